@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from descant.merge.outcome import bars_in_words
 from descant.merge.timeline import FOREVER, Stretch, Timeline
+from descant.source.wording import bar_list
 from support.commands import descant, write
 from support.projects import BEAT, loaded
 from support.studio import heard, opened, save, tune_every_note, tune_of, tuning_by_word
@@ -285,8 +285,8 @@ def test_a_group_laid_over_a_voice_stays_in_time_and_does_not_stop_a_pull():
 
 
 def test_bars_in_a_row_are_named_as_a_range():
-    assert bars_in_words([9, 1, 2, 3, 5, 6]) == "bars 1-3, 5, 6 and 9"
-    assert bars_in_words([*range(1, 16, 2), 20, 21, 22]) == "bars 1, 3, 5, 7, 9, 11, 13 and 4 more"
+    assert bar_list([9, 1, 2, 3, 5, 6]) == "bars 1-3, 5, 6 and 9"
+    assert bar_list([*range(1, 16, 2), 20, 21, 22]) == "bars 1, 3, 5, 7, 9, 11, 13 and 4 more"
 
 
 def test_pull_leaves_a_quoted_hold_elsewhere_as_it_is():

@@ -18,11 +18,10 @@ def overview(checked: Checked) -> Json:
     for voice in score.voices if sections else ():
         for number, counts in _counts(checked, voice).items():
             sections[number]["sung"][voice.name] = counts
-    last = score.sections[-1] if score.sections else None
     return {
         "title": score.title,
-        "bars": last.first_bar + last.bars if last else 0,
-        "seconds": round(score.clock().seconds(last.end), 1) if last else 0,
+        "bars": score.bar_count(),
+        "seconds": round(score.seconds(), 1),
         "tempo": score.tempos[0].bpm,
         "meter": str(score.meters[0][1]),
         "voices": [

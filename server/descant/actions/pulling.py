@@ -16,7 +16,6 @@ from descant.host.config import Config
 from descant.host.locks import locked
 from descant.ide.song_edits import change_setting, find_section
 from descant.language.analysis import analyse
-from descant.merge.outcome import bars_in_words
 from descant.merge.settings import distinct_tempos, meters_in_words
 from descant.merge.state import Part, State, Sung, state_of_project, state_of_song
 from descant.merge.three_way import agreed
@@ -24,7 +23,7 @@ from descant.notate.rewrite import NewVoice, NoteChange, Wanted, rewritten
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
-from descant.source.wording import count, quoted
+from descant.source.wording import bar_list, count, quoted
 from descant.svp.blicks import to_beats
 
 _MOST_SHOWN = 10
@@ -95,7 +94,7 @@ def _remarks(update: Update) -> list[str]:
     if outcome.behind and update.ancestor is None:
         remarks.append("There was no record of which is the newer, so every note is the project's.")
     if outcome.behind:
-        where = bars_in_words(each.bar for each in outcome.behind)
+        where = bar_list(each.bar for each in outcome.behind)
         remarks.insert(
             0, f"{count(len(outcome.behind), 'note')} changed in the project, in {where}."
         )

@@ -6,11 +6,11 @@ from descant.actions.project_file import InConflict, ProjectFile
 from descant.merge import history
 from descant.merge.comparison import compare
 from descant.merge.history import NO_MARKS, Build, Marks
-from descant.merge.outcome import Conflict, Outcome, Winner, bars_in_words, note_in_bar
+from descant.merge.outcome import Conflict, Outcome, Winner, note_in_bar
 from descant.merge.settings import meters_in_words
 from descant.merge.state import State, state_of_project
 from descant.merge.three_way import Merged, merge
-from descant.source.wording import count, listed
+from descant.source.wording import bar_list, count, listed
 from descant.svp import document
 from descant.svp.shapes import Json
 
@@ -100,7 +100,7 @@ def remarks_on(update: Update) -> list[str]:
         stale = "The project was saved over a newer build, so the text's edits are applied again."
         remarks.insert(0, f"{stale} Reopen it in Synthesizer V to see them.")
     if outcome.behind:
-        where = bars_in_words(each.bar for each in outcome.behind)
+        where = bar_list(each.bar for each in outcome.behind)
         remarks.append(
             f"The text is behind: {count(len(outcome.behind), 'note')} changed in the project, in "
             f"{where}. `descant pull` writes that into the text."

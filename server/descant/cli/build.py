@@ -102,13 +102,12 @@ def _write(checked: Checked, path: Path, options: Namespace) -> Built:
 
 def _summary(checked: Checked, built: Built, dry_run: bool) -> str:
     score = checked.analysis.score
-    last = score.sections[-1] if score.sections else None
     singers = list(dict.fromkeys(singer.name for singer in checked.singers))
     facts = [
         count(sum(len(voice.notes) for voice in score.voices), "note"),
         count(len(score.voices) + len(score.audio) + bool(built.band), "track"),
-        count(last.first_bar + last.bars if last else 0, "bar"),
-        minutes(score.clock().seconds(last.end) if last else 0),
+        count(score.bar_count(), "bar"),
+        minutes(score.seconds()),
     ]
     facts += [f"sung by {listed(singers)}"] * (
         # A project with work of its own may have a singer of its own too.

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from descant.merge.curves import differences
-from descant.merge.outcome import bars_in_words, note_in_bar
+from descant.merge.outcome import note_in_bar
 from descant.merge.settings import distinct_tempos, meters_in_words, tempos_in_words
 from descant.merge.state import Part, State, Sung
 from descant.merge.text_edits import Step, edits_between
 from descant.merge.timeline import Timeline
-from descant.source.wording import count, quoted
+from descant.source.wording import bar_list, count, quoted
 from descant.svp.blicks import to_beats
 
 
@@ -100,7 +100,7 @@ def _notes(old: Part, new: Part, steps: Sequence[Step], before: State, after: St
     }
     for what, notes in tuned.items():
         if notes:
-            where = bars_in_words(after.bar_of(note.onset) for note in notes)
+            where = bar_list(after.bar_of(note.onset) for note in notes)
             lines.append(f"{where}: {what} ({count(len(notes), 'note')})")
     return lines
 
@@ -130,5 +130,5 @@ def _curves(old: Part, new: Part, bars: Timeline, state: State) -> Iterator[str]
         was, now = old.curves.get(name, []), new.curves.get(name, [])
         carried = bars.carry_curve(was, 0.0 if name == "pitch" else None)
         if was != now and (places := differences(name, carried, now)):
-            where = bars_in_words(state.bar_of(max(place, 0)) for place in places)
+            where = bar_list(state.bar_of(max(place, 0)) for place in places)
             yield f"{where}: {name} curve changed"

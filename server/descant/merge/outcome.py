@@ -1,17 +1,14 @@
 """What a merge found, for the user and for `pull`."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from descant.merge.state import State, Sung
 from descant.score.pitch import pitch_name
-from descant.source.wording import listed, quoted, runs_of
+from descant.source.wording import bar_list, quoted
 from descant.svp.blicks import to_beats
 
 # Whose version is taken where both changed. With None, such a merge is not to be saved.
 Winner = Literal["text", "project"] | None
-
-_MOST_BARS_NAMED = 8
 
 
 class Conflict(NamedTuple):
@@ -63,19 +60,7 @@ class Outcome:
 
     def finish(self) -> None:
         for (remark, lost), bars in self._bars_of.items():
-            self.say(remark.replace("{bars}", bars_in_words(bars)), lost=lost)
-
-
-def bars_in_words(bars: Iterable[int]) -> str:
-    numbers = sorted(set(bars))
-    rows: list[list[int]] = []
-    for together in runs_of(numbers):
-        rows += [together] if len(together) > 2 else [[bar] for bar in together]
-    names = [f"{row[0]}-{row[-1]}" if row[1:] else str(row[0]) for row in rows]
-    if len(rows) > _MOST_BARS_NAMED:
-        shown = _MOST_BARS_NAMED - 1
-        names[shown:] = [f"{sum(map(len, rows[shown:])):,} more"]
-    return f"bar{'s' * (len(numbers) > 1)} {listed(names)}"
+            self.say(remark.replace("{bars}", bar_list(bars)), lost=lost)
 
 
 def note_in_bar(note: Sung | None, state: State) -> str:

@@ -17,14 +17,13 @@ from descant.notate.words import Word, words_of
 from descant.score.imported import Part, PlayedNote, without_overlaps
 from descant.score.model import LANGUAGES, NO_OPTIONS, NO_WORDS, PARAMETERS, NoteOptions
 from descant.score.time import ZERO, Bars, Fraction
-from descant.source.wording import count, first_bars, listed, quoted
+from descant.source.wording import bar_list, count, listed, quoted
 
 _RESERVED = frozenset((*KEYWORDS, *OTHER_NAMES, "follow", "harmonize", "like"))
 # What Synthesizer V calls a new track, in the languages of its menus.
 _NO_NAME = re.compile(r"unnamed|untitled|未命名|無題|名称未設定|(?:track|トラック)[-\d]*$")
 _LONGEST_NAME = 20
 _TOO_SHORT = 2 * float(SHORTEST)
-_BARS_NAMED = 5
 
 
 class Sung(NamedTuple):
@@ -99,7 +98,7 @@ def _writable(part: Part, bars: Bars, remarks: list[str]) -> list[PlayedNote]:
 
 
 def _bars_of(notes: Sequence[PlayedNote | Sung], bars: Bars) -> str:
-    return first_bars((max(bars.at(note.onset), 0) + 1 for note in notes), _BARS_NAMED)
+    return bar_list(max(bars.at(note.onset), 0) + 1 for note in notes)
 
 
 def _name(track: str, taken: Counter[str], number: int) -> str:

@@ -162,3 +162,9 @@ class Score(NamedTuple):
 
     def clock(self) -> Clock:
         return Clock(self.tempos)
+
+    def bar_count(self) -> int:
+        return self.sections[-1].first_bar + self.sections[-1].bars if self.sections else 0
+
+    def seconds(self) -> float:
+        return self.clock().seconds(self.sections[-1].end) if self.sections else 0.0

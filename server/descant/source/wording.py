@@ -1,8 +1,9 @@
 """Small helpers for messages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 _LONGEST_QUOTE = 40
+_MOST_BARS_NAMED = 8
 
 
 def count(number: int, noun: str) -> str:
@@ -18,7 +19,7 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
-def runs_of(numbers: Iterable[int]) -> list[list[int]]:
+def _runs_of(numbers: Iterable[int]) -> list[list[int]]:
     """In order and once each, with those that follow on together."""
     runs: list[list[int]] = []
     for number in sorted(set(numbers)):
@@ -29,11 +30,16 @@ def runs_of(numbers: Iterable[int]) -> list[list[int]]:
     return runs
 
 
-def first_bars(numbers: Iterable[int], most: int) -> str:
-    """Such as `bar 3` or `bars 1, 2 and others`."""
-    names = [str(number) for number in sorted(set(numbers))]
-    shown = names[:most] + ["others"] * (len(names) > most)
-    return f"{'bars' if names[1:] else 'bar'} {listed(shown)}"
+def bar_list(numbers: Iterable[int], name: Callable[[int], str] = str) -> str:
+    """Such as `bar 3`, `bars 1, 2 and 5-8`, or the first few and how many more."""
+    rows: list[list[int]] = []
+    for run in _runs_of(numbers):
+        rows += [run] if len(run) > 2 else [[bar] for bar in run]
+    names = [f"{name(row[0])}-{name(row[-1])}" if row[1:] else name(row[0]) for row in rows]
+    if len(rows) > _MOST_BARS_NAMED:
+        shown = _MOST_BARS_NAMED - 1
+        names[shown:] = [f"{sum(map(len, rows[shown:])):,} more"]
+    return f"bar{'s' * (sum(map(len, rows)) > 1)} {listed(names)}"
 
 
 def closest(name: str, known: Iterable[str]) -> str | None:

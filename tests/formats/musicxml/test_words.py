@@ -22,7 +22,7 @@ def test_a_word_goes_on_over_a_melisma_and_a_rest():
 def test_a_long_run_with_no_slur_is_reported():
     fact = "Notes with no word, slur or extender hold the vowel before"
     sung = "C4=oh D4=- E4=- F4=- G4:4=-"
-    check_import("C4=oh D4 E4 F4 | G4:4", sung, f"{fact}: bars 1 to 2 of the score, in `Voice`.")
+    check_import("C4=oh D4 E4 F4 | G4:4", sung, f"{fact}: bars 1 and 2 of the score, in `Voice`.")
     check_import("C4=oh_ D4 E4 F4 | G4:4", sung)
 
 

@@ -21,7 +21,7 @@ from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
-from descant.source.wording import first_bars, quoted
+from descant.source.wording import bar_list, quoted
 
 _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN" \
@@ -30,7 +30,6 @@ _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 _TYPED_PITCH = re.compile(r"([A-Ga-g](?:##?|bb?)?)([0-9])")
 _LOWEST_PITCH = 12  # C0
 _MOST_MEASURES = 200_000
-_BARS_NAMED = 8
 _VOICE_OOHS = 54
 
 
@@ -86,7 +85,7 @@ class _Sheet:
 
     def _remark(self, fact: str, voice: Voice, bars: Sequence[int]) -> None:
         if bars:
-            where = first_bars((bar + 1 for bar in bars), _BARS_NAMED)
+            where = bar_list(bar + 1 for bar in bars)
             self.remarks.append(f"{fact}: {where} of {quoted(voice.name)}.")
 
     def _pitch(self, note: Note) -> Pitch:

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from descant.source.wording import listed, quoted, runs_of
-
-_RANGES_NAMED = 12
+from descant.source.wording import bar_list, listed, quoted
 
 
 class Account:
@@ -30,10 +28,4 @@ class Account:
         return remarks
 
     def _named(self, bars: Iterable[int]) -> str:
-        runs = runs_of(bars)
-        names = [
-            " to ".join(dict.fromkeys((self._bar_names[run[0]], self._bar_names[run[-1]])))
-            for run in runs[:_RANGES_NAMED]
-        ]
-        noun = "bars" if runs[1:] or runs[0][1:] else "bar"
-        return f"{noun} {listed(names + ['others'] * (len(runs) > _RANGES_NAMED))}"
+        return bar_list(bars, self._bar_names.__getitem__)

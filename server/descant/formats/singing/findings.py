@@ -1,12 +1,9 @@
 """What an import guessed or left out, gathered into a sentence for each kind."""
 
-from collections.abc import Iterable
-
 from descant.score.time import Bars, Fraction, number
-from descant.source.wording import count, listed, quoted, runs_of
+from descant.source.wording import bar_list, count, listed, quoted
 
 _PLACES_NAMED = 4
-_STRETCHES_NAMED = 12
 
 
 class Findings:
@@ -37,7 +34,7 @@ def _where(found: list[tuple[Fraction, str]], bars: Bars) -> str:
     words = list(dict.fromkeys(quoted(word) for _, word in found if word))
     more = ", …" * (len(words) > _PLACES_NAMED)
     examples = f" ({', '.join(words[:_PLACES_NAMED])}{more})" if words else ""
-    return f"in {_bar_list(bars.at(_plain(beat)) + 1 for beat, _ in found)}{examples}"
+    return f"in {bar_list(bars.at(_plain(beat)) + 1 for beat, _ in found)}{examples}"
 
 
 def _plain(beat: Fraction) -> Fraction:
@@ -50,11 +47,3 @@ def _place(beat: Fraction, word: str, bars: Bars) -> str:
     bar = bars.at(plain)
     place = f"bar {bar + 1} beat {number(plain - bars.start(bar) + 1)}"
     return f"{place} ({quoted(word)})" if word else place
-
-
-def _bar_list(numbers: Iterable[int]) -> str:
-    runs = runs_of(numbers)
-    names = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
-    if len(names) > _STRETCHES_NAMED:
-        names[_STRETCHES_NAMED:] = [f"others up to {runs[-1][-1]}"]
-    return f"{'bars' if runs[1:] or runs[0][1:] else 'bar'} {listed(names)}"
