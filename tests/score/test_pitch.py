@@ -28,7 +28,13 @@ def test_scales(tonic, mode, scale):
 
 @pytest.mark.parametrize(
     ("key", "semitones", "name"),
-    [(("C",), 1, "Db major"), (("C", "minor"), 1, "C# minor"), (("Gb",), -12, "Gb major")],
+    [
+        (("C",), 1, "Db major"),
+        (("C", "minor"), 1, "C# minor"),
+        (("Gb",), -12, "Gb major"),
+        (("C", "dorian"), 3, "Eb dorian"),
+        (("C",), 6, "F# major"),
+    ],
 )
 def test_transposed_keys_take_the_usual_spelling(key, semitones, name):
     assert str(Key.of(*key).transposed(semitones)) == name

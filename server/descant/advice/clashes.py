@@ -8,7 +8,7 @@ from descant.advice.passage import Finding, Passage
 from descant.score.chords import Chord
 from descant.score.model import ChordChange, Note
 from descant.score.pitch import Key
-from descant.score.spelling import chord_in, key_at, spelled_in
+from descant.score.spelling import chord_in, key_at, on_fifths, tone_in
 from descant.score.time import Fraction, beats
 
 _ONSET = attrgetter("onset")
@@ -37,14 +37,14 @@ def review_clashes(passage: Passage) -> Iterator[Finding]:
             is_suspension = end - start <= _LONGEST_SUSPENSION and _resolves(note, after, change)
             if rubbed is None or is_suspension:
                 continue
-            symbol, tone = chord_in(key, change.chord), spelled_in(key, rubbed).name
+            symbol, tone = chord_in(key, change.chord), tone_in(key, change.chord, rubbed).name
             problem = (
                 f"{passage.described(note)} is held for {beats(end - start)} over {symbol}, "
                 f"a semitone from its {tone}."
             )
             nearby = (note.pitch + step for step in (-1, 1, -2, 2, -3, 3))
             near = [passage.name(each, start) for each in nearby if each % 12 in change.chord.tones]
-            own = spelled_in(key, note.pitch).name
+            own = on_fifths(note.pitch, key).name
             remedy = (
                 f"Sing {' or '.join(near[:2]) or tone}, shorten it, or use a chord that has {own}."
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Note, Score, Voice
-from descant.score.spelling import key_at, spelled_in
+from descant.score.spelling import key_at, on_fifths
 from descant.score.time import Fraction
 from descant.source.wording import quoted
 
@@ -40,7 +40,7 @@ class Passage:
         return self.bars.at(beat) + 1
 
     def name(self, pitch: int, beat: Fraction) -> str:
-        return str(spelled_in(key_at(self.score, beat), pitch))
+        return str(on_fifths(pitch, key_at(self.score, beat)))
 
     def described(self, note: Note) -> str:
         has_word = note.lyric not in (HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, "")

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from descant.compose.idioms import Idiom, Role
 from descant.compose.palette import friction
-from descant.language.unfold.chord_symbols import chord_of, split_root
+from descant.language.unfold.chord_symbols import chord_of
 from descant.score.chords import Chord
 from descant.score.model import ChordChange
-from descant.score.pitch import Key, Pitch
+from descant.score.pitch import Key
+from descant.score.spelling import chord_in
 from descant.score.time import Bars
 from descant.source.text import Span
 
 # The numerals in each bar.
 Chart = list[list[str]]
 
-_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii")
 # In seconds. Chords that came faster would be a blur.
 _SHORTEST_CHORD = 0.95
 
@@ -126,7 +126,9 @@ def changes_of(chart: Chart, key: Key, bars: Bars) -> list[ChordChange]:
 
 def chart_lines(chart: Chart, key: Key) -> list[str]:
     """By letter, as players read them, and eight bars to a line."""
-    bars = [" ".join(_symbol(numeral, key) for numeral in bar) + " |" for bar in chart]
+    bars = [
+        " ".join(chord_in(key, _chord(numeral, key)) for numeral in bar) + " |" for bar in chart
+    ]
     return [" ".join(bars[at : at + 8]) for at in range(0, len(bars), 8)]
 
 
@@ -139,16 +141,3 @@ def _chord(numeral: str, key: Key) -> Chord:
     chord = chord_of(numeral, key)
     assert chord is not None, numeral
     return chord
-
-
-def _symbol(numeral: str, key: Key) -> str:
-    chord = _chord(numeral, key)
-    degree = _NUMERALS.index(split_root(numeral)[0].lstrip("b#").lower())
-    bass = f"/{_letter(chord.bass, int(numeral[-1]) - 1, key)}" if "/" in numeral else ""
-    return f"{_letter(chord.root, degree, key)}{chord.quality}{bass}"
-
-
-def _letter(tone: int, degree: int, key: Key) -> str:
-    step, midi = key.degree(degree)
-    name = Pitch(step, midi + (tone - midi + 6) % 12 - 6).name
-    return name if len(name) < 3 else Pitch.usual(tone).name

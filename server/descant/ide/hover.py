@@ -16,7 +16,7 @@ from descant.language.unfold.chord_symbols import chord_of, split_root
 from descant.language.unfold.options import vocal_mode
 from descant.score.model import MODE_PREFIX, PARAMETERS
 from descant.score.pitch import Key, Pitch
-from descant.score.spelling import on_degree
+from descant.score.spelling import chord_in, chord_notes, root_in, root_on_degree, tone_in
 from descant.source.text import Span
 from descant.source.wording import count, minutes
 
@@ -119,17 +119,18 @@ def _of_chord(symbol: str, section: SectionView) -> str | None:
         return signs.get(symbol.upper().replace(".", "").replace("/", "-"))
     letter = split_root(symbol)[0]
     is_letter = letter.lstrip("b#")[:1] not in tuple("IViv")
-    root = Pitch.spelled(letter, 4) if is_letter else theory.root_of(chord, key)
-    name = symbol if is_letter else theory.chord_name(chord, key)
-    tones = " ".join(tone.name for tone in theory.chord_notes(chord, root))
+    root = Pitch.spelled(letter, 4) if is_letter else root_in(key, chord)
+    degree = root if is_letter else root_on_degree(chord, key)
+    name = symbol if is_letter else chord_in(key, chord)
+    tones = " ".join(tone.name for tone in chord_notes(chord, root))
     if chord.bass != chord.root:
-        tones += f" over {on_degree(60 + chord.bass, key).name}"
-    numeral = escaped(theory.numeral(chord, root, key))
+        tones += f" over {tone_in(key, chord, chord.bass, symbol).name}"
+    numeral = escaped(theory.numeral(chord, degree, key))
     moved = chord.transposed(section.transposition)
-    sounding = theory.chord_name(moved, key.transposed(section.transposition))
+    sounding = chord_in(key.transposed(section.transposition), moved)
     return paragraphs(
         facts(f"**{escaped(name)}**", tones),
-        f"{numeral} in {key}: {theory.function(chord, root, key)}",
+        f"{numeral} in {key}: {theory.function(chord, degree, key)}",
         f"Sounds as **{escaped(sounding)}**" if moved != chord else None,
     )
 

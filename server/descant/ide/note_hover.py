@@ -9,7 +9,7 @@ from descant.language.parse import syntax
 from descant.language.parse.syntax import Kind, Line
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Section
 from descant.score.pitch import Key, Pitch
-from descant.score.spelling import on_degree
+from descant.score.spelling import chord_in, on_fifths
 from descant.score.swing import STRAIGHT
 from descant.score.time import Fraction, beats, number
 from descant.source.wording import listed, minutes
@@ -43,7 +43,7 @@ def _pitch_of(song: SongView, note: Note, section: SectionView) -> Pitch:
     line = song.line_at(note.span.start)
     item = node_at(line, note.span.start) if line else None
     written = pitch_of(item, key) if isinstance(item, syntax.Note) else None
-    return written if written and written.midi == midi else on_degree(midi, key)
+    return written if written and written.midi == midi else on_fifths(midi, key)
 
 
 def _of_sounding(song: SongView, sung: list[Sounding]) -> str:
@@ -55,7 +55,7 @@ def _of_sounding(song: SongView, sung: list[Sounding]) -> str:
     if playing is None:
         return what
     if section.transposition:
-        what += f", sounding as **{on_degree(note.pitch, playing.key)}** (MIDI {note.pitch})"
+        what += f", sounding as **{on_fifths(note.pitch, playing.key)}** (MIDI {note.pitch})"
     onset, end = (_unswung(song, beat, playing) for beat in (note.onset, note.end))
     bar = song.bars.at(onset)
     when = facts(
@@ -66,7 +66,7 @@ def _of_sounding(song: SongView, sung: list[Sounding]) -> str:
     sings = f"{_words(song, note)} for {beats(end - onset)}{_against_chord(song, note, playing)}"
 
     together = [
-        f"{escaped(other.name)} sings {on_degree(also.pitch, playing.key)}"
+        f"{escaped(other.name)} sings {on_fifths(also.pitch, playing.key)}"
         for other, also in sung
         if other is not voice and also.onset == note.onset
     ]
@@ -128,7 +128,8 @@ def _against_chord(song: SongView, note: Note, playing: Section) -> str:
     for interval in change.chord.intervals:
         if interval % 12 == above:
             role = f"its {theory.interval_name(interval)}"
-    return f" over **{escaped(theory.chord_name(change.chord, playing.key))}** ({role})"
+    name = chord_in(playing.key, change.chord, song.text_of(change.span))
+    return f" over **{escaped(name)}** ({role})"
 
 
 def _of_rest_or_hold(song: SongView, line: Line, item: syntax.Note) -> str:

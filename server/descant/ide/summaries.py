@@ -7,7 +7,7 @@ from descant.ide.markdown import facts
 from descant.ide.view import SectionView, SongView
 from descant.score.model import Note
 from descant.score.pitch import Key, pitch_name
-from descant.score.spelling import on_degree
+from descant.score.spelling import on_fifths
 from descant.singers.catalogue import Singer
 from descant.source.wording import count, minutes
 
@@ -26,7 +26,7 @@ def singer_summary(singer: Singer) -> str:
 def compass(notes: Sequence[Note], key: Key) -> str:
     pitches = set(map(attrgetter("pitch"), notes))
     ends = dict.fromkeys((min(pitches), max(pitches)))
-    return "–".join(str(on_degree(midi, key)) for midi in ends)
+    return "–".join(str(on_fifths(midi, key)) for midi in ends)
 
 
 def section_length(song: SongView, section: SectionView) -> str:

@@ -1,14 +1,11 @@
-"""Names notes and chords as a musician would in a key."""
+"""The degree of a note, and the numeral and function of a chord, in a key."""
 
 from descant.score.chords import Chord
 from descant.score.pitch import MAJOR, Key, Pitch, signs
-from descant.score.spelling import on_degree
+from descant.score.spelling import CHORD_STEPS, chord_in
 
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII")
 _FUNCTIONS = ("tonic", "supertonic", "mediant", "subdominant", "dominant", "submediant")
-# The letters above a chord's root, by semitones above it.
-_STEPS = {0: 0, 2: 1, 3: 2, 4: 2, 5: 3, 6: 4, 7: 4, 8: 4, 9: 5, 10: 6, 11: 6}
-_STEPS |= {13: 8, 14: 8, 15: 8, 17: 10, 18: 10, 20: 12, 21: 12}
 _TRIADS = {(4, 7): "", (3, 7): "m", (3, 6): "dim", (4, 8): "aug"}
 _SEVENTHS = {("", 11): "maj7", ("", 10): "7", ("m", 10): "m7", ("dim", 10): "m7b5"}
 
@@ -23,26 +20,6 @@ def as_degree(pitch: Pitch, key: Key) -> str:
     """As the notation writes it, with octave marks."""
     octave = (pitch.step - key.tonic.step) // 7
     return degree_name(pitch, key) + "'" * octave + "," * -octave
-
-
-def root_of(chord: Chord, key: Key) -> Pitch:
-    return on_degree(60 + chord.root, key)
-
-
-def chord_notes(chord: Chord, root: Pitch) -> list[Pitch]:
-    # A diminished seventh sounds as a sixth does.
-    steps = _STEPS | {9: 6} if chord.intervals[:4] == (0, 3, 6, 9) else _STEPS
-    return [
-        Pitch(root.step + steps[above], root.midi + above)
-        if above in steps
-        else Pitch.usual(root.midi + above)
-        for above in chord.intervals
-    ]
-
-
-def chord_name(chord: Chord, key: Key) -> str:
-    bass = "" if chord.bass == chord.root else f"/{on_degree(60 + chord.bass, key).name}"
-    return f"{root_of(chord, key).name}{chord.quality}{bass}"
 
 
 def numeral(chord: Chord, root: Pitch, key: Key) -> str:
@@ -76,7 +53,7 @@ def function(chord: Chord, root: Pitch, key: Key) -> str:
     if {4, 7} <= set(chord.intervals) and 11 not in chord.intervals and above in key.scale:
         for other, _ in chords_of(key, sevenths=False):
             if other.root == resolves_to and 7 in other.intervals:
-                return f"secondary dominant, leading to {chord_name(other, key)}"
+                return f"secondary dominant, leading to {chord_in(key, other)}"
     if chord.tones <= {(key.tonic.midi + step) % 12 for step in parallel.scale}:
         return f"borrowed from {parallel}"
     return "outside the key"
@@ -98,5 +75,5 @@ def chords_of(key: Key, *, sevenths: bool) -> list[tuple[Chord, Pitch]]:
 
 def interval_name(semitones: int) -> str:
     """A chord tone's name, such as `root` or `7th`."""
-    number = _STEPS.get(semitones, 0) + 1
+    number = CHORD_STEPS.get(semitones, 0) + 1
     return {1: "root", 2: "2nd", 3: "3rd"}.get(number, f"{number}th")

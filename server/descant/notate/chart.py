@@ -9,7 +9,7 @@ from descant.notate.values import exact_number
 from descant.score.chords import Chord
 from descant.score.imported import ChordMark
 from descant.score.pitch import Key
-from descant.score.spelling import on_fifths
+from descant.score.spelling import chord_in
 from descant.score.time import ZERO, Bars, Fraction
 
 # A bar's chords, each with its length.
@@ -67,16 +67,8 @@ def chord_lines(chart: Sequence[BarOfChords], key: Key) -> list[str]:
 def _bar_text(bar: BarOfChords, key: Key) -> str:
     is_even = len({length for _, length in bar}) == 1
     words = [
-        _symbol(chord, key) + ("" if is_even else f":{exact_number(length)}")
+        (chord_in(key, chord) if chord else "N.C.")
+        + ("" if is_even else f":{exact_number(length)}")
         for chord, length in bar
     ]
     return f"{' '.join(words)} |"
-
-
-def _symbol(chord: Chord | None, key: Key) -> str:
-    if chord is None:
-        return "N.C."
-    bass = "" if chord.bass == chord.root else f"/{on_fifths(60 + chord.bass, key).name}"
-    # `C` and `b5` would read as a chord on C flat.
-    quality = f"({chord.quality})" if chord.quality.startswith(("b", "#")) else chord.quality
-    return f"{on_fifths(60 + chord.root, key).name}{quality}{bass}"

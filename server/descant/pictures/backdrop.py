@@ -21,8 +21,9 @@ _CLOSEST_BEAT_LINES = 12
 
 
 class Backdrop:
-    def __init__(self, score: Score) -> None:
+    def __init__(self, score: Score, text: str) -> None:
         self._score = score
+        self._text = text
         self._bars = score.bars()
         self._section_starts = [float(section.start) for section in score.sections]
         self._chord_onsets = [float(change.onset) for change in score.chords]
@@ -93,7 +94,8 @@ class Backdrop:
             left, right = frame.x(onset), frame.x(onset + float(change.duration))
             if change.chord is None or right <= left:
                 continue
-            name = chord_in(key_at(self._score, change.onset), change.chord)
+            typed = self._text[change.span.start : change.span.end]
+            name = chord_in(key_at(self._score, change.onset), change.chord, typed)
             size = 13 if text_width(name, 13, True) <= right - left - 6 else 10
             if name := shortened(name, right - left - 4, size, True):
                 ink = "text" if onset >= frame.start else "quiet"

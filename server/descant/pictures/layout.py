@@ -74,7 +74,7 @@ def lay_out(
     edges = [start, *(float(bars.start(row.stop)) for row in wrapped)]
 
     shapes, y = _heading(score, shown, sorted({each.voice for each in sung}), left, room, margin)
-    backdrop, every_pitch = Backdrop(score), _pitches(sung)
+    backdrop, every_pitch = Backdrop(score, text), _pitches(sung)
     is_narrow = len(every_pitch) <= _SHARED_SPAN + _HEADROOM + _FOOTROOM + 1
     tempo_beats = [float(tempo.beat) for tempo in score.tempos]
     rows: list[Row] = []

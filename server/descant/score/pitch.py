@@ -60,6 +60,10 @@ class Pitch(NamedTuple):
     def usual(midi: int) -> "Pitch":
         return Pitch.spelled(_USUAL_NAMES[midi % 12], midi // 12 - 1)
 
+    def in_octave_of(self, midi: int) -> "Pitch":
+        """The same name for a note that is whole octaves away."""
+        return Pitch(self.step + 7 * (midi - self.midi) // 12, midi)
+
     @property
     def name(self) -> str:
         return LETTERS[self.step % 7] + signs(self.midi - _natural(self.step))
@@ -102,12 +106,15 @@ class Key(NamedTuple):
         return Pitch(step, midi + alter)
 
     def transposed(self, semitones: int) -> "Key":
+        """Of two names for the new key, the one with fewer sharps or flats, or else the sharp."""
         if semitones % 12 == 0:
             return self
-        name = _USUAL_NAMES[(self.tonic.midi + semitones) % 12]
-        # The spelling with the fewer accidentals depends on the mode.
-        others = {"Eb": "D#", "Ab": "G#"} if self.scale[2] == 3 else {"C#": "Db"}
-        return Key.of(others.get(name, name), self.mode)
+        step, midi = Pitch.usual(self.tonic.midi + semitones)
+        names = [Pitch(step + letters, midi).name for letters in (-1, 0, 1)]
+        return min((Key.of(name, self.mode) for name in names), key=Key._accidentals)
+
+    def _accidentals(self) -> int:
+        return sum(len(self.degree(steps).name) - 1 for steps in range(7))
 
     def __str__(self) -> str:
         return f"{self.tonic.name} {self.mode}"

@@ -181,3 +181,8 @@ def test_a_song_that_cannot_move_exactly_is_refused(check_refactoring, marked, r
 def test_a_degree_that_would_move_unlike_in_two_keys_is_refused(check_refactoring):
     marked = "[A]\nlead: ‸3\n[B] like A\nkey: Cm"
     check_refactoring("Transpose this note up a semitone", marked, refused="two keys")
+
+
+def test_a_chord_moved_out_of_its_key_is_named_as_everywhere_else(check_refactoring):
+    title = "Transpose the selection up a semitone"
+    check_refactoring(title, "chords: «C Gdim | Bm F7/A» |", "chords: Db G#dim | Cm F#7/A# |")

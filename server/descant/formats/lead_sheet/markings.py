@@ -10,7 +10,8 @@ from descant.formats.lead_sheet.elements import add
 from descant.formats.musicxml.harmony import KINDS
 from descant.score.chords import Chord, intervals_of
 from descant.score.model import Score, Section
-from descant.score.pitch import Pitch
+from descant.score.pitch import Key
+from descant.score.spelling import root_in, tone_in
 from descant.score.swing import STRAIGHT
 from descant.score.time import ZERO, Fraction, Meter
 
@@ -30,8 +31,8 @@ class Marking(NamedTuple):
     write: Callable[[Element, int], None]
 
 
-def markings_of(score: Score, spell: Callable[[int, Fraction], Pitch]) -> list[Marking]:
-    every = [*_sections(score), *_tempos(score), *_chords(score, spell)]
+def markings_of(score: Score, key_at: Callable[[Fraction], Key]) -> list[Marking]:
+    every = [*_sections(score), *_tempos(score), *_chords(score, key_at)]
     return sorted(every, key=lambda marking: marking.beat)
 
 
@@ -108,7 +109,7 @@ def _sound(direction: Element, bpm: float, offset: int) -> None:
     add(direction, "sound", tempo=f"{bpm:g}")
 
 
-def _chords(score: Score, spell: Callable[[int, Fraction], Pitch]) -> Iterator[Marking]:
+def _chords(score: Score, key_at: Callable[[Fraction], Key]) -> Iterator[Marking]:
     """A chord that is held is written again only where a section starts."""
     starts = {section.start for section in score.sections}
     last, end = None, ZERO
@@ -117,7 +118,8 @@ def _chords(score: Score, spell: Callable[[int, Fraction], Pitch]) -> Iterator[M
             yield Marking(end, _no_chord)
             last = None
         if chord and (chord != last or onset in starts):
-            root, bass = (spell(60 + tone, onset).name for tone in (chord.root, chord.bass))
+            key = key_at(onset)
+            root, bass = root_in(key, chord).name, tone_in(key, chord, chord.bass).name
             yield Marking(onset, partial(_harmony, chord, root, bass))
         elif last and not chord:
             yield Marking(onset, _no_chord)

@@ -111,7 +111,7 @@ class _Sheet:
         add(add(root, "work"), "work-title", self._score.title)
         add(add(add(root, "identification"), "encoding"), "software", "Descant")
         part_list = add(root, "part-list")
-        markings = markings_of(self._score, lambda midi, beat: on_fifths(midi, self._key_at(beat)))
+        markings = markings_of(self._score, self._key_at)
         for number, staff in enumerate(self._staves, 1):
             entry = add(part_list, "score-part", id=f"P{number}")
             add(entry, "part-name", staff.name, print_object="yes" if self._staves[1:] else "no")

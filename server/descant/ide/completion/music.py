@@ -16,7 +16,7 @@ from descant.language.parse.plain import name_key
 from descant.language.parse.syntax import Kind, Line
 from descant.score.chords import Chord
 from descant.score.pitch import Key, Pitch
-from descant.score.spelling import on_degree
+from descant.score.spelling import chord_in, chord_notes, root_in
 from descant.score.time import Fraction, beats, number
 from descant.source.text import Span
 
@@ -151,10 +151,9 @@ def _pitches(
         in_degrees = sound.kind is Kind.DEGREE
 
     near = {pitch.midi: pitch for pitch in map(key.at_step, range(last.step - 7, last.step + 8))}
-    for tone in theory.chord_notes(chord, theory.root_of(chord, key)) if chord else ():
+    for tone in chord_notes(chord, root_in(key, chord)) if chord else ():
         for midi in range(last.midi - 12 + (tone.midi - last.midi) % 12, last.midi + 13, 12):
-            letter = tone.step + 7 * round((on_degree(midi, key).step - tone.step) / 7)
-            near.setdefault(midi, Pitch(letter, midi))
+            near.setdefault(midi, tone.in_octave_of(midi))
 
     # A sharp or flat that was typed is wanted, in the key or not.
     if name := re.fullmatch("[A-G][#b]", song.text_of(span)[:2]):
@@ -167,7 +166,7 @@ def _pitches(
 
     def offer(pitch: Pitch) -> Completion:
         other_name = str(pitch) if in_degrees else f"degree {theory.degree_name(pitch, key)}"
-        fits = f"in {theory.chord_name(chord, key)}" if chord and in_chord(pitch) else None
+        fits = f"in {chord_in(key, chord)}" if chord and in_chord(pitch) else None
         label = theory.as_degree(pitch, key) if in_degrees else str(pitch)
         return Completion(label, "note", span, facts(other_name, fits))
 
@@ -190,7 +189,7 @@ def chords(song: SongView, cursor: Cursor) -> list[Completion]:
     for chord, root in _usual_chords(key):
         name, numeral = root.name + chord.quality, theory.numeral(chord, root, key)
         label, other = (numeral, name) if in_numerals else (name, numeral)
-        tones = " ".join(tone.name for tone in theory.chord_notes(chord, root))
+        tones = " ".join(tone.name for tone in chord_notes(chord, root))
         detail = facts(other, theory.function(chord, root, key), tones)
         found.append(Completion(label, "chord", span, detail))
     signs = ("%", "N.C.") if cursor.body.removesuffix(word).rstrip().endswith("|") else ("N.C.",)

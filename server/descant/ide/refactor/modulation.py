@@ -24,9 +24,7 @@ class Modulation:
         self._sheet = sheet
         self._shifts = {each: semitones if each in sections else 0 for each in sheet.sections}
         self._old = {each: reading.key for each, reading in sheet.readings.items()}
-        self._new = {
-            each: spelling.moved_key(key, self._shifts[each]) for each, key in self._old.items()
-        }
+        self._new = {each: key.transposed(self._shifts[each]) for each, key in self._old.items()}
         self._lifts = self._octave_lifts()
 
     def edits(self) -> list[Edit]:

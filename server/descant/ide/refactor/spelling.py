@@ -11,41 +11,16 @@ from descant.source.diagnostics import DescantError
 from descant.source.text import Edit
 
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
-_TONICS = [letter + sign for letter in LETTERS for sign in ("", "#", "b")]
 
 
 def _accidentals(pitch: Pitch) -> int:
     return len(pitch.name) - 1
 
 
-def moved_key(key: Key, semitones: int) -> Key:
-    """Of two names for the new key, the one with fewer sharps or flats."""
-    if semitones % 12 == 0:
-        return key
-    usual = key.transposed(semitones)
-    names = [Key.of(name, key.mode) for name in _TONICS]
-    return min(
-        [usual, *(other for other in names if other.tonic.midi == usual.tonic.midi)],
-        key=lambda each: sum(_accidentals(each.degree(steps)) for steps in range(7)),
-    )
-
-
 def steps_between(key: Key, moved: Key, semitones: int) -> int:
     """The letter names that a note passes when its key moves."""
     wrap = (key.tonic.midi + semitones - moved.tonic.midi) // 12
     return moved.tonic.step - key.tonic.step + 7 * wrap
-
-
-def in_key(midi: int, key: Key, rising: bool) -> Pitch:
-    """The key's own spelling, or else the plainest: a sharp going up, a flat going down."""
-    near = Pitch.usual(midi).step
-    spellings = [Pitch(step, midi) for step in (near - 1, near, near + 1)]
-
-    def oddness(pitch: Pitch) -> tuple[int, int, bool]:
-        alter = midi - key.at_step(pitch.step).midi
-        return abs(alter), _accidentals(pitch), (alter > 0) != rising
-
-    return min(spellings, key=oddness)
 
 
 def as_letter(pitch: Pitch) -> str:

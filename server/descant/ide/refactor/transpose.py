@@ -15,10 +15,11 @@ from descant.ide.refactor.sheet import Sheet
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.language.unfold.chord_symbols import split_root
+from descant.language.unfold.chord_symbols import chord_of, split_root
 from descant.language.unfold.outline import WrittenSection
 from descant.score.model import Note
 from descant.score.pitch import Key, Pitch
+from descant.score.spelling import on_fifths, root_in
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, Span
@@ -131,11 +132,10 @@ def _transpose_selection(place: Place, semitones: int) -> list[Edit]:
         moved.add(line.span(note))
     for line, symbol in _chords(place):
         root = Pitch.spelled(split_root(symbol.text)[0], 4)
-        # Charts name a chord outside the key with a flat more often than with a sharp.
-        steps = (
-            spelling.in_key(root.midi + semitones, _home_key(sheet, line), False).step - root.step
-        )
-        edits += spelling.moved_chord(line, symbol, semitones, steps)
+        key = _home_key(sheet, line)
+        if chord := chord_of(symbol.text, key):
+            new = root_in(key, chord.transposed(semitones)).in_octave_of(root.midi + semitones)
+            edits += spelling.moved_chord(line, symbol, semitones, new.step - root.step)
         moved.add(line.span(symbol))
 
     # A `-` among chords goes on with the chord before it.
@@ -160,8 +160,9 @@ def _home_key(sheet: Sheet, line: Line) -> Key:
 
 def _moved_within(key: Key, pitch: Pitch, semitones: int) -> Pitch:
     if semitones % 12 == 0:
-        return Pitch(pitch.step + 7 * semitones // 12, pitch.midi + semitones)
-    return spelling.in_key(pitch.midi + semitones, key, rising=semitones > 0)
+        return pitch.in_octave_of(pitch.midi + semitones)
+    # Outside the key, a sharp going up and a flat going down.
+    return on_fifths(pitch.midi + semitones, key, 4 if semitones > 0 else -4)
 
 
 def _movement_of(sheet: Sheet, family: set[WrittenSection], semitones: int) -> Movement:
