@@ -25,9 +25,8 @@ def check_text(text: str) -> list[dict[str, Any]]:
 def compile_text(text: str) -> bytes:
     """The bytes of a song's `.svp`. Raises DescantError if the song has errors."""
     from descant.actions.building import compile_song
-    from descant.svp.document import dump
 
-    return dump(compile_song(_without_errors(_checked(text)), Path()))
+    return compile_song(_without_errors(_checked(text)), Path()).dumped()
 
 
 def format_text(text: str) -> str:

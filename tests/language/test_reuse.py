@@ -2,9 +2,11 @@
 
 import gc
 import random
+from pathlib import Path
 
 import pytest
 
+from descant.actions.building import compile_song
 from descant.actions.checking import Source, check
 from descant.host.config import Config
 from descant.ide.view import SongView
@@ -79,11 +81,14 @@ def _edited(dice, text):
 
 def check_equal(text, reuser):
     source = Source.of_text(text)
-    reused = check(source, Config(), hints=True, reuser=reuser).analysis
-    fresh = check(source, Config(), hints=True).analysis
+    again = check(source, Config(), hints=True, reuser=reuser)
+    afresh = check(source, Config(), hints=True)
+    reused, fresh = again.analysis, afresh.analysis
     assert reused.diagnostics == fresh.diagnostics, text
     assert reused.score == fresh.score, text
     assert (reused.well_formed, reused.ignored) == (fresh.well_formed, fresh.ignored)
+    if fresh.ok:
+        assert compile_song(again, Path()).dumped() == compile_song(afresh, Path()).dumped(), text
     return reused, fresh
 
 

@@ -33,7 +33,7 @@ async def test_the_buffer_is_built_and_not_the_file(editor):
     await editor.open("lead: D4")
     editor.path.write_text("lead: C4")
     project = editor.path.with_suffix(".svp")
-    message = f"Wrote {project.name} (1 bar · 0:02)."
+    message = f"Wrote {project.name}: 1 note, 1 track, 1 bar, 0:02, sung by SOLARIA (Lite)."
     assert await run(editor) == {"ok": True, "path": str(project), "message": message}
     assert (told(editor), pitches(project)) == ([message], [62])
 

@@ -12,11 +12,12 @@ from descant.merge.state import State, state_of_song
 from descant.source.diagnostics import DescantError
 from descant.svp import document
 from descant.svp.shapes import Json
-from descant.svp.writer import Recording, project_of
+from descant.svp.writer import NewProject, Recording, project_of
 
 if TYPE_CHECKING:
     from descant.actions.backing import Backing
     from descant.actions.updating import Update
+    from descant.actions.watching import WatchedSong
 
 __all__ = ["Built", "WouldOverwrite", "backing_for", "build", "compile_song"]
 
@@ -34,7 +35,7 @@ class Built(NamedTuple):
     remarks: Sequence[str] = ()
 
 
-def compile_song(checked: Checked, folder: Path, backing: "Backing | None" = None) -> Json:
+def compile_song(checked: Checked, folder: Path, backing: "Backing | None" = None) -> NewProject:
     """The project as it would be saved in a folder."""
     if not checked.analysis.ok:
         raise DescantError("the song has errors, so nothing was written")
@@ -58,17 +59,22 @@ def backing_for(checked: Checked, project: Path) -> "Backing | None":
 
 
 def build(
-    checked: Checked, output: Path, *, force: bool = False, band: bool = True, dry_run: bool = False
+    checked: Checked,
+    output: Path,
+    *,
+    force: bool = False,
+    dry_run: bool = False,
+    watched: "WatchedSong | None" = None,
 ) -> Built:
     """With `force` the text's notes win, and the tuning is still kept where it can be."""
-    backing = backing_for(checked, output) if band else None
+    backing = backing_for(checked, output)
     compiled = compile_song(checked, output.parent, backing)
     song, text = state_of_song(checked.analysis.score, compiled), checked.source.decoded.text
-    data = document.dump(compiled)
+    data = compiled.dumped()
     with locked(output, create=not dry_run):
-        file = ProjectFile(output)
+        file = watched.project_file(output) if watched else ProjectFile(output)
         holds_no_work = file.data in (None, data) or (file.writer and file.writer.is_plain)
-        update = None if holds_no_work else _update(file, song, compiled, force)
+        update = None if holds_no_work else _update(file, song, compiled.as_json(), force)
         built = Built(output, (update.data if update else data) != file.data)
         if update:
             built = _described(built, update)
@@ -77,6 +83,8 @@ def build(
         # The band may be refused too, so it is rendered before anything is written.
         if backing:
             backing.render()
+        if watched:
+            watched.confirm(is_plain=bool(holds_no_work))
         if update:
             outcome, base, _ = update.merged
             backup = file.save(
@@ -121,7 +129,7 @@ def _described(built: Built, update: "Update") -> Built:
     )
 
 
-def _would_change(file: ProjectFile, update: "Update | None", compiled: Json) -> list[str]:
+def _would_change(file: ProjectFile, update: "Update | None", compiled: NewProject) -> list[str]:
     from descant.merge.comparison import compare
     from descant.merge.state import state_of_project
 
@@ -129,4 +137,8 @@ def _would_change(file: ProjectFile, update: "Update | None", compiled: Json) ->
         held = state_of_project(document.load(file.data)) if file.data else None
     except document.DamagedProject:
         return []
-    return compare(held, state_of_project(update.project if update else compiled)) if held else []
+    return (
+        compare(held, state_of_project(update.project if update else compiled.as_json()))
+        if held
+        else []
+    )

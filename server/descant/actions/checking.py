@@ -63,6 +63,7 @@ def check_file(
     encoding: str | None = None,
     hints: bool = False,
     band: bool = True,
+    reuser: Unfolder | None = None,
 ) -> Checked:
     """A file that can't be read gives a diagnostic too."""
     try:
@@ -71,7 +72,7 @@ def check_file(
         return Checked(Source.of_text("", path), refusal("limit", limits.TOO_MUCH_TEXT))
     except DescantError as problem:
         return Checked(Source.of_text("", path), refusal("unreadable", sentence(str(problem))))
-    return check(source, config, hints=hints, band=band)
+    return check(source, config, hints=hints, band=band, reuser=reuser)
 
 
 def check(

@@ -21,7 +21,7 @@ def read_project(path: Path) -> Json:
 def describe_song(checked: Checked, *, notes: bool = False) -> Json:
     """What its project would hold, and what only the text knows."""
     score = checked.analysis.score
-    project = compile_song(checked, checked.source.path.parent)
+    project = compile_song(checked, checked.source.path.parent).as_json()
     end = score.sections[-1].end if score.sections else ZERO
     facts = describe_project(project, notes=notes, lasts_until=end)
     return {**facts, "kind": "song", "title": score.title, "sections": describe_sections(score)}

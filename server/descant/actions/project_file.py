@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from descant.host import files
 from descant.host.backups import back_up
@@ -21,18 +22,31 @@ class InConflict(WouldOverwrite):
     """Pulling would settle it too."""
 
 
+class Written(NamedTuple):
+    record: str
+    build: Build
+    data: bytes
+
+
 class ProjectFile:
     """Hold `locked(path)` from making one of these until it is saved."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, known: Written | None = None) -> None:
+        """`known` is an earlier one's `written`, which saves reading that record again."""
         if path.suffix.lower() != ".svp":
             raise DescantError(f"a project's name ends in .svp, and {path.name} does not")
         self.path = path
         self.data = self._read()
         self._records = Records(path)
-        number = None if self.data is None else self._records.writer_of(self.data)
+        self.written = known if known and self._records.ends_with(known.record) else None
         # The build that wrote these very bytes, if nothing has saved the project since.
-        self.writer = None if number is None else self._build(number)
+        self.writer = self._find_writer()
+
+    def _find_writer(self) -> Build | None:
+        if self.written and self.written.data == self.data:
+            return self.written.build
+        number = None if self.data is None else self._records.writer_of(self.data)
+        return None if number is None else self._build(number)
 
     def _read(self) -> bytes | None:
         with files.explained(f"write {self.path}"):
@@ -86,7 +100,9 @@ class ProjectFile:
         if changed or not is_known or (is_plain and self.writer is None):
             build = Build(0, parent and parent.number, text, base, is_plain, marks)
             is_ours = changed or is_plain or self.writer is not None
-            self._records.add(history.as_json(build), data if is_ours else None)
+            record = self._records.add(history.as_json(build), data if is_ours else None)
+            build = build._replace(number=self._records.numbers[0])
+            self.written = Written(record, build, data) if is_ours else None
         if changed:
             if self._read() != self.data:
                 raise DescantError(f"{self.path} was saved by another program just now. Try again")

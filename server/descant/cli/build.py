@@ -3,42 +3,56 @@
 import os
 from argparse import Namespace
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from descant.actions import exporting
-from descant.actions.building import Built, WouldOverwrite, build
-from descant.actions.checking import Checked
+from descant.actions.build_summary import summary_of
+from descant.actions.building import WouldOverwrite, build
 from descant.actions.project_file import InConflict
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.cli.inputs import config_for, song_or_cover, songs_in
 from descant.host.config import Config
-from descant.host.watch import Watcher
 from descant.source.diagnostics import DescantError, tally
 from descant.source.display import command_line
-from descant.source.wording import count, listed, minutes
+
+if TYPE_CHECKING:
+    from descant.actions.watching import WatchedSong
 
 
 def run(options: Namespace) -> int:
     projects = _projects(songs_in(options.songs), options.output)
     config = config_for(options)
     config = config._replace(soundfont=options.soundfont or config.soundfont)
-    watcher = Watcher(list(projects))
+    if options.watch:
+        with suppress(KeyboardInterrupt):
+            _watch(projects, config, options)
+        return 0
     done = [_build_one(song, project, config, options) for song, project in projects.items()]
-    if not options.watch:
-        return 0 if all(done) else 1
+    return 0 if all(done) else 1
 
+
+def _watch(projects: dict[Path, Path], config: Config, options: Namespace) -> None:
+    from descant.actions.watching import SavedAgain, Watch
+
+    watch = Watch(list(projects))
+    unopened = set(projects) if options.open else set()
+
+    def build_saved(song: "WatchedSong") -> None:
+        options.open = song.path in unopened
+        with suppress(SavedAgain):
+            if _build_one(song.path, projects[song.path], config, options, song):
+                unopened.discard(song.path)
+
+    for song in watch.songs.values():
+        build_saved(song)
     # Tuning that is saved while watching was never agreed to be replaced.
     options.force = False
-    opened = {song for song, succeeded in zip(projects, done, strict=True) if succeeded}
-    wants_opening = options.open
-    with suppress(KeyboardInterrupt):
-        output.remark("Watching for changes. Press Ctrl+C to stop.")
-        for song in watcher.changes():
-            options.open = wants_opening and song not in opened
-            if _build_one(song, projects[song], config, options):
-                opened.add(song)
-    return 0
+    output.remark("Watching for changes. Press Ctrl+C to stop.")
+    for song in watch.saves():
+        build_saved(song)
 
 
 def _projects(songs: list[Path], target: str | None) -> dict[Path, Path]:
@@ -60,21 +74,34 @@ def _projects(songs: list[Path], target: str | None) -> dict[Path, Path]:
     return projects
 
 
-def _build_one(song: Path, project: Path, config: Config, options: Namespace) -> bool:
+def _build_one(
+    song: Path,
+    project: Path,
+    config: Config,
+    options: Namespace,
+    watched: "WatchedSong | None" = None,
+) -> bool:
     if os.path.realpath(song) == os.path.realpath(project):
         raise WrongCall(f"{song} would be written over itself; name another file with -o")
-    if not (found := song_or_cover(song, config, options, band=not options.no_band)):
+    is_export = project.suffix.lower() in exporting.SUFFIXES
+    if watched and (is_export or song.suffix.lower() != ".song"):
+        watched.confirm()
+    reuser = watched.reuser if watched else None
+    if not (found := song_or_cover(song, config, options, band=not options.no_band, reuser=reuser)):
         return False
     checked, guesses = found
     analysis = checked.analysis
+    if watched and not analysis.ok:
+        watched.confirm()
     shown_as = song.with_name(f"{song.name} as text") if checked.source.path != song else song
     output.show(analysis.diagnostics, analysis.index, shown_as)
     if not analysis.ok:
         output.remark(f"{song}: {tally(analysis.diagnostics)}; nothing was written")
         return False
     try:
-        built = _write(checked, project, options)
-        output.say(_summary(checked, built, options.dry_run))
+        write = exporting.export if is_export else partial(build, watched=watched)
+        built = write(checked, project, force=options.force, dry_run=options.dry_run)
+        output.say(summary_of(checked, built, dry_run=options.dry_run))
         for remark in (*built.remarks, *guesses):
             output.say(f"  {remark}")
         if options.open and not options.dry_run:
@@ -82,6 +109,8 @@ def _build_one(song: Path, project: Path, config: Config, options: Namespace) ->
 
             open_in_its_program(project)
     except DescantError as problem:
+        if watched:
+            watched.confirm()
         output.complain(str(problem))
         if isinstance(problem, InConflict) and shown_as == song:
             command = ["descant", "pull", str(song)]
@@ -92,36 +121,3 @@ def _build_one(song: Path, project: Path, config: Config, options: Namespace) ->
             output.remark("Build to another name with -o, or use --force, which keeps a backup.")
         return False
     return True
-
-
-def _write(checked: Checked, path: Path, options: Namespace) -> Built:
-    if path.suffix.lower() in exporting.SUFFIXES:
-        return exporting.export(checked, path, force=options.force, dry_run=options.dry_run)
-    return build(checked, path, force=options.force, dry_run=options.dry_run)
-
-
-def _summary(checked: Checked, built: Built, dry_run: bool) -> str:
-    score = checked.analysis.score
-    singers = list(dict.fromkeys(singer.name for singer in checked.singers))
-    facts = [
-        count(sum(len(voice.notes) for voice in score.voices), "note"),
-        count(len(score.voices) + len(score.audio) + bool(built.band), "track"),
-        count(score.bar_count(), "bar"),
-        minutes(score.seconds()),
-    ]
-    facts += [f"sung by {listed(singers)}"] * (
-        # A project with work of its own may have a singer of its own too.
-        built.path.suffix.lower() == ".svp" and not built.merged
-    )
-    if built.merged and built.changed:
-        facts = [built.merged, "tuning kept"]
-    verbs = ("Would write", "Would update") if dry_run else ("Wrote", "Updated")
-    state = (
-        f"{verbs[bool(built.merged)]} {built.path}"
-        if built.changed
-        else f"{built.path} is up to date"
-    )
-    kind = "project" if built.path.suffix.lower() == ".svp" else "file"
-    kept = f" (the old {kind} is in {built.backup})" if built.backup else ""
-    band = f"; wrote {built.band}" if built.band_changed else ""
-    return f"{state}: {', '.join(facts)}{kept}{band}"

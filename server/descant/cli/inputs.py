@@ -10,6 +10,7 @@ from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.host.config import Config, load_config
 from descant.host.files import songs_under
+from descant.language.analysis import Unfolder
 from descant.source.diagnostics import DescantError
 
 
@@ -24,7 +25,12 @@ def songs_in(paths: Sequence[Path]) -> list[Path]:
 
 
 def song_or_cover(
-    path: Path, config: Config, options: Namespace, *, band: bool = True
+    path: Path,
+    config: Config,
+    options: Namespace,
+    *,
+    band: bool = True,
+    reuser: Unfolder | None = None,
 ) -> tuple[Checked, Sequence[str]] | None:
     """With what an import guessed and left out. None once a refusal has been shown."""
     if path.suffix.lower() != ".song":
@@ -38,7 +44,7 @@ def song_or_cover(
             return None
     if options.track:
         raise WrongCall("--track is for other programs' files, such as MIDI")
-    return check_file(path, config, encoding=options.encoding, band=band), ()
+    return check_file(path, config, encoding=options.encoding, band=band, reuser=reuser), ()
 
 
 def config_for(options: Namespace) -> Config:

@@ -39,7 +39,7 @@ class Records:
             files.explained(f"read {self._folder}"),
             suppress(FileNotFoundError, NotADirectoryError),
         ):
-            names = [path.name for path in self._folder.iterdir()]
+            names = os.listdir(self._folder)  # noqa: PTH208  # paths are slow to make
             found = [match for name in names if (match := _RECORD_NAME.fullmatch(name))]
             self._names = dict(sorted((int(match[1]), match[0]) for match in found))
 
@@ -47,6 +47,9 @@ class Records:
     def numbers(self) -> list[int]:
         """The newest first."""
         return list(reversed(self._names))
+
+    def ends_with(self, name: str) -> bool:
+        return next(reversed(self._names.values()), None) == name
 
     def writer_of(self, data: bytes) -> int | None:
         """The newest build that left exactly these bytes, having written them itself."""
@@ -69,8 +72,8 @@ class Records:
             return None
         raise DescantError(f"{path} is from a newer Descant. Update Descant")
 
-    def add(self, build: dict[str, Any], written: bytes | None) -> None:
-        """`written` is the project, unless it stays as someone else saved it."""
+    def add(self, build: dict[str, Any], written: bytes | None) -> str:
+        """`written` is the project, unless it stays as someone else saved it. Returns the name."""
         number = max(self._names, default=0) + 1
         name = f"{number:06}-{'kept' if written is None else _short_digest(written)}.json"
         body = json.dumps(build, separators=(",", ":"))
@@ -79,14 +82,15 @@ class Records:
         self._names[number] = name
         with suppress(OSError):
             self._forget_the_oldest()
+        return name
 
     def _forget_the_oldest(self) -> None:
         size = 0
         for age, number in enumerate(self.numbers):
-            path = self._folder / self._names[number]
-            size += path.stat().st_size
+            path = f"{self._folder}{os.sep}{self._names[number]}"
+            size += os.stat(path).st_size  # noqa: PTH116
             if age >= _BUILDS_KEPT or (age >= 2 and size > _BYTES_KEPT):
-                path.unlink()
+                Path(path).unlink()
                 del self._names[number]
 
 

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from descant.actions.build_summary import summary_of
 from descant.actions.building import WouldOverwrite, build
 from descant.actions.checking import Checked, check_file
 from descant.host.launch import open_in_its_program
-from descant.ide.summaries import song_length
-from descant.ide.view import SongView
 from descant.lsp.documents import SongDocument, path_of
 from descant.lsp.server import SongServer
 from descant.source.diagnostics import DescantError
@@ -106,11 +105,12 @@ def _build(checked: Checked, force: bool) -> _Outcome:
         return _Outcome(
             sentence(str(problem)), holds_other_work=isinstance(problem, WouldOverwrite)
         )
-    state = f"Wrote {built.path.name}" if built.changed else f"{built.path.name} is up to date"
-    kept = f" The old project is in .descant/backups/{built.backup.name}." if built.backup else ""
-    facts = f"{built.merged}, tuning kept" if built.merged and built.changed else ""
-    summary = f"{state} ({facts or song_length(SongView(analysis))}).{kept}"
+    summary = sentence(summary_of(checked, built, shown=lambda path: _seen_from(song.parent, path)))
     return _Outcome(" ".join([summary, *built.remarks]), built.path, ok=True)
+
+
+def _seen_from(folder: Path, path: Path) -> Path:
+    return path.relative_to(folder) if path.is_relative_to(folder) else path
 
 
 def _reported(ls: SongServer, outcome: _Outcome) -> dict[str, Any]:

@@ -1,15 +1,18 @@
 """What a song says or a project holds, in the terms in which the two are compared: blicks."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from descant.score.model import MODE_PREFIX, NO_OPTIONS, NoteOptions, Score
 from descant.score.time import Bars, Meter
-from descant.svp import reader
+from descant.svp import reader, shapes
 from descant.svp.blicks import BLICKS_A_BEAT, to_beats, to_blicks
 from descant.svp.document import DamagedProject, field, number
+from descant.svp.note_table import NoteTable
 from descant.svp.shapes import CURVE_KEYS, Json
+from descant.svp.writer import NewProject
 
 # An edge that moved less than this was tuned, and the note is still the one in the text.
 NUDGE = BLICKS_A_BEAT // 8
@@ -87,15 +90,29 @@ def state_of_project(project: Json) -> State:
     )
 
 
-def state_of_song(score: Score, compiled: Json) -> State:
-    state = state_of_project(compiled)
+def state_of_song(score: Score, compiled: NewProject) -> State:
+    """As it would be read from the project."""
+    state = state_of_project(compiled.frame)
+    notes = [*map(_sung_in, compiled.tables), *([] for _ in state.parts[len(compiled.tables) :])]
     names = [voice.name.casefold() for voice in score.voices]
     keys = names + [part.key for part in state.parts[len(names) :]]
     lead_in = score.sections[0].first_bar if score.sections else 0
     return state._replace(
-        parts=[part._replace(key=key) for part, key in zip(state.parts, keys, strict=True)],
+        parts=[
+            part._replace(key=key, notes=sung)
+            for part, key, sung in zip(state.parts, keys, notes, strict=True)
+        ],
         sections=[("", lead_in)] * bool(lead_in) + [(s.name, s.bars) for s in score.sections],
     )
+
+
+def _sung_in(table: NoteTable) -> list[Sung]:
+    stored = {
+        each: reader.options_of(shapes.note(0, 0, 0, "", each)) for each in set(table.options)
+    }
+    rows = zip(*table[:4], map(stored.get, table.options), strict=True)
+    # Three times as fast as calling `Sung`.
+    return list(map(tuple.__new__, repeat(Sung), rows))
 
 
 def tempos_in(project: Json) -> Points:

@@ -19,11 +19,18 @@ class Columns(NamedTuple):
     options: list[NoteOptions]
 
 
+# The same, with each edge as the nearest tick.
+TickColumns = tuple[list[int], list[int], list[int], list[str], list[NoteOptions]]
+
+
 class LazyNotes(Sequence[Note]):
     """Notes that are made only when asked for, and can be searched without making them."""
 
     @abstractmethod
     def columns(self) -> Columns: ...
+
+    @abstractmethod
+    def columns_in(self, ticks_a_beat: int) -> TickColumns: ...
 
     @abstractmethod
     def languages(self) -> set[str | None]: ...
@@ -36,11 +43,33 @@ class LazyNotes(Sequence[Note]):
 def columns_of(notes: Sequence[Note]) -> Columns:
     if isinstance(notes, LazyNotes):
         return notes.columns()
-    onsets = [note.onset.as_integer_ratio() for note in notes]
-    lengths = [note.duration.as_integer_ratio() for note in notes]
-    return Columns(
-        [a / b for a, b in onsets],
-        [(a * d + c * b) / (b * d) for (a, b), (c, d) in zip(onsets, lengths, strict=True)],
+    edges = [top / bottom for top, bottom in edges_of(notes)]
+    return Columns(edges[::2], edges[1::2], *_untimed(notes))
+
+
+def columns_in(ticks_a_beat: int, notes: Sequence[Note]) -> TickColumns:
+    if isinstance(notes, LazyNotes):
+        return notes.columns_in(ticks_a_beat)
+    edges = nearest_ticks(edges_of(notes), ticks_a_beat)
+    return (edges[::2], edges[1::2], *_untimed(notes))
+
+
+def edges_of(notes: Sequence[Note]) -> list[tuple[int, int]]:
+    """Each onset and then its end, as two integers: adding fractions is slow."""
+    edges = []
+    for note in notes:
+        (a, b), (c, d) = note.onset.as_integer_ratio(), note.duration.as_integer_ratio()
+        edges += [(a, b), (a * d + c * b, b * d)]
+    return edges
+
+
+def nearest_ticks(edges: list[tuple[int, int]], ticks_a_beat: int) -> list[int]:
+    twice = 2 * ticks_a_beat
+    return [(twice * top + bottom) // (2 * bottom) for top, bottom in edges]
+
+
+def _untimed(notes: Sequence[Note]) -> tuple[list[int], list[str], list[NoteOptions]]:
+    return (
         [note.pitch for note in notes],
         [note.lyric for note in notes],
         [note.options for note in notes],

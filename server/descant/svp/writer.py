@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from descant.score.model import MODE_PREFIX, Audio, Point, Score, Voice
 from descant.singers.catalogue import Singer
-from descant.source.diagnostics import DescantError
-from descant.svp import shapes
+from descant.svp import document, shapes
 from descant.svp.blicks import to_blicks
+from descant.svp.note_table import NoteTable
 from descant.svp.shapes import Json
 
 
@@ -18,7 +18,30 @@ class Recording(NamedTuple):
     seconds: float
 
 
-def project_of(score: Score, singers: Sequence[Singer], recordings: Sequence[Recording]) -> Json:
+class NewProject(NamedTuple):
+    # All but the notes, and then those of each sung track, which come first.
+    frame: Json
+    tables: Sequence[NoteTable]
+
+    def as_json(self) -> Json:
+        tracks = list(self.frame["tracks"])
+        for index, table in enumerate(self.tables):
+            group = {**tracks[index]["mainGroup"], "notes": table.as_json()}
+            tracks[index] = {**tracks[index], "mainGroup": group}
+        return {**self.frame, "tracks": tracks}
+
+    def dumped(self) -> bytes:
+        """The same as a dump of `as_json`."""
+        first, *rest = document.dump(self.frame).split(b'"notes": []', len(self.tables))
+        pieces = [first]
+        for table, after in zip(self.tables, rest, strict=True):
+            pieces += [b'"notes": ', table.dumped(), after]
+        return b"".join(pieces)
+
+
+def project_of(
+    score: Score, singers: Sequence[Singer], recordings: Sequence[Recording]
+) -> NewProject:
     """Takes a singer for each of the score's voices, and a recording for each `audio:`."""
     tracks: list[Json] = []
     for voice, singer in zip(score.voices, singers, strict=True):
@@ -33,7 +56,8 @@ def project_of(score: Score, singers: Sequence[Singer], recordings: Sequence[Rec
         ],
         "tempo": [{"position": position, "bpm": bpm} for position, bpm in tempos.items()],
     }
-    return shapes.project(time, tracks, score.title)
+    frame = shapes.project(time, tracks, score.title)
+    return NewProject(frame, [NoteTable.of(voice) for voice in score.voices])
 
 
 def _mixed_track(name: str, order: int, seed: str, mix: Voice | Audio) -> Json:
@@ -46,7 +70,6 @@ def _sung_track(voice: Voice, singer: Singer, order: int) -> Json:
     track = _mixed_track(voice.track, order, f"voice {voice.name}", voice)
     track["renderEnabled"] = True
     group, reference = track["mainGroup"], track["mainRef"]
-    group["notes"] = _notes(voice)
     for name, points in voice.curves.items():
         if name.startswith(MODE_PREFIX):
             group["vocalModes"][name.removeprefix(MODE_PREFIX)] = _curve(points)
@@ -55,20 +78,6 @@ def _sung_track(voice: Voice, singer: Singer, order: int) -> Json:
     reference["database"] = shapes.database(singer, voice.language)
     reference["voice"] = shapes.voice(voice.modes)
     return track
-
-
-def _notes(voice: Voice) -> list[Json]:
-    notes = []
-    free_from = 0
-    for note in voice.notes:
-        onset, end = to_blicks(note.onset), to_blicks(note.end)
-        # Studio silences overlapping notes without a word, so this is checked once more.
-        if not free_from <= onset < end:
-            where = f"{voice.name} at beat {float(note.onset):g}"
-            raise DescantError(f"a note of {where} is too short to store, or overlaps another")
-        notes.append(shapes.note(onset, end - onset, note.pitch, note.lyric, note.options))
-        free_from = end
-    return notes
 
 
 def _curve(points: Sequence[Point]) -> Json:

@@ -1,17 +1,19 @@
 """A voice's notes, each moved to its beat and its place in the text only when it is asked for."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import overload
+from typing import TypeVar, overload
 
 from descant.language.reuse.anchors import Places
 from descant.language.unfold.sums import plus
-from descant.score.columns import Columns, LazyNotes, Place
+from descant.score.columns import Columns, LazyNotes, Place, TickColumns, edges_of, nearest_ticks
 from descant.score.model import Note, NoteOptions
 from descant.score.time import Fraction
 from descant.source.text import Span
+
+T = TypeVar("T")
 
 
 class Stretch:
@@ -19,13 +21,9 @@ class Stretch:
 
     def __init__(self, notes: Sequence[Note]) -> None:
         self.notes = notes
-        # Each onset and then its end.
-        self._edges = [
-            edge.as_integer_ratio()
-            for note in notes
-            for edge in (note.onset, plus(note.onset, note.duration))
-        ]
+        self._edges = edges_of(notes)
         self._placed: tuple[tuple[int, int], list[float]] = ((0, 0), [])
+        self._ticked: tuple[tuple[int, ...], list[int]] = ((), [])
         self.pitches = [note.pitch for note in notes]
         self.lyrics = [note.lyric for note in notes]
         self.options = [note.options for note in notes]
@@ -41,6 +39,13 @@ class Stretch:
         if self._placed[0] != ratio:
             self._placed = ratio, [(a * d + c * b) / (b * d) for c, d in self._edges]
         return self._placed[1]
+
+    def ticks_from(self, start: Fraction, ticks_a_beat: int) -> list[int]:
+        a, b = start.as_integer_ratio()
+        if self._ticked[0] != (a, b, ticks_a_beat):
+            edges = [(a * d + c * b, b * d) for c, d in self._edges]
+            self._ticked = (a, b, ticks_a_beat), nearest_ticks(edges, ticks_a_beat)
+        return self._ticked[1]
 
 
 class PlacedNotes(LazyNotes):
@@ -74,16 +79,20 @@ class PlacedNotes(LazyNotes):
         return repr(self._all)
 
     def columns(self) -> Columns:
-        edges: list[float] = []
-        pitches: list[int] = []
-        lyrics: list[str] = []
-        options: list[NoteOptions] = []
-        for start, stretch in self._stretches:
-            edges += stretch.edges_from(start)
-            pitches += stretch.pitches
-            lyrics += stretch.lyrics
-            options += stretch.options
-        return Columns(edges[::2], edges[1::2], pitches, lyrics, options)
+        edges = _joined(stretch.edges_from(start) for start, stretch in self._stretches)
+        return Columns(edges[::2], edges[1::2], *self._untimed)
+
+    def columns_in(self, ticks_a_beat: int) -> TickColumns:
+        edges = _joined(each.ticks_from(start, ticks_a_beat) for start, each in self._stretches)
+        return (edges[::2], edges[1::2], *self._untimed)
+
+    @cached_property
+    def _untimed(self) -> tuple[list[int], list[str], list[NoteOptions]]:
+        return (
+            _joined(stretch.pitches for _, stretch in self._stretches),
+            _joined(stretch.lyrics for _, stretch in self._stretches),
+            _joined(stretch.options for _, stretch in self._stretches),
+        )
 
     def languages(self) -> set[str | None]:
         return {language for _, stretch in self._stretches for language in stretch.languages}
@@ -104,3 +113,10 @@ class PlacedNotes(LazyNotes):
         onset, duration, pitch, lyric, options, span, lyric_span = note
         span, lyric_span = self._places.span(span), lyric_span and self._places.span(lyric_span)
         return Note(plus(start, onset), duration, pitch, lyric, options, span, lyric_span)
+
+
+def _joined(lists: Iterable[list[T]]) -> list[T]:
+    whole: list[T] = []
+    for each in lists:
+        whole += each
+    return whole

@@ -1,0 +1,53 @@
+"""A voice's notes in blicks. Nearly all of a project is notes, so each step here takes them all."""
+
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii
+from operator import le, lt, mod, sub
+from typing import NamedTuple
+
+from descant.score.columns import columns_in
+from descant.score.model import NoteOptions, Voice
+from descant.source.diagnostics import DescantError
+from descant.svp import document, shapes
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.shapes import Json
+
+
+class NoteTable(NamedTuple):
+    onsets: list[int]
+    ends: list[int]
+    pitches: list[int]
+    lyrics: list[str]
+    options: list[NoteOptions]
+
+    @staticmethod
+    def of(voice: Voice) -> "NoteTable":
+        table = NoteTable(*columns_in(BLICKS_A_BEAT, voice.notes))
+        # Studio silences overlapping notes without a word, so this is checked once more.
+        has_length = list(map(lt, table.onsets, table.ends))
+        is_apart = list(map(le, [0, *table.ends], table.onsets))
+        if not (all(has_length) and all(is_apart)):
+            first = list(map(min, has_length, is_apart)).index(False)
+            where = f"{voice.name} at beat {float(voice.notes[first].onset):g}"
+            raise DescantError(f"a note of {where} is too short to store, or overlaps another")
+        return table
+
+    def as_json(self) -> list[Json]:
+        durations = map(sub, self.ends, self.onsets)
+        return list(map(shapes.note, self.onsets, durations, *self[2:]))
+
+    def dumped(self) -> bytes:
+        """What `document.dump` makes of `as_json`, in a tenth of the time."""
+        words = {lyric: encode_basestring_ascii(lyric).encode() for lyric in set(self.lyrics)}
+        durations = map(sub, self.ends, self.onsets)
+        rows = zip(self.onsets, durations, map(words.get, self.lyrics), self.pitches, strict=True)
+        return b"[%s]" % b", ".join(map(mod, map(_template, self.options), rows))
+
+
+@lru_cache(maxsize=256)
+def _template(options: NoteOptions) -> bytes:
+    # Quotes within a user's text are escaped, so only the keys themselves can match.
+    text = document.dump(shapes.note(0, 0, 0, "", options)).decode().replace("%", "%%")
+    for key in ("onset", "duration", "pitch"):
+        text = text.replace(f'"{key}": 0', f'"{key}": %d')
+    return text.replace('"lyrics": ""', '"lyrics": %s').encode()

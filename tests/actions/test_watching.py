@@ -1,0 +1,78 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from descant.actions.building import build
+from descant.actions.checking import check_file
+from descant.actions.watching import SavedAgain, Watch
+from descant.host.config import Config
+from descant.host.records import Records
+from descant.svp import document
+from support.commands import descant, write
+from support.projects import loaded, notes_of
+
+HALF = "lead: C4=one D4=two E4=three F4=four |\n"
+WHOLE = HALF + "lead: G4:4=five |\n"
+PROJECT = Path("a.svp")
+
+
+@pytest.fixture
+def watch(folder):
+    watch = Watch([write("a.song", WHOLE)])
+    rebuild(*watch.songs.values())
+    return watch
+
+
+def rebuild(song, meanwhile=None):
+    checked = check_file(song.path, Config(), reuser=song.reuser)
+    if meanwhile:
+        write("a.song", meanwhile)
+    return build(checked, PROJECT, watched=song)
+
+
+def saved(watch, text):
+    write("a.song", text)
+    return next(watch.saves())
+
+
+def tune():
+    project = loaded(PROJECT)
+    project["tracks"][0]["mainGroup"]["notes"][4]["detune"] = 12
+    PROJECT.write_bytes(document.dump(project))
+
+
+@pytest.mark.parametrize("is_tuned", [False, True])
+def test_half_a_save_is_never_written(watch, is_tuned):
+    if is_tuned:
+        tune()
+    before = PROJECT.read_bytes(), Records(PROJECT).numbers
+    with pytest.raises(SavedAgain):
+        rebuild(saved(watch, HALF), meanwhile=WHOLE.replace("five", "fifty"))
+    assert (PROJECT.read_bytes(), Records(PROJECT).numbers) == before
+    rebuild(next(watch.saves()))
+    last = loaded(PROJECT)["tracks"][0]["mainGroup"]["notes"][4]
+    assert (last["lyrics"], last["detune"]) == ("fifty", 12 * is_tuned)
+
+
+def test_each_save_gives_what_a_new_command_would(watch):
+    for text in (WHOLE.replace("two", "twenty"), f"transpose: 2\n{WHOLE}", HALF, WHOLE):
+        assert rebuild(saved(watch, text)).changed
+        write("fresh/a.song", text)
+        descant("build", "fresh/a.song")
+        assert PROJECT.read_bytes() == Path("fresh/a.svp").read_bytes()
+    assert Records(PROJECT).numbers == [5, 4, 3, 2, 1]
+
+
+def test_a_build_by_another_command_is_seen(watch):
+    tune()
+    write("a.song", WHOLE.replace("one", "once"))
+    descant("build", "a.song")
+    assert rebuild(saved(watch, WHOLE.replace("one", "a"))).merged == "1 note changed"
+    assert notes_of(loaded(PROJECT))[0][3] == "a"
+
+
+def test_records_that_are_deleted_vouch_for_nothing(watch):
+    shutil.rmtree(".descant")
+    song = saved(watch, WHOLE + "# again")
+    assert song.project_file(PROJECT).writer is None
