@@ -218,7 +218,7 @@ def test_inspect():
 def test_the_render_name_is_no_path():
     scale()
     use("set_svp_render_filename", path="a.svp", filename="../take 2.wav")
-    assert loaded("a.svp")["renderConfig"]["filename"] == "_take 2"
+    assert loaded("a.svp")["renderConfig"]["filename"] == "take 2"
 
 
 def test_older_documents_and_broken_text_in_the_file_survive():

@@ -101,9 +101,7 @@ def test_curves_meeting_at_a_section_line_rise_strictly():
 
 
 def test_a_title_can_not_send_the_render_elsewhere():
-    assert (
-        compiled("title: ../AC/DC: live?\nlead: C4")["renderConfig"]["filename"] == "_AC_DC_ live_"
-    )
+    assert compiled("title: ../AC/DC: live?\nlead: C4")["renderConfig"]["filename"] == "AC DC live"
 
 
 @given(st.lists(st.tuples(st.integers(1, 9), st.integers(1, 29)), min_size=1, max_size=40))

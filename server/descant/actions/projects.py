@@ -9,6 +9,7 @@ from descant.host import files
 from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.singers.catalogue import Singer, default_name, nearest_name
+from descant.source.file_names import as_file_name
 from descant.source.wording import did_you_mean, listed, quoted
 from descant.svp import document, shapes
 from descant.svp.shapes import Json
@@ -66,7 +67,7 @@ def changing(path: Path) -> Iterator[Json]:
 def set_render_filename(path: Path, filename: str) -> str:
     """Returns the name as stored: Studio adds the extension, and takes no folder here."""
     stem, _, extension = filename.rpartition(".")
-    name = shapes.as_file_name(stem if extension.lower() in ("wav", "flac") else filename)
+    name = as_file_name(stem if extension.lower() in ("wav", "flac") else filename)
     with changing(path) as project:
         project["renderConfig"] = {**document.field(project, "renderConfig", {}), "filename": name}
     return name

@@ -1,10 +1,9 @@
 """A first song to change into one's own."""
 
-import json
-import re
 from pathlib import Path
 
 from descant.host import files
+from descant.notate.values import free_text
 from descant.source.diagnostics import DescantError
 
 _STARTER = """\
@@ -37,8 +36,5 @@ def new_song(name: Path) -> Path:
         if path.exists() or path.is_symlink():
             raise DescantError(f"{path} exists already")
     title = " ".join(path.stem.encode(errors="replace").decode().split())
-    if not re.fullmatch(r"[\w '.,!?&()-]+", title):
-        # A `#` between spaces would start a comment, even in quotes.
-        title = json.dumps(title, ensure_ascii=False).replace("#", "\\u0023")
-    files.save(path, _STARTER.format(title=title).encode())
+    files.save(path, _STARTER.format(title=free_text(title)).encode())
     return path

@@ -8,7 +8,14 @@ from descant.language.parse.parser import terminal
 from descant.language.unfold.options import AUDIO_OPTIONS, VOICE_OPTIONS, Unusable, vocal_mode
 from descant.notate.rows import Row, setting
 from descant.notate.timing import simplest
-from descant.notate.values import braces, exact_number, in_quotes, reads_as_typed, short_float
+from descant.notate.values import (
+    braces,
+    exact_number,
+    free_text,
+    in_quotes,
+    reads_as_typed,
+    short_float,
+)
 from descant.notate.voices import TextVoice
 from descant.score.imported import AudioTrack, Part
 from descant.score.model import MODE_PREFIX, Note, Voice
@@ -25,14 +32,7 @@ _A_HABIT = 5
 
 
 def title_rows(title: str) -> list[Row]:
-    is_bare = (
-        title.isprintable()
-        and not title.startswith('"')
-        and reads_as_typed(title)
-        and "\ufffd" not in title
-        and terminal("TEXT").fullmatch(title)
-    )
-    return [setting("title", title if is_bare else in_quotes(title))] if title else []
+    return [setting("title", free_text(title))] if title else []
 
 
 def voice_row(voice: TextVoice, remarks: list[str]) -> Row:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from descant.language.parse.parser import terminal
 from descant.language.parse.plain import plain
 from descant.score.model import NoteOptions
 from descant.score.time import Fraction
@@ -55,6 +56,19 @@ def in_quotes(text: str) -> str:
     )
     written = f'"{written}"'
     return written if reads_as_typed(written) else json.dumps(text)
+
+
+def free_text(text: str) -> str:
+    """The value of a setting such as `title:`, in quotes only where it needs them."""
+    is_bare = (
+        text.isprintable()
+        and not text.startswith('"')
+        and reads_as_typed(text)
+        and "\ufffd" not in text
+        and terminal("TEXT").fullmatch(text)
+    )
+    # Here a `#` between spaces starts a comment, even in quotes.
+    return text if is_bare else in_quotes(text).replace("#", "\\u0023")
 
 
 def reads_as_typed(text: str) -> bool:

@@ -1,13 +1,13 @@
 """New parts of a project, with the keys that Studio 1.11 saves, in its order."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from descant.score.model import NO_OPTIONS, NoteOptions
 from descant.singers.catalogue import UNKNOWN_VERSION, Singer
+from descant.source.file_names import as_file_name
 
 Json = dict[str, Any]
 
@@ -27,7 +27,6 @@ _PHONESETS = {"": "", "japanese": "romaji", "english": "arpabet"}
 _COLOURS = ("ff7db235", "ff4794cb", "ffd14f5b", "ffd6bc43", "ff9153d4", "ffb853b3", "ff6959d4")
 # Notes share this and their attributes, which keeps a long song small. Replace; never change.
 _TAKES = {"activeTakeId": 0, "takes": [{"id": 0, "expr": 0.0, "liked": False}]}
-_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 
 def project(time: Json, tracks: list[Json], title: str) -> Json:
@@ -47,11 +46,6 @@ def project(time: Json, tracks: list[Json], title: str) -> Json:
             "exportPitch": False,
         },
     }
-
-
-def as_file_name(title: str) -> str:
-    """Studio names the rendered audio after this, so it must not be a path."""
-    return _NOT_IN_A_FILE_NAME.sub("_", title)[:80].strip(" .") or "untitled"
 
 
 def stable_id(seed: str) -> str:

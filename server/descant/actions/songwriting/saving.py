@@ -1,7 +1,6 @@
 """Finds a new song a home that is no other song's, and builds it there."""
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,13 +12,11 @@ from descant.host import files
 from descant.host.locks import locked
 from descant.source import limits
 from descant.source.diagnostics import DescantError
+from descant.source.file_names import as_file_name
 
 # Turns a `.song` path as it was written into the one to use, or refuses it.
 Gate = Callable[[str], Path]
 
-_NOT_IN_A_NAME = re.compile(r'[/\\:*?"<>|]')
-_WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
-_LONGEST_STEM_BYTES = 150
 _MOST_NAMESAKES = 1000
 
 
@@ -29,7 +26,7 @@ class PathTaken(DescantError):
 
 def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
     """Also whether the file's name is the caller's own choice, and not just its folder."""
-    stem = _stem(name)
+    stem = as_file_name(name)
     if path is None:
         return gate(f"{stem}.song"), False
     suffix = Path(path).suffix
@@ -39,13 +36,6 @@ def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
     if path.endswith(("/", os.sep)) or os.path.isdir(inside.parent):
         return inside, False
     return gate(path if suffix[1:].isalpha() else f"{path}.song"), True
-
-
-def _stem(name: str) -> str:
-    kept = "".join(char if char.isprintable() else " " for char in _NOT_IN_A_NAME.sub(" ", name))
-    stem = " ".join(word for word in kept.split() if word.strip("."))
-    stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").strip(". ~-")
-    return f"_{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "Untitled"
 
 
 def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:

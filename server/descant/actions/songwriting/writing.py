@@ -13,7 +13,7 @@ from descant.language.parse.syntax import Line
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import WrittenNote, write_bars
-from descant.notate.values import in_quotes
+from descant.notate.values import free_text, in_quotes
 from descant.notate.words import words_of
 from descant.score.model import NO_WORDS, NoteOptions, Score
 from descant.score.spelling import on_fifths
@@ -51,7 +51,7 @@ def song_text(values: dict[str, Any], sections: Sequence[Section]) -> str:
     )
     language = values.get("language") or guess_language(words)
     is_stated = "language" in values or language != language_of(map(script_of, set(words)))
-    voice = [_in_quotes(values["voice"])] if "voice" in values else []
+    voice = [in_quotes(values["voice"])] if "voice" in values else []
     if voice := voice + [language] * is_stated:
         rows.append(f"voice lead: {' '.join(voice)}")
     for index, section in enumerate(sections):
@@ -66,13 +66,7 @@ def sections_text(sections: Sequence[Section]) -> str:
 def _setting_row(field: str, value: Any) -> str:
     if value is None or (field == "style" and value == NO_BAND):
         return ""
-    is_plain = field != "name" or re.fullmatch(r"[\w '.,!?&()-]+", value)
-    return f"{SETTINGS[field]}: {value if is_plain else _in_quotes(value)}"
-
-
-def _in_quotes(text: str) -> str:
-    # A `#` between spaces would start a comment, even in quotes.
-    return in_quotes(text).replace("#", "\\u0023")
+    return f"{SETTINGS[field]}: {free_text(value) if field == 'name' else value}"
 
 
 def _section_rows(
