@@ -20,11 +20,14 @@ _held: set[Path] = set()
 
 # The filelock package would do, but takes as long to import as a whole build.
 if sys.platform == "win32":
+    import hashlib
     import msvcrt
+    import tempfile
 
     def _open(folder: Path) -> int:
-        (folder / ".descant").mkdir(exist_ok=True)
-        return os.open(folder / ".descant" / "lock", os.O_RDWR | os.O_CREAT)
+        # A folder can't be locked here. A file stands for it, where it is in nobody's way.
+        name = hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:32]
+        return os.open(Path(tempfile.gettempdir(), f"descant-{name}.lock"), os.O_RDWR | os.O_CREAT)
 
     def _try(descriptor: int) -> bool:
         try:
