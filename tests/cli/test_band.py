@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -162,3 +163,11 @@ def test_a_build_loads_only_what_it_needs(text, unwanted):
     ).stdout
     assert "up to date" in out
     assert not set(unwanted) & set(out.split())
+
+
+def test_a_song_is_inspected_with_the_band_that_its_project_has(renders):
+    song = write("a.song", SONG)
+    tracks = json.loads(descant("inspect", "--json", song).out)["tracks"]
+    assert (tracks[1]["audio"], renders) == (WAV.name, [])
+    descant("build", song)
+    assert tracks == json.loads(descant("inspect", "--json", "a.svp").out)["tracks"]

@@ -1,13 +1,15 @@
 """The facts of a song or a project, as JSON data. Beats count from 0 and bars from 1."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from descant.actions.building import compile_song
+from descant.actions.building import backing_for, compile_song
 from descant.actions.checking import Checked
 from descant.host import files
 from descant.score.model import Score
 from descant.score.pitch import pitch_name
 from descant.score.time import ZERO, Bars, Clock, Fraction
+from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 from descant.svp import document, reader
 from descant.svp.blicks import to_beats
@@ -20,8 +22,11 @@ def read_project(path: Path) -> Json:
 
 def describe_song(checked: Checked, *, notes: bool = False) -> Json:
     """What its project would hold, and what only the text knows."""
-    score = checked.analysis.score
-    project = compile_song(checked, checked.source.path.parent).as_json()
+    score, path, backing = checked.analysis.score, checked.source.path, None
+    # A song that is too long for a band can still be built without one.
+    with suppress(DescantError):
+        backing = backing_for(checked, path)
+    project = compile_song(checked, path.parent, backing).as_json()
     end = score.sections[-1].end if score.sections else ZERO
     facts = describe_project(project, notes=notes, lasts_until=end)
     return {**facts, "kind": "song", "title": score.title, "sections": describe_sections(score)}
