@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.inspecting import describe_note, note_in_words, plain_beats
+from descant.actions.inspecting import describe_note, note_in_words, plain_beats, read_project
 from descant.actions.projects import changing, empty_track, singer_warnings
-from descant.score.model import NoteOptions
+from descant.host.config import Config
+from descant.score.model import LANGUAGES, NO_WORDS, NoteOptions
 from descant.score.time import Bars, Fraction
-from descant.singers.catalogue import singer_named
+from descant.singers.catalogue import default_name, singer_named
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
 from descant.svp import reader, shapes
@@ -41,9 +42,11 @@ class NoteEdit(NamedTuple):
 
 
 class NewTrack(NamedTuple):
-    name: str
-    singer: str
-    language: str
+    """With no singer or language, it takes those of the first track that has a singer."""
+
+    name: str | None = None
+    singer: str | None = None
+    language: str | None = None
 
 
 class Edited(NamedTuple):
@@ -62,9 +65,22 @@ def sung_track(tracks: Sequence[reader.Track], index: int) -> reader.Track:
     return tracks[index]
 
 
-def edit_notes(path: Path, edits: Sequence[NoteEdit | NewTrack]) -> Edited:
+def list_notes(path: Path, track: int, start: Fraction | None, end: Fraction | None) -> list[Json]:
+    """Those that sound between two beats, each with the index by which an edit names it."""
+    project = read_project(path)
+    notes = sung_track(reader.tracks_of(project), track).notes()
+    bars = Bars(reader.meters_of(project))
+    return [
+        {"index": index, **describe_note(note, bars)}
+        for index, note in enumerate(note for note in notes if note.is_heard)
+        if (start is None or note.end > to_blicks(start))
+        and (end is None or note.onset < to_blicks(end))
+    ]
+
+
+def edit_notes(path: Path, edits: Sequence[NoteEdit | NewTrack], config: Config) -> Edited:
     with changing(path) as project:
-        batch = _Batch(Editor(project))
+        batch = _Batch(Editor(project), config)
         for number, edit in enumerate(edits):
             try:
                 batch.apply(edit, f"edits[{number}]: " * (len(edits) > 1))
@@ -143,7 +159,8 @@ def _next_free(note: PlacedNote, others: Sequence[PlacedNote]) -> float:
 
 
 class _Batch:
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, config: Config) -> None:
+        self._config = config
         self.prefix = ""
         self._editor = editor
         self._tracks: dict[int, _TrackState] = {}
@@ -153,12 +170,7 @@ class _Batch:
     def apply(self, edit: NoteEdit | NewTrack, prefix: str) -> None:
         self.prefix = prefix
         if isinstance(edit, NewTrack):
-            singer = singer_named(edit.singer, edit.language)
-            track = empty_track(edit.name, len(self._editor.tracks), singer, edit.language)
-            index = self._editor.add_track(track)
-            self._remarks.append(f"Track {index} is {quoted(edit.name)}, sung by {singer.name}.")
-            self._remarks += singer_warnings(singer, edit.language)
-            self._done.append(("track added", index, None))
+            self._add_track(edit)
             return
         if edit.track not in self._tracks:
             sung_track(self._editor.tracks, edit.track)
@@ -176,6 +188,20 @@ class _Batch:
             self._change(state, note, edit.values)
         self._done.append(("deleted" if edit.values is None else "changed", edit.track, note))
 
+    def _add_track(self, new: NewTrack) -> None:
+        tracks, name = self._editor.tracks, new.name or "harmony"
+        first = next((each for each in tracks if each.singer and each.language in LANGUAGES), None)
+        language = new.language or (first.language if first else "japanese")
+        kin = first.singer if first and first.language == language else None
+        usual = kin or self._config.singers.get(language) or default_name(language)
+        singer = singer_named(new.singer or usual, language)
+        index = self._editor.add_track(empty_track(name, len(tracks), singer, language))
+        self._remarks.append(
+            f"Track {index} is {quoted(name)}, sung by {singer.name} in {language}."
+        )
+        self._remarks += singer_warnings(singer, language)
+        self._done.append(("track added", index, None))
+
     def _stretch(self, state: _TrackState, onset: Fraction, duration: Fraction) -> tuple[int, int]:
         start, end = state.snapped(onset), state.snapped(onset + duration)
         if end <= start:
@@ -188,7 +214,8 @@ class _Batch:
         assert duration is not None
         assert pitch is not None
         start, end = self._stretch(state, onset, duration)
-        data = shapes.note(start, end - start, pitch, lyric or "", NoteOptions(detune=detune))
+        lyric = NO_WORDS if lyric is None else lyric
+        data = shapes.note(start, end - start, pitch, lyric, NoteOptions(detune=detune))
         note = state.editor.add(data)
         state.timed[note] = self.prefix
         return note

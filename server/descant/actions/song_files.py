@@ -1,26 +1,15 @@
-"""Saves and changes songs for a caller that does not hold the file open, as an editor would."""
+"""Saves a song that came as text, and shows how a text changed."""
 
 import difflib
-from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from descant.actions.building import Built, WouldOverwrite, build
-from descant.actions.checking import Checked, Source, check
+from descant.actions.checking import Checked, Source
 from descant.actions.project_file import ProjectFile
 from descant.host import files
 from descant.host.backups import back_up
-from descant.host.config import Config
 from descant.host.locks import locked
 from descant.source import limits
-from descant.source.diagnostics import DescantError, Diagnostic
-
-
-class SongChange(NamedTuple):
-    checked: Checked
-    diff: str
-    new_diagnostics: list[Diagnostic]
 
 
 def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Built, Path | None]:
@@ -40,30 +29,6 @@ def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Bui
     return built, backup
 
 
-def change_song(path: Path, config: Config, change: Callable[[Checked], str]) -> SongChange:
-    """`change` gives the new text. It is saved even with errors, which a later change can mend."""
-    with locked(path):
-        before = check(Source.of_file(path), config, hints=True)
-        _refuse_past_limits(before)
-        after = check(before.source.with_text(change(before)), config, hints=True)
-        _refuse_past_limits(after)
-        old, new = before.source.decoded.text, after.source.decoded.text
-        if new != old:
-            after.source.save()
-    known = Counter((found.code, found.message) for found in before.analysis.diagnostics)
-    fresh = []
-    for found in after.analysis.diagnostics:
-        known[found.code, found.message] -= 1
-        fresh += [found] * (known[found.code, found.message] < 0)
-    return SongChange(after, diff_of(old, new), fresh)
-
-
 def diff_of(old: str, new: str) -> str:
     rows = list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=1))
     return "\n".join(rows[2:])
-
-
-def _refuse_past_limits(checked: Checked) -> None:
-    for found in checked.analysis.diagnostics:
-        if found.code in ("limit", "not-a-song"):
-            raise DescantError(found.message)

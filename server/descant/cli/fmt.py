@@ -3,11 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
-from descant.actions.checking import Source
+from descant.actions.formatting import NotWellFormed, format_file
 from descant.cli import output
 from descant.cli.inputs import songs_in
-from descant.language.analysis import analyse
-from descant.language.formatter import formatted
 from descant.source.diagnostics import DescantError
 
 
@@ -18,19 +16,15 @@ def run(options: Namespace) -> int:
 
 def _format_one(song: Path, options: Namespace) -> bool:
     try:
-        source = Source.of_file(song, options.encoding)
-        analysis = analyse(source.decoded.text)
-        if not analysis.well_formed:
-            output.show(analysis.errors, analysis.index, song)
-        text = formatted(analysis)
-        if text == source.decoded.text:
-            return True
-        if options.check:
-            output.remark(f"{song} would be reformatted")
-            return False
-        source.with_text(text).save()
+        changed = format_file(song, options.encoding, dry_run=options.check)
     except DescantError as problem:
+        if isinstance(problem, NotWellFormed):
+            output.show(problem.analysis.errors, problem.analysis.index, song)
         output.complain(str(problem), song)
         return False
-    output.say(f"Formatted {song}")
+    if changed and options.check:
+        output.remark(f"{song} would be reformatted")
+        return False
+    if changed:
+        output.say(f"Formatted {song}")
     return True

@@ -20,6 +20,7 @@ from descant.mcp import (
     song_builder,
     song_tools,
 )
+from descant.mcp.song_replies import in_tool_words
 from descant.mcp.tool import Media, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
@@ -103,7 +104,7 @@ def call(
     try:
         reply = _run(tools, roots, name, arguments, progress)
     except DescantError as problem:
-        message = sentence(str(problem))
+        message = in_tool_words(sentence(str(problem)))
         reply = Reply(message, {"error": message[:MAX_REPLY]}, is_error=True)
     except Exception:
         logging.getLogger(__name__).exception("%s failed", name)

@@ -10,7 +10,7 @@ from descant.actions.checking import Source, check
 from descant.actions.importing import import_cover, import_project, project_as_text
 from descant.actions.project_file import WouldOverwrite
 from descant.actions.pulling import pull
-from descant.mcp.song_replies import diagnostics_part, shortened_diff
+from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
 from descant.mcp.tool import PROJECT, SONG, Arguments, Index, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError
 
@@ -38,16 +38,8 @@ def _as_text(workspace: Workspace, path: Path) -> str:
     if not covers.is_foreign(path):
         return project_as_text(path).text
     checked, remarks = covers.read_cover(path, workspace.config)
-    comments = [f"# {' '.join(remark.split())}\n" for remark in _for_a_tool(remarks)]
+    comments = [f"# {' '.join(remark.split())}\n" for remark in for_a_tool(remarks)]
     return "".join(comments) + checked.source.decoded.text
-
-
-def _for_a_tool(remarks: Sequence[str]) -> list[str]:
-    """They name the command line's options."""
-    return [
-        remark.replace("--track", "import_song's track").replace("--encoding", "encoding")
-        for remark in remarks[:30]
-    ]
 
 
 def _read(workspace: Workspace, given: ReadFile) -> Reply:
@@ -77,7 +69,7 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
     if os.path.exists(song):
         return _pull(workspace, path, song)
     checked, remarks, _ = import_project(path, song, workspace.config)
-    return _written(checked.source, remarks[:30], _build_back(path), path)
+    return _written(checked.source, for_a_tool(remarks), _build_back(path), path)
 
 
 def _import_cover(workspace: Workspace, path: Path, song: Path, given: ImportSong) -> Reply:
@@ -89,7 +81,7 @@ def _import_cover(workspace: Workspace, path: Path, song: Path, given: ImportSon
     except WouldOverwrite as problem:
         raise DescantError(f"{problem}. Send another output") from None
     advice = "Change it with edit_song, and build it with compile_song."
-    return _written(checked.source, _for_a_tool(remarks), advice, None)
+    return _written(checked.source, for_a_tool(remarks), advice, None)
 
 
 def _written(song: Source, remarks: Sequence[str], advice: str, project: Path | None) -> Reply:
@@ -116,7 +108,7 @@ def _pull(workspace: Workspace, project: Path, song: Path) -> Reply:
         heading = f"{song} exists, and its errors must be mended before the project is pulled."
         return Reply("\n".join([heading, *problems]), found, is_error=True)
     _, diff, remarks, backup = pull(checked, project, workspace.config)
-    diff, remarks = shortened_diff(diff), remarks[:30]
+    diff, remarks = shortened_diff(diff), for_a_tool(remarks)
     state = f"Pulled the project's changes into {song}." if diff else f"{song} is up to date."
     data = {"song": str(song), "project": str(project), "pulled": True, "remarks": remarks}
     text = "\n".join(filter(None, [state, *remarks, diff, _build_back(project)]))

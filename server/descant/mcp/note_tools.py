@@ -5,8 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from descant.actions.inspecting import describe_note, read_project
-from descant.actions.note_edits import NewTrack, NoteEdit, NoteValues, edit_notes, sung_track
+from descant.actions.note_edits import NewTrack, NoteEdit, NoteValues, edit_notes, list_notes
 from descant.mcp.tool import (
     PROJECT,
     Arguments,
@@ -24,11 +23,8 @@ from descant.mcp.tool import (
 )
 from descant.score.model import NO_WORDS
 from descant.score.rounded import beats_meant
-from descant.score.time import Bars, Fraction
-from descant.singers.catalogue import default_name
+from descant.score.time import Fraction
 from descant.source.wording import count
-from descant.svp import reader
-from descant.svp.blicks import to_blicks
 
 _PAGE_CHARACTERS = 18_000
 _MOST_ECHOED = 20
@@ -60,7 +56,9 @@ def _add_note(workspace: Workspace, given: AddNote) -> Reply:
     path = workspace.roots.resolve(given.path, PROJECT)
     onset, duration = _beats(given.onset_beats), _beats(given.duration_beats)
     values = NoteValues(onset, duration, given.pitch, given.lyrics, given.detune)
-    [note], remarks = edit_notes(path, [NoteEdit(given.track_index, None, values)])
+    [note], remarks = edit_notes(
+        path, [NoteEdit(given.track_index, None, values)], workspace.config
+    )
     text = "\n".join([f"Added to track {given.track_index} of {path}: {_row(note)}", *remarks])
     return Reply(text, {"path": str(path), **note, "remarks": remarks})
 
@@ -76,20 +74,11 @@ class ListNotes(Arguments):
 
 def _list_notes(workspace: Workspace, given: ListNotes) -> Reply:
     path = workspace.roots.resolve(given.path, PROJECT)
-    project = read_project(path)
-    track = sung_track(reader.tracks_of(project), given.track_index)
     start, end = _beats(given.from_beat), _beats(given.to_beat)
-    chosen = [
-        (index, note)
-        for index, note in enumerate(note for note in track.notes() if note.is_heard)
-        if (start is None or note.end > to_blicks(start))
-        and (end is None or note.onset < to_blicks(end))
-    ]
-    bars = Bars(reader.meters_of(project))
+    chosen = list_notes(path, given.track_index, start, end)
     notes, rows, size = [], [], 0
-    for index, note in chosen[given.offset : given.offset + given.limit]:
-        facts = {"index": index, **describe_note(note, bars)}
-        row = f"{index}: {_row(facts)}"
+    for facts in chosen[given.offset : given.offset + given.limit]:
+        row = f"{facts['index']}: {_row(facts)}"
         size += len(row) + 1
         if size > _PAGE_CHARACTERS:
             break
@@ -135,14 +124,11 @@ class OneEdit(Arguments):
             raise ValueError(f"Send what to change: {', '.join(_ANY_VALUE)}")
         return self
 
-    def meant(self, workspace: Workspace) -> NoteEdit | NewTrack:
+    def meant(self) -> NoteEdit | NewTrack:
         if self.op == "add_track":
-            language = self.language or "japanese"
-            usual = workspace.config.singers.get(language) or default_name(language)
-            return NewTrack(self.name or "harmony", self.voice_name or usual, language)
-        lyric = NO_WORDS if self.op == "add" and self.lyrics is None else self.lyrics
+            return NewTrack(self.name, self.voice_name, self.language)
         onset, duration = _beats(self.onset_beats), _beats(self.duration_beats)
-        values = NoteValues(onset, duration, self.pitch, lyric, self.detune)
+        values = NoteValues(onset, duration, self.pitch, self.lyrics, self.detune)
         target = self.index if self.at_beats is None else beats_meant(self.at_beats)
         return NoteEdit(self.track_index, target, None if self.op == "delete" else values)
 
@@ -154,7 +140,7 @@ class EditNotes(Arguments):
 
 def _edit_notes(workspace: Workspace, given: EditNotes) -> Reply:
     path = workspace.roots.resolve(given.path, PROJECT)
-    results, remarks = edit_notes(path, [edit.meant(workspace) for edit in given.edits])
+    results, remarks = edit_notes(path, [edit.meant() for edit in given.edits], workspace.config)
     shown, remarks = results[:_MOST_ECHOED], remarks[:_MOST_ECHOED]
     rows = [f"{r['did']} in track {r['track_index']}: {_row(r)}" for r in shown if "midi" in r]
     rows += ["Call list_svp_notes to see the rest."] * (len(results) > len(shown))

@@ -13,8 +13,29 @@ from descant.source.wording import count, minutes
 _DIAGNOSTIC_CHARACTERS = 11_000
 _DIFF_CHARACTERS = 6_000
 _MOST_SECTIONS = 40
+_MOST_REMARKS = 30
+# The core's messages name the command line's ways out.
+_FOR_A_TOOL = {
+    "`descant pull`": "import_song",
+    "`descant check --fix`": "edit_song's `fix`",
+    "--track": "import_song's track",
+    "with --encoding": "with import_song's encoding",
+    "with --force": "with force=true",
+    "with --no-band, or without": "without",
+    "with --no-band": "without `style:`",
+}
 
 Part = tuple[list[str], dict[str, Any]]
+
+
+def in_tool_words(message: str) -> str:
+    for command, tool in _FOR_A_TOOL.items():
+        message = message.replace(command, tool)
+    return message
+
+
+def for_a_tool(remarks: Sequence[str]) -> list[str]:
+    return [in_tool_words(remark) for remark in remarks[:_MOST_REMARKS]]
 
 
 def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> Part:
@@ -23,11 +44,12 @@ def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> Par
     texts: list[str] = []
     found = []
     for each in sorted(diagnostics, key=lambda each: each.severity != "error"):
-        text = as_text(each, index, name)
+        worded = each._replace(help=for_a_tool(each.help))
+        text = as_text(worded, index, name)
         if texts and sum(map(len, texts)) + len(text) > _DIAGNOSTIC_CHARACTERS:
             break
         texts.append(text)
-        found.append(as_data(each, index))
+        found.append(as_data(worded, index))
     if left_out := len(diagnostics) - len(found):
         texts.append(f"{left_out:,} more are left out. Mend these, then call check_song again.")
     return texts, {"ok": checked.analysis.ok, "diagnostics": found, "left_out": left_out}
@@ -54,7 +76,7 @@ def facts_part(checked: Checked, *, sections: bool) -> Part:
         facts["sections"] = every[:_MOST_SECTIONS]
         lines += map(_section_in_words, facts["sections"])
         if more := every[_MOST_SECTIONS:]:
-            lines.append(f"{count(len(more), 'more section')}: `descant inspect` lists them all.")
+            lines.append(f"{count(len(more), 'more section')}: read_file shows them all.")
     return lines, facts
 
 

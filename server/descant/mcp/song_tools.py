@@ -1,21 +1,18 @@
 """Tools that work in notation."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from descant.actions.building import WouldOverwrite, build
 from descant.actions.checking import Checked, Source, check
-from descant.actions.fixing import fix_all
 from descant.actions.project_file import InConflict
-from descant.actions.song_files import change_song, save_and_build
-from descant.ide import new_words, song_edits
-from descant.ide.refactor.draft_melody import draft_within
-from descant.ide.refactor.transpose import transpose_section, transpose_song
-from descant.language.analysis import analyse
+from descant.actions.song_editing import Action, SongEdit, edit_song
+from descant.actions.song_files import save_and_build
 from descant.mcp import teaching
-from descant.mcp.song_replies import diagnostics_part, facts_part, shortened_diff
+from descant.mcp.song_replies import diagnostics_part, facts_part, for_a_tool, shortened_diff
 from descant.mcp.tool import (
     NUMBER,
     PROJECT,
@@ -27,7 +24,6 @@ from descant.mcp.tool import (
     require_fields,
 )
 from descant.source.diagnostics import DescantError, tally
-from descant.source.text import Edit, Span, apply_edits
 
 
 class TextOrPath(Arguments):
@@ -97,7 +93,7 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     lines += [f"Rendered the band to {built.band}"] * built.band_changed
     lines += [f"What it replaced is kept as {backup}" for backup in backups]
     remarks = [f"The project kept its tuning: {built.merged}."] * bool(built.merged)
-    remarks += [remark.replace("`descant pull`", "import_song") for remark in built.remarks[:30]]
+    remarks += for_a_tool(built.remarks)
     lines += remarks
     found["remarks"] = remarks
     paths = {
@@ -111,7 +107,7 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
 
 _PLACE = ("section", "occurrence")
 # What each action needs, and what else it takes.
-_FIELDS = {
+_FIELDS: dict[Action, tuple[Sequence[str], Sequence[str]]] = {
     "replace_section": (("section", "text"), _PLACE),
     "insert_section": (("text",), ("before", "after", "occurrence")),
     "remove_section": (("section",), _PLACE),
@@ -125,7 +121,7 @@ _FIELDS = {
 
 class EditSong(Arguments):
     path: str
-    action: Literal[tuple(_FIELDS)]  # type: ignore[valid-type]
+    action: Action
     section: str | None = None
     occurrence: Annotated[int, Field(ge=1), NUMBER] | None = None
     text: str | None = None
@@ -147,50 +143,11 @@ class EditSong(Arguments):
             raise ValueError("Send the `section`'s name")
         return self
 
-    def edits(self, checked: Checked) -> list[Edit]:
-        analysis, text = checked.analysis, self.text or ""
-        name = self.section or self.before or self.after
-        block = song_edits.find_section(analysis, name, self.occurrence)
-        match self.action:
-            case "replace_section":
-                return song_edits.replace_section(analysis, block, text)
-            case "insert_section":
-                beside = block if name else None
-                return song_edits.insert_section(analysis, text, beside, bool(self.before))
-            case "remove_section":
-                return song_edits.remove_section(analysis, block)
-            case "set":
-                return song_edits.change_setting(
-                    analysis, block, self.setting or "", self.value or ""
-                )
-            case "lyrics":
-                return new_words.replace_lyrics(analysis, block, text, self.voice)
-            case "transpose" if block.heading:
-                return transpose_section(analysis, block.heading.offset, self.semitones or 0)
-            case "transpose":
-                return transpose_song(analysis, self.semitones or 0)
-        within, old = block if name else None, self.old or ""
-        try:
-            return song_edits.replace_text(analysis, within, old, text)
-        except song_edits.NotThere:
-            if edits := new_words.replace_sung(analysis, within, old, text):
-                return edits
-            raise
-
 
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
-    def changed(checked: Checked) -> str:
-        if given.action == "fix":
-            return fix_all(checked, workspace.config)[0].source.decoded.text
-        edits = given.edits(checked)
-        text = apply_edits(checked.source.decoded.text, edits)
-        if given.action != "lyrics":
-            return text
-        [(start, _), added], *_ = edits
-        return apply_edits(text, draft_within(analyse(text), Span(start, start + len(added))))
-
     path = workspace.roots.resolve(given.path, SONG)
-    checked, diff, fresh = change_song(path, workspace.config, changed)
+    edit = SongEdit(**given.model_dump(exclude={"path"}, exclude_none=True))
+    checked, diff, fresh = edit_song(path, edit, workspace.config)
     diff = shortened_diff(diff)
     problems, found = diagnostics_part(checked, fresh)
     every = checked.analysis.diagnostics
