@@ -110,3 +110,29 @@ def test_no_note_is_lost_or_changed(performance, exact):
                 assert [*map(to_blicks, (note.onset, note.end))] == [*map(to_blicks, played[:2])]
             else:
                 assert abs(note.onset - played.onset) < 1
+
+
+@given(st.data())
+def test_verses_with_pickups_of_their_own_come_back(data):
+    syllables = st.sampled_from(["river", "+", "-", "la", "か", "br", *ODD])
+    language = data.draw(st.sampled_from(LANGUAGES))
+    upbeats = st.lists(st.sampled_from([-6, -4, -3, -2, -1]), max_size=2, unique=True).map(sorted)
+    verses = data.draw(st.lists(st.tuples(upbeats, syllables, syllables), min_size=2, max_size=3))
+    parts = []
+    for track in range(data.draw(st.integers(1, 3))):
+        notes, has_words = [], data.draw(st.booleans())
+        shift = data.draw(st.sampled_from([0, 12, track]))
+        for number, (upbeat, first, second) in enumerate(verses, 1):
+            onsets = [*upbeat * data.draw(st.integers(0, 1)), *range(0, 24, 4)]
+            stop = 24 if number < len(verses) and verses[number][0] else 48
+            lyrics = [first, second, *["sea"] * 6] if has_words else ["la"] * 8
+            for onset, end, lyric in zip(onsets, [*onsets[1:], stop], lyrics, strict=False):
+                edges = (to_beats(BEAT * (48 * number + each) // 4) for each in (onset, end))
+                notes.append(PlayedNote(*edges, 60 + shift + onset % 5, lyric))
+        parts.append(Part(f"v{track}", notes, language=language))
+    marks = [SectionMark(f"V{number}", 3 * number) for number in range(1, len(verses) + 1)]
+    score = analyse(notate(Performance("", parts, sections=marks)).text).score
+    for voice, part in zip(score.voices, parts, strict=True):
+        assert [(n.onset, n.end, n.pitch, n.lyric) for n in voice.notes] == [
+            n[:4] for n in part.notes
+        ]

@@ -191,16 +191,27 @@ def test_a_text_that_reads_back_differently_is_refused(monkeypatch):
         written(notes_from((0, 1, 60), (1, 2, 62)))
 
 
-def test_a_pickup_that_a_copy_leaves_behind_has_a_line_of_its_own():
-    tune = [(0, 1, 60, "come"), (1, 2, 62, "on"), (2, 4, 64, "home"), (4, 7, 65, "now")]
-    again = [(onset + 8, end + 8, *rest) for onset, end, *rest in tune]
-    notes = notes_from(*tune, (7, 8, 67, "oh"), *again)
-    marks = [SectionMark("A", 0), SectionMark("B", 2, "A")]
-    lines = written(notes, sections=marks).text.splitlines()
-    assert [line for line in lines if line.startswith("lyrics")][:2] == [
-        "lyrics: come on home now",
-        "lyrics: oh",
-    ]
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "lead@1: ... (G3=And A3=a-) |\nlyrics: way we go to find the land we know so well",
+        "lead@1: ... A3=A |",
+        "lead@1: ... r |",
+    ],
+)
+def test_a_copy_states_just_its_own_pickup(copy):
+    sections = f"""\
+[Part A]
+lead:   ... G3 | {VERSE}
+lyrics: The riv-er runs to meet _ the o-pen sea _
+
+[Interlude]
+bars: 2
+
+[Part A2] like Part A
+{copy}
+"""
+    assert body(imported(sections)) == sections
 
 
 def test_an_ignore_line_is_reported():

@@ -38,7 +38,7 @@ class Block:
     def outlines(self) -> list[object]:
         """What a section has in common with any that could be copied from it."""
         return [
-            (name, passage.rhythm, tuple(n.pitch - passage.own[0].pitch for n in passage.own))
+            (name, passage.body.shape)
             for name, passage in self.passages.items()
             if len(passage.own) >= _FEWEST_COPIED
         ]
@@ -49,6 +49,8 @@ class Copy(NamedTuple):
     semitones: int
     # The voices whose notes are the source's.
     kept: list[str]
+    # Those of them that have another pickup.
+    new_pickups: list[str]
 
 
 def best_copy(block: Block, sources: Iterable[Block]) -> Copy | None:
@@ -68,16 +70,23 @@ def _as_copy(block: Block, source: Block) -> Copy | None:
         return None
     if source.chart and not block.chart:
         return None
-    shifts = {name: _shift(ours[name], passage) for name, passage in theirs.items()}
-    found = [shift for name, shift in shifts.items() if shift is not None and ours[name].own]
-    semitones = min(found, key=abs, default=0)
+    shifts = {
+        name: ours[name].body.pitch - passage.body.pitch
+        for name, passage in theirs.items()
+        if ours[name].body.shape == passage.body.shape
+    }
+    semitones = min((shifts[name] for name in shifts if ours[name].own), key=abs, default=0)
     kept = [name for name, shift in shifts.items() if shift == semitones]
+    unlike = [name for name in kept if not _pickups_agree(ours[name], theirs[name], semitones)]
+    # The line for a pickup would be transposed too, and a follower has no notes for it to replace.
+    new_pickups = [name for name in unlike if not semitones and name in source.lines]
+    kept = [name for name in kept if name in new_pickups or name not in unlike]
     # A follower comes along only with the voice that it follows, words and all.
     kept = [
         name
         for name in kept
         if (model := source.models.get(name)) is None
-        or (model in kept and ours[name].words == ours[model].words)
+        or (model in kept and model not in unlike and ours[name].words == ours[model].words)
     ]
     if semitones and (
         len(kept) < len(ours)
@@ -88,15 +97,16 @@ def _as_copy(block: Block, source: Block) -> Copy | None:
         return None
     copied = sum(len(ours[name].own) for name in kept)
     is_worthwhile = 3 * copied >= sum(len(passage.own) for passage in ours.values())
-    return Copy(source, semitones, kept) if is_worthwhile and (kept or not ours) else None
+    return (
+        Copy(source, semitones, kept, new_pickups) if is_worthwhile and (kept or not ours) else None
+    )
 
 
-def _shift(ours: Passage, theirs: Passage) -> int | None:
-    """The semitones between two passages that are otherwise the same tune."""
-    if ours.rhythm != theirs.rhythm:
-        return None
-    shifts = {new.pitch - old.pitch for new, old in zip(ours.own, theirs.own, strict=True)} or {0}
-    return shifts.pop() if len(shifts) == 1 else None
+def _pickups_agree(ours: Passage, theirs: Passage, semitones: int) -> bool:
+    return ours.rhythm == theirs.rhythm and all(
+        new.pitch - old.pitch == semitones
+        for new, old in zip(ours.own[: ours.pickup], theirs.own, strict=False)
+    )
 
 
 def interval_from(model: Passage, passage: Passage, key: Key) -> str | None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from math import inf
 from operator import attrgetter
@@ -33,6 +34,14 @@ class Line(NamedTuple):
     syllables: range
 
 
+class Body(NamedTuple):
+    # Its first note, by its place among the passage's own, and the pitch of that.
+    first: int
+    pitch: int
+    # Equal for the same tune at any pitch.
+    shape: object
+
+
 class Passage:
     """What one voice sings in one section."""
 
@@ -46,19 +55,19 @@ class Passage:
         self.tied = int(own.start > 0 and phrasing.notes[own.start - 1].end > self._start)
         self._notes = list(phrasing.notes[own.start - self.tied : own.stop])
         self._pauses = phrasing.pauses[own.start - self.tied : own.stop]
-        # These start the next section's sentence, so they end no line of this one.
-        self._pickups = {n - own.start + self.tied for n in phrasing.left_behind if n in own}
         if self.tied:
             self._notes[0] = self._notes[0]._replace(onset=self._start)
         if self._notes and self._notes[-1].end > end:
             self._notes[-1] = self._notes[-1]._replace(end=end)
         self.own = self._notes[self.tied :]
         self.words = [note.word[:2] for note in self.own]
+        # The notes before the downbeat.
+        self.pickup = bisect_left(self.own, self._start, key=attrgetter("onset"))
         # Equal for two passages that differ at most in pitches and words.
         origin = self._start
         self.rhythm = (
             self.tied,
-            *((_since(n.onset, origin), _since(n.end, origin), n.options) for n in self._notes),
+            tuple((_since(n.onset, origin), _since(n.end, origin), n.options) for n in self._notes),
         )
 
     def __bool__(self) -> bool:
@@ -67,6 +76,29 @@ class Passage:
     @property
     def bars_filled(self) -> int:
         return self._bars.needed(self._notes[-1].end) - self._first
+
+    @cached_property
+    def body(self) -> "Body":
+        """What follows the pickup; but all of it, if a line could not replace the pickup alone."""
+        is_apart = 0 < self.pickup < len(self.own) and (
+            (gap := self._start - self.own[self.pickup - 1].end) >= 0 and not is_hair(gap)
+        )
+        first = self.pickup * is_apart
+        pitches = [note.pitch for note in self.own[first:]]
+        opening = pitches[0] if pitches else 0
+        intervals = tuple(pitch - opening for pitch in pitches)
+        return Body(first, opening, (self.tied, self.rhythm[1][first:], intervals))
+
+    def pickup_items(self, key: Key, unit: Fraction) -> str:
+        """With their syllables, which lets the `lyrics:` of a copy start at the downbeat."""
+        written = [
+            WrittenNote(
+                *n[:2], _pitch(n, key), n.word.text if self.voice.has_words else None, n.options
+            )
+            for n in self.own[: self.pickup]
+        ]
+        start = self._start
+        return write_span(written, self._bars, start, start, unit=unit, pickup=True) or "... r |"
 
     def pitches(self, key: Key) -> list[Pitch]:
         return [_pitch(note, key) for note in self.own]
@@ -140,10 +172,9 @@ class Passage:
         columns = [0.0, *accumulate(_widths(notes))]
 
         # A pickup stays on one line with its downbeat.
-        in_pickup = bisect_left(notes, self._start, key=attrgetter("onset"))
         best: dict[int, tuple[float, int]] = {0: (0.0, 0)}
         possible = [0]
-        for stop in range(max(in_pickup, 1), len(notes) + 1):
+        for stop in range(max(self.pickup, 1), len(notes) + 1):
             cost, first = inf, 0
             for candidate in reversed(possible):
                 width = columns[stop] - columns[candidate]
@@ -154,7 +185,7 @@ class Passage:
                     cost, first = total, candidate
             if stop < len(notes):
                 cost += self._cost_of_break(stop, starts[stop][0])
-                possible = [] if starts[stop][1] or stop in self._pickups else possible
+                possible = [] if starts[stop][1] else possible
                 possible.append(stop)
             best[stop] = cost, first
         breaks = [best[len(notes)][1]]

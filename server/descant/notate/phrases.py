@@ -33,8 +33,6 @@ class Phrasing:
         self.pauses = _pauses(voice.notes)
         # Each note's bar; but for a pickup, the bar that it leads to.
         self.homes: list[int] = []
-        # The first note of each pickup that stays in the section before its downbeat.
-        self.left_behind: set[int] = set()
         for bar, found in groupby(bars.at(note.onset) for note in voice.notes):
             first = len(self.homes)
             stop = first + len(list(found))
@@ -43,21 +41,6 @@ class Phrasing:
 
     def within(self, first_bar: int, stop_bar: int) -> range:
         return range(bisect_left(self.homes, first_bar), bisect_left(self.homes, stop_bar))
-
-    def part_unlike_pickups(self, starts: Sequence[int], bars: Bars) -> None:
-        """Sections that are to be copies leave their pickups behind, unless those are alike."""
-        pickups = {
-            bar: [n for n in self.within(bar, bar + 1) if self.notes[n].onset < bars.start(bar)]
-            for bar in starts
-        }
-        shapes = {
-            tuple((self.notes[n].onset - bars.start(bar), self.notes[n].pitch) for n in indexes)
-            for bar, indexes in pickups.items()
-        }
-        for bar, indexes in pickups.items() if len(shapes) > 1 else ():
-            self.left_behind.update(indexes[:1])
-            for index in indexes:
-                self.homes[index] = bar - 1
 
     def _pickup(self, first: int, stop: int, start: Fraction, bars: Bars, bar: int) -> int:
         """The first of a bar's notes that lead to the next bar, or `stop`."""

@@ -119,6 +119,8 @@ class SectionWriter:
             return "Song"
         if not any(passage.own for passage in block.passages.values()):
             return "Intro" if block.first == 0 else "Outro" if is_last else "Interlude"
+        if block.stop == 1 and all(each.own[0].onset for each in block.passages.values()):
+            return "Pickup"
         rounds, letter = divmod(self._parts, len(_LETTERS))
         self._parts += 1
         return f"Part {_LETTERS[letter]}{f'-{rounds + 1}' if rounds else ''}"
@@ -164,31 +166,41 @@ class SectionWriter:
     def _copy(self, block: Block, copy: Copy) -> list[Row]:
         source, length = copy.source, block.stop - block.first
         block.key = source.key
-        rows = [setting("transpose", copy.semitones)] * bool(copy.semitones)
+        settings = [setting("transpose", copy.semitones)] * bool(copy.semitones)
         same_length = length == source.stop - source.first
         if not same_length if source.states_bars else _falls_short(block):
-            rows.append(setting("bars", length))
+            settings.append(setting("bars", length))
         if not copy.semitones and block.chart != source.chart:
-            rows += [music("chords", line) for line in chord_lines(block.chart, block.key)]
+            settings += [music("chords", line) for line in chord_lines(block.chart, block.key)]
 
         # New words come first: below other notes they would be taken for theirs.
         written = [name for name in copy.kept if name in source.lines]
-        words = {
-            name: [block.passages[name].lyrics(line.syllables) for line in source.lines[name]]
-            for name in written
-            if block.passages[name].words != source.passages[name].words
-        }
+        words = {name: lines for name in written if (lines := _new_words(block, copy, name))}
         is_shared = len(words) == len(block.passages) - len(source.models.keys() & copy.kept)
         if is_shared and len({tuple(lines) for lines in words.values()}) == 1:
-            rows += [music("lyrics", line) for line in words.popitem()[1] if line]
+            rows = [music("lyrics", line) for line in words.popitem()[1] if line]
         else:
-            rows += [
-                music(f"{name} lyrics", line) for name in words for line in words[name] if line
-            ]
+            rows = [music(f"{name} lyrics", line) for name in words for line in words[name] if line]
         others = [name for name in block.passages if name not in copy.kept]
-        return (
-            rows + [BLANK] * bool(words and others) + self._voices(block, others, source.passages)
-        )
+        pickups = {
+            name: music(f"{name}@1", block.passages[name].pickup_items(block.key, self._unit))
+            for name in copy.new_pickups
+        }
+        # Notes without words go last, as in any section.
+        last = [
+            pickups.pop(name)
+            for name in copy.new_pickups
+            if not block.passages[name].voice.has_words
+        ]
+        rest = self._voices(block, others, source.passages)
+        return [
+            *settings,
+            *pickups.values(),
+            *rows,
+            *[BLANK] * bool(words and others),
+            *rest,
+            *last,
+        ]
 
     def _voices(self, block: Block, names: Sequence[str], replaced: Container[str]) -> list[Row]:
         passages = block.passages
@@ -229,6 +241,16 @@ class SectionWriter:
                     rows.append(music(f"{name}@{at}" if at else name, items))
                 rows += [music("lyrics", lyrics)] * bool(lyrics)
         return rows + follows
+
+
+def _new_words(block: Block, copy: Copy, name: str) -> list[str]:
+    """For a voice's copied notes, in its source's lines. None if its words are the source's."""
+    ours, theirs = block.passages[name], copy.source.passages[name]
+    new, old = (ours.body.first, theirs.body.first) if name in copy.new_pickups else (0, 0)
+    if ours.words[new:] == theirs.words[old:]:
+        return []
+    spans = (line.syllables for line in copy.source.lines[name])
+    return [ours.lyrics(range(max(s.start - old, 0) + new, s.stop - old + new)) for s in spans]
 
 
 def _falls_short(block: Block) -> bool:

@@ -90,14 +90,6 @@ def _blocks(performance: Performance, voices: Sequence[TextVoice], bars: Bars) -
     if len(voices) > limits.MAX_VOICES:
         raise Unwritable(f"it needs more than {limits.MAX_VOICES} voices, the limit")
     phrasings = [Phrasing(voice, bars) for voice in voices if voice.notes]
-    copies: dict[str, list[int]] = {}
-    for mark in performance.sections:
-        if mark.repeats:
-            copies.setdefault(mark.repeats, []).append(mark.bar)
-    sources = {mark.name: [mark.bar] for mark in reversed(performance.sections)}
-    for name, starts in copies.items():
-        for phrasing in phrasings:
-            phrasing.part_unlike_pickups(sources.get(name, []) + starts, bars)
     blocks = []
     for first, stop in pairwise(section_starts(performance, phrasings, bars, total)):
         passages = [Passage(phrasing, bars, first, stop) for phrasing in phrasings]

@@ -83,9 +83,12 @@ def test_a_pickup_that_a_verse_has_no_word_for_is_a_rest():
     )
 
 
-def test_a_copy_leaves_an_unlike_pickup_in_the_section_before():
+def test_each_verse_opens_with_its_own_pickup():
     music = "r:2 G4:2=oh | [: C4=a/e D4=b/f E4=c/g F4=d/h | [1 G4:2=i r A4=and .] :] | [2 C4:4=j .]"
-    assert "[Verse 2] like Verse 1\nlyrics: e f g h\n" in Imported(score(music)).text
+    text = Imported(score(music)).text
+    assert "\n\n[Verse 1]\nlead:   ... G4:2 |" in text
+    assert "[Verse 2] like Verse 1\nlead@1: ... A4=and |\nlyrics: e f g h\n" in text
+    assert "[Pickup]" not in text
 
 
 def test_a_plain_copy_after_an_altered_one_keeps_its_own_words():

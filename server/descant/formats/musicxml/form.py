@@ -72,7 +72,7 @@ def sections_of(
             first_names.setdefault(step.bar, name)
             # A section that starts with a pickup starts at the bar line after it.
             bar = grid.needed(timeline.starts[index])
-            if name or bar not in marks:
+            if name or (bar and bar not in marks):
                 marks[bar] = SectionMark(name, bar, source or None, keys.get(step.bar))
     # Nothing is gained by naming the silence after the last note or chord.
     heard = [n for n, (_, step) in enumerate(steps) if _is_heard(step.bar, bars, lines)]
@@ -100,8 +100,6 @@ class _Namer:
             return f"Ending {step.turn}"
         if has_verses:
             return f"Verse {verse}{self._letter('Verse', step.bar)}"
-        if sung and stretch == range(1) and self._plan.visits[0] == 1 and sung[0].onset:
-            return "Pickup"
         if sung and self._plan.visits[step.bar] * self._plan.rounds > 1:
             return f"Refrain {self._letter('Refrain', step.bar)}".strip()
         return ""
