@@ -32,18 +32,19 @@ class Update(NamedTuple):
 def plan_update(file: ProjectFile, song: State, compiled: Json, winner: Winner) -> Update:
     assert file.data is not None
     project = document.load(file.data)
-    held, untouched = state_of_project(project), document.dump(project)
+    held = state_of_project(project)
     ancestor, newest = file.ancestor(held), file.newest
     base = ancestor.base if ancestor else song
     if ancestor is None and winner == "text":
         base = song._replace(
             parts=[part._replace(facts=_only_names(part.facts), curves={}) for part in song.parts]
         )
-    merged = merge(project, base, song, compiled, winner)
+    merged = merge(project, held, base, song, compiled, winner)
     is_stale = bool(ancestor and newest and ancestor.number != newest.number)
-    if document.dump(project) == untouched:
+    now = state_of_project(project)
+    if now == held and document.dump(project) == document.dump(document.load(file.data)):
         return Update(project, file.data, merged, ancestor, False, NO_MARKS, held)
-    marks = history.marks_between(held, state_of_project(project))
+    marks = history.marks_between(held, now)
     data = document.dump_over(project, file.data)
     return Update(project, data, merged, ancestor, is_stale, marks, held)
 

@@ -12,7 +12,7 @@ from descant.merge.overlaps import close_gaps, crowded_in_the_text, settle_overl
 from descant.merge.pairing import pair_notes
 from descant.merge.plan import TrackPlan
 from descant.merge.settings import merge_facts, merge_time
-from descant.merge.state import Part, State, Sung, clue_of, state_of_project
+from descant.merge.state import Part, State, Sung, clue_of
 from descant.merge.text_edits import edits_between
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
@@ -30,18 +30,20 @@ class Merged(NamedTuple):
     own_tracks: list[int]
 
 
-def merge(project: Json, base: State, song: State, compiled: Json, winner: Winner = None) -> Merged:
-    """Changes the project in place. With conflicts and no winner, it is not to be saved."""
-    return _Merge(project, base, song, compiled, winner).run()
+def merge(
+    project: Json, held: State, base: State, song: State, compiled: Json, winner: Winner = None
+) -> Merged:
+    """Changes the project, whose state is `held`. With conflicts and no winner, don't save it."""
+    return _Merge(project, held, base, song, compiled, winner).run()
 
 
 class _Merge:
     def __init__(
-        self, project: Json, base: State, song: State, compiled: Json, winner: Winner
+        self, project: Json, held: State, base: State, song: State, compiled: Json, winner: Winner
     ) -> None:
         self._project, self._base, self._song, self._compiled = project, base, song, compiled
         self._outcome = Outcome(song, winner)
-        self._held = state_of_project(project)
+        self._held = held
         self._edits = edits_between(base, song)
         self._links = link_tracks(base.parts, self._held.parts)
         self._editor = Editor(project)

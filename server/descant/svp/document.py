@@ -7,7 +7,7 @@ from descant.source.diagnostics import DescantError
 from descant.svp.shapes import Json
 
 MAX_PROJECT_BYTES = 128 * 1024 * 1024
-_LARGEST_NUMBER = 2**63
+LARGEST_NUMBER = 2**63
 _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ def objects(parent: Json, key: str) -> list[Json]:
 def number(parent: Json, key: str, default: float | None = None) -> float:
     value: Any = parent.get(key, default)
     # NaN fails the comparison too.
-    if type(value) not in (int, float) or not abs(value) < _LARGEST_NUMBER:
+    if type(value) not in (int, float) or not abs(value) < LARGEST_NUMBER:
         raise DamagedProject(f"`{key}` is missing or is not a number")
     found: float = value
     return found

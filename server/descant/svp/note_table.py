@@ -36,12 +36,13 @@ class NoteTable(NamedTuple):
         durations = map(sub, self.ends, self.onsets)
         return list(map(shapes.note, self.onsets, durations, *self[2:]))
 
-    def dumped(self) -> bytes:
-        """What `document.dump` makes of `as_json`, in a tenth of the time."""
+    def dumped(self) -> list[bytes]:
+        """In pieces, what `document.dump` makes of `as_json`, in a tenth of the time."""
         words = {lyric: encode_basestring_ascii(lyric).encode() for lyric in set(self.lyrics)}
         durations = map(sub, self.ends, self.onsets)
         rows = zip(self.onsets, durations, map(words.get, self.lyrics), self.pitches, strict=True)
-        return b"[%s]" % b", ".join(map(mod, map(_template, self.options), rows))
+        first, *rest = list(map(mod, map(_template, self.options), rows)) or [b""]
+        return [b"[", first.removeprefix(b", "), *rest, b"]"]
 
 
 @lru_cache(maxsize=256)
@@ -50,4 +51,4 @@ def _template(options: NoteOptions) -> bytes:
     text = document.dump(shapes.note(0, 0, 0, "", options)).decode().replace("%", "%%")
     for key in ("onset", "duration", "pitch"):
         text = text.replace(f'"{key}": 0', f'"{key}": %d')
-    return text.replace('"lyrics": ""', '"lyrics": %s').encode()
+    return b", " + text.replace('"lyrics": ""', '"lyrics": %s').encode()

@@ -1,12 +1,13 @@
 """What a project holds, from Studio 1 or 2. The views here keep hold of the project's own JSON."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from descant.score.model import MODE_PREFIX, NO_OPTIONS, NoteOptions
 from descant.score.time import ZERO, Meter, Tempo
 from descant.source.diagnostics import DescantError
 from descant.svp.blicks import to_beats
-from descant.svp.document import DamagedProject, field, number, objects, whole
+from descant.svp.document import LARGEST_NUMBER, DamagedProject, field, number, objects, whole
 from descant.svp.shapes import CURVE_KEYS, Json
 
 MAX_PLACED_NOTES = 1_000_000
@@ -91,7 +92,7 @@ class Track(NamedTuple):
         notes = [
             placed_note(data, at) for at in self.placements for data in objects(at.group, "notes")
         ]
-        return sorted(notes, key=lambda note: note.onset)
+        return sorted(notes, key=attrgetter("onset"))
 
     def curves(self) -> list[str]:
         """The parameters that are drawn on, by the notation's names where it has them."""
@@ -134,10 +135,20 @@ def _placement(group: Json, reference: Json) -> Placement:
 
 
 def placed_note(data: Json, placement: Placement) -> PlacedNote:
-    onset = whole(data, "onset") + placement.offset
-    pitch = whole(data, "pitch") + placement.transposition
-    lyric = field(data, "lyrics", "")
-    return PlacedNote(onset, onset + whole(data, "duration"), pitch, lyric, data, placement)
+    onset, duration = data.get("onset"), data.get("duration")
+    pitch, lyric = data.get("pitch"), data.get("lyrics")
+    # Nearly every note is in order, and asking each key by itself takes three times as long.
+    if not (
+        type(onset) is type(duration) is type(pitch) is int
+        and type(lyric) is str
+        and 0 <= onset | duration | pitch < LARGEST_NUMBER
+    ):
+        onset, pitch = whole(data, "onset"), whole(data, "pitch")
+        lyric, duration = field(data, "lyrics", ""), whole(data, "duration")
+    onset += placement.offset
+    return PlacedNote(
+        onset, onset + duration, pitch + placement.transposition, lyric, data, placement
+    )
 
 
 def curves_of(group: Json) -> dict[str, Json]:
@@ -154,6 +165,14 @@ def curves_of(group: Json) -> dict[str, Json]:
 def options_of(data: Json) -> NoteOptions:
     attributes: Json = field(data, "attributes", {})
     has_vibrato = attributes.get("dF0VbrMod") is not None
+    if not (
+        has_vibrato
+        or data.get("detune")
+        or data.get("phonemes")
+        or attributes.get("languageOverride")
+        or data.get("musicalType") == "rap"
+    ):
+        return NO_OPTIONS
     options = NoteOptions(
         round(number(attributes, "dF0VbrMod"), 4) if has_vibrato else None,
         whole(data, "detune") if data.get("detune") else None,

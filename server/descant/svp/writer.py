@@ -35,7 +35,7 @@ class NewProject(NamedTuple):
         first, *rest = document.dump(self.frame).split(b'"notes": []', len(self.tables))
         pieces = [first]
         for table, after in zip(self.tables, rest, strict=True):
-            pieces += [b'"notes": ', table.dumped(), after]
+            pieces += [b'"notes": ', *table.dumped(), after]
         return b"".join(pieces)
 
 
