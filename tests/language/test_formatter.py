@@ -80,3 +80,8 @@ def test_any_spacing_keeps_the_score_and_comments_and_settles(sections, dice):
     assert descant.compile_text(tidy) == descant.compile_text(typed)
     assert tidy.count("why") == typed.count("why")
     assert descant.format_text(tidy) == tidy
+
+
+@pytest.mark.parametrize("lyric", ['"\u212b"', '"\uf900"', "\uf900", '"a\u0307\u0323"', "e\u0301"])
+def test_a_lyric_is_not_normalised(lyric):
+    assert descant.format_text(f"lead:C4\nlyrics:  {lyric}") == f"lead:   C4\nlyrics: {lyric}\n"

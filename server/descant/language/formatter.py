@@ -102,13 +102,15 @@ def _parts(line: Line) -> tuple[str, str]:
 
     start, end = line.body
     label, body = f"{_label(line)}:", line.plain.text[start:end]
+    # Not normalised: a lyric is sung with the very characters that were typed.
+    typed = line.typed[line.plain.column(start) : line.plain.column(end)].strip()
     if body.split(" ")[0] == "#":
         # After a space it would start a comment.
-        return label + line.as_typed(start, end), ""
+        return label + typed, ""
     if isinstance(statement, syntax.Lyrics):
-        return label, _spaced(line.as_typed(start, end), _LYRIC_SPACING)
+        return label, _spaced(typed, _LYRIC_SPACING)
     if isinstance(statement, syntax.Setting) and statement.name.text.lower() in _TEXT_SETTINGS:
-        return label, line.as_typed(start, end)
+        return label, typed
     if isinstance(statement, syntax.VoiceDeclaration) and not statement.parts:
         return label, ""
     return label, _spaced(body, _SPACING)
