@@ -134,3 +134,15 @@ def test_the_leading_tone_chord_of_a_minor_key():
     check_hover(
         "key: Am\nchords: ‸G#dim7", r"**G\#dim7** · G# B D F", "vii°7 in A minor: leading-tone"
     )
+
+
+def test_kanji_with_a_reading():
+    for lyrics in ("あ‸青空(そら)", "あ青‸空（そら）", "あ青空‸(そら)"):
+        check_hover(
+            f"lead: C4 D4 E4\nlyrics: {lyrics}",
+            "**青空** is sung as `そ` and `ら`",
+            "**D4** · MIDI 62 · degree 2 of C major",
+            "Bar 1, beat 2 · 0:00.5",
+            "Sings `そ` for 1 beat",
+        )
+    check_hover("lead: C4\nlyrics: あ # ‸空(そら)")

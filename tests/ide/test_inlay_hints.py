@@ -40,3 +40,15 @@ def test_a_copy_counts_in_its_sources_meter():
     check_hints(
         "[A]\nmeter: 3/4\nbars: 1\n[B]\nmeter: 4/4\nbars: 1\n[A]\nlead: ⟨@1⟩C4:2⟨1 beat left⟩"
     )
+
+
+def test_each_use_of_a_phrase_shows_its_own_syllables():
+    check_hints(
+        "swing: 66%\nphrase a: C4:.5 D4:.5 r\nphrase b: $a E4=hey -\n[A]\nbars: 1\n[B]\n"
+        "lead: ... $a⟨a b⟩ | ⟨@1⟩$b⟨c d hey⟩ | ⟨@2⟩(F4⟨e⟩ $a⟨f g⟩):2 $a⟨h i⟩{rap} |\n"
+        "lyrics: a b c d e f g h i\n[C] like B\nlyrics: j k l m n o p q r"
+    )
+
+
+def test_a_long_phrase_shows_its_first_syllables():
+    check_hints(f"phrase a: {'C4 ' * 20}\nlead: ⟨@1⟩$a⟨{'la ' * 16}…⟩\nlyrics: {'la ' * 20}")

@@ -57,9 +57,40 @@ def test_a_voice_renamed_away_from_a_ready_name_is_declared_and_keeps_its_track(
     check_rename("‸lead: C4", "alto", "alto: C4")
 
 
+LOW_TUNE = "chords: C\nlead: G3 A3 A3\n"
+
+
+@pytest.mark.parametrize(
+    ("declared", "new_name", "result"),
+    [
+        ("", "mia", "voice lead:\nvoice mia: {range=E3-F5}\n"),
+        ("", "tenor", "voice lead:\nvoice tenor: {range=E3-F5}\n"),
+        ("", "Alto", ""),
+        ("voice alto: english # low\n", "mia", "voice mia: english {range=E3-F5} # low\n"),
+        ("voice alto: {gain=-3}\n", "mia", "voice mia: {gain=-3 range=E3-F5}\n"),
+        ("voice alto: {range=C3-C5}\n", "mia", "voice mia: {range=C3-C5}\n"),
+    ],
+)
+def test_a_renamed_choir_part_keeps_the_range_that_it_harmonizes_in(declared, new_name, result):
+    check_rename(
+        f"{declared}{LOW_TUNE}‸alto: harmonize lead below",
+        new_name,
+        f"{result}{LOW_TUNE}{new_name}: harmonize lead below",
+    )
+
+
+def test_a_voice_is_renamed_in_a_song_with_errors():
+    check_rename("‸lead: C4 ??", "melody", "melody: C4 ??")
+
+
+def test_kanji_light_the_notes_of_their_reading():
+    check_spans(highlights, "lead: C4 «D4» «E4»\nlyrics: あ«‸空»(そら)")
+
+
 @pytest.mark.parametrize(
     ("marked", "new_name", "reason"),
     [
+        (f"{LOW_TUNE}‸harmony: harmonize lead below", "alto", "would sing other notes"),
         ("[‸A]\n[B]", "b", "has a section named `b` already"),
         ("[‸A]", "A x2", "a section's name can't"),
         ("[‸A]", "A]", "a section's name can't"),

@@ -1,7 +1,7 @@
 """Joins a note and its syllable, and the places where a name is written."""
 
 from descant.ide.names import references
-from descant.ide.nodes import node_at
+from descant.ide.nodes import kanji_at, node_at
 from descant.ide.view import SongView
 from descant.language.parse import syntax
 from descant.source.text import Span
@@ -12,6 +12,9 @@ def highlights(song: SongView, offset: int) -> list[Span]:
     if names := references(song, offset):
         return [name.span for name in names]
     line = song.line_at(offset)
+    if line and (kanji := kanji_at(line, offset)):
+        sung = [each for kana in kanji[1] for each in song.notes_singing(line.span(kana))]
+        return sorted({kanji[0], *(note.span for _, note in sung)}) if sung else []
     node = node_at(line, offset) if line else None
     if line is None or node is None:
         return []

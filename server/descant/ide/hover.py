@@ -6,7 +6,7 @@ from descant.ide import glossary, note_hover, theory
 from descant.ide.band_choices import band_choices
 from descant.ide.markdown import code, escaped, facts, paragraphs
 from descant.ide.names import Name, name_at
-from descant.ide.nodes import is_bar_line, keywords_of, node_at, nodes_of
+from descant.ide.nodes import is_bar_line, kanji_at, keywords_of, node_at, nodes_of
 from descant.ide.summaries import compass, scale_of, section_length, singer_summary
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
@@ -36,6 +36,8 @@ def hover(song: SongView, offset: int) -> Hover | None:
         span = line.span(word)
         if span.start <= offset <= span.end:
             return _hover(span, _defined(word.text.lower(), glossary.KEYWORDS[word.text.lower()]))
+    if kanji := kanji_at(line, offset):
+        return _hover(kanji[0], note_hover.of_kanji(song, line, *kanji))
     node = node_at(line, offset)
     return _hover(line.span(node), _of_node(song, line, node)) if node else None
 

@@ -1,18 +1,26 @@
 """Bar numbers, each note's syllable, and the beats left in an unfinished bar."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from descant.ide.nodes import flattened, full_end, is_bar_line
+from descant.ide.nodes import flattened, full_end, is_bar_line, is_sung
 from descant.ide.timing import moment_of, notes_of, run_up_to, scope_of, voice_lines
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
 from descant.language.parse.plain import name_key
 from descant.language.parse.syntax import Line
+from descant.language.unfold.draft import Draft
 from descant.language.unfold.notes import Run
 from descant.language.unfold.scope import Scope
-from descant.score.time import beats
+from descant.score.model import Note
+from descant.score.time import Fraction, beats
 from descant.source.text import Span
+
+_MOST_SYLLABLES = 16
+# How many notes away swing may carry a note from where it is written.
+_SWING_REACH = 4
 
 
 class Hint(NamedTuple):
@@ -35,7 +43,10 @@ def inlay_hints(song: SongView, within: Span) -> list[Hint]:
         if scope.timing_known:
             if voice not in runs or line.statement.at:
                 runs[voice] = run_up_to(song, scope, line)
-            hints += _bars(here, scope, runs[voice], line)
+            drafts: list[Draft] = []
+            hints += _bars(here, scope, runs[voice], line, drafts)
+            if "$" in line.plain.text and here.playings:
+                hints += _phrases_syllables(song, here.playings[0].start, line, drafts)
     shown = [hint for hint in hints if within.start <= hint.offset <= within.end]
     return sorted(shown, key=lambda hint: hint.offset)
 
@@ -50,14 +61,44 @@ def _syllables(song: SongView, line: Line) -> Iterator[Hint]:
                 yield Hint(span.end, song.text_of(syllable), "syllable")
 
 
-def _bars(section: SectionView, scope: Scope, run: Run, line: Line) -> Iterator[Hint]:
-    """Bars are numbered within their section, as `lead@5:` and the diagnostics count them."""
+def _phrases_syllables(
+    song: SongView, start: Fraction, line: Line, drafts: Sequence[Draft]
+) -> Iterator[Hint]:
+    """Each use of a phrase has its own words, so they are shown there and not on its notes."""
+    key = name_key(notes_of(line).voice.text)
+    notes = next((each.notes for each in song.score.voices if name_key(each.name) == key), ())
+    unclaimed = (draft for draft in drafts if draft.pitch)
+    for item in flattened(notes_of(line).items):
+        if isinstance(item, syntax.Note) and is_sung(item):
+            next(unclaimed, None)
+        elif isinstance(item, syntax.PhraseUse):
+            phrase = song.outline.phrases.find(line, item)
+            own = list(islice(unclaimed, phrase.size.notes if phrase else 0))
+            sung = [_note_of(draft, start, notes) for draft in own[:_MOST_SYLLABLES]]
+            if words := [song.text_of(at.lyric_span) for at in sung if at and at.lyric_span]:
+                label = " ".join(words) + " …" * (len(own) > _MOST_SYLLABLES)
+                yield Hint(line.span(item).end, label, "syllable")
+
+
+def _note_of(draft: Draft, start: Fraction, notes: Sequence[Note]) -> Note | None:
+    onset = start + draft.onset
+    place = bisect_left(notes, onset, key=lambda note: note.onset)
+    near = notes[max(place - _SWING_REACH, 0) : place + _SWING_REACH]
+    same = [note for note in near if note.span == draft.span]
+    return min(same, key=lambda note: abs(note.onset - onset), default=None)
+
+
+def _bars(
+    section: SectionView, scope: Scope, run: Run, line: Line, drafts: list[Draft]
+) -> Iterator[Hint]:
+    """Numbered within their section, as `lead@5:` counts them. `drafts` gets the notes read."""
     stated = run.first_bar if notes_of(line).at else None
     for items in _bar_by_bar(notes_of(line).items):
         written = items[:-1] if is_bar_line(items[-1]) else items
         is_pickup = isinstance(items[0], syntax.Mark) and items[0].text == "..."
         start, was_lost = run.position, run.lost
         notes = run.read(line, items)
+        drafts += notes
         if is_pickup or was_lost or not written:
             continue
         downbeats = {start: line.span(written[0]).start}

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from descant.language.parse import syntax
+from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line
 from descant.score.pitch import Key, Pitch
+from descant.source.text import Edit, Span
 
 _KEYWORD = re.compile("voice|phrase|chords|lyrics|like|follow|harmonize", re.IGNORECASE | re.ASCII)
 
@@ -63,6 +65,28 @@ def node_at(line: Line, offset: int) -> syntax.Placed | None:
     if touching and isinstance(inside, syntax.Group | syntax.Options | None):
         return touching
     return inside
+
+
+def kanji_at(line: Line, offset: int) -> tuple[Span, list[syntax.Syllable]] | None:
+    """Kanji under the cursor, which the syntax tree leaves out, and their reading."""
+    if not isinstance(line.statement, syntax.Lyrics):
+        return None
+    text, items = line.plain.text, line.statement.items
+    for found in terminal("_KANJI_BEFORE_READING").finditer(text, line.body[0]):
+        start, end = line.between(*found.span())
+        if start <= offset < end:
+            reading = range(found.end(), text.index(")", found.end()))
+            sung = [at for at in items if isinstance(at, syntax.Syllable) and at.start in reading]
+            return (line.between(found.start(), found.end() - 1), sung) if sung else None
+    return None
+
+
+def with_option(line: Line, written: syntax.Options | None, end: int, option: str) -> Edit:
+    """Adds an option to those written, or else in braces of its own at a column."""
+    if written:
+        place = line.between(written.end - 1, written.end).start
+        return Edit.insert(place, " " * bool(written.options) + option)
+    return Edit.insert(line.between(end, end).end, f"{{{option}}}")
 
 
 def keywords_of(line: Line) -> list[syntax.Word]:

@@ -12,6 +12,7 @@ from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, on_fifths
 from descant.score.swing import STRAIGHT
 from descant.score.time import Fraction, beats, number
+from descant.source.text import Span
 from descant.source.wording import listed, minutes
 
 _MOST_OTHERS = 4
@@ -30,6 +31,12 @@ def of_syllable(song: SongView, line: Line, item: syntax.Syllable) -> str:
     if sung := song.notes_singing(line.span(item)):
         return _of_sounding(song, sung)
     return f"{code(song.text_of(line.span(item)))} has no note."
+
+
+def of_kanji(song: SongView, line: Line, kanji: Span, reading: list[syntax.Syllable]) -> str:
+    kana = listed([code(song.text_of(line.span(each))) for each in reading])
+    read = f"**{escaped(song.text_of(kanji))}** is sung as {kana}"
+    return paragraphs(read, of_syllable(song, line, reading[0]))
 
 
 def _pitch_facts(pitch: Pitch, key: Key) -> str:

@@ -1,11 +1,16 @@
 """Renames a section, a voice or a phrase, and refuses a name that would change the song."""
 
 from descant.ide.names import Name, mentions_of, name_at
+from descant.ide.nodes import with_option
+from descant.ide.refactor.proof import proved, same_score
 from descant.ide.view import SongView
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line, terminal
 from descant.language.parse.plain import name_key, plain
+from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import KEYWORDS, READY_VOICES
+from descant.score.model import PART_RANGES, Score
+from descant.score.pitch import pitch_name
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit
 from descant.source.wording import quoted
@@ -22,9 +27,19 @@ def rename(song: SongView, offset: int, new_name: str) -> list[Edit]:
     if key != name.key and mentions_of(song, name.kind, key):
         raise DescantError(f"the song has a {name.kind} named {quoted(new_name)} already")
     edits = [Edit(each.span, new_name) for each in mentions_of(song, name.kind, name.key)]
-    if name.kind == "voice" and key not in READY_VOICES:
-        return _declaring(song, name.key, new_name) + edits
-    return edits
+    if name.kind != "voice" or name.key not in song.outline.voices:
+        return edits
+    edits = _declaring(song, name.key, new_name) + edits
+    why = f"as {quoted(new_name)} the voice would sing other notes unless it states a `range`"
+    return proved(song.analysis, edits, why, _same_music)
+
+
+def _same_music(before: Score, after: Score) -> bool:
+    def nameless(score: Score) -> Score:
+        voices = [voice._replace(name="", track="", range=None) for voice in score.voices]
+        return score._replace(voices=voices)
+
+    return same_score(nameless(before), nameless(after))
 
 
 def _require_usable(name: Name, new_name: str) -> None:
@@ -44,22 +59,44 @@ def _require_usable(name: Name, new_name: str) -> None:
         raise DescantError(f"{quoted(new_name)} starts another kind of line")
 
 
+def _lost_range(song: SongView, key: str, new_name: str) -> str | None:
+    """The option for the range that a name such as `alto` gave to the voice's `harmonize` lines."""
+    follows = [line.statement for line in song.lines if isinstance(line.statement, syntax.Follow)]
+    harmonizes = any(not each.interval and name_key(each.voice.text) == key for each in follows)
+    is_lost = key in PART_RANGES and key != name_key(new_name)
+    if not (harmonizes and is_lost) or song.outline.voices[key].voice.range:
+        return None
+    return "range=" + "-".join(map(pitch_name, PART_RANGES[key]))
+
+
+def _stating(line: Line, option: str) -> Edit:
+    assert isinstance(line.statement, syntax.VoiceDeclaration)
+    written = next((at for at in line.statement.parts if isinstance(at, syntax.Options)), None)
+    if written:
+        return with_option(line, written, written.end, option)
+    return Edit.insert(line.whole_span.end, f" {{{option}}}")
+
+
 def _declaring(song: SongView, key: str, new_name: str) -> list[Edit]:
-    """The `voice` line that the new name needs, if the old one did without."""
+    """What the voice's `voice` line needs under the new name, which may be the line itself."""
     declarations = {
         name_key(line.statement.voice.text): line
         for line in song.lines
         if isinstance(line.statement, syntax.VoiceDeclaration)
     }
-    undeclared = [other for other in song.outline.voices if other not in declarations]
-    if key not in undeclared:
+    option = _lost_range(song, key, new_name)
+    if key in declarations:
+        return [_stating(declarations[key], option)] if option else []
+    if name_key(new_name) in READY_VOICES and not option:
         return []
+    undeclared = [other for other in song.outline.voices if other not in declarations]
     # Declared voices become the first tracks, so those before this one are declared with it.
     before = [
         song.outline.voices[other].voice.name for other in undeclared[: undeclared.index(key)]
     ]
     newline = song.index.newline
     lines = newline.join(f"voice {each}:" for each in (*before, new_name))
+    lines += f" {{{option}}}" if option else ""
     settings = []
     for line in song.lines:
         if isinstance(line.statement, syntax.Setting):

@@ -48,7 +48,8 @@ def root_on_degree(chord: Chord, key: Key) -> Pitch:
 
     The other notes pull the root their way, which gives Ab but G#dim in C.
     """
-    lean = {(0, 3, 6): 2, (0, 3, 7): -1}.get(chord.intervals[:3], -2)
+    triad = chord.intervals[:3]
+    lean = 2 if triad == (0, 3, 6) else -1 if triad == (0, 3, 7) else -2
     return _nearest(60 + chord.root, key, lean)
 
 
