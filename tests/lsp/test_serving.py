@@ -20,9 +20,9 @@ OPEN = {
 }
 
 
-def edit(version):
+def edit(version, text=None):
     document = {"uri": URI, "version": version}
-    params = {"textDocument": document, "contentChanges": [{"text": f"lead: C4:{version}"}]}
+    params = {"textDocument": document, "contentChanges": [{"text": text or f"lead: C4:{version}"}]}
     return {"method": "textDocument/didChange", "params": params}
 
 
@@ -37,10 +37,10 @@ def framed(*messages):
 
 
 class Wire:
-    def __init__(self):
+    def __init__(self, capabilities=None):
         self.server, self.inbox, self.sent = make_server(), Inbox(), []
         self.server.protocol.set_writer(self, include_headers=False)
-        self.deliver(framed(START, OPEN))
+        self.deliver(framed(START | {"params": {"capabilities": capabilities or {}}}, OPEN))
         self.sent.clear()
 
     def write(self, data):
@@ -104,6 +104,33 @@ def test_nothing_is_kept_of_older_versions(wire):
         wire.deliver(framed(edit(version), hover(version)))
     assert alive() <= before
     assert not wire.server.protocol._request_futures
+
+
+def actions_at_the_first_note(wire):
+    place = {"line": 0, "character": 6}
+    params = {"textDocument": {"uri": URI}, "range": {"start": place, "end": place}}
+    params["context"] = {"diagnostics": []}
+    wire.deliver(framed({"id": 1, "method": "textDocument/codeAction", "params": params}))
+    return wire.sent[-1]["result"]
+
+
+def test_a_client_that_cannot_resolve_gets_commands_that_apply_the_edit():
+    wire = Wire({"workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}}})
+    wire.deliver(framed(edit(1)))
+    actions = {each["title"]: each for each in actions_at_the_first_note(wire)}
+    assert not any("edit" in each for each in actions.values())
+    command = actions["Transpose this note up an octave"]["command"]
+    run = {"method": "workspace/executeCommand", "params": command}
+    wire.deliver(framed(run | {"id": 2}, edit(2), run | {"id": 3}))
+    [asked] = [each for each in wire.sent if each.get("method") == "workspace/applyEdit"]
+    [changes] = asked["params"]["edit"]["documentChanges"]
+    assert (changes["textDocument"]["version"], changes["edits"][0]["newText"]) == (1, "C5")
+    assert (wire.errors[2], wire.errors[3]) == (None, -32801)
+
+
+def test_a_client_that_cannot_wait_for_edits_gets_no_refactorings_of_a_long_song(wire):
+    wire.deliver(framed(edit(1, "lead: C4 C4 C4 C4 |\n" * 200)))
+    assert actions_at_the_first_note(wire) == []
 
 
 def test_a_cancelled_request_is_not_worked_on(wire):

@@ -1,14 +1,15 @@
-"""Quick fixes, fix-all and refactorings. What is slow to work out waits to be resolved."""
+"""Quick fixes, fix-all and refactorings. What is slow to work out waits until it is chosen."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from lsprotocol.types import CodeActionKind
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from descant.actions.fixing import fix_all
 from descant.ide.differences import edits_between
+from descant.ide.fixes import fixes_of
 from descant.ide.refactor import refactorings
 from descant.lsp import to_lsp
 from descant.lsp.documents import Snapshot
@@ -18,8 +19,11 @@ from descant.source.text import Edit, Span
 from descant.source.wording import sentence
 
 FIX_ALL = "source.fixAll.descant"
+APPLY = "descant.applyAction"
 _FIX_ALL_TITLE = "Fix all that has one right answer"
 _AUTOMATIC = types.CodeActionTriggerKind.Automatic
+# Each refactoring is proved by analysing the song again, so only a short one gets all at once.
+_MOST_CHARACTERS_AT_ONCE = 3000
 _KINDS = (
     CodeActionKind.QuickFix,
     CodeActionKind.RefactorRewrite,
@@ -38,6 +42,7 @@ def register(server: SongServer) -> None:
     options = types.CodeActionOptions(code_action_kinds=_KINDS, resolve_provider=True)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(code_actions)
     server.feature(types.CODE_ACTION_RESOLVE)(resolve)
+    server.command(APPLY)(apply)
 
 
 def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -57,20 +62,25 @@ def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.C
                     is_preferred=fix.sure,
                     edit=to_lsp.workspace_edit(uri, snapshot, fix.edits),
                 )
-                for fix in found.fixes
+                for fix in fixes_of(snapshot.song, found)
             ]
     resolves = "edit" in (
         ls.client_can("text_document.code_action.resolve_support.properties") or ()
     )
+    can_wait = resolves or ls.client_can("workspace.apply_edit")
     is_unasked = not only and params.context.trigger_kind == _AUTOMATIC
-    # Each refactoring is proved by analysing the song again: too slow for every cursor move.
     # On a setting they are all about the whole song, and a light bulb would suggest a fault.
-    if is_unasked and (not resolves or snapshot.song.has_only_settings(selection)):
+    if is_unasked and snapshot.song.has_only_settings(selection):
+        return actions
+    if not can_wait and (is_unasked or len(document.text) > _MOST_CHARACTERS_AT_ONCE):
         return actions
     for each in _deferred(ls, snapshot, selection, only):
         action = types.CodeAction(each.title, each.kind)
+        ticket = [uri, document.version, *selection, each.title]
         if resolves:
-            action.data = {"uri": uri, "version": document.version, "selection": list(selection)}
+            action.data = ticket
+        elif can_wait:
+            action.command = types.Command(each.title, APPLY, arguments=ticket)
         else:
             try:
                 action.edit = to_lsp.workspace_edit(uri, snapshot, each.edits())
@@ -81,20 +91,36 @@ def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.C
 
 
 def resolve(ls: SongServer, action: types.CodeAction) -> types.CodeAction:
-    """The action is found again from its data, so that nothing is kept between requests."""
-    if not isinstance(action.data, dict):
-        return action
-    uri = action.data["uri"]
-    document, snapshot = ls.document(uri), ls.snapshot(uri)
-    if document and snapshot and document.version == action.data["version"]:
-        selection = Span(*action.data["selection"])
-        for each in _deferred(ls, snapshot, selection, [action.kind] if action.kind else None):
-            if each.title == action.title:
+    if action.data is not None:
+        action.edit = _edit_for(ls, action.data)
+    return action
+
+
+def apply(ls: SongServer, *ticket: Any) -> None:
+    """For a client that can't resolve an action, and so runs it as a command."""
+    edit = _edit_for(ls, ticket)
+    # With the version, the client can refuse an edit that typing has overtaken.
+    if edit.changes and ls.client_can("workspace.workspace_edit.document_changes"):
+        document = types.OptionalVersionedTextDocumentIdentifier(ticket[0], ticket[1])
+        changes = types.TextDocumentEdit(document, edit.changes[document.uri])
+        edit = types.WorkspaceEdit(document_changes=[changes])
+    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, label=ticket[-1]))
+
+
+def _edit_for(ls: SongServer, ticket: object) -> types.WorkspaceEdit:
+    """The action is found again from its ticket, so that nothing is kept between requests."""
+    match ticket:
+        case [str(uri), int(version), int(start), int(end), str(title)] if 0 <= start <= end:
+            document, snapshot = ls.document(uri), ls.snapshot(uri)
+        case _:
+            raise JsonRpcInvalidParams("This is not an action that Descant offered.")
+    if document and snapshot and document.version == version and end <= len(document.text):
+        for each in _deferred(ls, snapshot, Span(start, end), None):
+            if each.title == title:
                 try:
-                    action.edit = to_lsp.workspace_edit(uri, snapshot, each.edits())
+                    return to_lsp.workspace_edit(uri, snapshot, each.edits())
                 except DescantError as problem:
                     raise to_lsp.refusal(sentence(str(problem))) from None
-                return action
     message = "The song has changed since this was offered."
     raise JsonRpcException(message, types.LSPErrorCodes.ContentModified)
 

@@ -17,12 +17,22 @@ _ADVICE = "If they are English, put `{language=english}` on their notes or on a 
 def check_line(line: Line, syllables: Collection[Syllable], report: Report) -> None:
     in_order = sorted((s for s in syllables if s.kind is not Sung.VOWEL_ON), key=lambda s: s.start)
     has_kana = any(syllable.kind is Sung.MORA for syllable in in_order)
-    for is_latin, run in groupby(in_order, lambda syllable: syllable.kind is Sung.WORD):
-        if is_latin and (doubtful := _doubtful(list(_words(list(run))), has_kana)):
+    for is_latin, found in groupby(in_order, lambda syllable: syllable.kind is Sung.WORD):
+        run = list(found)
+        if is_latin and _seems_english(run, has_kana) and (doubtful := doubtful_words(run)):
             names = listed([quoted("-".join(part.text for part in word)) for word in doubtful[:8]])
             span = line.between(doubtful[0][0].start, doubtful[-1][-1].end)
             message = f"{names} will be sung as romaji, and not as English."
             report.add("sung-as-romaji", message, span, help=[_ADVICE])
+
+
+def doubtful_words(run: Sequence[Syllable]) -> list[list[Syllable]]:
+    """Those of a run in Latin letters that a warning about it names."""
+    return [
+        word
+        for word in _words(run)
+        if _is_both(word) and (_is_crowded(word) or _is_short_english(word))
+    ]
 
 
 def _words(run: Sequence[Syllable]) -> Iterator[list[Syllable]]:
@@ -35,20 +45,26 @@ def _words(run: Sequence[Syllable]) -> Iterator[list[Syllable]]:
     yield word
 
 
-def _doubtful(words: list[list[Syllable]], has_kana: bool) -> list[list[Syllable]]:
-    """Romaji takes a note for each mora, so `Shine` on one note is most likely English."""
-    texts = [[part.text for part in word] for word in words]
-    romaji = [is_romanised(" ".join(parts).split(), "japanese") for parts in texts]
-    suspects = [
-        (word, any(len(part) > 2 and len(split_romaji(part) or ()) > 1 for part in parts))
-        for word, parts, is_romaji in zip(words, texts, romaji, strict=True)
-        if is_romaji and parts[0] not in SIGNS and english.is_word("".join(parts))
-    ]
+def _seems_english(run: Sequence[Syllable], has_kana: bool) -> bool:
+    words = list(_words(run))
+    plain = sum(not _is_romaji(word) for word in words)
+    likely = plain + sum(_is_crowded(word) and _is_both(word) for word in words)
     # Among romaji, one English word says nothing of its neighbours.
-    is_english = romaji.count(False) + sum(crowded for _, crowded in suspects)
-    if not is_english or (not has_kana and (all(romaji) or 3 * is_english < len(words))):
-        return []
-    return [word for word, crowded in suspects if crowded or _is_short_english(word)]
+    return likely > 0 if has_kana else plain > 0 and 3 * likely >= len(words)
+
+
+def _is_romaji(word: Sequence[Syllable]) -> bool:
+    return is_romanised(" ".join(part.text for part in word).split(), "japanese")
+
+
+def _is_both(word: Sequence[Syllable]) -> bool:
+    whole = "".join(part.text for part in word)
+    return _is_romaji(word) and word[0].text not in SIGNS and english.is_word(whole)
+
+
+def _is_crowded(word: Sequence[Syllable]) -> bool:
+    """Romaji takes a note for each mora, so `Shine` on one note is most likely English."""
+    return any(len(part.text) > 2 and len(split_romaji(part.text) or ()) > 1 for part in word)
 
 
 def _is_short_english(word: Sequence[Syllable]) -> bool:

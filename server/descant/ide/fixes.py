@@ -1,0 +1,49 @@
+"""Quick fixes, with those that need the whole song and so are not part of their diagnostic."""
+
+from collections.abc import Sequence
+
+from descant.ide.nodes import full_end, node_at, nodes_of, with_option
+from descant.ide.view import SongView
+from descant.language.parse import syntax
+from descant.language.unfold.romaji import doubtful_words
+from descant.source.diagnostics import Diagnostic, Fix
+from descant.source.text import Edit, Span
+
+
+def fixes_of(song: SongView, found: Diagnostic) -> Sequence[Fix]:
+    if found.code == "sung-as-romaji" and (edits := _in_english(song, found.primary.span)):
+        return [Fix("Sing as English", edits, sure=False)]
+    return found.fixes
+
+
+def _in_english(song: SongView, words: Span) -> tuple[Edit, ...]:
+    """Nothing if a word has no note, or if its note sings other words too, as in a second verse."""
+    line = song.line_at(words.start)
+    if line is None:
+        return ()
+    run = [
+        node
+        for node in nodes_of(line)
+        if isinstance(node, syntax.Syllable)
+        and node.kind is syntax.Sung.WORD
+        and words.start <= line.span(node).start < words.end
+    ]
+    syllables = {line.span(part) for word in doubtful_words(run) for part in word}
+    sung = [song.notes_singing(syllable) for syllable in syllables]
+    places = {note.span for each in sung for _, note in each if note.options.language != "english"}
+    others = {note.lyric_span for place in places for _, note in song.notes_written_at(place)}
+    if not all(sung) or others - syllables:
+        return ()
+    edits = []
+    for place in sorted(places):
+        tune = song.line_at(place.start)
+        item = node_at(tune, place.start) if tune else None
+        if tune is None or not isinstance(item, syntax.Note) or _states_language(item):
+            return ()
+        edits.append(with_option(tune, item.options, full_end(item), "language=english"))
+    return tuple(edits)
+
+
+def _states_language(note: syntax.Note) -> bool:
+    options = note.options.options if note.options else ()
+    return any(option.name.text.lower() == "language" for option in options)
