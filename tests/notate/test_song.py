@@ -221,3 +221,15 @@ def test_an_ignore_line_is_reported():
     assert found.remarks[-1] == (
         "An `ignore:` line turns off the warnings for `too-many-tracks`. Delete it to see them."
     )
+
+
+def test_kana_lines_break_at_pauses_and_keep_their_particles():
+    bars = "C4 D4 E4 F4 | G4 (F4 E4) D4 (C4 D4) | E4:2 F4 (G4 A4) | G4:3"
+    text = imported(
+        f"lead: ... G3 | {bars} G3 | {bars.replace('F4', 'A4')} r |\n"
+        "lyrics: しずかなあさやけのみなとのそらに ちいさなともしびのかけらがおどる"
+    )
+    assert [line[8:] for line in text.splitlines() if line.startswith("lyrics")] == [
+        "しずかなあさやけのみなとのそらに",
+        "ちいさなともしびのかけらがおどる",
+    ]

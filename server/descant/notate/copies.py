@@ -97,9 +97,9 @@ def _as_copy(block: Block, source: Block) -> Copy | None:
         return None
     copied = sum(len(ours[name].own) for name in kept)
     is_worthwhile = 3 * copied >= sum(len(passage.own) for passage in ours.values())
-    return (
-        Copy(source, semitones, kept, new_pickups) if is_worthwhile and (kept or not ours) else None
-    )
+    if not is_worthwhile or (ours and not kept):
+        return None
+    return Copy(source, semitones, kept, new_pickups)
 
 
 def _pickups_agree(ours: Passage, theirs: Passage, semitones: int) -> bool:

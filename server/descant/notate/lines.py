@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.notate.bars import WrittenNote, write_span
-from descant.notate.phrases import CLEAR_PAUSE, LONGEST_PAUSE, Phrasing, is_hair
+from descant.notate.phrases import CLEAR_PAUSE, LONGEST_PAUSE, SLIGHT_PAUSE, Phrasing, is_hair
 from descant.notate.values import as_float, exact_number, options_text
 from descant.notate.voices import Sung
 from descant.notate.words import lyrics_text
@@ -20,8 +20,12 @@ from descant.score.time import Bars, Fraction
 # In characters, as estimated before a line is written.
 _USUAL_WIDTH = 56
 _TOLERANCE = 26
-_WIDEST = 86
+_WIDEST = 100
 _COST_OF_A_LINE = 2.4
+_COST_OF_A_CUT = 3.0
+_UNSPACED = ("japanese", "mandarin", "cantonese")
+# Morae that start no word, and the commonest particles.
+_LEANING = frozenset("っッんンをのが")
 # So many silent bars are skipped with `@bar`.
 _FEWEST_SKIPPED = 2
 
@@ -78,7 +82,7 @@ class Passage:
         return self._bars.needed(self._notes[-1].end) - self._first
 
     @cached_property
-    def body(self) -> "Body":
+    def body(self) -> Body:
         """What follows the pickup; but all of it, if a line could not replace the pickup alone."""
         is_apart = 0 < self.pickup < len(self.own) and (
             (gap := self._start - self.own[self.pickup - 1].end) >= 0 and not is_hair(gap)
@@ -195,12 +199,22 @@ class Passage:
 
     def _cost_of_break(self, index: int, start: Fraction) -> float:
         cost = _COST_OF_A_LINE - min(self._pauses[index], LONGEST_PAUSE - 1.5)
+        if self._may_be_inside_a_word(index):
+            cost += _COST_OF_A_CUT
         if start.denominator > 2:
             return cost + 3.5
         bar = self._bars.at(start)
         if self._bars.start(bar) == start:
             return cost - (0.9 if (bar - self._first) % 2 == 0 else 0.4)
         return cost + 1.6 * (start.denominator == 2)
+
+    def _may_be_inside_a_word(self, index: int) -> bool:
+        """Where no spaces part the words, only a pause shows that one has ended."""
+        before, note = self._notes[index - 1 : index + 1]
+        if self.voice.language not in _UNSPACED or "latin" in (before.word.kind, note.word.kind):
+            return False
+        leans_back = note.word.text in _LEANING and before.end == note.onset
+        return leans_back or self._pauses[index] < SLIGHT_PAUSE
 
 
 def _widths(notes: Sequence[Sung]) -> Iterator[float]:

@@ -182,25 +182,13 @@ class SectionWriter:
         else:
             rows = [music(f"{name} lyrics", line) for name in words for line in words[name] if line]
         others = [name for name in block.passages if name not in copy.kept]
-        pickups = {
-            name: music(f"{name}@1", block.passages[name].pickup_items(block.key, self._unit))
-            for name in copy.new_pickups
-        }
-        # Notes without words go last, as in any section.
-        last = [
-            pickups.pop(name)
-            for name in copy.new_pickups
-            if not block.passages[name].voice.has_words
-        ]
-        rest = self._voices(block, others, source.passages)
-        return [
-            *settings,
-            *pickups.values(),
-            *rows,
-            *[BLANK] * bool(words and others),
-            *rest,
-            *last,
-        ]
+        rows += [BLANK] * bool(words and others) + self._voices(block, others, source.passages)
+        for name in reversed(copy.new_pickups):
+            passage = block.passages[name]
+            row = music(f"{name}@1", passage.pickup_items(block.key, self._unit))
+            # Notes without words go last, as in any section.
+            rows.insert(0 if passage.voice.has_words else len(rows), row)
+        return settings + rows
 
     def _voices(self, block: Block, names: Sequence[str], replaced: Container[str]) -> list[Row]:
         passages = block.passages
@@ -244,7 +232,7 @@ class SectionWriter:
 
 
 def _new_words(block: Block, copy: Copy, name: str) -> list[str]:
-    """For a voice's copied notes, in its source's lines. None if its words are the source's."""
+    """For a voice's copied notes, in its source's lines. Empty if its words are the source's."""
     ours, theirs = block.passages[name], copy.source.passages[name]
     new, old = (ours.body.first, theirs.body.first) if name in copy.new_pickups else (0, 0)
     if ours.words[new:] == theirs.words[old:]:
