@@ -197,6 +197,20 @@ def test_each_singer_of_a_choir_keeps_their_own_words():
     assert song.voices == {"Alto": "C4=ah", "Tenor": "G3=oh"}
 
 
+@pytest.mark.parametrize(("names", "step"), [(("Soprano", "Alto"), 960), (("One", "Two"), 480)])
+def test_other_singers_are_pointed_out(names, step):
+    tracks = (
+        named(names[0]) + words(*LINE) + tune(*SCALE),
+        named("Organ") + tune(*[48] * 8) + tune(*[55] * 8),
+        named(names[1]) + tune(*[57] * (8 * 480 // step), step=step),
+    )
+    assert f"\n3 `{names[1]}` may be sung too" in read(*tracks).remarks
+    assert "import with `--track 1 --track 3`." in read(*tracks).remarks
+    taken = read(*tracks, tracks=["1", "3"])
+    assert taken.voices[names[1]].startswith("A3=Under" if step == 480 else "A3:2=Un")
+    assert "may be sung too" not in taken.remarks
+
+
 def test_a_duet_shares_one_track_of_words():
     song = read(words(*LINE * 3), tune(*SCALE * 2), tune(*SCALE, start=16 * 480, channel=1))
     assert [[n.lyric for n in voice.notes] for voice in song.score.voices] == [SUNG * 2, SUNG]

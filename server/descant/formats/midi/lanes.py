@@ -23,6 +23,7 @@ _CHOIR_BASS = re.compile(r"(?i)b\d?|bass[eo]?\s*\d?")
 _LOWEST_USUAL, _HIGHEST_USUAL = 50, 84
 # So long without a syllable, a lane is free to play something else.
 _INTERLUDE = 4.0
+_MOSTLY = 0.75
 
 
 class Lane(NamedTuple):
@@ -86,12 +87,25 @@ def _tunefulness(lane: Lane) -> float:
     return (alone + in_range + 1 - leaps) / 3
 
 
+def named_voices(lanes: Sequence[Lane]) -> list[int]:
+    named = [at for at, lane in enumerate(lanes) if lane.is_voice]
+    is_choir = len(named) > 1 and not any(lane.is_drums for lane in lanes)
+    basses = [at for at, lane in enumerate(lanes) if _CHOIR_BASS.fullmatch(lane.name)]
+    return sorted(named + basses[:1] * is_choir)
+
+
+def moves_with(lane: Lane, other: Lane) -> bool:
+    """One note at a time, in the other's rhythm, as a harmony part is."""
+    if lane.is_drums or len(lane.onsets) < _MOSTLY * len(lane.notes):
+        return False
+    shares = share_near(lane.onsets, other.onsets), share_near(other.onsets, lane.onsets)
+    return min(shares) >= _MOSTLY
+
+
 def likely_voices(lanes: Sequence[Lane]) -> list[int]:
     """For a file with no lyrics: lanes named as voices, or else the one most like a tune."""
-    if named := [at for at, lane in enumerate(lanes) if lane.is_voice]:
-        is_choir = len(named) > 1 and not any(lane.is_drums for lane in lanes)
-        basses = [at for at, lane in enumerate(lanes) if _CHOIR_BASS.fullmatch(lane.name)]
-        return sorted(named + basses[:1] * is_choir)
+    if named := named_voices(lanes):
+        return named
     longest = max(len(lane.onsets) for lane in lanes)
 
     def merit(at: int) -> float:

@@ -14,7 +14,7 @@ from descant.formats.midi.karaoke import (
     lyric_events,
     syllables_of,
 )
-from descant.formats.midi.lanes import Lane, fit, lanes_of, likely_voices
+from descant.formats.midi.lanes import Lane, fit, lanes_of, likely_voices, moves_with, named_voices
 from descant.formats.midi.playing import legato, top_line
 from descant.formats.midi.underlay import underlay
 from descant.formats.singing.assembly import Track, assemble, check_size, chosen, numbered, title_of
@@ -61,10 +61,28 @@ def read_midi(
             f"Taken as sung: {numbered(names, sorted(words))}{why}. "
             f"Left out, unless --track names them: {numbered(names, others)}."
         )
+        if sources and not tracks:
+            _point_out_other_voices(lanes, sorted(words), others, findings)
     sung = [_sung(lanes[at], words[at], findings) for at in sorted(words)]
     markers = [(beat, name_text(text, codec)) for beat, text in midi.markers]
     name = title_of(name_text(karaoke_title(midi.tracks), codec), title)
     return assemble(name, sung, midi.timeline._replace(markers=markers), findings)
+
+
+def _point_out_other_voices(
+    lanes: Sequence[Lane], sung: list[int], others: list[int], findings: Findings
+) -> None:
+    """They are not taken unasked: borrowed words are wrong wherever parts answer each other."""
+    voices = [at for at in named_voices(lanes) if at in others] or [
+        at for at in others if moves_with(lanes[at], lanes[sung[0]])
+    ]
+    if voices:
+        names = numbered([lane.name for lane in lanes], voices)
+        options = " ".join(f"--track {at + 1}" for at in sorted(sung + voices))
+        findings.say(
+            f"{names} may be sung too, with no lyrics in the file. To borrow the words wherever "
+            f"notes start together, import with `{options}`."
+        )
 
 
 def _sources(
@@ -118,11 +136,11 @@ def _singers(
 def _best_lane(
     lanes: Sequence[Lane], syllables: Sequence[Syllable], track: int, asked: Sequence[int]
 ) -> int:
-    fits = [fit(lane, _times(syllables)) for lane in lanes]
+    times = _times(syllables)
     own = [at for at, lane in enumerate(lanes) if lane.track == track]
-    if len(own) == 1 and fits[own[0]].share >= _ITS_OWN and not lanes[own[0]].is_drums:
+    if len(own) == 1 and not lanes[own[0]].is_drums and fit(lanes[own[0]], times).share >= _ITS_OWN:
         return own[0]
-    return max(asked or range(len(lanes)), key=lambda at: fits[at].merit)
+    return max(asked or range(len(lanes)), key=lambda at: fit(lanes[at], times).merit)
 
 
 def _merged(first: list[Syllable], second: list[Syllable], findings: Findings) -> _Words:
