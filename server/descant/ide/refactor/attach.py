@@ -12,12 +12,12 @@ from descant.ide.refactor.lines import insert_after, lined_up, remove, typed
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.pairing import Block, Slot
 from descant.ide.refactor.proof import proved
-from descant.ide.refactor.syllable_text import Piece
 from descant.language.analysis import analyse
 from descant.language.parse import syntax
 from descant.language.parse.plain import name_key
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.unfold.binding import syllables_of
+from descant.notate.typed import Typed, joined, spacing, typed_syllable
 from descant.source.text import Edit, Span, apply_edits
 
 _READING = re.compile(r"\w\([ぁ-ー]+\)")
@@ -70,7 +70,7 @@ def _attached(place: Place, line: Line, takers: Sequence[Sequence[Slot]]) -> Ite
     # A note has no room for the kanji of 空(そら), so the line is kept as a comment.
     has_kanji = _READING.search(line.plain.text, *line.body)
     if left or unread:
-        yield Edit(line.body_span, " ".join([syllable_text.joined(left), *unread]).strip())
+        yield Edit(line.body_span, " ".join([joined(left), *unread]).strip())
         if has_kanji:
             yield insert_after(place.analysis, line, f"# {typed(line, *line.body)}")
     elif has_kanji:
@@ -134,7 +134,7 @@ def _detach(place: Place) -> list[Edit]:
             edits += _among(line, block)
         else:
             pieces = [syllable_text.from_note(line, syllable) for _, syllable in worded]
-            text = lined_up(_label(place, line), syllable_text.joined(pieces), line)
+            text = lined_up(_label(place, line), joined(pieces), line)
             edits.append(insert_after(place.analysis, line, text))
     return _proved(place, edits, uncounted)
 
@@ -166,14 +166,14 @@ def _among(line: Line, block: Block) -> Iterator[Edit]:
             yield _after(*written[index - 1], pieces)
         else:
             first = block.words[0]
-            gap = syllable_text.gap(pieces[-1].syllable, written[0][1]) if written else ""
-            yield Edit.insert(first.between(*first.body).start, syllable_text.joined(pieces) + gap)
+            gap = spacing(pieces[-1], typed_syllable(*written[0])) if written else ""
+            yield Edit.insert(first.between(*first.body).start, joined(pieces) + gap)
 
 
-def _after(line: Line, before: Syllable, pieces: Sequence[Piece]) -> Edit:
+def _after(line: Line, before: Syllable, pieces: Sequence[Typed]) -> Edit:
     column = syllable_text.end_with_punctuation(line, before)
     column += line.plain.text.startswith(")", column)
-    text = syllable_text.gap(before, pieces[0].syllable) + syllable_text.joined(pieces)
+    text = spacing(typed_syllable(line, before), pieces[0]) + joined(pieces)
     touching = next((each for each in syllables_of(line) if each.start == column), None)
-    gap = syllable_text.gap(pieces[-1].syllable, touching) if touching else ""
+    gap = spacing(pieces[-1], typed_syllable(line, touching)) if touching else ""
     return Edit.insert(line.between(column, column).start, text + gap)

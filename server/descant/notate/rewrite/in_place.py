@@ -15,8 +15,9 @@ from descant.notate.rewrite.notation import (
     without_bar_lines,
 )
 from descant.notate.rewrite.slots import OwnRun, Place, Slot, end_of, own_runs
-from descant.notate.rewrite.tones import Tone, during, rhythm, struck, typed_between
+from descant.notate.rewrite.tones import Tone, during, rhythm, struck
 from descant.notate.rewrite.views import View
+from descant.notate.typed import typed_between
 from descant.score.model import NO_WORDS
 from descant.score.time import Fraction
 from descant.source.text import Edit

@@ -13,7 +13,8 @@ from descant.language.unfold.following import Backing, Follower
 from descant.language.unfold.outline import Outline
 from descant.language.unfold.scope import Scope, Work
 from descant.language.unfold.sections import LaidSection, lay_sections, value_of
-from descant.notate.rewrite.tones import Tone, typed_syllable
+from descant.notate.rewrite.tones import Tone
+from descant.notate.typed import typed_syllable
 from descant.score.model import ChordChange
 from descant.score.time import Fraction
 from descant.source import limits

@@ -11,8 +11,9 @@ from descant.language.unfold.binding import syllables_of
 from descant.notate.rewrite.layout import Binding, Layout
 from descant.notate.rewrite.lines import aligned, below, removed
 from descant.notate.rewrite.lyric_text import Outcome, edited
-from descant.notate.rewrite.tones import LA, Token, Typed, typed_syllable
+from descant.notate.rewrite.tones import LA
 from descant.notate.rewrite.views import View
+from descant.notate.typed import Token, Typed, typed_syllable
 from descant.source.text import Edit
 
 

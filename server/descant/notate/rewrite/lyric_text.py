@@ -7,11 +7,8 @@ from typing import NamedTuple
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Sung
-from descant.notate.rewrite.spelling import tokens_in
-from descant.notate.rewrite.tones import Typed, typed_between, typed_syllable
-from descant.notate.values import in_quotes
+from descant.notate.typed import Typed, joined, spacing, tokens_in, typed_between, typed_syllable
 
-_UNSPACED = (Sung.MORA, Sung.CHARACTER)
 _KANA = re.compile("[ぁ-ー]+")
 _OPENING = re.compile(r"\w+[(（]$|[¡¿]$")
 _CLOSING = re.compile(r"[^\w\s(（]*")
@@ -29,26 +26,11 @@ class Outcome(NamedTuple):
 
 
 def _closes_up(first: Item, second: Item) -> bool:
-    if first is None or second is None:
-        return False
-    one, other = first.token, second.token
-    if one.kind is other.kind is Sung.WORD:
-        return one.joins_next != other.joins_previous
-    runs_on = all(each.token.kind in _UNSPACED or each.text == "ー" for each in (first, second))
-    return runs_on and not second.text.startswith("'")
+    return first is not None and second is not None and not spacing(first, second)
 
 
 def _in_one_word(first: Item, second: Item) -> bool:
     return first is not None and first.token.kind is Sung.WORD and _closes_up(first, second)
-
-
-def joined(words: Sequence[Typed]) -> str:
-    text = ""
-    for at, word in enumerate(words):
-        is_one = tokens_in(word.text) == [word.token]
-        text += " " * (at > 0 and not _closes_up(words[at - 1], word))
-        text += word.text if is_one else in_quotes(word.token.text)
-    return text
 
 
 def edited(line: Line, outcomes: Mapping[int, Outcome]) -> str:

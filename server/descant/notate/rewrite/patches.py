@@ -9,11 +9,11 @@ from descant.language.parse.plain import name_key
 from descant.language.unfold.scope import start_of
 from descant.notate.rewrite.layout import Layout
 from descant.notate.rewrite.lines import above, aligned, below, last_line, removed
-from descant.notate.rewrite.lyric_text import joined
 from descant.notate.rewrite.notation import items_text, pickup_text
 from descant.notate.rewrite.slots import OwnRun, own_runs
 from descant.notate.rewrite.tones import during, struck
 from descant.notate.rewrite.views import View
+from descant.notate.typed import joined
 from descant.score.time import Fraction
 from descant.source.text import Edit
 

@@ -3,24 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from descant.language.parse import syntax
-from descant.language.parse.parser import parse_line
-from descant.language.parse.plain import plain
 from descant.language.parse.syntax import Sung
 from descant.notate.rewrite.targets import Target
-from descant.notate.rewrite.tones import Token, Tone, Typed
+from descant.notate.rewrite.tones import Tone
+from descant.notate.typed import Token, Typed, tokens_in
 from descant.notate.values import in_quotes
 from descant.notate.words import words_of
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
-
-
-def tokens_in(text: str) -> list[Token] | None:
-    """As a `lyrics:` line reads it."""
-    parsed = parse_line(plain(f"lyrics: {text}").text)
-    if not isinstance(parsed.statement, syntax.Lyrics) or parsed.broken or parsed.comment:
-        return None
-    items = parsed.statement.items
-    return [Token(*item[:4]) for item in items if isinstance(item, syntax.Syllable)]
 
 
 def syllables_for(

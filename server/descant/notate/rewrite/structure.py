@@ -8,8 +8,8 @@ from descant.language.parse.plain import name_key
 from descant.language.unfold.outline import WrittenSection
 from descant.notate.rewrite.layout import Layout
 from descant.notate.rewrite.lines import above, below, last_line, statements_of
-from descant.notate.rewrite.tones import typed_between
 from descant.notate.rewrite.views import View
+from descant.notate.typed import typed_between
 from descant.score.model import Score
 from descant.score.time import Fraction
 from descant.source.text import Edit

@@ -4,42 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from descant.language.parse.syntax import Kind, Line, Sung, Syllable
+from descant.language.parse.syntax import Kind, Sung
 from descant.language.unfold.draft import WORDS, Draft
+from descant.notate.typed import Token, Typed
 from descant.score.model import NO_WORDS, NoteOptions
 from descant.score.time import Fraction
 
-
-class Token(NamedTuple):
-    """A syllable. Two that are equal are sung alike, however they are typed."""
-
-    kind: Sung
-    text: str
-    joins_previous: bool = False
-    joins_next: bool = False
-
-
 LA = Token(Sung.WORD, NO_WORDS)
-
-
-class Typed(NamedTuple):
-    """A syllable and its spelling."""
-
-    token: Token
-    text: str
-    # The line and column that it came from, by which it is found again.
-    place: tuple[str, int] | None = None
-
-
-def typed_between(line: Line, start: int, end: int) -> str:
-    return line.typed[line.plain.column(start) : line.plain.column(end)]
-
-
-def typed_syllable(line: Line, syllable: Syllable) -> Typed:
-    text = typed_between(line, syllable.start, syllable.end)
-    if syllable.kind is not Sung.QUOTED:
-        text = "".join(text.split())
-    return Typed(Token(*syllable[:4]), text, (line.typed, syllable.start))
 
 
 class Tone(NamedTuple):
