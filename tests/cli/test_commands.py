@@ -75,6 +75,12 @@ def test_a_new_song_is_clean_and_has_its_title(name):
     assert json.loads(descant("inspect", "--json", song).out)["title"] == name
 
 
+def test_an_imported_title_keeps_its_hash():
+    descant("build", write("a.song"), "-o", "Take # 2.svp")
+    assert descant("import", "Take # 2.svp").status == 0
+    assert json.loads(descant("inspect", "--json", "Take # 2.song").out)["title"] == "Take # 2"
+
+
 def test_new_never_overwrites():
     song = write("a.song")
     assert descant("new", "a.song").status == 1

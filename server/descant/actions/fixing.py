@@ -1,5 +1,6 @@
 """Applies every fix that is the one right answer."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from descant.actions.checking import Checked, check
@@ -23,7 +24,7 @@ def fix_all(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
     applied: list[Applied] = []
     for _ in range(_MOST_PASSES):
         index = checked.analysis.index
-        chosen = _sure_fixes(checked)
+        chosen = sure_fixes(checked.analysis.diagnostics)
         text = apply_edits(index.text, [edit for _, fix in chosen for edit in fix.edits])
         if text == index.text:
             break
@@ -35,11 +36,19 @@ def fix_all(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
     return checked, sorted(applied, key=lambda each: each.line)
 
 
-def _sure_fixes(checked: Checked) -> list[tuple[Diagnostic, Fix]]:
+def fix_file(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
+    """The same, and saved if anything was mended."""
+    mended, applied = fix_all(checked, config)
+    if applied:
+        mended.source.save()
+    return mended, applied
+
+
+def sure_fixes(diagnostics: Iterable[Diagnostic]) -> list[tuple[Diagnostic, Fix]]:
     """Those that don't touch one another. The rest wait for the next pass."""
     chosen = []
     taken: set[int] = set()
-    for found in checked.analysis.diagnostics:
+    for found in diagnostics:
         fix = next((fix for fix in found.fixes if fix.sure), None)
         if fix is None:
             continue

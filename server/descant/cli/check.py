@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from descant.actions.checking import Checked, check_file
-from descant.actions.fixing import Applied, fix_all
+from descant.actions.fixing import Applied, fix_file
 from descant.cli import output
 from descant.cli.inputs import config_for, songs_in
 from descant.host.config import Config
@@ -35,14 +35,11 @@ def run(options: Namespace) -> int:
 
 
 def _mended(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
-    mended, applied = fix_all(checked, config)
     try:
-        if applied:
-            mended.source.save()
+        return fix_file(checked, config)
     except DescantError as problem:
         output.complain(str(problem))
         return checked, []
-    return mended, applied
 
 
 def _tell(song: Path, checked: Checked, applied: list[Applied]) -> None:
