@@ -257,3 +257,9 @@ def test_a_real_project_keeps_all_that_was_not_asked_to_change(path):
     notes[-1].placement.group["notes"].remove(notes[-1].data)
     assert changed == original
     assert Path("a.svp").read_bytes()[-1] == path.read_bytes()[-1]
+
+
+def test_a_new_track_takes_the_projects_singer_and_language():
+    use("create_svp_project", path="a.svp", voice_name="Kasane Teto", language="english")
+    text, _ = use("edit_svp_notes", path="a.svp", edits=[{"op": "add_track"}])
+    assert "Track 1 is `harmony`, sung by Kasane Teto in english." in text

@@ -223,3 +223,18 @@ def test_a_drafted_tune_swings_with_its_band_and_a_given_one_is_left_alone():
     assert "swing:" not in built(name="b", style="jazz", feel="latin", sections=[words])["text"]
     given = {"name": "A", "melody": "(A4 B4) C5 r:2"}
     assert "swing:" not in built(name="c", style="jazz", sections=[given])["text"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "style", "feel"), [("City Pop", "jpop", "cityPop"), ("ska", "reggae", "ska")]
+)
+def test_a_style_that_is_a_feel_brings_that_feel(asked, style, feel):
+    data = use("build_song", song={"style": asked})[1]
+    assert data["draft"] == {"style": style, "feel": feel}
+
+
+def test_guessed_readings_are_pointed_out():
+    pytest.importorskip("fugashi")
+    assert built(sections=[{"name": "A", "lyrics": "青(あお)い空(そら)"}])["warnings"] == []
+    [warning] = built(name="B", sections=[{"name": "A", "lyrics": "青い空"}])["warnings"]
+    assert "readings" in warning

@@ -1,9 +1,11 @@
+import threading
 from pathlib import Path
 
 import pytest
 
 import descant
-from descant.mcp import teaching
+from descant.host import locks
+from descant.mcp import import_tools, song_tools, teaching
 from support.assistant import refused, use
 from support.commands import SCALE, write
 from support.projects import loaded, notes_of
@@ -25,6 +27,7 @@ lead: G4=riv- A4=er G4=run r |
 
 [Chorus]
 """
+HARMONY = "[Chorus]\nchords: C\nalto: harmonize lead below"
 
 
 def test_the_example_that_teaches_the_notation_is_a_good_song():
@@ -151,6 +154,16 @@ def test_compile_refuses(arguments, advice):
             "G4=riv- A4=er G4=run",
             "G4=Oh A4=a- G4=way",
         ),
+        (
+            {"action": "replace_section", "section": "Chorus", "text": "lead: C4=ah"},
+            "lead: G4=riv- A4=er G4=run r |",
+            "lead: C4=ah",
+        ),
+        (
+            {"action": "replace", "section": "Chorus", "old": "[Chorus]", "text": HARMONY},
+            "part\n[Chorus]",
+            f"part\n{HARMONY}",
+        ),
         ({"action": "replace", "old": "lead: C4 D4", "text": "lead: C4 F4"}, "  C4 D4", "C4 F4"),
     ],
 )
@@ -254,3 +267,65 @@ def test_read_file_gives_a_long_text_in_pages():
         pages.append(data["text"])
         offset = data["next_offset"]
     assert ("".join(pages), len(pages)) == (words, 3)
+
+
+def test_a_section_with_music_of_its_own_is_not_taken_for_a_repeat():
+    write("a.song", SONG + "lyrics: oth-er words\n")
+    edit = {"action": "replace_section", "section": "Chorus", "text": "lead: C4"}
+    assert "Send `occurrence`" in refused("edit_song", path="a.song", **edit)
+
+
+def test_a_replaced_draft_is_no_longer_marked_as_one():
+    song = {"name": "a", "key": "C", "sections": [{"name": "A", "lyrics": "hold on"}]}
+    assert "# drafted" in use("build_song", mode="direct", song=song)[1]["text"]
+    use("edit_song", path="a.song", action="replace_section", section="A", text="lead: C4")
+    assert Path("a.song").read_text().endswith("[A]\nlead: C4\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("夜景", "景色(けしき)", "景色(けしき)を"),
+        ("夜景(やけい)", "けしき", "けしきを"),
+        ("夜景を", "けしきが", "けしきが"),
+        ("夜景", "景色", "景色を"),
+    ],
+)
+def test_a_replaced_kanji_takes_its_reading_with_it(old, new, words):
+    song = write("a.song", "lead: C4 D4 E4 F4\nlyrics: 夜景(やけい)を\n")
+    use("edit_song", path="a.song", action="replace", old=old, text=new)
+    assert song.read_text(encoding="utf-8").endswith(f"lyrics: {words}\n")
+
+
+def test_a_kanji_that_stands_with_and_without_a_reading_is_not_guessed_at():
+    write("a.song", "title: 空\nlead: C4 D4\nlyrics: 空(そら)\n")
+    message = refused("edit_song", path="a.song", action="replace", old="空", text="海(うみ)")
+    assert "`空` and `空(そら)`" in message
+
+
+@pytest.mark.parametrize(
+    ("module", "tool", "path"),
+    [(song_tools, "compile_song", "a.song"), (import_tools, "import_song", "a.svp")],
+)
+def test_no_edit_comes_between_reading_a_song_and_saving(module, tool, path, monkeypatch):
+    use("compile_song", text=SCALE, output="a.svp")
+    check, was_free = module.check, []
+
+    def checking(source, *rest, **options):
+        turn = locks._turns[source.path.parent]
+        other = threading.Thread(target=lambda: was_free.append(turn.acquire(blocking=False)))
+        other.start()
+        other.join()
+        assert was_free == [False]
+        return check(source, *rest, **options)
+
+    monkeypatch.setattr(locks, "_turns", {Path.cwd(): threading.RLock()})
+    monkeypatch.setattr(module, "check", checking)
+    use(tool, path=path)
+    assert was_free
+
+
+def test_a_refusal_names_no_flag_of_the_command_line():
+    write("a.band.wav", "a recording")
+    message = refused("compile_song", text="style: pop\ntempo: 400\nchords: C", output="a.svp")
+    assert message.endswith("Move it away, or build without `style:`.")

@@ -1,5 +1,6 @@
 """One named change to a saved song, for a caller that does not hold the file open."""
 
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -7,14 +8,21 @@ from typing import Literal, NamedTuple
 from descant.actions.checking import Checked, Source, check
 from descant.actions.fixing import fix_all
 from descant.actions.song_files import diff_of
+from descant.compose.drafting import DRAFTED
+from descant.compose.words import READING
 from descant.host.config import Config
 from descant.host.locks import locked
 from descant.ide import new_words, song_edits
 from descant.ide.refactor.draft_melody import draft_within
 from descant.ide.refactor.transpose import transpose_section, transpose_song
+from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis, analyse
+from descant.language.parse import syntax
+from descant.language.parse.plain import name_key
+from descant.lyrics.scripts import script_of
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span, apply_edits
+from descant.source.wording import listed, quoted
 
 Action = Literal[
     "replace_section",
@@ -26,6 +34,9 @@ Action = Literal[
     "replace",
     "fix",
 ]
+_OF_THE_MUSIC = ("replace_section", "lyrics", "replace")
+_DRAFT_MARK = re.compile(f"{DRAFTED} (chords|melody|chords and melody)")
+_ITS_READING = f"(?:{READING.pattern})?"
 
 
 class SongEdit(NamedTuple):
@@ -46,7 +57,8 @@ class SongEdit(NamedTuple):
 class SongChange(NamedTuple):
     checked: Checked
     diff: str
-    new_diagnostics: list[Diagnostic]
+    # Those that the edit brought.
+    diagnostics: list[Diagnostic]
 
 
 def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
@@ -86,11 +98,14 @@ def _edited(checked: Checked, edit: SongEdit, config: Config) -> str:
 
 def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
     name = edit.section or edit.before or edit.after
-    block = song_edits.find_section(analysis, name, edit.occurrence)
+    occurrence = edit.occurrence
+    if name and edit.action in _OF_THE_MUSIC and _is_written_once(analysis, name):
+        occurrence = occurrence or 1
+    block = song_edits.find_section(analysis, name, occurrence)
     named = block if name else None
     match edit.action:
         case "replace_section":
-            return song_edits.replace_section(analysis, block, edit.text)
+            return song_edits.replace_section(analysis, _no_longer_drafted(block), edit.text)
         case "insert_section":
             return song_edits.insert_section(analysis, edit.text, named, bool(edit.before))
         case "remove_section":
@@ -104,8 +119,43 @@ def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
         case "transpose":
             return transpose_song(analysis, edit.semitones)
     try:
-        return song_edits.replace_text(analysis, named, edit.old, edit.text)
+        return song_edits.replace_text(
+            analysis, named, _as_written(analysis, named, edit.old), edit.text
+        )
     except song_edits.NotThere:
         if edits := new_words.replace_sung(analysis, named, edit.old, edit.text):
             return edits
         raise
+
+
+def _is_written_once(analysis: Analysis, name: str) -> bool:
+    """Any later section of this name only repeats the first."""
+    key = name_key(name).strip("[]")
+    later = [b for b in song_edits.blocks_of(analysis) if name_key(b.name) == key][1:]
+    return all(
+        block.copies == key
+        and all(isinstance(line.statement, syntax.Setting | None) for line in block.lines)
+        for block in later
+    )
+
+
+def _no_longer_drafted(block: Block) -> Block:
+    # The last line marks where the section ends.
+    kept = [line for line in block.lines[:-1] if not _DRAFT_MARK.fullmatch(line.typed.strip())]
+    return block._replace(lines=kept + block.lines[-1:])
+
+
+def _as_written(analysis: Analysis, within: Block | None, old: str) -> str:
+    """With the readings of its kanji, which would otherwise stay and be sung for the new word."""
+    if not any(script_of(char) == "han" for char in old):
+        return old
+    words = [
+        "".join(re.escape(char) + _ITS_READING * (script_of(char) == "han") for char in word)
+        for word in old.split()
+    ]
+    text = analysis.index.text[within.start : within.end] if within else analysis.index.text
+    forms = list(dict.fromkeys(re.findall(r"\s+".join(words), text)))
+    if forms[1:]:
+        shown = listed([quoted(form) for form in forms[:10]])
+        raise DescantError(f"{quoted(old)} stands as {shown}. Send more of the text around it")
+    return forms[0] if forms else old

@@ -10,6 +10,20 @@ from descant.host import files
 from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.source import limits
+from descant.source.diagnostics import DescantError
+from descant.source.wording import quoted
+
+
+def song_and_project(named: str) -> tuple[str, str]:
+    """From the name of either, or one with no extension, such as `No. 9`."""
+    suffix = Path(named).suffix
+    if suffix.lower() == ".svp":
+        return f"{named.removesuffix(suffix)}.song", named
+    if suffix.lower() == ".song":
+        return named, f"{named.removesuffix(suffix)}.svp"
+    if suffix[1:].isalpha():
+        raise DescantError(f"{quoted(named)} is refused: send a path that ends in .song or .svp")
+    return f"{named}.song", f"{named}.svp"
 
 
 def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Built, Path | None]:

@@ -26,6 +26,7 @@ from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, Span, apply_edits
 from descant.source.wording import count
 
+DRAFTED = "# drafted"
 # What a pickup can do to the section before any playing of its own.
 _PICKUP_TROUBLE = ("overlap", "bad-pickup", "long-pickup", "no-breath")
 
@@ -213,7 +214,7 @@ def _melody_edits(
     for number, line in enumerate(typed):
         rows = []
         if number == 0:
-            rows.append(f"# drafted {'chords and ' * bool(chords)}melody")
+            rows.append(f"{DRAFTED} {'chords and ' * bool(chords)}melody")
             rows += [f"{'chords:':{width}} {bars}" for bars in chords]
         for each in lines:
             if each.origin == number:
@@ -226,7 +227,7 @@ def _melody_edits(
 def _chords_edit(survey: Survey, index: int, chords: Sequence[str]) -> Edit:
     written = survey.sections[index].written
     newline = survey.analysis.index.newline
-    rows = ["# drafted chords", *(f"chords: {bars}" for bars in chords)]
+    rows = [f"{DRAFTED} chords", *(f"chords: {bars}" for bars in chords)]
     if written.lines:
         first = written.lines[0]
         between = newline + _indentation(first)

@@ -23,6 +23,7 @@ _HAN = "々-〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _LETTERS = "'?[0-9A-Za-zÀ-ÖØ-öø-ɏ][0-9A-Za-zÀ-ÖØ-öø-ɏ']*"
 _MORA = re.compile(f"[ぁ-ゖゝゞァ-ヺ][{SMALL_KANA}]?|ー")
 _READ = rf"(?P<written>[{_HAN}]{{1,16}}|[0-9A-Za-z]{{1,32}})\((?P<reading>[ぁ-ゖァ-ヺー]+)\)"
+READING = re.compile(r"\([ぁ-ー]+\)")
 _TOKEN = re.compile(
     rf"""(?P<read>{_READ})
       | (?P<word>{_LETTERS}(?:(?:-[ ]?_[ _]*-?|-[ ]?){_LETTERS})*(?:[ ]\+)*)

@@ -10,6 +10,7 @@ from descant.actions.checking import Source, check
 from descant.actions.importing import import_cover, import_project, project_as_text
 from descant.actions.project_file import WouldOverwrite
 from descant.actions.pulling import pull
+from descant.host.locks import locked
 from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
 from descant.mcp.tool import PROJECT, SONG, Arguments, Index, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError
@@ -66,9 +67,11 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
         return _import_cover(workspace, path, song, given)
     if given.track or given.encoding:
         raise DescantError("`track` and `encoding` are for files other than .svp")
-    if os.path.exists(song):
-        return _pull(workspace, path, song)
-    checked, remarks, _ = import_project(path, song, workspace.config)
+    # The song is read under the lock, or a pull could undo a parallel call's edit.
+    with locked(path):
+        if os.path.exists(song):
+            return _pull(workspace, path, song)
+        checked, remarks, _ = import_project(path, song, workspace.config)
     return _written(checked.source, for_a_tool(remarks), _build_back(path), path)
 
 

@@ -44,7 +44,7 @@ def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> Par
     texts: list[str] = []
     found = []
     for each in sorted(diagnostics, key=lambda each: each.severity != "error"):
-        worded = each._replace(help=for_a_tool(each.help))
+        worded = each._replace(help=tuple(map(in_tool_words, each.help)))
         text = as_text(worded, index, name)
         if texts and sum(map(len, texts)) + len(text) > _DIAGNOSTIC_CHARACTERS:
             break
@@ -82,7 +82,8 @@ def facts_part(checked: Checked, *, sections: bool) -> Part:
 
 def _section_in_words(section: dict[str, Any]) -> str:
     first, last = section["bar"], section["bar"] + section["bars"] - 1
-    parts = [f"[{section['name']}] bars {first}-{last}, {section['key']}"]
+    heading = f"[{section['name']}] bars" if section["name"] else "Bars"
+    parts = [f"{heading} {first}-{last}, {section['key']}"]
     for voice, sung in section["sung"].items():
         by_line = f" ({'+'.join(map(str, sung['notes_by_line']))})" * (
             len(sung["notes_by_line"]) > 1

@@ -10,7 +10,8 @@ from descant.actions.building import WouldOverwrite, build
 from descant.actions.checking import Checked, Source, check
 from descant.actions.project_file import InConflict
 from descant.actions.song_editing import Action, SongEdit, edit_song
-from descant.actions.song_files import save_and_build
+from descant.actions.song_files import save_and_build, song_and_project
+from descant.host.locks import locked
 from descant.mcp import teaching
 from descant.mcp.song_replies import diagnostics_part, facts_part, for_a_tool, shortened_diff
 from descant.mcp.tool import (
@@ -64,14 +65,15 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     named = given.output or given.path
     if not named:
         raise DescantError('send `output`, such as "harbour.svp". The .song is saved beside it')
-    stem = named[: -len(Path(named).suffix)] if named.lower().endswith((*SONG, *PROJECT)) else named
-    if given.output and stem == named and Path(named).suffix[1:].isalpha():
-        raise DescantError("send an `output` that ends in .svp")
-    project = workspace.roots.resolve(
-        named if named.lower().endswith(PROJECT) else f"{stem}.svp", PROJECT
-    )
-    home = project if given.path else workspace.roots.resolve(f"{stem}.song", SONG)
-    checked = given.checked(workspace, home)
+    song, project = song_and_project(named)
+    path = workspace.roots.resolve(project, PROJECT)
+    home = path if given.path else workspace.roots.resolve(song, SONG)
+    # The song is read under the lock, or a parallel call could build an older text last.
+    with locked(path):
+        return _built(given.checked(workspace, home), path, given)
+
+
+def _built(checked: Checked, project: Path, given: Compile) -> Reply:
     diagnostics = checked.analysis.diagnostics
     problems, found = diagnostics_part(checked, diagnostics)
     if not checked.analysis.ok:
@@ -187,8 +189,8 @@ TOOLS: list[Tool[Any]] = [
         "Change a saved .song. replace_section(section, text); insert_section(text, before|after); "
         "remove_section(section); set(setting such as tempo or `voice lead`, value, section?); "
         "lyrics(section, text, voice?), which drafts a tune if there is none; transpose(semitones, "
-        "section?); replace(old, text) for text or sung words; fix. occurrence picks among "
-        "sections of one name.",
+        "section?); replace(old, text) for text or sung words, or to add a line; fix. "
+        "occurrence picks among sections of one name.",
         EditSong,
         _edit,
         "changes",

@@ -99,7 +99,8 @@ PROMPTS = {
         {"path": "The .song file", "where": "The sections, and above or below"},
         "Read the song below with read_file. With edit_song, declare a harmony voice that has the "
         "lead's singer and `{gain=-6}`, and add `harmony: harmonize lead below` (or `above`) where "
-        "it lifts the song, usually the choruses. It follows the chords, so add `chords:` where "
+        "it lifts the song, usually the choruses: `replace` the heading with itself and that line. "
+        "It follows the chords, so add `chords:` where "
         "there are none. Then build it with compile_song.",
     ),
 }

@@ -5,18 +5,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from descant.actions.checking import Checked, Source, check
+from descant.actions.fixing import sure_fixes
 from descant.actions.songwriting.problems import Problem
 from descant.actions.songwriting.sections import WITHOUT, Section
 from descant.actions.songwriting.writing import song_text
 from descant.compose.drafting import Drafted, Failure, Part, draft_song
 from descant.compose.sections import Taste
+from descant.compose.words import READING
 from descant.host.config import Config
 from descant.language.analysis import analyse
 from descant.language.formatter import formatted
 from descant.language.parse import syntax
 from descant.singers.catalogue import default_name
 from descant.source.diagnostics import Diagnostic
-from descant.source.text import Edit, apply_edits
+from descant.source.text import apply_edits
 from descant.source.wording import quoted, sentence
 
 _MOST_PASSES = 6
@@ -76,6 +78,8 @@ class Completer:
         failures = [_of_failure(each, sections) for each in drafted.failures]
         errors = [each for each in failures if not each.instead]
         warnings = [each.as_warning() for each in failures if each.instead]
+        if len(READING.findall(tidy)) > len(READING.findall(text)):
+            warnings.append("The readings of kanji are a dictionary's guesses. Check each one.")
         undrafted = []
         for found in checked.analysis.diagnostics:
             problem = _of_diagnostic(found, checked, sections, text)
@@ -91,19 +95,13 @@ class Completer:
 
 def _mended(text: str) -> tuple[str, list[str]]:
     analysis = analyse(text)
-    warnings = []
-    edits: list[Edit] = []
-    lines: set[int] = set()
-    for found in analysis.diagnostics:
-        fix = next((fix for fix in found.fixes if fix.sure), None)
-        touched = (
-            {analysis.index.locate(edit.span.start)[0] for edit in fix.edits} if fix else set()
-        )
-        if fix and found.severity == "error" and not touched & lines:
-            lines |= touched
-            edits += fix.edits
-            warnings.append(f"line {min(touched) + 1}: {found.message} Mended: {fix.title}.")
-    return apply_edits(text, edits), warnings
+    chosen = sure_fixes(analysis.errors)
+    warnings = [
+        f"line {analysis.index.locate(found.primary.span.start)[0] + 1}: {found.message} "
+        f"Mended: {fix.title}."
+        for found, fix in chosen
+    ]
+    return apply_edits(text, [edit for _, fix in chosen for edit in fix.edits]), warnings
 
 
 def _leave_out(errors: Sequence[Problem], sections: list[Section]) -> list[str]:

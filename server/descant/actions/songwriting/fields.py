@@ -44,6 +44,11 @@ class Fields:
                 if other is not None:
                     self.values[field] = self._read(field, other)
                 instead = quoted(str(other)) if other is not None else self._default(field)
+                # `city pop` and `house` are feels here, and styles to everyone else.
+                feel = self.style and field == "style" and named(self.style.feels, str(value))
+                if feel and "feel" not in given:
+                    self.values["feel"] = feel.name
+                    instead += f" with the feel {quoted(feel.name)}"
                 self.problems.append(problem.at(field, value, instead))
 
     @property
@@ -102,9 +107,11 @@ class Fields:
 
     def _other(self, field: str, value: Any, problem: Unusable) -> Any:
         if field == "style":
-            readable = [style.name for style in self.styles.styles()]
+            styles = self.styles.styles()
+            readable = [style.name for style in styles]
+            playing = [style.name for style in styles if named(style.feels, str(value))]
             near = (kindred_style(str(value), otherwise=""), problem.meant, *readable)
-            return next(name for name in near if name in readable)
+            return next(name for name in near if name in (playing or readable))
         usual = {"name": UNTITLED, "key": self.idiom.keys[0], "tempo": self.usual_tempo}
         return problem.meant or usual.get(field)
 

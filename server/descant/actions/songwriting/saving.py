@@ -8,6 +8,7 @@ from pathlib import Path
 from descant.actions.building import Built, build
 from descant.actions.checking import Checked, Source
 from descant.actions.project_file import WouldOverwrite
+from descant.actions.song_files import song_and_project
 from descant.host import files
 from descant.host.locks import locked
 from descant.source import limits
@@ -29,13 +30,11 @@ def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
     stem = as_file_name(name)
     if path is None:
         return gate(f"{stem}.song"), False
-    suffix = Path(path).suffix
-    if suffix.lower() in (".song", ".svp"):
-        return gate(f"{path.removesuffix(suffix)}.song"), True
-    inside = gate(f"{path}/{stem}.song")
-    if path.endswith(("/", os.sep)) or os.path.isdir(inside.parent):
-        return inside, False
-    return gate(path if suffix[1:].isalpha() else f"{path}.song"), True
+    if Path(path).suffix.lower() not in (".song", ".svp"):
+        inside = gate(f"{path}/{stem}.song")
+        if path.endswith(("/", os.sep)) or os.path.isdir(inside.parent):
+            return inside, False
+    return gate(song_and_project(path)[0]), True
 
 
 def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
