@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 
+from descant.formats import containers
 from descant.formats.containers import parse_xml
 from descant.formats.others import conversion
 from descant.formats.reading import read_performance
@@ -111,11 +112,28 @@ def test_xml_in_its_stated_encoding(encoding):
 
 @pytest.mark.parametrize(
     ("name", "data"),
-    [("a.vsqx", b"<vsq3>" * 9999), ("a.ustx", b"voice_parts: " + b"[" * 99 + b"]" * 99)],
+    [("a.vsqx", b"<vsq3>" * 9999), ("a.ustx", b"voice_parts: " + b"[" * 100 + b"]" * 100)],
 )
 def test_endless_nesting_is_refused(name, data):
-    with pytest.raises(DescantError, match="nested more deeply"):
+    with pytest.raises(DescantError, match="more than 100 levels deep, the limit"):
         read_performance(data, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [("a.ust", ust(*"あ" * 9)), ("a.ustx", ustx(*"a" * 9)), ("a.vpr", vpr(*"a" * 9))],
+)
+def test_too_many_values_are_refused(name, data, monkeypatch):
+    monkeypatch.setattr(containers, "_MAX_VALUES", 30)
+    with pytest.raises(DescantError, match="more than 30 values, the limit"):
+        read_performance(data, name)
+
+
+def test_too_many_elements_are_refused(monkeypatch):
+    monkeypatch.setattr(containers, "_MAX_ELEMENTS", 3)
+    assert len(parse_xml(b"<a><b/><b/></a>")) == 2
+    with pytest.raises(DescantError, match="more than 3 elements, the limit"):
+        parse_xml(b"<a><b/><b/><b/></a>")
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):

@@ -1,4 +1,4 @@
-"""Archives and XML from strangers: bounded in size, and never reaching outside the file."""
+"""Archives and nested data from strangers: bounded, and never reaching outside the file."""
 
 import io
 import lzma
@@ -17,6 +17,7 @@ from descant.source.wording import quoted
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
 _TOO_LARGE = "the archive unpacks to more than 100 MB, the limit"
 _MAX_ELEMENTS = 3_000_000
+_MAX_VALUES = 5_000_000
 _MAX_DEPTH = 100
 _ZIP_FAULTS = (
     zipfile.BadZipFile,
@@ -31,6 +32,17 @@ _ZIP_FAULTS = (
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]{1,30})""")
 # Programs that state these write Windows' larger sets.
 _SUPERSETS = {"shift_jis": "cp932", "shift-jis": "cp932", "gb2312": "gb18030", "euc-kr": "cp949"}
+
+
+def check_depth(depth: int) -> None:
+    if depth > _MAX_DEPTH:
+        raise DescantError(f"the file is nested more than {_MAX_DEPTH} levels deep, the limit")
+
+
+def check_values(count: int) -> None:
+    """A few bytes of JSON or YAML take a hundred in memory, so a file's size is no bound."""
+    if count > _MAX_VALUES:
+        raise DescantError(f"the file holds more than {_MAX_VALUES:,} values, the limit")
 
 
 def is_archive(data: bytes) -> bool:
@@ -91,8 +103,9 @@ def parse_xml(data: bytes) -> Element:
         nonlocal depth, elements
         depth += 1
         elements += 1
-        if depth > _MAX_DEPTH or elements > _MAX_ELEMENTS:
-            raise DescantError("the XML is nested more deeply, or is larger, than any song's")
+        check_depth(depth)
+        if elements > _MAX_ELEMENTS:
+            raise DescantError(f"the XML has more than {_MAX_ELEMENTS:,} elements, the limit")
         builder.start(tag.rpartition(":")[2], attributes)
 
     def end(tag: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import mido
 
-from descant.formats.singing.assembly import Timeline, is_meter
+from descant.formats.singing.assembly import Timeline, check_size, is_meter
 from descant.formats.singing.findings import Findings
 from descant.score.imported import PlayedNote
 from descant.score.time import ZERO, Fraction
@@ -17,7 +17,7 @@ from descant.source.diagnostics import DescantError
 
 Text = tuple[Fraction, bytes]
 
-_MAX_BYTES = 8 * 1024 * 1024
+_MAX_BYTES = 4 * 1024 * 1024
 _OVERLAP = Fraction(1, 4)
 _END_OF_TRACK = b"\xff\x2f\x00"
 # Yamaha's XF files keep their karaoke words in a chunk of their own.
@@ -44,7 +44,7 @@ class Sequenced(NamedTuple):
 
 def read_events(data: bytes, findings: Findings) -> Sequenced:
     if len(data) > _MAX_BYTES:
-        raise DescantError("the file is larger than 8 MB, the limit for MIDI")
+        raise DescantError("the file is larger than 4 MB, the limit for MIDI")
     # A RIFF or MacBinary wrapper comes before the header.
     start = data.find(b"MThd", 0, 1024)
     if start < 0 or len(data) < start + 14:
@@ -56,7 +56,10 @@ def read_events(data: bytes, findings: Findings) -> Sequenced:
     beat = Fraction((256 - data[12]) * data[13], 2) if is_timecode else Fraction(division)
     if not beat:
         raise DescantError("the file is damaged: its beat has no length")
-    timed = [list(_timed(_messages(chunk), beat)) for chunk in _chunks(data)]
+    timed, notes = [], 0
+    for messages in map(_messages, _chunks(data)):
+        check_size(notes := notes + sum(map(_is_press, messages)))
+        timed.append(list(_timed(messages, beat)))
     marks = sorted((e for track in timed for e in track if e[1].is_meta), key=lambda e: e[0])
     tempos = [
         (_on_a_sixteenth(at), round(60e6 / mark.tempo, 2) if mark.tempo else None)
@@ -114,6 +117,10 @@ def _messages(chunk: bytes) -> Sequence[Any]:
     raise DescantError("the file is damaged: one of its tracks can't be read")
 
 
+def _is_press(message: Any) -> bool:
+    return bool(message.type == "note_on" and message.velocity)
+
+
 def _timed(messages: Sequence[Any], beat: Fraction) -> Iterator[tuple[Fraction, Any]]:
     tick = 0
     for message in messages:
@@ -131,8 +138,7 @@ def _track(events: Sequence[tuple[Fraction, Any]]) -> MidiTrack:
     keys: dict[tuple[int, int], list[tuple[Fraction, bool]]] = {}
     for beat, message in events:
         if not message.is_meta:
-            is_pressed = message.type == "note_on" and message.velocity > 0
-            keys.setdefault((message.channel, message.note), []).append((beat, is_pressed))
+            keys.setdefault((message.channel, message.note), []).append((beat, _is_press(message)))
     notes: dict[int, list[PlayedNote]] = {}
     for (channel, pitch), strokes in keys.items():
         for onset, end in _held(strokes):

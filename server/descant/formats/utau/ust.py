@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Sequence
 
+from descant.formats.containers import check_values
 from descant.formats.singing.assembly import (
     Timeline,
     assemble,
@@ -68,6 +69,7 @@ def _entries(data: bytes, findings: Findings) -> tuple[_Entry, list[_Entry]]:
     settings: _Entry = {}
     entries: list[_Entry] = []
     current, heading = settings, None
+    check_values(max(data.count(b"\n"), data.count(b"\r")))
     for line in data.splitlines():
         text = line.strip().decode("latin-1")
         if found := re.fullmatch(r"\[#(\w+)\]", text, re.ASCII):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from descant.formats.containers import check_depth, check_values
 from descant.formats.singing.assembly import (
     Timeline,
     Track,
@@ -29,7 +30,6 @@ from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
 from descant.source.wording import quoted
 
-_MAX_DEPTH = 40
 # What a phonemizer's name says of the language.
 _LANGUAGES = {
     "cantonese": "cantonese",
@@ -85,14 +85,14 @@ def _load(text: str) -> Any:
 
     anchored: dict[str | None, Any] = {}
     value: Any
+    values = 0
     # The open collections, a mapping as its keys and values in turn.
     stack: list[tuple[list[Any], str | None]] = [([], None)]
     try:
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             if isinstance(event, yaml.CollectionStartEvent):
                 stack.append(([], event.anchor))
-                if len(stack) > _MAX_DEPTH:
-                    raise DescantError("the file is nested more deeply than any project")
+                check_depth(len(stack) - 1)
                 continue
             if isinstance(event, yaml.ScalarEvent):
                 value, anchor = event.value, event.anchor
@@ -104,6 +104,7 @@ def _load(text: str) -> Any:
                     value = dict(zip(value[::2], value[1::2], strict=True))
             else:
                 continue
+            check_values(values := values + 1)
             stack[-1][0].append(value)
             if anchor:
                 anchored[anchor] = value

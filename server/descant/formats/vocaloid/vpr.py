@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from descant.formats.containers import Archive, is_archive
+from descant.formats.containers import Archive, check_values, is_archive
 from descant.formats.singing.assembly import Timeline, Track, assemble, title_of, wanted_tracks
 from descant.formats.singing.fields import (
     Record,
@@ -26,8 +26,11 @@ _SEQUENCE = "Project/sequence.json"
 def read_vpr(data: bytes, title: str, tracks: Sequence[str] = ()) -> Performance:
     if not is_archive(data):
         raise DescantError("this is not a VOCALOID 5 or 6 project")
+    sequence = Archive(data).read(_SEQUENCE)
+    # Every value but the outermost follows one of these.
+    check_values(sum(map(sequence.count, b",[{")))
     try:
-        project = json.loads(Archive(data).read(_SEQUENCE))
+        project = json.loads(sequence)
     except (ValueError, RecursionError):
         project = None
     if not isinstance(project, dict):

@@ -59,8 +59,9 @@ def read_vsqx(data: bytes, title: str, tracks: Sequence[str] = ()) -> Performanc
         ],
     )
     onsets = (
-        beats_in(_fields(part), "posTick") + beats_in(note, "posTick")
+        start + beats_in(note, "posTick")
         for part in root.iterfind("vsTrack/musicalPart")
+        for start in [beats_in(_fields(part), "posTick")]
         for note in _each(part, "note")
     )
     settings = _fields(master)
