@@ -13,7 +13,10 @@ from descant.score.time import Bars, Clock, Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, quoted
 
-_READING = re.compile(r"(?<=[々-〇\u3400-\u9fff\uf900-\ufaff𠀀-\U0003ffff])[(（][ぁ-ヿ\s]+[)）]")
+# After whatever the notation lets a reading stand for: 空(そら), 1(いち), は(わ).
+_READING = re.compile(
+    r"(?<=[^\W_ぁ-ー])[(（][ぁ-ヿ\s]+[)）]|(?<=は)[(（]わ[)）]|(?<=へ)[(（]え[)）]"
+)
 # Neither format has escapes, so what a player would take for a tag becomes a look-alike.
 _LRC_SIGNS = str.maketrans("[]<>", "［］＜＞")
 _SRT_SIGNS = str.maketrans("<>{}\\", "＜＞｛｝＼")

@@ -12,6 +12,8 @@ from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
 from descant.source.text import LineIndex, Span
 
 _JOINT = re.compile(" ?[~‿] ?")
+# Under a staff a kanji gives way to its reading, but a particle keeps its spelling.
+_PARTICLE = re.compile("([はへ])[(（]$")
 _HYPHENS = "-－‐"
 _OPENERS = "¿¡([“‘«「『（"
 
@@ -33,6 +35,8 @@ class TypedWord(NamedTuple):
 
     @property
     def punctuated(self) -> str:
+        if particle := _PARTICLE.search(self.gap):
+            return particle[1]
         opening = re.search(f"[{re.escape(_OPENERS)}]*$", self.gap)
         closing = re.match(rf"[^\w\s|{re.escape(_OPENERS)}]*", self.after)
         if script_of(self.text) == "kana" or not (opening and closing):
