@@ -86,8 +86,8 @@ def test_an_overlap_names_the_note_in_the_way_and_the_next_beat_with_room():
         ({"onset_beats": float("nan")}, "finite number"),
         ({"onset_beats": "NaN"}, "finite number"),
         ({"onset_beats": 1e300}, "less than or equal to 80000"),
-        ({"duration_beats": -1}, "greater than 0"),
-        ({"duration_beats": 1e-12}, "longer `duration_beats`"),
+        ({"duration_beats": -1}, "Send a number greater than"),
+        ({"duration_beats": 1e-7}, "0.001"),
         ({"duration_beats": True}, "Send a number"),
         ({"pitch": 200}, "0 to 127"),
         ({"pitch": 60.5}, "0 to 127"),
@@ -263,3 +263,7 @@ def test_a_new_track_takes_the_projects_singer_and_language():
     use("create_svp_project", path="a.svp", voice_name="Kasane Teto", language="english")
     text, _ = use("edit_svp_notes", path="a.svp", edits=[{"op": "add_track"}])
     assert "Track 1 is `harmony`, sung by Kasane Teto in english." in text
+
+
+def test_a_blank_singer_is_refused():
+    assert "`voice_name`" in refused("create_svp_project", path="a.svp", voice_name=" ")

@@ -250,6 +250,7 @@ def test_a_following_voice_gets_words_of_its_own():
         ({"action": "replace", "old": "G4", "text": "A4"}, "stands 2 times"),
         ({"action": "replace", "old": "B9", "text": "A4"}, "not there"),
         ({"action": "lyrics", "section": "Chorus", "occurrence": 1, "text": "a b"}, "takes 3"),
+        ({"action": "transpose", "semitones": 2, "occurrence": 2}, "that `occurrence` counts"),
         ({"action": "fix", "text": "x"}, "and not text"),
     ],
 )
@@ -329,3 +330,15 @@ def test_a_refusal_names_no_flag_of_the_command_line():
     write("a.band.wav", "a recording")
     message = refused("compile_song", text="style: pop\ntempo: 400\nchords: C", output="a.svp")
     assert message.endswith("Move it away, or build without `style:`.")
+
+
+def test_a_project_is_not_built_from_text_that_can_not_be_saved():
+    use("compile_song", text=SCALE, output="a.svp")
+    Path("a.song").chmod(0o444)
+    assert "read-only" in refused("compile_song", text="lead: C4", output="a.svp")
+
+
+def test_a_title_is_set_whole():
+    write("a.song")
+    use("edit_song", path="a.song", action="set", setting="title", value="Take # 2")
+    assert use("check_song", path="a.song")[1]["title"] == "Take # 2"

@@ -194,7 +194,7 @@ class _Batch:
         language = new.language or (first.language if first else "japanese")
         kin = first.singer if first and first.language == language else None
         usual = kin or self._config.singers.get(language) or default_name(language)
-        singer = singer_named(new.singer or usual, language)
+        singer = singer_named((new.singer or "").strip() or usual, language)
         index = self._editor.add_track(empty_track(name, len(tracks), singer, language))
         self._remarks.append(
             f"Track {index} is {quoted(name)}, sung by {singer.name} in {language}."

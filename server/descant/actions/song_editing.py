@@ -20,6 +20,7 @@ from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
 from descant.language.parse.plain import name_key
 from descant.lyrics.scripts import script_of
+from descant.notate.values import free_text
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span, apply_edits
 from descant.source.wording import listed, quoted
@@ -111,7 +112,7 @@ def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
         case "remove_section":
             return song_edits.remove_section(analysis, block)
         case "set":
-            return song_edits.change_setting(analysis, block, edit.setting, edit.value)
+            return song_edits.change_setting(analysis, block, edit.setting, _value(edit))
         case "lyrics":
             return new_words.replace_lyrics(analysis, block, edit.text, edit.voice)
         case "transpose" if block.heading:
@@ -126,6 +127,13 @@ def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
         if edits := new_words.replace_sung(analysis, named, edit.old, edit.text):
             return edits
         raise
+
+
+def _value(edit: SongEdit) -> str:
+    """A title is plain text, in which a `#` starts no comment."""
+    value = edit.value.strip()
+    is_title = edit.setting.strip(" :").lower() == "title"
+    return free_text(value) if is_title and "#" in value and value[0] != '"' else value
 
 
 def _is_written_once(analysis: Analysis, name: str) -> bool:

@@ -1,6 +1,7 @@
 """Saves a song that came as text, and shows how a text changed."""
 
 import difflib
+import stat
 from pathlib import Path
 
 from descant.actions.building import Built, WouldOverwrite, build
@@ -34,6 +35,9 @@ def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Bui
         is_new = old is None or old.decoded.text != song.decoded.text
         if old and is_new and not (force or ProjectFile(project).was_built_from(old.decoded.text)):
             raise WouldOverwrite(f"{song.path} holds text that was never built, so it is kept")
+        # The project is saved first, and must not get ahead of a song that can't follow.
+        if old and is_new and not song.path.stat().st_mode & stat.S_IWUSR:
+            raise DescantError(f"can't write {song.path}: it is read-only")
         backup = None
         built = build(checked, project, force=force)
         if old and is_new:

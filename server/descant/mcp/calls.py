@@ -3,6 +3,7 @@
 import base64
 import json
 import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, get_args, get_origin
 
@@ -170,6 +171,7 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
             f"{place} is unknown.{did_you_mean(meant)} Send {listed(known or ['nothing'], 'or')}."
         )
     why = error["msg"].removeprefix("Value error, ").replace("Input should be", "Send")
+    why = re.sub("^Send (?=greater|less)", "Send a number ", why)
     if isinstance(error["input"], dict):
         return f"{place}: {why}." if steps else f"{why}."
     return f"{place} is {quoted(json.dumps(error['input'], ensure_ascii=False))}. {why}."

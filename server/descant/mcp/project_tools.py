@@ -12,7 +12,17 @@ from descant.actions.inspecting import (
     range_in_words,
     read_project,
 )
-from descant.mcp.tool import NUMBER, PROJECT, Arguments, Language, Line, Reply, Tool, Workspace
+from descant.mcp.tool import (
+    NUMBER,
+    PROJECT,
+    Arguments,
+    Language,
+    Line,
+    Name,
+    Reply,
+    Tool,
+    Workspace,
+)
 from descant.score.pitch import pitch_name
 from descant.singers.catalogue import COMFORTABLE_RANGES, singer_named
 from descant.source.diagnostics import DescantError
@@ -24,7 +34,7 @@ _MOST_LISTED = 64
 class Create(Arguments):
     path: str
     bpm: Annotated[float, Field(ge=10, le=1000), NUMBER] = 120.0
-    voice_name: Line = "Kasane Teto (Lite)"
+    voice_name: Name = "Kasane Teto (Lite)"
     language: Language = "japanese"
     overwrite: bool = False
 
@@ -97,7 +107,7 @@ def _track_in_words(track: dict[str, Any]) -> str:
 
 
 class RenderName(OfProject):
-    filename: Annotated[Line, Field(min_length=1)]
+    filename: Name
 
 
 def _set_render_name(workspace: Workspace, given: RenderName) -> Reply:

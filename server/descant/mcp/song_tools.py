@@ -141,6 +141,8 @@ class EditSong(Arguments):
         require_fields(self, "action", required, ("path", *allowed))
         if self.before and self.after:
             raise ValueError("Send `before` or `after`, and not both")
+        if self.occurrence not in (None, 1) and not (self.section or self.before or self.after):
+            raise ValueError("Send the name of the section that `occurrence` counts")
         if "section" in required and not self.section:
             raise ValueError("Send the `section`'s name")
         return self

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from descant.host.config import Config
 from descant.host.roots import Roots
@@ -77,11 +77,12 @@ def _as_language(value: Any) -> Any:
 _LAST_BEAT = 4 * limits.MAX_BARS
 NUMBER = BeforeValidator(_not_a_switch)
 Beat = Annotated[float, Field(ge=0, le=_LAST_BEAT), NUMBER]
-Length = Annotated[float, Field(gt=0, le=_LAST_BEAT), NUMBER]
+Length = Annotated[float, Field(ge=0.001, le=_LAST_BEAT), NUMBER]
 Cents = Annotated[int, Field(ge=-1200, le=1200), NUMBER]
 Index = Annotated[int, Field(ge=0), NUMBER]
 Midi = Annotated[int, BeforeValidator(_as_midi, json_schema_input_type=int | str)]
 Line = Annotated[str, Field(max_length=1000)]
+Name = Annotated[Line, StringConstraints(strip_whitespace=True, min_length=1)]
 Language = Annotated[Literal[LANGUAGES], BeforeValidator(_as_language)]  # type: ignore[valid-type]
 
 
