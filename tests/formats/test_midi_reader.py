@@ -129,6 +129,11 @@ def test_of_two_lyrics_at_one_tick_the_first_is_sung():
     )
 
 
+@pytest.mark.parametrize("mora", ["きゃ", "キャ", "ファ", "パン", "カッ"])
+def test_kana_that_lean_on_another_join_it_at_one_tick(mora):
+    assert read(words(*mora, step=0) + tune(60)).lyrics == [mora]
+
+
 def test_a_vowel_is_not_held_across_a_rest():
     song = read(words("ah") + tune(60, 62) + note(1440, 1920, 64))
     assert song.notes == "C4=ah D4=- r E4"

@@ -16,8 +16,9 @@ from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL
 from descant.score.time import Fraction
 
+_SMALL_KANA = "ぁぃぅぇぉゃゅょゎァィゥェォャュョヮ"
 _UNIT = re.compile(
-    r"[ぁ-ヺ][ぁぃぅぇぉゃゅょゎァィゥェォャュョヮ]?|[ー々\u3400-\u9fff가-힣]|[^\sぁ-ー\u3400-\u9fff가-힣-]+-?"
+    rf"[ぁ-ヺ][{_SMALL_KANA}]?|[ー々\u3400-\u9fff가-힣]|[^\sぁ-ー\u3400-\u9fff가-힣-]+-?"
 )
 # The morae that most readily share the note before them, in that order.
 _LEANING = ("っッ", "ー", "んン", "いうイウ")
@@ -71,7 +72,7 @@ def _one_at_a_time(timed: Sequence[Syllable], track: str, findings: Findings) ->
             kept.append(each)
         elif kept[-1].text in MARKS:
             kept[-1] = each
-        elif script_of(each.text) == "kana" and each.text[0] in "ぁぃぅぇぉゃゅょっんー":
+        elif each.text[0] in f"{_SMALL_KANA}っッんン":
             kept[-1] = Syllable(each.beat, kept[-1].text.rstrip("-") + each.text)
         elif each.text not in (*MARKS, kept[-1].text):
             what = "Left out, as only the first lyric at one moment is sung"
