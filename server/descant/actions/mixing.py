@@ -15,8 +15,8 @@ from descant.actions.speaking import Speaker
 from descant.audio import signals
 from descant.audio.click import clicks
 from descant.audio.effects import HOP, limited
-from descant.audio.signals import Samples, frames_of
-from descant.audio.stream import Stream, balance, end_to_end
+from descant.audio.signals import Samples, balance, frames_of
+from descant.audio.stream import Stream, end_to_end
 from descant.guide.contour import Expression
 from descant.guide.lines import Line, lines_of
 from descant.guide.singing import LEAD_SECONDS, Window, sing

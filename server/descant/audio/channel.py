@@ -1,6 +1,7 @@
 """One part's strip of the mixing desk: its notes as sounds, shaped, placed and levelled."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from descant.audio import percussion, signals, tones
 from descant.audio.sampler import sampled
-from descant.audio.signals import RATE, Numbers, Samples, frames_of, gain_of
+from descant.audio.signals import RATE, Numbers, Samples, balance, frames_of, gain_of
 from descant.audio.soundfont import SoundFont
 from descant.score.performance import AMPLIFIED, BASSES, DRUMS, Part, Room
 from descant.score.time import Clock
@@ -203,9 +204,5 @@ def _powers(samples: Samples, window: int) -> Numbers:
 def _placed(samples: Samples, gain: float, pan: float, width: float) -> Samples:
     """Two takes stand either side of their place."""
     spread = (0.0,) if len(samples) == 1 else (-0.75, 0.75)
-    placed = np.zeros((2, samples.shape[1]), np.float32)
-    for take, offset in zip(samples, spread, strict=True):
-        angle = (min(max((pan + offset) * width, -1), 1) + 1) * np.pi / 4
-        sides = np.array([[np.cos(angle)], [np.sin(angle)]]) * gain * (2 / len(samples)) ** 0.5
-        placed += sides.astype(np.float32) * take
-    return placed
+    sides = [balance((pan + offset) * width, gain / len(samples) ** 0.5) for offset in spread]
+    return reduce(np.add, map(np.multiply, sides, samples))

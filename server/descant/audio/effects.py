@@ -37,8 +37,8 @@ class Reverb:
 
     def add(self, mix: Samples, send: Samples) -> None:
         """Add the echo of one block's `send`, and of those before it, to both sides of `mix`."""
-        spectrum = np.fft.rfft(_halved(send), _TRANSFORM) * self._spectrum
-        wet = np.fft.irfft(spectrum, _TRANSFORM).astype(np.float32, copy=False)
+        spectrum = signals.spectrum_of(_halved(send), _TRANSFORM) * self._spectrum
+        wet = signals.sound_of(spectrum, _TRANSFORM)
         wet[: len(self._tail)] += self._tail
         half = self.block_frames // 2
         self._tail = wet[half:]

@@ -1,7 +1,7 @@
 """Arrays of samples, and the few things that every sound is made with."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ Response = Callable[[Numbers], Numbers]
 
 _TILE = 256
 _TILES_AT_ONCE = 32
+# BLAS does so small a product on one thread, so the result does not depend on their number.
+_TILES_A_PRODUCT = 4
 # 80 dB under the strongest.
 _UNHEARD = 1e-4
 # Room for a filter to ring into, so that the end does not wrap round to the start.
@@ -33,6 +35,12 @@ def times(frames: int) -> Samples:
 
 def gain_of(decibels: float) -> float:
     return float(10 ** (decibels / 20))
+
+
+def balance(pan: float, gain: float) -> Samples:
+    """A column that places a sound. In the middle, each side has the whole gain."""
+    angle = (min(max(pan, -1), 1) + 1) * np.pi / 4
+    return np.asarray(2**0.5 * gain * np.array([[np.cos(angle)], [np.sin(angle)]]), np.float32)
 
 
 def hertz_of(pitch: float) -> float:
@@ -63,11 +71,17 @@ def fade_out(sound: Samples, seconds: float) -> Samples:
 
 
 def low_pass(hertz: Numbers, corner: float, order: int = 2) -> Numbers:
-    return np.asarray(1 / np.sqrt(1 + np.square((hertz / corner) ** order)))
+    return np.asarray(1 / np.sqrt(1 + np.square(_power(hertz / corner, order))))
 
 
 def high_pass(hertz: Numbers, corner: float, order: int = 2) -> Numbers:
-    return np.asarray(low_pass(hertz, corner, order) * (hertz / corner) ** order)
+    rising = _power(hertz / corner, order)
+    return np.asarray(rising / np.sqrt(1 + np.square(rising)))
+
+
+def _power(base: Numbers, order: int) -> Numbers:
+    """`**` is far slower, past a square."""
+    return reduce(np.multiply, [base] * order)
 
 
 def bell(hertz: Numbers, centre: float, octaves: float, decibels: float) -> Numbers:
@@ -80,13 +94,23 @@ def fast_length(frames: int) -> int:
     return min(odd << ((frames - 1) // odd).bit_length() for odd in (1, 3, 5))
 
 
+def spectrum_of(sound: Numbers, size: int) -> Numbers:
+    """Unscaled, NumPy would transform in double precision, which takes three times as long."""
+    return np.fft.rfft(sound, size, norm="ortho")
+
+
+def sound_of(spectrum: Numbers, size: int) -> Samples:
+    """The reverse of `spectrum_of`."""
+    return np.fft.irfft(spectrum, size, norm="ortho").astype(np.float32, copy=False)
+
+
 def filtered(sound: Samples, response: Response) -> Samples:
     """Nothing is delayed."""
     frames = sound.shape[-1]
     size = fast_length(frames + _FILTER_ROOM)
-    spectrum = np.fft.rfft(sound, size)
+    spectrum = spectrum_of(sound, size)
     spectrum *= response(np.arange(size // 2 + 1, dtype=np.float32) * np.float32(RATE / size))
-    return np.fft.irfft(spectrum, size)[..., :frames].astype(np.float32)
+    return sound_of(spectrum, size)[..., :frames]
 
 
 def noise(frames: int, low: float, high: float, chance: np.random.Generator) -> Samples:
@@ -103,26 +127,30 @@ def modes(frames: int, hertz: Numbers, gains: Numbers, rates: Numbers, phases: N
     number. That makes the sum a product of two small matrices, with no sine for each sample.
     """
     step = (2j * np.pi * hertz - rates) / RATE
-    count = -(-frames // _TILE)
+    count = -(-frames // (_TILE * _TILES_A_PRODUCT)) * _TILES_A_PRODUCT
     # Slowest to die first, so that the later tiles can leave off the last modes.
     lives = np.log(np.maximum(gains / gains.max() / _UNHEARD, 1)) / np.maximum(rates, 1e-9)
     order = np.argsort(-lives, kind="stable")
     step, first = step[order], (gains * np.exp(1j * phases))[order]
-    within = _series(np.ones_like(step), step, _TILE)
-    left = _series(first, step * _TILE, count).astype(np.complex64).view(np.float32)
+    within = _series(1, step, _TILE)
+    left = _series(first, step * _TILE, count).view(np.float32)
     # The imaginary part of a product is re * im + im * re.
-    right = np.stack([within.imag.T, within.real.T], 1).astype(np.float32).reshape(-1, _TILE)
+    right = np.stack([within.imag.T, within.real.T], 1).reshape(-1, _TILE)
     sound = np.empty((count, _TILE), np.float32)
     for tile in range(0, count, _TILES_AT_ONCE):
         alive = 2 * np.count_nonzero(lives > tile * _TILE / RATE)
         rows = slice(tile, tile + _TILES_AT_ONCE)
-        # Unlike `@`, einsum uses no threads, so the result does not depend on their number.
-        np.einsum("tm,ms->ts", left[rows, :alive], right[:alive], out=sound[rows])
+        stacked = left[rows].reshape(-1, _TILES_A_PRODUCT, len(right))[..., :alive]
+        np.matmul(stacked, right[:alive], out=sound[rows].reshape(-1, _TILES_A_PRODUCT, _TILE))
     return sound.ravel()[:frames]
 
 
-def _series(first: Numbers, step: Numbers, count: int) -> Numbers:
-    """A row for each term."""
-    factors = np.empty((count, len(step)), complex)
-    factors[0], factors[1:] = first, np.exp(step)
-    return np.cumprod(factors, axis=0)
+def _series(first: Numbers | int, step: Numbers, count: int) -> Numbers:
+    """A row for each term. The rows so far, times one factor, are as many again."""
+    terms = np.empty((count, len(step)), np.complex64)
+    terms[0], done, factor = first, 1, np.exp(step)
+    while done < count:
+        fresh = terms[done : 2 * done]
+        np.multiply(terms[: len(fresh)], factor.astype(np.complex64), out=fresh)
+        done, factor = 2 * done, factor * factor
+    return terms

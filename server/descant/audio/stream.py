@@ -44,9 +44,3 @@ def end_to_end(blocks: Iterable[Samples]) -> Iterator[tuple[int, Samples]]:
     for block in blocks:
         yield start, block
         start += block.shape[1]
-
-
-def balance(pan: float, gain: float) -> Samples:
-    """A column that places a sound. In the middle, each side has the whole gain."""
-    angle = (min(max(pan, -1), 1) + 1) * np.pi / 4
-    return np.asarray(2**0.5 * gain * np.array([[np.cos(angle)], [np.sin(angle)]]), np.float32)

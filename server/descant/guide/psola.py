@@ -1,5 +1,7 @@
 """Speech into song by overlapping and adding its pulses at the notes' pitch (TD-PSOLA)."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from descant.audio import signals
@@ -34,10 +36,11 @@ def sing_speech(pulses: Pulses, timing: Timing, hertz: Numbers, times: Numbers) 
     voicing = np.maximum(voicing, contour.gate_over(pitched, times))
     voiced = _voiced(fine, pulses, moments, hertz, voicing * gate > 0)
     # Lopsided grains leave an offset, which would count towards the level.
-    voiced = signals.filtered(voiced, lambda each: signals.high_pass(each, 0.6 * hertz.min(), 3))
+    lowest = float(hertz.min())
+    voiced = signals.filtered(voiced, lambda each: signals.high_pass(each, 0.6 * lowest, 3))
     # How well the pulses add up depends on the note, so the speech's own level is put back.
     wanted = contour.smoothed(np.interp(moments, pulses.times, pulses.level), 8)
-    reach = max(round(2 * RATE / contour.STEP / hertz.min()), 12)
+    reach = max(round(2 * RATE / contour.STEP / lowest), 12)
     restoring = np.minimum(wanted / (contour.level_of(voiced, reach) + 1e-6), _MOST_RESTORING)
 
     gain = gate * _evening(timing, times)
@@ -51,8 +54,8 @@ def sing_speech(pulses: Pulses, timing: Timing, hertz: Numbers, times: Numbers) 
 
 def _upsampled(samples: Samples) -> Samples:
     factor, size = _FINE * RATE // SPEECH_RATE, signals.fast_length(len(samples))
-    fine = np.fft.irfft(np.fft.rfft(samples, size) * factor, size * factor)
-    return fine.astype(np.float32, copy=False)
+    spectrum = signals.spectrum_of(samples, size) * np.float32(factor**0.5)
+    return signals.sound_of(spectrum, size * factor)
 
 
 def _evening(timing: Timing, times: Numbers) -> Numbers:
@@ -96,16 +99,23 @@ def _voiced(
             change = following - grain
         frame, late = -(-place // _FINE), -place % _FINE
         # Fading from each pulse to the next keeps a stretched vowel from moving in steps.
-        pulse = grain[late::_FINE] + share * change[late::_FINE]
+        pulse = grain[late] + share * change[late]
         sound[margin + frame - reach : margin + frame + reach] += pulse
     return sound[margin : -margin - 1]
 
 
 def _grains(fine: Samples, marks: Numbers, reach: int, size: float) -> Samples:
+    """For each mark, a row for each fraction of a frame by which it may be late."""
+    offsets, window = _grain_shape(reach, size)
+    places = (marks[:, None, None] * (RATE * _FINE) + offsets).astype(int)
+    return np.asarray(fine.take(places, mode="clip") * window)
+
+
+@lru_cache(maxsize=64)
+def _grain_shape(reach: int, size: float) -> tuple[Numbers, Samples]:
     rise = signals.rise(reach * _FINE)
-    offsets = np.arange(-len(rise), len(rise)) * size
-    places = (marks[:, None] * (RATE * _FINE) + offsets).astype(int)
-    return np.asarray(fine.take(places, mode="clip") * np.concatenate([rise, 1 - rise]))
+    offsets, window = np.arange(-len(rise), len(rise)) * size, np.concatenate([rise, 1 - rise])
+    return offsets.reshape(-1, _FINE).T.copy(), window.reshape(-1, _FINE).T.copy()
 
 
 def _unvoiced(speech: Samples, moments: Numbers) -> Samples:

@@ -12,6 +12,8 @@ from descant.guide.speech import SPEECH_RATE
 
 _HOP = 110
 _WINDOW = 768
+# A window at half the rate, with room for the longest period.
+_CORRELATED = 640
 _LOWEST_HERTZ, _HIGHEST_HERTZ = 75, 520
 # How like itself a sound must be, one period later, to count as voiced.
 _PERIODIC = 0.55
@@ -36,11 +38,11 @@ def pulses_of(pcm: bytes) -> Pulses:
     samples = np.frombuffer(pcm, "<i2").astype(np.float32) / np.float32(32_768)
     samples = np.pad(samples, (0, _WINDOW + -(len(samples) + _WINDOW) % _HOP))
     size = signals.fast_length(len(samples) + _WINDOW)
-    spectrum, hertz = np.fft.rfft(samples, size), np.fft.rfftfreq(size, 1 / SPEECH_RATE)
+    spectrum, hertz = signals.spectrum_of(samples, size), np.fft.rfftfreq(size, 1 / SPEECH_RATE)
 
     def band(low: float, high: float) -> Numbers:
         response = signals.high_pass(hertz, low, 3) * signals.low_pass(hertz, high, 3)
-        return np.fft.irfft(spectrum * response.astype(np.float32), size)[: len(samples)]
+        return signals.sound_of(spectrum * response.astype(np.float32), size)[: len(samples)]
 
     low = band(60, 1100)
     level, low_level = _level(samples), _level(low)
@@ -74,7 +76,8 @@ def _lags(low: Numbers) -> tuple[Numbers, Numbers]:
     lags = np.arange(SPEECH_RATE // 2 // _HIGHEST_HERTZ, SPEECH_RATE // 2 // _LOWEST_HERTZ)
 
     def correlation(sound: Numbers) -> Numbers:
-        whole = np.fft.irfft(np.abs(np.fft.rfft(sound, 640)) ** 2)
+        spectrum = signals.spectrum_of(sound, _CORRELATED)
+        whole = signals.sound_of(spectrum * spectrum.conj(), _CORRELATED) * _CORRELATED**0.5
         return np.asarray(whole[..., lags] / (whole[..., :1] + 1e-9))
 
     likeness = correlation(frames) / correlation(window)
@@ -91,10 +94,16 @@ def _marks(samples: Samples, lags: Numbers, is_voiced: Numbers) -> Numbers:
     places = np.arange(len(samples))
     centres = (np.arange(len(lags)) + 0.5) * _HOP
     turns = np.cumsum(1 / np.interp(places, centres, lags))
-    shifted = (samples * np.exp(-2j * np.pi * turns)).reshape(-1, _HOP).mean(axis=1)
+    shifted = (samples * _phasors(turns).conj()).reshape(-1, _HOP).mean(axis=1)
     turns += np.interp(places, centres, np.unwrap(np.angle(smoothed(shifted, 3)))) / (2 * np.pi)
     # The phase to choose is the one at which the energy comes.
     energy = np.square(np.diff(samples, prepend=0)) * np.repeat(is_voiced, _HOP)
-    turns -= np.angle((energy * np.exp(2j * np.pi * turns)).sum()) / (2 * np.pi)
+    turns -= np.angle((energy * _phasors(turns)).sum()) / (2 * np.pi)
     turns = np.maximum.accumulate(turns)
     return np.asarray(np.interp(np.arange(np.ceil(turns[0]), turns[-1]), turns, places))
+
+
+def _phasors(turns: Numbers) -> Numbers:
+    """In single precision, where sines are many times quicker."""
+    angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
+    return np.asarray(np.cos(angles) + 1j * np.sin(angles))
