@@ -8,9 +8,10 @@ import sys
 import pytest
 
 from descant.lsp import features
+from descant.lsp.dispatching import dispatch
 from descant.lsp.documents import Snapshot, SongDocument
 from descant.lsp.inbox import Inbox
-from descant.lsp.serving import dispatch, make_server
+from descant.lsp.serving import make_server
 
 URI = "untitled:a"
 START = {"id": 0, "method": "initialize", "params": {"capabilities": {}}}
@@ -37,10 +38,11 @@ def framed(*messages):
 
 
 class Wire:
-    def __init__(self, capabilities=None):
+    def __init__(self, capabilities=None, started=True):
         self.server, self.inbox, self.sent = make_server(), Inbox(), []
         self.server.protocol.set_writer(self, include_headers=False)
-        self.deliver(framed(START | {"params": {"capabilities": capabilities or {}}}, OPEN))
+        if started:
+            self.deliver(framed(START | {"params": {"capabilities": capabilities or {}}}, OPEN))
         self.sent.clear()
 
     def write(self, data):
@@ -149,6 +151,52 @@ def test_faults_and_nonsense_are_answered_and_the_server_goes_on(wire, monkeypat
     wire.deliver(framed(edit(2), hover(4)))
     assert wire.errors == {1: -32602, 2: -32601, 3: -32603, 4: None}
     assert wire.published == [1, 2]
+
+
+def test_requests_out_of_their_time_are_refused():
+    wire = Wire(started=False)
+    wire.deliver(framed(OPEN, hover(1), START, START | {"id": 2}, hover(3)))
+    wire.deliver(framed({"id": 4, "method": "shutdown"}, hover(5)))
+    assert wire.errors == {1: -32002, 0: None, 2: -32600, 3: None, 4: None, 5: -32600}
+    assert not wire.server.documents
+
+
+@pytest.mark.parametrize(
+    ("message", "code"),
+    [
+        (hover(1) | {"jsonrpc": None}, -32600),
+        (hover(1) | {"method": 0}, -32600),
+        (hover(1) | {"method": {}}, -32600),
+        (edit(1) | {"id": 1}, -32601),
+        ({"id": 1, "method": "codeAction/resolve", "params": {"title": "", "data": {}}}, -32602),
+        (hover([]), None),
+        ({"method": "shutdown"}, None),
+        ({"method": "$/cancelRequest", "params": {"id": []}}, None),
+        ({"id": [], "result": None}, None),
+        ({}, None),
+    ],
+)
+def test_a_malformed_message_is_no_fault(wire, monkeypatch, message, code):
+    monkeypatch.setattr(wire.server, "log_fault", lambda fault: pytest.fail(repr(fault)))
+    wire.deliver(framed(message, hover(2)))
+    assert wire.errors == ({1: code} if code else {}) | {2: None}
+
+
+@pytest.mark.parametrize(
+    "answer", [{"result": 1}, {"error": 1}, {"error": {"code": 1, "message": ""}}]
+)
+def test_a_bad_answer_ends_the_wait_for_it(caplog, answer):
+    wire = Wire({"workspace": {"configuration": True}})
+    wire.deliver(framed({"method": "initialized", "params": {}}))
+    wire.deliver(framed({"id": wire.sent[-1]["id"], **answer}))
+    assert all(future.done() for future in wire.server.protocol._request_futures.values())
+    assert not [each for each in caplog.records if not each.name.startswith("pygls")]
+
+
+def test_a_document_whose_uri_is_malformed_is_still_checked(wire):
+    item = OPEN["params"]["textDocument"] | {"uri": "file://[x", "version": 7}
+    wire.deliver(framed(OPEN | {"params": {"textDocument": item}}))
+    assert wire.published == [7]
 
 
 @pytest.mark.parametrize(

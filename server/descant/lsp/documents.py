@@ -19,7 +19,10 @@ from descant.source.text import Edit, LineIndex, apply_edits
 
 def path_of(uri: str) -> Path | None:
     """None for a document that is not a file, such as one never saved."""
-    path = to_fs_path(uri)
+    try:
+        path = to_fs_path(uri)
+    except ValueError:
+        return None
     return Path(path) if path else None
 
 

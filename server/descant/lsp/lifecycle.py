@@ -1,5 +1,8 @@
 """Starting and stopping, opening and changing documents, and changes to the settings."""
 
+from collections.abc import Sequence
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -24,6 +27,7 @@ def register(server: SongServer) -> None:
 
 
 def initialize(ls: SongServer, params: types.InitializeParams) -> None:
+    ls.is_started = True
     ls.settings = ls.settings.updated(params.initialization_options)
 
 
@@ -73,7 +77,12 @@ def did_change_configuration(ls: SongServer, params: types.DidChangeConfiguratio
 def _ask_for_settings(ls: SongServer) -> None:
     if ls.client_can("workspace.configuration"):
         wanted = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-        ls.workspace_configuration(wanted, lambda found: _adopt(ls, found[0] if found else None))
+        ls.workspace_configuration(wanted).add_done_callback(partial(_adopt_answer, ls))
+
+
+def _adopt_answer(ls: SongServer, answer: Future[Sequence[Any]]) -> None:
+    if not answer.cancelled() and not answer.exception() and (found := answer.result()):
+        _adopt(ls, found[0])
 
 
 def _adopt(ls: SongServer, stated: Any) -> None:

@@ -31,6 +31,7 @@ class SongServer(LanguageServer):
             del self.protocol.fm.builtin_features[method]
         self.settings = Settings()
         self.config = Config()
+        self.is_started = False
         self.is_shut_down = False
         # By unquoted URI, since one client may write both `c%3A` and `c:`.
         self.documents: dict[str, SongDocument] = {}

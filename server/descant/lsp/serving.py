@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 from pygls.io_ import StdoutWriter
 
 from descant.lsp import (
@@ -19,7 +18,8 @@ from descant.lsp import (
     roll,
     workspace_symbols,
 )
-from descant.lsp.inbox import Inbox, Message
+from descant.lsp.dispatching import dispatch
+from descant.lsp.inbox import Inbox
 from descant.lsp.server import SongServer
 
 
@@ -64,19 +64,3 @@ async def _listen(server: SongServer, incoming: int) -> None:
         else:
             await arrived.wait()
         server.publish_diagnostics(unless=inbox.holds_edits)
-
-
-def dispatch(server: SongServer, inbox: Inbox, message: Message) -> None:
-    is_request = "id" in message and "method" in message
-    try:
-        if is_request and inbox.cancels(message["id"]):
-            raise JsonRpcRequestCancelled
-        server.protocol.handle_message(server.protocol.structure_message(message))
-    except BrokenPipeError:
-        raise
-    except JsonRpcException as problem:
-        # pygls would leave a request that it can't read unanswered.
-        if is_request:
-            server.protocol._send_response(message["id"], error=problem.to_response_error())
-    except Exception as fault:
-        server.log_fault(fault)
