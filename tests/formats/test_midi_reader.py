@@ -208,6 +208,7 @@ def test_other_singers_are_pointed_out(names, step):
         named(names[0]) + words(*LINE) + tune(*SCALE),
         named("Organ") + tune(*[48] * 8) + tune(*[55] * 8),
         named(names[1]) + tune(*[57] * (8 * 480 // step), step=step),
+        named("Tuba") + tune(*[36] * 8),
     )
     assert f"\n3 `{names[1]}` may be sung too" in read(*tracks).remarks
     assert "import with `--track 1 --track 3`." in read(*tracks).remarks

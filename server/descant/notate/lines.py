@@ -20,7 +20,8 @@ from descant.score.time import Bars, Fraction
 # In characters, as estimated before a line is written.
 _USUAL_WIDTH = 56
 _TOLERANCE = 26
-_WIDEST = 100
+_WIDEST = 86
+_WIDEST_UNSPACED = 100
 _COST_OF_A_LINE = 2.4
 _COST_OF_A_CUT = 3.0
 _UNSPACED = ("japanese", "mandarin", "cantonese")
@@ -174,6 +175,7 @@ class Passage:
         """The first note of each line, for the least cost in odd widths and broken phrases."""
         notes = self._notes
         columns = [0.0, *accumulate(_widths(notes))]
+        widest = _WIDEST_UNSPACED if self.voice.language in _UNSPACED else _WIDEST
 
         # A pickup stays on one line with its downbeat.
         best: dict[int, tuple[float, int]] = {0: (0.0, 0)}
@@ -182,7 +184,7 @@ class Passage:
             cost, first = inf, 0
             for candidate in reversed(possible):
                 width = columns[stop] - columns[candidate]
-                if width > _WIDEST and cost < inf:
+                if width > widest and cost < inf:
                     break
                 misfit = (width - _USUAL_WIDTH) / _TOLERANCE
                 if (total := best[candidate][0] + misfit * misfit) <= cost:

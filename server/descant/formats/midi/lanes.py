@@ -95,8 +95,9 @@ def named_voices(lanes: Sequence[Lane]) -> list[int]:
 
 
 def moves_with(lane: Lane, other: Lane) -> bool:
-    """One note at a time, in the other's rhythm, as a harmony part is."""
-    if lane.is_drums or len(lane.onsets) < _MOSTLY * len(lane.notes):
+    """One note at a time, in a voice's range and the other's rhythm, as a harmony part is."""
+    is_too_low = median(note.pitch for note in lane.notes) < _LOWEST_USUAL
+    if lane.is_drums or is_too_low or len(lane.onsets) < _MOSTLY * len(lane.notes):
         return False
     shares = share_near(lane.onsets, other.onsets), share_near(other.onsets, lane.onsets)
     return min(shares) >= _MOSTLY
