@@ -60,6 +60,10 @@ def test_a_long_lyric_goes_beside_its_note():
     assert (texts(picture, "lyric"), texts(picture, "voice0")) == (["la"], ["strength"])
 
 
+def test_a_chord_keeps_the_letter_that_was_typed():
+    assert texts(roll("chords: Gb #IV | iv/b6 |"), "text")[1:4] == ["Gb", "F#", "Fm/Ab"]
+
+
 def test_chords_are_spelled_in_the_key_and_changes_are_marked():
     song = "key: Db\n[A]\nchords: Db Gb | Ab/C |\n[B]\nkey: E\nmeter: 3/4\ntempo: 90\nchords: G#m |"
     picture = roll(song)

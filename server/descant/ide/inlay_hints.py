@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from descant.ide.nodes import flattened, full_end, is_bar_line, is_sung
+from descant.ide.nodes import flattened, full_end, is_bar_line, is_pickup, is_sung
 from descant.ide.timing import moment_of, notes_of, run_up_to, scope_of, voice_lines
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
@@ -95,11 +95,10 @@ def _bars(
     stated = run.first_bar if notes_of(line).at else None
     for items in _bar_by_bar(notes_of(line).items):
         written = items[:-1] if is_bar_line(items[-1]) else items
-        is_pickup = isinstance(items[0], syntax.Mark) and items[0].text == "..."
         start, was_lost = run.position, run.lost
         notes = run.read(line, items)
         drafts += notes
-        if is_pickup or was_lost or not written:
+        if is_pickup(items[0]) or was_lost or not written:
             continue
         downbeats = {start: line.span(written[0]).start}
         starts = {line.span(_first_note(item)).start: line.span(item).start for item in written}

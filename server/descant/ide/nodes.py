@@ -36,6 +36,10 @@ def is_bar_line(item: object) -> bool:
     return isinstance(item, syntax.Mark) and item.text[0] == "|"
 
 
+def is_pickup(item: object) -> bool:
+    return isinstance(item, syntax.Mark) and item.text == "..."
+
+
 def full_end(item: syntax.Placed) -> int:
     """The column where an item ends, with its syllable and options."""
     attached = (getattr(item, "syllable", None), getattr(item, "options", None))

@@ -2,6 +2,7 @@
 
 from descant.ide.names import Name, mentions_of, name_at
 from descant.ide.nodes import with_option
+from descant.ide.refactor.lines import insert_declaration, voice_declarations
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.view import SongView
 from descant.language.parse import syntax
@@ -79,11 +80,7 @@ def _stating(line: Line, option: str) -> Edit:
 
 def _declaring(song: SongView, key: str, new_name: str) -> list[Edit]:
     """What the voice's `voice` line needs under the new name, which may be the line itself."""
-    declarations = {
-        name_key(line.statement.voice.text): line
-        for line in song.lines
-        if isinstance(line.statement, syntax.VoiceDeclaration)
-    }
+    declarations = voice_declarations(song.analysis)
     option = _lost_range(song, key, new_name)
     if key in declarations:
         return [_stating(declarations[key], option)] if option else []
@@ -94,15 +91,6 @@ def _declaring(song: SongView, key: str, new_name: str) -> list[Edit]:
     before = [
         song.outline.voices[other].voice.name for other in undeclared[: undeclared.index(key)]
     ]
-    newline = song.index.newline
-    lines = newline.join(f"voice {each}:" for each in (*before, new_name))
-    lines += f" {{{option}}}" if option else ""
-    settings = []
-    for line in song.lines:
-        if isinstance(line.statement, syntax.Setting):
-            settings.append(line)
-        elif line.statement:
-            break
-    if above := list(declarations.values()) or settings:
-        return [Edit.insert(above[-1].offset + len(above[-1].typed), newline + lines)]
-    return [Edit.insert(line.offset, lines + newline)]
+    own = f"voice {new_name}:" + (f" {{{option}}}" if option else "")
+    lines = [*(f"voice {each}:" for each in before), own]
+    return [insert_declaration(song.analysis, line) for line in lines]

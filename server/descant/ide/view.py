@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.band.styles import Catalogue
-from descant.ide.nodes import is_bar_line, tune_of
+from descant.ide.nodes import is_bar_line, is_pickup, tune_of
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
@@ -122,7 +122,7 @@ class SongView:
     def _is_pickup(self, note: Note) -> bool:
         line = self.line_at(note.span.start)
         items = tune_of(line) if line else ()
-        if not (line and items and isinstance(items[0], syntax.Mark) and items[0].text == "..."):
+        if not (line and items and is_pickup(items[0])):
             return False
         bar_line = next(filter(is_bar_line, items), None)
         return bar_line is None or note.span.start < line.span(bar_line).start

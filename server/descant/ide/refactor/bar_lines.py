@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from descant.ide.nodes import full_end, is_bar_line, tune_of
-from descant.ide.refactor.items import is_pickup, pitch_end
+from descant.ide.nodes import full_end, is_bar_line, is_pickup, tune_of
+from descant.ide.refactor.items import pitch_end
 from descant.ide.refactor.lines import typed
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score

@@ -5,7 +5,13 @@ from functools import partial
 from itertools import count
 
 from descant.ide.refactor.items import PITCHED, notes_of
-from descant.ide.refactor.lines import insert_after, insert_definition, lined_up, typed
+from descant.ide.refactor.lines import (
+    insert_after,
+    insert_declaration,
+    lined_up,
+    typed,
+    voice_declarations,
+)
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.refactor.sheet import Sheet
@@ -81,11 +87,7 @@ def _free_name(sheet: Sheet) -> str:
 
 def _declaration(sheet: Sheet, lead: str, name: str) -> list[Edit]:
     """The lead's singer and manner, a little quieter."""
-    declarations = {
-        name_key(each.statement.voice.text): each
-        for each in sheet.analysis.lines
-        if type(each.statement) is syntax.VoiceDeclaration
-    }
+    declarations = voice_declarations(sheet.analysis)
     model = declarations.get(name_key(lead))
     if model is None:
         if name in READY_VOICES:
@@ -94,7 +96,7 @@ def _declaration(sheet: Sheet, lead: str, name: str) -> list[Edit]:
         voices = [
             at.voice.name for key, at in sheet.outline.voices.items() if key not in declarations
         ]
-        return [_declared(sheet, declarations, f"voice {each}:") for each in (*voices, name)]
+        return [insert_declaration(sheet.analysis, f"voice {each}:") for each in (*voices, name)]
 
     assert isinstance(model.statement, syntax.VoiceDeclaration)
     words, options = [], []
@@ -107,14 +109,7 @@ def _declaration(sheet: Sheet, lead: str, name: str) -> list[Edit]:
                 options.append(typed(model, option.start, (value or option).end))
     gain = max(sheet.outline.voices[name_key(lead)].voice.gain - _QUIETER, _QUIETEST)
     body = " ".join([*words, "{" + " ".join([f"gain={gain:g}", *options]) + "}"])
-    return [_declared(sheet, declarations, f"voice {name}: {body}")]
-
-
-def _declared(sheet: Sheet, declarations: dict[str, Line], text: str) -> Edit:
-    if declarations:
-        last = max(declarations.values(), key=lambda line: line.offset)
-        return insert_after(sheet.analysis, last, text)
-    return insert_definition(sheet.analysis, text)
+    return [insert_declaration(sheet.analysis, f"voice {name}: {body}")]
 
 
 def _only_gains(name: str, before: Score, after: Score) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from descant.ide.nodes import full_end, is_bar_line, tune_of
+from descant.ide.nodes import full_end, is_bar_line, is_pickup, tune_of
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Kind, Line
 from descant.source.text import Span
@@ -44,10 +44,6 @@ def pitch_end(line: Line, note: syntax.Note) -> int:
     """The column where a note's pitch ends and its length, if any, starts."""
     colon = line.plain.text.find(":", note.start, note.end)
     return note.end if colon < 0 else colon
-
-
-def is_pickup(item: object) -> bool:
-    return type(item) is syntax.Mark and item.text == "..."
 
 
 def pickup_span(line: Line) -> Span | None:

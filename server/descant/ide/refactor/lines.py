@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
+from descant.language.parse.plain import name_key
 from descant.language.parse.syntax import Line
 from descant.source.display import padded, width
 from descant.source.text import Edit, Span
@@ -44,6 +45,20 @@ def remove(analysis: Analysis, line: Line) -> Edit:
     if number == 0:
         return Edit(line.whole_span, "")
     return Edit(Span(analysis.index.ends[number - 1], analysis.index.ends[number]), "")
+
+
+def voice_declarations(analysis: Analysis) -> dict[str, Line]:
+    return {
+        name_key(line.statement.voice.text): line
+        for line in analysis.lines
+        if isinstance(line.statement, syntax.VoiceDeclaration)
+    }
+
+
+def insert_declaration(analysis: Analysis, text: str) -> Edit:
+    """A `voice` line after any others, so that they keep their tracks."""
+    last = max(voice_declarations(analysis).values(), key=lambda line: line.offset, default=None)
+    return insert_after(analysis, last, text) if last else insert_definition(analysis, text)
 
 
 def insert_definition(analysis: Analysis, text: str) -> Edit:

@@ -5,8 +5,7 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from descant.ide.nodes import full_end, is_bar_line, tune_of
-from descant.ide.refactor.items import is_pickup
+from descant.ide.nodes import full_end, is_bar_line, is_pickup, tune_of
 from descant.ide.refactor.lines import insert_after, insert_definition, typed
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved
