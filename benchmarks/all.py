@@ -4,7 +4,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-_BENCHMARKS = ("build", "limits", "watch", "editor", "assistant", "merging", "band", "guide")
+_BENCHMARKS = (
+    "build",
+    "limits",
+    "largest",
+    "watch",
+    "editor",
+    "assistant",
+    "merging",
+    "band",
+    "guide",
+)
 
 
 def main() -> int:

@@ -216,3 +216,13 @@ def test_watch_outlives_errors_and_forces_only_its_first_build():
         finally:
             watching.send_signal(signal.SIGINT)
         assert watching.wait() == 0
+
+
+def test_running_out_of_memory_is_said_plainly(monkeypatch):
+    def too_much(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("descant.svp.writer.NewProject.dumped", too_much)
+    ran = descant("build", write("a.song"))
+    assert (ran.status, "ran out of memory" in ran.err) == (1, True)
+    assert not Path("a.svp").exists()

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from descant.merge.state import State
 from descant.merge.timeline import FOREVER, Stretch, Timeline
-from descant.source.wording import bar_list
+from descant.score.time import Meter
 from support.commands import descant, write
 from support.projects import BEAT, loaded
 from support.studio import heard, opened, save, tune_every_note, tune_of, tuning_by_word
@@ -284,9 +285,10 @@ def test_a_group_laid_over_a_voice_stays_in_time_and_does_not_stop_a_pull():
     assert tune_of("a.svp")[2:4] == [(5, 1, 62, "too"), (5, 1, 66, "two")]
 
 
-def test_bars_in_a_row_are_named_as_a_range():
-    assert bar_list([9, 1, 2, 3, 5, 6]) == "bars 1-3, 5, 6 and 9"
-    assert bar_list([*range(1, 16, 2), 20, 21, 22]) == "bars 1, 3, 5, 7, 9, 11, 13 and 4 more"
+def test_a_curve_is_told_by_the_bars_that_hold_its_points():
+    state = State([], [], [(0, Meter(4, 4)), (2, Meter(3, 8))], [], "")
+    places = [*range(-BEAT, 9 * BEAT, BEAT // 32), 14 * BEAT - BEAT // 16]
+    assert list(state.bars_holding(places)) == [1, 2, 3, 7]
 
 
 def test_pull_leaves_a_quoted_hold_elsewhere_as_it_is():

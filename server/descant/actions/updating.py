@@ -45,6 +45,8 @@ def plan_update(file: ProjectFile, song: State, compiled: Json, winner: Winner) 
     if now == held and document.dump(project) == document.dump(document.load(file.data)):
         return Update(project, file.data, merged, ancestor, False, NO_MARKS, held)
     marks = history.marks_between(held, now)
+    # In a large project, a state takes more memory than the bytes that are about to be made.
+    del now
     data = document.dump_over(project, file.data)
     return Update(project, data, merged, ancestor, is_stale, marks, held)
 

@@ -26,6 +26,9 @@ def run(arguments: Sequence[str]) -> int:
     except DescantError as problem:
         complain(str(problem))
         return 1
+    except MemoryError:
+        complain("the computer ran out of memory. No file is left half written")
+        return 1
     return status
 
 

@@ -130,5 +130,5 @@ def _curves(old: Part, new: Part, bars: Timeline, state: State) -> Iterator[str]
         was, now = old.curves.get(name, []), new.curves.get(name, [])
         carried = bars.carry_curve(was, 0.0 if name == "pitch" else None)
         if was != now and (places := differences(name, carried, now)):
-            where = bar_list(state.bar_of(max(place, 0)) for place in places)
+            where = bar_list(state.bars_holding(places))
             yield f"{where}: {name} curve changed"

@@ -1,7 +1,9 @@
 """What a song says or a project holds, in the terms in which the two are compared: blicks."""
 
-from collections.abc import Mapping, Sequence
-from itertools import repeat
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, repeat
+from operator import add
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -80,6 +82,13 @@ class State(NamedTuple):
     def bar_of(self, blicks: int) -> int:
         """From 1. A note that was nudged ahead of a bar line still belongs after it."""
         return self.bars().at(to_beats(blicks + NUDGE // 2)) + 1
+
+    def bars_holding(self, places: Sequence[int]) -> Iterator[int]:
+        """For places in order, of which a drawn curve has hundreds in a bar."""
+        bars, index = self.bars(), 0
+        while index < len(places):
+            yield (bar := self.bar_of(max(places[index], 0)))
+            index = bisect_left(places, to_blicks(bars.start(bar)) - NUDGE // 2, index + 1)
 
 
 def state_of_project(project: Json) -> State:
@@ -168,6 +177,9 @@ def curve_place(name: str) -> tuple[str, str]:
 def points_of(curve: Json, offset: int) -> Points:
     flat: list[Any] = field(curve, "points", [])
     try:
-        return [(round(x) + offset, float(y)) for x, y in zip(flat[::2], flat[1::2], strict=True)]
+        places = map(round, islice(flat, 0, None, 2))
+        # With no offset the points share the file's own numbers, and a curve may have millions.
+        moved = map(add, places, repeat(offset)) if offset else places
+        return list(zip(moved, map(float, islice(flat, 1, None, 2)), strict=True))
     except (TypeError, ValueError, OverflowError):
         raise DamagedProject("a curve's points are not pairs of numbers") from None
