@@ -1,14 +1,27 @@
 import json
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from descant.actions import speaking
+from descant.guide.lines import lines_of
 from descant.host.cache import Cache
 from descant.host.workers import Worker, WorkerFailed
 from support.commands import write
-from support.listening import mix_from, needs_espeak, own_cache, pitch_at, sound_of  # noqa: F401
+from support.listening import (
+    PIPER_VOICE,
+    mix_from,
+    needs_espeak,
+    needs_openjtalk,
+    needs_piper,
+    own_cache,  # noqa: F401
+    pitch_at,
+    preview_from,
+    sound_of,
+)
 
 SONG = "lead: C4 D4 r:2 | E4 F4 r:2 |\nlyrics: blue sky red sun"
 
@@ -66,6 +79,52 @@ def test_a_damaged_cache_is_filled_again(requests, own_cache):  # noqa: F811
         entry.write_bytes(entry.read_bytes()[:-10])
     assert pitch_at(sound_of(SONG, "espeak"), 2.1) == pytest.approx(64, abs=0.1)
     assert len(requests) == 4
+
+
+@needs_espeak
+def test_an_engine_is_started_early_only_for_new_words(monkeypatch):
+    def starts_for(text):
+        started, score = [], preview_from(text).score
+        monkeypatch.setattr(Worker, "start", lambda self: started.append(self))
+        speaking.Speaker("espeak").warm_up(lines_of(score.voices[0], score.clock()))
+        return len(started)
+
+    sound_of(SONG, "espeak")
+    assert (starts_for(SONG), starts_for(SONG.replace("red", "pale"))) == (0, 1)
+
+
+@needs_piper
+def test_piper_speaks_alike_whatever_has_become_of_its_prepared_model(tmp_path):
+    def spoken(stem):
+        worker = Worker("descant.guide.engines.worker", "piper", str(PIPER_VOICE), str(stem))
+        reply = worker.ask(b'[["blue", "sky"], "english"]')
+        worker.stop()
+        return reply
+
+    folder = tmp_path / "voices"
+    write(folder / "mine" / "notes.txt", "kept")
+    write(folder / "old.prepared" / "weights", "stale")
+    unprepared = spoken(folder / "mine" / "notes.txt" / "unwritable")
+    assert [spoken(folder / "new"), spoken(folder / "new")] == [unprepared] * 2
+    weights = folder / "new.prepared" / "weights"
+    size = weights.stat().st_size
+    os.truncate(weights, size // 2)
+    assert spoken(folder / "new") == unprepared
+    assert weights.stat().st_size == size
+    assert sorted(each.name for each in folder.iterdir()) == ["mine", "new.prepared"]
+
+
+@needs_openjtalk
+def test_open_jtalk_speaks_alike_with_and_without_its_package():
+    script = """\
+import sys
+from descant.guide.engines import openjtalk
+quick = openjtalk.OpenJTalk().speak(["そ", "ら"], "japanese")
+assert "onnxruntime" not in sys.modules
+openjtalk._from_compiled_modules = None
+assert openjtalk.OpenJTalk().speak(["そ", "ら"], "japanese") == quick
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_the_cache_drops_what_was_used_longest_ago(own_cache):  # noqa: F811

@@ -12,25 +12,20 @@ import numpy as np
 from descant.actions.accompanying import accompaniment
 from descant.actions.previewing import Excerpt, Preview
 from descant.actions.speaking import Speaker
+from descant.actions.vocals import sung_lines
 from descant.audio import signals
 from descant.audio.click import clicks
 from descant.audio.effects import HOP, limited
 from descant.audio.signals import Samples, balance, frames_of
 from descant.audio.stream import Stream, end_to_end
 from descant.guide.contour import Expression
-from descant.guide.lines import Line, lines_of
+from descant.guide.lines import Line
 from descant.guide.singing import LEAD_SECONDS, Window, sing
 from descant.guide.speech import Speech
 from descant.host.sound_files import RecordingReader
 from descant.score.model import Audio, Voice
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
-
-MAX_MINUTES = 30
-# All the voices together.
-MAX_SUNG_MINUTES = 120
-MAX_NOTES = 50_000
-MAX_BARS = 20_000
 
 _BLOCK_FRAMES = 1024 * HOP
 _LINES_AHEAD = 4
@@ -55,12 +50,6 @@ class MixOptions(NamedTuple):
     piper_voice: Path | None = None
 
 
-class _Entry(NamedTuple):
-    line: Line
-    voice: Voice
-    expression: Expression
-
-
 class Mix:
     """Making one is quick, and refuses what is too long. The work is done as `blocks` is read."""
 
@@ -70,7 +59,7 @@ class Mix:
         self._window = Window(self._clock.seconds(excerpt.start), self._clock.seconds(excerpt.end))
         self._speaker = Speaker(options.singer, options.piper_voice)
         self._notices: list[str] = []
-        self._entries = self._lines()
+        self._lines = sung_lines(preview.score, excerpt)
         sections = preview.score.sections
         rings = options.band and preview.score.chords and excerpt.end >= sections[-1].end
         # The second of the song at which the sound starts: a little before the excerpt does.
@@ -88,10 +77,6 @@ class Mix:
     def sung_by(self) -> list[str]:
         return list(self._speaker.sung_by)
 
-    @property
-    def languages(self) -> set[str]:
-        return {entry.line.language for entry in self._entries if entry.line.has_words}
-
     def blocks(self, progress: Progress = lambda _: None) -> Iterator[Samples]:
         """Left and right as two rows, at `signals.RATE`."""
         return limited(self._mixed(progress))
@@ -99,26 +84,6 @@ class Mix:
     def samples(self, progress: Progress = lambda _: None) -> Samples:
         """All at once, at 21 MB a minute."""
         return Stream(end_to_end(self.blocks(progress))).read(frames_of(self.seconds))
-
-    def _lines(self) -> list[_Entry]:
-        (start, end, voices), window = self._excerpt, self._window
-        bars = self._preview.score.bars()
-        _refuse_past(MAX_MINUTES, (window.end - window.start) / 60, "minutes")
-        _refuse_past(MAX_BARS, bars.at(end) - bars.at(start), "bars")
-        voices = [voice for voice in voices if not voice.mute]
-        heard = [n for voice in voices for n in voice.notes if n.onset < end and n.end > start]
-        _refuse_past(MAX_NOTES, len(heard), "notes")
-        seconds = self._clock.seconds
-        sung = sum(seconds(note.end) - seconds(note.onset) for note in heard)
-        _refuse_past(MAX_SUNG_MINUTES, sung / 60, "minutes of singing in all its voices")
-        entries = []
-        for voice in voices:
-            expression = Expression(voice, self._clock)
-            entries += [
-                _Entry(line, voice, expression)
-                for line in lines_of(voice, self._clock, window.start, window.end)
-            ]
-        return sorted(entries, key=lambda entry: entry.line.start)
 
     def _mixed(self, progress: Progress) -> Iterator[Samples]:
         frames, done = frames_of(self.seconds), 0
@@ -128,7 +93,7 @@ class Mix:
             # Engines speak in their own processes while this one makes the band.
             speaking = ThreadPoolExecutor(1)
             cleanup.callback(speaking.shutdown, wait=False, cancel_futures=True)
-            waiting = deque(self._asked(speaking, self._entries[:_LINES_AHEAD]))
+            waiting = deque(self._asked(speaking, self._lines[:_LINES_AHEAD]))
             recordings = self._recordings(cleanup) if self._options.band else []
             streams = self._backing(has_recording=bool(recordings))
             disorder = frames_of(LEAD_SECONDS + 1)
@@ -160,22 +125,23 @@ class Mix:
         return streams
 
     def _asked(
-        self, speaking: ThreadPoolExecutor, entries: Sequence[_Entry]
+        self, speaking: ThreadPoolExecutor, lines: Sequence[tuple[Line, Voice]]
     ) -> list[Future[Speech | None]]:
-        return [speaking.submit(self._speaker.speech_for, entry.line) for entry in entries]
+        return [speaking.submit(self._speaker.speech_for, line) for line, _ in lines]
 
     def _sung(
         self, speaking: ThreadPoolExecutor, waiting: deque[Future[Speech | None]]
     ) -> Iterator[tuple[int, Samples]]:
-        for at, (line, voice, expression) in enumerate(self._entries, _LINES_AHEAD):
+        expressions = {id(voice): Expression(voice, self._clock) for voice in self._excerpt.voices}
+        for at, (line, voice) in enumerate(self._lines, _LINES_AHEAD):
             # An empty piece where the line starts puts off the work until it is due.
             yield self._frame(line.start), np.zeros((2, 0), np.float32)
-            waiting += self._asked(speaking, self._entries[at : at + 1])
+            waiting += self._asked(speaking, self._lines[at : at + 1])
             spoken = waiting.popleft()
             self._report()
             while not wait([spoken], _POLL_SECONDS).done:
                 self._report()
-            if sung := sing(line, spoken.result(), expression, self._window):
+            if sung := sing(line, spoken.result(), expressions[id(voice)], self._window):
                 yield self._frame(sung[0]), sung[1] * _placing(voice, 0)
 
     def _recordings(self, cleanup: ExitStack) -> list[tuple[Audio, RecordingReader]]:
@@ -211,11 +177,3 @@ class Mix:
 
 def _placing(track: Voice | Audio, level: float) -> Samples:
     return balance(track.pan, signals.gain_of(min(track.gain, _MOST_GAIN) + level))
-
-
-def _refuse_past(limit: int, amount: float, unit: str) -> None:
-    if amount > limit:
-        raise DescantError(
-            f"this is more than {limit:,} {unit}, the limit for a preview."
-            " Choose a section or some bars"
-        )

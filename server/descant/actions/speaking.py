@@ -1,6 +1,7 @@
 """Has lines spoken by the best engine at hand, through a cache, and says what was missing."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from descant.guide.lines import Line
 from descant.guide.speech import Speech
 from descant.host import piper_voice
-from descant.host.cache import Cache
+from descant.host.cache import Cache, entry_name
 from descant.host.workers import Worker, WorkerFailed
 from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted
@@ -20,6 +21,7 @@ _CACHE_BYTES = 200 * 2**20
 _SPEECH_VERSION = 3
 # One line may be at fault, and not the engine.
 _FAILURES_ALLOWED = 2
+_LINES_FORESEEN = 32
 
 
 class Engine(NamedTuple):
@@ -62,6 +64,13 @@ class Speaker:
         self.notices: dict[str, None] = {}
         self.sung_by: dict[str, None] = {}
 
+    def warm_up(self, lines: Sequence[Line]) -> None:
+        """Start the engines that the first of these lines will need, and do not wait for them."""
+        for line in lines[:_LINES_FORESEEN]:
+            name = next((n for n in self._choices(line.language) if not self._why_not(n)), None)
+            if name and not self._cache.has(self._made_by(name) + _request(line)):
+                self._worker_for(name).start()
+
     def speech_for(self, line: Line) -> Speech | None:
         """None where the line is to be sung on a vowel. Nothing is ever downloaded."""
         if not line.has_words:
@@ -102,20 +111,27 @@ class Speaker:
             how = "on a vowel, without its words" if title == "a vowel" else f"by {title}"
             self.notices[f"{line.language.title()} is sung {how}. {reason}"] = None
 
+    def _worker_for(self, name: str) -> Worker:
+        if name != "piper":
+            return _worker(name)
+        prepared = piper_voice.voices_folder() / entry_name(self._made_by(name))
+        return _worker(name, str(self._model), str(prepared))
+
+    def _made_by(self, name: str) -> bytes:
+        installed = [_stamp(_origin(find_spec(module))) for module in ENGINES[name].modules]
+        model = [_stamp(str(self._model))] if name == "piper" else []
+        return json.dumps([_SPEECH_VERSION, name, installed, model]).encode()
+
     def _spoken(self, name: str, line: Line) -> Speech | None:
         engine = ENGINES[name]
-        model = [str(self._model)] if name == "piper" else []
-        request = json.dumps([[word.text for word in line.words], line.language]).encode()
-        installed = [_stamp(_origin(find_spec(module))) for module in engine.modules]
-        made_by = json.dumps([_SPEECH_VERSION, name, installed, list(map(_stamp, model))])
-        key = made_by.encode() + request
+        key = self._made_by(name) + _request(line)
         if speech := Speech.unpacked(self._cache.get(key) or b""):
             return speech
         try:
-            reply = _worker(name, *model).ask(request)
+            reply = self._worker_for(name).ask(_request(line))
         except WorkerFailed as problem:
             self._failures[name] += 1
-            also = f", or delete {self._model}" if model else ""
+            also = f", or delete {self._model}" if name == "piper" else ""
             self.notices[
                 f"{engine.title} failed ({problem}), so a simpler singer stands in. "
                 f"Install Descant's `{engine.extra}` extra again{also}."
@@ -123,6 +139,10 @@ class Speaker:
             return None
         self._cache.put(key, reply)
         return Speech.unpacked(reply)
+
+
+def _request(line: Line) -> bytes:
+    return json.dumps([[word.text for word in line.words], line.language]).encode()
 
 
 def _origin(module: ModuleSpec | None) -> str:

@@ -38,14 +38,19 @@ def chosen(options: Namespace) -> tuple[Preview, Excerpt]:
 
 
 def mix_of(preview: Preview, excerpt: Excerpt, options: Namespace) -> "Mix":
+    from descant.actions.speaking import Speaker
+    from descant.actions.vocals import sung_lines
+
+    lines = [line for line, _ in sung_lines(preview.score, excerpt) if line.has_words]
+    has_english = any(line.language == "english" for line in lines)
+    if options.download or (has_english and options.singer in ("auto", "piper")):
+        _offer_voice(options)
+    # An engine loads while this process imports NumPy and starts on the band.
+    Speaker(options.singer, options.piper_voice).warm_up(lines)
     from descant.actions.mixing import Mix, MixOptions
 
     wanted = MixOptions(options.singer, not options.no_band, options.click, options.piper_voice)
-    mix = Mix(preview, excerpt, wanted)
-    could_use_piper = "english" in mix.languages and options.singer in ("auto", "piper")
-    if (could_use_piper or options.download) and _fetched_voice(options):
-        return Mix(preview, excerpt, wanted)
-    return mix
+    return Mix(preview, excerpt, wanted)
 
 
 def sound_of(mix: "Mix", suffix: str) -> bytes:
@@ -58,12 +63,12 @@ def sound_of(mix: "Mix", suffix: str) -> bytes:
     return data
 
 
-def _fetched_voice(options: Namespace) -> bool:
+def _offer_voice(options: Namespace) -> None:
     from descant.actions.speaking import is_installed
     from descant.host import piper_voice
 
     if not is_installed("piper") or piper_voice.find(options.piper_voice):
-        return False
+        return
     what = (
         f"{piper_voice.NAME} ({piper_voice.MEGABYTES} MB) from {piper_voice.REPOSITORY} "
         f"on Hugging Face to {piper_voice.voices_folder()}"
@@ -72,18 +77,16 @@ def _fetched_voice(options: Namespace) -> bool:
     if options.download:
         output.remark(f"Downloading {what}.")
     elif not can_ask or (piper_voice.was_declined() and options.singer != "piper"):
-        return False
+        return
     else:
         output.remark(f"English is clearer with a Piper voice. Download {what}? [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             piper_voice.decline()
-            return False
+            return
     try:
         piper_voice.download()
     except DescantError as problem:
         output.remark(sentence(str(problem)))
-        return False
-    return True
 
 
 class StatusLine:

@@ -14,6 +14,10 @@ def cache_folder() -> Path:
     return user_cache_path("descant", appauthor=False)
 
 
+def entry_name(key: bytes) -> str:
+    return hashlib.sha256(key).hexdigest()[:32]
+
+
 class Cache:
     """Bytes by a key. Past its size, those unused for longest go."""
 
@@ -21,6 +25,9 @@ class Cache:
         self._folder = cache_folder() / name
         self._max_bytes = max_bytes
         self._size: int | None = None
+
+    def has(self, key: bytes) -> bool:
+        return os.path.exists(self._path(key))
 
     def get(self, key: bytes) -> bytes | None:
         path = self._path(key)
@@ -44,7 +51,7 @@ class Cache:
                 self._size += len(data)
 
     def _path(self, key: bytes) -> Path:
-        return self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.entry"
+        return self._folder / f"{entry_name(key)}.entry"
 
     def _trimmed_size(self) -> int:
         found = [(path.stat(), path) for path in self._folder.glob("*.entry")]

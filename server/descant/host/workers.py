@@ -26,6 +26,12 @@ class Worker:
         self._turn = threading.Lock()
         atexit.register(self.stop)
 
+    def start(self) -> None:
+        """Ahead of the first request, which is where a failure is told."""
+        with self._turn, suppress(OSError):
+            if self._process is None:
+                self._running()
+
     def ask(self, request: bytes) -> bytes:
         """The request is one line. The reply is a line with its size, or with `!` and a reason."""
         with self._turn:

@@ -1,6 +1,9 @@
 """Open JTalk, for Japanese. It is handed each mora, so its dictionary never rereads the words."""
 
+import sys
 from collections.abc import Sequence
+from importlib.util import find_spec, module_from_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +13,7 @@ from descant.guide.engines.owners import owners_of
 from descant.guide.kana import morae_of
 from descant.guide.speech import SPEECH_RATE, Phone, Speech
 
+_PACKAGE = "pyopenjtalk"
 _MORAE_A_PHRASE = 6
 _SILENCES = ("sil", "pau")
 # Its names that would be taken for other sounds: `y` is a vowel in the phonetic alphabet.
@@ -18,10 +22,13 @@ _AS_IPA = str.maketrans({"y": "j", "N": "ɴ"})
 
 class OpenJTalk:
     def __init__(self) -> None:
-        import pyopenjtalk
-
-        self._labels_of = pyopenjtalk.make_label
-        self._engine = pyopenjtalk.HTSEngine(pyopenjtalk.DEFAULT_HTS_VOICE)
+        try:
+            self._labels_of, self._engine = _from_compiled_modules()
+        except Exception:
+            # Another version may be laid out in another way.
+            for name in [name for name in sys.modules if name.startswith(_PACKAGE)]:
+                del sys.modules[name]
+            self._labels_of, self._engine = _from_package()
         self._rate: int = self._engine.get_sampling_frequency()
 
     def speak(self, words: Sequence[str], language: str) -> Speech:
@@ -54,6 +61,25 @@ class OpenJTalk:
         slower = np.fft.irfft(spectrum, seconds * SPEECH_RATE)
         slower = slower[: len(audio) * SPEECH_RATE // self._rate]
         return bytes((slower * (30_000 / max(np.abs(slower).max(), 1))).astype("<i2").tobytes())
+
+
+def _from_package() -> tuple[Any, Any]:
+    import pyopenjtalk
+
+    return pyopenjtalk.make_label, pyopenjtalk.HTSEngine(pyopenjtalk.DEFAULT_HTS_VOICE)
+
+
+def _from_compiled_modules() -> tuple[Any, Any]:
+    """The same, without running the packages around them, which load models for reading kanji."""
+    for name in (_PACKAGE, f"{_PACKAGE}.tsqyomi"):
+        if spec := find_spec(name):
+            sys.modules[name] = module_from_spec(spec)
+    from pyopenjtalk import htsengine, openjtalk
+
+    folder = Path(htsengine.__file__).parent
+    reader = openjtalk.OpenJTalk(dn_mecab=str(folder / "dictionary").encode())
+    voice = folder / "htsvoice" / "mei_normal.htsvoice"
+    return reader.make_label, htsengine.HTSEngine(str(voice).encode())
 
 
 def _name(label: str) -> str:

@@ -8,10 +8,9 @@ import numpy as np
 
 from descant.guide.engines.espeak import Espeak
 from descant.guide.engines.owners import owners_of
+from descant.guide.engines.piper_model import session_for
 from descant.guide.speech import SPEECH_RATE, Phone, Speech, is_stressed, is_vowel
 
-# The node of the model that holds how many frames each symbol lasts.
-_DURATIONS = b"/Ceil_output_0"
 # A sound comes this many symbols before its own, going by where the voicing starts and stops.
 _SYMBOLS_EARLY = 1.75
 _PAD, _BEGIN, _END = "_", "^", "$"
@@ -24,23 +23,13 @@ _AFTERWORD = "tˈuː"
 
 
 class Piper:
-    def __init__(self, model: Path) -> None:
-        import onnxruntime
-
+    def __init__(self, model: Path, prepared: Path) -> None:
         settings = json.loads(Path(f"{model}.json").read_bytes())
         if settings["audio"]["sample_rate"] != SPEECH_RATE:
             raise RuntimeError(f"the voice is not at {SPEECH_RATE} Hz, as `medium` voices are")
         self._ids: dict[str, list[int]] = settings["phoneme_id_map"]
         self._has_speakers = settings.get("num_speakers", 1) > 1
-        options = onnxruntime.SessionOptions()
-        # Optimising the graph takes seconds, and saves next to nothing.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            model.read_bytes() + _extra_output(_DURATIONS), options, ["CPUExecutionProvider"]
-        )
+        self._session = session_for(model, prepared)
         self._espeak = Espeak()
         self._espeak.use(settings["espeak"]["voice"])
 
@@ -85,11 +74,3 @@ class Piper:
     def _ids_of(self, symbols: str) -> list[int]:
         known = [symbol for symbol in symbols if symbol in self._ids]
         return [each for symbol in known for each in self._ids[symbol] + self._ids[_PAD]]
-
-
-def _extra_output(name: bytes) -> bytes:
-    """Protocol buffers merge when joined, so these bytes after a model add an output to it."""
-    # From the inside out: a value's name, the graph's output, the model's graph.
-    for field in (1, 12, 7):
-        name = bytes([field << 3 | 2, len(name)]) + name
-    return name

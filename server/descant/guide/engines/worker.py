@@ -1,4 +1,4 @@
-"""The process in which an engine speaks: `python -m descant.guide.engines.worker ENGINE [MODEL]`.
+"""The process in which an engine speaks: `python -m descant.guide.engines.worker ENGINE [PATHS]`.
 
 Each line of input is `[words, language]` in JSON. Each reply is a line with a number of bytes and
 then a packed `Speech`, or a line that starts with `!` and says what went wrong.
@@ -23,11 +23,11 @@ class _Engine(Protocol):
     def speak(self, words: Sequence[str], language: str) -> Speech: ...
 
 
-def _started(name: str, model: str = "") -> _Engine:
+def _started(name: str, *paths: str) -> _Engine:
     if name == "piper":
         from descant.guide.engines.piper import Piper
 
-        return Piper(Path(model))
+        return Piper(*map(Path, paths))
     if name == "openjtalk":
         from descant.guide.engines.openjtalk import OpenJTalk
 
@@ -40,6 +40,8 @@ def _started(name: str, model: str = "") -> _Engine:
 def main() -> None:
     # Ctrl+C ends it at once, even inside an engine, so that the parent is not left waiting.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # No engine multiplies matrices with NumPy, whose threads would spin while the engine loads.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Engines print, so the replies get a stream of their own.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

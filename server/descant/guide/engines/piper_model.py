@@ -1,0 +1,71 @@
+"""Loads a Piper model, and keeps it in a form that loads in a quarter of the time."""
+
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+# The node of the model that holds how many frames each symbol lasts.
+_DURATIONS = b"/Ceil_output_0"
+_GRAPH, _WEIGHTS = "graph.onnx", "weights"
+_SUFFIX = ".prepared"
+_PROVIDERS = ["CPUExecutionProvider"]
+
+
+def session_for(model: Path, stem: Path) -> Any:
+    """It gives the audio and the durations. The prepared form is kept in a folder named by `stem`.
+
+    The errors of onnxruntime share no base class.
+    """
+    prepared = stem.with_suffix(_SUFFIX)
+    onnxruntime.disable_telemetry_events()
+    with suppress(Exception):
+        return onnxruntime.InferenceSession(str(prepared / _GRAPH), _options(), _PROVIDERS)
+    whole = model.read_bytes() + _extra_output(_DURATIONS)
+    with suppress(Exception):
+        return _preparing(whole, prepared)
+    return onnxruntime.InferenceSession(whole, _options(), _PROVIDERS)
+
+
+def _preparing(whole: bytes, prepared: Path) -> Any:
+    """Saves a smaller graph, with its weights in a file that is mapped and not parsed."""
+    folder = prepared.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    # They are large: those of other voices and versions go, and drafts that were cut off.
+    for stale in folder.glob(f"*{_SUFFIX}"):
+        shutil.rmtree(stale, ignore_errors=True)
+    with tempfile.TemporaryDirectory(_SUFFIX, dir=folder, ignore_cleanup_errors=True) as draft:
+        options = _options()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = str(Path(draft, _GRAPH))
+        options.add_session_config_entry(
+            "session.optimized_model_external_initializers_file_name", _WEIGHTS
+        )
+        # That one reorders sums. Without it, the speech is the same to the last bit.
+        session = onnxruntime.InferenceSession(
+            whole, options, _PROVIDERS, disabled_optimizers=["TransposeOptimizer"]
+        )
+        # Another process may have been quicker.
+        with suppress(OSError):
+            Path(draft).rename(prepared)
+    return session
+
+
+def _options() -> Any:
+    options = onnxruntime.SessionOptions()
+    # An optimised graph speaks no faster.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 3
+    return options
+
+
+def _extra_output(name: bytes) -> bytes:
+    """Protocol buffers merge when joined, so these bytes after a model add an output to it."""
+    # From the inside out: a value's name, the graph's output, the model's graph.
+    for field in (1, 12, 7):
+        name = bytes([field << 3 | 2, len(name)]) + name
+    return name
