@@ -60,6 +60,14 @@ def test_the_backbeat_fits_the_meter(meter, snare, hats):
     assert hits_of(song, "hat", 0, hats / 2) == [eighth / 2 for eighth in range(hats)]
 
 
+def test_a_stated_fifty_percent_straightens_a_feel_from_there_on():
+    assert hits_of(f"feel: shuffle\nswing: 50%\n{ROCK}", "hat", 0, 2) == [0, 0.5, 1, 1.5]
+    song = "style: blues\nfills: off\n[A]\nchords: C\n[B]\nswing: 50%\nchords: C\n[C]\nchords: C\n"
+    song += "[A]\n[D]\nchords: C | C"
+    offbeats = [hits_of(song, "hat", bar + 1.2, bar + 1.9) for bar in (0, 4, 8, 12, 16)]
+    assert offbeats == [[1.67], [5.5], [9.5], [13.67], [17.5]]
+
+
 def test_the_songs_swing_moves_the_band_and_outranks_the_feels():
     assert hits_of(f"swing: 66%\n{ROCK}", "hat", 0, 2) == [0, 0.67, 1, 1.67]
     assert hits_of(f"feel: shuffle\n{ROCK}", "hat", 0, 2) == [0, 0.67, 1, 1.67]

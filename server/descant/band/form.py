@@ -106,7 +106,7 @@ def _grooves(score: Score, style: Style) -> Iterator[Bar]:
         meter = lines.meter(number)
         swing = float(section.swing)
         # A meter in eighths has a lilt of its own.
-        if swing == 0.5 and meter.denominator < 8:
+        if not section.states_swing and meter.denominator < 8:
             swing = feel.swing / 100
         start, end = edges[number : number + 2]
         place = number - section.first_bar

@@ -23,7 +23,7 @@ class Feel(NamedTuple):
     # By a drum's name, `bass`, `chords` or `layer`.
     verse: Mapping[str, Pattern]
     chorus: Mapping[str, Pattern]
-    # In percent. It serves where the song itself is straight.
+    # In percent. It serves where the song states none.
     swing: float
     # Which of the four beats, from 0, make a bar of three.
     waltz: tuple[int, ...]

@@ -127,6 +127,8 @@ class Section(NamedTuple):
     span: Span
     # The name of the section that it is a copy of, through any copies between.
     copy_of: str | None = None
+    # A `swing:` line holds here, so even 50% outranks the band's feel.
+    states_swing: bool = False
 
 
 class Band(NamedTuple):

@@ -24,6 +24,7 @@ class Reading(NamedTuple):
     meter: tuple[Meter, ...] = (Meter(4, 4),)
     unit: Fraction = ONE
     swing: Fraction = STRAIGHT
+    states_swing: bool = False
     meter_span: Span | None = None
     # Settings that could not be read. Nothing that depends on them is checked.
     unknown: frozenset[str] = frozenset()
@@ -40,6 +41,8 @@ class Reading(NamedTuple):
             reading = reading._replace(**{name: value}, unknown=reading.unknown - {name})
             if name == "meter":
                 reading = reading._replace(meter_span=line.body_span)
+            elif name == "swing":
+                reading = reading._replace(states_swing=True)
         return reading
 
     def after(self, bars: int) -> "Reading":

@@ -124,6 +124,7 @@ def _as_played(playing: _Playing, song: Mapping[str, Stated]) -> Section:
         fills=value_of(settings, "fills", True),
         span=section.written.span,
         copy_of=_original(section.written).name if section.written.source else None,
+        states_swing=section.scope.reading.states_swing,
     )
 
 
