@@ -56,8 +56,9 @@ def test_stress(language, marked):
 
 @needs_dictionary
 def test_kanji_get_readings_and_particles_their_sound():
-    assert as_notation(read_line("空は青い", "japanese")) == "空(そら)わ青(あお)い"
-    assert as_notation(read_line("宇宙(そら)へ はしれ", "japanese")) == "宇宙(そら)え はしれ"
+    assert as_notation(read_line("空は青い", "japanese")) == "空(そら)は(わ)青(あお)い"
+    assert as_notation(read_line("宇宙(そら)へ はしれ", "japanese")) == "宇宙(そら)へ(え) はしれ"
+    assert as_notation(read_line("きみは(わ)", "japanese")) == "きみは(わ)"
 
 
 def test_kanji_without_a_dictionary_are_refused(monkeypatch):

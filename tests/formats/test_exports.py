@@ -83,6 +83,7 @@ def test_pylrc_reads_the_timed_lyrics():
         ("lead: C4 D4 E4 F4 G4 A4\nlyrics: ¿mi~al-ma? br window + _", ["¿mi alma? window"]),
         ("lead: C4 D4 E4 F4 | G4 A4\nlyrics: 海(うみ)のギ | ター", ["海のギター"]),
         ("lead: C4 D4 E4 F4 | G4\nlyrics: 1(いち)のlove(らぶ)", ["1のlove"]),
+        ("lead: C4 D4 E4 F4\nlyrics: きみは(わ) へ(え)", ["きみは へ"]),
         ("lead: C4 D4\nlyrics: a b\nalto: follow lead 3rd below", ["a b"]),
         ("lead: C4 r:3\nlyrics: call\nalto: r:2 C4:2\nlyrics: back", ["call", "back"]),
         ('lead: C4="<i>a\\n-->{b}"', ["＜i＞a --＞｛b｝"]),

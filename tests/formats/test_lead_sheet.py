@@ -91,6 +91,11 @@ def test_accidentals_follow_the_key_the_bar_and_the_text():
     ]
 
 
+def test_a_particle_keeps_its_spelling():
+    sheet = fromstring(exported("lead: C4 D4 E4 F4\nlyrics: 空(そら)は(わ)わ").data)
+    assert [each.text for each in sheet.iterfind(".//lyric/text")] == list("そらはわ")
+
+
 def test_syllables_keep_their_cuts_and_punctuation():
     song = "lead: C4 D4 E4 F4 | G4 A4 B4 C5\nlyrics: ¡Sun- _ light, _ mi~al-ma window + !"
     lyrics = fromstring(exported(song).data).iter("lyric")

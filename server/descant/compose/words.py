@@ -22,7 +22,9 @@ from descant.source.wording import quoted
 _HAN = "々-〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _LETTERS = "'?[0-9A-Za-zÀ-ÖØ-öø-ɏ][0-9A-Za-zÀ-ÖØ-öø-ɏ']*"
 _MORA = re.compile(f"[ぁ-ゖゝゞァ-ヺ][{SMALL_KANA}]?|ー")
-_READ = rf"(?P<written>[{_HAN}]{{1,16}}|[0-9A-Za-z]{{1,32}})\((?P<reading>[ぁ-ゖァ-ヺー]+)\)"
+_PARTICLE = r"は(?=\(わ\))|へ(?=\(え\))"
+_WRITTEN = rf"[{_HAN}]{{1,16}}|[0-9A-Za-z]{{1,32}}|{_PARTICLE}"
+_READ = rf"(?P<written>{_WRITTEN})\((?P<reading>[ぁ-ゖァ-ヺー]+)\)"
 READING = re.compile(r"\([ぁ-ー]+\)")
 _TOKEN = re.compile(
     rf"""(?P<read>{_READ})
@@ -95,7 +97,7 @@ def _plain(line: str, language: str) -> str:
 
 
 def _with_readings(text: str) -> str:
-    """Kanji get their readings, and particles are spelled as they sound."""
+    """Kanji and particles get their readings."""
     given = list(re.finditer(_READ, text))
     hidden = {at for found in given for at in range(found.end("written"), found.end())}
     known = {at for found in given for at in range(*found.span("written"))}
@@ -103,7 +105,8 @@ def _with_readings(text: str) -> str:
     sentence = "".join(text[at] for at in columns)
     chars = list(text)
     for start, _, sound in japanese.particles(sentence):
-        chars[columns[start]] = sound
+        if columns[start] not in known:
+            chars[columns[start]] += f"({sound})"
     bare = {found.start() for found in re.finditer(f"[{_HAN}]", text)} - known
     for start, end, kana in japanese.kanji_readings(sentence) if bare else ():
         if bare.issuperset(columns[start:end]):

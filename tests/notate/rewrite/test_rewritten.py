@@ -69,6 +69,7 @@ def test_a_pitch_is_one_token(marked, pitch):
         ("«window pane→win-dow», oh", "+"),
         ("«空(そら)→そと»へ", "と"),
         ("あ«い→ー»う", "-"),
+        ("ひ«は(わ)→も»へ(え)", "も"),
         ("春«天→风»来", "风"),
     ],
 )

@@ -78,11 +78,12 @@ def _misplaced_reading(line: Line, start: int, end: int) -> Fix | None:
 
 def hint_at_particles(line: Line, report: Report) -> None:
     for start, end, sound in _in_context(line, japanese.particles):
-        span = line.between(start, end)
-        message = (
-            f"The particle `{line.plain.text[start:end]}` is sung as written, not as `{sound}`."
-        )
-        report.add("particle", message, span, fixes=[rewrite(span, sound, sure=False)])
+        if line.plain.text.startswith(f"({sound})", end):
+            continue
+        span, particle = line.between(start, end), line.plain.text[start:end]
+        message = f"The particle `{particle}` is sung as written, not as `{sound}`."
+        fix = rewrite(span, f"{particle}({sound})", sure=False)
+        report.add("particle", message, span, fixes=[fix])
 
 
 def _in_context(
