@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from descant.audio import channel, effects, signals
-from descant.audio.mixer import render, render_wav
+from descant.audio.mixer import render_wav
 from descant.audio.percussion import KITS
 from descant.audio.signals import RATE
 from descant.audio.tones import TIMBRES
@@ -25,7 +25,17 @@ from descant.score.performance import (
     Room,
 )
 from descant.score.time import ZERO, Tempo
-from support.bands import STYLES, between, chroma, decibels, only, onsets, performance_of, spectrum
+from support.bands import (
+    STYLES,
+    between,
+    chroma,
+    decibels,
+    only,
+    onsets,
+    performance_of,
+    render,
+    spectrum,
+)
 
 SECOND_A_BEAT = [Tempo(ZERO, 60)]
 
@@ -109,6 +119,12 @@ def test_modes_are_the_sum_of_their_sines():
     time = np.arange(50_000)[:, np.newaxis] / RATE
     wanted = (gains * np.exp(-rates * time) * np.sin(2 * np.pi * hertz * time + phases)).sum(1)
     assert abs(signals.modes(50_000, hertz, gains, rates, phases) - wanted).max() < 2e-4
+
+
+def test_a_fade_in_blocks_is_the_whole_fade():
+    whole = signals.fade_out(np.ones((2, 900), np.float32), 0.01)
+    blocks = [signals.fade_to_end(np.ones((2, 300), np.float32), 0.01, n) for n in (600, 300, 0)]
+    assert np.array_equal(np.hstack(blocks), whole)
 
 
 def test_blocks_and_the_cache_leave_no_seams(monkeypatch):

@@ -4,12 +4,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from descant.audio.mixer import render
 from descant.audio.sampler import sampled
 from descant.audio.signals import RATE
 from descant.audio.soundfont import SoundFont
 from descant.source.diagnostics import DescantError
-from support.bands import between, chroma, decibels, only, performance_of, spectrum
+from support.bands import between, chroma, decibels, only, performance_of, render, spectrum
 from support.soundfonts import soundfont
 
 KEYS, LOOP, SAMPLE, SEMITONES, PAN, DECAY, SUSTAIN = 43, (54, 1), (53, 0), 51, 17, 36, 37

@@ -3,6 +3,7 @@
 import numpy as np
 
 from descant.actions.checking import Source, check
+from descant.audio.mixer import blocks
 from descant.audio.signals import RATE
 from descant.band.arranger import arrange
 from descant.band.styles import Catalogue
@@ -67,3 +68,7 @@ def onsets(sound):
     before = np.convolve(power, np.ones(8) / 8)[7 : len(power) - 1]
     leaps = np.flatnonzero(power[8:] > 4 * before + 1e-3 * power.max()) * hop / RATE
     return leaps[np.diff(leaps, prepend=-1) > 0.04]
+
+
+def render(performance, font=None):
+    return np.concatenate(list(blocks(performance, font)), axis=1)

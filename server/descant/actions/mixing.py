@@ -98,18 +98,15 @@ class Mix:
             streams = self._backing(has_recording=bool(recordings))
             disorder = frames_of(LEAD_SECONDS + 1)
             streams.append(Stream(self._sung(speaking, waiting), disorder))
-            fade = signals.rise(frames_of(_FADE_SECONDS))
             while done < frames:
                 size = min(_BLOCK_FRAMES, frames - done)
                 block = np.zeros((2, size), np.float32)
                 for stream in streams:
                     block += stream.read(size)
                 block += self._recorded(recordings, done, size)
-                if frames - done - size < len(fade):
-                    block *= fade[np.minimum(frames - 1 - done - np.arange(size), len(fade) - 1)]
                 done += size
                 self._report()
-                yield block
+                yield signals.fade_to_end(block, _FADE_SECONDS, frames - done)
 
     def _frame(self, second: float) -> int:
         return frames_of(second - self.start_seconds)

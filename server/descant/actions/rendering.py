@@ -2,16 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from descant.actions.building import WouldOverwrite
 from descant.actions.previewing import Preview
 from descant.host.outputs import Output
 from descant.source.diagnostics import DescantError
-from descant.source.wording import listed
-
-if TYPE_CHECKING:
-    from descant.actions.mixing import Mix, Progress
 
 SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 
@@ -46,11 +42,3 @@ def _is_same_file(one: Path, other: Path) -> bool:
     except (OSError, ValueError):
         # A recording that is missing now would be this preview the next time.
         return "\0" not in str(other) and os.path.realpath(one) == os.path.realpath(other)
-
-
-def encode_sound(mix: "Mix", suffix: str, progress: "Progress" = lambda _: None) -> bytes:
-    if suffix.lower() not in SOUND_SUFFIXES:
-        raise DescantError(f"a sound file's name ends in {listed(SOUND_SUFFIXES, 'or')}")
-    from descant.host.sound_files import encoded
-
-    return encoded(mix.blocks(progress), suffix.lower())

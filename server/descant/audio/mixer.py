@@ -18,22 +18,12 @@ _FADE_SECONDS = 1.9
 _MASTER_LEVEL = -2.0
 
 
-def render(performance: Performance, font: SoundFont | None = None) -> Samples:
-    """Left and right as two rows at `signals.RATE`, from beat 0, and within `effects.CEILING`."""
-    sound = np.empty((2, signals.frames_of(performance.seconds)), np.float32)
-    done = 0
-    for block in blocks(performance, font):
-        sound[:, done : done + block.shape[1]] = block
-        done += block.shape[1]
-    return sound
-
-
 def render_wav(performance: Performance, font: SoundFont | None = None) -> bytes:
     return wav_of(blocks(performance, font))
 
 
 def blocks(performance: Performance, font: SoundFont | None = None) -> Iterator[Samples]:
-    """What `render` gives, a few seconds at a time."""
+    """Left and right as two rows at `signals.RATE`, from beat 0, and within `effects.CEILING`."""
     return limited(_mixed(performance, font))
 
 
@@ -42,7 +32,6 @@ def _mixed(performance: Performance, font: SoundFont | None) -> Iterator[Samples
     channels = [Channel(part, clock, performance.room, font) for part in performance.parts]
     reverb = Reverb(performance.room)
     frames = signals.frames_of(performance.seconds)
-    fade = signals.rise(signals.frames_of(_FADE_SECONDS))
     for start in range(0, frames, reverb.block_frames):
         end = min(start + reverb.block_frames, frames)
         mix = np.zeros((2, end - start), np.float32)
@@ -55,6 +44,4 @@ def _mixed(performance: Performance, font: SoundFont | None) -> Iterator[Samples
                     send += np.float32(channel.part.reverb / 2) * (block[0] + block[1])
         reverb.add(mix, send)
         mix *= np.float32(signals.gain_of(_MASTER_LEVEL))
-        if frames - end < len(fade):
-            mix *= fade[np.minimum(frames - 1 - np.arange(start, end), len(fade) - 1)]
-        yield mix
+        yield signals.fade_to_end(mix, _FADE_SECONDS, frames - end)

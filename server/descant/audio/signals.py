@@ -70,6 +70,13 @@ def fade_out(sound: Samples, seconds: float) -> Samples:
     return sound
 
 
+def fade_to_end(block: Samples, seconds: float, frames_after: int) -> Samples:
+    """One block's part of a `fade_out` of the whole sound, which goes on for `frames_after`."""
+    fade = rise(frames_of(seconds))[frames_after : frames_after + block.shape[-1]]
+    block[..., block.shape[-1] - len(fade) :] *= fade[::-1]
+    return block
+
+
 def low_pass(hertz: Numbers, corner: float, order: int = 2) -> Numbers:
     return np.asarray(1 / np.sqrt(1 + np.square(_power(hertz / corner, order))))
 

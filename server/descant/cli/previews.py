@@ -54,10 +54,10 @@ def mix_of(preview: Preview, excerpt: Excerpt, options: Namespace) -> "Mix":
 
 
 def sound_of(mix: "Mix", suffix: str) -> bytes:
-    from descant.actions.rendering import encode_sound
+    from descant.host.sound_files import encoded
 
     with StatusLine() as status:
-        data = encode_sound(mix, suffix, lambda done: status.show(f"Rendering: {done:.0%}"))
+        data = encoded(mix.blocks(lambda done: status.show(f"Rendering: {done:.0%}")), suffix)
     for notice in mix.notices:
         output.remark(notice)
     return data

@@ -7,9 +7,8 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
 from descant.audio.signals import RATE, Samples
+from descant.audio.wav import pcm_of
 from descant.source.diagnostics import DescantError
 
 _BYTES_A_FRAME = 4
@@ -70,7 +69,7 @@ class Loudspeaker:
         for number, block in enumerate(blocks):
             while self._blocks.full():
                 self._wait(on_time)
-            self._blocks.put(np.rint(np.clip(block.T, -1, 1) * 32_767).astype(np.int16).tobytes())
+            self._blocks.put(pcm_of(block))
             if number == 0:
                 feed = self._feed()
                 next(feed)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from descant.audio.signals import RATE, Samples
+from descant.audio.wav import wav_of
 from descant.source.diagnostics import DescantError
 
 _FORMATS = {
@@ -22,8 +23,6 @@ _FRAMES_A_WRITE = 16_384
 def encoded(blocks: Iterable[Samples], suffix: str) -> bytes:
     """From blocks of two rows."""
     if suffix == ".wav":
-        from descant.audio.wav import wav_of
-
         return wav_of(blocks)
     import soundfile
 
@@ -50,7 +49,6 @@ class RecordingReader:
         except (OSError, RuntimeError, UnicodeError, TypeError):
             raise self._problem from None
         self._ratio: float = self._file.samplerate / RATE
-        self.seconds: float = self._file.frames / self._file.samplerate
         # Seeking in an MP3 clicks, and the library seeks after each read of a file that can.
         self._file.seekable = lambda: False
         # The end of the last read, which the next one overlaps.
