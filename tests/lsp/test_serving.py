@@ -156,7 +156,8 @@ def test_faults_and_nonsense_are_answered_and_the_server_goes_on(wire, monkeypat
 def test_requests_out_of_their_time_are_refused():
     wire = Wire(started=False)
     wire.deliver(framed(OPEN, hover(1), START, START | {"id": 2}, hover(3)))
-    wire.deliver(framed({"id": 4, "method": "shutdown"}, hover(5)))
+    too_late = {"method": "$/cancelRequest", "params": {"id": 4}}
+    wire.deliver(framed({"id": 4, "method": "shutdown"}, too_late, hover(5)))
     assert wire.errors == {1: -32002, 0: None, 2: -32600, 3: None, 4: None, 5: -32600}
     assert not wire.server.documents
 
@@ -193,10 +194,11 @@ def test_a_bad_answer_ends_the_wait_for_it(caplog, answer):
     assert not [each for each in caplog.records if not each.name.startswith("pygls")]
 
 
-def test_a_document_whose_uri_is_malformed_is_still_checked(wire):
-    item = OPEN["params"]["textDocument"] | {"uri": "file://[x", "version": 7}
+@pytest.mark.parametrize("uri", ["file://[x", "file:///a%00.song"])
+def test_a_document_whose_uri_is_malformed_is_checked_as_unsaved(wire, uri):
+    item = OPEN["params"]["textDocument"] | {"uri": uri, "version": 7}
     wire.deliver(framed(OPEN | {"params": {"textDocument": item}}))
-    assert wire.published == [7]
+    assert (wire.published, wire.server.document(uri).path) == ([7], None)
 
 
 @pytest.mark.parametrize(

@@ -83,5 +83,5 @@ def _admit(server: SongServer, inbox: Inbox, message: Message) -> None:
         isinstance(params, dict) and _is_id(params.get("id"))
     ):
         raise JsonRpcInvalidParams
-    if is_request and inbox.cancels(message["id"]):
+    if is_request and method != types.SHUTDOWN and inbox.cancels(message["id"]):
         raise JsonRpcRequestCancelled

@@ -23,7 +23,7 @@ def path_of(uri: str) -> Path | None:
         path = to_fs_path(uri)
     except ValueError:
         return None
-    return Path(path) if path else None
+    return Path(path) if path and "\0" not in path else None
 
 
 class Snapshot:
