@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -133,6 +134,16 @@ def test_too_long_a_song_is_refused_but_its_bars_are_not():
     with pytest.raises(DescantError, match="more than 30 minutes"):
         mix_from(text)
     assert mix_from(text, bars=(150, 150)).seconds == 12.75
+
+
+def test_too_much_to_speak_is_refused_but_repeats_are_not():
+    def song(words):
+        return "".join(f"lead: C4 r\nlyrics: {word * 10}\n" for word in words)
+
+    words = ["".join(letters) for letters in product("abcde", repeat=4)]
+    mix_from(song(words[:375] * 2))
+    with pytest.raises(DescantError, match="more than 15,000 letters"):
+        mix_from(song(words[:376]))
 
 
 def test_progress_rises_to_the_end():

@@ -114,6 +114,17 @@ def test_piper_speaks_alike_whatever_has_become_of_its_prepared_model(tmp_path):
     assert sorted(each.name for each in folder.iterdir()) == ["mine", "new.prepared"]
 
 
+@pytest.mark.parametrize(
+    "singer", [pytest.param("espeak", marks=needs_espeak), pytest.param("piper", marks=needs_piper)]
+)
+def test_a_line_that_takes_long_to_say_is_cut_short(singer):
+    score = preview_from("lead: C4 C4 C4 C4\nlyrics:" + f' "{"7" * 40}"' * 4).score
+    (line,) = lines_of(score.voices[0], score.clock())
+    phones = speaking.Speaker(singer, PIPER_VOICE).speech_for(line).phones
+    assert 150 < len(phones) < 270
+    assert {phone.word for phone in phones} == {0, 1, 2, 3}
+
+
 @needs_openjtalk
 def test_open_jtalk_speaks_alike_with_and_without_its_package():
     script = """\

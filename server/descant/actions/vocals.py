@@ -10,6 +10,8 @@ MAX_MINUTES = 30
 MAX_SUNG_MINUTES = 120
 MAX_NOTES = 50_000
 MAX_BARS = 20_000
+# An engine speaks about a hundred a second, and a line that comes again only once.
+MAX_LETTERS = 15_000
 
 
 def sung_lines(score: Score, excerpt: Excerpt) -> list[tuple[Line, Voice]]:
@@ -29,6 +31,9 @@ def sung_lines(score: Score, excerpt: Excerpt) -> list[tuple[Line, Voice]]:
         for voice in voices
         for line in lines_of(voice, clock, seconds(start), seconds(end))
     ]
+    texts = {tuple(word.text for word in line.words) for line, _ in lines}
+    letters = sum(len(word) for text in texts for word in text)
+    _refuse_past(MAX_LETTERS, letters, "letters of lyrics, not counting repeated lines")
     return sorted(lines, key=lambda each: each[0].start)
 
 

@@ -20,6 +20,8 @@ _VOICES = {
     "korean": "ko",
 }
 _WORDS_A_MINUTE = 150
+# Digits and foreign letters are each read as whole words, and memory grows with a line's speech.
+_MOST_SOUNDS = 250
 # From speak_lib.h. Text is passed with neither the flag for SSML nor the one for phonemes.
 _SYNCHRONOUS, _IPA_EVENTS, _UTF8, _BY_CHARACTER = 2, 0b11, 1, 1
 _RATE, _PITCH, _RANGE = 1, 3, 4
@@ -58,7 +60,7 @@ class Espeak:
         self.use(_VOICES[language])
         for parameter, value in ((_RATE, _WORDS_A_MINUTE), (_PITCH, 65), (_RANGE, 0)):
             self._library.espeak_SetParameter(parameter, value, 0)
-        words = [_readable(word, language) for word in words]
+        words = self.shortened([_readable(word, language) for word in words])
         # Korean blocks are run together, so that a final consonant carries over to the next.
         text = re.sub("(?<=[가-힣]) (?=[가-힣])", "", " ".join(words)).encode()
         self._pcm.clear()
@@ -75,6 +77,15 @@ class Espeak:
         if voice != self._voice and self._library.espeak_SetVoiceByName(voice.encode()):
             raise RuntimeError(f"espeak-ng has no voice {voice}")
         self._voice = voice
+
+    def shortened(self, words: Sequence[str]) -> list[str]:
+        """The longest lose their ends, if the line has too many sounds."""
+        kept, sizes = list(words), [len(self.sounds(word)) for word in words]
+        while sum(sizes) > _MOST_SOUNDS:
+            longest = sizes.index(max(sizes))
+            kept[longest] = kept[longest][:-1]
+            sizes[longest] = len(self.sounds(kept[longest]))
+        return kept
 
     def sounds(self, text: str) -> list[str]:
         return [sound for word in self.sounds_by_word(text) for sound in word]

@@ -34,6 +34,7 @@ class Piper:
         self._espeak.use(settings["espeak"]["voice"])
 
     def speak(self, words: Sequence[str], language: str) -> Speech:
+        words = self._espeak.shortened(words)
         spelled = self._espeak.sounds_by_word(" ".join(words))
         sounds = [sound for word in spelled for sound in word]
         if not sounds:
