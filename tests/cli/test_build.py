@@ -11,6 +11,7 @@ import pytest
 from support.commands import SCALE, descant, write
 from support.faults import failing_at
 from support.projects import BEAT, loaded, notes_of, write_silence
+from support.systems import needs_posix
 
 pytestmark = pytest.mark.usefixtures("folder")
 CHANGED = SCALE.replace("C5", "D5")
@@ -25,7 +26,7 @@ def reword(path="a.svp"):
 
 def test_a_project_is_written_beside_its_song():
     ran = descant("build", write("歌 one/a.song"))
-    summary = "Wrote 歌 one/a.svp: 4 notes, 1 track, 1 bar, 0:02, sung by SOLARIA (Lite)\n"
+    summary = f"Wrote 歌 one{os.sep}a.svp: 4 notes, 1 track, 1 bar, 0:02, sung by SOLARIA (Lite)\n"
     assert ran == (0, summary, "")
     assert notes_of(loaded("歌 one/a.svp"))[3] == (3, 1, 72, "do")
 
@@ -102,7 +103,11 @@ def test_outputs():
     songs = write("a.song"), write("b.song")
     assert descant("build", songs[0], "-o", "deep/er/x.svp").status == 0
     assert descant("build", *songs, "-o", "all/").status == 0
-    assert sorted(map(str, Path().rglob("*.svp"))) == ["all/a.svp", "all/b.svp", "deep/er/x.svp"]
+    assert sorted(map(Path.as_posix, Path().rglob("*.svp"))) == [
+        "all/a.svp",
+        "all/b.svp",
+        "deep/er/x.svp",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +135,7 @@ def test_a_wrong_call_exits_with_2(arguments):
         ("b.song", b"", "no notes or chords"),
         ("b.song", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
         ("b.song", b"#" * (5 * 2**20 + 1), "5 MB"),
-        ("x" * 300 + ".song", None, "too long"),
+        pytest.param("x" * 300 + ".song", None, "too long", marks=needs_posix),
     ],
     ids=["missing", "empty", "binary", "huge", "long name"],
 )
@@ -188,6 +193,7 @@ def test_open_hands_the_name_over_as_one_argument(folder, monkeypatch):
     assert "Can't open" in descant("build", "$(a) b.song", "--open").err
 
 
+@needs_posix
 def test_watch_outlives_errors_and_forces_only_its_first_build():
     write("a.svp", "someone's work")
     command = [sys.executable, "-m", "descant", "build", write("a.song"), "--watch", "--force"]

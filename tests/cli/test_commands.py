@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +8,7 @@ import pytest
 
 from support.commands import SCALE, descant, write
 from support.files import shared
+from support.systems import needs_posix
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -142,8 +142,9 @@ def run_process(*arguments, env, **options):
     return subprocess.run(command, env=base | env, check=False, **options)
 
 
+@needs_posix
 def test_colour_on_a_terminal():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     run_process("check", write("a.song", "lead: Q"), env={"TERM": "xterm"}, stderr=terminal)
     shown = os.read(screen, 4096)
     os.close(screen), os.close(terminal)

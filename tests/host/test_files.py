@@ -7,8 +7,10 @@ import pytest
 from descant.host import files
 from descant.source.diagnostics import DescantError
 from support.commands import write
+from support.systems import needs_posix
 
 
+@needs_posix
 def test_saving_keeps_the_mode_and_goes_through_a_link(folder):
     real = write("real/a.song", "old")
     real.chmod(0o640)
@@ -44,6 +46,7 @@ def test_windows_waits_a_little_for_a_file_that_is_open(folder, monkeypatch):
     assert path.read_bytes() == b"new"
 
 
+@needs_posix
 def test_only_a_regular_file_is_replaced(folder):
     os.mkfifo("pipe.svp")
     with pytest.raises(DescantError, match="not a regular file"):

@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import pytest
 from lsprotocol import types
@@ -34,7 +35,12 @@ async def test_the_buffer_is_built_and_not_the_file(editor):
     editor.path.write_text("lead: C4")
     project = editor.path.with_suffix(".svp")
     message = f"Wrote {project.name}: 1 note, 1 track, 1 bar, 0:02, sung by SOLARIA (Lite)."
-    assert await run(editor) == {"ok": True, "path": str(project), "message": message}
+    answer = await run(editor)
+    assert answer | {"path": Path(answer["path"])} == {
+        "ok": True,
+        "path": project,
+        "message": message,
+    }
     assert (told(editor), pitches(project)) == ([message], [62])
 
 

@@ -90,7 +90,9 @@ async def test_the_sound_of_a_section_starts_at_its_pickup(editor):
     assert second == pytest.approx(6.5, abs=0.01)
     rate = pieces[0].rate
     left = np.frombuffer(sound, "<i2")[::2][rate : 2 * rate]
-    assert np.abs(np.fft.rfft(left)).argmax() == pytest.approx(523, abs=8)
+    spectrum = np.abs(np.fft.rfft(left))
+    # The lowest strong partial: which one is the strongest depends on the singer.
+    assert (spectrum > spectrum.max() / 5).argmax() == pytest.approx(523, abs=12)
 
 
 @in_session

@@ -6,6 +6,7 @@ from importlib.resources import files
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
+from pygls.uris import from_fs_path
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -189,7 +190,7 @@ async def test_a_link_to_a_recording_that_is_there(editor):
         file.writeframes(bytes(1600))
     await editor.open('audio: "my take.wav"\naudio: "gone.wav"\nlead: C4')
     [link] = await editor.ask("textDocument/documentLink")
-    assert link == {"range": between(0, 7, 20), "target": path.as_uri()}
+    assert link == {"range": between(0, 7, 20), "target": from_fs_path(str(path))}
 
 
 async def test_formatting(editor):

@@ -7,6 +7,7 @@ from descant.host.roots import Roots
 from support.assistant import refused, use
 from support.commands import SCALE, write
 from support.projects import write_silence
+from support.systems import needs_posix
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -18,6 +19,7 @@ def outside(folder):
     return folder.with_name("work2")
 
 
+@needs_posix
 def test_no_path_leaves_the_roots(outside):
     Path("door").symlink_to(outside)
     Path("link.song").symlink_to(outside / "private.song")
@@ -34,6 +36,7 @@ def test_no_path_leaves_the_roots(outside):
 
 
 @pytest.mark.parametrize("link", ["a.song", "a.svp", ".descant", ".descant/a.svp.builds"])
+@needs_posix
 def test_nor_does_a_file_that_is_written_beside_another(link, outside):
     Path(link).parent.mkdir(exist_ok=True)
     Path(link).symlink_to(outside if link == ".descant" else outside / Path(link).name)
@@ -48,6 +51,7 @@ def test_audio_outside_the_roots_is_not_looked_at(outside):
     assert "no problems" in use("check_song", text=song.format("a.wav"))[0]
 
 
+@needs_posix
 def test_only_songs_and_projects_are_touched():
     write(".env", "secret")
     Path("env.song").symlink_to(".env")
