@@ -60,6 +60,12 @@ def test_a_recording_of_the_song_is_never_replaced(folder):
     assert "a recording that the song uses" in refused.err
 
 
+def test_a_preview_never_takes_the_place_of_a_band():
+    write("a.song", SONG)
+    refused = render("-o", "a.band.wav", "--force")
+    assert (refused.status, Path("a.band.wav").exists()) == (1, False)
+
+
 def test_a_song_with_errors_shows_them():
     write("a.song", "lead: C4 Q9")
     ran = render()

@@ -58,6 +58,8 @@ def test_stress(language, marked):
 def test_kanji_get_readings_and_particles_their_sound():
     assert as_notation(read_line("空は青い", "japanese")) == "空(そら)は(わ)青(あお)い"
     assert as_notation(read_line("宇宙(そら)へ はしれ", "japanese")) == "宇宙(そら)へ(え) はしれ"
+    read = as_notation(read_line("ネオン 街の 君を 僕等", "japanese"))
+    assert read == "ネオン 街(まち)の 君(きみ)を 僕(ぼく)等(ら)"
     assert as_notation(read_line("きみは(わ)", "japanese")) == "きみは(わ)"
 
 

@@ -13,6 +13,7 @@ from support.songs import check_mended, check_notes, check_problem, codes, score
         ("title: Song #1: Rain # draft", "Song #1: Rain"),
         ('title: "Rain"', "Rain"),
         ("title： 雨、そして…", "雨、そして…"),
+        ('title: "Take # 2" # the slow one', "Take # 2"),
     ],
 )
 def test_title(line, title):

@@ -298,6 +298,18 @@ def test_a_replaced_kanji_takes_its_reading_with_it(old, new, words):
     assert song.read_text(encoding="utf-8").endswith(f"lyrics: {words}\n")
 
 
+def test_so_does_a_particle():
+    song = write("a.song", "lead: C4 D4 E4\nlyrics: きみは(わ)\n")
+    use("edit_song", path="a.song", action="replace", old="きみは", text="ぼくも")
+    assert song.read_text(encoding="utf-8").endswith("lyrics: ぼくも\n")
+
+
+@pytest.mark.parametrize("old", ["夜", "景"])
+def test_half_of_a_word_with_one_reading_is_not_replaced(old):
+    write("a.song", "lead: C4 D4 E4\nlyrics: 夜景(やけい)\n")
+    assert "whole word" in refused("edit_song", path="a.song", action="replace", old=old, text="風")
+
+
 def test_a_kanji_that_stands_with_and_without_a_reading_is_not_guessed_at():
     write("a.song", "title: 空\nlead: C4 D4\nlyrics: 空(そら)\n")
     message = refused("edit_song", path="a.song", action="replace", old="空", text="海(うみ)")

@@ -32,7 +32,7 @@ function! s:line(region, group, head, tokens) abort
 endfunction
 
 " Where two patterns start at one place, the later one wins.
-call s:token('songText', '\S+')
+call s:token('songText', '"%([^"\\]|\\.)*"|\S+')
 call s:token('songLyric', '[^ \t　|｜"“_+~‿]+')
 call s:token('songLyricMark', '[_+~‿]|\S@4<!-\S@!')
 call s:token('songWord', '\a[[:alnum:]#♯♭]*')

@@ -37,7 +37,7 @@ const bar = token(`${BAR}+`, "punctuation.separator.bar.song");
 const length = token(LENGTH, "constant.numeric.length.song");
 const number = token(`[-+]?${NUMBER}%?`, NUMERIC);
 const string = token(STRING, "string.quoted.double.song");
-const text = token(re`\S+`, "string.unquoted.song");
+const text = token(re`${STRING}|\S+`, "string.unquoted.song");
 
 /** One line is one statement, so nothing left open reaches the next line. */
 const line = (head, names, patterns) => ({

@@ -16,6 +16,7 @@ from descant.svp.writer import Recording
 if TYPE_CHECKING:
     from descant.audio.soundfont import SoundFont
 
+BAND_ENDING = ".band.wav"
 # Raise this when `descant.audio` makes another sound from the same events.
 _SOUND_VERSION = 1
 
@@ -25,7 +26,7 @@ class BandInTheWay(DescantError):
 
 
 def band_path(project: Path) -> Path:
-    return project.with_name(f"{project.stem}.band.wav")
+    return project.with_name(f"{project.stem}{BAND_ENDING}")
 
 
 def open_soundfont(path: Path) -> "SoundFont":

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from descant.actions.backing import BAND_ENDING
 from descant.actions.building import WouldOverwrite
 from descant.actions.previewing import Preview
 from descant.host.outputs import Output
@@ -26,6 +27,8 @@ class Destination:
             raise DescantError(f"{path} is a recording that the song uses. Choose another name")
         if _is_same_file(path, preview.path):
             raise DescantError(f"{path} is the song itself. Choose another name")
+        if path.name.casefold().endswith(BAND_ENDING):
+            raise DescantError(f"a name that ends in {BAND_ENDING} is for a project's band")
         self._output = Output(path)
         if self._output.is_foreign and not force:
             raise WouldOverwrite(self._output.why_foreign)

@@ -38,6 +38,7 @@ Action = Literal[
 _OF_THE_MUSIC = ("replace_section", "lyrics", "replace")
 _DRAFT_MARK = re.compile(f"{DRAFTED} (chords|melody|chords and melody)")
 _ITS_READING = f"(?:{READING.pattern})?"
+_WITH_READING = re.compile(rf"([々\u3400-\u9fff]{{2,16}}){READING.pattern}")
 
 
 class SongEdit(NamedTuple):
@@ -153,16 +154,24 @@ def _no_longer_drafted(block: Block) -> Block:
     return block._replace(lines=kept + block.lines[-1:])
 
 
+def _may_have_a_reading(char: str) -> bool:
+    return script_of(char) == "han" or char in "はへ"
+
+
 def _as_written(analysis: Analysis, within: Block | None, old: str) -> str:
     """With the readings of its kanji, which would otherwise stay and be sung for the new word."""
-    if not any(script_of(char) == "han" for char in old):
+    if not any(map(_may_have_a_reading, old)):
         return old
     words = [
-        "".join(re.escape(char) + _ITS_READING * (script_of(char) == "han") for char in word)
+        "".join(re.escape(char) + _ITS_READING * _may_have_a_reading(char) for char in word)
         for word in old.split()
     ]
     text = analysis.index.text[within.start : within.end] if within else analysis.index.text
-    forms = list(dict.fromkeys(re.findall(r"\s+".join(words), text)))
+    found = list(re.finditer(r"\s+".join(words), text))
+    for read in _WITH_READING.finditer(text):
+        if any(read.start() < edge < read.end(1) for each in found for edge in each.span()):
+            raise DescantError(f"{quoted(read[0])} has one reading. Replace the whole word")
+    forms = list(dict.fromkeys(each[0] for each in found))
     if forms[1:]:
         shown = listed([quoted(form) for form in forms[:10]])
         raise DescantError(f"{quoted(old)} stands as {shown}. Send more of the text around it")

@@ -10,7 +10,7 @@ from descant.lyrics.scripts import script_of
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _PARTICLES = {"は": "わ", "へ": "え"}
 # The dictionary's first reading of these is a formal one that songs do not use.
-_AS_SUNG = {"わたくし": "わたし"}
+_AS_SUNG = {("私", "わたくし"): "わたし", ("等", "とう"): "ら"}
 
 
 class Reading(NamedTuple):
@@ -48,9 +48,10 @@ def _words(text: str) -> Iterator[tuple[int, Any]]:
 def kanji_readings(text: str) -> list[Reading]:
     """A reading for each run of kanji within a word of the text, where the dictionary has one."""
     readings = []
-    for start, word in _words(text):
+    # The dictionary passes over spaces, and would read the next word as a suffix: 君 as くん.
+    for start, word in _words(re.sub(r"\s(?=[\u3400-\u9fff])", "、", text)):
         kana = (word.feature.kana or "").translate(_TO_HIRAGANA)
-        kana = _AS_SUNG.get(kana, kana)
+        kana = _AS_SUNG.get((word.surface, kana), kana)
         if text[start : start + 2] in ("何を", "何が", "何も", "何か") and word.surface == "何":
             kana = "なに"
         shape = "".join("K" if script_of(char) == "han" else "." for char in word.surface)

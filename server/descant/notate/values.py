@@ -67,8 +67,7 @@ def free_text(text: str) -> str:
         and "\ufffd" not in text
         and terminal("TEXT").fullmatch(text)
     )
-    # Here a `#` between spaces starts a comment, even in quotes.
-    return text if is_bare else in_quotes(text).replace("#", "\\u0023")
+    return text if is_bare else in_quotes(text)
 
 
 def reads_as_typed(text: str) -> bool:
