@@ -65,6 +65,6 @@ def _no_font(missing: str) -> str:
     else:
         font = "Write"
     return (
-        f"No font that Descant looks for here has {shown}, so the PNG shows boxes there. "
+        f"No font that Descant looks for here has {shown}, so the PNG has gaps or boxes. "
         f"{font} an .svg, which uses its viewer's fonts."
     )
