@@ -141,9 +141,9 @@ def test_too_much_to_speak_is_refused_but_repeats_are_not():
         return "".join(f"lead: C4 r\nlyrics: {word * 10}\n" for word in words)
 
     words = ["".join(letters) for letters in product("abcde", repeat=4)]
-    mix_from(song(words[:375] * 2))
-    with pytest.raises(DescantError, match="more than 15,000 letters"):
-        mix_from(song(words[:376]))
+    mix_from(song(words[:250] * 2))
+    with pytest.raises(DescantError, match="more than 10,000 letters"):
+        mix_from(song(words[:251]))
 
 
 def test_progress_rises_to_the_end():

@@ -11,7 +11,7 @@ MAX_SUNG_MINUTES = 120
 MAX_NOTES = 50_000
 MAX_BARS = 20_000
 # An engine speaks about a hundred a second, and a line that comes again only once.
-MAX_LETTERS = 15_000
+MAX_LETTERS = 10_000
 
 
 def sung_lines(score: Score, excerpt: Excerpt) -> list[tuple[Line, Voice]]:
