@@ -1,13 +1,15 @@
 import shutil
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from descant.actions.building import build
 from descant.actions.checking import check_file
-from descant.actions.watching import SavedAgain, Watch
+from descant.actions.watching import SavedAgain, Watch, patience
 from descant.host.config import Config
 from descant.host.records import Records
+from descant.host.watch import Watcher
 from descant.svp import document
 from support.commands import descant, write
 from support.projects import loaded, notes_of
@@ -28,7 +30,8 @@ def rebuild(song, meanwhile=None):
     checked = check_file(song.path, Config(), reuser=song.reuser)
     if meanwhile:
         write("a.song", meanwhile)
-    return build(checked, PROJECT, watched=song)
+    song.confirm(checked.source.decoded.text)
+    return build(checked, PROJECT, opening=song.project_file)
 
 
 def saved(watch, text):
@@ -53,6 +56,33 @@ def test_half_a_save_is_never_written(watch, is_tuned):
     rebuild(next(watch.saves()))
     last = loaded(PROJECT)["tracks"][0]["mainGroup"]["notes"][4]
     assert (last["lyrics"], last["detune"]) == ("fifty", 12 * is_tuned)
+
+
+def test_no_start_of_a_song_is_taken_for_the_whole():
+    before = WHOLE * 3 + "[End]\nlead: C4:4 |\n"
+    now = before.replace("one", "once", 1)
+    assert patience(before, now) < 0.01
+    assert {patience(before, now[:cut]) for cut in range(len(before))} == {1.0}
+
+
+@pytest.mark.usefixtures("folder")
+def test_a_project_that_is_saved_during_a_build_is_built_again(monkeypatch):
+    def one_turn(watcher):
+        yield from islice(changes(watcher), 1)
+        raise KeyboardInterrupt
+
+    def tuned_meanwhile(*arguments):
+        monkeypatch.setattr(Records, "add", add)
+        tune()
+        return add(*arguments)
+
+    changes, add = Watcher.changes, Records.add
+    descant("build", write("a.song", WHOLE))
+    monkeypatch.setattr(Watcher, "changes", one_turn)
+    monkeypatch.setattr(Records, "add", tuned_meanwhile)
+    ran = descant("build", "--watch", write("a.song", WHOLE.replace("five", "fifty")))
+    last = loaded(PROJECT)["tracks"][0]["mainGroup"]["notes"][4]
+    assert (last["lyrics"], last["detune"], "error" in ran.err) == ("fifty", 12, False)
 
 
 def test_each_save_gives_what_a_new_command_would(watch):

@@ -315,6 +315,21 @@ def test_an_older_build_saved_over_a_newer_one_gets_the_edits_again(edits, is_tu
         )
 
 
+@pytest.mark.parametrize("is_tuned", [False, True])
+@pytest.mark.parametrize("is_reopened", [False, True])
+@pytest.mark.parametrize("undone", [(SECOND, ""), ("=nine", "=nein"), ("C5:2", "D5:2")])
+def test_an_edit_that_was_undone_hides_no_earlier_one(undone, is_reopened, is_tuned):
+    tuned() if is_tuned else build(SONG)
+    still_open, text = loaded("a.svp"), SONG.replace("E4=three", "B4=three")
+    for version in (text, text.replace(*undone), text):
+        build(version)
+    project = loaded("a.svp") if is_reopened else still_open
+    heard(project)[0].data["detune"] = 7
+    save(project)
+    assert ("applied again" in build(text)) != is_reopened
+    assert tune_of("a.svp") == plain_tune(text)
+
+
 @pytest.mark.parametrize("damage", ["gone", "cut", "altered"])
 def test_without_its_record_a_project_is_kept(damage):
     before = tuned()

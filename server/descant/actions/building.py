@@ -1,6 +1,6 @@
 """Turns a checked song into a project, or updates one, without losing anyone's work."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +17,6 @@ from descant.svp.writer import NewProject, Recording, project_of
 if TYPE_CHECKING:
     from descant.actions.backing import Backing
     from descant.actions.updating import Update
-    from descant.actions.watching import WatchedSong
 
 __all__ = ["Built", "WouldOverwrite", "backing_for", "build", "compile_song"]
 
@@ -64,7 +63,7 @@ def build(
     *,
     force: bool = False,
     dry_run: bool = False,
-    watched: "WatchedSong | None" = None,
+    opening: Callable[[Path], ProjectFile] = ProjectFile,
 ) -> Built:
     """With `force` the text's notes win, and the tuning is still kept where it can be."""
     backing = backing_for(checked, output)
@@ -72,7 +71,7 @@ def build(
     song, text = state_of_song(checked.analysis.score, compiled), checked.source.decoded.text
     data = compiled.dumped()
     with locked(output, create=not dry_run):
-        file = watched.project_file(output) if watched else ProjectFile(output)
+        file = opening(output)
         holds_no_work = file.data in (None, data) or (file.writer and file.writer.is_plain)
         update = None if holds_no_work else _update(file, song, compiled.as_json(), force)
         built = Built(output, (update.data if update else data) != file.data)
@@ -83,8 +82,6 @@ def build(
         # The band may be refused too, so it is rendered before anything is written.
         if backing:
             backing.render()
-        if watched:
-            watched.confirm(is_plain=bool(holds_no_work))
         if update:
             outcome, base, _ = update.merged
             backup = file.save(

@@ -22,6 +22,10 @@ class InConflict(WouldOverwrite):
     """Pulling would settle it too."""
 
 
+class SavedMeanwhile(DescantError):
+    pass
+
+
 class Written(NamedTuple):
     record: str
     build: Build
@@ -41,6 +45,10 @@ class ProjectFile:
         self.written = known if known and self._records.ends_with(known.record) else None
         # The build that wrote these very bytes, if nothing has saved the project since.
         self.writer = self._find_writer()
+
+    @property
+    def is_saved_elsewhere(self) -> bool:
+        return self.data is not None and self.writer is None
 
     def _find_writer(self) -> Build | None:
         if self.written and self.written.data == self.data:
@@ -93,18 +101,22 @@ class ProjectFile:
         """Returns the backup, which is kept of whatever was saved elsewhere or loses something."""
         changed, backup = data != self.data, None
         newest = self.newest
-        if changed and self.data is not None and (loses_work or self.writer is None):
+        if changed and self.data is not None and (loses_work or self.is_saved_elsewhere):
             backup = back_up(self.path, self.data)
         # The record goes first. If the save is then cut off, the project is known as an older one.
         is_known = newest and newest is parent and (newest.text, newest.base) == (text, base)
         if changed or not is_known or (is_plain and self.writer is None):
-            build = Build(0, parent and parent.number, text, base, is_plain, marks)
+            build = Build(
+                0, parent and parent.number, text, base, is_plain, marks, self.is_saved_elsewhere
+            )
             is_ours = changed or is_plain or self.writer is not None
             record = self._records.add(history.as_json(build), data if is_ours else None)
             build = build._replace(number=self._records.numbers[0])
             self.written = Written(record, build, data) if is_ours else None
         if changed:
             if self._read() != self.data:
-                raise DescantError(f"{self.path} was saved by another program just now. Try again")
+                raise SavedMeanwhile(
+                    f"{self.path} was saved by another program just now. Try again"
+                )
             files.save(self.path, data)
         return backup

@@ -7,14 +7,16 @@ from descant.actions.project_file import ProjectFile
 from descant.host.watch import Watcher
 from descant.language.reuse.reuser import Reuser
 
-# Half a song would take notes, and so their tuning, out of a project. Where there is nothing to
-# lose, the next build would mend it, and the work itself is nearly wait enough.
-_STILL_SECONDS = 0.1
-_STILL_SECONDS_IF_PLAIN = 0.01
+# Half a save is the start of a song, and building it would take notes and their tuning out of the
+# project. So a text must stand still for longer, the more it looks like one.
+_SECONDS_IF_WHOLE = 0.005
+_SECONDS_IF_UNSURE = 0.1
+_SECONDS_IF_CUT_SHORT = 1.0
+_CHARACTERS_OF_AN_EDIT = 200
 
 
 class SavedAgain(Exception):
-    """The song changed while it was being built. Nothing was written, and it comes up again."""
+    """A file changed during a build. Nothing was written, and the song comes up again."""
 
 
 class WatchedSong:
@@ -23,16 +25,31 @@ class WatchedSong:
         self.reuser = Reuser()
         self._watcher = watcher
         self._project: ProjectFile | None = None
+        self._text = ""
 
-    def confirm(self, is_plain: bool = False) -> None:
-        """Call before anything is written or said."""
-        seconds = _STILL_SECONDS_IF_PLAIN if is_plain else _STILL_SECONDS
-        if not self._watcher.stands_still(self.path, seconds):
+    def confirm(self, text: str | None) -> None:
+        """Call with what was read, before anything is written or said. None is a file not read."""
+        if not self._watcher.stands_still(self.path, patience(self._text, text)):
             raise SavedAgain
+        self._text = text or self._text
+
+    def try_again(self) -> SavedAgain:
+        self._watcher.repeat(self.path)
+        return SavedAgain()
 
     def project_file(self, path: Path) -> ProjectFile:
         self._project = ProjectFile(path, self._project.written if self._project else None)
         return self._project
+
+
+def patience(before: str, now: str | None) -> float:
+    """In seconds."""
+    if now is None or not before:
+        return _SECONDS_IF_UNSURE
+    last_line = before[before.rstrip().rfind("\n") + 1 :]
+    if now.endswith(last_line) and len(before) - len(now) < _CHARACTERS_OF_AN_EDIT:
+        return _SECONDS_IF_UNSURE if before.startswith(now) else _SECONDS_IF_WHOLE
+    return _SECONDS_IF_CUT_SHORT if len(now) < len(before) else _SECONDS_IF_UNSURE
 
 
 class Watch:

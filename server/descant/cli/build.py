@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from descant.actions import exporting
 from descant.actions.build_summary import summary_of
 from descant.actions.building import WouldOverwrite, build
-from descant.actions.project_file import InConflict
+from descant.actions.project_file import InConflict, ProjectFile, SavedMeanwhile
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.cli.inputs import config_for, song_or_cover, songs_in
@@ -83,23 +83,24 @@ def _build_one(
 ) -> bool:
     if os.path.realpath(song) == os.path.realpath(project):
         raise WrongCall(f"{song} would be written over itself; name another file with -o")
-    is_export = project.suffix.lower() in exporting.SUFFIXES
-    if watched and (is_export or song.suffix.lower() != ".song"):
-        watched.confirm()
+    if watched and song.suffix.lower() != ".song":
+        watched.confirm(None)
     reuser = watched.reuser if watched else None
     if not (found := song_or_cover(song, config, options, band=not options.no_band, reuser=reuser)):
         return False
     checked, guesses = found
     analysis = checked.analysis
-    if watched and not analysis.ok:
-        watched.confirm()
+    if watched:
+        watched.confirm(checked.source.decoded.text)
     shown_as = song.with_name(f"{song.name} as text") if checked.source.path != song else song
     output.show(analysis.diagnostics, analysis.index, shown_as)
     if not analysis.ok:
         output.remark(f"{song}: {tally(analysis.diagnostics)}; nothing was written")
         return False
     try:
-        write = exporting.export if is_export else partial(build, watched=watched)
+        is_export = project.suffix.lower() in exporting.SUFFIXES
+        opening = watched.project_file if watched else ProjectFile
+        write = exporting.export if is_export else partial(build, opening=opening)
         built = write(checked, project, force=options.force, dry_run=options.dry_run)
         output.say(summary_of(checked, built, dry_run=options.dry_run))
         for remark in (*built.remarks, *guesses):
@@ -109,8 +110,8 @@ def _build_one(
 
             open_in_its_program(project)
     except DescantError as problem:
-        if watched:
-            watched.confirm()
+        if watched and isinstance(problem, SavedMeanwhile):
+            raise watched.try_again() from None
         output.complain(str(problem))
         if isinstance(problem, InConflict) and shown_as == song:
             command = ["descant", "pull", str(song)]

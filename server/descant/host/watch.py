@@ -47,5 +47,9 @@ class Watcher:
         time.sleep(max(0, self._noticed + seconds - time.monotonic()))
         if _stamp(path) == self._stamps[path]:
             return True
-        self._stamps[path] = None
+        self.repeat(path)
         return False
+
+    def repeat(self, path: Path) -> None:
+        """Has a file come up as changed."""
+        self._stamps[path] = None

@@ -12,6 +12,8 @@ from descant.svp.shapes import Json
 # Opens a mark that says only that a note or a curve is there. One that a build added may have been
 # changed past knowing since, and still shows that the project has that build.
 _PLACE = "@"
+# A build may undo an earlier one, so one that the project has is no end to the search.
+_MOST_BUILDS_PASSED = 40
 
 
 class Marks(NamedTuple):
@@ -36,6 +38,8 @@ class Build(NamedTuple):
     is_plain: bool
     # Implied where it is plain.
     marks: Marks = NO_MARKS
+    # It found the project as another program had saved it, descended from the parent.
+    follows_a_save: bool = False
 
 
 def marks_of(state: State) -> Counter[str]:
@@ -58,7 +62,7 @@ def marks_of(state: State) -> Counter[str]:
 
 def marks_between(old: State, new: State) -> Marks:
     before, after = marks_of(old), marks_of(new)
-    removed = [mark for mark in (before - after).elements() if not mark.startswith(_PLACE)]
+    removed = list((before - after).elements())
     added = list((after - before).elements())
     changed = {*removed, *added}
     return Marks(removed, added, [mark for mark in (before & after).elements() if mark in changed])
@@ -68,19 +72,34 @@ def ancestor_of(project: State, newest: Build, find: Callable[[int], Build | Non
     """A project that was open during a build, and saved after it, lacks what that build did."""
     present = marks_of(project)
     ancestor = build = newest
+    # How much better than the ancestor the project fits the build that is reached.
+    lead = passed = 0
+    places_taken: Counter[str] = Counter()
     while build.parent is not None and (parent := find(build.parent)):
         marks = marks_between(parent.base, build.base) if build.is_plain else build.marks
         removed, added, steady = map(Counter, marks)
         kept, taken = (
-            sum(min(max(present[mark] - steady[mark], 0), times) for mark, times in side.items())
+            +Counter(
+                {mark: min(present[mark] - steady[mark], times) for mark, times in side.items()}
+            )
             for side in (removed, added)
         )
-        if taken > kept:
+        # A place that was emptied counts only against the later build that filled it again.
+        emptied = _places_in(kept)
+        refilled = emptied & places_taken
+        places_taken = places_taken - refilled + _places_in(taken)
+        lead += kept.total() - emptied.total() + refilled.total() - taken.total()
+        lacks_all_it_did = added and not taken and removed == _places_in(removed)
+        if lead > 0 or (lead == 0 and lacks_all_it_did):
+            ancestor, lead, passed = parent, 0, 0
+        elif lead < 0 and (build.follows_a_save or (passed := passed + 1) > _MOST_BUILDS_PASSED):
             break
-        if kept > taken or (added and not removed):
-            ancestor = parent
         build = parent
     return ancestor
+
+
+def _places_in(marks: Counter[str]) -> Counter[str]:
+    return Counter({mark: times for mark, times in marks.items() if mark.startswith(_PLACE)})
 
 
 def as_json(build: Build) -> Json:
@@ -111,7 +130,8 @@ def from_json(data: Json) -> Build | None:
             str(base["render_name"]),
         )
         marks = Marks(*data.get("marks", ()))
-        return Build(data["number"], data["parent"], data["text"], state, data["is_plain"], marks)
+        found = Build(data["number"], data["parent"], data["text"], state, data["is_plain"], marks)
+        return found._replace(follows_a_save=data.get("follows_a_save", False))
     except (LookupError, TypeError, ValueError, AttributeError):
         return None
 
