@@ -1,6 +1,9 @@
 import pytest
 
+from descant.ide.fixes import fixes_of
+from descant.ide.view import SongView
 from descant.language.analysis import analyse
+from descant.source.text import apply_edits
 from support.songs import check_mended, check_notes, check_problem, voice_of
 
 
@@ -237,3 +240,16 @@ def test_only_the_words_that_a_patch_lacks_are_unsung():
 def test_a_miscount_under_a_copy_mentions_its_patch():
     (found,) = analyse(VERSE + "lyrics: e f g\nlead@2: G4=g A4=h").diagnostics
     assert found.help[-1].startswith("The count leaves out 2 notes that a `@bar` line replaces.")
+
+
+def test_a_number_before_a_kanji_is_not_dropped_by_a_fix():
+    found = analyse('voice lead: "Teto"\nlead: C4 D4 E4 F4\nlyrics: 1人で').diagnostics[0]
+    assert (found.code, "1人(ひとり)" in found.message, found.fixes) == ("kanji-reading", True, ())
+
+
+def test_particles_are_mended_together_and_in_quotes_get_no_reading():
+    pytest.importorskip("fugashi")
+    text = song('ぼく"は"そらへいく', 8)
+    analysis = analyse(text, hints=True)
+    *_, together = fixes_of(SongView(analysis), analysis.diagnostics[-1])
+    assert apply_edits(text, together.edits) == song('ぼく"わ"そらへ(え)いく', 8)

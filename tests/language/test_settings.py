@@ -136,3 +136,13 @@ def test_ignore_holds_for_its_section_or_the_song():
 
 def test_the_title_defaults_to_the_files_name():
     assert analyse("lead: C4", "rain").score.title == "rain"
+
+
+@pytest.mark.parametrize(
+    ("declared", "order"),
+    [("alto", "lead alto bass"), ("alto lead", "alto lead bass"), ("", "lead bass alto")],
+)
+def test_the_order_of_voices(declared, order):
+    lines = "".join(f"voice {name}: english\n" for name in declared.split())
+    score = score_of(f"{lines}bass: C3\nlead: C4\nalto: A3")
+    assert [voice.name for voice in score.voices] == order.split()

@@ -191,7 +191,7 @@ def test_edit_song(arguments, old, new, newline):
 def test_replace_finds_words_as_they_are_sung(written, old, new, result):
     song = write("a.song", written)
     use("edit_song", path="a.song", action="replace", old=old, text=new)
-    assert song.read_text() == result
+    assert song.read_text(encoding="utf-8") == result
 
 
 def test_set_declares_a_voice_or_changes_its_line():
@@ -298,9 +298,10 @@ def test_a_replaced_kanji_takes_its_reading_with_it(old, new, words):
     assert song.read_text(encoding="utf-8").endswith(f"lyrics: {words}\n")
 
 
-def test_so_does_a_particle():
+@pytest.mark.parametrize("old", ["きみは", "きみわ"])
+def test_so_does_a_particle(old):
     song = write("a.song", "lead: C4 D4 E4\nlyrics: きみは(わ)\n")
-    use("edit_song", path="a.song", action="replace", old="きみは", text="ぼくも")
+    use("edit_song", path="a.song", action="replace", old=old, text="ぼくも")
     assert song.read_text(encoding="utf-8").endswith("lyrics: ぼくも\n")
 
 

@@ -13,6 +13,11 @@ from descant.source.text import Edit, Span
 def fixes_of(song: SongView, found: Diagnostic) -> Sequence[Fix]:
     if found.code == "sung-as-romaji" and (edits := _in_english(song, found.primary.span)):
         return [Fix("Sing as English", edits, sure=False)]
+    if found.code == "particle":
+        alike = [each for each in song.analysis.diagnostics if each.code == found.code]
+        edits = tuple(edit for each in alike for edit in each.fixes[0].edits)
+        whole = Fix(f"Give all {len(alike):,} particles their sound", edits, sure=False)
+        return [*found.fixes, whole] if alike[1:] else found.fixes
     return found.fixes
 
 

@@ -87,7 +87,7 @@ SETTING_VALUES = {
         "-12": "down an octave",
     },
     "swing": {
-        "50%": "straight, the default",
+        "50%": "straight, for the band too",
         "58%": "a light swing",
         "66%": "a shuffle",
         "75%": "a dotted eighth and a sixteenth",

@@ -94,8 +94,15 @@ def replace_sung(analysis: Analysis, within: Block | None, old: str, new: str) -
             * (text[span.end : span.end + 1].isalnum() and word[-1].isascii() and word[-1] != "-")
             for span, word in zip(places, words, strict=True)
         ]
-        return [Edit(span, word + gap) for span, word, gap in zip(places, words, gaps, strict=True)]
+        wholes = [_with_its_particle(text, span) for span in places]
+        return [Edit(span, word + gap) for span, word, gap in zip(wholes, words, gaps, strict=True)]
     return []
+
+
+def _with_its_particle(text: str, sung: Span) -> Span:
+    """In `は(わ)`, another sound would leave the particle to be sung as well."""
+    whole = Span(max(sung.start - 2, 0), sung.end + 1)
+    return whole if text[whole.start : whole.end] in ("は(わ)", "へ(え)") else sung
 
 
 def _slots(analysis: Analysis, block: Block, voice: str | None) -> list[tuple[Line, Span]]:

@@ -226,3 +226,11 @@ def test_what_no_song_can_say_is_refused(edit, says):
 def test_a_note_below_the_lowest_octave_is_refused():
     with pytest.raises(DescantError, match="B-2"):
         pulled("transpose: 1\nlead: C4 D4 r F4 | G4", [add(2, 3, 0)])
+
+
+def test_a_copy_with_its_own_pickup_keeps_its_lyrics_whole():
+    check(
+        "[A]\nlead: ... G3:2 | C4:4 | «D4→E4»:4 | F4:2 r:2 |\nlyrics: oh one two three\n"
+        "[B] like A\nlead@1: ... G3=and A3=so |\nlyrics: red green blue\n«→lead@2: D4:4=green |\n»",
+        change(2, pitch=64),
+    )

@@ -58,11 +58,12 @@ class Binder:
         every = [note for note in copied if note.pitch]
         notes = [note for note in every if id(note) not in replaced]
         written = sum(len(syllables_of(line)) for line in lines)
-        if written == len(every) != len(notes):
-            notes = every
-        else:
-            for note in every:
-                note.syllable = None if id(note) in replaced else note.syllable
+        # A pickup of another length has its own words, whatever is done about later bars.
+        after_pickup = [note for note in every if note.onset >= 0 or id(note) not in replaced]
+        notes = next((each for each in (every, after_pickup) if len(each) == written), notes)
+        worded = set(map(id, notes))
+        for note in every:
+            note.syllable = note.syllable if id(note) in worded else None
         had_lines = all(
             note.words and isinstance(note.words.statement, syntax.Lyrics) for note in notes
         )

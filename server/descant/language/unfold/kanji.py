@@ -48,8 +48,11 @@ def report_kanji(line: Line, syllables: Sequence[Syllable], report: Report) -> N
         while end in columns:
             end += 1
         inside = [reading for reading in readings if start <= reading.start < end]
-        fixes = []
-        if moved := _misplaced_reading(line, start, end):
+        fixes, example = [], "空(そら)"
+        if text[start - 1].isdecimal():
+            # The reading must cover the number, which the dictionary can't read.
+            example = "1人(ひとり)"
+        elif moved := _misplaced_reading(line, start, end):
             fixes = [moved]
         elif sum(reading.end - reading.start for reading in inside) == end - start:
             reading = f"({''.join(reading.kana for reading in inside)})"
@@ -57,7 +60,7 @@ def report_kanji(line: Line, syllables: Sequence[Syllable], report: Report) -> N
             fixes = [Fix(f"Read it as `{text[start:end]}{reading}`", (edit,))]
         report.add(
             "kanji-reading",
-            f"{quoted(text[start:end])} needs its reading in kana, as in `空(そら)`.",
+            f"{quoted(text[start:end])} needs its reading in kana, as in `{example}`.",
             line.between(start, end),
             fixes=fixes,
             help=[] if japanese.has_dictionary() else [_INSTALL],
@@ -82,7 +85,8 @@ def hint_at_particles(line: Line, report: Report) -> None:
             continue
         span, particle = line.between(start, end), line.plain.text[start:end]
         message = f"The particle `{particle}` is sung as written, not as `{sound}`."
-        fix = rewrite(span, f"{particle}({sound})", sure=False)
+        is_quoted = line.plain.text.count('"', 0, start) % 2
+        fix = rewrite(span, sound if is_quoted else f"{particle}({sound})", sure=False)
         report.add("particle", message, span, fixes=[fix])
 
 

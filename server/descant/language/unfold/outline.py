@@ -19,6 +19,7 @@ _SHAPING_SETTINGS = frozenset(("key", "tempo", "meter", "unit", "transpose", "sw
 _TIMES_INSIDE = re.compile(r"(.*\S)\s+\(?(?:[x×] ?([0-9]+)|([0-9]+)[x×])\)?\s*", re.IGNORECASE)
 _LIKE_INSIDE = re.compile(r"(.*\S)\s+\(?like\s+([^()]+)\)?\s*", re.IGNORECASE)
 _LONGEST_NAME = 200
+_LEADS = frozenset(("lead", "melody"))
 _WORDS_OR_CHORDS = (syntax.Lyrics, syntax.Chords)
 _OF_A_VOICE = (syntax.Notes, syntax.Follow, syntax.Curve)
 
@@ -45,7 +46,7 @@ class Outline:
         self.opening = WrittenSection("", Span(0, 0))
         self.headed: list[WrittenSection] = []
         self.audio: list[Audio] = []
-        # By name_key: those declared, then the others as they first sing.
+        # By name_key: an undeclared lead, those declared, then the others as they first sing.
         self.voices: dict[str, Declared] = {}
         self.phrases = Phrases(document.lines, report)
 
@@ -87,7 +88,9 @@ class Outline:
         elif isinstance(statement, _OF_A_VOICE):
             key = name_key(statement.voice.text)
             if key not in self.voices:
-                self.voices[key] = undeclared(self._names.get(key, key), line.span(statement.voice))
+                new = {key: undeclared(self._names.get(key, key), line.span(statement.voice))}
+                leads = key in _LEADS and _LEADS.isdisjoint(self.voices)
+                self.voices = new | self.voices if leads else self.voices | new
             section.lines.append(line)
 
     def _start_section(self, line: Line, heading: syntax.Heading) -> WrittenSection:
