@@ -66,7 +66,9 @@ def test_fmt_leaves_a_song_that_it_can_not_read():
     assert "bad-group" in ran.err
 
 
-@pytest.mark.parametrize("name", ["First Light", "夜明け", "No. 9", 'a "b" # c', "{x}"])
+@pytest.mark.parametrize(
+    "name", ["First Light", "夜明け", "No. 9", pytest.param('a "b" # c', marks=needs_posix), "{x}"]
+)
 def test_a_new_song_is_clean_and_has_its_title(name):
     assert descant("new", name).status == 0
     song = f"{name}.song"

@@ -62,6 +62,7 @@ def test_only_songs_and_projects_are_touched():
     assert "too long" in refused("create_svp_project", path="a" * 5000 + ".svp")
 
 
+@needs_posix
 def test_the_usual_roots_leave_out_the_home_folder_and_what_is_above_it(folder, monkeypatch):
     monkeypatch.setenv("HOME", str(folder / "home"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "home"))

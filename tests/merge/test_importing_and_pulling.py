@@ -89,7 +89,8 @@ def test_import_says_what_stayed_behind_and_never_overwrites_a_song():
 def test_a_song_imported_elsewhere_finds_its_audio_and_builds_back():
     save(compiled('audio: "takes/a.wav"\nlead: C4'))
     before = Path("a.svp").read_bytes()
-    assert "descant build text/b.song -o a.svp" in succeeds("import", "a.svp", "-o", "text/b.song")
+    advice = f"descant build {Path('text/b.song')} -o a.svp"
+    assert advice in succeeds("import", "a.svp", "-o", "text/b.song")
     assert '"../takes/a.wav"' in Path("text/b.song").read_text()
     succeeds("build", "text/b.song", "-o", "a.svp")
     assert Path("a.svp").read_bytes() == before
@@ -226,7 +227,7 @@ def test_a_process_killed_during_any_of_its_saves_leaves_the_project_whole(save_
     killed = subprocess.run(
         [sys.executable, "-c", KILLED, str(save_number), "build", song], check=False
     )
-    assert (killed.returncode, project.read_bytes()) == (-9, old)
+    assert (abs(killed.returncode), project.read_bytes()) == (9, old)
     check_both_edits_survive(song, project)
 
 

@@ -4,4 +4,4 @@ import os
 
 import pytest
 
-needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links, signals or a terminal")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links, signals or POSIX's names")

@@ -38,6 +38,8 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    # The audio's matrices are small, and threads for them only cost time to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A song is many small objects that all live to the end; searching them for cycles is waste.
     gc.set_threshold(500_000)
     try:

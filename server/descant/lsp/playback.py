@@ -156,18 +156,18 @@ def _play(
 def _pieces(preview: "Preview", excerpt: "Excerpt", check: _Checkpoint) -> Iterator[Piece]:
     from descant.actions.mixing import Mix, MixOptions
     from descant.audio.signals import RATE
+    from descant.audio.wav import pcm_of
 
     mix, frames = Mix(preview, excerpt, MixOptions()), 0
     for block in mix.blocks(check):
-        samples = (block.T.clip(-1, 1) * 32_767).round().astype("<i2")
         yield {
-            "pcm": base64.b64encode(samples.tobytes()).decode(),
+            "pcm": base64.b64encode(pcm_of(block)).decode(),
             "rate": RATE,
             "start": mix.start_seconds + frames / RATE,
             "done": False,
             "notice": " ".join(mix.notices),
         }
-        frames += len(samples)
+        frames += block.shape[1]
     yield _last_piece(" ".join(mix.notices))
 
 
