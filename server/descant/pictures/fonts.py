@@ -53,7 +53,7 @@ class Typeface:
         with suppress(OSError, IndexError):
             file = self._files[choice]
             face = self._face if file.name.lower().startswith("notosanscjk-") else 0
-            return Font(file, size, face)
+            return Font(str(file), size, face)
         font = ImageFont.load_default(size)
         assert isinstance(font, Font)
         return font
