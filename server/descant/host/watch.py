@@ -44,9 +44,10 @@ class Watcher:
 
     def stands_still(self, path: Path, seconds: float) -> bool:
         """For the latest change: waits until it is that old. If false, another change follows."""
-        time.sleep(max(0, self._noticed + seconds - time.monotonic()))
-        if _stamp(path) == self._stamps[path]:
-            return True
+        while _stamp(path) == self._stamps[path]:
+            if time.monotonic() >= self._noticed + seconds:
+                return True
+            time.sleep(_SHORTEST_PAUSE_SECONDS)
         self.repeat(path)
         return False
 
