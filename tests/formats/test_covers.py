@@ -86,7 +86,7 @@ def test_the_tools():
     assert text.startswith("# The lyrics are read as Shift-JIS.")
     assert "lyrics: あ" in text
     _, data = use("import_song", path="duet.mid", track="Alto,2")
-    assert data["text"] == Path("duet.song").read_text()
+    assert data["text"] == Path("duet.song").read_text(encoding="utf-8")
     assert "voice Tenor" in data["text"]
     assert "Send another output" in refused("import_song", path="duet.mid")
     assert "not a text encoding" in refused("import_song", path="duet.mid", encoding="base64")
