@@ -92,7 +92,8 @@ async def test_the_sound_of_a_section_starts_at_its_pickup(editor):
     left = np.frombuffer(sound, "<i2")[::2][rate : 2 * rate]
     spectrum = np.abs(np.fft.rfft(left))
     # The lowest strong partial: which one is the strongest depends on the singer.
-    assert (spectrum > spectrum.max() / 5).argmax() == pytest.approx(523, abs=12)
+    foot = (spectrum > spectrum.max() / 5).argmax()
+    assert foot + spectrum[foot : foot + 30].argmax() == pytest.approx(523, abs=8)
 
 
 @in_session
