@@ -19,6 +19,7 @@ from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
 from descant.language.parse.plain import name_key
+from descant.lyrics.japanese import PARTICLES
 from descant.lyrics.scripts import script_of
 from descant.notate.values import free_text
 from descant.source.diagnostics import DescantError, Diagnostic
@@ -155,7 +156,7 @@ def _no_longer_drafted(block: Block) -> Block:
 
 
 def _may_have_a_reading(char: str) -> bool:
-    return script_of(char) == "han" or char in "はへ"
+    return script_of(char) == "han" or char in PARTICLES
 
 
 def _as_written(analysis: Analysis, within: Block | None, old: str) -> str:

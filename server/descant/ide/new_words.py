@@ -11,7 +11,7 @@ from descant.language.parse.parser import parse_line
 from descant.language.parse.plain import name_key, plain
 from descant.language.parse.syntax import Line, Sung, Syllable
 from descant.language.unfold.binding import syllables_of
-from descant.lyrics import syllables
+from descant.lyrics import japanese, syllables
 from descant.score.model import HOLD_VOWEL
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, Span
@@ -102,7 +102,8 @@ def replace_sung(analysis: Analysis, within: Block | None, old: str, new: str) -
 def _with_its_particle(text: str, sung: Span) -> Span:
     """In `は(わ)`, another sound would leave the particle to be sung as well."""
     whole = Span(max(sung.start - 2, 0), sung.end + 1)
-    return whole if text[whole.start : whole.end] in ("は(わ)", "へ(え)") else sung
+    forms = [f"{particle}({sound})" for particle, sound in japanese.PARTICLES.items()]
+    return whole if text[whole.start : whole.end] in forms else sung
 
 
 def _slots(analysis: Analysis, block: Block, voice: str | None) -> list[tuple[Line, Span]]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from descant.lyrics.scripts import script_of
 
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
-_PARTICLES = {"は": "わ", "へ": "え"}
+PARTICLES = {"は": "わ", "へ": "え"}
 # The dictionary's first reading of these is a formal one that songs do not use.
 _AS_SUNG = {("私", "わたくし"): "わたし", ("等", "とう"): "ら"}
 
@@ -70,12 +70,12 @@ def kanji_readings(text: str) -> list[Reading]:
 
 def particles(text: str) -> list[Reading]:
     """The particles that are not sung as they are spelled."""
-    if not any(particle in text for particle in _PARTICLES):
+    if not any(particle in text for particle in PARTICLES):
         return []
     return [
-        Reading(start, start + 1, _PARTICLES[word.surface])
+        Reading(start, start + 1, PARTICLES[word.surface])
         for start, word in _words(text)
-        if word.surface in _PARTICLES and word.feature.pos1 == "助詞"
+        if word.surface in PARTICLES and word.feature.pos1 == "助詞"
         # With no kanji to go by, the dictionary takes the start of `はしれ` for a particle.
         if start and (text[start - 1] != " " or text[start + 1 : start + 2] in " ")
     ]

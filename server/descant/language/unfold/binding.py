@@ -33,6 +33,21 @@ def syllables_of(line: Line) -> list[Syllable]:
     return [item for item in line.statement.items if type(item) is Syllable]
 
 
+def open_to_words(
+    copied: Sequence[Draft], replaced: set[int], lines: Sequence[Line]
+) -> list[Draft]:
+    """The copied notes that the lines may have words for, replaced ones included."""
+    every = [note for note in copied if note.pitch]
+    if len(every) == _count_syllables(lines):
+        return every
+    # A pickup of another length has its own words, whatever is done about later bars.
+    return [note for note in every if note.onset >= 0 or id(note) not in replaced]
+
+
+def _count_syllables(lines: Sequence[Line]) -> int:
+    return sum(len(syllables_of(line)) for line in lines)
+
+
 class Binder:
     def __init__(self) -> None:
         self.miscounts: list[Miscount] = []
@@ -56,11 +71,9 @@ class Binder:
         `replaced` holds the ids of those that `@bar` lines drop, and `patches` what they write.
         """
         every = [note for note in copied if note.pitch]
-        notes = [note for note in every if id(note) not in replaced]
-        written = sum(len(syllables_of(line)) for line in lines)
-        # A pickup of another length has its own words, whatever is done about later bars.
-        after_pickup = [note for note in every if note.onset >= 0 or id(note) not in replaced]
-        notes = next((each for each in (every, after_pickup) if len(each) == written), notes)
+        notes = open_to_words(copied, replaced, lines)
+        if len(notes) != _count_syllables(lines):
+            notes = [note for note in every if id(note) not in replaced]
         worded = set(map(id, notes))
         for note in every:
             note.syllable = note.syllable if id(note) in worded else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from descant.language.parse import syntax
 from descant.language.parse.document import read_document
 from descant.language.parse.syntax import Line
-from descant.language.unfold.binding import Binder, syllables_of
+from descant.language.unfold.binding import Binder, open_to_words
 from descant.language.unfold.draft import Draft
 from descant.language.unfold.following import Backing, Follower
 from descant.language.unfold.outline import Outline
@@ -62,9 +62,7 @@ class _RecordingBinder(Binder):
         patches: Sequence[Draft],
     ) -> None:
         sung = [note for note in copied if note.pitch and id(note) not in replaced]
-        dropped = [note for note in copied if note.pitch and id(note) in replaced]
-        if sum(len(syllables_of(line)) for line in lines) != len(sung) + len(dropped):
-            dropped = [note for note in dropped if note.onset >= 0]
+        dropped = [note for note in open_to_words(copied, replaced, lines) if id(note) in replaced]
         self.bindings.append(Binding(scope, voice, sung, tuple(lines), dropped))
         super().rebind(scope, voice, copied, replaced, lines, patches)
 
