@@ -32,6 +32,7 @@ lyrics: Small boats drift out past the pier
 lead:   C5 A4 G4 E4 | C4:3 r |
 lyrics: We sail back to home
 """
+CURVE, OPTION = "lead.tension: 0:4 0.5\n", "{vibrato=1.5}"
 _CODA = "\n[Coda]\nlead:   E4 D4 C4 r |\nlyrics: safe at last\n"
 
 # A band's WAV is half a megabyte at the least, and a silent one packs into a kilobyte.
@@ -229,10 +230,10 @@ def _tuned():
 
 def _saved_since():
     """Saved with a pitch of its own after the last build, with options and curves in the text."""
-    _start(SONG + "lead.tension: 0:4 0.5\nalto: follow lead 3rd below\n")
+    _start(SONG + CURVE + "alto: follow lead 3rd below\n")
     with opened("a.svp") as project:
         _tune(project)
-    _build("C4:3", "C4:3{vibrato=1.5}")
+    _build("C4:3", f"C4:3{OPTION}")
     with opened("a.svp") as project:
         note_of(project, "past")["pitch"] += 2
 
@@ -259,7 +260,8 @@ def _imported():
     _start()
     with opened("a.svp") as project:
         for number, note in enumerate(project["tracks"][0]["mainGroup"]["notes"]):
-            late = BEAT * (1 + number % 4) // 60
+            # A seventh is more than a nudge, so only the record can tell it from a changed note.
+            late = BEAT // (30, 7, 20)[number % 3]
             note["onset"] += late
             note["duration"] -= late + BEAT // 30
         _tune(project)

@@ -10,9 +10,10 @@ import pytest
 
 from released.plain_svp import music_of, note_of, opened, tuning_of
 from released.releases import RELEASES, read
-from released.stored import band_of, edit, music_of_song, run, unpack
+from released.stored import CURVE, OPTION, band_of, edit, music_of_song, run, unpack
 from support.assistant import use
 from support.commands import descant
+from support.projects import loaded
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -138,6 +139,21 @@ def test_a_note_that_both_sides_changed_is_still_a_conflict(history):
     before = files()
     assert descant("build", "a.song").status == 1
     assert files() == before
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_curve_and_an_option_that_leave_the_text_leave_the_project(release):
+    def held():
+        project = loaded("a.svp")
+        points = project["tracks"][0]["mainGroup"]["parameters"]["tension"]["points"]
+        return any(points[1::2]), "dF0VbrMod" in note_of(project, "home")["attributes"]
+
+    unpack(release / "histories" / "saved-since")
+    assert held() == (True, True)
+    edit(CURVE, "")
+    edit(OPTION, "")
+    run("build", "a.song")
+    assert held() == (False, False)
 
 
 def test_an_assistant_may_replace_a_text_that_the_release_built(stored):
