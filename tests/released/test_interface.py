@@ -31,6 +31,11 @@ def now(then, tmp_path_factory):
         return listing(then)
 
 
+def require_none(breaks):
+    if lines := list(breaks):
+        pytest.fail("\n".join(["Since the release:", *lines]), pytrace=False)
+
+
 def each_broken(old, new, compare, within=""):
     """What broke among things that have names: each is gone, or is judged by `compare`."""
     for name, thing in old.items():
@@ -171,12 +176,12 @@ def broken_code(old, new, where):
     ],
 )
 def test_what_was_accepted_still_is(then, now, part, compare):
-    assert list(each_broken(then[part], now[part], compare)) == []
+    require_none(each_broken(then[part], now[part], compare))
 
 
 @pytest.mark.parametrize("part", ["resources", "lsp", "band"])
 def test_what_was_offered_still_is(then, now, part):
-    assert list(lost(then[part], now[part], part)) == []
+    require_none(lost(then[part], now[part], part))
 
 
 @pytest.mark.parametrize("part", ["command_replies", "tool_replies", "lsp_replies"])
@@ -187,7 +192,7 @@ def test_the_same_calls_end_alike_and_give_the_same_fields(then, now, part):
             broken += each_broken(old["fields"], new["fields"], broken_field, f"{old['call']}:")
         else:
             broken.append(f"{old['call']} ends with {new['status']}, not {old['status']}")
-    assert broken == []
+    require_none(broken)
 
 
 def test_the_python_api_gives_what_it_gave(then, folder):
