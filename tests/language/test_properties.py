@@ -14,8 +14,10 @@ from support.strategies import songs
 
 _STARTS = ["", "lead: ", "lead@2: ", "alto: follow lead ", "lyrics: ", "chords: ", "[A] "]
 _STARTS += ["lead.pitch: ", "phrase a: ", "tempo: ", "key: ", "meter: ", "voice lead: "]
+_STARTS += ["except lead@1: ", "except lead@1.2+.5 2nd time: C4 -> ", "except lead@0.4: r -> "]
 _TOKENS = [*"|-r()={}\"~_+ー#%,./:'\\[]空ゃ…é01\t\u3099", "...", "$a", "x2", "like A", "C4", "b3"]
 _TOKENS += ["60", ":0", ":1/3", "{rap}", "=la", "3rd below", "3/4", "riv-", " ", " ", " "]
+_TOKENS += [" -> ", "@1.2"]
 
 _words = st.lists(st.sampled_from(_TOKENS), max_size=8).map("".join)
 _lines = st.tuples(st.sampled_from(_STARTS), _words).map("".join)

@@ -29,6 +29,8 @@ _LINES += ["alto@3: follow lead unison", "lead@2: C5:4 |", "lead.tension: 0:4 1:
 _LINES += ["phrase hook: G4 A4 B4:2", "phrase hook: - C4:3", "lead: ... G3 |", "lead: -:4 |"]
 _LINES += ['voice lead: "Mai" japanese', "voice alto: {range=C4-E4 vibrato=1}", "lyrics: oh", ""]
 _LINES += ["alto lyrics: ah ah", "lead: C4 D4", "# a comment", "lead: r:9999999", "lead: C4:5 |"]
+_EXCEPTIONS = ["except lead@1: G5", "except lead@1.1: C4 -> =hey", "except alto@2 2nd time: r"]
+_EXCEPTIONS += ["except lead@2: :9", "except tenor@1.2: r -> $hook", "except lead@1: :.5 @1.1+.5"]
 _KEYS = [*"CDEGr45 |:.2-_+()[]{}$@=#x\n", " C4", " |", " la", " C4:4 |", "空", "..."]
 
 
@@ -105,6 +107,15 @@ def check_edits(seed, text=None, edits=25):
 @pytest.mark.parametrize("seed", range(16))
 def test_random_edits(seed):
     check_edits(seed)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_edits_among_exceptions(seed):
+    dice = random.Random(seed)
+    lines = _song(dice).split("\n")
+    for exception in dice.sample(_EXCEPTIONS, 3):
+        lines.insert(dice.randrange(3, len(lines)), exception)
+    check_edits(seed, "\n".join(lines), edits=15)
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)

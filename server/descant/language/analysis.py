@@ -69,12 +69,13 @@ class Analysis(NamedTuple):
         return code in self.ignored[written][1]
 
     def _is_pickup(self, note: Note) -> bool:
-        place = bisect_right(self.lines, note.span.start, key=lambda line: line.offset) - 1
+        start = note.span_in_tune.start
+        place = bisect_right(self.lines, start, key=lambda line: line.offset) - 1
         line = self.lines[place]
         marks = [
             item
             for item in getattr(line.statement, "items", ())
-            if isinstance(item, syntax.Mark) and line.span(item).start < note.span.start
+            if isinstance(item, syntax.Mark) and line.span(item).start < start
         ]
         return bool(marks) and marks[-1].text == "..."
 

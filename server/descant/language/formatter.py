@@ -131,6 +131,9 @@ def _label(line: Line) -> str:
             return f"{named.text} lyrics" if named else "lyrics"
         case syntax.Curve(voice=voice, parameter=parameter):
             return f"{voice.text}{parameter.text}{bar}"
+        case syntax.Except(voice=voice, position=position, time=time):
+            place = line.plain.text[position.start : position.end].replace(" ", "")
+            return " ".join([f"except {voice.text}{place}", *(time.text.split() if time else ())])
         case syntax.Notes(voice=voice) | syntax.Follow(voice=voice):
             return f"{voice.text}{bar}"
     return f"chords{bar}"

@@ -63,6 +63,13 @@ class NoteOptions(NamedTuple):
 NO_OPTIONS = NoteOptions()
 
 
+class Replaced(NamedTuple):
+    """Where the note that an `except` line changes is written. An added note has no places."""
+
+    span: Span | None
+    lyric_span: Span | None
+
+
 class Note(NamedTuple):
     onset: Fraction
     duration: Fraction
@@ -72,10 +79,22 @@ class Note(NamedTuple):
     # Where the note and its syllable are written. A derived note has its model's places.
     span: Span
     lyric_span: Span | None
+    # None unless an `except` line changes or adds it.
+    replaces: Replaced | None = None
 
     @property
     def end(self) -> Fraction:
         return self.onset + self.duration
+
+    @property
+    def span_in_tune(self) -> Span:
+        """Its place among its neighbours, even if an `except` line gives it another pitch."""
+        return (self.replaces and self.replaces.span) or self.span
+
+    @property
+    def lyric_span_in_tune(self) -> Span | None:
+        """The syllable that the section's own words have for it, whatever an exception sings."""
+        return self.replaces.lyric_span if self.replaces else self.lyric_span
 
 
 class Point(NamedTuple):

@@ -44,6 +44,9 @@ ERRORS = (
     "bad-chord",
     "bad-follow",
     "bad-curve",
+    # Exceptions
+    "bad-exception",
+    "lost-exception",
 )
 
 WARNINGS = (
@@ -53,6 +56,7 @@ WARNINGS = (
     "empty-section",
     "long-pickup",
     "lost-tie",
+    "stale-exception",
     "chords-fit",
     "no-words",
     "lyrics-shifted",

@@ -16,6 +16,7 @@ _ZERO_LENGTH = re.compile(r":(?:-.*|[0.]+(?:/.*)?|[0-9]+/0+)(?:[={].*)?$")
 _MAYBE_FLAT_DEGREE = re.compile(r"(?<![\w#])b[1-7]")
 _COMMENT_SIGN = re.compile(r"(?://+|#+(?![#0-9]|[A-G][0-9])) *")
 _HAS_NOTES = re.compile(r"[A-Ga-g][#b]?[0-9]|\|")
+_ARROW = re.compile(" *(?:-{0,2}>|→) *")
 _TIED = re.compile(r"([^\s()|~:={]+)([^\s()|~]*)\s?~[\s()|]*(\1)(?=[\s():|~]|$)", re.IGNORECASE)
 
 
@@ -23,7 +24,9 @@ def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
     statement = line.statement
     inside_options = _report_options(line, report)
     broken = [item for item in line.parsed.broken if item not in inside_options]
-    if isinstance(statement, syntax.Notes | syntax.Phrase):
+    if isinstance(statement, syntax.Except) and _report_arrow(line, broken, report):
+        return
+    if isinstance(statement, syntax.Tune):
         uses_degrees = any(note.sound.kind is Kind.DEGREE for note in notes_in(statement.items))
         _report_notes(line, broken, Surroundings(uses_degrees, sets_unit), report)
     elif isinstance(statement, syntax.Lyrics):
@@ -75,6 +78,21 @@ def _report_options(line: Line, report: Report) -> set[Broken]:
 def _reads_as_notes(text: str) -> bool:
     parsed = parse_line(f"lead: {text}")
     return isinstance(parsed.statement, syntax.Notes) and not parsed.broken
+
+
+def _report_arrow(line: Line, broken: Sequence[Broken], report: Report) -> bool:
+    """Report an exception's arrow that is misspelled, or touches its notes."""
+    found = _ARROW.search(line.plain.text, *line.body)
+    if found is None or not any(
+        item.start < found.end() and found.start() < item.end for item in broken
+    ):
+        return False
+    span = line.between(*found.span())
+    mended = parse_line(line.plain.replaced(*found.span(), " -> ").text)
+    is_sound = isinstance(mended.statement, syntax.Except) and not mended.broken
+    message = "An exception has one `->`, with a space on both sides, as in `D5 -> E5`."
+    report.add("bad-exception", message, span, fixes=[rewrite(span, " -> ")] if is_sound else [])
+    return True
 
 
 def _report_notes(line: Line, broken: list[Broken], around: Surroundings, report: Report) -> None:
@@ -285,7 +303,7 @@ def _report_timed(line: Line, item: Broken, is_chords: bool, report: Report) -> 
 
 def report_flat_or_b(lines: Sequence[Line], report: Report) -> None:
     """`b3` is a degree, which among letters is surely a slip for `B3`."""
-    tunes = [line for line in lines if isinstance(line.statement, (syntax.Notes, syntax.Phrase))]
+    tunes = [line for line in lines if isinstance(line.statement, syntax.Tune)]
     suspects = [
         line
         for line in tunes
@@ -311,7 +329,7 @@ def report_flat_or_b(lines: Sequence[Line], report: Report) -> None:
 
 
 def _styles(line: Line) -> list[tuple[syntax.Note, str]]:
-    assert isinstance(line.statement, syntax.Notes | syntax.Phrase)
+    assert isinstance(line.statement, syntax.Tune)
     styled = []
     for note in notes_in(line.statement.items):
         if note.sound.kind is Kind.PITCH:

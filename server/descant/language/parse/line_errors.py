@@ -33,6 +33,8 @@ _FORMS = {
     "follow": "Write `follow VOICE INTERVAL above` or `below`, with `unison`, `2nd` … `7th` or "
     "`octave`.",
     "harmonize": "Write `harmonize VOICE above` or `harmonize VOICE below`.",
+    "except": "An exception is `except lead@2.3: D5 -> E5`, for bar 2, beat 3. Off the beat it is "
+    "`@2.3+.5`, and in a repeat `@2.3 2nd time`.",
     "name": "A voice's name is one word, such as `lead` or `lead_vocal`.",
     "notes": "A voice's line is `lead: C4 D4`, or `lead@5: …` to start at bar 5.",
 }
@@ -137,11 +139,21 @@ class LineMender:
             return mended.line
         found = _FIRST_WORD.match(line.plain.text, start)
         first = Word(found.group(), *found.span()) if found else None
+        if first and self._is_exception(line, first):
+            self._report.add("bad-exception", _FORMS["except"], line.whole_span)
+            return _standing_for(line, None)
         if first and (first.text.lower() in KEYWORDS or name_key(first.text) in self.voices):
             return self._known_start(line, first, column)
         if first and re.match(r"(?: +[\w-]+)? *[:=]", line.plain.text[first.end :]):
             return self._unknown_name(line, first)
         return self._unlabelled(line)
+
+    def _is_exception(self, line: Line, first: Word) -> bool:
+        """Whether `except` opens the line as the keyword, not as a voice's name or a lyric."""
+        label, colon, _ = line.plain.text[first.end :].partition(":")
+        if first.text.lower() != "except" or not (colon or "@" in label):
+            return False
+        return "except" not in self.voices or _FIRST_WORD.match(label.lstrip()) is not None
 
     def _heading(self, line: Line) -> Line:
         mended = next(self._slips(line, _HEADING_SLIPS), None)

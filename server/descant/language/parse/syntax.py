@@ -27,7 +27,7 @@ class Broken(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A bar line, `...` or `%`."""
+    """A bar line, `...`, `%` or `->`."""
 
     text: str
     start: int
@@ -189,13 +189,71 @@ class Curve(NamedTuple):
     items: tuple[Timed | Mark | Broken, ...]
 
 
+class Position(NamedTuple):
+    """`@2.3+.5`. The bar and the beat count from 1, as they are written."""
+
+    bar: int
+    beat: int
+    past_beat: Fraction
+    start: int
+    end: int
+
+
+class Facts(NamedTuple):
+    """What one side of an exception states about one note."""
+
+    # A pitch or a rest, with any length.
+    note: Note | None
+    # A length that stands without a pitch.
+    lone_length: Word | None
+    syllable: Syllable | Broken | None
+    options: Options | None
+    length: Fraction | None
+    start: int
+    end: int
+
+
+class Except(NamedTuple):
+    """An `except` line. It changes `old` into `new`, or else has notes that are `added`."""
+
+    voice: Word
+    position: Position
+    # `2nd time`, for one playing of a repeat.
+    time: Word | None
+    old: tuple[Facts, ...] = ()
+    arrow: Mark | None = None
+    new: tuple[Facts, ...] = ()
+    moved_to: Position | None = None
+    added: tuple[Item, ...] | None = None
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        """What it has in common with a line of notes: the pitches and rests of both sides."""
+        stated = (facts.note for facts in (*self.old, *self.new) if facts.note)
+        return self.added or tuple(stated)
+
+
 class Unreadable(NamedTuple):
     """A line that the grammar rejects, and the column where it gave up."""
 
     column: int
 
 
-Statement = Heading | Setting | VoiceDeclaration | Phrase | Notes | Follow | Lyrics | Chords | Curve
+Statement = (
+    Heading
+    | Setting
+    | VoiceDeclaration
+    | Phrase
+    | Notes
+    | Follow
+    | Lyrics
+    | Chords
+    | Curve
+    | Except
+)
+
+# The statements whose `items` are notes.
+Tune = Notes | Phrase | Except
 
 
 class Parsed(NamedTuple):
@@ -260,4 +318,16 @@ class Line:
         return self.between(start, end) if start < end else self.whole_span
 
 
-Placed = Word | Broken | Mark | Options | Syllable | Note | PhraseUse | Group | Timed | TempoStep
+Placed = (
+    Word
+    | Broken
+    | Mark
+    | Options
+    | Syllable
+    | Note
+    | PhraseUse
+    | Group
+    | Timed
+    | TempoStep
+    | Position
+)

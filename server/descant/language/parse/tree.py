@@ -86,6 +86,18 @@ def _leaf(token: Token) -> Mark | Broken:
     return leaf(token.value, token.start_pos, token.end_pos)
 
 
+def _position(token: Token) -> syntax.Position:
+    whole, _, past_beat = token.value[1:].partition("+")
+    bar, _, beat = whole.partition(".")
+    return syntax.Position(
+        int(bar), int(beat or 1), beats_of(past_beat or "0"), token.start_pos, token.end_pos
+    )
+
+
+def _arrow(token: Token, start: int) -> Mark:
+    return Mark("->", start, token.end_pos)
+
+
 def _items(children: list[Any]) -> tuple[Any, ...]:
     return tuple([child if isinstance(child, tuple) else _leaf(child) for child in children])
 
@@ -173,11 +185,14 @@ class TreeBuilder:
         for child in children[1:]:
             if isinstance(child, Options):
                 options = child
-            elif read := self._read_attached(child.value[1:]):
-                syllable = Syllable(*read[:4], child.start_pos + 1, child.end_pos)
             else:
-                syllable = Broken(child.value, child.start_pos, child.end_pos)
+                syllable = self._attached(child)
         return syntax.Note(sound_of(head.value), head.start_pos, head.end_pos, syllable, options)
+
+    def _attached(self, token: Token) -> Syllable | Broken:
+        if read := self._read_attached(token.value[1:]):
+            return Syllable(*read[:4], token.start_pos + 1, token.end_pos)
+        return Broken(token.value, token.start_pos, token.end_pos)
 
     def group(self, children: list[Any]) -> syntax.Group:
         options = _options(children)
@@ -191,6 +206,49 @@ class TreeBuilder:
     def phrase_use(self, children: list[Any]) -> syntax.PhraseUse:
         name = _word(children[0])
         return syntax.PhraseUse(name.text[1:], name.start, name.end, _options(children))
+
+    def exception(self, children: list[Any]) -> syntax.Except:
+        voice, position, *_, body = children
+        return syntax.Except(_word(voice), _position(position), _find(children, "PASS"), **body)
+
+    def change(self, children: list[Any]) -> dict[str, Any]:
+        moved_to = None if isinstance(children[-1], tuple) else _position(children.pop())
+        if len(children) == 1:
+            return {"new": children[0], "moved_to": moved_to}
+        old, arrow, new = children
+        return {
+            "old": old,
+            "arrow": _arrow(arrow, arrow.start_pos),
+            "new": new,
+            "moved_to": moved_to,
+        }
+
+    def addition(self, children: list[Any]) -> dict[str, Any]:
+        head, notes = children
+        start = head.end_pos - len(head.value[1:].lstrip())
+        return {"arrow": _arrow(head, start), "added": notes}
+
+    def facts(self, children: list[Any]) -> tuple[syntax.Facts, ...]:
+        found: list[syntax.Facts] = []
+        for child in children:
+            is_options = isinstance(child, Options)
+            start, end = (
+                (child.start, child.end) if is_options else (child.start_pos, child.end_pos)
+            )
+            if not found or found[-1].end < start:
+                found.append(syntax.Facts(None, None, None, None, None, start, end))
+            facts = found[-1]._replace(end=end)
+            if is_options:
+                facts = facts._replace(options=child)
+            elif child.type == "NOTE":
+                note = self.note([child])
+                facts = facts._replace(note=note, length=note.sound.length)
+            elif child.type == "LENGTH":
+                facts = facts._replace(lone_length=_word(child), length=beats_of(child.value))
+            elif child.type == "ATTACHED":
+                facts = facts._replace(syllable=self._attached(child))
+            found[-1] = facts
+        return tuple(found)
 
     def follow(self, children: list[Any]) -> syntax.Follow:
         at, interval = _find(children, "AT"), _find(children, "INTERVAL")

@@ -9,7 +9,7 @@ from typing import TypeVar, overload
 from descant.language.reuse.anchors import Places
 from descant.language.unfold.sums import plus
 from descant.score.columns import Columns, LazyNotes, Place, TickColumns, edges_of, nearest_ticks
-from descant.score.model import Note, NoteOptions
+from descant.score.model import Note, NoteOptions, Replaced
 from descant.score.time import Fraction
 from descant.source.text import Span
 
@@ -110,9 +110,11 @@ class PlacedNotes(LazyNotes):
         return [self._placed(start, note) for start, each in self._stretches for note in each.notes]
 
     def _placed(self, start: Fraction, note: Note) -> Note:
-        onset, duration, pitch, lyric, options, span, lyric_span = note
+        onset, duration, pitch, lyric, options, span, lyric_span, replaces = note
+        if replaces:
+            replaces = Replaced._make(each and self._places.span(each) for each in replaces)
         span, lyric_span = self._places.span(span), lyric_span and self._places.span(lyric_span)
-        return Note(plus(start, onset), duration, pitch, lyric, options, span, lyric_span)
+        return Note(plus(start, onset), duration, pitch, lyric, options, span, lyric_span, replaces)
 
 
 def _joined(lists: Iterable[list[T]]) -> list[T]:

@@ -99,6 +99,14 @@ class RememberedSteps(Steps):
             (parts, backing.charts),
         )
 
+    def excepted(
+        self, scope: Scope, notes: Sequence[Draft], lines: Sequence[Line], length: int
+    ) -> Sequence[Draft]:
+        key = ("excepted", id(notes), tuple(lines), self._context(None, lines), length)
+        return self._replayed(
+            key, scope, lambda apart, _: _AFRESH.excepted(apart, notes, lines, length), held=notes
+        )
+
     def joined(self, turns: Sequence[Turn], report: Report) -> Joined:
         return Stretches(turns, self._memory, self._places, report)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.score.model import NoteOptions
+from descant.score.model import NoteOptions, Replaced
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
 from descant.source.text import Span
@@ -20,6 +20,7 @@ class Draft:
         "onset",
         "options",
         "pitch",
+        "replaces",
         "span",
         "syllable",
         "words",
@@ -47,10 +48,17 @@ class Draft:
         self.words: Line | None = None
         # Which of its facts an error nearby has put in doubt.
         self.doubtful = 0
+        self.replaces: Replaced | None = None
 
     def clone(self) -> "Draft":
         twin = Draft(self.onset, self.end, self.pitch, self.options, self.span, self.line)
         twin.syllable, twin.words, twin.doubtful = self.syllable, self.words, self.doubtful
+        twin.replaces = self.replaces
+        return twin
+
+    def ending_at(self, end: Fraction) -> "Draft":
+        twin = self.clone()
+        twin.end = end
         return twin
 
     @property

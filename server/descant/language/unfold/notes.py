@@ -15,6 +15,8 @@ from descant.source import limits
 from descant.source.diagnostics import Fix, rewrite
 from descant.source.text import Edit, Span
 
+NOT_ONE_SYLLABLE = 'This is not one syllable. Text in quotes is sung as it is: `C4="do!"`.'
+
 _RAP = NoteOptions(rap=True)
 _MOST_PARTS = 1_000_000
 _SHORTEST = Fraction(1, _MOST_PARTS)
@@ -150,8 +152,7 @@ class Run:
         if type(item.syllable) is syntax.Syllable:
             note.syllable, note.words = item.syllable, line
         elif item.syllable:
-            message = 'This is not one syllable. Text in quotes is sung as it is: `C4="do!"`.'
-            self._report.add("bad-lyric", message, line.span(item.syllable))
+            self._report.add("bad-lyric", NOT_ONE_SYLLABLE, line.span(item.syllable))
             note.doubtful |= WORDS | EXISTENCE
         self.notes.append(note)
         self._held, self._started = note, True

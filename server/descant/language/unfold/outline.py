@@ -21,7 +21,7 @@ _LIKE_INSIDE = re.compile(r"(.*\S)\s+\(?like\s+([^()]+)\)?\s*", re.IGNORECASE)
 _LONGEST_NAME = 200
 _LEADS = frozenset(("lead", "melody"))
 _WORDS_OR_CHORDS = (syntax.Lyrics, syntax.Chords)
-_OF_A_VOICE = (syntax.Notes, syntax.Follow, syntax.Curve)
+_OF_A_VOICE = (syntax.Notes, syntax.Follow, syntax.Curve, syntax.Except)
 
 
 class WrittenSection:
@@ -34,6 +34,8 @@ class WrittenSection:
         self.source_lost = False
         self.settings: dict[str, Stated] = {}
         self.lines: list[Line] = []
+        # Its `except` lines, which no copy takes over.
+        self.exceptions: list[Line] = []
         self.ignored: set[str] = set()
 
 
@@ -57,12 +59,20 @@ class Outline:
             self._place(line)
         for section in (self.opening, *self.headed):
             self._warn_of_late_settings(section)
+        if self.opening.exceptions and self.opening not in self.sections:
+            message = "An exception goes under the heading of the section that it changes."
+            for line in self.opening.exceptions:
+                report.add("misplaced", message, line.whole_span)
 
     @property
     def sections(self) -> list[WrittenSection]:
         if self.opening.lines or (not self.headed and "bars" in self.opening.settings):
             return [self.opening, *self.headed]
         return self.headed
+
+    @property
+    def has_exceptions(self) -> bool:
+        return any(section.exceptions for section in self.sections)
 
     def _declare(self, line: Line, declaration: syntax.VoiceDeclaration) -> None:
         key = name_key(declaration.voice.text)
@@ -91,7 +101,8 @@ class Outline:
                 new = {key: undeclared(self._names.get(key, key), line.span(statement.voice))}
                 leads = key in _LEADS and _LEADS.isdisjoint(self.voices)
                 self.voices = new | self.voices if leads else self.voices | new
-            section.lines.append(line)
+            is_exception = isinstance(statement, syntax.Except)
+            (section.exceptions if is_exception else section.lines).append(line)
 
     def _start_section(self, line: Line, heading: syntax.Heading) -> WrittenSection:
         section = WrittenSection(

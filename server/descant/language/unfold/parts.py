@@ -251,8 +251,7 @@ def _without(notes: list[Draft], start: Fraction | None, end: Fraction | None) -
         if _within(note.onset, start, end):
             continue
         if start is not None and note.onset < start < note.end and start != end:
-            note = note.clone()
-            note.end = start
+            note = note.ending_at(start)
         left.append(note)
     return left
 

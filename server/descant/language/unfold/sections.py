@@ -60,14 +60,17 @@ def lay_sections(
     length = limits.Allowance(limits.MAX_BARS, limits.TOO_MANY_BARS)
     laid: dict[WrittenSection, LaidSection] = {}
     copied = {written.source for written in outline.headed}
+    has_exceptions = outline.has_exceptions
     for written in outline.sections:
         source = laid[written.source] if written.source else None
         reading = (source.scope.reading if source else in_force).under(written.settings)
         scope = Scope(written.name, reading, work)
         if not source and not written.source_lost:
             _report_forgotten_like(written, outline, work)
+        # An exception can hold a note on into any later section.
+        is_read_again = has_exceptions or written in copied
         section = laid[written] = _lay(
-            written, source, scope, binder, steps, written is outline.opening, written in copied
+            written, source, scope, binder, steps, written is outline.opening, is_read_again
         )
 
         notes.spend(count_notes(section.parts) * written.times, written.span)
@@ -91,7 +94,7 @@ def _lay(
     binder: Binder,
     steps: Steps,
     is_opening: bool,
-    is_copied: bool,
+    is_read_again: bool,
 ) -> LaidSection:
     own = {
         name: stated
@@ -105,7 +108,7 @@ def _lay(
 
     layers = (*(source.layers if source else ()), written)
     parts = source.parts if source and reads_alike else {}
-    stands_alone = source is None and not is_copied
+    stands_alone = source is None and not is_read_again
     for layer in layers[-1:] if reads_alike else layers:
         scope.work.items.spend(len(layer.lines) + 1, written.span)
         lost = any(each.source_lost for each in layers)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from descant.language.unfold import curves
 from descant.language.unfold.binding import Binder
+from descant.language.unfold.excepted_song import with_exceptions
 from descant.language.unfold.following import Backing
 from descant.language.unfold.languages import japanese_words, languages_of, with_models_singers
 from descant.language.unfold.miscount import report_miscounts
@@ -163,10 +164,14 @@ def _sing(
     voices = {key: each.voice for key, each in declared.items()}
     turns: dict[str, list[Turn]] = {key: [] for key in voices}
     drawn: dict[str, dict[str, list[Point]]] = {key: {} for key in voices}
-    for place, (section, _, start, transposition) in enumerate(playings):
-        backing = _backing(chords, playings, place)
-        sung = steps.sung(section.scope, binder, section.parts, backing, voices)
-        for key, notes in sung.items():
+    sung = [
+        steps.sung(section.scope, binder, section.parts, _backing(chords, playings, place), voices)
+        for place, section in enumerate(playing.section for playing in playings)
+    ]
+    if outline.has_exceptions:
+        sung = with_exceptions([(each.section, each.start) for each in playings], sung, steps)
+    for (section, _, start, transposition), parts in zip(playings, sung, strict=True):
+        for key, notes in parts.items():
             turns[key].append(Turn(section.scope, notes, start, transposition))
         for (key, name), strokes in section.curves.items():
             for stroke in strokes:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from descant.language.parse.syntax import Line, Syllable
-from descant.language.unfold import curves, kanji, romaji
+from descant.language.unfold import curves, exceptions, kanji, romaji
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.chords import Chart
 from descant.language.unfold.draft import Draft, Part
@@ -24,7 +24,7 @@ class Layer(NamedTuple):
     lines: Sequence[Line]
     copied: Mapping[str, Part]
     source_lost: bool
-    # It copies no section, and none copies it.
+    # It copies no section, and no copy or exception reads its notes.
     stands_alone: bool
 
 
@@ -68,6 +68,12 @@ class Steps:
         """Each voice's notes in one playing, with those that it takes from another."""
         follower = Follower(scope, parts, backing, voices, binder)
         return {voice: follower.notes(voice) for voice in parts}
+
+    def excepted(
+        self, scope: Scope, notes: Sequence[Draft], lines: Sequence[Line], length: int
+    ) -> Sequence[Draft]:
+        """One voice's notes in one playing, as its `except` lines leave them."""
+        return exceptions.applied(scope, notes, lines, length)
 
     def joined(self, turns: Sequence[Turn], report: Report) -> Joined:
         return Track(turns, report)

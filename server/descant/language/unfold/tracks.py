@@ -124,7 +124,6 @@ class Track:
                 options = options._replace(language=sung_in)
             # What stood in for an unreadable item has no length.
             if (duration := minus(end, onset)).numerator > 0:
-                notes.append(
-                    Note(onset, duration, pitch, lyric, options, draft.span, draft.syllable_span)
-                )
+                places = draft.span, draft.syllable_span, draft.replaces
+                notes.append(Note(onset, duration, pitch, lyric, options, *places))
         return notes

@@ -1,0 +1,317 @@
+"""What `except` lines do to one voice's notes in one playing of a section.
+
+A line names notes by where they start before any exception, so the order of the lines means
+nothing. What stands before its `->` only checks that those are still the notes meant.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from descant.language.parse import syntax
+from descant.language.parse.syntax import Facts, Kind, Line
+from descant.language.unfold.alignment import as_written
+from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
+from descant.language.unfold.notes import NOT_ONE_SYLLABLE, Run
+from descant.language.unfold.options import note_options
+from descant.language.unfold.positions import beat_of, position_text
+from descant.language.unfold.scope import Scope
+from descant.score.model import NoteOptions, Replaced
+from descant.score.pitch import Pitch
+from descant.score.time import Fraction, beats, number
+from descant.source.diagnostics import Fix, Label, rewrite
+from descant.source.text import Edit
+from descant.source.wording import count, quoted
+
+_ONSET = attrgetter("onset")
+# How many notes to either side are searched for those that an exception has lost.
+_SEARCHED = 64
+
+
+class Effect(NamedTuple):
+    """What one line does."""
+
+    # Each note that it names and what becomes of it. None is a note that is added, or removed.
+    changes: Sequence[tuple[Draft | None, Draft | None]]
+    # The notes are no longer what the line says they are.
+    is_stale: bool = False
+
+
+def statement_of(line: Line) -> syntax.Except:
+    assert isinstance(line.statement, syntax.Except)
+    return line.statement
+
+
+def time_of(line: Line) -> int | None:
+    """Which playing of its section the line is for, from 1. None is every playing."""
+    time = statement_of(line).time
+    return int(time.text.split()[0][:-2]) if time else None
+
+
+def applied(
+    scope: Scope, notes: Sequence[Draft], lines: Sequence[Line], length: int
+) -> list[Draft]:
+    """The notes with the lines' changes made. The section lasts `length` bars."""
+    named_by: dict[Draft, Line] = {}
+    made_by: dict[Draft, Line] = {}
+    notes = _with_ties_joined(notes)
+    struck = [note for note in notes if note.pitch]
+    for line in lines:
+        effect = effect_of(scope, line, struck, length)
+        for old, new in effect.changes if effect else ():
+            if old in named_by:
+                related = [Label(named_by[old].whole_span, "this one changes it too")]
+                message = "This note has two exceptions. Write them as one."
+                scope.report.add("duplicate", message, line.whole_span, related=related)
+                continue
+            if old:
+                named_by[old] = line
+            if new:
+                made_by[new] = line
+
+    sung: list[Draft] = []
+    for note in sorted([*(note for note in notes if note not in named_by), *made_by], key=_ONSET):
+        overlaps = bool(sung) and note.onset < sung[-1].end
+        if overlaps and (culprit := made_by.get(note) or made_by.get(sung[-1])):
+            _report_overlap(scope, culprit, sung[-1], note)
+        else:
+            sung.append(note)
+    return sung
+
+
+def _with_ties_joined(notes: Sequence[Draft]) -> list[Draft]:
+    """A `@bar` line may open with `-`, which lengthens a note of another line."""
+    joined: list[Draft] = []
+    for note in notes:
+        if note.pitch is None and joined and joined[-1].end == note.onset:
+            joined[-1] = joined[-1].ending_at(note.end)
+        else:
+            joined.append(note)
+    return joined
+
+
+def _report_overlap(scope: Scope, line: Line, first: Draft, second: Draft) -> None:
+    if (first.doubtful | second.doubtful) & TIMING:
+        return
+    scope.report.add(
+        "overlap",
+        f"With this exception, two notes overlap in {scope.bar_name(scope.bars.at(second.onset))}.",
+        line.whole_span,
+        related=[Label(first.span, "this note still sounds"), Label(second.span, "as this starts")],
+        fixes=[_removal(line)],
+        help=["A voice sings one note at a time. Shorten one of them, or move it."],
+    )
+
+
+def effect_of(scope: Scope, line: Line, notes: Sequence[Draft], length: int) -> Effect | None:
+    """`notes` are whole, with no ties among them. None, after a report, if it can't be applied."""
+    statement = statement_of(line)
+    if line.guessed or line.parsed.broken or not scope.timing_known:
+        return None
+    if not _is_well_formed(scope, line):
+        return None
+    start = beat_of(statement.position, scope.bars)
+    if statement.added is None:
+        effect = _changed(scope, line, notes, start)
+    else:
+        run = Run(scope, line, scope.bars.at(start), may_pick_up=False)
+        run.position = start
+        added = run.read(line, statement.added)
+        run.report_wrong_bars()
+        for note in added:
+            note.replaces = Replaced(None, None)
+        effect = Effect([(None, note) for note in added])
+
+    end = scope.bars.start(length)
+    if effect and any(new and new.onset >= end for _, new in effect.changes):
+        message = (
+            f"This puts a note after the end of its section, which lasts {count(length, 'bar')}."
+        )
+        scope.report.add("lost-exception", message, line.whole_span, fixes=[_removal(line)])
+        return None
+    return effect
+
+
+def _is_well_formed(scope: Scope, line: Line) -> bool:
+    statement, report = statement_of(line), scope.report
+    for position in filter(None, (statement.position, statement.moved_to)):
+        bar = position.bar - 1
+        if scope.bars.at(beat_of(position, scope.bars)) != bar:
+            message = f"A bar of {scope.bars.meter(bar)} lasts {beats(scope.bars.length(bar))}."
+            advice = "Beats count from 1. Half a beat after the third of bar 2 is `@2.3+.5`."
+            report.add("bad-exception", message, line.span(position), help=[advice])
+            return False
+    for facts in (*statement.old, *statement.new):
+        if isinstance(facts.syllable, syntax.Broken):
+            report.add("bad-lyric", NOT_ONE_SYLLABLE, line.span(facts.syllable))
+            return False
+    if fault := _fault_in(statement):
+        report.add("bad-exception", fault, line.body_span)
+    return fault is None
+
+
+def _fault_in(statement: syntax.Except) -> str | None:
+    old, new = statement.old, statement.new
+    if not (new or statement.added or statement.moved_to):
+        return "Say what is sung instead, as in `D5 -> E5`, `=day -> =night` or `D5 -> r`."
+    if any(_kind_of(facts) is Kind.HOLD for facts in (*old, *new)):
+        return "An exception holds a note longer by its length, as in `D5:1 -> :2`."
+    if any(facts.options or _kind_of(facts) is Kind.REST for facts in old):
+        return "Before `->` stand the notes as they are written, without rests or options."
+    if any(_is_rest(facts) and (facts.length or facts.syllable or facts.options) for facts in new):
+        return "`r` removes a whole note, so it takes no length, syllable or options."
+    removes_all = len(new) == 1 and _is_rest(new[0])
+    if old and new and len(old) != len(new) and not removes_all:
+        return (
+            f"There {'is' if len(old) == 1 else 'are'} {count(len(old), 'note')} before `->` and "
+            f"{len(new)} after it. New notes go on a line of their own, after `r ->`."
+        )
+    return None
+
+
+def _kind_of(facts: Facts) -> Kind | None:
+    return facts.note.sound.kind if facts.note else None
+
+
+def _is_rest(facts: Facts) -> bool:
+    return _kind_of(facts) is Kind.REST
+
+
+def _changed(scope: Scope, line: Line, notes: Sequence[Draft], start: Fraction) -> Effect | None:
+    statement = statement_of(line)
+    size = max(len(statement.old), len(statement.new), 1)
+    first = bisect_left(notes, start, key=_ONSET)
+    named = notes[first : first + size]
+    is_found = len(named) == size and named[0].onset == start
+    is_stale = is_found and bool(_corrections(scope, line, named))
+    if not is_found or is_stale:
+        near = notes[max(first - _SEARCHED, 0) : first + size + _SEARCHED]
+        if not any(note.doubtful & (TIMING | EXISTENCE) for note in near):
+            fixes = [*_moves(scope, line, near, size), _removal(line)]
+            if is_found:
+                _warn_of_stale(scope, line, named, fixes)
+            else:
+                _report_lost(scope, line, named, fixes)
+    if not is_found:
+        return None
+
+    shift = beat_of(statement.moved_to, scope.bars) - start if statement.moved_to else Fraction(0)
+    # One `r` stands for all the notes, and notes that only move need nothing stated.
+    stated = statement.new if len(statement.new) == size else [*statement.new, None][:1] * size
+    pairs = zip(named, stated, strict=True)
+    return Effect(
+        [(note, _with(scope, line, note, facts, shift)) for note, facts in pairs], is_stale
+    )
+
+
+def _with(
+    scope: Scope, line: Line, note: Draft, facts: Facts | None, shift: Fraction
+) -> Draft | None:
+    if facts and _is_rest(facts):
+        return None
+    new = note.clone()
+    new.replaces = Replaced(note.span, note.syllable_span)
+    new.onset, new.end = note.onset + shift, note.end + shift
+    if facts is None:
+        return new
+    if facts.note:
+        new.pitch, new.span = _pitch_of(scope, facts.note), line.span(facts.note)
+    if _kind_of(facts) is Kind.RAP:
+        new.options = NoteOptions(rap=True).over(new.options)
+    if facts.length:
+        new.end = new.onset + facts.length
+    if isinstance(facts.syllable, syntax.Syllable):
+        new.syllable, new.words = facts.syllable, line
+    if facts.options:
+        new.options = note_options(line, facts.options, scope.report).over(new.options)
+    return new
+
+
+def _pitch_of(scope: Scope, note: syntax.Note) -> Pitch:
+    return note.sound.pitch or scope.reading.key.degree(note.sound.steps, note.sound.alter)
+
+
+def _corrections(scope: Scope, line: Line, notes: Sequence[Draft]) -> list[tuple[Facts, str]]:
+    """What the line says wrongly of the notes as they are written, each with the true text."""
+    return [
+        (facts, _described(note, facts))
+        for facts, note in zip(statement_of(line).old, notes, strict=False)
+        if not _is_true_of(scope, facts, note)
+    ]
+
+
+def _is_true_of(scope: Scope, facts: Facts, note: Draft) -> bool:
+    assert note.pitch
+    if facts.length not in (None, note.end - note.onset):
+        return False
+    knows_key = "key" not in scope.reading.unknown
+    if facts.note and knows_key and _pitch_of(scope, facts.note).midi != note.pitch.midi:
+        return False
+    if facts.syllable is None or note.doubtful & WORDS:
+        return True
+    return note.syllable is not None and note.syllable.text.lower() == facts.syllable.text.lower()
+
+
+def _described(note: Draft, like: Facts) -> str:
+    length = f":{number(note.end - note.onset).removeprefix('0')}" if like.length else ""
+    word = f"={as_written(note.syllable)}" if like.syllable and note.syllable else ""
+    pitch = str(note.pitch) if like.note or not (length or word) else ""
+    return pitch + length + word
+
+
+def _where(scope: Scope, position: syntax.Position) -> str:
+    beat = number(position.beat + position.past_beat)
+    return f"beat {beat} of {scope.bar_name(position.bar - 1)}"
+
+
+def _warn_of_stale(scope: Scope, line: Line, named: Sequence[Draft], fixes: Sequence[Fix]) -> None:
+    corrections = _corrections(scope, line, named)
+    edits = tuple(Edit(line.between(facts.start, facts.end), text) for facts, text in corrections)
+    facts, text = corrections[0]
+    stated = line.plain.text[facts.start : facts.end]
+    scope.report.add(
+        "stale-exception",
+        f"This exception was made for {quoted(stated)}, and now changes {quoted(text)}.",
+        edits[0].span,
+        related=[
+            Label(named[0].span, f"this starts on {_where(scope, statement_of(line).position)}")
+        ],
+        fixes=[*fixes, Fix(f"Keep it, for {quoted(text)}", edits, sure=False)],
+    )
+
+
+def _report_lost(scope: Scope, line: Line, after: Sequence[Draft], fixes: Sequence[Fix]) -> None:
+    """`after` are the notes from the line's position on."""
+    statement = statement_of(line)
+    voice, where = quoted(statement.voice.text), _where(scope, statement.position)
+    message = f"No note of {voice} starts on {where}."
+    if after and after[0].onset == beat_of(statement.position, scope.bars):
+        message = f"From {where}, {voice} has only {count(len(after), 'note')} in this section."
+    advice = [] if statement.old else ["A new note is written after `r ->`, as in `r -> E5=oh`."]
+    span = line.span(statement.position)
+    scope.report.add("lost-exception", message, span, fixes=fixes, help=advice)
+
+
+def _moves(scope: Scope, line: Line, near: Sequence[Draft], size: int) -> list[Fix]:
+    """The fix that takes the line to the nearest notes that are as it says, if there are any."""
+    statement, bars = statement_of(line), scope.bars
+    start = beat_of(statement.position, bars)
+    onsets = [
+        near[first].onset
+        for first in range(len(near) - size + 1)
+        if not _corrections(scope, line, near[first : first + size])
+    ]
+    if not onsets:
+        return []
+    onset = min(onsets, key=lambda onset: abs(onset - start))
+    edits = tuple(
+        Edit(line.span(position), position_text(beat_of(position, bars) + onset - start, bars))
+        for position in (statement.position, statement.moved_to)
+        if position
+    )
+    return [Fix(f"Move it to `{edits[0].text}`", edits, sure=False)]
+
+
+def _removal(line: Line) -> Fix:
+    return rewrite(line.whole_span, "", sure=False)._replace(title="Remove the exception")
