@@ -32,6 +32,20 @@ def lines_of(text):
     return exported(text, ".srt").data.decode().split("\n")[2::4]
 
 
+@pytest.mark.parametrize(
+    "tune",
+    [
+        "lead: C4 D4 E4 r | F4 G4 r:2 |\nlyrics: Oh, my day!\nlyrics: Go on.",
+        "lead: C4=Oh D4=my E4=day r |\nlead: F4=Go G4=on r:2 |",
+    ],
+)
+def test_exceptions_keep_the_lines_of_timed_lyrics(tune):
+    plain = "\n".join(lines_of(tune))
+    exceptions = "@1.2: D4 =day -> A4 =night", "@2.1: F4=Go -> A4=Sail", "@2.3: r -> G4=now"
+    lines = lines_of(tune + "".join(f"\nexcept lead{each}" for each in exceptions))
+    assert "\n".join(lines) == plain.replace("day", "night").replace("Go", "Sail") + " now"
+
+
 def test_libresvip_reads_the_openutau_project(tmp_path):
     plugin = pytest.importorskip("libresvip.plugins.ustx.ustx_converter", reason=ORACLE)
     path = write(tmp_path / "song.ustx", exported(SONG, ".ustx").data)

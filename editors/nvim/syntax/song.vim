@@ -54,7 +54,9 @@ call s:token('songHarmony', '\c<%(follow|harmonize)>.{-}\ze%(\s#\S@!|$)', 'conta
 call s:token('songSource', '\c%(<%(follow|harmonize)\s+)@32<=\S+')
 call s:token('songLike', '\c<like>')
 call s:token('songTimes', '[] \t】]@3<=[xX×] ?\d+\ze\s*%($|#|like>)')
-call s:token('songDeclared', '\c%(^\s*%(voice|phrase)\s+)@32<=' . s:name)
+call s:token('songDeclared', '\c%(^\s*%(voice|phrase|except)\s+)@32<=' . s:name)
+call s:token('songArrow', '-\>|→')
+call s:token('songPosition', '\c\@\s*-?\d+%(\.\d+%(\+' . s:number . ')?)?%(\s+\d+\a\a\s+time)?')
 call s:token('songComment', s:gap . '@3<=#\S@!.*', 'contains=@Spell')
 syntax region songOptions start=/{/ end=/}/ end=/$/ contained
       \ contains=songOption,songOptionValue,songString,songComment
@@ -71,6 +73,8 @@ call s:line('songChordsLine', 'songKeyword', '\cchords' . s:at . s:colon,
       \ 'songChord,songNoChord,songLength,songBar')
 call s:line('songPhraseLine', 'songKeyword', '\cphrase\ze\s+' . s:name . s:colon,
       \ 'songDeclared,@songNotes')
+call s:line('songExceptLine', 'songKeyword', '\cexcept\ze\s+' . s:name . '\s*\@',
+      \ 'songDeclared,songPosition,songArrow,@songNotes')
 call s:line('songDeclaration', 'songKeyword', '\cvoice\ze\s+' . s:name,
       \ 'songDeclared,songString,songWord,songOptions')
 call s:line('songTextSetting', 'songKeyword',
@@ -90,6 +94,7 @@ for [s:group, s:look] in items({
       \ 'Rest': 'Special', 'Pickup': 'Special', 'LyricMark': 'Special', 'NoChord': 'Special',
       \ 'Lyric': 'String', 'Attached': 'String', 'Text': 'String', 'String': 'String',
       \ 'Length': 'Number', 'Number': 'Number', 'Times': 'Number',
+      \ 'Position': 'Number', 'Arrow': 'Operator',
       \ 'Word': 'Constant', 'OptionValue': 'Constant'})
   execute 'highlight default link song' . s:group s:look
 endfor

@@ -35,6 +35,8 @@ check('alto: follow lead 3rd below # why', 'follow', 'Harmony', 'lead', 'Source'
 check('lead.tension: 0:8 -0.6', 'lead.tension', 'Voice', ':8', 'Length', '-0.6', 'Number')
 check('alto lyrics: A4 _ きょう | "do!"', 'lyrics', 'Keyword', 'A4', 'Lyric', '_', 'LyricMark', 'きょう', 'Lyric', '"do!"', 'String')
 check('Chords: D/F#:3 | % bVII', 'Chords', 'Keyword', 'D/F#', 'Chord', ':3', 'Length', '%', 'NoChord', 'bVII', 'Chord')
+check('except lead@2.3+.5 2nd time: D5=day -> :2 @2.4', 'except', 'Keyword', 'lead', 'Declared', '@2.3+.5 2nd time', 'Position', 'D5', 'Note', 'day', 'Attached', '->', 'Arrow', ':2', 'Length', '@2.4', 'Position')
+check('except@2: C4', 'except@2', 'Voice', 'C4', 'Note')
 check('phrase hook: G4', 'phrase', 'Keyword', 'hook', 'Declared', 'G4', 'Note')
 check('voice lead: "Teto" english', 'voice', 'Keyword', 'lead', 'Declared', '"Teto"', 'String', 'english', 'Word')
 check('[Verse 2] like Verse 1 x2', '[Verse 2]', 'Section', 'like', 'Like', 'x2', 'Times')

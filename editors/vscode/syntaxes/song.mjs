@@ -15,6 +15,7 @@ const START = re`^[\s\x{feff}]*`;
 const NAME = re`[^\W\d][\w-]*`;
 const AT = re`(@\s*\d+)?`;
 const NUMBER = re`(?:\d+/\d+|\d+(?:\.\d+)?|\.\d+)`;
+const POSITION = re`@\s*-?\d+(?:\.\d+(?:\+${NUMBER})?)?`;
 const LENGTH = `${COLON}${NUMBER}`;
 const ACCIDENTAL = "(?:[#♯＃]{1,2}|[bB♭]{1,2})";
 const COMMENT = re`(?<=\s)#(?!\S)`;
@@ -118,6 +119,11 @@ export default {
       [string, options, token(NAME, "constant.language.song")],
     ),
     line(re`((?i:phrase))\s+(${NAME})\s*${COLON}`, [KEYWORD, PHRASE], notes),
+    line(
+      re`((?i:except))\s+(${NAME})\s*(${POSITION})\s*(\d+(?i:(?:st|nd|rd|th)\s+time))?\s*${COLON}`,
+      [KEYWORD, VOICE, NUMERIC, NUMERIC],
+      [token("->|→", "keyword.operator.song"), token(POSITION, NUMERIC), ...notes],
+    ),
     line(re`((?i:chords))\s*${AT}\s*${COLON}`, [KEYWORD, NUMERIC], chords),
     line(re`(?:(${NAME})\s+)?((?i:lyrics))\s*${COLON}`, [VOICE, KEYWORD], lyrics),
     line(

@@ -22,6 +22,8 @@ _LRC_SIGNS = str.maketrans("[]<>", "［］＜＞")
 _SRT_SIGNS = str.maketrans("<>{}\\", "＜＞｛｝＼")
 # In seconds. A shorter pause would only make the screen flicker.
 _SHORTEST_BLANK = 1.0
+# In beats. An exception's note is on no line of the tune, so a rest this long opens one.
+_SHORTEST_BREAK = 1
 _FULL_STOPS = ".!?。！？"
 
 _Line = list[tuple[Note, TypedWord]]
@@ -147,7 +149,7 @@ def _lines(voice: Voice, text: SongText) -> Iterator[_Line]:
         if note.lyric_span is None:
             continue
         goes_on = is_open or note.lyric in (HOLD_VOWEL, NEXT_SYLLABLE)
-        if line and not goes_on and _starts_line(note, word, line[-1][0], source, text):
+        if line and not goes_on and _starts_line(note, word, line, source, text):
             yield line
             line, source = [], None
         line.append((note, word))
@@ -158,11 +160,18 @@ def _lines(voice: Voice, text: SongText) -> Iterator[_Line]:
         yield line
 
 
-def _starts_line(note: Note, word: TypedWord, before: Note, source: object, text: SongText) -> bool:
+def _starts_line(note: Note, word: TypedWord, sung: _Line, source: object, text: SongText) -> bool:
     if word.line and source:
         return word.line != source or word.opens_line
-    line, other = (text.index.locate(each.span.start)[0] for each in (note, before))
-    return line != other or note.span.start <= before.span.start
+    before = next((each for each, _ in reversed(sung) if not _is_added(each)), None)
+    if before is None or _is_added(note):
+        return note.onset - sung[-1][0].end >= _SHORTEST_BREAK
+    start, earlier = note.span_in_tune.start, before.span_in_tune.start
+    return text.index.locate(start)[0] != text.index.locate(earlier)[0] or start <= earlier
+
+
+def _is_added(note: Note) -> bool:
+    return note.replaces is not None and note.replaces.span is None
 
 
 def _cue(line: Sequence[tuple[Note, TypedWord]]) -> Iterator[Cue]:

@@ -87,6 +87,9 @@ class SongText:
         if span is None:
             return TypedWord("", False, " ", "", None, False)
         typed = self.at(span)
+        # An exception's word has the punctuation and the line of the one that it replaces.
+        if note.lyric_span_in_tune in self._numbers:
+            span = note.lyric_span_in_tune or span
         if note.lyric in (HOLD_VOWEL, BREATH) or typed.startswith((NEXT_SYLLABLE, "＋")):
             text = "ー" * (typed == "ー")
         elif typed.startswith(('"', "“", "＂")):

@@ -76,6 +76,8 @@ def kind_of_line(cursor: Cursor, line: Line | None) -> str:
     label = cursor.label
     if label[1:] == ["lyrics"]:
         return "lyrics"
+    if label[:1] == ["except"] and label[1:] and not label[1].startswith("@"):
+        return "except"
     first = label[0].partition("@")[0] if label else ""
     # A declared voice keeps its name even where that is a keyword.
     voice = getattr(line.statement, "voice", None) if line else None
@@ -91,4 +93,5 @@ def options_for(kind: str) -> Mapping[str, options.Reader]:
         "audio": options.AUDIO_OPTIONS,
         "notes": options.NOTE_OPTIONS,
         "phrase": options.NOTE_OPTIONS,
+        "except": options.NOTE_OPTIONS,
     }.get(kind, {})

@@ -44,12 +44,15 @@ KEYWORDS = {
     "follow": "Sings another voice's rhythm and words, a fixed number of scale steps away.",
     "harmonize": "Sings another voice's rhythm and words on a line of thirds to sixths that fits "
     "the chords.",
+    "except": "Changes some notes of one voice in this section alone: `except lead@2.3: D5 -> E5` "
+    "is for bar 2, beat 3. Copies and following voices keep the notes as they are written.",
 }
 
 SIGNS = {
     "|": "Checks that a bar ends here.",
     "...": "A pickup: the notes up to the `|` sound before the section's first downbeat.",
     "(": "A group: its items share the time of one plain note, or the `:length` after it.",
+    "->": "Before it stand the notes as they are written, and after it what is sung instead.",
     "%": "Repeats the bar before.",
     "N.C.": "No chord: the band is silent.",
 }
@@ -104,6 +107,7 @@ WARNINGS = {
     "empty-section": "a section has nothing in it",
     "long-pickup": "a pickup lasts more than a bar",
     "lost-tie": "a `-` has no note to hold",
+    "stale-exception": "the note under an `except` line is no longer the one that it names",
     "chords-fit": "the chords don't fill the section a whole number of times",
     "no-words": "notes are left to sing `la`",
     "lyrics-shifted": "new words break into lines unlike the copied ones",

@@ -17,6 +17,7 @@ from descant.language.unfold.options import vocal_mode
 from descant.score.model import MODE_PREFIX, PARAMETERS
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in, root_on_degree, tone_in
+from descant.score.time import beats
 from descant.source.text import Span
 from descant.source.wording import count, minutes
 
@@ -52,6 +53,10 @@ def _defined(term: str, meaning: str) -> str:
 
 def _of_node(song: SongView, line: Line, node: syntax.Placed) -> str | None:
     statement = line.statement
+    if isinstance(statement, syntax.Except) and (
+        meaning := _of_exception(song, line, statement, node)
+    ):
+        return meaning
     if isinstance(node, syntax.Note):
         return note_hover.of_note(song, line, node)
     if isinstance(node, syntax.Syllable):
@@ -85,6 +90,26 @@ def _of_node(song: SongView, line: Line, node: syntax.Placed) -> str | None:
             return _of_voice(song, name_key(voice.text))
         case syntax.Heading():
             return _of_section(song, song.section_at(line.whole_span.start))
+    return None
+
+
+def _of_exception(
+    song: SongView, line: Line, exception: syntax.Except, node: syntax.Placed
+) -> str | None:
+    """None for what means the same on a line of notes."""
+    if isinstance(node, syntax.Position):
+        section = song.section_at(line.offset).written.name
+        place = note_hover.place(section, node.bar - 1, node.beat - 1 + node.past_beat)
+        return place if node is exception.position else paragraphs(place, "The notes move here.")
+    if node is exception.time:
+        return "The exception holds for this playing of the section alone."
+    if any(old.start <= node.start < old.end for old in exception.old):
+        return "Checks that the note is still written so, before the exception changes it."
+    for new in exception.new:
+        if node is new.lone_length and new.length:
+            return f"The note lasts {beats(new.length)} here."
+        if node is new.note and node.sound.kind is syntax.Kind.REST:
+            return "**Rest**: the note is left out here, with its syllable."
     return None
 
 

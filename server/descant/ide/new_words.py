@@ -111,7 +111,7 @@ def _slots(analysis: Analysis, block: Block, voice: str | None) -> list[tuple[Li
     offsets = [line.offset for line in block.lines]
     found: dict[str, list[tuple[Line, Span]]] = {}
     for each in analysis.score.voices:
-        spans = dict.fromkeys(note.lyric_span for note in each.notes)
+        spans = dict.fromkeys(note.lyric_span_in_tune for note in each.notes)
         own = [span for span in spans if span and offsets and offsets[0] <= span.start < block.end]
         slots = []
         for line, share in groupby(own, lambda s: block.lines[bisect_right(offsets, s.start) - 1]):

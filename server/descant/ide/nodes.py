@@ -9,7 +9,9 @@ from descant.language.parse.syntax import Line
 from descant.score.pitch import Key, Pitch
 from descant.source.text import Edit, Span
 
-_KEYWORD = re.compile("voice|phrase|chords|lyrics|like|follow|harmonize", re.IGNORECASE | re.ASCII)
+_KEYWORD = re.compile(
+    "voice|phrase|chords|lyrics|like|follow|harmonize|except", re.IGNORECASE | re.ASCII
+)
 
 
 def flattened(items: Iterable[syntax.Item]) -> Iterator[syntax.Item]:
@@ -23,9 +25,9 @@ def flattened(items: Iterable[syntax.Item]) -> Iterator[syntax.Item]:
 
 
 def tune_of(line: Line) -> tuple[syntax.Item, ...]:
-    """The items of a voice's line or a phrase. Other lines have none."""
+    """The items of a voice's line, a phrase or an exception. Other lines have none."""
     statement = line.statement
-    return statement.items if isinstance(statement, syntax.Notes | syntax.Phrase) else ()
+    return statement.items if isinstance(statement, syntax.Tune) else ()
 
 
 def is_sung(item: syntax.Note) -> bool:
@@ -102,7 +104,9 @@ def keywords_of(line: Line) -> list[syntax.Word]:
         after = statement.name.end if statement.like else len(line.plain.text)
     elif isinstance(statement, syntax.Lyrics | syntax.Follow):
         after = statement.voice.end if statement.voice else 0
-    elif not isinstance(statement, syntax.Chords | syntax.Phrase | syntax.VoiceDeclaration):
+    elif not isinstance(
+        statement, syntax.Chords | syntax.Phrase | syntax.VoiceDeclaration | syntax.Except
+    ):
         return []
     found = _KEYWORD.search(line.plain.text, after)
     return [syntax.Word(found.group(), *found.span())] if found else []

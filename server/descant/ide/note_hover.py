@@ -66,7 +66,7 @@ def _of_sounding(song: SongView, sung: list[Sounding]) -> str:
     onset, end = (_unswung(song, beat, playing) for beat in (note.onset, note.end))
     bar = song.bars.at(onset)
     when = facts(
-        _place(playing.name, bar - playing.first_bar, onset - song.bars.start(bar)),
+        place(playing.name, bar - playing.first_bar, onset - song.bars.start(bar)),
         f"bar {bar + 1} of the song" if playing.first_bar else None,
         minutes(song.clock.seconds(note.onset), tenths=True),
     )
@@ -103,7 +103,7 @@ def _bracketed(section: str) -> str:
     return section and escaped(f"[{section}]")
 
 
-def _place(section: str, bar: int, into_bar: Fraction) -> str:
+def place(section: str, bar: int, into_bar: Fraction) -> str:
     name = _bracketed(section)
     if bar < 0:
         return f"Pickup{name and ' to '}{name}, beat {_beat(into_bar)}"
@@ -146,7 +146,7 @@ def _of_rest_or_hold(song: SongView, line: Line, item: syntax.Note) -> str:
     section, items = song.section_at(line.offset), line.statement.items
     moment = moment_after(song, line, items[: items.index(item)])
     length = beats(item.sound.length or section.reading.unit)
-    where = moment and _place(section.written.name, moment.bar, moment.into_bar)
+    where = moment and place(section.written.name, moment.bar, moment.into_bar)
     return paragraphs(facts(what, length), where)
 
 

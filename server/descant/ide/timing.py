@@ -77,7 +77,10 @@ def _known_bar(song: SongView, section: SectionView, scope: Scope, line: Line) -
     if not section.playings or not items or not isinstance(items[0], syntax.Note):
         return None
     sung = song.notes_written_at(line.span(items[0]))
-    if not sung or not section.playings[0].start <= sung[0].note.onset < section.playings[0].end:
+    # An exception may have moved the note from where its line has it.
+    if not sung or sung[0].note.replaces:
+        return None
+    if not section.playings[0].start <= sung[0].note.onset < section.playings[0].end:
         return None
     moment = moment_of(scope, sung[0].note.onset - section.playings[0].start)
     return None if moment.into_bar else moment.bar

@@ -48,6 +48,8 @@ def _pieces(line: Line) -> Iterator[tuple[int, int, Role]]:
             yield node.start, node.end, "words"
         elif isinstance(node, syntax.Mark):
             yield node.start, node.end, "sign"
+        elif isinstance(node, syntax.Position):
+            yield node.start, node.end, "number"
         elif isinstance(node, syntax.PhraseUse):
             yield node.start, node.start + 1, "phrase"
         elif isinstance(node, syntax.Options):
@@ -75,4 +77,4 @@ def _role_of_word(statement: object, word: syntax.Word) -> Role:
         return "option"
     if isinstance(statement, syntax.Follow) and word is not statement.at:
         return "keyword"
-    return "number" if word.text.lstrip("@+-. ")[:1].isdigit() else "words"
+    return "number" if word.text.lstrip("@+-.: ")[:1].isdigit() else "words"

@@ -120,12 +120,15 @@ class SongView:
         return playings[min(max(place, 0), len(playings) - 1)] if playings else None
 
     def _is_pickup(self, note: Note) -> bool:
-        line = self.line_at(note.span.start)
+        start = note.span_in_tune.start
+        line = self.line_at(start)
+        if line and isinstance(line.statement, syntax.Except):
+            return line.statement.position.bar < 1
         items = tune_of(line) if line else ()
         if not (line and items and is_pickup(items[0])):
             return False
         bar_line = next(filter(is_bar_line, items), None)
-        return bar_line is None or note.span.start < line.span(bar_line).start
+        return bar_line is None or start < line.span(bar_line).start
 
     def chord_at(self, beat: Fraction) -> ChordChange | None:
         place = bisect_right(self.score.chords, beat, key=_ONSET) - 1

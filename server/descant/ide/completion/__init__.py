@@ -33,7 +33,7 @@ def _in_body(song: SongView, cursor: Cursor) -> list[Completion]:
         return []
     if kind == "chords":
         return music.chords(song, cursor)
-    if kind == "phrase":
+    if kind in ("phrase", "except"):
         return music.notes(song, cursor)
     if kind != "notes":
         return values.of_setting(song, cursor, kind)

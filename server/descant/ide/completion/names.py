@@ -61,6 +61,9 @@ def in_label(song: SongView, cursor: Cursor) -> list[Completion]:
         }
         free = [name for name in _voices(song, cursor) if name_key(name) not in declared]
         return [Completion(name, "voice", span, text=name + colon) for name in free]
+    if first == "except" and first not in song.outline.voices:
+        names = [each.voice.name for each in song.outline.voices.values()]
+        return [Completion(name, "voice", span, text=f"{name}@") for name in names]
     if first in song.outline.voices or first in READY_VOICES:
         meaning = glossary.KEYWORDS["lyrics"]
         detail = "words for this voice alone"
@@ -118,7 +121,8 @@ def _line_starts(song: SongView, cursor: Cursor, colon: str) -> list[Completion]
     snippets = [] if cursor.after.strip() else _snippets(song, cursor, voices[0].label)
     if is_opening and not above:
         return [*snippets[:-1], *settings, *declarations, *snippets[-1:], *music, *voices[used:]]
-    return [*music, *snippets, *settings, *declarations, *voices[used:]]
+    exception = keyword("except", "change a note in this section alone", " ")
+    return [*music, *snippets, *settings, *declarations, exception, *voices[used:]]
 
 
 def _first_sentence(meaning: str) -> str:

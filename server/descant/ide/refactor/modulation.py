@@ -30,7 +30,7 @@ class Modulation:
     def edits(self) -> list[Edit]:
         edits = [*self._keys(), *retransposed(self._sheet, self._lifts)]
         for line in self._sheet.analysis.lines:
-            if isinstance(line.statement, syntax.Notes | syntax.Phrase | syntax.Chords):
+            if isinstance(line.statement, syntax.Tune | syntax.Chords):
                 edits += self._line(line)
         return edits
 

@@ -80,6 +80,6 @@ def _choosing_voices(sheet: Sheet, keeps_key: bool) -> set[str]:
 
 def _wrote(sheet: Sheet, voice: Voice, note: Note) -> bool:
     statement = sheet.line_at(note.span.start).statement
-    return type(statement) is syntax.Notes and name_key(statement.voice.text) == name_key(
-        voice.name
-    )
+    return isinstance(statement, syntax.Notes | syntax.Except) and name_key(
+        statement.voice.text
+    ) == name_key(voice.name)

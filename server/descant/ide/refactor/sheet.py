@@ -98,7 +98,7 @@ class Sheet:
 
     @cached_property
     def sounded(self) -> dict[WrittenSection, list[Line]]:
-        """Each section's lines of notes and chords, with those it copies and its phrases."""
+        """Each section's notes, chords and exceptions, with the lines it copies and its phrases."""
         parts: dict[WrittenSection, dict[str, list[Line]]] = {}
         sounded = {}
         for section in self.sections:
@@ -111,7 +111,8 @@ class Sheet:
             merged = parts[section] = dict(parts[section.source]) if section.source else {}
             for name, lines in own.items():
                 merged[name] = [*merged.get(name, []), *lines] if start_of(lines[0]) else lines
-            sounded[section] = self._with_phrases([at for part in merged.values() for at in part])
+            tunes = [line for part in merged.values() for line in part]
+            sounded[section] = self._with_phrases([*tunes, *section.exceptions])
         return sounded
 
     def _with_phrases(self, lines: list[Line]) -> list[Line]:
