@@ -26,8 +26,8 @@ class Typed(NamedTuple):
 
     token: Token
     text: str
-    # The line and column that it came from, by which it is found again.
-    place: tuple[str, int] | None = None
+    # The hash of the line that it came from, and its column, by which it is found again.
+    place: tuple[int, int] | None = None
 
 
 def typed_between(line: Line, start: int, end: int) -> str:
@@ -38,7 +38,7 @@ def typed_syllable(line: Line, syllable: Syllable) -> Typed:
     text = typed_between(line, syllable.start, syllable.end)
     if syllable.kind is not Sung.QUOTED:
         text = "".join(text.split())
-    return Typed(Token(*syllable[:4]), text, (line.typed, syllable.start))
+    return Typed(Token(*syllable[:4]), text, (hash(line.typed), syllable.start))
 
 
 def tokens_in(text: str) -> list[Token] | None:

@@ -30,6 +30,37 @@ def random_changes(score, random, count, kinds=KINDS):
     return changes
 
 
+def made_alike(score, changes):
+    """The same changes to every other note that is written in the same place, where they fit."""
+    voices = {voice.name: voice.notes for voice in score.voices}
+    models = {
+        voices[name][index].span: (voices[name][index], wanted)
+        for name in changes
+        for index, wanted in changes[name]
+        if index is not None
+    }
+    alike = {}
+    for name, notes in voices.items():
+        alike[name] = []
+        for index, note in enumerate(notes):
+            if note.span in models:
+                alike[name].append(NoteChange(index, _like(note, *models[note.span])))
+    return alike
+
+
+def _like(note, model, wanted):
+    """Never longer, so that it can't run into a neighbour."""
+    if wanted is None:
+        return None
+    late, early = max(wanted.onset - model.onset, 0), max(model.end - wanted.end, 0)
+    if late + early >= note.duration:
+        late = early = 0
+    lyric = note.lyric if wanted.lyric == model.lyric else wanted.lyric
+    return Wanted(
+        note.onset + late, note.end - early, note.pitch + wanted.pitch - model.pitch, lyric
+    )
+
+
 def _between(low, high, random):
     """Usually on a grid."""
     grid = random.choice((1, 2, 2, 4, 4, 3, 997))

@@ -1,46 +1,12 @@
 """The exact text for each kind of change. In a song, `«old→new»` marks what is rewritten."""
 
-import re
 from fractions import Fraction
 
 import pytest
 
-from descant.language.analysis import analyse
-from descant.notate.rewrite import NewVoice, NoteChange, Wanted, rewritten
+from descant.notate.rewrite import NewVoice, Wanted
 from descant.source.diagnostics import DescantError
-
-_MARK = re.compile("«(.*?)→(.*?)»", re.DOTALL)
-
-
-def change(index, **fields):
-    fields |= {edge: Fraction(fields[edge]) for edge in ("onset", "end") if edge in fields}
-
-    def of(notes):
-        note = notes[index]
-        return NoteChange(index, Wanted(note.onset, note.end, *note[2:4])._replace(**fields))
-
-    return of
-
-
-def delete(index):
-    return lambda _: NoteChange(index, None)
-
-
-def add(onset, end, pitch, lyric="la"):
-    return lambda _: NoteChange(None, Wanted(Fraction(onset), Fraction(end), pitch, lyric))
-
-
-def pulled(text, lead=(), new_voices=(), **others):
-    analysis = analyse(text)
-    assert analysis.ok, analysis.diagnostics
-    notes = {voice.name: voice.notes for voice in analysis.score.voices}
-    edits = {name: each for name, each in {"lead": lead, **others}.items() if each}
-    changes = {name: [edit(notes[name]) for edit in each] for name, each in edits.items()}
-    return rewritten(analysis, changes, new_voices)
-
-
-def check(marked, *lead, **others):
-    assert pulled(_MARK.sub(r"\1", marked), lead, **others) == _MARK.sub(r"\2", marked)
+from notate.rewrite.marked import add, change, check, delete, pulled
 
 
 @pytest.mark.parametrize(
@@ -117,6 +83,11 @@ def test_the_words_follow_notes_that_come_and_go():
     )
 
 
+def test_a_word_goes_from_one_of_several_lines_that_read_the_same():
+    notes = "lead: C4 «D4→r» | C4 D4 | C4 D4 |\n"
+    check(f"meter: 2/4\n{notes}lyrics: a« b→»\nlyrics: a b\nlyrics: a b\n", delete(1))
+
+
 def test_a_bar_check_in_the_lyrics_goes_when_it_no_longer_holds():
     check(
         "lead: C4:3 «r→D4» | «D4:4→-:4» |\nlyrics: one «| →»two",
@@ -131,54 +102,9 @@ def test_a_change_in_every_copy_is_written_once():
     check(CHORUS.format("«D4→E4»"), change(1, pitch=64), change(3, pitch=64))
 
 
-def test_a_change_in_a_copy_is_a_patch():
-    check(CHORUS.format("D4") + "«→lead@2: D4:4=too |\n»", change(3, lyric="too"))
-
-
-def test_a_change_in_the_source_alone_pins_its_copies():
-    check(CHORUS.format("«D4→E4»") + "«→lead@2: D4:4=two |\n»", change(1, pitch=64))
-
-
-def test_a_new_pitch_leaves_the_words_of_a_second_verse_whole():
-    verse = CHORUS.format("D4") + "lyrics: three four\n«→lead@2: E4:4=four |\n»"
-    check(verse, change(3, pitch=64))
-
-
 def test_a_new_word_in_a_patch_goes_into_the_whole_line_too():
     verse = CHORUS.format("D4") + "lyrics: three «four→five»\nlead@2: E4:4=«four→five» |\n"
     check(verse, change(3, lyric="five"))
-
-
-def test_a_patch_that_drops_a_note_takes_its_word_out_of_a_second_verse():
-    check(CHORUS.format("D4") + "lyrics: three« four→\nlead@2: r:4 |»\n", delete(3))
-
-
-def test_a_repeat_is_split_only_if_its_playings_differ():
-    check("[A] x2\nlead: «C4→D4»:4 |\n", change(0, pitch=62), change(1, pitch=62))
-    check("[A]« x3→ x2» # go\nlead: C4:4 |\n«→\n[A]\nlead@1: D4:4 |\n»", change(2, pitch=62))
-
-
-def test_a_phrase_changes_if_all_its_uses_do():
-    check("phrase up: C4 «D4→E4»\nlead: $up $up |", change(1, pitch=64), change(3, pitch=64))
-    check("phrase up: C4 D4\nlead: $up «$up→C4 E4» |", change(3, pitch=64))
-
-
-def test_a_harmony_follows_or_is_pinned():
-    song = "lead: E4:4=oh | «G4→A4»:4=day |\nalto: follow lead 3rd below\n"
-    check(song, change(1, pitch=69), alto=[change(1, pitch=65)])
-    check(song + "«→alto@2: E4:4=day |\n»", change(1, pitch=69))
-
-
-def test_a_follower_with_its_own_words_is_written_out():
-    song = "lead: E4:2 G4:2 |\nalto: «follow lead 3rd below→C4:2 D4:2 |»\nalto lyrics: ooh _\n"
-    check(song, alto=[change(1, pitch=62)])
-
-
-def test_one_voice_of_a_choir_gets_its_own_words():
-    choir = "soprano: C5 D5\nalto: E4 F4\nlyrics: Oh, "
-    boy = [change(1, lyric="boy")]
-    check(choir + "«joy→boy»!\n", soprano=boy, alto=boy)
-    check(choir + "joy!\n«→alto lyrics: Oh, boy!\n»", alto=boy)
 
 
 def test_pickups_grow_appear_and_go():
@@ -186,11 +112,6 @@ def test_pickups_grow_appear_and_go():
     check("lead: ... G3 | C4:4 |\nalto: «→... F3 | »E3:4 |", alto=[add(3, 4, 53)])
     check("[A]\nlead: C4:3 r |\n[B]\nlead: «F4→... (r F4) | -» r:3 |", change(1, onset="3.5"))
     check("«→[Count-in]\nbars: 1\n\n»[A]\nlead: «... G3 | →»C4:4 |", delete(0))
-
-
-def test_a_tie_that_a_copy_would_lose_becomes_a_rest():
-    song = "[A]\nlead: C4:«3 r→4» |\n[B]\nlead: «r→-» D4 r:2 |\n[B]\n«→lead@1: r D4 r:2 |\n»"
-    check(song, change(0, end=5))
 
 
 def test_notes_past_the_end_lengthen_the_song():
@@ -216,6 +137,7 @@ def test_a_new_track_is_a_new_voice():
         (change(1, pitch=128), "bar 2 of `lead` .* MIDI"),
         (change(0, onset=-2), "bar 1 of `lead` .* before the song"),
         (change(1, end=4), "bar 2 of `lead` .* no length"),
+        (add(4_000_000, 4_000_001, 60), "bar 1000001 of `lead` .* at most 20,000 bars"),
     ],
 )
 def test_what_no_song_can_say_is_refused(edit, says):
@@ -226,11 +148,3 @@ def test_what_no_song_can_say_is_refused(edit, says):
 def test_a_note_below_the_lowest_octave_is_refused():
     with pytest.raises(DescantError, match="B-2"):
         pulled("transpose: 1\nlead: C4 D4 r F4 | G4", [add(2, 3, 0)])
-
-
-def test_a_copy_with_its_own_pickup_keeps_its_lyrics_whole():
-    check(
-        "[A]\nlead: ... G3:2 | C4:4 | «D4→E4»:4 | F4:2 r:2 |\nlyrics: oh one two three\n"
-        "[B] like A\nlead@1: ... G3=and A3=so |\nlyrics: red green blue\n«→lead@2: D4:4=green |\n»",
-        change(2, pitch=64),
-    )

@@ -1,6 +1,9 @@
 """A voice's part in one section, before it takes its place in the song."""
 
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
@@ -70,6 +73,17 @@ class Draft:
 TIMING = 1
 EXISTENCE = 2
 WORDS = 4
+
+
+def starting_in(
+    notes: Sequence[Any],
+    start: Fraction | None,
+    end: Fraction | None,
+    onset: Callable[[Any], Fraction] = attrgetter("onset"),
+) -> slice:
+    """Of notes that are in order, those that start in a stretch. None leaves that side open."""
+    first = 0 if start is None else bisect_left(notes, start, key=onset)
+    return slice(first, len(notes) if end is None else bisect_left(notes, end, first, key=onset))
 
 
 class Window(NamedTuple):

@@ -1,12 +1,12 @@
 """Voices that take their notes from another: `follow` and `harmonize`."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from descant.language.parse.plain import name_key
 from descant.language.unfold.binding import Binder
-from descant.language.unfold.draft import EXISTENCE, Draft, Part, Window
+from descant.language.unfold.draft import EXISTENCE, Draft, Part, Window, starting_in
 from descant.language.unfold.scope import Scope
 from descant.score.harmony import TuneNote, harmonize
 from descant.score.model import PART_RANGES, ChordChange, Voice
@@ -35,7 +35,7 @@ def count_notes(parts: Mapping[str, Part]) -> int:
             for window in parts[voice].windows:
                 model = of(name_key(window.follow.model.text))
                 was_silent = not found
-                found += model[_inside(model, window, lambda onset: onset)]
+                found += model[starting_in(model, window.start, window.end, lambda onset: onset)]
                 if not was_silent:
                     found.sort()
         return onsets.get(voice, [])
@@ -46,11 +46,6 @@ def count_notes(parts: Mapping[str, Part]) -> int:
         if total > limits.MAX_NOTES:
             break
     return total
-
-
-def _inside(items: Sequence[Any], window: Window, onset: Callable[[Any], Fraction]) -> slice:
-    first = 0 if window.start is None else bisect_left(items, window.start, key=onset)
-    return slice(first, None if window.end is None else bisect_left(items, window.end, key=onset))
 
 
 class Backing(NamedTuple):
@@ -111,7 +106,7 @@ class Follower:
             )
         direction = 1 if follow.direction and follow.direction.text.lower() == "above" else -1
 
-        notes = [note.clone() for note in model[_inside(model, window, lambda note: note.onset)]]
+        notes = [note.clone() for note in model[starting_in(model, window.start, window.end)]]
         if notes and window.end is not None:
             notes[-1].end = min(notes[-1].end, window.end)
         for note in notes:

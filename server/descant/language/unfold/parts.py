@@ -6,7 +6,7 @@ from descant.language.parse import syntax
 from descant.language.parse.plain import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.binding import Binder
-from descant.language.unfold.draft import TIMING, Draft, Part, Window
+from descant.language.unfold.draft import TIMING, Draft, Part, Window, starting_in
 from descant.language.unfold.notes import Run
 from descant.language.unfold.scope import Scope
 from descant.score.time import ZERO, Fraction
@@ -156,9 +156,7 @@ class PartsBuilder:
         stretches = self._stretches(own) if own and kept else []
         if new_words:
             notes = [note.clone() for note in notes]
-            replaced = {
-                id(note) for note in notes if any(_within(note.onset, *span) for span in stretches)
-            }
+            replaced = {id(note) for span in stretches for note in notes[starting_in(notes, *span)]}
             patches = [note for run in own.runs for note in run.notes] if own else []
             patches.sort(key=lambda note: note.onset)
             self._binder.rebind(self._scope, voice, notes, replaced, new_words, patches)
@@ -240,20 +238,13 @@ def report_overlap(scope: Scope, first: Draft, second: Draft, report: Report) ->
     report.add("overlap", message, second.span, "this note starts", related=related, help=advice)
 
 
-def _within(beat: Fraction, start: Fraction | None, end: Fraction | None) -> bool:
-    return (start is None or start <= beat) and (end is None or beat < end)
-
-
 def _without(notes: list[Draft], start: Fraction | None, end: Fraction | None) -> list[Draft]:
     """Drop the notes that start in a stretch, and cut short one that is held into it."""
-    left = []
-    for note in notes:
-        if _within(note.onset, start, end):
-            continue
-        if start is not None and note.onset < start < note.end and start != end:
-            note = note.ending_at(start)
-        left.append(note)
-    return left
+    dropped = starting_in(notes, start, end)
+    before = notes[: dropped.start]
+    if before and start is not None and start < before[-1].end and start != end:
+        before[-1] = before[-1].ending_at(start)
+    return before + notes[dropped.stop :]
 
 
 def _outside(windows: list[Window], start: Fraction | None, end: Fraction | None) -> list[Window]:

@@ -1,6 +1,6 @@
 """Writes notes that were changed in Synthesizer V into the song's own text."""
 
 from descant.notate.rewrite.changes import NewVoice, NoteChange, Wanted
-from descant.notate.rewrite.rounds import rewritten
+from descant.notate.rewrite.rewriting import rewritten
 
 __all__ = ["NewVoice", "NoteChange", "Wanted", "rewritten"]

@@ -8,7 +8,7 @@ from descant.language.parse.plain import name_key
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.rewrite.changes import NewVoice
 from descant.notate.rewrite.layout import Layout
-from descant.notate.rewrite.lines import above, below, statements_of
+from descant.notate.rewrite.lines import above, below
 from descant.notate.values import in_quotes
 from descant.notate.voices import voices_of
 from descant.score.imported import Part
@@ -34,6 +34,24 @@ def as_voices(score: Score, new_voices: Sequence[NewVoice]) -> list[Voice]:
     return voices
 
 
+def voices_restored(layout: Layout, score: Score, voices: Sequence[Voice]) -> list[Edit]:
+    """States what `score` has lost of these voices: their order, a singer or a language."""
+    now = {name_key(voice.name): voice for voice in score.voices}
+    is_in_order = list(now) == [name_key(voice.name) for voice in voices]
+    lost = {}
+    for voice in voices:
+        became = now.get(name_key(voice.name))
+        words = []
+        # A voice that stops following another would lose that one's singer.
+        if voice.singer and not (became and became.singer):
+            words.append(in_quotes(voice.singer))
+        if became is None or became.language != voice.language:
+            words.append(voice.language)
+        if words or not is_in_order:
+            lost[voice.name] = " ".join(words)
+    return declarations(layout, voices, (), lost)
+
+
 def declarations(
     layout: Layout, voices: Sequence[Voice], added: Sequence[Voice], stated: Mapping[str, str]
 ) -> list[Edit]:
@@ -45,7 +63,7 @@ def declarations(
     }
     edits = []
     for name, words in stated.items():
-        if line := declared.get(name_key(name)):
+        if words and (line := declared.get(name_key(name))):
             colon = "" if ":" in line.plain.text[: line.extent[1]] else ":"
             edits.append(Edit.insert(line.whole_span.end, f"{colon} {words}"))
     # Declared voices come first, so the others are declared too, to keep the tracks' order.
@@ -58,7 +76,7 @@ def declarations(
         track = f" {{track={in_quotes(voice.track)}}}" * (voice.track != voice.name)
         texts.append(f"voice {voice.name}:{singer} {voice.language}{track}")
 
-    opening = statements_of(layout, layout.outline.opening)
+    opening = layout.statements[layout.outline.opening]
     settings = [line for line in opening if isinstance(line.statement, syntax.Setting)]
     if heads := list(declared.values()) or settings:
         return [*edits, below(layout, heads[-1], texts)]

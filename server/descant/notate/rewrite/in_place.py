@@ -11,37 +11,38 @@ from descant.notate.rewrite.notation import (
     head_of,
     items_text,
     pickup_start,
-    pickup_text,
     without_bar_lines,
 )
-from descant.notate.rewrite.slots import OwnRun, Place, Slot, end_of, own_runs
+from descant.notate.rewrite.slots import OwnRun, Place, Slot, own_runs
 from descant.notate.rewrite.tones import Tone, during, rhythm, struck
 from descant.notate.rewrite.views import View
-from descant.notate.typed import typed_between
 from descant.score.model import NO_WORDS
 from descant.score.time import Fraction
 from descant.source.text import Edit
 
 
 def edits_in_place(layout: Layout, views: Sequence[View]) -> list[Edit]:
-    """A phrase is edited if all its uses agree. Otherwise those that differ are written out."""
+    """A phrase is edited if all its uses agree. Otherwise it is left, and so are they."""
     edits: list[Edit] = []
-    phrases: dict[Line, list[tuple[_Editor, Place, list[Edit]]]] = {}
+    phrases: dict[Line, list[list[Edit]]] = {}
     for view in views:
         if not view.is_wrong and not any(map(_may_use_phrases, view.own_lines)):
             continue
+        # Lines whose notes take words from elsewhere, so that new ones should too.
+        unattached = {
+            tone.draft.line
+            for tone in view.current
+            if tone.draft and (tone.draft in layout.bound or not tone.word)
+        }
         for run in own_runs(view):
-            editor = _Editor(layout, view, run)
-            for place, wanted in editor.edits().items():
+            for place, wanted in _Editor(layout, view, run, unattached).edits().items():
                 if place.uses:
-                    phrases.setdefault(place.line, []).append((editor, place, wanted))
+                    phrases.setdefault(place.line, []).append(wanted)
                 else:
                     edits += wanted
-    for uses in phrases.values():
-        if all(wanted == uses[0][2] for _, _, wanted in uses):
-            edits += uses[0][2]
-        else:
-            edits += [editor.written_out(place) for editor, place, wanted in uses if wanted]
+    for first, *others in phrases.values():
+        if all(wanted == first for wanted in others):
+            edits += first
     return list(dict.fromkeys(edits))
 
 
@@ -49,20 +50,21 @@ def _may_use_phrases(line: Line) -> bool:
     return "$" in line.plain.text
 
 
+def _holds_a_phrase(item: syntax.Item | None) -> bool:
+    return isinstance(item, syntax.Group) and any(
+        isinstance(inner, syntax.PhraseUse) or _holds_a_phrase(inner) for inner in item.items
+    )
+
+
 class _Editor:
     """For one run of lines."""
 
-    def __init__(self, layout: Layout, view: View, run: OwnRun) -> None:
+    def __init__(self, layout: Layout, view: View, run: OwnRun, unattached: set[Line]) -> None:
         self._layout = layout
         self._view = view
         self._run = run
         self._slots = list(run.slots)
-        # Lines whose notes take words from elsewhere, so that new ones should too.
-        self._unattached = {
-            tone.draft.line
-            for tone in view.current
-            if tone.draft and (tone.draft in layout.bound or not tone.word)
-        }
+        self._unattached = unattached
 
     def edits(self) -> dict[Place, list[Edit]]:
         edits: dict[Place, list[Edit]] = {slot.place: [] for slot in self._slots}
@@ -107,10 +109,11 @@ class _Editor:
             stale[at - 1] = stale[at - 1] or (stale[at] and self._runs_across(slots[at]))
         for is_stale, found in groupby(range(len(slots)), stale.__getitem__):
             numbers = list(found)
-            if is_stale:
-                yield self._rewritten(slots[numbers[0]], slots[numbers[-1]])
-            else:
+            if not is_stale:
                 yield from (edit for number in numbers for edit in tokens[number] or ())
+            # To write out a group would cut it off from a phrase that it uses.
+            elif not any(_holds_a_phrase(slots[number].item) for number in numbers):
+                yield self._rewritten(slots[numbers[0]], slots[numbers[-1]])
 
     def _runs_across(self, slot: Slot) -> bool:
         """Whether it reads better written together with the slot before."""
@@ -125,6 +128,8 @@ class _Editor:
     def _token_edits(self, slot: Slot) -> list[Edit] | None:
         """None if new pitches and syllables are not enough."""
         view, span = self._view, (slot.start, slot.end)
+        if not view.may_differ(*span):
+            return []
         if rhythm(view.current, *span) != rhythm(view.goal, *span):
             return None
         edits = []
@@ -167,25 +172,3 @@ class _Editor:
         before, after = line.plain.text[start - 1 : start], line.plain.text[end : end + 1]
         text = " " * (first.item is None or before == ")") + text + " " * (after not in " |")
         return Edit(line.between(start, end), text)
-
-    def written_out(self, place: Place) -> Edit:
-        """The phrase in place of its use, for the next round to edit."""
-        view, line, use = self._view, place.voice_line, place.uses[0]
-        slots = [
-            slot
-            for slot in self._slots
-            if slot.place.voice_line is line and slot.place.uses[:1] == (use,)
-        ]
-        phrase = view.section.scope.work.phrases.find(line, use)
-        assert phrase
-        start, end, downbeat = slots[0].start, slots[-1].end, view.playing.start
-        if not use.options:
-            text = typed_between(phrase.line, *phrase.line.body)
-        elif self._run.has_pickup and slots[0] is self._slots[0]:
-            text = pickup_text(view, line not in self._unattached)
-            text += f" {self._items(place, downbeat, end)}" if end > downbeat else ""
-        else:
-            text = self._items(place, start, end)
-        if line.plain.text[end_of(use) :].lstrip().startswith("|"):
-            text = text.removesuffix(" |")
-        return Edit(line.between(use.start, end_of(use)), text)

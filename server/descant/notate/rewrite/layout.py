@@ -1,22 +1,28 @@
-"""A text as the core unfolds it, keeping what a score forgets: which line gives which note."""
+"""A text as the core unfolds it, keeping what a score forgets: which line gives which note.
 
-from collections.abc import Iterator, Sequence
+Its notes are those before any exception. `sung` applies the `except` lines to them.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.document import read_document
-from descant.language.parse.syntax import Line
+from descant.language.parse.item_errors import notes_in
+from descant.language.parse.syntax import Kind, Line
 from descant.language.unfold.binding import Binder, open_to_words
 from descant.language.unfold.draft import Draft
 from descant.language.unfold.following import Backing, Follower
-from descant.language.unfold.outline import Outline
+from descant.language.unfold.outline import Outline, WrittenSection
 from descant.language.unfold.scope import Scope, Work
 from descant.language.unfold.sections import LaidSection, lay_sections, value_of
+from descant.language.unfold.sums import plus
 from descant.notate.rewrite.tones import Tone
 from descant.notate.typed import typed_syllable
 from descant.score.model import ChordChange
-from descant.score.time import Fraction
+from descant.score.time import Bars, Fraction, Meter
 from descant.source import limits
 from descant.source.diagnostics import Report
 from descant.source.text import LineIndex
@@ -27,6 +33,8 @@ class Playing(NamedTuple):
     start: Fraction
     end: Fraction
     transposition: int
+    # Which of its section's playings it is, from 1.
+    time: int
 
     def bar_line(self, bar: int) -> Fraction:
         return self.start + self.section.scope.bars.start(bar)
@@ -72,6 +80,9 @@ class Layout:
 
     def __init__(self, text: str, start: Fraction, chords: Sequence[ChordChange]) -> None:
         report, binder = Report(), _RecordingBinder()
+        self.text = text
+        self.start = start
+        self.chords = chords
         self.index = LineIndex(text)
         document = read_document(self.index, report)
         self.lines = document.lines
@@ -88,15 +99,80 @@ class Layout:
         everywhere = value_of(outline.opening.settings, "transpose", 0)
         for section in lay_sections(outline, Work(report, outline.phrases, allowance), binder):
             shift = everywhere + value_of(section.settings, "transpose", 0)
-            for _ in range(section.written.times if section.length else 1):
+            for time in range(section.written.times if section.length else 1):
                 end = start + section.scope.bars.start(section.length)
-                playing = Playing(section, start, end, shift)
+                playing = Playing(section, start, end, shift, time + 1)
                 backing = Backing(chords, start, shift)
                 follower = Follower(section.scope, section.parts, backing, voices, binder)
                 for key in section.parts:
-                    _play(follower.notes(key), playing, self.tones[key], self.lost_ties[key])
-                self.playings += [playing] * (end > start)
+                    self._play(key, follower.notes(key), playing)
+                if end > start:
+                    self.playings.append(playing)
                 start = end
+
+    def _play(self, voice: str, drafts: Sequence[Draft], playing: Playing) -> None:
+        tones = self.tones[voice]
+        for draft in drafts:
+            if draft.pitch:
+                tones.append(self.tone_of(draft, playing, len(tones)))
+                continue
+            onset, end = playing.start + draft.onset, playing.start + draft.end
+            if tones and tones[-1].end == onset:
+                tones[-1] = tones[-1]._replace(end=end)
+            elif not draft.doubtful:
+                tie = Tone(onset, end, 0, draft.options, None, playing.start, None, held=True)
+                self.lost_ties[voice].append(tie)
+
+    def tone_of(self, draft: Draft, playing: Playing, number: int) -> Tone:
+        assert draft.pitch
+        words, syllable = draft.words, draft.syllable
+        return Tone(
+            plus(playing.start, draft.onset),
+            plus(playing.start, draft.end),
+            draft.pitch.midi + playing.transposition,
+            draft.options,
+            typed_syllable(words, syllable) if words and syllable else None,
+            playing.start,
+            draft,
+            # What stands in for an unreadable item is not among the written notes.
+            found[1].sound.kind
+            if (found := self.written_notes.get(draft.span.start))
+            else Kind.PITCH,
+            attached=words is not None and not isinstance(words.statement, syntax.Lyrics),
+            number=number,
+        )
+
+    def playing_number_at(self, beat: Fraction) -> int:
+        """-1 in a bar that is added for a pickup."""
+        return bisect_right(self.playings, beat, key=lambda playing: playing.start) - 1
+
+    def playing_at(self, beat: Fraction) -> Playing:
+        """The nearest, for a beat outside the sections."""
+        return self.playings[max(self.playing_number_at(beat), 0)]
+
+    @cached_property
+    def bars(self) -> Bars:
+        """The song's, from the start of the project."""
+        first = self.playings[0].section.scope.bars.meter(0)
+        meters: list[tuple[int, Meter]] = [(0, first)]
+        bar = int(self.start / first.length)
+        for section in (playing.section for playing in self.playings):
+            meters += enumerate(section.scope.reading.meter[: section.length], bar)
+            bar += section.length
+        return Bars(meters)
+
+    @cached_property
+    def statements(self) -> dict[WrittenSection, list[Line]]:
+        """Each section's lines, from its heading, if it has one, to the next."""
+        headed = iter(self.outline.headed)
+        lines: list[Line] = []
+        found = {self.outline.opening: lines}
+        for line in self.lines:
+            if isinstance(line.statement, syntax.Heading):
+                lines = found[next(headed)] = []
+            if line.statement:
+                lines.append(line)
+        return found
 
     @cached_property
     def written_notes(self) -> dict[int, tuple[Line, syntax.Note]]:
@@ -104,32 +180,11 @@ class Layout:
         return {
             line.span(note).start: (line, note)
             for line in self.lines
-            if isinstance(line.statement, syntax.Notes | syntax.Phrase)
-            for note in _notes_in(line.statement.items)
+            if isinstance(line.statement, syntax.Tune)
+            for note in notes_in(line.statement.items)
         }
 
     @cached_property
     def bound(self) -> set[Draft]:
         """The notes that take their words from a `lyrics:` line."""
         return {note for binding in self.bindings for note in binding.notes}
-
-
-def _play(drafts: Sequence[Draft], playing: Playing, tones: list[Tone], lost: list[Tone]) -> None:
-    for draft in drafts:
-        onset, end = playing.start + draft.onset, playing.start + draft.end
-        if draft.pitch:
-            word = draft.words and draft.syllable and typed_syllable(draft.words, draft.syllable)
-            pitch = draft.pitch.midi + playing.transposition
-            tones.append(Tone(onset, end, pitch, draft.options, word or None, playing.start, draft))
-        elif tones and tones[-1].end == onset:
-            tones[-1] = tones[-1]._replace(end=end)
-        elif not draft.doubtful:
-            lost.append(Tone(onset, end, 0, draft.options, None, playing.start, None, held=True))
-
-
-def _notes_in(items: Sequence[syntax.Item]) -> Iterator[syntax.Note]:
-    for item in items:
-        if isinstance(item, syntax.Note):
-            yield item
-        elif isinstance(item, syntax.Group):
-            yield from _notes_in(item.items)

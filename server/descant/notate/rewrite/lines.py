@@ -23,35 +23,25 @@ def removed(layout: Layout, line: Line) -> Edit:
     if comment := line.parsed.comment:
         return Edit(line.between(line.extent[0], comment.start), "")
     number = layout.index.locate(line.offset)[0]
-    return Edit(Span(layout.index.ends[max(number - 1, 0)], layout.index.ends[number]), "")
-
-
-def statements_of(layout: Layout, section: WrittenSection) -> list[Line]:
-    """From its heading, if it has one, to the next."""
-    found: list[Line] = []
-    is_opening = section is layout.outline.opening
-    first = 0 if is_opening else layout.index.locate(section.span.start)[0]
-    start = layout.index.starts[first]
-    for line in layout.lines:
-        if line.offset < start or line.statement is None:
-            continue
-        if isinstance(line.statement, syntax.Heading) and (found or is_opening):
-            break
-        found.append(line)
-    return found
+    if not number:
+        return Edit(line.whole_span, "")
+    return Edit(Span(layout.index.ends[number - 1], layout.index.ends[number]), "")
 
 
 def last_line(layout: Layout, section: WrittenSection) -> Line:
     """Phrases and voices that are declared at its end are there for the next."""
-    lines = statements_of(layout, section)
+    lines = layout.statements[section]
     apart = syntax.Phrase | syntax.VoiceDeclaration
     return ([line for line in lines if not isinstance(line.statement, apart)] or lines)[-1]
 
 
+def indented_like(model: Line, text: str) -> str:
+    return model.typed[: model.plain.column(model.extent[0])] + text
+
+
 def aligned(rows: Sequence[tuple[str, str]], model: Line) -> list[str]:
     """Labels and their bodies, indented and lined up like another line."""
-    indent = model.typed[: model.plain.column(model.extent[0])]
     width = max(len(label) for label, _ in rows) + 2
     if isinstance(model.statement, syntax.Notes | syntax.Follow | syntax.Lyrics | syntax.Chords):
         width = max(width, model.body[0] - model.extent[0])
-    return [f"{indent}{label + ':':{width}}{body}".rstrip() for label, body in rows]
+    return [indented_like(model, f"{label + ':':{width}}{body}".rstrip()) for label, body in rows]

@@ -1,8 +1,9 @@
 """Brings `lyrics:` lines into step with the notes that sing them, once those are right."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from descant.language.parse import syntax
@@ -25,6 +26,8 @@ class _Singer(NamedTuple):
     bars: list[int]
     # False for words that the text already gave to these notes in this way.
     is_touched: bool
+    # All its notes here are added, so none of its words is the text's.
+    is_new: bool
 
     @property
     def tokens(self) -> tuple[Token, ...]:
@@ -37,7 +40,7 @@ def lyric_edits(layout: Layout, views: Sequence[View], before: Layout) -> list[E
     blocks: dict[tuple[Line, ...], dict[str, _Singer]] = {}
     for binding in layout.bindings:
         view = by_part.get((binding.scope, binding.voice))
-        if view and binding.lines[0] in view.section.written.lines:
+        if view and binding.lines[0].offset >= view.section.written.span.start:
             is_settled = (binding.voice, len(binding.notes), _text(binding)) in settled
             blocks.setdefault(binding.lines, {})[binding.voice] = _singer(view, binding, is_settled)
 
@@ -58,7 +61,7 @@ def _text(binding: Binding) -> tuple[str, ...]:
 
 
 def _singer(view: View, binding: Binding, is_settled: bool) -> _Singer:
-    goal = {tone.onset - view.playing.start: tone for tone in view.goal}
+    goal = view.goal_by_beat
     if _stays_whole(view, binding):
         notes = sorted([*binding.notes, *binding.replaced], key=lambda note: note.onset)
         binding = binding._replace(notes=notes)
@@ -67,7 +70,8 @@ def _singer(view: View, binding: Binding, is_settled: bool) -> _Singer:
         binding,
         [tone.word or Typed(LA, LA.text) for tone in tones],
         [binding.scope.bars.at(tone.onset - view.playing.start) for tone in tones],
-        view.is_wrong or not is_settled or any(tone.changed for tone in tones),
+        not is_settled or any(tone.changed or tone.onset in view.misworded for tone in tones),
+        all(tone.is_added for tone in tones),
     )
 
 
@@ -79,20 +83,20 @@ def _stays_whole(view: View, binding: Binding) -> bool:
     written = sum(len(syllables_of(line)) for line in binding.lines)
     if not binding.replaced or written != len(binding.notes) + len(binding.replaced):
         return False
-    worded = {
-        tone.onset - view.playing.start
-        for tone in view.current
-        if tone.draft and tone.word and not tone.held
-    }
-    return all(note.onset in worded for note in binding.replaced)
+    successors = (view.current_by_beat.get(note.onset) for note in binding.replaced)
+    return all(tone and tone.draft and tone.word and not tone.held for tone in successors)
 
 
 def _block_edits(
     layout: Layout, lines: Sequence[Line], singers: Sequence[_Singer]
 ) -> Iterator[Edit]:
-    """Shared lines go with those who still sing them, or else with the most. Others get theirs."""
+    """Shared lines go with those who still sing them, or else with the most.
+
+    A voice that is new here gets lines of its own, if its words differ.
+    """
     written = tuple(Token(*word[:4]) for line in lines for word in syllables_of(line))
-    votes = Counter(singer.tokens for singer in singers if singer.words)
+    voters = [singer for singer in singers if not singer.is_new] or singers
+    votes = Counter(singer.tokens for singer in voters if singer.words)
     shared = written if written in votes or not votes else votes.most_common(1)[0][0]
     staying = [singer for singer in singers if singer.tokens == shared] or singers
     for line, body in zip(lines, _bodies(lines, staying), strict=True):
@@ -101,7 +105,7 @@ def _block_edits(
         elif syllables_of(line):
             yield removed(layout, line)
     for singer in singers:
-        if singer not in staying:
+        if singer.is_new and singer not in staying:
             label = f"{layout.outline.voices[singer.binding.voice].voice.name} lyrics"
             rows = [(label, body) for body in _bodies(lines, [singer]) if body] or [(label, "")]
             yield below(layout, lines[-1], aligned(rows, lines[-1]))
@@ -144,13 +148,8 @@ def _starts_a_bar(singer: _Singer, number: int) -> bool:
 def _outcomes(old: Sequence[Typed], singer: _Singer) -> list[Outcome]:
     """Syllables are paired by where they came from, so that a repeated word can't mislead."""
     new = singer.words
-    known = {word.place for word in old} & {word.place for word in new}
-    ours, theirs = [
-        [word.place if word.place in known else word.token for word in side] for side in (old, new)
-    ]
     outcomes = [Outcome([], [], []) for _ in old]
-    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
-    for _, start, stop, first, last in matcher.get_opcodes():
+    for (start, first), (stop, last) in pairwise(_cuts(old, new)):
         paired = min(stop - start, last - first)
         for offset in range(paired):
             outcomes[start + offset].itself.append(new[first + offset])
@@ -163,6 +162,23 @@ def _outcomes(old: Sequence[Typed], singer: _Singer) -> list[Outcome]:
             else:
                 outcomes[following - 1].after.append(new[number])
     return outcomes
+
+
+def _cuts(old: Sequence[Typed], new: Sequence[Typed]) -> Iterator[tuple[int, int]]:
+    """Places in the two lists that go together: their ends, and around each syllable in both."""
+    numbers: dict[object, list[int]] = {}
+    # Lines that are right may have been edited already, and then places would only mislead.
+    if [word.token for word in old] != [word.token for word in new]:
+        for number, word in enumerate(old):
+            numbers.setdefault(word.place, []).append(number)
+    yield 0, 0
+    reached = 0
+    for at, word in enumerate(new):
+        found = numbers.get(word.place, [])
+        if (next_one := bisect_left(found, reached)) < len(found):
+            reached = found[next_one] + 1
+            yield from ((reached - 1, at), (reached, at + 1))
+    yield len(old), len(new)
 
 
 def _leans_on(singer: _Singer, first: int, number: int, following: int) -> bool:

@@ -1,6 +1,7 @@
 """Changes some syllables of a `lyrics:` line, and keeps its punctuation, spacing and kanji."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -80,14 +81,14 @@ class _Body:
         self.items: list[Item] = []
         # What stands between the last item and the next.
         self.gap = ""
-        self._text = ""
+        self._pieces: list[str] = []
         self._after_new = False
         self._new_neighbours = False
 
     def write(self, item: Item, text: str, is_new: bool) -> None:
         if is_new or self._after_new or self._new_neighbours:
             self.gap = _tidied(self.gap, self.items, item, not self._new_neighbours)
-        self._text += self.gap + text
+        self._pieces += self.gap, text
         self.items.append(item)
         self.gap, self._after_new, self._new_neighbours = "", is_new, False
 
@@ -102,7 +103,8 @@ class _Body:
 
     def closed(self, ending: str) -> str:
         ending = self.gap + ending
-        return self._text + ("".join(ending.split()) if self._new_neighbours else ending)
+        self._pieces.append("".join(ending.split()) if self._new_neighbours else ending)
+        return "".join(self._pieces)
 
 
 def _tidied(gap: str, written: Sequence[Item], new: Item, same_neighbours: bool) -> str:
@@ -124,9 +126,11 @@ def _stale_kanji(line: Line, outcomes: Mapping[int, Outcome]) -> set[int]:
     """The columns of kanji, and their brackets, whose reading changes."""
     assert isinstance(line.statement, syntax.Lyrics)
     text, dropped = line.plain.text, set[int]()
+    starts = [item.start for item in line.statement.items]
     for kanji in terminal("_KANJI_BEFORE_READING").finditer(text, *line.body):
         close = text.index(")", kanji.end())
-        items = [item for item in line.statement.items if kanji.end() <= item.start < close]
+        first_item, stop = (bisect_left(starts, column) for column in (kanji.end(), close))
+        items = line.statement.items[first_item:stop]
         new = [word for item in items for part in outcomes[item.start] for word in part if word]
         if items:
             first, last = outcomes[items[0].start], outcomes[items[-1].start]

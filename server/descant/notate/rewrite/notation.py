@@ -13,6 +13,7 @@ from descant.score.spelling import on_fifths
 from descant.score.time import Fraction
 from descant.source.text import Edit, Span
 
+BARS_TO_A_LINE = 4
 _MOST_OCTAVE_MARKS = 6
 
 

@@ -15,7 +15,7 @@ from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 def syllables_for(
     targets: Sequence[Target], old: Sequence[Tone], language: str
 ) -> list[Typed | None]:
-    heads = list(_word_heads(old))
+    heads = list(word_heads(old))
     members: dict[int, list[int]] = {}
     for number, tone in enumerate(old):
         if tone.token.kind is not Sung.VOWEL_ON:
@@ -48,7 +48,7 @@ def syllables_for(
     return words
 
 
-def _word_heads(tones: Sequence[Tone]) -> Iterator[int]:
+def word_heads(tones: Sequence[Tone]) -> Iterator[int]:
     """For each note, the number of the note that starts its word."""
     head, is_open = 0, False
     for number, tone in enumerate(tones):

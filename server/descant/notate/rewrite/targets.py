@@ -7,6 +7,7 @@ from descant.notate.bars import SHORTEST
 from descant.notate.rewrite.changes import NoteChange, refusal
 from descant.score.model import Note, Score, Voice
 from descant.score.time import Fraction
+from descant.source import limits
 
 # In beats. The text does not show a neighbour's nudge, so a note may seem to run into it.
 _LARGEST_NUDGE = Fraction(1, 4)
@@ -32,6 +33,11 @@ class Target(NamedTuple):
 
 
 def targets_of(score: Score, voice: Voice, changes: Sequence[NoteChange]) -> list[Target]:
+    last_bar_line = score.bars().start(limits.MAX_BARS)
+    for _, wanted in changes:
+        if wanted and wanted.end > last_bar_line:
+            why = f"a song has at most {limits.MAX_BARS:,} bars"
+            raise refusal(score, voice.name, max(wanted.onset, last_bar_line), why)
     replaced = {change.index for change in changes}
     targets = [
         Target(note.onset, note.end, note.pitch, note.lyric, note, number, False)

@@ -1,7 +1,7 @@
 """A note in the terms of the text, whether it is there already or still to be written."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from descant.language.parse.syntax import Kind, Sung
@@ -30,6 +30,12 @@ class Tone(NamedTuple):
     kind: Kind = Kind.PITCH
     attached: bool = False
     changed: bool = False
+    # Which note of its voice it is, through every change. Added ones come after the written.
+    number: int = 0
+    # No line of the tune writes it, though an exception may.
+    is_added: bool = False
+    # In a goal: it takes whatever pitch the text gives it.
+    follows: bool = False
     # Seen from a later section, into which it is held.
     held: bool = False
 
@@ -38,8 +44,19 @@ class Tone(NamedTuple):
         return self.word.token if self.word else LA
 
     @property
+    def music(self) -> tuple[object, ...]:
+        """All but its word. Of a note that is held in, a section decides only the time."""
+        if self.held:
+            return self.onset, self.end
+        return self.onset, self.end, self.pitch, self.options
+
+    @property
     def is_miscounted(self) -> bool:
         return self.draft is not None and bool(self.draft.doubtful & WORDS)
+
+
+def by_onset(tones: Iterable[Tone]) -> list[Tone]:
+    return sorted(tones, key=lambda tone: tone.onset)
 
 
 def during(tones: Sequence[Tone], start: Fraction, end: Fraction) -> Sequence[Tone]:

@@ -7,8 +7,9 @@ from functools import cached_property
 from descant.language.parse import syntax
 from descant.language.parse.plain import name_key
 from descant.language.parse.syntax import Line
+from descant.language.unfold.sums import minus
 from descant.notate.rewrite.layout import Layout, Playing
-from descant.notate.rewrite.tones import Tone, rhythm, struck
+from descant.notate.rewrite.tones import Tone, by_onset, rhythm, struck
 from descant.score.time import Fraction
 
 
@@ -44,11 +45,42 @@ class View:
 
     @cached_property
     def has_wrong_notes(self) -> bool:
-        return list(map(_music, self.current)) != list(map(_music, self.goal))
+        return [tone.music for tone in self.current] != [tone.music for tone in self.goal]
 
     @cached_property
+    def misworded(self) -> set[Fraction]:
+        """The onsets of the notes that have the wrong word. The notes themselves must be right."""
+        pairs = zip(self.current, self.goal, strict=True)
+        return {now.onset for now, goal in pairs if _has_wrong_word(now, goal)}
+
+    @property
     def is_wrong(self) -> bool:
-        return self.has_wrong_notes or _wrong_words(self.current, self.goal)
+        return self.has_wrong_notes or bool(self.misworded)
+
+    @cached_property
+    def _wrong_bars(self) -> set[int]:
+        now, goal = (
+            {(tone.music, tone.token): tone for tone in tones}
+            for tones in (self.current, self.goal)
+        )
+        wrong = (now.get(key) or goal[key] for key in now.keys() ^ goal.keys())
+        return {bar for tone in wrong for bar in self._bars_between(tone.onset, tone.end)}
+
+    def _bars_between(self, start: Fraction, end: Fraction) -> range:
+        bars, downbeat = self.section.scope.bars, self.playing.start
+        return range(bars.at(minus(start, downbeat)), bars.needed(minus(end, downbeat)))
+
+    def may_differ(self, start: Fraction, end: Fraction) -> bool:
+        """A quick test, by which most of a long section is passed over."""
+        return not self._wrong_bars.isdisjoint(self._bars_between(start, end))
+
+    @cached_property
+    def current_by_beat(self) -> dict[Fraction, Tone]:
+        return {minus(tone.onset, self.playing.start): tone for tone in self.current}
+
+    @cached_property
+    def goal_by_beat(self) -> dict[Fraction, Tone]:
+        return {minus(tone.onset, self.playing.start): tone for tone in self.goal}
 
     def differs(self, start: Fraction, end: Fraction, words: bool) -> bool:
         if rhythm(self.current, start, end) != rhythm(self.goal, start, end):
@@ -57,26 +89,11 @@ class View:
         wrong_pitch = any(
             one.pitch != other.pitch for one, other in zip(current, goal, strict=True)
         )
-        return wrong_pitch or (words and _wrong_words(current, goal))
-
-    def goal_from_downbeat(self) -> list[object]:
-        """Equal for playings that one text can serve."""
-        start = self.playing.start
-        return [
-            (tone.onset - start, tone.end - start, tone.held or (*tone[2:4], tone.token))
-            for tone in self.goal
-        ]
+        return wrong_pitch or (words and any(map(_has_wrong_word, current, goal)))
 
 
-def _music(tone: Tone) -> tuple[object, ...]:
-    return tone[:2] if tone.held else tone[:4]
-
-
-def _wrong_words(current: Sequence[Tone], goal: Sequence[Tone]) -> bool:
-    return any(
-        not one.held and (one.token != other.token or one.is_miscounted)
-        for one, other in zip(current, goal, strict=True)
-    )
+def _has_wrong_word(now: Tone, goal: Tone) -> bool:
+    return not now.held and (now.token != goal.token or now.is_miscounted)
 
 
 def views_of(layout: Layout, goals: Mapping[str, Sequence[Tone]], before: Layout) -> list[View]:
@@ -87,7 +104,8 @@ def views_of(layout: Layout, goals: Mapping[str, Sequence[Tone]], before: Layout
         current = layout.tones.get(voice, [])
         known = {tie.onset for tie in before.lost_ties.get(voice, [])}
         if lost := [tie for tie in layout.lost_ties.get(voice, []) if tie.onset not in known]:
-            current = sorted([*current, *lost], key=lambda tone: tone.onset)
+            current = by_onset([*current, *lost])
+        goal = _with_pitches_followed(goal, current)
         shares = _shared_out(current, starts), _shared_out(goal, starts)
         views += [
             View(playing, voice, now, then)
@@ -96,14 +114,13 @@ def views_of(layout: Layout, goals: Mapping[str, Sequence[Tone]], before: Layout
     return views
 
 
-def one_for_each_repeat(views: Sequence[View]) -> list[View]:
-    """For playings with one goal. `harmonize` may still differ in them, so the worst is taken."""
-    repeats: dict[object, list[View]] = {}
-    for view in views:
-        repeats.setdefault((view.section.written, view.voice), []).append(view)
+def _with_pitches_followed(goal: Sequence[Tone], current: Sequence[Tone]) -> Sequence[Tone]:
+    if not any(tone.follows for tone in goal):
+        return goal
+    pitches = {tone.onset: tone.pitch for tone in current if not tone.held}
     return [
-        max(playings, key=lambda view: (view.has_wrong_notes, view.is_wrong))
-        for playings in repeats.values()
+        tone._replace(pitch=pitches.get(tone.onset, tone.pitch)) if tone.follows else tone
+        for tone in goal
     ]
 
 
