@@ -1,7 +1,7 @@
 """A performance's chords as `chords:` lines."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from descant.notate.timing import simplest
@@ -56,18 +56,21 @@ def transposed_chart(chart: Sequence[BarOfChords], semitones: int) -> list[BarOf
     ]
 
 
-def chord_lines(chart: Sequence[BarOfChords], key: Key) -> list[str]:
-    written = [_bar_text(bar, key) for bar in chart]
+def chord_lines(
+    chart: Sequence[BarOfChords], key: Key, symbols: Mapping[Chord, str] | None = None
+) -> list[str]:
+    """`symbols` has the chords that are to be typed in a way of their own, such as `V7`."""
+    written = [_bar_text(bar, key, symbols or {}) for bar in chart]
     return [
         " ".join(written[first : first + _BARS_A_LINE])
         for first in range(0, len(written), _BARS_A_LINE)
     ]
 
 
-def _bar_text(bar: BarOfChords, key: Key) -> str:
+def _bar_text(bar: BarOfChords, key: Key, symbols: Mapping[Chord, str]) -> str:
     is_even = len({length for _, length in bar}) == 1
     words = [
-        (chord_in(key, chord) if chord else "N.C.")
+        (symbols.get(chord) or chord_in(key, chord) if chord else "N.C.")
         + ("" if is_even else f":{exact_number(length)}")
         for chord, length in bar
     ]

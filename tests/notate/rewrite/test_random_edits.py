@@ -56,7 +56,7 @@ def check_notes(before, after, changes):
         for note, ((onset, end, *sung), slack, index) in zip(new.notes, wanted, strict=True):
             assert [note.pitch, note.lyric] == sung
             assert max(abs(note.onset - onset), abs(note.end - end)) <= slack
-            if index is not None and not leaves_its_section(before.score, old.notes[index], note):
+            if index is not None and not leaves_its_section(after.score, old.notes[index], note):
                 pairs.append((old.notes[index], note))
     return pairs
 

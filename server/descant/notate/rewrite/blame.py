@@ -52,7 +52,7 @@ def _wrong_notes(view: View) -> Iterator[Mishap]:
 def blameless(
     layout: Layout, revisions: Sequence[Revision], mishaps: Iterable[Mishap]
 ) -> list[Revision]:
-    """Less the likeliest causes of each mishap. None are left if a mishap has no suspect."""
+    """Less the likeliest causes of each mishap. None are left if no mishap has a suspect."""
     suspects: dict[Hashable, set[int]] = {}
     for number, (field, notes) in enumerate(revisions):
         for note in notes:
@@ -63,9 +63,9 @@ def blameless(
     charged: set[Hashable] = set()
     for mishap in mishaps:
         known = ([key for key in keys if key in suspects] for keys in _leads(layout, mishap))
-        if (keys := next(filter(None, known), None)) is None:
-            return []
-        charged.update(keys)
+        charged.update(next(filter(None, known), ()))
+    if not charged:
+        return []
     guilty = {number for key in charged for number in suspects[key]}
     return [revision for number, revision in enumerate(revisions) if number not in guilty]
 

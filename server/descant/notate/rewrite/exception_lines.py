@@ -11,7 +11,6 @@ from descant.notate.rewrite.exception_text import Statement, statements
 from descant.notate.rewrite.layout import Layout, Playing
 from descant.notate.rewrite.lines import below, indented_like, last_line, removed
 from descant.notate.rewrite.sung import Application, Change, applications, sound_alike
-from descant.notate.rewrite.tones import Tone
 from descant.score.time import Fraction
 from descant.source.text import Edit
 
@@ -28,11 +27,8 @@ def exception_edits(
     mended for that alone.
     """
     changes = {_key(voice, change): change for voice in wanted for change in wanted[voice]}
-    written = {
-        voice: [change.written for change in wanted[voice] if change.written] for voice in wanted
-    }
     by_line: dict[Line, list[Application]] = {}
-    for application in applications(layout, written):
+    for application in applications(layout):
         by_line.setdefault(application.line, []).append(application)
 
     kept: set[Line] = set()
@@ -96,5 +92,5 @@ def _section_edits(
         yield below(layout, last, [indented_like(last, statement.text) for statement in new])
 
 
-def unsound_lines(layout: Layout, written: Mapping[str, Sequence[Tone]]) -> set[str]:
-    return {each.line.typed for each in applications(layout, written) if not each.is_sound}
+def unsound_lines(layout: Layout) -> set[str]:
+    return {each.line.typed for each in applications(layout) if not each.is_sound}

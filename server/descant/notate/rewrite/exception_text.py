@@ -12,6 +12,7 @@ from descant.notate.rewrite.tones import Tone
 from descant.notate.rewrite.views import View
 from descant.notate.values import exact_number, options_text
 from descant.score.model import NO_WORDS, NoteOptions
+from descant.score.pitch import LETTERS
 from descant.score.time import ZERO, Fraction
 from descant.source.wording import ordinal
 
@@ -64,10 +65,21 @@ def _statements(
     for run in (*_runs(additions, playing), *_runs(others, playing)):
         start = run[0].tone.onset - playing.start
         # Among letters, a degree such as `b3` would be taken for a slip.
-        in_letters = any(change.tone.kind is Kind.PITCH for change in run)
+        in_letters = any(_takes_a_letter(change, playing) for change in run)
         write = _changes_text if run[0].written else _additions_text
         position = position_text(start, playing.section.scope.bars)
         yield Statement(start, f"except {name}{position}{time}: {write(run, playing, in_letters)}")
+
+
+def _takes_a_letter(change: Change, playing: Playing) -> bool:
+    tones = [change.tone, _repitched(change.tone, change.sung)] if change.sung else [change.tone]
+    return any(str(head_of(tone, playing))[0] in LETTERS for tone in tones)
+
+
+def _repitched(written: Tone, sung: Tone) -> Tone:
+    """An `x` has no other pitch, so a letter stands for one."""
+    is_letter = written.kind is Kind.RAP and sung.pitch != written.pitch
+    return written._replace(pitch=sung.pitch, kind=Kind.PITCH if is_letter else written.kind)
 
 
 def _runs(changes: Sequence[Change], playing: Playing) -> list[list[Change]]:
@@ -126,8 +138,7 @@ def _sides(change: Change, playing: Playing, in_letters: bool) -> _Sides:
         return _Sides(head, "r", ZERO)
     old, new = head, ""
     if sung.pitch != written.pitch:
-        kind = Kind.PITCH if written.kind is Kind.RAP else written.kind
-        new = str(head_of(written._replace(pitch=sung.pitch, kind=kind), playing))
+        new = str(head_of(_repitched(written, sung), playing))
     if sung.end - sung.onset != written.end - written.onset:
         old += f":{exact_number(written.end - written.onset)}"
         new += f":{exact_number(sung.end - sung.onset)}"

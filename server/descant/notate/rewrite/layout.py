@@ -19,7 +19,7 @@ from descant.language.unfold.outline import Outline, WrittenSection
 from descant.language.unfold.scope import Scope, Work
 from descant.language.unfold.sections import LaidSection, lay_sections, value_of
 from descant.language.unfold.sums import plus
-from descant.notate.rewrite.tones import Tone
+from descant.notate.rewrite.tones import Tone, grouped_by_home
 from descant.notate.typed import typed_syllable
 from descant.score.model import ChordChange
 from descant.score.time import Bars, Fraction, Meter
@@ -141,6 +141,10 @@ class Layout:
             attached=words is not None and not isinstance(words.statement, syntax.Lyrics),
             number=number,
         )
+
+    @cached_property
+    def by_home(self) -> dict[tuple[str, Fraction], list[Tone]]:
+        return grouped_by_home(self.tones)
 
     def playing_number_at(self, beat: Fraction) -> int:
         """-1 in a bar that is added for a pickup."""

@@ -43,7 +43,7 @@ def prove(
         "tempos": list(old.tempos) == list(new.tempos),
         "meters": list(old.meters) == list(new.meters),
         "sections": _keeps_sections(old, new),
-        "comments": not _comments(before) - _comments(after),
+        "comments": keeps_comments(before, after),
     }
     for what, is_kept in kept.items():
         if not is_kept:
@@ -105,6 +105,10 @@ def _keeps_sections(old: Score, new: Score) -> bool:
         and (same.end == section.end or (section is old.sections[-1] and same.end > section.end))
         for section in old.sections
     )
+
+
+def keeps_comments(before: Analysis, after: Analysis) -> bool:
+    return not _comments(before) - _comments(after)
 
 
 def _comments(analysis: Analysis) -> Counter[str]:

@@ -73,8 +73,8 @@ class _Rewriter:
 
         layout = Layout(analysis.index.text, score.sections[0].start, score.chords)
         written = {key: layout.tones.get(key, []) for key in targets}
-        sung = sung_tones(layout, written)
-        self._left_unsound = unsound_lines(layout, written)
+        sung: dict[str, list[Tone]] = {key: [] for key in targets} | sung_tones(layout)
+        self._left_unsound = unsound_lines(layout)
         goals = {}
         for voice, key in zip(self._voices, targets, strict=True):
             goal = goal_of(layout, key, sung[key], targets[key], voice.language)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
 from descant.language.unfold.scope import Scope, runs_of, start_of
+from descant.notate.rewrite.layout import Playing
 from descant.notate.rewrite.views import View
 from descant.score.time import Fraction
 
@@ -43,11 +44,12 @@ class OwnRun(NamedTuple):
 
 def own_runs(view: View) -> list[OwnRun]:
     lines = [line for line in view.own_lines if isinstance(line.statement, syntax.Notes)]
-    return [_run(view, run) for run in runs_of(lines)]
+    return [run_of(view.playing, run) for run in runs_of(lines)]
 
 
-def _run(view: View, lines: Sequence[Line]) -> OwnRun:
-    scope, playing = view.section.scope, view.playing
+def run_of(playing: Playing, lines: Sequence[Line]) -> OwnRun:
+    """`lines` are one voice's, and run on from one another."""
+    scope = playing.section.scope
     first_bar = scope.first_bar(lines[0], start_of(lines[0]))
     position = playing.bar_line(first_bar)
     slots: list[Slot] = []

@@ -1,7 +1,6 @@
 """What a text's `except` lines make of the notes that its other lines write."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from descant.language.parse.syntax import Line
@@ -37,20 +36,16 @@ class Application(NamedTuple):
     is_sound: bool
 
 
-def applications(layout: Layout, written: Mapping[str, Sequence[Tone]]) -> Iterator[Application]:
-    """`written` has the layout's tones, by voice."""
+def applications(layout: Layout) -> Iterator[Application]:
     if not layout.outline.has_exceptions:
         return
     playings = {(each.section.written, each.time): each for each in layout.playings}
-    tones = {
-        (voice, home): list(found)
-        for voice in written
-        for home, found in groupby(written[voice], lambda tone: tone.home)
-    }
     for section in (each.section for each in layout.playings if each.time == 1):
         for time, voice, lines in exceptions_by_turn(section):
             playing = playings[section.written, time]
-            by_draft = {_whole(tone): tone for tone in tones.get((voice, playing.start), ())}
+            by_draft = {
+                _whole(tone): tone for tone in layout.by_home.get((voice, playing.start), ())
+            }
             drafts = list(by_draft)
             for line in lines:
                 effect = effect_of(section.scope, line, drafts, section.length)
@@ -86,10 +81,12 @@ def sound_alike(first: Tone | None, second: Tone | None) -> bool:
     return first.music == second.music and first.token == second.token
 
 
-def sung_tones(layout: Layout, written: Mapping[str, Sequence[Tone]]) -> dict[str, list[Tone]]:
+def sung_tones(layout: Layout) -> dict[str, list[Tone]]:
     """Those that an exception adds are numbered on from the written ones."""
-    sung: dict[str, list[Tone | None]] = {voice: list(tones) for voice, tones in written.items()}
-    for application in applications(layout, written):
+    sung: dict[str, list[Tone | None]] = {
+        voice: list(tones) for voice, tones in layout.tones.items()
+    }
+    for application in applications(layout):
         tones = sung[application.voice]
         for old, new in application.changes or ():
             if old:

@@ -1,7 +1,7 @@
 """A note in the terms of the text, whether it is there already or still to be written."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from descant.language.parse.syntax import Kind, Sung
@@ -57,6 +57,15 @@ class Tone(NamedTuple):
 
 def by_onset(tones: Iterable[Tone]) -> list[Tone]:
     return sorted(tones, key=lambda tone: tone.onset)
+
+
+def grouped_by_home(voices: Mapping[str, Iterable[Tone]]) -> dict[tuple[str, Fraction], list[Tone]]:
+    """By voice and the downbeat of their playing."""
+    groups: dict[tuple[str, Fraction], list[Tone]] = {}
+    for voice, tones in voices.items():
+        for tone in tones:
+            groups.setdefault((voice, tone.home), []).append(tone)
+    return groups
 
 
 def during(tones: Sequence[Tone], start: Fraction, end: Fraction) -> Sequence[Tone]:
