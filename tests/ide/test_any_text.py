@@ -34,6 +34,8 @@ a.tension: 0:2 1
 [B] like サビ x2
 transpose: 2
 a@2: r (x G4):2 # end
+except a@1.2+.5 2nd time: x =ら -> :.25 G4=ね @1.2+.75
+except alto@2.4: r -> (1=あ 2=い)
 """
 DAMAGE = [
     *'[](){}|:"$@=.-#,\\ \n\r\t\u2028\ufeff😀…：ｶﾞ0',
