@@ -5,6 +5,7 @@ from itertools import groupby
 
 from descant.language.parse import syntax
 from descant.language.parse.plain import name_key
+from descant.language.parse.syntax import Line
 from descant.notate.rewrite.layout import Layout
 from descant.notate.rewrite.lines import above, aligned, below, last_line
 from descant.notate.rewrite.notation import BARS_TO_A_LINE, items_text, pickup_text
@@ -47,39 +48,34 @@ class _Patch:
         view, runs = self._view, own_runs(self._view)
         bars = self._wrong_bars({bar for run in runs for bar in run.bars})
         earliest, downbeat = view.extent[0], view.playing.start
-        pickup = not any(run.has_pickup for run in runs) and earliest < downbeat
-        pickup = pickup and view.differs(earliest, downbeat, self._words)
+        may_lack_pickup = earliest < downbeat and not any(run.has_pickup for run in runs)
+        if not (may_lack_pickup and view.differs(earliest, downbeat, self._words)):
+            return self._new_lines(bars, pickup=False)
+        # Only a voice's first line may have a pickup.
+        first = view.own_lines[0] if view.own_lines else None
+        if first and isinstance(first.statement, syntax.Notes) and 0 in runs[0].bars:
+            return [self._pickup_on(first), *self._new_lines(bars, pickup=False)]
+        is_new = self._is_new(earliest, downbeat)
+        if first and is_new:
+            line = above(self._layout, first, aligned([self._pickup_row()], first))
+            return [line, *self._new_lines(bars, pickup=False)]
+        return self._new_lines(bars, pickup=is_new)
 
-        edits = []
-        if (
-            pickup
-            and runs
-            and 0 in runs[0].bars
-            and isinstance(view.own_lines[0].statement, syntax.Notes)
-        ):
-            edits.append(self._pickup_on_first_line())
-            pickup = False
-        pickup = pickup and self._is_new(earliest, downbeat)
-        if pickup and view.own_lines:
-            # Only a voice's first line may have one.
-            row = f"{self._name}@1", pickup_text(view, attach_all=True)
-            edits.append(above(self._layout, view.own_lines[0], aligned([row], view.own_lines[0])))
-            pickup = False
-
+    def _new_lines(self, bars: Sequence[int], pickup: bool) -> list[Edit]:
+        view = self._view
         has_lyrics = view.part is None and any(
             tone.word and not tone.attached for tone in view.goal
         )
-        rows: list[Row] = []
-        if pickup and 0 not in bars:
-            rows.append((f"{self._name}@1", pickup_text(view, attach_all=True)))
+        rows = [self._pickup_row()] if pickup and 0 not in bars else []
         for _, found in groupby(enumerate(bars), lambda pair: pair[1] - pair[0]):
             run = [bar for _, bar in found]
             label = f"{self._name}@{run[0] + 1}" if view.part or run[0] else self._name
             rows += self._rows(label, run, pickup and not run[0], has_lyrics)
-        if rows:
-            last = last_line(self._layout, view.section.written)
-            edits.append(below(self._layout, last, aligned(rows, last)))
-        return edits
+        last = last_line(self._layout, view.section.written)
+        return [below(self._layout, last, aligned(rows, last))] if rows else []
+
+    def _pickup_row(self) -> Row:
+        return f"{self._name}@1", pickup_text(self._view, attach_all=True)
 
     def _is_new(self, start: Fraction, end: Fraction) -> bool:
         """Whether a line for this stretch is asked for, and would restate no note of the text."""
@@ -113,7 +109,7 @@ class _Patch:
             if lyrics and sung:
                 yield f"{self._name} lyrics", joined([tone.word for tone in sung if tone.word])
 
-    def _pickup_on_first_line(self) -> Edit:
-        view, first, bound = self._view, self._view.own_lines[0], self._layout.bound
+    def _pickup_on(self, first: Line) -> Edit:
+        view, bound = self._view, self._layout.bound
         has_lyrics = any(tone.draft in bound and tone.draft.line is first for tone in view.current)
         return Edit.insert(first.body_span.start, f"{pickup_text(view, not has_lyrics)} ")

@@ -11,6 +11,7 @@ from descant.language.parse.syntax import Sung
 from descant.notate.rewrite.spelling import word_heads
 from descant.notate.rewrite.sung import sound_alike
 from descant.notate.rewrite.tones import Tone, by_onset
+from descant.notate.typed import Typed
 
 
 class Note:
@@ -28,6 +29,8 @@ class Note:
         self.is_touched = not sound_alike(sung, wanted)
         # The added notes beside it, which are taken to be shared as it is.
         self.additions: list[Note] = []
+        # For an added note: the neighbour that has it among its additions.
+        self.anchor: Note | None = None
         # For an added note: its neighbour's `lyrics:` line serves voices that lack it.
         self.needs_own_word = False
 
@@ -125,36 +128,37 @@ def revised(
     fields = _fields_by_note(revisions)
     # A note that an exception removes has its syllable changed along with the others.
     words = {
-        note: word
-        for field, notes in revisions
-        if field is Field.WORD
-        for word in [next(each.wanted.word for each in notes if each.wanted)]
-        for note in notes
+        note: _new_word(revision)
+        for revision in revisions
+        if revision.field is Field.WORD
+        for note in revision.notes
         if not note.wanted
     }
     found = {}
     for voice, notes in voices.items():
-        tones = {note: _revised(note, fields.get(note, set())) for note in notes}
-        for note in notes:
-            if note in words and (tone := tones[note]):
-                tones[note] = tone._replace(word=words[note])
-            for added in note.additions:
-                tone = tones[added]
-                if tone and note.is_derived and Field.RHYTHM in fields[added]:
-                    tones[added] = tone._replace(follows=True)
-        found[voice] = by_onset(filter(None, tones.values()))
+        tones = (_revised(note, fields.get(note, set()), words.get(note)) for note in notes)
+        found[voice] = by_onset(filter(None, tones))
     return found
 
 
-def _revised(note: Note, fields: set[Field]) -> Tone | None:
-    tone, wanted = note.written, note.wanted
+def _new_word(revision: Revision) -> Typed | None:
+    return next(note.wanted.word for note in revision.notes if note.wanted)
+
+
+def _revised(note: Note, fields: set[Field], unsung_word: Typed | None) -> Tone | None:
+    tone, wanted = note.tone, note.wanted
     is_retimed = not fields.isdisjoint((Field.RHYTHM, Field.BARS))
     if wanted is None:
         # Nobody hears its pitch, so that may change with its source's.
-        return None if is_retimed else tone and tone._replace(follows=True)
-    if tone is None:
+        return None if is_retimed else tone._replace(word=unsung_word or tone.word, follows=True)
+    if note.written is None:
+        follows = Field.RHYTHM in fields and note.anchor is not None and note.anchor.is_derived
         attached = wanted.attached or note.needs_own_word
-        return wanted._replace(changed=True, attached=attached) if is_retimed else None
+        return (
+            wanted._replace(changed=True, attached=attached, follows=follows)
+            if is_retimed
+            else None
+        )
     if tone.pitch != wanted.pitch and note.is_derived:
         tone = tone._replace(follows=True)
     elif Field.PITCH in fields:

@@ -19,14 +19,15 @@ def revisions_of(layout: Layout, voices: Mapping[str, Sequence[Note]]) -> list[R
     written = [note for notes in voices.values() for note in notes if note.written]
     by_token = _grouped(written, _token_of)
     by_syllable = _grouped(written, _syllable_of)
-    unanchored = {note for notes in voices.values() for note in _anchor_additions(notes, by_token)}
+    for notes in voices.values():
+        _anchor_additions(notes, by_token)
     for sharers in by_syllable.values():
         _mark_unshared_additions(sharers)
 
     chains = [chain for notes in voices.values() for chain in _chains(notes)]
     rhythms = list(_rhythm_revisions(chains, by_token, by_syllable))
     settled = {note for revision in rhythms for note in revision.notes}
-    free = _free_bars(layout, voices, unanchored)
+    free = _free_bars(layout, voices)
     revisions = [
         *(
             Revision(Field.PITCH, tuple(each))
@@ -86,10 +87,8 @@ def _want_one_word(sharers: Sequence[Note]) -> bool:
     )
 
 
-def _anchor_additions(
-    notes: Sequence[Note], by_token: Mapping[Hashable, Sequence[Note]]
-) -> Iterator[Note]:
-    """Give each added note to its less shared neighbour in the section. Yields those with none."""
+def _anchor_additions(notes: Sequence[Note], by_token: Mapping[Hashable, Sequence[Note]]) -> None:
+    """Give each added note to its less shared neighbour in the section, if it has any."""
     neighbours: dict[Note, list[Note]] = {note: [] for note in notes if not note.written}
     for side in (notes, notes[::-1]):
         last = None
@@ -100,9 +99,8 @@ def _anchor_additions(
                 neighbours[note].append(last)
     for note, near in neighbours.items():
         if near:
-            min(near, key=lambda each: len(by_token[_token_of(each)])).additions.append(note)
-        else:
-            yield note
+            note.anchor = min(near, key=lambda each: len(by_token[_token_of(each)]))
+            note.anchor.additions.append(note)
 
 
 def _mark_unshared_additions(sharers: Sequence[Note]) -> None:
@@ -195,9 +193,7 @@ def _new_rhythm(note: Note) -> Hashable:
     )
 
 
-def _free_bars(
-    layout: Layout, voices: Mapping[str, Sequence[Note]], unanchored: set[Note]
-) -> set[tuple[str, int]]:
+def _free_bars(layout: Layout, voices: Mapping[str, Sequence[Note]]) -> set[tuple[str, int]]:
     """Each voice's bars that hold new notes only. For a single one, an exception says less."""
     free = set()
     for voice, notes in voices.items():
@@ -208,7 +204,7 @@ def _free_bars(
                 added.setdefault(bar, []).append(note)
         for bar, (first, *others) in added.items():
             is_empty = not during(kept, layout.bars.start(bar), layout.bars.start(bar + 1))
-            if is_empty and (others or first in unanchored):
+            if is_empty and (others or first.anchor is None):
                 free.add((voice, bar))
     return free
 

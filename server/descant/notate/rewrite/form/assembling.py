@@ -12,7 +12,7 @@ from descant.language.unfold.scope import Reading
 from descant.language.unfold.sections import value_of
 from descant.language.unfold.settings import Stated
 from descant.notate.rewrite.form.bar_map import BarMap
-from descant.notate.rewrite.form.blocks import Row, blocks_of, comment_of, statement_of
+from descant.notate.rewrite.form.blocks import Row, blocks_of, comment_of, without_comment
 from descant.notate.rewrite.form.carried import Carried
 from descant.notate.rewrite.form.cutting import NotSimple, Texts, cut_chords_and_curves, cut_lines
 from descant.notate.rewrite.form.pieces import Cut, Piece
@@ -77,10 +77,13 @@ class Assembler:
         first, left_behind = next(iter(self._blocks)), self._left_behind()
         for number, (last, section) in enumerate(pairwise([None, *sections])):
             piece = self._pieces[number]
-            blocks = (
-                [self._remains(each) for each in left_behind.pop(section, ())] if section else []
-            )
-            blocks.append(self._section(number, piece) if section else self._gap(number, piece))
+            if section is None:
+                blocks = [self._gap(number, piece)]
+            else:
+                blocks = [
+                    *map(self._remains, left_behind.pop(section, ())),
+                    self._section(number, piece),
+                ]
             for block in filter(None, blocks):
                 # Sections that were neighbours keep their spacing.
                 is_as_it_was = (last, section) in neighbours if number else section is first
@@ -197,7 +200,7 @@ class Assembler:
             assert isinstance(line.statement, syntax.Heading)
             typed_like = line.statement.like and name_key(line.statement.like.text)
             if (name, like and name_key(like), times) == (section.name, typed_like, section.times):
-                return statement_of(line)
+                return without_comment(line)
         words = (f"[{name}]", like and f"like {like}", f"x{times}" if times > 1 else None)
         return " ".join(filter(None, words))
 
@@ -223,7 +226,7 @@ class Assembler:
         # Lines from elsewhere have an order of their own, which this section's lines are part of.
         in_place = set(lines) if own.issuperset(lines) and not body.written_out else set()
         if not in_place:
-            top += [text for line in lines for text in texts.get(line, [statement_of(line)])]
+            top += [text for line in lines for text in texts.get(line, [without_comment(line)])]
             top += body.written_out
         if not any(isinstance(row.statement, syntax.Heading) for row in rows):
             yield from top

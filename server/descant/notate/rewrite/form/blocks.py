@@ -62,8 +62,7 @@ def blocks_of(layout: Layout) -> Blocks:
     return Blocks(preamble, sections | {opening: music})
 
 
-def statement_of(line: Line) -> str:
-    """As typed, without its comment."""
+def without_comment(line: Line) -> str:
     return typed_between(line, 0, line.extent[1])
 
 
