@@ -24,7 +24,7 @@ def check_text(text: str) -> list[dict[str, Any]]:
 
 def compile_text(text: str) -> bytes:
     """The bytes of a song's `.svp`. Raises DescantError if the song has errors."""
-    from descant.actions.building import compile_song
+    from descant.actions.compiling import compile_song
 
     return compile_song(_without_errors(_checked(text)), Path()).dumped()
 
@@ -41,12 +41,15 @@ def build_file(
     song: str | PathLike[str], output: str | PathLike[str] | None = None, *, force: bool = False
 ) -> Path:
     """Do what `descant build` does, and return the project's path. Raises DescantError."""
-    from descant.actions.building import build
+    from descant.actions.building import Manner, build
     from descant.actions.checking import check_file
     from descant.host.config import load_config
 
-    checked = _without_errors(check_file(Path(song), load_config()))
-    return build(checked, Path(output or Path(song).with_suffix(".svp")), force=force).path
+    def read() -> "Checked":
+        return _without_errors(check_file(Path(song), load_config()))
+
+    project = Path(output or Path(song).with_suffix(".svp"))
+    return build(Path(song), project, read, Manner(force=force)).path
 
 
 def _checked(text: str, hints: bool = False) -> "Checked":

@@ -1,14 +1,13 @@
-import shutil
 from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from descant.actions.building import build
+from descant.actions.building import Manner, build
 from descant.actions.checking import check_file
 from descant.actions.watching import SavedAgain, Watch, patience
 from descant.host.config import Config
-from descant.host.records import Records
+from descant.host.records import Shelf, shelf_of
 from descant.host.watch import Watcher
 from descant.svp import document
 from support.commands import descant, write
@@ -31,12 +30,16 @@ def rebuild(song, meanwhile=None):
     if meanwhile:
         write("a.song", meanwhile)
     song.confirm(checked.source.decoded.text)
-    return build(checked, PROJECT, opening=song.project_file)
+    return build(song.path, PROJECT, lambda: checked, Manner())
 
 
 def saved(watch, text):
     write("a.song", text)
     return next(watch.saves())
+
+
+def record_numbers():
+    return [entry.number for entry in shelf_of(PROJECT, "builds").entries]
 
 
 def tune():
@@ -49,10 +52,10 @@ def tune():
 def test_half_a_save_is_never_written(watch, is_tuned):
     if is_tuned:
         tune()
-    before = PROJECT.read_bytes(), Records(PROJECT).numbers
+    before = PROJECT.read_bytes(), record_numbers()
     with pytest.raises(SavedAgain):
         rebuild(saved(watch, HALF), meanwhile=WHOLE.replace("five", "fifty"))
-    assert (PROJECT.read_bytes(), Records(PROJECT).numbers) == before
+    assert (PROJECT.read_bytes(), record_numbers()) == before
     rebuild(next(watch.saves()))
     last = loaded(PROJECT)["tracks"][0]["mainGroup"]["notes"][4]
     assert (last["lyrics"], last["detune"]) == ("fifty", 12 * is_tuned)
@@ -71,15 +74,15 @@ def test_a_project_that_is_saved_during_a_build_is_built_again(monkeypatch):
         yield from islice(changes(watcher), 1)
         raise KeyboardInterrupt
 
-    def tuned_meanwhile(*arguments):
-        monkeypatch.setattr(Records, "add", add)
+    def tuned_meanwhile(*arguments, **options):
+        monkeypatch.setattr(Shelf, "add", add)
         tune()
-        return add(*arguments)
+        return add(*arguments, **options)
 
-    changes, add = Watcher.changes, Records.add
+    changes, add = Watcher.changes, Shelf.add
     descant("build", write("a.song", WHOLE))
     monkeypatch.setattr(Watcher, "changes", one_turn)
-    monkeypatch.setattr(Records, "add", tuned_meanwhile)
+    monkeypatch.setattr(Shelf, "add", tuned_meanwhile)
     ran = descant("build", "--watch", write("a.song", WHOLE.replace("five", "fifty")))
     last = loaded(PROJECT)["tracks"][0]["mainGroup"]["notes"][4]
     assert (last["lyrics"], last["detune"], "error" in ran.err) == ("fifty", 12, False)
@@ -91,7 +94,7 @@ def test_each_save_gives_what_a_new_command_would(watch):
         write("fresh/a.song", text)
         descant("build", "fresh/a.song")
         assert PROJECT.read_bytes() == Path("fresh/a.svp").read_bytes()
-    assert Records(PROJECT).numbers == [5, 4, 3, 2, 1]
+    assert record_numbers() == [5, 4, 3, 2, 1]
 
 
 def test_a_build_by_another_command_is_seen(watch):
@@ -100,9 +103,3 @@ def test_a_build_by_another_command_is_seen(watch):
     descant("build", "a.song")
     assert rebuild(saved(watch, WHOLE.replace("one", "a"))).merged == "1 note changed"
     assert notes_of(loaded(PROJECT))[0][3] == "a"
-
-
-def test_records_that_are_deleted_vouch_for_nothing(watch):
-    shutil.rmtree(".descant")
-    song = saved(watch, WHOLE + "# again")
-    assert song.project_file(PROJECT).writer is None

@@ -216,7 +216,7 @@ def test_watch_outlives_errors_and_forces_only_its_first_build():
             wait_for("Wrote")
             assert notes_of(loaded("a.svp"))[3][2] == 74
             theirs = reword()
-            write("a.song", SCALE)
+            write("a.song", CHANGED.replace("sol do", "sol re"))
             wait_for("left as it is")
             assert Path("a.svp").read_bytes() == theirs
         finally:

@@ -116,10 +116,10 @@ def test_a_note_put_into_a_line_without_bar_lines_pushes_the_tuning_along():
     ]
 
 
-def test_a_further_repeat_is_the_last_and_is_untuned():
+def test_a_further_repeat_is_the_last_and_takes_the_tuning_of_the_first():
     tuned("[A] x2\nlead: C4=a D4=b r:2\n" + VERSE + CHORUS)
     build("[A] x3\nlead: C4=a D4=b r:2\n" + VERSE + CHORUS)
-    assert [number for _, number, _ in tuning_by_word()[:7]] == [1, 2, 3, 4, None, None, 5]
+    assert [number for _, number, _ in tuning_by_word()[:7]] == [1, 2, 3, 4, 1, 2, 5]
 
 
 def test_a_track_added_there_stays_in_time():
@@ -238,8 +238,8 @@ def test_a_note_changed_there_stays_changed_through_other_edits():
     [
         (
             {"pitch": 50},
-            SONG.replace("=two", "=too"),
-            "Bar 1, lead: the text has D4 `too` on beat 2, 1 long; the project has D3 `two`",
+            SONG.replace("D4=two", "A3=two"),
+            "Bar 1, lead: the text has A3 `two` on beat 2, 1 long; the project has D3 `two`",
         ),
         (
             {"lyrics": "to"},
@@ -278,7 +278,7 @@ def test_a_tempo_changed_there_stays_unless_the_text_changes_it_too():
     build(SONG)
     with opened() as project:
         project["time"]["tempo"].append({"position": 8 * BEAT, "bpm": 80.0})
-    assert "the tempo was changed" in build("[Intro]\nbars: 1\n" + SONG)
+    assert "own tempo stays: 120, 80 BPM" in build("[Intro]\nbars: 1\n" + SONG)
     assert loaded("a.svp")["time"]["tempo"][1] == {"position": 12 * BEAT, "bpm": 80}
     assert "the text has 99 BPM; the project has 120, 80 BPM" in refused("tempo: 99\n" + SONG)
 
@@ -337,7 +337,7 @@ def test_without_its_record_a_project_is_kept(damage):
     def lose_record():
         for record in Path(".descant").rglob("*.builds/*"):
             text = record.read_text()
-            record.write_text(text[:99] if damage == "cut" else text.replace("two", "tow"))
+            record.write_text(text[:99] if damage == "cut" else text[:-20] + "A" + text[-20:])
         if damage == "gone":
             shutil.rmtree(".descant")
 

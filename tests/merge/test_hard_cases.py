@@ -46,7 +46,7 @@ def sections(names):
         ("BC", [4, 5, 6, 7, 8, 9]),
         ("AC", [1, 2, 3, 7, 8, 9]),
         ("CAB", [7, 8, 9, 1, 2, 3, 4, 5, 6]),
-        ("ANBC", [1, 2, 3, None, None, None, 4, 5, 6, 7, 8, 9]),
+        ("ANBC", [1, 2, 3, 1, 2, 3, 4, 5, 6, 7, 8, 9]),
         ("ABD", [1, 2, 3, 4, 5, 6, 7, 8, 9]),
     ],
 )
@@ -62,7 +62,7 @@ def test_a_verse_that_is_numbered_anew_keeps_its_refrain():
 
     tuned(verse(1, "one") + verse(2, "two"))
     build(verse(1, "one") + verse(2, "new") + verse(3, "two"))
-    assert numbers() == [1, 2, None, None, 3, 4]
+    assert numbers() == [1, 2, 3, 4, 3, 4]
 
 
 def test_a_heading_that_moves_moves_no_tuning():
@@ -163,6 +163,7 @@ def test_a_tempo_and_a_meter_that_are_forced_out_are_named():
     assert build(LINE, "--force").split("\n")[1:] == [
         "  The text's tempo replaced 80 BPM.",
         "  The text's meter replaced 2/4.",
+        "  To get back the project as it was before: descant restore a.svp 1",
         "",
     ]
 
@@ -288,7 +289,7 @@ def test_a_group_laid_over_a_voice_stays_in_time_and_does_not_stop_a_pull():
 def test_a_curve_is_told_by_the_bars_that_hold_its_points():
     state = State([], [], [(0, Meter(4, 4)), (2, Meter(3, 8))], [], "")
     places = [*range(-BEAT, 9 * BEAT, BEAT // 32), 14 * BEAT - BEAT // 16]
-    assert list(state.bars_holding(places)) == [1, 2, 3, 7]
+    assert sorted({state.bar_finder()(max(place, 0)) for place in places}) == [1, 2, 3, 7]
 
 
 def test_pull_leaves_a_quoted_hold_elsewhere_as_it_is():

@@ -96,6 +96,11 @@ class Model:
         }
 
 
+def _clashes(old, new, their_pitch):
+    """A new word and a new pitch are merged. Any edit clashes with a deletion."""
+    return old.pitch != new.pitch if their_pitch else old != new
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_is_lost_without_a_report(seed):
     model = Model(seed)
@@ -122,7 +127,7 @@ def test_nothing_is_lost_without_a_report(seed):
     clashing = [
         number
         for number, pitch in theirs.items()
-        if (after[number][1] != before[number][1] if number in after else pitch)
+        if (_clashes(before[number][1], after[number][1], pitch) if number in after else pitch)
     ]
     if ran.status:
         # A bar written in place of one that was removed may be read as that bar, changed.

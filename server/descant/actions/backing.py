@@ -8,6 +8,7 @@ from descant.actions.band_checking import FoundBand
 from descant.band.arranger import arrange
 from descant.host import records, soundfonts
 from descant.host.outputs import Output
+from descant.merge.state import BAND_ENDING
 from descant.score.model import Audio, Score
 from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
@@ -16,7 +17,6 @@ from descant.svp.writer import Recording
 if TYPE_CHECKING:
     from descant.audio.soundfont import SoundFont
 
-BAND_ENDING = ".band.wav"
 # Raise this when `descant.audio` makes another sound from the same events.
 _SOUND_VERSION = 1
 
@@ -52,7 +52,7 @@ class Backing:
         sounds = self._soundfont and soundfonts.stamp(self._soundfont)
         played = json.dumps([_SOUND_VERSION, sounds, self.performance], default=str)
         made_from = records.digest(played.encode())
-        output = Output(self.path)
+        output = Output(self.path, under_any_name=True)
         if output.made_from == made_from:
             return
         from descant.audio.mixer import render_wav

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from descant.actions.building import Built
-from descant.actions.checking import Checked
 from descant.source.wording import count, listed, minutes
 
 
 def summary_of(
-    checked: Checked, built: Built, *, dry_run: bool = False, shown: Callable[[Path], object] = str
+    built: Built, *, dry_run: bool = False, shown: Callable[[Path], object] = str
 ) -> str:
+    checked = built.checked
     score, is_project = checked.analysis.score, built.path.suffix.lower() == ".svp"
     facts = [
         count(sum(len(voice.notes) for voice in score.voices), "note"),
@@ -23,7 +23,7 @@ def summary_of(
     if is_project and singers and not built.merged:
         facts.append(f"sung by {listed(singers)}")
     if built.merged and built.changed:
-        facts = [built.merged, "tuning kept"]
+        facts = [built.merged, built.verdict]
     verbs = ("Would write", "Would update") if dry_run else ("Wrote", "Updated")
     path = shown(built.path)
     state = f"{verbs[bool(built.merged)]} {path}" if built.changed else f"{path} is up to date"

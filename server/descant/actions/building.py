@@ -1,141 +1,79 @@
-"""Turns a checked song into a project, or updates one, without losing anyone's work."""
+"""Writes a song's project, or updates it, without losing anyone's work."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from descant.actions.checking import Checked
-from descant.actions.project_file import ProjectFile, WouldOverwrite
-from descant.host import recordings
+from descant.actions.checking import Checked, without_errors
+from descant.actions.compiling import backing_for, compile_song
+from descant.actions.project_file import ProjectFile, Saving, WouldOverwrite, read_project_bytes
+from descant.actions.proposals import Manner, Proposal
+from descant.actions.unsaved import Draft, draft_of
 from descant.host.locks import locked
-from descant.merge.state import State, state_of_song
-from descant.source.diagnostics import DescantError
-from descant.svp import document
-from descant.svp.shapes import Json
-from descant.svp.writer import NewProject, Recording, project_of
+from descant.merge.history import Build
+from descant.merge.marks import marks_between
+from descant.merge.state import state_of_song
+from descant.svp.writer import NewProject
 
-if TYPE_CHECKING:
-    from descant.actions.backing import Backing
-    from descant.actions.updating import Update
-
-__all__ = ["Built", "WouldOverwrite", "backing_for", "build", "compile_song"]
+__all__ = ["Built", "Manner", "WouldOverwrite", "build"]
 
 
 class Built(NamedTuple):
+    checked: Checked
     path: Path
     changed: bool
     backup: Path | None = None
     # The band's audio, and whether this build wrote it.
     band: Path | None = None
     band_changed: bool = False
-    # For a project that holds work of its own: what the text changed in it.
+    # As a `Proposal` has them.
     merged: str = ""
+    verdict: str = ""
     # What the user should know of this build, a line each.
     remarks: Sequence[str] = ()
 
 
-def compile_song(checked: Checked, folder: Path, backing: "Backing | None" = None) -> NewProject:
-    """The project as it would be saved in a folder."""
-    if not checked.analysis.ok:
-        raise DescantError("the song has errors, so nothing was written")
-    score = checked.analysis.score
-    found = [
-        Recording(recordings.seen_from(folder, audio.path, path), seconds or 0.0)
-        for audio, (path, seconds) in zip(score.audio, checked.audio, strict=True)
-    ]
-    if backing:
-        score = score._replace(audio=[*score.audio, backing.audio])
-        found.append(backing.recording)
-    return project_of(score, checked.singers, found)
+def build(song: Path, output: Path, read: Callable[[], Checked], manner: Manner) -> Built:
+    """`read` gives the song. It is called under the lock, so that no older text is built last."""
+    with locked(song, output):
+        checked = without_errors(read())
+        # A folder is made only for a song that can be built.
+        with locked(output, create=not manner.dry_run):
+            return _build(song, output, checked, manner)
 
 
-def backing_for(checked: Checked, project: Path) -> "Backing | None":
-    if not (checked.band and checked.analysis.ok):
-        return None
-    from descant.actions.backing import Backing
-
-    return Backing(checked.analysis.score, checked.band, project)
-
-
-def build(
-    checked: Checked,
-    output: Path,
-    *,
-    force: bool = False,
-    dry_run: bool = False,
-    opening: Callable[[Path], ProjectFile] = ProjectFile,
-) -> Built:
-    """With `force` the text's notes win, and the tuning is still kept where it can be."""
+def _build(song: Path, output: Path, checked: Checked, manner: Manner) -> Built:
     backing = backing_for(checked, output)
     compiled = compile_song(checked, output.parent, backing)
-    song, text = state_of_song(checked.analysis.score, compiled), checked.source.decoded.text
-    data = compiled.dumped()
-    with locked(output, create=not dry_run):
-        file = opening(output)
-        holds_no_work = file.data in (None, data) or (file.writer and file.writer.is_plain)
-        update = None if holds_no_work else _update(file, song, compiled.as_json(), force)
-        built = Built(output, (update.data if update else data) != file.data)
-        if update:
-            built = _described(built, update)
-        if dry_run:
-            return built._replace(remarks=[*_would_change(file, update, compiled), *built.remarks])
-        # The band may be refused too, so it is rendered before anything is written.
-        if backing:
-            backing.render()
-        if update:
-            outcome, base, _ = update.merged
-            backup = file.save(
-                update.data,
-                text,
-                base,
-                update.ancestor,
-                marks=update.marks,
-                loses_work=outcome.has_losses,
-            )
-        else:
-            # A project that was deleted may still be open, and be saved over this one.
-            parent = file.newest if file.data is None else file.writer
-            backup = file.save(
-                data, text, song, parent, is_plain=True, loses_work=not holds_no_work
-            )
-        built = built._replace(backup=backup)
-        return built._replace(band=backing.path, band_changed=backing.save()) if backing else built
+    state = state_of_song(checked.analysis.score, compiled)
+    draft = draft_of(checked.source, state, is_from_editor=manner.is_from_editor)
+    file = ProjectFile(output, read_project_bytes(output), song, draft.text)
+    saving, merged, verdict, remarks = _propose(file, draft, compiled, manner)
+    built = Built(checked, output, saving.data != file.data, merged=merged, verdict=verdict)
+    if manner.dry_run:
+        from descant.actions.build_report import would_change
+
+        return built._replace(remarks=[*would_change(file.data, saving.data), *remarks])
+    # The band may be refused too, so it is rendered before anything is written.
+    if backing:
+        backing.render()
+    backup = file.save(saving)
+    built = built._replace(backup=backup, remarks=[*remarks, *file.afterword(saving, backup)])
+    return built._replace(band=backing.path, band_changed=backing.save()) if backing else built
 
 
-def _update(file: ProjectFile, song: State, compiled: Json, force: bool) -> "Update | None":
-    """None if the file is to be replaced whole."""
-    from descant.actions import updating
+def _propose(file: ProjectFile, draft: Draft, compiled: NewProject, manner: Manner) -> Proposal:
+    """A project that is a text alone is written afresh, and any other is merged into."""
+    lineage, data = file.lineage, compiled.dumped()
+    # A project that was deleted may still be open, and be saved over this one.
+    parent = lineage.writer or lineage.newest
+    is_plain = bool(lineage.writer and lineage.writer.head and lineage.writer.head.is_plain)
+    if file.data is None or is_plain or (file.data == data and not file.has_cuts):
+        before = parent.build if parent and lineage.may_be_of(parent, draft.song) else None
+        if file.data in (None, data) or not (before and draft.is_the_other(before)):
+            marks = marks_between(before.base, draft.song) if before else {}
+            record = Build(draft.text, draft.song, draft.other_after(before))
+            return Proposal(Saving(data, record, parent if before else None, marks, is_plain=True))
+    from descant.actions.settling import propose_update
 
-    try:
-        update = updating.plan_update(file, song, compiled, "text" if force else None)
-    except document.DamagedProject as problem:
-        if force:
-            return None
-        raise WouldOverwrite(f"{file.path} is left as it is, since {problem}") from None
-    if force:
-        return None if updating.is_another_song(update) else update
-    updating.refuse_conflicts(file, update)
-    return update
-
-
-def _described(built: Built, update: "Update") -> Built:
-    from descant.actions.updating import changes_in_words, remarks_on
-
-    return built._replace(
-        merged=changes_in_words(update.merged.outcome), remarks=remarks_on(update)
-    )
-
-
-def _would_change(file: ProjectFile, update: "Update | None", compiled: NewProject) -> list[str]:
-    from descant.merge.comparison import compare
-    from descant.merge.state import state_of_project
-
-    try:
-        held = state_of_project(document.load(file.data)) if file.data else None
-    except document.DamagedProject:
-        return []
-    return (
-        compare(held, state_of_project(update.project if update else compiled.as_json()))
-        if held
-        else []
-    )
+    return propose_update(file, draft, compiled, manner)

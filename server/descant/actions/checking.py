@@ -26,6 +26,8 @@ class Source(NamedTuple):
 
     decoded: Decoded
     path: Path = Path("untitled.song")
+    # The bytes that the file had when it was read, if it was.
+    stored: bytes | None = None
 
     @staticmethod
     def of_text(text: str, path: Path = Path("untitled.song")) -> "Source":
@@ -33,12 +35,16 @@ class Source(NamedTuple):
 
     @staticmethod
     def of_file(path: Path, encoding: str | None = None) -> "Source":
-        return Source(decode(files.read(path, limits.MAX_TEXT_BYTES), encoding), path)
+        data = files.read(path, limits.MAX_TEXT_BYTES)
+        return Source(decode(data, encoding), path, data)
 
     def with_text(self, text: str) -> "Source":
-        return Source(self.decoded._replace(text=text), self.path)
+        return self._replace(decoded=self.decoded._replace(text=text))
 
     def save(self) -> None:
+        """An editor takes no lock, so a file that was saved since it was read is left alone."""
+        if self.stored is not None and files.read(self.path, limits.MAX_TEXT_BYTES) != self.stored:
+            raise DescantError(f"{self.path} was saved by another program just now. Try again")
         files.save(self.path, self.decoded.encode(self.decoded.text))
 
 
@@ -54,6 +60,18 @@ class Checked(NamedTuple):
     singers: Sequence[Singer] = ()
     audio: Sequence[FoundAudio] = ()
     band: "FoundBand | None" = None
+
+
+class SongHasErrors(DescantError):
+    def __init__(self, checked: Checked) -> None:
+        super().__init__("the song has errors, so nothing was written")
+        self.checked = checked
+
+
+def without_errors(checked: Checked) -> Checked:
+    if not checked.analysis.ok:
+        raise SongHasErrors(checked)
+    return checked
 
 
 def check_file(

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from descant.actions.building import Built, WouldOverwrite
-from descant.actions.checking import Checked
+from descant.actions.checking import Checked, without_errors
 from descant.formats.exported import Exported, not_carried
+from descant.host.locks import locked
 from descant.host.outputs import Output
 from descant.language.analysis import Analysis
 from descant.language.parse.syntax import Lyrics
@@ -21,9 +22,7 @@ SUFFIXES = (".mid", ".midi", ".musicxml", ".ustx", ".lrc", ".srt")
 
 def compile_export(checked: Checked, suffix: str, *, band: bool = True) -> Exported:
     """Each writer is loaded only when it is asked for."""
-    if not checked.analysis.ok:
-        raise DescantError("the song has errors, so nothing was written")
-    score = checked.analysis.score
+    score = without_errors(checked).analysis.score
     match suffix.lower():
         case ".mid" | ".midi":
             return _midi(checked, band)
@@ -46,14 +45,15 @@ def export(
     checked: Checked, path: Path, *, force: bool = False, band: bool = True, dry_run: bool = False
 ) -> Built:
     data, remarks = compile_export(checked, path.suffix, band=band)
-    output = Output(path)
-    is_in_the_way = output.is_in_the_way_of(data)
-    if is_in_the_way and not force:
-        raise WouldOverwrite(output.why_foreign)
-    if dry_run:
-        return Built(path, not output.holds(data), remarks=remarks)
-    backup = output.back_up() if is_in_the_way else None
-    return Built(path, output.save(data), backup, remarks=remarks)
+    with locked(path, create=not dry_run):
+        output = Output(path)
+        is_in_the_way = output.is_in_the_way_of(data)
+        if is_in_the_way and not force:
+            raise WouldOverwrite(output.why_foreign)
+        if dry_run:
+            return Built(checked, path, not output.holds(data), remarks=remarks)
+        backup = output.back_up() if is_in_the_way else None
+        return Built(checked, path, output.save(data), backup, remarks=remarks)
 
 
 def _midi(checked: Checked, band: bool) -> Exported:

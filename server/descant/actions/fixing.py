@@ -1,10 +1,12 @@
 """Applies every fix that is the one right answer."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.checking import Checked, check
+from descant.actions.checking import Checked, check, check_file
 from descant.host.config import Config
+from descant.host.locks import locked
 from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.text import Edit, apply_edits
 
@@ -36,11 +38,14 @@ def fix_all(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
     return checked, sorted(applied, key=lambda each: each.line)
 
 
-def fix_file(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
-    """The same, and saved if anything was mended."""
-    mended, applied = fix_all(checked, config)
-    if applied:
-        mended.source.save()
+def fix_file(
+    path: Path, config: Config, encoding: str | None = None
+) -> tuple[Checked, list[Applied]]:
+    """The same for a song's file, which is saved if anything was mended."""
+    with locked(path):
+        mended, applied = fix_all(check_file(path, config, encoding=encoding, hints=True), config)
+        if applied:
+            mended.source.save()
     return mended, applied
 
 

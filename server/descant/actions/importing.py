@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.building import compile_song
 from descant.actions.checking import Checked, Source, check
+from descant.actions.compiling import compile_song
 from descant.actions.covers import read_cover
 from descant.actions.inspecting import read_project
-from descant.actions.project_file import ProjectFile, WouldOverwrite
+from descant.actions.project_file import ProjectFile, WouldOverwrite, read_project_bytes
 from descant.host import files, recordings
 from descant.host.backups import back_up
 from descant.host.config import Config
 from descant.host.locks import locked
+from descant.merge.history import Build
 from descant.merge.state import State, clue_of, state_of_song
 from descant.notate.song import Notated, notate
 from descant.score.imported import Performance
@@ -38,9 +39,9 @@ def project_as_text(path: Path, *, exact: bool = False) -> Notated:
 def import_project(
     path: Path, song: Path, config: Config, *, exact: bool = False, force: bool = False
 ) -> Imported:
-    with locked(path):
-        file = ProjectFile(path)
-        project = document.load(file.data or files.read(path, document.MAX_PROJECT_BYTES))
+    with locked(path, song):
+        data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
+        project = document.load(data)
         performance = _seen_from(song.parent, performance_of(project, path.stem), path.parent)
         notated = notate(performance, exact=exact)
         checked = check(Source.of_text(notated.text, song), config)
@@ -48,7 +49,7 @@ def import_project(
         backup = save_song(checked.source, force=force)
         remarks = list(notated.remarks)
         try:
-            file.save(file.data or b"", notated.text, base, None)
+            ProjectFile(path, data, song, notated.text).begin_line(Build(notated.text, base))
         except DescantError as problem:
             remarks.append(f"No record was kept ({problem}). Import a copy in a folder of yours.")
     return Imported(checked, remarks, backup)
@@ -74,11 +75,12 @@ def save_song(source: Source, *, force: bool) -> Path | None:
     path, data = source.path, source.decoded.text.encode()
     if path.suffix.lower() != ".song":
         raise DescantError(f"a song's name ends in .song, and {path.name} does not")
-    old = files.read(path, limits.MAX_TEXT_BYTES) if os.path.exists(path) else data
-    if old != data and not force:
-        raise WouldOverwrite(f"{path} exists already, so it is left as it is")
-    backup = back_up(path, old) if old != data else None
-    files.save(path, data)
+    with locked(path, create=True):
+        old = files.read(path, limits.MAX_TEXT_BYTES) if os.path.exists(path) else data
+        if old != data and not force:
+            raise WouldOverwrite(f"{path} exists already, so it is left as it is")
+        backup = back_up(path, old) if old != data else None
+        files.save(path, data)
     return backup
 
 

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from descant.actions.building import backing_for, compile_song
 from descant.actions.checking import Checked
+from descant.actions.compiling import backing_for, compile_song
 from descant.host import files
 from descant.score.model import Score
 from descant.score.pitch import pitch_name

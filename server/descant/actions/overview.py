@@ -52,8 +52,8 @@ def _counts(checked: Checked, voice: Voice) -> dict[int, Json]:
     lines: dict[int, Counter[int]] = {}
     worded: Counter[int] = Counter()
     for note in voice.notes:
-        row = index.locate(note.span.start)[0]
-        number = bisect_right(starts, note.onset) - (note.span.start >= pickups.get(row, 0))
+        row = index.locate(note.span_in_tune.start)[0]
+        number = bisect_right(starts, note.onset) - (note.span_in_tune.start >= pickups.get(row, 0))
         number = min(max(number, 0), len(sections) - 1)
         lines.setdefault(number, Counter())[row] += 1
         worded[number] += note.lyric_span is not None

@@ -1,17 +1,31 @@
 """A project on disk with the record of its builds, and the one way in which both are saved."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from descant.host import files
-from descant.host.backups import back_up
-from descant.host.records import Records
+from descant.actions.lineage import Lineage, Record
+from descant.host import files, records
+from descant.host.backups import back_up, backups_of
+from descant.host.records import Bound, Entry, Shelf, Stored
 from descant.merge import history
-from descant.merge.history import NO_MARKS, Build, Marks
-from descant.merge.state import State
+from descant.merge.history import Build, Head
+from descant.merge.marks import Marks
 from descant.source.diagnostics import DescantError
+from descant.source.display import command_line
 from descant.svp import document
+
+if TYPE_CHECKING:
+    from descant.merge.aside import Cut
+
+# A project can stay open in Synthesizer V through many builds, and is known by the one it saw.
+BUILDS_KEPT = Bound(200, 64)
+TUNED_CUTS_KEPT = Bound(200, 64)
+# These only keep notes that come back from being taken for copies.
+_OTHER_CUTS_KEPT = Bound(20, 8)
+_ASIDE = "aside"
+_TUNED, _UNTUNED = "tuned", "plain"
 
 
 class WouldOverwrite(DescantError):
@@ -19,104 +33,151 @@ class WouldOverwrite(DescantError):
 
 
 class InConflict(WouldOverwrite):
-    """Pulling would settle it too."""
+    """Pulling would settle it too. `bars` are those that can be settled alone."""
+
+    def __init__(self, message: str, bars: list[int]) -> None:
+        super().__init__(message)
+        self.bars = bars
 
 
 class SavedMeanwhile(DescantError):
     pass
 
 
-class Written(NamedTuple):
-    record: str
-    build: Build
+class Saving(NamedTuple):
+    """All that a build, a pull or an import leaves behind."""
+
     data: bytes
+    build: Build
+    parent: Record | None
+    marks: Marks
+    is_plain: bool = False
+    loses_work: bool = False
+    cut: "Cut | None" = None
+    is_cut_tuned: bool = False
+    is_pull: bool = False
 
 
 class ProjectFile:
     """Hold `locked(path)` from making one of these until it is saved."""
 
-    def __init__(self, path: Path, known: Written | None = None) -> None:
-        """`known` is an earlier one's `written`, which saves reading that record again."""
-        if path.suffix.lower() != ".svp":
-            raise DescantError(f"a project's name ends in .svp, and {path.name} does not")
-        self.path = path
-        self.data = self._read()
-        self._records = Records(path)
-        self.written = known if known and self._records.ends_with(known.record) else None
-        # The build that wrote these very bytes, if nothing has saved the project since.
-        self.writer = self._find_writer()
+    def __init__(self, path: Path, data: bytes | None, song: Path, text: str) -> None:
+        """`song` is the file that the text is from, or is to be saved in."""
+        self.path, self.data = path, data
+        self.lineage = Lineage(path, self.data, song, text)
+        self._cuts_forgotten = 0
 
     @property
     def is_saved_elsewhere(self) -> bool:
-        return self.data is not None and self.writer is None
-
-    def _find_writer(self) -> Build | None:
-        if self.written and self.written.data == self.data:
-            return self.written.build
-        number = None if self.data is None else self._records.writer_of(self.data)
-        return None if number is None else self._build(number)
-
-    def _read(self) -> bytes | None:
-        with files.explained(f"write {self.path}"):
-            if not self.path.exists():
-                return None
-            if not self.path.is_file():
-                raise DescantError(f"can't write {self.path}: it is not a regular file")
-        try:
-            return files.read(self.path, document.MAX_PROJECT_BYTES)
-        except DescantError as problem:
-            raise DescantError(f"{self.path}: {problem}") from None
-
-    def _build(self, number: int) -> Build | None:
-        record = self._records.read(number)
-        return (record and history.from_json({**record, "number": number})) or None
+        writer = self.lineage.writer
+        return self.data is not None and not (writer and writer.head and writer.head.is_ours)
 
     @cached_property
-    def newest(self) -> Build | None:
-        """None if that record is damaged: an older one would take its edits for the project's."""
-        numbers = self._records.numbers
-        if self.writer and self.writer.number == numbers[0]:
-            return self.writer
-        return self._build(numbers[0]) if numbers else None
+    def _aside(self) -> Shelf:
+        return records.shelf_of(self.path, _ASIDE)
 
-    def was_built_from(self, text: str) -> bool:
-        builds = (self._build(number) for number in self._records.numbers[:20])
-        return any(build and build.text == text for build in builds)
+    @property
+    def has_cuts(self) -> bool:
+        return bool(self._aside.entries)
 
-    def ancestor(self, held: State) -> Build | None:
-        newest = self.newest
-        return self.writer or (newest and history.ancestor_of(held, newest, self._build))
+    def _cuts_for(self, record: Record | None) -> list[Entry]:
+        """The newest first. A record from under another name brings those that lie with it."""
+        entries = self._aside.entries
+        if record and record.entry.folder != self.lineage.shelf.folder:
+            entries = Shelf(record.entry.folder.with_suffix(f".{_ASIDE}")).entries + entries
+        return sorted({entry.name: entry for entry in entries}.values(), reverse=True)
 
-    def save(
-        self,
-        data: bytes,
-        text: str,
-        base: State,
-        parent: Build | None,
-        *,
-        is_plain: bool = False,
-        marks: Marks = NO_MARKS,
-        loses_work: bool = False,
-    ) -> Path | None:
+    def cuts(self, record: Record | None) -> Mapping[str, "Cut"]:
+        from descant.merge.aside import cut_from
+
+        parts = {entry.name: Stored(entry).part("cut") for entry in self._cuts_for(record)}
+        return {name: cut_from(part) for name, part in parts.items() if part}
+
+    def save(self, saving: Saving) -> Path | None:
         """Returns the backup, which is kept of whatever was saved elsewhere or loses something."""
-        changed, backup = data != self.data, None
-        newest = self.newest
-        if changed and self.data is not None and (loses_work or self.is_saved_elsewhere):
+        changed, backup = saving.data != self.data, None
+        if changed and self.data is not None and (saving.loses_work or self.is_saved_elsewhere):
             backup = back_up(self.path, self.data)
-        # The record goes first. If the save is then cut off, the project is known as an older one.
-        is_known = newest and newest is parent and (newest.text, newest.base) == (text, base)
-        if changed or not is_known or (is_plain and self.writer is None):
-            build = Build(
-                0, parent and parent.number, text, base, is_plain, marks, self.is_saved_elsewhere
-            )
-            is_ours = changed or is_plain or self.writer is not None
-            record = self._records.add(history.as_json(build), data if is_ours else None)
-            build = build._replace(number=self._records.numbers[0])
-            self.written = Written(record, build, data) if is_ours else None
+        # What it sets aside and its record go first. If the save is then cut off, the project is
+        # known as an older one.
+        for entry in self._cuts_for(saving.parent):
+            self._aside.adopt(entry)
+        if changed and saving.cut and any(saving.cut):
+            self._set_aside(saving.cut, saving)
+        if changed or not self._is_recorded(saving):
+            self._record(saving)
         if changed:
-            if self._read() != self.data:
+            if read_project_bytes(self.path) != self.data:
                 raise SavedMeanwhile(
                     f"{self.path} was saved by another program just now. Try again"
                 )
-            files.save(self.path, data)
+            files.save(self.path, saving.data)
         return backup
+
+    def afterword(self, saving: Saving, backup: Path | None) -> list[str]:
+        """What the user should know of a save that was just made."""
+        remarks = []
+        if backup and saving.loses_work:
+            number = next(each.number for each in backups_of(self.path) if each.path == backup)
+            command = command_line("descant", "restore", self.path, number)
+            remarks.append(f"To get back the project as it was before: {command}")
+        if self._cuts_forgotten:
+            entries, megabytes = TUNED_CUTS_KEPT
+            bound = f"{entries} cuts or {megabytes} MB"
+            remarks.append(f"The oldest tuning that was set aside is let go, past {bound}.")
+        return remarks
+
+    def begin_line(self, build: Build) -> None:
+        """Record a song that was made from the project, and descends from no other."""
+        assert self.data is not None
+        self._record(Saving(self.data, build, None, {}))
+
+    def _is_recorded(self, saving: Saving) -> bool:
+        parent = saving.parent
+        if not (parent and parent.head and parent.build and self.lineage.is_of_this_song(parent)):
+            return False
+        if parent is not self.lineage.newest or (saving.is_plain and self.is_saved_elsewhere):
+            return False
+        return history.as_json(parent.build) == history.as_json(saving.build)
+
+    def _record(self, saving: Saving) -> None:
+        lineage, parent = self.lineage, saving.parent
+        head = Head(
+            lineage.song_name,
+            records.short_digest(saving.build.text.encode(errors="replace")),
+            parent.entry.name if parent else None,
+            parent.line if parent else None,
+            saving.marks,
+            lineage.digest,
+            saving.data != self.data or saving.is_plain or not self.is_saved_elsewhere,
+            saving.is_plain,
+            saving.is_pull,
+        )
+        parts = {"head": head._asdict(), "build": history.as_json(saving.build)}
+        tag, shelf = records.short_digest(saving.data), lineage.shelf
+        shelf.add(tag, parts, after=parent.entry.number if parent else 0)
+        shelf.prune(shelf.entries, BUILDS_KEPT)
+
+    def _set_aside(self, cut: "Cut", saving: Saving) -> None:
+        from descant.merge.aside import cut_as_json
+
+        shelf, tag = self._aside, _TUNED if saving.is_cut_tuned else _UNTUNED
+        shelf.add(tag, {"cut": cut_as_json(cut)})
+        alike = [entry for entry in shelf.entries if entry.tag.startswith(tag)]
+        forgotten = shelf.prune(alike, TUNED_CUTS_KEPT if tag == _TUNED else _OTHER_CUTS_KEPT)
+        self._cuts_forgotten = forgotten if tag == _TUNED else 0
+
+
+def read_project_bytes(path: Path) -> bytes | None:
+    """None if there is no such file yet."""
+    if path.suffix.lower() != ".svp":
+        raise DescantError(f"a project's name ends in .svp, and {path.name} does not")
+    with files.explained(f"write {path}"):
+        if not path.exists():
+            return None
+        if not path.is_file():
+            raise DescantError(f"can't write {path}: it is not a regular file")
+    try:
+        return files.read(path, document.MAX_PROJECT_BYTES)
+    except DescantError as problem:
+        raise DescantError(f"{path}: {problem}") from None

@@ -4,29 +4,43 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.backing import band_path
-from descant.actions.building import backing_for, compile_song
-from descant.actions.checking import Checked, check
-from descant.actions.project_file import ProjectFile
+from descant.actions import build_report
+from descant.actions.backing import Backing
+from descant.actions.checking import Checked, check, check_file, without_errors
+from descant.actions.compiling import backing_for, compile_song
+from descant.actions.project_file import ProjectFile, Saving, read_project_bytes
 from descant.actions.song_files import diff_of
-from descant.actions.updating import Update, changes_in_words, plan_update
-from descant.host import files
+from descant.actions.unsaved import Draft
+from descant.actions.updating import Update, Updater
 from descant.host.backups import back_up
 from descant.host.config import Config
 from descant.host.locks import locked
 from descant.ide.song_edits import change_setting, find_section
 from descant.language.analysis import analyse
+from descant.merge.anchoring import agreed, with_anchors_of
+from descant.merge.aside import Aside
+from descant.merge.drift import bar_order
+from descant.merge.outcome import Choices
 from descant.merge.settings import distinct_tempos, meters_in_words
-from descant.merge.state import Part, State, Sung, state_of_project, state_of_song
-from descant.merge.three_way import agreed
-from descant.notate.rewrite import NewVoice, NoteChange, Wanted, rewritten
-from descant.source import limits
+from descant.merge.state import (
+    BAND_ENDING,
+    Part,
+    State,
+    Sung,
+    state_of_project,
+    state_of_song,
+    state_within_limits,
+)
+from descant.merge.three_way import Merged, Sides, merge
+from descant.notate.rewrite import NewVoice, NoteChange, Wanted, rearranged, rewritten
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
 from descant.source.wording import bar_list, count, quoted
+from descant.svp import document
 from descant.svp.blicks import to_beats
 
 _MOST_SHOWN = 10
+_PROJECT_WINS = Choices("project")
 
 
 class Pulled(NamedTuple):
@@ -37,84 +51,133 @@ class Pulled(NamedTuple):
     backup: Path | None = None
 
 
-def pull(checked: Checked, project: Path, config: Config, *, dry_run: bool = False) -> Pulled:
+def pull(
+    song: Path, project: Path, config: Config, *, encoding: str | None = None, dry_run: bool = False
+) -> Pulled:
     """Where both were changed in one place, the project's version is taken."""
-    with locked(project):
-        file = ProjectFile(project)
-        if file.data is None:
-            raise DescantError(f"there is no project {project} to pull from")
-        newest = file.newest
-        had_band = newest and any(p.key == band_path(project).name for p in newest.base.parts)
-        backing = backing_for(checked, project) if had_band else None
-        compiled = compile_song(checked, project.parent, backing)
-        song = state_of_song(checked.analysis.score, compiled)
-        update = plan_update(file, song, compiled.as_json(), "project")
-        held = state_of_project(update.project)
-        remarks = _remarks(update)
-        new_tracks = _new_tracks(update, held, remarks)
-        old_text, text = (
-            checked.source.decoded.text,
-            _caught_up(checked, update, held, new_tracks, remarks),
-        )
+    with locked(song, project):
+        checked = without_errors(check_file(song, config, encoding=encoding))
+        updater, backing = _updater_for(checked, project)
+        update = updater.plan(_PROJECT_WINS)
+        if update.findings.has_unexplained_loss:
+            raise DescantError(build_report.refusal_by_check(project, update, updater.held))
+        held = state_of_project(update.project) if update.is_changed else updater.held
+        remarks = _remarks(update, updater)
+        after, base = _caught_up(checked, update, held, config, backing, project, remarks)
+        old_text, text = checked.source.decoded.text, after.source.decoded.text
         # A conflict over what no text can say, such as a drawn curve, is settled by the record.
         if text == old_text and not update.merged.outcome.conflicts:
             return Pulled(checked, "", remarks)
-        after = check(checked.source.with_text(text), config)
-        base = _base(after, checked, update, held, new_tracks, project.parent)
-        if update.data != file.data:
-            changes = changes_in_words(update.merged.outcome)
+        if update.is_changed:
+            changes = build_report.changes_in_words(update.merged.outcome)
             remarks.append(f"The text's own edits go into {project.name} too: {changes}.")
-        remarks += update.merged.outcome.remarks
+        remarks += build_report.on_tuning(update, updater.held)
+        pulled = Pulled(after, diff_of(old_text, text), remarks)
         if dry_run:
-            return Pulled(after, diff_of(old_text, text), remarks)
-
-        writes_band = backing if update.data != file.data else None
-        if writes_band:
-            writes_band.render()
-        backup, path = None, after.source.path
-        if text != old_text:
-            backup = back_up(path, files.read(path, limits.MAX_TEXT_BYTES))
-            # The song goes first: cut off here, both sides hold the same change, which merges.
-            after.source.save()
-        loses_work = update.merged.outcome.has_losses
-        file.save(
-            update.data, text, base, update.ancestor, marks=update.marks, loses_work=loses_work
-        )
-        if writes_band:
-            writes_band.save()
-    return Pulled(after, diff_of(old_text, text), remarks, backup)
+            return pulled
+        saving = updater.saving(update, text, base)._replace(is_pull=True)
+        return _saved(pulled, updater.file, saving, backing if update.is_changed else None)
 
 
-def _remarks(update: Update) -> list[str]:
+def _updater_for(checked: Checked, path: Path) -> tuple[Updater, Backing | None]:
+    data, text = read_project_bytes(path), checked.source.decoded.text
+    if data is None:
+        raise DescantError(f"there is no project {path} to pull from")
+    project = document.load(data)
+    held = state_within_limits(project)
+    has_band = any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts)
+    backing = backing_for(checked, path) if has_band else None
+    compiled = compile_song(checked, path.parent, backing)
+    draft = Draft(text, state_of_song(checked.analysis.score, compiled))
+    file = ProjectFile(path, data, checked.source.path, text)
+    updater = Updater(file, draft, compiled, project, held)
+    if updater.is_another_song and any(part.notes for part in draft.song.parts):
+        raise DescantError(f"{path} holds another song, so nothing was pulled. Import it instead")
+    return updater, backing
+
+
+def _saved(pulled: Pulled, file: ProjectFile, saving: Saving, band: Backing | None) -> Pulled:
+    if band:
+        band.render()
+    source, backup = pulled.checked.source, None
+    if pulled.diff and source.stored is not None:
+        backup = back_up(source.path, source.stored)
+        # The song goes first: cut off here, both sides hold the same change, which merges.
+        source.save()
+    try:
+        afterword = file.afterword(saving, file.save(saving))
+        if band:
+            band.save()
+    except DescantError as problem:
+        if backup is None:
+            raise
+        raise DescantError(
+            f"{problem}. {source.path} was updated before that, and its old text is in {backup}. "
+            "Build it to finish"
+        ) from None
+    return pulled._replace(remarks=[*pulled.remarks, *afterword], backup=backup)
+
+
+def _remarks(update: Update, updater: Updater) -> list[str]:
     outcome = update.merged.outcome
     conflicts = list(dict.fromkeys(outcome.conflicts))
     remarks = [f"{conflict}. The project's stands." for conflict in conflicts[:_MOST_SHOWN]]
     if more := conflicts[_MOST_SHOWN:]:
         remarks.append(f"So it does in {count(len(more), 'more place')}.")
-    if outcome.behind and update.ancestor is None:
+    if outcome.behind and updater.base is None:
         remarks.append("There was no record of which is the newer, so every note is the project's.")
     if outcome.behind:
         where = bar_list(each.bar for each in outcome.behind)
         remarks.insert(
             0, f"{count(len(outcome.behind), 'note')} changed in the project, in {where}."
         )
-    elif update.is_stale:
+    elif update.is_changed and updater.is_stale:
         remarks.append(
             "The project was saved over a newer build. Build again to bring it up to date."
         )
+    if updater.is_unsaved_elsewhere:
+        remarks.append(build_report.UNSAVED)
     remarks += [
         f"A group that overlaps others on {quoted(name)} stays out of the text."
         for name in outcome.layered_tracks
     ]
     if outcome.is_meter_behind:
-        meters = meters_in_words(update.held)
+        meters = meters_in_words(updater.held)
         remarks.append(f"The project's meter, {meters}, stays out of the text.")
     return remarks
 
 
-def _new_tracks(update: Update, held: State, remarks: list[str]) -> list[Part]:
+def _caught_up(
+    checked: Checked,
+    update: Update,
+    held: State,
+    config: Config,
+    backing: Backing | None,
+    path: Path,
+    remarks: list[str],
+) -> tuple[Checked, State]:
+    """The song with the project's changes, and how it then lies in the project."""
+    merged = update.merged
+    # Sections go first, so that music that was moved stays under its own heading.
+    order = bar_order(merged.base, held) if merged.outcome.behind else None
+    text = rearranged(checked.analysis, order) if order else checked.source.decoded.text
+    if text != checked.source.decoded.text:
+        checked = check(checked.source.with_text(text), config)
+        compiled = compile_song(checked, path.parent, backing)
+        song = state_of_song(checked.analysis.score, compiled)
+        sides = Sides(held, with_anchors_of(merged.base, song), song, compiled.frame)
+        merged = merge(document.copied(update.project), sides, _PROJECT_WINS, Aside())
+    new_tracks = _new_tracks(merged, held, remarks)
+    text = _with_their_notes(checked, merged, held, new_tracks, remarks)
+    if text == checked.source.decoded.text and not merged.outcome.behind:
+        return checked, merged.base
+    after = check(checked.source.with_text(text), config)
+    return after, _base(after, merged, held, new_tracks, path.parent)
+
+
+def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[Part]:
     found = []
-    for part in (held.parts[index] for index in update.merged.own_tracks):
+    for part in (held.parts[index] for index in merged.own_tracks):
         if part.is_audio:
             continue
         name = quoted(part.facts["name"])
@@ -131,12 +194,12 @@ def _wanted(note: Sung) -> Wanted:
     return Wanted(to_beats(max(note.onset, 0)), to_beats(note.end), note.pitch, note.lyric)
 
 
-def _caught_up(
-    checked: Checked, update: Update, held: State, new_tracks: Sequence[Part], remarks: list[str]
+def _with_their_notes(
+    checked: Checked, merged: Merged, held: State, new_tracks: Sequence[Part], remarks: list[str]
 ) -> str:
-    analysis, outcome = checked.analysis, update.merged.outcome
+    analysis, outcome = checked.analysis, merged.outcome
     changes: dict[str, list[NoteChange]] = {}
-    for part, note, wanted, _ in outcome.behind:
+    for part, note, wanted, *_ in outcome.behind:
         change = NoteChange(note, wanted and _wanted(wanted))
         changes.setdefault(analysis.score.voices[part].name, []).append(change)
     voices = [
@@ -166,19 +229,24 @@ def _caught_up(
 
 def _base(
     after: Checked,
-    before: Checked,
-    update: Update,
+    merged: Merged,
     held: State,
     new_tracks: Sequence[Part],
     folder: Path,
 ) -> State:
     """The new text, with the project's exact timing as its tuning."""
     song = state_of_song(after.analysis.score, compile_song(after, folder))
-    known = {part.key: part for part in update.merged.base.parts if not part.is_audio}
+    known = {part.key: part for part in merged.base.parts if not part.is_audio}
     voices = [part for part in song.parts if not part.is_audio]
     fresh = iter(new_tracks)
-    clues = [(known.get(part.key) or next(fresh)).clue for part in voices]
-    parts = [part._replace(clue=clue) for part, clue in zip(voices, clues, strict=True)]
-    parts += update.merged.base.parts[len(before.analysis.score.voices) :]
+    olds = [known.get(part.key) or next(fresh) for part in voices]
+    clues = [old.clue for old in olds]
+    parts = [
+        part._replace(clue=old.clue, doubts=old.doubts)
+        for part, old in zip(voices, olds, strict=True)
+    ]
+    parts += [part for part in merged.base.parts if part.is_audio]
     tracks = {number: clue.position for number, clue in enumerate(clues) if clue.position >= 0}
-    return agreed(song._replace(parts=parts), held, tracks)
+    taken = {part.clue.name for part in new_tracks}
+    own_tracks = tuple(name for name in merged.base.own_tracks if name not in taken)
+    return agreed(song._replace(parts=parts, own_tracks=own_tracks), held, tracks)

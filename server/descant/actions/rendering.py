@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.backing import BAND_ENDING
 from descant.actions.building import WouldOverwrite
 from descant.actions.previewing import Preview
+from descant.host.locks import locked
 from descant.host.outputs import Output
+from descant.merge.state import BAND_ENDING
 from descant.source.diagnostics import DescantError
 
 SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
@@ -35,8 +36,9 @@ class Destination:
 
     def save(self, data: bytes) -> Saved:
         output = self._output
-        backup = output.back_up() if output.is_in_the_way_of(data) else None
-        return Saved(output.path, output.save(data), backup)
+        with locked(output.path, create=True):
+            backup = output.back_up() if output.is_in_the_way_of(data) else None
+            return Saved(output.path, output.save(data), backup)
 
 
 def _is_same_file(one: Path, other: Path) -> bool:

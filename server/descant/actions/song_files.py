@@ -4,9 +4,9 @@ import difflib
 import stat
 from pathlib import Path
 
-from descant.actions.building import Built, WouldOverwrite, build
+from descant.actions.building import Built, Manner, WouldOverwrite, build
 from descant.actions.checking import Checked, Source
-from descant.actions.project_file import ProjectFile
+from descant.actions.lineage import Lineage
 from descant.host import files
 from descant.host.backups import back_up
 from descant.host.locks import locked
@@ -30,21 +30,25 @@ def song_and_project(named: str) -> tuple[str, str]:
 def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Built, Path | None]:
     """Also returns the backup of the song that this one replaced, if any."""
     song = checked.source
-    with locked(song.path, create=True), files.explained(f"write {song.path}"):
+    with locked(song.path, project, create=True), files.explained(f"write {song.path}"):
         old = Source.of_file(song.path) if song.path.exists() else None
         is_new = old is None or old.decoded.text != song.decoded.text
-        if old and is_new and not (force or ProjectFile(project).was_built_from(old.decoded.text)):
+        if old and is_new and not (force or _was_built(old, project)):
             raise WouldOverwrite(f"{song.path} holds text that was never built, so it is kept")
         # The project is saved first, and must not get ahead of a song that can't follow.
         if old and is_new and not song.path.stat().st_mode & stat.S_IWUSR:
             raise DescantError(f"can't write {song.path}: it is read-only")
         backup = None
-        built = build(checked, project, force=force)
+        built = build(song.path, project, lambda: checked, Manner(force=force))
         if old and is_new:
             backup = back_up(song.path, files.read(song.path, limits.MAX_TEXT_BYTES))
         if is_new:
             song.save()
     return built, backup
+
+
+def _was_built(song: Source, project: Path) -> bool:
+    return Lineage(project, None, song.path, song.decoded.text).has_record_of_text()
 
 
 def diff_of(old: str, new: str) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from descant.host import files
+from descant.host.locks import locked
 from descant.notate.values import free_text
 from descant.source.diagnostics import DescantError
 
@@ -32,9 +33,10 @@ def song_path(name: Path) -> Path:
 
 def new_song(name: Path) -> Path:
     path = song_path(name)
-    with files.explained(f"write {path}"):
-        if path.exists() or path.is_symlink():
-            raise DescantError(f"{path} exists already")
     title = " ".join(path.stem.encode(errors="replace").decode().split())
-    files.save(path, _STARTER.format(title=free_text(title)).encode())
+    with locked(path, create=True):
+        with files.explained(f"write {path}"):
+            if path.exists() or path.is_symlink():
+                raise DescantError(f"{path} exists already")
+        files.save(path, _STARTER.format(title=free_text(title)).encode())
     return path

@@ -1,119 +1,144 @@
-"""Merges a song into a project that holds work of its own. Nothing here writes."""
+"""Merges a song into a project that holds work of its own, and checks the result in memory."""
 
+from functools import cache, cached_property
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from descant.actions.project_file import InConflict, ProjectFile
-from descant.merge import history
-from descant.merge.comparison import compare
-from descant.merge.history import NO_MARKS, Build, Marks
-from descant.merge.outcome import Conflict, Outcome, Winner, note_in_bar
-from descant.merge.settings import meters_in_words
-from descant.merge.state import State, state_of_project
-from descant.merge.three_way import Merged, merge
-from descant.source.wording import bar_list, count, listed
+from descant.actions.lineage import Record
+from descant.actions.project_file import ProjectFile, Saving
+from descant.actions.unsaved import Draft
+from descant.audit.comparing import Findings, Intended, audit
+from descant.merge.aside import Aside
+from descant.merge.drift import as_the_project_had
+from descant.merge.history import Build
+from descant.merge.kinship import are_related
+from descant.merge.marks import Marks, marks_between
+from descant.merge.outcome import Choices
+from descant.merge.state import State
+from descant.merge.three_way import Merged, Sides, merge
+from descant.source.file_names import as_file_name
 from descant.svp import document
 from descant.svp.shapes import Json
+from descant.svp.writer import NewProject
 
-_MOST_SHOWN = 10
+_OVERRULED_BLINDLY = (
+    "With no record, every note is the text's, even one that was changed in the project."
+)
 
 
 class Update(NamedTuple):
+    """One way to merge."""
+
     project: Json
-    # The file's own bytes, if nothing in it changed.
-    data: bytes
     merged: Merged
-    ancestor: Build | None
-    # The project was saved from an older build than the last.
-    is_stale: bool
-    marks: Marks
-    held: State
+    findings: Findings
+    is_changed: bool
 
-
-def plan_update(file: ProjectFile, song: State, compiled: Json, winner: Winner) -> Update:
-    assert file.data is not None
-    project = document.load(file.data)
-    held = state_of_project(project)
-    ancestor, newest = file.ancestor(held), file.newest
-    base = ancestor.base if ancestor else song
-    if ancestor is None and winner == "text":
-        base = song._replace(
-            parts=[part._replace(facts=_only_names(part.facts), curves={}) for part in song.parts]
+    @property
+    def loses_work(self) -> bool:
+        """Something that the project had will be only in a backup."""
+        findings = self.findings
+        return bool(
+            self.merged.outcome.losses or findings.cut_short or findings.has_unexplained_loss
         )
-    merged = merge(project, held, base, song, compiled, winner)
-    is_stale = bool(ancestor and newest and ancestor.number != newest.number)
-    now = state_of_project(project)
-    if now == held and document.dump(project) == document.dump(document.load(file.data)):
-        return Update(project, file.data, merged, ancestor, False, NO_MARKS, held)
-    marks = history.marks_between(held, now)
-    # In a large project, a state takes more memory than the bytes that are about to be made.
-    del now
-    data = document.dump_over(project, file.data)
-    return Update(project, data, merged, ancestor, is_stale, marks, held)
 
 
-def _only_names(facts: Json) -> Json:
-    return {name: value for name, value in facts.items() if name in ("name", "recording")}
+class Updater:
+    """Reads a project once, and merges a text into copies of it."""
 
+    def __init__(
+        self, file: ProjectFile, draft: Draft, compiled: NewProject, project: Json, held: State
+    ) -> None:
+        self.file, self.draft, self._frame = file, draft, compiled.frame
+        self._project, self.held = project, held
+        self.record: Record | None = file.lineage.ancestor(held, draft.song)
+        self._last = self.record.build if self.record else None
+        # None if nothing says which side changed.
+        self.base = draft.base_in(self._last) if self._last else None
+        self._cuts = cache(lambda: file.cuts(self.record))
 
-def is_another_song(update: Update) -> bool:
-    """With no record, and hardly a note in common."""
-    outcome = update.merged.outcome
-    notes = sum(len(part.notes) for part in outcome.song.parts)
-    return (
-        update.ancestor is None
-        and 2 * (outcome.counts["added"] + outcome.counts["changed"]) > notes
-    )
+    @property
+    def is_another_song(self) -> bool:
+        return self.record is None and not are_related(self.draft.song.parts, self.held.parts)
 
+    @property
+    def is_stale(self) -> bool:
+        """The project is from before the last build of this song."""
+        record = self.record
+        return bool(record and self.file.lineage.has_later_build(record))
 
-def refuse_conflicts(file: ProjectFile, update: Update) -> None:
-    outcome = update.merged.outcome
-    if outcome.conflicts:
-        why, conflicts = "and the text were both changed in the same place", outcome.conflicts
-    elif update.ancestor is None and outcome.behind:
-        why = "differs from the text, and there is no record of which is the newer"
-        conflicts = _differences(outcome)
-    else:
-        return
-    lines = [f"  {conflict}" for conflict in dict.fromkeys(conflicts)]
-    lines[_MOST_SHOWN:] = [f"  and {len(lines) - _MOST_SHOWN:,} more"] * (len(lines) > _MOST_SHOWN)
-    raise InConflict("\n".join([f"{file.path} {why}, so it is left as it is:", *lines]))
+    @property
+    def is_unsaved_elsewhere(self) -> bool:
+        """The project has edits from an editor's text, and this is the file's."""
+        last = self._last
+        if not (last and last.other) or self.draft.is_from_editor:
+            return False
+        return self.draft.is_the_other(last) != last.other.is_in_editor
 
-
-def _differences(outcome: Outcome) -> list[Conflict]:
-    song = outcome.song
-    return [
-        Conflict(
-            f"Bar {bar}, {song.parts[part].facts['name']}",
-            note_in_bar(None if note is None else song.parts[part].notes[note], song),
-            note_in_bar(wanted, song),
+    def plan(self, choices: Choices) -> Update:
+        last, base = self._last, self.base or self._guessed_base(choices)
+        if self._is_titled_by_its_file(base):
+            base = base._replace(render_name=self.draft.song.render_name)
+        aside = Aside(self._cuts, last.returned, last.words) if last else Aside(self._cuts)
+        project = document.copied(self._project)
+        merged = merge(
+            project, Sides(self.held, base, self.draft.song, self._frame), choices, aside
         )
-        for part, note, wanted, bar in sorted(outcome.behind, key=lambda each: each.bar)
-    ]
+        outcome = merged.outcome
+        if outcome.unsettled or project == self._project:
+            return Update(project, merged, Findings([], [], [], []), is_changed=False)
+        intended = Intended(outcome.note_changes, outcome.track_changes)
+        findings = audit(self._project, project, merged.cut.as_project(), intended)
+        return Update(project, merged, findings, is_changed=True)
 
+    def _is_titled_by_its_file(self, base: State) -> bool:
+        """Then a new title comes from a rename, and is no edit of the text."""
+        head = self.record.head if self.record else None
+        names = [head.song, self.file.lineage.song_name] if head else []
+        titles = [base.render_name, self.draft.song.render_name]
+        return titles == [as_file_name(PurePosixPath(name).stem) for name in names]
 
-def changes_in_words(outcome: Outcome) -> str:
-    done = [f"{count(number, 'note')} {what}" for what, number in outcome.counts.items() if number]
-    return listed(done) if done else "no note changed"
+    def _guessed_base(self, choices: Choices) -> State:
+        from descant.merge import anchoring
 
+        guess = anchoring.project_as_base if choices.overrules else anchoring.text_as_base
+        return guess(self.draft.song, self._project, self.held)
 
-def remarks_on(update: Update) -> list[str]:
-    outcome = update.merged.outcome
-    remarks = list(outcome.remarks)
-    if update.is_stale:
-        stale = "The project was saved over a newer build, so the text's edits are applied again."
-        remarks.insert(0, f"{stale} Reopen it in Synthesizer V to see them.")
-    if outcome.behind:
-        where = bar_list(each.bar for each in outcome.behind)
-        remarks.append(
-            f"The text is behind: {count(len(outcome.behind), 'note')} changed in the project, in "
-            f"{where}. `descant pull` writes that into the text."
+    @cached_property
+    def forced(self) -> Update:
+        """The text wins its conflicts, and only if it has none does it win everywhere."""
+        overruling = Choices("text", overrules=True)
+        if self.base is None:
+            update = self.plan(overruling)
+            if any(update.merged.outcome.counts.values()):
+                update.merged.outcome.say(_OVERRULED_BLINDLY)
+            return update
+        update = self.plan(Choices("text"))
+        outcome = update.merged.outcome
+        has_doubts = any(part.doubts for part in update.merged.base.parts)
+        is_behind = outcome.behind or outcome.is_tempo_behind or outcome.is_meter_behind
+        return (
+            self.plan(overruling) if (is_behind or has_doubts) and not outcome.conflicts else update
         )
-    if outcome.is_tempo_behind and update.ancestor:
-        remarks.append("The text is behind: the tempo was changed in the project, and stays so.")
-    if outcome.is_meter_behind:
-        remarks.append(f"The project's own meter stays: {meters_in_words(update.held)}.")
-    if update.ancestor is None and outcome.winner is None:
-        lines = compare(outcome.song, update.held)
-        remarks += ["There was no record of this project, so it stays as it is:"] * bool(lines)
-        remarks += [f"  {line}" for line in lines[:_MOST_SHOWN]]
-    return remarks
+
+    def saving(self, update: Update, text: str, base: State) -> Saving:
+        """For a text that now agrees with the updated project as `base` says."""
+        file, merged = self.file, update.merged
+        assert file.data is not None
+        build = Build(text, base, self.draft.other_after(self._last), merged.returned, merged.words)
+        marks: Marks = {}
+        if self._last:
+            marks = marks_between(
+                *as_the_project_had(self._last.base, merged.base, merged.outcome.behind)
+            )
+        if not update.is_changed:
+            return Saving(file.data, build, self.record, marks)
+        return Saving(
+            document.dump_over(update.project, file.data),
+            build,
+            self.record,
+            marks,
+            loses_work=update.loses_work,
+            cut=merged.cut,
+            is_cut_tuned=bool(update.findings.set_aside or merged.cut.shells),
+        )

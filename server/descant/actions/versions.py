@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from descant.actions.building import compile_song
 from descant.actions.checking import Source, check
+from descant.actions.compiling import compile_song
 from descant.host import files
 from descant.host.backups import back_up, backups_of
 from descant.host.config import Config
 from descant.host.locks import locked
 from descant.merge.comparison import compare
-from descant.merge.state import Part, State, state_of_project, state_of_song
+from descant.merge.state import BAND_ENDING, Part, State, state_of_song, state_within_limits
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
 from descant.source.wording import listed
@@ -25,7 +25,7 @@ def state_of_file(path: Path, config: Config, name: Path | None = None) -> State
         if not data:
             return None
         if name.suffix.lower() == ".svp":
-            return state_of_project(document.load(data))
+            return state_within_limits(document.load(data))
         checked = check(Source(decode(data), name), config, band=False)
     except DescantError as problem:
         raise DescantError(f"{name}: {problem}") from None
@@ -45,7 +45,7 @@ def differences(old: State | None, new: State | None) -> list[str]:
     if bool(before.sections) != bool(after.sections):
         # A song has its band as a style, which can't be compared with a project's audio.
         before, after = (
-            state._replace(parts=[p for p in state.parts if not p.key.endswith(".band.wav")])
+            state._replace(parts=[p for p in state.parts if not p.key.endswith(BAND_ENDING)])
             for state in (before, after)
         )
     if not (before.sections and after.sections):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from descant.actions.project_file import ProjectFile
 from descant.host.watch import Watcher
 from descant.language.reuse.reuser import Reuser
 
@@ -24,7 +23,6 @@ class WatchedSong:
         self.path = path
         self.reuser = Reuser()
         self._watcher = watcher
-        self._project: ProjectFile | None = None
         self._text = ""
 
     def confirm(self, text: str | None) -> None:
@@ -36,10 +34,6 @@ class WatchedSong:
     def try_again(self) -> SavedAgain:
         self._watcher.repeat(self.path)
         return SavedAgain()
-
-    def project_file(self, path: Path) -> ProjectFile:
-        self._project = ProjectFile(path, self._project.written if self._project else None)
-        return self._project
 
 
 def patience(before: str, now: str | None) -> float:

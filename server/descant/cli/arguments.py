@@ -78,9 +78,11 @@ def make_parser() -> argparse.ArgumentParser:
     build.add_argument("-o", "--output", metavar="OUT", help=outputs)
     _add_flag(build, "--watch", "build again whenever a song is saved")
     _add_flag(build, "--open", "open the project with the system's program for .svp")
-    _add_flag(
-        build, "--force", "let the text win over changes made in the project, keeping a backup"
-    )
+    text = "let the text win its conflicts, or with none, every change made in the project"
+    _add_flag(build, "--force", text)
+    for side in ("text", "project"):
+        text = f"settle the conflicts in these bars for the {side}: 7, 3-5,9 or all"
+        build.add_argument(f"--take-{side}", metavar="BARS", type=_conflict_bars, help=text)
     _add_flag(build, "--dry-run", "show what would change, and write nothing")
     _add_flag(build, "--no-band", "leave out the band that `style:` asks for")
     text = "play the band with this SoundFont (.sf2)"
@@ -300,6 +302,19 @@ def _port(text: str) -> int:
     if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**16):
         raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
     return int(text)
+
+
+def _conflict_bars(written: str) -> list[int]:
+    """Empty for `all`."""
+    if written.lower() == "all":
+        return []
+    bars: set[int] = set()
+    for piece in written.split(","):
+        found = re.fullmatch(r" *([1-9][0-9]{0,4})(?:-([1-9][0-9]{0,4}))? *", piece)
+        if not found or int(found[2] or found[1]) < int(found[1]):
+            raise argparse.ArgumentTypeError(f"{quoted(written)} is not like 7, 3-5,9 or all")
+        bars.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+    return sorted(bars)
 
 
 def _file_name(text: str) -> Path:

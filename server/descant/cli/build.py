@@ -2,15 +2,16 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from descant.actions import exporting
 from descant.actions.build_summary import summary_of
-from descant.actions.building import WouldOverwrite, build
-from descant.actions.project_file import InConflict, ProjectFile, SavedMeanwhile
+from descant.actions.building import Manner, WouldOverwrite, build
+from descant.actions.checking import Checked, SongHasErrors
+from descant.actions.project_file import InConflict, SavedMeanwhile
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.cli.inputs import config_for, song_or_cover, songs_in
@@ -20,6 +21,7 @@ from descant.source.display import command_line
 
 if TYPE_CHECKING:
     from descant.actions.watching import WatchedSong
+    from descant.merge.outcome import Side
 
 
 def run(options: Namespace) -> int:
@@ -49,7 +51,7 @@ def _watch(projects: dict[Path, Path], config: Config, options: Namespace) -> No
     for song in watch.songs.values():
         build_saved(song)
     # Tuning that is saved while watching was never agreed to be replaced.
-    options.force = False
+    options.force, options.take_text, options.take_project = False, None, None
     output.remark("Watching for changes. Press Ctrl+C to stop.")
     for song in watch.saves():
         build_saved(song)
@@ -83,42 +85,83 @@ def _build_one(
 ) -> bool:
     if os.path.realpath(song) == os.path.realpath(project):
         raise WrongCall(f"{song} would be written over itself; name another file with -o")
-    if watched and song.suffix.lower() != ".song":
-        watched.confirm(None)
-    reuser = watched.reuser if watched else None
-    if not (found := song_or_cover(song, config, options, band=not options.no_band, reuser=reuser)):
-        return False
-    checked, guesses = found
-    analysis = checked.analysis
-    if watched:
-        watched.confirm(checked.source.decoded.text)
-    shown_as = song.with_name(f"{song.name} as text") if checked.source.path != song else song
-    output.show(analysis.diagnostics, analysis.index, shown_as)
-    if not analysis.ok:
-        output.remark(f"{song}: {tally(analysis.diagnostics)}; nothing was written")
-        return False
+    guesses: list[str] = []
+
+    def read() -> Checked:
+        checked, remarks = _read(song, config, options, watched)
+        guesses.extend(remarks)
+        return checked
+
     try:
-        is_export = project.suffix.lower() in exporting.SUFFIXES
-        opening = watched.project_file if watched else ProjectFile
-        write = exporting.export if is_export else partial(build, opening=opening)
-        built = write(checked, project, force=options.force, dry_run=options.dry_run)
-        output.say(summary_of(checked, built, dry_run=options.dry_run))
+        if project.suffix.lower() in exporting.SUFFIXES:
+            built = exporting.export(read(), project, force=options.force, dry_run=options.dry_run)
+        else:
+            built = build(song, project, read, _manner(options))
+        output.say(summary_of(built, dry_run=options.dry_run))
         for remark in (*built.remarks, *guesses):
             output.say(f"  {remark}")
         if options.open and not options.dry_run:
             from descant.host.launch import open_in_its_program
 
             open_in_its_program(project)
+    except _Refused:
+        return False
+    except SongHasErrors as problem:
+        output.remark(f"{song}: {tally(problem.checked.analysis.diagnostics)}; nothing was written")
+        return False
     except DescantError as problem:
         if watched and isinstance(problem, SavedMeanwhile):
             raise watched.try_again() from None
         output.complain(str(problem))
-        if isinstance(problem, InConflict) and shown_as == song:
-            command = ["descant", "pull", str(song)]
-            command += ["--from", str(project)] * (project != song.with_suffix(".svp"))
-            output.remark(f"To take the project's version, run: {command_line(*command)}")
-            output.remark("To take the text's, build with --force. Either keeps a backup.")
-        elif isinstance(problem, WouldOverwrite):
-            output.remark("Build to another name with -o, or use --force, which keeps a backup.")
+        _advise(problem, song, project)
         return False
     return True
+
+
+class _Refused(Exception):
+    """The song could not be read, and the user has been told why."""
+
+
+def _read(
+    song: Path, config: Config, options: Namespace, watched: "WatchedSong | None"
+) -> tuple[Checked, Sequence[str]]:
+    """Shows the song's diagnostics too."""
+    if watched and song.suffix.lower() != ".song":
+        watched.confirm(None)
+    reuser = watched.reuser if watched else None
+    if not (found := song_or_cover(song, config, options, band=not options.no_band, reuser=reuser)):
+        raise _Refused
+    checked, _ = found
+    if watched:
+        watched.confirm(checked.source.decoded.text)
+    shown_as = song.with_name(f"{song.name} as text") if checked.source.path != song else song
+    output.show(checked.analysis.diagnostics, checked.analysis.index, shown_as)
+    return found
+
+
+def _manner(options: Namespace) -> Manner:
+    asked: dict[Side, Sequence[int] | None] = {
+        "text": options.take_text,
+        "project": options.take_project,
+    }
+    by_bar = {bar: side for side, bars in asked.items() for bar in bars or ()}
+    # No bars at all stand for every conflict.
+    elsewhere = [side for side, bars in asked.items() if bars is not None and not bars]
+    if elsewhere[1:] or len(by_bar) < sum(len(bars or ()) for bars in asked.values()):
+        raise WrongCall("--take-text and --take-project can't both settle one conflict")
+    return Manner(options.force, options.dry_run, by_bar, elsewhere[0] if elsewhere else None)
+
+
+def _advise(problem: DescantError, song: Path, project: Path) -> None:
+    if isinstance(problem, InConflict) and song.suffix.lower() == ".song":
+        command = ["descant", "pull", str(song)]
+        command += ["--from", str(project)] * (project != song.with_suffix(".svp"))
+        output.remark(f"To take the project's version, run: {command_line(*command)}")
+        output.remark("To take the text's, build with --force. Either keeps a backup.")
+        if problem.bars[1:]:
+            first, second, *_ = problem.bars
+            output.remark(
+                f"Or choose bar by bar, as in: --take-text {first} --take-project {second}"
+            )
+    elif isinstance(problem, WouldOverwrite):
+        output.remark("Build to another name with -o, or use --force, which keeps a backup.")

@@ -17,8 +17,7 @@ def run(options: Namespace) -> int:
     reports = []
     all_ok = True
     for song in songs_in(options.songs):
-        checked = check_file(song, config, encoding=options.encoding, hints=True)
-        checked, applied = _mended(checked, config) if options.fix else (checked, [])
+        checked, applied = _checked(song, config, options)
         analysis = checked.analysis
         all_ok = all_ok and analysis.ok
         if options.json:
@@ -34,12 +33,13 @@ def run(options: Namespace) -> int:
     return 0 if all_ok else 1
 
 
-def _mended(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
-    try:
-        return fix_file(checked, config)
-    except DescantError as problem:
-        output.complain(str(problem))
-        return checked, []
+def _checked(song: Path, config: Config, options: Namespace) -> tuple[Checked, list[Applied]]:
+    if options.fix:
+        try:
+            return fix_file(song, config, options.encoding)
+        except DescantError as problem:
+            output.complain(str(problem))
+    return check_file(song, config, encoding=options.encoding, hints=True), []
 
 
 def _tell(song: Path, checked: Checked, applied: list[Applied]) -> None:

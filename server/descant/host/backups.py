@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.host import files
-from descant.host.records import digest, folder_of
+from descant.host.records import digest, folder_of, keep_backups_out_of_git
 
 BACKUPS_KEPT = 30
 
@@ -42,7 +42,12 @@ def backups_of(path: Path) -> list[Backup]:
             if match := pattern.fullmatch(each.name):
                 made = "{} {}:{}:{}".format(*match.groups()[1:])
                 found.append(Backup(each, int(match[1]), made))
-    return sorted(found, key=lambda backup: -backup.number)
+    # Folders from two machines that were laid together can each have used a number.
+    listing: list[Backup] = []
+    for backup in sorted(found, key=lambda backup: (backup.number, backup.made)):
+        after = listing[-1].number if listing else 0
+        listing.append(backup._replace(number=max(backup.number, after + 1)))
+    return listing[::-1]
 
 
 def back_up(path: Path, data: bytes) -> Path:
@@ -55,6 +60,7 @@ def back_up(path: Path, data: bytes) -> Path:
     number = older[0].number + 1 if older else 1
     backup = _folder(path) / f"{stem}.{number}.{time.strftime('%Y-%m-%d_%H-%M-%S')}{suffix}"
     files.save(backup, data)
+    keep_backups_out_of_git(folder_of(path))
     for each in older[BACKUPS_KEPT - 1 :]:
         with suppress(OSError):
             each.path.unlink()

@@ -1,6 +1,7 @@
 """Reads files within a limit, and saves them whole or not at all."""
 
 import os
+import re
 import stat
 import sys
 import time
@@ -12,6 +13,9 @@ from descant.host.roots import may_reach
 from descant.source.diagnostics import DescantError
 from descant.source.wording import closest, did_you_mean
 
+# The folder that Descant keeps beside a project.
+STORE = ".descant"
+_DRAFT = re.compile(r"\.descant-[0-9a-f]{12}\.tmp")
 # Windows can't replace a file while an editor, an indexer or a virus scanner is reading it.
 _PAUSES_SECONDS = (0.01, 0.05, 0.2, 0.75) if sys.platform == "win32" else ()
 
@@ -80,6 +84,18 @@ def _replace(draft: Path, target: Path) -> None:
             return
         time.sleep(pause)
     draft.replace(target)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed save left in a folder or its store. Call it with the folder locked."""
+    places = [folder]
+    with suppress(OSError):
+        places += [folder / STORE, *(each for each in (folder / STORE).iterdir() if each.is_dir())]
+    for place in places:
+        with suppress(OSError):
+            for name in filter(_DRAFT.fullmatch, os.listdir(place)):  # noqa: PTH208  # Path is slow
+                if may_reach(place):
+                    (place / name).unlink()
 
 
 def songs_under(folder: Path) -> list[Path]:

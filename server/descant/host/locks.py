@@ -5,10 +5,10 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from descant.host.files import explained
+from descant.host.files import explained, remove_drafts
 from descant.source.diagnostics import DescantError
 
 _PATIENCE_SECONDS = 120
@@ -54,12 +54,21 @@ else:
 
 
 @contextmanager
-def locked(path: Path, *, create: bool = False) -> Iterator[None]:
-    """Hold the folder of a file, if there is one. `create` makes it."""
-    folder = Path(os.path.realpath(path)).parent
-    if create:
-        with explained(f"write {path}"):
-            folder.mkdir(parents=True, exist_ok=True)
+def locked(*paths: Path, create: bool = False) -> Iterator[None]:
+    """Hold the folders of some files, as far as they exist. `create` makes them."""
+    folders = {Path(os.path.realpath(path)).parent: path for path in paths}
+    with ExitStack() as held:
+        # Everyone takes them in one order, so no two wait for each other.
+        for folder, path in sorted(folders.items()):
+            if create:
+                with explained(f"write {path}"):
+                    folder.mkdir(parents=True, exist_ok=True)
+            held.enter_context(_holding(folder))
+        yield
+
+
+@contextmanager
+def _holding(folder: Path) -> Iterator[None]:
     with _turns.setdefault(folder, threading.RLock()):
         if folder in _held or not os.path.isdir(folder):
             yield
@@ -73,6 +82,7 @@ def locked(path: Path, *, create: bool = False) -> Iterator[None]:
                     raise DescantError(f"another program keeps {folder} locked. Try again")
                 time.sleep(_RETRY_SECONDS)
             _held.add(folder)
+            remove_drafts(folder)
             yield
         finally:
             _held.discard(folder)

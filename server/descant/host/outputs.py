@@ -3,28 +3,40 @@
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from descant.host import backups, files, records
+from descant.host.records import Bound, Entry, Stored
 from descant.source.diagnostics import DescantError
 
-FORMAT = 1
-_VERSIONS_KEPT = 8
-_MAX_RECORD_BYTES = 1024 * 1024
+_VERSIONS_KEPT = Bound(8, 1)
+_MAX_OLD_RECORD_BYTES = 1024 * 1024
 _MAX_BACKUP_BYTES = 512 * 2**20
+_WRITTEN = "written"
 
 
 class Output:
     """A file as it stands now, and what its record in `.descant/` says of it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, under_any_name: bool = False) -> None:
+        """With `under_any_name`, it is known for Descant's own after it was renamed."""
         self.path = path
         with files.explained(f"write {path}"):
             name = Path(os.path.realpath(path)).name
-            self._record = records.folder_of(path) / f"{name}.json"
-        # What each version was made from, by its digest, the newest last.
-        self._versions = self._read_record()
+            self._shelf = records.shelf_of(path, _WRITTEN)
         self._digest = self._digest_now()
+        # What each version was made from, by its digest.
+        self._versions = _read_format_1(records.folder_of(path) / f"{name}.json")
+        entries = self._shelf.entries
+        if under_any_name and self._digest and not any(map(self._is_of_this, entries)):
+            shelves = records.shelves_in(records.folder_of(path), _WRITTEN)
+            entries = [*filter(self._is_of_this, (e for s in shelves for e in s.entries)), *entries]
+        for entry in reversed(entries):
+            self._versions |= Stored(entry).part("made_from") or {}
+
+    def _is_of_this(self, entry: Entry) -> bool:
+        return bool(self._digest and self._digest.startswith(entry.tag))
 
     @property
     def is_foreign(self) -> bool:
@@ -55,17 +67,15 @@ class Output:
         digest = records.digest(data)
         if self._digest_now() != self._digest:
             raise DescantError(f"{self.path} was saved by another program just now")
-        # The record goes first and names both, so it knows the file wherever a save is cut off.
-        older = sorted(self._versions.items(), key=lambda each: each[0] == self._digest)
-        versions = dict([each for each in older if each[0] != digest][1 - _VERSIONS_KEPT :])
-        versions[digest] = made_from
-        if versions != self._versions:
-            record = json.dumps({"format": FORMAT, "versions": versions}, indent=1)
-            files.save(self._record, record.encode("ascii") + b"\n")
+        # The record goes first, so it knows the file wherever a save is cut off.
+        if self._versions.get(digest) != made_from or digest != self._digest:
+            self._shelf.add(records.short_digest(data), {"made_from": {digest: made_from}})
+            older = [entry for entry in self._shelf.entries if not self._is_of_this(entry)]
+            self._shelf.prune(older, _VERSIONS_KEPT)
         changed = digest != self._digest
         if changed:
             files.save(self.path, data)
-        self._versions, self._digest = versions, digest
+        self._versions[digest], self._digest = made_from, digest
         return changed
 
     def _digest_now(self) -> str | None:
@@ -77,12 +87,13 @@ class Output:
             with self.path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
 
-    def _read_record(self) -> dict[str, str]:
-        """A missing or damaged record knows of nothing, so nothing is overwritten."""
-        try:
-            record = json.loads(files.read(self._record, _MAX_RECORD_BYTES))
-            if record["format"] <= FORMAT:
-                return {str(key): str(value) for key, value in dict(record["versions"]).items()}
-        except (DescantError, ValueError, LookupError, TypeError, RecursionError):
-            return {}
-        raise DescantError(f"{self._record} is from a newer Descant. Update Descant")
+
+def _read_format_1(path: Path) -> dict[str, str]:
+    """One file for all versions. A missing or damaged one knows of nothing."""
+    if not os.path.exists(path):
+        return {}
+    with suppress(DescantError, ValueError, LookupError, TypeError, RecursionError):
+        record = json.loads(files.read(path, _MAX_OLD_RECORD_BYTES))
+        if record["format"] == 1:
+            return {str(key): str(value) for key, value in dict(record["versions"]).items()}
+    return {}

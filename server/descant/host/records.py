@@ -1,103 +1,157 @@
-"""The `.descant/` folder beside a project: a record of each build."""
+"""The `.descant/` folder beside a project: a record of each build, and what builds set aside.
+
+Every file here is written once, under a name that holds a digest of its contents, so that folders
+from two branches or two machines can be laid together.
+"""
 
 import hashlib
 import json
 import os
 import re
+import zlib
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from descant.host import files
+from descant.host.roots import may_reach
 from descant.source.diagnostics import DescantError
 
-FORMAT = 1
-# A project can stay open in Synthesizer V through many builds, and is known by the one it saw.
-_BUILDS_KEPT = 200
-_BYTES_KEPT = 64 * 1024 * 1024
-_MAX_RECORD_BYTES = 256 * 1024 * 1024
-_RECORD_NAME = re.compile(r"([0-9]{1,15})-([0-9a-f]{32}|kept)\.json")
+FORMAT = 2
+# Windows allows a path only 260 characters.
+_SHORT = 16
+_MAX_BYTES = 256 * 2**20
+_NAME = re.compile(r"([0-9]{1,15})-([0-9a-z]{4,32})\.json")
+_IGNORED_BY_GIT = b"# These are for this machine alone.\nbackups/\n*.tmp\n"
 
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def short_digest(data: bytes) -> str:
+    return digest(data)[:_SHORT]
+
+
 def folder_of(project: Path) -> Path:
     # Through a link, the record stays with the file itself.
     beside = Path(os.path.realpath(project)) if os.path.islink(project) else project  # noqa: PTH114
-    return beside.parent / ".descant"
+    return beside.parent / files.STORE
 
 
-class Records:
-    """A file for each build, named by its number and the digest of the project that it wrote."""
+def keep_backups_out_of_git(store: Path) -> None:
+    """Two branches that each replace the same old backup would clash over it."""
+    if not os.path.lexists(store / ".gitignore"):
+        files.save(store / ".gitignore", _IGNORED_BY_GIT)
 
-    def __init__(self, project: Path) -> None:
-        self._folder = folder_of(project) / f"{Path(os.path.realpath(project)).name}.builds"
-        self._names: dict[int, str] = {}
-        with (
-            files.explained(f"read {self._folder}"),
-            suppress(FileNotFoundError, NotADirectoryError),
-        ):
-            names = os.listdir(self._folder)  # noqa: PTH208  # paths are slow to make
-            found = [match for name in names if (match := _RECORD_NAME.fullmatch(name))]
-            self._names = dict(sorted((int(match[1]), match[0]) for match in found))
+
+class Entry(NamedTuple):
+    """One file of a shelf."""
+
+    number: int
+    name: str
+    folder: Path
 
     @property
-    def numbers(self) -> list[int]:
-        """The newest first."""
-        return list(reversed(self._names))
+    def tag(self) -> str:
+        """What its writer wanted to find it by, such as a project's short digest."""
+        return self.name.partition("-")[2].removesuffix(".json")[:_SHORT]
 
-    def ends_with(self, name: str) -> bool:
-        return next(reversed(self._names.values()), None) == name
 
-    def writer_of(self, data: bytes) -> int | None:
-        """The newest build that left exactly these bytes, having written them itself."""
-        sought = _short_digest(data)
-        return next((number for number in self.numbers if sought in self._names[number]), None)
+class Bound(NamedTuple):
+    entries: int
+    megabytes: int
 
-    def read(self, number: int) -> dict[str, Any] | None:
-        """None for one that is missing or damaged, which then vouches for nothing."""
-        if number not in self._names:
-            return None
-        path = self._folder / self._names[number]
+
+class Shelf:
+    """A folder of numbered files, each with some JSON parts that are unpacked one at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        names: list[str] = []
+        with files.explained(f"read {folder}"), suppress(FileNotFoundError, NotADirectoryError):
+            names = os.listdir(folder) if may_reach(folder) else []  # noqa: PTH208  # Path is slow
+        found = (match for name in names if (match := _NAME.fullmatch(name)))
+        # The newest first.
+        self.entries = sorted((Entry(int(m[1]), m[0], folder) for m in found), reverse=True)
+
+    def add(self, tag: str, parts: dict[str, Any], after: int = 0) -> Entry:
+        """Its number is above every other here, and above `after`."""
+        # Packed, no two files are so alike that git takes one for the other renamed.
+        packed = {name: _packed(part) for name, part in parts.items()}
+        check = digest("".join(packed.values()).encode())
+        number = max(after, self.entries[0].number if self.entries else 0) + 1
+        entry = Entry(number, f"{number:06}-{tag}{check[:_SHORT]}.json", self.folder)
+        stored = json.dumps({"format": FORMAT, "check": check, "parts": packed})
+        files.save(self.folder / entry.name, f"{stored}\n".encode("ascii"))
+        self.entries.insert(0, entry)
+        return entry
+
+    def adopt(self, entry: Entry) -> None:
+        """Take a copy of another shelf's entry, under the same name."""
+        if entry.folder != self.folder:
+            files.save(self.folder / entry.name, files.read(entry.folder / entry.name, _MAX_BYTES))
+            self.entries = sorted([*self.entries, entry._replace(folder=self.folder)], reverse=True)
+
+    def prune(self, entries: Sequence[Entry], bound: Bound) -> int:
+        """Remove those of the entries that are past the bound. Returns how many went."""
+        size = removed = 0
+        for age, entry in enumerate(list(entries)):
+            path = f"{self.folder}{os.sep}{entry.name}"
+            with suppress(OSError):
+                size += os.stat(path).st_size  # noqa: PTH116
+                if age >= bound.entries or (age >= 2 and size > bound.megabytes * 2**20):
+                    Path(path).unlink()
+                    self.entries.remove(entry)
+                    removed += 1
+        return removed
+
+
+def shelf_of(project: Path, kind: str) -> Shelf:
+    return Shelf(folder_of(project) / f"{Path(os.path.realpath(project)).name}.{kind}")
+
+
+def shelves_in(store: Path, kind: str) -> Iterator[Shelf]:
+    """Those of every project that has or had records in a `.descant/` folder."""
+    names: list[Path] = []
+    with suppress(OSError):
+        names = sorted(store.iterdir()) if may_reach(store) else []
+    return (Shelf(folder) for folder in names if folder.name.endswith(f".{kind}"))
+
+
+class Stored:
+    """The contents of an entry. One that is damaged has no parts, and vouches for nothing."""
+
+    def __init__(self, entry: Entry) -> None:
+        path = entry.folder / entry.name
         # One that can't be read just now is no reason to go on as if there were none.
-        data = files.read(path, _MAX_RECORD_BYTES)
-        try:
-            record = json.loads(data)
-            if record["format"] <= FORMAT:
-                build: dict[str, Any] = record["build"]
-                return build if record["check"] == _check_of(build) else None
-        except (ValueError, LookupError, TypeError, RecursionError):
-            return None
-        raise DescantError(f"{path} is from a newer Descant. Update Descant")
+        data = files.read(path, _MAX_BYTES)
+        self._packed: dict[str, str] = {}
+        # The one part of a file of format 1.
+        self.old_build: dict[str, Any] | None = None
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            stored = json.loads(data)
+            if stored["format"] > FORMAT:
+                raise DescantError(f"{path} is from a newer Descant. Update Descant")
+            if stored["format"] == 1:
+                if stored["check"] == digest(_dumped(stored["build"])):
+                    self.old_build = stored["build"]
+            elif stored["check"] == digest("".join(stored["parts"].values()).encode()):
+                self._packed = stored["parts"]
 
-    def add(self, build: dict[str, Any], written: bytes | None) -> str:
-        """`written` is the project, unless it stays as someone else saved it. Returns the name."""
-        number = max(self._names, default=0) + 1
-        name = f"{number:06}-{'kept' if written is None else _short_digest(written)}.json"
-        body = json.dumps(build, separators=(",", ":"))
-        record = f'{{"format":{FORMAT},"check":"{digest(body.encode())}","build":{body}}}\n'
-        files.save(self._folder / name, record.encode("ascii"))
-        self._names[number] = name
-        with suppress(OSError):
-            self._forget_the_oldest()
-        return name
-
-    def _forget_the_oldest(self) -> None:
-        size = 0
-        for age, number in enumerate(self.numbers):
-            path = f"{self._folder}{os.sep}{self._names[number]}"
-            size += os.stat(path).st_size  # noqa: PTH116
-            if age >= _BUILDS_KEPT or (age >= 2 and size > _BYTES_KEPT):
-                Path(path).unlink()
-                del self._names[number]
+    def part(self, name: str) -> Any:
+        """None if it has no such part."""
+        with suppress(ValueError, LookupError, zlib.error, RecursionError):
+            data = zlib.decompressobj().decompress(a2b_base64(self._packed[name]), 4 * _MAX_BYTES)
+            return json.loads(data)
+        return None
 
 
-def _short_digest(data: bytes) -> str:
-    """Windows allows a path only 260 characters."""
-    return digest(data)[:32]
+def _dumped(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":"), check_circular=False).encode()
 
 
-def _check_of(build: dict[str, Any]) -> str:
-    return digest(json.dumps(build, separators=(",", ":")).encode())
+def _packed(value: Any) -> str:
+    return b2a_base64(zlib.compress(_dumped(value), 1), newline=False).decode()

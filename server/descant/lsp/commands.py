@@ -1,6 +1,8 @@
 """The commands that build a song and open its project."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,8 +10,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from descant.actions.build_summary import summary_of
-from descant.actions.building import WouldOverwrite, build
-from descant.actions.checking import Checked, check_file
+from descant.actions.building import Manner, WouldOverwrite, build
+from descant.actions.checking import Checked, SongHasErrors, check_file
+from descant.actions.project_file import InConflict
 from descant.host.launch import open_in_its_program
 from descant.lsp.documents import SongDocument, path_of
 from descant.lsp.server import SongServer
@@ -27,6 +30,7 @@ class _Outcome(NamedTuple):
     path: Path | None = None
     ok: bool = False
     holds_other_work: bool = False
+    is_conflict: bool = False
 
 
 def register(server: SongServer) -> None:
@@ -52,7 +56,7 @@ def build_on_save(ls: SongServer, document: SongDocument) -> None:
     """Never asks, and says nothing of errors, which the editor shows already."""
     if document.path is None or not document.snapshot().analysis.ok:
         return
-    outcome = _build(document.checked_afresh(), force=False)
+    outcome = _build(document.path, document.checked_afresh, Manner(is_from_editor=True))
     if outcome.ok:
         ls.window_log_message(types.LogMessageParams(types.MessageType.Info, outcome.message))
     else:
@@ -71,14 +75,14 @@ async def _build_or_ask(ls: SongServer, arguments: tuple[Any, ...]) -> _Outcome:
     if opened := ls.document(uri):
         ls.look_for_recordings(opened)
 
-    def attempt(force: bool) -> _Outcome:
-        document = ls.document(uri)
-        checked = document.checked_afresh() if document else check_file(path, ls.config)
-        return _build(checked, force)
+    def attempt(manner: Manner) -> _Outcome:
+        if document := ls.document(uri):
+            return _build(path, document.checked_afresh, manner._replace(is_from_editor=True))
+        return _build(path, partial(check_file, path, ls.config), manner)
 
-    outcome = attempt(force=isinstance(options, dict) and options.get("force") is True)
+    outcome = attempt(Manner(force=isinstance(options, dict) and options.get("force") is True))
     if outcome.holds_other_work and await _agrees_to_replace(ls, outcome.message):
-        return attempt(force=True)
+        return attempt(Manner(elsewhere="text") if outcome.is_conflict else Manner(force=True))
     return outcome
 
 
@@ -93,19 +97,22 @@ async def _agrees_to_replace(ls: SongServer, why: str) -> bool:
     return answer is not None and answer.title == REPLACE
 
 
-def _build(checked: Checked, force: bool) -> _Outcome:
-    analysis, song = checked.analysis, checked.source.path
-    if errors := analysis.errors:
+def _build(song: Path, read: Callable[[], Checked], manner: Manner) -> _Outcome:
+    try:
+        built = build(song, song.with_name(f"{song.stem}.svp"), read, manner)
+    except SongHasErrors as problem:
+        analysis = problem.checked.analysis
+        errors = analysis.errors
         line = analysis.index.locate(errors[0].primary.span.start)[0] + 1
         tally = f"{song.name} has {count(len(errors), 'error')}, so nothing was written."
         return _Outcome(f"{tally} Line {line}: {errors[0].message}")
-    try:
-        built = build(checked, song.with_name(f"{song.stem}.svp"), force=force)
     except DescantError as problem:
         return _Outcome(
-            sentence(str(problem)), holds_other_work=isinstance(problem, WouldOverwrite)
+            sentence(str(problem)),
+            holds_other_work=isinstance(problem, WouldOverwrite),
+            is_conflict=isinstance(problem, InConflict),
         )
-    summary = sentence(summary_of(checked, built, shown=lambda path: _seen_from(song.parent, path)))
+    summary = sentence(summary_of(built, shown=lambda path: _seen_from(song.parent, path)))
     return _Outcome(" ".join([summary, *built.remarks]), built.path, ok=True)
 
 

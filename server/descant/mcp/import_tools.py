@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from descant.actions import covers
-from descant.actions.checking import Source, check
+from descant.actions.checking import SongHasErrors, Source
 from descant.actions.importing import import_cover, import_project, project_as_text
 from descant.actions.project_file import WouldOverwrite
 from descant.actions.pulling import pull
-from descant.host.locks import locked
 from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
 from descant.mcp.tool import PROJECT, SONG, Arguments, Index, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError
@@ -67,11 +66,9 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
         return _import_cover(workspace, path, song, given)
     if given.track or given.encoding:
         raise DescantError("`track` and `encoding` are for files other than .svp")
-    # The song is read under the lock, or a pull could undo a parallel call's edit.
-    with locked(path):
-        if os.path.exists(song):
-            return _pull(workspace, path, song)
-        checked, remarks, _ = import_project(path, song, workspace.config)
+    if os.path.exists(song):
+        return _pull(workspace, path, song)
+    checked, remarks, _ = import_project(path, song, workspace.config)
     return _written(checked.source, for_a_tool(remarks), _build_back(path), path)
 
 
@@ -105,12 +102,12 @@ def _build_back(project: Path) -> str:
 
 
 def _pull(workspace: Workspace, project: Path, song: Path) -> Reply:
-    checked = check(Source.of_file(song), workspace.config)
-    if not checked.analysis.ok:
-        problems, found = diagnostics_part(checked, checked.analysis.diagnostics)
+    try:
+        _, diff, remarks, backup = pull(song, project, workspace.config)
+    except SongHasErrors as problem:
+        problems, found = diagnostics_part(problem.checked, problem.checked.analysis.diagnostics)
         heading = f"{song} exists, and its errors must be mended before the project is pulled."
         return Reply("\n".join([heading, *problems]), found, is_error=True)
-    _, diff, remarks, backup = pull(checked, project, workspace.config)
     diff, remarks = shortened_diff(diff), for_a_tool(remarks)
     state = f"Pulled the project's changes into {song}." if diff else f"{song} is up to date."
     data = {"song": str(song), "project": str(project), "pulled": True, "remarks": remarks}

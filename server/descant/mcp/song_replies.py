@@ -21,6 +21,7 @@ _FOR_A_TOOL = {
     "--track": "import_song's track",
     "with --encoding": "with import_song's encoding",
     "with --force": "with force=true",
+    "--force takes": "force=true takes",
     "with --no-band, or without": "without",
     "with --no-band": "without `style:`",
 }

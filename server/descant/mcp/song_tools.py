@@ -1,17 +1,17 @@
 """Tools that work in notation."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from descant.actions.building import WouldOverwrite, build
-from descant.actions.checking import Checked, Source, check
+from descant.actions.building import Built, Manner, WouldOverwrite, build
+from descant.actions.checking import Checked, SongHasErrors, Source, check, without_errors
 from descant.actions.project_file import InConflict
 from descant.actions.song_editing import Action, SongEdit, edit_song
 from descant.actions.song_files import save_and_build, song_and_project
-from descant.host.locks import locked
 from descant.mcp import teaching
 from descant.mcp.song_replies import diagnostics_part, facts_part, for_a_tool, shortened_diff
 from descant.mcp.tool import (
@@ -67,34 +67,35 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
         raise DescantError('send `output`, such as "harbour.svp". The .song is saved beside it')
     song, project = song_and_project(named)
     path = workspace.roots.resolve(project, PROJECT)
-    home = path if given.path else workspace.roots.resolve(song, SONG)
-    # The song is read under the lock, or a parallel call could build an older text last.
-    with locked(path):
-        return _built(given.checked(workspace, home), path, given)
-
-
-def _built(checked: Checked, project: Path, given: Compile) -> Reply:
-    diagnostics = checked.analysis.diagnostics
-    problems, found = diagnostics_part(checked, diagnostics)
-    if not checked.analysis.ok:
-        heading = f"Nothing was written: the song has {tally(diagnostics)}."
-        return Reply("\n".join([heading, *problems]), found, is_error=True)
     try:
         if given.path:
-            built, song_backup = build(checked, project, force=given.force), None
-        else:
-            built, song_backup = save_and_build(checked, project, force=given.force)
+            source = workspace.roots.resolve(given.path, SONG)
+            read = partial(given.checked, workspace, source)
+            return _built(build(source, path, read, Manner(force=given.force)), None)
+        checked = without_errors(given.checked(workspace, workspace.roots.resolve(song, SONG)))
+        return _built(*save_and_build(checked, path, force=given.force))
+    except SongHasErrors as problem:
+        diagnostics = problem.checked.analysis.diagnostics
+        problems, found = diagnostics_part(problem.checked, diagnostics)
+        heading = f"Nothing was written: the song has {tally(diagnostics)}."
+        return Reply("\n".join([heading, *problems]), found, is_error=True)
     except WouldOverwrite as problem:
         advice = "Send another `output`, or if the user agrees force=true, which keeps a backup"
         if isinstance(problem, InConflict):
             advice += ". Or import_song takes the project's version"
         raise DescantError(f"{problem}\n{advice}") from None
+
+
+def _built(built: Built, song_backup: Path | None) -> Reply:
+    checked, project = built.checked, built.path
+    diagnostics = checked.analysis.diagnostics
+    problems, found = diagnostics_part(checked, diagnostics)
     facts, counted = facts_part(checked, sections=False)
     backups = [str(backup) for backup in (built.backup, song_backup) if backup]
     lines = [f"Built {project} from {checked.source.path}, with {tally(diagnostics)}."]
     lines += [f"Rendered the band to {built.band}"] * built.band_changed
     lines += [f"What it replaced is kept as {backup}" for backup in backups]
-    remarks = [f"The project kept its tuning: {built.merged}."] * bool(built.merged)
+    remarks = [f"In the project: {built.merged}, {built.verdict}."] if built.merged else []
     remarks += for_a_tool(built.remarks)
     lines += remarks
     found["remarks"] = remarks

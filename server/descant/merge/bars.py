@@ -9,6 +9,7 @@ from typing import NamedTuple
 from descant.merge.sections import namesakes, spans_of
 from descant.merge.state import NUDGE, State, Sung
 from descant.merge.timeline import FOREVER, Stretch, Timeline
+from descant.source.limits import MAX_BARS
 from descant.svp.blicks import to_blicks
 
 _MOST_SHIFTS_TRIED = 24
@@ -16,59 +17,83 @@ _CAREFUL_ROUNDS = 20
 _MOST_ROUNDS = 50
 _COMMONEST = 16
 _ALIKE = 0.5
+_FIRST_IN_BAR = 1
+
+# A note's place in its bar, finely and roughly, its length, word, step from the last, and pitch.
+_Traits = tuple[int, int, int, str, int, int]
 
 
-class _Bar(NamedTuple):
+class Bar(NamedTuple):
     start: int
     length: int
     # Its section's name, and its place in the section.
     label: tuple[str, int]
-    # Its rhythm, words and intervals, which transposing leaves alone.
+    # Its rhythm, words and intervals, whoever sings them and in whatever key.
     features: frozenset[int]
+    # Each note's word, interval and rough place, which are seldom all alike by chance.
+    notes: frozenset[int]
     pitches: tuple[int, ...]
 
+    @property
+    def sound(self) -> object:
+        return self.length, self.label, self.features, self.pitches
 
-def _bars_of(state: State, voices: Sequence[Sequence[Sung]]) -> list[_Bar]:
+
+def bars_of(
+    state: State,
+    voices: Sequence[Sequence[Sung]],
+    stand_ins: Sequence[Sequence[Sung]] = (),
+    at_least: int = 0,
+) -> list[Bar]:
+    """A bar in which none of the voices sings is described by the stand-ins."""
     grid = state.bars()
     labels = [(name, bar) for name, bars in state.sections for bar in range(bars)]
-    count = max([len(labels), *(state.bar_of(notes[-1].onset) for notes in voices if notes)])
+    lasts = (state.bar_of(notes[-1].onset) for notes in (*voices, *stand_ins) if notes)
+    count = max(len(labels), at_least, min(max(lasts, default=0), MAX_BARS))
     labels += [("", 0)] * (count - len(labels))
     starts = [to_blicks(grid.start(bar)) for bar in range(count + 1)]
-    features: list[set[int]] = [set() for _ in labels]
-    pitches: list[list[int]] = [[] for _ in labels]
-    for voice, notes in enumerate(voices):
+    sung, spare = _traits_by_bar(voices, starts), _traits_by_bar(stand_ins, starts)
+    bars = []
+    for bar, label in enumerate(labels):
+        traits = sung.get(bar) or spare.get(bar, [])
+        features = {hash((at, 0, length)) for at, _, length, _, _, _ in traits}
+        features.update(hash((at, 1, lyric)) for at, _, _, lyric, _, _ in traits)
+        features.update(hash((at, 2, step)) for at, _, _, _, step, _ in traits)
+        notes = frozenset(hash((near, lyric, step)) for _, near, _, lyric, step, _ in traits)
+        pitches = tuple(sorted(pitch for *_, pitch in traits))
+        length = starts[bar + 1] - starts[bar]
+        bars.append(Bar(starts[bar], length, label, frozenset(features), notes, pitches))
+    return bars
+
+
+def _traits_by_bar(
+    voices: Sequence[Sequence[Sung]], starts: Sequence[int]
+) -> dict[int, list[_Traits]]:
+    found: dict[int, list[_Traits]] = {}
+    for notes in voices:
         last_bar = last_pitch = -1
         for onset, end, pitch, lyric, _ in notes:
-            bar = min(max(bisect_right(starts, onset + NUDGE // 2) - 1, 0), count - 1)
-            at = voice, round((onset - starts[bar]) / NUDGE)
-            step = pitch - last_pitch if bar == last_bar else None
-            traits = (0, round((end - onset) / NUDGE)), (1, lyric), (2, str(step))
-            features[bar].update(hash((at, trait)) for trait in traits)
-            pitches[bar].append(pitch)
+            bar = max(bisect_right(starts, onset + NUDGE // 2) - 1, 0)
+            # Python gives -1 and -2 one hash.
+            step = 2 * (pitch - last_pitch) if bar == last_bar else _FIRST_IN_BAR
+            at, length = round((onset - starts[bar]) / NUDGE), round((end - onset) / NUDGE)
+            near = (onset - starts[bar] + NUDGE) // (2 * NUDGE)
+            found.setdefault(bar, []).append((at, near, length, lyric, step, pitch))
             last_bar, last_pitch = bar, pitch
-    return [
-        _Bar(
-            starts[bar],
-            starts[bar + 1] - starts[bar],
-            label,
-            frozenset(features[bar]),
-            tuple(pitches[bar]),
-        )
-        for bar, label in enumerate(labels)
-    ]
+    return found
 
 
-def _likeness(old: _Bar, new: _Bar) -> float:
+def _likeness(old: Bar, new: Bar) -> float:
     size = max(len(old.features), len(new.features))
     return len(old.features & new.features) / size if size else 1.0
 
 
 def _kept_under_their_names(
-    old: State, new: State, before: list[_Bar], after: list[_Bar]
+    old: State, new: State, before: list[Bar], after: list[Bar]
 ) -> Iterator[tuple[int, int]]:
     """The bars at either end of a section that are as they were. Only names tell choruses apart."""
 
-    def music(bars: list[_Bar], span: range) -> tuple[frozenset[int], ...]:
+    def music(bars: list[Bar], span: range) -> tuple[frozenset[int], ...]:
         return tuple(bars[index].features for index in span)
 
     pairs = list(namesakes(old.sections, new.sections))
@@ -83,15 +108,25 @@ def _kept_under_their_names(
     )
     for olds, news in pairs:
         was, now = music(before, olds), music(after, news)
-        if was != now and (was in new_left or now in old_left):
+        is_kept = _shares_most_notes([before[bar] for bar in olds], [after[bar] for bar in news])
+        if was != now and not is_kept and (was in new_left or now in old_left):
             # It stands whole under another name, as when verses are numbered anew.
             continue
         head = _shared_start(was, now)
         tail = _shared_start(was[head:][::-1], now[head:][::-1])
-        if len(was) == len(now) == head + tail + 1:
-            head += _likeness(before[olds[head]], after[news[head]]) >= _ALIKE
         yield from zip(olds[:head], news, strict=False)
         yield from zip(olds[::-1][:tail], news[::-1], strict=False)
+        old_rest, new_rest = olds[head : len(olds) - tail], news[head : len(news) - tail]
+        if is_kept or len(old_rest) == len(new_rest) == 1:
+            # A pasted copy of the old section must not outbid the section itself.
+            within = _Matcher([before[bar] for bar in old_rest], [after[bar] for bar in new_rest])
+            within.take_runs()
+            yield from ((old_rest[i], new_rest[j]) for i, j in within.forward.items())
+
+
+def _shares_most_notes(one: Sequence[Bar], other: Sequence[Bar]) -> bool:
+    ours, theirs = (Counter(note for bar in bars for note in bar.notes) for bars in (one, other))
+    return 2 * (ours & theirs).total() > max(ours.total(), theirs.total())
 
 
 def _shared_start(one: Sequence[object], other: Sequence[object]) -> int:
@@ -102,19 +137,26 @@ def _shared_start(one: Sequence[object], other: Sequence[object]) -> int:
 class _Matcher:
     """Takes the best run of bars at one distance, again and again, so that sections can move."""
 
-    def __init__(self, old: list[_Bar], new: list[_Bar], known: Iterable[tuple[int, int]]) -> None:
+    def __init__(
+        self, old: list[Bar], new: list[Bar], known: Iterable[tuple[int, int]] = ()
+    ) -> None:
         self._old, self._new = old, new
         self.forward: dict[int, int] = {}
         self._backward: dict[int, int] = {}
         self._worths: dict[int, list[tuple[int, float, float]]] = {}
-
         for pair in known:
             self._link(*pair)
+
+    def take_runs(self) -> None:
         # Unchanged bars go first: a verse that moved is then not taken for another with new words.
         self._take_runs(1.0)
         self._take_runs(_ALIKE)
+
+    def complete(self) -> dict[int, int]:
+        self.take_runs()
         self._add_and_remove_late()
         self._fill_in_place()
+        return self.forward
 
     def _link(self, old: int, new: int) -> None:
         self.forward.pop(self._backward.get(new, -1), None)
@@ -184,7 +226,7 @@ class _Matcher:
         """When `x2` becomes `x3`, the third time is the new one."""
         for new in range(len(self._new)):
             old = self._backward.get(new - 1, -2) + 1 if new else 0
-            if not 0 <= old < len(self._old) or self._old[old][1:] != self._new[new][1:]:
+            if not 0 <= old < len(self._old) or self._old[old].sound != self._new[new].sound:
                 continue
             inserted = new not in self._backward and self.forward.get(old, -1) > new
             removed = old not in self.forward and self._backward.get(new, -1) > old
@@ -206,22 +248,28 @@ class _Matcher:
                 last_old, last_new = old, self.forward.get(old, -9)
 
 
-def align_bars(
-    old: State, new: State, voices: Sequence[tuple[Sequence[Sung], Sequence[Sung]]]
-) -> Timeline:
-    """`voices` holds the old and the new notes of each voice that both versions have."""
-    before = _bars_of(old, [notes for notes, _ in voices])
-    after = _bars_of(new, [notes for _, notes in voices])
-    if not before or not after:
-        return Timeline()
-    stretches = [Stretch(-FOREVER, 0, 0)]
-    forward = _Matcher(before, after, _kept_under_their_names(old, new, before, after)).forward
-    for index, bar in enumerate(before):
-        if index in forward:
-            target = after[forward[index]]
-            end = bar.start + min(bar.length, target.length)
-            stretches.append(Stretch(bar.start, end, target.start - bar.start))
-    old_end, new_end = (bars[-1].start + bars[-1].length for bars in (before, after))
-    # Where the song only grew at its end, what lay beyond it stays where it is.
-    grew = new_end >= old_end and Timeline(stretches).stretches == [(-FOREVER, old_end, 0)]
-    return Timeline([*stretches, Stretch(old_end, FOREVER, 0 if grew else new_end - old_end)])
+class Alignment(NamedTuple):
+    old: list[Bar]
+    new: list[Bar]
+    # From an old bar's number to its new one.
+    forward: dict[int, int]
+
+    def timeline(self) -> Timeline:
+        before, after, forward = self
+        if not before or not after:
+            return Timeline()
+        stretches = [Stretch(-FOREVER, 0, 0)]
+        for index, target in forward.items():
+            bar = before[index]
+            end = bar.start + min(bar.length, after[target].length)
+            stretches.append(Stretch(bar.start, end, after[target].start - bar.start))
+        old_end, new_end = (bars[-1].start + bars[-1].length for bars in (before, after))
+        # Where the song only grew at its end, what lay beyond it stays where it is.
+        grew = new_end >= old_end and Timeline(stretches).stretches == [(-FOREVER, old_end, 0)]
+        return Timeline([*stretches, Stretch(old_end, FOREVER, 0 if grew else new_end - old_end)])
+
+
+def align_bars(old: State, new: State, before: list[Bar], after: list[Bar]) -> Alignment:
+    """`before` and `after` are the bars of the two versions."""
+    known = _kept_under_their_names(old, new, before, after)
+    return Alignment(before, after, _Matcher(before, after, known).complete())

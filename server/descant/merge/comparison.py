@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from descant.merge.curves import differences
 from descant.merge.outcome import note_in_bar
 from descant.merge.settings import distinct_tempos, meters_in_words, tempos_in_words
+from descant.merge.splicing import differences
 from descant.merge.state import Part, State, Sung
-from descant.merge.text_edits import Step, edits_between
+from descant.merge.text_edits import Step, TextEdits, edits_between
 from descant.merge.timeline import Timeline
 from descant.source.wording import bar_list, count, quoted
 from descant.svp.blicks import to_beats
@@ -26,11 +26,13 @@ def compare(old: State, new: State) -> list[str]:
         lines.append(f"Meter: {meters_in_words(old)} -> {meters_in_words(new)}")
     lines += _bars_moved(old, new, edits.bars)
     for index, part in enumerate(old.parts):
+        given = list(_handed_over(edits.steps[index], edits.voices.get(index), new))
         if index not in edits.voices:
             lines.append(f"Track {_summary(part)} removed")
+            lines += [f"{part.facts['name']}: {line}" for line in given]
             continue
         other = new.parts[edits.voices[index]]
-        found = [*_facts(part, other), *_notes(part, other, edits.steps[index], old, new)]
+        found = [*_facts(part, other), *given, *_notes(index, edits, old, new)]
         found += _curves(part, other, edits.bars, new)
         lines += [f"{other.facts['name']}: {line}" for line in found]
     added = [part for index, part in enumerate(new.parts) if index not in edits.voices.values()]
@@ -61,10 +63,22 @@ def _facts(old: Part, new: Part) -> Iterator[str]:
             yield f"{name} {quoted(str(value))} -> {quoted(str(new.facts[name]))}"
 
 
-def _notes(old: Part, new: Part, steps: Sequence[Step], before: State, after: State) -> list[str]:
+def _handed_over(steps: Sequence[Step], own: int | None, after: State) -> Iterator[str]:
+    successors = [step.to for step in steps if step.to]
+    for part, row in groupby(successors, lambda successor: successor.part):
+        if part != own:
+            heir = after.parts[part]
+            notes = [heir.notes[successor.number] for successor in row]
+            where = _range(after, notes[0].onset, notes[-1].onset + 1)
+            yield f"{where}: {count(len(notes), 'note')} given to {heir.facts['name']}"
+
+
+def _notes(index: int, edits: TextEdits, before: State, after: State) -> list[str]:
+    own, steps = edits.voices[index], edits.steps[index]
+    old, new = before.parts[index], after.parts[own]
     found: list[tuple[int, str]] = []
     pairs = [
-        (was, step, new.notes[step.to])
+        (was, step, after.parts[step.to.part].notes[step.to.number])
         for was, step in zip(old.notes, steps, strict=True)
         if step.to is not None
     ]
@@ -78,7 +92,7 @@ def _notes(old: Part, new: Part, steps: Sequence[Step], before: State, after: St
             where = _range(after, notes[0].onset, notes[-1].end)
             way = "up" if semitones > 0 else "down"
             found.append((notes[0].onset, f"{where}: {way} {count(abs(semitones), 'semitone')}"))
-    kept = {step.to for step in steps}
+    kept = {s.to.number for some in edits.steps for s in some if s.to and s.to.part == own}
     found += _rows([step.to is None for step in steps], old.notes, before, "removed")
     found += _rows(
         [index not in kept for index in range(len(new.notes))], new.notes, after, "added"
@@ -128,7 +142,7 @@ def _rows(
 def _curves(old: Part, new: Part, bars: Timeline, state: State) -> Iterator[str]:
     for name in {**old.curves, **new.curves}:
         was, now = old.curves.get(name, []), new.curves.get(name, [])
-        carried = bars.carry_curve(was, 0.0 if name == "pitch" else None)
+        carried = bars.carry_curve(name, was)
         if was != now and (places := differences(name, carried, now)):
-            where = bar_list(state.bars_holding(places))
+            where = bar_list(map(state.bar_finder(), (max(place, 0) for place in places)))
             yield f"{where}: {name} curve changed"

@@ -1,12 +1,17 @@
-"""Brings the text's edits of a curve into a project, over just the stretch that changed."""
+"""Brings the text's edits of a curve into a project, over just the stretches that changed."""
 
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
-from descant.merge.groups import flat
+from descant.merge.fate import Fate
 from descant.merge.outcome import Outcome
-from descant.merge.state import Points, curve_place, points_of
-from descant.merge.timeline import FOREVER, Timeline, value_at
-from descant.score.model import PARAMETERS, VOCAL_MODE
+from descant.merge.plan import TrackPlan
+from descant.merge.splicing import FOREVER, Segment, are_alike, differences, patched
+from descant.merge.state import Part, Points, curve_place, flat, points_of
+from descant.merge.timeline import Timeline
+from descant.svp import versions
+from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import field
 from descant.svp.editor import Home, TrackEditor
 from descant.svp.reader import curves_of
@@ -14,79 +19,118 @@ from descant.svp.shapes import Json
 
 
 def merge_curves(
-    track: TrackEditor,
-    old: Mapping[str, Points],
-    new: Mapping[str, Points],
-    timeline: Timeline,
+    plan: TrackPlan,
+    part: int,
+    before: Part,
+    motions: Mapping[Home, Timeline],
     outcome: Outcome,
 ) -> None:
-    """The project's curves have been carried along the timeline already."""
+    """The project's notes stand where they belong, and its curves were moved by `motions`."""
+    old, new = before.curves, outcome.song.parts[part].curves
+    if not (old or new):
+        return
+    sung: dict[Home, list[Fate]] = {home: [] for home in plan.track.homes}
+    timed = [(f.target.onset, f.note.home, f) for f in plan.fates if f.target and f.note]
+    for _, home, fate in sorted(timed, key=lambda each: each[0]):
+        if fate.part == part:
+            sung[home].append(fate)
+            if home is not plan.track.homes[0]:
+                sung[plan.track.homes[0]].append(fate)
     for name in {**old, **new}:
-        was = timeline.carry_curve(old.get(name, []), 0.0 if name == "pitch" else None)
-        now = new.get(name, [])
-        differing = differences(name, was, now)
-        if not differing:
+        if name in before.doubts:
             continue
-        places = sorted({place for place, _ in (*was, *now)})
-        start = max((place for place in places if place < differing[0]), default=-FOREVER)
-        end = min((place for place in places if place > differing[-1]), default=FOREVER)
-        for home in _homes(track, name, start, end):
-            _redraw(track, home, name, was, now, (start, end), outcome)
+        for home in plan.track.homes:
+            if carries_text(plan.track, home, name):
+                was = motions[home].carry_curve(name, old.get(name, [])) if home in motions else []
+                _Redrawing(plan, home, name, sung[home], outcome).run(was, new.get(name, []))
 
 
-def differences(name: str, one: Points, other: Points) -> list[int]:
-    """The places of the points at which two curves have different values."""
-    low, high, default, _ = PARAMETERS.get(name, VOCAL_MODE)
-    return [
-        place
-        for place in sorted({place for place, _ in (*one, *other)})
-        if abs(value_at(one, place, default) - value_at(other, place, default)) > (high - low) / 1e5
-    ]
+def carries_text(track: TrackEditor, home: Home, name: str) -> bool:
+    """Whether a group is one in which a curve of the text is drawn."""
+    main = track.homes[0]
+    is_on_main = bool(curve_in(main, name).get("points"))
+    if track.version < versions.STUDIO_2:
+        # Here groups inherit the main group's curves.
+        is_on_main = is_on_main or bool(main.notes) or not any(h.notes for h in track.homes)
+        return is_on_main == (home is main)
+    return home is main if is_on_main and not main.notes else bool(home.notes)
 
 
-def _homes(track: TrackEditor, name: str, start: int, end: int) -> list[Home]:
-    main, *library = track.homes
-    singing = [
-        home
-        for home in library
-        if any(
-            n.is_heard and n.end > start and n.onset < end for n in (x.placed for x in home.notes)
-        )
-    ]
-    is_on_main = main.notes or curves_of(main.placement.group).get(name, {}).get("points")
-    return [main] if is_on_main or not singing else singing
+def curve_in(home: Home, name: str) -> Json:
+    return curves_of(home.placement.group).get(name, {})
 
 
-def _redraw(
-    track: TrackEditor,
-    home: Home,
-    name: str,
-    was: Points,
-    now: Points,
-    stretch: tuple[int, int],
-    outcome: Outcome,
-) -> None:
-    start, end = stretch
-    offset = home.placement.offset
-    held = points_of(curves_of(home.placement.group).get(name, {}), offset)
-    theirs = [place for place in differences(name, was, held) if start < place < end]
-    if held and theirs and any(start < place < end for place in differences(name, now, held)):
-        if outcome.winner != "text":
-            where = f"Bar {outcome.song.bar_of(max(theirs[0], 0))}, {track.track.name}"
-            outcome.conflict(where, f"a new {name} curve", "one drawn there")
-            return
-        outcome.say(f"The text's {name} curve replaced the one drawn in the project.", lost=True)
-
-    default = PARAMETERS.get(name, VOCAL_MODE).default
-    edges = [(place, value_at(now, place, default)) for place in stretch if abs(place) < FOREVER]
-    points = dict(edges) | {place: value for place, value in now if start <= place <= end}
-    points |= {place: value for place, value in held if not start <= place <= end}
-    group = track.own(home).placement.group
+def store_curve(track: TrackEditor, home: Home, name: str, points: Points, mode: str) -> None:
+    group, _, offset, *_ = track.own(home).placement
     shelf, key = curve_place(name)
     curves: Json = field(group, shelf, {})
+    curves[key] = {**field(curves, key, {}), "mode": mode, "points": flat(points, offset)}
     group[shelf] = curves
-    curve: Json = field(curves, key, {})
-    # Points that were drawn outside the stretch keep the mode that they were drawn in.
-    is_drawn = any(not start <= place <= end for place, _ in held) and "mode" in curve
-    mode = curve["mode"] if is_drawn else "linear"
-    curves[key] = {**curve, "mode": mode, "points": flat(sorted(points.items()), offset)}
+
+
+class _Redrawing:
+    """Of one curve in one group. `sung` are the notes that it lies over, in order."""
+
+    def __init__(
+        self, plan: TrackPlan, home: Home, name: str, sung: Sequence[Fate], outcome: Outcome
+    ) -> None:
+        self._plan, self._home, self._name, self._outcome = plan, home, name, outcome
+        self._sung = sung
+        self._notes = [fate.target for fate in sung if fate.target]
+        self._held = points_of(curve_in(home, name), home.placement.offset)
+
+    def run(self, was: Points, now: Points) -> None:
+        patches = []
+        for start, end in self._changed(was, now):
+            patch = Segment(now, start, end)
+            if not are_alike(self._name, Segment(self._held, start, end), patch):
+                patches += [patch] if self._may_replace(was, patch) else []
+        if not patches:
+            return
+        # Points that were drawn outside the stretches keep the mode that they were drawn in.
+        first, last = patches[0].start - 1, patches[-1].end
+        is_drawn = any(not first <= place <= last for place, _ in self._held)
+        mode = curve_in(self._home, self._name).get("mode", "linear") if is_drawn else "linear"
+        points = patched(self._name, self._held, patches)
+        store_curve(self._plan.track, self._home, self._name, points, mode)
+
+    def _changed(self, was: Points, now: Points) -> Iterator[tuple[int, int]]:
+        """Each stretch between two points at which the versions agree, near the group's notes."""
+        first, last = -FOREVER, FOREVER
+        if self._home is not self._plan.track.homes[0]:
+            if not self._notes:
+                return
+            first, last = self._notes[0].onset - BLICKS_A_BEAT, self._notes[-1].end + BLICKS_A_BEAT
+        differing = set(differences(self._name, was, now))
+        places = [-FOREVER, *sorted({place for place, _ in (*was, *now)}), FOREVER]
+        for differs, found in groupby(range(len(places)), lambda at: places[at] in differing):
+            row = list(found)
+            if differs and places[row[0] - 1] < last and first < places[row[-1] + 1]:
+                yield places[row[0] - 1] + 1, places[row[-1] + 1]
+
+    def _may_replace(self, was: Points, patch: Segment) -> bool:
+        """Asks, if the project has a drawing of its own over a note there."""
+        name, outcome = self._name, self._outcome
+        first = bisect_right(self._notes, patch.start, key=lambda note: note.end)
+        last = bisect_left(self._notes, patch.end, key=lambda note: note.onset)
+        fates = [fate for fate in self._sung[first:last] if fate.stays]
+        drawn = [fate.target for fate in fates if fate.target and self._is_drawn(fate, was, patch)]
+        if drawn:
+            bar = outcome.bar_of(max(drawn[0].onset, patch.start))
+            where = f"Bar {bar}, {self._plan.name}"
+            if not outcome.text_wins(where, f"a new {name} curve", "one drawn there", bar):
+                return False
+            remark = f"The text's {name} curve replaced the one drawn in the project, in {{bars}}."
+            for note in drawn:
+                outcome.say_at(remark, note.onset, lost=True)
+        for fate in fates:
+            outcome.changes_note(fate.track, fate.held, [name])
+        return True
+
+    def _is_drawn(self, fate: Fate, was: Points, patch: Segment) -> bool:
+        assert fate.target
+        start, end = max(fate.target.onset, patch.start), min(fate.target.end, patch.end)
+        held = Segment(self._held, start, end)
+        return bool(self._held) and not any(
+            are_alike(self._name, held, Segment(text, start, end)) for text in (was, patch.points)
+        )

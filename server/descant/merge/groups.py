@@ -1,69 +1,95 @@
 """Moves a track's groups, and the tuning in them, to where their notes are going."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import groupby
 
+from descant.merge import controls
 from descant.merge.fate import Fate
-from descant.merge.motion import Motion
+from descant.merge.motion import motion_of, reaches_of
 from descant.merge.outcome import Outcome
 from descant.merge.plan import TrackPlan
-from descant.merge.state import Points, points_of
-from descant.merge.timeline import Timeline
-from descant.svp.document import field, number, objects, whole
+from descant.merge.state import flat, points_of
+from descant.merge.timeline import FOREVER, Stretch, Timeline
+from descant.svp.document import field, objects
 from descant.svp.editor import Home, TrackEditor
 from descant.svp.reader import curves_of
 from descant.svp.shapes import Json
 
 
-def flat(points: Points, offset: int) -> list[float]:
-    return [each for place, value in points for each in (place - offset, value)]
-
-
-def move_groups(track: TrackEditor, plan: TrackPlan, outcome: Outcome) -> None:
-    by_home: dict[Home, list[Fate]] = {home: [] for home in track.homes}
-    for fate in plan.fates:
-        if fate.note:
-            by_home[fate.note.home].append(fate)
-    for home, fates in by_home.items():
+def move_groups(plan: TrackPlan, bars: Timeline, outcome: Outcome) -> dict[Home, Timeline]:
+    """Returns how the curves of each group that stays were moved."""
+    track, motions = plan.track, {}
+    for home in list(track.homes):
         if home.placement.reference.get("isInstrumental"):
             continue
-        motion = plan.motion_of(fates[0].part if fates else None)
-        timeline = motion.timeline
-        _transpose_controls(track, home, motion)
-        if timeline.is_still:
+        is_main = home is track.homes[0]
+        fates = plan.residents_of(home)
+        staying = [fate for fate in fates if fate.stays]
+        if fates and not staying and not is_main:
+            _take_away(track, home, outcome)
             continue
-        start = max(home.placement.begin, 0)
-        shifts = {fate.travel for fate in fates} or {timeline.shift_at(start) or 0}
-        if home is track.homes[0] or len(shifts) > 1:
-            _rearrange(track, home, fates, timeline, outcome)
-        elif (shift := shifts.pop()) is not None:
+        _transpose_controls(track, home, fates)
+        travels = {fate.travel for fate in staying}
+        if not is_main and len(staying) == len(fates) and len(travels) < 2:
+            shift = travels.pop() if fates else bars.shift_at(max(home.placement.begin, 0)) or 0
             track.shift(home, shift)
-        elif not any(fate.target for fate in fates):
-            track.detach(home)
-            outcome.say("The groups of the bars that are gone stay in the project's library.")
-        else:
-            _rearrange(track, home, fates, timeline, outcome)
+            motions[home] = Timeline([Stretch(-FOREVER, FOREVER, shift)])
+            continue
+        under = _under_main(plan) if is_main else fates
+        arriving = [fate for fate in plan.fates if not fate.stays]
+        motions[home] = motion_of(under, [f for f in under if f.stays] + arriving, bars)
+        if not motions[home].is_still:
+            _rearrange(track, home, under, motions[home], outcome)
+    return motions
 
 
-def _transpose_controls(track: TrackEditor, home: Home, motion: Motion) -> None:
+def _under_main(plan: TrackPlan) -> list[Fate]:
+    """The main group's curves lie over every group. Where notes overlap, one line decides."""
+    main, line = plan.track.homes[0], list[Fate]()
+    for fate in plan.residents:
+        assert fate.note
+        if not (line and _sound_together(line[-1], fate)):
+            line.append(fate)
+        elif fate.note.home is main or (fate.stays and not line[-1].stays):
+            line[-1] = fate
+    return line
+
+
+def _sound_together(one: Fate, other: Fate) -> bool:
+    if not (one.note and one.held and other.note and other.held):
+        return False
+    return one.note.home is not other.note.home and one.held.shares_time_with(other.held)
+
+
+def _take_away(track: TrackEditor, home: Home, outcome: Outcome) -> None:
+    """For a group whose notes have all left, and taken their tuning along."""
+    if all(note.placed.is_heard for note in home.notes):
+        track.discard(home)
+    else:
+        track.detach(home)
+        outcome.say("A group that also has hidden notes stays in the project's library.")
+
+
+def _transpose_controls(track: TrackEditor, home: Home, fates: Sequence[Fate]) -> None:
     """Studio 2's pitch controls stand at a pitch of their own, and not relative to a note."""
-
-    def intervals() -> list[tuple[Json, int]]:
-        controls = objects(home.placement.group, "pitchControls")
-        return [(c, motion.semitones_at(_middle(c) + home.placement.offset)) for c in controls]
-
-    if any(semitones for _, semitones in intervals()):
-        track.own(home)
-        for control, semitones in intervals():
-            control["pitch"] = number(control, "pitch") + semitones
-
-
-def control_stretch(control: Json) -> tuple[int, int]:
-    places = [place for place, _ in points_of(control, whole(control, "pos"))]
-    return (places[0], places[-1]) if places else (whole(control, "pos"),) * 2
-
-
-def _middle(control: Json) -> int:
-    return sum(control_stretch(control)) // 2
+    staying = [fate for fate in fates if fate.stays]
+    if not (objects(home.placement.group, "pitchControls") and any(f.semitones for f in staying)):
+        return
+    group, _, offset, *_ = track.own(home).placement
+    reaches = reaches_of([fate.held for fate in staying if fate.held])
+    rows = groupby(range(len(staying)), lambda at: staying[at].semitones)
+    changes = [(reaches[next(row)][0] - offset, semitones) for semitones, row in rows]
+    edges = [-FOREVER, *(start for start, _ in changes[1:]), FOREVER]
+    # Each stretch holds its interval where a timeline's would hold its shift.
+    keys = [
+        Stretch(edges[at], edges[at + 1], semitones) for at, (_, semitones) in enumerate(changes)
+    ]
+    group["pitchControls"] = [
+        controls.moved(piece, 0, key.shift)
+        for control in objects(group, "pitchControls")
+        for piece, key in controls.pieces_in(control, keys)
+    ]
 
 
 def _rearrange(
@@ -73,35 +99,44 @@ def _rearrange(
     placement = track.own(home).placement
     group, offset = placement.group, placement.offset
     computed: Json = field(placement.reference, "systemPitchDelta", {})
-    for name, curve in [*curves_of(group).items(), ("computed", computed)]:
+    for name, curve in [*curves_of(group).items(), ("pitch", computed)]:
         if points := points_of(curve, offset):
-            in_new_bars = 0.0 if name in ("pitch", "computed") else None
-            curve["points"] = flat(timeline.carry_curve(points, in_new_bars), offset)
-            if name != "computed" and any(timeline.shift_at(x) is None for x, _ in points):
-                outcome.say(f"The {name} curve lost its part over what was removed.", lost=True)
-
-    if controls := objects(group, "pitchControls"):
-        shifts = [(c, timeline.shift_at(_middle(c) + offset)) for c in controls]
-        moved = [{**c, "pos": whole(c, "pos") + shift} for c, shift in shifts if shift is not None]
-        group["pitchControls"] = sorted(moved, key=lambda control: control["pos"])
-        if len(moved) < len(controls):
-            outcome.say("The pitch controls over what was removed went with it.", lost=True)
-
+            curve["points"] = flat(timeline.carry_curve(name, points), offset)
+    if objects(group, "pitchControls"):
+        _carry_controls(group, offset, fates, timeline, outcome)
     if home is not track.homes[0]:
         _carry_window(track, home, fates)
 
 
+def _carry_controls(
+    group: Json, offset: int, fates: Sequence[Fate], timeline: Timeline, outcome: Outcome
+) -> None:
+    reaches = reaches_of([fate.held for fate in fates if fate.held])
+    carried = []
+    for stored in objects(group, "pitchControls"):
+        control = controls.moved(stored, offset)
+        first, last = controls.stretch_of(control)
+        pieces = list(controls.pieces_in(control, timeline.within(first, last + 1)))
+        carried += [controls.moved(piece, stretch.shift - offset) for piece, stretch in pieces]
+        nearest = bisect_right(reaches, (last, FOREVER)) - 1
+        if not pieces and (nearest < 0 or reaches[nearest][1] <= first):
+            remark = "A pitch control that stood over no note went with its bar, near {bars}."
+            outcome.say_at(remark, first, lost=True)
+    group["pitchControls"] = sorted(carried, key=lambda control: control["pos"])
+
+
 def _carry_window(track: TrackEditor, home: Home, fates: Sequence[Fate]) -> None:
     """Its ends go with the notes at them, as do the notes that it hides, and it shows the rest."""
-    kept = sorted((*f.held[:2], f.shift or 0) for f in fates if f.held and f.target)
-    if not kept:
-        return
+    kept = [(fate.held, fate.travel) for fate in fates if fate.held and fate.stays]
     _, _, _, _, begin, until = home.placement
-    first, last = kept[0][2], kept[-1][2]
-    for note in home.notes:
-        if not (placed := note.placed).is_heard:
-            note.data["onset"] += first if placed.end <= begin else last
+    starts = (max(held.onset, begin) + travel for held, travel in kept)
+    new_begin, new_until = min(begin + kept[0][1], *starts), None
     if until is not None:
-        until = max(until + last, *(min(end, until) + shift for _, end, shift in kept))
-    begin = min(begin + first, *(max(onset, begin) + shift for onset, _, shift in kept))
-    track.set_window(home, max(begin, 0), until)
+        ends = (min(held.end, until) + travel for held, travel in kept)
+        new_until = max(until + kept[-1][1], *ends)
+    for note in home.notes:
+        if (placed := note.placed).end <= begin:
+            note.data["onset"] += new_begin - begin
+        elif until is not None and new_until is not None and placed.onset >= until:
+            note.data["onset"] += new_until - until
+    track.set_window(home, max(new_begin, 0), new_until)

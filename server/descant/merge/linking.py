@@ -1,6 +1,7 @@
 """Finds which part of one version is which part of another."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from descant.merge.state import Part, Sung
@@ -13,6 +14,7 @@ Trait = tuple[Callable[[Sung, Sung], object], float]
 _AS_SUNG: Trait = (lambda a, b: (a[2:4], b[2:4]), 2)
 _IN_ANY_KEY: Trait = (lambda a, b: (a.lyric, b.lyric, b.pitch - a.pitch, b.onset - a.onset), 1.2)
 _TO_ANY_WORDS: Trait = (lambda a, b: (a.pitch, b.pitch, b.onset - a.onset), 1.2)
+_IN_ANY_FORM = (_AS_SUNG, _IN_ANY_KEY, _TO_ANY_WORDS)
 
 
 def _tunes(part: Part, traits: Sequence[Trait]) -> list[tuple[set[object], float]]:
@@ -30,17 +32,19 @@ def _shared(
 
 
 def _best_pairs(
-    ones: Sequence[Part],
-    others: Sequence[Part],
+    ones: Mapping[int, Part],
+    others: Mapping[int, Part],
     evidence: Callable[[Part, Part], float],
     traits: Sequence[Trait],
 ) -> dict[int, int]:
     """A pair needs a score of 1, from the evidence and the tune together."""
-    ours, theirs = ([_tunes(part, traits) for part in parts] for parts in (ones, others))
+    if not (ones and others):
+        return {}
+    ours, theirs = ({i: _tunes(p, traits) for i, p in parts.items()} for parts in (ones, others))
     scored = [
         (evidence(one, other) + _shared(ours[i], theirs[j]), -abs(i - j), i, j)
-        for i, one in enumerate(ones)
-        for j, other in enumerate(others)
+        for i, one in ones.items()
+        for j, other in others.items()
         if one.is_audio == other.is_audio
     ]
     pairs: dict[int, int] = {}
@@ -50,29 +54,55 @@ def _best_pairs(
     return pairs
 
 
+def _linked(
+    ones: Mapping[int, Part],
+    others: Mapping[int, Part],
+    identity: Callable[[Part], object],
+    evidence: Callable[[Part, Part], float],
+    traits: Sequence[Trait],
+) -> dict[int, int]:
+    """Parts that alone have one identity are a pair. The rest are weighed."""
+    uses = [Counter(map(identity, parts.values())) for parts in (ones, others)]
+    numbers = {identity(part): number for number, part in others.items()}
+    sure = {
+        number: numbers[identity(part)]
+        for number, part in ones.items()
+        if uses[0][identity(part)] == uses[1][identity(part)] == 1
+    }
+    left = {number: part for number, part in ones.items() if number not in sure}
+    right = {number: part for number, part in others.items() if number not in sure.values()}
+    return dict(sorted((sure | _best_pairs(left, right, evidence, traits)).items()))
+
+
 def link_voices(old: Sequence[Part], new: Sequence[Part]) -> dict[int, int]:
     """Between two versions of a text: by name, or for a voice that was renamed by its notes."""
 
     def evidence(one: Part, other: Part) -> float:
-        if one.key == other.key:
-            return 10
         same_name: bool = one.facts["name"] == other.facts["name"]
-        return same_name + one.is_audio
+        return 10 * (one.key == other.key) + same_name + one.is_audio
 
-    return _best_pairs(old, new, evidence, (_AS_SUNG, _IN_ANY_KEY, _TO_ANY_WORDS))
+    ones, others = dict(enumerate(old)), dict(enumerate(new))
+    return _linked(ones, others, lambda part: (part.key, part.is_audio), evidence, _IN_ANY_FORM)
 
 
-def link_tracks(parts: Sequence[Part], tracks: Sequence[Part]) -> dict[int, int]:
+def link_tracks(
+    parts: Mapping[int, Part], tracks: Mapping[int, Part], *, in_any_form: bool = False
+) -> dict[int, int]:
     """From a text's parts to a project's tracks. Voices imported from one track share it."""
+
+    def identity(part: Part) -> object:
+        return part.clue.name, part.clue.group_id, part.is_audio
 
     def evidence(part: Part, track: Part) -> float:
         same_id = part.clue.group_id == track.clue.group_id
         same_file = part.is_audio and part.key == track.key
-        named = part.clue.name == track.clue.name
-        return 1.5 * same_id + 2 * same_file + named
+        # A name outweighs the tune, which two voices may have exchanged since the record.
+        return 1.5 * same_id + 2 * same_file + 2.5 * (part.clue.name == track.clue.name)
 
-    leaders = {part.clue: part for part in reversed(parts)}
-    firsts = sorted(leaders.values(), key=lambda part: part.clue)
-    pairs = _best_pairs(firsts, tracks, evidence, (_AS_SUNG,))
-    found = {firsts[i].clue: j for i, j in pairs.items()}
-    return {index: found[part.clue] for index, part in enumerate(parts) if part.clue in found}
+    leaders = {part.clue: number for number, part in reversed(list(parts.items()))}
+    firsts = {number: parts[number] for number in sorted(leaders.values())}
+    traits = _IN_ANY_FORM if in_any_form else (_AS_SUNG,)
+    pairs = _linked(firsts, tracks, identity, evidence, traits)
+    return {
+        n: pairs[leaders[part.clue]] for n, part in parts.items() if leaders[part.clue] in pairs
+    }

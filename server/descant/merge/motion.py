@@ -1,77 +1,62 @@
-"""How one voice's notes move in time and pitch, for the tuning that must go with them."""
+"""How the notes of one group move in time, for the tuning that must go with them."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from descant.merge.fate import Fate
-from descant.merge.state import NUDGE, Sung
+from descant.merge.state import Sung
 from descant.merge.timeline import Stretch, Timeline
 from descant.svp.blicks import BLICKS_A_BEAT
 
-# A curve leads into a phrase and out of it, through this much of the rests around it.
-_APPROACH = BLICKS_A_BEAT // 2
+# A curve leads into a phrase and out of it, through this much of the rests around it at most.
+_APPROACH = BLICKS_A_BEAT
 
 
-class _Move(NamedTuple):
-    old: Sung
-    new: Sung
-    shift: int
-    semitones: int
+def reaches_of(notes: Sequence[Sung]) -> list[tuple[int, int]]:
+    """For notes in order: the stretch whose tuning is each one's, with its share of the rests."""
+    reaches = []
+    reached = notes[0].onset - 2 * _APPROACH if notes else 0
+    for note, following in zip(notes, [*notes[1:], None], strict=False):
+        before = max(note.onset - reached, 0)
+        after = max(following.onset - note.end, 0) if following else 2 * _APPROACH
+        lead_in, tail = min(before // 2, _APPROACH), min(after - after // 2, _APPROACH)
+        reaches.append((note.onset - lead_in, note.end + tail))
+        reached = max(reached, note.end)
+    return reaches
 
 
-class Motion:
-    def __init__(self, fates: Sequence[Fate], bars: Timeline) -> None:
-        ends = [(*_old_and_new(fate), fate) for fate in fates]
-        self._moves = sorted(
-            (
-                _Move(old, new, fate.travel or 0, fate.semitones)
-                for old, new, fate in ends
-                if old and new and fate.target
-            ),
-            key=lambda move: move.old.onset,
-        )
-        self.timeline = bars
-        if not bars.is_still or any(move.shift for move in self._moves):
-            old_edges = sorted(edge for old, _, _ in ends if old for edge in old[:2])
-            new_edges = sorted(edge for _, new, _ in ends if new for edge in new[:2])
-            self.timeline = bars.overlaid(self._passages(old_edges, new_edges))
-
-    def semitones_at(self, position: int) -> int:
-        """How far the passage around an old position was transposed."""
-        moves = self._moves
-        index = bisect_left(moves, position + NUDGE, key=lambda move: move.old.onset)
-        if not moves:
-            return 0
-        before, after = moves[max(index - 1, 0)], moves[min(index, len(moves) - 1)]
-        is_lead_in = after.old.onset - position < position - before.old.end
-        return (after if is_lead_in else before).semitones
-
-    def _passages(self, old_edges: Sequence[int], new_edges: Sequence[int]) -> list[Stretch]:
-        def margin(edge: int, shift: int, side: int) -> int:
-            return min(
-                _rest_beside(old_edges, edge, side), _rest_beside(new_edges, edge + shift, side)
-            )
-
-        passages = []
-        for shift, row in groupby(self._moves, lambda move: move.shift):
-            moves = list(row)
-            start, end = moves[0].old.onset, min(moves[-1].old.end, moves[-1].new.end - shift)
-            before, after = margin(start, shift, -1), margin(end, shift, 1)
-            passages.append(Stretch(start - before, end + after, shift))
-        return passages
+def new_reaches(fates: Sequence[Fate]) -> dict[Fate, tuple[int, int, int]]:
+    """For notes as they will be: each one's place in their order, and its reach."""
+    timed = [(fate.target, fate) for fate in fates if fate.target]
+    timed.sort(key=lambda pair: pair[0].onset)
+    reaches = reaches_of([target for target, _ in timed])
+    return {fate: (at, *reaches[at]) for at, (_, fate) in enumerate(timed)}
 
 
-def _old_and_new(fate: Fate) -> tuple[Sung | None, Sung | None]:
-    """A note that was moved in the project was tuned where it lies there."""
-    return (fate.held, fate.target) if fate.is_theirs else (fate.was, fate.written)
+def motion_of(residents: Sequence[Fate], successors: Sequence[Fate], bars: Timeline) -> Timeline:
+    """From the notes that a curve lies over now, in order, and those that it will lie over.
 
+    What was drawn over a note that leaves is taken out, and what is over no note goes with its bar.
+    """
+    staying = {fate: fate.travel for fate in residents if fate.stays}
+    if bars.is_still and len(staying) == len(residents) and not any(staying.values()):
+        return bars
+    old = reaches_of([fate.held for fate in residents if fate.held])
+    new = new_reaches(successors)
 
-def _rest_beside(edges: Sequence[int], edge: int, side: int) -> int:
-    """Half the rest beyond a note's edge, within reason. Notes that touch list an edge twice."""
-    index = bisect_left(edges, edge)
-    if edges[index : index + 2] == [edge, edge] or edges[index : index + 1] != [edge]:
-        return 0
-    beyond = index + side
-    return min(abs(edges[beyond] - edge) // 2, _APPROACH) if 0 <= beyond < len(edges) else _APPROACH
+    def passage_of(at: int) -> tuple[int, int] | None:
+        fate = residents[at]
+        return (staying[fate], new[fate][0] - at) if fate in staying else None
+
+    holes, passages = [], []
+    for passage, found in groupby(range(len(residents)), passage_of):
+        row = list(found)
+        start, end = old[row[0]][0], max(old[at][1] for at in row)
+        if passage is None:
+            holes.append((start, end))
+            continue
+        travel = passage[0]
+        start = max(start, new[residents[row[0]]][1] - travel)
+        end = min(end, max(new[residents[at]][2] for at in row) - travel)
+        passages.append(Stretch(start, end, travel))
+    return bars.without(holes).overlaid(passages)

@@ -2,40 +2,54 @@
 
 from descant.merge.fate import Fate
 from descant.merge.outcome import Outcome
-from descant.merge.state import Sung
+from descant.merge.plan import TrackPlan
 from descant.score.model import NO_OPTIONS, NoteOptions
 from descant.source.wording import quoted
 from descant.svp import reader, shapes
 from descant.svp.document import field
-from descant.svp.editor import TrackEditor
+from descant.svp.editor import ATTRIBUTE_SETS
 from descant.svp.shapes import Json
 
+# The keys under which a note stores each option.
+_KEYS = {
+    "vibrato": ["dF0VbrMod"],
+    "detune": ["detune"],
+    "phonemes": ["phonemes"],
+    "language": ["languageOverride", "phonesetOverride"],
+    "rap": ["musicalType"],
+}
 
-def merge_options(track: TrackEditor, fate: Fate, target: Sung, outcome: Outcome) -> bool:
+
+def merge_options(plan: TrackPlan, fate: Fate, is_reworded: bool, outcome: Outcome) -> bool:
     """For a note that has its new word already. Returns whether any was set."""
     assert fate.note
-    assert fate.held
     if not fate.written:
         return False
-    before, after = fate.was.options if fate.was else NO_OPTIONS, fate.written.options
-    if target.lyric != fate.held.lyric:
+    was = fate.donor.written if fate.donor else fate.was
+    before, after = was.options if was else NO_OPTIONS, fate.written.options
+    if is_reworded:
         before = before._replace(phonemes=None)
     if before == after:
         return False
-    held = reader.options_of(fate.note.data)
+    held, onset = reader.options_of(fate.note.data), fate.written.onset
     for name, old, new, theirs in zip(NoteOptions._fields, before, after, held, strict=True):
-        if old == new or theirs in (None, old, new):
+        if old == new:
             continue
-        if outcome.winner == "text":
+        if fate.held and theirs not in (None, old, new):
+            bar = outcome.bar_of(onset)
+            ours = f"no {name}" if new is None else f"{name} {new}"
+            versions = f"{ours} on {quoted(fate.written.lyric)}", f"{name} {theirs}"
+            if not outcome.text_wins(f"Bar {bar}, {plan.name}", *versions, bar):
+                after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
+                continue
             remark = f"The text's {name} replaced the one set in the project, in {{bars}}."
-            outcome.say_at(remark, target.onset, lost=True)
-            continue
-        where = f"Bar {outcome.song.bar_of(target.onset)}, {track.track.name}"
-        ours = f"no {name}" if new is None else f"{name} {new}"
-        outcome.conflict(where, f"{ours} on {quoted(target.lyric)}", f"{name} {theirs}")
-        after = after._replace(**{name: old})  # type: ignore[arg-type]  # each field's own value
+            outcome.say_at(remark, onset, lost=True)
+        if theirs == new:
+            after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
+        else:
+            outcome.changes_note(fate.track, fate.held, _KEYS[name])
     values = _changed_keys(fate.note.data, before, after)
-    track.update(fate.note, values)
+    plan.track.update(fate.note, values)
     return bool(values)
 
 
@@ -51,7 +65,7 @@ def _changed_keys(data: Json, before: NoteOptions, after: NoteOptions) -> Json:
         for key, value in new["attributes"].items()
         if old["attributes"].get(key) != value
     }
-    for name in ("attributes", "systemAttributes") if stale or fresh else ():
+    for name in ATTRIBUTE_SETS if stale or fresh else ():
         if name in data or name == "attributes":
             own: Json = field(data, name, {})
             values[name] = {key: value for key, value in own.items() if key not in stale} | fresh

@@ -1,5 +1,7 @@
-"""What a merge found, for the user and for `pull`."""
+"""What a merge was asked to decide, and what it found, for the user and for `pull`."""
 
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from descant.merge.state import State, Sung
@@ -7,14 +9,24 @@ from descant.score.pitch import pitch_name
 from descant.source.wording import bar_list, quoted
 from descant.svp.blicks import to_beats
 
-# Whose version is taken where both changed. With None, such a merge is not to be saved.
-Winner = Literal["text", "project"] | None
+Side = Literal["text", "project"]
+
+
+class Choices(NamedTuple):
+    """Whose version is taken where both changed. A merge that leaves one open is not saved."""
+
+    everywhere: Side | None = None
+    by_bar: Mapping[int, Side] = MappingProxyType({})
+    # The text's notes, tempo and meter are taken even where only the project changed them.
+    overrules: bool = False
 
 
 class Conflict(NamedTuple):
     where: str
     in_text: str
     in_project: str
+    bar: int | None = None
+    winner: Side | None = None
 
     def __str__(self) -> str:
         return f"{self.where}: the text has {self.in_text}; the project has {self.in_project}"
@@ -29,12 +41,15 @@ class Behind(NamedTuple):
     # As it stands after the merge; None if it was deleted.
     wanted: Sung | None
     bar: int
+    # The base's note, and what the project had made of it.
+    was: Sung | None = None
+    held: Sung | None = None
 
 
 class Outcome:
-    def __init__(self, song: State, winner: Winner) -> None:
+    def __init__(self, song: State, choices: Choices) -> None:
         self.song = song
-        self.winner = winner
+        self.choices = choices
         self.conflicts: list[Conflict] = []
         self.behind: list[Behind] = []
         self.is_tempo_behind = False
@@ -43,31 +58,55 @@ class Outcome:
         self.layered_tracks: list[str] = []
         self.counts = dict.fromkeys(("changed", "added", "removed", "moved"), 0)
         self.remarks: list[str] = []
-        # Some tuning or some change that was made in the project is gone, as a remark says.
-        self.has_losses = False
+        # The remarks that tell of work in the project that only a backup will have.
+        self.losses: list[str] = []
+        # The keys and curves that were changed on purpose, for the check before a save: those of a
+        # note by its old track, onset and pitch, and those of a track by its old number.
+        self.note_changes: dict[tuple[int, int, int], set[str]] = {}
+        self.track_changes: dict[int, set[str]] = {}
+        self.bar_of = song.bar_finder()
         self._bars_of: dict[tuple[str, bool], set[int]] = {}
 
-    def conflict(self, where: str, in_text: str, in_project: str) -> None:
-        self.conflicts.append(Conflict(where, in_text, in_project))
+    @property
+    def unsettled(self) -> list[Conflict]:
+        return [conflict for conflict in self.conflicts if conflict.winner is None]
+
+    def text_wins(self, where: str, in_text: str, in_project: str, bar: int | None = None) -> bool:
+        """Note a conflict, and say how it is settled. An open one is planned as the project's."""
+        winner = self.choices.by_bar.get(bar or 0, self.choices.everywhere)
+        self.conflicts.append(Conflict(where, in_text, in_project, bar, winner))
+        return winner == "text"
 
     def say(self, remark: str, *, lost: bool = False) -> None:
-        self.remarks += [remark] * (remark not in self.remarks)
-        self.has_losses |= lost
+        if remark not in self.remarks:
+            self.remarks.append(remark)
+            if lost:
+                self.losses.append(remark)
 
     def say_at(self, remark: str, blicks: int, *, lost: bool = False) -> None:
-        """`{bars}` in the remark becomes all the bars of which it is said."""
-        self._bars_of.setdefault((remark, lost), set()).add(self.song.bar_of(blicks))
+        """The last `{bars}` in the remark becomes all the bars of which it is said."""
+        self._bars_of.setdefault((remark, lost), set()).add(self.bar_of(max(blicks, 0)))
+
+    def changes_note(self, track: int | None, held: Sung | None, keys: Iterable[str]) -> None:
+        if track is not None and held:
+            self.note_changes.setdefault((track, held.onset, held.pitch), set()).update(keys)
+
+    def changes_track(self, track: int, keys: Iterable[str]) -> None:
+        self.track_changes.setdefault(track, set()).update(keys)
 
     def finish(self) -> None:
         for (remark, lost), bars in self._bars_of.items():
-            self.say(remark.replace("{bars}", bar_list(bars)), lost=lost)
+            before, _, after = remark.rpartition("{bars}")
+            self.say(f"{before}{bar_list(bars)}{after}", lost=lost)
 
 
-def note_in_bar(note: Sung | None, state: State) -> str:
-    """With its beat counted from 1 in its bar, as a musician counts."""
+def note_in_bar(note: Sung | None, state: State, bar: int | None = None) -> str:
+    """With its beat counted from 1, and with its bar if that is not the one given."""
     if note is None:
         return "no note"
-    beat = to_beats(note.onset) - state.bars().start(state.bar_of(note.onset) - 1) + 1
-    length = round(float(to_beats(note.end - note.onset)), 3)
-    timing = f"on beat {round(float(beat), 3):g}, {length:g} long"
+    own_bar = state.bar_of(note.onset)
+    beat = to_beats(note.onset) - state.bars().start(own_bar - 1) + 1
+    length = round(float(to_beats(note.length)), 3)
+    elsewhere = "" if bar in (None, own_bar) else f" of bar {own_bar}"
+    timing = f"on beat {round(float(beat), 3):g}{elsewhere}, {length:g} long"
     return f"{pitch_name(note.pitch)} {quoted(note.lyric)} {timing}"

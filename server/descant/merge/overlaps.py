@@ -89,10 +89,12 @@ def _clash(one: Fate, other: Fate) -> bool:
 def _settle(first: Fate, second: Fate, plan: TrackPlan) -> None:
     assert first.target
     assert second.target
-    if first.is_theirs or second.is_theirs:
-        theirs, ours = (first, second) if first.is_theirs else (second, first)
-        plan.conflict(ours, ours.written, theirs.held)
-        was_theirs = ours.is_theirs
+    if first.has_their_timing or second.has_their_timing:
+        theirs, ours = (first, second) if first.has_their_timing else (second, first)
+        if plan.judge.text_wins(ours, theirs.held):
+            plan.judge.overrule(theirs)
+            return
+        was_theirs = ours.has_their_timing
         ours.keep_theirs()
         if was_theirs or _clash(theirs, ours):
             ours.target = None
@@ -107,5 +109,9 @@ def _settle(first: Fate, second: Fate, plan: TrackPlan) -> None:
         for fate in (first, second):
             fate.anchor = fate.anchor and fate.target
     else:
-        first.take_text()
-        second.take_text()
+        for fate in (first, second):
+            if fate.target and fate.written:
+                fate.target = fate.target._replace(onset=fate.written.onset, end=fate.written.end)
+            else:
+                fate.target = None
+            fate.anchor = None

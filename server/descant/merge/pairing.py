@@ -1,12 +1,14 @@
 """Finds which old note became which new one, with no ids to go by."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
 from descant.merge.state import NUDGE, Sung
 from descant.merge.timeline import Timeline
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.svp.blicks import BLICKS_A_BEAT
 
 # Further than this, only a row of notes can be told to have moved.
@@ -38,10 +40,11 @@ class _Pairer:
         self._along_with_neighbours()
         for olds, news in list(self._gaps()):
             self._compare(olds, news)
+        self._in_place(_NEARBY, _is_same_but_moved)
         self._in_place(NUDGE, Sung.is_timed_like)
-        self._in_place(_NEARBY, lambda was, now: was[2:4] == now[2:4] and _overlap(was, now))
+        self._in_place(_NEARBY, _is_same_but_retimed)
         self._in_place(NUDGE, lambda was, now: True)
-        self._in_place(_NEARBY, _overlap)
+        self._in_place(_NEARBY, Sung.shares_time_with)
 
     def _link(self, old: int, new: int) -> None:
         if old not in self.pairs and new not in self._taken:
@@ -98,7 +101,8 @@ class _Pairer:
                 continue
             places = dict.fromkeys(((self._expected[old] or was).onset, was.onset))
             for new in (new for place in places for new in self._near(place, _NEARBY + 1)):
-                length = length_of_row(old, new) if was[2:4] == self._new[new][2:4] else 0
+                is_pushed = was[2:4] == self._new[new][2:4] and new != counterparts[old]
+                length = length_of_row(old, new) if is_pushed else 0
                 if (
                     length >= _A_LONG_ROW
                     and length - intervals[old : old + length].count(0) >= _A_ROW
@@ -116,8 +120,20 @@ class _Pairer:
                 was, now = self._old[old - step], self._new[self.pairs[old - step]]
                 expected = self._old[old].moved(now.onset - was.onset, now.pitch - was.pitch)
                 for new in self._near(expected.onset, 1):
-                    if self._new[new][:4] == expected[:4]:
+                    if self._new[new][:4] == expected[:4] and not self._ends_a_phrase(old, step):
                         self._link(old, new)
+
+    def _ends_a_phrase(self, old: int, step: int) -> bool:
+        """It is as near to its other neighbour, and a note much like it still stands there."""
+        was, note = self._expected[old], self._old[old]
+        if not was or old + step not in self.pairs:
+            return False
+        if note.gap_to(self._old[old + step]) > note.gap_to(self._old[old - step]):
+            return False
+        return any(
+            was.is_timed_like(now) and (was.pitch == now.pitch or was.lyric == now.lyric)
+            for now in map(self._new.__getitem__, self._near(was.onset, NUDGE))
+        )
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
         """Each row of old notes that is left, with the new ones left beside the same neighbours."""
@@ -156,15 +172,36 @@ class _Pairer:
                     self._link(olds[first_old + offset], new)
 
 
-def _overlap(one: Sung, other: Sung) -> bool:
-    shared = min(one.end, other.end) - max(one.onset, other.onset)
-    return 2 * shared >= min(one.end - one.onset, other.end - other.onset)
+def _is_same_but_moved(was: Sung, now: Sung) -> bool:
+    """Only a word of its own tells a note that was dragged past its neighbours."""
+    has_word = was.lyric not in (NO_WORDS, HOLD_VOWEL, NEXT_SYLLABLE)
+    return has_word and was.moved(now.onset - was.onset).is_like(now)
+
+
+def _is_same_but_retimed(was: Sung, now: Sung) -> bool:
+    return (was.pitch, was.lyric) == (now.pitch, now.lyric) and was.shares_time_with(now)
+
+
+def plain_interval(old: Sequence[Sung], new: Sequence[Sung], timeline: Timeline) -> int | None:
+    """How far notes were transposed, if that and one note's pitch or word is all that changed."""
+    if len(old) != len(new):
+        return None
+    is_still = timeline.is_still
+    intervals: Counter[int] = Counter({0: 0})
+    for was, now in zip(old, new, strict=True):
+        shift = 0 if is_still else timeline.shift_at(was.onset)
+        if shift is None or not (was.moved(shift) if shift else was).is_timed_like(now):
+            return None
+        intervals[now.pitch - was.pitch] += was.lyric == now.lyric
+    [(interval, notes)] = intervals.most_common(1)
+    return interval if len(old) - notes <= 1 else None
 
 
 def pair_notes(
     old: Sequence[Sung], new: Sequence[Sung], timeline: Timeline | None = None
 ) -> dict[int, int]:
     """Both are in order of time. The timeline says where the old notes' bars have gone."""
-    if old == new and (timeline is None or timeline.is_still):
+    timeline = timeline or Timeline()
+    if plain_interval(old, new, timeline) is not None:
         return {index: index for index in range(len(old))}
-    return _Pairer(old, new, timeline or Timeline()).pairs
+    return _Pairer(old, new, timeline).pairs

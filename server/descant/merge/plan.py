@@ -1,210 +1,237 @@
 """Decides, note by note, what one track should hold after a merge. Changes nothing."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from descant.merge.fate import Fate
+from descant.merge.fields import Judge
 from descant.merge.layers import pair_under_layers
-from descant.merge.motion import Motion
-from descant.merge.outcome import Outcome, note_in_bar
+from descant.merge.outcome import Outcome
 from descant.merge.state import NUDGE, State, Sung, sung_of
-from descant.merge.text_edits import Step, TextEdits
+from descant.merge.text_edits import TextEdits, in_passages
 from descant.merge.timeline import Timeline
-from descant.source.diagnostics import DescantError
-from descant.source.wording import quoted
-from descant.svp.editor import EditableNote
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.editor import Home, TrackEditor
+
+# A note that was added in the project goes with a phrase of the text that is this near.
+_BESIDE = BLICKS_A_BEAT
+
+
+class Versions(NamedTuple):
+    base: State
+    edits: TextEdits
+    # Where the base's bars lie in the project, and where the project's are going.
+    moved_there: Timeline
+    bars: Timeline
+    # The number of the track of each of the song's parts that is to have one.
+    track_of: Mapping[int, int]
 
 
 class TrackPlan:
-    """`voices` are the numbers of the old parts that the track holds: none if the user added it."""
+    """`voices` are the numbers of the old parts that the track holds: none if the user added it.
+
+    Make every track's plan, move each fate to the `fates` of the track that it goes to, and then
+    `complete` each.
+    """
 
     def __init__(
         self,
-        heard: Sequence[EditableNote],
+        number: int,
+        track: TrackEditor,
         voices: Sequence[int],
-        base: State,
-        edits: TextEdits,
+        versions: Versions,
         outcome: Outcome,
-        name: str,
     ) -> None:
-        self._base, self._edits, self._outcome, self._name = base, edits, outcome, name
-        self._parts = [edits.voices[voice] for voice in voices if voice in edits.voices]
-        held = [sung_of(note.placed) for note in heard]
+        self.number, self.track, self.name = number, track, track.track.name
+        self.voices = voices
+        self.parts = [part for part, at in versions.track_of.items() if at == number]
+        self.judge = Judge(versions.base, outcome, self.name)
+        self._versions, self._outcome = versions, outcome
+        # Those of the notes that the track has now, in order, and those that it is to decide.
+        self.residents = [
+            Fate(note, sung_of(placed), number, goes_to=number) for placed, note in track.in_order()
+        ]
+        self._by_home: dict[Home, list[Fate]] = {}
+        for fate in self.residents:
+            assert fate.note
+            self._by_home.setdefault(fate.note.home, []).append(fate)
+        self._layers: set[Home] = set()
+        self.fates = self._follow_base()
+        self._place_extras()
+
+    def residents_of(self, home: Home) -> Sequence[Fate]:
+        return self._by_home.get(home, ())
+
+    def _follow_base(self) -> list[Fate]:
+        base, edits, moved_there, _, track_of = self._versions
         known = sorted(
-            (base.parts[voice].anchored(index)[:4], voice, index)
-            for voice in voices
-            for index in range(len(base.parts[voice].notes))
+            (note, voice, index)
+            for voice in self.voices
+            for index, note in enumerate(_plain(base.parts[voice].anchored_notes()))
         )
-        found, layers = pair_under_layers(
-            [Sung(*note) for note, _, _ in known], held, [note.home for note in heard]
+        found, self._layers = pair_under_layers(
+            [note for note, _, _ in known],
+            [fate.held for fate in self.residents if fate.held],
+            [fate.note.home for fate in self.residents if fate.note],
+            moved_there,
         )
-        self.fates: list[Fate] = []
+        fates, anchors = [], []
         for number, (_, voice, index) in enumerate(known):
-            at = found.get(number)
-            fate = Fate() if at is None else Fate(heard[at], held[at])
-            self._follow(fate, voice, index)
-        self._mind_passages_moved_twice()
-        self._motions: dict[int | None, Motion] = {
-            part: Motion([fate for fate in self.fates if fate.part == part], edits.bars)
-            for part in self._parts or (None,)
-        }
+            fate = self.residents[found[number]] if number in found else Fate()
+            step = edits.steps[voice][index]
+            fate.was, fate.part = base.parts[voice].notes[index], edits.voices.get(voice)
+            fate.shift, fate.semitones, fate.is_edited = step.shift, step.semitones, step.is_edited
+            if step.to and step.to.part in track_of:
+                fate.part, fate.index = step.to
+                fate.written = self._outcome.song.parts[fate.part].notes[fate.index]
+                if fate.shift is None:
+                    fate.shift = fate.written.onset - fate.was.onset
+            fate.goes_to = self.number if fate.part is None else track_of[fate.part]
+            fates.append(fate)
+            anchors.append(base.parts[voice].anchored(index))
+        pairs = [(f, anchor) for f, anchor in zip(fates, anchors, strict=True) if f.held]
+        if any(not anchor.is_like(fate.held) for fate, anchor in pairs if fate.held):
+            self._settle_rival_moves(pairs)
+            self._settle_rival_keys(pairs)
+        for fate, anchor in zip(fates, anchors, strict=True):
+            self.judge.decide(fate, anchor)
+        return fates
 
-        paired = set(found.values())
-        extras = [Fate(heard[at], held[at]) for at in range(len(heard)) if at not in paired]
-        for fate in extras:
-            assert fate.held
-            motion = self.motion_of(None)
-            fate.shift = motion.timeline.shift_at(fate.held.onset + NUDGE // 2)
-            fate.semitones = motion.semitones_at(fate.held.onset)
-        extras = self._add_written(extras)
-        for fate in extras:
-            is_layered = bool(fate.note and fate.note.home in layers) and outcome.winner != "text"
-            self._keep_extra(fate, is_linked=bool(voices) and not is_layered)
-        self.fates += extras
-        if layers:
-            outcome.layered_tracks.append(name)
+    def _settle_rival_moves(self, pairs: Sequence[tuple[Fate, Sung]]) -> None:
+        """Where both sides opened or closed the same gap, the two moves don't add up."""
+        kept = [
+            (fate, fate.held.onset - at.onset) for fate, at in pairs if fate.held and fate.written
+        ]
+        there = in_passages({i: round(moved / NUDGE / 2) for i, (_, moved) in enumerate(kept)})
+        last_ours = last_theirs = excess = 0
+        for number, (fate, moved) in enumerate(kept):
+            shift = fate.shift or 0
+            if number in there and not fate.is_edited:
+                moved = moved if there[number] else 0
+                ours, theirs = shift - last_ours, moved - last_theirs
+                if ours and abs(theirs) >= 2 * NUDGE:
+                    is_same = abs(ours - theirs) < 2 * NUDGE
+                    is_ours = not is_same and self.judge.text_wins(fate, fate.held)
+                    excess += theirs if is_ours else ours
+                last_ours, last_theirs = shift, moved
+            fate.shift = shift - excess
 
-    def motion_of(self, part: int | None) -> Motion:
-        """What belongs to no voice goes with the track's first."""
-        return self._motions.get(part) or next(iter(self._motions.values()))
-
-    def conflict(self, fate: Fate, ours: Sung | None, theirs: Sung | None) -> None:
-        """Each version is named by its own bar lines."""
-        song, base = self._outcome.song, self._base
-        anywhere = ours or theirs or fate.was
-        assert anywhere
-        bar = (song if ours else base).bar_of(anywhere.onset)
-        where = f"Bar {bar}, {self._name}"
-        self._outcome.conflict(where, note_in_bar(ours, song), note_in_bar(theirs, base))
-
-    def _follow(self, fate: Fate, voice: int, index: int) -> None:
-        part = self._base.parts[voice]
-        step: Step = self._edits.steps[voice][index]
-        was, anchor, held = part.notes[index], part.anchored(index), fate.held
-        fate.was, fate.part, fate.index = was, self._edits.voices.get(voice), step.to
-        fate.shift, fate.semitones, fate.is_edited = step.shift, step.semitones, step.is_edited
-        if fate.part is not None and step.to is not None:
-            fate.written = self._outcome.song.parts[fate.part].notes[step.to]
-        self.fates.append(fate)
-
-        written = fate.written
-        if held and (held.is_like(anchor) or held.is_like(was)):
-            fate.target = written and _with_tuned_edges(held, was, written)
-            if written and anchor != was:
-                fate.anchor = _with_tuned_edges(anchor, was, written)
-        elif _agree(fate, written):
-            return
-        elif self._outcome.winner == "text":
-            self._lose(held or was)
-            fate.take_text()
-        elif held and fate.shift is None:
-            self._mind_missing_bar(fate, held)
-        else:
-            if fate.is_edited:
-                self.conflict(fate, written, held)
-            fate.keep_theirs()
-
-    def _mind_missing_bar(self, fate: Fate, held: Sung) -> None:
-        """Left where it is, the note would stand among those of another bar."""
-        if self._outcome.winner == "project":
-            raise DescantError(
-                f"bar {self._base.bar_of(held.onset)} of {quoted(self._name)} has notes from the "
-                "project, but the text no longer has that bar. Put it back and pull again, or "
-                "build with --force to let them go"
-            )
-        self.conflict(fate, None, held)
-
-    def _mind_passages_moved_twice(self) -> None:
-        """Where each side moved the same passage, the two moves are rivals, and don't add up."""
-        pairs = [(fate, fate.was, fate.held) for fate in self.fates if fate.was and fate.held]
+    def _settle_rival_keys(self, pairs: Sequence[tuple[Fate, Sung]]) -> None:
+        """Nor do two transpositions of one passage."""
         for semitones, row in groupby(pairs, lambda pair: pair[0].semitones):
-            passage = list(row)
-            if semitones and all(f.is_theirs and was.pitch != at.pitch for f, was, at in passage):
-                self.conflict(passage[0][0], passage[0][0].written, passage[0][2])
-                for fate, _, _ in passage:
-                    fate.semitones = 0
-                    fate.keep_theirs()
-        bars = self._edits.bars
-        for slip, row in groupby(pairs, lambda pair: _slip(pair[0].shift, bars, pair[1])):
-            passage = list(row)
-            if slip and all(
-                f.is_theirs and abs(was.onset - at.onset) >= NUDGE for f, was, at in passage
-            ):
-                self.conflict(passage[0][0], passage[0][0].written, passage[0][2])
-                for fate, was, _ in passage:
-                    fate.shift = bars.shift_at(was.onset)
-                    fate.keep_theirs()
+            passage = [(fate, fate.held, was) for fate, was in row if fate.held and fate.written]
+            repitched = [fate for fate, held, was in passage if held.pitch != was.pitch]
+            if not semitones or 2 * len(repitched) <= len(passage):
+                continue
+            gaps = [fate.written.pitch - held.pitch for fate, held, _ in passage if fate.written]
+            gap = max(set(gaps), key=gaps.count)
+            is_ours = not gap or self.judge.text_wins(repitched[0], repitched[0].held)
+            for fate, _, _ in passage:
+                fate.semitones = gap if is_ours else 0
 
-    def _lose(self, note: Sung) -> None:
-        remark = "The text's notes replaced those changed in the project, in {bars}."
-        self._outcome.say_at(remark, note.onset, lost=True)
+    def _place_extras(self) -> None:
+        """A note that only the project has moves with the phrase that it is in, or with its bar."""
+        followed = [fate for fate in self.residents if fate.was]
+        onsets = [fate.held.onset for fate in followed if fate.held]
+        for fate in self.residents:
+            if fate.was or not (fate.held and fate.note):
+                continue
+            fate.shift = self._versions.bars.shift_at(fate.held.onset + NUDGE // 2)
+            after = bisect_left(onsets, fate.held.onset)
+            around = [each for each in followed[max(after - 1, 0) : after + 1] if each.target]
+            fate.part = self.parts[0] if self.parts else None
+            if around:
+                gaps = [fate.held.gap_to(each.held) for each in around if each.held]
+                gap, near = min(gaps), around[gaps.index(min(gaps))]
+                fate.semitones = near.semitones
+                is_between = len(around) == 2 and len({(f.shift, f.goes_to) for f in around}) == 1
+                if gap <= _BESIDE or is_between:
+                    fate.goes_to, fate.part = near.goes_to, near.part
+                    if is_between or (gap <= 0 and fate.shift is not None):
+                        fate.shift = near.shift
+            if fate.note.home in self._layers:
+                fate.goes_to, fate.part = self.number, None
+            self.fates.append(fate)
+        if self._layers:
+            self._outcome.layered_tracks.append(self.name)
 
-    def _add_written(self, extras: list[Fate]) -> list[Fate]:
-        """Give the text's new notes their fates. Returns the project's that they don't explain."""
+    def complete(self) -> None:
+        """Take in the text's new notes, and decide the project's that they don't explain."""
+        extras = [fate for fate in self.fates if fate.held and not fate.was]
         # Each at the place where it lies, and at the one that it is going to.
         spare = sorted(
-            (fate.held.onset + shift, number)
+            (fate.held.onset + shift, number, fate.held.moved(shift))
             for number, fate in enumerate(extras)
             for shift in {0, fate.shift or 0}
             if fate.held
         )
         followed = {(fate.part, fate.index) for fate in self.fates}
-        for part in self._parts:
+        for part in self.parts:
             for index, written in enumerate(self._outcome.song.parts[part].notes):
-                if (part, index) in followed:
-                    continue
-                first, last = (bisect_left(spare, (written.onset + d,)) for d in (-NUDGE, NUDGE))
-                for fate in (extras[number] for _, number in spare[first:last]):
-                    if fate.index is None and _agree(fate, written):
-                        break
-                else:
-                    fate = Fate(target=written, is_edited=True)
-                fate.written, fate.part, fate.index = written, part, index
-                self.fates.append(fate)
-        return [fate for fate in extras if fate.index is None]
+                if (part, index) not in followed:
+                    self._add(written, part, index, extras, spare)
+        for fate in extras:
+            if fate.index is None:
+                self._keep_extra(fate)
 
-    def _keep_extra(self, fate: Fate, is_linked: bool) -> None:
+    def _add(
+        self,
+        written: Sung,
+        part: int,
+        index: int,
+        extras: Sequence[Fate],
+        spare: Sequence[tuple[int, int, Sung]],
+    ) -> None:
+        first, last = (bisect_left(spare, (written.onset + d,)) for d in (-_BESIDE, _BESIDE))
+        rivals = [
+            (_unlikeness(there, written), number, there)
+            for _, number, there in spare[first:last]
+            if extras[number].index is None and _may_be(extras[number], there, written)
+        ]
+        if not rivals:
+            fate = Fate(target=written, goes_to=self.number, is_edited=True)
+            fate.written, fate.part, fate.index = written, part, index
+            self.fates.append(fate)
+            return
+        _, number, there = min(rivals)
+        fate = extras[number]
         assert fate.held
-        has_no_place = fate.shift is None or (is_linked and not self._parts)
-        if self._outcome.winner == "text" and (is_linked or has_no_place):
-            self._lose(fate.held)
-            return
-        if fate.shift is None:
-            self._mind_missing_bar(fate, fate.held)
-            return
-        if has_no_place:
-            self.conflict(fate, None, fate.held)
-        fate.keep_theirs()
-        fate.part = self._parts[0] if self._parts and is_linked else None
+        fate.written, fate.part, fate.index = written, part, index
+        fate.shift = there.onset - fate.held.onset
+        if there.lyric == written.lyric and written.pitch - there.pitch in (0, fate.semitones):
+            # Both added it. The project's timing is its tuning, as in a copy of a timed passage.
+            fate.semitones = written.pitch - there.pitch
+            fate.target = written._replace(onset=there.onset, end=there.end)
+        else:
+            self.judge.merge(fate, None, None)
+
+    def _keep_extra(self, fate: Fate) -> None:
+        is_linked = bool(self.voices)
+        if is_linked and self._outcome.choices.overrules:
+            self.judge.overrule(fate)
+        elif fate.shift is None or (is_linked and not self.parts):
+            self.judge.decide_without_text(fate)
+        else:
+            fate.keep_theirs()
 
 
-def _slip(shift: int | None, bars: Timeline, note: Sung) -> int:
-    """How far a note's passage moved against its bar lines."""
-    with_bar = bars.shift_at(note.onset)
-    return 0 if shift is None or with_bar is None else shift - with_bar
+def _plain(notes: Sequence[Sung]) -> list[Sung]:
+    """Without their options, which can't be put in order."""
+    return [Sung(onset, end, pitch, lyric) for onset, end, pitch, lyric, _ in notes]
 
 
-def _agree(fate: Fate, written: Sung | None) -> bool:
-    """Whether both sides made the same change, which then stands as the project has it."""
-    if fate.held is None or written is None:
-        return fate.held is None and written is None
-    for shift, semitones in ((0, 0), (fate.shift or 0, 0), (fate.shift or 0, fate.semitones)):
-        if (moved := fate.held.moved(shift, semitones)).is_like(written):
-            fate.target, fate.shift, fate.semitones = moved, shift, semitones
-            fate.is_edited = False
-            return True
-    return False
+def _may_be(extra: Fate, there: Sung, written: Sung) -> bool:
+    """Whether a note of the project, standing `there`, may be one that the text added too."""
+    assert extra.held
+    is_same = (there.pitch, there.lyric) == (written.pitch, written.lyric)
+    if extra.part is None or extra.shift != there.onset - extra.held.onset:
+        return is_same and there.is_timed_like(written)
+    is_near = abs(there.onset - written.onset) + abs(there.end - written.end) < 4 * NUDGE
+    return there.is_timed_like(written) or (is_same and is_near and there.shares_time_with(written))
 
 
-def _with_tuned_edges(held: Sung, was: Sung, written: Sung) -> Sung:
-    """The written note, with the project's nudge on each edge that the text left alone."""
-    moved = written.onset - was.onset
-    is_rigid = written.end - was.end == moved
-    onset = held.onset + moved if is_rigid or not moved else written.onset
-    end = held.end + written.end - was.end if is_rigid or written.end == was.end else written.end
-    return (
-        written._replace(onset=onset, end=end)
-        if 0 <= onset < end or onset == held.onset < end
-        else written
-    )
+def _unlikeness(there: Sung, written: Sung) -> tuple[int, int]:
+    unlike = (there.pitch != written.pitch) + (there.lyric != written.lyric)
+    return unlike, abs(there.onset - written.onset)

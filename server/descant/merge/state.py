@@ -1,14 +1,17 @@
 """What a song says or a project holds, in the terms in which the two are compared: blicks."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice, repeat
 from operator import add
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from descant.score.model import MODE_PREFIX, NO_OPTIONS, NoteOptions, Score
+from descant.score.model import MODE_PREFIX, NO_OPTIONS, PARAMETERS, VOCAL_MODE, NoteOptions, Score
 from descant.score.time import Bars, Meter
+from descant.source.diagnostics import DescantError
+from descant.source.limits import MAX_BARS, MAX_NOTES, MAX_VOICES
 from descant.svp import reader, shapes
 from descant.svp.blicks import BLICKS_A_BEAT, to_beats, to_blicks
 from descant.svp.document import DamagedProject, field, number
@@ -18,6 +21,9 @@ from descant.svp.writer import NewProject
 
 # An edge that moved less than this was tuned, and the note is still the one in the text.
 NUDGE = BLICKS_A_BEAT // 8
+
+# What the name of a band's recording ends in.
+BAND_ENDING = ".band.wav"
 
 Points = list[tuple[int, float]]
 
@@ -30,14 +36,28 @@ class Sung(NamedTuple):
     options: NoteOptions = NO_OPTIONS
 
     def moved(self, shift: int, semitones: int = 0) -> "Sung":
-        return Sung(self.onset + shift, self.end + shift, self.pitch + semitones, *self[3:])
+        onset, end, pitch, lyric, options = self
+        return Sung(onset + shift, end + shift, pitch + semitones, lyric, options)
+
+    @property
+    def length(self) -> int:
+        return self.end - self.onset
+
+    def gap_to(self, other: "Sung") -> int:
+        """The rest between them, which is below zero if they overlap."""
+        return max(self.onset - other.end, other.onset - self.end)
+
+    def shares_time_with(self, other: "Sung") -> bool:
+        """Whether they overlap by half of the shorter one, or more."""
+        shared = min(self.end, other.end) - max(self.onset, other.onset)
+        return 2 * shared >= min(self.length, other.length)
 
     def is_timed_like(self, other: "Sung") -> bool:
         return abs(self.onset - other.onset) < NUDGE and abs(self.end - other.end) < NUDGE
 
     def is_like(self, other: "Sung") -> bool:
         """The same note but for its tuning."""
-        return self[2:4] == other[2:4] and self.is_timed_like(other)
+        return self.pitch == other.pitch and self.lyric == other.lyric and self.is_timed_like(other)
 
 
 class TrackClue(NamedTuple):
@@ -57,6 +77,10 @@ class Part(NamedTuple):
     curves: Mapping[str, Points]
     # By a note's number: the edges that it had in the project when it was imported.
     anchors: Mapping[int, tuple[int, int]] = MappingProxyType({})
+    # The facts in which text and project differed when no record said which was the newer.
+    doubts: Sequence[str] = ()
+    # The facts that a text did not choose. Records don't keep this.
+    defaults: Sequence[str] = ()
 
     @property
     def is_audio(self) -> bool:
@@ -64,8 +88,13 @@ class Part(NamedTuple):
 
     def anchored(self, index: int) -> Sung:
         note = self.notes[index]
-        onset, end = self.anchors.get(index, note[:2])
+        if index not in self.anchors:
+            return note
+        onset, end = self.anchors[index]
         return note._replace(onset=onset, end=end)
+
+    def anchored_notes(self) -> Sequence[Sung]:
+        return [*map(self.anchored, range(len(self.notes)))] if self.anchors else self.notes
 
 
 class State(NamedTuple):
@@ -75,6 +104,10 @@ class State(NamedTuple):
     # The name and the number of bars of each section as it is played, and of any lead-in.
     sections: Sequence[tuple[str, int]]
     render_name: str
+    # The names of the project's tracks that the text does not know.
+    own_tracks: Sequence[str] = ()
+    # By the name of a section that copies another: that one's name. Records don't keep this.
+    originals: Mapping[str, str] = MappingProxyType({})
 
     def bars(self) -> Bars:
         return Bars(self.meters)
@@ -83,20 +116,63 @@ class State(NamedTuple):
         """From 1. A note that was nudged ahead of a bar line still belongs after it."""
         return self.bars().at(to_beats(blicks + NUDGE // 2)) + 1
 
-    def bars_holding(self, places: Sequence[int]) -> Iterator[int]:
-        """For places in order, of which a drawn curve has hundreds in a bar."""
-        bars, index = self.bars(), 0
-        while index < len(places):
-            yield (bar := self.bar_of(max(places[index], 0)))
-            index = bisect_left(places, to_blicks(bars.start(bar)) - NUDGE // 2, index + 1)
+    def bar_finder(self) -> Callable[[int], int]:
+        """`bar_of` for many places, most of which lie in the same bar as the one before."""
+        grid, start, end, bar = self.bars(), 0, 0, 0
+
+        def bar_of(blicks: int) -> int:
+            nonlocal start, end, bar
+            if not start <= blicks + NUDGE // 2 < end:
+                bar = self.bar_of(blicks)
+                start, end = to_blicks(grid.start(bar - 1)), to_blicks(grid.start(bar))
+            return bar
+
+        return bar_of
 
 
-def state_of_project(project: Json) -> State:
-    parts = [part_of(track, index) for index, track in enumerate(reader.tracks_of(project))]
+class Place(NamedTuple):
+    """A time, told by its section, so that it stays the same when other sections come and go."""
+
+    section: str
+    # Among the sections of that name, from 0.
+    occurrence: int
+    offset: int
+
+
+class Places:
+    def __init__(self, state: State) -> None:
+        bars, bar, seen = state.bars(), 0, Counter[str]()
+        self._starts: list[int] = []
+        self._names: list[tuple[str, int]] = []
+        for name, length in state.sections or [("", 0)]:
+            self._starts.append(to_blicks(bars.start(bar)))
+            self._names.append((name, seen[name]))
+            seen[name] += 1
+            bar += length
+
+    def of(self, blicks: int) -> Place:
+        index = max(bisect_right(self._starts, blicks) - 1, 0)
+        return Place(*self._names[index], blicks - self._starts[index])
+
+
+def state_of_project(project: Json, most_notes: int = reader.MAX_PLACED_NOTES) -> State:
+    tracks = reader.tracks_of(project, most_notes)
+    parts = [part_of(track, index) for index, track in enumerate(tracks)]
     render: Json = field(project, "renderConfig", {})
     return State(
         parts, tempos_in(project), reader.meters_of(project), (), field(render, "filename", "")
     )
+
+
+def state_within_limits(project: Json) -> State:
+    """Of a project that a song could hold. Any other is refused."""
+    state = state_of_project(project, MAX_NOTES)
+    last = max((part.notes[-1].onset for part in state.parts if part.notes), default=0)
+    if state.bar_of(last) > MAX_BARS:
+        raise DescantError(f"the project lasts more than {MAX_BARS:,} bars, the limit")
+    if len(state.parts) > 2 * MAX_VOICES:
+        raise DescantError(f"the project has more than {2 * MAX_VOICES} tracks, the limit")
+    return state
 
 
 def state_of_song(score: Score, compiled: NewProject) -> State:
@@ -105,13 +181,20 @@ def state_of_song(score: Score, compiled: NewProject) -> State:
     notes = [*map(_sung_in, compiled.tables), *([] for _ in state.parts[len(compiled.tables) :])]
     names = [voice.name.casefold() for voice in score.voices]
     keys = names + [part.key for part in state.parts[len(names) :]]
+    # A language can follow from the words, and a recording's length is measured.
+    defaults: list[tuple[str, ...]] = [
+        ("language",) if voice.singer else ("language", "singer") for voice in score.voices
+    ]
+    defaults += [("length",) for _ in state.parts[len(names) :]]
     lead_in = score.sections[0].first_bar if score.sections else 0
+    sections = [(section.name, section.bars) for section in score.sections]
     return state._replace(
         parts=[
-            part._replace(key=key, notes=sung)
-            for part, key, sung in zip(state.parts, keys, notes, strict=True)
+            part._replace(key=key, notes=sung, defaults=unstated)
+            for part, key, sung, unstated in zip(state.parts, keys, notes, defaults, strict=True)
         ],
-        sections=[("", lead_in)] * bool(lead_in) + [(s.name, s.bars) for s in score.sections],
+        sections=[("", lead_in), *sections] if lead_in else sections,
+        originals={each.name: each.copy_of for each in score.sections if each.copy_of},
     )
 
 
@@ -174,12 +257,32 @@ def curve_place(name: str) -> tuple[str, str]:
     return "parameters", CURVE_KEYS.get(name, name)
 
 
+def points_from(stored: Any) -> Points:
+    """From a record's JSON."""
+    return [(int(place), float(value)) for place, value in stored]
+
+
+def sung_from(stored: Any) -> Sung:
+    """From a record's JSON, which may leave out the options."""
+    onset, end, pitch, lyric, *options = stored
+    return Sung(onset, end, pitch, lyric, NoteOptions(*options[0]) if options else NO_OPTIONS)
+
+
+def default_of(curve: str) -> float:
+    return PARAMETERS.get(curve, VOCAL_MODE).default
+
+
+def flat(points: Points, offset: int) -> list[float]:
+    """As a group stores them."""
+    return [each for place, value in points for each in (place - offset, value)]
+
+
 def points_of(curve: Json, offset: int) -> Points:
-    flat: list[Any] = field(curve, "points", [])
+    numbers: list[Any] = field(curve, "points", [])
     try:
-        places = map(round, islice(flat, 0, None, 2))
+        places = map(round, islice(numbers, 0, None, 2))
         # With no offset the points share the file's own numbers, and a curve may have millions.
         moved = map(add, places, repeat(offset)) if offset else places
-        return list(zip(moved, map(float, islice(flat, 1, None, 2)), strict=True))
+        return list(zip(moved, map(float, islice(numbers, 1, None, 2)), strict=True))
     except (TypeError, ValueError, OverflowError):
         raise DamagedProject("a curve's points are not pairs of numbers") from None

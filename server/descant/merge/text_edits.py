@@ -1,24 +1,28 @@
 """What became of each note between two versions of a text."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import groupby, repeat
 from typing import NamedTuple
 
-from descant.merge.bars import align_bars
+from descant.merge.bars import Alignment, align_bars, bars_of
+from descant.merge.handovers import NoteAt, handovers
 from descant.merge.linking import link_voices
-from descant.merge.pairing import pair_notes
+from descant.merge.pairing import pair_notes, plain_interval
 from descant.merge.state import State, Sung
 from descant.merge.timeline import Timeline
 
 # So many notes in a row that move alike were moved or transposed as a passage, not edited.
 _A_PASSAGE = 4
+# So many notes in a row with new words and a new tune are other notes.
+_A_NEW_LINE = 3
 
 
 class Step(NamedTuple):
     """From one old note to its new one."""
 
-    # The new note's number; None if there is none.
-    to: int | None
+    # None if it was removed.
+    to: NoteAt | None
     # How its passage moved. None if its bar is gone.
     shift: int | None
     semitones: int = 0
@@ -31,39 +35,140 @@ class TextEdits(NamedTuple):
     voices: dict[int, int]
     # For each old part, a step for each of its notes.
     steps: list[list[Step]]
+    # None if no bar can have moved.
+    alignment: Alignment | None
 
 
-def edits_between(old: State, new: State) -> TextEdits:
+def edits_between(old: State, new: State, forward: dict[int, int] | None = None) -> TextEdits:
+    """`forward` leads from each old bar to its new one, if that is known."""
     voices = link_voices(old.parts, new.parts)
-    both = [(old.parts[i].notes, new.parts[j].notes) for i, j in sorted(voices.items())]
-    same = all(before == after for before, after in both) and old.sections == new.sections
-    bars = Timeline() if same and old.meters == new.meters else align_bars(old, new, both)
+    alignment = _alignment(old, new, voices, forward)
+    bars = alignment.timeline() if alignment else Timeline()
+    given = handovers(old, new, voices, bars) if _may_hand_over(old, new, voices, bars) else {}
     steps = [
-        _steps(part.notes, new.parts[voices[index]].notes if index in voices else [], bars)
+        _steps(part.notes, _successors(old, new, index, voices.get(index), given, bars), new, bars)
         for index, part in enumerate(old.parts)
     ]
-    return TextEdits(bars, voices, steps)
+    return TextEdits(bars, voices, steps, alignment)
 
 
-def _steps(old: Sequence[Sung], new: Sequence[Sung], bars: Timeline) -> list[Step]:
-    pairs = pair_notes(old, new, bars)
-    shifts = _in_passages({i: new[j].onset - old[i].onset for i, j in sorted(pairs.items())})
-    intervals = _in_passages({i: new[j].pitch - old[i].pitch for i, j in sorted(pairs.items())})
+def _alignment(
+    old: State, new: State, voices: Mapping[int, int], forward: dict[int, int] | None
+) -> Alignment | None:
+    before = [old.parts[index].notes for index in voices]
+    after = [new.parts[index].notes for index in voices.values()]
+    has_same_frame = (old.sections, old.meters) == (new.sections, new.meters)
+    if has_same_frame and None not in map(plain_interval, before, after, repeat(Timeline())):
+        return None
+    gone = [part.notes for index, part in enumerate(old.parts) if index not in voices]
+    come = [part.notes for index, part in enumerate(new.parts) if index not in voices.values()]
+    bars = bars_of(old, before, gone), bars_of(new, after, come)
+    return align_bars(old, new, *bars) if forward is None else Alignment(*bars, forward)
+
+
+def _may_hand_over(old: State, new: State, voices: Mapping[int, int], bars: Timeline) -> bool:
+    """It takes two voices that changed in other ways than the rest did."""
+    pairs = ((old.parts[one].notes, new.parts[other].notes) for one, other in voices.items())
+    intervals = Counter(plain_interval(was, now, bars) for was, now in pairs if was or now)
+    unlinked = len(old.parts) + len(new.parts) - 2 * len(voices)
+    changed = unlinked + intervals.pop(None, 0)
+    return changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))
+
+
+def _successors(
+    old: State,
+    new: State,
+    part: int,
+    own: int | None,
+    given: Mapping[NoteAt, NoteAt],
+    bars: Timeline,
+) -> dict[int, NoteAt]:
+    """By the number of a note of one old part."""
+    found = {note.number: successor for note, successor in given.items() if note.part == part}
+    if own is None:
+        return found
+    taken = {successor.number for successor in given.values() if successor.part == own}
+    olds = [number for number in range(len(old.parts[part].notes)) if number not in found]
+    news = [number for number in range(len(new.parts[own].notes)) if number not in taken]
+    before = [old.parts[part].notes[number] for number in olds]
+    after = [new.parts[own].notes[number] for number in news]
+    pairs = _without_new_lines(before, after, pair_notes(before, after, bars))
+    return found | {olds[i]: NoteAt(own, news[j]) for i, j in pairs.items()}
+
+
+def _without_new_lines(
+    old: Sequence[Sung], new: Sequence[Sung], pairs: dict[int, int]
+) -> dict[int, int]:
+    """A line that was written in another's place does not inherit its tuning."""
+
+    same = {i: j for i, j in pairs.items() if new[j].lyric == old[i].lyric}
+    known = set(same.values())
+    # For each new note with a new word: the first of its row of such notes, and that row's size.
+    rows: dict[int, tuple[int, int]] = {}
+    for is_known, found in groupby(range(len(new)), known.__contains__):
+        row = [] if is_known else list(found)
+        rows |= dict.fromkeys(row, (row[0], len(row))) if row else {}
+
+    def interval_of(index: int) -> int | None:
+        is_timed = index in pairs and new[pairs[index]].length == old[index].length
+        return new[pairs[index]].pitch - old[index].pitch if is_timed else None
+
+    kept = dict(pairs)
+    for is_same, found in groupby(range(len(old)), same.__contains__):
+        row = [] if is_same else list(found)
+        written = sum(size for _, size in {rows[pairs[index]] for index in row if index in pairs})
+        if (size := min(len(row), written)) < _A_NEW_LINE:
+            continue
+        intervals = [interval_of(index) for index in row]
+        runs = [len(list(run)) for interval, run in groupby(intervals) if interval is not None]
+        if 2 * max(intervals.count(0), sum(run for run in runs if run >= _A_NEW_LINE)) >= size:
+            continue
+        for place, index in enumerate(row):
+            # The last word of one line may have been changed as the next was replaced.
+            beside = {0: index - 1, len(row) - 1: index + 1}.get(place)
+            if beside is None or beside not in same or intervals[place] != interval_of(beside):
+                kept.pop(index, None)
+    return kept
+
+
+def _steps(
+    old: Sequence[Sung], successors: Mapping[int, NoteAt], new: State, bars: Timeline
+) -> list[Step]:
+    now = {i: new.parts[part].notes[number] for i, (part, number) in sorted(successors.items())}
+    shifts = in_passages({i: note.onset - old[i].onset for i, note in now.items()})
+    intervals = _with_strays({i: note.pitch - old[i].pitch for i, note in now.items()})
     steps = []
-    for index, note in enumerate(old):
-        shift, semitones = shifts.get(index, bars.shift_at(note.onset)), intervals.get(index, 0)
-        to = pairs.get(index)
+    for index, was in enumerate(old):
+        shift = shifts[index] if index in shifts else bars.shift_at(was.onset)
+        semitones, note = intervals.get(index, 0), now.get(index)
         is_same = (
-            to is not None and shift is not None and note.moved(shift, semitones)[:4] == new[to][:4]
+            note is not None
+            and shift == note.onset - was.onset == note.end - was.end
+            and (note.pitch, note.lyric) == (was.pitch + semitones, was.lyric)
         )
-        steps.append(Step(to, shift, semitones, not is_same))
+        steps.append(Step(successors.get(index), shift, semitones, not is_same))
     return steps
 
 
-def _in_passages(moves: dict[int, int]) -> dict[int, int]:
+def in_passages(moves: Mapping[int, int]) -> dict[int, int]:
+    """Of notes' moves, in order, those that enough notes in a row share."""
     found: dict[int, int] = {}
-    for move, row in groupby(moves, lambda index: moves[index]):
+    for move, row in groupby(moves, moves.__getitem__):
         indexes = list(row)
         if len(indexes) >= _A_PASSAGE or 1 < len(indexes) == len(moves):
             found |= dict.fromkeys(indexes, move)
+    return found
+
+
+def _with_strays(intervals: Mapping[int, int]) -> dict[int, int]:
+    """A note that was edited within a transposed passage is still part of it."""
+    found = in_passages(intervals)
+    rows = [(known, list(row)) for known, row in groupby(intervals, found.__contains__)]
+    for place, (is_known, row) in enumerate(rows):
+        if is_known or len(row) > _A_PASSAGE:
+            continue
+        around = {found[rows[place - 1][1][-1]]} if place else set()
+        around |= {found[following[0]] for _, following in rows[place + 1 : place + 2]}
+        if len(around) == 1 and all(intervals[index] for index in row):
+            found |= dict.fromkeys(row, around.pop())
     return found

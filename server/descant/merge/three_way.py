@@ -1,24 +1,30 @@
 """Applies to a project what changed between two versions of its text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from descant.merge.arrivals import Arrivals
+from descant.merge.aside import Aside, Cut, Row, Word
 from descant.merge.curves import merge_curves
+from descant.merge.excerpts import Lifter
+from descant.merge.facts import merge_facts
+from descant.merge.fate import Fate
 from descant.merge.groups import move_groups
-from descant.merge.linking import link_tracks
-from descant.merge.notes import apply_plan
-from descant.merge.outcome import Behind, Outcome, Winner
+from descant.merge.languages import Languages
+from descant.merge.notes import apply_plan, mind_controls, remove_leavers
+from descant.merge.outcome import Behind, Choices, Outcome
 from descant.merge.overlaps import close_gaps, crowded_in_the_text, settle_overlaps
-from descant.merge.pairing import pair_notes
 from descant.merge.plan import TrackPlan
-from descant.merge.settings import merge_facts, merge_time
-from descant.merge.state import Part, State, Sung, clue_of
-from descant.merge.text_edits import edits_between
+from descant.merge.settings import merge_export_name, merge_meter, merge_tempo
+from descant.merge.state import Places, State, clue_of
+from descant.merge.timeline import Timeline
+from descant.merge.tracks import Tracks
+from descant.merge.words import Words
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
 from descant.svp import reader
-from descant.svp.document import field
-from descant.svp.editor import Editor
+from descant.svp.editor import Editor, Home
 from descant.svp.shapes import Json
 
 
@@ -28,105 +34,144 @@ class Merged(NamedTuple):
     base: State
     # The numbers of the project's tracks that the text does not know.
     own_tracks: list[int]
+    # What this merge took out, and what now stands aside or has returned, as `Aside` has them.
+    cut: Cut
+    words: Sequence[Word]
+    returned: Mapping[str, Sequence[tuple[int, int]]]
 
 
-def merge(
-    project: Json, held: State, base: State, song: State, compiled: Json, winner: Winner = None
-) -> Merged:
-    """Changes the project, whose state is `held`. With conflicts and no winner, don't save it."""
-    return _Merge(project, held, base, song, compiled, winner).run()
+class Sides(NamedTuple):
+    """The three states of a merge, and the song as a new project would hold it, less its notes."""
+
+    held: State
+    base: State
+    song: State
+    compiled: Json
+
+
+def merge(project: Json, sides: Sides, choices: Choices, aside: Aside) -> Merged:
+    """Changes the project, whose state is `sides.held`. With an open conflict, don't save it."""
+    return _Merge(project, sides, choices, aside).run()
 
 
 class _Merge:
-    def __init__(
-        self, project: Json, held: State, base: State, song: State, compiled: Json, winner: Winner
-    ) -> None:
-        self._project, self._base, self._song, self._compiled = project, base, song, compiled
-        self._outcome = Outcome(song, winner)
-        self._held = held
-        self._edits = edits_between(base, song)
-        self._links = link_tracks(base.parts, self._held.parts)
+    def __init__(self, project: Json, sides: Sides, choices: Choices, aside: Aside) -> None:
+        self._project, self._aside = project, aside
+        self._held, _, self._song, self._compiled = sides
+        self._outcome = Outcome(self._song, choices)
         self._editor = Editor(project)
-        # By the number of the song's part: its track's JSON, and its notes' anchors.
-        self._tracks: dict[int, Json] = {}
+        self._tracks = Tracks(self._editor, *sides, aside, self._outcome)
+        self._versions = self._tracks.versions
+        self._words = Words(aside.words, self._outcome)
+        self._returned = aside.returned
+        self._lifter_of = cache(lambda plan: Lifter(plan, self._versions.base, self._outcome))
+        # By the number of the song's part.
         self._anchors: dict[int, dict[int, tuple[int, int]]] = {}
-        self._unmoved_recordings: list[str] = []
+        self._doubts: dict[int, list[str]] = {}
 
     def run(self) -> Merged:
-        outcome, edits = self._outcome, self._edits
-        overlaps = _overlaps_in(self._project)
-        dropped = [
-            track.data for at, track in enumerate(self._editor.tracks) if not self._merge_track(at)
-        ]
-        for old in range(len(self._base.parts)):
-            if old not in self._links and old in edits.voices:
-                self._mind_deleted_track(old, edits.voices[old])
-        for new in range(len(self._song.parts)):
-            if new not in edits.voices.values():
-                self._add_track(new)
-        if names := self._unmoved_recordings:
-            which = f"recording{'s' * (len(names) > 1)} {listed(names)}"
-            outcome.say(f"Bars moved, but the {which} can't move with them.")
+        outcome, versions = self._outcome, self._versions
+        plans = self._plan()
+        overlaps = sum(_overlaps_in(plan, before=True) for plan in plans)
+        rows = [row for plan in plans for row in self._lift_leavers(plan)]
+        dropped = [plan for plan in plans if _is_dropped(plan)]
+        shells = [self._tracks.shell_of(plan) for plan in dropped]
+        self._apply(plans)
         if splits := self._editor.finish():
             outcome.say(f"Split {count(splits, 'group')} whose places now differ.")
-        if dropped:
-            tracks = self._project["tracks"]
-            self._project["tracks"] = [t for t in tracks if not any(t is each for each in dropped)]
-        merge_time(self._project, self._held, self._base, self._compiled, edits.bars, outcome)
-        if self._song.render_name != self._base.render_name:
-            render: Json = field(self._project, "renderConfig", {})
-            self._project["renderConfig"] = render | {"filename": self._song.render_name}
-        if not outcome.conflicts and _overlaps_in(self._project) > overlaps:
+        self._tracks.arrange(dropped)
+        merge_tempo(self._project, self._held, versions, self._compiled, outcome)
+        merge_meter(self._project, self._held, versions, self._compiled, outcome)
+        merge_export_name(self._project, self._held, versions.base, outcome)
+        self._tell_of_what_stays_put(plans)
+        if not outcome.unsettled and sum(_overlaps_in(p, before=False) for p in plans) > overlaps:
             raise DescantError("voices that share a track would overlap. Give one a new track")
         outcome.finish()
-        return self._result()
+        return self._result(Cut(rows, shells))
 
-    def _merge_track(self, index: int) -> bool:
-        """Returns whether the track stays."""
-        outcome, edits, base = self._outcome, self._edits, self._base
-        track = self._editor.track(index)
-        name = track.track.name
-        voices = [old for old, at in self._links.items() if at == index]
-        kept = [(base.parts[old], edits.voices[old]) for old in voices if old in edits.voices]
-        conflicts = len(outcome.conflicts)
-        plan = TrackPlan(track.heard(), voices, base, edits, outcome, name)
-        if voices and not kept:
-            if len(outcome.conflicts) > conflicts:
-                return True
-            outcome.say(
-                f"The track {quoted(name)} went, as this build has no such part.", lost=True
-            )
-            return False
+    def _plan(self) -> list[TrackPlan]:
+        editor, outcome = self._editor, self._outcome
+        plans = [
+            TrackPlan(at, editor.track(at), self._tracks.voices_on(at), self._versions, outcome)
+            for at in range(len(editor.tracks))
+        ]
+        every = [fate for plan in plans for fate in plan.fates]
+        for plan in plans:
+            plan.fates = []
+        for fate in every:
+            assert fate.goes_to is not None
+            plans[fate.goes_to].fates.append(fate)
+        for plan in plans:
+            plan.complete()
+        if fresh := [f for plan in plans for f in plan.fates if f.target and not f.held]:
+            self._tune(fresh, plans)
+        for plan in plans:
+            if any(fate.target != fate.held or not fate.stays for fate in plan.fates):
+                settle_overlaps(plan)
+                close_gaps(plan)
+        return plans
 
-        settle_overlaps(plan)
-        close_gaps(plan)
-        move_groups(track, plan, outcome)
-        apply_plan(track, plan, outcome)
-        for old, new in kept:
-            part, compiled = self._song.parts[new], self._compiled["tracks"][new]
-            merge_curves(track, old.curves, part.curves, plan.motion_of(new).timeline, outcome)
-            merge_facts(track.track, old.facts, part.facts, compiled, self._editor.version, outcome)
-            self._tracks[new] = track.track.data
-        self._note_what_is_behind(plan)
-        if track.track.is_audio and not edits.bars.is_still and not self._is_rendered(kept):
-            self._unmoved_recordings.append(quoted(name))
-        if not voices and plan.fates and any(s.semitones for steps in edits.steps for s in steps):
-            outcome.say(f"The track {quoted(name)} is not in the text, and was not transposed.")
-        return True
+    def _tune(self, fresh: Sequence[Fate], plans: Sequence[TrackPlan]) -> None:
+        """Find tuning and timing for notes that the project does not have yet."""
+        from descant.merge.borrowing import Borrower
 
-    def _is_rendered(self, kept: list[tuple[Part, int]]) -> bool:
-        """A recording that was made anew for this version fits it."""
-        return any(old.facts != self._song.parts[new].facts for old, new in kept)
+        borrower = Borrower(plans, self._versions, self._aside, self._lifter_of, self._outcome)
+        borrower.run(fresh)
+        self._returned = {name: sorted(spots) for name, spots in borrower.returned.items() if spots}
+
+    def _lift_leavers(self, plan: TrackPlan) -> list[Row]:
+        """Notes that go to another track get their donors. Returns those that go altogether."""
+        if not (leavers := [fate for fate in plan.residents if not fate.stays]):
+            return []
+        lifter, base = self._lifter_of(plan), self._versions.base
+        for track in {fate.goes_to for fate in leavers if fate.target}:
+            going = [fate for fate in leavers if fate.target and fate.goes_to == track]
+            for fate, donor in lifter.donors(going, are_leaving=True).items():
+                fate.donor = donor
+        gone = lifter.donors([fate for fate in leavers if not fate.target], are_leaving=True)
+        voice, places = base.parts[plan.voices[0]].key if plan.voices else None, Places(base)
+        return [
+            Row(voice, plan.name, excerpt, [places.of(note.onset) for note in excerpt.written])
+            for excerpt, number in gone.values()
+            if number == 0
+        ]
+
+    def _apply(self, plans: Sequence[TrackPlan]) -> None:
+        outcome, old_part = self._outcome, self._tracks.old_part
+        languages = [Languages(p, old_part(at), at, outcome) for p in plans for at in p.parts]
+        # A note must have left its old track before it is put on its new one.
+        motions: dict[Home, Timeline] = {}
+        for plan in plans:
+            motions |= move_groups(plan, self._versions.bars, outcome)
+            remove_leavers(plan, outcome)
+        for plan in plans:
+            olds = {part: old_part(part) for part in plan.parts}
+            arrivals = Arrivals(plan, outcome)
+            apply_plan(plan, arrivals, self._words, outcome)
+            for part, old in olds.items():
+                merge_curves(plan, part, old, motions, outcome)
+            arrivals.lay()
+            mind_controls(plan, outcome)
+            for part, old in olds.items():
+                new, compiled = self._song.parts[part], self._compiled["tracks"][part]
+                self._doubts[part] = merge_facts(plan, old, new, compiled, outcome)
+            self._note_what_is_behind(plan)
+        for each in languages:
+            each.restore()
 
     def _note_what_is_behind(self, plan: TrackPlan) -> None:
-        crowded = crowded_in_the_text(plan)
+        crowded = crowded_in_the_text(plan) if any(f.is_theirs for f in plan.fates) else set()
         for fate in plan.fates:
             if fate.part is None:
                 continue
             somewhere = fate.target or fate.written
             if (fate.is_theirs or fate in crowded) and somewhere:
-                bar = self._song.bar_of(somewhere.onset)
-                self._outcome.behind.append(Behind(fate.part, fate.index, fate.target, bar))
+                bar = self._outcome.bar_of(somewhere.onset)
+                wanted, written = fate.target, fate.written
+                if wanted and written and not (fate.has_their_timing or fate in crowded):
+                    wanted = wanted._replace(onset=written.onset, end=written.end)
+                behind = Behind(fate.part, fate.index, wanted, bar, fate.was, fate.held)
+                self._outcome.behind.append(behind)
             if fate.index is None or not fate.written:
                 continue
             anchor, target = fate.anchor, fate.target
@@ -134,92 +179,55 @@ class _Merge:
             if target and not fate.is_theirs and not target.is_timed_like(anchor or fate.written):
                 anchor = target
             if anchor:
-                self._anchors.setdefault(fate.part, {})[fate.index] = anchor[:2]
+                self._anchors.setdefault(fate.part, {})[fate.index] = anchor.onset, anchor.end
 
-    def _mind_deleted_track(self, old: int, new: int) -> None:
-        outcome, part = self._outcome, self._song.parts[new]
-        steps = self._edits.steps[old]
-        name = quoted(part.facts["name"])
-        # A voice that was emptied to match the project starts afresh when it is given notes.
-        if outcome.winner == "text" or (part.notes and not steps):
-            self._add_track(new)
-            return
-        if not (part.notes or part.is_audio):
-            return
-        if len(steps) != len(part.notes) or any(step.is_edited for step in steps):
-            outcome.conflict(f"The track {name}", "changed notes", "no such track")
-        outcome.say(f"The track {name} was deleted in the project, and stays deleted.")
-        outcome.behind += [
-            Behind(new, index, None, self._song.bar_of(note.onset))
-            for index, note in enumerate(part.notes)
-        ]
+    def _tell_of_what_stays_put(self, plans: Sequence[TrackPlan]) -> None:
+        outcome = self._outcome
+        is_transposed = any(fate.semitones for plan in plans for fate in plan.fates if fate.stays)
+        recordings = [quoted(plan.name) for plan in plans if self._tracks.is_old_recording(plan)]
+        which = f"recording{'s' if recordings[1:] else ''} {listed(recordings or [''])}"
+        if recordings and not self._versions.bars.is_still:
+            outcome.say(f"Bars moved, but the {which} can't move with them.")
+        if recordings and is_transposed:
+            outcome.say(f"Notes were transposed, but the {which} can't follow into the new key.")
+        for plan in plans:
+            if is_transposed and plan.residents and not (plan.voices or plan.parts):
+                name = quoted(plan.name)
+                outcome.say(f"The track {name} is not in the text, and was not transposed.")
 
-    def _add_track(self, new: int) -> None:
-        part = self._song.parts[new]
-        # The text may have caught up with a track that was added in the project.
-        for index, track in enumerate(self._held.parts):
-            is_free = index not in self._links.values() and track.is_audio == part.is_audio
-            named = (
-                track.key == part.key
-                if part.is_audio
-                else track.facts["name"] == part.facts["name"]
-            )
-            if is_free and named and _same_notes(part, track):
-                self._links[-1 - new] = index
-                self._tracks[new] = self._editor.tracks[index].data
-                return
-        index = self._editor.add_track(self._compiled["tracks"][new])
-        self._tracks[new] = self._editor.tracks[index].data
-        self._outcome.counts["added"] += len(part.notes)
-        self._outcome.say(f"The track {quoted(part.facts['name'])} was added.")
-
-    def _result(self) -> Merged:
+    def _result(self, cut: Cut) -> Merged:
         tracks = reader.tracks_of(self._project)
         clues = {id(track.data): clue_of(track, index) for index, track in enumerate(tracks)}
+        track_of = self._versions.track_of
         parts = [
             part._replace(
-                clue=clues[id(self._tracks[new])]
-                if new in self._tracks
+                clue=clues[id(self._editor.tracks[track_of[new]].data)]
+                if new in track_of
                 else part.clue._replace(position=-1 - new),
                 anchors=self._anchors.get(new, {}),
+                doubts=tuple(self._doubts.get(new, ())),
             )
             for new, part in enumerate(self._song.parts)
         ]
         used = {part.clue.position for part in parts}
         own = [index for index in range(len(tracks)) if index not in used]
-        return Merged(self._outcome, self._song._replace(parts=parts), own)
+        base = self._song._replace(parts=parts, own_tracks=tuple(tracks[at].name for at in own))
+        return Merged(self._outcome, base, own, cut, self._words.aside, self._returned)
 
 
-def _same_notes(one: Part, other: Part) -> bool:
-    return len(one.notes) == len(other.notes) and all(map(Sung.is_like, one.notes, other.notes))
+def _is_dropped(plan: TrackPlan) -> bool:
+    """Its part has left the text, and no note that the user changed there has to stay."""
+    return bool(plan.voices) and not plan.parts and not any(f.target for f in plan.fates)
 
 
-def _overlaps_in(project: Json) -> int:
+def _overlaps_in(plan: TrackPlan, *, before: bool) -> int:
     """Within a group, where Studio silences them."""
+    fates = plan.residents if before else plan.fates
+    timed = ((fate.held if before else fate.target, fate.note) for fate in fates)
+    notes = sorted((sung.onset, sung.end, id(note.home)) for sung, note in timed if sung and note)
     total = 0
-    for track in reader.tracks_of(project):
-        reach: dict[int, int] = {}
-        for note in track.notes():
-            group = id(note.placement)
-            total += note.onset < reach.get(group, note.onset)
-            reach[group] = max(reach.get(group, note.end), note.end)
+    reach: dict[int, int] = {}
+    for onset, end, group in notes:
+        total += onset < reach.get(group, onset)
+        reach[group] = max(reach.get(group, end), end)
     return total
-
-
-def agreed(song: State, project: State, tracks: Mapping[int, int]) -> State:
-    """A base that takes the project's timing as tuning. `tracks` gives each part's track."""
-    parts = list(song.parts)
-    for track in set(tracks.values()):
-        held = project.parts[track]
-        numbers = [number for number, at in tracks.items() if at == track]
-        notes = sorted(
-            (n[:4], part, i) for part in numbers for i, n in enumerate(parts[part].notes)
-        )
-        anchors: dict[int, dict[int, tuple[int, int]]] = {number: {} for number in numbers}
-        for old, new in pair_notes([Sung(*note) for note, _, _ in notes], held.notes).items():
-            note, part, index = notes[old]
-            if note[:2] != held.notes[new][:2]:
-                anchors[part][index] = held.notes[new][:2]
-        for number in numbers:
-            parts[number] = parts[number]._replace(clue=held.clue, anchors=anchors[number])
-    return song._replace(parts=parts)

@@ -1,13 +1,14 @@
-"""Where each stretch of an old version lies in a new one, and curves carried along."""
+"""Where each stretch of an old version lies in a new one."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from descant.merge.splicing import FOREVER, Segment, joined
 from descant.merge.state import Points
 
-FOREVER = 2**62
+__all__ = ["FOREVER", "Stretch", "Timeline"]
 
 
 class Stretch(NamedTuple):
@@ -56,6 +57,38 @@ class Timeline:
         ]
         return Timeline([*left, *sources])
 
+    def without(self, holes: Iterable[tuple[int, int]]) -> "Timeline":
+        """With some stretches of the old version removed as well."""
+        apart = Timeline(Stretch(start, end, 0) for start, end in holes).stretches
+        return Timeline(piece for stretch in self.stretches for piece in _without(stretch, apart))
+
+    def within(self, start: int, end: int) -> list[Stretch]:
+        """The stretches that cover any of an old range, cut to it."""
+        first = max(bisect_right(self._starts, start) - 1, 0)
+        return [
+            Stretch(max(each.start, start), min(each.end, end), each.shift)
+            for each in self.stretches[first : bisect_left(self._starts, end)]
+            if each.end > start
+        ]
+
+    def after(self, earlier: "Timeline") -> "Timeline":
+        """The same moves, for a version whose bars `earlier` has moved already."""
+        if self.is_still or earlier.is_still:
+            return self
+        pieces: list[Stretch] = []
+        reached = -FOREVER
+        for start, end, moved in earlier._as_landed():
+            for each in self.within(start, end):
+                # Bars that only the earlier move made go with those that follow them.
+                first = reached if each.start == start else each.start + moved
+                pieces.append(Stretch(first, min(each.end + moved, FOREVER), each.shift))
+            reached = end + moved
+        return Timeline(()).overlaid([*pieces[:-1], pieces[-1]._replace(end=FOREVER)])
+
+    def reversed(self) -> "Timeline":
+        """From the new version to the old. What it lacks is new."""
+        return Timeline(map(_turned, self.stretches))
+
     def _as_landed(self) -> list[Stretch]:
         return sorted(self.stretches, key=lambda stretch: stretch.start + stretch.shift)
 
@@ -72,21 +105,17 @@ class Timeline:
         # Bars that were put in at the start take the opening value.
         return [(0, opening), *later[bool(later) and later[0][1] == opening :]]
 
-    def carry_curve(self, points: Points, in_new_bars: float | None) -> Points:
-        """Across new bars the curve has the given value, or with None runs on from side to side."""
-        places = [place for place, _ in points]
-        # Each with whether it was drawn, or only added to hold the curve's value at a cut.
-        laid: list[tuple[int, float, bool]] = []
-        reached = -FOREVER
-        for start, end, shift in self._as_landed() if points else ():
-            if laid and in_new_bars is not None and start + shift > reached:
-                laid += [(place, in_new_bars, False) for place in (reached, start + shift - 1)]
-            drawn = points[bisect_left(places, start) : bisect_left(places, end)]
-            laid += [(start + shift, value_at(points, start), False)] * (start > -FOREVER)
-            laid += [(place + shift, value, True) for place, value in drawn]
-            laid += [(end - 1 + shift, value_at(points, end - 1), False)] * (end < FOREVER)
-            reached = end + shift
-        return _needed(laid)
+    def carry_curve(self, name: str, points: Points) -> Points:
+        """Across new bars a pitch curve is level, and any other runs on from side to side."""
+        if not points or self.is_still:
+            return points
+        segments: list[Segment] = []
+        for start, end, shift in self._as_landed():
+            if segments and name == "pitch":
+                reached = segments[-1].end + segments[-1].shift
+                segments.append(Segment([], reached, start + shift))
+            segments.append(Segment(points, start, end, shift))
+        return joined(name, segments)
 
 
 def _turned(stretch: Stretch) -> Stretch:
@@ -111,25 +140,3 @@ def _without(stretch: Stretch, holes: Sequence[Stretch]) -> Iterator[Stretch]:
         start = hole.end
     if start < stretch.end:
         yield stretch._replace(start=start)
-
-
-def _needed(laid: list[tuple[int, float, bool]]) -> Points:
-    drawn = {place for place, _, is_drawn in laid if is_drawn}
-    points = list(
-        {place: value for place, value, is_drawn in laid if is_drawn or place not in drawn}.items()
-    )
-    kept: Points = []
-    for index, (place, value) in enumerate(points):
-        around = [each for _, each in (*kept[-1:], *points[index + 1 : index + 2])]
-        if place in drawn or not around or any(each != value for each in around):
-            kept.append((place, value))
-    return kept
-
-
-def value_at(points: Points, position: int, default: float = 0.0) -> float:
-    """Read as straight lines, whatever the curve's mode."""
-    index = bisect_right(points, position, key=lambda point: point[0])
-    if not 0 < index < len(points):
-        return points[min(index, len(points) - 1)][1] if points else default
-    (left, low), (right, high) = points[index - 1], points[index]
-    return low + (high - low) * (position - left) / (right - left)

@@ -1,6 +1,7 @@
 """A project's bytes and its JSON."""
 
 import json
+import marshal
 from typing import Any, TypeVar
 
 from descant.source.diagnostics import DescantError
@@ -57,6 +58,13 @@ def dump_over(project: Json, before: bytes) -> bytes:
     # Half a surrogate pair has no UTF-8, and this writes it as the JSON escape that it came as.
     parts[whole_ones[0]] = text.encode(errors="backslashreplace")
     return b"\0".join(parts)
+
+
+def copied(value: Json) -> Json:
+    """A deep copy of JSON data, many times as fast as `copy.deepcopy`."""
+    # Format 2 writes a shared object twice, so no two parts of the copy are one object.
+    copy: Json = marshal.loads(marshal.dumps(value, 2))
+    return copy
 
 
 def field(parent: Json, key: str, default: T) -> T:

@@ -1,16 +1,19 @@
 """Changes notes in a project's own JSON, so that all that it does not know of survives."""
 
-import json
 from collections import Counter
 
 from descant.source.diagnostics import DescantError
 from descant.svp import reader, versions
-from descant.svp.document import field, objects, whole
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.document import copied, field, objects, whole
 from descant.svp.reader import PlacedNote, Placement
 from descant.svp.shapes import Json
 
 # Tuning with one value for each phoneme of the word.
-_PER_PHONEME = ("dur", "strength", "alt", "phonemes")
+PER_PHONEME = ("dur", "strength", "alt", "phonemes")
+ATTRIBUTE_SETS = ("attributes", "systemAttributes")
+# A group that was made for new notes takes further ones across a rest of this length.
+_LONGEST_REST = 8 * BLICKS_A_BEAT
 
 
 class Home:
@@ -21,6 +24,7 @@ class Home:
         # A set that keeps its order.
         self.notes: dict[EditableNote, None] = {}
         self.is_touched = False
+        self.is_new = False
 
 
 class EditableNote:
@@ -39,6 +43,8 @@ class TrackEditor:
     def __init__(self, editor: "Editor", track: reader.Track) -> None:
         self._editor = editor
         self.track = track
+        self.version = editor.version
+        self._open_group: Home | None = None
         self.homes = [Home(placement) for placement in track.placements]
         for home in self.homes:
             home.notes = {
@@ -47,17 +53,49 @@ class TrackEditor:
 
     def heard(self) -> list[EditableNote]:
         """In order of time, as the reader lists them."""
+        return [note for _, note in self.in_order()]
+
+    def in_order(self) -> list[tuple[PlacedNote, EditableNote]]:
+        """The notes that are heard, each with how it stands now."""
         notes = [(note.placed, note) for home in self.homes for note in home.notes]
-        return [note for at, note in sorted(notes, key=lambda pair: pair[0].onset) if at.is_heard]
+        return sorted((pair for pair in notes if pair[0].is_heard), key=lambda pair: pair[0].onset)
 
     def add(self, data: Json, preferred: Home | None = None) -> EditableNote:
         """Take a new note whose time and pitch are the project's."""
         onset, end = data["onset"], data["onset"] + data["duration"]
         home = self._home_for(onset, end, preferred)
-        note = EditableNote(self.own(home), versions.fitted_note(data, self._editor.version))
+        return self.put(versions.fitted_note(data, self.version), home)
+
+    def put(self, data: Json, home: Home) -> EditableNote:
+        """The same for a note that suits the project's version, and a group that has room."""
+        note = EditableNote(self.own(home), data)
         home.notes[note] = None
-        self._store(note, onset, end, data["pitch"])
+        self._store(note, data["onset"], data["onset"] + data["duration"], data["pitch"])
         return note
+
+    def new_group(self, begin: int, end: int, name: str, settings: Json) -> Home:
+        """An empty library group. `settings` are the keys of a reference that say how it sings."""
+        group, reference = versions.fitted_group(name, settings, self.version)
+        reference["blickOffset"] = begin
+        home = Home(Placement(group, reference, begin, 0, 0, None))
+        home.is_new = True
+        if "blickAbsoluteBegin" in reference:
+            self.set_window(home, begin, end)
+        self._editor.add_to_library(group)
+        references: list[Json] = field(self.track.data, "groups", [])
+        references.append(reference)
+        self.track.data["groups"] = references
+        self.homes.append(home)
+        return home
+
+    def widen(self, home: Home, onset: int | None, end: int | None) -> None:
+        """Open a group's window as far as the edges that are given."""
+        begin, until = home.placement.begin, home.placement.end
+        if onset is not None:
+            begin = min(begin, onset)
+        if until is not None and end is not None:
+            until = max(until, end)
+        self.set_window(home, begin, until)
 
     def remove(self, note: EditableNote) -> None:
         del self.own(note.home).notes[note]
@@ -78,16 +116,30 @@ class TrackEditor:
             self.own(note.home)
             note.data.update(values)
 
-    def reword(self, note: EditableNote, lyric: str) -> bool:
-        """Says whether tuning went that belonged to the old word."""
-        if lyric == note.placed.lyric:
-            return False
-        values: Json = {"lyrics": lyric, **({"phonemes": ""} if note.data.get("phonemes") else {})}
-        attributes: Json = field(note.data, "attributes", {})
-        if any(attributes.get(key) for key in _PER_PHONEME):
-            values["attributes"] = {k: v for k, v in attributes.items() if k not in _PER_PHONEME}
+    def reword(self, note: EditableNote, lyric: str) -> Json:
+        """Returns the old word's phoneme settings, as `set_phonemes` takes them."""
+        old = note.placed.lyric
+        if lyric == old:
+            return {}
+        values: Json = {"lyrics": lyric}
+        gone: Json = {}
+        if not is_same_word(old, lyric):
+            if note.data.get("phonemes"):
+                gone["phonemes"], values["phonemes"] = note.data["phonemes"], ""
+            for name in ATTRIBUTE_SETS:
+                attributes: Json = field(note.data, name, {})
+                if found := {key: attributes[key] for key in PER_PHONEME if attributes.get(key)}:
+                    gone[name] = found
+                    values[name] = {k: v for k, v in attributes.items() if k not in found}
         self.update(note, values)
-        return len(values) > 1
+        return gone
+
+    def set_phonemes(self, note: EditableNote, settings: Json) -> None:
+        values = {
+            name: field(note.data, name, {}) | value if name in ATTRIBUTE_SETS else value
+            for name, value in settings.items()
+        }
+        self.update(note, values)
 
     def own(self, home: Home) -> Home:
         """Ready a group for a change that must not show in the other places where it is used."""
@@ -120,6 +172,11 @@ class TrackEditor:
         self.track.data["groups"] = [r for r in self.track.data["groups"] if r is not reference]
         self.homes.remove(home)
 
+    def discard(self, home: Home) -> None:
+        """Take a group off the track, and out of the library unless it is used elsewhere."""
+        self.detach(home)
+        self._editor.let_go(home.placement.group)
+
     def _store(self, note: EditableNote, onset: int, end: int, pitch: int) -> None:
         placement = note.home.placement
         note.data["onset"], note.data["duration"] = onset - placement.offset, end - onset
@@ -136,10 +193,29 @@ class TrackEditor:
             if home.notes and not home.placement.reference.get("mute")
             if home.placement.end is not None or not main.notes
         ]
-        for home in [*around, main]:
+        # Studio 2 keeps no notes in a main group. One that has some was not saved by it.
+        uses_main = self.version < versions.STUDIO_2 or bool(main.notes)
+        for home in [*around, main] if uses_main else around:
             if self._has_room(home, onset, end):
                 return home
-        raise DescantError(f"the track {self.track.name!r} is trimmed so that no note sounds there")
+        if self.version < versions.STUDIO_2:
+            name = self.track.name
+            raise DescantError(f"the track {name!r} is trimmed so that no note sounds there")
+        return self._group_for_new_notes(onset, end)
+
+    def _group_for_new_notes(self, onset: int, end: int) -> Home:
+        """A `+` or `-` needs the note before it in its own group, so one that ends there grows."""
+        for home in self.homes[1:]:
+            until = home.placement.end
+            reach = _LONGEST_REST if home is self._open_group else 0
+            if until is None or not home.placement.begin <= onset <= until + reach:
+                continue
+            hides_notes = not home.is_new and any(n.placed.end > until for n in home.notes)
+            if not (hides_notes or home.placement.reference.get("mute")):
+                self.widen(home, onset, end)
+                return home
+        self._open_group = self.new_group(onset, end, self.track.name, {})
+        return self._open_group
 
     def _has_room(self, home: Home, onset: int, end: int, but: EditableNote | None = None) -> bool:
         """Within the window, and clear of notes hidden by it, which an overlap would silence."""
@@ -174,6 +250,7 @@ class Editor:
         self._uses = Counter(id(at.group) for track in self.tracks for at in track.placements)
         # Each copy with the group that it was split from, and the reference that uses it.
         self._splits: list[tuple[Json, Json, Json]] = []
+        self._unused: set[int] = set()
 
     def track(self, index: int) -> TrackEditor:
         if index not in self._open:
@@ -181,12 +258,27 @@ class Editor:
         return self._open[index]
 
     def add_track(self, track: Json) -> int:
+        """Take a track that has no notes yet. Returns its number."""
+        return self.put_track(versions.fitted_track(track, self.version), None)
+
+    def put_track(self, data: Json, order: int | None) -> int:
+        """The same for one that suits the project's version. It keeps its `order` if it is free."""
         orders = [whole(each.data, "dispOrder", 0) for each in self.tracks]
-        data = versions.fitted_track(track, self.version)
-        data["dispOrder"] = max(orders, default=-1) + 1
+        is_free = order is not None and order not in orders
+        data["dispOrder"] = order if is_free else max(orders, default=-1) + 1
         self.project["tracks"] = [*objects(self.project, "tracks"), data]
         self.tracks += reader.tracks_of({"tracks": [data]})
         return len(self.tracks) - 1
+
+    def add_to_library(self, group: Json) -> None:
+        library: list[Json] = field(self.project, "library", [])
+        library.append(group)
+        self.project["library"] = library
+
+    def let_go(self, group: Json) -> None:
+        self._uses[id(group)] -= 1
+        if self._uses[id(group)] < 1:
+            self._unused.add(id(group))
 
     def split(self, placement: Placement) -> Json | None:
         """A copy of a placement's group for it alone, or None if it has the group to itself."""
@@ -195,7 +287,7 @@ class Editor:
             return None
         self._uses[id(group)] -= 1
         group.setdefault("notes", [])
-        twin: Json = {**json.loads(json.dumps(group)), "uuid": versions.new_id()}
+        twin: Json = {**copied(group), "uuid": versions.new_id()}
         for note in twin["notes"]:
             if "uuid" in note:
                 note["uuid"] = versions.new_note_id()
@@ -209,15 +301,29 @@ class Editor:
             track.finish()
         kept: list[tuple[Json, Json]] = []
         for twin, source, reference in self._splits:
+            if id(twin) in self._unused:
+                continue
             # The same edit in both places leaves them one group still.
-            kin = [source, *(other for other, origin in kept if origin is source)]
+            kin = [other for other, origin in kept if origin is source]
+            if id(source) not in self._unused:
+                kin.insert(0, source)
             same = next((group for group in kin if _content(group) == _content(twin)), None)
             if same:
                 reference["groupID"] = same["uuid"]
             else:
                 kept.append((twin, source))
-                self.project["library"].append(twin)
+                self.add_to_library(twin)
+        if self._unused:
+            library = objects(self.project, "library")
+            self.project["library"] = [each for each in library if id(each) not in self._unused]
         return len(kept)
+
+
+def is_same_word(one: str, other: str) -> bool:
+    """Capitals and closing punctuation change no sound, except where a `.` opens phonemes."""
+    if one.startswith(".") or other.startswith("."):
+        return one == other
+    return one.casefold().strip(" .,!?;:") == other.casefold().strip(" .,!?;:")
 
 
 def _content(group: Json) -> Json:

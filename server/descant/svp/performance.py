@@ -12,8 +12,8 @@ from descant.svp.blicks import to_beats
 from descant.svp.document import field, number
 from descant.svp.reader import (
     PlacedNote,
-    Placement,
     Track,
+    language_of,
     meters_of,
     options_of,
     tempos_of,
@@ -114,14 +114,9 @@ def _part(index: int, track: Track, notes: Sequence[PlayedNote]) -> Part:
     )
 
 
-def _group_language(placement: Placement) -> str:
-    database: Json = field(placement.reference, "database", {})
-    return field(database, "languageOverride", "")
-
-
 def _played(index: int, track: Track, note: PlacedNote) -> PlayedNote:
     options = options_of(note.data)
-    language = options.language or _group_language(note.placement)
+    language = options.language or language_of(note.placement)
     options = options._replace(language=language if language not in ("", track.language) else None)
     return PlayedNote(
         to_beats(note.onset),

@@ -78,14 +78,7 @@ class Track(NamedTuple):
         return field(self.reference, "database", {})
 
     def modes(self) -> dict[str, float]:
-        """Studio 2 has three strengths for a vocal mode, of which timbre is Studio 1's one."""
-        voice: Json = field(self.reference, "voice", {})
-        stated: Json = field(voice, "vocalModeParams", {})
-        strengths = {
-            name: number(each, "timbre", 0) if isinstance(each, dict) else number(stated, name)
-            for name, each in stated.items()
-        }
-        return {name: float(strength) for name, strength in strengths.items() if strength}
+        return modes_of(self.reference)
 
     def notes(self) -> list[PlacedNote]:
         """In order of time, with those that lie outside their group's window."""
@@ -101,6 +94,23 @@ class Track(NamedTuple):
             drawn += [name for name, curve in curves_of(group).items() if curve.get("points")]
             drawn += ["pitch"] * bool(group.get("pitchControls"))
         return list(dict.fromkeys(drawn))
+
+
+def modes_of(reference: Json) -> dict[str, float]:
+    """Studio 2 has three strengths for a vocal mode, of which timbre is Studio 1's one."""
+    voice: Json = field(reference, "voice", {})
+    stated: Json = field(voice, "vocalModeParams", {})
+    strengths = {
+        name: number(each, "timbre", 0) if isinstance(each, dict) else number(stated, name)
+        for name, each in stated.items()
+    }
+    return {name: float(strength) for name, strength in strengths.items() if strength}
+
+
+def language_of(placement: Placement) -> str:
+    """The language that a group asks for, or an empty text."""
+    database: Json = field(placement.reference, "database", {})
+    return field(database, "languageOverride", "")
 
 
 def tracks_of(project: Json, most_notes: int = MAX_PLACED_NOTES) -> list[Track]:

@@ -3,7 +3,7 @@
 import os
 
 from descant.svp import shapes
-from descant.svp.document import whole
+from descant.svp.document import copied, field, whole
 from descant.svp.shapes import Json
 
 STUDIO_2 = 182
@@ -60,26 +60,63 @@ def fitted_note(note: Json, version: int) -> Json:
     return {"uuid": new_note_id(), **fitted} if version >= _WITH_IDS else fitted
 
 
-def fitted_voice(voice: Json, version: int) -> Json:
+def moved_note(note: Json, old_version: int, version: int) -> Json:
+    """A tuned note from a project of one version, for use in one of another."""
+    if (old_version < STUDIO_2) != (version < STUDIO_2):
+        return fitted_note(note, version)
+    return {**note, "uuid": new_note_id()} if "uuid" in note else dict(note)
+
+
+def moved_settings(settings: Json, old_version: int, version: int) -> Json:
+    """The same for the keys of a group's reference."""
+    if (old_version < STUDIO_2) == (version < STUDIO_2):
+        return settings
+    moved: Json = {
+        key: settings[key] for key in ("database", "dictionary", "voice") if key in settings
+    }
+    if modes := moved.get("voice", {}).get("vocalModeParams"):
+        strengths = {
+            name: fitted_strength(each["timbre"] if isinstance(each, dict) else each, version)
+            for name, each in modes.items()
+        }
+        moved["voice"] = {**moved["voice"], "vocalModeParams": strengths}
+    return moved
+
+
+def moved_track(track: Json, old_version: int, version: int) -> Json:
+    """The same for a track that has no notes."""
+    if (old_version < STUDIO_2) == (version < STUDIO_2):
+        return copied(track)
+    reference: Json = field(track, "mainRef", {})
+    reference = _fitted(reference, version) | moved_settings(reference, old_version, version)
+    return copied({**track, "mainRef": reference})
+
+
+def fitted_strength(strength: float, version: int) -> float | Json:
     """Studio 2 gives each vocal mode three strengths."""
     if version < STUDIO_2:
-        return voice
-    modes = {
-        name: dict.fromkeys(("pitch", "timbre", "pronunciation"), strength)
-        for name, strength in voice["vocalModeParams"].items()
-    }
-    return {**voice, "vocalModeParams": modes}
+        return strength
+    return dict.fromkeys(("pitch", "timbre", "pronunciation"), strength)
 
 
 def fitted_track(track: Json, version: int) -> Json:
     """With an id of its own, since a project may hold the same voice's track from an old build."""
     group_id = new_id()
     group = {**track["mainGroup"], "uuid": group_id}
-    group["notes"] = [fitted_note(note, version) for note in group["notes"]]
     reference = {**_fitted(track["mainRef"], version), "groupID": group_id}
-    reference["voice"] = fitted_voice(reference["voice"], version)
+    voice = reference["voice"]
+    modes = {
+        name: fitted_strength(each, version) for name, each in voice["vocalModeParams"].items()
+    }
+    reference["voice"] = {**voice, "vocalModeParams": modes}
     if version >= STUDIO_2:
         group["pitchControls"] = []
     if version >= _WITH_IDS:
         reference = {"uuid": new_id(), **reference}
-    return {**track, "mainGroup": group, "mainRef": reference}
+    return copied({**track, "mainGroup": group, "mainRef": reference})
+
+
+def fitted_group(name: str, settings: Json, version: int) -> tuple[Json, Json]:
+    """An empty library group, and a reference to it that has the given keys."""
+    track = fitted_track(shapes.track(name, 0, ""), version)
+    return {**track["mainGroup"], "name": name}, track["mainRef"] | copied(settings)

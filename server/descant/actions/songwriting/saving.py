@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from descant.actions.building import Built, build
+from descant.actions.building import Built, Manner, build
 from descant.actions.checking import Checked, Source
 from descant.actions.project_file import WouldOverwrite
 from descant.actions.song_files import song_and_project
@@ -47,11 +48,17 @@ def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
             if _is_free(source):
                 checked = checked._replace(source=source)
                 with suppress(WouldOverwrite):
-                    built = build(checked, path.with_suffix(".svp"))
+                    built = build(
+                        path, path.with_suffix(".svp"), partial(_as_it_is, checked), Manner()
+                    )
                     if not path.exists():
                         source.save()
                     return checked, built
     raise PathTaken(f"{wanted} belongs to another song")
+
+
+def _as_it_is(checked: Checked) -> Checked:
+    return checked
 
 
 def _is_free(source: Source) -> bool:

@@ -1,0 +1,6 @@
+"""Checks, before a save, that a merge left each piece of tuning on its note.
+
+It reads both projects' JSON for itself and imports nothing else of Descant's, so that a fault in
+the merge or in its reader can't hide from it. `reading` lists what each note carries, and
+`comparing` looks for that in the new project.
+"""

@@ -1,0 +1,217 @@
+"""The tuning that each note of a project carries, read straight from its JSON."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+# Each value by the keys that lead to it.
+Values = dict[tuple[str, ...], Any]
+
+CONTROLS = "pitchControls"
+_CURVE_NAMES = {"pitchDelta": "pitch", "vibratoEnv": "vibrato", "toneShift": "toneshift"}
+_RESTING_AT_ONE = ("vibrato", "voicing")
+_NOT_TUNING = frozenset(("onset", "duration", "pitch", "lyrics", "uuid"))
+_UNSET = {"musicalType": "singing", "instantMode": True, "evenSyllableDuration": True}
+_TAKES = ("takes", "pitchTakes", "timbreTakes")
+
+
+def _object(parent: Json, key: str) -> Json:
+    value = parent.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def _objects(parent: Json, key: str) -> list[Json]:
+    value = parent.get(key)
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _number(parent: Json, key: str, default: int = 0) -> float:
+    value = parent.get(key)
+    return value if isinstance(value, int | float) else default
+
+
+def _is_retaken(takes: Any) -> bool:
+    return isinstance(takes, dict) and any(any(t.values()) for t in _objects(takes, "takes"))
+
+
+def settings_of(reference: Json) -> Values:
+    """How a track or a group is sung."""
+    voice = _object(reference, "voice")
+    values: Values = {("voice", key): value for key, value in voice.items() if value}
+    for label in ("vocalModeParams", "vocalModePreset", "vocalModeInherited"):
+        values.pop(("voice", label), None)
+    if not voice.get("choirNumStems"):
+        values.pop(("voice", "choirSeatingSeparation"), None)
+    if voice.get("vocalModeInherited") is False:
+        values["voice", "vocalModeInherited"] = False
+    for mode, strength in _object(voice, "vocalModeParams").items():
+        values["voice", f"mode {mode}"] = strength
+    database = _object(reference, "database")
+    values |= {
+        ("database", k): database[k] for k in ("name", "languageOverride") if database.get(k)
+    }
+    values |= {(key,): reference[key] for key in ("dictionary", "mute") if reference.get(key)}
+    return values | {(key,): reference[key] for key in _TAKES if _is_retaken(reference.get(key))}
+
+
+def track_settings(track: Json) -> Values:
+    mixer = {("mixer", key): value for key, value in _object(track, "mixer").items()}
+    return mixer | settings_of(_object(track, "mainRef"))
+
+
+class Curve(NamedTuple):
+    """In its group's time, with its values counted from the one at which it has no effect."""
+
+    places: list[int]
+    values: list[float]
+    resting: float
+
+    def at(self, place: int) -> float:
+        places, values, resting = self
+        after = bisect_right(places, place)
+        if not 0 < after < len(places):
+            return values[min(after, len(places) - 1)] - resting
+        share = (place - places[after - 1]) / (places[after] - places[after - 1])
+        return values[after - 1] + share * (values[after] - values[after - 1]) - resting
+
+    def between(self, start: int, end: int) -> range:
+        """The numbers of the points that lie strictly inside."""
+        return range(bisect_right(self.places, start), bisect_left(self.places, end))
+
+
+class Group:
+    """A group where a track places it."""
+
+    def __init__(self, data: Json, reference: Json, main: "Group | None") -> None:
+        self.data, self.main = data, main
+        self.offset = round(_number(reference, "blickOffset"))
+        self.transposition = round(_number(reference, "pitchOffset"))
+        self._begin = _number(reference, "blickAbsoluteBegin")
+        self._end = _number(reference, "blickAbsoluteEnd", -1)
+        self.settings = settings_of(reference) if main else {}
+        self.notes = _objects(data, "notes")
+
+    def hears(self, note: Json) -> bool:
+        onset = note["onset"] + self.offset
+        return bool(onset + note["duration"] > self._begin and (self._end < 0 or onset < self._end))
+
+    @property
+    def drawing(self) -> tuple[Json, Json, list[Json]]:
+        data = self.data
+        return _object(data, "parameters"), _object(data, "vocalModes"), _objects(data, CONTROLS)
+
+    @cached_property
+    def curves(self) -> dict[str, Curve]:
+        parameters, modes, _ = self.drawing
+        named = {_CURVE_NAMES.get(key, key): _object(parameters, key) for key in parameters}
+        named |= {f"mode.{key}": _object(modes, key) for key in modes}
+        return {
+            name: Curve(points[::2], points[1::2], float(name in _RESTING_AT_ONE))
+            for name, curve in named.items()
+            if (points := curve.get("points"))
+        }
+
+    @cached_property
+    def controls(self) -> list[tuple[float, float]]:
+        """Every point of every pitch control, in the project's time and pitch, and in order."""
+        found = []
+        for control in _objects(self.data, CONTROLS):
+            place = _number(control, "pos") + self.offset
+            pitch = _number(control, "pitch") + self.transposition
+            points = control.get("points") or [0, 0]
+            found += [
+                (place + x, pitch + y) for x, y in zip(points[::2], points[1::2], strict=False)
+            ]
+        return sorted(found)
+
+
+class Note:
+    """One that is heard."""
+
+    def __init__(self, data: Json, group: Group, track: int, track_name: str) -> None:
+        self._data, self.track, self.track_name = data, track, track_name
+        self._layers = [group, group.main] if group.main else [group]
+        self.onset = round(data["onset"]) + group.offset
+        self.length = round(data["duration"])
+        self.pitch = round(data["pitch"]) + group.transposition
+        self.lyric = data.get("lyrics") or ""
+
+    @cached_property
+    def values(self) -> Values:
+        """Its own attributes, and its group's settings."""
+        values = {("group", *path): each for path, each in self._layers[0].settings.items()}
+        for key, value in self._data.items():
+            if not value or key in _NOT_TUNING or _UNSET.get(key) == value:
+                continue
+            if key in ("attributes", "systemAttributes"):
+                for name, each in value.items():
+                    if each is not None and each is not _UNSET.get(name, False):
+                        values[key, name] = each
+            elif key not in _TAKES or _is_retaken(value):
+                values[(key,)] = value
+        return values
+
+    @cached_property
+    def shapes(self) -> dict[str, object]:
+        """What is drawn over it, by name. Notes with equal shapes are drawn alike."""
+        shapes: dict[str, object] = {}
+        for layer in self._layers:
+            start = self.onset - layer.offset
+            last = start + self.length - 1
+            for name, curve in layer.curves.items():
+                inside = curve.between(start, last)
+                values = curve.values[inside.start : inside.stop]
+                ends = round(curve.at(start), 4), round(curve.at(last), 4)
+                if any(ends) or values.count(curve.resting) < len(values):
+                    places = [place - start for place in curve.places[inside.start : inside.stop]]
+                    shapes[name] = shapes.get(name), ends, tuple(places), tuple(values)
+        if controls := self.controls(0, self.length):
+            shapes[CONTROLS] = tuple(controls)
+        return shapes
+
+    def controls(self, start: int, end: int) -> list[tuple[float, float]]:
+        """The control points over a part of it, counted from its onset and its pitch."""
+        found = []
+        for points in (layer.controls for layer in self._layers if layer.controls):
+            first, last = (bisect_left(points, (self.onset + edge,)) for edge in (start, end))
+            found += [(x - self.onset, round(y - self.pitch, 4)) for x, y in points[first:last]]
+        return found
+
+    def curve_at(self, name: str, place: int) -> float:
+        """At a place that is counted from its onset. A group's curve adds to the main group's."""
+        return sum(
+            layer.curves[name].at(self.onset + place - layer.offset)
+            for layer in self._layers
+            if name in layer.curves
+        )
+
+    def bends(self, name: str, start: int, end: int) -> Iterator[int]:
+        """The places of a curve's points within a part of it, counted from its onset."""
+        for layer in self._layers:
+            if curve := layer.curves.get(name):
+                onset = self.onset - layer.offset
+                yield from (
+                    curve.places[n] - onset for n in curve.between(onset + start, onset + end)
+                )
+
+
+class Track(NamedTuple):
+    data: Json
+    name: str
+    # The main group first.
+    groups: list[Group]
+
+
+def tracks_of(project: Json) -> list[Track]:
+    library = {group.get("uuid") or "": group for group in _objects(project, "library")}
+    tracks = []
+    for data in _objects(project, "tracks"):
+        main = Group(_object(data, "mainGroup"), _object(data, "mainRef"), None)
+        placed = [
+            Group(library.get(reference.get("groupID") or "", {}), reference, main)
+            for reference in _objects(data, "groups")
+        ]
+        tracks.append(Track(data, data.get("name") or "", [main, *placed]))
+    return tracks

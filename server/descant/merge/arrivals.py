@@ -1,0 +1,204 @@
+"""Puts notes that bring their tuning along into a track, and lays that tuning over them."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from descant.merge import controls
+from descant.merge.curves import carries_text, curve_in, store_curve
+from descant.merge.excerpts import SETTINGS, Excerpt, sings_alike
+from descant.merge.fate import Fate, travel_between
+from descant.merge.motion import new_reaches, reaches_of
+from descant.merge.outcome import Outcome
+from descant.merge.plan import TrackPlan
+from descant.merge.splicing import Segment, are_alike, patched
+from descant.merge.state import Points, Sung, points_of
+from descant.merge.timeline import Stretch
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
+from descant.svp import versions
+from descant.svp.document import copied, objects
+from descant.svp.editor import Home
+from descant.svp.reader import curves_of
+from descant.svp.shapes import Json
+
+_GOES_ON = (HOLD_VOWEL, NEXT_SYLLABLE)
+
+
+class _Passage(NamedTuple):
+    """Notes that follow one another both in their excerpt and on the track."""
+
+    fates: Sequence[Fate]
+    excerpt: Excerpt
+    # The part of the excerpt that is theirs, and how far it moves.
+    stretch: Stretch
+    home: Home
+
+
+class Arrivals:
+    """`place` the notes first. `lay` their tuning once the text's curves are drawn."""
+
+    def __init__(self, plan: TrackPlan, outcome: Outcome) -> None:
+        self._plan, self._track, self._outcome = plan, plan.track, outcome
+        self._passages: list[_Passage] = []
+
+    def place(self) -> None:
+        fates = [fate for fate in self._plan.fates if fate.donor and fate.target]
+        if not fates:
+            return
+        reaches = new_reaches(self._plan.fates)
+        staying = sorted((f for f in self._plan.fates if f.stays), key=reaches.__getitem__)
+        onsets = [fate.target.onset for fate in staying if fate.target]
+        fates.sort(key=reaches.__getitem__)
+        for _, found in groupby(sorted(fates, key=_excerpt_of), _excerpt_of):
+            some = list(found)
+            assert some[0].donor
+            excerpt = some[0].donor.excerpt
+            old = reaches_of(excerpt.notes())
+            targets = [fate.target for fate in some if fate.target]
+            after = bisect_left(onsets, targets[0].onset)
+            later = bisect_left(onsets, targets[-1].onset)
+            around = staying[max(after - 1, 0) : after] + staying[later : later + 1]
+            home = self._home_for(some, targets, excerpt, around)
+            for fate in some:
+                self._put(fate, home)
+            for (travel, _), each in groupby(
+                some, lambda fate: _passage_of(fate, reaches[fate][0])
+            ):
+                row = list(each)
+                first, last = (fate.donor.number for fate in (row[0], row[-1]) if fate.donor)
+                start = max(excerpt.start, old[first][0], reaches[row[0]][1] - travel)
+                end = min(excerpt.end, old[last][1], reaches[row[-1]][2] - travel)
+                self._passages.append(_Passage(row, excerpt, Stretch(start, end, travel), home))
+
+    def _home_for(
+        self, fates: Sequence[Fate], notes: Sequence[Sung], excerpt: Excerpt, around: Sequence[Fate]
+    ) -> Home:
+        """A group like the one that they left. A word that goes on across them needs its own."""
+        track, main = self._track, self._track.homes[0]
+        onset, end = notes[0].onset, max(note.end for note in notes)
+        settings = excerpt.settings or {}
+        for other in around:
+            assert other.note
+            assert other.target
+            home, placement = other.note.home, other.note.home.placement
+            is_alike = sings_alike(settings, {} if home is main else placement.reference)
+            continues = (other.target.end == onset and notes[0].lyric in _GOES_ON) or (
+                other.target.onset == end and other.target.lyric in _GOES_ON
+            )
+            is_inside = placement.begin <= onset and end <= (placement.end or end)
+            is_same_kind = (home is main) == (excerpt.settings is None)
+            if other.part != fates[0].part:
+                continue
+            if continues and not is_alike:
+                self._tell_of_other_settings(fates)
+            if continues or (is_inside and is_alike and is_same_kind):
+                track.widen(home, onset, end)
+                return home
+        if excerpt.settings is None and (track.version < versions.STUDIO_2 or main.notes):
+            return main
+        name = self._plan.name if excerpt.settings is None else excerpt.group["name"]
+        fitted = versions.moved_settings(settings, excerpt.version, track.version)
+        return track.new_group(onset, end, name, fitted)
+
+    def _tell_of_other_settings(self, fates: Sequence[Fate]) -> None:
+        remark = "Notes in {bars} share a word with another group, and took its voice settings."
+        for fate in fates:
+            assert fate.target
+            self._outcome.say_at(remark, fate.target.onset, lost=bool(fate.held))
+            self._outcome.changes_note(fate.track, fate.held, SETTINGS)
+
+    def _put(self, fate: Fate, home: Home) -> None:
+        assert fate.donor
+        assert fate.target
+        old_version, target = fate.donor.excerpt.version, fate.target
+        data = versions.moved_note(copied(fate.donor.data), old_version, self._track.version)
+        data |= {"onset": target.onset, "duration": target.length, "pitch": target.pitch}
+        fate.note = self._track.put(data, home)
+
+    def lay(self) -> None:
+        main = self._track.homes[0]
+        patches: dict[tuple[Home, str], list[Segment]] = defaultdict(list)
+        modes: dict[tuple[Home, str], str] = {}
+        sources: dict[int, Points] = {}
+        for passage in self._passages:
+            excerpt, home = passage.excerpt, passage.home
+            layers = {main: excerpt.inherited, home: excerpt.group}
+            for there, layer in layers.items():
+                drawn = curves_of(layer)
+                for name in {**curves_of(there.placement.group), **drawn}:
+                    if name in drawn:
+                        if id(drawn[name]) not in sources:
+                            sources[id(drawn[name])] = points_of(drawn[name], 0)
+                        patch = Segment(sources[id(drawn[name])], *passage.stretch)
+                        modes[there, name] = drawn[name].get("mode", "cubic")
+                        self._mind_text_curve(passage, name)
+                    else:
+                        patch = self._as_written(passage, there, name)
+                    patches[there, name].append(patch)
+                self._lay_controls(passage, there, layer)
+        for (home, name), segments in patches.items():
+            curve = curve_in(home, name)
+            held = points_of(curve, home.placement.offset)
+            if needed := [each for each in segments if not _is_there(name, held, each)]:
+                mode = modes.get((home, name), "linear")
+                mode = curve.get("mode", mode) if held else mode
+                store_curve(self._track, home, name, patched(name, held, needed), mode)
+
+    def _text_curve(self, passage: _Passage, name: str) -> Segment:
+        part, (start, end, travel) = passage.fates[0].part, passage.stretch
+        points = [] if part is None else self._outcome.song.parts[part].curves.get(name, [])
+        return Segment(points, start + travel, end + travel)
+
+    def _as_written(self, passage: _Passage, home: Home, name: str) -> Segment:
+        """Where nothing was drawn over the notes, they get the text's curve and no leftovers."""
+        written = self._text_curve(passage, name)
+        if not (written.points and carries_text(self._track, home, name)):
+            return written._replace(points=[])
+        for fate in passage.fates:
+            self._outcome.changes_note(fate.track, fate.held, [name])
+        return written
+
+    def _mind_text_curve(self, passage: _Passage, name: str) -> None:
+        written = self._text_curve(passage, name)
+        before = Segment(passage.excerpt.text_curves.get(name, []), *passage.stretch)
+        if written.points and not are_alike(name, before, written):
+            remark = f"The {name} curve that was drawn for these notes stands over the text's"
+            for fate in passage.fates:
+                assert fate.target
+                self._outcome.say_at(f"{remark}, in {{bars}}.", fate.target.onset)
+
+    def _lay_controls(self, passage: _Passage, home: Home, layer: Json) -> None:
+        placement, stretch = home.placement, passage.stretch
+        semitones = passage.fates[0].semitones - placement.transposition
+        laid = [
+            controls.with_new_id(controls.moved(piece, stretch.shift - placement.offset, semitones))
+            for control in objects(layer, "pitchControls")
+            for piece, _ in controls.pieces_in(control, [stretch])
+        ]
+        if laid:
+            group = self._track.own(home).placement.group
+            every = [*objects(group, "pitchControls"), *laid]
+            group["pitchControls"] = sorted(every, key=lambda control: control["pos"])
+
+
+def _excerpt_of(fate: Fate) -> tuple[int, int, int]:
+    """In an order that is the same in every run."""
+    assert fate.donor
+    return fate.donor.excerpt.start, fate.shift or 0, id(fate.donor.excerpt)
+
+
+def _passage_of(fate: Fate, rank: int) -> tuple[int, tuple[int, int]]:
+    assert fate.donor
+    assert fate.target
+    held = fate.donor.held
+    travel = fate.travel if fate.held else travel_between(held, fate.target, fate.shift or 0)
+    return travel, (rank - fate.donor.number, fate.semitones)
+
+
+def _is_there(name: str, held: Points, patch: Segment) -> bool:
+    _, start, end, shift = patch
+    if not (held or patch.points):
+        return True
+    return are_alike(name, Segment(held, start + shift, end + shift), patch)

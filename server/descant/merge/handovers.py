@@ -1,0 +1,179 @@
+"""Finds the passages that one voice gave to another between two versions of a text."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from descant.merge.state import NUDGE, State, Sung
+from descant.merge.timeline import Timeline
+
+# Two voices can cross for fewer notes than this by chance.
+_A_ROW = 3
+_OCTAVE = 12
+_NEIGHBOURS = (-1, 1, -2, 2)
+
+
+class NoteAt(NamedTuple):
+    part: int
+    number: int
+
+
+class _Note(NamedTuple):
+    at: NoteAt
+    bar: int
+    pitch: int
+    # The pitch of each new note, in any voice, that has this one's word and time.
+    successors: Mapping[NoteAt, int]
+
+
+def handovers(
+    old: State, new: State, voices: Mapping[int, int], bars: Timeline
+) -> dict[NoteAt, NoteAt]:
+    """From an old note to its new one in another voice. `voices` links old parts to new."""
+    rows = _with_successors(old, new, bars)
+    intervals = _intervals_by_bar(rows, voices)
+    # The new notes that are plainly their own voice's old ones, each with that one.
+    settled = {
+        successor: note.at
+        for row in rows
+        for note in row
+        for successor, pitch in note.successors.items()
+        if successor.part == voices.get(note.at.part) and pitch - note.pitch == intervals[note.bar]
+    }
+    found: dict[NoteAt, NoteAt] = {}
+    taken: set[NoteAt] = set()
+    for part, row in enumerate(rows):
+        free = {s.part for note in row for s in note.successors if s not in settled}
+        for heir in sorted(free - {voices.get(part)}):
+            for note, successor in _given(row, heir, voices.get(part), intervals, settled):
+                if note not in found and successor not in taken:
+                    found[note] = successor
+                    taken.add(successor)
+    found |= _in_exchange(rows, found, voices)
+    return found | _edited_on_the_way(old, new, bars, found, settled)
+
+
+def _with_successors(old: State, new: State, bars: Timeline) -> list[list[_Note]]:
+    sung: dict[tuple[int, int, str], dict[NoteAt, int]] = defaultdict(dict)
+    for part, voice in enumerate(new.parts):
+        for number, note in enumerate(voice.notes):
+            sung[note.onset, note.end, note.lyric][NoteAt(part, number)] = note.pitch
+
+    def successors(note: Sung) -> Mapping[NoteAt, int]:
+        shift = bars.shift_at(note.onset)
+        if shift is None:
+            return {}
+        return sung.get((note.onset + shift, note.end + shift, note.lyric), {})
+
+    bar_of = old.bar_finder()
+    return [
+        [
+            _Note(NoteAt(part, number), bar_of(note.onset), note.pitch, successors(note))
+            for number, note in enumerate(voice.notes)
+        ]
+        for part, voice in enumerate(old.parts)
+    ]
+
+
+def _intervals_by_bar(rows: list[list[_Note]], voices: Mapping[int, int]) -> dict[int, int]:
+    """The transposition that explains the most notes. It can put a harmony on the old tune."""
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    in_own_voice: Counter[tuple[int, int]] = Counter()
+    overall: Counter[int] = Counter()
+    for note in (note for row in rows for note in row):
+        intervals = {pitch - note.pitch for pitch in note.successors.values()}
+        votes[note.bar].update(intervals)
+        overall.update(intervals)
+        for successor, pitch in note.successors.items():
+            in_own_voice[note.bar, pitch - note.pitch] += successor.part == voices.get(note.at.part)
+    usual = max(overall, key=lambda each: (overall[each], -abs(each)), default=0)
+
+    def best_in(bar: int) -> int:
+        tally = votes[bar]
+        ranks = ((tally[i], i == usual, in_own_voice[bar, i], -abs(i), i) for i in tally)
+        return max(ranks)[-1] if tally else usual
+
+    return {bar: best_in(bar) for bar in votes}
+
+
+def _given(
+    row: list[_Note],
+    heir: int,
+    own: int | None,
+    intervals: Mapping[int, int],
+    settled: Collection[NoteAt],
+) -> Iterator[tuple[NoteAt, NoteAt]]:
+    """The notes of one voice that the heir now sings, with those among them that were edited."""
+
+    def successor_in(note: _Note, part: int | None) -> NoteAt | None:
+        return next((at for at in note.successors if at.part == part), None)
+
+    def is_plain(note: _Note, successor: NoteAt) -> bool:
+        """It left its own voice, and stands as it was in the other."""
+        kept, off = successor_in(note, own), note.successors[successor] - note.pitch
+        off -= intervals[note.bar]
+        is_same = off == 0 or (kept is None and off % _OCTAVE == 0)
+        return is_same and successor not in settled and kept not in settled
+
+    pairs = [(note, successor_in(note, heir)) for note in row]
+    plain = {note.at for note, successor in pairs if successor and is_plain(note, successor)}
+    bars = {note.bar for note in row if note.at in plain}
+    for is_there, found in groupby(pairs, lambda pair: pair[0].bar in bars):
+        passage = [(note, successor) for note, successor in found if successor]
+        sure = [note for note, _ in passage if note.at in plain]
+        is_whole = len(sure) == len(row) or not any(successor_in(note, own) for note in sure)
+        if not (is_there and (is_whole or len(sure) >= _A_ROW)):
+            continue
+        for note, successor in passage:
+            kept = successor_in(note, own)
+            in_unison = note.successors[successor] - note.pitch == intervals[note.bar]
+            if note.at in plain or in_unison or not (kept in settled or successor in settled):
+                yield note.at, successor
+
+
+def _in_exchange(
+    rows: list[list[_Note]], given: Mapping[NoteAt, NoteAt], voices: Mapping[int, int]
+) -> dict[NoteAt, NoteAt]:
+    """A harmony goes the other way when its voice takes the tune, though it is worked out anew."""
+    givers = {successor: voices.get(note.part) for note, successor in given.items()}
+    found: dict[NoteAt, NoteAt] = {}
+    for note in (note for row in rows for note in row if note.at not in given):
+        own = next((at for at in note.successors if at.part == voices.get(note.at.part)), None)
+        for successor in note.successors if own in givers else ():
+            if own and successor.part == givers[own] and successor not in givers:
+                found[note.at] = successor
+                givers[successor] = None
+    return found
+
+
+def _edited_on_the_way(
+    old: State,
+    new: State,
+    bars: Timeline,
+    given: Mapping[NoteAt, NoteAt],
+    settled: Mapping[NoteAt, NoteAt],
+) -> dict[NoteAt, NoteAt]:
+    """A note with a new word or length goes with its neighbours, if their heir has one there."""
+    taken, staying = {*given.values(), *settled}, set(settled.values())
+    found: dict[NoteAt, NoteAt] = {}
+    for step in _NEIGHBOURS:
+        for (part, number), (heir, _) in given.items():
+            stray = NoteAt(part, number + step)
+            if (
+                stray in given
+                or stray in found
+                or not 0 <= stray.number < len(old.parts[part].notes)
+            ):
+                continue
+            note, there = old.parts[part].notes[stray.number], new.parts[heir].notes
+            if (shift := bars.shift_at(note.onset)) is None:
+                continue
+            onset = note.onset + shift
+            at = NoteAt(heir, bisect_left(there, onset - NUDGE, key=lambda each: each.onset))
+            is_there = at.number < len(there) and there[at.number].onset < onset + NUDGE
+            if is_there and at not in taken and stray not in staying:
+                found[stray] = at
+                taken.add(at)
+    return found

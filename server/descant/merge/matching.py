@@ -1,0 +1,125 @@
+"""Finds the row of known notes that a row of new ones repeats."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from descant.merge.state import Place, Sung
+from descant.score.model import NO_WORDS
+
+_MOST_CANDIDATES = 24
+_MOST_MISSES = 2
+_LONGEST_PICKUP = 8
+# So many notes are not alike by chance: with their words, or by their tune alone.
+_A_PHRASE = 4
+_A_TUNE = 8
+
+
+class Line:
+    """One voice's notes in order, each with its place in its section."""
+
+    def __init__(self, notes: Sequence[Sung], places: Sequence[Place]) -> None:
+        self.notes, self.places = notes, places
+        self.by_onset = {note.onset: number for number, note in enumerate(notes)}
+        self.sizes = Counter((place.section, place.occurrence) for place in places)
+
+    def keys(self, number: int) -> Iterator[object]:
+        """What a note is looked up by."""
+        note, place = self.notes[number], self.places[number]
+        yield note.lyric, note.length
+        yield place.section, place.offset, None
+        following = self.notes[number : number + 3]
+        yield tuple((n.onset - note.onset, n.length, n.pitch - note.pitch) for n in following)
+
+
+class Match(NamedTuple):
+    # The number of the known line.
+    line: int
+    shift: int
+    semitones: int
+    # Each new note's number with its known one's.
+    pairs: list[tuple[int, int]]
+    # How many of them have the known pitch, and how many have the word too.
+    in_tune: int
+    whole: int
+    # Counts words, pitches and lengths.
+    score: int
+
+
+class Matcher:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._lines = lines
+        self._index: dict[object, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for number, line in enumerate(lines):
+            for at in range(len(line.notes)):
+                for key in line.keys(at):
+                    if len(found := self._index[key][number]) < _MOST_CANDIDATES:
+                        found.append(at)
+
+    def matches(self, new: Line, row: Sequence[int], first: int, original: str) -> list[Match]:
+        """Each way to go on from `row[first]`, in a row of new notes that copies `original`."""
+        note, place = new.notes[row[first]], new.places[row[first]]
+        starts = {
+            (line, at)
+            for key in (*new.keys(row[first]), (original, place.offset, None))
+            for line, found in self._index.get(key, {}).items()
+            for at in found
+        }
+        matches = []
+        for line, at in sorted(starts):
+            known = self._lines[line].notes[at]
+            shift, semitones = note.onset - known.onset, note.pitch - known.pitch
+            rest = map(row.__getitem__, range(first, len(row)))
+            match = self._followed(new, rest, Match(line, shift, semitones, [], 0, 0, 0))
+            if match.pairs and match.pairs[0][0] == row[first]:
+                matches.append(match)
+        return matches
+
+    def with_pickup(self, new: Line, earlier: Sequence[int], match: Match) -> Match:
+        """With the last of the earlier notes, as far as they lead into the known row too."""
+        found = self._followed(new, reversed(earlier[-_LONGEST_PICKUP:]), match._replace(pairs=[]))
+        return match._replace(pairs=found.pairs[::-1] + match.pairs)
+
+    def _followed(self, new: Line, row: Iterable[int], match: Match) -> Match:
+        line, pairs = self._lines[match.line], match.pairs
+        in_tune = whole = score = misses = 0
+        for number in row:
+            note = new.notes[number]
+            at = line.by_onset.get(note.onset - match.shift)
+            known = None if at is None else line.notes[at]
+            has_word = bool(known and known.lyric == note.lyric)
+            has_pitch = bool(known and known.pitch + match.semitones == note.pitch)
+            alike = has_word + has_pitch + bool(known and known.length == note.length)
+            if at is None or alike < 2:
+                if (misses := misses + 1) > _MOST_MISSES:
+                    break
+                continue
+            pairs.append((number, at))
+            misses, score = 0, score + alike
+            in_tune, whole = in_tune + has_pitch, whole + (has_pitch and has_word)
+        return match._replace(in_tune=in_tune, whole=whole, score=score)
+
+    def is_a_copy(self, new: Line, match: Match) -> bool:
+        """Whether so much is alike that the new notes must have been made from the known."""
+        if 2 * match.in_tune <= len(match.pairs):
+            return False
+        notes = [new.notes[number] for number, _ in match.pairs]
+        has_words = any(note.lyric != NO_WORDS for note in notes)
+        if has_words and match.whole >= _A_PHRASE:
+            return True
+        has_tune = len({note.pitch for note in notes}) > 2
+        if has_tune and match.in_tune >= _A_TUNE and not match.semitones:
+            return 4 * match.in_tune >= 3 * len(notes)
+        return self._is_a_whole_section(new, match)
+
+    def _is_a_whole_section(self, new: Line, match: Match) -> bool:
+        line, (number, at) = self._lines[match.line], match.pairs[0]
+        here, there = new.places[number], line.places[at]
+        size = max(
+            new.sizes[here.section, here.occurrence], line.sizes[there.section, there.occurrence]
+        )
+        if here.offset != there.offset or 3 * match.in_tune < 2 * size:
+            return False
+        if match.semitones:
+            return match.in_tune >= _A_TUNE or match.whole > 2
+        return match.whole > 0 or match.in_tune > 2

@@ -1,0 +1,142 @@
+"""Holds one build's result against what the model knows."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from support.projects import BEAT
+from support.sessions.tags import OWN_TRACK, Held
+
+# An import rounds a hand-timed note by less than this.
+_ROUNDING = BEAT // 2
+
+
+def located(song, notes):
+    """The project's note for each of the song's numbers: the nearest on its track, by its pitch."""
+    by_beat = {}
+    for note in notes:
+        by_beat.setdefault((note.track, note.onset // BEAT), []).append(note)
+    offers = []
+    for number, written in song.placed().items():
+        onset, track = int(written.beat * BEAT), song.tracks[written.voice]
+        for beat in range(onset // BEAT - 1, onset // BEAT + 2):
+            for note in by_beat.get((track, beat), ()):
+                distance = abs(note.onset - onset)
+                unlike = (note.word != written.word) + (note.pitch != written.pitch)
+                if distance < _ROUNDING:
+                    offers.append((unlike, note.tag != number, distance, number, id(note), note))
+    found, taken = {}, set()
+    for *_, number, key, note in sorted(offers, key=lambda offer: offer[:5]):
+        if number not in found and key not in taken:
+            found[number] = note
+            taken.add(key)
+    return found
+
+
+class Edit(NamedTuple):
+    """One that was made in the project. Its number stands in the note's attributes."""
+
+    note: int
+    word: str | None = None
+    semitones: int = 0
+
+
+class Build(NamedTuple):
+    song: object
+    before: list[Held]
+    after: list[Held]
+    report: str
+    is_forced: bool
+
+
+class Judge:
+    def __init__(self, originals):
+        self._originals = originals
+        self.edits = {}
+        self.tally = Counter()
+
+    def pending(self, song, notes):
+        """The edits in a project that a song lacks, by their notes' numbers."""
+        marked = ((note, note.data["attributes"].get("edit")) for note in notes if note.tag)
+        return {
+            note.tag: (number, self.edits[number])
+            for note, number in marked
+            if number and number not in song.pulled and self.edits[number].note == note.tag
+        }
+
+    def _are_twins(self, one, other):
+        return self._originals.get(one, one) == self._originals.get(other, other)
+
+    def check(self, build, aside, has_true_record):
+        """Raises if anything was lost in silence. Returns whether text and project are as meant.
+
+        Without a record of the project's own last build, nothing tells identical passages apart,
+        and a difference may be reported where it could have been merged.
+        """
+        song, before, after, report, _ = build
+        for note in after:
+            assert note.tag is None or note.has_its_bump(), f"{note[:5]} lost its curve"
+            assert note.tag is None or note.has_its_control(), f"{note[:5]} lost its control"
+        had, has = ({note.tag for note in notes if note.tag} for notes in (before, after))
+        if had - has:
+            assert "set aside" in report, f"{sorted(had - has)} went with no remark"
+            assert "tuning kept" not in report
+        found, placed = located(song, after), song.placed()
+        if not self._has_the_notes(build, found):
+            assert "is behind" in report, "notes differ from the text with no remark"
+            assert not has_true_record, "an edit of the text was taken for the project's"
+            self.tally["builds that reported a difference which they could have merged"] += 1
+            return False
+        wrong = {n: found[n].tag for n in placed.keys() & (had | aside) if found[n].tag != n}
+        if wrong:
+            is_undecidable = all(
+                tag and (self._are_twins(n, tag) or _is_in_unison(placed, n, tag))
+                for n, tag in wrong.items()
+            )
+            in_unison = all(tag and _is_in_unison(placed, n, tag) for n, tag in wrong.items())
+            assert is_undecidable, f"notes have other tuning than their own: {wrong}"
+            assert in_unison or not has_true_record, f"twins exchanged their tuning: {wrong}"
+            self.tally["builds in which identical notes exchanged their tuning"] += 1
+            return False
+        starts = song.starts()
+        for note in after:
+            if note.track == OWN_TRACK and note.onset != starts.get(note.tag, -1) * BEAT:
+                if note.tag not in starts:
+                    # A section that is cut as another takes its place may as well be rewritten.
+                    self.tally["builds that left the user's note in a section's successor"] += 1
+                    return False
+                assert "stays put" in report or not has_true_record, f"{note[:5]} is out of time"
+                self.tally["builds that left the user's track out of time"] += 1
+                return False
+        return True
+
+    def _has_the_notes(self, build, found):
+        song, before, after, report, is_forced = build
+        placed, pending = song.placed(), self.pending(song, before)
+        kept = self.pending(song, after)
+        for number, (_, edit) in pending.items():
+            if number not in found:
+                continue
+            note, written = found[number], placed[number]
+            stands = note.word == edit.word if edit.word else note.pitch != written.pitch
+            is_same = not edit.word and any(
+                n.tag == number and n.pitch == note.pitch for n in before
+            )
+            if not (stands or is_same or note.tag != number):
+                assert is_forced, f"the project's edit of {note[:5]} was undone"
+        if len(found) != len(placed) or len(found) != sum(n.track != OWN_TRACK for n in after):
+            return False
+        for number, written in placed.items():
+            note, (_, edit) = found[number], kept.get(found[number].tag, (None, Edit(0)))
+            if note.word not in (written.word, edit.word):
+                return False
+            if note.pitch != written.pitch and not edit.semitones:
+                return False
+            if (note.word, note.pitch) != (written.word, written.pitch):
+                assert "is behind" in report, f"{note[:5]} differs from the text with no remark"
+        return True
+
+
+def _is_in_unison(placed, one, other):
+    """Two voices that sing one note can exchange it, and leave no trace in the text."""
+    notes = [placed[number] for number in (one, other) if number in placed]
+    return len(notes) == 2 and len({(n.beat, n.length, n.pitch, n.word) for n in notes}) == 1
