@@ -113,7 +113,7 @@ def refusal_without_record(path: Path, outcome: Outcome) -> str:
             note_in_bar(None if note is None else song.parts[part].notes[note], song, bar),
             note_in_bar(wanted, song, bar),
         )
-        for part, note, wanted, bar, _, _ in sorted(outcome.behind, key=lambda each: each.bar)
+        for part, note, wanted, bar, *_ in sorted(outcome.behind, key=lambda each: each.bar)
     ]
     heading = (
         f"{path} differs from the text, and there is no record of which is the newer, so it is "

@@ -5,16 +5,15 @@ name that the project no longer has, or of another song that was imported from t
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from descant.actions.record_trees import Record, text_digest, trees_of
 from descant.host import records
-from descant.host.records import Entry, Shelf, Stored
-from descant.merge import history
-from descant.merge.history import Build, Head
+from descant.host.records import Entry, Shelf
 from descant.merge.kinship import are_related, shared_lines
-from descant.merge.marks import Evidence, marks_between
+from descant.merge.marks import Evidence
 from descant.merge.state import State
 
 BUILDS = "builds"
@@ -28,54 +27,6 @@ _MOST_TEXTS = 6
 _A_SKETCH = 16
 
 
-class Record:
-    def __init__(self, entry: Entry) -> None:
-        self.entry = entry
-        self._stored = Stored(entry)
-        self.is_old = self._stored.old_build is not None
-        self.parent: Record | None = None
-
-    @cached_property
-    def head(self) -> Head | None:
-        """None if the record is damaged."""
-        if old := self._stored.old_build:
-            # Format 1 did not name the song, which by default is called as its project is.
-            song = f"{self.project_stem}.song"
-            is_ours = self.entry.tag != "kept"
-            return Head(song, "", None, None, {}, None, is_ours, bool(old.get("is_plain")))
-        try:
-            return Head(**self._stored.part("head"))
-        except TypeError:
-            return None
-
-    @cached_property
-    def build(self) -> Build | None:
-        try:
-            return history.from_json(self._stored.old_build or self._stored.part("build"))
-        except (LookupError, TypeError, ValueError, AttributeError):
-            return None
-
-    @property
-    def project_stem(self) -> str:
-        return Path(self.entry.folder.stem).stem
-
-    @property
-    def line(self) -> str:
-        return (self.head and self.head.line) or self.entry.name
-
-    def descend_as_in_format_1(self, older: Sequence["Record"]) -> None:
-        """That format gives the parent by its number, and marks of another kind."""
-        old = self._stored.old_build or {}
-        numbered = (each for each in older if each.entry.number < self.entry.number)
-        self.parent = next(
-            (each for each in numbered if each.entry.number == old.get("parent")), None
-        )
-        changed_project = old.get("is_plain") or any(old.get("marks", ()))
-        if self.head and self.build and self.parent and self.parent.build and changed_project:
-            marks = marks_between(self.parent.build.base, self.build.base)
-            self.head = self.head._replace(marks=marks)
-
-
 class Lineage:
     """For a song's text, and the bytes of its project if there is one."""
 
@@ -83,7 +34,7 @@ class Lineage:
         self._project, self._song, self._text = project, song, text
         self.shelf = records.shelf_of(project, BUILDS)
         self.digest = None if data is None else records.short_digest(data)
-        self.text_digest = records.short_digest(text.encode(errors="replace"))
+        self.text_digest = text_digest(text)
         self.song_name = _seen_from(project, song)
         self._read: dict[Entry, Record] = {}
 
@@ -113,9 +64,14 @@ class Lineage:
         return self.is_of_this_song(record) or self._affinity(record, song) > 0
 
     def has_later_build(self, record: Record) -> bool:
-        """Whether a build that changed the project has been made from this record since."""
-        later = (each for each in self._read.values() if each.parent is record)
-        return any(each.head and (each.head.marks or self.has_later_build(each)) for each in later)
+        """Whether the text has changed in a build that descends from this record."""
+        later = {record}
+        for each in sorted(self._read.values(), key=lambda each: each.rank):
+            if each.parent in later:
+                if each.marks:
+                    return True
+                later.add(each)
+        return False
 
     @property
     def obvious(self) -> Record | None:
@@ -160,7 +116,6 @@ class Lineage:
         return bool(newest and (newest.line in lines or self.is_of_this_song(newest)))
 
     def _records_on(self, shelf: Shelf) -> list[Record]:
-        """The oldest first."""
         found: list[Record] = []
         for age, record in enumerate(self._whole(shelf.entries)):
             if record.is_old and age >= _MOST_OLD_RECORDS:
@@ -168,29 +123,17 @@ class Lineage:
                 found += self._whole(rest)
                 break
             found.append(record)
-        found.reverse()
-        for place, record in enumerate(found):
-            if record.is_old:
-                record.descend_as_in_format_1(found[:place])
         return found
 
     def _best_of(
         self, own: Sequence[Record], shelves: Sequence[Shelf], held: State, song: State
     ) -> Record | None:
         every = [*(record for shelf in shelves for record in self._records_on(shelf)), *own]
-        by_name = {record.entry.name: record for record in every}
-        for record in every:
-            if record.head and record.head.parent:
-                parent = by_name.get(record.head.parent)
-                # A parent always has the lower number, which also rules out a circle.
-                is_older = parent and parent.entry.number < record.entry.number
-                record.parent = parent if is_older else None
-        marked = {name for record in every if record.head for name in record.head.marks}
-        trees = _trees_of(every)
-        scores = _scores_of(every, Evidence(held, song, marked))
+        trees = trees_of(every)
+        evidence = Evidence(held, song, {name for record in every for name in record.marks})
         ranked = []
         for tree in trees:
-            record = self._fittest_in(tree, scores)
+            record = self._fittest_in(tree, evidence)
             # The text may have gone on from a later record than the project has.
             texts = [record, *tree[-_MOST_TEXTS:]] if len(trees) > 1 else [record]
             affinity = max(self._affinity(each, song) for each in texts)
@@ -199,7 +142,11 @@ class Lineage:
                 ranked.append(((affinity, has_these_bytes, tree[-1].entry.number), record))
         return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
-    def _fittest_in(self, tree: Sequence[Record], scores: Mapping[Record | None, int]) -> Record:
+    def _fittest_in(self, tree: Sequence[Record], evidence: Evidence) -> Record:
+        # Along a line of builds the evidence adds up, so a change and its undoing cancel out.
+        scores: dict[Record | None, int] = {None: 0}
+        for record in tree:
+            scores[record] = scores[record.parent] + evidence.for_build(record.marks)
         heads = {record: record.head for record in tree if record.head}
         saw_these_bytes: set[Record | None] = {r for r in tree if r.entry.tag == self.digest}
         saw_these_bytes |= {
@@ -209,19 +156,21 @@ class Lineage:
         }
         parents = {record.parent for record in tree}
         pulled_into = {record.parent for record, head in heads.items() if head.is_pull}
+        with_this_text = {r for r, head in heads.items() if head.text == self.text_digest}
 
         def fit(record: Record) -> tuple[int, ...]:
-            # The text from before a pull is an older one, and has not undone what was pulled.
-            is_a_tip = record in pulled_into or record not in parents
             return (
                 record in saw_these_bytes,
                 scores[record],
                 record.entry.folder == self.shelf.folder,
-                is_a_tip and heads[record].text == self.text_digest,
-                record.entry.number,
+                record in with_this_text and record not in parents,
+                record.rank,
             )
 
-        return max(tree, key=fit)
+        best = max(tree, key=fit)
+        # The text from before a pull is an older one, and has not undone what was pulled.
+        before_a_pull = [r for r in with_this_text & pulled_into if r and scores[r] == scores[best]]
+        return best if best in with_this_text else max(before_a_pull, key=fit, default=best)
 
     def _affinity(self, record: Record, song: State) -> float:
         """How surely this song descends from the record's. Zero if it is another."""
@@ -255,24 +204,6 @@ class Lineage:
             return False
         is_small = max((len(part.notes) for part in held.parts), default=0) < _A_SKETCH
         return is_small or are_related(song.parts, held.parts)
-
-
-def _trees_of(every: Sequence[Record]) -> list[list[Record]]:
-    """The records that descend from each first one, the oldest first."""
-    trees: dict[Record, list[Record]] = {}
-    for record in sorted(every, key=lambda each: each.entry.number):
-        trees[record] = trees[record.parent] if record.parent else []
-        trees[record].append(record)
-    return [tree for record, tree in trees.items() if record.parent is None]
-
-
-def _scores_of(every: Sequence[Record], evidence: Evidence) -> dict[Record | None, int]:
-    """Along a line of builds the evidence adds up, so a change and its undoing cancel out."""
-    scores: dict[Record | None, int] = {None: 0}
-    for record in sorted(every, key=lambda each: each.entry.number):
-        gain = evidence.for_build(record.head.marks) if record.head and record.parent else 0
-        scores[record] = scores[record.parent] + gain
-    return scores
 
 
 def _seen_from(project: Path, song: Path) -> str:

@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from descant.actions.lineage import Lineage, Record
+from descant.actions.lineage import Lineage
+from descant.actions.record_trees import Record, text_digest
 from descant.host import files, records
 from descant.host.backups import back_up, backups_of
 from descant.host.records import Bound, Entry, Shelf, Stored
@@ -144,7 +145,7 @@ class ProjectFile:
         lineage, parent = self.lineage, saving.parent
         head = Head(
             lineage.song_name,
-            records.short_digest(saving.build.text.encode(errors="replace")),
+            text_digest(saving.build.text),
             parent.entry.name if parent else None,
             parent.line if parent else None,
             saving.marks,

@@ -4,8 +4,8 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from descant.actions.lineage import Record
 from descant.actions.project_file import ProjectFile, Saving
+from descant.actions.record_trees import Record
 from descant.actions.unsaved import Draft
 from descant.audit.comparing import Findings, Intended, audit
 from descant.merge.aside import Aside

@@ -63,9 +63,8 @@ class Arrivals:
             home = self._home_for(some, targets, excerpt, around)
             for fate in some:
                 self._put(fate, home)
-            for (travel, _), each in groupby(
-                some, lambda fate: _passage_of(fate, reaches[fate][0])
-            ):
+            keys = {f: _passage_of(f, at, reaches[f][0]) for at, f in enumerate(some)}
+            for (travel, _), each in groupby(some, keys.__getitem__):
                 row = list(each)
                 first, last = (fate.donor.number for fate in (row[0], row[-1]) if fate.donor)
                 start = max(excerpt.start, old[first][0], reaches[row[0]][1] - travel)
@@ -189,12 +188,13 @@ def _excerpt_of(fate: Fate) -> tuple[int, int, int]:
     return fate.donor.excerpt.start, fate.shift or 0, id(fate.donor.excerpt)
 
 
-def _passage_of(fate: Fate, rank: int) -> tuple[int, tuple[int, int]]:
+def _passage_of(fate: Fate, count: int, rank: int) -> tuple[int, tuple[int, ...]]:
+    """Its travel, and what is the same for notes that follow on both where they were and here."""
     assert fate.donor
     assert fate.target
     held = fate.donor.held
     travel = fate.travel if fate.held else travel_between(held, fate.target, fate.shift or 0)
-    return travel, (rank - fate.donor.number, fate.semitones)
+    return travel, (rank - count, fate.donor.number - count, fate.semitones)
 
 
 def _is_there(name: str, held: Points, patch: Segment) -> bool:

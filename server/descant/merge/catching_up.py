@@ -64,7 +64,7 @@ def _onwards(slots: Sequence[_Slot], forward: Mapping[int, int]) -> dict[int, in
     found = {slot.new: place for place, slot in enumerate(slots) if slot.new is not None}
     for place, slot in enumerate(slots):
         if slot.new is None and slot.old is not None and slot.old in forward:
-            found[forward[slot.old]] = place
+            found.setdefault(forward[slot.old], place)
     return {place: new for new, place in found.items()}
 
 
@@ -81,7 +81,7 @@ def _frame_of_project(
     else:
         timed = bars_of(base, known, at_least=len(alignment.old))
         slots = _fittest_bars(alignment, timed, bars_of(project, sung))
-    backward = {to: index for index, to in alignment.forward.items()}
+    backward = {to: index for index, to in _alike_bars(alignment).items()}
     used = {slot.old for slot in slots or ()}
     # A bar that the text moved is known by what the base had in it.
     return slots and [
@@ -118,15 +118,21 @@ def _fittest_bars(
 
     # By how many bars are laid: the best fit, the fewest changes that give it, and what was taken.
     ways: dict[int, tuple[float, int, tuple[bool, ...]]] = {0: (0.0, 0, ())}
-    runs = _runs(alignment)
+    runs, known = _runs(alignment), set(_alike_bars(alignment).values())
     for run in runs:
         is_in_base, is_in_text = run[0].old is not None, run[0].new is not None
+        # Of two identical sections, the project more likely has the one that the base had.
+        cost = 1 if is_in_base or run[0].new in known else 2
         further: dict[int, tuple[float, int, tuple[bool, ...]]] = {}
         for (laid, (total, fewness, taken)), is_taken in product(
             ways.items(), {is_in_base, is_in_text}
         ):
             gain = sum(fit(slot, laid + at) for at, slot in enumerate(run)) if is_taken else 0
-            way = round(total + gain, 3), fewness - (is_taken != is_in_base), (*taken, is_taken)
+            way = (
+                round(total + gain, 3),
+                fewness - cost * (is_taken != is_in_base),
+                (*taken, is_taken),
+            )
             end = laid + len(run) * is_taken
             further[end] = max(way, further.get(end, way))
         ways = dict(sorted(further.items(), key=lambda way: way[1], reverse=True)[:_MOST_OFFSETS])
@@ -136,12 +142,24 @@ def _fittest_bars(
     return [slot for run, is_taken in zip(runs, taken, strict=True) if is_taken for slot in run]
 
 
+def _alike_bars(alignment: Alignment) -> dict[int, int]:
+    """Without the pairs of which one only took the other's place."""
+    old, new, forward = alignment
+    return {
+        one: other
+        for one, other in forward.items()
+        if old[one].notes & new[other].notes
+        or old[one].label == new[other].label
+        or old[one].features == new[other].features
+    }
+
+
 def _runs(alignment: Alignment) -> list[list[_Slot]]:
     """Bars that both have, and each section's worth of those that only one has there."""
-    old, new, forward = alignment
+    old, new, _ = alignment
     slots: list[_Slot] = []
     next_old = next_new = 0
-    for index, to in [*_in_order(forward), (len(old), len(new))]:
+    for index, to in [*_in_order(_alike_bars(alignment)), (len(old), len(new))]:
         slots += [_Slot(bar, None) for bar in range(next_old, index)]
         slots += [_Slot(None, bar) for bar in range(next_new, to)]
         slots.append(_Slot(index, to))

@@ -53,7 +53,7 @@ def as_the_project_had(old: State, new: State, behind: Sequence[Behind]) -> tupl
     if not behind:
         return old, new
     before = {each.was: each.held for each in behind if each.was}
-    after = {(each.part, each.note): each.wanted for each in behind}
+    after = {(each.part, each.note): each.target for each in behind}
 
     def with_notes(part: Part, notes: Iterable[Sung | None]) -> Part:
         return part._replace(notes=[note for note in notes if note], anchors={})

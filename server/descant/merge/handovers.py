@@ -24,6 +24,8 @@ class _Note(NamedTuple):
     at: NoteAt
     bar: int
     pitch: int
+    # Whether a rest comes before it.
+    opens_phrase: bool
     # The pitch of each new note, in any voice, that has this one's word and time.
     successors: Mapping[NoteAt, int]
 
@@ -70,7 +72,13 @@ def _with_successors(old: State, new: State, bars: Timeline) -> list[list[_Note]
     bar_of = old.bar_finder()
     return [
         [
-            _Note(NoteAt(part, number), bar_of(note.onset), note.pitch, successors(note))
+            _Note(
+                NoteAt(part, number),
+                bar_of(note.onset),
+                note.pitch,
+                not number or voice.notes[number - 1].end < note.onset,
+                successors(note),
+            )
             for number, note in enumerate(voice.notes)
         ]
         for part, voice in enumerate(old.parts)
@@ -123,8 +131,12 @@ def _given(
     for is_there, found in groupby(pairs, lambda pair: pair[0].bar in bars):
         passage = [(note, successor) for note, successor in found if successor]
         sure = [note for note, _ in passage if note.at in plain]
-        is_whole = len(sure) == len(row) or not any(successor_in(note, own) for note in sure)
-        if not (is_there and (is_whole or len(sure) >= _A_ROW)):
+        if not (is_there and sure):
+            continue
+        edges = [sure[0], *row[sure[-1].at.number + 1 : sure[-1].at.number + 2]]
+        is_a_phrase = len(sure) == len(passage) and all(note.opens_phrase for note in edges)
+        has_left = not any(successor_in(note, own) for note in sure)
+        if not (is_a_phrase or has_left or len(sure) >= _A_ROW):
             continue
         for note, successor in passage:
             kept = successor_in(note, own)

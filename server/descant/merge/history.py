@@ -20,9 +20,9 @@ class Head(NamedTuple):
     # The digest of its text.
     text: str
     # The name of the record that the project descended from, and of the first of their line.
-    parent: str | None
-    line: str | None
-    marks: Marks
+    parent: str | None = None
+    line: str | None = None
+    marks: Marks = MappingProxyType({})
     # The digest of the project as the build found it.
     found: str | None = None
     # Descant wrote the bytes that the build left, and they were the text alone.

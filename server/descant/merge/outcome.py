@@ -38,12 +38,13 @@ class Behind(NamedTuple):
     # The numbers of the text's part and of its note; no note means one that was added.
     part: int
     note: int | None
-    # As it stands after the merge; None if it was deleted.
+    # As the text should have it; None if it was deleted.
     wanted: Sung | None
     bar: int
-    # The base's note, and what the project had made of it.
+    # The base's note, and the project's before and after the merge.
     was: Sung | None = None
     held: Sung | None = None
+    target: Sung | None = None
 
 
 class Outcome:

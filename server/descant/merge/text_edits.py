@@ -1,6 +1,5 @@
 """What became of each note between two versions of a text."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby, repeat
 from typing import NamedTuple
@@ -68,10 +67,14 @@ def _alignment(
 
 def _may_hand_over(old: State, new: State, voices: Mapping[int, int], bars: Timeline) -> bool:
     """It takes two voices that changed in other ways than the rest did."""
-    pairs = ((old.parts[one].notes, new.parts[other].notes) for one, other in voices.items())
-    intervals = Counter(plain_interval(was, now, bars) for was, now in pairs if was or now)
-    unlinked = len(old.parts) + len(new.parts) - 2 * len(voices)
-    changed = unlinked + intervals.pop(None, 0)
+    changed = len(old.parts) + len(new.parts) - 2 * len(voices)
+    intervals: set[int] = set()
+    for was, now in ((old.parts[i].notes, new.parts[j].notes) for i, j in voices.items()):
+        steps = {after.pitch - before.pitch for before, after in zip(was, now, strict=False)}
+        if len(steps) > 1 or plain_interval(was, now, bars) is None:
+            changed += 1
+        else:
+            intervals |= steps
     return changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))
 
 

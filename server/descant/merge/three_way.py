@@ -170,7 +170,9 @@ class _Merge:
                 wanted, written = fate.target, fate.written
                 if wanted and written and not (fate.has_their_timing or fate in crowded):
                     wanted = wanted._replace(onset=written.onset, end=written.end)
-                behind = Behind(fate.part, fate.index, wanted, bar, fate.was, fate.held)
+                behind = Behind(
+                    fate.part, fate.index, wanted, bar, fate.was, fate.held, fate.target
+                )
                 self._outcome.behind.append(behind)
             if fate.index is None or not fate.written:
                 continue

@@ -46,6 +46,7 @@ class Build(NamedTuple):
     after: list[Held]
     report: str
     is_forced: bool
+    is_stale: bool
 
 
 class Judge:
@@ -72,7 +73,7 @@ class Judge:
         Without a record of the project's own last build, nothing tells identical passages apart,
         and a difference may be reported where it could have been merged.
         """
-        song, before, after, report, _ = build
+        song, before, after, report, *_ = build
         for note in after:
             assert note.tag is None or note.has_its_bump(), f"{note[:5]} lost its curve"
             assert note.tag is None or note.has_its_control(), f"{note[:5]} lost its control"
@@ -94,7 +95,9 @@ class Judge:
             )
             in_unison = all(tag and _is_in_unison(placed, n, tag) for n, tag in wrong.items())
             assert is_undecidable, f"notes have other tuning than their own: {wrong}"
-            assert in_unison or not has_true_record, f"twins exchanged their tuning: {wrong}"
+            # An old save looks like a new one if the text has only exchanged identical sections.
+            is_unseen = in_unison or (build.is_stale and "saved over" not in report)
+            assert is_unseen or not has_true_record, f"twins exchanged their tuning: {wrong}"
             self.tally["builds in which identical notes exchanged their tuning"] += 1
             return False
         starts = song.starts()
@@ -110,7 +113,7 @@ class Judge:
         return True
 
     def _has_the_notes(self, build, found):
-        song, before, after, report, is_forced = build
+        song, before, after, report, is_forced, _ = build
         placed, pending = song.placed(), self.pending(song, before)
         kept = self.pending(song, after)
         for number, (_, edit) in pending.items():

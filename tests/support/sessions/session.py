@@ -60,7 +60,7 @@ class Desk:
         self.session.log.append(f"$ {' '.join(map(str, arguments))}\n{ran.out}{errors}")
         return ran
 
-    def build(self):
+    def build(self, is_stale=False):
         """As a user who takes the text's version when asked, and tunes the new notes."""
         write(self.text, self.song.text())
         judge, data, before = self.session.judge, self.project.read_bytes(), self.notes()
@@ -84,7 +84,7 @@ class Desk:
             judge.tally["songs with no record that were changed past knowing"] += 1
             raise Over
         after = self.notes()
-        build = Build(self.song, before, after, ran.out, is_forced)
+        build = Build(self.song, before, after, ran.out, is_forced, is_stale)
         if not judge.check(build, self.aside, self.has_true_record):
             raise Over
         tagged = [{note.tag for note in notes if note.tag} for notes in (before, after)]
@@ -256,14 +256,11 @@ class Session:
     def partner(self):
         partner = Desk(self, f"partner{self.writer.number()}")
         self._send(self.desk, partner, with_records=self.dice.random() < 0.5)
-        if began_anew := not partner.has_true_record:
+        if not partner.has_true_record:
             partner.build()
         for _ in range(self.dice.randint(1, 2)):
             self._write_on(partner)
         self._send(partner, self.desk, with_records=self.dice.random() < 0.25)
-        if self.desk.has_true_record and began_anew:
-            # Two lines of records now lie together, and nothing orders one after the other.
-            self._era += 1
         data = self.desk.project.read_bytes()
         if self.dice.random() < 0.5:
             in_step = not self.judge.pending(self.desk.song, self.desk.notes())
@@ -313,7 +310,7 @@ class Session:
             self._go_back_to(moment)
             # Nothing in a project shows whether it is from before a pull or was changed back.
             desk.has_true_record &= moment.song.pulled == desk.song.pulled
-            desk.build()
+            desk.build(is_stale=True)
 
     def check_out(self):
         """Another branch's song and project, with `.descant/` left out of git."""
@@ -356,7 +353,7 @@ class Session:
             self.write()
         desk.aside = aside
         desk.change_in_studio(still_open)
-        desk.build()
+        desk.build(is_stale=True)
 
     def import_again(self):
         desk = self.desk

@@ -35,7 +35,9 @@ class Held(NamedTuple):
 
     def has_its_bump(self):
         points = self.group["parameters"]["pitchDelta"]["points"]
-        if points and set(points[1::2]) == {self.tag / _SCALE}:
+        # A copy may be shorter than its original, and a level curve needs no second point.
+        is_shorter = self.data["duration"] <= self.data["attributes"]["tag at"]
+        if is_shorter or set(points[1::2]) == {self.tag / _SCALE}:
             return True
         slack = 2 * BEAT // 8
         first = bisect_left(
@@ -50,7 +52,8 @@ class Held(NamedTuple):
         return False
 
     def has_its_control(self):
-        if not self.data["attributes"].get("tag control"):
+        attributes = self.data["attributes"]
+        if not attributes["tag control"] or self.data["duration"] <= attributes["tag at"]:
             return True
         return any(
             control.get("tag") == self.tag
