@@ -255,6 +255,11 @@ def test_a_real_project_keeps_all_that_was_not_asked_to_change(path):
     assert list(notes[-1].data) == list(notes[place].data)
     notes[place].data["pitch"] = first["midi"]
     notes[-1].placement.group["notes"].remove(notes[-1].data)
+    # Studio 2 keeps no notes in a main group, so one beyond every window gets a group of its own.
+    assert original["version"] < 182 or notes[-1].placement.group in changed["library"]
+    if len(changed["library"]) > len(original["library"]):
+        changed["library"].remove(notes[-1].placement.group)
+        changed["tracks"][index]["groups"].remove(notes[-1].placement.reference)
     assert changed == original
     assert Path("a.svp").read_bytes()[-1] == path.read_bytes()[-1]
 

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 import descant
+from descant.actions import checking
 from descant.host import locks
-from descant.mcp import import_tools, song_tools, teaching
+from descant.mcp import song_tools, teaching
 from support.assistant import refused, use
 from support.commands import SCALE, write
 from support.projects import loaded, notes_of
@@ -319,13 +320,13 @@ def test_a_kanji_that_stands_with_and_without_a_reading_is_not_guessed_at():
 
 @pytest.mark.parametrize(
     ("module", "tool", "path"),
-    [(song_tools, "compile_song", "a.song"), (import_tools, "import_song", "a.svp")],
+    [(song_tools, "compile_song", "a.song"), (checking, "import_song", "a.svp")],
 )
 def test_no_edit_comes_between_reading_a_song_and_saving(module, tool, path, monkeypatch):
     use("compile_song", text=SCALE, output="a.svp")
     check, was_free = module.check, []
 
-    def checking(source, *rest, **options):
+    def under_the_lock(source, *rest, **options):
         turn = locks._turns[source.path.parent]
         other = threading.Thread(target=lambda: was_free.append(turn.acquire(blocking=False)))
         other.start()
@@ -334,7 +335,7 @@ def test_no_edit_comes_between_reading_a_song_and_saving(module, tool, path, mon
         return check(source, *rest, **options)
 
     monkeypatch.setattr(locks, "_turns", {Path.cwd(): threading.RLock()})
-    monkeypatch.setattr(module, "check", checking)
+    monkeypatch.setattr(module, "check", under_the_lock)
     use(tool, path=path)
     assert was_free
 

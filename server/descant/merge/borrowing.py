@@ -197,13 +197,22 @@ class Borrower:
     def _return_own_tracks(self, name: str, moves: Sequence[tuple[int, int]]) -> None:
         """Notes that went with their bars from a track of the user's come back with those bars."""
         origins = self._versions.bars.reversed()
+        base_places = Places(self._versions.base)
         own = {plan.name: plan for plan in self._plans if not (plan.voices or plan.parts)}
+        standing = {
+            (track, base_places.of(fate.held.onset), fate.held.lyric)
+            for track, plan in own.items()
+            for fate in plan.residents
+            if fate.held
+        }
         for row, (voice, track, excerpt, places) in enumerate(self._cuts[name].rows):
             for number in range(len(places)) if voice is None and track in own else ():
                 donor = Donor(excerpt, number)
                 onset = donor.held.onset
                 _, shift = min(moves, key=lambda move: (move[0] > onset, abs(move[0] - onset)))
-                if (row, number) in self.returned[name]:
+                # A cut from another branch can hold a note that this one never lost.
+                is_there = (track, places[number], donor.held.lyric) in standing
+                if (row, number) in self.returned[name] or is_there:
                     continue
                 if origins.shift_at(onset + shift) is None:
                     target, plan = donor.held.moved(shift), own[track]

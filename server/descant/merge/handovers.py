@@ -100,8 +100,10 @@ def _intervals_by_bar(rows: list[list[_Note]], voices: Mapping[int, int]) -> dic
 
     def best_in(bar: int) -> int:
         tally = votes[bar]
-        ranks = ((tally[i], i == usual, in_own_voice[bar, i], -abs(i), i) for i in tally)
-        return max(ranks)[-1] if tally else usual
+        # Where any voice goes on, a transposition shows in that voice.
+        shown = [i for i in tally if in_own_voice[bar, i]]
+        likely = {usual, *(shown or tally)}
+        return max(likely, key=lambda i: (tally[i], i == usual, in_own_voice[bar, i], -abs(i), i))
 
     return {bar: best_in(bar) for bar in votes}
 

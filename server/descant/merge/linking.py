@@ -95,7 +95,7 @@ def link_tracks(
 
     def evidence(part: Part, track: Part) -> float:
         same_id = part.clue.group_id == track.clue.group_id
-        same_file = part.is_audio and part.key == track.key
+        same_file = part.plays_the_file_of(track)
         # A name outweighs the tune, which two voices may have exchanged since the record.
         return 1.5 * same_id + 2 * same_file + 2.5 * (part.clue.name == track.clue.name)
 

@@ -124,15 +124,18 @@ class _Pairer:
                         self._link(old, new)
 
     def _ends_a_phrase(self, old: int, step: int) -> bool:
-        """It is as near to its other neighbour, and a note much like it still stands there."""
+        """Its other neighbour stays, and a note much like it still stands beside that one."""
         was, note = self._expected[old], self._old[old]
         if not was or old + step not in self.pairs:
             return False
-        if note.gap_to(self._old[old + step]) > note.gap_to(self._old[old - step]):
+        near = map(self._new.__getitem__, self._near(was.onset, NUDGE))
+        there = next(filter(was.is_timed_like, near), None)
+        if there is None:
             return False
-        return any(
-            was.is_timed_like(now) and (was.pitch == now.pitch or was.lyric == now.lyric)
-            for now in map(self._new.__getitem__, self._near(was.onset, NUDGE))
+        is_nearer = note.gap_to(self._old[old + step]) <= note.gap_to(self._old[old - step])
+        has_word = was.lyric == there.lyric
+        return (has_word and was.lyric != NO_WORDS) or (
+            is_nearer and (has_word or was.pitch == there.pitch)
         )
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice, repeat
 from operator import add
+from pathlib import PurePosixPath
 from types import MappingProxyType
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from descant.score.model import MODE_PREFIX, NO_OPTIONS, PARAMETERS, VOCAL_MODE, NoteOptions, Score
 from descant.score.time import Bars, Meter
@@ -85,6 +87,12 @@ class Part(NamedTuple):
     @property
     def is_audio(self) -> bool:
         return "recording" in self.facts
+
+    def plays_the_file_of(self, other: "Part") -> bool:
+        """For two recordings, however each writes the path."""
+        paths = (normalize("NFC", part.key).replace("\\", "/") for part in (self, other))
+        one, two = map(PurePosixPath, paths)
+        return self.is_audio and other.is_audio and one == two
 
     def anchored(self, index: int) -> Sung:
         note = self.notes[index]
@@ -181,11 +189,11 @@ def state_of_song(score: Score, compiled: NewProject) -> State:
     notes = [*map(_sung_in, compiled.tables), *([] for _ in state.parts[len(compiled.tables) :])]
     names = [voice.name.casefold() for voice in score.voices]
     keys = names + [part.key for part in state.parts[len(names) :]]
-    # A language can follow from the words, and a recording's length is measured.
+    # A language can follow from the words, and a recording's name and length from its file.
     defaults: list[tuple[str, ...]] = [
         ("language",) if voice.singer else ("language", "singer") for voice in score.voices
     ]
-    defaults += [("length",) for _ in state.parts[len(names) :]]
+    defaults += [("length", "name", "recording") for _ in state.parts[len(names) :]]
     lead_in = score.sections[0].first_bar if score.sections else 0
     sections = [(section.name, section.bars) for section in score.sections]
     return state._replace(

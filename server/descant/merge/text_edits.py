@@ -95,12 +95,12 @@ def _successors(
     news = [number for number in range(len(new.parts[own].notes)) if number not in taken]
     before = [old.parts[part].notes[number] for number in olds]
     after = [new.parts[own].notes[number] for number in news]
-    pairs = _without_new_lines(before, after, pair_notes(before, after, bars))
+    pairs = _without_new_lines(before, after, pair_notes(before, after, bars), old)
     return found | {olds[i]: NoteAt(own, news[j]) for i, j in pairs.items()}
 
 
 def _without_new_lines(
-    old: Sequence[Sung], new: Sequence[Sung], pairs: dict[int, int]
+    old: Sequence[Sung], new: Sequence[Sung], pairs: dict[int, int], state: State
 ) -> dict[int, int]:
     """A line that was written in another's place does not inherit its tuning."""
 
@@ -116,6 +116,10 @@ def _without_new_lines(
         is_timed = index in pairs and new[pairs[index]].length == old[index].length
         return new[pairs[index]].pitch - old[index].pitch if is_timed else None
 
+    def is_in_line(index: int, beside: int) -> bool:
+        is_in_tune = interval_of(index) == interval_of(beside)
+        return is_in_tune and state.bar_of(old[index].onset) == state.bar_of(old[beside].onset)
+
     kept = dict(pairs)
     for is_same, found in groupby(range(len(old)), same.__contains__):
         row = [] if is_same else list(found)
@@ -129,7 +133,7 @@ def _without_new_lines(
         for place, index in enumerate(row):
             # The last word of one line may have been changed as the next was replaced.
             beside = {0: index - 1, len(row) - 1: index + 1}.get(place)
-            if beside is None or beside not in same or intervals[place] != interval_of(beside):
+            if not (beside is not None and beside in same and is_in_line(index, beside)):
                 kept.pop(index, None)
     return kept
 

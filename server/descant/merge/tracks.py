@@ -163,7 +163,9 @@ def _linked(base: State, song: State, held: State) -> tuple[State, dict[int, int
     parts = list(base.parts)
     for new in (part for number, part in enumerate(song.parts) if number not in known):
         for number, track in enumerate(held.parts):
-            is_named = track.key == new.key if new.is_audio else track.clue.name == new.clue.name
+            is_named = (
+                new.plays_the_file_of(track) if new.is_audio else track.clue.name == new.clue.name
+            )
             if number in links.values() or track.is_audio != new.is_audio or not is_named:
                 continue
             if not track.notes or are_related([new], [track]):

@@ -12,7 +12,7 @@ from descant.svp.shapes import Json
 # Tuning with one value for each phoneme of the word.
 PER_PHONEME = ("dur", "strength", "alt", "phonemes")
 ATTRIBUTE_SETS = ("attributes", "systemAttributes")
-# A group that was made for new notes takes further ones across a rest of this length.
+# A group that was made for new notes has its track's name, and takes more across such a rest.
 _LONGEST_REST = 8 * BLICKS_A_BEAT
 
 
@@ -44,7 +44,6 @@ class TrackEditor:
         self._editor = editor
         self.track = track
         self.version = editor.version
-        self._open_group: Home | None = None
         self.homes = [Home(placement) for placement in track.placements]
         for home in self.homes:
             home.notes = {
@@ -205,17 +204,15 @@ class TrackEditor:
 
     def _group_for_new_notes(self, onset: int, end: int) -> Home:
         """A `+` or `-` needs the note before it in its own group, so one that ends there grows."""
-        for home in self.homes[1:]:
-            until = home.placement.end
-            reach = _LONGEST_REST if home is self._open_group else 0
-            if until is None or not home.placement.begin <= onset <= until + reach:
-                continue
-            hides_notes = not home.is_new and any(n.placed.end > until for n in home.notes)
-            if not (hides_notes or home.placement.reference.get("mute")):
-                self.widen(home, onset, end)
-                return home
-        self._open_group = self.new_group(onset, end, self.track.name, {})
-        return self._open_group
+        earlier = [home for home in self.homes[1:] if home.placement.begin <= onset]
+        last = max(earlier, key=lambda home: home.placement.end or 0, default=None)
+        if last and (until := last.placement.end) and not last.placement.reference.get("mute"):
+            reach = _LONGEST_REST if last.placement.group.get("name") == self.track.name else 0
+            hides_notes = not last.is_new and any(n.placed.end > until for n in last.notes)
+            if onset <= until + reach and not hides_notes:
+                self.widen(last, onset, end)
+                return last
+        return self.new_group(onset, end, self.track.name, {})
 
     def _has_room(self, home: Home, onset: int, end: int, but: EditableNote | None = None) -> bool:
         """Within the window, and clear of notes hidden by it, which an overlap would silence."""

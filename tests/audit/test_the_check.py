@@ -1,0 +1,81 @@
+"""The check before a save finds what a faulty merge does, and nothing is written."""
+
+import pytest
+
+from descant.actions import updating
+from descant.audit.comparing import Intended, audit
+from descant.merge import groups, three_way
+from descant.merge.aside import Cut
+from support.commands import write
+from support.projects import BEAT, loaded
+from support.sessions import tags
+from support.tuned import CHORUS, END, HEAD, SONG, WITH_INTRO, refused, succeeds, tuned
+
+pytestmark = pytest.mark.usefixtures("folder")
+NOTHING = Intended({}, {})
+
+
+def shift_the_curve(note):
+    points = note.group["parameters"]["pitchDelta"]["points"]
+    points[::2] = [place + BEAT for place in points[::2]]
+
+
+def exchange_attributes(note):
+    one, other = note.group["notes"][:2]
+    one["attributes"], other["attributes"] = other["attributes"], one["attributes"]
+
+
+FAULTS = {
+    "a curve slips": shift_the_curve,
+    "a point changes": lambda note: note.group["parameters"]["pitchDelta"]["points"].__setitem__(
+        1, 9
+    ),
+    "a curve is added": lambda note: note.group["parameters"]["tension"].update(points=[0, 0.5]),
+    "two notes exchange attributes": exchange_attributes,
+    "an attribute goes": lambda note: note.data["attributes"].pop("tag"),
+    "a note goes": lambda note: note.group["notes"].pop(),
+    "a word changes unasked": lambda note: note.data.update(lyrics="other"),
+    "a control goes": lambda note: note.group["pitchControls"].pop(),
+    "a control stays in the old key": lambda note: note.data.update(pitch=note.pitch + 2),
+    "a group's settings change": lambda note: note.reference.update(voice={"paramTension": 1}),
+    "a window hides a note": lambda note: note.reference.update(blickAbsoluteBegin=2 * BEAT),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_each_kind_of_loss_is_found(fault):
+    tuned(studio=2)
+    old, new = loaded("a.svp"), loaded("a.svp")
+    assert audit(old, new, {}, NOTHING).is_all_in_place
+    FAULTS[fault](next(note for note in tags.notes_in(new) if note.tag == 27))
+    assert {spot.track for spot in audit(old, new, {}, NOTHING).missing} == {"lead"}
+
+
+def test_a_tracks_settings_may_change_only_as_the_merge_says():
+    tuned()
+    old, new = loaded("a.svp"), loaded("a.svp")
+    new["tracks"][1]["mixer"]["pan"] = 1.0
+    assert audit(old, new, {}, NOTHING).altered_tracks == ["alto"]
+    assert audit(old, new, {}, Intended({}, {1: ["gainDecibel"]})).altered_tracks == ["alto"]
+    assert audit(old, new, {}, Intended({}, {1: ["pan"]})).is_all_in_place
+
+
+def test_a_merge_that_leaves_curves_behind_writes_nothing(monkeypatch):
+    tuned()
+    monkeypatch.setattr(groups, "_rearrange", lambda *_: None)
+    error = refused("build", write("a.song", WITH_INTRO))
+    assert "bars 1-10 of `lead`" in error
+    assert "check before saving" in refused("pull", "a.song")
+    out = succeeds("build", "a.song", "--force")
+    assert "could not keep the tuning in bars" in out
+    assert "descant restore a.svp 1" in out
+    assert "tuning kept" not in out
+
+
+def test_a_merge_that_forgets_to_set_a_cut_aside_writes_nothing(monkeypatch):
+    def forgetful(*arguments):
+        return three_way.merge(*arguments)._replace(cut=Cut())
+
+    tuned(SONG)
+    monkeypatch.setattr(updating, "merge", forgetful)
+    assert "bars 1-4 of `lead`" in refused("build", write("a.song", HEAD + CHORUS + END))

@@ -1,0 +1,18 @@
+"""A sample of the seeded sessions. `support.sessions` says how to run more."""
+
+import pytest
+
+from support.files import shared
+from support.sessions.session import Session
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_weeks_of_work_on_a_new_song_lose_nothing_silently(seed):
+    assert Session(seed).play()["builds"] > 0
+
+
+@pytest.mark.parametrize("path", shared("svp/*.svp"))
+def test_weeks_of_work_on_a_real_project_lose_nothing_silently(path):
+    assert Session(0, path).play()["builds"] > 0
