@@ -12,6 +12,7 @@ _BENCHMARKS = (
     "editor",
     "assistant",
     "merging",
+    "rebuilding",
     "band",
     "guide",
 )

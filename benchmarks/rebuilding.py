@@ -26,7 +26,8 @@ def _sections(text: str) -> list[str]:
 
 def _with_the_last_twice(text: str) -> str:
     heading, _, lines = _sections(text)[-1].partition("]")
-    return f"{text}\n{heading} again]{lines}"
+    # The empty bars make room for a pickup.
+    return f"{text}\n[Break]\nbars: 2\n{heading} again]{lines}"
 
 
 _EDITS: dict[str, Callable[[str], str]] = {

@@ -123,3 +123,30 @@ def test_swing_keeps_every_note_in_order_and_near_its_place(song, percent):
     for note, sung in zip(score.voices[0].notes, song.notes, strict=True):
         assert note[2:4] == sung[2:4]
         assert abs(note.onset - sung.onset) * 100 <= abs(percent - 50)
+
+
+_PIECES = [
+    "(",
+    "(",
+    ")",
+    ")",
+    "):2",
+    "):0",
+    "):1/3",
+    " ",
+    " ",
+    " ",
+    "C4",
+    "r:2",
+    "-",
+    "|",
+    "...",
+    "1",
+]
+
+
+@given(st.lists(st.sampled_from([*_PIECES, "(C4 D4)", "=a", "{rap}", "$p", "#"]), max_size=12))
+@settings(max_examples=1500)
+def test_groups_read_the_same_word_by_word_as_whole(pieces):
+    line = f"lead: {''.join(pieces)}"
+    assert repr(parse_line(line)) == repr(parse_whole(line))

@@ -83,7 +83,7 @@ def _updater_for(checked: Checked, path: Path) -> tuple[Updater, Backing | None]
     data, text = read_project_bytes(path), checked.source.decoded.text
     if data is None:
         raise DescantError(f"there is no project {path} to pull from")
-    project = document.load(data)
+    project = document.load(data, packed=True)
     held = state_within_limits(project)
     has_band = any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts)
     backing = backing_for(checked, path) if has_band else None

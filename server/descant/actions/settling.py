@@ -19,7 +19,7 @@ def propose_update(
     """Raises WouldOverwrite, which says what `force` would do, unless the build can go ahead."""
     assert file.data is not None
     try:
-        project = document.load(file.data)
+        project = document.load(file.data, packed=True)
         updater = Updater(file, draft, compiled, project, state_of_project(project))
         why = "holds another song" if updater.is_another_song else None
     except document.DamagedProject as problem:

@@ -5,10 +5,9 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from descant.merge.excerpts import Excerpt
+from descant.merge.history import Word
 from descant.merge.state import Place, points_from, sung_from
 from descant.svp.shapes import Json
-
-MOST_WORDS = 500
 
 
 class Row(NamedTuple):
@@ -49,15 +48,6 @@ class Cut(NamedTuple):
                 track |= {"mainGroup": excerpt.inherited, "groups": [reference]}
             tracks.append(track)
         return {"tracks": tracks, "library": library}
-
-
-class Word(NamedTuple):
-    """The phoneme settings of a word that the text replaced."""
-
-    voice: str
-    place: Place
-    lyric: str
-    settings: Json
 
 
 class Aside(NamedTuple):

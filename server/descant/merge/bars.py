@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,22 +18,36 @@ _CAREFUL_ROUNDS = 20
 _MOST_ROUNDS = 50
 _COMMONEST = 16
 _ALIKE = 0.5
-_FIRST_IN_BAR = 1
+# No step between two notes is as large.
+_FIRST_IN_BAR = 1000
 
-# A note's place in its bar, finely and roughly, its length, word, step from the last, and pitch.
-_Traits = tuple[int, int, int, str, int, int]
+# A note's time in its bar, its length in nudges, word, step from the note before, and pitch.
+_Traits = tuple[int, int, str, int, int]
 
 
-class Bar(NamedTuple):
-    start: int
-    length: int
-    # Its section's name, and its place in the section.
-    label: tuple[str, int]
-    # Its rhythm, words and intervals, whoever sings them and in whatever key.
-    features: frozenset[int]
-    # Each note's word, interval and rough place, which are seldom all alike by chance.
-    notes: frozenset[int]
-    pitches: tuple[int, ...]
+class Bar:
+    def __init__(self, start: int, end: int, label: tuple[str, int], traits: list[_Traits]) -> None:
+        """`label` is its section's name, and its place in the section."""
+        self.start, self.length, self.label = start, end - start, label
+        self._traits = traits
+        # Its rhythm, words and intervals, whoever sings them and in whatever key.
+        features: list[object] = []
+        for offset, length, lyric, step, _ in traits:
+            at = (offset + NUDGE // 2) // NUDGE
+            features += (at, length), (at, lyric), (at, step, None)
+        self.features = frozenset(features)
+
+    @cached_property
+    def notes(self) -> frozenset[object]:
+        """Each note's word, interval and rough place, which are seldom all alike by chance."""
+        return frozenset(
+            ((offset + NUDGE) // (2 * NUDGE), lyric, step)
+            for offset, _, lyric, step, _ in self._traits
+        )
+
+    @cached_property
+    def pitches(self) -> tuple[int, ...]:
+        return tuple(sorted(pitch for _, _, _, _, pitch in self._traits))
 
     @property
     def sound(self) -> object:
@@ -53,32 +68,21 @@ def bars_of(
     labels += [("", 0)] * (count - len(labels))
     starts = [to_blicks(grid.start(bar)) for bar in range(count + 1)]
     sung, spare = _traits_by_bar(voices, starts), _traits_by_bar(stand_ins, starts)
-    bars = []
-    for bar, label in enumerate(labels):
-        traits = sung.get(bar) or spare.get(bar, [])
-        features = {hash((at, 0, length)) for at, _, length, _, _, _ in traits}
-        features.update(hash((at, 1, lyric)) for at, _, _, lyric, _, _ in traits)
-        features.update(hash((at, 2, step)) for at, _, _, _, step, _ in traits)
-        notes = frozenset(hash((near, lyric, step)) for _, near, _, lyric, step, _ in traits)
-        pitches = tuple(sorted(pitch for *_, pitch in traits))
-        length = starts[bar + 1] - starts[bar]
-        bars.append(Bar(starts[bar], length, label, frozenset(features), notes, pitches))
-    return bars
+    return [
+        Bar(starts[bar], starts[bar + 1], label, sung[bar] or spare[bar])
+        for bar, label in enumerate(labels)
+    ]
 
 
-def _traits_by_bar(
-    voices: Sequence[Sequence[Sung]], starts: Sequence[int]
-) -> dict[int, list[_Traits]]:
-    found: dict[int, list[_Traits]] = {}
+def _traits_by_bar(voices: Sequence[Sequence[Sung]], starts: Sequence[int]) -> list[list[_Traits]]:
+    found: list[list[_Traits]] = [[] for _ in starts]
     for notes in voices:
         last_bar = last_pitch = -1
         for onset, end, pitch, lyric, _ in notes:
-            bar = max(bisect_right(starts, onset + NUDGE // 2) - 1, 0)
-            # Python gives -1 and -2 one hash.
-            step = 2 * (pitch - last_pitch) if bar == last_bar else _FIRST_IN_BAR
-            at, length = round((onset - starts[bar]) / NUDGE), round((end - onset) / NUDGE)
-            near = (onset - starts[bar] + NUDGE) // (2 * NUDGE)
-            found.setdefault(bar, []).append((at, near, length, lyric, step, pitch))
+            bar = (bisect_right(starts, onset + NUDGE // 2) or 1) - 1
+            step = pitch - last_pitch if bar == last_bar else _FIRST_IN_BAR
+            length = (end - onset + NUDGE // 2) // NUDGE
+            found[bar].append((onset - starts[bar], length, lyric, step, pitch))
             last_bar, last_pitch = bar, pitch
     return found
 
@@ -93,7 +97,7 @@ def _kept_under_their_names(
 ) -> Iterator[tuple[int, int]]:
     """The bars at either end of a section that are as they were. Only names tell choruses apart."""
 
-    def music(bars: list[Bar], span: range) -> tuple[frozenset[int], ...]:
+    def music(bars: list[Bar], span: range) -> tuple[frozenset[object], ...]:
         return tuple(bars[index].features for index in span)
 
     pairs = list(namesakes(old.sections, new.sections))
@@ -108,8 +112,11 @@ def _kept_under_their_names(
     )
     for olds, news in pairs:
         was, now = music(before, olds), music(after, news)
+        if was == now:
+            yield from zip(olds, news, strict=True)
+            continue
         is_kept = _shares_most_notes([before[bar] for bar in olds], [after[bar] for bar in news])
-        if was != now and not is_kept and (was in new_left or now in old_left):
+        if not is_kept and (was in new_left or now in old_left):
             # It stands whole under another name, as when verses are numbered anew.
             continue
         head = _shared_start(was, now)

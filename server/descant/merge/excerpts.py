@@ -10,7 +10,7 @@ from descant.merge.motion import reaches_of
 from descant.merge.outcome import Outcome
 from descant.merge.plan import TrackPlan
 from descant.merge.splicing import Segment, are_alike, joined
-from descant.merge.state import Points, State, Sung, curve_place, flat, points_of, sung_of
+from descant.merge.state import Points, State, Sung, curve_place, flat, points_of
 from descant.merge.timeline import Stretch
 from descant.svp import reader
 from descant.svp.document import copied, field, objects
@@ -66,7 +66,9 @@ class Donor(NamedTuple):
 
     @property
     def held(self) -> Sung:
-        return sung_of(reader.placed_note(self.data, reader.Placement({}, {}, 0, 0, 0, None)))
+        data = self.data
+        onset, end = data["onset"], data["onset"] + data["duration"]
+        return Sung(onset, end, data["pitch"], data["lyrics"], reader.options_of(data))
 
     @property
     def written(self) -> Sung:
@@ -202,7 +204,9 @@ class Lifter:
 def _in_project_time(fate: Fate) -> Json:
     assert fate.note
     assert fate.held
-    return {**copied(fate.note.data), "onset": fate.held.onset, "pitch": fate.held.pitch}
+    onset, end, pitch, lyric, _ = fate.held
+    placed = {"onset": onset, "duration": end - onset, "pitch": pitch, "lyrics": lyric}
+    return copied(fate.note.data) | placed
 
 
 def _as_written(fate: Fate) -> Sung:

@@ -11,7 +11,7 @@ from descant.merge.outcome import Outcome
 from descant.merge.plan import TrackPlan
 from descant.merge.state import flat, points_of
 from descant.merge.timeline import FOREVER, Stretch, Timeline
-from descant.svp.document import field, objects
+from descant.svp.document import field, objects, unpacked
 from descant.svp.editor import Home, TrackEditor
 from descant.svp.reader import curves_of
 from descant.svp.shapes import Json
@@ -98,7 +98,7 @@ def _rearrange(
     """For a group whose parts go different ways."""
     placement = track.own(home).placement
     group, offset = placement.group, placement.offset
-    computed: Json = field(placement.reference, "systemPitchDelta", {})
+    computed = unpacked(field(placement.reference, "systemPitchDelta", {}))
     for name, curve in [*curves_of(group).items(), ("pitch", computed)]:
         if points := points_of(curve, offset):
             curve["points"] = flat(timeline.carry_curve(name, points), offset)

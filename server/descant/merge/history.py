@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from descant.merge.aside import Word
 from descant.merge.marks import Marks
 from descant.merge.state import Part, Place, State, TrackClue, points_from, sung_from
 from descant.score.model import NO_OPTIONS
@@ -37,6 +36,15 @@ class OtherText(NamedTuple):
     text: str
     base: State | None
     is_in_editor: bool
+
+
+class Word(NamedTuple):
+    """The phoneme settings of a word that the text replaced."""
+
+    voice: str
+    place: Place
+    lyric: str
+    settings: Json
 
 
 class Build(NamedTuple):

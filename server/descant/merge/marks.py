@@ -34,18 +34,24 @@ def _is_firm(mark: int) -> bool:
     return not mark & 1
 
 
-def _of_notes(notes: Iterable[Sung]) -> Iterator[int]:
+def _of_notes(notes: Iterable[Sung]) -> list[int]:
+    """A note's fields each have a mark, so that a change of one leaves the evidence of the rest."""
+    marks: list[int] = []
     for onset, end, pitch, lyric, options in notes:
         near, near_end = (onset + NUDGE) // (2 * NUDGE), (end + NUDGE) // (2 * NUDGE)
-        yield _firm(f"at {near}")
-        yield _firm(f"end {near} {near_end}")
-        yield _firm(f"pitch {near} {pitch}")
-        yield _firm(f"word {near} {lyric}")
-        yield _frail(f"exact {onset} {end}")
+        place = crc32(b"%d" % near)
+        marks += (
+            place & ~1,
+            crc32(b" end %d" % near_end, place) & ~1,
+            crc32(b" pitch %d" % pitch, place) & ~1,
+            crc32(lyric.encode(errors="replace"), place + 1) & ~1,
+            crc32(b"%d %d" % (onset, end)) | 1,
+        )
         if options != NO_OPTIONS:
             for name, value in zip(NoteOptions._fields, options, strict=True):
                 if value is not None:
-                    yield from (_firm(f"{name} {near}"), _frail(f"{name} {near} {value}"))
+                    marks += _firm(f"{name} {near}"), _frail(f"{name} {near} {value}")
+    return marks
 
 
 def _word_pairs(parts: Sequence[Part]) -> set[tuple[tuple[str, str], int]]:

@@ -1,7 +1,8 @@
 """Finds the row of known notes that a row of new ones repeats."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from descant.merge.state import Place, Sung
@@ -20,6 +21,7 @@ class Line:
 
     def __init__(self, notes: Sequence[Sung], places: Sequence[Place]) -> None:
         self.notes, self.places = notes, places
+        self._steps = [(b.onset - a.onset, b.pitch - a.pitch) for a, b in pairwise(notes)]
         self.by_onset = {note.onset: number for number, note in enumerate(notes)}
         self.sizes = Counter((place.section, place.occurrence) for place in places)
 
@@ -28,8 +30,7 @@ class Line:
         note, place = self.notes[number], self.places[number]
         yield note.lyric, note.length
         yield place.section, place.offset, None
-        following = self.notes[number : number + 3]
-        yield tuple((n.onset - note.onset, n.length, n.pitch - note.pitch) for n in following)
+        yield tuple(self._steps[number : number + 2])
 
 
 class Match(NamedTuple):
@@ -49,11 +50,14 @@ class Match(NamedTuple):
 class Matcher:
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
-        self._index: dict[object, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._index: dict[object, dict[int, list[int]]] = {}
         for number, line in enumerate(lines):
             for at in range(len(line.notes)):
                 for key in line.keys(at):
-                    if len(found := self._index[key][number]) < _MOST_CANDIDATES:
+                    if (
+                        len(found := self._index.setdefault(key, {}).setdefault(number, []))
+                        < _MOST_CANDIDATES
+                    ):
                         found.append(at)
 
     def matches(self, new: Line, row: Sequence[int], first: int, original: str) -> list[Match]:

@@ -200,6 +200,18 @@ def plain_interval(old: Sequence[Sung], new: Sequence[Sung], timeline: Timeline)
     return interval if len(old) - notes <= 1 else None
 
 
+def exact_pairs(old: Sequence[Sung], new: Sequence[Sung], timeline: Timeline) -> dict[int, int]:
+    """The notes that only went along with their bars."""
+    numbers = {(n.onset, n.end, n.pitch, n.lyric): number for number, n in enumerate(new)}
+    pairs = {}
+    for number, (onset, end, pitch, lyric, _) in enumerate(old):
+        if (shift := timeline.shift_at(onset)) is not None:
+            twin = numbers.pop((onset + shift, end + shift, pitch, lyric), None)
+            if twin is not None:
+                pairs[number] = twin
+    return pairs
+
+
 def pair_notes(
     old: Sequence[Sung], new: Sequence[Sung], timeline: Timeline | None = None
 ) -> dict[int, int]:
@@ -207,4 +219,5 @@ def pair_notes(
     timeline = timeline or Timeline()
     if plain_interval(old, new, timeline) is not None:
         return {index: index for index in range(len(old))}
-    return _Pairer(old, new, timeline).pairs
+    found = exact_pairs(old, new, timeline)
+    return found if len(found) in (len(old), len(new)) else _Pairer(old, new, timeline).pairs

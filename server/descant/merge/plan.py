@@ -9,7 +9,7 @@ from descant.merge.fate import Fate
 from descant.merge.fields import Judge
 from descant.merge.layers import pair_under_layers
 from descant.merge.outcome import Outcome
-from descant.merge.state import NUDGE, State, Sung, sung_of
+from descant.merge.state import NUDGE, State, Sung
 from descant.merge.text_edits import TextEdits, in_passages
 from descant.merge.timeline import Timeline
 from descant.svp.blicks import BLICKS_A_BEAT
@@ -20,6 +20,7 @@ _BESIDE = BLICKS_A_BEAT
 
 
 class Versions(NamedTuple):
+    held: State
     base: State
     edits: TextEdits
     # Where the base's bars lie in the project, and where the project's are going.
@@ -50,8 +51,10 @@ class TrackPlan:
         self.judge = Judge(versions.base, outcome, self.name)
         self._versions, self._outcome = versions, outcome
         # Those of the notes that the track has now, in order, and those that it is to decide.
+        held = versions.held.parts[number].notes if number < len(versions.held.parts) else []
         self.residents = [
-            Fate(note, sung_of(placed), number, goes_to=number) for placed, note in track.in_order()
+            Fate(note, sung, number, goes_to=number)
+            for note, sung in zip(track.heard(), held, strict=True)
         ]
         self._by_home: dict[Home, list[Fate]] = {}
         for fate in self.residents:
@@ -65,12 +68,13 @@ class TrackPlan:
         return self._by_home.get(home, ())
 
     def _follow_base(self) -> list[Fate]:
-        base, edits, moved_there, _, track_of = self._versions
-        known = sorted(
+        _, base, edits, moved_there, _, track_of = self._versions
+        known = [
             (note, voice, index)
             for voice in self.voices
-            for index, note in enumerate(_plain(base.parts[voice].anchored_notes()))
-        )
+            for index, note in enumerate(base.parts[voice].anchored_notes())
+        ]
+        known.sort(key=lambda each: each[0].onset)
         found, self._layers = pair_under_layers(
             [note for note, _, _ in known],
             [fate.held for fate in self.residents if fate.held],
@@ -78,7 +82,7 @@ class TrackPlan:
             moved_there,
         )
         fates, anchors = [], []
-        for number, (_, voice, index) in enumerate(known):
+        for number, (anchor, voice, index) in enumerate(known):
             fate = self.residents[found[number]] if number in found else Fate()
             step = edits.steps[voice][index]
             fate.was, fate.part = base.parts[voice].notes[index], edits.voices.get(voice)
@@ -90,7 +94,7 @@ class TrackPlan:
                     fate.shift = fate.written.onset - fate.was.onset
             fate.goes_to = self.number if fate.part is None else track_of[fate.part]
             fates.append(fate)
-            anchors.append(base.parts[voice].anchored(index))
+            anchors.append(anchor)
         pairs = [(f, anchor) for f, anchor in zip(fates, anchors, strict=True) if f.held]
         if any(not anchor.is_like(fate.held) for fate, anchor in pairs if fate.held):
             self._settle_rival_moves(pairs)
@@ -215,11 +219,6 @@ class TrackPlan:
             self.judge.decide_without_text(fate)
         else:
             fate.keep_theirs()
-
-
-def _plain(notes: Sequence[Sung]) -> list[Sung]:
-    """Without their options, which can't be put in order."""
-    return [Sung(onset, end, pitch, lyric) for onset, end, pitch, lyric, _ in notes]
 
 
 def _may_be(extra: Fate, there: Sung, written: Sung) -> bool:

@@ -131,7 +131,7 @@ class State(NamedTuple):
         def bar_of(blicks: int) -> int:
             nonlocal start, end, bar
             if not start <= blicks + NUDGE // 2 < end:
-                bar = self.bar_of(blicks)
+                bar = grid.at(to_beats(blicks + NUDGE // 2)) + 1
                 start, end = to_blicks(grid.start(bar - 1)), to_blicks(grid.start(bar))
             return bar
 

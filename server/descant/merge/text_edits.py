@@ -7,7 +7,7 @@ from typing import NamedTuple
 from descant.merge.bars import Alignment, align_bars, bars_of
 from descant.merge.handovers import NoteAt, handovers
 from descant.merge.linking import link_voices
-from descant.merge.pairing import pair_notes, plain_interval
+from descant.merge.pairing import exact_pairs, pair_notes, plain_interval
 from descant.merge.state import State, Sung
 from descant.merge.timeline import Timeline
 
@@ -66,7 +66,7 @@ def _alignment(
 
 
 def _may_hand_over(old: State, new: State, voices: Mapping[int, int], bars: Timeline) -> bool:
-    """It takes two voices that changed in other ways than the rest did."""
+    """It takes two voices that changed in other ways than the rest did, and a note that left."""
     changed = len(old.parts) + len(new.parts) - 2 * len(voices)
     intervals: set[int] = set()
     for was, now in ((old.parts[i].notes, new.parts[j].notes) for i, j in voices.items()):
@@ -75,7 +75,14 @@ def _may_hand_over(old: State, new: State, voices: Mapping[int, int], bars: Time
             changed += 1
         else:
             intervals |= steps
-    return changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))
+    if not (changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))):
+        return False
+    for number, part in enumerate(old.parts):
+        now = new.parts[voices[number]].notes if number in voices else []
+        in_kept_bars = sum(bars.shift_at(note.onset) is not None for note in part.notes)
+        if len(exact_pairs(part.notes, now, bars)) < in_kept_bars:
+            return True
+    return False
 
 
 def _successors(

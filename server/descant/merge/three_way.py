@@ -5,12 +5,13 @@ from functools import cache
 from typing import NamedTuple
 
 from descant.merge.arrivals import Arrivals
-from descant.merge.aside import Aside, Cut, Row, Word
+from descant.merge.aside import Aside, Cut, Row
 from descant.merge.curves import merge_curves
 from descant.merge.excerpts import Lifter
 from descant.merge.facts import merge_facts
 from descant.merge.fate import Fate
 from descant.merge.groups import move_groups
+from descant.merge.history import Word
 from descant.merge.languages import Languages
 from descant.merge.notes import apply_plan, mind_controls, remove_leavers
 from descant.merge.outcome import Behind, Choices, Outcome

@@ -34,15 +34,12 @@ class Timeline:
     def is_still(self) -> bool:
         return self.stretches == [(-FOREVER, FOREVER, 0)]
 
-    def _holding(self, position: int) -> Stretch | None:
-        index = bisect_right(self._starts, position) - 1
-        return (
-            self.stretches[index] if index >= 0 and position < self.stretches[index].end else None
-        )
-
     def shift_at(self, position: int) -> int | None:
-        stretch = self._holding(position)
-        return stretch.shift if stretch else None
+        index = bisect_right(self._starts, position)
+        if not index:
+            return None
+        _, end, shift = self.stretches[index - 1]
+        return shift if position < end else None
 
     def overlaid(self, tops: Iterable[Stretch]) -> "Timeline":
         """With some stretches moved as they say, in place of whatever they land on."""

@@ -56,7 +56,7 @@ class Tracks:
             elif old is None or not self._stays_deleted(old, new):
                 track_of[new] = self._add(new)
         bars = edits.bars.after(moved_there) if self._moves_notes() else Timeline()
-        self.versions = Versions(base, edits, moved_there, bars, track_of)
+        self.versions = Versions(held, base, edits, moved_there, bars, track_of)
 
     def voices_on(self, track: int) -> list[int]:
         """The numbers of the old parts that a track holds."""

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from descant.merge.aside import MOST_WORDS, Word
 from descant.merge.fate import Fate
+from descant.merge.history import Word
 from descant.merge.outcome import Outcome
 from descant.merge.state import Places
 from descant.svp.editor import PER_PHONEME, TrackEditor, is_same_word
+
+MOST_WORDS = 500
 
 
 class Words:

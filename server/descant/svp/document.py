@@ -2,6 +2,7 @@
 
 import json
 import marshal
+import re
 from typing import Any, TypeVar
 
 from descant.source.diagnostics import DescantError
@@ -10,6 +11,9 @@ from descant.svp.shapes import Json
 MAX_PROJECT_BYTES = 128 * 1024 * 1024
 LARGEST_NUMBER = 2**63
 _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
+_COMPUTED = r'("systemPitchDelta": \{"mode": "[a-z]+", "points": )'
+_BEFORE_COMPUTED = re.compile(_COMPUTED.encode() + rb"(?=\[)")
+_BEFORE_PACKED = re.compile(_COMPUTED + r'"(?=\[)')
 
 T = TypeVar("T")
 
@@ -19,10 +23,14 @@ class DamagedProject(DescantError):
         super().__init__(f"this is not a whole Synthesizer V project: {why}")
 
 
-def load(data: bytes) -> Json:
-    """Studio 1 ends a file with a NUL, and some files hold several versions with NULs between."""
+def load(data: bytes, *, packed: bool = False) -> Json:
+    """Studio 1 ends a file with a NUL, and some files hold several versions with NULs between.
+
+    With `packed`, the points of the pitch that Studio computed stay the text that they are in the
+    file, of which they can be nine tenths. `unpacked` reads them, and `dump_over` writes them back.
+    """
     try:
-        text = data.decode("utf-8-sig")
+        text = (_packing(data) if packed else data).decode("utf-8-sig")
         documents = [json.loads(part) for part in text.split("\0") if part.strip()]
     except UnicodeDecodeError:
         raise DamagedProject("it is not UTF-8 text") from None
@@ -44,13 +52,41 @@ def load(data: bytes) -> Json:
     return newest
 
 
+def _packing(data: bytes) -> bytes:
+    first, *rest = _BEFORE_COMPUTED.split(data)
+    pieces = [first]
+    for opening, after in zip(rest[::2], rest[1::2], strict=True):
+        points, bracket, more = after.partition(b"]")
+        is_plain = not points.translate(None, b"[0123456789+-.eE, ")
+        pieces += [opening, b'"', points, bracket, b'"', more] if is_plain else [opening, after]
+    return b"".join(pieces)
+
+
+def unpacked(curve: Json) -> Json:
+    """A computed curve, changed in place if need be so that its points are a list."""
+    if isinstance(points := curve.get("points"), str):
+        try:
+            curve["points"] = json.loads(points)
+        except ValueError:
+            raise DamagedProject("a curve's points are not pairs of numbers") from None
+    return curve
+
+
+def _unpacking(text: str) -> str:
+    first, *rest = _BEFORE_PACKED.split(text)
+    pieces = [first]
+    for opening, after in zip(rest[::2], rest[1::2], strict=True):
+        pieces += [opening, *after.split('"', 1)]
+    return "".join(pieces)
+
+
 def dump(project: Json) -> bytes:
     return json.dumps(project, check_circular=False).encode("ascii")
 
 
 def dump_over(project: Json, before: bytes) -> bytes:
     """A changed project in the manner of its file: the closing NUL, and any older documents."""
-    text = json.dumps(project, check_circular=False, ensure_ascii=before.isascii())
+    text = _unpacking(json.dumps(project, check_circular=False, ensure_ascii=before.isascii()))
     parts = before.split(b"\0")
     whole_ones = [index for index, part in enumerate(parts) if part.strip()]
     if whole_ones[1:]:
@@ -62,8 +98,7 @@ def dump_over(project: Json, before: bytes) -> bytes:
 
 def copied(value: Json) -> Json:
     """A deep copy of JSON data, many times as fast as `copy.deepcopy`."""
-    # Format 2 writes a shared object twice, so no two parts of the copy are one object.
-    copy: Json = marshal.loads(marshal.dumps(value, 2))
+    copy: Json = marshal.loads(marshal.dumps(value))
     return copy
 
 

@@ -10,6 +10,7 @@ from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from descant.language.parse import grammar
 from descant.language.parse.syntax import (
     Broken,
+    Group,
     Lyrics,
     Mark,
     Note,
@@ -19,8 +20,9 @@ from descant.language.parse.syntax import (
     Syllable,
     Unreadable,
 )
-from descant.language.parse.tree import TreeBuilder
+from descant.language.parse.tree import TreeBuilder, beats_of
 from descant.language.parse.vocabulary import SETTINGS
+from descant.score.time import Fraction
 
 _MOST_BROKEN = 200
 # How far to skip. Quotes and braces hold together, so that their insides are not read as notes.
@@ -57,15 +59,46 @@ def _word_by_word(text: str, of_a_voice: bool) -> Parsed | None:
     if comment or broken or not isinstance(statement, Notes | Lyrics):
         return None
     rule = "notes" if isinstance(statement, Notes) else "syllables"
+    words = body.split(" ")
+    # Asking about a word that needs its line would cost the parser's slow search for a message.
+    if "{" in body or ('"' in body and any(word.count('"') % 2 for word in words)):
+        return None
+    has_groups = rule == "notes" and "(" in body
     items: list[Any] = []
-    for word in body.split(" "):
-        alone = _parsed_alone(word, rule)
-        if alone is None:
+    # For each group that is open: its column, and the items of the one around it.
+    outer: list[tuple[int, list[Any]]] = []
+    for word in words:
+        bracketed = _in_brackets(word) if has_groups and ("(" in word or ")" in word) else None
+        opening, core, closings = bracketed or (0, word, [])
+        for _ in range(opening):
+            outer.append((column, items))
+            items, column = [], column + 1
+        alone = _parsed_alone(core, rule)
+        if alone is None or len(closings) > len(outer):
             return None
         for kind, fields, start, end in alone:
+            if outer and kind is Mark:
+                return None
             items.append(kind(*fields, column + start, column + end))
-        column += len(word) + 1
-    return Parsed(statement._replace(items=tuple(items)))
+        column += len(core)
+        for length, width in closings:
+            (start, around), column = outer.pop(), column + width
+            around.append(Group(tuple(items), length, None, True, start, column))
+            items = around
+        column += 1
+    return None if outer else Parsed(statement._replace(items=tuple(items)))
+
+
+@lru_cache(maxsize=8192)
+def _in_brackets(word: str) -> tuple[int, str, list[tuple[Fraction | None, int]]] | None:
+    """How many groups a word opens, its note, and the length and width of each closing."""
+    core, *closings = word.lstrip("(").split(")")
+    if "(" in core or not terminal("NOTE").fullmatch(core):
+        return None
+    if not all(terminal("LENGTH").fullmatch(each) for each in closings if each):
+        return None
+    lengths = [(beats_of(each) if each else None, len(each) + 1) for each in closings]
+    return len(word) - len(word.lstrip("(")), core, lengths
 
 
 @lru_cache(maxsize=8192)
