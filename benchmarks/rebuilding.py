@@ -64,7 +64,7 @@ def _rebuilding(name: str, data: bytes, scratch: Path) -> bool:
     start = _imported(data, scratch / "imported")
     jobs: dict[str, Callable[[], Cost]] = {"import lark": partial(process_cost, _LARK, scratch)}
     jobs |= {what: partial(_rebuilt, start, edit) for what, edit in _EDITS.items()}
-    peer, *costs = (cost.seconds for cost in medians(jobs, rounds=7).values())
+    peer, *costs = (cost.seconds for cost in medians(jobs, rounds=11).values())
     ratios = ", ".join(
         f"{what} {cost / peer:.2f}" for what, cost in zip(_EDITS, costs, strict=True)
     )

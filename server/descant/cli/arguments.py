@@ -45,7 +45,8 @@ class _Parser(argparse.ArgumentParser):
         self.set_defaults(parser=self)
 
 
-def make_parser() -> argparse.ArgumentParser:
+def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
+    """A build is run most often and must start fast, so its parser may be made alone."""
     parser = _Parser(
         prog="descant",
         description="Write sung music as text, and compile it to Synthesizer V projects.",
@@ -88,6 +89,8 @@ def make_parser() -> argparse.ArgumentParser:
     text = "play the band with this SoundFont (.sf2)"
     build.add_argument("--soundfont", metavar="FILE", type=Path, help=text)
     _add_ignore(build)
+    if for_command == "build":
+        return parser
 
     check = command(
         "check",

@@ -1,5 +1,6 @@
 """The `descant` command. Each subcommand's module is imported only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -17,7 +18,7 @@ _INTERRUPTED = 130
 
 def run(arguments: Sequence[str]) -> int:
     """Returns 0 for success and 1 for errors in the input. A wrong call exits with 2."""
-    options = make_parser().parse_args(arguments)
+    options = make_parser(arguments[0] if arguments else None).parse_args(arguments)
     try:
         module = options.command + "_" * iskeyword(options.command)
         status: int = import_module(f"descant.cli.{module}").run(options)
@@ -42,6 +43,9 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A song is many small objects that all live to the end; searching them for cycles is waste.
     gc.set_threshold(500_000)
+    # Nor is it worth freeing them. This handler runs after all others, and then ends the process.
+    ended_with: list[int] = []
+    atexit.register(lambda: ended_with and os._exit(*ended_with))
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
@@ -51,5 +55,6 @@ def main() -> int:
         # The reader has seen enough, as `head` does. Keep the last flush quiet too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    gc.freeze()
+    sys.stderr.flush()
+    ended_with.append(status)
     return status

@@ -132,11 +132,16 @@ class Lifter:
             for name, points in base.parts[voice].curves.items()
         }
         self._curves: dict[Home, dict[str, Points]] = {}
+        # Each note's number in its group, and its reach.
         self._places: dict[Fate, tuple[int, int, int]] = {}
-        for home in plan.track.homes:
-            fates = plan.residents_of(home)
-            reaches = reaches_of([fate.held for fate in fates if fate.held])
-            self._places |= {fate: (at, *reaches[at]) for at, fate in enumerate(fates)}
+
+    def _place_of(self, fate: Fate) -> tuple[int, int, int]:
+        if fate not in self._places:
+            assert fate.note
+            fates = self._plan.residents_of(fate.note.home)
+            reaches = reaches_of([each.held for each in fates if each.held])
+            self._places |= {each: (at, *reaches[at]) for at, each in enumerate(fates)}
+        return self._places[fate]
 
     def donors(self, fates: Iterable[Fate], *, are_leaving: bool) -> dict[Fate, Donor]:
         found: dict[Fate, Donor] = {}
@@ -150,7 +155,7 @@ class Lifter:
     def _rows(self, fates: Sequence[Fate]) -> Iterator[list[Fate]]:
         """Those that follow one another in one group."""
         by_home: dict[Home, list[Fate]] = {}
-        for fate in sorted(fates, key=self._places.__getitem__):
+        for fate in sorted(fates, key=self._place_of):
             assert fate.note
             by_home.setdefault(fate.note.home, []).append(fate)
         for some in by_home.values():

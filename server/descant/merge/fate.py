@@ -41,6 +41,13 @@ class Fate:
         return bool(self.held and self.target) and self.goes_to == self.track
 
     @property
+    def keeps_its_time(self) -> bool:
+        held, target = self.held, self.target
+        if not (held and target and self.goes_to == self.track):
+            return False
+        return held.onset == target.onset and held.end == target.end
+
+    @property
     def has_their_timing(self) -> bool:
         """A note of which only the pitch or the word is the project's is timed as written."""
         if not (self.is_theirs and self.target and self.written):

@@ -36,12 +36,22 @@ def move_groups(plan: TrackPlan, bars: Timeline, outcome: Outcome) -> dict[Home,
             track.shift(home, shift)
             motions[home] = Timeline([Stretch(-FOREVER, FOREVER, shift)])
             continue
+        if is_main and not (fates or _has_drawings(home)):
+            continue
         under = _under_main(plan) if is_main else fates
         arriving = [fate for fate in plan.fates if not fate.stays]
         motions[home] = motion_of(under, [f for f in under if f.stays] + arriving, bars)
         if not motions[home].is_still:
             _rearrange(track, home, under, motions[home], outcome)
     return motions
+
+
+def _has_drawings(home: Home) -> bool:
+    group, reference, *_ = home.placement
+    curves = [*curves_of(group).values(), field(reference, "systemPitchDelta", {})]
+    return bool(group.get("pitchControls")) or any(
+        c.get("points") not in (None, [], "[]") for c in curves
+    )
 
 
 def _under_main(plan: TrackPlan) -> list[Fate]:

@@ -34,14 +34,17 @@ def remove_leavers(plan: TrackPlan, outcome: Outcome) -> None:
 def apply_plan(plan: TrackPlan, arrivals: Arrivals, words: Words, outcome: Outcome) -> None:
     """For a track whose leavers are gone."""
     track = plan.track
+    if all(map(_is_left_alone, plan.fates)) and not any(home.is_touched for home in track.homes):
+        return
     for fate in plan.fates:
-        if fate.stays and fate.note and fate.target:
+        if fate.stays and fate.target and not _is_left_alone(fate):
             _move(track, fate, fate.target)
     arrivals.place()
     placed = [(fate.target, fate) for fate in plan.fates if fate.target and fate.note]
     placed.sort(key=lambda pair: pair[0].onset)
     for target, fate in placed:
-        _change(plan, fate, target, words, outcome)
+        if not _is_left_alone(fate):
+            _change(plan, fate, target, words, outcome)
 
     additions = [(fate.target, fate) for fate in plan.fates if fate.target and not fate.note]
     for target, fate in sorted(additions, key=lambda pair: pair[0].onset):
@@ -52,6 +55,13 @@ def apply_plan(plan: TrackPlan, arrivals: Arrivals, words: Words, outcome: Outco
     if any(home.is_touched for home in track.homes):
         _remove_uncovered(plan, outcome)
         _check_heard(plan, outcome)
+
+
+def _is_left_alone(fate: Fate) -> bool:
+    held, target = fate.held, fate.target
+    if not (held and target and fate.keeps_its_time and fate.was and fate.was == fate.written):
+        return False
+    return held.pitch == target.pitch and held.lyric == target.lyric
 
 
 def _move(track: TrackEditor, fate: Fate, target: Sung) -> None:

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import groupby
 
 from descant.merge.state import NUDGE, Sung
@@ -160,6 +159,8 @@ class _Pairer:
         ):
             blocks = [(0, 0, len(olds))]
         else:
+            from difflib import SequenceMatcher
+
             before, after = (
                 [notes[index][2:4] for index in indexes]
                 for notes, indexes in ((self._old, olds), (self._new, news))
@@ -189,6 +190,8 @@ def plain_interval(old: Sequence[Sung], new: Sequence[Sung], timeline: Timeline)
     """How far notes were transposed, if that and one note's pitch or word is all that changed."""
     if len(old) != len(new):
         return None
+    if timeline.is_still and old == new:
+        return 0
     is_still = timeline.is_still
     intervals: Counter[int] = Counter({0: 0})
     for was, now in zip(old, new, strict=True):

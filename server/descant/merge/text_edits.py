@@ -1,6 +1,6 @@
 """What became of each note between two versions of a text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, repeat
 from typing import NamedTuple
 
@@ -43,12 +43,39 @@ def edits_between(old: State, new: State, forward: dict[int, int] | None = None)
     voices = link_voices(old.parts, new.parts)
     alignment = _alignment(old, new, voices, forward)
     bars = alignment.timeline() if alignment else Timeline()
-    given = handovers(old, new, voices, bars) if _may_hand_over(old, new, voices, bars) else {}
-    steps = [
-        _steps(part.notes, _successors(old, new, index, voices.get(index), given, bars), new, bars)
-        for index, part in enumerate(old.parts)
-    ]
+    in_place = {
+        part: exact_pairs(old.parts[part].notes, new.parts[own].notes, bars)
+        for part, own in voices.items()
+    }
+    # Most edits leave most voices as they were, and those need no search.
+    unchanged = {
+        part
+        for part, pairs in in_place.items()
+        if len(pairs) == len(old.parts[part].notes) == len(new.parts[voices[part]].notes)
+    }
+    given: dict[NoteAt, NoteAt] = {}
+    if _may_hand_over(old, new, voices, bars, in_place):
+        olds, news = _without(old, unchanged), _without(new, {voices[part] for part in unchanged})
+        given = handovers(olds, news, voices, bars)
+    steps = []
+    for index, part in enumerate(old.parts):
+        if index in unchanged:
+            own, pairs = voices[index], in_place[index]
+            shifts = (
+                new.parts[own].notes[to].onset - part.notes[i].onset for i, to in pairs.items()
+            )
+            heirs = (NoteAt(own, to) for to in pairs.values())
+            steps.append(list(map(Step, heirs, shifts, repeat(0), repeat(False))))
+        else:
+            successors = _successors(old, new, index, voices.get(index), given, bars)
+            steps.append(_steps(part.notes, successors, new, bars))
     return TextEdits(bars, voices, steps, alignment)
+
+
+def _without(state: State, parts: Collection[int]) -> State:
+    """With no notes in some parts."""
+    emptied = [p._replace(notes=[]) if at in parts else p for at, p in enumerate(state.parts)]
+    return state._replace(parts=emptied)
 
 
 def _alignment(
@@ -65,24 +92,34 @@ def _alignment(
     return align_bars(old, new, *bars) if forward is None else Alignment(*bars, forward)
 
 
-def _may_hand_over(old: State, new: State, voices: Mapping[int, int], bars: Timeline) -> bool:
-    """It takes two voices that changed in other ways than the rest did, and a note that left."""
+def _may_hand_over(
+    old: State,
+    new: State,
+    voices: Mapping[int, int],
+    bars: Timeline,
+    in_place: Mapping[int, Mapping[int, int]],
+) -> bool:
+    """It takes a note that left its voice, and two voices that did more than change key alike."""
+    if not any(
+        bars.shift_at(note.onset) is not None
+        for number, part in enumerate(old.parts)
+        for index, note in enumerate(part.notes)
+        if index not in in_place.get(number, ())
+    ):
+        return False
     changed = len(old.parts) + len(new.parts) - 2 * len(voices)
     intervals: set[int] = set()
-    for was, now in ((old.parts[i].notes, new.parts[j].notes) for i, j in voices.items()):
+    for part, own in voices.items():
+        was, now = old.parts[part].notes, new.parts[own].notes
         steps = {after.pitch - before.pitch for before, after in zip(was, now, strict=False)}
-        if len(steps) > 1 or plain_interval(was, now, bars) is None:
+        is_in_place = len(in_place[part]) == len(was) == len(now)
+        if is_in_place:
+            intervals |= {0} if was else set()
+        elif len(steps) > 1 or plain_interval(was, now, bars) is None:
             changed += 1
         else:
             intervals |= steps
-    if not (changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))):
-        return False
-    for number, part in enumerate(old.parts):
-        now = new.parts[voices[number]].notes if number in voices else []
-        in_kept_bars = sum(bars.shift_at(note.onset) is not None for note in part.notes)
-        if len(exact_pairs(part.notes, now, bars)) < in_kept_bars:
-            return True
-    return False
+    return changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))
 
 
 def _successors(

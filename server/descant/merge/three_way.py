@@ -73,7 +73,13 @@ class _Merge:
     def run(self) -> Merged:
         outcome, versions = self._outcome, self._versions
         plans = self._plan()
-        overlaps = sum(_overlaps_in(plan, before=True) for plan in plans)
+        retimed = [plan for plan in plans if not all(fate.keeps_its_time for fate in plan.fates)]
+        for plan in retimed:
+            settle_overlaps(plan)
+            close_gaps(plan)
+        # Overlaps within one voice are settled, so only two that share a track can have made any.
+        shared = [plan for plan in retimed if len({fate.part for fate in plan.fates}) > 1]
+        overlaps = sum(_overlaps_in(plan, before=True) for plan in shared)
         rows = [row for plan in plans for row in self._lift_leavers(plan)]
         dropped = [plan for plan in plans if _is_dropped(plan)]
         shells = [self._tracks.shell_of(plan) for plan in dropped]
@@ -85,7 +91,7 @@ class _Merge:
         merge_meter(self._project, self._held, versions, self._compiled, outcome)
         merge_export_name(self._project, self._held, versions.base, outcome)
         self._tell_of_what_stays_put(plans)
-        if not outcome.unsettled and sum(_overlaps_in(p, before=False) for p in plans) > overlaps:
+        if not outcome.unsettled and sum(_overlaps_in(p, before=False) for p in shared) > overlaps:
             raise DescantError("voices that share a track would overlap. Give one a new track")
         outcome.finish()
         return self._result(Cut(rows, shells))
@@ -106,10 +112,6 @@ class _Merge:
             plan.complete()
         if fresh := [f for plan in plans for f in plan.fates if f.target and not f.held]:
             self._tune(fresh, plans)
-        for plan in plans:
-            if any(fate.target != fate.held or not fate.stays for fate in plan.fates):
-                settle_overlaps(plan)
-                close_gaps(plan)
         return plans
 
     def _tune(self, fresh: Sequence[Fate], plans: Sequence[TrackPlan]) -> None:

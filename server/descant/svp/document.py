@@ -31,7 +31,7 @@ def load(data: bytes, *, packed: bool = False) -> Json:
     """
     try:
         text = (_packing(data) if packed else data).decode("utf-8-sig")
-        documents = [json.loads(part) for part in text.split("\0") if part.strip()]
+        documents = [json.loads(part) for part in text.split("\0") if part and not part.isspace()]
     except UnicodeDecodeError:
         raise DamagedProject("it is not UTF-8 text") from None
     except json.JSONDecodeError as error:
@@ -88,7 +88,7 @@ def dump_over(project: Json, before: bytes) -> bytes:
     """A changed project in the manner of its file: the closing NUL, and any older documents."""
     text = _unpacking(json.dumps(project, check_circular=False, ensure_ascii=before.isascii()))
     parts = before.split(b"\0")
-    whole_ones = [index for index, part in enumerate(parts) if part.strip()]
+    whole_ones = [index for index, part in enumerate(parts) if part and not part.isspace()]
     if whole_ones[1:]:
         whole_ones.sort(key=lambda index: -number(load(parts[index]), "version", 0))
     # Half a surrogate pair has no UTF-8, and this writes it as the JSON escape that it came as.

@@ -61,7 +61,9 @@ def _word_by_word(text: str, of_a_voice: bool) -> Parsed | None:
     rule = "notes" if isinstance(statement, Notes) else "syllables"
     words = body.split(" ")
     # Asking about a word that needs its line would cost the parser's slow search for a message.
-    if "{" in body or ('"' in body and any(word.count('"') % 2 for word in words)):
+    is_in_quotes = '"' in body and any(word.count('"') % 2 for word in words)
+    opens_with_keyword = rule == "notes" and body.lstrip()[:4].isalpha()
+    if "{" in body or is_in_quotes or opens_with_keyword:
         return None
     has_groups = rule == "notes" and "(" in body
     items: list[Any] = []
