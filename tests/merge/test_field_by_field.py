@@ -253,3 +253,14 @@ def test_a_pulled_pitch_leaves_hand_timing_out_of_the_text():
     change("b", pitch=57)
     succeeds("pull", "a.song")
     assert Path("a.song").read_text() == text.replace("D4", "A3")
+
+
+def test_a_pulled_note_that_is_detuned_can_be_cut_from_the_text():
+    tuned()
+    change("gold", lyrics="cold", detune=25)
+    project = loaded("a.svp")
+    project["tracks"].pop()
+    store(project)
+    succeeds("pull", "a.song")
+    change("one", detune=5)
+    assert "set aside" in build(HEAD + VERSE + END)

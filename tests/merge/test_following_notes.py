@@ -271,3 +271,17 @@ def test_a_shortened_note_that_loses_the_end_of_its_curve_is_named():
     assert "Shortened notes lost the ends of their curves, in bar 1" in out
     assert "descant restore a.svp 1" in out
     assert "tuning kept" not in out
+
+
+def test_a_voice_that_falls_silent_does_not_claim_notes_that_another_gave_away():
+    def song(**lines):
+        sung = "".join(
+            f"{voice}: {notes}\nlyrics: one two three four\n" for voice, notes in lines.items()
+        )
+        return "voice high\nvoice mid\nvoice low\n[A]\n" + sung
+
+    high, mid, low = "E4 G4 A4 G4 |", "C4 D4 F4 D4 |", "E3 G3 A3 G3 |"
+    before = tuned(song(high=high, mid=mid, low=low), own_beat=0)
+    build(song(mid=low, low=mid))
+    kept = {place: tag for place, tag in before.items() if place[0] != "high"}
+    assert tuning() == exchanged(kept, "mid", "low")

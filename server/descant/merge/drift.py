@@ -56,7 +56,10 @@ def as_the_project_had(old: State, new: State, behind: Sequence[Behind]) -> tupl
     after = {(each.part, each.note): each.target for each in behind}
 
     def with_notes(part: Part, notes: Iterable[Sung | None]) -> Part:
-        return part._replace(notes=[note for note in notes if note], anchors={})
+        # A note's options are tuning in the project, so each keeps its own text's.
+        pairs = zip(notes, part.notes, strict=True)
+        kept = [note._replace(options=written.options) for note, written in pairs if note]
+        return part._replace(notes=kept, anchors={})
 
     olds = [with_notes(p, map(before.get, p.notes, p.anchored_notes())) for p in old.parts]
     news = [

@@ -46,13 +46,17 @@ def handovers(
     }
     found: dict[NoteAt, NoteAt] = {}
     taken: set[NoteAt] = set()
+    offers: list[tuple[_Note, NoteAt]] = []
     for part, row in enumerate(rows):
         free = {s.part for note in row for s in note.successors if s not in settled}
         for heir in sorted(free - {voices.get(part)}):
-            for note, successor in _given(row, heir, voices.get(part), intervals, settled):
-                if note not in found and successor not in taken:
-                    found[note] = successor
-                    taken.add(successor)
+            offers += _given(row, heir, voices.get(part), intervals, settled)
+    # A note that is sung again at its own pitch has the first claim, before one an octave away.
+    offers.sort(key=lambda offer: not _is_in_unison(offer[0], offer[1], intervals))
+    for note, successor in offers:
+        if note.at not in found and successor not in taken:
+            found[note.at] = successor
+            taken.add(successor)
     found |= _in_exchange(rows, found, voices)
     return found | _edited_on_the_way(old, new, bars, found, settled)
 
@@ -114,7 +118,7 @@ def _given(
     own: int | None,
     intervals: Mapping[int, int],
     settled: Collection[NoteAt],
-) -> Iterator[tuple[NoteAt, NoteAt]]:
+) -> Iterator[tuple[_Note, NoteAt]]:
     """The notes of one voice that the heir now sings, with those among them that were edited."""
 
     def successor_in(note: _Note, part: int | None) -> NoteAt | None:
@@ -142,9 +146,13 @@ def _given(
             continue
         for note, successor in passage:
             kept = successor_in(note, own)
-            in_unison = note.successors[successor] - note.pitch == intervals[note.bar]
+            in_unison = _is_in_unison(note, successor, intervals)
             if note.at in plain or in_unison or not (kept in settled or successor in settled):
-                yield note.at, successor
+                yield note, successor
+
+
+def _is_in_unison(note: _Note, successor: NoteAt, intervals: Mapping[int, int]) -> bool:
+    return note.successors[successor] - note.pitch == intervals[note.bar]
 
 
 def _in_exchange(
