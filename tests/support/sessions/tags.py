@@ -37,7 +37,8 @@ class Held(NamedTuple):
         points = self.group["parameters"]["pitchDelta"]["points"]
         # A copy may be shorter than its original, and a level curve needs no second point.
         is_shorter = self.data["duration"] <= self.data["attributes"]["tag at"]
-        if is_shorter or set(points[1::2]) == {self.tag / _SCALE}:
+        is_past_the_last = points and points[-2] <= self.spot and points[-1] == self.tag / _SCALE
+        if is_shorter or is_past_the_last or set(points[1::2]) == {self.tag / _SCALE}:
             return True
         slack = 2 * BEAT // 8
         first = bisect_left(
