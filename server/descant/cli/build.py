@@ -155,7 +155,8 @@ def _manner(options: Namespace) -> Manner:
 def _advise(problem: DescantError, song: Path, project: Path) -> None:
     if isinstance(problem, InConflict) and song.suffix.lower() == ".song":
         command = ["descant", "pull", str(song)]
-        command += ["--from", str(project)] * (project != song.with_suffix(".svp"))
+        if project != song.with_suffix(".svp"):
+            command += ["--from", str(project)]
         output.remark(f"To take the project's version, run: {command_line(*command)}")
         output.remark("To take the text's, build with --force. Either keeps a backup.")
         if problem.bars[1:]:

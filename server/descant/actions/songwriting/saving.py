@@ -46,19 +46,13 @@ def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
             path = wanted.with_stem(f"{wanted.stem} {number}") if number > 1 else wanted
             source = checked.source._replace(path=path)
             if _is_free(source):
-                checked = checked._replace(source=source)
+                read = partial(checked._replace, source=source)
                 with suppress(WouldOverwrite):
-                    built = build(
-                        path, path.with_suffix(".svp"), partial(_as_it_is, checked), Manner()
-                    )
+                    built = build(path, path.with_suffix(".svp"), read, Manner())
                     if not path.exists():
                         source.save()
-                    return checked, built
+                    return built.checked, built
     raise PathTaken(f"{wanted} belongs to another song")
-
-
-def _as_it_is(checked: Checked) -> Checked:
-    return checked
 
 
 def _is_free(source: Source) -> bool:
