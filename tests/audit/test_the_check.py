@@ -12,7 +12,7 @@ from support.sessions import tags
 from support.tuned import CHORUS, END, HEAD, SONG, WITH_INTRO, refused, succeeds, tuned
 
 pytestmark = pytest.mark.usefixtures("folder")
-NOTHING = Intended({}, {})
+NOTHING = Intended([], {})
 
 
 def shift_the_curve(note):
@@ -56,8 +56,8 @@ def test_a_tracks_settings_may_change_only_as_the_merge_says():
     old, new = loaded("a.svp"), loaded("a.svp")
     new["tracks"][1]["mixer"]["pan"] = 1.0
     assert audit(old, new, {}, NOTHING).altered_tracks == ["alto"]
-    assert audit(old, new, {}, Intended({}, {1: ["gainDecibel"]})).altered_tracks == ["alto"]
-    assert audit(old, new, {}, Intended({}, {1: ["pan"]})).is_all_in_place
+    assert audit(old, new, {}, Intended([], {1: ["mixer gainDecibel"]})).altered_tracks == ["alto"]
+    assert audit(old, new, {}, Intended([], {1: ["mixer pan"]})).is_all_in_place
 
 
 def test_a_merge_that_leaves_curves_behind_writes_nothing(monkeypatch):

@@ -7,8 +7,9 @@ from pathlib import Path
 from descant.actions.updating import Update, Updater
 from descant.audit.comparing import Spot
 from descant.merge.outcome import Conflict, Outcome, note_in_bar
-from descant.merge.settings import meters_in_words, tempos_in_words
+from descant.merge.settings import meters_in_words
 from descant.merge.state import State, state_of_project
+from descant.merge.tempos import tempos_in_words
 from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp import document
 
@@ -26,7 +27,8 @@ def verdict_on(update: Update) -> str:
     """The one place that says that tuning was kept, and only the check can make it do so."""
     if update.loses_work:
         return "with the losses named below"
-    return TUNING_KEPT if update.findings.is_all_in_place else "some tuning set aside"
+    is_all_there = update.findings.is_all_in_place and not update.merged.cut.tempos
+    return TUNING_KEPT if is_all_there else "some tuning set aside"
 
 
 def _where(spots: Sequence[Spot], held: State) -> str:
@@ -56,13 +58,16 @@ def _found_losses(update: Update, held: State) -> list[str]:
 
 
 def _on_what_is_aside(update: Update, held: State) -> list[str]:
-    spots = update.findings.set_aside
-    if not spots:
-        return []
-    return [
-        f"The tuning of {count(len(spots), 'removed note')}, from {_where(spots, held)}, is set "
-        "aside. It returns when the text has them again."
-    ]
+    remarks = []
+    if spots := update.findings.set_aside:
+        remarks.append(
+            f"The tuning of {count(len(spots), 'removed note')}, from {_where(spots, held)}, is "
+            "set aside. It returns when the text has them again."
+        )
+    if tempos := update.merged.cut.tempos:
+        bars = bar_list(held.bar_of(each.start + at) for each in tempos for at, _ in each.steps)
+        remarks.append(f"The tempo changes that were drawn in {bars} are set aside with the bars.")
+    return remarks
 
 
 def on_tuning(update: Update, held: State) -> list[str]:

@@ -68,11 +68,12 @@ def _propose(file: ProjectFile, draft: Draft, compiled: NewProject, manner: Mann
     # A project that was deleted may still be open, and be saved over this one.
     parent = lineage.writer or lineage.newest
     is_plain = bool(lineage.writer and lineage.writer.head and lineage.writer.head.is_plain)
-    if file.data is None or is_plain or (file.data == data and not file.has_cuts):
+    if file.data is None or is_plain or (file.data == data and not file.cut_names):
         before = parent.build if parent and lineage.may_be_of(parent, draft.song) else None
         if file.data in (None, data) or not (before and draft.is_the_other(before)):
             marks = marks_between(before.base, draft.song) if before else {}
-            record = Build(draft.text, draft.song, draft.other_after(before))
+            foreign = before.foreign_cuts if before else file.cut_names if parent else ()
+            record = Build(draft.text, draft.song, draft.other_after(before), foreign_cuts=foreign)
             return Proposal(Saving(data, record, parent if before else None, marks, is_plain=True))
     from descant.actions.settling import propose_update
 

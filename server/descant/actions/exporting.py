@@ -1,9 +1,10 @@
 """Saves a song for another program, in the format that the file's name asks for."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from descant.actions.building import Built, WouldOverwrite
+from descant.actions.building import Built, Manner, WouldOverwrite
 from descant.actions.checking import Checked, without_errors
 from descant.formats.exported import Exported, not_carried
 from descant.host.locks import locked
@@ -41,19 +42,20 @@ def compile_export(checked: Checked, suffix: str, *, band: bool = True) -> Expor
     raise DescantError(f"an export's name ends in {listed(SUFFIXES, 'or')}")
 
 
-def export(
-    checked: Checked, path: Path, *, force: bool = False, band: bool = True, dry_run: bool = False
-) -> Built:
-    data, remarks = compile_export(checked, path.suffix, band=band)
-    with locked(path, create=not dry_run):
-        output = Output(path)
-        is_in_the_way = output.is_in_the_way_of(data)
-        if is_in_the_way and not force:
-            raise WouldOverwrite(output.why_foreign)
-        if dry_run:
-            return Built(checked, path, not output.holds(data), remarks=remarks)
-        backup = output.back_up() if is_in_the_way else None
-        return Built(checked, path, output.save(data), backup, remarks=remarks)
+def export(song: Path, path: Path, read: Callable[[], Checked], manner: Manner) -> Built:
+    """`read` is called under the lock, as for a build."""
+    with locked(song, path):
+        checked = read()
+        data, remarks = compile_export(checked, path.suffix)
+        with locked(path, create=not manner.dry_run):
+            output = Output(path)
+            is_in_the_way = output.is_in_the_way_of(data)
+            if is_in_the_way and not manner.force:
+                raise WouldOverwrite(output.why_foreign)
+            if manner.dry_run:
+                return Built(checked, path, not output.holds(data), remarks=remarks)
+            backup = output.back_up() if is_in_the_way else None
+            return Built(checked, path, output.save(data), backup, remarks=remarks)
 
 
 def _midi(checked: Checked, band: bool) -> Exported:

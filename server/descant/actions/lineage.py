@@ -21,6 +21,8 @@ BUILDS = "builds"
 _MOST_OLD_RECORDS = 30
 # A text with this share of a record's lines is that song, under whatever name.
 _SAME_TEXT = 0.6
+# With this share, and in the place of a song that is gone, it is that song rewritten.
+_SAME_FRAME = 0.3
 _WORTH_OF_A_NAME = 0.15
 _MOST_TEXTS = 6
 # So few notes can all have been rewritten in the program.
@@ -40,7 +42,7 @@ class Lineage:
 
     def _record(self, entry: Entry) -> Record:
         if entry not in self._read:
-            self._read[entry] = Record(entry)
+            self._read[entry] = Record(entry, is_own=entry.folder == self.shelf.folder)
         return self._read[entry]
 
     def _whole(self, entries: Iterable[Entry]) -> Iterable[Record]:
@@ -179,20 +181,23 @@ class Lineage:
         of_shorter, shared = shared_lines(self._text, record.build.text)
         if self.is_of_this_song(record):
             return 2 * _WORTH_OF_A_NAME + shared
-        if self._was_renamed_with_project(record, song):
+        # Lines alone prove little, since songs from one template share their headings and settings.
+        is_related = are_related(record.build.base.parts, song.parts)
+        if self._had_its_projects_name(record):
+            is_gone = not os.path.exists(record.entry.folder.parent.parent / record.head.song)
+            if is_related or (is_gone and of_shorter >= _SAME_FRAME):
+                return _WORTH_OF_A_NAME + shared
+        # Format 1 did not say which song a record is of.
+        if is_related and record.is_old and record.entry.folder == self.shelf.folder:
             return _WORTH_OF_A_NAME + shared
-        return shared if of_shorter >= _SAME_TEXT else 0
+        return shared if is_related and of_shorter >= _SAME_TEXT else 0
 
-    def _was_renamed_with_project(self, record: Record, song: State) -> bool:
+    def _had_its_projects_name(self, record: Record) -> bool:
         """Song and project shared a name and share one now, after a rename or a Save As of both."""
         assert record.head
-        assert record.build
         had_one_name = PurePosixPath(record.head.song).stem == record.project_stem
         has_one_name = self._song.with_suffix("") == self._project.with_suffix("")
-        if not (had_one_name and has_one_name and self._song.suffix.lower() == ".song"):
-            return False
-        is_gone = not os.path.exists(record.entry.folder.parent.parent / record.head.song)
-        return is_gone or are_related(record.build.base.parts, song.parts)
+        return had_one_name and has_one_name and self._song.suffix.lower() == ".song"
 
     def _fits(self, record: Record, held: State, song: State) -> bool:
         """Whether the project is the record's, and not another that now has its name."""

@@ -1,6 +1,7 @@
 """A project on disk with the record of its builds, and the one way in which both are saved."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -78,8 +79,8 @@ class ProjectFile:
         return records.shelf_of(self.path, _ASIDE)
 
     @property
-    def has_cuts(self) -> bool:
-        return bool(self._aside.entries)
+    def cut_names(self) -> list[str]:
+        return [entry.name for entry in self._aside.entries]
 
     def _cuts_for(self, record: Record | None) -> list[Entry]:
         """The newest first. A record from under another name brings those that lie with it."""
@@ -91,7 +92,9 @@ class ProjectFile:
     def cuts(self, record: Record | None) -> Mapping[str, "Cut"]:
         from descant.merge.aside import cut_from
 
-        parts = {entry.name: Stored(entry).part("cut") for entry in self._cuts_for(record)}
+        foreign = record.build.foreign_cuts if record and record.build else ()
+        entries = (entry for entry in self._cuts_for(record) if entry.name not in foreign)
+        parts = {entry.name: Stored(entry).part("cut") for entry in entries}
         return {name: cut_from(part) for name, part in parts.items() if part}
 
     def save(self, saving: Saving) -> Path | None:
@@ -105,15 +108,24 @@ class ProjectFile:
             self._aside.adopt(entry)
         if changed and saving.cut and any(saving.cut):
             self._set_aside(saving.cut, saving)
-        if changed or not self._is_recorded(saving):
-            self._record(saving)
         if changed:
+            self._replace(saving.data, self._record(saving))
+        elif not self._is_recorded(saving):
+            self._record(saving)
+        return backup
+
+    def _replace(self, data: bytes, record: Entry) -> None:
+        try:
             if read_project_bytes(self.path) != self.data:
                 raise SavedMeanwhile(
                     f"{self.path} was saved by another program just now. Try again"
                 )
-            files.save(self.path, saving.data)
-        return backup
+            files.save(self.path, data)
+        except DescantError:
+            # No project ever had this build.
+            with suppress(OSError):
+                self.lineage.shelf.remove(record)
+            raise
 
     def afterword(self, saving: Saving, backup: Path | None) -> list[str]:
         """What the user should know of a save that was just made."""
@@ -133,6 +145,13 @@ class ProjectFile:
         assert self.data is not None
         self._record(Saving(self.data, build, None, {}))
 
+    def amend(self, record: Record, build: Build) -> None:
+        """Follow a record with one that says more of the same project."""
+        assert record.head
+        tag = record.entry.tag
+        head = record.head._replace(parent=record.entry.name, line=record.line, marks={}, found=tag)
+        self.lineage.shelf.add(tag, {"head": head._asdict(), "build": history.as_json(build)})
+
     def _is_recorded(self, saving: Saving) -> bool:
         parent = saving.parent
         if not (parent and parent.head and parent.build and self.lineage.is_of_this_song(parent)):
@@ -141,7 +160,7 @@ class ProjectFile:
             return False
         return history.as_json(parent.build) == history.as_json(saving.build)
 
-    def _record(self, saving: Saving) -> None:
+    def _record(self, saving: Saving) -> Entry:
         lineage, parent = self.lineage, saving.parent
         head = Head(
             lineage.song_name,
@@ -156,8 +175,9 @@ class ProjectFile:
         )
         parts = {"head": head._asdict(), "build": history.as_json(saving.build)}
         tag, shelf = records.short_digest(saving.data), lineage.shelf
-        shelf.add(tag, parts, after=parent.entry.number if parent else 0)
+        entry = shelf.add(tag, parts, after=parent.entry.number if parent else 0)
         shelf.prune(shelf.entries, BUILDS_KEPT)
+        return entry
 
     def _set_aside(self, cut: "Cut", saving: Saving) -> None:
         from descant.merge.aside import cut_as_json

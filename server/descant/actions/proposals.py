@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.project_file import Saving
+
+if TYPE_CHECKING:
+    from descant.merge.outcome import Side
 
 
 class Manner(NamedTuple):
@@ -12,8 +15,8 @@ class Manner(NamedTuple):
     force: bool = False
     dry_run: bool = False
     # Who wins the conflicts in some bars, and who wins the others.
-    by_bar: Mapping[int, Literal["text", "project"]] = MappingProxyType({})
-    elsewhere: Literal["text", "project"] | None = None
+    by_bar: Mapping[int, "Side"] = MappingProxyType({})
+    elsewhere: "Side | None" = None
     # The text is an editor's, and may not be what the song's file holds.
     is_from_editor: bool = False
 

@@ -21,7 +21,7 @@ from descant.merge.anchoring import agreed, with_anchors_of
 from descant.merge.aside import Aside
 from descant.merge.drift import bar_order
 from descant.merge.outcome import Choices
-from descant.merge.settings import distinct_tempos, meters_in_words
+from descant.merge.settings import meters_in_words
 from descant.merge.state import (
     BAND_ENDING,
     Part,
@@ -31,6 +31,7 @@ from descant.merge.state import (
     state_of_song,
     state_within_limits,
 )
+from descant.merge.tempos import distinct_tempos
 from descant.merge.three_way import Merged, Sides, merge
 from descant.notate.rewrite import NewVoice, NoteChange, Wanted, rearranged, rewritten
 from descant.source.diagnostics import DescantError
@@ -49,6 +50,8 @@ class Pulled(NamedTuple):
     diff: str = ""
     remarks: Sequence[str] = ()
     backup: Path | None = None
+    # Even with no change of the text, the project may get the text's edits.
+    changes_project: bool = False
 
 
 def pull(
@@ -67,12 +70,14 @@ def pull(
         old_text, text = checked.source.decoded.text, after.source.decoded.text
         # A conflict over what no text can say, such as a drawn curve, is settled by the record.
         if text == old_text and not update.merged.outcome.conflicts:
+            if update.is_changed and not updater.is_stale:
+                remarks.append(f"The text has edits that {project.name} lacks. Build it.")
             return Pulled(checked, "", remarks)
         if update.is_changed:
             changes = build_report.changes_in_words(update.merged.outcome)
             remarks.append(f"The text's own edits go into {project.name} too: {changes}.")
         remarks += build_report.on_tuning(update, updater.held)
-        pulled = Pulled(after, diff_of(old_text, text), remarks)
+        pulled = Pulled(after, diff_of(old_text, text), remarks, None, update.is_changed)
         if dry_run:
             return pulled
         saving = updater.saving(update, text, base)._replace(is_pull=True)
@@ -105,7 +110,8 @@ def _saved(pulled: Pulled, file: ProjectFile, saving: Saving, band: Backing | No
         # The song goes first: cut off here, both sides hold the same change, which merges.
         source.save()
     try:
-        afterword = file.afterword(saving, file.save(saving))
+        old_project = file.save(saving)
+        afterword = file.afterword(saving, old_project)
         if band:
             band.save()
     except DescantError as problem:
@@ -115,6 +121,8 @@ def _saved(pulled: Pulled, file: ProjectFile, saving: Saving, band: Backing | No
             f"{problem}. {source.path} was updated before that, and its old text is in {backup}. "
             "Build it to finish"
         ) from None
+    if old_project:
+        afterword.insert(0, f"The old project is in {old_project}.")
     return pulled._replace(remarks=[*pulled.remarks, *afterword], backup=backup)
 
 

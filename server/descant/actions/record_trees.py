@@ -16,9 +16,9 @@ def text_digest(text: str) -> str:
 
 
 class Record:
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, *, is_own: bool) -> None:
         self.entry = entry
-        self._stored = Stored(entry)
+        self._stored = Stored(entry, is_needed=is_own)
         self.is_old = self._stored.old_build is not None
         # `trees_of` sets these: the record before it, and what changed since that one.
         self.parent: Record | None = None

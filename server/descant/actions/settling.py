@@ -12,6 +12,8 @@ from descant.source.diagnostics import DescantError
 from descant.svp import document
 from descant.svp.writer import NewProject
 
+_ANOTHER_SONG = "holds another song"
+
 
 def propose_update(
     file: ProjectFile, draft: Draft, compiled: NewProject, manner: Manner
@@ -21,17 +23,20 @@ def propose_update(
     try:
         project = document.load(file.data, packed=True)
         updater = Updater(file, draft, compiled, project, state_of_project(project))
-        why = "holds another song" if updater.is_another_song else None
+        why = _ANOTHER_SONG if updater.is_another_song else None
     except document.DamagedProject as problem:
         why = f"can't be read, since {problem}"
     if why and not manner.force:
         raise WouldOverwrite(build_report.refusal_to_replace(file.path, why))
     if why:
-        record = Build(draft.text, draft.song, draft.other_after(None))
+        foreign = file.cut_names if why == _ANOTHER_SONG else ()
+        record = Build(draft.text, draft.song, draft.other_after(None), foreign_cuts=foreign)
         saving = Saving(compiled.dumped(), record, None, {}, is_plain=True, loses_work=True)
         return Proposal(saving, remarks=[f"The old file {why}, so nothing of it was kept."])
 
     update = _settled(updater, manner)
+    if update.findings.has_unexplained_loss and not manner.force:
+        raise WouldOverwrite(build_report.refusal_by_check(file.path, update, updater.held))
     return Proposal(
         updater.saving(update, draft.text, update.merged.base),
         build_report.changes_in_words(update.merged.outcome),
@@ -42,7 +47,8 @@ def propose_update(
 
 def _settled(updater: Updater, manner: Manner) -> Update:
     has_no_record = updater.base is None
-    if (manner.force and not manner.by_bar) or (has_no_record and manner.elsewhere == "text"):
+    is_only_forced = manner.force and not manner.by_bar and manner.elsewhere != "project"
+    if is_only_forced or (has_no_record and manner.elsewhere == "text"):
         return updater.forced
     choices = Choices(manner.elsewhere or ("text" if manner.force else None), manner.by_bar)
     update = updater.plan(choices)
@@ -54,8 +60,6 @@ def _settled(updater: Updater, manner: Manner) -> Update:
     if has_no_record and outcome.behind and manner.elsewhere != "project":
         message = build_report.refusal_without_record(path, outcome)
         raise InConflict(f"{message}\n{_forecast(updater)}", [])
-    if update.findings.has_unexplained_loss and not manner.force:
-        raise WouldOverwrite(build_report.refusal_by_check(path, update, updater.held))
     return update
 
 

@@ -4,9 +4,14 @@ Until the editor saves, a song has two texts, and the project has the edits of o
 pull of the other must not take those edits for ones that it has undone.
 """
 
+from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.checking import Source
+from descant.actions.lineage import BUILDS
+from descant.actions.project_file import ProjectFile
+from descant.host import records
+from descant.host.locks import locked
 from descant.merge.history import Build, OtherText
 from descant.merge.state import State
 from descant.source.diagnostics import DescantError
@@ -24,8 +29,8 @@ class Draft(NamedTuple):
     def is_the_other(self, build: Build) -> bool:
         """Whether it descends from the text that a build was not made from."""
         other = build.other
-        if other is None or (self.is_from_editor and not other.is_in_editor):
-            return False
+        if other is None or self.is_from_editor:
+            return other is not None and other.is_in_editor
         from descant.merge.kinship import text_distance
 
         own, its = text_distance(self.text, build.text), text_distance(self.text, other.text)
@@ -48,7 +53,21 @@ class Draft(NamedTuple):
             is_the_files = self.is_the_other(build)
             return OtherText(build.text, build.base, is_in_editor=True) if is_the_files else None
         # Once the file is edited in turn, the editor's text is taken to have been given up.
-        return other if self.text == build.text else None
+        return other if self.text == build.text and not self.is_from_editor else None
+
+
+def note_that_editor_saved(song: Path) -> None:
+    """From then on the song has one text again, so that undoing its edits there is an edit."""
+    project = song.with_suffix(".svp")
+    if not records.shelf_of(project, BUILDS).entries:
+        return
+    with locked(song, project):
+        file = ProjectFile(project, None, song, "")
+        newest = file.lineage.newest
+        if newest and newest.build and file.lineage.is_of_this_song(newest):
+            other = newest.build.other
+            if other and not other.is_in_editor:
+                file.amend(newest, newest.build._replace(other=None))
 
 
 def draft_of(source: Source, song: State, *, is_from_editor: bool = False) -> Draft:

@@ -1,13 +1,14 @@
 """Merges a song into a project that holds work of its own, and checks the result in memory."""
 
 from functools import cache, cached_property
+from itertools import starmap
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from descant.actions.project_file import ProjectFile, Saving
 from descant.actions.record_trees import Record
 from descant.actions.unsaved import Draft
-from descant.audit.comparing import Findings, Intended, audit
+from descant.audit.comparing import Claim, Findings, Intended, audit, not_whole
 from descant.merge.aside import Aside
 from descant.merge.drift import as_the_project_had
 from descant.merge.history import Build
@@ -17,6 +18,7 @@ from descant.merge.outcome import Choices
 from descant.merge.state import State
 from descant.merge.three_way import Merged, Sides, merge
 from descant.source.file_names import as_file_name
+from descant.source.wording import bar_list
 from descant.svp import document
 from descant.svp.shapes import Json
 from descant.svp.writer import NewProject
@@ -87,8 +89,13 @@ class Updater:
         outcome = merged.outcome
         if outcome.unsettled or project == self._project:
             return Update(project, merged, Findings([], [], [], []), is_changed=False)
-        intended = Intended(outcome.note_changes, outcome.track_changes)
+        journeys = merged.journeys
+        intended = Intended(starmap(Claim, journeys.of_residents), outcome.track_changes)
         findings = audit(self._project, project, merged.cut.as_project(), intended)
+        claims = list(starmap(Claim, journeys.of_returning))
+        if altered := claims and not_whole(journeys.returning.as_project(), project, claims):
+            bars = bar_list(outcome.bar_of(max(onset, 0)) for _, onset, _ in altered)
+            outcome.say(f"Of the tuning that is back, that in {bars} is not all as it was.")
         return Update(project, merged, findings, is_changed=True)
 
     def _is_titled_by_its_file(self, base: State) -> bool:
@@ -125,7 +132,9 @@ class Updater:
         """For a text that now agrees with the updated project as `base` says."""
         file, merged = self.file, update.merged
         assert file.data is not None
-        build = Build(text, base, self.draft.other_after(self._last), merged.returned, merged.words)
+        other = self.draft.other_after(self._last)
+        foreign = self._last.foreign_cuts if self._last else ()
+        build = Build(text, base, other, merged.returned, merged.words, foreign)
         marks: Marks = {}
         if self._last:
             marks = marks_between(
@@ -140,5 +149,5 @@ class Updater:
             marks,
             loses_work=update.loses_work,
             cut=merged.cut,
-            is_cut_tuned=bool(update.findings.set_aside or merged.cut.shells),
+            is_cut_tuned=bool(update.findings.set_aside or merged.cut.shells or merged.cut.tempos),
         )

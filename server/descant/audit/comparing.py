@@ -1,9 +1,7 @@
-"""Looks for each tuned note of an old project in the new one, or among what was set aside."""
+"""Looks for the tuning of each old note on the note that a merge says it became."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from heapq import merge
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from descant.audit.reading import (
@@ -20,15 +18,28 @@ from descant.audit.reading import (
 _UNHEARD = 1e-3
 # In blicks, an eighth of a beat. An edge that gives way by less takes no tuning with it.
 _SLIVER = 88_200_000
-_MOST_MISSING = 50
+# The excuse of a note that got a new pitch under a control, which keeps its own.
+_PITCH_OF_CONTROLS = "pitch of controls"
+
+# A note by its track's number, its onset and its pitch.
+Where = tuple[int, int, int]
+
+
+class Claim(NamedTuple):
+    """What a merge says became of a note. One of which it says nothing has stayed as it was."""
+
+    old: Where
+    # None if it was set aside.
+    new: Where | None
+    # The keys and curves that were changed on purpose. The merge reports those itself.
+    changed: Collection[str] = ()
+    # The note or its timing is the user's work, which a project alone does not show.
+    is_handmade: bool = False
 
 
 class Intended(NamedTuple):
-    """The keys and curves that the merge says it changed on purpose. It reports those itself."""
-
-    # By a note's old track, onset and pitch.
-    of_notes: Mapping[tuple[int, int, int], Collection[str]]
-    # By a track's old number.
+    of_notes: Iterable[Claim]
+    # By a track's old number, the settings that were changed on purpose.
     of_tracks: Mapping[int, Collection[str]]
 
 
@@ -40,7 +51,8 @@ class Spot(NamedTuple):
 
 
 class Findings(NamedTuple):
-    # Tuned notes that are nowhere with their tuning, and tracks whose settings are nowhere.
+    # Tuned notes that are not where they should be with their tuning, and
+    # tracks whose settings are nowhere.
     missing: list[Spot]
     altered_tracks: list[str]
     # Tuned notes that are whole among what was set aside.
@@ -61,22 +73,59 @@ def audit(old: Json, new: Json, aside: Json, intended: Intended) -> Findings:
     """`aside` holds, as a project of its own, the notes and tracks that were taken out."""
     before, after, kept = tracks_of(old), tracks_of(new), tracks_of(aside)
     findings = Findings([], _altered_tracks(before, [*after, *kept], intended), [], [])
-    olds, news = _notes_that_differ(before, after)
-    set_aside = _notes_that_differ([], kept)[1]
-    by_excuse: dict[frozenset[str], list[Note]] = defaultdict(list)
-    for note in olds:
-        keys = intended.of_notes.get((note.track, note.onset, note.pitch), ())
-        excused = frozenset((*keys, *intended.of_tracks.get(note.track, ())))
-        if _without(note.values, excused) or note.shapes.keys() - excused:
-            by_excuse[excused].append(note)
-    free = dict.fromkeys([*news, *set_aside])
-    is_aside = set(set_aside)
-    # A note that must match in every way chooses before one that need not.
-    for excused in sorted(by_excuse, key=lambda keys: ("lyrics" in keys, len(keys), sorted(keys))):
-        for note in _claim_twins(by_excuse[excused], free, excused, findings):
-            if note in is_aside:
-                findings.set_aside.append(Spot(note.track_name, note.onset))
+    claims: dict[Where, list[Claim]] = defaultdict(list)
+    for claim in intended.of_notes:
+        claims[claim.old].append(claim)
+    standing = _by_place(after)
+    cut: dict[tuple[int, int], list[Note]] = defaultdict(list)
+    for note in _heard(kept):
+        cut[note.onset, note.pitch].append(note)
+    for note in _notes_that_differ(before, after):
+        of_track = intended.of_tracks.get(note.track, ())
+        # Notes in unison on one track share a place, and any of its claims may be this one's.
+        for claim in claims.get(note.where) or [Claim(note.where, note.where)]:
+            excused = frozenset((*claim.changed, *of_track))
+            is_tuned = _without(note.values, excused) or note.shapes.keys() - excused
+            if not (is_tuned or (claim.is_handmade and not claim.new)):
+                break
+            others = standing[claim.new] if claim.new else cut[note.onset, note.pitch]
+            if _take_twin(note, others, excused, findings):
+                if not claim.new:
+                    findings.set_aside.append(Spot(note.track_name, note.onset))
+                break
+        else:
+            findings.missing.append(Spot(note.track_name, note.onset))
     return findings
+
+
+def not_whole(aside: Json, new: Json, claims: Iterable[Claim]) -> list[Where]:
+    """Of the notes that are said to have come back from aside, those that lack some tuning."""
+    before, after = _by_place(tracks_of(aside)), _by_place(tracks_of(new))
+    findings = Findings([], [], [], [])
+    return [
+        claim.new
+        for claim in claims
+        for note in before[claim.old][:1]
+        if claim.new and not _take_twin(note, after[claim.new], frozenset(claim.changed), findings)
+    ]
+
+
+def _by_place(tracks: Sequence[Track]) -> dict[Where, list[Note]]:
+    found: dict[Where, list[Note]] = defaultdict(list)
+    for note in _heard(tracks):
+        found[note.where].append(note)
+    return found
+
+
+def _heard(tracks: Sequence[Track], but: Collection[tuple[int, int]] = ()) -> list[Note]:
+    """`but` has notes to leave out, by their group's id and their number in it."""
+    return [
+        Note(data, group, number, track.name)
+        for number, track in enumerate(tracks)
+        for group in track.groups
+        for at, data in enumerate(group.notes)
+        if (id(group), at) not in but and group.hears(data)
+    ]
 
 
 def _without(values: Values, excused: Collection[str]) -> Values:
@@ -101,10 +150,8 @@ def _altered_tracks(
     return altered
 
 
-def _notes_that_differ(
-    before: Sequence[Track], after: Sequence[Track]
-) -> tuple[list[Note], list[Note]]:
-    """The heard notes of each, less those that plainly are as they were in their own group."""
+def _notes_that_differ(before: Sequence[Track], after: Sequence[Track]) -> list[Note]:
+    """The old notes that are heard, less those that plainly are as they were in their own group."""
     untouched: set[tuple[int, int]] = set()
     places: dict[object, list[Group]] = defaultdict(list)
     for track in after:
@@ -113,20 +160,8 @@ def _notes_that_differ(
     for track in before:
         for group in track.groups:
             if twins := places[track.name, repr(group.data.get("uuid"))]:
-                twin = twins.pop(0)
-                same = list(_untouched(group, twin))
-                untouched.update((id(each), number) for each in (group, twin) for number in same)
-    olds, news = (
-        [
-            Note(data, group, number, track.name)
-            for number, track in enumerate(tracks)
-            for group in track.groups
-            for at, data in enumerate(group.notes)
-            if (id(group), at) not in untouched and group.hears(data)
-        ]
-        for tracks in (before, after)
-    )
-    return olds, news
+                untouched.update((id(group), at) for at in _untouched(group, twins.pop(0)))
+    return _heard(before, but=untouched)
 
 
 def _untouched(old: Group, new: Group) -> Iterable[int]:
@@ -144,75 +179,40 @@ def _untouched(old: Group, new: Group) -> Iterable[int]:
             yield number
 
 
-def _claim_twins(
-    olds: Sequence[Note], free: dict[Note, None], excused: frozenset[str], findings: Findings
-) -> list[Note]:
-    """Take from `free` a note for each old one that has its word and its tuning."""
-
-    def label(note: Note) -> tuple[str, str]:
-        values = _without(note.values, excused)
-        return "" if "lyrics" in excused else note.lyric, repr(sorted(values.items()))
-
-    def drawn(note: Note) -> object:
-        return frozenset(each for each in note.shapes.items() if each[0] not in excused)
-
-    labels = {note: label(note) for note in olds}
-    wanted = set(labels.values())
-    words = {word for word, _ in wanted}
-    alike: dict[object, list[Note]] = defaultdict(list)
-    exact: dict[object, list[Note]] = defaultdict(list)
-    for note in free:
-        if ("lyrics" in excused or note.lyric in words) and (key := label(note)) in wanted:
-            alike[key].append(note)
-            exact[key, drawn(note), note.length].append(note)
-    for twins in exact.values():
-        twins.reverse()
-    claimed, left = [], []
-    for note in olds:
-        if twins := exact.get((labels[note], drawn(note), note.length), []):
-            claimed.append(twins.pop())
-            del free[claimed[-1]]
-        else:
-            left.append(note)
-    for others in alike.values() if left else ():
-        others.sort(key=lambda other: other.onset)
-    # A note that was only retimed has mostly moved as far as the one before it.
-    moved = 0
-    for note in left:
-        if len(findings.missing) >= _MOST_MISSING:
-            break
-        nearest = _outwards_from(note.onset + moved, alike[labels[note]])
-        if twin := _retimed_twin(note, filter(free.__contains__, nearest), excused, findings):
-            moved = twin.onset - note.onset
-            claimed.append(twin)
-            del free[twin]
-        else:
-            findings.missing.append(Spot(note.track_name, note.onset))
-    return claimed
-
-
-def _outwards_from(onset: int, notes: Sequence[Note]) -> Iterator[Note]:
-    middle = bisect_left(notes, onset, key=lambda note: note.onset)
-    later = map(notes.__getitem__, range(middle, len(notes)))
-    earlier = map(notes.__getitem__, reversed(range(middle)))
-    return merge(later, earlier, key=lambda note: abs(note.onset - onset))
-
-
-def _retimed_twin(
-    note: Note, others: Iterable[Note], excused: frozenset[str], findings: Findings
-) -> Note | None:
-    """One of any length, over which the same is drawn from its start or up to its end."""
+def _take_twin(note: Note, others: list[Note], excused: frozenset[str], findings: Findings) -> bool:
+    """Take from the others one that has the note's word and its tuning, if there is one."""
+    values = _without(note.values, excused)
     for other in others:
-        for shift in dict.fromkeys((0, other.length - note.length)):
-            start, end = max(0, -shift), min(note.length, other.length - shift)
-            if start <= 2 * _SLIVER and _is_drawn_alike(
-                note, other, shift, range(start, end), excused
-            ):
-                tail = range(end, note.length)
-                if len(tail) > _SLIVER and not _is_drawn_alike(note, other, shift, tail, excused):
-                    findings.cut_short.append(Spot(note.track_name, note.onset))
-                return other
-    return None
+        has_word = "lyrics" in excused or other.lyric == note.lyric
+        is_alike = has_word and _without(other.values, excused) == values
+        if is_alike and _has_drawings_of(note, other, excused, findings):
+            others.remove(other)
+            return True
+    return False
+
+
+def _has_drawings_of(note: Note, other: Note, excused: frozenset[str], findings: Findings) -> bool:
+    """Over a note of another length, the same is drawn from its start or up to its end."""
+    if note.length == other.length and note.shapes == other.shapes:
+        return True
+    for shift in dict.fromkeys((0, other.length - note.length)):
+        start, end = max(0, -shift), min(note.length, other.length - shift)
+        if start <= 2 * _SLIVER and _is_drawn_alike(note, other, shift, range(start, end), excused):
+            tail = range(end, note.length)
+            has_tail = len(tail) > _SLIVER and _is_drawn_on(note, tail, excused)
+            if has_tail and not _is_drawn_alike(note, other, shift, tail, excused):
+                findings.cut_short.append(Spot(note.track_name, note.onset))
+            return True
+    return False
+
+
+def _is_drawn_on(note: Note, part: range, excused: frozenset[str]) -> bool:
+    start, end = part.start, part.stop
+    return bool(note.controls(start, end)) or any(
+        abs(note.curve_at(name, place)) > _UNHEARD
+        for name in note.shapes.keys() - excused - {CONTROLS}
+        for place in (start, end - 1, *note.bends(name, start, end))
+    )
 
 
 def _is_drawn_alike(old: Note, new: Note, shift: int, part: range, excused: frozenset[str]) -> bool:
@@ -225,7 +225,7 @@ def _is_drawn_alike(old: Note, new: Note, shift: int, part: range, excused: froz
             abs(old.curve_at(name, x) - new.curve_at(name, x + shift)) > _UNHEARD for x in places
         ):
             return False
-    if CONTROLS in excused:
-        return True
     now = {(x - shift, y) for x, y in new.controls(start + shift, end + shift)}
+    if _PITCH_OF_CONTROLS in excused:
+        return {x for x, _ in now}.issuperset(x for x, _ in old.controls(start, end))
     return now.issuperset(old.controls(start, end))

@@ -57,8 +57,13 @@ def settings_of(reference: Json) -> Values:
 
 
 def track_settings(track: Json) -> Values:
-    mixer = {("mixer", key): value for key, value in _object(track, "mixer").items()}
-    return mixer | settings_of(_object(track, "mainRef"))
+    reference = _object(track, "mainRef")
+    database, values = _object(reference, "database"), settings_of(reference)
+    # One singer may need an override for the language that is another's own.
+    language = values.pop(("database", "languageOverride"), None) or database.get("language")
+    mixer: Values = {(f"mixer {key}",): each for key, each in _object(track, "mixer").items()}
+    singer = values.pop(("database", "name"), None)
+    return mixer | values | {("language",): language, ("singer",): singer}
 
 
 class Curve(NamedTuple):
@@ -137,6 +142,7 @@ class Note:
         self.length = round(data["duration"])
         self.pitch = round(data["pitch"]) + group.transposition
         self.lyric = data.get("lyrics") or ""
+        self.where = track, self.onset, self.pitch
 
     @cached_property
     def values(self) -> Values:
@@ -146,7 +152,7 @@ class Note:
             if not value or key in _NOT_TUNING or _UNSET.get(key) == value:
                 continue
             if key in ("attributes", "systemAttributes"):
-                for name, each in value.items():
+                for name, each in _object(self._data, key).items():
                     if each is not None and each is not _UNSET.get(name, False):
                         values[key, name] = each
             elif key not in _TAKES or _is_retaken(value):

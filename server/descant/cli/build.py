@@ -93,10 +93,8 @@ def _build_one(
         return checked
 
     try:
-        if project.suffix.lower() in exporting.SUFFIXES:
-            built = exporting.export(read(), project, force=options.force, dry_run=options.dry_run)
-        else:
-            built = build(song, project, read, _manner(options))
+        write = exporting.export if project.suffix.lower() in exporting.SUFFIXES else build
+        built = write(song, project, read, _manner(options))
         output.say(summary_of(built, dry_run=options.dry_run))
         for remark in (*built.remarks, *guesses):
             output.say(f"  {remark}")

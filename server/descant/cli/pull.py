@@ -20,7 +20,9 @@ def run(options: Namespace) -> int:
         output.show(analysis.diagnostics, analysis.index, song)
         output.remark(f"{song} has errors; nothing was written")
         return 1
-    if not pulled.diff:
+    if not pulled.diff and pulled.changes_project:
+        output.say(f"{'Would update' if options.dry_run else 'Updated'} {project}, and not {song}")
+    elif not pulled.diff:
         output.say(f"{song} is up to date with {project}")
     elif options.dry_run:
         output.say(f"Would update {song} from {project}")

@@ -95,6 +95,10 @@ class Shelf:
             files.save(self.folder / entry.name, files.read(entry.folder / entry.name, _MAX_BYTES))
             self.entries = sorted([*self.entries, entry._replace(folder=self.folder)], reverse=True)
 
+    def remove(self, entry: Entry) -> None:
+        (self.folder / entry.name).unlink()
+        self.entries.remove(entry)
+
     def prune(self, entries: Sequence[Entry], bound: Bound) -> int:
         """Remove those of the entries that are past the bound. Returns how many went."""
         size = removed = 0
@@ -103,8 +107,7 @@ class Shelf:
             with suppress(OSError):
                 size += os.stat(path).st_size  # noqa: PTH116
                 if age >= bound.entries or (age >= 2 and size > bound.megabytes * 2**20):
-                    Path(path).unlink()
-                    self.entries.remove(entry)
+                    self.remove(entry)
                     removed += 1
         return removed
 
@@ -124,7 +127,8 @@ def shelves_in(store: Path, kind: str) -> Iterator[Shelf]:
 class Stored:
     """The contents of an entry. One that is damaged has no parts, and vouches for nothing."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, *, is_needed: bool = True) -> None:
+        """One from a newer Descant is refused if it is needed, and else passed over."""
         path = entry.folder / entry.name
         # One that can't be read just now is no reason to go on as if there were none.
         data = files.read(path, _MAX_BYTES)
@@ -134,8 +138,9 @@ class Stored:
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             stored = json.loads(data)
             if stored["format"] > FORMAT:
-                raise DescantError(f"{path} is from a newer Descant. Update Descant")
-            if stored["format"] == 1:
+                if is_needed:
+                    raise DescantError(f"{path} is from a newer Descant. Update Descant")
+            elif stored["format"] == 1:
                 if stored["check"] == digest(_dumped(stored["build"])):
                     self.old_build = stored["build"]
             elif stored["check"] == digest("".join(stored["parts"].values()).encode()):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from descant.actions.build_summary import summary_of
 from descant.actions.building import Manner, WouldOverwrite, build
 from descant.actions.checking import Checked, SongHasErrors, check_file
 from descant.actions.project_file import InConflict
+from descant.actions.unsaved import note_that_editor_saved
 from descant.host.launch import open_in_its_program
 from descant.lsp.documents import SongDocument, path_of
 from descant.lsp.server import SongServer
@@ -50,6 +52,13 @@ async def open_command(ls: SongServer, *arguments: Any) -> dict[str, Any]:
         except DescantError as problem:
             outcome = _Outcome(f"{outcome.message} {sentence(str(problem))}", outcome.path)
     return _reported(ls, outcome)
+
+
+def note_save(document: SongDocument) -> None:
+    # Without the note, a build still tells the two texts apart by their likeness.
+    with suppress(DescantError):
+        if document.path:
+            note_that_editor_saved(document.path)
 
 
 def build_on_save(ls: SongServer, document: SongDocument) -> None:

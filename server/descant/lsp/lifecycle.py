@@ -56,6 +56,7 @@ def did_save(ls: SongServer, params: types.DidSaveTextDocumentParams) -> None:
         return
     ls.reload_config()
     ls.look_for_recordings(document)
+    commands.note_save(document)
     if ls.settings.build_on_save:
         commands.build_on_save(ls, document)
 

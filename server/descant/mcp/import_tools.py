@@ -103,7 +103,7 @@ def _build_back(project: Path) -> str:
 
 def _pull(workspace: Workspace, project: Path, song: Path) -> Reply:
     try:
-        _, diff, remarks, backup = pull(song, project, workspace.config)
+        _, diff, remarks, backup, _ = pull(song, project, workspace.config)
     except SongHasErrors as problem:
         problems, found = diagnostics_part(problem.checked, problem.checked.analysis.diagnostics)
         heading = f"{song} exists, and its errors must be mended before the project is pulled."

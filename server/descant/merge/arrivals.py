@@ -106,7 +106,7 @@ class Arrivals:
         for fate in fates:
             assert fate.target
             self._outcome.say_at(remark, fate.target.onset, lost=bool(fate.held))
-            self._outcome.changes_note(fate.track, fate.held, SETTINGS)
+            self._outcome.changes_note(fate, SETTINGS)
 
     def _put(self, fate: Fate, home: Home) -> None:
         assert fate.donor
@@ -156,7 +156,7 @@ class Arrivals:
         if not (written.points and carries_text(self._track, home, name)):
             return written._replace(points=[])
         for fate in passage.fates:
-            self._outcome.changes_note(fate.track, fate.held, [name])
+            self._outcome.changes_note(fate, [name])
         return written
 
     def _mind_text_curve(self, passage: _Passage, name: str) -> None:

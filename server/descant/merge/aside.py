@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.merge.excerpts import Excerpt
 from descant.merge.history import Word
-from descant.merge.state import Place, points_from, sung_from
+from descant.merge.state import Place, Points, points_from, sung_from
 from descant.svp.shapes import Json
 
 
@@ -17,6 +17,19 @@ class Row(NamedTuple):
     excerpt: Excerpt
     # One for each note.
     places: Sequence[Place]
+    # The numbers of the notes that the text never had, and the id of their track's main group.
+    extras: Sequence[int] = ()
+    track_id: str = ""
+
+
+class DrawnTempo(NamedTuple):
+    """The tempos that the project had in some bars, and the text did not."""
+
+    start: int
+    length: int
+    place: Place
+    # Counted from the start.
+    steps: Points
 
 
 class Shell(NamedTuple):
@@ -35,11 +48,12 @@ class Cut(NamedTuple):
 
     rows: Sequence[Row] = ()
     shells: Sequence[Shell] = ()
+    tempos: Sequence[DrawnTempo] = ()
 
     def as_project(self) -> Json:
         """A track for each row and each shell, so that any reader of projects can look into it."""
         tracks, library = [shell.data for shell in self.shells], list[Json]()
-        for _, name, excerpt, _ in self.rows:
+        for _, name, excerpt, *_ in self.rows:
             track: Json = {"name": name, "mainGroup": excerpt.group}
             if excerpt.settings is not None:
                 group_id = str(len(library))
@@ -62,7 +76,8 @@ class Aside(NamedTuple):
 
 def cut_as_json(cut: Cut) -> Json:
     rows = [{**row._asdict(), "excerpt": row.excerpt._asdict()} for row in cut.rows]
-    return {"rows": rows, "shells": [shell._asdict() for shell in cut.shells]}
+    shells = [shell._asdict() for shell in cut.shells]
+    return {"rows": rows, "shells": shells, "tempos": cut.tempos}
 
 
 def cut_from(data: Json) -> Cut:
@@ -73,5 +88,10 @@ def cut_from(data: Json) -> Cut:
             written=[sung_from(note) for note in stored["written"]],
             text_curves={name: points_from(each) for name, each in stored["text_curves"].items()},
         )
-        rows.append(Row(row["voice"], row["track"], excerpt, [Place(*at) for at in row["places"]]))
-    return Cut(rows, [Shell(**shell) for shell in data["shells"]])
+        places = [Place(*at) for at in row["places"]]
+        rows.append(Row(**row)._replace(excerpt=excerpt, places=places))
+    tempos = [
+        DrawnTempo(start, length, Place(*place), points_from(steps))
+        for start, length, place, steps in data["tempos"]
+    ]
+    return Cut(rows, [Shell(**shell) for shell in data["shells"]], tempos)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from descant.merge.aside import Aside, Cut
+from descant.merge.aside import Cut
 from descant.merge.doubling import Models
 from descant.merge.excerpts import Donor, Lifter, is_tuned
 from descant.merge.fate import Fate, with_tuned_edges
 from descant.merge.matching import Line, Match, Matcher
 from descant.merge.outcome import Outcome
 from descant.merge.plan import TrackPlan, Versions
+from descant.merge.returning import Returns
 from descant.merge.state import Places
 
 _MOST_TIES_WEIGHED = 8
@@ -41,22 +42,19 @@ class Borrower:
         self,
         plans: Sequence[TrackPlan],
         versions: Versions,
-        aside: Aside,
+        returns: Returns,
         lifter_of: Callable[[TrackPlan], Lifter],
         outcome: Outcome,
     ) -> None:
         self._plans, self._versions, self._outcome = plans, versions, outcome
         self._lifter_of = lifter_of
-        self._cuts = aside.cuts()
-        self.returned = {name: set(aside.returned.get(name, ())) for name in self._cuts}
+        self._cuts, self._returns = returns.cuts, returns
         self._sources = [
             *(each for name, cut in self._cuts.items() for each in _sources_in(name, cut)),
             *self._live_sources(),
         ]
         self._matcher = Matcher([source.line for source in self._sources])
         self._models = Models([fate for plan in plans for fate in plan.fates])
-        # By a cut's name: where each returning row stood, and how far it moved.
-        self._moves: dict[str, list[tuple[int, int]]] = {}
 
     def _live_sources(self) -> Iterator[_Source]:
         base = self._versions.base
@@ -85,8 +83,6 @@ class Borrower:
         for own_only in (True, False):
             for each in wanted:
                 self._find_for(each, own_only)
-        for name, moves in self._moves.items():
-            self._return_own_tracks(name, moves)
         self._models.lend_timing(fresh)
 
     def _find_for(self, wanted: _Wanted, own_only: bool) -> None:
@@ -150,7 +146,7 @@ class Borrower:
             is_apart = not is_harmony and (is_own or not has_partner)
             return is_apart and self._matcher.is_a_copy(wanted.line, match)
         is_in_place = source.line.places[at] == wanted.line.places[number]
-        if source.spots[at] in self.returned[source.cut] and not (is_own and is_in_place):
+        if source.spots[at] in self._returns.spots[source.cut] and not (is_own and is_in_place):
             return False
         if is_harmony and not (is_own or is_in_place):
             return False
@@ -183,7 +179,8 @@ class Borrower:
             assert fate.written
             fate.donor, fate.shift, fate.semitones = donor, match.shift, match.semitones
             if source.cut is not None:
-                self.returned[source.cut].add(source.spots[at])
+                self._returns.spots[source.cut].add(source.spots[at])
+                fate.is_returning = True
             if source.cut is not None or not source.fates[at].is_theirs:
                 held, was = donor.held.moved(match.shift), donor.written.moved(match.shift)
                 if held.shares_time_with(was):
@@ -192,33 +189,8 @@ class Borrower:
                 what = "Tuning that was set aside is back" if source.cut else _COPIED
                 self._outcome.say_at(f"{what}, in {{bars}}.", fate.written.onset)
         if source.cut is not None:
-            self._moves.setdefault(source.cut, []).append((donors[0].written.onset, match.shift))
-
-    def _return_own_tracks(self, name: str, moves: Sequence[tuple[int, int]]) -> None:
-        """Notes that went with their bars from a track of the user's come back with those bars."""
-        origins = self._versions.bars.reversed()
-        base_places = Places(self._versions.base)
-        own = {plan.name: plan for plan in self._plans if not (plan.voices or plan.parts)}
-        standing = {
-            (track, base_places.of(fate.held.onset), fate.held.lyric)
-            for track, plan in own.items()
-            for fate in plan.residents
-            if fate.held
-        }
-        for row, (voice, track, excerpt, places) in enumerate(self._cuts[name].rows):
-            for number in range(len(places)) if voice is None and track in own else ():
-                donor = Donor(excerpt, number)
-                onset = donor.held.onset
-                _, shift = min(moves, key=lambda move: (move[0] > onset, abs(move[0] - onset)))
-                # A cut from another branch can hold a note that this one never lost.
-                is_there = (track, places[number], donor.held.lyric) in standing
-                if (row, number) in self.returned[name] or is_there:
-                    continue
-                if origins.shift_at(onset + shift) is None:
-                    target, plan = donor.held.moved(shift), own[track]
-                    fate = Fate(target=target, goes_to=plan.number, shift=shift, donor=donor)
-                    plan.fates.append(fate)
-                    self.returned[name].add((row, number))
+            moves = self._returns.moves.setdefault(source.cut, [])
+            moves.append((donors[0].written.onset, match.shift))
 
 
 def _sources_in(name: str, cut: Cut) -> Iterator[_Source]:

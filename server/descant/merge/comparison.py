@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from descant.merge.outcome import note_in_bar
-from descant.merge.settings import distinct_tempos, meters_in_words, tempos_in_words
+from descant.merge.settings import meters_in_words
 from descant.merge.splicing import differences
 from descant.merge.state import Part, State, Sung
+from descant.merge.tempos import distinct_tempos, tempos_in_words
 from descant.merge.text_edits import Step, TextEdits, edits_between
 from descant.merge.timeline import Timeline
 from descant.source.wording import bar_list, count, quoted

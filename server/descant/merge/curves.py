@@ -124,7 +124,7 @@ class _Redrawing:
             for note in drawn:
                 outcome.say_at(remark, note.onset, lost=True)
         for fate in fates:
-            outcome.changes_note(fate.track, fate.held, [name])
+            outcome.changes_note(fate, [name])
         return True
 
     def _is_drawn(self, fate: Fate, was: Points, patch: Segment) -> bool:

@@ -149,7 +149,7 @@ class Lifter:
             excerpt, written_only = self._excerpt(row)
             found |= {fate: Donor(excerpt, number) for number, fate in enumerate(row)}
             for fate in row if are_leaving else ():
-                self._outcome.changes_note(fate.track, fate.held, written_only)
+                self._outcome.changes_note(fate, written_only)
         return found
 
     def _rows(self, fates: Sequence[Fate]) -> Iterator[list[Fate]]:

@@ -76,15 +76,17 @@ def _set(plan: TrackPlan, name: str, compiled: Json, outcome: Outcome) -> None:
     elif name in _MIXER_KEYS:
         key = _MIXER_KEYS[name]
         data["mixer"] = {**field(data, "mixer", {}), key: compiled["mixer"][key]}
-        outcome.changes_track(plan.number, [key])
+        outcome.changes_track(plan.number, [f"mixer {key}"])
     elif name == "singer":
-        reference["database"] = database | source["database"]
-        outcome.changes_track(plan.number, ["database"])
+        # The language is a fact of its own, and may have been chosen in the program.
+        sung = track.language
+        database = database | source["database"]
+        reference["database"] = _singing(database, sung) if sung else database
+        outcome.changes_track(plan.number, ["singer"] if sung else ["singer", "language"])
     elif name == "language":
         sung = source["database"]["languageOverride"] or source["database"]["language"]
-        override = "" if sung == database.get("language") else sung
-        reference["database"] = database | shapes.overrides(override)
-        outcome.changes_track(plan.number, ["database"])
+        reference["database"] = _singing(database, sung)
+        outcome.changes_track(plan.number, ["language"])
     elif name == "start":
         shift = source["blickOffset"] - whole(reference, "blickOffset", 0)
         reference["blickOffset"] = source["blickOffset"]
@@ -96,6 +98,10 @@ def _set(plan: TrackPlan, name: str, compiled: Json, outcome: Outcome) -> None:
         reference["audio"] = field(reference, "audio", {}) | source["audio"]
 
 
+def _singing(database: Json, language: str) -> Json:
+    return database | shapes.overrides("" if language == database.get("language") else language)
+
+
 def _reach_groups(plan: TrackPlan, was: str | None, language: str, outcome: Outcome) -> None:
     """A group that only restated the voice's old language would keep the new one from sounding."""
     for home in plan.track.homes[1:]:
@@ -103,7 +109,7 @@ def _reach_groups(plan: TrackPlan, was: str | None, language: str, outcome: Outc
         if was and database.get("languageOverride") == was:
             home.placement.reference["database"] = database | shapes.overrides(language)
             for fate in plan.residents_of(home):
-                outcome.changes_note(fate.track, fate.held, ["database"])
+                outcome.changes_note(fate, ["languageOverride"])
 
 
 def _with_own_modes(plan: TrackPlan) -> Sequence[Json]:

@@ -34,6 +34,8 @@ class Fate:
     is_theirs: bool = False
     # Where the tuning comes from, for a note that is new on its track.
     donor: "Donor | None" = None
+    # The donor was set aside by an earlier build.
+    is_returning: bool = False
 
     @property
     def stays(self) -> bool:

@@ -54,6 +54,8 @@ class Build(NamedTuple):
     # As `Aside` has them.
     returned: Mapping[str, Sequence[tuple[int, int]]] = MappingProxyType({})
     words: Sequence[Word] = ()
+    # The names of the cuts that were made from another song, which this one replaced.
+    foreign_cuts: Sequence[str] = ()
 
 
 def as_json(build: Build) -> Json:
@@ -64,6 +66,7 @@ def as_json(build: Build) -> Json:
         "other": other and [other.text, other.base and _state_as_json(other.base), other[2]],
         "returned": dict(build.returned),
         "words": build.words,
+        "foreign_cuts": list(build.foreign_cuts),
     }
 
 
@@ -94,6 +97,7 @@ def from_json(data: Json) -> Build:
         other and OtherText(other[0], other[1] and _state_from(other[1]), other[2]),
         {name: [(row, note) for row, note in spots] for name, spots in returned.items()},
         [Word(voice, Place(*at), word, each) for voice, at, word, each in data.get("words", ())],
+        data.get("foreign_cuts", ()),
     )
 
 

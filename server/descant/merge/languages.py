@@ -44,7 +44,7 @@ class Languages:
                 sets = [name for name in ATTRIBUTE_SETS if name in data or name == "attributes"]
                 values = {name: field(data, name, {}) | keys for name in sets}
                 self._plan.track.update(fate.note, values)
-                self._outcome.changes_note(fate.track, fate.held, keys)
+                self._outcome.changes_note(fate, keys)
             elif was != now:
                 remark = (
                     f"Notes in {{bars}} stay in {sung}, which was chosen for them in the project."

@@ -156,4 +156,4 @@ def mind_controls(plan: TrackPlan, outcome: Outcome) -> None:
             begun = bisect_left(stretches, (fate.target.end - offset,))
             if begun and reaches[begun - 1] >= fate.target.onset - offset:
                 outcome.say_at(remark, fate.target.onset)
-                outcome.changes_note(fate.track, fate.held, ["pitchControls"])
+                outcome.changes_note(fate, ["pitch of controls"])

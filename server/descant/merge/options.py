@@ -47,7 +47,7 @@ def merge_options(plan: TrackPlan, fate: Fate, is_reworded: bool, outcome: Outco
         if theirs == new:
             after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
         else:
-            outcome.changes_note(fate.track, fate.held, _KEYS[name])
+            outcome.changes_note(fate, _KEYS[name])
     values = _changed_keys(fate.note.data, before, after)
     plan.track.update(fate.note, values)
     return bool(values)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+from descant.merge.fate import Fate
 from descant.merge.state import State, Sung
 from descant.score.pitch import pitch_name
 from descant.source.wording import bar_list, quoted
@@ -62,8 +63,8 @@ class Outcome:
         # The remarks that tell of work in the project that only a backup will have.
         self.losses: list[str] = []
         # The keys and curves that were changed on purpose, for the check before a save: those of a
-        # note by its old track, onset and pitch, and those of a track by its old number.
-        self.note_changes: dict[tuple[int, int, int], set[str]] = {}
+        # note, and those of a track by its old number.
+        self.note_changes: dict[Fate, set[str]] = {}
         self.track_changes: dict[int, set[str]] = {}
         self.bar_of = song.bar_finder()
         self._bars_of: dict[tuple[str, bool], set[int]] = {}
@@ -88,9 +89,8 @@ class Outcome:
         """The last `{bars}` in the remark becomes all the bars of which it is said."""
         self._bars_of.setdefault((remark, lost), set()).add(self.bar_of(max(blicks, 0)))
 
-    def changes_note(self, track: int | None, held: Sung | None, keys: Iterable[str]) -> None:
-        if track is not None and held:
-            self.note_changes.setdefault((track, held.onset, held.pitch), set()).update(keys)
+    def changes_note(self, fate: Fate, keys: Iterable[str]) -> None:
+        self.note_changes.setdefault(fate, set()).update(keys)
 
     def changes_track(self, track: int, keys: Iterable[str]) -> None:
         self.track_changes.setdefault(track, set()).update(keys)

@@ -86,6 +86,17 @@ class _Pairer:
                 staying.update(olds)
         spoken_for = {counterparts[old] for old in staying}
 
+        in_place = {new for new, step in zip(counterparts, intervals, strict=True) if step == 0}
+
+        def is_flush(old: int, new: int, length: int) -> bool:
+            """A row that makes room for a new note, or closes a gap, ends where nothing moved."""
+            olds, news = range(old, old + length), range(new, new + length)
+            if all(intervals[each] == 0 for each in olds) or in_place.issuperset(news):
+                return False
+            if olds.stop == len(self._old):
+                return news.stop == len(self._new)
+            return intervals[olds.stop] == 0 and counterparts[olds.stop] == news.stop
+
         def length_of_row(old: int, new: int) -> int:
             shift, length = self._onsets[new] - self._old[old].onset, 0
             for i, j in zip(range(old, len(self._old)), range(new, len(self._new)), strict=False):
@@ -102,10 +113,8 @@ class _Pairer:
             for new in (new for place in places for new in self._near(place, _NEARBY + 1)):
                 is_pushed = was[2:4] == self._new[new][2:4] and new != counterparts[old]
                 length = length_of_row(old, new) if is_pushed else 0
-                if (
-                    length >= _A_LONG_ROW
-                    and length - intervals[old : old + length].count(0) >= _A_ROW
-                ):
+                displaced = length - intervals[old : old + length].count(0)
+                if (length >= _A_LONG_ROW and displaced >= _A_ROW) or is_flush(old, new, length):
                     for step in range(length):
                         self._link(old + step, new + step)
                     break

@@ -13,6 +13,7 @@ from descant.merge.state import NUDGE, State, Sung
 from descant.merge.text_edits import TextEdits, in_passages
 from descant.merge.timeline import Timeline
 from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.document import field
 from descant.svp.editor import Home, TrackEditor
 
 # A note that was added in the project goes with a phrase of the text that is this near.
@@ -46,6 +47,7 @@ class TrackPlan:
         outcome: Outcome,
     ) -> None:
         self.number, self.track, self.name = number, track, track.track.name
+        self.id: str = field(field(track.track.data, "mainGroup", {}), "uuid", "")
         self.voices = voices
         self.parts = [part for part, at in versions.track_of.items() if at == number]
         self.judge = Judge(versions.base, outcome, self.name)

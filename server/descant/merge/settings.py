@@ -1,4 +1,4 @@
-"""Merges what belongs to the whole project: its tempo, its meter and the name of its export."""
+"""Merges what belongs to the whole project: its meter and the name of its export."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from descant.merge.outcome import Outcome
 from descant.merge.plan import Versions
-from descant.merge.state import Points, State, tempos_in
+from descant.merge.state import State
 from descant.source.wording import quoted
 from descant.svp.document import field
 from descant.svp.shapes import Json
@@ -14,18 +14,9 @@ from descant.svp.shapes import Json
 Value = TypeVar("Value")
 
 
-def _changes(marks: Sequence[tuple[int, Value]]) -> list[tuple[int, Value]]:
+def changes_in(marks: Sequence[tuple[int, Value]]) -> list[tuple[int, Value]]:
     """Without the marks that only repeat the value before them."""
     return [next(alike) for _, alike in groupby(marks, lambda mark: mark[1])]
-
-
-def distinct_tempos(tempos: Points) -> Points:
-    return _changes([(place, round(bpm, 3)) for place, bpm in tempos])
-
-
-def tempos_in_words(tempos: Points) -> str:
-    values = [f"{bpm:g}" for _, bpm in distinct_tempos(tempos)]
-    return ", ".join(values[:6]) + ", …" * (len(values) > 6) + " BPM"
 
 
 def meters_in_words(state: State) -> str:
@@ -34,31 +25,10 @@ def meters_in_words(state: State) -> str:
     )
 
 
-def merge_tempo(
-    project: Json, held: State, versions: Versions, compiled: Json, outcome: Outcome
-) -> None:
-    base, bars = versions.base, versions.bars
-    was, now, theirs = (distinct_tempos(state.tempos) for state in (base, outcome.song, held))
-    if theirs == now:
-        return
-    time = project["time"] = field(project, "time", {})
-    is_edited = now not in (was, distinct_tempos(versions.edits.bars.carry_steps(base.tempos)))
-    sides = tempos_in_words(now), tempos_in_words(theirs)
-    if theirs == was:
-        time["tempo"] = compiled["time"]["tempo"]
-    elif outcome.choices.overrules or (is_edited and outcome.text_wins("The tempo", *sides)):
-        time["tempo"] = compiled["time"]["tempo"]
-        outcome.say(f"The text's tempo replaced {tempos_in_words(theirs)}.", lost=True)
-    else:
-        if (carried := bars.carry_steps(held.tempos)) != held.tempos and not bars.is_still:
-            time["tempo"] = [{"position": place, "bpm": bpm} for place, bpm in carried]
-        outcome.is_tempo_behind = distinct_tempos(tempos_in(project)) != now
-
-
 def merge_meter(
     project: Json, held: State, versions: Versions, compiled: Json, outcome: Outcome
 ) -> None:
-    was, now, theirs = (_changes(state.meters) for state in (versions.base, outcome.song, held))
+    was, now, theirs = (changes_in(state.meters) for state in (versions.base, outcome.song, held))
     if theirs == now:
         return
     if theirs != was:

@@ -162,6 +162,13 @@ class Places:
         index = max(bisect_right(self._starts, blicks) - 1, 0)
         return Place(*self._names[index], blicks - self._starts[index])
 
+    def find(self, place: Place) -> int | None:
+        """None if there is no such section, or it is too short."""
+        if place[:2] not in self._names:
+            return None
+        blicks = self._starts[self._names.index(place[:2])] + place.offset
+        return blicks if self.of(blicks) == place else None
+
 
 def state_of_project(project: Json, most_notes: int = reader.MAX_PLACED_NOTES) -> State:
     tracks = reader.tracks_of(project, most_notes)

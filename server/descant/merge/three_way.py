@@ -5,20 +5,21 @@ from functools import cache
 from typing import NamedTuple
 
 from descant.merge.arrivals import Arrivals
-from descant.merge.aside import Aside, Cut, Row
+from descant.merge.aside import Aside, Cut, DrawnTempo, Row
 from descant.merge.curves import merge_curves
 from descant.merge.excerpts import Lifter
 from descant.merge.facts import merge_facts
-from descant.merge.fate import Fate
 from descant.merge.groups import move_groups
 from descant.merge.history import Word
+from descant.merge.journeys import Journeys, journeys_in
 from descant.merge.languages import Languages
 from descant.merge.notes import apply_plan, mind_controls, remove_leavers
 from descant.merge.outcome import Behind, Choices, Outcome
 from descant.merge.overlaps import close_gaps, crowded_in_the_text, settle_overlaps
 from descant.merge.plan import TrackPlan
-from descant.merge.settings import merge_export_name, merge_meter, merge_tempo
+from descant.merge.settings import merge_export_name, merge_meter
 from descant.merge.state import Places, State, clue_of
+from descant.merge.tempos import lay_tempos, merge_tempo
 from descant.merge.timeline import Timeline
 from descant.merge.tracks import Tracks
 from descant.merge.words import Words
@@ -35,6 +36,7 @@ class Merged(NamedTuple):
     base: State
     # The numbers of the project's tracks that the text does not know.
     own_tracks: list[int]
+    journeys: Journeys
     # What this merge took out, and what now stands aside or has returned, as `Aside` has them.
     cut: Cut
     words: Sequence[Word]
@@ -65,6 +67,7 @@ class _Merge:
         self._versions = self._tracks.versions
         self._words = Words(aside.words, self._outcome)
         self._returned = aside.returned
+        self._returning_tempos: list[DrawnTempo] = []
         self._lifter_of = cache(lambda plan: Lifter(plan, self._versions.base, self._outcome))
         # By the number of the song's part.
         self._anchors: dict[int, dict[int, tuple[int, int]]] = {}
@@ -87,14 +90,15 @@ class _Merge:
         if splits := self._editor.finish():
             outcome.say(f"Split {count(splits, 'group')} whose places now differ.")
         self._tracks.arrange(dropped)
-        merge_tempo(self._project, self._held, versions, self._compiled, outcome)
+        tempos = merge_tempo(self._project, self._held, versions, self._compiled, outcome)
+        lay_tempos(self._project, self._returning_tempos, outcome)
         merge_meter(self._project, self._held, versions, self._compiled, outcome)
         merge_export_name(self._project, self._held, versions.base, outcome)
         self._tell_of_what_stays_put(plans)
         if not outcome.unsettled and sum(_overlaps_in(p, before=False) for p in shared) > overlaps:
             raise DescantError("voices that share a track would overlap. Give one a new track")
         outcome.finish()
-        return self._result(Cut(rows, shells))
+        return self._result(plans, Cut(rows, shells, tempos))
 
     def _plan(self) -> list[TrackPlan]:
         editor, outcome = self._editor, self._outcome
@@ -110,17 +114,24 @@ class _Merge:
             plans[fate.goes_to].fates.append(fate)
         for plan in plans:
             plan.complete()
-        if fresh := [f for plan in plans for f in plan.fates if f.target and not f.held]:
-            self._tune(fresh, plans)
+        self._tune(plans)
         return plans
 
-    def _tune(self, fresh: Sequence[Fate], plans: Sequence[TrackPlan]) -> None:
-        """Find tuning and timing for notes that the project does not have yet."""
+    def _tune(self, plans: Sequence[TrackPlan]) -> None:
+        """Find tuning and timing for what the project does not have yet."""
+        versions, outcome = self._versions, self._outcome
+        fresh = [fate for plan in plans for fate in plan.fates if fate.target and not fate.held]
+        if not fresh and (versions.bars.is_still or not self._aside.cuts()):
+            return
         from descant.merge.borrowing import Borrower
+        from descant.merge.returning import Returns
 
-        borrower = Borrower(plans, self._versions, self._aside, self._lifter_of, self._outcome)
-        borrower.run(fresh)
-        self._returned = {name: sorted(spots) for name, spots in borrower.returned.items() if spots}
+        returns = Returns(self._aside, versions, outcome)
+        if fresh:
+            Borrower(plans, versions, returns, self._lifter_of, outcome).run(fresh)
+        returns.bring_notes(plans)
+        self._returning_tempos = [] if outcome.choices.overrules else list(returns.tempos())
+        self._returned = {name: sorted(spots) for name, spots in returns.spots.items() if spots}
 
     def _lift_leavers(self, plan: TrackPlan) -> list[Row]:
         """Notes that go to another track get their donors. Returns those that go altogether."""
@@ -133,8 +144,16 @@ class _Merge:
                 fate.donor = donor
         gone = lifter.donors([fate for fate in leavers if not fate.target], are_leaving=True)
         voice, places = base.parts[plan.voices[0]].key if plan.voices else None, Places(base)
+        extras = {(id(each.excerpt), each.number) for fate, each in gone.items() if not fate.was}
         return [
-            Row(voice, plan.name, excerpt, [places.of(note.onset) for note in excerpt.written])
+            Row(
+                voice,
+                plan.name,
+                excerpt,
+                [places.of(note.onset) for note in excerpt.written],
+                [at for at in range(len(excerpt.written)) if (id(excerpt), at) in extras],
+                plan.id,
+            )
             for excerpt, number in gone.values()
             if number == 0
         ]
@@ -200,7 +219,7 @@ class _Merge:
                 name = quoted(plan.name)
                 outcome.say(f"The track {name} is not in the text, and was not transposed.")
 
-    def _result(self, cut: Cut) -> Merged:
+    def _result(self, plans: Sequence[TrackPlan], cut: Cut) -> Merged:
         tracks = reader.tracks_of(self._project)
         clues = {id(track.data): clue_of(track, index) for index, track in enumerate(tracks)}
         track_of = self._versions.track_of
@@ -217,7 +236,13 @@ class _Merge:
         used = {part.clue.position for part in parts}
         own = [index for index in range(len(tracks)) if index not in used]
         base = self._song._replace(parts=parts, own_tracks=tuple(tracks[at].name for at in own))
-        return Merged(self._outcome, base, own, cut, self._words.aside, self._returned)
+        positions = {
+            plan.number: clues[id(data)].position
+            for plan in plans
+            if id(data := self._editor.tracks[plan.number].data) in clues
+        }
+        journeys = journeys_in(plans, positions, self._outcome)
+        return Merged(self._outcome, base, own, journeys, cut, self._words.aside, self._returned)
 
 
 def _is_dropped(plan: TrackPlan) -> bool:

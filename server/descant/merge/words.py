@@ -32,19 +32,20 @@ class Words:
         assert fate.target
         old, new, outcome = fate.note.placed.lyric, fate.target.lyric, self._outcome
         gone = track.reword(fate.note, new)
-        outcome.changes_note(fate.track, fate.held, ["lyrics"])
-        if is_same_word(old, new) or not (fate.held and fate.written) or fate.part is None:
+        outcome.changes_note(fate, ["lyrics"])
+        if is_same_word(old, new) or not fate.written or fate.part is None:
             return not is_same_word(old, new)
         voice, place = outcome.song.parts[fate.part].key, self._places.of(fate.written.onset)
-        if gone:
+        # A copy with new words has lost nothing.
+        if gone and (fate.held or fate.is_returning):
             self._aside[voice, place, old] = Word(voice, place, old, gone)
             remark = "Phoneme settings went with the old word in {bars}, and return if it does."
-            outcome.say_at(remark, fate.target.onset, lost=True)
+            outcome.say_at(remark, fate.target.onset, lost=bool(fate.held))
         if back := self._aside.pop((voice, place, new), None):
             track.set_phonemes(fate.note, back.settings)
             outcome.say_at(
                 "Phoneme settings are back with their word, in {bars}.", fate.target.onset
             )
         if gone or back:
-            outcome.changes_note(fate.track, fate.held, PER_PHONEME)
+            outcome.changes_note(fate, PER_PHONEME)
         return True
