@@ -3,13 +3,13 @@
 import pytest
 
 from descant.actions import updating
-from descant.audit.comparing import Intended, audit
+from descant.audit.comparing import Claim, Intended, audit
 from descant.merge import groups, three_way
 from descant.merge.aside import Cut
 from support.commands import write
 from support.projects import BEAT, loaded
 from support.sessions import tags
-from support.tuned import CHORUS, END, HEAD, SONG, WITH_INTRO, refused, succeeds, tuned
+from support.tuned import CHORUS, END, HEAD, SONG, WITH_INTRO, change, refused, succeeds, tuned
 
 pytestmark = pytest.mark.usefixtures("folder")
 NOTHING = Intended([], {})
@@ -79,3 +79,25 @@ def test_a_merge_that_forgets_to_set_a_cut_aside_writes_nothing(monkeypatch):
     tuned(SONG)
     monkeypatch.setattr(updating, "merge", forgetful)
     assert "bars 1-4 of `lead`" in refused("build", write("a.song", HEAD + CHORUS + END))
+
+
+def test_tuning_must_lie_on_the_note_that_is_claimed_for_it_and_not_on_a_look_alike():
+    tuned("lead: C4 D4 E4 F4 |\nalto: C3 D3 E3 F3 |\n")
+    old, new = loaded("a.svp"), loaded("a.svp")
+    lead, alto, _ = (track["mainGroup"] for track in new["tracks"])
+    lead["parameters"], alto["parameters"] = alto["parameters"], lead["parameters"]
+    for one, other in zip(lead["notes"], alto["notes"], strict=True):
+        one["attributes"], other["attributes"] = other["attributes"], one["attributes"]
+    assert len(audit(old, new, {}, NOTHING).missing) == 8
+    claims = [
+        Claim((track, one["onset"], one["pitch"]), (1 - track, other["onset"], other["pitch"]))
+        for track, groups in enumerate([(lead, alto), (alto, lead)])
+        for one, other in zip(groups[0]["notes"], groups[1]["notes"], strict=True)
+    ]
+    assert audit(old, new, {}, Intended(claims, {})).is_all_in_place
+
+
+def test_attributes_that_are_no_object_are_passed_over():
+    tuned()
+    change("two", systemAttributes=[1])
+    assert "tuning kept" in succeeds("build", write("a.song", WITH_INTRO))

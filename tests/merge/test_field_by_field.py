@@ -264,3 +264,33 @@ def test_a_pulled_note_that_is_detuned_can_be_cut_from_the_text():
     succeeds("pull", "a.song")
     change("one", detune=5)
     assert "set aside" in build(HEAD + VERSE + END)
+
+
+def test_a_new_singer_sings_in_the_language_that_was_chosen_in_the_project():
+    text = SONG.replace("voice lead: english", 'voice lead: "Kasane Teto" english')
+    build(text)
+    project = loaded("a.svp")
+    project["tracks"][0]["mainRef"]["database"]["languageOverride"] = "mandarin"
+    store(project)
+    build(text.replace("Kasane Teto", "SOLARIA"))
+    database = loaded("a.svp")["tracks"][0]["mainRef"]["database"]
+    assert (database["name"], database["languageOverride"]) == ("SOLARIA", "mandarin")
+
+
+def test_force_leaves_the_conflicts_that_were_given_to_the_project():
+    tuned()
+    change("blue", pitch=50)
+    build(SONG.replace("C5:2 B4 A4", "C5:2 B4 F4"), "--force", "--take-project", "all")
+    assert pitch_of("blue") == 50
+
+
+def test_a_pull_says_whether_it_built_the_texts_edits():
+    build(SONG)
+    project = loaded("a.svp")
+    project["tracks"][0]["mixer"]["gainDecibel"] = 3.0
+    store(project)
+    edited = SONG.replace("blue", "cyan")
+    assert "edits that a.svp lacks" in succeeds("pull", write("a.song", edited))
+    write("a.song", edited.replace("lead: english", "lead: english {gain=-6}"))
+    assert "Updated a.svp, and not a.song" in succeeds("pull", "a.song")
+    assert "cyan" in words()

@@ -285,3 +285,31 @@ def test_a_voice_that_falls_silent_does_not_claim_notes_that_another_gave_away()
     build(song(mid=low, low=mid))
     kept = {place: tag for place, tag in before.items() if place[0] != "high"}
     assert tuning() == exchanged(kept, "mid", "low")
+
+
+@pytest.mark.parametrize("word", ["", "=ah"])
+@pytest.mark.parametrize("place", range(12))
+@pytest.mark.parametrize("edit", ["insert", "delete"])
+def test_a_line_of_one_word_keeps_step_when_a_note_comes_or_goes(edit, place, word):
+    def line(pitches):
+        return "lead: " + " ".join(pitch + word for pitch in pitches)
+
+    pitches = ["C4", "D4", "E4", "G4", "A4", "G4", "E4", "F4", "B4", "C5", "D5", "A4"]
+    tuned(line(pitches), own_beat=200)
+    expected = [note.tag for note in notes(track="lead")]
+    if edit == "insert":
+        pitches.insert(place, "G3")
+        expected.insert(place, None)
+    else:
+        del pitches[place], expected[place]
+    build(line(pitches), "--take-text", "all")
+    assert [note.tag for note in notes(track="lead")] == expected
+
+
+def test_a_note_that_is_shortened_where_nothing_is_drawn_loses_nothing():
+    build("lead: C4:2=a D4:2=b |")
+    project = loaded("a.svp")
+    points = [0, 50.0, BEAT // 2, 0.0, 2 * BEAT, 0.0, 9 * BEAT // 4, -200.0, 3 * BEAT, 0.0]
+    project["tracks"][0]["mainGroup"]["parameters"]["pitchDelta"]["points"] = points
+    store(project)
+    assert "tuning kept" in build("lead: C4=a D4:3=b |")

@@ -9,6 +9,7 @@ import pytest
 from descant.actions import building, pulling
 from descant.actions.checking import Source, check
 from descant.actions.fixing import fix_file
+from descant.actions.unsaved import note_that_editor_saved
 from descant.host import files
 from descant.host.config import Config
 from descant.host.locks import locked
@@ -126,3 +127,38 @@ def test_a_note_past_the_last_bar_that_a_song_may_have_is_refused(command):
     tuned()
     change("all", onset=4_000_000 * BEAT)
     assert "more than 20,000 bars, the limit" in refused(*command.split())
+
+
+def test_the_editor_can_undo_its_edit_after_a_build_of_the_file():
+    tuned()
+    build_in_editor(UNSAVED)
+    build(SONG)
+    build_in_editor(SONG)
+    assert words()[-2] == "night"
+
+
+def test_an_edit_that_the_editor_saved_can_be_undone_in_the_file():
+    tuned()
+    build_in_editor(UNSAVED)
+    note_that_editor_saved(write(SONG_FILE, UNSAVED))
+    assert "editor" not in build(SONG)
+    assert words()[-2] == "night"
+
+
+def test_an_export_has_the_words_that_were_saved_during_its_wait():
+    write(SONG_FILE, SONG)
+    with locked(SONG_FILE):
+        waiting = threading.Thread(target=descant, args=("build", SONG_FILE, "-o", "a.lrc"))
+        waiting.start()
+        time.sleep(0.2)
+        write(SONG_FILE, UNSAVED)
+    waiting.join()
+    assert "good day all" in Path("a.lrc").read_text()
+
+
+def test_a_build_that_could_not_be_saved_is_not_remembered():
+    tuned()
+    PROJECT.chmod(0o444)
+    assert "read-only" in refused("build", write(SONG_FILE, UNSAVED))
+    PROJECT.chmod(0o644)
+    assert "saved over" not in build(UNSAVED)

@@ -348,3 +348,28 @@ def test_a_bands_file_is_known_after_a_rename():
     for ending in (".song", ".svp", ".band.wav"):
         Path(f"a{ending}").rename(f"b{ending}")
     assert "wrote b.band.wav" in build("transpose: 2\n" + text, song="b.song")
+
+
+FRAME = "tempo: 120\nmeter: 4/4\nkey: C\n" + HEAD + INTRO + "[Verse]\n{}" + "[Chorus]\n{}"
+
+
+def test_a_song_from_the_same_template_is_another():
+    tuned(FRAME.format(*(each.partition("\n")[2] for each in (VERSE, CHORUS))))
+    other = FRAME.format("lead: G4:3=cat F4=dog |\n", "lead: D4:2=sun B3:2=moon |\n")
+    assert "another song" in refused("build", write("other.song", other), "-o", "a.svp")
+
+
+def test_an_unrelated_song_does_not_inherit_a_project_that_was_given_its_name():
+    tuned()
+    Path("a.song").unlink()
+    Path("a.svp").rename("b.svp")
+    other = "title: Else\n[A]\nlead: G4:3 F4 | E4:4 |\nlyrics: cat dog bird\n"
+    assert "another song" in refused("build", write("b.song", other))
+
+
+def test_a_newer_record_stops_only_its_own_projects_build():
+    tuned()
+    write(".descant/other.svp.builds/000009-abcd.json", '{"format": 3}')
+    assert "tuning kept" in build(WITH_INTRO)
+    write(".descant/a.svp.builds/000009-abcd.json", '{"format": 3}')
+    assert "from a newer Descant" in refused("build", write("a.song", SONG))

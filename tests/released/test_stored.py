@@ -235,3 +235,14 @@ def holds(new, old):
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old
+
+
+@pytest.mark.parametrize("history", [(each, "tuned") for each in RELEASES], indirect=True)
+def test_a_record_serves_a_song_that_is_not_called_as_its_project_is(history):
+    before, text = tuning_of("a.svp"), Path("a.song").read_text(encoding="utf-8")
+    Path("a.song").unlink()
+    # No line is as it was.
+    lines = "".join(f"{line}  # sung\n" for line in f"transpose: 2\n{text}".splitlines())
+    Path("tune.song").write_text(lines, encoding="utf-8")
+    assert "tuning kept" in descant("build", "tune.song", "-o", "a.svp").out
+    assert len(tuning_of("a.svp")) == len(before)

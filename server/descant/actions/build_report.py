@@ -8,7 +8,7 @@ from descant.actions.updating import Update, Updater
 from descant.audit.comparing import Spot
 from descant.merge.outcome import Conflict, Outcome, note_in_bar
 from descant.merge.settings import meters_in_words
-from descant.merge.state import State, state_of_project
+from descant.merge.state import State, state_of_project, tempos_in
 from descant.merge.tempos import tempos_in_words
 from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp import document
@@ -91,7 +91,7 @@ def remarks_on(update: Update, updater: Updater) -> list[str]:
             f"{where}. `descant pull` writes that into the text."
         )
     if outcome.is_tempo_behind:
-        tempo = tempos_in_words(held.tempos)
+        tempo = tempos_in_words(tempos_in(update.project))
         remarks.append(f"The project's own tempo stays: {tempo}. --force takes the text's.")
     if outcome.is_meter_behind:
         remarks.append(f"The project's own meter stays: {meters_in_words(held)}.")

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from descant.actions.project_file import ProjectFile, Saving
 from descant.actions.record_trees import Record
 from descant.actions.unsaved import Draft
-from descant.audit.comparing import Claim, Findings, Intended, audit, not_whole
+from descant.audit.comparing import Claim, Findings, Intended, Spot, audit, not_whole
 from descant.merge.aside import Aside
 from descant.merge.drift import as_the_project_had
+from descant.merge.excerpts import is_tuned
 from descant.merge.history import Build
 from descant.merge.kinship import are_related
 from descant.merge.marks import Marks, marks_between
@@ -89,14 +90,7 @@ class Updater:
         outcome = merged.outcome
         if outcome.unsettled or project == self._project:
             return Update(project, merged, Findings([], [], [], []), is_changed=False)
-        journeys = merged.journeys
-        intended = Intended(starmap(Claim, journeys.of_residents), outcome.track_changes)
-        findings = audit(self._project, project, merged.cut.as_project(), intended)
-        claims = list(starmap(Claim, journeys.of_returning))
-        if altered := claims and not_whole(journeys.returning.as_project(), project, claims):
-            bars = bar_list(outcome.bar_of(max(onset, 0)) for _, onset, _ in altered)
-            outcome.say(f"Of the tuning that is back, that in {bars} is not all as it was.")
-        return Update(project, merged, findings, is_changed=True)
+        return Update(project, merged, _checked(self._project, project, merged), is_changed=True)
 
     def _is_titled_by_its_file(self, base: State) -> bool:
         """Then a new title comes from a rename, and is no edit of the text."""
@@ -151,3 +145,18 @@ class Updater:
             cut=merged.cut,
             is_cut_tuned=bool(update.findings.set_aside or merged.cut.shells or merged.cut.tempos),
         )
+
+
+def _checked(old: Json, new: Json, merged: Merged) -> Findings:
+    outcome, journeys, cut = merged.outcome, merged.journeys, merged.cut
+    intended = Intended(starmap(Claim, journeys.of_residents), outcome.track_changes)
+    findings = audit(old, new, cut.as_project(), intended)
+    if not findings.set_aside:
+        # What was drawn over the rests between removed notes has gone with them.
+        tuned = (row for row in cut.rows if is_tuned(row.excerpt))
+        findings.set_aside.extend(Spot(r.track, n.onset) for r in tuned for n in r.excerpt.written)
+    claims = list(starmap(Claim, journeys.of_returning))
+    if altered := claims and not_whole(journeys.returning.as_project(), new, claims):
+        bars = bar_list(outcome.bar_of(max(onset, 0)) for _, onset, _ in altered)
+        outcome.say(f"Of the tuning that is back, that in {bars} is not all as it was.")
+    return findings

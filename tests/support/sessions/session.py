@@ -78,6 +78,8 @@ class Desk:
             ran = self.run("build", self.text, "--force")
             assert ran.status == 0
             assert "could not keep" not in ran.out
+        if "is not all as it was" in ran.out:
+            judge.tally["builds that said that returning tuning was altered"] += 1
         if "another song" in ran.out:
             assert not self.has_true_record
             assert data in [path.read_bytes() for path in self.folder.glob(f"{STORE}/backups/*")]
