@@ -131,9 +131,9 @@ class Updater:
         build = Build(text, base, other, merged.returned, merged.words, foreign)
         marks: Marks = {}
         if self._last:
-            marks = marks_between(
-                *as_the_project_had(self._last.base, merged.base, merged.outcome.behind)
-            )
+            behind = merged.outcome.behind
+            step = merged.step or as_the_project_had(self._last.base, merged.base, behind)
+            marks = marks_between(*step)
         if not update.is_changed:
             return Saving(file.data, build, self.record, marks)
         return Saving(

@@ -8,10 +8,11 @@ notes. Each that the project has already becomes part of the base.
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from descant.merge.bars import Alignment, Bar, bars_of
+from descant.merge.drift import bars_moved
 from descant.merge.state import NUDGE, Part, State, Sung
 from descant.merge.text_edits import Step, TextEdits, edits_between
 from descant.merge.timeline import Timeline
@@ -48,15 +49,40 @@ def caught_up(
     forward = None
     alignment = None if edits.bars.is_still else edits.alignment
     if alignment and (slots := _frame_of_project(base, song, project, tracks, alignment)):
-        forward = _onwards(slots, alignment.forward)
-        base = _rearranged(base, song, project, alignment, slots)
-        edits = edits_between(base, song, forward)
+        onwards = _onwards(slots, alignment.forward)
+        later = _rearranged(base, song, project, alignment, slots)
+        # Bars that the project moved by itself can leave most notes just where the text has them.
+        left = _unexplained(later, project, tracks, alignment.new, onwards)
+        if left == (0, 0) or left <= _unexplained(base, project, tracks, *alignment[1:]):
+            base, forward = later, onwards
+            edits = edits_between(base, song, forward)
     held = {part: project.parts[track].notes for part, track in tracks.items()}
     parts = _Notes(base, song, held, edits).parts()
     if parts == base.parts:
         return base, edits
     base = base._replace(parts=parts)
     return base, edits_between(base, song, forward)
+
+
+def _unexplained(
+    base: State,
+    project: State,
+    tracks: Mapping[int, int],
+    written: Sequence[Bar],
+    forward: Mapping[int, int],
+) -> tuple[int, int]:
+    """The project's notes that neither a base nor its text has, and its own moves of bars."""
+    old = bars_of(base, [base.parts[part].anchored_notes() for part in tracks])
+    held = bars_of(project, [project.parts[track].notes for track in set(tracks.values())])
+    moved = bars_moved(base, project, tracks)
+    places = moved.forward if moved else {bar: bar for bar in range(len(old))}
+    known = {
+        place: old[bar].notes | (written[forward[bar]].notes if bar in forward else frozenset())
+        for bar, place in places.items()
+    }
+    notes = sum(len(bar.notes - known.get(place, set())) for place, bar in enumerate(held))
+    shifts = [0, *(place - bar for bar, place in sorted(places.items()) if known[place])]
+    return notes, sum(one != other for one, other in pairwise(shifts))
 
 
 def _onwards(slots: Sequence[_Slot], forward: Mapping[int, int]) -> dict[int, int]:
@@ -203,17 +229,28 @@ def _rearranged(
         else:
             meters.append(old_grid.meter(old or 0))
         labels.append(alignment.old[old or 0].label if new is None else alignment.new[new].label)
+    forward = {slot.old: place for place, slot in enumerate(slots) if slot.old is not None}
+    return laid_out(base, alignment.old, forward, labels, meters)
+
+
+def laid_out(
+    state: State,
+    bars: list[Bar],
+    forward: dict[int, int],
+    labels: Sequence[tuple[str, int]],
+    meters: list[Meter],
+) -> State:
+    """With new bars of these labels and meters, into which its own go as `forward` says."""
     sections: list[tuple[str, int]] = []
     for place, (name, bar) in enumerate(labels):
         goes_on = place and bar and labels[place - 1][0] == name
         sections.append((name, sections.pop()[1] + 1 if goes_on else 1))
     changes = [(bar, meter) for bar, meter in enumerate(meters) if meters[bar - 1 : bar] != [meter]]
-    frame = base._replace(meters=changes or base.meters, sections=sections)
-    forward = {slot.old: place for place, slot in enumerate(slots) if slot.old is not None}
-    return carried(frame, Alignment(alignment.old, bars_of(frame, []), forward).timeline())
+    frame = state._replace(meters=changes or state.meters, sections=sections)
+    return _carried(frame, Alignment(bars, bars_of(frame, []), forward).timeline())
 
 
-def carried(state: State, timeline: Timeline) -> State:
+def _carried(state: State, timeline: Timeline) -> State:
     """With its notes, curves and tempos moved along a timeline."""
     parts = []
     for part in state.parts:

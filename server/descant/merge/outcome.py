@@ -69,6 +69,17 @@ class Outcome:
         self.bar_of = song.bar_finder()
         self._bars_of: dict[tuple[str, bool], set[int]] = {}
 
+    def continued_with(self, song: State) -> "Outcome":
+        """With what was found so far, for the song in other bars."""
+        outcome = Outcome(song, self.choices)
+        outcome.conflicts, outcome.remarks = self.conflicts, self.remarks
+        outcome.losses = self.losses
+        return outcome
+
+    def take_what_is_behind(self, other: "Outcome") -> None:
+        self.song, self.behind = other.song, other.behind
+        self.is_tempo_behind, self.is_meter_behind = other.is_tempo_behind, other.is_meter_behind
+
     @property
     def unsettled(self) -> list[Conflict]:
         return [conflict for conflict in self.conflicts if conflict.winner is None]

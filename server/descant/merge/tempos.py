@@ -10,6 +10,7 @@ from descant.merge.outcome import Outcome
 from descant.merge.plan import Versions
 from descant.merge.settings import changes_in
 from descant.merge.state import Places, Points, State, tempos_in
+from descant.svp import shapes
 from descant.svp.document import field
 from descant.svp.shapes import Json
 
@@ -50,8 +51,7 @@ def merge_tempo(
 
 
 def _store(project: Json, tempos: Points) -> None:
-    marks = [{"position": place, "bpm": bpm} for place, bpm in tempos]
-    project["time"] = {**field(project, "time", {}), "tempo": marks}
+    project["time"] = {**field(project, "time", {}), "tempo": shapes.time((), tempos)["tempo"]}
 
 
 def _tempo_at(tempos: Points, place: int) -> float:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from descant.merge.arrivals import Arrivals
 from descant.merge.aside import Aside, Cut, DrawnTempo, Row
 from descant.merge.curves import merge_curves
+from descant.merge.drift import as_the_project_had
 from descant.merge.excerpts import Lifter
 from descant.merge.facts import merge_facts
 from descant.merge.groups import move_groups
@@ -18,14 +19,17 @@ from descant.merge.outcome import Behind, Choices, Outcome
 from descant.merge.overlaps import close_gaps, crowded_in_the_text, settle_overlaps
 from descant.merge.plan import TrackPlan
 from descant.merge.settings import merge_export_name, merge_meter
-from descant.merge.state import Places, State, clue_of
+from descant.merge.starting import Start, start_of
+from descant.merge.state import Places, State, clue_of, state_of_project
 from descant.merge.tempos import lay_tempos, merge_tempo
+from descant.merge.text_edits import edits_between
 from descant.merge.timeline import Timeline
 from descant.merge.tracks import Tracks
 from descant.merge.words import Words
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
-from descant.svp import reader
+from descant.svp import reader, shapes
+from descant.svp.document import copied
 from descant.svp.editor import Editor, Home
 from descant.svp.shapes import Json
 
@@ -41,6 +45,8 @@ class Merged(NamedTuple):
     cut: Cut
     words: Sequence[Word]
     returned: Mapping[str, Sequence[tuple[int, int]]]
+    # The text's notes before and after, as the project had them, if its bars are not the text's.
+    step: tuple[State, State] | None = None
 
 
 class Sides(NamedTuple):
@@ -54,16 +60,53 @@ class Sides(NamedTuple):
 
 def merge(project: Json, sides: Sides, choices: Choices, aside: Aside) -> Merged:
     """Changes the project, whose state is `sides.held`. With an open conflict, don't save it."""
-    return _Merge(project, sides, choices, aside).run()
+    held, base, song, _ = sides
+    start, outcome = start_of(held, base, song), Outcome(song, choices)
+    if start.moved and not choices.overrules and _is_edited(start, song):
+        return _with_both_forms(project, sides, start, aside, outcome)
+    return _Merge(project, sides, start, aside, outcome).run()
+
+
+def _is_edited(start: Start, song: State) -> bool:
+    def music(state: State) -> object:
+        parts = [(part.key, list(part.notes), part.curves) for part in state.parts]
+        return parts, state.tempos, list(state.meters)
+
+    return not start.edits.bars.is_still or music(start.base) != music(song)
+
+
+def _with_both_forms(
+    project: Json, sides: Sides, start: Start, aside: Aside, outcome: Outcome
+) -> Merged:
+    """For a project that moved bars by itself. The text's edits are made where those now stand."""
+    from descant.merge.anchoring import with_anchors_of
+    from descant.merge.weaving import woven
+
+    assert start.moved
+    base, song, forward = woven(sides.held, start.base, start.edits, start.moved, outcome)
+    frame = {**sides.compiled, "time": shapes.time(song.meters, song.tempos)}
+    there = Start(base, start.links, edits_between(base, song, forward))
+    result = outcome.continued_with(song)
+    merged = _Merge(project, Sides(sides.held, base, song, frame), there, aside, result).run()
+    merged = merged._replace(step=as_the_project_had(base, merged.base, result.behind))
+    if result.unsettled:
+        return merged
+    # The text lacks the project's form still, and a merge with no edits tells by how much.
+    held, base = state_of_project(project), with_anchors_of(merged.base, sides.song)
+    after = merge(copied(project), sides._replace(held=held, base=base), Choices(), Aside())
+    result.take_what_is_behind(after.outcome)
+    return merged._replace(base=after.base)
 
 
 class _Merge:
-    def __init__(self, project: Json, sides: Sides, choices: Choices, aside: Aside) -> None:
+    def __init__(
+        self, project: Json, sides: Sides, start: Start, aside: Aside, outcome: Outcome
+    ) -> None:
         self._project, self._aside = project, aside
         self._held, _, self._song, self._compiled = sides
-        self._outcome = Outcome(self._song, choices)
+        self._outcome = outcome
         self._editor = Editor(project)
-        self._tracks = Tracks(self._editor, *sides, aside, self._outcome)
+        self._tracks = Tracks(self._editor, self._held, start, self._compiled, aside, outcome)
         self._versions = self._tracks.versions
         self._words = Words(aside.words, self._outcome)
         self._returned = aside.returned

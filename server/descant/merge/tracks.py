@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 
 from descant.merge.aside import Aside, Shell
-from descant.merge.drift import bars_moved, is_as_recorded
-from descant.merge.facts import doubts_between
-from descant.merge.kinship import are_related
-from descant.merge.linking import link_tracks, link_voices
 from descant.merge.outcome import Behind, Outcome
 from descant.merge.plan import TrackPlan, Versions
+from descant.merge.starting import Start
 from descant.merge.state import BAND_ENDING, Part, State
-from descant.merge.text_edits import edits_between
 from descant.merge.timeline import Timeline
 from descant.source.wording import quoted
 from descant.svp import reader, versions
@@ -26,23 +22,16 @@ class Tracks:
         self,
         editor: Editor,
         held: State,
-        base: State,
-        song: State,
+        start: Start,
         compiled: Json,
         aside: Aside,
         outcome: Outcome,
     ) -> None:
+        song = outcome.song
         self._editor, self._held, self._song, self._compiled = editor, held, song, compiled
         self._aside, self._outcome = aside, outcome
-        base, self._links = _linked(base, song, held)
-        edits = edits_between(base, song)
-        moved_there = Timeline()
-        if not is_as_recorded(base, held, self._links):
-            from descant.merge.catching_up import caught_up
-
-            base, edits = caught_up(base, song, held, self._links, edits)
-            if alignment := bars_moved(base, held, self._links):
-                moved_there = alignment.timeline()
+        base, self._links, edits, moved = start
+        moved_there = moved.timeline() if moved else Timeline()
         self._base, self._edits = base, edits
         self._old_parts = {new: base.parts[old] for old, new in edits.voices.items()}
         # By the number of a track that came back: where it stood in the file.
@@ -148,32 +137,6 @@ class Tracks:
             and not self._song.parts[part].key.endswith(BAND_ENDING)
             for part in plan.parts
         )
-
-
-def _linked(base: State, song: State, held: State) -> tuple[State, dict[int, int]]:
-    """The track of each old part. The base gains each new part whose track is there already."""
-    names = {part.clue.name for part in base.parts}
-    tracks = {
-        number: track
-        for number, track in enumerate(held.parts)
-        if track.clue.name in names or track.clue.name not in base.own_tracks
-    }
-    links = link_tracks(dict(enumerate(base.parts)), tracks)
-    known = link_voices(base.parts, song.parts).values()
-    parts = list(base.parts)
-    for new in (part for number, part in enumerate(song.parts) if number not in known):
-        for number, track in enumerate(held.parts):
-            is_named = (
-                new.plays_the_file_of(track) if new.is_audio else track.clue.name == new.clue.name
-            )
-            if number in links.values() or track.is_audio != new.is_audio or not is_named:
-                continue
-            if not track.notes or are_related([new], [track]):
-                links[len(parts)] = number
-                doubts = doubts_between(new, track)
-                parts.append(new._replace(clue=track.clue, notes=[], curves={}, doubts=doubts))
-                break
-    return base._replace(parts=parts), links
 
 
 def _is_shell_of(shell: Shell, part: Part) -> bool:

@@ -1,11 +1,12 @@
 """New parts of a project, with the keys that Studio 1.11 saves, in its order."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from descant.score.model import NO_OPTIONS, NoteOptions
+from descant.score.time import Meter
 from descant.singers.catalogue import UNKNOWN_VERSION, Singer
 from descant.source.file_names import as_file_name
 
@@ -27,6 +28,16 @@ _PHONESETS = {"": "", "japanese": "romaji", "english": "arpabet"}
 _COLOURS = ("ff7db235", "ff4794cb", "ffd14f5b", "ffd6bc43", "ff9153d4", "ffb853b3", "ff6959d4")
 # Notes share this and their attributes, which keeps a long song small. Replace; never change.
 _TAKES = {"activeTakeId": 0, "takes": [{"id": 0, "expr": 0.0, "liked": False}]}
+
+
+def time(meters: Iterable[tuple[int, Meter]], tempos: Iterable[tuple[int, float]]) -> Json:
+    return {
+        "meter": [
+            {"index": bar, "numerator": meter.numerator, "denominator": meter.denominator}
+            for bar, meter in meters
+        ],
+        "tempo": [{"position": position, "bpm": bpm} for position, bpm in tempos],
+    }
 
 
 def project(time: Json, tracks: list[Json], title: str) -> Json:

@@ -49,14 +49,7 @@ def project_of(
     for audio, recording in zip(score.audio, recordings, strict=True):
         tracks.append(_audio_track(audio, recording, len(tracks)))
     tempos = {to_blicks(beat): float(bpm) for beat, bpm in score.tempos}
-    time = {
-        "meter": [
-            {"index": bar, "numerator": meter.numerator, "denominator": meter.denominator}
-            for bar, meter in score.meters
-        ],
-        "tempo": [{"position": position, "bpm": bpm} for position, bpm in tempos.items()],
-    }
-    frame = shapes.project(time, tracks, score.title)
+    frame = shapes.project(shapes.time(score.meters, tempos.items()), tracks, score.title)
     return NewProject(frame, [NoteTable.of(voice) for voice in score.voices])
 
 

@@ -1,0 +1,57 @@
+"""Where a merge starts from: the base as the project has it, and what each side did since."""
+
+from typing import NamedTuple
+
+from descant.merge.bars import Alignment
+from descant.merge.drift import bars_moved, is_as_recorded
+from descant.merge.facts import doubts_between
+from descant.merge.kinship import are_related
+from descant.merge.linking import link_tracks, link_voices
+from descant.merge.state import State
+from descant.merge.text_edits import TextEdits, edits_between
+
+
+class Start(NamedTuple):
+    base: State
+    # The number of the project's track for each part of the base that still has one.
+    links: dict[int, int]
+    edits: TextEdits
+    # Where the base's bars lie in the project, if it has moved them.
+    moved: Alignment | None = None
+
+
+def start_of(held: State, base: State, song: State) -> Start:
+    base, links = _linked(base, song, held)
+    edits = edits_between(base, song)
+    if is_as_recorded(base, held, links):
+        return Start(base, links, edits)
+    from descant.merge.catching_up import caught_up
+
+    base, edits = caught_up(base, song, held, links, edits)
+    return Start(base, links, edits, bars_moved(base, held, links))
+
+
+def _linked(base: State, song: State, held: State) -> tuple[State, dict[int, int]]:
+    """The track of each old part. The base gains each new part whose track is there already."""
+    names = {part.clue.name for part in base.parts}
+    tracks = {
+        number: track
+        for number, track in enumerate(held.parts)
+        if track.clue.name in names or track.clue.name not in base.own_tracks
+    }
+    links = link_tracks(dict(enumerate(base.parts)), tracks)
+    known = link_voices(base.parts, song.parts).values()
+    parts = list(base.parts)
+    for new in (part for number, part in enumerate(song.parts) if number not in known):
+        for number, track in enumerate(held.parts):
+            is_named = (
+                new.plays_the_file_of(track) if new.is_audio else track.clue.name == new.clue.name
+            )
+            if number in links.values() or track.is_audio != new.is_audio or not is_named:
+                continue
+            if not track.notes or are_related([new], [track]):
+                links[len(parts)] = number
+                doubts = doubts_between(new, track)
+                parts.append(new._replace(clue=track.clue, notes=[], curves={}, doubts=doubts))
+                break
+    return base._replace(parts=parts), links
