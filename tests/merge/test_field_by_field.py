@@ -97,7 +97,7 @@ def test_with_no_conflict_force_takes_every_note_of_the_text():
 def test_an_assistant_is_told_what_force_costs_and_only_what_was_checked():
     in_conflict_twice()
     reply = assistant.refused("compile_song", path="a.song")
-    assert "A build with force=true would keep its tuning, and report" in reply
+    assert "A build with force=true would keep all other tuning, and report" in reply
     reply, _ = assistant.use("compile_song", path="a.song", force=True)
     assert "tuning kept" not in reply
     assert pitch_of("green") == 50

@@ -313,3 +313,11 @@ def test_a_note_that_is_shortened_where_nothing_is_drawn_loses_nothing():
     project["tracks"][0]["mainGroup"]["parameters"]["pitchDelta"]["points"] = points
     store(project)
     assert "tuning kept" in build("lead: C4=a D4:3=b |")
+
+
+def test_notes_that_overlapped_on_two_tracks_do_not_on_one():
+    first, second = "C4=a D4=b E4=c F4=d |", "G4=e A4=f B4=g C5=h |"
+    build(f"lead: {first}\nalto: r:4 | {second}\n")
+    change("d", duration=BEAT + BEAT // 16)
+    assert "Hand-timed edges moved" in build(f"lead: {first} {second}\n")
+    assert [note.end for note in notes()[3:5]] == [4 * BEAT, 5 * BEAT]

@@ -266,7 +266,7 @@ def test_a_song_that_is_renamed_and_edited_keeps_its_tuning(has_record):
     )
     if not has_record:
         shutil.rmtree(".descant")
-        assert "would keep its tuning" in refused("build", write("b.song", text))
+        assert "would keep all other tuning" in refused("build", write("b.song", text))
     build(text, *["--force"] * (not has_record), song="b.song")
     project = loaded("b.svp")
     assert (tuning("b.svp"), pitch_of("one", path="b.svp")) == (moved(before, 8), 62)

@@ -33,6 +33,6 @@ def test_bytes_and_state_are_those_of_the_json(text):
     assert compiled.dumped() == document.dump(compiled.as_json())
     read = state_of_project(document.load(compiled.dumped()))
     stated = state_of_song(checked.analysis.score, compiled)
-    assert [part._replace(key="", defaults=()) for part in stated.parts] == [
+    assert [part._replace(key="", defaults=(), pickups={}) for part in stated.parts] == [
         part._replace(key="") for part in read.parts
     ]

@@ -147,7 +147,8 @@ def forecast_of(forced: Update, held: State) -> str:
     ]
     if not costs:
         return "A build with --force would make all its notes the text's, and keep their tuning."
-    return "\n".join(["A build with --force would keep its tuning, and report:", *_indented(costs)])
+    heading = "A build with --force would keep all other tuning, and report:"
+    return "\n".join([heading, *_indented(costs)])
 
 
 def would_change(old: bytes | None, new: bytes) -> list[str]:

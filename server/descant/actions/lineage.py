@@ -69,7 +69,8 @@ class Lineage:
         """Whether the text has changed in a build that descends from this record."""
         later = {record}
         for each in sorted(self._read.values(), key=lambda each: each.rank):
-            if each.parent in later:
+            # One that was made of a copy, under another name, was never this file's.
+            if each.parent in later and each.entry.folder == self.shelf.folder:
                 if each.marks:
                     return True
                 later.add(each)

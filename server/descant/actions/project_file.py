@@ -35,11 +35,11 @@ class WouldOverwrite(DescantError):
 
 
 class InConflict(WouldOverwrite):
-    """Pulling would settle it too. `bars` are those that can be settled alone."""
+    """`bars` are those that can be settled alone."""
 
-    def __init__(self, message: str, bars: list[int]) -> None:
+    def __init__(self, message: str, bars: list[int], *, can_pull: bool = True) -> None:
         super().__init__(message)
-        self.bars = bars
+        self.bars, self.can_pull = bars, can_pull
 
 
 class SavedMeanwhile(DescantError):

@@ -1,6 +1,8 @@
 """Writes into a song the notes that were changed in its project."""
 
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +43,9 @@ from descant.svp import document
 from descant.svp.blicks import to_beats
 
 _MOST_SHOWN = 10
+_NEARLY_ALL = 0.9
+# Fewer notes than this can all be moved with no thought of a key.
+_A_TUNE = 8
 _PROJECT_WINS = Choices("project")
 
 
@@ -149,9 +154,6 @@ def _remarks(update: Update, updater: Updater) -> list[str]:
         f"A group that overlaps others on {quoted(name)} stays out of the text."
         for name in outcome.layered_tracks
     ]
-    if outcome.is_meter_behind:
-        meters = meters_in_words(updater.held)
-        remarks.append(f"The project's meter, {meters}, stays out of the text.")
     return remarks
 
 
@@ -167,20 +169,45 @@ def _caught_up(
     """The song with the project's changes, and how it then lies in the project."""
     merged = update.merged
     # Sections go first, so that music that was moved stays under its own heading.
-    order = bar_order(merged.base, held) if merged.outcome.behind else None
-    text = rearranged(checked.analysis, order) if order else checked.source.decoded.text
-    if text != checked.source.decoded.text:
-        checked = check(checked.source.with_text(text), config)
-        compiled = compile_song(checked, path.parent, backing)
-        song = state_of_song(checked.analysis.score, compiled)
-        sides = Sides(held, with_anchors_of(merged.base, song), song, compiled.frame)
-        merged = merge(document.copied(update.project), sides, _PROJECT_WINS, Aside())
+    for reshaped in (_in_the_projects_order, _in_the_projects_key):
+        text = reshaped(checked, merged, held) if merged.outcome.behind else None
+        if text and text != checked.source.decoded.text:
+            checked = check(checked.source.with_text(text), config)
+            compiled = compile_song(checked, path.parent, backing)
+            song = state_of_song(checked.analysis.score, compiled)
+            sides = Sides(held, with_anchors_of(merged.base, song), song, compiled.frame)
+            merged = merge(document.copied(update.project), sides, _PROJECT_WINS, Aside())
+    if merged.outcome.is_meter_behind:
+        remarks.append(f"The project's meter, {meters_in_words(held)}, stays out of the text.")
     new_tracks = _new_tracks(merged, held, remarks)
     text = _with_their_notes(checked, merged, held, new_tracks, remarks)
     if text == checked.source.decoded.text and not merged.outcome.behind:
         return checked, merged.base
     after = check(checked.source.with_text(text), config)
     return after, _base(after, merged, held, new_tracks, path.parent)
+
+
+def _in_the_projects_order(checked: Checked, merged: Merged, held: State) -> str | None:
+    order = bar_order(merged.base, held)
+    return rearranged(checked.analysis, order) if order else None
+
+
+def _in_the_projects_key(checked: Checked, merged: Merged, _: State) -> str | None:
+    """Where nearly every note was transposed alike, the key and the chords go too."""
+    from descant.ide.refactor.transpose import transpose_song
+
+    parts = merged.base.parts
+    intervals = Counter(
+        wanted.pitch - parts[part].notes[note].pitch
+        for part, note, wanted, *_ in merged.outcome.behind
+        if wanted and note is not None
+    )
+    for semitones, notes in intervals.most_common(1):
+        if semitones % 12 and notes > max(_NEARLY_ALL * sum(len(p.notes) for p in parts), _A_TUNE):
+            with suppress(DescantError):
+                edits = transpose_song(checked.analysis, semitones)
+                return apply_edits(checked.source.decoded.text, edits)
+    return None
 
 
 def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[Part]:

@@ -56,11 +56,20 @@ def _settled(updater: Updater, manner: Manner) -> Update:
     if outcome.unsettled:
         message = build_report.refusal_of_conflicts(path, outcome)
         bars = sorted({conflict.bar for conflict in outcome.unsettled if conflict.bar})
-        raise InConflict(f"{message}\n{_forecast(updater)}", bars)
+        raise InConflict(f"{message}\n{_forecast(updater)}", bars, can_pull=_can_pull(updater))
     if has_no_record and outcome.behind and manner.elsewhere != "project":
         message = build_report.refusal_without_record(path, outcome)
         raise InConflict(f"{message}\n{_forecast(updater)}", [])
     return update
+
+
+def _can_pull(updater: Updater) -> bool:
+    """Not if the project's notes lie in bars that the text has removed."""
+    try:
+        updater.plan(Choices("project"))
+    except DescantError:
+        return False
+    return True
 
 
 def _forecast(updater: Updater) -> str:

@@ -155,7 +155,10 @@ def _advise(problem: DescantError, song: Path, project: Path) -> None:
         command = ["descant", "pull", str(song)]
         if project != song.with_suffix(".svp"):
             command += ["--from", str(project)]
-        output.remark(f"To take the project's version, run: {command_line(*command)}")
+        if problem.can_pull:
+            output.remark(f"To take the project's version, run: {command_line(*command)}")
+        else:
+            output.remark("To keep the project's notes, put their bars back into the text.")
         output.remark("To take the text's, build with --force. Either keeps a backup.")
         if problem.bars[1:]:
             first, second, *_ = problem.bars

@@ -81,7 +81,7 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
         return Reply("\n".join([heading, *problems]), found, is_error=True)
     except WouldOverwrite as problem:
         advice = "Send another `output`, or if the user agrees force=true, which keeps a backup"
-        if isinstance(problem, InConflict):
+        if isinstance(problem, InConflict) and problem.can_pull:
             advice += ". Or import_song takes the project's version"
         raise DescantError(f"{problem}\n{advice}") from None
 

@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from descant.merge.sections import namesakes, spans_of
+from descant.merge.pickups import Likeness, likeness_of
+from descant.merge.sections import Playing, namesakes, shared_start, spans_of
 from descant.merge.state import NUDGE, State, Sung
 from descant.merge.timeline import FOREVER, Stretch, Timeline
 from descant.source.limits import MAX_BARS
@@ -17,7 +18,10 @@ _MOST_SHIFTS_TRIED = 24
 _CAREFUL_ROUNDS = 20
 _MOST_ROUNDS = 50
 _COMMONEST = 16
-_ALIKE = 0.5
+# Bars with one rhythm, and nothing else in common, can be half alike.
+_ALIKE = 0.6
+# The features of a bar in which all voices sing one note.
+_ONE_NOTE = 3
 # No step between two notes is as large.
 _FIRST_IN_BAR = 1000
 
@@ -26,13 +30,17 @@ _Traits = tuple[int, int, str, int, int]
 
 
 class Bar:
-    def __init__(self, start: int, end: int, label: tuple[str, int], traits: list[_Traits]) -> None:
+    def __init__(
+        self, span: range, label: tuple[str, int], traits: list[_Traits], pickups: Set[Likeness]
+    ) -> None:
         """`label` is its section's name, and its place in the section."""
-        self.start, self.length, self.label = start, end - start, label
-        self._traits = traits
+        self.start, self.length, self.label = span.start, len(span), label
+        self._traits = self._own = traits
+        if pickups:
+            self._own = [t for t in traits if likeness_of(len(span) - t[0], t[2]) not in pickups]
         # Its rhythm, words and intervals, whoever sings them and in whatever key.
         features: list[object] = []
-        for offset, length, lyric, step, _ in traits:
+        for offset, length, lyric, step, _ in self._own:
             at = (offset + NUDGE // 2) // NUDGE
             features += (at, length), (at, lyric), (at, step, None)
         self.features = frozenset(features)
@@ -47,7 +55,7 @@ class Bar:
 
     @cached_property
     def pitches(self) -> tuple[int, ...]:
-        return tuple(sorted(pitch for _, _, _, _, pitch in self._traits))
+        return tuple(sorted(pitch for _, _, _, _, pitch in self._own))
 
     @property
     def sound(self) -> object:
@@ -59,8 +67,9 @@ def bars_of(
     voices: Sequence[Sequence[Sung]],
     stand_ins: Sequence[Sequence[Sung]] = (),
     at_least: int = 0,
+    pickups: Set[Likeness] = frozenset(),
 ) -> list[Bar]:
-    """A bar in which none of the voices sings is described by the stand-ins."""
+    """A bar in which no voice sings is described by the stand-ins, and none by its pickups."""
     grid = state.bars()
     labels = [(name, bar) for name, bars in state.sections for bar in range(bars)]
     lasts = (state.bar_of(notes[-1].onset) for notes in (*voices, *stand_ins) if notes)
@@ -69,7 +78,7 @@ def bars_of(
     starts = [to_blicks(grid.start(bar)) for bar in range(count + 1)]
     sung, spare = _traits_by_bar(voices, starts), _traits_by_bar(stand_ins, starts)
     return [
-        Bar(starts[bar], starts[bar + 1], label, sung[bar] or spare[bar])
+        Bar(range(starts[bar], starts[bar + 1]), label, sung[bar] or spare[bar], pickups)
         for bar, label in enumerate(labels)
     ]
 
@@ -100,15 +109,21 @@ def _kept_under_their_names(
     def music(bars: list[Bar], span: range) -> tuple[frozenset[object], ...]:
         return tuple(bars[index].features for index in span)
 
-    pairs = list(namesakes(old.sections, new.sections))
+    def playings(state: State, bars: list[Bar], spans: Sequence[range]) -> list[Playing]:
+        sections = zip(state.sections, spans, strict=True)
+        return [Playing(name, music(bars, span)) for (name, _), span in sections]
+
+    old_spans, new_spans = spans_of(old.sections), spans_of(new.sections)
+    named = namesakes(playings(old, before, old_spans), playings(new, after, new_spans))
+    pairs = [(old_spans[i], new_spans[j]) for i, j in named]
     is_in_order = all(one.start < other.start for (_, one), (_, other) in pairwise(pairs))
     if is_in_order and [bar.features for bar in before] == [bar.features for bar in after]:
         # At most a heading moved.
         return
     unchanged = [(a, b) for a, b in pairs if music(before, a) == music(after, b)]
     old_left, new_left = (
-        {music(bars, span) for span in {*spans_of(state.sections)} - {p[side] for p in unchanged}}
-        for side, (state, bars) in enumerate(((old, before), (new, after)))
+        {music(bars, span) for span in {*spans} - {pair[side] for pair in unchanged}}
+        for side, (spans, bars) in enumerate(((old_spans, before), (new_spans, after)))
     )
     for olds, news in pairs:
         was, now = music(before, olds), music(after, news)
@@ -119,8 +134,8 @@ def _kept_under_their_names(
         if not is_kept and (was in new_left or now in old_left):
             # It stands whole under another name, as when verses are numbered anew.
             continue
-        head = _shared_start(was, now)
-        tail = _shared_start(was[head:][::-1], now[head:][::-1])
+        head = shared_start(was, now)
+        tail = shared_start(was[head:][::-1], now[head:][::-1])
         yield from zip(olds[:head], news, strict=False)
         yield from zip(olds[::-1][:tail], news[::-1], strict=False)
         old_rest, new_rest = olds[head : len(olds) - tail], news[head : len(news) - tail]
@@ -131,14 +146,17 @@ def _kept_under_their_names(
             yield from ((old_rest[i], new_rest[j]) for i, j in within.forward.items())
 
 
+def _opening_sections(old: State, before: list[Bar], after: list[Bar]) -> Iterator[tuple[int, int]]:
+    """A project has no names. What begins it as it began the text is no later repeat of that."""
+    same = shared_start([bar.features for bar in before], [bar.features for bar in after])
+    for span in spans_of(old.sections):
+        if span.stop <= same:
+            yield from zip(span, span, strict=True)
+
+
 def _shares_most_notes(one: Sequence[Bar], other: Sequence[Bar]) -> bool:
     ours, theirs = (Counter(note for bar in bars for note in bar.notes) for bars in (one, other))
     return 2 * (ours & theirs).total() > max(ours.total(), theirs.total())
-
-
-def _shared_start(one: Sequence[object], other: Sequence[object]) -> int:
-    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
 
 
 class _Matcher:
@@ -207,9 +225,11 @@ class _Matcher:
                 total, run = 0.0, []
                 continue
             total += worth
-            # An empty bar is like any other, so it goes only with a run or under its own name.
+            # An empty bar is like any other, and one long note much like another. They go only
+            # with a run or under their own name.
             old, new = self._old[index], self._new[index + distance]
-            if likeness >= least and (old.features or run or old.label == new.label):
+            is_telling = old.features and (likeness == 1 or len(old.features) > _ONE_NOTE)
+            if likeness >= least and (is_telling or run or old.label == new.label):
                 run.append(index)
             if run and total > best[0]:
                 best = total, run, len(run)
@@ -278,5 +298,8 @@ class Alignment(NamedTuple):
 
 def align_bars(old: State, new: State, before: list[Bar], after: list[Bar]) -> Alignment:
     """`before` and `after` are the bars of the two versions."""
-    known = _kept_under_their_names(old, new, before, after)
+    if new.sections:
+        known = _kept_under_their_names(old, new, before, after)
+    else:
+        known = _opening_sections(old, before, after)
     return Alignment(before, after, _Matcher(before, after, known).complete())

@@ -12,7 +12,7 @@ from descant.merge.matching import Line, Match, Matcher
 from descant.merge.outcome import Outcome
 from descant.merge.plan import TrackPlan, Versions
 from descant.merge.returning import Returns
-from descant.merge.state import Places
+from descant.merge.state import NUDGE, Places
 
 _MOST_TIES_WEIGHED = 8
 _COPIED = "New notes took the tuning of the passage that they repeat"
@@ -183,7 +183,7 @@ class Borrower:
                 fate.is_returning = True
             if source.cut is not None or not source.fates[at].is_theirs:
                 held, was = donor.held.moved(match.shift), donor.written.moved(match.shift)
-                if held.shares_time_with(was):
+                if held.shares_time_with(was) or abs(held.onset - was.onset) < NUDGE:
                     fate.target = with_tuned_edges(held, was, fate.written)
             if has_tuning:
                 what = "Tuning that was set aside is back" if source.cut else _COPIED

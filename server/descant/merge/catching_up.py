@@ -246,7 +246,11 @@ def laid_out(
         goes_on = place and bar and labels[place - 1][0] == name
         sections.append((name, sections.pop()[1] + 1 if goes_on else 1))
     changes = [(bar, meter) for bar, meter in enumerate(meters) if meters[bar - 1 : bar] != [meter]]
-    frame = state._replace(meters=changes or state.meters, sections=sections)
+    parts = [
+        part._replace(pickups={forward[at]: n for at, n in part.pickups.items() if at in forward})
+        for part in state.parts
+    ]
+    frame = state._replace(parts=parts, meters=changes or state.meters, sections=sections)
     return _carried(frame, Alignment(bars, bars_of(frame, []), forward).timeline())
 
 

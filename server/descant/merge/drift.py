@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from descant.merge.bars import Alignment, align_bars, bars_of
 from descant.merge.outcome import Behind
+from descant.merge.pickups import pickups_in
 from descant.merge.state import Part, State, Sung
 
 # Fewer notes than this are not told to have moved with their bars.
@@ -23,9 +24,10 @@ def is_as_recorded(base: State, held: State, links: Mapping[int, int]) -> bool:
 
 def bars_moved(base: State, held: State, links: Mapping[int, int]) -> Alignment | None:
     """Where a text's bars lie in a project. None unless moving them explains more of its notes."""
-    before = bars_of(base, [base.parts[old].anchored_notes() for old in links])
+    pickups = pickups_in(base)
+    before = bars_of(base, [base.parts[old].anchored_notes() for old in links], pickups=pickups)
     tracks = [held.parts[track].notes for track in set(links.values())]
-    after = bars_of(held, tracks, at_least=len(before))
+    after = bars_of(held, tracks, at_least=len(before), pickups=pickups)
     in_place = sum(len(old.notes & new.notes) for old, new in zip(before, after, strict=False))
     if sum(len(bar.notes) for bar in before) - in_place < _A_PASSAGE:
         return None

@@ -32,6 +32,12 @@ class Judge:
         remark = "The text's notes replaced those changed in the project, in {bars}."
         self._outcome.say_at(remark, note.onset, lost=True)
 
+    def tell_of_new_edge(self, fate: Fate) -> None:
+        held, target = fate.held, fate.target
+        if held and target and held.length != target.length and not fate.is_edited:
+            remark = "Hand-timed edges moved to meet their new neighbours, in {bars}."
+            self._outcome.say_at(remark, target.onset)
+
     def decide(self, fate: Fate, anchor: Sung) -> None:
         """For a note of the base. `anchor` is that note with its timing in the project."""
         held, was, written = fate.held, fate.was, fate.written

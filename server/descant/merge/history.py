@@ -80,6 +80,7 @@ def _state_as_json(state: State) -> Json:
             "curves": part.curves,
             "anchors": sorted(part.anchors.items()),
             "doubts": part.doubts,
+            "pickups": sorted(part.pickups.items()),
         }
         for part in state.parts
     ]
@@ -121,4 +122,5 @@ def _part_from(data: Json) -> Part:
         {name: points_from(points) for name, points in data["curves"].items()},
         {int(index): (int(onset), int(end)) for index, (onset, end) in data["anchors"]},
         tuple(data.get("doubts", ())),
+        pickups={int(bar): int(length) for bar, length in data.get("pickups", ())},
     )

@@ -32,6 +32,11 @@ def close_gaps(plan: TrackPlan) -> None:
         if not (first.written and second.written) or first.written.end != second.written.onset:
             continue
         joint = first.written.end
+        # Timing that was set aside comes back as it was.
+        if (first.is_returning and left.end != joint) or (
+            second.is_returning and right.onset != joint
+        ):
+            continue
         is_left_free = left.end == joint or (one and one.end in onsets)
         is_right_free = right.onset == joint or (other and other.onset in ends)
         was_there = one and other and other.onset - one.end == gap
@@ -43,6 +48,7 @@ def close_gaps(plan: TrackPlan) -> None:
             second.target = right._replace(onset=left.end)
         else:
             first.target = first.target._replace(end=right.onset)
+            plan.judge.tell_of_new_edge(first)
 
 
 def crowded_in_the_text(plan: TrackPlan) -> set[Fate]:
@@ -81,7 +87,7 @@ def _clash(one: Fate, other: Fate) -> bool:
         return False
     overlap = min(one.target.end, other.target.end) - max(one.target.onset, other.target.onset)
     had = 0
-    if one.held and other.held:
+    if one.held and other.held and one.track == other.track:
         had = max(min(one.held.end, other.held.end) - max(one.held.onset, other.held.onset), 0)
     return overlap > had and one.part == other.part
 
@@ -108,6 +114,7 @@ def _settle(first: Fate, second: Fate, plan: TrackPlan) -> None:
         )
         for fate in (first, second):
             fate.anchor = fate.anchor and fate.target
+            plan.judge.tell_of_new_edge(fate)
     else:
         for fate in (first, second):
             if fate.target and fate.written:
@@ -115,3 +122,4 @@ def _settle(first: Fate, second: Fate, plan: TrackPlan) -> None:
             else:
                 fate.target = None
             fate.anchor = None
+            plan.judge.tell_of_new_edge(fate)

@@ -3,36 +3,70 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-Sections = Sequence[tuple[str, int]]
-
-
-def _passes(sections: Sections) -> tuple[list[str], list[list[range]]]:
-    """Each name in playing order, and the bars of each time that it is played there."""
-    spans, bar = [], 0
-    for name, bars in sections:
-        spans.append((name, range(bar, bar + bars)))
-        bar += bars
-    rows = [(name, [bars for _, bars in row]) for name, row in groupby(spans, lambda span: span[0])]
-    return [name for name, _ in rows], [passes for _, passes in rows]
+# More pairs of sections than this are matched by name alone, which is quicker.
+_MOST_WEIGHED = 100_000
 
 
-def spans_of(sections: Sections) -> list[range]:
-    return [bars for passes in _passes(sections)[1] for bars in passes]
+class Playing(NamedTuple):
+    name: str
+    music: object
 
 
-def namesakes(old: Sections, new: Sections) -> Iterator[tuple[range, range]]:
-    """The bars of each section in both, in the old order. A name used again goes by neighbours."""
-    (old_names, old_passes), (new_names, new_passes) = _passes(old), _passes(new)
-    blocks = SequenceMatcher(None, old_names, new_names).get_matching_blocks()
-    pairs = {i + step: j + step for i, j, size in blocks for step in range(size)}
+def spans_of(sections: Sequence[tuple[str, int]]) -> list[range]:
+    """The bars of each."""
+    starts = accumulate((bars for _, bars in sections), initial=0)
+    return [range(start, end) for start, end in pairwise(starts)]
+
+
+def namesakes(old: Sequence[Playing], new: Sequence[Playing]) -> list[tuple[int, int]]:
+    """In the old order. A name that is used again goes by its neighbours and its music."""
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
+    pairs = {number: number for number in range(head)}
+    pairs |= {len(old) - 1 - number: len(new) - 1 - number for number in range(tail)}
+    middle = _in_order(old[head : len(old) - tail], new[head : len(new) - tail])
+    pairs |= {head + i: head + j for i, j in middle}
     taken = set(pairs.values())
-    left_old = [i for i in range(len(old_names)) if i not in pairs]
-    left_new = [j for j in range(len(new_names)) if j not in taken]
-    uses = Counter([old_names[i] for i in left_old] + [new_names[j] for j in left_new])
-    moved = {new_names[j]: j for j in left_new if uses[new_names[j]] == 2}
-    pairs |= {i: moved[old_names[i]] for i in left_old if old_names[i] in moved}
-    for i, j in sorted(pairs.items()):
-        if old_names[i]:
-            yield from zip(old_passes[i], new_passes[j], strict=False)
+    left_old = [i for i in range(len(old)) if i not in pairs]
+    left_new = [j for j in range(len(new)) if j not in taken]
+    old_uses, new_uses = Counter(old[i].name for i in left_old), dict[str, list[int]]()
+    for j in reversed(left_new):
+        new_uses.setdefault(new[j].name, []).append(j)
+    moved = {name for name, uses in new_uses.items() if len(uses) == old_uses[name]}
+    pairs |= {i: new_uses[old[i].name].pop() for i in left_old if old[i].name in moved}
+    return [(i, j) for i, j in sorted(pairs.items()) if old[i].name]
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _in_order(old: Sequence[Playing], new: Sequence[Playing]) -> Iterator[tuple[int, int]]:
+    """The most namesakes that keep their order. One with the same music counts for more."""
+    if len(old) * len(new) > _MOST_WEIGHED:
+        olds, news = ([each.name for each in side] for side in (old, new))
+        for i, j, size in SequenceMatcher(None, olds, news).get_matching_blocks():
+            yield from ((i + step, j + step) for step in range(size))
+        return
+
+    def worth(i: int, j: int) -> int:
+        return 0 if old[i].name != new[j].name else 3 if old[i] == new[j] else 2
+
+    # The best that can be had from each pair of places onwards.
+    best = [[0] * (len(new) + 1) for _ in range(len(old) + 1)]
+    for i in reversed(range(len(old))):
+        for j in reversed(range(len(new))):
+            best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + worth(i, j))
+    i = j = 0
+    while i < len(old) and j < len(new):
+        if worth(i, j) and best[i][j] == best[i + 1][j + 1] + worth(i, j):
+            yield i, j
+            i, j = i + 1, j + 1
+        elif best[i][j] == best[i + 1][j]:
+            i += 1
+        else:
+            j += 1

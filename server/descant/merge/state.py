@@ -83,6 +83,8 @@ class Part(NamedTuple):
     doubts: Sequence[str] = ()
     # The facts that a text did not choose. Records don't keep this.
     defaults: Sequence[str] = ()
+    # By the first bar of a section, from 0: the length of the pickup into it.
+    pickups: Mapping[int, int] = MappingProxyType({})
 
     @property
     def is_audio(self) -> bool:
@@ -201,11 +203,14 @@ def state_of_song(score: Score, compiled: NewProject) -> State:
         ("language",) if voice.singer else ("language", "singer") for voice in score.voices
     ]
     defaults += [("length", "name", "recording") for _ in state.parts[len(names) :]]
+    pickups: dict[str, dict[int, int]] = {}
+    for voice, bar, length in score.pickups:
+        pickups.setdefault(voice, {})[bar] = to_blicks(length)
     lead_in = score.sections[0].first_bar if score.sections else 0
     sections = [(section.name, section.bars) for section in score.sections]
     return state._replace(
         parts=[
-            part._replace(key=key, notes=sung, defaults=unstated)
+            part._replace(key=key, notes=sung, defaults=unstated, pickups=pickups.get(key, {}))
             for part, key, sung, unstated in zip(state.parts, keys, notes, defaults, strict=True)
         ],
         sections=[("", lead_in), *sections] if lead_in else sections,

@@ -8,6 +8,7 @@ from descant.merge.bars import Alignment, align_bars, bars_of
 from descant.merge.handovers import NoteAt, handovers
 from descant.merge.linking import link_voices
 from descant.merge.pairing import exact_pairs, pair_notes, plain_interval
+from descant.merge.pickups import pickups_in, with_pickups
 from descant.merge.state import State, Sung
 from descant.merge.timeline import Timeline
 
@@ -43,8 +44,9 @@ def edits_between(old: State, new: State, forward: dict[int, int] | None = None)
     voices = link_voices(old.parts, new.parts)
     alignment = _alignment(old, new, voices, forward)
     bars = alignment.timeline() if alignment else Timeline()
+    moves = [with_pickups(bars, old, part) for part in old.parts]
     in_place = {
-        part: exact_pairs(old.parts[part].notes, new.parts[own].notes, bars)
+        part: exact_pairs(old.parts[part].notes, new.parts[own].notes, moves[part])
         for part, own in voices.items()
     }
     # Most edits leave most voices as they were, and those need no search.
@@ -67,8 +69,8 @@ def edits_between(old: State, new: State, forward: dict[int, int] | None = None)
             heirs = (NoteAt(own, to) for to in pairs.values())
             steps.append(list(map(Step, heirs, shifts, repeat(0), repeat(False))))
         else:
-            successors = _successors(old, new, index, voices.get(index), given, bars)
-            steps.append(_steps(part.notes, successors, new, bars))
+            successors = _successors(old, new, index, voices.get(index), given, moves[index])
+            steps.append(_steps(part.notes, successors, new, moves[index]))
     return TextEdits(bars, voices, steps, alignment)
 
 
@@ -88,7 +90,8 @@ def _alignment(
         return None
     gone = [part.notes for index, part in enumerate(old.parts) if index not in voices]
     come = [part.notes for index, part in enumerate(new.parts) if index not in voices.values()]
-    bars = bars_of(old, before, gone), bars_of(new, after, come)
+    ahead = pickups_in(old, new)
+    bars = bars_of(old, before, gone, pickups=ahead), bars_of(new, after, come, pickups=ahead)
     return align_bars(old, new, *bars) if forward is None else Alignment(*bars, forward)
 
 

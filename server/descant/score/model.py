@@ -177,6 +177,9 @@ class Score(NamedTuple):
     meters: Sequence[tuple[int, Meter]]
     band: Band
     audio: Sequence[Audio]
+    # Of each pickup: its voice in folded case, the bar that it leads to, and its length. This is
+    # how the notes are written, and no part of the music.
+    pickups: Sequence[tuple[str, int, Fraction]] = ()
 
     def bars(self) -> Bars:
         return Bars(self.meters)

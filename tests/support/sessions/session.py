@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -240,7 +241,7 @@ class Session:
         for number, (edit, _) in self.judge.pending(desk.song, notes).items():
             pitch, word = found[number].pitch - desk.song.transposition, found[number].word
             song = desk.song.with_note(number, pitch=pitch, word=word)
-            desk.song = Song(**{**vars(song), "pulled": song.pulled | {edit}})
+            desk.song = replace(song, pulled=song.pulled | {edit})
         pulled = analyse(desk.text.read_text(encoding="utf-8")).score
         assert sorted(
             (v.name, n.onset, n.pitch, n.lyric) for v in pulled.voices for n in v.notes
@@ -312,6 +313,8 @@ class Session:
             self._go_back_to(moment)
             # Nothing in a project shows whether it is from before a pull or was changed back.
             desk.has_true_record &= moment.song.pulled == desk.song.pulled
+            # What a pull wrote was the text's from then on, and an older text may undo it.
+            desk.song = replace(desk.song, pulled=desk.song.pulled | moment.song.pulled)
             desk.build(is_stale=True)
 
     def check_out(self):

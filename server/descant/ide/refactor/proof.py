@@ -11,7 +11,8 @@ from descant.source.text import Edit, apply_edits
 
 
 def same_score(before: Score, after: Score) -> bool:
-    return bool(without_places(before) == without_places(after))
+    one, other = (without_places(score._replace(pickups=())) for score in (before, after))
+    return bool(one == other)
 
 
 def proved(

@@ -1,6 +1,6 @@
 """Plays the sections in order, into a score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from descant.language.unfold import curves
@@ -59,6 +59,11 @@ def unfold(outline: Outline, title: str, hints: bool, report: Report, steps: Ste
         meters=meters,
         band=Band(*(value_of(song, name) for name in Band._fields)),
         audio=outline.audio,
+        pickups=[
+            (voice, playing.first_bar, length)
+            for playing in playings
+            for voice, length in _pickups_in(playing.section)
+        ],
     )
 
 
@@ -81,10 +86,9 @@ def _play_in_order(
     earliest_span = Span(0, 0)
     for section in sections:
         transposition = value_of(song, "transpose", 0) + value_of(section.settings, "transpose", 0)
-        for part in section.parts.values():
-            has_pickup = part.notes and part.notes[0].onset.numerator < 0
-            if has_pickup and start + part.notes[0].onset < earliest:
-                earliest, earliest_span = start + part.notes[0].onset, part.notes[0].span
+        for voice, length in _pickups_in(section):
+            if start - length < earliest:
+                earliest, earliest_span = start - length, section.parts[voice].notes[0].span
         for _ in range(section.written.times if section.length else 1):
             playings.append(_Playing(section, bar, start, transposition))
             for offset, meter in enumerate(section.scope.reading.meter[: section.length]):
@@ -127,6 +131,12 @@ def _as_played(playing: _Playing, song: Mapping[str, Stated]) -> Section:
         copy_of=_original(section.written).name if section.written.source else None,
         states_swing=section.scope.reading.states_swing,
     )
+
+
+def _pickups_in(section: LaidSection) -> Iterator[tuple[str, Fraction]]:
+    for voice, part in section.parts.items():
+        if part.notes and part.notes[0].onset.numerator < 0:
+            yield voice, -part.notes[0].onset
 
 
 def _original(written: WrittenSection) -> WrittenSection:
