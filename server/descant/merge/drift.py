@@ -54,7 +54,14 @@ def as_the_project_had(old: State, new: State, behind: Sequence[Behind]) -> tupl
     """Two bases, with the project's own versions of the notes in which the text is behind."""
     if not behind:
         return old, new
-    before = {each.was: each.held for each in behind if each.was}
+    before: dict[str, dict[Sung, Sung | None]] = {part.key: {} for part in old.parts}
+    written = {part.key: set(part.notes) for part in old.parts}
+    for each in behind:
+        # Voices in unison have equal notes, so the one that has it now is asked first.
+        voices = (new.parts[each.part].key, *written)
+        voice = next((key for key in voices if each.was in written.get(key, ())), None)
+        if each.was and voice is not None:
+            before[voice][each.was] = each.held
     after = {(each.part, each.note): each.target for each in behind}
 
     def with_notes(part: Part, notes: Iterable[Sung | None]) -> Part:
@@ -63,7 +70,7 @@ def as_the_project_had(old: State, new: State, behind: Sequence[Behind]) -> tupl
         kept = [note._replace(options=written.options) for note, written in pairs if note]
         return part._replace(notes=kept, anchors={})
 
-    olds = [with_notes(p, map(before.get, p.notes, p.anchored_notes())) for p in old.parts]
+    olds = [with_notes(p, map(before[p.key].get, p.notes, p.anchored_notes())) for p in old.parts]
     news = [
         with_notes(part, (after.get((at, i), note) for i, note in enumerate(part.anchored_notes())))
         for at, part in enumerate(new.parts)
