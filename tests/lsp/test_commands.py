@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from lsprotocol import types
 
+from support.commands import descant
+
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 REPLACE = "Replace and keep a backup"
@@ -107,3 +109,15 @@ async def test_saving_never_offers_to_replace_other_work(bare_editor):
     await save(bare_editor)
     assert (bare_editor.questions, project.read_text()) == ([], "other")
     assert [each.type for each in bare_editor.client.messages] == [types.MessageType.Warning]
+
+
+async def test_an_edit_that_was_built_and_then_saved_can_be_undone_in_the_file(editor):
+    await editor.open("lead: C4=a D4=b F4=c")
+    editor.path.write_text("lead: C4=a D4=b E4=c")
+    assert descant("build", editor.path).status == 0
+    await run(editor)
+    editor.path.write_text("lead: C4=a D4=b F4=c")
+    await save(editor)
+    editor.path.write_text("lead: C4=a D4=b E4=c")
+    assert descant("build", editor.path).status == 0
+    assert pitches(editor.path.with_suffix(".svp")) == [60, 62, 64]

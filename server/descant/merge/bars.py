@@ -20,6 +20,8 @@ _MOST_ROUNDS = 50
 _COMMONEST = 16
 # Bars with one rhythm, and nothing else in common, can be half alike.
 _ALIKE = 0.6
+# Other words to the same tune are less alike than this.
+_EDITED = 0.7
 # The features of a bar in which all voices sing one note.
 _ONE_NOTE = 3
 # No step between two notes is as large.
@@ -130,7 +132,7 @@ def _kept_under_their_names(
         if was == now:
             yield from zip(olds, news, strict=True)
             continue
-        is_kept = _shares_most_notes([before[bar] for bar in olds], [after[bar] for bar in news])
+        is_kept = shares_most_notes([before[bar] for bar in olds], [after[bar] for bar in news])
         if not is_kept and (was in new_left or now in old_left):
             # It stands whole under another name, as when verses are numbered anew.
             continue
@@ -154,7 +156,11 @@ def _opening_sections(old: State, before: list[Bar], after: list[Bar]) -> Iterat
             yield from zip(span, span, strict=True)
 
 
-def _shares_most_notes(one: Sequence[Bar], other: Sequence[Bar]) -> bool:
+def _is_still_it(old: Bar, new: Bar) -> bool:
+    return old.notes == new.notes or _likeness(old, new) > _EDITED
+
+
+def shares_most_notes(one: Sequence[Bar], other: Sequence[Bar]) -> bool:
     ours, theirs = (Counter(note for bar in bars for note in bar.notes) for bars in (one, other))
     return 2 * (ours & theirs).total() > max(ours.total(), theirs.total())
 
@@ -298,6 +304,9 @@ class Alignment(NamedTuple):
 
 def align_bars(old: State, new: State, before: list[Bar], after: list[Bar]) -> Alignment:
     """`before` and `after` are the bars of the two versions."""
+    if not old.sections and len(before) <= len(after) and all(map(_is_still_it, before, after)):
+        # With no names to go by, an edited bar would lose its place to a repeat of the old one.
+        return Alignment(before, after, {bar: bar for bar in range(len(before))})
     if new.sections:
         known = _kept_under_their_names(old, new, before, after)
     else:

@@ -181,7 +181,7 @@ class _Pairer:
         for first_old, first_new, size in blocks:
             for offset in range(size):
                 was, new = expected[first_old + offset], news[first_new + offset]
-                if size >= _A_ROW or (was and abs(was.onset - self._onsets[new]) <= _NEARBY):
+                if size >= _A_ROW or (was and abs(was.onset - self._onsets[new]) < _NEARBY):
                     self._link(olds[first_old + offset], new)
 
 

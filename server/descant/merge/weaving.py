@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from descant.merge.bars import Alignment, Bar, bars_of
+from descant.merge.bars import Alignment, Bar, bars_of, shares_most_notes
 from descant.merge.catching_up import laid_out
 from descant.merge.outcome import Outcome
 from descant.merge.state import State
@@ -77,8 +77,8 @@ class _Weaver:
         restored = self._restored()
         gone = {slot for slot in ours if slot.new in self._from_new and slot.held is None}
         gone |= {slot for slot in theirs if slot.held in self._from_held and slot.new is None}
+        fates = dict(self._rivals(ours, theirs, gone))
         gone -= {_Slot(None, bar) for bar in restored}
-        gone.update(self._rivals(ours, theirs, gone | {_Slot(None, bar) for bar in restored}))
         is_ours = _is_in_order(self._to_held) or (
             not _is_in_order(self._to_new)
             and self._outcome.text_wins("The order of the bars", "a new one", "another")
@@ -88,7 +88,8 @@ class _Weaver:
         laid = [*followers.get(None, ())]
         for slot in frame:
             laid += [slot, *followers.get(slot, ())]
-        return [slot for slot in laid if slot not in gone]
+        kept = (fates.get(slot, slot) for slot in laid if slot not in gone)
+        return [slot for slot in kept if slot]
 
     def _slot_of(self, old: int | None, held: int | None = None, new: int | None = None) -> _Slot:
         if old is None:
@@ -129,20 +130,26 @@ class _Weaver:
 
     def _rivals(
         self, ours: Sequence[_Slot], theirs: Sequence[_Slot], old: Collection[_Slot]
-    ) -> Iterator[_Slot]:
-        """Where both put bars in at one place, those of the side that loses."""
+    ) -> Iterator[tuple[_Slot, _Slot | None]]:
+        """Where both put bars in at one place: what becomes of each that does not stay."""
         shared = set(ours) & set(theirs)
         added = _followers(theirs, shared, old)
         for before, written in _followers(ours, shared, old).items():
-            if drawn := added.get(before):
-                bar = (written[0].new or 0) + 1
-                versions = count(len(written), "new bar"), count(len(drawn), "other new bar")
-                if self._outcome.text_wins(f"Bar {bar}", *versions, bar):
-                    yield from drawn
-                    remark = f"The text's new bars replaced the project's, from bar {bar}."
-                    self._outcome.say(remark, lost=True)
-                else:
-                    yield from written
+            if not (drawn := added.get(before)):
+                continue
+            news = [self._new[slot.new or 0] for slot in written]
+            helds = [self._bars[slot.held or 0] for slot in drawn]
+            bar = (written[0].new or 0) + 1
+            versions = count(len(written), "new bar"), count(len(drawn), "other new bar")
+            if len(news) == len(helds) and shares_most_notes(news, helds):
+                for one, other in zip(written, drawn, strict=True):
+                    yield from ((one, _Slot(other.held, one.new)), (other, None))
+            elif self._outcome.text_wins(f"Bar {bar}", *versions, bar):
+                yield from dict.fromkeys(drawn).items()
+                remark = f"The text's new bars replaced the project's, from bar {bar}."
+                self._outcome.say(remark, lost=True)
+            else:
+                yield from dict.fromkeys(written).items()
 
 
 def _is_in_order(forward: Mapping[int, int]) -> bool:

@@ -88,6 +88,9 @@ class Judge:
             self.tally["builds that reported a difference which they could have merged"] += 1
             return False
         wrong = {n: found[n].tag for n in placed.keys() & (had | aside) if found[n].tag != n}
+        if wrong and not any(wrong.values()) and wrong.keys() <= had - has:
+            self.tally["builds that set aside, and named, tuning which they could have kept"] += 1
+            return False
         if wrong:
             is_undecidable = all(
                 tag and (self._are_twins(n, tag) or _is_in_unison(placed, n, tag))
