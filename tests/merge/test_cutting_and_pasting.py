@@ -7,7 +7,9 @@ from descant.host.records import Bound
 from descant.merge import arrivals
 from support import tuned as song
 from support.projects import BEAT, loaded
+from support.sessions import tags
 from support.sessions.tags import OWN_TRACK
+from support.studio import save
 from support.tuned import SONG, WITH_INTRO, build, change, notes, store, tuned, words
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -116,3 +118,35 @@ def test_a_song_that_replaced_another_gets_none_of_its_cuts():
     change("cat", detune=5)
     build(other + song.FOLLOW, "-o", "a.svp", song="other.song")
     assert loaded("a.svp")["tracks"][1]["mixer"]["mute"] is False
+
+
+def test_a_note_of_the_users_that_goes_with_its_bar_is_no_loss():
+    before = tuned(own_beat=18)
+    assert "some tuning set aside" in build(NO_CHORUS, "--take-text", "all")
+    build(SONG)
+    assert song.tuning() == before
+
+
+@pytest.mark.parametrize("cut", [song.VERSE, song.CHORUS, song.END])
+def test_notes_that_a_window_hides_keep_their_curves(cut):
+    def set_window(begin, end):
+        project = loaded("a.svp")
+        project["tracks"][0]["groups"][0].update(blickAbsoluteBegin=begin, blickAbsoluteEnd=end)
+        store(project)
+
+    opening = "[Opening]\nlead: G4=a A4=b B4=c G4=d |\n"
+    closing = "[Closing]\nlead: F4=e A4=f C5=g F4=h |\n"
+    middle = song.VERSE + song.CHORUS + song.END
+    build(song.HEAD + opening + middle + closing)
+    save(loaded("a.svp"), "a.svp", 2, groups=1)
+    project = loaded("a.svp")
+    tags.tag(project, [(note, at) for at, note in enumerate(tags.notes_in(project), 1)])
+    store(project)
+    set_window(4 * BEAT, 44 * BEAT)
+    rests = song.HEAD + "[Opening]\nbars: 1\n" + middle
+    build(rests)
+    build(rests.replace(cut, ""))
+    set_window(-20 * BEAT, -1)
+    hidden = [note for note in notes(track="lead") if note.word in set("abcdefgh")]
+    assert len(hidden) == 8
+    assert all(note.has_its_bump() and note.has_its_control() for note in hidden)

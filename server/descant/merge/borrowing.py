@@ -1,6 +1,6 @@
 """Finds tuning for the text's new notes: what was set aside, or that of the passage they copy."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from descant.merge.excerpts import Donor, Lifter, is_tuned
 from descant.merge.fate import Fate, with_tuned_edges
 from descant.merge.matching import Line, Match, Matcher
 from descant.merge.outcome import Outcome
+from descant.merge.pickups import pickup_notes
 from descant.merge.plan import TrackPlan, Versions
 from descant.merge.returning import Returns
 from descant.merge.state import NUDGE, Places
@@ -35,6 +36,7 @@ class _Wanted(NamedTuple):
     voice: str
     line: Line
     fresh: Mapping[int, Fate]
+    pickups: Set[int]
 
 
 class Borrower:
@@ -78,7 +80,8 @@ class Borrower:
             notes = song.parts[part].notes
             fates = {f.index: f for f in fresh if f.part == part and f.index is not None}
             line = Line(notes, [places.of(note.onset) for note in notes])
-            wanted.append(_Wanted(song.parts[part].key, line, dict(sorted(fates.items()))))
+            pickups = {at for numbers, _ in pickup_notes(song, song.parts[part]) for at in numbers}
+            wanted.append(_Wanted(song.parts[part].key, line, dict(sorted(fates.items())), pickups))
         # A voice's own notes go first, so that a new double can't take them from it.
         for own_only in (True, False):
             for each in wanted:
@@ -86,22 +89,38 @@ class Borrower:
         self._models.lend_timing(fresh)
 
     def _find_for(self, wanted: _Wanted, own_only: bool) -> None:
-        line, fresh = wanted.line, wanted.fresh
+        """A pickup takes after the section that it leads into, and only failing that is sought."""
+        places = wanted.line.places
         unmatched: list[int] = []
-        for _, found in groupby(fresh, lambda number: line.places[number]._replace(offset=0)):
-            row = [number for number in found if fresh[number].donor is None]
-            is_harmony = self._models.are_followed([fresh[number] for number in row])
-            start = 0
-            while start < len(row):
-                match = self._best(wanted, row, start, is_harmony)
-                if match is None:
-                    unmatched.append(row[start])
-                    start += 1
-                    continue
-                start = row.index(match.pairs[-1][0], start) + 1
-                if not own_only or self._sources[match.line].voice == wanted.voice:
-                    self._take(wanted, self._matcher.with_pickup(line, unmatched, match))
-                unmatched.clear()
+        pickups = []
+        for (_, is_pickup), row in groupby(
+            wanted.fresh, lambda number: (places[number][:2], number in wanted.pickups)
+        ):
+            if is_pickup:
+                pickups.append(list(row))
+                unmatched += [at for at in pickups[-1] if wanted.fresh[at].donor is None]
+            else:
+                self._find_for_row(wanted, row, unmatched, own_only)
+        for pickup in pickups:
+            self._find_for_row(wanted, pickup, [], own_only)
+
+    def _find_for_row(
+        self, wanted: _Wanted, numbers: Iterable[int], unmatched: list[int], own_only: bool
+    ) -> None:
+        """`unmatched` holds the new notes since the last match, and is kept up to date."""
+        row = [number for number in numbers if wanted.fresh[number].donor is None]
+        is_harmony = self._models.are_followed([wanted.fresh[number] for number in row])
+        start = 0
+        while start < len(row):
+            match = self._best(wanted, row, start, is_harmony)
+            if match is None:
+                unmatched.append(row[start])
+                start += 1
+                continue
+            start = row.index(match.pairs[-1][0], start) + 1
+            if not own_only or self._sources[match.line].voice == wanted.voice:
+                self._take(wanted, self._matcher.with_pickup(wanted.line, unmatched, match))
+            unmatched.clear()
 
     def _best(
         self, wanted: _Wanted, row: Sequence[int], first: int, is_harmony: bool

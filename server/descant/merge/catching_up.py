@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from descant.merge.bars import Alignment, Bar, bars_of
 from descant.merge.drift import bars_moved
+from descant.merge.pickups import with_pickups
 from descant.merge.state import NUDGE, Part, State, Sung
 from descant.merge.text_edits import Step, TextEdits, edits_between
 from descant.merge.timeline import Timeline
@@ -294,6 +295,7 @@ class _Notes:
         self, base: State, song: State, held: Mapping[int, Sequence[Sung]], edits: TextEdits
     ) -> None:
         self._base, self._song, self._held, self._edits = base, song, held, edits
+        self._bars = [with_pickups(edits.bars, base, part) for part in base.parts]
         self._old_part = {new: old for old, new in edits.voices.items()}
         self._notes: list[list[_Known]] = [[] for _ in base.parts]
         self._adopted: list[list[Sung]] = [[] for _ in base.parts]
@@ -314,7 +316,7 @@ class _Notes:
 
     def _move_of(self, part: int, known: _Known, step: Step) -> tuple[int, int, int]:
         """The voice that a passage goes to, how far against its bar lines, and its interval."""
-        with_bar = self._edits.bars.shift_at(known.note.onset)
+        with_bar = self._bars[part].shift_at(known.note.onset)
         if step.to is None or step.shift is None or with_bar is None:
             return part, 0, 0
         return self._old_part.get(step.to.part, part), step.shift - with_bar, step.semitones

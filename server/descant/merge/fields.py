@@ -58,7 +58,13 @@ class Judge:
         """For a note that was changed or added in the project, where the text took its place."""
         assert fate.held
         if self.text_wins(fate, fate.held):
-            self.overrule(fate)
+            if fate.was is None and fate.shift is None:
+                self._outcome.say(
+                    "Notes of your own are set aside with the bars that they were in."
+                )
+                fate.take_text()
+            else:
+                self.overrule(fate)
             return
         if fate.shift is None and self._outcome.conflicts[-1].winner:
             # Left where it is, the note would stand among those of another bar.

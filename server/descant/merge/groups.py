@@ -108,14 +108,14 @@ def _rearrange(
     """For a group whose parts go different ways."""
     placement = track.own(home).placement
     group, offset = placement.group, placement.offset
+    if home is not track.homes[0]:
+        timeline = timeline.overlaid(_carry_window(track, home, fates))
     computed = unpacked(field(placement.reference, "systemPitchDelta", {}))
     for name, curve in [*curves_of(group).items(), ("pitch", computed)]:
         if points := points_of(curve, offset):
             curve["points"] = flat(timeline.carry_curve(name, points), offset)
     if objects(group, "pitchControls"):
         _carry_controls(group, offset, fates, timeline, outcome)
-    if home is not track.homes[0]:
-        _carry_window(track, home, fates)
 
 
 def _carry_controls(
@@ -135,8 +135,11 @@ def _carry_controls(
     group["pitchControls"] = sorted(carried, key=lambda control: control["pos"])
 
 
-def _carry_window(track: TrackEditor, home: Home, fates: Sequence[Fate]) -> None:
-    """Its ends go with the notes at them, as do the notes that it hides, and it shows the rest."""
+def _carry_window(track: TrackEditor, home: Home, fates: Sequence[Fate]) -> list[Stretch]:
+    """Its ends go with the notes at them, as do the notes that it hides, and it shows the rest.
+
+    Returns how the hidden notes moved, for what is drawn over them.
+    """
     kept = [(fate.held, fate.travel) for fate in fates if fate.held and fate.stays]
     _, _, _, _, begin, until = home.placement
     starts = (max(held.onset, begin) + travel for held, travel in kept)
@@ -144,9 +147,14 @@ def _carry_window(track: TrackEditor, home: Home, fates: Sequence[Fate]) -> None
     if until is not None:
         ends = (min(held.end, until) + travel for held, travel in kept)
         new_until = max(until + kept[-1][1], *ends)
+    before = Stretch(-FOREVER, -FOREVER, new_begin - begin)
+    after = Stretch(FOREVER, FOREVER, (new_until or 0) - (until or 0))
     for note in home.notes:
         if (placed := note.placed).end <= begin:
-            note.data["onset"] += new_begin - begin
-        elif until is not None and new_until is not None and placed.onset >= until:
-            note.data["onset"] += new_until - until
+            note.data["onset"] += before.shift
+            before = before._replace(end=max(before.end, placed.end))
+        elif until is not None and placed.onset >= until:
+            note.data["onset"] += after.shift
+            after = after._replace(start=min(after.start, placed.onset))
     track.set_window(home, max(new_begin, 0), new_until)
+    return [before, after]

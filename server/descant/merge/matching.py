@@ -10,7 +10,7 @@ from descant.score.model import NO_WORDS
 
 _MOST_CANDIDATES = 24
 _MOST_MISSES = 2
-_LONGEST_PICKUP = 8
+_LONGEST_PICKUP = 32
 # So many notes are not alike by chance: with their words, or by their tune alone.
 _A_PHRASE = 4
 _A_TUNE = 8

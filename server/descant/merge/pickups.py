@@ -22,17 +22,20 @@ def _stretches(state: State, part: Part) -> Iterator[tuple[int, int]]:
         yield line - length, line
 
 
+def pickup_notes(state: State, part: Part) -> Iterator[tuple[range, int]]:
+    """The numbers of each pickup's notes, with the bar line that they lead to."""
+    for start, line in _stretches(state, part):
+        first, last = (bisect_left(part.notes, at, key=lambda n: n.onset) for at in (start, line))
+        yield range(first, last), line
+
+
 def pickups_in(*states: State) -> set[Likeness]:
     """To know them by in any version, even a project, which has no sections."""
     found = set()
     for state in states:
         for part in state.parts:
-            for start, line in _stretches(state, part):
-                first, last = (
-                    bisect_left(part.notes, edge, key=lambda note: note.onset)
-                    for edge in (start, line)
-                )
-                notes = [*part.notes[first:last], *map(part.anchored, range(first, last))]
+            for numbers, line in pickup_notes(state, part):
+                notes = [*map(part.notes.__getitem__, numbers), *map(part.anchored, numbers)]
                 found |= {likeness_of(line - note.onset, note.lyric) for note in notes}
     return found
 

@@ -100,8 +100,7 @@ class Part(NamedTuple):
         note = self.notes[index]
         if index not in self.anchors:
             return note
-        onset, end = self.anchors[index]
-        return note._replace(onset=onset, end=end)
+        return Sung(*self.anchors[index], note.pitch, note.lyric, note.options)
 
     def anchored_notes(self) -> Sequence[Sung]:
         return [*map(self.anchored, range(len(self.notes)))] if self.anchors else self.notes

@@ -8,7 +8,7 @@ from descant.language.parse.syntax import Kind, Line
 from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
 from descant.language.unfold.options import note_options
 from descant.language.unfold.scope import Scope
-from descant.language.unfold.sums import plus
+from descant.language.unfold.sums import divided, plus, times
 from descant.score.model import NO_OPTIONS, NoteOptions
 from descant.score.time import ONE, ZERO, Fraction, beats, number
 from descant.source import limits
@@ -129,7 +129,7 @@ class Run:
         if share is None:
             length = sound.length or self._scope.reading.unit
         else:
-            length = sound.length * share if sound.length else share
+            length = times(sound.length, share) if sound.length else share
         onset = self.position
         end = self.position = plus(onset, length)
         if (length.denominator > _MOST_PARTS and length < _SHORTEST) or end.denominator > _FINEST:
@@ -190,14 +190,14 @@ class Run:
             length = group.length or self._scope.reading.unit
         else:
             length = (group.length or ONE) * context.share
-        self._walk(group.items, inner._replace(share=length / shares))
+        self._walk(group.items, inner._replace(share=divided(length, shares)))
         self.lost = self.lost or not group.closed
 
     def _shares(self, items: Sequence[syntax.Item], context: _Context) -> Fraction:
         total = ZERO
         for item in items:
             if type(item) is syntax.Note:
-                total += item.sound.length or ONE
+                total = plus(total, item.sound.length or ONE)
             elif type(item) is syntax.Group:
                 total += item.length or ONE
             elif type(item) is syntax.PhraseUse and (phrase := self._expand(item, context)):

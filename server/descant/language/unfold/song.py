@@ -1,8 +1,9 @@
 """Plays the sections in order, into a score."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from descant.language.parse.plain import name_key
 from descant.language.unfold import curves
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.excepted_song import with_exceptions
@@ -86,9 +87,9 @@ def _play_in_order(
     earliest_span = Span(0, 0)
     for section in sections:
         transposition = value_of(song, "transpose", 0) + value_of(section.settings, "transpose", 0)
-        for voice, length in _pickups_in(section):
-            if start - length < earliest:
-                earliest, earliest_span = start - length, section.parts[voice].notes[0].span
+        for first in (part.notes[0] for part in section.parts.values() if part.notes):
+            if start + first.onset < earliest:
+                earliest, earliest_span = start + first.onset, first.span
         for _ in range(section.written.times if section.length else 1):
             playings.append(_Playing(section, bar, start, transposition))
             for offset, meter in enumerate(section.scope.reading.meter[: section.length]):
@@ -133,10 +134,21 @@ def _as_played(playing: _Playing, song: Mapping[str, Stated]) -> Section:
     )
 
 
-def _pickups_in(section: LaidSection) -> Iterator[tuple[str, Fraction]]:
-    for voice, part in section.parts.items():
-        if part.notes and part.notes[0].onset.numerator < 0:
-            yield voice, -part.notes[0].onset
+def _pickups_in(section: LaidSection) -> list[tuple[str, Fraction]]:
+    """A voice that follows another from the section's start has that one's pickup."""
+    lengths: dict[str, Fraction] = {}
+
+    def length_of(voice: str) -> Fraction:
+        if voice not in lengths and (part := section.parts.get(voice)):
+            # Set first, since voices may wrongly follow one another in a circle.
+            lengths[voice] = ZERO
+            if part.notes and part.notes[0].onset.numerator < 0:
+                lengths[voice] = -part.notes[0].onset
+            elif part.windows and part.windows[0].start is None:
+                lengths[voice] = length_of(name_key(part.windows[0].follow.model.text))
+        return lengths.get(voice, ZERO)
+
+    return [(voice, length) for voice in section.parts if (length := length_of(voice))]
 
 
 def _original(written: WrittenSection) -> WrittenSection:

@@ -17,6 +17,16 @@ def minus(first: Fraction, second: Fraction) -> Fraction:
     return _fraction(a * d - c * b, b * d)
 
 
+def times(first: Fraction, second: Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _fraction(a * c, b * d)
+
+
+def divided(first: Fraction, second: Fraction) -> Fraction:
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    return _fraction(a * d, b * c)
+
+
 class _EvenBars(Bars):
     """Bars of one meter, which need no search."""
 
