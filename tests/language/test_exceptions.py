@@ -102,7 +102,7 @@ def test_no_note_under_it_is_an_error():
         ("except lead@1: C4 -> «Q»", "bad-note", "not a note"),
         ("except lead@1: C4 -> «=a_b»", "bad-lyric", "one syllable"),
         ("except lead«@1.3»: E4 F4 -> r", "lost-exception", "only 1 note"),
-        ("except alto«@1»: E4", "lost-exception", "No note of `alto`"),
+        ("«except alto@1: E4»", "stale-exception", "`alto` is silent here"),
         ("except lead@1 «2nd time»: E4", "lost-exception", "played once"),
         ("«except lead@2: r -> E4=oh»", "lost-exception", "after the end"),
         ("«except lead@1: :2»", "overlap", "bar 1"),
@@ -138,3 +138,8 @@ def test_added_notes_count_towards_the_limit():
 def test_formatting():
     text = "lead: C4 D4\nEXCEPT  lead @ 1.2  1st  time :D4  ->  E4 # up\n"
     assert formatted(analyse(text)) == "lead: C4 D4\nexcept lead@1.2 1st time: D4 -> E4  # up\n"
+
+
+def test_a_lost_exception_is_offered_its_own_beat_in_another_bar():
+    song = "lead: C4 D4 E4 G4 | r:4 | G4 A4 F4 E4 |\nexcept lead{}: G4 -> A4"
+    check_problem(song.format("«@2.1»"), "lost-exception", offered=song.format("@3.1"))

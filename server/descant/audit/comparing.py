@@ -16,7 +16,7 @@ from descant.audit.reading import (
 )
 
 _UNHEARD = 1e-3
-# In blicks, an eighth of a beat. An edge that gives way by less takes no tuning with it.
+# In blicks, an eighth of a beat.
 _SLIVER = 88_200_000
 # The excuse of a note that got a new pitch under a control, which keeps its own.
 _PITCH_OF_CONTROLS = "pitch of controls"
@@ -57,7 +57,7 @@ class Findings(NamedTuple):
     altered_tracks: list[str]
     # Tuned notes that are whole among what was set aside.
     set_aside: list[Spot]
-    # Notes that were shortened, and whose curves beyond the new end are gone.
+    # Notes that were shortened, and whose curves beyond a new edge are gone.
     cut_short: list[Spot]
 
     @property
@@ -198,20 +198,24 @@ def _has_drawings_of(note: Note, other: Note, excused: frozenset[str], findings:
     for shift in dict.fromkeys((0, other.length - note.length)):
         start, end = max(0, -shift), min(note.length, other.length - shift)
         if start <= 2 * _SLIVER and _is_drawn_alike(note, other, shift, range(start, end), excused):
-            tail = range(end, note.length)
-            has_tail = len(tail) > _SLIVER and _is_drawn_on(note, tail, excused)
-            if has_tail and not _is_drawn_alike(note, other, shift, tail, excused):
+            if any(
+                _is_drawn_on(note, part, excused)
+                and not _is_drawn_alike(note, other, shift, part, excused)
+                for part in (range(start), range(end, note.length))
+            ):
                 findings.cut_short.append(Spot(note.track_name, note.onset))
             return True
     return False
 
 
 def _is_drawn_on(note: Note, part: range, excused: frozenset[str]) -> bool:
+    """A curve that only passes over a sliver, with no point in it, was not drawn there."""
     start, end = part.start, part.stop
+    edges = (start, end - 1) if len(part) > _SLIVER else ()
     return bool(note.controls(start, end)) or any(
         abs(note.curve_at(name, place)) > _UNHEARD
         for name in note.shapes.keys() - excused - {CONTROLS}
-        for place in (start, end - 1, *note.bends(name, start, end))
+        for place in (*edges, *note.bends(name, start, end))
     )
 
 

@@ -192,8 +192,8 @@ def _passage_of(fate: Fate, count: int, rank: int) -> tuple[int, tuple[int, ...]
     """Its travel, and what is the same for notes that follow on both where they were and here."""
     assert fate.donor
     assert fate.target
-    held = fate.donor.held
-    travel = fate.travel if fate.held else travel_between(held, fate.target, fate.shift or 0)
+    meant = fate.written.onset - fate.donor.written.onset if fate.written else fate.shift or 0
+    travel = fate.travel if fate.held else travel_between(fate.donor.held, fate.target, meant)
     return travel, (rank - count, fate.donor.number - count, fate.semitones)
 
 

@@ -119,11 +119,22 @@ class Judge:
         fate.is_theirs, fate.is_edited = bool(standing), bool(differing - standing)
 
     def _take_timing(self, fate: Fate, was: Sung, anchor: Sung) -> None:
-        assert fate.held
-        assert fate.written
-        fate.target = with_tuned_edges(fate.held, was, fate.written)
+        held, written = fate.held, fate.written
+        assert held
+        assert written
+        if fate.is_edited and (shift := fate.shift):
+            held, was, anchor = held.moved(shift), was.moved(shift), anchor.moved(shift)
+        fate.target = with_tuned_edges(held, was, written)
         if anchor != was:
-            fate.anchor = with_tuned_edges(anchor, was, fate.written)
+            fate.anchor = with_tuned_edges(anchor, was, written)
+        if fate.is_edited and _loses_a_nudge(held, was, written, fate.target):
+            remark = "The text's new rhythm replaced edges that were timed by hand, in {bars}."
+            self._outcome.say_at(remark, written.onset)
+
+
+def _loses_a_nudge(held: Sung, was: Sung, written: Sung, target: Sung) -> bool:
+    edges = zip(held[:2], was[:2], written[:2], target[:2], strict=True)
+    return any(old != tuned != new == now for tuned, old, new, now in edges)
 
 
 def _differing(one: Sung, other: Sung) -> set[str]:

@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import groupby
+from itertools import count, groupby, product
 from typing import NamedTuple
 
 from descant.merge.state import NUDGE, State, Sung
 from descant.merge.timeline import Timeline
+from descant.svp.blicks import BLICKS_A_BEAT
 
 # Two voices can cross for fewer notes than this by chance.
 _A_ROW = 3
@@ -58,20 +59,29 @@ def handovers(
             found[note.at] = successor
             taken.add(successor)
     found |= _in_exchange(rows, found, voices)
+    found |= _running_on(old, new, bars, found, settled)
     return found | _edited_on_the_way(old, new, bars, found, settled)
+
+
+def _unswung(time: int) -> int:
+    """The same for an off-beat, however far a swing delays it."""
+    delay = time % BLICKS_A_BEAT - BLICKS_A_BEAT // 2
+    return time - delay if 0 < delay < BLICKS_A_BEAT // 4 else time
 
 
 def _with_successors(old: State, new: State, bars: Timeline) -> list[list[_Note]]:
     sung: dict[tuple[int, int, str], dict[NoteAt, int]] = defaultdict(dict)
     for part, voice in enumerate(new.parts):
         for number, note in enumerate(voice.notes):
-            sung[note.onset, note.end, note.lyric][NoteAt(part, number)] = note.pitch
+            sung[_unswung(note.onset), _unswung(note.end), note.lyric][NoteAt(part, number)] = (
+                note.pitch
+            )
 
     def successors(note: Sung) -> Mapping[NoteAt, int]:
         shift = bars.shift_at(note.onset)
         if shift is None:
             return {}
-        return sung.get((note.onset + shift, note.end + shift, note.lyric), {})
+        return sung.get((_unswung(note.onset + shift), _unswung(note.end + shift), note.lyric), {})
 
     bar_of = old.bar_finder()
     return [
@@ -94,12 +104,16 @@ def _intervals_by_bar(rows: list[list[_Note]], voices: Mapping[int, int]) -> dic
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     in_own_voice: Counter[tuple[int, int]] = Counter()
     overall: Counter[int] = Counter()
+    # By bar and interval, the new notes that it explains. Under None are all that any does.
+    explained: dict[tuple[int, int | None], set[NoteAt]] = defaultdict(set)
     for note in (note for row in rows for note in row):
         intervals = {pitch - note.pitch for pitch in note.successors.values()}
         votes[note.bar].update(intervals)
         overall.update(intervals)
         for successor, pitch in note.successors.items():
             in_own_voice[note.bar, pitch - note.pitch] += successor.part == voices.get(note.at.part)
+            explained[note.bar, pitch - note.pitch].add(successor)
+            explained[note.bar, None].add(successor)
     usual = max(overall, key=lambda each: (overall[each], -abs(each)), default=0)
 
     def best_in(bar: int) -> int:
@@ -107,6 +121,9 @@ def _intervals_by_bar(rows: list[list[_Note]], voices: Mapping[int, int]) -> dic
         # Where any voice goes on, a transposition shows in that voice.
         shown = [i for i in tally if in_own_voice[bar, i]]
         likely = {usual, *(shown or tally)}
+        # Or voices were swapped as well, and one interval explains them all.
+        if len({successor.part for successor in explained[bar, None]}) > 1:
+            likely.update(i for i in tally if explained[bar, i] == explained[bar, None])
         return max(likely, key=lambda i: (tally[i], i == usual, in_own_voice[bar, i], -abs(i), i))
 
     return {bar: best_in(bar) for bar in votes}
@@ -167,6 +184,35 @@ def _in_exchange(
             if own and successor.part == givers[own] and successor not in givers:
                 found[note.at] = successor
                 givers[successor] = None
+    return found
+
+
+def _running_on(
+    old: State,
+    new: State,
+    bars: Timeline,
+    given: Mapping[NoteAt, NoteAt],
+    settled: Mapping[NoteAt, NoteAt],
+) -> dict[NoteAt, NoteAt]:
+    """A passage goes on for as long as its tune does, though with other words or swing."""
+    spoken_for, taken = {*given, *settled.values()}, {*given.values(), *settled}
+    found: dict[NoteAt, NoteAt] = {}
+    for (start, heir), step in product(given.items(), (1, -1)):
+        olds, news = old.parts[start.part].notes, new.parts[heir.part].notes
+        interval = news[heir.number].pitch - olds[start.number].pitch
+        for distance in count(step, step):
+            note, at = (NoteAt(part, number + distance) for part, number in (start, heir))
+            is_inside = 0 <= note.number < len(olds) and 0 <= at.number < len(news)
+            if not is_inside or note in spoken_for or at in taken:
+                break
+            was, now = olds[note.number], news[at.number]
+            shift = bars.shift_at(was.onset)
+            is_in_tune = now.pitch - was.pitch == interval
+            if shift is None or not (is_in_tune and was.moved(shift).is_swung_like(now)):
+                break
+            found[note] = at
+            spoken_for.add(note)
+            taken.add(at)
     return found
 
 

@@ -81,6 +81,7 @@ def _state_as_json(state: State) -> Json:
             "anchors": sorted(part.anchors.items()),
             "doubts": part.doubts,
             "pickups": sorted(part.pickups.items()),
+            "excepted": list(part.excepted),
         }
         for part in state.parts
     ]
@@ -123,4 +124,5 @@ def _part_from(data: Json) -> Part:
         {int(index): (int(onset), int(end)) for index, (onset, end) in data["anchors"]},
         tuple(data.get("doubts", ())),
         pickups={int(bar): int(length) for bar, length in data.get("pickups", ())},
+        excepted=[int(onset) for onset in data.get("excepted", ())],
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from descant.merge.state import Place, Sung
 from descant.score.model import NO_WORDS
+from descant.svp.blicks import BLICKS_A_BEAT
 
 _MOST_CANDIDATES = 24
 _MOST_MISSES = 2
@@ -45,6 +46,15 @@ class Match(NamedTuple):
     whole: int
     # Counts words, pitches and lengths.
     score: int
+
+
+def _retimed(line: Line, pairs: Sequence[tuple[int, int]], number: int, note: Sung) -> int | None:
+    """The next known note, if the next new one is that in another rhythm, as under a new swing."""
+    if not pairs or pairs[-1][0] + 1 != number or (at := pairs[-1][1] + 1) == len(line.notes):
+        return None
+    known = line.notes[at]
+    is_same = known.lyric == note.lyric and (note.lyric != NO_WORDS or known.pitch == note.pitch)
+    return at if is_same and abs(known.onset - note.onset) <= BLICKS_A_BEAT else None
 
 
 class Matcher:
@@ -90,11 +100,13 @@ class Matcher:
         for number in row:
             note = new.notes[number]
             at = line.by_onset.get(note.onset - match.shift)
+            follower = _retimed(line, pairs, number, note.moved(-match.shift, -match.semitones))
+            at = at if follower is None else follower
             known = None if at is None else line.notes[at]
             has_word = bool(known and known.lyric == note.lyric)
             has_pitch = bool(known and known.pitch + match.semitones == note.pitch)
             alike = has_word + has_pitch + bool(known and known.length == note.length)
-            if at is None or alike < 2:
+            if at is None or (alike < 2 and follower is None) or (pairs and at == pairs[-1][1]):
                 if (misses := misses + 1) > _MOST_MISSES:
                     break
                 continue

@@ -162,10 +162,7 @@ class _Pairer:
 
     def _compare(self, olds: list[int], news: list[int]) -> None:
         expected = [self._expected[old] for old in olds]
-        if len(olds) == len(news) and all(
-            was and was.is_timed_like(self._new[new])
-            for was, new in zip(expected, news, strict=True)
-        ):
+        if _are_one_for_one(expected, [self._new[new] for new in news]):
             blocks = [(0, 0, len(olds))]
         else:
             from difflib import SequenceMatcher
@@ -183,6 +180,19 @@ class _Pairer:
                 was, new = expected[first_old + offset], news[first_new + offset]
                 if size >= _A_ROW or (was and abs(was.onset - self._onsets[new]) < _NEARBY):
                     self._link(olds[first_old + offset], new)
+
+
+def _are_one_for_one(old: Sequence[Sung | None], new: Sequence[Sung]) -> bool:
+    """Whether two rows have the same rhythm, or else about one place and the same tune or words."""
+    pairs = [(was, now) for was, now in zip(old, new, strict=False) if was]
+    if not len(pairs) == len(old) == len(new):
+        return False
+    if all(was.is_timed_like(now) for was, now in pairs):
+        return True
+    has_words = all(was.lyric == now.lyric != NO_WORDS for was, now in pairs)
+    if has_words and all(abs(was.onset - now.onset) <= BLICKS_A_BEAT for was, now in pairs):
+        return True
+    return all(was.pitch == now.pitch and was.is_swung_like(now) for was, now in pairs)
 
 
 def _is_same_but_moved(was: Sung, now: Sung) -> bool:

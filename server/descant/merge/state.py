@@ -57,6 +57,10 @@ class Sung(NamedTuple):
     def is_timed_like(self, other: "Sung") -> bool:
         return abs(self.onset - other.onset) < NUDGE and abs(self.end - other.end) < NUDGE
 
+    def is_swung_like(self, other: "Sung") -> bool:
+        """Timed alike but for what a change of swing can do."""
+        return max(abs(self.onset - other.onset), abs(self.end - other.end)) < 2 * NUDGE
+
     def is_like(self, other: "Sung") -> bool:
         """The same note but for its tuning."""
         return self.pitch == other.pitch and self.lyric == other.lyric and self.is_timed_like(other)
@@ -85,6 +89,8 @@ class Part(NamedTuple):
     defaults: Sequence[str] = ()
     # By the first bar of a section, from 0: the length of the pickup into it.
     pickups: Mapping[int, int] = MappingProxyType({})
+    # The onsets of the notes that `except` lines change.
+    excepted: Sequence[int] = ()
 
     @property
     def is_audio(self) -> bool:
@@ -207,11 +213,15 @@ def state_of_song(score: Score, compiled: NewProject) -> State:
         pickups.setdefault(voice, {})[bar] = to_blicks(length)
     lead_in = score.sections[0].first_bar if score.sections else 0
     sections = [(section.name, section.bars) for section in score.sections]
+    parts = [
+        part._replace(key=key, notes=sung, defaults=unstated, pickups=pickups.get(key, {}))
+        for part, key, sung, unstated in zip(state.parts, keys, notes, defaults, strict=True)
+    ]
+    for at, each in enumerate(score.voices if score.has_exceptions else ()):
+        excepted = [to_blicks(note.onset) for note in each.notes if note.replaces]
+        parts[at] = parts[at]._replace(excepted=excepted)
     return state._replace(
-        parts=[
-            part._replace(key=key, notes=sung, defaults=unstated, pickups=pickups.get(key, {}))
-            for part, key, sung, unstated in zip(state.parts, keys, notes, defaults, strict=True)
-        ],
+        parts=parts,
         sections=[("", lead_in), *sections] if lead_in else sections,
         originals={each.name: each.copy_of for each in score.sections if each.copy_of},
     )

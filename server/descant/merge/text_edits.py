@@ -160,8 +160,11 @@ def _without_new_lines(
         rows |= dict.fromkeys(row, (row[0], len(row))) if row else {}
 
     def interval_of(index: int) -> int | None:
-        is_timed = index in pairs and new[pairs[index]].length == old[index].length
-        return new[pairs[index]].pitch - old[index].pitch if is_timed else None
+        if index not in pairs:
+            return None
+        was, now = old[index], new[pairs[index]]
+        is_timed = was.moved(now.onset - was.onset).is_swung_like(now)
+        return now.pitch - was.pitch if is_timed else None
 
     def is_in_line(index: int, beside: int) -> bool:
         is_in_tune = interval_of(index) == interval_of(beside)

@@ -8,6 +8,7 @@ from descant.merge.arrivals import Arrivals
 from descant.merge.aside import Aside, Cut, DrawnTempo, Row
 from descant.merge.curves import merge_curves
 from descant.merge.drift import as_the_project_had
+from descant.merge.exceptions import tell_of_strayed_exceptions
 from descant.merge.excerpts import Lifter
 from descant.merge.facts import merge_facts
 from descant.merge.groups import move_groups
@@ -108,7 +109,8 @@ class _Merge:
         self._editor = Editor(project)
         self._tracks = Tracks(self._editor, self._held, start, self._compiled, aside, outcome)
         self._versions = self._tracks.versions
-        self._words = Words(aside.words, self._outcome)
+        voices = {track: start.base.parts[part].key for part, track in start.links.items()}
+        self._words = Words(aside.words, voices, outcome)
         self._returned = aside.returned
         self._returning_tempos: list[DrawnTempo] = []
         self._lifter_of = cache(lambda plan: Lifter(plan, self._versions.base, self._outcome))
@@ -138,6 +140,7 @@ class _Merge:
         merge_meter(self._project, self._held, versions, self._compiled, outcome)
         merge_export_name(self._project, self._held, versions.base, outcome)
         self._tell_of_what_stays_put(plans)
+        tell_of_strayed_exceptions(plans, versions.base, outcome)
         if not outcome.unsettled and sum(_overlaps_in(p, before=False) for p in shared) > overlaps:
             raise DescantError("voices that share a track would overlap. Give one a new track")
         outcome.finish()

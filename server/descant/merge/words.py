@@ -1,6 +1,6 @@
 """Gives notes their new words. An old word's phoneme settings are kept for when it comes back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from descant.merge.fate import Fate
@@ -13,7 +13,9 @@ MOST_WORDS = 500
 
 
 class Words:
-    def __init__(self, aside: Sequence[Word], outcome: Outcome) -> None:
+    def __init__(self, aside: Sequence[Word], voices: Mapping[int, str], outcome: Outcome) -> None:
+        """`voices` has the name that each track's voice had at the last build."""
+        self._voices = voices
         self._aside = {(word.voice, word.place, word.lyric): word for word in aside}
         self._outcome = outcome
 
@@ -41,7 +43,9 @@ class Words:
             self._aside[voice, place, old] = Word(voice, place, old, gone)
             remark = "Phoneme settings went with the old word in {bars}, and return if it does."
             outcome.say_at(remark, fate.target.onset, lost=bool(fate.held))
-        if back := self._aside.pop((voice, place, new), None):
+        former = voice if fate.track is None else self._voices.get(fate.track, voice)
+        owner = voice if fate.stays and (voice, place, new) in self._aside else former
+        if back := self._aside.pop((owner, place, new), None):
             track.set_phonemes(fate.note, back.settings)
             outcome.say_at(
                 "Phoneme settings are back with their word, in {bars}.", fate.target.onset

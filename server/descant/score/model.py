@@ -180,6 +180,8 @@ class Score(NamedTuple):
     # Of each pickup: its voice in folded case, the bar that it leads to, and its length. This is
     # how the notes are written, and no part of the music.
     pickups: Sequence[tuple[str, int, Fraction]] = ()
+    # Without any `except` line, no note need be searched for one.
+    has_exceptions: bool = False
 
     def bars(self) -> Bars:
         return Bars(self.meters)

@@ -11,7 +11,10 @@ from descant.source.text import Edit, apply_edits
 
 
 def same_score(before: Score, after: Score) -> bool:
-    one, other = (without_places(score._replace(pickups=())) for score in (before, after))
+    one, other = (
+        without_places(score._replace(pickups=(), has_exceptions=False))
+        for score in (before, after)
+    )
     return bool(one == other)
 
 

@@ -112,6 +112,10 @@ def effect_of(scope: Scope, line: Line, notes: Sequence[Draft], length: int) -> 
     if not _is_well_formed(scope, line):
         return None
     start = beat_of(statement.position, scope.bars)
+    if statement.added is None and not notes:
+        message = f"{quoted(statement.voice.text)} is silent here, so this exception does nothing."
+        scope.report.add("stale-exception", message, line.whole_span, fixes=[_removal(line)])
+        return None
     if statement.added is None:
         effect = _changed(scope, line, notes, start)
     else:
@@ -294,23 +298,32 @@ def _report_lost(scope: Scope, line: Line, after: Sequence[Draft], fixes: Sequen
 
 
 def _moves(scope: Scope, line: Line, near: Sequence[Draft], size: int) -> list[Fix]:
-    """The fix that takes the line to the nearest notes that are as it says, if there are any."""
+    """Fixes that take the line to notes that are as it says: on its own beat, and the nearest."""
     statement, bars = statement_of(line), scope.bars
     start = beat_of(statement.position, bars)
-    onsets = [
-        near[first].onset
+    fitting = [
+        near[first]
         for first in range(len(near) - size + 1)
         if not _corrections(scope, line, near[first : first + size])
     ]
-    if not onsets:
-        return []
-    onset = min(onsets, key=lambda onset: abs(onset - start))
+    fitting.sort(key=lambda note: abs(note.onset - start))
+    beat = start - bars.start(bars.at(start))
+    on_its_beat = [note for note in fitting if note.onset - bars.start(bars.at(note.onset)) == beat]
+    return [
+        _move(scope, line, note, note.onset - start)
+        for note in dict.fromkeys([*on_its_beat[:1], *fitting[:1]])
+    ]
+
+
+def _move(scope: Scope, line: Line, note: Draft, shift: Fraction) -> Fix:
+    statement, bars = statement_of(line), scope.bars
     edits = tuple(
-        Edit(line.span(position), position_text(beat_of(position, bars) + onset - start, bars))
+        Edit(line.span(position), position_text(beat_of(position, bars) + shift, bars))
         for position in (statement.position, statement.moved_to)
         if position
     )
-    return [Fix(f"Move it to `{edits[0].text}`", edits, sure=False)]
+    word = f", which sings {quoted(note.syllable.text)}" if note.syllable else ""
+    return Fix(f"Move it to `{edits[0].text}`{word}", edits, sure=False)
 
 
 def _removal(line: Line) -> Fix:

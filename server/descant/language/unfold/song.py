@@ -65,6 +65,7 @@ def unfold(outline: Outline, title: str, hints: bool, report: Report, steps: Ste
             for playing in playings
             for voice, length in _pickups_in(playing.section)
         ],
+        has_exceptions=any(section.written.exceptions for section in sections),
     )
 
 
