@@ -127,3 +127,10 @@ def test_an_exception_that_comes_to_lie_on_another_note_is_named():
     text = Path("a.song").read_text()
     assert "exception" not in build(f"[Intro]\nbars: 1\n{text}")
     assert "in bar 6 has lost its exception" in build(text.replace("r | G4", "r | G4=x r:3 | G4"))
+
+
+def test_a_copy_that_leaves_out_one_of_many_like_notes_stays_in_step():
+    line = "lead: C4=go D4=on E4=la E4=la | E4=la E4=la G4=and A4=end |\n"
+    tuned(f"[A]\n{line}", own_beat=0)
+    build(f"[A]\n{line}[B]\n{line.replace('E4=la', 'r', 1)}")
+    assert tags_of("lead")[8:] == [1, 2, 4, 5, 6, 7, 8]

@@ -33,6 +33,14 @@ class Line:
         yield place.section, place.offset, None
         yield tuple(self._steps[number : number + 2])
 
+    def has_in_another_rhythm(self, number: int, note: Sung) -> bool:
+        """Whether its note of that number is the given one, as under a new swing."""
+        if number >= len(self.notes):
+            return False
+        own = self.notes[number]
+        is_same = own.lyric == note.lyric and (note.lyric != NO_WORDS or own.pitch == note.pitch)
+        return is_same and abs(own.onset - note.onset) <= BLICKS_A_BEAT
+
 
 class Match(NamedTuple):
     # The number of the known line.
@@ -46,15 +54,6 @@ class Match(NamedTuple):
     whole: int
     # Counts words, pitches and lengths.
     score: int
-
-
-def _retimed(line: Line, pairs: Sequence[tuple[int, int]], number: int, note: Sung) -> int | None:
-    """The next known note, if the next new one is that in another rhythm, as under a new swing."""
-    if not pairs or pairs[-1][0] + 1 != number or (at := pairs[-1][1] + 1) == len(line.notes):
-        return None
-    known = line.notes[at]
-    is_same = known.lyric == note.lyric and (note.lyric != NO_WORDS or known.pitch == note.pitch)
-    return at if is_same and abs(known.onset - note.onset) <= BLICKS_A_BEAT else None
 
 
 class Matcher:
@@ -97,20 +96,26 @@ class Matcher:
     def _followed(self, new: Line, row: Iterable[int], match: Match) -> Match:
         line, pairs = self._lines[match.line], match.pairs
         in_tune = whole = score = misses = 0
+        used: set[int] = set()
         for number in row:
             note = new.notes[number]
             at = line.by_onset.get(note.onset - match.shift)
-            follower = _retimed(line, pairs, number, note.moved(-match.shift, -match.semitones))
-            at = at if follower is None else follower
-            known = None if at is None else line.notes[at]
+            is_retimed = False
+            if at is None or line.notes[at].lyric != note.lyric:
+                is_next = bool(pairs) and pairs[-1][0] + 1 == number
+                was = note.moved(-match.shift, -match.semitones)
+                if is_retimed := is_next and line.has_in_another_rhythm(pairs[-1][1] + 1, was):
+                    at = pairs[-1][1] + 1
+            known = None if at is None or at in used else line.notes[at]
             has_word = bool(known and known.lyric == note.lyric)
             has_pitch = bool(known and known.pitch + match.semitones == note.pitch)
             alike = has_word + has_pitch + bool(known and known.length == note.length)
-            if at is None or (alike < 2 and follower is None) or (pairs and at == pairs[-1][1]):
+            if at is None or alike + is_retimed < 2:
                 if (misses := misses + 1) > _MOST_MISSES:
                     break
                 continue
             pairs.append((number, at))
+            used.add(at)
             misses, score = 0, score + alike
             in_tune, whole = in_tune + has_pitch, whole + (has_pitch and has_word)
         return match._replace(in_tune=in_tune, whole=whole, score=score)
