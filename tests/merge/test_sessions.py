@@ -16,3 +16,7 @@ def test_weeks_of_work_on_a_new_song_lose_nothing_silently(seed):
 @pytest.mark.parametrize("path", shared("svp/*.svp"))
 def test_weeks_of_work_on_a_real_project_lose_nothing_silently(path):
     assert Session(0, path).play()["builds"] > 0
+
+
+def test_a_stale_save_is_known_though_it_has_a_new_pair_of_words_by_chance():
+    assert "sessions that ended early" not in Session(11938).play()

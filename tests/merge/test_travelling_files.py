@@ -373,3 +373,50 @@ def test_a_newer_record_stops_only_its_own_projects_build():
     assert "tuning kept" in build(WITH_INTRO)
     write(".descant/a.svp.builds/000009-abcd.json", '{"format": 3}')
     assert "from a newer Descant" in refused("build", write("a.song", SONG))
+
+
+CODA = "[Coda]\nlead: G4=far A4=off B4=we C5=go |\nalto: E4=far F4=off G4=we A4=go |\n"
+
+
+def tuned_by_a_partner(text):
+    by_a_partner(text)
+    project = loaded("a.svp")
+    new = [note for note in tags.notes_in(project) if note.tag is None]
+    tags.tag(project, [(note, number) for number, note in enumerate(new, 500)])
+    store(project)
+    return tuning()
+
+
+def test_a_partners_last_section_moves_on_when_another_is_put_before_it():
+    tuned()
+    before = tuned_by_a_partner(SONG + CODA)
+    build(f"{SONG}[Link]\nlead: D4:2=and F4:2=so |\n{CODA}")
+    assert tuning().items() >= moved(before, 4, since=40).items()
+
+
+def test_a_partners_section_keeps_its_tuning_when_its_voices_are_swapped():
+    tuned()
+    before = tuned_by_a_partner(SONG + CODA)
+    build(SONG + CODA.replace("lead:", "x:").replace("alto:", "lead:").replace("x:", "alto:"))
+    after = tuning()
+    for beat in range(40, 44):
+        assert after["alto", beat] == before["lead", beat]
+        assert after["lead", beat] == before["alto", beat]
+
+
+def test_an_edit_of_a_text_from_before_a_pull_does_not_undo_the_projects_notes():
+    tuned()
+    change("blue", pitch=50)
+    succeeds("pull", "a.song")
+    assert "The text is behind" in build(WITH_INTRO)
+    assert pitch_of("blue") == 50
+
+
+def test_a_section_returns_with_its_own_tuning_after_a_transposition():
+    again = VERSE.replace("[Verse]", "[Again]")
+    tuned(SONG + again)
+    own = {place: tag for place, tag in tuning().items() if place[1] >= 40}
+    build(SONG)
+    build(f"transpose: 2\n{SONG}")
+    build(f"transpose: 2\n{SONG}{again.replace('Again', 'Last')}")
+    assert tuning().items() >= own.items()

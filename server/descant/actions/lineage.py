@@ -158,7 +158,6 @@ class Lineage:
             if head.found == self.digest and record.entry.tag != self.digest
         }
         parents = {record.parent for record in tree}
-        pulled_into = {record.parent for record, head in heads.items() if head.is_pull}
         with_this_text = {r for r, head in heads.items() if head.text == self.text_digest}
 
         def fit(record: Record) -> tuple[int, ...]:
@@ -171,9 +170,15 @@ class Lineage:
             )
 
         best = max(tree, key=fit)
-        # The text from before a pull is an older one, and has not undone what was pulled.
-        before_a_pull = [r for r in with_this_text & pulled_into if r and scores[r] == scores[best]]
-        return best if best in with_this_text else max(before_a_pull, key=fit, default=best)
+        if best in with_this_text or not best.build:
+            return best
+        # A text from before a pull is an older one, and has not undone what was pulled.
+        for pull in (record for record, head in heads.items() if head.is_pull):
+            is_last = pull.parent and scores[pull.parent] == scores[best]
+            is_lacked = is_last and pull.is_unknown_to(self._text)
+            if pull.parent and is_lacked and not pull.is_unknown_to(best.build.text):
+                return pull.parent
+        return best
 
     def _affinity(self, record: Record, song: State) -> float:
         """How surely this song descends from the record's. Zero if it is another."""

@@ -8,6 +8,7 @@ from descant.host import records
 from descant.host.records import Entry, Stored
 from descant.merge import history
 from descant.merge.history import Build, Head
+from descant.merge.kinship import lacks_edit
 from descant.merge.marks import Marks, marks_between
 
 
@@ -54,6 +55,11 @@ class Record:
     @property
     def line(self) -> str:
         return (self.head and self.head.line) or self.entry.name
+
+    def is_unknown_to(self, text: str) -> bool:
+        """Whether a text lacks what this record's text changed."""
+        before = self.parent and self.parent.build
+        return bool(before and self.build and lacks_edit(text, before.text, self.build.text))
 
     def find_parent(self, older: dict[object, "Record"]) -> None:
         """`older` holds records by their names, and by their folders with their numbers."""

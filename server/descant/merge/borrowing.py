@@ -136,11 +136,13 @@ class Borrower:
             return (
                 is_aside and is_named_so and there.offset == here.offset and bool(here.section),
                 match.score,
-                not match.semitones,
+                # The song may have been transposed since the cut.
+                not match.semitones or (is_aside and source.voice == wanted.voice),
                 source.voice == wanted.voice,
                 is_named_so,
                 is_aside,
                 is_aside and there == here,
+                not match.semitones,
             )
 
         matches = [

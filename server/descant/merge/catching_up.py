@@ -48,8 +48,16 @@ def caught_up(
 ) -> tuple[State, TextEdits]:
     """`tracks` gives the project's track for each part of the base. `edits` lead to the song."""
     forward = None
-    alignment = None if edits.bars.is_still else edits.alignment
-    if alignment and (slots := _frame_of_project(base, song, project, tracks, alignment)):
+    alignment = edits.alignment
+    # Bars that were added at the end move none, but the project may have only the later ones.
+    has_new_form = alignment and (
+        not edits.bars.is_still or len(alignment.new) > len(alignment.old)
+    )
+    if (
+        alignment
+        and has_new_form
+        and (slots := _frame_of_project(base, song, project, tracks, alignment))
+    ):
         onwards = _onwards(slots, alignment.forward)
         later = _rearranged(base, song, project, alignment, slots)
         # Bars that the project moved by itself can leave most notes just where the text has them.
@@ -364,7 +372,8 @@ class _Notes:
             for shift, found in groupby(zip(shifts, part.notes, strict=True), lambda at: at[0]):
                 if shift is not None and ways:
                     row = [note.moved(shift)._replace(options=NO_OPTIONS) for _, note in found]
-                    versions = (self._found_in(row, *way, known[way[0]]) for way in ways)
+                    others = self._rivals_for(row, ways[0][0], known)
+                    versions = (self._found_in(row, *way, known[way[0]]) for way in ways + others)
                     voice, notes = max(versions, key=lambda version: len(version[1]))
                     self._notes[voice] += [_Known(note, note) for note in notes]
                     self._adopted[voice] += notes
@@ -378,6 +387,14 @@ class _Notes:
             if step.to and step.to.part == new
         )
         return [way for way, _ in ways.most_common(_MOST_WAYS)]
+
+    def _rivals_for(
+        self, row: Sequence[Sung], part: int, known: Sequence[Sequence[Sung]]
+    ) -> list[tuple[int, int]]:
+        """Where a part's track has other new notes in a row's place, the row may be another's."""
+        there = _near(self._held.get(part, ()), row[0].onset, NUDGE)
+        is_taken = there and not _near(known[part], row[0].onset, NUDGE)
+        return [(other, 0) for other in self._held] if is_taken and len(row) > 2 else []
 
     def _found_in(
         self, row: Sequence[Sung], part: int, semitones: int, known: Sequence[Sung]

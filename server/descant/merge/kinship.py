@@ -60,5 +60,17 @@ def shared_lines(one: str, other: str) -> tuple[float, float]:
 
 def text_distance(one: str, other: str) -> int:
     """About twice the number of words and notes that one text has and the other lacks."""
-    ours, theirs = (Counter(pairwise(["", *text.split(), ""])) for text in (one, other))
+    ours, theirs = _neighbours(one), _neighbours(other)
     return (ours - theirs).total() + (theirs - ours).total()
+
+
+def lacks_edit(text: str, before: str, after: str) -> bool:
+    """Whether a text, whatever else it changed, is as `before` where `after` differs from that."""
+    now, old, new = map(_neighbours, (text, before, after))
+    gone, come = old - new, new - old
+    is_back = 2 * ((now - new) & gone).total() > gone.total()
+    return is_back and 4 * ((now - old) & come).total() <= come.total()
+
+
+def _neighbours(text: str) -> Counter[tuple[str, str]]:
+    return Counter(pairwise(["", *text.split(), ""]))

@@ -133,7 +133,9 @@ class Evidence:
 
     def _weight(self, name: str, marks: Sequence[int]) -> int:
         present = self._marks_of(name)
-        return sum(1 if mark in present else -1 if _is_firm(mark) else 0 for mark in marks)
+        # A frail mark can come about by chance, so a firm one outweighs it.
+        firm = sum(2 if mark in present else -2 for mark in marks if _is_firm(mark))
+        return firm + sum(mark in present for mark in marks if not _is_firm(mark))
 
     def _marks_of(self, name: str) -> set[int]:
         if name not in self._present:

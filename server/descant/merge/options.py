@@ -36,6 +36,10 @@ def merge_options(plan: TrackPlan, fate: Fate, is_reworded: bool, outcome: Outco
         if old == new:
             continue
         if fate.held and theirs not in (None, old, new):
+            if name == "language" and new is None:
+                # A note's language can follow from its word and its voice, so this is no edit.
+                after = after._replace(language=before.language)
+                continue
             bar = outcome.bar_of(onset)
             ours = f"no {name}" if new is None else f"{name} {new}"
             versions = f"{ours} on {quoted(fate.written.lyric)}", f"{name} {theirs}"

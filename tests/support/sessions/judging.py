@@ -8,6 +8,7 @@ from support.sessions.tags import OWN_TRACK, Held
 
 # An import rounds a hand-timed note by less than this.
 _ROUNDING = BEAT // 2
+_MOVED = "builds that took a passage's cut and its twin's paste for a move"
 
 
 def located(song, notes):
@@ -53,6 +54,8 @@ class Judge:
     def __init__(self, originals):
         self._originals = originals
         self.edits = {}
+        # The numbers of the edits that any branch has pulled.
+        self.pulled = set()
         self.tally = Counter()
 
     def pending(self, song, notes):
@@ -82,22 +85,36 @@ class Judge:
             assert "set aside" in report, f"{sorted(had - has)} went with no remark"
             assert "tuning kept" not in report
         found, placed = located(song, after), song.placed()
+        if undone := self._undone(build, found):
+            # With its own record lost, a text from before a pull seems to have undone it.
+            assert undone <= self.pulled, f"the project's edits {undone} were undone"
+            assert not has_true_record, f"the project's edits {undone} were undone"
+            self.tally["builds that took a text from before a pull for its undoing"] += 1
+            return False
         if not self._has_the_notes(build, found):
             assert "is behind" in report, "notes differ from the text with no remark"
             assert not has_true_record, "an edit of the text was taken for the project's"
             self.tally["builds that reported a difference which they could have merged"] += 1
+            return False
+        sung = {note.tag for note in before if note.tag and note.track != OWN_TRACK}
+        is_cut_and_pasted = had <= has and placed.keys() - had and sung - placed.keys()
+        if is_cut_and_pasted and self.pending(song, after).keys() - placed.keys():
+            self.tally[_MOVED] += 1
             return False
         wrong = {n: found[n].tag for n in placed.keys() & (had | aside) if found[n].tag != n}
         if wrong and not any(wrong.values()) and wrong.keys() <= had - has:
             self.tally["builds that set aside, and named, tuning which they could have kept"] += 1
             return False
         if wrong:
-            is_undecidable = all(
+            in_unison = _are_voices_in_unison(placed, wrong, had - has)
+            is_undecidable = in_unison or all(
                 tag and (self._are_twins(n, tag) or _is_in_unison(placed, n, tag))
                 for n, tag in wrong.items()
             )
-            in_unison = all(tag and _is_in_unison(placed, n, tag) for n, tag in wrong.items())
             assert is_undecidable, f"notes have other tuning than their own: {wrong}"
+            if is_cut_and_pasted:
+                self.tally[_MOVED] += 1
+                return False
             # An old save looks like a new one if the text has only exchanged identical sections.
             is_unseen = in_unison or (build.is_stale and "saved over" not in report)
             assert is_unseen or not has_true_record, f"twins exchanged their tuning: {wrong}"
@@ -115,12 +132,12 @@ class Judge:
                 return False
         return True
 
-    def _has_the_notes(self, build, found):
-        song, before, after, report, is_forced, _ = build
-        placed, pending = song.placed(), self.pending(song, before)
-        kept = self.pending(song, after)
-        for number, (_, edit) in pending.items():
-            if number not in found:
+    def _undone(self, build, found):
+        """The numbers of the project's edits that a build took back unasked."""
+        song, before, _, _, is_forced, _ = build
+        placed, undone = song.placed(), set()
+        for number, (serial, edit) in self.pending(song, before).items():
+            if is_forced or number not in found:
                 continue
             note, written = found[number], placed[number]
             stands = note.word == edit.word if edit.word else note.pitch != written.pitch
@@ -128,7 +145,12 @@ class Judge:
                 n.tag == number and n.pitch == note.pitch for n in before
             )
             if not (stands or is_same or note.tag != number):
-                assert is_forced, f"the project's edit of {note[:5]} was undone"
+                undone.add(serial)
+        return undone
+
+    def _has_the_notes(self, build, found):
+        song, _, after, report, *_ = build
+        placed, kept = song.placed(), self.pending(song, after)
         if len(found) != len(placed) or len(found) != sum(n.track != OWN_TRACK for n in after):
             return False
         for number, written in placed.items():
@@ -142,7 +164,16 @@ class Judge:
         return True
 
 
-def _is_in_unison(placed, one, other):
+def _are_voices_in_unison(placed, wrong, named):
+    """But for a few pitches, and a few notes that were set aside by name."""
+    pairs = [(number, tag) for number, tag in wrong.items() if tag or number not in named]
+    are_together = all(tag and _is_in_unison(placed, n, tag, pitch=False) for n, tag in pairs)
+    return are_together and sum(_is_in_unison(placed, *each) for each in pairs) >= 0.8 * len(wrong)
+
+
+def _is_in_unison(placed, one, other, pitch=True):
     """Two voices that sing one note can exchange it, and leave no trace in the text."""
     notes = [placed[number] for number in (one, other) if number in placed]
-    return len(notes) == 2 and len({(n.beat, n.length, n.pitch, n.word) for n in notes}) == 1
+    return (
+        len(notes) == 2 and len({(n.beat, n.length, pitch and n.pitch, n.word) for n in notes}) == 1
+    )

@@ -16,6 +16,8 @@ from support.sessions.song import Song, Writer
 from support.studio import save
 
 EVENTS = 7
+# So few notes are unrecognisable once a Save As and two edits have come between.
+A_SKETCH = 4
 STORE = ".descant"
 
 
@@ -82,9 +84,9 @@ class Desk:
         if "is not all as it was" in ran.out:
             judge.tally["builds that said that returning tuning was altered"] += 1
         if "another song" in ran.out:
-            assert not self.has_true_record
+            assert not self.has_true_record or len(before) <= A_SKETCH
             assert data in [path.read_bytes() for path in self.folder.glob(f"{STORE}/backups/*")]
-            judge.tally["songs with no record that were changed past knowing"] += 1
+            judge.tally["sketches, or songs with no record, that were changed past knowing"] += 1
             raise Over
         after = self.notes()
         build = Build(self.song, before, after, ran.out, is_forced, is_stale)
@@ -242,6 +244,7 @@ class Session:
             pitch, word = found[number].pitch - desk.song.transposition, found[number].word
             song = desk.song.with_note(number, pitch=pitch, word=word)
             desk.song = replace(song, pulled=song.pulled | {edit})
+            self.judge.pulled.add(edit)
         pulled = analyse(desk.text.read_text(encoding="utf-8")).score
         assert sorted(
             (v.name, n.onset, n.pitch, n.lyric) for v in pulled.voices for n in v.notes
