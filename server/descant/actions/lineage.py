@@ -136,7 +136,7 @@ class Lineage:
         evidence = Evidence(held, song, {name for record in every for name in record.marks})
         ranked = []
         for tree in trees:
-            record = self._fittest_in(tree, evidence)
+            record = self._fittest_in(tree, evidence, song)
             # The text may have gone on from a later record than the project has.
             texts = [record, *tree[-_MOST_TEXTS:]] if len(trees) > 1 else [record]
             affinity = max(self._affinity(each, song) for each in texts)
@@ -145,7 +145,7 @@ class Lineage:
                 ranked.append(((affinity, has_these_bytes, tree[-1].entry.number), record))
         return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
-    def _fittest_in(self, tree: Sequence[Record], evidence: Evidence) -> Record:
+    def _fittest_in(self, tree: Sequence[Record], evidence: Evidence, song: State) -> Record:
         # Along a line of builds the evidence adds up, so a change and its undoing cancel out.
         scores: dict[Record | None, int] = {None: 0}
         for record in tree:
@@ -170,13 +170,15 @@ class Lineage:
             )
 
         best = max(tree, key=fit)
-        if best in with_this_text or not best.build:
+        if best in with_this_text or not (last := best.build):
             return best
         # A text from before a pull is an older one, and has not undone what was pulled.
-        for pull in (record for record, head in heads.items() if head.is_pull):
-            is_last = pull.parent and scores[pull.parent] == scores[best]
-            is_lacked = is_last and pull.is_unknown_to(self._text)
-            if pull.parent and is_lacked and not pull.is_unknown_to(best.build.text):
+        pulls = (
+            r for r, head in heads.items() if head.is_pull and scores[r.parent] == scores[best]
+        )
+        for pull in pulls:
+            is_lacked = pull.is_unknown_to(self._text, song)
+            if pull.parent and is_lacked and not pull.is_unknown_to(last.text, last.base):
                 return pull.parent
         return best
 

@@ -10,6 +10,7 @@ from descant.merge import history
 from descant.merge.history import Build, Head
 from descant.merge.kinship import lacks_edit
 from descant.merge.marks import Marks, marks_between
+from descant.merge.state import State
 
 
 def text_digest(text: str) -> str:
@@ -56,10 +57,12 @@ class Record:
     def line(self) -> str:
         return (self.head and self.head.line) or self.entry.name
 
-    def is_unknown_to(self, text: str) -> bool:
-        """Whether a text lacks what this record's text changed."""
-        before = self.parent and self.parent.build
-        return bool(before and self.build and lacks_edit(text, before.text, self.build.text))
+    def is_unknown_to(self, text: str, song: State) -> bool:
+        """Whether a text, which sings that song, lacks what this record's text changed."""
+        before, after = self.parent and self.parent.build, self.build
+        if not (before and after):
+            return False
+        return text == before.text or lacks_edit(song.parts, before.base.parts, after.base.parts)
 
     def find_parent(self, older: dict[object, "Record"]) -> None:
         """`older` holds records by their names, and by their folders with their numbers."""

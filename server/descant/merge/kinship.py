@@ -60,17 +60,19 @@ def shared_lines(one: str, other: str) -> tuple[float, float]:
 
 def text_distance(one: str, other: str) -> int:
     """About twice the number of words and notes that one text has and the other lacks."""
-    ours, theirs = _neighbours(one), _neighbours(other)
+    ours, theirs = (Counter(pairwise(["", *text.split(), ""])) for text in (one, other))
     return (ours - theirs).total() + (theirs - ours).total()
 
 
-def lacks_edit(text: str, before: str, after: str) -> bool:
-    """Whether a text, whatever else it changed, is as `before` where `after` differs from that."""
-    now, old, new = map(_neighbours, (text, before, after))
+def lacks_edit(song: Sequence[Part], before: Sequence[Part], after: Sequence[Part]) -> bool:
+    """Whether a song, whatever else it changed, is as `before` where `after` differs from that."""
+    now, old, new = map(_neighbours, (song, before, after))
     gone, come = old - new, new - old
     is_back = 2 * ((now - new) & gone).total() > gone.total()
     return is_back and 4 * ((now - old) & come).total() <= come.total()
 
 
-def _neighbours(text: str) -> Counter[tuple[str, str]]:
-    return Counter(pairwise(["", *text.split(), ""]))
+def _neighbours(parts: Sequence[Part]) -> Counter[object]:
+    """Each two notes that follow one another, wherever they stand."""
+    rows = ([(note.pitch, note.lyric, note.length) for note in part.notes] for part in parts)
+    return Counter(pair for row in rows for pair in pairwise([None, *row, None]))

@@ -112,7 +112,9 @@ class _Pairer:
             places = dict.fromkeys(((self._expected[old] or was).onset, was.onset))
             for new in (new for place in places for new in self._near(place, _NEARBY + 1)):
                 is_pushed = was[2:4] == self._new[new][2:4] and new != counterparts[old]
-                length = length_of_row(old, new) if is_pushed else 0
+                # A note whose bar is gone has no claim on one that stayed in its own.
+                has_claim = self._expected[old] is not None or new not in in_place
+                length = length_of_row(old, new) if is_pushed and has_claim else 0
                 displaced = length - intervals[old : old + length].count(0)
                 if (length >= _A_LONG_ROW and displaced >= _A_ROW) or is_flush(old, new, length):
                     for step in range(length):

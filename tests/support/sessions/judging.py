@@ -107,9 +107,12 @@ class Judge:
             return False
         if wrong:
             in_unison = _are_voices_in_unison(placed, wrong, had - has)
+            # A bare note's counterpart is the one that has its tuning.
+            holders = {note.tag: number for number, note in found.items()}
+            others = {n: tag or holders.get(n) for n, tag in wrong.items()}
             is_undecidable = in_unison or all(
-                tag and (self._are_twins(n, tag) or _is_in_unison(placed, n, tag))
-                for n, tag in wrong.items()
+                other and (self._are_twins(n, other) or _is_in_unison(placed, n, other))
+                for n, other in others.items()
             )
             assert is_undecidable, f"notes have other tuning than their own: {wrong}"
             if is_cut_and_pasted:
