@@ -105,6 +105,9 @@ class Judge:
         if wrong and not any(wrong.values()) and wrong.keys() <= had - has:
             self.tally["builds that set aside, and named, tuning which they could have kept"] += 1
             return False
+        if wrong and build.is_forced and not has_true_record and "losses named" in report:
+            self.tally["forced builds that named losses which a true record would have spared"] += 1
+            return False
         if wrong:
             in_unison = _are_voices_in_unison(placed, wrong, had - has)
             # A bare note's counterpart is the one that has its tuning.
