@@ -134,3 +134,32 @@ def test_a_copy_that_leaves_out_one_of_many_like_notes_stays_in_step():
     tuned(f"[A]\n{line}", own_beat=0)
     build(f"[A]\n{line}[B]\n{line.replace('E4=la', 'r', 1)}")
     assert tags_of("lead")[8:] == [1, 2, 4, 5, 6, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("form", "word", "original"),
+    [("A Copy B", "end", slice(0, 6)), ("B Copy A", "go", slice(10, 16))],
+)
+def test_a_reworded_edge_stays_with_the_original_when_a_copy_is_pasted_beside_it(
+    form, word, original
+):
+    line = "lead: C4=go r D4=on E4=and | F4=on G4=to r A4=end |\n"
+    bodies = {"A": line, "Copy": line, "B": "lead: B4=red A4=green G4=blue F4=gold |\n"}
+
+    def written(names):
+        return "".join(f"[{name}]\n{bodies[name]}" for name in names.split())
+
+    tuned(written(form.replace("Copy", "")), own_beat=0)
+    before = [note.tag for note in notes(track="lead") if f"={note.word} " in line]
+    bodies["A"] = line.replace(f"={word}", "=new")
+    build(written(form))
+    assert tags_of("lead")[original] == before
+
+
+def test_a_reworded_line_keeps_its_singers_when_the_next_section_swaps_them():
+    verse = "[Verse]\nlead: G4=go A4=to B4=my C5=bed |\nalto: E4=go F4=to G4=my A4=bed |\n"
+    chorus = "[Chorus]\nlead: C5=red B4=green A4:2=blue |\nalto: A4=red G4=green F4:2=blue |\n"
+    tuned(song.HEAD + verse + chorus, own_beat=0)
+    lead, alto = tags_of("lead"), tags_of("alto")
+    build(song.HEAD + verse.replace("bed", "home") + swapped(chorus))
+    assert (tags_of("lead"), tags_of("alto")) == (lead[:4] + alto[4:], alto[:4] + lead[4:])

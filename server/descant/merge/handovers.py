@@ -60,7 +60,7 @@ def handovers(
             taken.add(successor)
     found |= _in_exchange(rows, found, voices)
     found |= _running_on(old, new, bars, found, settled)
-    return found | _edited_on_the_way(old, new, bars, found, settled)
+    return found | _edited_on_the_way(old, new, bars, found, settled, voices)
 
 
 def _unswung(time: int) -> int:
@@ -222,26 +222,42 @@ def _edited_on_the_way(
     bars: Timeline,
     given: Mapping[NoteAt, NoteAt],
     settled: Mapping[NoteAt, NoteAt],
+    voices: Mapping[int, int],
 ) -> dict[NoteAt, NoteAt]:
     """A note with a new word or length goes with its neighbours, if their heir has one there."""
     taken, staying = {*given.values(), *settled}, set(settled.values())
+    old_parts = {now: was for was, now in voices.items()}
     found: dict[NoteAt, NoteAt] = {}
+
+    def is_the_heirs_own(note: Sung, at: NoteAt, interval: int) -> bool:
+        """By its pitch, the new note is the one that the heir sang there before."""
+        own = _starting_near(old, old_parts[at.part], note.onset) if at.part in old_parts else None
+        pitch = _sung_at(new, at).pitch - interval
+        return bool(own and own not in given and note.pitch != pitch == _sung_at(old, own).pitch)
+
     for step in _NEIGHBOURS:
-        for (part, number), (heir, _) in given.items():
-            stray = NoteAt(part, number + step)
-            if (
-                stray in given
-                or stray in found
-                or not 0 <= stray.number < len(old.parts[part].notes)
-            ):
+        for start, heir in given.items():
+            stray = NoteAt(start.part, start.number + step)
+            is_inside = 0 <= stray.number < len(old.parts[stray.part].notes)
+            if not is_inside or stray in given or stray in found or stray in staying:
                 continue
-            note, there = old.parts[part].notes[stray.number], new.parts[heir].notes
+            note = _sung_at(old, stray)
             if (shift := bars.shift_at(note.onset)) is None:
                 continue
-            onset = note.onset + shift
-            at = NoteAt(heir, bisect_left(there, onset - NUDGE, key=lambda each: each.onset))
-            is_there = at.number < len(there) and there[at.number].onset < onset + NUDGE
-            if is_there and at not in taken and stray not in staying:
+            at = _starting_near(new, heir.part, note.onset + shift)
+            interval = _sung_at(new, heir).pitch - _sung_at(old, start).pitch
+            if at and at not in taken and not is_the_heirs_own(note, at, interval):
                 found[stray] = at
                 taken.add(at)
     return found
+
+
+def _sung_at(state: State, at: NoteAt) -> Sung:
+    return state.parts[at.part].notes[at.number]
+
+
+def _starting_near(state: State, part: int, onset: int) -> NoteAt | None:
+    notes = state.parts[part].notes
+    number = bisect_left(notes, onset - NUDGE, key=lambda note: note.onset)
+    is_there = number < len(notes) and notes[number].onset < onset + NUDGE
+    return NoteAt(part, number) if is_there else None

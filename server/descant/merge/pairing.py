@@ -130,10 +130,11 @@ class _Pairer:
                 was, now = self._old[old - step], self._new[self.pairs[old - step]]
                 expected = self._old[old].moved(now.onset - was.onset, now.pitch - was.pitch)
                 for new in self._near(expected.onset, 1):
-                    if self._new[new][:4] == expected[:4] and not self._ends_a_phrase(old, step):
+                    is_alike = self._new[new][:4] == expected[:4]
+                    if is_alike and not self._ends_a_phrase(old, new, step):
                         self._link(old, new)
 
-    def _ends_a_phrase(self, old: int, step: int) -> bool:
+    def _ends_a_phrase(self, old: int, rival: int, step: int) -> bool:
         """Its other neighbour stays, and a note much like it still stands beside that one."""
         was, note = self._expected[old], self._old[old]
         if not was or old + step not in self.pairs:
@@ -143,10 +144,18 @@ class _Pairer:
         if there is None:
             return False
         is_nearer = note.gap_to(self._old[old + step]) <= note.gap_to(self._old[old - step])
-        has_word = was.lyric == there.lyric
-        return (has_word and was.lyric != NO_WORDS) or (
-            is_nearer and (has_word or was.pitch == there.pitch)
-        )
+        has_word, has_pitch = was.lyric == there.lyric, was.pitch == there.pitch
+        if has_pitch and self._ends_a_copy(old, rival, step):
+            return True
+        return (has_word and was.lyric != NO_WORDS) or (is_nearer and (has_word or has_pitch))
+
+    def _ends_a_copy(self, old: int, new: int, step: int) -> bool:
+        """Whether a look-alike has the old note's neighbour too, though that one stayed behind."""
+        if not 0 <= new + step < len(self._new) or new + step in self._taken:
+            return False
+        was, now = self._old[old], self._new[new]
+        beside = self._old[old + step].moved(now.onset - was.onset, now.pitch - was.pitch)
+        return beside.is_like(self._new[new + step])
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
         """Each row of old notes that is left, with the new ones left beside the same neighbours."""
