@@ -156,10 +156,11 @@ def test_a_reworded_edge_stays_with_the_original_when_a_copy_is_pasted_beside_it
     assert tags_of("lead")[original] == before
 
 
-def test_a_reworded_line_keeps_its_singers_when_the_next_section_swaps_them():
+@pytest.mark.parametrize("first", ["C5=red", "D5=red"])
+def test_a_reworded_line_keeps_its_singers_when_the_next_section_swaps_them(first):
     verse = "[Verse]\nlead: G4=go A4=to B4=my C5=bed |\nalto: E4=go F4=to G4=my A4=bed |\n"
     chorus = "[Chorus]\nlead: C5=red B4=green A4:2=blue |\nalto: A4=red G4=green F4:2=blue |\n"
     tuned(song.HEAD + verse + chorus, own_beat=0)
     lead, alto = tags_of("lead"), tags_of("alto")
-    build(song.HEAD + verse.replace("bed", "home") + swapped(chorus))
+    build(song.HEAD + verse.replace("bed", "home") + swapped(chorus).replace("C5=red", first))
     assert (tags_of("lead"), tags_of("alto")) == (lead[:4] + alto[4:], alto[:4] + lead[4:])

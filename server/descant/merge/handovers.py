@@ -232,8 +232,11 @@ def _edited_on_the_way(
     def is_the_heirs_own(note: Sung, at: NoteAt, interval: int) -> bool:
         """By its pitch, the new note is the one that the heir sang there before."""
         own = _starting_near(old, old_parts[at.part], note.onset) if at.part in old_parts else None
-        pitch = _sung_at(new, at).pitch - interval
-        return bool(own and own not in given and note.pitch != pitch == _sung_at(old, own).pitch)
+        if own is None or own in given:
+            return False
+        # The neighbour's interval is a transposition, or only its own edit.
+        pitches = {_sung_at(new, at).pitch - each for each in (interval, 0)}
+        return note.pitch not in pitches and _sung_at(old, own).pitch in pitches
 
     for step in _NEIGHBOURS:
         for start, heir in given.items():
