@@ -376,6 +376,7 @@ def test_a_newer_record_stops_only_its_own_projects_build():
 
 
 CODA = "[Coda]\nlead: G4=far A4=off B4=we C5=go |\nalto: E4=far F4=off G4=we A4=go |\n"
+SWAPPED_CODA = CODA.replace("lead:", "x:").replace("alto:", "lead:").replace("x:", "alto:")
 
 
 def tuned_by_a_partner(text):
@@ -397,11 +398,20 @@ def test_a_partners_last_section_moves_on_when_another_is_put_before_it():
 def test_a_partners_section_keeps_its_tuning_when_its_voices_are_swapped():
     tuned()
     before = tuned_by_a_partner(SONG + CODA)
-    build(SONG + CODA.replace("lead:", "x:").replace("alto:", "lead:").replace("x:", "alto:"))
+    build(SONG + SWAPPED_CODA)
     after = tuning()
     for beat in range(40, 44):
         assert after["alto", beat] == before["lead", beat]
         assert after["lead", beat] == before["alto", beat]
+
+
+def test_voices_that_a_partner_swapped_return_from_a_cut_with_their_own_tuning():
+    tuned(SONG + CODA)
+    by_a_partner(SONG + SWAPPED_CODA)
+    before = tuning()
+    build(SONG, "--force")
+    build(SONG + SWAPPED_CODA)
+    assert tuning() == before
 
 
 def test_an_edit_of_a_text_from_before_a_pull_does_not_undo_the_projects_notes():

@@ -215,6 +215,7 @@ class Borrower:
 
 
 def _sources_in(name: str, cut: Cut) -> Iterator[_Source]:
+    """Each voice as the text had it, and as the project did, since it may return as either."""
     for voice in dict.fromkeys(row.voice for row in cut.rows if row.voice is not None):
         notes = sorted(
             (written.onset, (at, number), written, row.places[number])
@@ -222,5 +223,12 @@ def _sources_in(name: str, cut: Cut) -> Iterator[_Source]:
             if row.voice == voice
             for number, written in enumerate(row.excerpt.written)
         )
-        line = Line([note for _, _, note, _ in notes], [place for *_, place in notes])
-        yield _Source(voice, line, cut=name, spots=[spot for _, spot, _, _ in notes])
+        spots, places = [spot for _, spot, _, _ in notes], [place for *_, place in notes]
+        in_text = [note for _, _, note, _ in notes]
+        held = (Donor(cut.rows[at].excerpt, number).held for at, number in spots)
+        in_project = [
+            note._replace(pitch=there.pitch, lyric=there.lyric)
+            for note, there in zip(in_text, held, strict=True)
+        ]
+        for version in [in_text] if in_project == in_text else [in_text, in_project]:
+            yield _Source(voice, Line(version, places), cut=name, spots=spots)
