@@ -6,7 +6,7 @@ import pytest
 
 from support import tuned as song
 from support.projects import BEAT, loaded
-from support.tuned import build, change, notes, store, succeeds, tuned, tuning
+from support.tuned import build, change, notes, store, succeeds, swapped, tuned, tuning
 
 pytestmark = pytest.mark.usefixtures("folder")
 TUNE = "(E4 E4) (G4 E4) (A4 G4) E4 | (F4 F4) (A4 F4) D4 C4 |"
@@ -18,10 +18,6 @@ DUET = f"{SOLO}alto: C4 B3 C4:2 | A3:2 B3 G3 |\nlyrics: red green blue gold grey
 def tags_of(track):
     tuning()
     return [note.tag for note in notes(track=track)]
-
-
-def swapped(text):
-    return text.replace("\nlead:", "\nx:").replace("\nalto:", "\nlead:").replace("\nx:", "\nalto:")
 
 
 def with_a_syllable_more(text):

@@ -28,6 +28,7 @@ from support.tuned import (
     refused,
     store,
     succeeds,
+    swapped,
     tuned,
     tuning,
     words,
@@ -376,7 +377,6 @@ def test_a_newer_record_stops_only_its_own_projects_build():
 
 
 CODA = "[Coda]\nlead: G4=far A4=off B4=we C5=go |\nalto: E4=far F4=off G4=we A4=go |\n"
-SWAPPED_CODA = CODA.replace("lead:", "x:").replace("alto:", "lead:").replace("x:", "alto:")
 
 
 def tuned_by_a_partner(text):
@@ -398,7 +398,7 @@ def test_a_partners_last_section_moves_on_when_another_is_put_before_it():
 def test_a_partners_section_keeps_its_tuning_when_its_voices_are_swapped():
     tuned()
     before = tuned_by_a_partner(SONG + CODA)
-    build(SONG + SWAPPED_CODA)
+    build(SONG + swapped(CODA))
     after = tuning()
     for beat in range(40, 44):
         assert after["alto", beat] == before["lead", beat]
@@ -407,10 +407,10 @@ def test_a_partners_section_keeps_its_tuning_when_its_voices_are_swapped():
 
 def test_voices_that_a_partner_swapped_return_from_a_cut_with_their_own_tuning():
     tuned(SONG + CODA)
-    by_a_partner(SONG + SWAPPED_CODA)
+    by_a_partner(SONG + swapped(CODA))
     before = tuning()
     build(SONG, "--force")
-    build(SONG + SWAPPED_CODA)
+    build(SONG + swapped(CODA))
     assert tuning() == before
 
 

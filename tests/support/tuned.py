@@ -24,6 +24,10 @@ INTRO = "[Intro]\nbars: 2\n"
 WITH_INTRO = HEAD + INTRO + VERSE + CHORUS + END
 
 
+def swapped(text):
+    return text.replace("\nlead:", "\nx:").replace("\nalto:", "\nlead:").replace("\nx:", "\nalto:")
+
+
 def succeeds(*arguments):
     ran = descant(*arguments)
     assert ran.status == 0, ran.err

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from descant.merge.bars import Alignment, Bar, bars_of
 from descant.merge.drift import bars_moved
 from descant.merge.pickups import with_pickups
-from descant.merge.state import NUDGE, Part, State, Sung
+from descant.merge.state import NUDGE, Part, State, Sung, starting_between
 from descant.merge.text_edits import Step, TextEdits, edits_between
 from descant.merge.timeline import Timeline
 from descant.score.model import NO_OPTIONS
@@ -289,11 +289,7 @@ def _holding(part: Part, notes: Sequence[_Known]) -> Part:
 
 
 def _near(notes: Sequence[Sung], onset: int, reach: int) -> Sequence[Sung]:
-    first, last = (
-        bisect_left(notes, edge, key=lambda note: note.onset)
-        for edge in (onset - reach, onset + reach)
-    )
-    return notes[first:last]
+    return [notes[number] for number in starting_between(notes, onset - reach, onset + reach)]
 
 
 class _Notes:

@@ -1,12 +1,11 @@
 """Finds the passages that one voice gave to another between two versions of a text."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count, groupby, product
 from typing import NamedTuple
 
-from descant.merge.state import NUDGE, State, Sung
+from descant.merge.state import NUDGE, State, Sung, starting_between
 from descant.merge.timeline import Timeline
 from descant.svp.blicks import BLICKS_A_BEAT
 
@@ -260,7 +259,5 @@ def _sung_at(state: State, at: NoteAt) -> Sung:
 
 
 def _starting_near(state: State, part: int, onset: int) -> NoteAt | None:
-    notes = state.parts[part].notes
-    number = bisect_left(notes, onset - NUDGE, key=lambda note: note.onset)
-    is_there = number < len(notes) and notes[number].onset < onset + NUDGE
-    return NoteAt(part, number) if is_there else None
+    numbers = starting_between(state.parts[part].notes, onset - NUDGE, onset + NUDGE)
+    return NoteAt(part, numbers[0]) if numbers else None

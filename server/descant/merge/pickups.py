@@ -1,9 +1,8 @@
 """A pickup stands in the last bar of one section, and belongs to the next."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
-from descant.merge.state import NUDGE, Part, State
+from descant.merge.state import NUDGE, Part, State, starting_between
 from descant.merge.timeline import Stretch, Timeline
 from descant.svp.blicks import to_blicks
 
@@ -25,8 +24,7 @@ def _stretches(state: State, part: Part) -> Iterator[tuple[int, int]]:
 def pickup_notes(state: State, part: Part) -> Iterator[tuple[range, int]]:
     """The numbers of each pickup's notes, with the bar line that they lead to."""
     for start, line in _stretches(state, part):
-        first, last = (bisect_left(part.notes, at, key=lambda n: n.onset) for at in (start, line))
-        yield range(first, last), line
+        yield starting_between(part.notes, start, line), line
 
 
 def pickups_in(*states: State) -> set[Likeness]:

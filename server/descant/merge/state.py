@@ -1,6 +1,6 @@
 """What a song says or a project holds, in the terms in which the two are compared: blicks."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice, repeat
@@ -64,6 +64,12 @@ class Sung(NamedTuple):
     def is_like(self, other: "Sung") -> bool:
         """The same note but for its tuning."""
         return self.pitch == other.pitch and self.lyric == other.lyric and self.is_timed_like(other)
+
+
+def starting_between(notes: Sequence[Sung], start: int, end: int) -> range:
+    """The numbers of those of some notes in order that begin from `start`, and before `end`."""
+    first, last = (bisect_left(notes, edge, key=lambda note: note.onset) for edge in (start, end))
+    return range(first, last)
 
 
 class TrackClue(NamedTuple):
