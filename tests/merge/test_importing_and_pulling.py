@@ -9,7 +9,7 @@ import pytest
 
 from descant.host.backups import BACKUPS_KEPT, back_up
 from descant.language.analysis import analyse
-from descant.notate.rewrite import NoteChange, Wanted, rewritten
+from descant.pull import NoteChange, Wanted, rewritten
 from descant.svp import reader
 from support.assistant import use
 from support.commands import descant, write

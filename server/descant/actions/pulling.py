@@ -35,7 +35,7 @@ from descant.merge.state import (
 )
 from descant.merge.tempos import distinct_tempos
 from descant.merge.three_way import Merged, Sides, merge
-from descant.notate.rewrite import NewVoice, NoteChange, Wanted, rearranged, rewritten
+from descant.pull import NewVoice, NoteChange, Wanted, rearranged, rewritten
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
 from descant.source.wording import bar_list, count, quoted
