@@ -8,8 +8,8 @@ from descant.score.chords import Chord
 from descant.score.imported import (
     AudioTrack,
     ChordMark,
-    Part,
-    Performance,
+    ImportedMusic,
+    ImportedTrack,
     PlayedNote,
     SectionMark,
 )
@@ -80,8 +80,8 @@ def performances(draw):
             time += -(time - start) % (16 * BEAT)
         notes = [note._replace(origin=note) for note in notes]
         language = draw(st.sampled_from(["", *LANGUAGES]))
-        parts.append(Part(draw(TEXT), notes, draw(st.none() | TEXT), language))
-    return Performance(
+        parts.append(ImportedTrack(draw(TEXT), notes, draw(st.none() | TEXT), language))
+    return ImportedMusic(
         draw(TEXT),
         parts,
         draw(st.lists(st.builds(Tempo, BEATS, st.floats(10, 1000, width=32)), max_size=3)),
@@ -129,9 +129,9 @@ def test_verses_with_pickups_of_their_own_come_back(data):
             for onset, end, lyric in zip(onsets, [*onsets[1:], stop], lyrics, strict=False):
                 edges = (to_beats(BEAT * (48 * number + each) // 4) for each in (onset, end))
                 notes.append(PlayedNote(*edges, 60 + shift + onset % 5, lyric))
-        parts.append(Part(f"v{track}", notes, language=language))
+        parts.append(ImportedTrack(f"v{track}", notes, language=language))
     marks = [SectionMark(f"V{number}", 3 * number) for number in range(1, len(verses) + 1)]
-    score = analyse(notate(Performance("", parts, sections=marks)).text).score
+    score = analyse(notate(ImportedMusic("", parts, sections=marks)).text).score
     for voice, part in zip(score.voices, parts, strict=True):
         assert [(n.onset, n.end, n.pitch, n.lyric) for n in voice.notes] == [
             n[:4] for n in part.notes

@@ -10,8 +10,8 @@ from descant.score.chords import Chord
 from descant.score.imported import (
     AudioTrack,
     ChordMark,
-    Part,
-    Performance,
+    ImportedMusic,
+    ImportedTrack,
     PlayedNote,
     SectionMark,
 )
@@ -36,7 +36,9 @@ def notes_from(*rows):
 
 
 def written(notes, exact=False, language="english", **rest):
-    return notate(Performance("", [Part("lead", notes, language=language)], **rest), exact=exact)
+    return notate(
+        ImportedMusic("", [ImportedTrack("lead", notes, language=language)], **rest), exact=exact
+    )
 
 
 def lyrics_line(lyrics, language):
@@ -151,7 +153,7 @@ def test_every_part_of_a_long_song_can_be_copied():
 
 def test_voices_are_named_after_their_tracks():
     tracks = ["Unnamed Track", "Alto", "alto", "tempo", "2", "ハモリ 上", ""]
-    notated = notate(Performance("", [Part(track) for track in tracks]))
+    notated = notate(ImportedMusic("", [ImportedTrack(track) for track in tracks]))
     names = ["lead", "Alto", "alto2", "tempo-part", "part2", "ハモリ-上", "part7"]
     assert list(notated.voices) == names
     assert [voice.track for voice in analyse(notated.text).score.voices] == tracks
@@ -215,8 +217,11 @@ bars: 2
 
 
 def test_an_ignore_line_is_reported():
-    parts = [Part(name, notes_from((0, 4, 60, "ah"))) for name in ("one", "two", "three", "four")]
-    found = notate(Performance("", parts))
+    parts = [
+        ImportedTrack(name, notes_from((0, 4, 60, "ah")))
+        for name in ("one", "two", "three", "four")
+    ]
+    found = notate(ImportedMusic("", parts))
     assert "ignore: too-many-tracks\n" in found.text
     assert found.remarks[-1] == (
         "An `ignore:` line turns off the warnings for `too-many-tracks`. Delete it to see them."

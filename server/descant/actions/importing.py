@@ -17,7 +17,7 @@ from descant.host.locks import locked
 from descant.merge.history import Build
 from descant.merge.state import State, clue_of, state_of_song
 from descant.notate.song import Notated, notate
-from descant.score.imported import Performance
+from descant.score.imported import ImportedMusic
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.svp import document, reader
@@ -84,7 +84,7 @@ def save_song(source: Source, *, force: bool) -> Path | None:
     return backup
 
 
-def _seen_from(folder: Path, performance: Performance, origin: Path) -> Performance:
+def _seen_from(folder: Path, performance: ImportedMusic, origin: Path) -> ImportedMusic:
     """A song names its recordings from its own folder, which need not be the project's."""
     if os.path.realpath(folder) == os.path.realpath(origin):
         return performance

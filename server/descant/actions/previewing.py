@@ -11,7 +11,7 @@ from descant.actions.checking import Checked, FoundAudio, check_file
 from descant.host import files, recordings
 from descant.host.config import Config
 from descant.lyrics.scripts import language_of, script_of
-from descant.score.imported import Part
+from descant.score.imported import ImportedTrack
 from descant.score.model import LANGUAGES, Audio, Band, Note, Score, Section, Voice
 from descant.score.pitch import Key
 from descant.score.swing import STRAIGHT
@@ -92,7 +92,7 @@ def _preview_of_project(path: Path) -> Preview:
     return Preview(path, score, found)
 
 
-def _voice_of(part: Part, number: int) -> Voice:
+def _voice_of(part: ImportedTrack, number: int) -> Voice:
     notes = [
         Note(each.onset, each.end - each.onset, each.pitch, each.lyric, each.options, NOWHERE, None)
         for each in part.notes

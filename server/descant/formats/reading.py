@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from descant.score.imported import Performance
+from descant.score.imported import ImportedMusic
 from descant.source.diagnostics import DescantError
 
 _FORMATS = {
@@ -41,7 +41,7 @@ _HEAD = 8192
 
 def read_performance(
     data: bytes, file_name: str, *, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> Performance:
+) -> ImportedMusic:
     """`tracks` are names, or numbers from 1. Raises DescantError, without the file's name."""
     path = PurePath(file_name)
     suffix = path.suffix.lower()
@@ -77,7 +77,7 @@ def format_of(data: bytes) -> str | None:
 
 def _read(
     kind: str, data: bytes, title: str, encoding: str | None, tracks: Sequence[str]
-) -> Performance:
+) -> ImportedMusic:
     if kind == "MusicXML":
         from descant.formats.musicxml import read_musicxml
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from descant.notate.phrases import LONGEST_PAUSE, NO_PAUSE, SLIGHT_PAUSE, Phrasing, is_hair
 from descant.notate.values import as_float
-from descant.score.imported import Performance
+from descant.score.imported import ImportedMusic
 from descant.score.time import Bars
 
 # In bars.
@@ -24,7 +24,7 @@ class _Repeat(NamedTuple):
 
 
 def section_starts(
-    performance: Performance, phrasings: Sequence[Phrasing], bars: Bars, total: int
+    performance: ImportedMusic, phrasings: Sequence[Phrasing], bars: Bars, total: int
 ) -> list[int]:
     """From bar 0, and ending with `total`."""
     form = _Form(phrasings, bars, total)

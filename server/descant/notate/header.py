@@ -17,7 +17,7 @@ from descant.notate.values import (
     short_float,
 )
 from descant.notate.voices import TextVoice
-from descant.score.imported import AudioTrack, Part
+from descant.score.imported import AudioTrack, ImportedTrack
 from descant.score.model import MODE_PREFIX, Note, Voice
 from descant.score.time import Clock
 from descant.singers.catalogue import singer_named
@@ -63,7 +63,7 @@ def _takes(option: str, value: str) -> bool:
     return True
 
 
-def _mixer(track: Part | AudioTrack, name: str, remarks: list[str]) -> list[str]:
+def _mixer(track: ImportedTrack | AudioTrack, name: str, remarks: list[str]) -> list[str]:
     options = []
     for option, amount in (("gain", track.gain), ("pan", track.pan)):
         value = short_float(amount)

@@ -18,7 +18,7 @@ from descant.notate.rows import rows_text, setting
 from descant.notate.sections import SectionWriter, heard_in
 from descant.notate.values import exact_number, short_float
 from descant.notate.voices import TextVoice, voices_of
-from descant.score.imported import Part, Performance
+from descant.score.imported import ImportedMusic, ImportedTrack
 from descant.score.pitch import Key
 from descant.score.time import ONE, Bars, Clock, Fraction, Meter, Tempo
 from descant.source import limits
@@ -26,7 +26,7 @@ from descant.source import limits
 
 class NotatedVoice(NamedTuple):
     # Several voices have one part where its notes overlap.
-    part: Part
+    part: ImportedTrack
     # The origin of each of the voice's compiled notes, in order.
     origins: Sequence[Any]
 
@@ -41,7 +41,7 @@ class Notated(NamedTuple):
     audio: Sequence[Any] = ()
 
 
-def notate(performance: Performance, *, exact: bool = False) -> Notated:
+def notate(performance: ImportedMusic, *, exact: bool = False) -> Notated:
     """The text is read back before it is returned, and any difference raises DescantError.
 
     `exact` keeps each note's blicks and tuning. Otherwise the rhythm is the readable one.
@@ -76,7 +76,7 @@ def notate(performance: Performance, *, exact: bool = False) -> Notated:
     )
 
 
-def _blocks(performance: Performance, voices: Sequence[TextVoice], bars: Bars) -> list[Block]:
+def _blocks(performance: ImportedMusic, voices: Sequence[TextVoice], bars: Bars) -> list[Block]:
     chords = tidy_chords(performance.chords)
     last_beat, last_chord = chords[-1]
     total = max(

@@ -14,7 +14,7 @@ from descant.notate.bars import SHORTEST
 from descant.notate.timing import exact_times, readable_times
 from descant.notate.values import as_float
 from descant.notate.words import Word, words_of
-from descant.score.imported import Part, PlayedNote, without_overlaps
+from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
 from descant.score.model import LANGUAGES, NO_OPTIONS, NO_WORDS, PARAMETERS, NoteOptions
 from descant.score.time import ZERO, Bars, Fraction
 from descant.source.wording import bar_list, count, listed, quoted
@@ -40,7 +40,7 @@ class Sung(NamedTuple):
 
 class TextVoice(NamedTuple):
     name: str
-    part: Part
+    part: ImportedTrack
     language: str
     notes: Sequence[Sung]
     is_rap: bool
@@ -49,7 +49,7 @@ class TextVoice(NamedTuple):
 
 
 def voices_of(
-    parts: Sequence[Part], bars: Bars, exact: bool, remarks: list[str]
+    parts: Sequence[ImportedTrack], bars: Bars, exact: bool, remarks: list[str]
 ) -> list[TextVoice]:
     voices: list[TextVoice] = []
     taken: Counter[str] = Counter()
@@ -72,7 +72,7 @@ def voices_of(
     return voices
 
 
-def _writable(part: Part, bars: Bars, remarks: list[str]) -> list[PlayedNote]:
+def _writable(part: ImportedTrack, bars: Bars, remarks: list[str]) -> list[PlayedNote]:
     kept = []
     faults: dict[str, list[PlayedNote]] = {}
     for note in part.notes:
@@ -123,12 +123,12 @@ def _name(track: str, taken: Counter[str], number: int) -> str:
     return track if track.isascii() and track.lower() == name else name
 
 
-def wanted_language(note: PlayedNote, part: Part) -> str | None:
+def wanted_language(note: PlayedNote, part: ImportedTrack) -> str | None:
     language = note.options.language or part.language
     return language if language in LANGUAGES else None
 
 
-def _voice(name: str, part: Part, played: Sequence[PlayedNote], exact: bool) -> TextVoice:
+def _voice(name: str, part: ImportedTrack, played: Sequence[PlayedNote], exact: bool) -> TextVoice:
     timing = exact_times if exact or part.is_notated else readable_times
     times = timing([note[:2] for note in played])
     lyrics = [note.lyric for note in played]

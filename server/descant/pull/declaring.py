@@ -11,7 +11,7 @@ from descant.notate.voices import voices_of
 from descant.pull.changes import NewVoice
 from descant.pull.layout import Layout
 from descant.pull.lines import above, below
-from descant.score.imported import Part
+from descant.score.imported import ImportedTrack
 from descant.score.model import LANGUAGES, Score, Voice
 from descant.source.text import Edit, Span
 
@@ -21,7 +21,7 @@ def as_voices(score: Score, new_voices: Sequence[NewVoice]) -> list[Voice]:
     taken = {name_key(voice.name) for voice in score.voices}
     voices = []
     for track, singer, language, notes in new_voices:
-        stem = voices_of([Part(track=track, notes=())], score.bars(), False, [])[0].name
+        stem = voices_of([ImportedTrack(track=track, notes=())], score.bars(), False, [])[0].name
         if stem == "lead" != track.lower():
             stem = "part"
         names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))

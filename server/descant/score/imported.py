@@ -26,7 +26,7 @@ class PlayedNote(NamedTuple):
     syllable: str = ""
 
 
-class Part(NamedTuple):
+class ImportedTrack(NamedTuple):
     track: str
     # In any order. Notes that overlap are written as further voices.
     notes: Sequence[PlayedNote] = ()
@@ -70,9 +70,9 @@ class SectionMark(NamedTuple):
     key: Key | None = None
 
 
-class Performance(NamedTuple):
+class ImportedMusic(NamedTuple):
     title: str
-    parts: Sequence[Part] = ()
+    parts: Sequence[ImportedTrack] = ()
     tempos: Sequence[Tempo] = (Tempo(ZERO, 120.0),)
     # Each change with the number of its bar, from 0.
     meters: Sequence[tuple[int, Meter]] = ((0, Meter(4, 4)),)

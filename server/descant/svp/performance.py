@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from descant.score.imported import AudioTrack, Part, Performance, PlayedNote, without_overlaps
+from descant.score.imported import (
+    AudioTrack,
+    ImportedMusic,
+    ImportedTrack,
+    PlayedNote,
+    without_overlaps,
+)
 from descant.score.model import NO_OPTIONS
 from descant.source.limits import MAX_NOTES
 from descant.source.wording import count, listed, quoted
@@ -27,7 +33,7 @@ _PLAIN_ATTRIBUTES = frozenset(
 )
 
 
-def performance_of(project: Json, title: str) -> Performance:
+def performance_of(project: Json, title: str) -> ImportedMusic:
     """A note's origin is (its track's index in the file, its PlacedNote).
 
     A part's origin is its track's index, and a recording's is (that index, its Placement).
@@ -36,7 +42,7 @@ def performance_of(project: Json, title: str) -> Performance:
         enumerate(tracks_of(project, MAX_NOTES)),
         key=lambda each: number(each[1].data, "dispOrder", each[0]),
     )
-    parts: list[Part] = []
+    parts: list[ImportedTrack] = []
     audio: list[AudioTrack] = []
     boundaries: set[int] = set()
     left = _LeftBehind()
@@ -52,7 +58,7 @@ def performance_of(project: Json, title: str) -> Performance:
         lines = _lines([[_played(index, track, note) for note in notes] for notes in groups])
         parts += [_part(index, track, line) for line in lines]
         left.count_track(track, placed, len(lines))
-    return Performance(
+    return ImportedMusic(
         title,
         parts,
         tempos_of(project),
@@ -106,10 +112,10 @@ def _lines(groups: Sequence[Sequence[PlayedNote]]) -> list[list[PlayedNote]]:
     return lines
 
 
-def _part(index: int, track: Track, notes: Sequence[PlayedNote]) -> Part:
+def _part(index: int, track: Track, notes: Sequence[PlayedNote]) -> ImportedTrack:
     gain, pan, mute = _mixer(track)
     singer = track.singer or None
-    return Part(
+    return ImportedTrack(
         track.name, notes, singer, track.language, gain, pan, mute, track.modes(), origin=index
     )
 

@@ -21,7 +21,7 @@ from descant.formats.singing.assembly import Track, assemble, check_size, chosen
 from descant.formats.singing.encodings import choose_codec, decoded, name_text
 from descant.formats.singing.findings import Findings
 from descant.formats.vocaloid.vsq import is_vsq, read_vsq
-from descant.score.imported import Performance
+from descant.score.imported import ImportedMusic
 from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -40,7 +40,7 @@ class _Words(NamedTuple):
 
 def read_midi(
     data: bytes, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> Performance:
+) -> ImportedMusic:
     findings = Findings()
     midi = read_events(data, findings)
     if is_vsq(midi):

@@ -12,13 +12,13 @@ from descant.formats.musicxml.timeline import chords_of, tempos_of, timeline_of
 from descant.formats.musicxml.underlay import underlay
 from descant.formats.musicxml.verses import Plan, plan_of
 from descant.formats.musicxml.words import voices_of
-from descant.score.imported import ChordMark, Performance
+from descant.score.imported import ChordMark, ImportedMusic
 from descant.score.time import Bars
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 
 
-def read_musicxml(data: bytes, title: str, tracks: Sequence[str] = ()) -> Performance:
+def read_musicxml(data: bytes, title: str, tracks: Sequence[str] = ()) -> ImportedMusic:
     """`title` serves if the score has none. `tracks` are parts' names, or numbers from 1."""
     root = root_of(data)
     bars, parts = read_parts(parts_of(root))
@@ -46,7 +46,7 @@ def read_musicxml(data: bytes, title: str, tracks: Sequence[str] = ()) -> Perfor
         if bar.is_swung:
             account.at(index, "The rhythm is kept straight; add `swing: 66%` for the swing marked")
     keys = keys_of((sung or parts)[0], lines, bars)
-    return Performance(
+    return ImportedMusic(
         title_of(root) or title,
         voices,
         tempos,

@@ -9,7 +9,7 @@ from descant.lyrics import english
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
 from descant.lyrics.scripts import script_of
-from descant.score.imported import Part, PlayedNote
+from descant.score.imported import ImportedTrack, PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_OPTIONS, NO_WORDS, NoteOptions
 from descant.source.wording import quoted
 
@@ -28,7 +28,9 @@ _FEWEST_FOREIGN_WORDS = 8
 _FINEST_DIVISION = 96
 
 
-def voices_of(lines: Sequence[tuple[str, Sequence[Sounded]]], account: Account) -> list[Part]:
+def voices_of(
+    lines: Sequence[tuple[str, Sequence[Sounded]]], account: Account
+) -> list[ImportedTrack]:
     """Lines in Latin letters have one language, since one line may have too few words to tell."""
     every = [list(_words(notes)) for _, notes in lines]
     texts = [" ".join("".join(map(_text, word)) for word in words) for words in every]
@@ -50,7 +52,7 @@ def voices_of(lines: Sequence[tuple[str, Sequence[Sounded]]], account: Account) 
 
 def _parts(
     track: str, words: Sequence[Sequence[Sounded]], language: str, account: Account
-) -> list[Part]:
+) -> list[ImportedTrack]:
     notes = [note for word in words for note in word]
     has_words = any(map(_text, notes))
     if not has_words:
@@ -71,7 +73,7 @@ def _parts(
         name = f"{track} {'low' if depth == 1 else f'low {depth}'}" if depth else track
         played = _tied(sung, depth)
         is_notated = all(edge.denominator <= _FINEST_DIVISION for n in played for edge in n[:2])
-        parts.append(Part(name, played, language=language, is_notated=is_notated))
+        parts.append(ImportedTrack(name, played, language=language, is_notated=is_notated))
     for note in notes:
         if language == "japanese" and "han" in map(script_of, _text(note)):
             account.at(note.written.bar, "Kanji are kept, and need their readings in kana", track)

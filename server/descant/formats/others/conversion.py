@@ -12,7 +12,7 @@ from descant.formats.containers import Archive, is_archive, parse_xml
 from descant.formats.singing.assembly import Timeline, Track, assemble, bars_of, wanted_tracks
 from descant.formats.singing.fields import TICKS_A_BEAT, Record, number_in, text_in
 from descant.formats.singing.findings import Findings
-from descant.score.imported import Performance, PlayedNote
+from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
 
@@ -23,7 +23,7 @@ _TEMPOS_IN_PLACE = ("dspx", "ppsf", "ufdata", "vvproj", "vxf")
 _METERS_A_BAR_LATE = ("dv", "mtp", "svip", "svip3", "tsmsln", "tssln")
 
 
-def read_other(data: bytes, suffix: str, title: str, tracks: Sequence[str] = ()) -> Performance:
+def read_other(data: bytes, suffix: str, title: str, tracks: Sequence[str] = ()) -> ImportedMusic:
     if find_spec("libresvip") is None:
         raise DescantError(
             f"{suffix} files need the `formats` extra. Install Descant again with it, as in "

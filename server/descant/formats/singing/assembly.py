@@ -13,7 +13,7 @@ from descant.formats.singing.words import (
     language_from,
     sung_words,
 )
-from descant.score.imported import Part, Performance, PlayedNote, SectionMark
+from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import NO_WORDS
 from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
 from descant.source import limits
@@ -107,7 +107,7 @@ def wanted_tracks(
 
 def assemble(
     title: str, tracks: Sequence[Track], timeline: Timeline, findings: Findings
-) -> Performance:
+) -> ImportedMusic:
     if not any(track.notes for track in tracks):
         raise DescantError("the file has no notes to sing")
     check_size(sum(len(track.notes) for track in tracks))
@@ -122,7 +122,7 @@ def assemble(
         if not is_meter(*meter):
             findings.add("Left out, being impossible", "", bars.start(bar), noun="meter")
     parts = [_part(track, findings) for track in tracks if track.notes]
-    return Performance(
+    return ImportedMusic(
         title,
         parts,
         tempos,
@@ -173,7 +173,7 @@ def _sections(
     return [SectionMark(name, bar) for bar, name in sorted(named.items())]
 
 
-def _part(track: Track, findings: Findings) -> Part:
+def _part(track: Track, findings: Findings) -> ImportedTrack:
     notes = [
         note._replace(onset=_on_grid(note.onset), end=_on_grid(note.end))
         for note in _trimmed(track, findings)
@@ -203,7 +203,7 @@ def _part(track: Track, findings: Findings) -> Part:
     drawn = sum(
         note.onset.denominator in _DRAWN and note.end.denominator in _DRAWN for note in notes
     )
-    return Part(
+    return ImportedTrack(
         track.name,
         notes,
         language=language,

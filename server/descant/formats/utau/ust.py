@@ -17,7 +17,7 @@ from descant.formats.singing.encodings import choose_codec, decoded, name_text
 from descant.formats.singing.fields import beats_in, number_in, whole
 from descant.formats.singing.findings import Findings
 from descant.formats.utau.aliases import track_of
-from descant.score.imported import Performance, PlayedNote
+from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
@@ -30,7 +30,7 @@ _TUNING = ("PBY", "PitchBend", "Pitches", "Piches", "VBR", "Flags")
 
 def read_ust(
     data: bytes, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> Performance:
+) -> ImportedMusic:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data, encoding = decode(data).text.encode(), "utf-8"
     findings = Findings()

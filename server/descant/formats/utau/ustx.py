@@ -24,7 +24,7 @@ from descant.formats.singing.fields import (
 )
 from descant.formats.singing.findings import Findings
 from descant.formats.utau.aliases import track_of
-from descant.score.imported import Performance, PlayedNote
+from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
@@ -45,7 +45,7 @@ _LANGUAGES = {
 
 def read_ustx(
     data: bytes, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> Performance:
+) -> ImportedMusic:
     findings = Findings()
     project = _load(_text(data, encoding, findings))
     if not isinstance(project, dict) or not project.keys() & {"voice_parts", "ustx_version"}:

@@ -16,14 +16,14 @@ from descant.formats.singing.fields import (
 )
 from descant.formats.singing.findings import Findings
 from descant.formats.vocaloid.notes import TUNING_LEFT_OUT, Sound, language_of_parts, sung_note
-from descant.score.imported import Performance
+from descant.score.imported import ImportedMusic
 from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
 
 _SEQUENCE = "Project/sequence.json"
 
 
-def read_vpr(data: bytes, title: str, tracks: Sequence[str] = ()) -> Performance:
+def read_vpr(data: bytes, title: str, tracks: Sequence[str] = ()) -> ImportedMusic:
     if not is_archive(data):
         raise DescantError("this is not a VOCALOID 5 or 6 project")
     sequence = Archive(data).read(_SEQUENCE)

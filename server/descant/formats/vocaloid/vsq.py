@@ -10,7 +10,7 @@ from descant.formats.singing.encodings import choose_codec, decoded, name_text
 from descant.formats.singing.fields import beats_in, whole
 from descant.formats.singing.findings import Findings
 from descant.formats.vocaloid.notes import TUNING_LEFT_OUT, Sound, from_bar_one, lead_in, sung_note
-from descant.score.imported import Performance
+from descant.score.imported import ImportedMusic
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
 
@@ -25,7 +25,7 @@ def is_vsq(midi: Sequenced) -> bool:
 
 def read_vsq(
     midi: Sequenced, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> Performance:
+) -> ImportedMusic:
     findings = Findings()
     texts = [_ini(text) for track in midi.tracks if (text := _text(track))]
     handles = [each["L0"] for ini in texts for each in ini.values() if "L0" in each]

@@ -15,7 +15,7 @@ from descant.formats.vocaloid.notes import (
     lead_in,
     sung_note,
 )
-from descant.score.imported import Performance
+from descant.score.imported import ImportedMusic
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
 
@@ -37,7 +37,7 @@ _LONG_TAGS = {
 }
 
 
-def read_vsqx(data: bytes, title: str, tracks: Sequence[str] = ()) -> Performance:
+def read_vsqx(data: bytes, title: str, tracks: Sequence[str] = ()) -> ImportedMusic:
     root = parse_xml(data)
     master = root.find("masterTrack")
     if root.tag not in ("vsq3", "vsq4") or master is None:
