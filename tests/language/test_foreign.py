@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import descant
-from descant.language.parse.foreign import foreign_notice
+from descant.language.parse.foreign_files import foreign_notice
 
 PLAINSONG = "**TRACK: A**\n[MetaData]\nkey: Am | tempo: 96\n[V1] (4 Bars)\nMelody: | A4 C5 |\n"
 CHORDPRO = "{title: A}\n[G]Row your [C]boat\n"

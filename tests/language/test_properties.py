@@ -7,7 +7,7 @@ from lark import Lark
 from descant.language.analysis import analyse
 from descant.language.parse.grammar import grammar_text
 from descant.language.parse.parser import parse_line, parse_whole
-from descant.language.parse.plain import plain
+from descant.language.parse.plain_text import plain
 from support.files import EXAMPLES
 from support.songs import check_in_order, score_of, with_sure_fixes
 from support.strategies import songs

@@ -18,7 +18,7 @@ from descant.ide.refactor.transpose import transpose_section, transpose_song
 from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.lyrics.japanese import PARTICLES
 from descant.lyrics.scripts import script_of
 from descant.notate.values import free_text

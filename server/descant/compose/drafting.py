@@ -17,7 +17,7 @@ from descant.compose.survey import (
 from descant.compose.words import Syllable, as_notation, read_line
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.lyrics.scripts import language_of, script_of
 from descant.lyrics.stress import Stress

@@ -9,7 +9,7 @@ from descant.compose.idioms import family_of, role_of
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.draft import Draft

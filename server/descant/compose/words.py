@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from descant.language.parse.tree import SMALL_KANA
+from descant.language.parse.tree_builder import SMALL_KANA
 from descant.lyrics import english, japanese, spanish
 from descant.lyrics.romanisation import (
     ROMANISED_LANGUAGES,

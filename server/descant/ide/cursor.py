@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from descant.language.parse.plain import Plain, name_key, plain
+from descant.language.parse.plain_text import PlainText, name_key, plain
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import KEYWORDS
 from descant.language.unfold import options
@@ -17,7 +17,7 @@ _COMMENT = re.compile(r"^\s*#|\s#\s")
 class Cursor(NamedTuple):
     offset: int
     line_start: int
-    form: Plain
+    form: PlainText
     # The plain text before the cursor, with what is inside quotes blanked out.
     before: str
     # The rest of the line as typed.

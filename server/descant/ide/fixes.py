@@ -30,7 +30,7 @@ def _in_english(song: SongView, words: Span) -> tuple[Edit, ...]:
         node
         for node in nodes_of(line)
         if isinstance(node, syntax.Syllable)
-        and node.kind is syntax.Sung.WORD
+        and node.kind is syntax.SyllableKind.WORD
         and words.start <= line.span(node).start < words.end
     ]
     syllables = {line.span(part) for word in doubtful_words(run) for part in word}
@@ -43,12 +43,12 @@ def _in_english(song: SongView, words: Span) -> tuple[Edit, ...]:
     for place in sorted(places):
         tune = song.line_at(place.start)
         item = node_at(tune, place.start) if tune else None
-        if tune is None or not isinstance(item, syntax.Note) or _states_language(item):
+        if tune is None or not isinstance(item, syntax.NoteItem) or _states_language(item):
             return ()
         edits.append(with_option(tune, item.options, full_end(item), "language=english"))
     return tuple(edits)
 
 
-def _states_language(note: syntax.Note) -> bool:
+def _states_language(note: syntax.NoteItem) -> bool:
     options = note.options.options if note.options else ()
     return any(option.name.text.lower() == "language" for option in options)

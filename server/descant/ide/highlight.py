@@ -20,7 +20,7 @@ def highlights(song: SongView, offset: int) -> list[Span]:
         return []
     span = line.span(node)
     partners: set[Span] = set()
-    if isinstance(node, syntax.Note):
+    if isinstance(node, syntax.NoteItem):
         partners = {note.lyric_span for _, note in song.notes_written_at(span) if note.lyric_span}
     elif isinstance(node, syntax.Syllable):
         partners = {note.span for _, note in song.notes_singing(span)}

@@ -10,7 +10,7 @@ from descant.ide.nodes import is_bar_line, kanji_at, keywords_of, node_at, nodes
 from descant.ide.summaries import compass, scale_of, section_length, singer_summary
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.chord_symbols import chord_of, split_root
 from descant.language.unfold.options import vocal_mode
@@ -57,7 +57,7 @@ def _of_node(song: SongView, line: Line, node: syntax.Placed) -> str | None:
         meaning := _of_exception(song, line, statement, node)
     ):
         return meaning
-    if isinstance(node, syntax.Note):
+    if isinstance(node, syntax.NoteItem):
         return note_hover.of_note(song, line, node)
     if isinstance(node, syntax.Syllable):
         return note_hover.of_syllable(song, line, node)
@@ -108,7 +108,7 @@ def _of_exception(
     for new in exception.new:
         if node is new.lone_length and new.length:
             return f"The note lasts {beats(new.length)} here."
-        if node is new.note and node.sound.kind is syntax.Kind.REST:
+        if node is new.note and node.sound.kind is syntax.SoundKind.REST:
             return "**Rest**: the note is left out here, with its syllable."
     return None
 

@@ -9,7 +9,7 @@ from descant.ide.nodes import flattened, full_end, is_bar_line, is_pickup, is_su
 from descant.ide.timing import moment_of, notes_of, run_up_to, scope_of, voice_lines
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.draft import Draft
 from descant.language.unfold.notes import Run
@@ -54,7 +54,7 @@ def inlay_hints(song: SongView, within: Span) -> list[Hint]:
 def _syllables(song: SongView, line: Line) -> Iterator[Hint]:
     """As a note would have it attached, for those that take theirs from a `lyrics:` line."""
     for item in flattened(notes_of(line).items):
-        if isinstance(item, syntax.Note) and item.syllable is None:
+        if isinstance(item, syntax.NoteItem) and item.syllable is None:
             span = line.span(item)
             sung = song.notes_written_at(span)
             if sung and (syllable := sung[0].note.lyric_span):
@@ -69,7 +69,7 @@ def _phrases_syllables(
     notes = next((each.notes for each in song.score.voices if name_key(each.name) == key), ())
     unclaimed = (draft for draft in drafts if draft.pitch)
     for item in flattened(notes_of(line).items):
-        if isinstance(item, syntax.Note) and is_sung(item):
+        if isinstance(item, syntax.NoteItem) and is_sung(item):
             next(unclaimed, None)
         elif isinstance(item, syntax.PhraseUse):
             phrase = song.outline.phrases.find(line, item)

@@ -8,8 +8,8 @@ from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line
-from descant.language.parse.plain import name_key, plain
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.plain_text import name_key, plain
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.binding import syllables_of
 from descant.lyrics import japanese, syllables
 from descant.score.model import HOLD_VOWEL
@@ -160,7 +160,7 @@ def _syllables(row: str) -> list[str]:
 
 
 def _attached(line: Line, syllable: Syllable) -> str:
-    if syllable.kind is Sung.VOWEL_ON:
+    if syllable.kind is SyllableKind.VOWEL_ON:
         return "_"
     written = line.plain.text[syllable.start : syllable.end]
-    return written if syllable.kind is Sung.QUOTED else written.replace(" ", "")
+    return written if syllable.kind is SyllableKind.QUOTED else written.replace(" ", "")

@@ -30,8 +30,8 @@ def tune_of(line: Line) -> tuple[syntax.Item, ...]:
     return statement.items if isinstance(statement, syntax.Tune) else ()
 
 
-def is_sung(item: syntax.Note) -> bool:
-    return item.sound.kind not in (syntax.Kind.REST, syntax.Kind.HOLD)
+def is_sung(item: syntax.NoteItem) -> bool:
+    return item.sound.kind not in (syntax.SoundKind.REST, syntax.SoundKind.HOLD)
 
 
 def is_bar_line(item: object) -> bool:
@@ -112,5 +112,5 @@ def keywords_of(line: Line) -> list[syntax.Word]:
     return [syntax.Word(found.group(), *found.span())] if found else []
 
 
-def pitch_of(note: syntax.Note, key: Key) -> Pitch:
+def pitch_of(note: syntax.NoteItem, key: Key) -> Pitch:
     return note.sound.pitch or key.degree(note.sound.steps, note.sound.alter)

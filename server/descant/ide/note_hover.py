@@ -6,7 +6,7 @@ from descant.ide.nodes import is_sung, node_at, pitch_of
 from descant.ide.timing import moment_after
 from descant.ide.view import SectionView, SongView, Sounding
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Section
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, on_fifths
@@ -18,7 +18,7 @@ from descant.source.wording import listed, minutes
 _MOST_OTHERS = 4
 
 
-def of_note(song: SongView, line: Line, item: syntax.Note) -> str:
+def of_note(song: SongView, line: Line, item: syntax.NoteItem) -> str:
     if not is_sung(item):
         return _of_rest_or_hold(song, line, item)
     if sung := song.notes_written_at(line.span(item)):
@@ -49,7 +49,7 @@ def _pitch_of(song: SongView, note: Note, section: SectionView) -> Pitch:
     key, midi = section.reading.key, note.pitch - section.transposition
     line = song.line_at(note.span.start)
     item = node_at(line, note.span.start) if line else None
-    written = pitch_of(item, key) if isinstance(item, syntax.Note) else None
+    written = pitch_of(item, key) if isinstance(item, syntax.NoteItem) else None
     return written if written and written.midi == midi else on_fifths(midi, key)
 
 
@@ -139,8 +139,8 @@ def _against_chord(song: SongView, note: Note, playing: Section) -> str:
     return f" over **{escaped(name)}** ({role})"
 
 
-def _of_rest_or_hold(song: SongView, line: Line, item: syntax.Note) -> str:
-    what = "**Rest**" if item.sound.kind is Kind.REST else "**Hold**: the note before goes on"
+def _of_rest_or_hold(song: SongView, line: Line, item: syntax.NoteItem) -> str:
+    what = "**Rest**" if item.sound.kind is SoundKind.REST else "**Hold**: the note before goes on"
     if not isinstance(line.statement, syntax.Notes) or item not in line.statement.items:
         return what
     section, items = song.section_at(line.offset), line.statement.items

@@ -7,7 +7,7 @@ from descant.ide.refactor.proof import proved, same_score
 from descant.ide.view import SongView
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line, terminal
-from descant.language.parse.plain import name_key, plain
+from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import KEYWORDS, READY_VOICES
 from descant.score.model import PART_RANGES, Score

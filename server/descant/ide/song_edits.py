@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key, plain
+from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import OTHER_NAMES, SETTINGS
 from descant.source.diagnostics import DescantError

@@ -10,7 +10,7 @@ from descant.ide.summaries import section_length
 from descant.ide.view import SongView
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line
-from descant.language.parse.plain import plain
+from descant.language.parse.plain_text import plain
 from descant.language.parse.syntax import Line
 from descant.source.text import LineIndex, Span
 
@@ -122,7 +122,7 @@ def selections(song: SongView, offset: int) -> list[Span]:
         spans += [line.whole_span, line.body_span, *_bars(line)]
         for node in nodes_of(line):
             spans.append(line.span(node))
-            if isinstance(node, syntax.Note | syntax.Group | syntax.PhraseUse):
+            if isinstance(node, syntax.NoteItem | syntax.Group | syntax.PhraseUse):
                 spans.append(line.between(node.start, full_end(node)))
     around = [span for span in spans if span.start <= offset <= span.end and span.start < span.end]
     # Of two that meet at the cursor, the one after it is taken.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.notes import Run
 from descant.language.unfold.scope import Scope, Work
@@ -74,7 +74,7 @@ def _known_bar(song: SongView, section: SectionView, scope: Scope, line: Line) -
     _, at, items = notes_of(line)
     if at:
         return scope.first_bar(line, at)
-    if not section.playings or not items or not isinstance(items[0], syntax.Note):
+    if not section.playings or not items or not isinstance(items[0], syntax.NoteItem):
         return None
     sung = song.notes_written_at(line.span(items[0]))
     # An exception may have moved the note from where its line has it.

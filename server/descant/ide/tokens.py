@@ -42,7 +42,7 @@ def _pieces(line: Line) -> Iterator[tuple[int, int, Role]]:
     if isinstance(statement, syntax.Setting):
         yield statement.name.start, statement.name.end, "setting"
     for node in nodes_of(line):
-        if isinstance(node, syntax.Note | syntax.Timed | syntax.Group):
+        if isinstance(node, syntax.NoteItem | syntax.Timed | syntax.Group):
             yield from _with_length(line, node)
         elif isinstance(node, syntax.Syllable):
             yield node.start, node.end, "words"
@@ -59,11 +59,11 @@ def _pieces(line: Line) -> Iterator[tuple[int, int, Role]]:
 
 
 def _with_length(
-    line: Line, node: syntax.Note | syntax.Timed | syntax.Group
+    line: Line, node: syntax.NoteItem | syntax.Timed | syntax.Group
 ) -> Iterator[tuple[int, int, Role]]:
-    length = node.sound.length if isinstance(node, syntax.Note) else node.length
+    length = node.sound.length if isinstance(node, syntax.NoteItem) else node.length
     colon = line.plain.text.rfind(":", node.start, node.end) if length else node.end
-    if isinstance(node, syntax.Note):
+    if isinstance(node, syntax.NoteItem):
         yield node.start, colon, "note" if is_sung(node) else "sign"
     elif isinstance(node, syntax.Timed):
         yield node.start, colon, "chord" if isinstance(line.statement, syntax.Chords) else "number"

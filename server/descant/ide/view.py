@@ -11,7 +11,7 @@ from descant.ide.nodes import is_bar_line, is_pickup, tune_of
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import READY_VOICES
 from descant.language.unfold.outline import Outline, WrittenSection

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.language.parse import survey, syntax
 from descant.language.parse.document import Document, read_document
-from descant.language.parse.foreign import foreign_notice
+from descant.language.parse.foreign_files import foreign_notice
 from descant.language.parse.syntax import Line
 from descant.language.unfold.outline import Outline
 from descant.language.unfold.song import unfold

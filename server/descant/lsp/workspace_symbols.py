@@ -10,7 +10,7 @@ from lsprotocol import types
 from descant.actions.checking import Source
 from descant.host.files import songs_under
 from descant.ide.structure import definitions_in
-from descant.language.parse.foreign import foreign_notice
+from descant.language.parse.foreign_files import foreign_notice
 from descant.lsp import to_lsp
 from descant.lsp.documents import path_of
 from descant.lsp.positions import Positions

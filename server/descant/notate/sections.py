@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 
-from descant.language.parse.plain import name_key, plain
+from descant.language.parse.plain_text import name_key, plain
 from descant.notate.chart import chord_lines
 from descant.notate.conductor import tempo_text
 from descant.notate.copies import Block, Copy, best_copy, interval_from

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line
-from descant.language.parse.plain import plain
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.plain_text import plain
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.notate.values import in_quotes
 
-_UNSPACED = (Sung.MORA, Sung.CHARACTER)
+_UNSPACED = (SyllableKind.MORA, SyllableKind.CHARACTER)
 
 
 class Token(NamedTuple):
     """A syllable. Two that are equal are sung alike, however they are typed."""
 
-    kind: Sung
+    kind: SyllableKind
     text: str
     joins_previous: bool = False
     joins_next: bool = False
@@ -36,7 +36,7 @@ def typed_between(line: Line, start: int, end: int) -> str:
 
 def typed_syllable(line: Line, syllable: Syllable) -> Typed:
     text = typed_between(line, syllable.start, syllable.end)
-    if syllable.kind is not Sung.QUOTED:
+    if syllable.kind is not SyllableKind.QUOTED:
         text = "".join(text.split())
     return Typed(Token(*syllable[:4]), text, (hash(line.typed), syllable.start))
 
@@ -53,7 +53,7 @@ def tokens_in(text: str) -> list[Token] | None:
 def spacing(first: Typed, second: Typed) -> str:
     """The parts of a word close up, as do kana and Chinese characters."""
     one, other = first.token, second.token
-    if one.kind is other.kind is Sung.WORD:
+    if one.kind is other.kind is SyllableKind.WORD:
         return " " * (one.joins_next == other.joins_previous)
     runs_on = all(each.token.kind in _UNSPACED or each.text == "ー" for each in (first, second))
     return " " * (not runs_on or second.text.startswith("'"))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from descant.language.parse.parser import terminal
-from descant.language.parse.plain import plain
+from descant.language.parse.plain_text import plain
 from descant.score.model import NoteOptions
 from descant.score.time import Fraction
 

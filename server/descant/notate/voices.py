@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.language.parse.parser import terminal
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST

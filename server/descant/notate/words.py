@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from descant.language.parse.parser import terminal
-from descant.language.parse.tree import SMALL_KANA
+from descant.language.parse.tree_builder import SMALL_KANA
 from descant.lyrics import english, syllables
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
 from descant.lyrics.scripts import script_of

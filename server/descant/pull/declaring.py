@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.values import in_quotes
 from descant.notate.voices import voices_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from descant.language.parse.syntax import Kind
+from descant.language.parse.syntax import SoundKind
 from descant.language.unfold.positions import position_text
 from descant.notate.values import exact_number, options_text
 from descant.pull.layout import Playing
@@ -78,8 +78,8 @@ def _takes_a_letter(change: Change, playing: Playing) -> bool:
 
 def _repitched(written: Tone, sung: Tone) -> Tone:
     """An `x` has no other pitch, so a letter stands for one."""
-    is_letter = written.kind is Kind.RAP and sung.pitch != written.pitch
-    return written._replace(pitch=sung.pitch, kind=Kind.PITCH if is_letter else written.kind)
+    is_letter = written.kind is SoundKind.RAP and sung.pitch != written.pitch
+    return written._replace(pitch=sung.pitch, kind=SoundKind.PITCH if is_letter else written.kind)
 
 
 def _runs(changes: Sequence[Change], playing: Playing) -> list[list[Change]]:
@@ -128,7 +128,11 @@ def _changes_text(run: Sequence[Change], playing: Playing, in_letters: bool) -> 
 
 
 def _spelled(tone: Tone, in_letters: bool) -> Tone:
-    return tone._replace(kind=Kind.PITCH) if in_letters and tone.kind is Kind.DEGREE else tone
+    return (
+        tone._replace(kind=SoundKind.PITCH)
+        if in_letters and tone.kind is SoundKind.DEGREE
+        else tone
+    )
 
 
 def _sides(change: Change, playing: Playing, in_letters: bool) -> _Sides:

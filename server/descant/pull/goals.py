@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import count
 
-from descant.language.parse.syntax import Kind
+from descant.language.parse.syntax import SoundKind
 from descant.pull.layout import Layout
 from descant.pull.snapping import Edge, written_times
 from descant.pull.spelling import syllables_for
@@ -88,7 +88,7 @@ def _added(target: Target, models: Sequence[Tone]) -> Tone:
     after = bisect_right(models, target.onset, key=lambda model: model.onset)
     if near := models[max(after - 1, 0) : after + 1]:
         model = min(near, key=lambda model: max(model.onset - tone.end, tone.onset - model.end))
-        kind = Kind.DEGREE if model.kind is Kind.DEGREE else Kind.PITCH
+        kind = SoundKind.DEGREE if model.kind is SoundKind.DEGREE else SoundKind.PITCH
         return tone._replace(kind=kind, attached=model.attached)
     return tone
 

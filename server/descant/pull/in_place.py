@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.scope import start_of
 from descant.pull.layout import Layout
 from descant.pull.notation import (
@@ -141,13 +141,15 @@ class _Editor:
             wanted = list(self._note_edits(line, note, now, goal))
             is_ours = line is slot.place.line and slot.item is not None
             if wanted and (
-                not is_ours or (note.sound.kind is Kind.RAP and now.pitch != goal.pitch)
+                not is_ours or (note.sound.kind is SoundKind.RAP and now.pitch != goal.pitch)
             ):
                 return None
             edits += wanted
         return edits
 
-    def _note_edits(self, line: Line, note: syntax.Note, now: Tone, goal: Tone) -> Iterator[Edit]:
+    def _note_edits(
+        self, line: Line, note: syntax.NoteItem, now: Tone, goal: Tone
+    ) -> Iterator[Edit]:
         if now.pitch != goal.pitch:
             old = line.plain.text[note.start : note.end].partition(":")[0]
             head = str(head_of(goal._replace(kind=note.sound.kind), self._view.playing))

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.document import read_document
-from descant.language.parse.item_errors import notes_in
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind, notes_in
 from descant.language.unfold.binding import Binder, open_to_words
 from descant.language.unfold.draft import Draft
 from descant.language.unfold.following import Backing, Follower
@@ -137,7 +136,7 @@ class Layout:
             # What stands in for an unreadable item is not among the written notes.
             found[1].sound.kind
             if (found := self.written_notes.get(draft.span.start))
-            else Kind.PITCH,
+            else SoundKind.PITCH,
             attached=words is not None and not isinstance(words.statement, syntax.Lyrics),
             number=number,
         )
@@ -179,7 +178,7 @@ class Layout:
         return found
 
     @cached_property
-    def written_notes(self) -> dict[int, tuple[Line, syntax.Note]]:
+    def written_notes(self) -> dict[int, tuple[Line, syntax.NoteItem]]:
         """By where a draft's span starts."""
         return {
             line.span(note).start: (line, note)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
-from descant.language.parse.syntax import Line, Sung
+from descant.language.parse.syntax import Line, SyllableKind
 from descant.notate.typed import Typed, joined, spacing, tokens_in, typed_between, typed_syllable
 
 _KANA = re.compile("[ぁ-ー]+")
@@ -31,7 +31,7 @@ def _closes_up(first: Item, second: Item) -> bool:
 
 
 def _in_one_word(first: Item, second: Item) -> bool:
-    return first is not None and first.token.kind is Sung.WORD and _closes_up(first, second)
+    return first is not None and first.token.kind is SyllableKind.WORD and _closes_up(first, second)
 
 
 def edited(line: Line, outcomes: Mapping[int, Outcome]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from descant.language.parse.parser import parse_line
-from descant.language.parse.syntax import Kind, Mark
+from descant.language.parse.syntax import Mark, SoundKind
 from descant.notate.bars import WrittenNote, write_span
 from descant.pull.layout import Layout, Playing
 from descant.pull.tones import Tone, during
@@ -34,10 +34,10 @@ def head_of(tone: Tone, playing: Playing) -> Pitch:
     if old and (midi - old.midi) % 12 == 0 and len(old.name) <= 3:
         pitch = Pitch(old.step + 7 * (midi - old.midi) // 12, midi)
     head = _Head(*pitch)
-    if tone.kind is Kind.RAP and midi == key.tonic.midi:
+    if tone.kind is SoundKind.RAP and midi == key.tonic.midi:
         head.text = "x"
     else:
-        head.text = (tone.kind is Kind.DEGREE and _degree(pitch, key)) or str(pitch)
+        head.text = (tone.kind is SoundKind.DEGREE and _degree(pitch, key)) or str(pitch)
     return head
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from descant.language.analysis import Analysis
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.pull.changes import TOLERANCE, refusal
 from descant.pull.targets import Target
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Point, Score, Voice

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
-from descant.language.parse.syntax import Sung
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import SyllableKind
 from descant.notate.typed import Typed
 from descant.pull.spelling import word_heads
 from descant.pull.sung import sound_alike
@@ -112,7 +112,7 @@ def _words(notes: Sequence[Note]) -> Iterator[list[Note]]:
     for side in (written, sorted(wanted, key=lambda pair: pair[1].onset)):
         heads = word_heads([tone for _, tone in side])
         for _, word in groupby(zip(heads, side, strict=True), lambda pair: pair[0]):
-            yield [note for _, (note, tone) in word if tone.token.kind is not Sung.VOWEL_ON]
+            yield [note for _, (note, tone) in word if tone.token.kind is not SyllableKind.VOWEL_ON]
 
 
 def _has_word_left_over(note: Note, fields: set[Field]) -> bool:

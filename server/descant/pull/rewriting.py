@@ -8,7 +8,7 @@ change anything else are withdrawn. Whatever then still differs from the wanted 
 from collections.abc import Mapping, Sequence
 
 from descant.language.analysis import Analysis, analyse
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.pull.blame import blameless, mishaps_in
 from descant.pull.changes import NewVoice, NoteChange, refusal
 from descant.pull.declaring import as_voices, declarations, voices_restored

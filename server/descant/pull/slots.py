@@ -25,7 +25,7 @@ class Place(NamedTuple):
 class Slot(NamedTuple):
     place: Place
     # A mark lasts no time. None is room for more notes, and takes no columns.
-    item: syntax.Note | syntax.Group | syntax.Mark | None
+    item: syntax.NoteItem | syntax.Group | syntax.Mark | None
     columns: tuple[int, int]
     start: Fraction
     end: Fraction
@@ -58,7 +58,7 @@ def run_of(playing: Playing, lines: Sequence[Line]) -> OwnRun:
         for place, item in _opened(Place(line, line), scope):
             start = position
             if not isinstance(item, syntax.Mark):
-                length = item.sound.length if isinstance(item, syntax.Note) else item.length
+                length = item.sound.length if isinstance(item, syntax.NoteItem) else item.length
                 position += length or scope.reading.unit
             elif item.text == PICKUP:
                 in_pickup = has_pickup = True
@@ -81,7 +81,7 @@ def run_of(playing: Playing, lines: Sequence[Line]) -> OwnRun:
 
 def _opened(
     place: Place, scope: Scope
-) -> Iterator[tuple[Place, syntax.Note | syntax.Group | syntax.Mark]]:
+) -> Iterator[tuple[Place, syntax.NoteItem | syntax.Group | syntax.Mark]]:
     assert isinstance(place.line.statement, syntax.Notes | syntax.Phrase)
     for item in place.line.statement.items:
         if isinstance(item, syntax.PhraseUse):
@@ -91,7 +91,7 @@ def _opened(
             yield place, item
 
 
-def end_of(item: syntax.Note | syntax.Group | syntax.Mark | syntax.PhraseUse) -> int:
+def end_of(item: syntax.NoteItem | syntax.Group | syntax.Mark | syntax.PhraseUse) -> int:
     """The column after its syllable and options."""
     extras = (getattr(item, name, None) for name in ("syllable", "options"))
     return max([item.end, *(extra.end for extra in extras if extra)])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from descant.language.parse.syntax import Sung
+from descant.language.parse.syntax import SyllableKind
 from descant.notate.typed import Token, Typed, tokens_in
 from descant.notate.values import in_quotes
 from descant.notate.words import words_of
@@ -18,7 +18,7 @@ def syllables_for(
     heads = list(word_heads(old))
     members: dict[int, list[int]] = {}
     for number, tone in enumerate(old):
-        if tone.token.kind is not Sung.VOWEL_ON:
+        if tone.token.kind is not SyllableKind.VOWEL_ON:
             members.setdefault(heads[number], []).append(number)
     has_words = any(tone.word for tone in old) or any(each.lyric != NO_WORDS for each in targets)
 
@@ -29,7 +29,8 @@ def syllables_for(
         sung = [
             each.number if is_same else None
             for each, is_same, source in zip(word, same, sources, strict=True)
-            if each.lyric != HOLD_VOWEL or (source and source.token.kind is not Sung.VOWEL_ON)
+            if each.lyric != HOLD_VOWEL
+            or (source and source.token.kind is not SyllableKind.VOWEL_ON)
         ]
         # A quoted `"-"` or `"+"` is a word of its own in the text, so there may be several.
         starts = dict.fromkeys(heads[number] for number in sung if number is not None)
@@ -53,13 +54,13 @@ def word_heads(tones: Sequence[Tone]) -> Iterator[int]:
     head, is_open = 0, False
     for number, tone in enumerate(tones):
         token = tone.token
-        if token.kind is Sung.VOWEL_ON:
+        if token.kind is SyllableKind.VOWEL_ON:
             is_open = is_open or token.joins_next
         else:
-            goes_on = token.kind is Sung.WORD and (is_open or token.joins_previous)
-            if not goes_on and token.kind is not Sung.NEXT_SYLLABLE:
+            goes_on = token.kind is SyllableKind.WORD and (is_open or token.joins_previous)
+            if not goes_on and token.kind is not SyllableKind.NEXT_SYLLABLE:
                 head = number
-            is_open = token.kind is Sung.WORD and token.joins_next
+            is_open = token.kind is SyllableKind.WORD and token.joins_next
         yield head
 
 
@@ -84,7 +85,7 @@ def _spelled(word: Sequence[Target], sources: Sequence[Tone | None], language: s
             stated[place] = stated[place] or stated[place - 1]
     gaps = [False] * len(word)
     texts = [each.text for each in words_of(lyrics, stated, gaps, language)]
-    if any(source and source.token.kind is Sung.NEXT_SYLLABLE for source in sources):
+    if any(source and source.token.kind is SyllableKind.NEXT_SYLLABLE for source in sources):
         # The song writes `river +` here, and not `riv-er`.
         for place, lyric in enumerate(lyrics):
             if lyric == NEXT_SYLLABLE:
@@ -94,11 +95,17 @@ def _spelled(word: Sequence[Target], sources: Sequence[Tone | None], language: s
 
     typed: list[Typed] = []
     for text, lyric in zip(texts, lyrics, strict=True):
-        if text == "_" and typed and (typed[-1].token.kind is Sung.MORA or typed[-1].text == "ー"):
+        if (
+            text == "_"
+            and typed
+            and (typed[-1].token.kind is SyllableKind.MORA or typed[-1].text == "ー")
+        ):
             text = "ー"
         tokens = tokens_in(text) or []
         is_one = len(tokens) == 1
         typed.append(
-            Typed(tokens[0], text) if is_one else Typed(Token(Sung.QUOTED, lyric), in_quotes(lyric))
+            Typed(tokens[0], text)
+            if is_one
+            else Typed(Token(SyllableKind.QUOTED, lyric), in_quotes(lyric))
         )
     return typed

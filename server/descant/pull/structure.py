@@ -3,7 +3,7 @@
 from collections.abc import Container
 from itertools import count
 
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.pull.layout import Layout
 from descant.pull.lines import above, below, last_line
 from descant.score.model import Score

@@ -4,13 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from descant.language.parse.syntax import Kind, Sung
+from descant.language.parse.syntax import SoundKind, SyllableKind
 from descant.language.unfold.draft import WORDS, Draft
 from descant.notate.typed import Token, Typed
 from descant.score.model import NO_WORDS, NoteOptions
 from descant.score.time import Fraction
 
-LA = Token(Sung.WORD, NO_WORDS)
+LA = Token(SyllableKind.WORD, NO_WORDS)
 
 
 class Tone(NamedTuple):
@@ -27,7 +27,7 @@ class Tone(NamedTuple):
     # None for a note that is added.
     draft: Draft | None
     # Its manner: a letter or a degree, and whether the syllable stands after `=`.
-    kind: Kind = Kind.PITCH
+    kind: SoundKind = SoundKind.PITCH
     attached: bool = False
     changed: bool = False
     # Which note of its voice it is, through every change. Added ones come after the written.

@@ -8,7 +8,7 @@ from descant.actions.songwriting.fields import NO_BAND
 from descant.actions.songwriting.sections import GivenNote, Section
 from descant.language.analysis import analyse
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.scripts import language_of, script_of

@@ -12,8 +12,8 @@ from descant.ide.nodes import flattened, full_end, is_bar_line, tune_of
 from descant.ide.timing import Moment, moment_after
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line, SoundKind
 from descant.score.chords import Chord
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in
@@ -132,9 +132,9 @@ def _last_note(song: SongView, offset: int) -> syntax.Sound | None:
     own = [line for line, voice in zip(lines, voices, strict=True) if voice == voices[0]]
     for line in own + lines:
         for item in reversed(list(flattened(tune_of(line)))):
-            if not isinstance(item, syntax.Note) or line.span(item).end > offset:
+            if not isinstance(item, syntax.NoteItem) or line.span(item).end > offset:
                 continue
-            if item.sound.kind in (Kind.PITCH, Kind.DEGREE):
+            if item.sound.kind in (SoundKind.PITCH, SoundKind.DEGREE):
                 return item.sound
     return None
 
@@ -148,7 +148,7 @@ def _pitches(
     typed = song.text_of(span)[:1]
     in_degrees = typed.isdigit() or typed == "#"
     if sound and typed in ("", "b"):
-        in_degrees = sound.kind is Kind.DEGREE
+        in_degrees = sound.kind is SoundKind.DEGREE
 
     near = {pitch.midi: pitch for pitch in map(key.at_step, range(last.step - 7, last.step + 8))}
     for tone in chord_notes(chord, root_in(key, chord)) if chord else ():

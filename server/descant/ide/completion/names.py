@@ -8,7 +8,7 @@ from descant.ide.cursor import Cursor
 from descant.ide.markdown import in_snippet
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import READY_VOICES, SETTINGS
 from descant.language.unfold.settings import SONG_ONLY
 from descant.score.model import MODE_PREFIX, PARAMETERS

@@ -14,7 +14,7 @@ from descant.ide.refactor.pairing import Block, Slot
 from descant.ide.refactor.proof import proved
 from descant.language.analysis import analyse
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.unfold.binding import syllables_of
 from descant.notate.typed import Typed, joined, spacing, typed_syllable
@@ -44,7 +44,7 @@ def _takers(place: Place, line: Line) -> list[tuple[Slot, ...]] | None:
 
 def _can_hold(slots: Sequence[Slot]) -> bool:
     """A phrase is sung to other words elsewhere, so its syllables stay on the `lyrics:` line."""
-    return all(type(slot.item) is syntax.Note and not slot.item.syllable for slot in slots)
+    return all(type(slot.item) is syntax.NoteItem and not slot.item.syllable for slot in slots)
 
 
 def _attach(place: Place) -> list[Edit]:
@@ -99,7 +99,7 @@ def _proved(place: Place, edits: list[Edit], uncounted: set[Span]) -> list[Edit]
     return proved(analysis, edits, _MISPLACED)
 
 
-def _worded(line: Line) -> list[tuple[syntax.Note, Syllable]]:
+def _worded(line: Line) -> list[tuple[syntax.NoteItem, Syllable]]:
     if type(line.statement) is not syntax.Notes or "=" not in line.plain.text:
         return []
     return [(at, at.syllable) for at in notes_of(line, *SUNG) if type(at.syllable) is Syllable]

@@ -11,8 +11,8 @@ from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.outline import WrittenSection
 from descant.language.unfold.scope import start_of
 from descant.score.model import Score
@@ -120,7 +120,7 @@ class _Walk:
             if self._adrift or start == self._position or start < self._position < bar_end:
                 continue
             bar_end = self._bars.start(self._bars.at(self._position) + 1)
-            if type(item) is syntax.Note:
+            if type(item) is syntax.NoteItem:
                 waiting += self._tied(line, item, start)
             if (
                 not is_bar_line(following)
@@ -140,8 +140,8 @@ class _Walk:
         for item in items:
             if is_bar_line(item):
                 filled = 0.0
-            elif isinstance(item, syntax.Note | syntax.Group):
-                length = item.sound.length if isinstance(item, syntax.Note) else item.length
+            elif isinstance(item, syntax.NoteItem | syntax.Group):
+                length = item.sound.length if isinstance(item, syntax.NoteItem) else item.length
                 filled += unit if length is None else float(length)
             else:
                 return False
@@ -159,7 +159,7 @@ class _Walk:
 
     def _count(self, line: Line, items: Sequence[syntax.Item]) -> None:
         for item in items:
-            if type(item) is syntax.Note:
+            if type(item) is syntax.NoteItem:
                 self._position += item.sound.length or self._unit
             elif type(item) is syntax.Group and item.closed and item.items:
                 self._position += item.length or self._unit
@@ -180,14 +180,16 @@ class _Walk:
         self._checked = self._position
         self._adrift = self._in_pickup = False
 
-    def _tied(self, line: Line, note: syntax.Note, start: Fraction) -> list[Edit]:
+    def _tied(self, line: Line, note: syntax.NoteItem, start: Fraction) -> list[Edit]:
         """Cut a note at each bar line that it is held over."""
         bars, end = self._bars, self._position
         cuts = [bars.start(bar) for bar in range(bars.at(start) + 1, bars.needed(end))]
         if not cuts:
             return []
         first, *others = [self._written(b - a) for a, b in pairwise([start, *cuts, end])]
-        goes_on = typed(line, note.start, note.start + 1) if note.sound.kind is Kind.REST else "-"
+        goes_on = (
+            typed(line, note.start, note.start + 1) if note.sound.kind is SoundKind.REST else "-"
+        )
         tail = "".join(f" | {goes_on}{length}" for length in others)
         text = first + typed(line, note.end, full_end(note)) + tail
         return [Edit(line.between(pitch_end(line, note), full_end(note)), text)]

@@ -10,7 +10,7 @@ from descant.ide.refactor.items import notes_of, pitch_end
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.score.pitch import Key
 from descant.source.text import Edit
 
@@ -18,28 +18,28 @@ from descant.source.text import Edit
 def offers(place: Place) -> Iterator[Refactoring]:
     whole_song = place.is_cursor and place.is_about_the_song and not tune_of(place.lines[0])
     what = "the song" if whole_song else "this line" if place.is_cursor else "the selection"
-    for kind, name in ((Kind.PITCH, "degrees"), (Kind.DEGREE, "letters")):
+    for kind, name in ((SoundKind.PITCH, "degrees"), (SoundKind.DEGREE, "letters")):
         if any(_changes(place, kind, whole_song)):
             edits = partial(_edits, place, kind, whole_song)
             yield Refactoring(f"Write {what} in {name}", "rewrite", edits)
 
 
-def _edits(place: Place, kind: Kind, whole_song: bool) -> list[Edit]:
+def _edits(place: Place, kind: SoundKind, whole_song: bool) -> list[Edit]:
     changes = _changes(place, kind, whole_song)
     return proved(place.analysis, changes, "some notes would change their pitch")
 
 
-def _changes(place: Place, kind: Kind, whole_song: bool) -> Iterator[Edit]:
+def _changes(place: Place, kind: SoundKind, whole_song: bool) -> Iterator[Edit]:
     for line in place.analysis.lines if whole_song else place.lines:
         notes = notes_of(line, kind) if place.is_cursor else place.notes(line, kind)
         first = next(notes, None)
         # In a line read in two keys, a degree is two pitches and a letter is two degrees.
         if first and len(keys := place.sheet.keys(line)) == 1 and not _has_doubtful_b(place, line):
-            rewrite = _to_degrees if kind is Kind.PITCH else _to_letters
+            rewrite = _to_degrees if kind is SoundKind.PITCH else _to_letters
             yield from rewrite(line, chain([first], notes), keys[0])
 
 
-def _to_degrees(line: Line, notes: Iterable[syntax.Note], key: Key) -> Iterator[Edit]:
+def _to_degrees(line: Line, notes: Iterable[syntax.NoteItem], key: Key) -> Iterator[Edit]:
     flats = []
     plain = 0
     for note in notes:
@@ -50,14 +50,14 @@ def _to_degrees(line: Line, notes: Iterable[syntax.Note], key: Key) -> Iterator[
             plain += 1
             yield spelling.repitched(line, note, text)
     # `b3` is taken for a slip for `B3` unless other degrees, and no letters, stand beside it.
-    no_letters = plain + len(flats) == len(list(notes_of(line, Kind.PITCH)))
-    if no_letters and (plain or any(notes_of(line, Kind.DEGREE))):
+    no_letters = plain + len(flats) == len(list(notes_of(line, SoundKind.PITCH)))
+    if no_letters and (plain or any(notes_of(line, SoundKind.DEGREE))):
         yield from flats
 
 
-def _to_letters(line: Line, notes: Iterable[syntax.Note], key: Key) -> Iterator[Edit]:
+def _to_letters(line: Line, notes: Iterable[syntax.NoteItem], key: Key) -> Iterator[Edit]:
     chosen = set(notes)
-    for note in notes_of(line, Kind.DEGREE):
+    for note in notes_of(line, SoundKind.DEGREE):
         # A `b3` can't stay behind among letters.
         written = line.plain.text[note.start : pitch_end(line, note)]
         pitch = pitch_of(note, key)

@@ -16,7 +16,7 @@ from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import READY_VOICES
 from descant.language.unfold.outline import WrittenSection

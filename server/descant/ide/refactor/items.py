@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from descant.ide.nodes import full_end, is_bar_line, is_pickup, tune_of
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.source.text import Span
 
-PITCHED = (Kind.PITCH, Kind.DEGREE)
-SUNG = (*PITCHED, Kind.RAP)
+PITCHED = (SoundKind.PITCH, SoundKind.DEGREE)
+SUNG = (*PITCHED, SoundKind.RAP)
 
 
 def leaves(line: Line) -> Iterator[syntax.Item]:
@@ -28,11 +28,11 @@ def _opened(items: Iterable[syntax.Item]) -> Iterator[syntax.Item]:
             waiting.pop()
 
 
-def notes_among(items: Iterable[syntax.Item], *kinds: Kind) -> Iterator[syntax.Note]:
-    return (at for at in _opened(items) if type(at) is syntax.Note and at.sound.kind in kinds)
+def notes_among(items: Iterable[syntax.Item], *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
+    return (at for at in _opened(items) if type(at) is syntax.NoteItem and at.sound.kind in kinds)
 
 
-def notes_of(line: Line, *kinds: Kind) -> Iterator[syntax.Note]:
+def notes_of(line: Line, *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
     return notes_among(tune_of(line), *kinds)
 
 
@@ -40,7 +40,7 @@ def extent(line: Line, item: syntax.Item) -> Span:
     return line.between(item.start, full_end(item))
 
 
-def pitch_end(line: Line, note: syntax.Note) -> int:
+def pitch_end(line: Line, note: syntax.NoteItem) -> int:
     """The column where a note's pitch ends and its length, if any, starts."""
     colon = line.plain.text.find(":", note.start, note.end)
     return note.end if colon < 0 else colon

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.source.display import padded, width
 from descant.source.text import Edit, Span

@@ -9,7 +9,7 @@ from descant.ide.refactor.items import PITCHED, leaves, notes_of
 from descant.ide.refactor.lines import insert_after, insert_before
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.outline import WrittenSection
 from descant.language.unfold.scope import Reading
 from descant.score.pitch import Key, Pitch
@@ -43,7 +43,7 @@ class Modulation:
         written: dict[Line, int] = {}
         lifts = {}
         for section, lines in self._sheet.sounded.items():
-            in_degrees = [line for line in lines if any(notes_of(line, Kind.DEGREE))]
+            in_degrees = [line for line in lines if any(notes_of(line, SoundKind.DEGREE))]
             needed = self._degree_shift(section)
             settled = next((written[line] for line in in_degrees if line in written), needed)
             lifts[section] = needed - settled
@@ -107,7 +107,7 @@ def _moved_notes(line: Line, old: Key, new: Key, semitones: int, steps: int) -> 
 
     among_letters = spelling.has_letters(line)
     for item in leaves(line):
-        if type(item) is syntax.Note and item.sound.kind in PITCHED:
+        if type(item) is syntax.NoteItem and item.sound.kind in PITCHED:
             pitch = moved(pitch_of(item, old))
             if item.sound.pitch:
                 yield spelling.repitched(line, item, spelling.as_letter(pitch))

@@ -11,7 +11,7 @@ from descant.ide.refactor.pairing import Pairing
 from descant.ide.refactor.sheet import Sheet
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.source.text import Edit, Span
 
 
@@ -76,6 +76,6 @@ class Place:
         last -= first < last and not self.touches(extent(line, items[last - 1]))
         return items[first:last]
 
-    def notes(self, line: Line, *kinds: Kind) -> Iterator[syntax.Note]:
+    def notes(self, line: Line, *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
         notes = notes_among(self.items(line), *kinds)
         return (note for note in notes if self.touches(extent(line, note)))

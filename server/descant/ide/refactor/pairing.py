@@ -8,7 +8,7 @@ from typing import NamedTuple
 from descant.ide.refactor.items import SUNG, leaves
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.binding import syllables_of
 from descant.language.unfold.outline import WrittenSection
@@ -19,7 +19,7 @@ class Slot(NamedTuple):
 
     line: Line
     # What is written on that line: a phrase stands once for each of its notes.
-    item: syntax.Note | syntax.PhraseUse | syntax.Broken
+    item: syntax.NoteItem | syntax.PhraseUse | syntax.Broken
 
 
 class Block:
@@ -78,7 +78,7 @@ class Block:
 
 def _slots(sheet: Sheet, line: Line) -> Iterator[Slot]:
     for item in leaves(line):
-        if type(item) is syntax.Note:
+        if type(item) is syntax.NoteItem:
             if item.sound.kind in SUNG and type(item.syllable) is not syntax.Syllable:
                 yield Slot(line, item)
         elif type(item) is syntax.PhraseUse:

@@ -7,8 +7,8 @@ from descant.ide.refactor.items import notes_of
 from descant.ide.refactor.proof import same_score
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
-from descant.language.parse.syntax import Kind
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import SoundKind
 from descant.score.model import ChordChange, Note, Score, Section, Voice
 
 
@@ -27,7 +27,7 @@ def moved_as_meant(sheet: Sheet, meant: Movement, before: Score, after: Score) -
         return False
     lines = sheet.analysis.lines
     # `x` is written at the key's `1`, in whichever octave that is.
-    raps = {line.span(note) for line in lines for note in notes_of(line, Kind.RAP)}
+    raps = {line.span(note) for line in lines for note in notes_of(line, SoundKind.RAP)}
     free = _choosing_voices(sheet, meant.keeps_key)
 
     voices = []

@@ -8,7 +8,7 @@ from descant.ide.refactor.items import leaves
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.outline import Outline, WrittenSection
 from descant.language.unfold.scope import Reading, start_of

@@ -4,7 +4,7 @@ from descant.ide import theory
 from descant.ide.refactor.items import notes_of, pitch_end
 from descant.ide.refactor.lines import typed
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.chord_symbols import split_root
 from descant.score.pitch import LETTERS, Key, Pitch
 from descant.source.diagnostics import DescantError
@@ -43,7 +43,7 @@ def as_degree(pitch: Pitch, key: Key, among_letters: bool = False) -> str:
 
 
 def has_letters(line: Line) -> bool:
-    return any(notes_of(line, Kind.PITCH))
+    return any(notes_of(line, SoundKind.PITCH))
 
 
 def looks_like_b(degree: str) -> bool:
@@ -62,7 +62,7 @@ def respelled(line: Line, start: int, end: int, text: str) -> Edit:
     return Edit(line.between(start, end), text)
 
 
-def repitched(line: Line, note: syntax.Note, text: str) -> Edit:
+def repitched(line: Line, note: syntax.NoteItem, text: str) -> Edit:
     return respelled(line, note.start, pitch_end(line, note), text)
 
 

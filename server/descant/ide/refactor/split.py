@@ -10,7 +10,7 @@ from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.refactor.syllable_text import end_with_punctuation
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.binding import syllables_of
 from descant.lyrics import syllables
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES
@@ -67,9 +67,9 @@ def _whole_words(line: Line) -> list[_Word]:
     # Each word with its parts, or with the signs after it.
     words: list[list[Syllable]] = []
     for each in written:
-        if each.kind is Sung.VOWEL_ON:
+        if each.kind is SyllableKind.VOWEL_ON:
             continue
-        goes_on = each.joins_previous or each.kind is Sung.NEXT_SYLLABLE
+        goes_on = each.joins_previous or each.kind is SyllableKind.NEXT_SYLLABLE
         if words and (goes_on or words[-1][-1].joins_next):
             words[-1].append(each)
         else:
@@ -77,9 +77,9 @@ def _whole_words(line: Line) -> list[_Word]:
     return [
         _Word(line, first, rest)
         for first, *rest in words
-        if first.kind is Sung.WORD and " " not in first.text
+        if first.kind is SyllableKind.WORD and " " not in first.text
         if not first.joins_previous and not any(each.joins_next for each in (first, *rest))
-        if all(each.kind is Sung.NEXT_SYLLABLE for each in rest)
+        if all(each.kind is SyllableKind.NEXT_SYLLABLE for each in rest)
     ]
 
 

@@ -3,7 +3,7 @@
 import re
 
 from descant.ide.refactor.lines import typed
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.notate.typed import Token, Typed, tokens_in
 from descant.notate.values import in_quotes
 
@@ -18,11 +18,11 @@ def end_with_punctuation(line: Line, syllable: Syllable) -> int:
 def from_lyrics(line: Line, syllable: Syllable) -> Typed:
     """With its punctuation, so that nothing is lost on the way back."""
     token = Token(*syllable[:4])
-    if syllable.kind is Sung.QUOTED:
+    if syllable.kind is SyllableKind.QUOTED:
         return Typed(token, typed(line, syllable.start, syllable.end))
     start = len(line.plain.text[: syllable.start].rstrip("¡¿"))
     text = typed(line, start, end_with_punctuation(line, syllable))
-    if syllable.kind is Sung.VOWEL_ON and not text.startswith(("_", "-", "ー")):
+    if syllable.kind is SyllableKind.VOWEL_ON and not text.startswith(("_", "-", "ー")):
         text = "_"
     return Typed(token, "".join(text.split()))
 
@@ -33,4 +33,4 @@ def from_note(line: Line, syllable: Syllable) -> Typed:
     for text in (typed(line, syllable.start, syllable.end), syllable.text.replace(" ", "~")):
         if tokens_in(text) == [token]:
             return Typed(token, text)
-    return Typed(Token(Sung.QUOTED, syllable.text), in_quotes(syllable.text))
+    return Typed(Token(SyllableKind.QUOTED, syllable.text), in_quotes(syllable.text))

@@ -100,7 +100,7 @@ def _intervals_for(lines: Sequence[Line]) -> list[tuple[str, int]]:
     return [(name, size) for name, size in _INTERVALS.items() if has_chords and size % 12]
 
 
-def _notes(place: Place) -> Iterator[tuple[Line, syntax.Note]]:
+def _notes(place: Place) -> Iterator[tuple[Line, syntax.NoteItem]]:
     for line in place.lines:
         yield from ((line, note) for note in place.notes(line, *PITCHED))
 

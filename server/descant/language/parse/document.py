@@ -6,7 +6,7 @@ from typing import NamedTuple
 from descant.language.parse import item_errors, survey, syntax
 from descant.language.parse.line_errors import LineMender
 from descant.language.parse.parser import parse_line, terminal
-from descant.language.parse.plain import Plain, name_key, plain
+from descant.language.parse.plain_text import PlainText, name_key, plain
 from descant.language.parse.syntax import Line, Parsed
 from descant.language.parse.vocabulary import READY_VOICES, SETTINGS
 from descant.source import limits
@@ -14,7 +14,7 @@ from descant.source.diagnostics import Report
 from descant.source.text import LineIndex
 
 # How a line's text reads by itself. A blank one is not parsed.
-Form = tuple[Plain, Parsed | None]
+Form = tuple[PlainText, Parsed | None]
 
 
 class Document(NamedTuple):

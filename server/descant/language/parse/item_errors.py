@@ -1,12 +1,12 @@
 """Says what is wrong with the items that the parser passed over."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from descant.language.parse import syntax
 from descant.language.parse.habits import Habit, Surroundings, habits
 from descant.language.parse.parser import parse_line, terminal
-from descant.language.parse.syntax import Broken, Kind, Line
+from descant.language.parse.syntax import Broken, Line, SoundKind, notes_in
 from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
 from descant.source.wording import closest, did_you_mean, quoted
@@ -27,7 +27,9 @@ def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
     if isinstance(statement, syntax.Except) and _report_arrow(line, broken, report):
         return
     if isinstance(statement, syntax.Tune):
-        uses_degrees = any(note.sound.kind is Kind.DEGREE for note in notes_in(statement.items))
+        uses_degrees = any(
+            note.sound.kind is SoundKind.DEGREE for note in notes_in(statement.items)
+        )
         _report_notes(line, broken, Surroundings(uses_degrees, sets_unit), report)
     elif isinstance(statement, syntax.Lyrics):
         for item in _adjacent(line, broken):
@@ -36,17 +38,6 @@ def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
         is_chords = isinstance(statement, syntax.Chords)
         for run in _adjacent(line, broken):
             _report_timed(line, run, is_chords, report)
-
-
-def notes_in(items: Iterable[syntax.Item]) -> Iterator[syntax.Note]:
-    """Every note, rest and hold, those in groups too, in no set order."""
-    waiting = list(items)
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, syntax.Note):
-            yield item
-        elif isinstance(item, syntax.Group):
-            waiting += item.items
 
 
 def _adjacent(line: Line, broken: Sequence[Broken]) -> list[Broken]:
@@ -328,13 +319,13 @@ def report_flat_or_b(lines: Sequence[Line], report: Report) -> None:
                 report.add("flat-or-b", message, span, fixes=[fix])
 
 
-def _styles(line: Line) -> list[tuple[syntax.Note, str]]:
+def _styles(line: Line) -> list[tuple[syntax.NoteItem, str]]:
     assert isinstance(line.statement, syntax.Tune)
     styled = []
     for note in notes_in(line.statement.items):
-        if note.sound.kind is Kind.PITCH:
+        if note.sound.kind is SoundKind.PITCH:
             styled.append((note, "letter"))
-        elif note.sound.kind is Kind.DEGREE:
+        elif note.sound.kind is SoundKind.DEGREE:
             written = line.plain.text[note.start : note.end].partition(":")[0]
             styled.append((note, "either" if _MAYBE_FLAT_DEGREE.fullmatch(written) else "degree"))
     return styled

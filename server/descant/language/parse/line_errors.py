@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Broken, Line, Parsed, Unreadable, Word
 from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES, SETTINGS
 from descant.score.model import PARAMETERS

@@ -13,14 +13,14 @@ from descant.language.parse.syntax import (
     Group,
     Lyrics,
     Mark,
-    Note,
+    NoteItem,
     Notes,
     Parsed,
-    Sung,
     Syllable,
+    SyllableKind,
     Unreadable,
 )
-from descant.language.parse.tree import TreeBuilder, beats_of
+from descant.language.parse.tree_builder import TreeBuilder, beats_of
 from descant.language.parse.vocabulary import SETTINGS
 from descant.score.time import Fraction
 
@@ -112,9 +112,9 @@ def _parsed_alone(word: str, rule: str) -> list[tuple[type, tuple[Any, ...], int
         items: Any = _lark().parse(word, rule)
     except UnexpectedInput:
         return None
-    if any(type(item) not in (Note, Mark, Syllable) for item in items):
+    if any(type(item) not in (NoteItem, Mark, Syllable) for item in items):
         return None
-    if any(type(item) is Note and (item.syllable or item.options) for item in items):
+    if any(type(item) is NoteItem and (item.syllable or item.options) for item in items):
         return None
     return [
         (type(item), item[: item._fields.index("start")], item.start, item.end) for item in items
@@ -183,14 +183,17 @@ def _read_attached(text: str) -> Syllable | None:
     first: Syllable = items[0]
     joined = first.text
     for before, item in pairwise(items):
-        if item.kind is Sung.VOWEL_ON and text[item.start] == "ー":
+        if item.kind is SyllableKind.VOWEL_ON and text[item.start] == "ー":
             joined += "ー"
-        elif {item.kind, before.kind} & {Sung.NEXT_SYLLABLE, Sung.QUOTED} or Sung.VOWEL_ON in (
+        elif {item.kind, before.kind} & {
+            SyllableKind.NEXT_SYLLABLE,
+            SyllableKind.QUOTED,
+        } or SyllableKind.VOWEL_ON in (
             item.kind,
             first.kind,
         ):
             return None
         else:
-            apart = item.kind is before.kind is Sung.WORD and not before.joins_next
+            apart = item.kind is before.kind is SyllableKind.WORD and not before.joins_next
             joined += " " * apart + item.text
     return first._replace(text=joined, joins_next=items[-1].joins_next)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line, terminal
-from descant.language.parse.plain import name_key, plain
+from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.vocabulary import KEYWORDS
 from descant.source import limits
 from descant.source.limits import LimitExceeded

@@ -1,10 +1,11 @@
 """The syntax tree of one line. `start` and `end` are columns in the line's plain text."""
 
 import unicodedata
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from descant.language.parse.plain import Plain
+from descant.language.parse.plain_text import PlainText
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
 from descant.source.text import Span
@@ -47,7 +48,7 @@ class Options(NamedTuple):
     end: int
 
 
-class Sung(Enum):
+class SyllableKind(Enum):
     WORD = "word"
     MORA = "mora"
     CHARACTER = "character"
@@ -59,7 +60,7 @@ class Sung(Enum):
 class Syllable(NamedTuple):
     """What one note sings."""
 
-    kind: Sung
+    kind: SyllableKind
     # Without hyphens or quotes; words joined by `~` have a space between them.
     text: str
     joins_previous: bool
@@ -68,7 +69,7 @@ class Syllable(NamedTuple):
     end: int
 
 
-class Kind(Enum):
+class SoundKind(Enum):
     PITCH = "pitch"
     DEGREE = "degree"
     RAP = "rap"
@@ -77,7 +78,7 @@ class Kind(Enum):
 
 
 class Sound(NamedTuple):
-    kind: Kind
+    kind: SoundKind
     length: Fraction | None
     pitch: Pitch | None = None
     # For a degree: steps of the scale above `1`, and sharps or flats.
@@ -85,7 +86,7 @@ class Sound(NamedTuple):
     alter: int = 0
 
 
-class Note(NamedTuple):
+class NoteItem(NamedTuple):
     sound: Sound
     start: int
     # The end of the pitch and length, before any syllable or options.
@@ -110,7 +111,18 @@ class Group(NamedTuple):
     end: int
 
 
-Item = Note | Group | PhraseUse | Mark | Broken
+Item = NoteItem | Group | PhraseUse | Mark | Broken
+
+
+def notes_in(items: Iterable[Item]) -> Iterator[NoteItem]:
+    """Every note, rest and hold, those in groups too, in no set order."""
+    waiting = list(items)
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, NoteItem):
+            yield item
+        elif isinstance(item, Group):
+            waiting += item.items
 
 
 class Timed(NamedTuple):
@@ -203,7 +215,7 @@ class Facts(NamedTuple):
     """What one side of an exception states about one note."""
 
     # A pitch or a rest, with any length.
-    note: Note | None
+    note: NoteItem | None
     # A length that stands without a pitch.
     lone_length: Word | None
     syllable: Syllable | Broken | None
@@ -269,7 +281,7 @@ class Line:
     __slots__ = ("guessed", "offset", "parsed", "plain", "statement", "typed")
 
     def __init__(
-        self, offset: int, typed: str, plain: Plain, parsed: Parsed, guessed: bool = False
+        self, offset: int, typed: str, plain: PlainText, parsed: Parsed, guessed: bool = False
     ) -> None:
         self.offset = offset
         self.typed = typed
@@ -324,7 +336,7 @@ Placed = (
     | Mark
     | Options
     | Syllable
-    | Note
+    | NoteItem
     | PhraseUse
     | Group
     | Timed

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.reuse.anchors import Places
 from descant.language.reuse.memory import Memory, repeat
 from descant.language.reuse.passages import CutNotes
@@ -134,12 +134,13 @@ def _joined(turns: Sequence[Turn]) -> _Joined:
 
 def _leans_back(syllable: Syllable | None) -> bool:
     return syllable is not None and (
-        syllable.joins_previous or syllable.kind in (Sung.VOWEL_ON, Sung.NEXT_SYLLABLE)
+        syllable.joins_previous
+        or syllable.kind in (SyllableKind.VOWEL_ON, SyllableKind.NEXT_SYLLABLE)
     )
 
 
 def _leans_on(syllable: Syllable | None) -> bool:
-    return syllable is not None and (syllable.joins_next or syllable.kind is Sung.VOWEL_ON)
+    return syllable is not None and (syllable.joins_next or syllable.kind is SyllableKind.VOWEL_ON)
 
 
 def _spelled(

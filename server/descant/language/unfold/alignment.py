@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
-from descant.language.parse.syntax import Sung, Syllable
+from descant.language.parse.syntax import Syllable, SyllableKind
 from descant.language.unfold.draft import Draft
 from descant.language.unfold.scope import Scope
 
@@ -13,7 +13,7 @@ _MOST_IN_A_ROW = 32
 
 def as_written(syllable: Syllable) -> str:
     """A syllable as a `lyrics:` line would have it."""
-    if syllable.kind is Sung.QUOTED:
+    if syllable.kind is SyllableKind.QUOTED:
         return f'"{syllable.text}"'
     return syllable.text.replace(" ", "~") + "-" * syllable.joins_next
 

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.alignment import as_written, bar_by_bar
 from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
 from descant.language.unfold.scope import Scope
@@ -228,12 +228,14 @@ def _words(notes: Sequence[Draft]) -> str:
 
 def _joints(notes: Sequence[Draft]) -> dict[tuple[object, ...], tuple[Draft, Draft]]:
     """Neighbouring syllables of one word, by where they meet and what they are."""
-    sung = [note for note in notes if note.syllable and note.syllable.kind is not Sung.VOWEL_ON]
+    sung = [
+        note for note in notes if note.syllable and note.syllable.kind is not SyllableKind.VOWEL_ON
+    ]
     return {
         (second.onset, first.syllable.text, second.syllable.text): (first, second)
         for first, second in pairwise(sung)
         if first.syllable and second.syllable
-        if (first.syllable.kind is Sung.WORD and first.syllable.joins_next)
+        if (first.syllable.kind is SyllableKind.WORD and first.syllable.joins_next)
         or second.syllable.joins_previous
-        or second.syllable.kind is Sung.NEXT_SYLLABLE
+        or second.syllable.kind is SyllableKind.NEXT_SYLLABLE
     }

@@ -5,7 +5,7 @@ An exception is about a whole note, even one that a later section holds on with 
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.draft import Draft
 from descant.language.unfold.exceptions import statement_of, time_of

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Facts, Kind, Line
+from descant.language.parse.syntax import Facts, Line, SoundKind
 from descant.language.unfold.alignment import as_written
 from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
 from descant.language.unfold.notes import NOT_ONE_SYLLABLE, Run
@@ -159,9 +159,9 @@ def _fault_in(statement: syntax.Except) -> str | None:
     old, new = statement.old, statement.new
     if not (new or statement.added or statement.moved_to):
         return "Say what is sung instead, as in `D5 -> E5`, `=day -> =night` or `D5 -> r`."
-    if any(_kind_of(facts) is Kind.HOLD for facts in (*old, *new)):
+    if any(_kind_of(facts) is SoundKind.HOLD for facts in (*old, *new)):
         return "An exception holds a note longer by its length, as in `D5:1 -> :2`."
-    if any(facts.options or _kind_of(facts) is Kind.REST for facts in old):
+    if any(facts.options or _kind_of(facts) is SoundKind.REST for facts in old):
         return "Before `->` stand the notes as they are written, without rests or options."
     if any(_is_rest(facts) and (facts.length or facts.syllable or facts.options) for facts in new):
         return "`r` removes a whole note, so it takes no length, syllable or options."
@@ -174,12 +174,12 @@ def _fault_in(statement: syntax.Except) -> str | None:
     return None
 
 
-def _kind_of(facts: Facts) -> Kind | None:
+def _kind_of(facts: Facts) -> SoundKind | None:
     return facts.note.sound.kind if facts.note else None
 
 
 def _is_rest(facts: Facts) -> bool:
-    return _kind_of(facts) is Kind.REST
+    return _kind_of(facts) is SoundKind.REST
 
 
 def _changed(scope: Scope, line: Line, notes: Sequence[Draft], start: Fraction) -> Effect | None:
@@ -221,7 +221,7 @@ def _with(
         return new
     if facts.note:
         new.pitch, new.span = _pitch_of(scope, facts.note), line.span(facts.note)
-    if _kind_of(facts) is Kind.RAP:
+    if _kind_of(facts) is SoundKind.RAP:
         new.options = NoteOptions(rap=True).over(new.options)
     if facts.length:
         new.end = new.onset + facts.length
@@ -232,7 +232,7 @@ def _with(
     return new
 
 
-def _pitch_of(scope: Scope, note: syntax.Note) -> Pitch:
+def _pitch_of(scope: Scope, note: syntax.NoteItem) -> Pitch:
     return note.sound.pitch or scope.reading.key.degree(note.sound.steps, note.sound.alter)
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.draft import EXISTENCE, Draft, Part, Window, starting_in
 from descant.language.unfold.scope import Scope

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.binding import syllables_of
 from descant.lyrics import japanese
 from descant.lyrics.scripts import script_of
@@ -17,7 +17,7 @@ _INSTALL = "With Descant's `japanese` extra installed, `descant check --fix` wri
 
 
 def is_kanji(syllable: Syllable) -> bool:
-    return syllable.kind is not Sung.QUOTED and any(
+    return syllable.kind is not SyllableKind.QUOTED and any(
         script_of(char) == "han" for char in syllable.text
     )
 
@@ -29,7 +29,9 @@ def has_bare_kanji(lines: Iterable[Line]) -> bool:
 def check_line(line: Line, syllables: Collection[Syllable], hints: bool, report: Report) -> None:
     if bare := [syllable for syllable in syllables if is_kanji(syllable)]:
         report_kanji(line, bare, report)
-    elif hints and any(word.text in "はへ" and word.kind is Sung.MORA for word in syllables):
+    elif hints and any(
+        word.text in "はへ" and word.kind is SyllableKind.MORA for word in syllables
+    ):
         hint_at_particles(line, report)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.unfold.binding import Miscount, syllables_of
 from descant.language.unfold.sections import LaidSection

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.alignment import bar_by_bar
 from descant.language.unfold.binding import Miscount, syllables_of
 from descant.language.unfold.draft import Draft
@@ -74,7 +74,7 @@ def _report(
     advice = bar_by_bar(miscount.scope, notes, sung)
     if missing > 0 and not fixes:
         advice.append("Each note takes one syllable; `_` carries a vowel on over the next note.")
-    if missing > 0 and any(word.kind is Sung.QUOTED and " " in word.text for word in sung):
+    if missing > 0 and any(word.kind is SyllableKind.QUOTED and " " in word.text for word in sung):
         advice.append("What stands between quotes is sung on one note.")
     if missing < 0 and any("{" in line.plain.text for line in lines):
         advice.append("Options go on the note, as in `C4{language=english}`, and not on its word.")
@@ -104,15 +104,15 @@ def _unsplit_words(lines: Sequence[Line], language: str) -> list[_Unsplit]:
         (line, word)
         for line in lines
         for word in syllables_of(line)
-        if word.kind is not Sung.VOWEL_ON
+        if word.kind is not SyllableKind.VOWEL_ON
     ]
     found = []
     for index, (line, word) in enumerate(placed):
         before = placed[index - 1][1] if index else None
         after = placed[index + 1][1] if index + 1 < len(placed) else None
         is_part = word.joins_next or word.joins_previous or (before and before.joins_next)
-        goes_on = after and (after.joins_previous or after.kind is Sung.NEXT_SYLLABLE)
-        if word.kind is Sung.WORD and not is_part and not goes_on:
+        goes_on = after and (after.joins_previous or after.kind is SyllableKind.NEXT_SYLLABLE)
+        if word.kind is SyllableKind.WORD and not is_part and not goes_on:
             counts = syllables.counts(word.text, language)
             if max(counts) > 1:
                 found.append(_Unsplit(line, word, counts))

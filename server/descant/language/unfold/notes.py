@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
 from descant.language.unfold.options import note_options
 from descant.language.unfold.scope import Scope
@@ -113,7 +113,7 @@ class Run:
 
     def _walk(self, items: Sequence[syntax.Item], context: _Context) -> None:
         for item in items:
-            if type(item) is syntax.Note:
+            if type(item) is syntax.NoteItem:
                 self._note(item, context)
             elif type(item) is syntax.Mark:
                 self._mark(item, context)
@@ -124,7 +124,7 @@ class Run:
             elif type(item) is syntax.Broken:
                 self._unknown(context.line.span(item), may_be_notes=item.text != ")")
 
-    def _note(self, item: syntax.Note, context: _Context) -> None:
+    def _note(self, item: syntax.NoteItem, context: _Context) -> None:
         sound, line, share = item.sound, context.line, context.share
         if share is None:
             length = sound.length or self._scope.reading.unit
@@ -139,13 +139,13 @@ class Run:
             return
 
         kind = sound.kind
-        if kind is Kind.REST or kind is Kind.HOLD:
+        if kind is SoundKind.REST or kind is SoundKind.HOLD:
             self._rest_or_hold(item, onset, line)
             return
         options = context.options
         if item.options:
             options = note_options(line, item.options, self._report).over(options)
-        if kind is Kind.RAP:
+        if kind is SoundKind.RAP:
             options = options.over(_RAP)
         pitch = sound.pitch or self._scope.reading.key.degree(sound.steps, sound.alter)
         note = Draft(onset, end, pitch, options, line.between(item.start, item.end), self.line)
@@ -157,8 +157,8 @@ class Run:
         self.notes.append(note)
         self._held, self._started = note, True
 
-    def _rest_or_hold(self, item: syntax.Note, onset: Fraction, line: Line) -> None:
-        is_rest = item.sound.kind is Kind.REST
+    def _rest_or_hold(self, item: syntax.NoteItem, onset: Fraction, line: Line) -> None:
+        is_rest = item.sound.kind is SoundKind.REST
         if is_rest:
             self._held = None
         elif self._held:
@@ -196,7 +196,7 @@ class Run:
     def _shares(self, items: Sequence[syntax.Item], context: _Context) -> Fraction:
         total = ZERO
         for item in items:
-            if type(item) is syntax.Note:
+            if type(item) is syntax.NoteItem:
                 total = plus(total, item.sound.length or ONE)
             elif type(item) is syntax.Group:
                 total += item.length or ONE

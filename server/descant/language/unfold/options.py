@@ -6,7 +6,7 @@ from typing import Any
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Word
-from descant.language.parse.tree import unquote
+from descant.language.parse.tree_builder import unquote
 from descant.score.model import LANGUAGES, MODE_PREFIX, NO_OPTIONS, VOCAL_MODE, NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction

@@ -4,7 +4,7 @@ import re
 
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.phrases import Phrases
 from descant.language.unfold.settings import SONG_ONLY, Stated, read_setting

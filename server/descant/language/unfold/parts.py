@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.draft import TIMING, Draft, Part, Window, starting_in

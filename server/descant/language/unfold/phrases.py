@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
-from descant.language.parse.syntax import Kind, Line
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line, SoundKind
 from descant.source import limits
 from descant.source.diagnostics import Label, Report, rewrite
 from descant.source.wording import closest, did_you_mean, quoted
@@ -79,8 +79,8 @@ class Phrases:
         notes, count, deepest = 0, 0, depth
         for item in items:
             inner = Size(0, 0, depth)
-            if isinstance(item, syntax.Note):
-                notes += item.sound.kind not in (Kind.REST, Kind.HOLD)
+            if isinstance(item, syntax.NoteItem):
+                notes += item.sound.kind not in (SoundKind.REST, SoundKind.HOLD)
             elif isinstance(item, syntax.Group) and depth <= limits.MAX_NESTING:
                 inner = self._measure(line, item.items, depth + 1)
             elif isinstance(item, syntax.PhraseUse) and (used := self.find(line, item)):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from descant.language.parse.syntax import Line, Sung, Syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.lyrics import english
 from descant.lyrics.romanisation import SIGNS, is_romanised, split_romaji
 from descant.source.diagnostics import Report
@@ -15,9 +15,11 @@ _ADVICE = "If they are English, put `{language=english}` on their notes or on a 
 
 
 def check_line(line: Line, syllables: Collection[Syllable], report: Report) -> None:
-    in_order = sorted((s for s in syllables if s.kind is not Sung.VOWEL_ON), key=lambda s: s.start)
-    has_kana = any(syllable.kind is Sung.MORA for syllable in in_order)
-    for is_latin, found in groupby(in_order, lambda syllable: syllable.kind is Sung.WORD):
+    in_order = sorted(
+        (s for s in syllables if s.kind is not SyllableKind.VOWEL_ON), key=lambda s: s.start
+    )
+    has_kana = any(syllable.kind is SyllableKind.MORA for syllable in in_order)
+    for is_latin, found in groupby(in_order, lambda syllable: syllable.kind is SyllableKind.WORD):
         run = list(found)
         if is_latin and _seems_english(run, has_kana) and (doubtful := doubtful_words(run)):
             names = listed([quoted("-".join(part.text for part in word)) for word in doubtful[:8]])

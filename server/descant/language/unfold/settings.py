@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line, Word
-from descant.language.parse.tree import beats_of, unquote
+from descant.language.parse.tree_builder import beats_of, unquote
 from descant.language.parse.vocabulary import SETTINGS
 from descant.language.unfold.options import AUDIO_OPTIONS, read_options
 from descant.score.model import Audio

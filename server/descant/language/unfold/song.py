@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.unfold import curves
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.excepted_song import with_exceptions

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.language.parse.tree import unquote
+from descant.language.parse.tree_builder import unquote
 from descant.language.parse.vocabulary import STATEMENTS
 from descant.language.unfold import options
 from descant.score.model import LANGUAGES, MODE_PREFIX, NO_OPTIONS, NoteOptions, Voice

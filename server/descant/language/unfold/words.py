@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from descant.language.parse.syntax import Line, Sung, Syllable
-from descant.language.parse.tree import SMALL_KANA
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
+from descant.language.parse.tree_builder import SMALL_KANA
 from descant.language.unfold.draft import EXISTENCE, WORDS, Draft
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
 from descant.lyrics.scripts import script_of
@@ -33,11 +33,14 @@ class Speller:
             syllable = note.syllable
             if syllable is None:
                 self._finish_word()
-            elif syllable.kind is Sung.WORD:
+            elif syllable.kind is SyllableKind.WORD:
                 if self._word and not (self._open or syllable.joins_previous):
                     self._finish_word()
                 self._word[index], self._open = syllable.text, syllable.joins_next
-            elif syllable.kind is Sung.VOWEL_ON or syllable.kind is Sung.NEXT_SYLLABLE:
+            elif (
+                syllable.kind is SyllableKind.VOWEL_ON
+                or syllable.kind is SyllableKind.NEXT_SYLLABLE
+            ):
                 self._carry_on(index, syllable, after_gap[index])
                 carried.append(index)
             else:
@@ -49,7 +52,7 @@ class Speller:
                 self.languages[index] = self.languages[index - 1]
 
     def _carry_on(self, index: int, syllable: Syllable, after_gap: bool) -> None:
-        is_vowel = syllable.kind is Sung.VOWEL_ON
+        is_vowel = syllable.kind is SyllableKind.VOWEL_ON
         self.lyrics[index] = HOLD_VOWEL if is_vowel else NEXT_SYLLABLE
         self._open = is_vowel and (self._open or syllable.joins_next)
         note = self._notes[index]
@@ -62,7 +65,7 @@ class Speller:
     def _spell_alone(self, index: int, syllable: Syllable) -> None:
         self.lyrics[index] = syllable.text
         note = self._notes[index]
-        if syllable.kind is Sung.QUOTED:
+        if syllable.kind is SyllableKind.QUOTED:
             return
         script = script_of(syllable.text)
         if not note.options.language and (

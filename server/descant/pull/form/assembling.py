@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.outline import WrittenSection
 from descant.language.unfold.scope import Reading

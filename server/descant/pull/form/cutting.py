@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.binding import syllables_of
 from descant.language.unfold.chord_symbols import chord_of
@@ -110,7 +110,7 @@ def _cut_notes(playing: Playing, bar_map: BarMap, lines: Sequence[Line]) -> Text
 
 def _outermost(
     slot: Slot,
-) -> tuple[Line, syntax.Note | syntax.Group | syntax.Mark | syntax.PhraseUse]:
+) -> tuple[Line, syntax.NoteItem | syntax.Group | syntax.Mark | syntax.PhraseUse]:
     """The item on the voice's own line that a slot is, or is part of."""
     assert slot.item
     return slot.place.voice_line, slot.place.uses[0] if slot.place.uses else slot.item

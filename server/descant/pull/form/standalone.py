@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from descant.language.parse import syntax
-from descant.language.parse.plain import name_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.scope import Scope, start_of
 from descant.language.unfold.sections import LaidSection

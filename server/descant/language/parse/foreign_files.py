@@ -4,7 +4,7 @@ import re
 
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line
-from descant.language.parse.plain import name_key, plain
+from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.vocabulary import READY_VOICES
 
 # A notation shows itself at the top, and this runs at every keystroke.

@@ -34,7 +34,7 @@ _SYLLABLE_END = r"(?:[ぁ-ー]\)?|[\u3400-\u9fff가-힣])$"
 _VOICING_MARKS = {"゛": "\u3099", "゜": "\u309a", "ﾞ": "\u3099", "ﾟ": "\u309a"}
 
 
-class Plain(NamedTuple):
+class PlainText(NamedTuple):
     text: str
     # Where each character, and the end, was in the line as typed. None if nothing moved.
     columns: Sequence[int] | None = None
@@ -42,24 +42,24 @@ class Plain(NamedTuple):
     def column(self, index: int) -> int:
         return index if self.columns is None else self.columns[index]
 
-    def replaced(self, start: int, end: int, text: str) -> "Plain":
+    def replaced(self, start: int, end: int, text: str) -> "PlainText":
         """With other text standing in for a part of the line."""
         old = range(len(self.text) + 1) if self.columns is None else self.columns
         columns = [*old[:start], *[old[start]] * len(text), *old[end:]]
-        return Plain(self.text[:start] + text + self.text[end:], columns)
+        return PlainText(self.text[:start] + text + self.text[end:], columns)
 
 
-def plain(line: str) -> Plain:
+def plain(line: str) -> PlainText:
     """Text between quotes is kept, but for composing its accents."""
     if line.isascii() and line.isprintable():
-        return Plain(line)
+        return PlainText(line)
     unchanged = all(_plain_form(char) == char for char in set(line))
     if (
         unchanged
         and unicodedata.is_normalized("NFC", line)
         and not re.search(_STRAY_LONG_VOWEL, line)
     ):
-        return Plain(line)
+        return PlainText(line)
 
     quoted = {
         at
@@ -84,7 +84,7 @@ def plain(line: str) -> Plain:
             columns.append(column)
     columns.append(len(line))
     unmoved = len(chars) == len(line) and columns == list(range(len(columns)))
-    return Plain("".join(chars), None if unmoved else columns)
+    return PlainText("".join(chars), None if unmoved else columns)
 
 
 def _long_vowel_or_dash(typed: str, form: str, before: str, after: str) -> str:

@@ -7,17 +7,32 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from descant.language.parse import syntax
-from descant.language.parse.syntax import Broken, Kind, Mark, Options, Sound, Sung, Syllable, Word
+from descant.language.parse.syntax import (
+    Broken,
+    Mark,
+    Options,
+    Sound,
+    SoundKind,
+    Syllable,
+    SyllableKind,
+    Word,
+)
 from descant.score.pitch import Pitch, alteration
 from descant.score.time import Fraction
 
 SMALL_KANA = "ぁぃぅぇぉゃゅょゎァィゥェォャュョヮ"
 
 _JOINT = re.compile(r"[,.;!?]* ?[~‿] ?[¡¿]?")
-_UNPITCHED = {"r": Kind.REST, "0": Kind.REST, "x": Kind.RAP, "-": Kind.HOLD, "—": Kind.HOLD}
+_UNPITCHED = {
+    "r": SoundKind.REST,
+    "0": SoundKind.REST,
+    "x": SoundKind.RAP,
+    "-": SoundKind.HOLD,
+    "—": SoundKind.HOLD,
+}
 # Letters that match a keyword when case is ignored, such as a Turkish keyboard's i and I.
 _CASE_TWINS = str.maketrans("ıİſ", "iIs")
-_SUNG = {kind.name: kind for kind in Sung}
+_SUNG = {kind.name: kind for kind in SyllableKind}
 
 
 class Token(Protocol):
@@ -55,17 +70,17 @@ def sound_of(text: str) -> Sound:
     # `b3` is a flat third and `B3` a letter; with an octave mark it can only be a degree.
     if not name or name[0] == "#" or rest[-1] in ",'" or (name == "b" and "1" <= rest <= "7"):
         steps = int(rest[0]) - 1 + 7 * (rest.count("'") - rest.count(","))
-        return Sound(Kind.DEGREE, length, None, steps, alteration(name))
-    return Sound(Kind.PITCH, length, Pitch.spelled(name, int(rest)))
+        return Sound(SoundKind.DEGREE, length, None, steps, alteration(name))
+    return Sound(SoundKind.PITCH, length, Pitch.spelled(name, int(rest)))
 
 
 @lru_cache(maxsize=16384)
-def syllable_of(token_type: str, text: str) -> tuple[Sung, str, bool, bool] | None:
+def syllable_of(token_type: str, text: str) -> tuple[SyllableKind, str, bool, bool] | None:
     if token_type == "STRING":
         exact = unquote(text)
-        return None if exact is None else (Sung.QUOTED, exact, False, False)
+        return None if exact is None else (SyllableKind.QUOTED, exact, False, False)
     kind = _SUNG[token_type]
-    if kind is Sung.VOWEL_ON:
+    if kind is SyllableKind.VOWEL_ON:
         return kind, "_", False, text == "_-"
     bare = text.strip("-")
     if "~" in bare or "‿" in bare:
@@ -176,10 +191,10 @@ class TreeBuilder:
     def notes(self, children: list[Any]) -> tuple[syntax.Item, ...]:
         return _items(children)
 
-    def note(self, children: list[Any]) -> syntax.Note:
+    def note(self, children: list[Any]) -> syntax.NoteItem:
         head = children[0]
         if len(children) == 1:
-            return syntax.Note(sound_of(head.value), head.start_pos, head.end_pos)
+            return syntax.NoteItem(sound_of(head.value), head.start_pos, head.end_pos)
         syllable: Syllable | Broken | None = None
         options = None
         for child in children[1:]:
@@ -187,7 +202,9 @@ class TreeBuilder:
                 options = child
             else:
                 syllable = self._attached(child)
-        return syntax.Note(sound_of(head.value), head.start_pos, head.end_pos, syllable, options)
+        return syntax.NoteItem(
+            sound_of(head.value), head.start_pos, head.end_pos, syllable, options
+        )
 
     def _attached(self, token: Token) -> Syllable | Broken:
         if read := self._read_attached(token.value[1:]):
