@@ -27,10 +27,10 @@ import numpy as np
 from guide_lyrics import lines_in, song_text
 from measure import DESCANT, Cost, compile_bytecode, medians, meets, process_cost, show_costs
 
-from descant.actions.checking import Source, check
-from descant.actions.clips import save_with_clip
-from descant.actions.mixing import Mix, MixOptions
-from descant.actions.previewing import Preview, load_preview, preview_of, select
+from descant.actions.check import Source, check
+from descant.actions.preview.clips import save_with_clip
+from descant.actions.preview.excerpt import Preview, load_preview, preview_of, select
+from descant.actions.preview.sound import Mix, MixOptions
 from descant.audio.signals import RATE
 from descant.host import piper_voice
 from descant.host.config import Config

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from descant.source.diagnostics import DescantError
 
 if TYPE_CHECKING:
-    from descant.actions.checking import Checked
+    from descant.actions.check import Checked
 
 __all__ = ["DescantError", "build_file", "check_text", "compile_text", "format_text"]
 
@@ -24,7 +24,7 @@ def check_text(text: str) -> list[dict[str, Any]]:
 
 def compile_text(text: str) -> bytes:
     """The bytes of a song's `.svp`. Raises DescantError if the song has errors."""
-    from descant.actions.compiling import compile_song
+    from descant.actions.project.compile import compile_song
 
     return compile_song(_without_errors(_checked(text)), Path()).dumped()
 
@@ -41,8 +41,8 @@ def build_file(
     song: str | PathLike[str], output: str | PathLike[str] | None = None, *, force: bool = False
 ) -> Path:
     """Do what `descant build` does, and return the project's path. Raises DescantError."""
-    from descant.actions.building import Manner, build
-    from descant.actions.checking import check_file
+    from descant.actions.build import Manner, build
+    from descant.actions.check import check_file
     from descant.host.config import load_config
 
     def read() -> "Checked":
@@ -53,7 +53,7 @@ def build_file(
 
 
 def _checked(text: str, hints: bool = False) -> "Checked":
-    from descant.actions.checking import Source, check
+    from descant.actions.check import Source, check
     from descant.host.config import Config
 
     return check(Source.of_text(text), Config(), hints=hints)

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from descant.actions.clips import save_with_clip
-from descant.actions.mixing import Mix, MixOptions
-from descant.actions.previewing import load_preview, select
+from descant.actions.preview.clips import save_with_clip
+from descant.actions.preview.excerpt import load_preview, select
+from descant.actions.preview.sound import Mix, MixOptions
 from descant.audio.effects import CEILING
 from descant.audio.signals import RATE
 from descant.host.config import Config

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from descant.actions import speaking
+from descant.actions.preview import speech as speaking
 from descant.guide.lines import lines_of
 from descant.host.cache import Cache
 from descant.host.workers import Worker, WorkerFailed

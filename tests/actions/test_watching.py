@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from descant.actions.building import Manner, build
-from descant.actions.checking import check_file
-from descant.actions.watching import SavedAgain, Watch, patience
+from descant.actions.build import Manner, build
+from descant.actions.check import check_file
+from descant.actions.watch import SavedAgain, Watch, patience
 from descant.host.config import Config
 from descant.host.records import Shelf, shelf_of
 from descant.host.watch import Watcher

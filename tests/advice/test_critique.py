@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from descant.actions.advising import advise, critique_in_words
-from descant.actions.checking import Source, check
-from descant.actions.previewing import preview_of, select
+from descant.actions.check import Source, check
+from descant.actions.preview.advice import advise, critique_in_words
+from descant.actions.preview.excerpt import preview_of, select
 from descant.host.config import Config
 from support.commands import descant, write
 from support.files import EXAMPLES, shared

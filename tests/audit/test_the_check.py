@@ -2,7 +2,7 @@
 
 import pytest
 
-from descant.actions import updating
+from descant.actions.project import update as updating
 from descant.audit.comparing import Claim, Intended, audit
 from descant.merge import groups, three_way
 from descant.merge.aside import Cut

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import descant as api
-from descant.actions.checking import Source, check
+from descant.actions.check import Source, check
 from descant.band.styles import PRESETS, TUNINGS
 from descant.host.config import Config
 from descant.source.text import apply_edits

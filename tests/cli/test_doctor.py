@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from mcp import Client, StdioServerParameters
 
-from descant.actions import speaking
+from descant.actions.preview import speech
 from support.commands import descant, write
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -17,7 +17,7 @@ def row(ran, name):
 
 
 def test_a_missing_extra_says_how_to_get_it_and_is_no_fault(monkeypatch):
-    monkeypatch.setattr(speaking, "is_installed", lambda _: False)
+    monkeypatch.setattr(speech, "is_installed", lambda _: False)
     ran = descant("doctor")
     assert ran.status == 0
     assert '".[sing]"' in row(ran, "Guide vocal: espeak-ng")

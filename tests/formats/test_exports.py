@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from descant.actions.checking import Source, check
-from descant.actions.exporting import compile_export
+from descant.actions.check import Source, check
+from descant.actions.export import compile_export
 from descant.host.config import Config
 from descant.source.diagnostics import DescantError
 from support.commands import descant, write

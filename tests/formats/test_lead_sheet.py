@@ -9,8 +9,8 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from descant.actions.checking import Source, check
-from descant.actions.exporting import compile_export
+from descant.actions.check import Source, check
+from descant.actions.export import compile_export
 from descant.host.config import Config
 from descant.language.analysis import analyse
 from support.files import EXAMPLES

@@ -3,8 +3,8 @@ from itertools import accumulate
 
 import mido
 
-from descant.actions.checking import Source, check
-from descant.actions.exporting import compile_export
+from descant.actions.check import Source, check
+from descant.actions.export import compile_export
 from descant.host.config import Config
 
 SONG = """\

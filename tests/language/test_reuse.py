@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from descant.actions.checking import Source, check
-from descant.actions.compiling import compile_song
+from descant.actions.check import Source, check
+from descant.actions.project.compile import compile_song
 from descant.host.config import Config
 from descant.ide.view import SongView
 from descant.language.analysis import analyse

@@ -12,7 +12,7 @@ import soundfile
 from mcp import Client
 from PIL import Image
 
-from descant.actions import clips, speaking
+from descant.actions.preview import clips, speech
 from descant.host.roots import Roots
 from descant.mcp import calls
 from descant.mcp.server import make_server
@@ -24,7 +24,7 @@ SONG = "title: Sea / Song\ntempo: 240\n[Verse]\nlead: C4 D5 r:2 |\n[Big Chorus]\
 
 @pytest.fixture(autouse=True)
 def _no_speech(folder, monkeypatch):
-    monkeypatch.setattr(speaking, "is_installed", lambda _: False)
+    monkeypatch.setattr(speech, "is_installed", lambda _: False)
 
 
 def preview(**arguments):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import descant
-from descant.actions import checking
+from descant.actions import check as checking
 from descant.host import locks
 from descant.mcp import song_tools, teaching
 from support.assistant import refused, use

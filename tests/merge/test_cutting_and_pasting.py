@@ -2,7 +2,7 @@
 
 import pytest
 
-from descant.actions import project_file
+from descant.actions.project import project_file
 from descant.host.records import Bound
 from descant.merge import arrivals
 from support import tuned as song

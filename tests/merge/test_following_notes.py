@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from descant.actions import project_file
+from descant.actions.project import project_file
 from descant.host.records import Bound
 from support.commands import write
 from support.projects import BEAT, loaded

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from descant.actions import building, pulling
-from descant.actions.checking import Source, check
-from descant.actions.fixing import fix_file
-from descant.actions.unsaved import note_that_editor_saved
+from descant.actions import build as building
+from descant.actions import pull as pulling
+from descant.actions.check import Source, check
+from descant.actions.fix import fix_file
+from descant.actions.project.unsaved import note_that_editor_saved
 from descant.host import files
 from descant.host.config import Config
 from descant.host.locks import locked

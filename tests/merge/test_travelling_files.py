@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from descant.actions import project_file
+from descant.actions.project import project_file
 from descant.host.records import Bound
 from support.commands import descant, write
 from support.files import shared

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from descant.actions.checking import Source, check
+from descant.actions.check import Source, check
 from descant.audio.mixer import blocks
 from descant.audio.signals import RATE
 from descant.band.arranger import arrange

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 from statistics import fmean
 
-from descant.actions.checking import Source, check
+from descant.actions.check import Source, check
 from descant.compose.drafting import draft_song
 from descant.compose.idioms import idiom_of
 from descant.compose.sections import Taste

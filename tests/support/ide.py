@@ -1,6 +1,6 @@
 """Marked text for the editor features: `‸` is the cursor, and `«…»` a stretch."""
 
-from descant.actions.checking import Source, check
+from descant.actions.check import Source, check
 from descant.host.config import Config
 from descant.ide.view import SongView
 from descant.source.text import Edit, apply_edits

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from descant.actions.checking import Source, check
-from descant.actions.mixing import Mix, MixOptions
-from descant.actions.previewing import preview_of, select
+from descant.actions.check import Source, check
+from descant.actions.preview.excerpt import preview_of, select
+from descant.actions.preview.sound import Mix, MixOptions
 from descant.audio.signals import RATE
 from descant.host import piper_voice
 from descant.host.config import Config

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from descant.actions.inspecting import describe_project
+from descant.actions.inspect import describe_project
 from descant.source.diagnostics import DescantError
 from descant.svp import document, reader
 from descant.svp.performance import performance_of

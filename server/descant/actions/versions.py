@@ -1,10 +1,11 @@
 """Compares two versions of a song or a project, and brings back an earlier one."""
 
+import difflib
 import os
 from pathlib import Path
 
-from descant.actions.checking import Source, check
-from descant.actions.compiling import compile_song
+from descant.actions.check import Source, check
+from descant.actions.project.compile import compile_song
 from descant.host import files
 from descant.host.backups import back_up, backups_of
 from descant.host.config import Config
@@ -73,3 +74,8 @@ def restore(path: Path, number: int) -> Path | None:
         backup = back_up(path, now) if now != data else None
         files.save(path, data)
     return backup
+
+
+def diff_of(old: str, new: str) -> str:
+    rows = list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=1))
+    return "\n".join(rows[2:])

@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from descant.actions import exporting
-from descant.actions.build_summary import summary_of
-from descant.actions.building import Manner, WouldOverwrite, build
-from descant.actions.checking import Checked, SongHasErrors
-from descant.actions.project_file import InConflict, SavedMeanwhile
+from descant.actions import export as exporting
+from descant.actions.build import Manner, WouldOverwrite, build, summary_of
+from descant.actions.check import Checked, SongHasErrors
+from descant.actions.project.project_file import InConflict, SavedMeanwhile
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.cli.inputs import config_for, song_or_cover, songs_in
@@ -20,7 +19,7 @@ from descant.source.diagnostics import DescantError, tally
 from descant.source.display import command_line
 
 if TYPE_CHECKING:
-    from descant.actions.watching import WatchedSong
+    from descant.actions.watch import WatchedSong
     from descant.merge.outcome import Side
 
 
@@ -37,7 +36,7 @@ def run(options: Namespace) -> int:
 
 
 def _watch(projects: dict[Path, Path], config: Config, options: Namespace) -> None:
-    from descant.actions.watching import SavedAgain, Watch
+    from descant.actions.watch import SavedAgain, Watch
 
     watch = Watch(list(projects))
     unopened = set(projects) if options.open else set()

@@ -3,8 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from descant.actions.checking import Checked, check_file
-from descant.actions.fixing import Applied, fix_file
+from descant.actions.check import Checked, check_file
+from descant.actions.fix import Applied, fix_file
 from descant.cli import output
 from descant.cli.inputs import config_for, songs_in
 from descant.host.config import Config

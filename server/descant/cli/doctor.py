@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from descant.actions.diagnosing import findings, mcp_configuration
+from descant.actions.doctor import findings, mcp_configuration
 from descant.cli import output
 
 

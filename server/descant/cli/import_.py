@@ -3,8 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from descant.actions.importing import Imported, import_cover, import_project
-from descant.actions.project_file import WouldOverwrite
+from descant.actions.import_song import Imported, import_cover, import_project
+from descant.actions.project.project_file import WouldOverwrite
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.host.config import load_config

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from descant.actions.checking import Checked, check_file
+from descant.actions.check import Checked, check_file
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.host.config import Config, load_config
@@ -34,7 +34,7 @@ def song_or_cover(
 ) -> tuple[Checked, Sequence[str]] | None:
     """With what an import guessed and left out. None once a refusal has been shown."""
     if path.suffix.lower() != ".song":
-        from descant.actions.covers import is_foreign, read_cover
+        from descant.actions.read import is_foreign, read_cover
 
         try:
             if is_foreign(path):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from descant.actions.checking import Checked
-from descant.actions.inspecting import describe_project, describe_song, read_project
+from descant.actions.check import Checked
+from descant.actions.inspect import describe_project, describe_song, read_project
 from descant.cli import output
 from descant.cli.inputs import song_or_cover
 from descant.host.config import load_config
@@ -44,7 +44,8 @@ def run(options: Namespace) -> int:
 
 
 def _advice(path: Path, checked: Checked | None) -> tuple[list[str], dict[str, Any]]:
-    from descant.actions import advising, previewing
+    from descant.actions.preview import advice as advising
+    from descant.actions.preview import excerpt as previewing
 
     config = load_config()
     preview = previewing.preview_of(checked) if checked else previewing.load_preview(path, config)

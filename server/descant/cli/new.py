@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from descant.actions.starting import new_song, song_path
+from descant.actions.new_song.starter import new_song, song_path
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.source.diagnostics import DescantError
@@ -13,7 +13,7 @@ from descant.source.display import command_line
 from descant.source.wording import listed
 
 if TYPE_CHECKING:
-    from descant.actions.songwriting.modes import Asking
+    from descant.actions.new_song.steps import Asking
 
 
 def run(options: Namespace) -> int:
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
 
 
 def _guided(name: Path | None) -> int:
-    from descant.actions.songwriting.modes import Asking, Refusal, Request, write_song
+    from descant.actions.new_song.steps import Asking, Refusal, Request, write_song
     from descant.host.config import load_config
 
     config, request = load_config(), Request("guided", {})

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from descant.actions.picturing import draw_png, draw_svg, picture_of
-from descant.actions.previewing import Excerpt, Preview
+from descant.actions.preview.excerpt import Excerpt, Preview
+from descant.actions.preview.picture import draw_png, draw_svg, picture_of
 from descant.cli import output
 from descant.cli.previews import mix_of, sound_of
 from descant.source.wording import count, minutes

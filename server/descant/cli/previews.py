@@ -5,14 +5,14 @@ import time
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from descant.actions.previewing import Excerpt, Preview, SongHasErrors, load_preview, select
+from descant.actions.preview.excerpt import Excerpt, Preview, SongHasErrors, load_preview, select
 from descant.cli import output
 from descant.host.config import load_config
 from descant.source.diagnostics import DescantError
 from descant.source.wording import sentence
 
 if TYPE_CHECKING:
-    from descant.actions.mixing import Mix
+    from descant.actions.preview.sound import Mix
 
 # Quick work shows nothing, and a log gets a line now and then.
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.25, 5.0
@@ -38,8 +38,7 @@ def chosen(options: Namespace) -> tuple[Preview, Excerpt]:
 
 
 def mix_of(preview: Preview, excerpt: Excerpt, options: Namespace) -> "Mix":
-    from descant.actions.speaking import Speaker
-    from descant.actions.vocals import sung_lines
+    from descant.actions.preview.speech import Speaker, sung_lines
 
     lines = [line for line, _ in sung_lines(preview.score, excerpt) if line.has_words]
     has_english = any(line.language == "english" for line in lines)
@@ -47,7 +46,7 @@ def mix_of(preview: Preview, excerpt: Excerpt, options: Namespace) -> "Mix":
         _offer_voice(options)
     # An engine loads while this process imports NumPy and starts on the band.
     Speaker(options.singer, options.piper_voice).warm_up(lines)
-    from descant.actions.mixing import Mix, MixOptions
+    from descant.actions.preview.sound import Mix, MixOptions
 
     wanted = MixOptions(options.singer, not options.no_band, options.click, options.piper_voice)
     return Mix(preview, excerpt, wanted)
@@ -64,7 +63,7 @@ def sound_of(mix: "Mix", suffix: str) -> bytes:
 
 
 def _offer_voice(options: Namespace) -> None:
-    from descant.actions.speaking import is_installed
+    from descant.actions.preview.speech import is_installed
     from descant.host import piper_voice
 
     if not is_installed("piper") or piper_voice.find(options.piper_voice):

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from descant.actions.checking import SongHasErrors
-from descant.actions.pulling import pull
+from descant.actions.check import SongHasErrors
+from descant.actions.pull import pull
 from descant.cli import output
 from descant.host.config import load_config
 

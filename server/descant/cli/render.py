@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from descant.actions.building import WouldOverwrite
-from descant.actions.previewing import Excerpt, Preview
-from descant.actions.rendering import SOUND_SUFFIXES, Destination
+from descant.actions.build import WouldOverwrite
+from descant.actions.preview.excerpt import Excerpt, Preview
+from descant.actions.preview.save import SOUND_SUFFIXES, Destination
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.cli.pictures import make_page, make_picture

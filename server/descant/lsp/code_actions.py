@@ -7,7 +7,7 @@ from lsprotocol import types
 from lsprotocol.types import CodeActionKind
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from descant.actions.fixing import fix_all
+from descant.actions.fix import fix_all
 from descant.ide.differences import edits_between
 from descant.ide.fixes import fixes_of
 from descant.ide.refactor import refactorings

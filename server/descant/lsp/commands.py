@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from descant.actions.build_summary import summary_of
-from descant.actions.building import Manner, WouldOverwrite, build
-from descant.actions.checking import Checked, SongHasErrors, check_file
-from descant.actions.project_file import InConflict
-from descant.actions.unsaved import note_that_editor_saved
+from descant.actions.build import Manner, WouldOverwrite, build, summary_of
+from descant.actions.check import Checked, SongHasErrors, check_file
+from descant.actions.project.project_file import InConflict
+from descant.actions.project.unsaved import note_that_editor_saved
 from descant.host.launch import open_in_its_program
 from descant.lsp.documents import SongDocument, path_of
 from descant.lsp.server import SongServer

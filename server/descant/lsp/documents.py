@@ -6,7 +6,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from descant.actions.checking import Checked, Source, check
+from descant.actions.check import Checked, Source, check
 from descant.actions.styles import catalogue
 from descant.host.config import Config
 from descant.ide.view import SongView

@@ -15,7 +15,7 @@ from descant.source.diagnostics import DescantError
 from descant.source.wording import sentence
 
 if TYPE_CHECKING:
-    from descant.actions.previewing import Excerpt, Preview
+    from descant.actions.preview.excerpt import Excerpt, Preview
 
 PLAY = "descant.play"
 STOP = "descant.stop"
@@ -139,7 +139,7 @@ async def _in_thread(work: Callable[[], T], stop: threading.Event) -> T:
 def _play(
     preview: "Preview", excerpt: "Excerpt", check: _Checkpoint, tell: Callable[[str], None]
 ) -> None:
-    from descant.actions.mixing import Mix, MixOptions
+    from descant.actions.preview.sound import Mix, MixOptions
     from descant.host.loudspeaker import Loudspeaker
 
     mix = Mix(preview, excerpt, MixOptions())
@@ -154,7 +154,7 @@ def _play(
 
 
 def _pieces(preview: "Preview", excerpt: "Excerpt", check: _Checkpoint) -> Iterator[Piece]:
-    from descant.actions.mixing import Mix, MixOptions
+    from descant.actions.preview.sound import Mix, MixOptions
     from descant.audio.signals import RATE
     from descant.audio.wav import pcm_of
 

@@ -32,8 +32,8 @@ async def on_roll(ls: SongServer, params: Any) -> dict[str, Any]:
 
 
 def _roll(doc: Snapshot, width: int, dark: bool) -> dict[str, Any]:
-    from descant.actions.picturing import picture_of
-    from descant.actions.previewing import select
+    from descant.actions.preview.excerpt import select
+    from descant.actions.preview.picture import picture_of
     from descant.ide.places import places_of
     from descant.pictures.palette import DARK, LIGHT
     from descant.pictures.svg import as_svg

@@ -15,7 +15,7 @@ from descant.source import limits
 from descant.source.diagnostics import DescantError
 
 if TYPE_CHECKING:
-    from descant.actions.previewing import Excerpt, Preview
+    from descant.actions.preview.excerpt import Excerpt, Preview
 
 
 def field(sent: object, name: str) -> Any:
@@ -24,7 +24,7 @@ def field(sent: object, name: str) -> Any:
 
 
 def chosen(ls: SongServer, uri: object, part: object) -> tuple["Preview", "Excerpt"]:
-    from descant.actions.previewing import preview_of, select
+    from descant.actions.preview.excerpt import preview_of, select
     from descant.ide.places import beat_at
 
     document = ls.document(uri) if isinstance(uri, str) else None
@@ -51,7 +51,7 @@ def _offset(doc: Snapshot, place: object) -> int:
 
 
 def _section(doc: Snapshot, offset: int) -> "Excerpt":
-    from descant.actions.previewing import excerpt_of
+    from descant.actions.preview.excerpt import excerpt_of
 
     playings = doc.song.section_at(offset).playings
     if not playings:

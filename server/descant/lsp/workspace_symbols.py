@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from descant.actions.checking import Source
+from descant.actions.check import Source
 from descant.host.files import songs_under
 from descant.ide.structure import definitions_in
 from descant.language.parse.foreign_files import foreign_notice

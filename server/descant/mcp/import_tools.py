@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from descant.actions import covers
-from descant.actions.checking import SongHasErrors, Source
-from descant.actions.importing import import_cover, import_project, project_as_text
-from descant.actions.project_file import WouldOverwrite
-from descant.actions.pulling import pull
+from descant.actions import read as covers
+from descant.actions.check import SongHasErrors, Source
+from descant.actions.import_song import import_cover, import_project, project_as_text
+from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.pull import pull
 from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
 from descant.mcp.tool import PROJECT, SONG, Arguments, Index, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from descant.actions.note_edits import NewTrack, NoteEdit, NoteValues, edit_notes, list_notes
+from descant.actions.edit_project import NewTrack, NoteEdit, NoteValues, edit_notes, list_notes
 from descant.mcp.tool import (
     PROJECT,
     Arguments,

@@ -13,7 +13,7 @@ from descant.source.diagnostics import DescantError, tally
 from descant.source.wording import listed, minutes
 
 if TYPE_CHECKING:
-    from descant.actions.previewing import Excerpt, Preview
+    from descant.actions.preview.excerpt import Excerpt, Preview
 
 # Clients shrink or refuse a larger picture.
 _MAX_HEIGHT = 2_000
@@ -31,7 +31,7 @@ class PreviewSong(TextOrPath):
     output: str | None = None
 
     def preview(self, workspace: Workspace) -> "Preview":
-        from descant.actions.previewing import load_preview, preview_of
+        from descant.actions.preview.excerpt import load_preview, preview_of
 
         if self.path:
             path = workspace.roots.resolve(self.path, (*SONG, *PROJECT))
@@ -40,7 +40,7 @@ class PreviewSong(TextOrPath):
         return preview_of(self.checked(workspace, workspace.roots.folders[0] / "untitled.song"))
 
     def excerpt(self, preview: "Preview") -> "Excerpt":
-        from descant.actions.previewing import select
+        from descant.actions.preview.excerpt import select
 
         ends = [int(bar) for bar in self.bars.split("-")] if self.bars else None
         bars = (ends[0], ends[-1]) if ends else None
@@ -57,8 +57,8 @@ class PreviewSong(TextOrPath):
 
 
 def _preview(workspace: Workspace, given: PreviewSong) -> Reply:
-    from descant.actions import advising
-    from descant.actions.previewing import SongHasErrors
+    from descant.actions.preview import advice as advising
+    from descant.actions.preview.excerpt import SongHasErrors
 
     try:
         preview = given.preview(workspace)
@@ -84,7 +84,7 @@ def _preview(workspace: Workspace, given: PreviewSong) -> Reply:
 
 
 def _picture(preview: "Preview", excerpt: "Excerpt") -> Reply:
-    from descant.actions.picturing import draw_png, picture_of
+    from descant.actions.preview.picture import draw_png, picture_of
 
     last = preview.score.bars().needed(excerpt.end)
     for width in _WIDTHS:
@@ -98,10 +98,10 @@ def _picture(preview: "Preview", excerpt: "Excerpt") -> Reply:
 
 
 def _sound(workspace: Workspace, given: PreviewSong, preview: "Preview", part: "Excerpt") -> Reply:
-    from descant.actions.building import WouldOverwrite
-    from descant.actions.clips import save_with_clip
-    from descant.actions.mixing import Mix, MixOptions
-    from descant.actions.rendering import SOUND_SUFFIXES
+    from descant.actions.build import WouldOverwrite
+    from descant.actions.preview.clips import save_with_clip
+    from descant.actions.preview.save import SOUND_SUFFIXES
+    from descant.actions.preview.sound import Mix, MixOptions
 
     path: Path = workspace.roots.resolve(given.sound_path(preview), SOUND_SUFFIXES)
     mix = Mix(preview, part, MixOptions(band=given.band))

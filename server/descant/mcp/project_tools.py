@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from descant.actions import projects
-from descant.actions.building import WouldOverwrite
-from descant.actions.inspecting import (
+from descant.actions import edit_project as projects
+from descant.actions.build import WouldOverwrite
+from descant.actions.inspect import (
     describe_pitch,
     describe_project,
     range_in_words,

@@ -11,7 +11,7 @@ from descant.mcp.tool import NUMBER, SONG, Arguments, Reply, Tool, Workspace
 from descant.source.wording import count, listed
 
 if TYPE_CHECKING:
-    from descant.actions.songwriting.modes import Asking, Finished, Refusal
+    from descant.actions.new_song.steps import Asking, Finished, Refusal
 
 _MOST_PROBLEMS = 60
 _TEXT_CHARACTERS = 12_000
@@ -28,7 +28,7 @@ class BuildSong(Arguments):
 
 
 def _build_song(workspace: Workspace, given: BuildSong) -> Reply:
-    from descant.actions.songwriting.modes import Asking, Refusal, Request, write_song
+    from descant.actions.new_song.steps import Asking, Refusal, Request, write_song
 
     request = Request(given.mode, given.song, given.answer, given.path, given.seed)
     step = write_song(request, workspace.config, lambda path: workspace.roots.resolve(path, SONG))

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from descant.actions.checking import Checked
-from descant.actions.inspecting import range_in_words
-from descant.actions.overview import overview
+from descant.actions.check import Checked
+from descant.actions.inspect import overview, range_in_words
 from descant.source.diagnostics import Diagnostic
 from descant.source.render import as_data, as_text
 from descant.source.wording import count, minutes

@@ -7,11 +7,17 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from descant.actions.building import Built, Manner, WouldOverwrite, build
-from descant.actions.checking import Checked, SongHasErrors, Source, check, without_errors
-from descant.actions.project_file import InConflict
-from descant.actions.song_editing import Action, SongEdit, edit_song
-from descant.actions.song_files import save_and_build, song_and_project
+from descant.actions.build import (
+    Built,
+    Manner,
+    WouldOverwrite,
+    build,
+    save_and_build,
+    song_and_project,
+)
+from descant.actions.check import Checked, SongHasErrors, Source, check, without_errors
+from descant.actions.edit_song import Action, SongEdit, edit_song
+from descant.actions.project.project_file import InConflict
 from descant.mcp import teaching
 from descant.mcp.song_replies import diagnostics_part, facts_part, for_a_tool, shortened_diff
 from descant.mcp.tool import (

@@ -1,0 +1,141 @@
+"""Reads a song and says all that is wrong with it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from descant.host import files, recordings
+from descant.host.config import Config
+from descant.language.analysis import Analysis, Unfolder, analyse, refusal
+from descant.score.model import Audio
+from descant.singers.casting import cast, check_singer, check_track_count
+from descant.singers.catalogue import Singer
+from descant.singers.singability import check_singability
+from descant.source import limits
+from descant.source.diagnostics import DescantError, Report
+from descant.source.encoding import Decoded, decode
+from descant.source.text import Span
+from descant.source.wording import quoted, sentence
+
+if TYPE_CHECKING:
+    from descant.actions.styles import FoundBand
+
+
+class Source(NamedTuple):
+    """A song's text, and where it lives or would live."""
+
+    decoded: Decoded
+    path: Path = Path("untitled.song")
+    # The bytes that the file had when it was read, if it was.
+    stored: bytes | None = None
+
+    @staticmethod
+    def of_text(text: str, path: Path = Path("untitled.song")) -> "Source":
+        return Source(Decoded(text.removeprefix("\ufeff")), path)
+
+    @staticmethod
+    def of_file(path: Path, encoding: str | None = None) -> "Source":
+        data = files.read(path, limits.MAX_TEXT_BYTES)
+        return Source(decode(data, encoding), path, data)
+
+    def with_text(self, text: str) -> "Source":
+        return self._replace(decoded=self.decoded._replace(text=text))
+
+    def save(self) -> None:
+        """An editor takes no lock, so a file that was saved since it was read is left alone."""
+        if self.stored is not None and files.read(self.path, limits.MAX_TEXT_BYTES) != self.stored:
+            raise DescantError(f"{self.path} was saved by another program just now. Try again")
+        files.save(self.path, self.decoded.encode(self.decoded.text))
+
+
+class FoundAudio(NamedTuple):
+    path: Path
+    seconds: float | None
+
+
+class Checked(NamedTuple):
+    source: Source
+    analysis: Analysis
+    # One for each of the score's voices, and one for each of its recordings.
+    singers: Sequence[Singer] = ()
+    audio: Sequence[FoundAudio] = ()
+    band: "FoundBand | None" = None
+
+
+class SongHasErrors(DescantError):
+    def __init__(self, checked: Checked) -> None:
+        super().__init__("the song has errors, so nothing was written")
+        self.checked = checked
+
+
+def without_errors(checked: Checked) -> Checked:
+    if not checked.analysis.ok:
+        raise SongHasErrors(checked)
+    return checked
+
+
+def check_file(
+    path: Path,
+    config: Config,
+    *,
+    encoding: str | None = None,
+    hints: bool = False,
+    band: bool = True,
+    reuser: Unfolder | None = None,
+) -> Checked:
+    """A file that can't be read gives a diagnostic too."""
+    try:
+        source = Source.of_file(path, encoding)
+    except files.FileTooLarge:
+        return Checked(Source.of_text("", path), refusal("limit", limits.TOO_MUCH_TEXT))
+    except DescantError as problem:
+        return Checked(Source.of_text("", path), refusal("unreadable", sentence(str(problem))))
+    return check(source, config, hints=hints, band=band, reuser=reuser)
+
+
+def check(
+    source: Source,
+    config: Config,
+    *,
+    hints: bool = False,
+    band: bool = True,
+    reuser: Unfolder | None = None,
+) -> Checked:
+    """Without `band`, its names are still checked, but it will not be played."""
+    analysis = analyse(source.decoded.text, source.path.stem, hints=hints, reuser=reuser)
+    score, report = analysis.score, Report()
+    singers = [cast(voice, config.singers) for voice in score.voices]
+    # What follows from a wrong tempo or key would be a false alarm.
+    settings_known = all(found.code != "bad-value" for found in analysis.diagnostics)
+    clock = score.clock()
+    for voice, singer in zip(score.voices, singers, strict=True):
+        check_singer(voice, singer, report)
+        if settings_known:
+            check_singability(voice, singer, clock, report, analysis.ignores)
+    found = None
+    if score.band.style is not None:
+        from descant.actions.styles import check_band
+
+        found = check_band(analysis, config, report)
+    played = found if band else None
+    check_track_count(score, report, played.span if played else None)
+    audio = [_find_audio(each, source.path.parent, report) for each in score.audio]
+    if name := source.decoded.guessed:
+        message = f"This file is not UTF-8, and was read as {name}."
+        advice = "If the words look wrong, name its encoding with `--encoding`, or save as UTF-8."
+        report.add("legacy-encoding", message, Span(0, 0), help=[advice])
+    analysis = analysis.adding(report.diagnostics(), config.ignore)
+    return Checked(source, analysis, singers, audio, played)
+
+
+def _find_audio(audio: Audio, folder: Path, report: Report) -> FoundAudio:
+    path = recordings.locate(audio.path, folder)
+    seconds = recordings.seconds_of(path)
+    if seconds is None:
+        report.add(
+            "missing-audio",
+            f"{quoted(audio.path)} is missing, or is not an audio file.",
+            audio.span,
+            help=["The path starts at the song's folder. The track is written with no length."],
+        )
+    return FoundAudio(path, seconds)

@@ -1,0 +1,312 @@
+"""Makes and changes a project directly, with no song behind it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from descant.actions.build import WouldOverwrite
+from descant.actions.inspect import describe_note, note_in_words, plain_beats, read_project
+from descant.host import files
+from descant.host.backups import back_up
+from descant.host.config import Config
+from descant.host.locks import locked
+from descant.score.model import LANGUAGES, NO_WORDS, NoteOptions
+from descant.score.time import Bars, Fraction
+from descant.singers.catalogue import Singer, default_name, nearest_name, singer_named
+from descant.source.diagnostics import DescantError
+from descant.source.file_names import as_file_name
+from descant.source.wording import count, did_you_mean, listed, quoted
+from descant.svp import document, reader, shapes
+from descant.svp.blicks import BLICKS_A_BEAT, to_beats, to_blicks
+from descant.svp.editor import EditableNote, Editor, TrackEditor
+from descant.svp.reader import PlacedNote
+from descant.svp.shapes import Json
+
+
+def create_project(
+    path: Path, bpm: float, singer: Singer, language: str, *, overwrite: bool = False
+) -> Path | None:
+    """One empty track in 4/4. Returns the backup of what it replaced, if anything."""
+    time = {
+        "meter": [{"index": 0, "numerator": 4, "denominator": 4}],
+        "tempo": [{"position": 0, "bpm": float(bpm)}],
+    }
+    project = shapes.project(time, [empty_track("lead", 0, singer, language)], path.stem)
+    with locked(path, create=True), files.explained(f"write {path}"):
+        if path.exists() and not overwrite:
+            raise WouldOverwrite(f"{path} exists already")
+        old = files.read(path, document.MAX_PROJECT_BYTES) if path.exists() else None
+        backup = None if old is None else back_up(path, old)
+        files.save(path, document.dump(project))
+    return backup
+
+
+def empty_track(name: str, order: int, singer: Singer, language: str) -> Json:
+    track = shapes.track(name, order, shapes.stable_id(f"voice {name}"))
+    track["renderEnabled"] = True
+    track["mainRef"]["database"] = shapes.database(singer, language)
+    return track
+
+
+def singer_warnings(singer: Singer, language: str) -> list[str]:
+    if not singer.is_known:
+        return [
+            f"{quoted(singer.name)} is not a singer that Descant knows. Unless the name is exact, "
+            f"a placeholder tone will sing.{did_you_mean(nearest_name(singer.name))}"
+        ]
+    if not singer.sings(language):
+        others = listed(
+            [quoted(name) for name in dict.fromkeys(("Kasane Teto", default_name(language)))], "or"
+        )
+        return [f"{singer.name} sings only {singer.language}. For {language}, choose {others}."]
+    return []
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[Json]:
+    """The project to change in place. It is saved at the end, unless an error is raised."""
+    with locked(path):
+        before = files.read(path, document.MAX_PROJECT_BYTES)
+        project = document.load(before)
+        yield project
+        files.save(path, document.dump_over(project, before))
+
+
+def set_render_filename(path: Path, filename: str) -> str:
+    """Returns the name as stored: Studio adds the extension, and takes no folder here."""
+    stem, _, extension = filename.rpartition(".")
+    name = as_file_name(stem if extension.lower() in ("wav", "flac") else filename)
+    with changing(path) as project:
+        project["renderConfig"] = {**document.field(project, "renderConfig", {}), "filename": name}
+    return name
+
+
+# Beats are listed to three places, so a beat that was read from a list is off by less than this.
+_SLACK = 3 * BLICKS_A_BEAT // 1000
+
+
+class NoteValues(NamedTuple):
+    """None leaves a value as it is."""
+
+    onset: Fraction | None = None
+    duration: Fraction | None = None
+    pitch: int | None = None
+    lyric: str | None = None
+    detune: int | None = None
+
+
+class NoteEdit(NamedTuple):
+    track: int
+    # The note to change, by its beat or by its place in the list. With neither, a new note.
+    target: Fraction | int | None
+    # None deletes the note.
+    values: NoteValues | None
+
+
+class NewTrack(NamedTuple):
+    """With no singer or language, it takes those of the first track that has a singer."""
+
+    name: str | None = None
+    singer: str | None = None
+    language: str | None = None
+
+
+class Edited(NamedTuple):
+    # For each edit: the track, and the note as it ends up.
+    results: list[Json]
+    remarks: list[str]
+
+
+def sung_track(tracks: Sequence[reader.Track], index: int) -> reader.Track:
+    sung = [f"{at} ({quoted(track.name)})" for at, track in enumerate(tracks) if not track.is_audio]
+    advice = f"Send track_index {listed(sung[:20], 'or')}" if sung else "Add a track first"
+    if not 0 <= index < len(tracks):
+        raise DescantError(f"there is no track {index}. {advice}")
+    if tracks[index].is_audio:
+        raise DescantError(f"track {index} is a recording, and holds no notes. {advice}")
+    return tracks[index]
+
+
+def list_notes(path: Path, track: int, start: Fraction | None, end: Fraction | None) -> list[Json]:
+    """Those that sound between two beats, each with the index by which an edit names it."""
+    project = read_project(path)
+    notes = sung_track(reader.tracks_of(project), track).notes()
+    bars = Bars(reader.meters_of(project))
+    return [
+        {"index": index, **describe_note(note, bars)}
+        for index, note in enumerate(note for note in notes if note.is_heard)
+        if (start is None or note.end > to_blicks(start))
+        and (end is None or note.onset < to_blicks(end))
+    ]
+
+
+def edit_notes(path: Path, edits: Sequence[NoteEdit | NewTrack], config: Config) -> Edited:
+    with changing(path) as project:
+        batch = _Batch(Editor(project), config)
+        for number, edit in enumerate(edits):
+            try:
+                batch.apply(edit, f"edits[{number}]: " * (len(edits) > 1))
+            except DescantError as problem:
+                raise DescantError(f"{batch.prefix}{problem}") from None
+        return batch.finish()
+
+
+class _TrackState:
+    """Edits name notes as they were before the call, so that a row of them can be shifted."""
+
+    def __init__(self, editor: TrackEditor) -> None:
+        self.editor = editor
+        self.listed = editor.heard()
+        self.onsets = [note.placed.onset for note in self.listed]
+        self.edges = sorted([*self.onsets, *(note.placed.end for note in self.listed)])
+        self.deleted: set[EditableNote] = set()
+        # Those that were added or retimed, with the prefix for a message about each.
+        self.timed: dict[EditableNote, str] = {}
+
+    def find(self, target: Fraction | int) -> EditableNote:
+        if isinstance(target, int):
+            if not 0 <= target < len(self.listed):
+                raise DescantError(f"there is no note {target}: the track has {len(self.listed)}")
+            found = [self.listed[target]]
+        else:
+            found = self._starting_at(target)
+        if found[1:]:
+            indexes = listed([str(self.listed.index(note)) for note in found], "or")
+            raise DescantError(f"several notes start there. Send `index` {indexes} instead")
+        if found[0] in self.deleted:
+            raise DescantError("an earlier edit in this call deletes that note")
+        return found[0]
+
+    def _starting_at(self, beat: Fraction) -> list[EditableNote]:
+        at = to_blicks(beat)
+        first, last = (bisect_left(self.onsets, at + side * _SLACK) for side in (-1, 1))
+        if first == last:
+            near = [note_in_words(n.placed) for n in self.listed[max(first - 1, 0) : first + 1]]
+            nearest = f"Nearest: {listed(near)}" if near else "The track has no notes"
+            raise DescantError(f"no note starts at beat {plain_beats(beat, 3)}. {nearest}")
+        return self.listed[first:last]
+
+    def snapped(self, beat: Fraction) -> int:
+        """A hair's breadth from a note's edge means that edge."""
+        at = to_blicks(beat)
+        index = bisect_left(self.edges, at)
+        near = min(self.edges[max(index - 1, 0) : index + 1], key=lambda e: abs(e - at), default=at)
+        return near if abs(near - at) < _SLACK // 4 else at
+
+    def refuse_overlaps(self) -> None:
+        notes = [(note, note.placed) for note in self.editor.heard()] if self.timed else []
+        furthest = None
+        for note, placed in notes:
+            if furthest and placed.onset < furthest[1].end:
+                pair = [each for each in ((note, placed), furthest) if each[0] in self.timed]
+                if pair:
+                    new, at = pair[0]
+                    other = furthest[1] if new is note else placed
+                    free = _next_free(at, [each for n, each in notes if n is not new])
+                    raise DescantError(
+                        f"{self.timed[new]}{note_in_words(at)} would overlap "
+                        f"{note_in_words(other)}. The next free beat for it is {free}. "
+                        "A track sings one note at a time; put a harmony on another track"
+                    )
+            if furthest is None or placed.end > furthest[1].end:
+                furthest = note, placed
+
+
+def _next_free(note: PlacedNote, others: Sequence[PlacedNote]) -> float:
+    start, length = note.onset, note.end - note.onset
+    for other in others:
+        if other.onset < start + length and start < other.end:
+            start = other.end
+    return plain_beats(to_beats(start), 3)
+
+
+class _Batch:
+    def __init__(self, editor: Editor, config: Config) -> None:
+        self._config = config
+        self.prefix = ""
+        self._editor = editor
+        self._tracks: dict[int, _TrackState] = {}
+        self._done: list[tuple[str, int, EditableNote | None]] = []
+        self._remarks: list[str] = []
+
+    def apply(self, edit: NoteEdit | NewTrack, prefix: str) -> None:
+        self.prefix = prefix
+        if isinstance(edit, NewTrack):
+            self._add_track(edit)
+            return
+        if edit.track not in self._tracks:
+            sung_track(self._editor.tracks, edit.track)
+            self._tracks[edit.track] = _TrackState(self._editor.track(edit.track))
+        state = self._tracks[edit.track]
+        if edit.target is None:
+            assert edit.values is not None
+            self._done.append(("added", edit.track, self._add(state, edit.values)))
+            return
+        note = state.find(edit.target)
+        if edit.values is None:
+            state.editor.remove(note)
+            state.deleted.add(note)
+        else:
+            self._change(state, note, edit.values)
+        self._done.append(("deleted" if edit.values is None else "changed", edit.track, note))
+
+    def _add_track(self, new: NewTrack) -> None:
+        tracks, name = self._editor.tracks, new.name or "harmony"
+        first = next((each for each in tracks if each.singer and each.language in LANGUAGES), None)
+        language = new.language or (first.language if first else "japanese")
+        kin = first.singer if first and first.language == language else None
+        usual = kin or self._config.singers.get(language) or default_name(language)
+        singer = singer_named((new.singer or "").strip() or usual, language)
+        index = self._editor.add_track(empty_track(name, len(tracks), singer, language))
+        self._remarks.append(
+            f"Track {index} is {quoted(name)}, sung by {singer.name} in {language}."
+        )
+        self._remarks += singer_warnings(singer, language)
+        self._done.append(("track added", index, None))
+
+    def _stretch(self, state: _TrackState, onset: Fraction, duration: Fraction) -> tuple[int, int]:
+        start, end = state.snapped(onset), state.snapped(onset + duration)
+        if end <= start:
+            raise DescantError("this note is too short to store. Send a longer `duration_beats`")
+        return start, end
+
+    def _add(self, state: _TrackState, values: NoteValues) -> EditableNote:
+        onset, duration, pitch, lyric, detune = values
+        assert onset is not None
+        assert duration is not None
+        assert pitch is not None
+        start, end = self._stretch(state, onset, duration)
+        lyric = NO_WORDS if lyric is None else lyric
+        data = shapes.note(start, end - start, pitch, lyric, NoteOptions(detune=detune))
+        note = state.editor.add(data)
+        state.timed[note] = self.prefix
+        return note
+
+    def _change(self, state: _TrackState, note: EditableNote, values: NoteValues) -> None:
+        old = note.placed
+        start, end = old.onset, old.end
+        if values.onset is not None or values.duration is not None:
+            onset = to_beats(start) if values.onset is None else values.onset
+            start, end = self._stretch(state, onset, values.duration or to_beats(end - start))
+            state.timed[note] = self.prefix
+        state.editor.place(note, start, end, old.pitch if values.pitch is None else values.pitch)
+        if values.detune is not None:
+            state.editor.update(note, {"detune": values.detune})
+        if values.lyric is not None and state.editor.reword(note, values.lyric):
+            self._remarks.append(f"The phoneme settings of {quoted(old.lyric)} went with the word.")
+
+    def finish(self) -> Edited:
+        for state in self._tracks.values():
+            state.refuse_overlaps()
+        if splits := self._editor.finish():
+            self._remarks.append(
+                f"Copied {count(splits, 'shared group')}, so that no other place changes."
+            )
+        bars = Bars(reader.meters_of(self._editor.project))
+        results = [
+            {"did": did, "track_index": track, **(describe_note(note.placed, bars) if note else {})}
+            for did, track, note in self._done
+        ]
+        return Edited(results, self._remarks)

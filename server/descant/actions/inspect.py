@@ -1,0 +1,182 @@
+"""The facts of a song or a project, as JSON data. Beats count from 0 and bars from 1."""
+
+from bisect import bisect_right
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from descant.actions.check import Checked
+from descant.actions.project.compile import backing_for, compile_song
+from descant.host import files
+from descant.score.model import Score, Voice
+from descant.score.pitch import pitch_name
+from descant.score.time import ZERO, Bars, Clock, Fraction
+from descant.source.diagnostics import DescantError
+from descant.source.text import LineIndex
+from descant.source.wording import quoted
+from descant.svp import document, reader
+from descant.svp.blicks import to_beats
+from descant.svp.shapes import Json
+
+
+def read_project(path: Path) -> Json:
+    return document.load(files.read(path, document.MAX_PROJECT_BYTES))
+
+
+def describe_song(checked: Checked, *, notes: bool = False) -> Json:
+    """What its project would hold, and what only the text knows."""
+    score, path, backing = checked.analysis.score, checked.source.path, None
+    # A song that is too long for a band can still be built without one.
+    with suppress(DescantError):
+        backing = backing_for(checked, path)
+    project = compile_song(checked, path.parent, backing).as_json()
+    end = score.sections[-1].end if score.sections else ZERO
+    facts = describe_project(project, notes=notes, lasts_until=end)
+    return {**facts, "kind": "song", "title": score.title, "sections": describe_sections(score)}
+
+
+def describe_sections(score: Score) -> list[Json]:
+    clock = score.clock()
+    return [
+        {
+            "name": section.name,
+            "bar": section.first_bar + 1,
+            "bars": section.bars,
+            "beat": plain_beats(section.start),
+            "seconds": round(clock.seconds(section.start), 3),
+            "key": str(section.key),
+        }
+        for section in score.sections
+    ]
+
+
+def describe_project(project: Json, *, notes: bool = False, lasts_until: Fraction = ZERO) -> Json:
+    tempos, meters = reader.tempos_of(project), reader.meters_of(project)
+    bars = Bars(meters)
+    tracks = []
+    end = lasts_until
+    for index, track in enumerate(reader.tracks_of(project)):
+        placed = track.notes()
+        heard = [note for note in placed if note.is_heard]
+        end = max(end, to_beats(max((note.end for note in heard), default=0)))
+        facts = {
+            "index": index,
+            **_describe_track(track, heard),
+            "hidden_notes": len(placed) - len(heard),
+        }
+        if notes:
+            facts["notes"] = [describe_note(note, bars) for note in heard]
+        tracks.append(facts)
+    return {
+        "kind": "svp",
+        "version": document.whole(project, "version", 0),
+        "bars": bars.needed(end),
+        "seconds": round(Clock(tempos).seconds(end), 3),
+        "note_count": sum(track["note_count"] for track in tracks),
+        "tempos": [{"beat": plain_beats(beat), "bpm": round(bpm, 3)} for beat, bpm in tempos],
+        "meters": [{"bar": bar + 1, "meter": str(meter)} for bar, meter in meters],
+        "tracks": tracks,
+    }
+
+
+def _describe_track(track: reader.Track, heard: list[reader.PlacedNote]) -> Json:
+    pitches = [note.pitch for note in heard]
+    audio: Json = document.field(track.reference, "audio", {})
+    return {
+        "name": track.name,
+        "singer": track.singer or None,
+        "language": track.language or None,
+        "audio": document.field(audio, "filename", "") if track.is_audio else None,
+        "note_count": len(heard),
+        "lowest": describe_pitch(min(pitches)) if pitches else None,
+        "highest": describe_pitch(max(pitches)) if pitches else None,
+        "curves": track.curves(),
+        "library_groups": len(track.placements) - 1,
+    }
+
+
+def describe_pitch(midi: int) -> Json:
+    return {"midi": midi, "name": pitch_name(midi)}
+
+
+def describe_note(note: reader.PlacedNote, bars: Bars) -> Json:
+    onset = to_beats(note.onset)
+    return {
+        "bar": bars.at(onset) + 1,
+        "beat": plain_beats(onset),
+        "length": plain_beats(to_beats(note.end - note.onset)),
+        **describe_pitch(note.pitch),
+        "lyric": note.lyric,
+    }
+
+
+def plain_beats(beats: Fraction, places: int = 10) -> float:
+    """Ten places tell every blick apart."""
+    return beats.numerator if beats.denominator == 1 else round(float(beats), places)
+
+
+def note_in_words(note: reader.PlacedNote) -> str:
+    start, end = (plain_beats(to_beats(edge), 3) for edge in (note.onset, note.end))
+    return f"{note.pitch} ({pitch_name(note.pitch)}) {quoted(note.lyric)} at beats {start} to {end}"
+
+
+def range_in_words(facts: Json) -> str:
+    ends = [facts["lowest"], facts["highest"]] if facts["lowest"] else []
+    return " to ".join(f"{end['midi']} ({end['name']})" for end in ends)
+
+
+def overview(checked: Checked) -> Json:
+    score = checked.analysis.score
+    sections = describe_sections(score)
+    for section in sections:
+        section["sung"] = {}
+    for voice in score.voices if sections else ():
+        for number, counts in _counts(checked, voice).items():
+            sections[number]["sung"][voice.name] = counts
+    return {
+        "title": score.title,
+        "bars": score.bar_count(),
+        "seconds": round(score.seconds(), 1),
+        "tempo": score.tempos[0].bpm,
+        "meter": str(score.meters[0][1]),
+        "voices": [
+            {
+                "name": voice.name,
+                "singer": singer.name,
+                "language": voice.language,
+                "note_count": len(pitches := [note.pitch for note in voice.notes]),
+                "lowest": describe_pitch(min(pitches)) if pitches else None,
+                "highest": describe_pitch(max(pitches)) if pitches else None,
+            }
+            for voice, singer in zip(score.voices, checked.singers, strict=True)
+        ],
+        "sections": sections,
+    }
+
+
+def _counts(checked: Checked, voice: Voice) -> dict[int, Json]:
+    """By the section's number. A pickup counts with the section that it leads into."""
+    index: LineIndex = checked.analysis.index
+    sections = checked.analysis.score.sections
+    starts = [section.start for section in sections]
+    pickups = {
+        index.locate(line.offset)[0]: line.offset + line.plain.column(line.plain.text.index("|"))
+        for line in checked.analysis.lines
+        if line.plain.text[line.body[0] :].startswith("...") and "|" in line.plain.text
+    }
+    lines: dict[int, Counter[int]] = {}
+    worded: Counter[int] = Counter()
+    for note in voice.notes:
+        row = index.locate(note.span_in_tune.start)[0]
+        number = bisect_right(starts, note.onset) - (note.span_in_tune.start >= pickups.get(row, 0))
+        number = min(max(number, 0), len(sections) - 1)
+        lines.setdefault(number, Counter())[row] += 1
+        worded[number] += note.lyric_span is not None
+    return {
+        number: {
+            "notes": by_line.total(),
+            "notes_by_line": list(by_line.values())[:32],
+            "with_syllables": worded[number],
+        }
+        for number, by_line in lines.items()
+    }

@@ -1,0 +1,168 @@
+"""Drafts what a song lacks, checks it, and traces each diagnostic to its place in the request."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from descant.actions.check import Checked, Source, check
+from descant.actions.fix import sure_fixes
+from descant.actions.new_song.notation import song_text
+from descant.actions.new_song.problems import Problem
+from descant.actions.new_song.sections import WITHOUT, GivenSection
+from descant.compose.drafting import Drafted, Failure, Part, draft_song
+from descant.compose.sections import Taste
+from descant.compose.words import READING
+from descant.host.config import Config
+from descant.language.analysis import analyse
+from descant.language.formatter import formatted
+from descant.language.parse import syntax
+from descant.singers.catalogue import default_name
+from descant.source.diagnostics import Diagnostic
+from descant.source.text import apply_edits
+from descant.source.wording import quoted, sentence
+
+_MOST_PASSES = 6
+_ALLOWED = {
+    "chords": "chords with `|` between bars, such as `Am | F G | C/E`, or numerals such as `I V7`",
+    "melody": "notes that fill their bars, such as `C4 E4:2 (G4 A4) | r:4 |`",
+    "notes": "notes that end within the section",
+    "lyrics": "plain words, or with a melody one syllable for each of its notes",
+    "bars": "enough bars for the section's notes and words, or no `bars`",
+    "name": "a name alone, with `repeat` and `like` as fields of their own",
+}
+_ANY_NOTATION = "the notation that compile_song describes"
+
+
+class Completed(NamedTuple):
+    checked: Checked
+    drafted: Sequence[Part]
+    errors: list[Problem]
+    warnings: list[str]
+
+
+class Completer:
+    """With `lenient`, what can't be used is mended or left out, with a warning."""
+
+    def __init__(self, taste: Taste, config: Config, home: Path, *, lenient: bool) -> None:
+        self._taste, self._config, self._home, self._lenient = taste, config, home, lenient
+
+    def of_text(self, text: str) -> Completed:
+        warnings: list[str] = []
+        if self._lenient:
+            text, warnings = _mended(text)
+        done = self._complete(text, None)
+        return done._replace(warnings=warnings + done.warnings)
+
+    def of_sections(self, values: dict[str, Any], given: Sequence[GivenSection]) -> Completed:
+        sections, warnings = list(given), []
+        for _ in range(_MOST_PASSES):
+            done = self._complete(song_text(values, sections), sections)
+            codes = {found.code for found in done.checked.analysis.diagnostics}
+            if "lite-language" in codes and "voice" not in values:
+                # Spanish has no Lite voice, so its usual singer is one who sings every language.
+                values = {**values, "voice": default_name("spanish")}
+                warnings.append(f"The lyrics mix languages, so {values['voice']} sings them.")
+            elif not (self._lenient and (left_out := _leave_out(done.errors, sections))):
+                break
+            else:
+                warnings += left_out
+        return done._replace(warnings=warnings + done.warnings)
+
+    def _complete(self, text: str, sections: Sequence[GivenSection] | None) -> Completed:
+        drafted = Drafted(text, [], [])
+        if not {"limit", "not-a-song"} & {found.code for found in analyse(text).diagnostics}:
+            drafted = draft_song(text, self._taste, adapt=self._lenient)
+        analysis = analyse(drafted.text)
+        tidy = formatted(analysis) if analysis.ok else drafted.text
+        checked = check(Source.of_text(tidy, self._home), self._config)
+        failures = [_of_failure(each, sections) for each in drafted.failures]
+        errors = [each for each in failures if not each.instead]
+        warnings = [each.as_warning() for each in failures if each.instead]
+        if len(READING.findall(tidy)) > len(READING.findall(text)):
+            warnings.append("The readings of kanji are a dictionary's guesses. Check each one.")
+        undrafted = []
+        for found in checked.analysis.diagnostics:
+            problem = _of_diagnostic(found, checked, sections, text)
+            if found.severity != "error":
+                warnings.append(f"{problem.place}: {found.message}")
+            elif found.code == "lyrics-without-notes":
+                undrafted.append(problem)
+            else:
+                errors.append(problem)
+        # Words are left without notes only for a reason that is an error itself.
+        return Completed(checked, drafted.parts, errors or undrafted, warnings)
+
+
+def _mended(text: str) -> tuple[str, list[str]]:
+    analysis = analyse(text)
+    chosen = sure_fixes(analysis.errors)
+    warnings = [
+        f"line {analysis.index.locate(found.primary.span.start)[0] + 1}: {found.message} "
+        f"Mended: {fix.title}."
+        for found, fix in chosen
+    ]
+    return apply_edits(text, [edit for _, fix in chosen for edit in fix.edits]), warnings
+
+
+def _leave_out(errors: Sequence[Problem], sections: list[GivenSection]) -> list[str]:
+    """One field of each faulty section, since its other errors may follow from that."""
+    warnings = []
+    for index, section in enumerate(sections):
+        own = {each.place.removeprefix(f"sections[{index}]."): each for each in reversed(errors)}
+        for field in ("name", "chords", "bars", "melody", "notes", "lyrics", "like", "feel"):
+            if field not in own or getattr(section, field) is None:
+                continue
+            other: Any = f"Section {index + 1}" if field == "name" else None
+            sections[index] = section._replace(**{field: other})
+            instead = quoted(other) if other else WITHOUT.get(field, "")
+            if field in ("melody", "notes") and section.lyrics:
+                instead = "a drafted melody"
+            warnings.append(own[field]._replace(instead=instead).as_warning())
+            break
+    return warnings
+
+
+def _of_failure(failure: Failure, sections: Sequence[GivenSection] | None) -> Problem:
+    why, allowed = sentence(failure.reason), _ALLOWED[failure.field]
+    if sections is None:
+        return Problem(f"[{failure.section}]", None, why, allowed, failure.instead)
+    section = sections[failure.number]
+    field = "lyrics" if section.bars is None else failure.field
+    place = f"sections[{failure.number}].{field}"
+    return Problem(place, _given(section, field), why, allowed, failure.instead)
+
+
+def _given(section: GivenSection, field: str) -> Any:
+    value = getattr(section, field, None)
+    return None if field == "notes" else "\n".join(value) if isinstance(value, list) else value
+
+
+def _of_diagnostic(
+    found: Diagnostic, checked: Checked, sections: Sequence[GivenSection] | None, original: str
+) -> Problem:
+    analysis, start = checked.analysis, found.primary.span.start
+    # Notes that outlast `bars` may be a copy's, and written in another section.
+    if found.code == "section-too-short" and found.related:
+        start = found.related[0].span.start
+    typed = analysis.index.line(analysis.index.locate(start)[0])
+    fixes = [f"{fix.title}." for fix in found.fixes[:1]]
+    why = " ".join([found.message, *fixes])
+    if sections is None:
+        # Drafting and tidying have moved the lines.
+        rows = ["".join(row.split()) for row in original.splitlines()]
+        row = "".join(typed.split())
+        place = f"line {rows.index(row) + 1}" if row in rows else "song"
+        return Problem(place, typed.strip() or None, why, _ANY_NOTATION)
+    above = [line for line in analysis.lines if line.offset <= start]
+    index = sum(isinstance(line.statement, syntax.Heading) for line in above) - 1
+    label = typed.partition(":")[0].strip()
+    if index < 0:
+        return Problem(
+            label.removesuffix(" lead") if start else "sections", None, why, _ANY_NOTATION
+        )
+    section = sections[index]
+    field = "name" if typed.startswith("[") else label
+    if field == "lead":
+        field = "notes" if section.notes else "melody" if section.melody else "lyrics"
+    allowed = _ALLOWED.get(field, _ANY_NOTATION)
+    return Problem(f"sections[{index}].{field}", _given(section, field), why, allowed)

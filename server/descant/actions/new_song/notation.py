@@ -1,0 +1,157 @@
+"""A request as notation, with its gaps left for drafting."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from descant.actions.new_song.fields import NO_BAND
+from descant.actions.new_song.sections import GivenNote, GivenSection
+from descant.language.analysis import analyse
+from descant.language.parse import syntax
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line
+from descant.lyrics.guessing import guess_language
+from descant.lyrics.scripts import language_of, script_of
+from descant.notate.bars import WrittenNote, write_bars
+from descant.notate.values import free_text, in_quotes
+from descant.notate.words import words_of
+from descant.score.model import NO_WORDS, NoteOptions, Score
+from descant.score.spelling import on_fifths
+from descant.score.time import ONE, Fraction
+from descant.source.text import Edit, Span, apply_edits
+
+# Each field that is a setting, in the order in which they are written.
+SETTINGS = {
+    "name": "title",
+    **{
+        each: each for each in ("key", "tempo", "meter", "style", "feel", "kit", "tuning", "preset")
+    },
+}
+_BARS_A_LINE = 4
+_NOT_SUNG = '["“”„＂\\\\\ufffd]'
+
+
+def song_text(values: dict[str, Any], sections: Sequence[GivenSection]) -> str:
+    rows = [row for field in SETTINGS if (row := _setting_row(field, values.get(field)))]
+    opening = analyse("\n".join([*rows, "chords: C"])).score
+    # Eighths are the count of 6/8, but a melody that was given is written in beats.
+    in_eighths = opening.meters[0][1].denominator >= 8 and not any(s.melody for s in sections)
+    unit = Fraction(1, 2) if in_eighths else ONE
+    rows += ["unit: .5"] * in_eighths
+    # A drafted tune swings with its band. Times that were given stay as they are.
+    is_drafted = any(s.lyrics for s in sections) and not any(s.melody or s.notes for s in sections)
+    has_one_feel = all(s.feel in (None, values.get("feel")) for s in sections)
+    if values.get("swing", 50) != 50 and is_drafted and has_one_feel and not in_eighths:
+        rows.append(f"swing: {values['swing']:g}%")
+
+    words = " ".join(
+        text or ""
+        for section in sections
+        for text in (*(section.lyrics or ()), *(note.lyric for note in section.notes or ()))
+    )
+    language = values.get("language") or guess_language(words)
+    is_stated = "language" in values or language != language_of(map(script_of, set(words)))
+    voice = [in_quotes(values["voice"])] if "voice" in values else []
+    if voice := voice + [language] * is_stated:
+        rows.append(f"voice lead: {' '.join(voice)}")
+    for index, section in enumerate(sections):
+        rows += ["", *_section_rows(section, sections[:index], opening, language, unit)]
+    return "\n".join(rows).lstrip() + "\n"
+
+
+def sections_text(sections: Sequence[GivenSection]) -> str:
+    return "\n" + song_text({}, sections)
+
+
+def _setting_row(field: str, value: Any) -> str:
+    if value is None or (field == "style" and value == NO_BAND):
+        return ""
+    return f"{SETTINGS[field]}: {free_text(value) if field == 'name' else value}"
+
+
+def _section_rows(
+    section: GivenSection,
+    earlier: Sequence[GivenSection],
+    opening: Score,
+    language: str,
+    unit: Fraction,
+) -> Iterator[str]:
+    like = f" like {section.like}" if section.like else ""
+    times = f" x{section.repeat}" if (section.repeat or 1) > 1 else ""
+    yield f"[{section.name}]{like}{times}"
+    first = next((s for s in earlier if name_key(s.name) == name_key(section.name)), None)
+    # A chorus that is given twice is written once, since its name alone repeats it.
+    if first and not like and first._replace(repeat=None) == section._replace(repeat=None):
+        return
+    yield from [f"bars: {section.bars}"] * (section.bars is not None)
+    yield from [f"feel: {section.feel}"] * (section.feel is not None)
+    yield from (f"chords: {line}" for line in section.chords or ())
+    yield from (f"lead: {line}" for line in section.melody or ())
+    if section.notes:
+        yield from (f"lead: {line}" for line in _notes(section.notes, opening, language, unit))
+    has_tune = section.melody or section.notes or section.like or first
+    for line in section.lyrics or ():
+        # In plain lyrics, quotes are speech and not notation.
+        is_notation = has_tune and line.count('"') % 2 == 0
+        yield f"lyrics: {line if is_notation else re.sub(_NOT_SUNG, ' ', line)}"
+
+
+def _notes(notes: Sequence[GivenNote], opening: Score, language: str, unit: Fraction) -> list[str]:
+    after_gap = [at == 0 or notes[at - 1].end < note.onset for at, note in enumerate(notes)]
+    lyrics = [note.lyric or NO_WORDS for note in notes]
+    words = words_of(lyrics, [None] * len(notes), after_gap, language)
+    has_words = any(note.lyric for note in notes)
+    written = [
+        WrittenNote(
+            note.onset,
+            note.end,
+            on_fifths(note.pitch, opening.sections[0].key),
+            word.text if has_words else None,
+            NoteOptions(detune=note.detune or None, language=word.language),
+        )
+        for note, word in zip(notes, words, strict=True)
+    ]
+    bars = opening.bars()
+    stop = bars.needed(notes[-1].end)
+    return [
+        write_bars(written, bars, first, min(first + _BARS_A_LINE, stop), unit=unit)
+        for first in range(0, stop, _BARS_A_LINE)
+    ]
+
+
+class GivenText:
+    """A song that came as text, seen as the fields that it states."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text.removeprefix("\ufeff").encode(errors="replace").decode().rstrip() + "\n"
+        analysis = analyse(self.text)
+        self._newline = analysis.index.newline
+        self._lines: dict[str, Line] = {}
+        self.has_music = self.has_key = is_headed = False
+        fields = {setting: field for field, setting in SETTINGS.items()}
+        for line in analysis.lines:
+            statement = line.statement
+            if isinstance(statement, syntax.Setting):
+                name = statement.name.text.lower()
+                self.has_key |= name == "key"
+                if name in fields and not is_headed:
+                    self._lines.setdefault(fields[name], line)
+            elif statement and not isinstance(statement, syntax.VoiceDeclaration):
+                self.has_music = True
+                is_headed |= isinstance(statement, syntax.Heading)
+        self.fields = {field: line.as_typed(*line.body) for field, line in self._lines.items()}
+        if "name" in self.fields:
+            self.fields["name"] = analysis.score.title
+
+    def stating(self, values: dict[str, Any], changed: Sequence[str]) -> str:
+        """With the lines of the changed fields rewritten, added or taken out."""
+        edits, added = [], ""
+        for field in filter(changed.__contains__, SETTINGS):
+            row = _setting_row(field, values.get(field))
+            if field in self._lines:
+                edits.append(Edit(self._lines[field].whole_span, row))
+            elif row:
+                added += row + self._newline
+        ends = [line.offset + len(line.typed) for line in self._lines.values()]
+        at = self.text.find("\n", max(ends)) + 1 if ends else 0
+        return apply_edits(self.text, [*edits, Edit(Span(at, at), added)])

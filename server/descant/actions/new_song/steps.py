@@ -1,0 +1,223 @@
+"""One step of writing a song: a question, a refusal or the finished song. Nothing is stored."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from descant.actions.build import Built
+from descant.actions.check import Checked
+from descant.actions.new_song.drafts import Completed, Completer
+from descant.actions.new_song.fields import FIELDS, NO_BAND, UNTITLED, Fields
+from descant.actions.new_song.notation import GivenText, sections_text
+from descant.actions.new_song.problems import Problem, UnusableField, unknown_fields
+from descant.actions.new_song.questions import ORDER, Question, question
+from descant.actions.new_song.save import Gate, PathTaken, save_new, wanted_path
+from descant.actions.new_song.sections import (
+    GivenSection,
+    SectionReader,
+    allowed_sections,
+    listed_sections,
+    usual_structure,
+)
+from descant.actions.styles import catalogue
+from descant.band.options import named as named_option
+from descant.compose.drafting import Part, seed_of
+from descant.compose.sections import Taste
+from descant.host.config import Config
+from descant.language.parse.vocabulary import SETTINGS
+from descant.source.wording import listed, quoted
+
+Mode = Literal["guided", "assisted", "direct"]
+
+_OTHER_NAMES = {"title": "name", "bpm": "tempo"}
+_ASKED: dict[Mode, Sequence[str]] = {"guided": ORDER, "assisted": ("key", "style"), "direct": ()}
+_OF_THE_BAND = ("feel", "kit", "tuning", "preset")
+_MOST_REASONS = 10
+
+
+class Request(NamedTuple):
+    mode: Mode = "assisted"
+    # Fields, or a song's text.
+    song: dict[str, Any] | str | None = None
+    # To the question that `song` would be asked next.
+    answer: Any = None
+    path: str | None = None
+    seed: int | None = None
+
+
+class Asking(NamedTuple):
+    # From 1, among the questions that the mode may ask.
+    step: int
+    total: int
+    question: Question
+    draft: dict[str, Any] | str
+    warnings: list[str]
+
+
+class Refusal(NamedTuple):
+    errors: list[Problem]
+
+
+class Finished(NamedTuple):
+    checked: Checked
+    built: Built
+    drafted: Sequence[Part]
+    seed: int
+    warnings: list[str]
+
+
+def write_song(request: Request, config: Config, gate: Gate = Path) -> Asking | Refusal | Finished:
+    return _Interview(request, config, gate).taken()
+
+
+def _decoded(value: Any, opening: str) -> Any:
+    """Some clients send an object or a list as its JSON."""
+    if isinstance(value, str) and value.lstrip().startswith(opening):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+class _Interview:
+    def __init__(self, request: Request, config: Config, gate: Gate) -> None:
+        self._request, self._config, self._gate = request, config, gate
+        self._mode = request.mode
+        self._styles = catalogue(config)
+        song = _decoded(request.song, "{") or {}
+        self._text = GivenText(song) if isinstance(song, str) else None
+        named = self._text.fields if self._text else song
+        self._given = {_OTHER_NAMES.get(k, k): v for k, v in named.items() if v not in (None, "")}
+        if request.seed is not None:
+            self._given["seed"] = request.seed
+        self._unknown = unknown_fields("", self._given, (*FIELDS, "sections"))
+        self._read()
+
+    def _read(self) -> None:
+        self._fields = Fields(self._given, self._styles, substitute=self._mode == "assisted")
+        self._problems = [*self._fields.problems, *self._unknown]
+        self._sections: list[GivenSection] | None = None
+        if (value := _decoded(self._given.get("sections"), "[")) is None:
+            return
+        try:
+            entries = listed_sections(value)
+        except UnusableField as problem:
+            other = problem.meant or usual_structure(self._fields).name
+            self._problems.append(problem.at("sections", value, quoted(other)))
+            if self._mode != "assisted":
+                return
+            entries = listed_sections(other)
+        reader = SectionReader(self._fields, entries)
+        self._problems += reader.problems
+        if self._mode != "guided" or not reader.problems:
+            self._sections = reader.sections
+
+    def taken(self) -> Asking | Refusal | Finished:
+        answer = self._request.answer
+        if answer is not None and (field := self._unanswered()):
+            self._given[field] = answer
+            self._read()
+            if self._mode == "assisted" and self._problems_of(field):
+                return self._asking(field)
+        elif answer is not None:
+            allowed = "an `answer` only after a question"
+            self._problems.append(Problem("answer", answer, "Nothing was asked.", allowed))
+        if field := self._unanswered():
+            return self._asking(field)
+        return self._finish()
+
+    def _has(self, field: str) -> bool:
+        if field == "sections":
+            return self._sections is not None or bool(self._text and self._text.has_music)
+        in_a_section = self._text and self._text.has_key and "key" not in self._text.fields
+        is_moot = field in _OF_THE_BAND and self._fields.values.get("style") == NO_BAND
+        return field in self._fields.values or is_moot or bool(field == "key" and in_a_section)
+
+    def _unanswered(self) -> str | None:
+        return next((field for field in _ASKED[self._mode] if not self._has(field)), None)
+
+    def _problems_of(self, field: str) -> list[Problem]:
+        return [each for each in self._problems if each.place.partition("[")[0] == field]
+
+    def _asking(self, field: str) -> Asking:
+        own = self._problems_of(field)
+        reason = " ".join(each.as_error() for each in own[:_MOST_REASONS]) or None
+        values = {name: each for name, each in self._fields.values.items() if name != field}
+        others = [each for each in self._problems if each not in own]
+        # In the draft as they came, sections are read again, and warned of, at the end.
+        keeps_sections = self._sections is not None and field != "sections"
+        others = [each for each in others if not (keeps_sections and "sections" in each.place)]
+        warnings = [
+            each.as_error()
+            if each.place.partition("[")[0] in ORDER and self._mode == "guided"
+            else each.as_warning()
+            for each in others
+        ]
+        draft: dict[str, Any] | str
+        if self._text:
+            draft = self._restated(values) + (
+                sections_text(self._sections) if self._sections else ""
+            )
+        else:
+            draft = {name: values[name] for name in (*ORDER, *FIELDS) if name in values}
+            draft |= {"sections": self._given["sections"]} if keeps_sections else {}
+        asked = _ASKED[self._mode]
+        asking = question(field, self._fields, reason)
+        return Asking(asked.index(field) + 1, len(asked), asking, draft, warnings)
+
+    def _restated(self, values: dict[str, Any]) -> str:
+        assert self._text
+        stated = self._text.fields
+        faulty = {each.place for each in self._problems}
+        changed = [f for f in FIELDS if f in faulty or str(stated.get(f)) != str(values.get(f))]
+        return self._text.stating(values, changed)
+
+    def _finish(self) -> Asking | Refusal | Finished:
+        is_direct, fields = self._mode == "direct", self._fields
+        if is_direct:
+            for field, allowed in (("key", SETTINGS["key"]), ("sections", allowed_sections())):
+                if not self._has(field) and field not in self._given:
+                    self._problems.append(Problem(field, None, "It is missing.", allowed))
+        named = self._request.path and Path(self._request.path).stem
+        name = fields.values.get("name") or named or UNTITLED
+        home, is_exact = wanted_path(self._request.path or None, name, self._gate)
+        seed = fields.values.get("seed", seed_of(f"{name} {self._words()}"))
+        done = self._completed(name, home, seed)
+
+        errors = [*self._problems, *done.errors] if is_direct else done.errors
+        if errors and self._mode == "guided" and not self._text:
+            self._problems += errors
+            return self._asking("sections")
+        if errors:
+            return Refusal(errors)
+        warnings = [each.as_warning() for each in self._problems] + done.warnings
+        if fields.style is None and (idle := [f for f in _OF_THE_BAND if f in fields.values]):
+            warnings.append(f"With no style there is no band to use the {listed(idle)}.")
+        try:
+            checked, built = save_new(done.checked, may_rename=not (is_direct and is_exact))
+        except PathTaken as problem:
+            allowed = "a path that no song, project or band's audio has"
+            return Refusal([Problem("path", self._request.path, f"{problem}.", allowed)])
+        if checked.source.path != home:
+            warnings.append(f"{home} belongs to another song. Used {checked.source.path} instead.")
+        return Finished(checked, built, done.drafted, seed, warnings)
+
+    def _words(self) -> str:
+        if self._text:
+            return self._text.text
+        return " ".join(line for each in self._sections or () for line in each.lyrics or ())
+
+    def _completed(self, name: str, home: Path, seed: int) -> Completed:
+        fields = self._fields
+        taste = Taste(fields.idiom, seed, self._config.singers)
+        completer = Completer(taste, self._config, home, lenient=self._mode == "assisted")
+        usual = [GivenSection(name) for name in usual_structure(fields).sections]
+        if self._text:
+            more = "" if self._text.has_music else sections_text(self._sections or usual)
+            return completer.of_text(self._restated(fields.values) + more)
+        feel = fields.style and named_option(fields.style.feels, fields.values.get("feel"))
+        of_the_style = {"tempo": fields.usual_tempo, "swing": feel.swing} if feel else {}
+        return completer.of_sections(
+            {"name": name, **of_the_style, **fields.values}, self._sections or usual
+        )

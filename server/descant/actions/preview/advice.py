@@ -1,0 +1,55 @@
+"""The critique of a song or a project, as lines of text and as JSON data."""
+
+from typing import Any
+
+from descant.actions.preview.excerpt import Excerpt, Preview, select
+from descant.advice.critique import Advice, Critique, critique
+from descant.host.config import Config
+from descant.singers.casting import cast
+from descant.source.wording import count, listed
+
+_MOST_LINES = 24
+_MOST_PLACES = 6
+
+
+def advise(preview: Preview, excerpt: Excerpt | None, config: Config) -> Critique:
+    """Of the whole song, if there is no excerpt. A muted voice is not reviewed."""
+    if not any(voice.notes for voice in preview.score.voices):
+        return Critique([], 0, [], [])
+    excerpt = excerpt or select(preview.score)
+    singing = [(voice, cast(voice, config.singers)) for voice in excerpt.voices if not voice.mute]
+    return critique(preview.score, singing, excerpt.start, excerpt.end)
+
+
+def critique_in_words(found: Critique) -> list[str]:
+    lines = ["Advice:", *(f"- {_advice_in_words(each)}" for each in found.advice)]
+    if found.left_out:
+        lines.append(f"- And {found.left_out:,} more of these kinds, in later bars.")
+    if not found.advice:
+        lines = ["No advice: range, leaps, long notes, stress, breath and contrast raise nothing."]
+    for heading, facts in (("Ranges:", found.ranges), ("Sections:", found.sections)):
+        lines += [heading] * bool(facts) + [f"- {each}" for each in facts[:_MOST_LINES]]
+        lines += [f"- And {len(facts) - _MOST_LINES:,} more."] * (len(facts) > _MOST_LINES)
+    return lines
+
+
+def critique_as_data(found: Critique) -> dict[str, Any]:
+    return {
+        "advice": [each._asdict() for each in found.advice],
+        "advice_left_out": found.left_out,
+        "ranges": found.ranges[:_MOST_LINES],
+        "contrast": found.sections[:_MOST_LINES],
+    }
+
+
+def _advice_in_words(advice: Advice) -> str:
+    bars = _some([str(bar) for bar in advice.bars])
+    who = f", {_some(advice.voices)}" if advice.voices else ""
+    place = f"Bar{'s' * (len(advice.bars) > 1)} {bars}{who}"
+    about = ", ".join(filter(None, (advice.topic, advice.written)))
+    return f"{place} ({about}): {advice.problem} {advice.remedy}"
+
+
+def _some(items: list[str]) -> str:
+    more = [count(len(items) - _MOST_PLACES, "other")] * (len(items) > _MOST_PLACES)
+    return listed(items[:_MOST_PLACES] + more)

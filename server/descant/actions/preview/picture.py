@@ -1,0 +1,70 @@
+"""Draws a song, or a part of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from descant.actions.preview.excerpt import Excerpt
+from descant.host.fonts import font_files
+from descant.lyrics.scripts import script_of
+from descant.pictures.layout import WIDTH, lay_out
+from descant.pictures.shapes import Picture
+from descant.pictures.svg import as_svg
+from descant.score.model import Score
+from descant.source.wording import quoted
+
+_MISSING_SHOWN = 8
+
+
+class Drawn(NamedTuple):
+    data: bytes
+    # Sentences for the user.
+    warnings: Sequence[str] = ()
+
+
+def picture_of(
+    score: Score,
+    excerpt: Excerpt,
+    width: int = WIDTH,
+    max_height: int | None = None,
+    *,
+    text: str = "",
+) -> Picture:
+    """With the song's `text`, words are cut at its own hyphens."""
+    start = excerpt.start
+    if not start and score.sections and 0 < score.sections[0].start < excerpt.end:
+        # Of the bar that is added for an opening pickup, only the pickup is drawn.
+        onsets = [voice.notes[0].onset for voice in excerpt.voices if voice.notes]
+        start = min([score.sections[0].start, *onsets])
+    # A voice that is left out keeps its place, so that the others keep their colours.
+    chosen = {(voice.name, id(voice.notes)) for voice in excerpt.voices}
+    voices = [
+        each if (each.name, id(each.notes)) in chosen else each._replace(notes=())
+        for each in score.voices
+    ]
+    return lay_out(score._replace(voices=voices), start, excerpt.end, width, max_height, text)
+
+
+def draw_svg(picture: Picture) -> Drawn:
+    return Drawn(as_svg(picture).encode())
+
+
+def draw_png(picture: Picture, scale: int | None = None) -> Drawn:
+    from descant.pictures.png import as_png
+
+    fonts = font_files(picture.language), font_files(picture.language, bold=True)
+    png = as_png(picture, *fonts, scale=scale)
+    return Drawn(png.data, [_no_font(png.missing)] if png.missing else [])
+
+
+def _no_font(missing: str) -> str:
+    shown = quoted(missing[:_MISSING_SHOWN] + "…" * (len(missing) > _MISSING_SHOWN))
+    if script_of(missing) != "latin":
+        font = (
+            "Install Noto Sans CJK (on Debian and Ubuntu, `apt install fonts-noto-cjk`), or write"
+        )
+    else:
+        font = "Write"
+    return (
+        f"No font that Descant looks for here has {shown}, so the PNG has gaps or boxes. "
+        f"{font} an .svg, which uses its viewer's fonts."
+    )

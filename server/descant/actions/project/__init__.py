@@ -1,0 +1,1 @@
+"""A song's project on disk."""

@@ -1,0 +1,71 @@
+"""The band's audio beside a project: whether it is due, rendering it, and saving it."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from descant.actions.styles import FoundBand
+from descant.band.arranger import arrange
+from descant.host import records, soundfonts
+from descant.host.outputs import Output
+from descant.merge.state import BAND_ENDING
+from descant.score.model import Audio, Score
+from descant.score.time import ZERO
+from descant.source.diagnostics import DescantError
+from descant.svp.writer import Recording
+
+if TYPE_CHECKING:
+    from descant.audio.soundfont import SoundFont
+
+# Raise this when `descant.audio` makes another sound from the same events.
+_SOUND_VERSION = 1
+
+
+class BandInTheWay(DescantError):
+    """The band's file holds someone's work."""
+
+
+def band_path(project: Path) -> Path:
+    return project.with_name(f"{project.stem}{BAND_ENDING}")
+
+
+def open_soundfont(path: Path) -> "SoundFont":
+    from descant.audio.soundfont import SoundFont
+
+    return SoundFont(soundfonts.mapped(path), str(path))
+
+
+class Backing:
+    """Make one, `render`, then `save`. Only the last writes, and only the others refuse."""
+
+    def __init__(self, score: Score, band: FoundBand, project: Path) -> None:
+        self.path = band_path(project)
+        self.performance = arrange(score, band.lineup)
+        # The track, as a score and a project each see it.
+        self.audio = Audio("Band", ZERO, gain=0.0, pan=0.0, mute=False, span=band.span)
+        self.recording = Recording(self.path.name, self.performance.seconds)
+        self._soundfont = band.soundfont
+        self._pending: tuple[Output, bytes, str] | None = None
+
+    def render(self) -> None:
+        """Into memory, unless the file holds this performance already."""
+        sounds = self._soundfont and soundfonts.stamp(self._soundfont)
+        played = json.dumps([_SOUND_VERSION, sounds, self.performance], default=str)
+        made_from = records.digest(played.encode())
+        output = Output(self.path, under_any_name=True)
+        if output.made_from == made_from:
+            return
+        from descant.audio.mixer import render_wav
+
+        font = open_soundfont(self._soundfont) if self._soundfont else None
+        data = render_wav(self.performance, font)
+        if output.is_in_the_way_of(data):
+            raise BandInTheWay(f"{output.why_foreign}. Move it away, or build with --no-band")
+        self._pending = output, data, made_from
+
+    def save(self) -> bool:
+        """Whether the file changed."""
+        if self._pending is None:
+            return False
+        (output, data, made_from), self._pending = self._pending, None
+        return output.save(data, made_from)

@@ -1,0 +1,32 @@
+"""Turns a checked song into a new project, in memory."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from descant.actions.check import Checked, without_errors
+from descant.host import recordings
+from descant.svp.writer import NewProject, Recording, project_of
+
+if TYPE_CHECKING:
+    from descant.actions.project.band_audio import Backing
+
+
+def compile_song(checked: Checked, folder: Path, backing: "Backing | None" = None) -> NewProject:
+    """The project as it would be saved in a folder."""
+    score = without_errors(checked).analysis.score
+    found = [
+        Recording(recordings.seen_from(folder, audio.path, path), seconds or 0.0)
+        for audio, (path, seconds) in zip(score.audio, checked.audio, strict=True)
+    ]
+    if backing:
+        score = score._replace(audio=[*score.audio, backing.audio])
+        found.append(backing.recording)
+    return project_of(score, checked.singers, found)
+
+
+def backing_for(checked: Checked, project: Path) -> "Backing | None":
+    if not (checked.band and checked.analysis.ok):
+        return None
+    from descant.actions.project.band_audio import Backing
+
+    return Backing(checked.analysis.score, checked.band, project)

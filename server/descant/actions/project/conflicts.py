@@ -1,0 +1,85 @@
+"""Settles a merge in the way that the user asked for, or refuses and says what would settle it."""
+
+from descant.actions.project import report as build_report
+from descant.actions.project.project_file import (
+    InConflict,
+    Manner,
+    ProjectFile,
+    Proposal,
+    Saving,
+    WouldOverwrite,
+)
+from descant.actions.project.unsaved import Draft
+from descant.actions.project.update import Update, Updater
+from descant.merge.history import Build
+from descant.merge.outcome import Choices
+from descant.merge.state import state_of_project
+from descant.source.diagnostics import DescantError
+from descant.svp import document
+from descant.svp.writer import NewProject
+
+_ANOTHER_SONG = "holds another song"
+
+
+def propose_update(
+    file: ProjectFile, draft: Draft, compiled: NewProject, manner: Manner
+) -> Proposal:
+    """Raises WouldOverwrite, which says what `force` would do, unless the build can go ahead."""
+    assert file.data is not None
+    try:
+        project = document.load(file.data, packed=True)
+        updater = Updater(file, draft, compiled, project, state_of_project(project))
+        why = _ANOTHER_SONG if updater.is_another_song else None
+    except document.DamagedProject as problem:
+        why = f"can't be read, since {problem}"
+    if why and not manner.force:
+        raise WouldOverwrite(build_report.refusal_to_replace(file.path, why))
+    if why:
+        foreign = file.cut_names if why == _ANOTHER_SONG else ()
+        record = Build(draft.text, draft.song, draft.other_after(None), foreign_cuts=foreign)
+        saving = Saving(compiled.dumped(), record, None, {}, is_plain=True, loses_work=True)
+        return Proposal(saving, remarks=[f"The old file {why}, so nothing of it was kept."])
+
+    update = _settled(updater, manner)
+    if update.findings.has_unexplained_loss and not manner.force:
+        raise WouldOverwrite(build_report.refusal_by_check(file.path, update, updater.held))
+    return Proposal(
+        updater.saving(update, draft.text, update.merged.base),
+        build_report.changes_in_words(update.merged.outcome),
+        build_report.verdict_on(update),
+        build_report.remarks_on(update, updater),
+    )
+
+
+def _settled(updater: Updater, manner: Manner) -> Update:
+    has_no_record = updater.base is None
+    is_only_forced = manner.force and not manner.by_bar and manner.elsewhere != "project"
+    if is_only_forced or (has_no_record and manner.elsewhere == "text"):
+        return updater.forced
+    choices = Choices(manner.elsewhere or ("text" if manner.force else None), manner.by_bar)
+    update = updater.plan(choices)
+    outcome, path = update.merged.outcome, updater.file.path
+    if outcome.unsettled:
+        message = build_report.refusal_of_conflicts(path, outcome)
+        bars = sorted({conflict.bar for conflict in outcome.unsettled if conflict.bar})
+        raise InConflict(f"{message}\n{_forecast(updater)}", bars, can_pull=_can_pull(updater))
+    if has_no_record and outcome.behind and manner.elsewhere != "project":
+        message = build_report.refusal_without_record(path, outcome)
+        raise InConflict(f"{message}\n{_forecast(updater)}", [])
+    return update
+
+
+def _can_pull(updater: Updater) -> bool:
+    """Not if the project's notes lie in bars that the text has removed."""
+    try:
+        updater.plan(Choices("project"))
+    except DescantError:
+        return False
+    return True
+
+
+def _forecast(updater: Updater) -> str:
+    try:
+        return build_report.forecast_of(updater.forced, updater.held)
+    except DescantError as problem:
+        return f"Nor can the text's version be taken: {problem}."

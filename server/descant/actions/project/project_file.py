@@ -1,0 +1,228 @@
+"""A project on disk with the record of its builds, and the one way in which both are saved."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
+
+from descant.actions.project.lineage import Lineage, Record, text_digest
+from descant.host import files, records
+from descant.host.backups import back_up, backups_of
+from descant.host.records import Bound, Entry, Shelf, Stored
+from descant.merge import history
+from descant.merge.history import Build, Head
+from descant.merge.marks import Marks
+from descant.source.diagnostics import DescantError
+from descant.source.display import command_line
+from descant.svp import document
+
+if TYPE_CHECKING:
+    from descant.merge.aside import Cut
+
+# A project can stay open in Synthesizer V through many builds, and is known by the one it saw.
+BUILDS_KEPT = Bound(200, 64)
+TUNED_CUTS_KEPT = Bound(200, 64)
+# These only keep notes that come back from being taken for copies.
+_OTHER_CUTS_KEPT = Bound(20, 8)
+_ASIDE = "aside"
+_TUNED, _UNTUNED = "tuned", "plain"
+
+
+class WouldOverwrite(DescantError):
+    """The file holds work that is not in the text."""
+
+
+class InConflict(WouldOverwrite):
+    """`bars` are those that can be settled alone."""
+
+    def __init__(self, message: str, bars: list[int], *, can_pull: bool = True) -> None:
+        super().__init__(message)
+        self.bars, self.can_pull = bars, can_pull
+
+
+class SavedMeanwhile(DescantError):
+    pass
+
+
+class Saving(NamedTuple):
+    """All that a build, a pull or an import leaves behind."""
+
+    data: bytes
+    build: Build
+    parent: Record | None
+    marks: Marks
+    is_plain: bool = False
+    loses_work: bool = False
+    cut: "Cut | None" = None
+    is_cut_tuned: bool = False
+    is_pull: bool = False
+
+
+class ProjectFile:
+    """Hold `locked(path)` from making one of these until it is saved."""
+
+    def __init__(self, path: Path, data: bytes | None, song: Path, text: str) -> None:
+        """`song` is the file that the text is from, or is to be saved in."""
+        self.path, self.data = path, data
+        self.lineage = Lineage(path, self.data, song, text)
+        self._cuts_forgotten = 0
+
+    @property
+    def is_saved_elsewhere(self) -> bool:
+        writer = self.lineage.writer
+        return self.data is not None and not (writer and writer.head and writer.head.is_ours)
+
+    @cached_property
+    def _aside(self) -> Shelf:
+        return records.shelf_of(self.path, _ASIDE)
+
+    @property
+    def cut_names(self) -> list[str]:
+        return [entry.name for entry in self._aside.entries]
+
+    def _cuts_for(self, record: Record | None) -> list[Entry]:
+        """The newest first. A record from under another name brings those that lie with it."""
+        entries = self._aside.entries
+        if record and record.entry.folder != self.lineage.shelf.folder:
+            entries = Shelf(record.entry.folder.with_suffix(f".{_ASIDE}")).entries + entries
+        return sorted({entry.name: entry for entry in entries}.values(), reverse=True)
+
+    def cuts(self, record: Record | None) -> Mapping[str, "Cut"]:
+        from descant.merge.aside import cut_from
+
+        foreign = record.build.foreign_cuts if record and record.build else ()
+        entries = (entry for entry in self._cuts_for(record) if entry.name not in foreign)
+        parts = {entry.name: Stored(entry).part("cut") for entry in entries}
+        return {name: cut_from(part) for name, part in parts.items() if part}
+
+    def save(self, saving: Saving) -> Path | None:
+        """Returns the backup, which is kept of whatever was saved elsewhere or loses something."""
+        changed, backup = saving.data != self.data, None
+        if changed and self.data is not None and (saving.loses_work or self.is_saved_elsewhere):
+            backup = back_up(self.path, self.data)
+        # What it sets aside and its record go first. If the save is then cut off, the project is
+        # known as an older one.
+        for entry in self._cuts_for(saving.parent):
+            self._aside.adopt(entry)
+        if changed and saving.cut and any(saving.cut):
+            self._set_aside(saving.cut, saving)
+        if changed:
+            self._replace(saving.data, self._record(saving))
+        elif not self._is_recorded(saving):
+            self._record(saving)
+        return backup
+
+    def _replace(self, data: bytes, record: Entry) -> None:
+        try:
+            if read_project_bytes(self.path) != self.data:
+                raise SavedMeanwhile(
+                    f"{self.path} was saved by another program just now. Try again"
+                )
+            files.save(self.path, data)
+        except DescantError:
+            # No project ever had this build.
+            with suppress(OSError):
+                self.lineage.shelf.remove(record)
+            raise
+
+    def afterword(self, saving: Saving, backup: Path | None) -> list[str]:
+        """What the user should know of a save that was just made."""
+        remarks = []
+        if backup and saving.loses_work:
+            number = next(each.number for each in backups_of(self.path) if each.path == backup)
+            command = command_line("descant", "restore", self.path, number)
+            remarks.append(f"To get back the project as it was before: {command}")
+        if self._cuts_forgotten:
+            entries, megabytes = TUNED_CUTS_KEPT
+            bound = f"{entries} cuts or {megabytes} MB"
+            remarks.append(f"The oldest tuning that was set aside is let go, past {bound}.")
+        return remarks
+
+    def begin_line(self, build: Build) -> None:
+        """Record a song that was made from the project, and descends from no other."""
+        assert self.data is not None
+        self._record(Saving(self.data, build, None, {}))
+
+    def amend(self, record: Record, build: Build) -> None:
+        """Follow a record with one that says more of the same project."""
+        assert record.head
+        tag = record.entry.tag
+        head = record.head._replace(parent=record.entry.name, line=record.line, marks={}, found=tag)
+        self.lineage.shelf.add(tag, {"head": head._asdict(), "build": history.as_json(build)})
+
+    def _is_recorded(self, saving: Saving) -> bool:
+        parent = saving.parent
+        if not (parent and parent.head and parent.build and self.lineage.is_of_this_song(parent)):
+            return False
+        if parent is not self.lineage.newest or (saving.is_plain and self.is_saved_elsewhere):
+            return False
+        return history.as_json(parent.build) == history.as_json(saving.build)
+
+    def _record(self, saving: Saving) -> Entry:
+        lineage, parent = self.lineage, saving.parent
+        head = Head(
+            lineage.song_name,
+            text_digest(saving.build.text),
+            parent.entry.name if parent else None,
+            parent.line if parent else None,
+            saving.marks,
+            lineage.digest,
+            saving.data != self.data or saving.is_plain or not self.is_saved_elsewhere,
+            saving.is_plain,
+            saving.is_pull,
+        )
+        parts = {"head": head._asdict(), "build": history.as_json(saving.build)}
+        tag, shelf = records.short_digest(saving.data), lineage.shelf
+        entry = shelf.add(tag, parts, after=parent.entry.number if parent else 0)
+        shelf.prune(shelf.entries, BUILDS_KEPT)
+        return entry
+
+    def _set_aside(self, cut: "Cut", saving: Saving) -> None:
+        from descant.merge.aside import cut_as_json
+
+        shelf, tag = self._aside, _TUNED if saving.is_cut_tuned else _UNTUNED
+        shelf.add(tag, {"cut": cut_as_json(cut)})
+        alike = [entry for entry in shelf.entries if entry.tag.startswith(tag)]
+        forgotten = shelf.prune(alike, TUNED_CUTS_KEPT if tag == _TUNED else _OTHER_CUTS_KEPT)
+        self._cuts_forgotten = forgotten if tag == _TUNED else 0
+
+
+def read_project_bytes(path: Path) -> bytes | None:
+    """None if there is no such file yet."""
+    if path.suffix.lower() != ".svp":
+        raise DescantError(f"a project's name ends in .svp, and {path.name} does not")
+    with files.explained(f"write {path}"):
+        if not path.exists():
+            return None
+        if not path.is_file():
+            raise DescantError(f"can't write {path}: it is not a regular file")
+    try:
+        return files.read(path, document.MAX_PROJECT_BYTES)
+    except DescantError as problem:
+        raise DescantError(f"{path}: {problem}") from None
+
+
+if TYPE_CHECKING:
+    from descant.merge.outcome import Side
+
+
+class Manner(NamedTuple):
+    # The text wins each conflict. If there is none, it wins wherever the project differs.
+    force: bool = False
+    dry_run: bool = False
+    # Who wins the conflicts in some bars, and who wins the others.
+    by_bar: Mapping[int, "Side"] = MappingProxyType({})
+    elsewhere: "Side | None" = None
+    # The text is an editor's, and may not be what the song's file holds.
+    is_from_editor: bool = False
+
+
+class Proposal(NamedTuple):
+    saving: Saving
+    # For a project that holds work of its own: what the text changes in it, and what the check
+    # found of its tuning.
+    merged: str = ""
+    verdict: str = ""
+    remarks: Sequence[str] = ()

@@ -1,0 +1,162 @@
+"""What an update did to a project, would do, or was refused for, in words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from descant.actions.project.update import Update, Updater
+from descant.audit.comparing import Spot
+from descant.merge.outcome import Conflict, Outcome, note_in_bar
+from descant.merge.settings import meters_in_words
+from descant.merge.state import State, state_of_project, tempos_in
+from descant.merge.tempos import tempos_in_words
+from descant.source.wording import bar_list, count, listed, quoted
+from descant.svp import document
+
+TUNING_KEPT = "tuning kept"
+UNSAVED = "An editor built this song without saving it. The project keeps those edits."
+_MOST_SHOWN = 10
+
+
+def changes_in_words(outcome: Outcome) -> str:
+    done = [f"{count(number, 'note')} {what}" for what, number in outcome.counts.items() if number]
+    return listed(done) if done else "no note changed"
+
+
+def verdict_on(update: Update) -> str:
+    """The one place that says that tuning was kept, and only the check can make it do so."""
+    if update.loses_work:
+        return "with the losses named below"
+    is_all_there = update.findings.is_all_in_place and not update.merged.cut.tempos
+    return TUNING_KEPT if is_all_there else "some tuning set aside"
+
+
+def _where(spots: Sequence[Spot], held: State) -> str:
+    """By the bars of the project as it was."""
+    bar_of = held.bar_finder()
+    return listed(
+        [
+            f"{bar_list(bar_of(max(spot.onset, 0)) for spot in some)} of {quoted(track)}"
+            for track, some in groupby(sorted(spots), lambda spot: spot.track)
+        ]
+    )
+
+
+def _unexplained(update: Update, held: State) -> Iterator[str]:
+    missing, altered_tracks, _, _ = update.findings
+    if missing:
+        yield f"the tuning in {_where(missing, held)}"
+    if altered_tracks:
+        yield f"the settings of {listed([quoted(name) for name in altered_tracks])}"
+
+
+def _found_losses(update: Update, held: State) -> list[str]:
+    losses = [f"The build could not keep {what}." for what in _unexplained(update, held)]
+    if spots := update.findings.cut_short:
+        losses.append(f"Shortened notes lost the ends of their curves, in {_where(spots, held)}.")
+    return losses
+
+
+def _on_what_is_aside(update: Update, held: State) -> list[str]:
+    remarks = []
+    if spots := update.findings.set_aside:
+        remarks.append(
+            f"The tuning of {count(len(spots), 'removed note')}, from {_where(spots, held)}, is "
+            "set aside. It returns when the text has them again."
+        )
+    if tempos := update.merged.cut.tempos:
+        bars = bar_list(held.bar_of(each.start + at) for each in tempos for at, _ in each.steps)
+        remarks.append(f"The tempo changes that were drawn in {bars} are set aside with the bars.")
+    return remarks
+
+
+def on_tuning(update: Update, held: State) -> list[str]:
+    """The merge's own remarks, and those of the check."""
+    remarks = update.merged.outcome.remarks
+    return [*remarks, *_on_what_is_aside(update, held), *_found_losses(update, held)]
+
+
+def remarks_on(update: Update, updater: Updater) -> list[str]:
+    outcome, held = update.merged.outcome, updater.held
+    remarks = on_tuning(update, held)
+    if update.is_changed and updater.is_stale:
+        stale = "The project was saved over a newer build, so the text's edits are applied again."
+        remarks.insert(0, f"{stale} Reopen it in Synthesizer V to see them.")
+    if updater.is_unsaved_elsewhere:
+        remarks.append(UNSAVED)
+    if outcome.behind:
+        where = bar_list(each.bar for each in outcome.behind)
+        remarks.append(
+            f"The text is behind: {count(len(outcome.behind), 'note')} changed in the project, in "
+            f"{where}. `descant pull` writes that into the text."
+        )
+    if outcome.is_tempo_behind:
+        tempo = tempos_in_words(tempos_in(update.project))
+        remarks.append(f"The project's own tempo stays: {tempo}. --force takes the text's.")
+    if outcome.is_meter_behind:
+        remarks.append(f"The project's own meter stays: {meters_in_words(held)}.")
+    if updater.base is None and not outcome.choices.overrules:
+        remarks.append("There was no record of this project. It is recorded as it is.")
+    return remarks
+
+
+def _indented(lines: Sequence[object]) -> list[str]:
+    shown = [f"  {line}" for line in lines[:_MOST_SHOWN]]
+    return [*shown, f"  and {len(lines) - _MOST_SHOWN:,} more"] if lines[_MOST_SHOWN:] else shown
+
+
+def refusal_of_conflicts(path: Path, outcome: Outcome) -> str:
+    heading = f"{path} and the text were both changed in the same place, so it is left as it is:"
+    return "\n".join([heading, *_indented(list(dict.fromkeys(outcome.unsettled)))])
+
+
+def refusal_without_record(path: Path, outcome: Outcome) -> str:
+    song = outcome.song
+    differences = [
+        Conflict(
+            f"Bar {bar}, {song.parts[part].facts['name']}",
+            note_in_bar(None if note is None else song.parts[part].notes[note], song, bar),
+            note_in_bar(wanted, song, bar),
+        )
+        for part, note, wanted, bar, *_ in sorted(outcome.behind, key=lambda each: each.bar)
+    ]
+    heading = (
+        f"{path} differs from the text, and there is no record of which is the newer, so it is "
+        "left as it is:"
+    )
+    return "\n".join([heading, *_indented(differences)])
+
+
+def refusal_to_replace(path: Path, why: str) -> str:
+    return f"{path} is left as it is: it {why}.\nA build with --force replaces all of it."
+
+
+def refusal_by_check(path: Path, update: Update, held: State) -> str:
+    return (
+        f"{path} is left as it is, since the check before saving found that this build would "
+        f"lose {listed(list(_unexplained(update, held)))}"
+    )
+
+
+def forecast_of(forced: Update, held: State) -> str:
+    """What taking the text's version would cost."""
+    costs = [
+        *forced.merged.outcome.losses,
+        *_found_losses(forced, held),
+        *_on_what_is_aside(forced, held),
+    ]
+    if not costs:
+        return "A build with --force would make all its notes the text's, and keep their tuning."
+    heading = "A build with --force would keep all other tuning, and report:"
+    return "\n".join([heading, *_indented(costs)])
+
+
+def would_change(old: bytes | None, new: bytes) -> list[str]:
+    from descant.merge.comparison import compare
+
+    if not old or old == new:
+        return []
+    try:
+        return compare(*(state_of_project(document.load(data)) for data in (old, new)))
+    except document.DamagedProject:
+        return []

@@ -1,0 +1,162 @@
+"""Merges a song into a project that holds work of its own, and checks the result in memory."""
+
+from functools import cache, cached_property
+from itertools import starmap
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from descant.actions.project.lineage import Record
+from descant.actions.project.project_file import ProjectFile, Saving
+from descant.actions.project.unsaved import Draft
+from descant.audit.comparing import Claim, Findings, Intended, Spot, audit, not_whole
+from descant.merge.aside import Aside
+from descant.merge.drift import as_the_project_had
+from descant.merge.excerpts import is_tuned
+from descant.merge.history import Build
+from descant.merge.kinship import are_related
+from descant.merge.marks import Marks, marks_between
+from descant.merge.outcome import Choices
+from descant.merge.state import State
+from descant.merge.three_way import Merged, Sides, merge
+from descant.source.file_names import as_file_name
+from descant.source.wording import bar_list
+from descant.svp import document
+from descant.svp.shapes import Json
+from descant.svp.writer import NewProject
+
+_OVERRULED_BLINDLY = (
+    "With no record, every note is the text's, even one that was changed in the project."
+)
+
+
+class Update(NamedTuple):
+    """One way to merge."""
+
+    project: Json
+    merged: Merged
+    findings: Findings
+    is_changed: bool
+
+    @property
+    def loses_work(self) -> bool:
+        """Something that the project had will be only in a backup."""
+        findings = self.findings
+        return bool(
+            self.merged.outcome.losses or findings.cut_short or findings.has_unexplained_loss
+        )
+
+
+class Updater:
+    """Reads a project once, and merges a text into copies of it."""
+
+    def __init__(
+        self, file: ProjectFile, draft: Draft, compiled: NewProject, project: Json, held: State
+    ) -> None:
+        self.file, self.draft, self._frame = file, draft, compiled.frame
+        self._project, self.held = project, held
+        self.record: Record | None = file.lineage.ancestor(held, draft.song)
+        self._last = self.record.build if self.record else None
+        # None if nothing says which side changed.
+        self.base = draft.base_in(self._last) if self._last else None
+        self._cuts = cache(lambda: file.cuts(self.record))
+
+    @property
+    def is_another_song(self) -> bool:
+        return self.record is None and not are_related(self.draft.song.parts, self.held.parts)
+
+    @property
+    def is_stale(self) -> bool:
+        """The project is from before the last build of this song."""
+        record = self.record
+        return bool(record and self.file.lineage.has_later_build(record))
+
+    @property
+    def is_unsaved_elsewhere(self) -> bool:
+        """The project has edits from an editor's text, and this is the file's."""
+        last = self._last
+        if not (last and last.other) or self.draft.is_from_editor:
+            return False
+        return self.draft.is_the_other(last) != last.other.is_in_editor
+
+    def plan(self, choices: Choices) -> Update:
+        last, base = self._last, self.base or self._guessed_base(choices)
+        if self._is_titled_by_its_file(base):
+            base = base._replace(render_name=self.draft.song.render_name)
+        aside = Aside(self._cuts, last.returned, last.words) if last else Aside(self._cuts)
+        project = document.copied(self._project)
+        merged = merge(
+            project, Sides(self.held, base, self.draft.song, self._frame), choices, aside
+        )
+        outcome = merged.outcome
+        if outcome.unsettled or project == self._project:
+            return Update(project, merged, Findings([], [], [], []), is_changed=False)
+        return Update(project, merged, _checked(self._project, project, merged), is_changed=True)
+
+    def _is_titled_by_its_file(self, base: State) -> bool:
+        """Then a new title comes from a rename, and is no edit of the text."""
+        head = self.record.head if self.record else None
+        names = [head.song, self.file.lineage.song_name] if head else []
+        titles = [base.render_name, self.draft.song.render_name]
+        return titles == [as_file_name(PurePosixPath(name).stem) for name in names]
+
+    def _guessed_base(self, choices: Choices) -> State:
+        from descant.merge import anchoring
+
+        guess = anchoring.project_as_base if choices.overrules else anchoring.text_as_base
+        return guess(self.draft.song, self._project, self.held)
+
+    @cached_property
+    def forced(self) -> Update:
+        """The text wins its conflicts, and only if it has none does it win everywhere."""
+        overruling = Choices("text", overrules=True)
+        if self.base is None:
+            update = self.plan(overruling)
+            if any(update.merged.outcome.counts.values()):
+                update.merged.outcome.say(_OVERRULED_BLINDLY)
+            return update
+        update = self.plan(Choices("text"))
+        outcome = update.merged.outcome
+        has_doubts = any(part.doubts for part in update.merged.base.parts)
+        is_behind = outcome.behind or outcome.is_tempo_behind or outcome.is_meter_behind
+        return (
+            self.plan(overruling) if (is_behind or has_doubts) and not outcome.conflicts else update
+        )
+
+    def saving(self, update: Update, text: str, base: State) -> Saving:
+        """For a text that now agrees with the updated project as `base` says."""
+        file, merged = self.file, update.merged
+        assert file.data is not None
+        other = self.draft.other_after(self._last)
+        foreign = self._last.foreign_cuts if self._last else ()
+        build = Build(text, base, other, merged.returned, merged.words, foreign)
+        marks: Marks = {}
+        if self._last:
+            behind = merged.outcome.behind
+            step = merged.step or as_the_project_had(self._last.base, merged.base, behind)
+            marks = marks_between(*step)
+        if not update.is_changed:
+            return Saving(file.data, build, self.record, marks)
+        return Saving(
+            document.dump_over(update.project, file.data),
+            build,
+            self.record,
+            marks,
+            loses_work=update.loses_work,
+            cut=merged.cut,
+            is_cut_tuned=bool(update.findings.set_aside or merged.cut.shells or merged.cut.tempos),
+        )
+
+
+def _checked(old: Json, new: Json, merged: Merged) -> Findings:
+    outcome, journeys, cut = merged.outcome, merged.journeys, merged.cut
+    intended = Intended(starmap(Claim, journeys.of_residents), outcome.track_changes)
+    findings = audit(old, new, cut.as_project(), intended)
+    if not findings.set_aside:
+        # What was drawn over the rests between removed notes has gone with them.
+        tuned = (row for row in cut.rows if is_tuned(row.excerpt))
+        findings.set_aside.extend(Spot(r.track, n.onset) for r in tuned for n in r.excerpt.written)
+    claims = list(starmap(Claim, journeys.of_returning))
+    if altered := claims and not_whole(journeys.returning.as_project(), new, claims):
+        bars = bar_list(outcome.bar_of(max(onset, 0)) for _, onset, _ in altered)
+        outcome.say(f"Of the tuning that is back, that in {bars} is not all as it was.")
+    return findings

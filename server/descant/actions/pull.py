@@ -1,0 +1,287 @@
+"""Writes into a song the notes that were changed in its project."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from descant.actions.check import Checked, check, check_file, without_errors
+from descant.actions.project import report as build_report
+from descant.actions.project.band_audio import Backing
+from descant.actions.project.compile import backing_for, compile_song
+from descant.actions.project.project_file import ProjectFile, Saving, read_project_bytes
+from descant.actions.project.unsaved import Draft
+from descant.actions.project.update import Update, Updater
+from descant.actions.versions import diff_of
+from descant.host.backups import back_up
+from descant.host.config import Config
+from descant.host.locks import locked
+from descant.ide.song_edits import change_setting, find_section
+from descant.language.analysis import analyse
+from descant.merge.anchoring import agreed, with_anchors_of
+from descant.merge.aside import Aside
+from descant.merge.drift import bar_order
+from descant.merge.outcome import Choices
+from descant.merge.settings import meters_in_words
+from descant.merge.state import (
+    BAND_ENDING,
+    Part,
+    State,
+    Sung,
+    state_of_project,
+    state_of_song,
+    state_within_limits,
+)
+from descant.merge.tempos import distinct_tempos
+from descant.merge.three_way import Merged, Sides, merge
+from descant.pull import NewVoice, NoteChange, Wanted, rearranged, rewritten
+from descant.source.diagnostics import DescantError
+from descant.source.text import apply_edits
+from descant.source.wording import bar_list, count, quoted
+from descant.svp import document
+from descant.svp.blicks import to_beats
+
+_MOST_SHOWN = 10
+_NEARLY_ALL = 0.9
+# Fewer notes than this can all be moved with no thought of a key.
+_A_TUNE = 8
+_PROJECT_WINS = Choices("project")
+
+
+class Pulled(NamedTuple):
+    checked: Checked
+    # Empty if the text had everything already.
+    diff: str = ""
+    remarks: Sequence[str] = ()
+    backup: Path | None = None
+    # Even with no change of the text, the project may get the text's edits.
+    changes_project: bool = False
+
+
+def pull(
+    song: Path, project: Path, config: Config, *, encoding: str | None = None, dry_run: bool = False
+) -> Pulled:
+    """Where both were changed in one place, the project's version is taken."""
+    with locked(song, project):
+        checked = without_errors(check_file(song, config, encoding=encoding))
+        updater, backing = _updater_for(checked, project)
+        update = updater.plan(_PROJECT_WINS)
+        if update.findings.has_unexplained_loss:
+            raise DescantError(build_report.refusal_by_check(project, update, updater.held))
+        held = state_of_project(update.project) if update.is_changed else updater.held
+        remarks = _remarks(update, updater)
+        after, base = _caught_up(checked, update, held, config, backing, project, remarks)
+        old_text, text = checked.source.decoded.text, after.source.decoded.text
+        # A conflict over what no text can say, such as a drawn curve, is settled by the record.
+        if text == old_text and not update.merged.outcome.conflicts:
+            if update.is_changed and not updater.is_stale:
+                remarks.append(f"The text has edits that {project.name} lacks. Build it.")
+            return Pulled(checked, "", remarks)
+        if update.is_changed:
+            changes = build_report.changes_in_words(update.merged.outcome)
+            remarks.append(f"The text's own edits go into {project.name} too: {changes}.")
+        remarks += build_report.on_tuning(update, updater.held)
+        pulled = Pulled(after, diff_of(old_text, text), remarks, None, update.is_changed)
+        if dry_run:
+            return pulled
+        saving = updater.saving(update, text, base)._replace(is_pull=True)
+        return _saved(pulled, updater.file, saving, backing if update.is_changed else None)
+
+
+def _updater_for(checked: Checked, path: Path) -> tuple[Updater, Backing | None]:
+    data, text = read_project_bytes(path), checked.source.decoded.text
+    if data is None:
+        raise DescantError(f"there is no project {path} to pull from")
+    project = document.load(data, packed=True)
+    held = state_within_limits(project)
+    has_band = any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts)
+    backing = backing_for(checked, path) if has_band else None
+    compiled = compile_song(checked, path.parent, backing)
+    draft = Draft(text, state_of_song(checked.analysis.score, compiled))
+    file = ProjectFile(path, data, checked.source.path, text)
+    updater = Updater(file, draft, compiled, project, held)
+    if updater.is_another_song and any(part.notes for part in draft.song.parts):
+        raise DescantError(f"{path} holds another song, so nothing was pulled. Import it instead")
+    return updater, backing
+
+
+def _saved(pulled: Pulled, file: ProjectFile, saving: Saving, band: Backing | None) -> Pulled:
+    if band:
+        band.render()
+    source, backup = pulled.checked.source, None
+    if pulled.diff and source.stored is not None:
+        backup = back_up(source.path, source.stored)
+        # The song goes first: cut off here, both sides hold the same change, which merges.
+        source.save()
+    try:
+        old_project = file.save(saving)
+        afterword = file.afterword(saving, old_project)
+        if band:
+            band.save()
+    except DescantError as problem:
+        if backup is None:
+            raise
+        raise DescantError(
+            f"{problem}. {source.path} was updated before that, and its old text is in {backup}. "
+            "Build it to finish"
+        ) from None
+    if old_project:
+        afterword.insert(0, f"The old project is in {old_project}.")
+    return pulled._replace(remarks=[*pulled.remarks, *afterword], backup=backup)
+
+
+def _remarks(update: Update, updater: Updater) -> list[str]:
+    outcome = update.merged.outcome
+    conflicts = list(dict.fromkeys(outcome.conflicts))
+    remarks = [f"{conflict}. The project's stands." for conflict in conflicts[:_MOST_SHOWN]]
+    if more := conflicts[_MOST_SHOWN:]:
+        remarks.append(f"So it does in {count(len(more), 'more place')}.")
+    if outcome.behind and updater.base is None:
+        remarks.append("There was no record of which is the newer, so every note is the project's.")
+    if outcome.behind:
+        where = bar_list(each.bar for each in outcome.behind)
+        remarks.insert(
+            0, f"{count(len(outcome.behind), 'note')} changed in the project, in {where}."
+        )
+    elif update.is_changed and updater.is_stale:
+        remarks.append(
+            "The project was saved over a newer build. Build again to bring it up to date."
+        )
+    if updater.is_unsaved_elsewhere:
+        remarks.append(build_report.UNSAVED)
+    remarks += [
+        f"A group that overlaps others on {quoted(name)} stays out of the text."
+        for name in outcome.layered_tracks
+    ]
+    return remarks
+
+
+def _caught_up(
+    checked: Checked,
+    update: Update,
+    held: State,
+    config: Config,
+    backing: Backing | None,
+    path: Path,
+    remarks: list[str],
+) -> tuple[Checked, State]:
+    """The song with the project's changes, and how it then lies in the project."""
+    merged = update.merged
+    # Sections go first, so that music that was moved stays under its own heading.
+    for reshaped in (_in_the_projects_order, _in_the_projects_key):
+        text = reshaped(checked, merged, held) if merged.outcome.behind else None
+        if text and text != checked.source.decoded.text:
+            checked = check(checked.source.with_text(text), config)
+            compiled = compile_song(checked, path.parent, backing)
+            song = state_of_song(checked.analysis.score, compiled)
+            sides = Sides(held, with_anchors_of(merged.base, song), song, compiled.frame)
+            merged = merge(document.copied(update.project), sides, _PROJECT_WINS, Aside())
+    if merged.outcome.is_meter_behind:
+        remarks.append(f"The project's meter, {meters_in_words(held)}, stays out of the text.")
+    new_tracks = _new_tracks(merged, held, remarks)
+    text = _with_their_notes(checked, merged, held, new_tracks, remarks)
+    if text == checked.source.decoded.text and not merged.outcome.behind:
+        return checked, merged.base
+    after = check(checked.source.with_text(text), config)
+    return after, _base(after, merged, held, new_tracks, path.parent)
+
+
+def _in_the_projects_order(checked: Checked, merged: Merged, held: State) -> str | None:
+    order = bar_order(merged.base, held)
+    return rearranged(checked.analysis, order) if order else None
+
+
+def _in_the_projects_key(checked: Checked, merged: Merged, _: State) -> str | None:
+    """Where nearly every note was transposed alike, the key and the chords go too."""
+    from descant.ide.refactor.transpose import transpose_song
+
+    parts = merged.base.parts
+    intervals = Counter(
+        wanted.pitch - parts[part].notes[note].pitch
+        for part, note, wanted, *_ in merged.outcome.behind
+        if wanted and note is not None
+    )
+    for semitones, notes in intervals.most_common(1):
+        if semitones % 12 and notes > max(_NEARLY_ALL * sum(len(p.notes) for p in parts), _A_TUNE):
+            with suppress(DescantError):
+                edits = transpose_song(checked.analysis, semitones)
+                return apply_edits(checked.source.decoded.text, edits)
+    return None
+
+
+def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[Part]:
+    found = []
+    for part in (held.parts[index] for index in merged.own_tracks):
+        if part.is_audio:
+            continue
+        name = quoted(part.facts["name"])
+        ends = [0, *(note.end for note in part.notes)]
+        if any(note.onset < end for note, end in zip(part.notes, ends, strict=False)):
+            remarks.append(f"The track {name} stays out of the text, as its notes overlap.")
+        elif part.notes:
+            remarks.append(f"The track {name} is new in the project, and becomes a voice.")
+            found.append(part)
+    return found
+
+
+def _wanted(note: Sung) -> Wanted:
+    return Wanted(to_beats(max(note.onset, 0)), to_beats(note.end), note.pitch, note.lyric)
+
+
+def _with_their_notes(
+    checked: Checked, merged: Merged, held: State, new_tracks: Sequence[Part], remarks: list[str]
+) -> str:
+    analysis, outcome = checked.analysis, merged.outcome
+    changes: dict[str, list[NoteChange]] = {}
+    for part, note, wanted, *_ in outcome.behind:
+        change = NoteChange(note, wanted and _wanted(wanted))
+        changes.setdefault(analysis.score.voices[part].name, []).append(change)
+    voices = [
+        NewVoice(
+            p.facts["name"],
+            p.facts["singer"] or None,
+            p.facts["language"] or None,
+            [*map(_wanted, p.notes)],
+        )
+        for p in new_tracks
+    ]
+    text = rewritten(analysis, changes, voices) if changes or voices else analysis.index.text
+    if not outcome.is_tempo_behind:
+        return text
+    (_, bpm), *later = distinct_tempos(held.tempos)
+    if not later:
+        again = analyse(text)
+        edited = apply_edits(
+            text, change_setting(again, find_section(again, None), "tempo", f"{bpm:g}")
+        )
+        proof = analyse(edited)
+        if proof.ok and [tempo.bpm for tempo in proof.score.tempos] == [float(f"{bpm:g}")]:
+            return edited
+    remarks.append("The project's changes of tempo stay out of the text, and stay in the project.")
+    return text
+
+
+def _base(
+    after: Checked,
+    merged: Merged,
+    held: State,
+    new_tracks: Sequence[Part],
+    folder: Path,
+) -> State:
+    """The new text, with the project's exact timing as its tuning."""
+    song = state_of_song(after.analysis.score, compile_song(after, folder))
+    known = {part.key: part for part in merged.base.parts if not part.is_audio}
+    voices = [part for part in song.parts if not part.is_audio]
+    fresh = iter(new_tracks)
+    olds = [known.get(part.key) or next(fresh) for part in voices]
+    clues = [old.clue for old in olds]
+    parts = [
+        part._replace(clue=old.clue, doubts=old.doubts)
+        for part, old in zip(voices, olds, strict=True)
+    ]
+    parts += [part for part in merged.base.parts if part.is_audio]
+    tracks = {number: clue.position for number, clue in enumerate(clues) if clue.position >= 0}
+    taken = {part.clue.name for part in new_tracks}
+    own_tracks = tuple(name for name in merged.base.own_tracks if name not in taken)
+    return agreed(song._replace(parts=parts, own_tracks=own_tracks), held, tracks)
