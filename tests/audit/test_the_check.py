@@ -4,8 +4,9 @@ import pytest
 
 from descant.actions.project import update as updating
 from descant.audit.comparing import Claim, Intended, audit
-from descant.merge import groups, three_way
-from descant.merge.aside import Cut
+from descant.merge import three_way
+from descant.merge.apply import groups
+from descant.merge.records.cuts import ProjectCut
 from support.commands import write
 from support.projects import BEAT, loaded
 from support.sessions import tags
@@ -74,7 +75,7 @@ def test_a_merge_that_leaves_curves_behind_writes_nothing(monkeypatch):
 
 def test_a_merge_that_forgets_to_set_a_cut_aside_writes_nothing(monkeypatch):
     def forgetful(*arguments):
-        return three_way.merge(*arguments)._replace(cut=Cut())
+        return three_way.merge(*arguments)._replace(cut=ProjectCut())
 
     tuned(SONG)
     monkeypatch.setattr(updating, "merge", forgetful)

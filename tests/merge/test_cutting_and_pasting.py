@@ -4,7 +4,7 @@ import pytest
 
 from descant.actions.project import project_file
 from descant.host.records import Bound
-from descant.merge import arrivals
+from descant.merge.apply.pasted_tuning import TuningPaster
 from support import tuned as song
 from support.projects import BEAT, loaded
 from support.sessions import tags
@@ -103,7 +103,7 @@ def test_what_comes_back_is_checked(monkeypatch):
     tuned(own_beat=2)
     build(NO_CHORUS)
     assert "not all as it was" not in build(SONG, "--dry-run")
-    monkeypatch.setattr(arrivals.Arrivals, "lay", lambda _: None)
+    monkeypatch.setattr(TuningPaster, "lay", lambda _: None)
     assert "that in bars 5-8 is not all as it was" in build(SONG)
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from descant.merge.curve_segments import FOREVER
 from descant.merge.state import State
-from descant.merge.timeline import FOREVER, Stretch, Timeline
+from descant.merge.time_map import MovedStretch, TimeMap
 from descant.score.time import Meter
 from support.commands import descant, write
 from support.projects import BEAT, loaded
@@ -221,7 +222,7 @@ def test_an_open_project_saved_over_one_that_was_deleted_and_built_anew():
 
 
 def test_stretches_laid_over_a_timeline_push_out_what_they_land_on():
-    assert Timeline().overlaid([Stretch(0, 10, 20), Stretch(10, 15, 18)]).stretches == [
+    assert TimeMap().overlaid([MovedStretch(0, 10, 20), MovedStretch(10, 15, 18)]).stretches == [
         (-FOREVER, 0, 0),
         (0, 8, 20),
         (8, 10, 0),

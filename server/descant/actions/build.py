@@ -20,8 +20,8 @@ from descant.actions.project.unsaved import Draft, draft_of
 from descant.host import files
 from descant.host.backups import back_up
 from descant.host.locks import locked
-from descant.merge.history import Build
-from descant.merge.marks import marks_between
+from descant.merge.records.builds import Build
+from descant.merge.records.marks import marks_between
 from descant.merge.state import state_of_song
 from descant.source import limits
 from descant.source.diagnostics import DescantError

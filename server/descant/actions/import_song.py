@@ -14,7 +14,7 @@ from descant.host import files, recordings
 from descant.host.backups import back_up
 from descant.host.config import Config
 from descant.host.locks import locked
-from descant.merge.history import Build
+from descant.merge.records.builds import Build
 from descant.merge.state import State, clue_of, state_of_song
 from descant.notate.song import Notated, notate
 from descant.score.imported import ImportedMusic

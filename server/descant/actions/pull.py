@@ -19,22 +19,22 @@ from descant.host.config import Config
 from descant.host.locks import locked
 from descant.ide.song_edits import change_setting, find_section
 from descant.language.analysis import analyse
-from descant.merge.anchoring import agreed, with_anchors_of
-from descant.merge.aside import Aside
-from descant.merge.drift import bar_order
-from descant.merge.outcome import Choices
-from descant.merge.settings import meters_in_words
+from descant.merge.align.bars import bar_order
+from descant.merge.base.anchors import anchored_to_project, with_anchors_of
+from descant.merge.log import Choices
+from descant.merge.records.cuts import SetAside
 from descant.merge.state import (
     BAND_ENDING,
-    Part,
+    NoteState,
+    PartState,
     State,
-    Sung,
+    distinct_tempos,
     state_of_project,
     state_of_song,
     state_within_limits,
 )
-from descant.merge.tempos import distinct_tempos
 from descant.merge.three_way import Merged, Sides, merge
+from descant.merge.wording import meters_in_words
 from descant.pull import NewVoice, NoteChange, Wanted, rearranged, rewritten
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
@@ -74,12 +74,12 @@ def pull(
         after, base = _caught_up(checked, update, held, config, backing, project, remarks)
         old_text, text = checked.source.decoded.text, after.source.decoded.text
         # A conflict over what no text can say, such as a drawn curve, is settled by the record.
-        if text == old_text and not update.merged.outcome.conflicts:
+        if text == old_text and not update.merged.log.conflicts:
             if update.is_changed and not updater.is_stale:
                 remarks.append(f"The text has edits that {project.name} lacks. Build it.")
             return Pulled(checked, "", remarks)
         if update.is_changed:
-            changes = build_report.changes_in_words(update.merged.outcome)
+            changes = build_report.changes_in_words(update.merged.log)
             remarks.append(f"The text's own edits go into {project.name} too: {changes}.")
         remarks += build_report.on_tuning(update, updater.held)
         pulled = Pulled(after, diff_of(old_text, text), remarks, None, update.is_changed)
@@ -132,18 +132,16 @@ def _saved(pulled: Pulled, file: ProjectFile, saving: Saving, band: Backing | No
 
 
 def _remarks(update: Update, updater: Updater) -> list[str]:
-    outcome = update.merged.outcome
-    conflicts = list(dict.fromkeys(outcome.conflicts))
+    log = update.merged.log
+    conflicts = list(dict.fromkeys(log.conflicts))
     remarks = [f"{conflict}. The project's stands." for conflict in conflicts[:_MOST_SHOWN]]
     if more := conflicts[_MOST_SHOWN:]:
         remarks.append(f"So it does in {count(len(more), 'more place')}.")
-    if outcome.behind and updater.base is None:
+    if log.behind and updater.base is None:
         remarks.append("There was no record of which is the newer, so every note is the project's.")
-    if outcome.behind:
-        where = bar_list(each.bar for each in outcome.behind)
-        remarks.insert(
-            0, f"{count(len(outcome.behind), 'note')} changed in the project, in {where}."
-        )
+    if log.behind:
+        where = bar_list(each.bar for each in log.behind)
+        remarks.insert(0, f"{count(len(log.behind), 'note')} changed in the project, in {where}.")
     elif update.is_changed and updater.is_stale:
         remarks.append(
             "The project was saved over a newer build. Build again to bring it up to date."
@@ -152,7 +150,7 @@ def _remarks(update: Update, updater: Updater) -> list[str]:
         remarks.append(build_report.UNSAVED)
     remarks += [
         f"A group that overlaps others on {quoted(name)} stays out of the text."
-        for name in outcome.layered_tracks
+        for name in log.layered_tracks
     ]
     return remarks
 
@@ -170,18 +168,18 @@ def _caught_up(
     merged = update.merged
     # Sections go first, so that music that was moved stays under its own heading.
     for reshaped in (_in_the_projects_order, _in_the_projects_key):
-        text = reshaped(checked, merged, held) if merged.outcome.behind else None
+        text = reshaped(checked, merged, held) if merged.log.behind else None
         if text and text != checked.source.decoded.text:
             checked = check(checked.source.with_text(text), config)
             compiled = compile_song(checked, path.parent, backing)
             song = state_of_song(checked.analysis.score, compiled)
             sides = Sides(held, with_anchors_of(merged.base, song), song, compiled.frame)
-            merged = merge(document.copied(update.project), sides, _PROJECT_WINS, Aside())
-    if merged.outcome.is_meter_behind:
+            merged = merge(document.copied(update.project), sides, _PROJECT_WINS, SetAside())
+    if merged.log.is_meter_behind:
         remarks.append(f"The project's meter, {meters_in_words(held)}, stays out of the text.")
     new_tracks = _new_tracks(merged, held, remarks)
     text = _with_their_notes(checked, merged, held, new_tracks, remarks)
-    if text == checked.source.decoded.text and not merged.outcome.behind:
+    if text == checked.source.decoded.text and not merged.log.behind:
         return checked, merged.base
     after = check(checked.source.with_text(text), config)
     return after, _base(after, merged, held, new_tracks, path.parent)
@@ -199,7 +197,7 @@ def _in_the_projects_key(checked: Checked, merged: Merged, _: State) -> str | No
     parts = merged.base.parts
     intervals = Counter(
         wanted.pitch - parts[part].notes[note].pitch
-        for part, note, wanted, *_ in merged.outcome.behind
+        for part, note, wanted, *_ in merged.log.behind
         if wanted and note is not None
     )
     for semitones, notes in intervals.most_common(1):
@@ -210,7 +208,7 @@ def _in_the_projects_key(checked: Checked, merged: Merged, _: State) -> str | No
     return None
 
 
-def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[Part]:
+def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[PartState]:
     found = []
     for part in (held.parts[index] for index in merged.own_tracks):
         if part.is_audio:
@@ -225,16 +223,20 @@ def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[Part]:
     return found
 
 
-def _wanted(note: Sung) -> Wanted:
+def _wanted(note: NoteState) -> Wanted:
     return Wanted(to_beats(max(note.onset, 0)), to_beats(note.end), note.pitch, note.lyric)
 
 
 def _with_their_notes(
-    checked: Checked, merged: Merged, held: State, new_tracks: Sequence[Part], remarks: list[str]
+    checked: Checked,
+    merged: Merged,
+    held: State,
+    new_tracks: Sequence[PartState],
+    remarks: list[str],
 ) -> str:
-    analysis, outcome = checked.analysis, merged.outcome
+    analysis, log = checked.analysis, merged.log
     changes: dict[str, list[NoteChange]] = {}
-    for part, note, wanted, *_ in outcome.behind:
+    for part, note, wanted, *_ in log.behind:
         change = NoteChange(note, wanted and _wanted(wanted))
         changes.setdefault(analysis.score.voices[part].name, []).append(change)
     voices = [
@@ -247,7 +249,7 @@ def _with_their_notes(
         for p in new_tracks
     ]
     text = rewritten(analysis, changes, voices) if changes or voices else analysis.index.text
-    if not outcome.is_tempo_behind:
+    if not log.is_tempo_behind:
         return text
     (_, bpm), *later = distinct_tempos(held.tempos)
     if not later:
@@ -266,7 +268,7 @@ def _base(
     after: Checked,
     merged: Merged,
     held: State,
-    new_tracks: Sequence[Part],
+    new_tracks: Sequence[PartState],
     folder: Path,
 ) -> State:
     """The new text, with the project's exact timing as its tuning."""
@@ -284,4 +286,4 @@ def _base(
     tracks = {number: clue.position for number, clue in enumerate(clues) if clue.position >= 0}
     taken = {part.clue.name for part in new_tracks}
     own_tracks = tuple(name for name in merged.base.own_tracks if name not in taken)
-    return agreed(song._replace(parts=parts, own_tracks=own_tracks), held, tracks)
+    return anchored_to_project(song._replace(parts=parts, own_tracks=own_tracks), held, tracks)

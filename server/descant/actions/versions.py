@@ -10,8 +10,8 @@ from descant.host import files
 from descant.host.backups import back_up, backups_of
 from descant.host.config import Config
 from descant.host.locks import locked
-from descant.merge.comparison import compare
-from descant.merge.state import BAND_ENDING, Part, State, state_of_song, state_within_limits
+from descant.merge.diff import compare
+from descant.merge.state import BAND_ENDING, PartState, State, state_of_song, state_within_limits
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
 from descant.source.wording import listed
@@ -58,7 +58,7 @@ def differences(old: State | None, new: State | None) -> list[str]:
     return compare(before, after)
 
 
-def _by_track(part: Part) -> Part:
+def _by_track(part: PartState) -> PartState:
     return part if part.is_audio else part._replace(key=part.facts["name"])
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from descant.audit.reading import (
     CONTROLS,
-    Group,
+    AuditedTrack,
+    HeardNote,
     Json,
-    Note,
-    Track,
+    PlacedGroup,
     Values,
     track_settings,
     tracks_of,
@@ -50,7 +50,7 @@ class Spot(NamedTuple):
     onset: int
 
 
-class Findings(NamedTuple):
+class AuditFindings(NamedTuple):
     # Tuned notes that are not where they should be with their tuning, and
     # tracks whose settings are nowhere.
     missing: list[Spot]
@@ -69,15 +69,15 @@ class Findings(NamedTuple):
         return bool(self.missing or self.altered_tracks)
 
 
-def audit(old: Json, new: Json, aside: Json, intended: Intended) -> Findings:
+def audit(old: Json, new: Json, aside: Json, intended: Intended) -> AuditFindings:
     """`aside` holds, as a project of its own, the notes and tracks that were taken out."""
     before, after, kept = tracks_of(old), tracks_of(new), tracks_of(aside)
-    findings = Findings([], _altered_tracks(before, [*after, *kept], intended), [], [])
+    findings = AuditFindings([], _altered_tracks(before, [*after, *kept], intended), [], [])
     claims: dict[Where, list[Claim]] = defaultdict(list)
     for claim in intended.of_notes:
         claims[claim.old].append(claim)
     standing = _by_place(after)
-    cut: dict[tuple[int, int], list[Note]] = defaultdict(list)
+    cut: dict[tuple[int, int], list[HeardNote]] = defaultdict(list)
     for note in _heard(kept):
         cut[note.onset, note.pitch].append(note)
     for note in _notes_that_differ(before, after):
@@ -98,10 +98,10 @@ def audit(old: Json, new: Json, aside: Json, intended: Intended) -> Findings:
     return findings
 
 
-def not_whole(aside: Json, new: Json, claims: Iterable[Claim]) -> list[Where]:
+def altered_on_return(aside: Json, new: Json, claims: Iterable[Claim]) -> list[Where]:
     """Of the notes that are said to have come back from aside, those that lack some tuning."""
     before, after = _by_place(tracks_of(aside)), _by_place(tracks_of(new))
-    findings = Findings([], [], [], [])
+    findings = AuditFindings([], [], [], [])
     return [
         claim.new
         for claim in claims
@@ -110,17 +110,19 @@ def not_whole(aside: Json, new: Json, claims: Iterable[Claim]) -> list[Where]:
     ]
 
 
-def _by_place(tracks: Sequence[Track]) -> dict[Where, list[Note]]:
-    found: dict[Where, list[Note]] = defaultdict(list)
+def _by_place(tracks: Sequence[AuditedTrack]) -> dict[Where, list[HeardNote]]:
+    found: dict[Where, list[HeardNote]] = defaultdict(list)
     for note in _heard(tracks):
         found[note.where].append(note)
     return found
 
 
-def _heard(tracks: Sequence[Track], but: Collection[tuple[int, int]] = ()) -> list[Note]:
+def _heard(
+    tracks: Sequence[AuditedTrack], but: Collection[tuple[int, int]] = ()
+) -> list[HeardNote]:
     """`but` has notes to leave out, by their group's id and their number in it."""
     return [
-        Note(data, group, number, track.name)
+        HeardNote(data, group, number, track.name)
         for number, track in enumerate(tracks)
         for group in track.groups
         for at, data in enumerate(group.notes)
@@ -135,7 +137,7 @@ def _without(values: Values, excused: Collection[str]) -> Values:
 
 
 def _altered_tracks(
-    before: Sequence[Track], after: Sequence[Track], intended: Intended
+    before: Sequence[AuditedTrack], after: Sequence[AuditedTrack], intended: Intended
 ) -> list[str]:
     free = [(track.name, track_settings(track.data)) for track in after]
     altered = []
@@ -150,10 +152,12 @@ def _altered_tracks(
     return altered
 
 
-def _notes_that_differ(before: Sequence[Track], after: Sequence[Track]) -> list[Note]:
+def _notes_that_differ(
+    before: Sequence[AuditedTrack], after: Sequence[AuditedTrack]
+) -> list[HeardNote]:
     """The old notes that are heard, less those that plainly are as they were in their own group."""
     untouched: set[tuple[int, int]] = set()
-    places: dict[object, list[Group]] = defaultdict(list)
+    places: dict[object, list[PlacedGroup]] = defaultdict(list)
     for track in after:
         for group in track.groups:
             places[track.name, repr(group.data.get("uuid"))].append(group)
@@ -164,7 +168,7 @@ def _notes_that_differ(before: Sequence[Track], after: Sequence[Track]) -> list[
     return _heard(before, but=untouched)
 
 
-def _untouched(old: Group, new: Group) -> Iterable[int]:
+def _untouched(old: PlacedGroup, new: PlacedGroup) -> Iterable[int]:
     if old.settings != new.settings or old.drawing != new.drawing:
         return
     if old.main and new.main:
@@ -179,7 +183,9 @@ def _untouched(old: Group, new: Group) -> Iterable[int]:
             yield number
 
 
-def _take_twin(note: Note, others: list[Note], excused: frozenset[str], findings: Findings) -> bool:
+def _take_twin(
+    note: HeardNote, others: list[HeardNote], excused: frozenset[str], findings: AuditFindings
+) -> bool:
     """Take from the others one that has the note's word and its tuning, if there is one."""
     values = _without(note.values, excused)
     for other in others:
@@ -191,7 +197,9 @@ def _take_twin(note: Note, others: list[Note], excused: frozenset[str], findings
     return False
 
 
-def _has_drawings_of(note: Note, other: Note, excused: frozenset[str], findings: Findings) -> bool:
+def _has_drawings_of(
+    note: HeardNote, other: HeardNote, excused: frozenset[str], findings: AuditFindings
+) -> bool:
     """Over a note of another length, the same is drawn from its start or up to its end."""
     if note.length == other.length and note.shapes == other.shapes:
         return True
@@ -208,7 +216,7 @@ def _has_drawings_of(note: Note, other: Note, excused: frozenset[str], findings:
     return False
 
 
-def _is_drawn_on(note: Note, part: range, excused: frozenset[str]) -> bool:
+def _is_drawn_on(note: HeardNote, part: range, excused: frozenset[str]) -> bool:
     """A curve that only passes over a sliver, with no point in it, was not drawn there."""
     start, end = part.start, part.stop
     edges = (start, end - 1) if len(part) > _SLIVER else ()
@@ -219,7 +227,9 @@ def _is_drawn_on(note: Note, part: range, excused: frozenset[str]) -> bool:
     )
 
 
-def _is_drawn_alike(old: Note, new: Note, shift: int, part: range, excused: frozenset[str]) -> bool:
+def _is_drawn_alike(
+    old: HeardNote, new: HeardNote, shift: int, part: range, excused: frozenset[str]
+) -> bool:
     """Over a part of the old note, which lies `shift` later in the new one."""
     start, end = part.start, part.stop
     for name in (old.shapes.keys() | new.shapes.keys()) - excused - {CONTROLS}:

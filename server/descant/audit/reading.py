@@ -66,7 +66,7 @@ def track_settings(track: Json) -> Values:
     return mixer | values | {("language",): language, ("singer",): singer}
 
 
-class Curve(NamedTuple):
+class DrawnCurve(NamedTuple):
     """In its group's time, with its values counted from the one at which it has no effect."""
 
     places: list[int]
@@ -86,10 +86,10 @@ class Curve(NamedTuple):
         return range(bisect_right(self.places, start), bisect_left(self.places, end))
 
 
-class Group:
+class PlacedGroup:
     """A group where a track places it."""
 
-    def __init__(self, data: Json, reference: Json, main: "Group | None") -> None:
+    def __init__(self, data: Json, reference: Json, main: "PlacedGroup | None") -> None:
         self.data, self.main = data, main
         self.offset = round(_number(reference, "blickOffset"))
         self.transposition = round(_number(reference, "pitchOffset"))
@@ -108,12 +108,12 @@ class Group:
         return _object(data, "parameters"), _object(data, "vocalModes"), _objects(data, CONTROLS)
 
     @cached_property
-    def curves(self) -> dict[str, Curve]:
+    def curves(self) -> dict[str, DrawnCurve]:
         parameters, modes, _ = self.drawing
         named = {_CURVE_NAMES.get(key, key): _object(parameters, key) for key in parameters}
         named |= {f"mode.{key}": _object(modes, key) for key in modes}
         return {
-            name: Curve(points[::2], points[1::2], float(name in _RESTING_AT_ONE))
+            name: DrawnCurve(points[::2], points[1::2], float(name in _RESTING_AT_ONE))
             for name, curve in named.items()
             if (points := curve.get("points"))
         }
@@ -132,10 +132,10 @@ class Group:
         return sorted(found)
 
 
-class Note:
+class HeardNote:
     """One that is heard."""
 
-    def __init__(self, data: Json, group: Group, track: int, track_name: str) -> None:
+    def __init__(self, data: Json, group: PlacedGroup, track: int, track_name: str) -> None:
         self._data, self.track, self.track_name = data, track, track_name
         self._layers = [group, group.main] if group.main else [group]
         self.onset = round(data["onset"]) + group.offset
@@ -203,21 +203,21 @@ class Note:
                 )
 
 
-class Track(NamedTuple):
+class AuditedTrack(NamedTuple):
     data: Json
     name: str
     # The main group first.
-    groups: list[Group]
+    groups: list[PlacedGroup]
 
 
-def tracks_of(project: Json) -> list[Track]:
+def tracks_of(project: Json) -> list[AuditedTrack]:
     library = {group.get("uuid") or "": group for group in _objects(project, "library")}
     tracks = []
     for data in _objects(project, "tracks"):
-        main = Group(_object(data, "mainGroup"), _object(data, "mainRef"), None)
+        main = PlacedGroup(_object(data, "mainGroup"), _object(data, "mainRef"), None)
         placed = [
-            Group(library.get(reference.get("groupID") or "", {}), reference, main)
+            PlacedGroup(library.get(reference.get("groupID") or "", {}), reference, main)
             for reference in _objects(data, "groups")
         ]
-        tracks.append(Track(data, data.get("name") or "", [main, *placed]))
+        tracks.append(AuditedTrack(data, data.get("name") or "", [main, *placed]))
     return tracks

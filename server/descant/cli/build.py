@@ -20,7 +20,7 @@ from descant.source.display import command_line
 
 if TYPE_CHECKING:
     from descant.actions.watch import WatchedSong
-    from descant.merge.outcome import Side
+    from descant.merge.log import Side
 
 
 def run(options: Namespace) -> int:

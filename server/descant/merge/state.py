@@ -3,11 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice, repeat
+from itertools import groupby, islice, repeat
 from operator import add
 from pathlib import PurePosixPath
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from unicodedata import normalize
 
 from descant.score.model import MODE_PREFIX, NO_OPTIONS, PARAMETERS, VOCAL_MODE, NoteOptions, Score
@@ -28,45 +28,46 @@ NUDGE = BLICKS_A_BEAT // 8
 BAND_ENDING = ".band.wav"
 
 Points = list[tuple[int, float]]
+Value = TypeVar("Value")
 
 
-class Sung(NamedTuple):
+class NoteState(NamedTuple):
     onset: int
     end: int
     pitch: int
     lyric: str
     options: NoteOptions = NO_OPTIONS
 
-    def moved(self, shift: int, semitones: int = 0) -> "Sung":
+    def moved(self, shift: int, semitones: int = 0) -> "NoteState":
         onset, end, pitch, lyric, options = self
-        return Sung(onset + shift, end + shift, pitch + semitones, lyric, options)
+        return NoteState(onset + shift, end + shift, pitch + semitones, lyric, options)
 
     @property
     def length(self) -> int:
         return self.end - self.onset
 
-    def gap_to(self, other: "Sung") -> int:
+    def gap_to(self, other: "NoteState") -> int:
         """The rest between them, which is below zero if they overlap."""
         return max(self.onset - other.end, other.onset - self.end)
 
-    def shares_time_with(self, other: "Sung") -> bool:
+    def shares_time_with(self, other: "NoteState") -> bool:
         """Whether they overlap by half of the shorter one, or more."""
         shared = min(self.end, other.end) - max(self.onset, other.onset)
         return 2 * shared >= min(self.length, other.length)
 
-    def is_timed_like(self, other: "Sung") -> bool:
+    def is_timed_like(self, other: "NoteState") -> bool:
         return abs(self.onset - other.onset) < NUDGE and abs(self.end - other.end) < NUDGE
 
-    def is_swung_like(self, other: "Sung") -> bool:
+    def is_swung_like(self, other: "NoteState") -> bool:
         """Timed alike but for what a change of swing can do."""
         return max(abs(self.onset - other.onset), abs(self.end - other.end)) < 2 * NUDGE
 
-    def is_like(self, other: "Sung") -> bool:
+    def is_like(self, other: "NoteState") -> bool:
         """The same note but for its tuning."""
         return self.pitch == other.pitch and self.lyric == other.lyric and self.is_timed_like(other)
 
 
-def starting_between(notes: Sequence[Sung], start: int, end: int) -> range:
+def starting_between(notes: Sequence[NoteState], start: int, end: int) -> range:
     """The numbers of those of some notes in order that begin from `start`, and before `end`."""
     first, last = (bisect_left(notes, edge, key=lambda note: note.onset) for edge in (start, end))
     return range(first, last)
@@ -80,12 +81,12 @@ class TrackClue(NamedTuple):
     group_id: str
 
 
-class Part(NamedTuple):
+class PartState(NamedTuple):
     # The voice's name in the text, or for a recording its file.
     key: str
     clue: TrackClue
     facts: Json
-    notes: Sequence[Sung]
+    notes: Sequence[NoteState]
     curves: Mapping[str, Points]
     # By a note's number: the edges that it had in the project when it was imported.
     anchors: Mapping[int, tuple[int, int]] = MappingProxyType({})
@@ -102,24 +103,24 @@ class Part(NamedTuple):
     def is_audio(self) -> bool:
         return "recording" in self.facts
 
-    def plays_the_file_of(self, other: "Part") -> bool:
+    def plays_the_file_of(self, other: "PartState") -> bool:
         """For two recordings, however each writes the path."""
         paths = (normalize("NFC", part.key).replace("\\", "/") for part in (self, other))
         one, two = map(PurePosixPath, paths)
         return self.is_audio and other.is_audio and one == two
 
-    def anchored(self, index: int) -> Sung:
+    def anchored(self, index: int) -> NoteState:
         note = self.notes[index]
         if index not in self.anchors:
             return note
-        return Sung(*self.anchors[index], note.pitch, note.lyric, note.options)
+        return NoteState(*self.anchors[index], note.pitch, note.lyric, note.options)
 
-    def anchored_notes(self) -> Sequence[Sung]:
+    def anchored_notes(self) -> Sequence[NoteState]:
         return [*map(self.anchored, range(len(self.notes)))] if self.anchors else self.notes
 
 
 class State(NamedTuple):
-    parts: Sequence[Part]
+    parts: Sequence[PartState]
     tempos: Points
     meters: Sequence[tuple[int, Meter]]
     # The name and the number of bars of each section as it is played, and of any lead-in.
@@ -151,7 +152,7 @@ class State(NamedTuple):
         return bar_of
 
 
-class Place(NamedTuple):
+class SectionPlace(NamedTuple):
     """A time, told by its section, so that it stays the same when other sections come and go."""
 
     section: str
@@ -160,7 +161,7 @@ class Place(NamedTuple):
     offset: int
 
 
-class Places:
+class SectionPlaces:
     def __init__(self, state: State) -> None:
         bars, bar, seen = state.bars(), 0, Counter[str]()
         self._starts: list[int] = []
@@ -171,11 +172,11 @@ class Places:
             seen[name] += 1
             bar += length
 
-    def of(self, blicks: int) -> Place:
+    def of(self, blicks: int) -> SectionPlace:
         index = max(bisect_right(self._starts, blicks) - 1, 0)
-        return Place(*self._names[index], blicks - self._starts[index])
+        return SectionPlace(*self._names[index], blicks - self._starts[index])
 
-    def find(self, place: Place) -> int | None:
+    def find(self, place: SectionPlace) -> int | None:
         """None if there is no such section, or it is too short."""
         if place[:2] not in self._names:
             return None
@@ -206,7 +207,7 @@ def state_within_limits(project: Json) -> State:
 def state_of_song(score: Score, compiled: NewProject) -> State:
     """As it would be read from the project."""
     state = state_of_project(compiled.frame)
-    notes = [*map(_sung_in, compiled.tables), *([] for _ in state.parts[len(compiled.tables) :])]
+    notes = [*map(_notes_in, compiled.tables), *([] for _ in state.parts[len(compiled.tables) :])]
     names = [voice.name.casefold() for voice in score.voices]
     keys = names + [part.key for part in state.parts[len(names) :]]
     # A language can follow from the words, and a recording's name and length from its file.
@@ -233,36 +234,38 @@ def state_of_song(score: Score, compiled: NewProject) -> State:
     )
 
 
-def _sung_in(table: NoteTable) -> list[Sung]:
+def _notes_in(table: NoteTable) -> list[NoteState]:
     stored = {
         each: reader.options_of(shapes.note(0, 0, 0, "", each)) for each in set(table.options)
     }
     rows = zip(*table[:4], map(stored.get, table.options), strict=True)
-    # Three times as fast as calling `Sung`.
-    return list(map(tuple.__new__, repeat(Sung), rows))
+    # Three times as fast as calling `NoteState`.
+    return list(map(tuple.__new__, repeat(NoteState), rows))
 
 
 def tempos_in(project: Json) -> Points:
     return [(to_blicks(beat), float(bpm)) for beat, bpm in reader.tempos_of(project)]
 
 
-def part_of(track: reader.Track, index: int) -> Part:
+def part_of(track: reader.Track, index: int) -> PartState:
     facts = facts_of(track)
-    notes = [sung_of(note) for note in track.notes() if note.is_heard]
+    notes = [note_of(note) for note in track.notes() if note.is_heard]
     curves: dict[str, Points] = {}
     for placement in track.placements:
         for name, curve in reader.curves_of(placement.group).items():
             if points := points_of(curve, placement.offset):
                 curves[name] = sorted(curves.get(name, []) + points)
-    return Part(facts.get("recording", track.name), clue_of(track, index), facts, notes, curves)
+    return PartState(
+        facts.get("recording", track.name), clue_of(track, index), facts, notes, curves
+    )
 
 
 def clue_of(track: reader.Track, index: int) -> TrackClue:
     return TrackClue(index, track.name, field(track.placements[0].group, "uuid", ""))
 
 
-def sung_of(note: reader.PlacedNote) -> Sung:
-    return Sung(note.onset, note.end, note.pitch, note.lyric, reader.options_of(note.data))
+def note_of(note: reader.PlacedNote) -> NoteState:
+    return NoteState(note.onset, note.end, note.pitch, note.lyric, reader.options_of(note.data))
 
 
 def facts_of(track: reader.Track) -> Json:
@@ -297,10 +300,10 @@ def points_from(stored: Any) -> Points:
     return [(int(place), float(value)) for place, value in stored]
 
 
-def sung_from(stored: Any) -> Sung:
+def note_from(stored: Any) -> NoteState:
     """From a record's JSON, which may leave out the options."""
     onset, end, pitch, lyric, *options = stored
-    return Sung(onset, end, pitch, lyric, NoteOptions(*options[0]) if options else NO_OPTIONS)
+    return NoteState(onset, end, pitch, lyric, NoteOptions(*options[0]) if options else NO_OPTIONS)
 
 
 def default_of(curve: str) -> float:
@@ -321,3 +324,20 @@ def points_of(curve: Json, offset: int) -> Points:
         return list(zip(moved, map(float, islice(numbers, 1, None, 2)), strict=True))
     except (TypeError, ValueError, OverflowError):
         raise DamagedProject("a curve's points are not pairs of numbers") from None
+
+
+def changes_in(marks: Sequence[tuple[int, Value]]) -> list[tuple[int, Value]]:
+    """Without the marks that only repeat the value before them."""
+    return [next(alike) for _, alike in groupby(marks, lambda mark: mark[1])]
+
+
+def distinct_tempos(tempos: Points) -> Points:
+    return changes_in([(place, round(bpm, 3)) for place, bpm in tempos])
+
+
+def doubts_between(part: PartState, track: PartState) -> tuple[str, ...]:
+    """The facts that a text states, and that a track with no record has otherwise."""
+    stated = (name for name, value in part.facts.items() if value and name not in part.defaults)
+    return tuple(
+        name for name in stated if part.facts[name] != track.facts.get(name, part.facts[name])
+    )

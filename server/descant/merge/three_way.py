@@ -1,32 +1,40 @@
 """Applies to a project what changed between two versions of its text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from descant.merge.arrivals import Arrivals
-from descant.merge.aside import Aside, Cut, DrawnTempo, Row
-from descant.merge.curves import merge_curves
-from descant.merge.drift import as_the_project_had
-from descant.merge.exceptions import tell_of_strayed_exceptions
-from descant.merge.excerpts import Lifter
-from descant.merge.facts import merge_facts
-from descant.merge.groups import move_groups
-from descant.merge.history import Word
-from descant.merge.journeys import Journeys, journeys_in
-from descant.merge.languages import Languages
-from descant.merge.notes import apply_plan, mind_controls, remove_leavers
-from descant.merge.outcome import Behind, Choices, Outcome
-from descant.merge.overlaps import close_gaps, crowded_in_the_text, settle_overlaps
-from descant.merge.plan import TrackPlan
-from descant.merge.settings import merge_export_name, merge_meter
-from descant.merge.starting import Start, start_of
-from descant.merge.state import Places, State, clue_of, state_of_project
-from descant.merge.tempos import lay_tempos, merge_tempo
-from descant.merge.text_edits import edits_between
-from descant.merge.timeline import Timeline
-from descant.merge.tracks import Tracks
-from descant.merge.words import Words
+from descant.merge.align.text_edits import edits_between
+from descant.merge.apply.curves import merge_curves
+from descant.merge.apply.groups import move_groups
+from descant.merge.apply.languages import LanguageKeeper
+from descant.merge.apply.notes import Reworder, apply_plan, mind_controls, remove_leavers
+from descant.merge.apply.pasted_tuning import TuningPaster
+from descant.merge.apply.project_settings import (
+    lay_tempos,
+    merge_export_name,
+    merge_meter,
+    merge_tempo,
+)
+from descant.merge.apply.track_settings import merge_facts
+from descant.merge.audit_claims import MergeClaims, claims_of
+from descant.merge.base.starting_point import StartingPoint, start_of
+from descant.merge.log import ChangeNotInText, Choices, MergeLog
+from descant.merge.plan.overlaps import close_gaps, crowded_in_the_text, settle_overlaps
+from descant.merge.plan.track_assignment import TrackAssignment
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.records.builds import ReplacedWord
+from descant.merge.records.cuts import CutRow, DrawnTempo, ProjectCut, SetAside
+from descant.merge.state import (
+    NoteState,
+    PartState,
+    SectionPlaces,
+    State,
+    clue_of,
+    state_of_project,
+)
+from descant.merge.time_map import TimeMap
+from descant.merge.tuning.excerpts import Excerpter
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
 from descant.svp import reader, shapes
@@ -34,17 +42,22 @@ from descant.svp.document import copied
 from descant.svp.editor import Editor, Home
 from descant.svp.shapes import Json
 
+_STRAYED = (
+    "A note in {bars} has lost its exception, and another note has gained one. If you put in "
+    "notes or bars, check the places in the `except` lines."
+)
+
 
 class Merged(NamedTuple):
-    outcome: Outcome
+    log: MergeLog
     # The song, with how each of its parts lies in the project: the base of the next merge.
     base: State
     # The numbers of the project's tracks that the text does not know.
     own_tracks: list[int]
-    journeys: Journeys
-    # What this merge took out, and what now stands aside or has returned, as `Aside` has them.
-    cut: Cut
-    words: Sequence[Word]
+    claims: MergeClaims
+    # What this merge took out, and what now stands aside or has returned, as `SetAside` has them.
+    cut: ProjectCut
+    words: Sequence[ReplacedWord]
     returned: Mapping[str, Sequence[tuple[int, int]]]
     # The text's notes before and after, as the project had them, if its bars are not the text's.
     step: tuple[State, State] | None = None
@@ -59,16 +72,16 @@ class Sides(NamedTuple):
     compiled: Json
 
 
-def merge(project: Json, sides: Sides, choices: Choices, aside: Aside) -> Merged:
+def merge(project: Json, sides: Sides, choices: Choices, aside: SetAside) -> Merged:
     """Changes the project, whose state is `sides.held`. With an open conflict, don't save it."""
     held, base, song, _ = sides
-    start, outcome = start_of(held, base, song), Outcome(song, choices)
+    start, log = start_of(held, base, song), MergeLog(song, choices)
     if start.moved and not choices.overrules and _is_edited(start, song):
-        return _with_both_forms(project, sides, start, aside, outcome)
-    return _Merge(project, sides, start, aside, outcome).run()
+        return _with_both_forms(project, sides, start, aside, log)
+    return _Merge(project, sides, start, aside, log).run()
 
 
-def _is_edited(start: Start, song: State) -> bool:
+def _is_edited(start: StartingPoint, song: State) -> bool:
     def music(state: State) -> object:
         parts = [(part.key, list(part.notes), part.curves) for part in state.parts]
         return parts, state.tempos, list(state.meters)
@@ -77,87 +90,119 @@ def _is_edited(start: Start, song: State) -> bool:
 
 
 def _with_both_forms(
-    project: Json, sides: Sides, start: Start, aside: Aside, outcome: Outcome
+    project: Json, sides: Sides, start: StartingPoint, aside: SetAside, log: MergeLog
 ) -> Merged:
     """For a project that moved bars by itself. The text's edits are made where those now stand."""
-    from descant.merge.anchoring import with_anchors_of
-    from descant.merge.weaving import woven
+    from descant.merge.base.anchors import with_anchors_of
+    from descant.merge.base.joined_form import join_forms
 
     assert start.moved
-    base, song, forward = woven(sides.held, start.base, start.edits, start.moved, outcome)
+    base, song, forward = join_forms(sides.held, start.base, start.edits, start.moved, log)
     frame = {**sides.compiled, "time": shapes.time(song.meters, song.tempos)}
-    there = Start(base, start.links, edits_between(base, song, forward))
-    result = outcome.continued_with(song)
+    there = StartingPoint(base, start.links, edits_between(base, song, forward))
+    result = log.continued_with(song)
     merged = _Merge(project, Sides(sides.held, base, song, frame), there, aside, result).run()
-    merged = merged._replace(step=as_the_project_had(base, merged.base, result.behind))
+    merged = merged._replace(step=with_project_notes(base, merged.base, result.behind))
     if result.unsettled:
         return merged
     # The text lacks the project's form still, and a merge with no edits tells by how much.
     held, base = state_of_project(project), with_anchors_of(merged.base, sides.song)
-    after = merge(copied(project), sides._replace(held=held, base=base), Choices(), Aside())
-    result.take_what_is_behind(after.outcome)
+    after = merge(copied(project), sides._replace(held=held, base=base), Choices(), SetAside())
+    result.take_what_is_behind(after.log)
     return merged._replace(base=after.base)
+
+
+def with_project_notes(
+    old: State, new: State, behind: Sequence[ChangeNotInText]
+) -> tuple[State, State]:
+    """Two bases, with the project's own versions of the notes in which the text is behind."""
+    if not behind:
+        return old, new
+    before: dict[str, dict[NoteState, NoteState | None]] = {part.key: {} for part in old.parts}
+    written = {part.key: set(part.notes) for part in old.parts}
+    for each in behind:
+        # Voices in unison have equal notes, so the one that has it now is asked first.
+        voices = (new.parts[each.part].key, *written)
+        voice = next((key for key in voices if each.was in written.get(key, ())), None)
+        if each.was and voice is not None:
+            before[voice][each.was] = each.held
+    after = {(each.part, each.note): each.target for each in behind}
+
+    def with_notes(part: PartState, notes: Iterable[NoteState | None]) -> PartState:
+        # A note's options are tuning in the project, so each keeps its own text's.
+        pairs = zip(notes, part.notes, strict=True)
+        kept = [note._replace(options=written.options) for note, written in pairs if note]
+        return part._replace(notes=kept, anchors={})
+
+    olds = [with_notes(p, map(before[p.key].get, p.notes, p.anchored_notes())) for p in old.parts]
+    news = [
+        with_notes(part, (after.get((at, i), note) for i, note in enumerate(part.anchored_notes())))
+        for at, part in enumerate(new.parts)
+    ]
+    return old._replace(parts=olds), new._replace(parts=news)
 
 
 class _Merge:
     def __init__(
-        self, project: Json, sides: Sides, start: Start, aside: Aside, outcome: Outcome
+        self, project: Json, sides: Sides, start: StartingPoint, aside: SetAside, log: MergeLog
     ) -> None:
         self._project, self._aside = project, aside
         self._held, _, self._song, self._compiled = sides
-        self._outcome = outcome
+        self._log = log
         self._editor = Editor(project)
-        self._tracks = Tracks(self._editor, self._held, start, self._compiled, aside, outcome)
-        self._versions = self._tracks.versions
+        self._tracks = TrackAssignment(self._editor, self._held, start, self._compiled, aside, log)
+        self._context = self._tracks.context
         voices = {track: start.base.parts[part].key for part, track in start.links.items()}
-        self._words = Words(aside.words, voices, outcome)
+        self._words = Reworder(aside.words, voices, log)
         self._returned = aside.returned
         self._returning_tempos: list[DrawnTempo] = []
-        self._lifter_of = cache(lambda plan: Lifter(plan, self._versions.base, self._outcome))
+        self._excerpter_of = cache(lambda plan: Excerpter(plan, self._context.base, self._log))
         # By the number of the song's part.
         self._anchors: dict[int, dict[int, tuple[int, int]]] = {}
         self._doubts: dict[int, list[str]] = {}
 
     def run(self) -> Merged:
-        outcome, versions = self._outcome, self._versions
+        log, context = self._log, self._context
         plans = self._plan()
-        retimed = [plan for plan in plans if not all(fate.keeps_its_time for fate in plan.fates)]
+        retimed = [
+            plan for plan in plans if not all(entry.keeps_its_time for entry in plan.entries)
+        ]
         for plan in retimed:
             settle_overlaps(plan)
             close_gaps(plan)
         # Overlaps within one voice are settled, so only two that share a track can have made any.
-        shared = [plan for plan in retimed if len({fate.part for fate in plan.fates}) > 1]
+        shared = [plan for plan in retimed if len({entry.part for entry in plan.entries}) > 1]
         overlaps = sum(_overlaps_in(plan, before=True) for plan in shared)
         rows = [row for plan in plans for row in self._lift_leavers(plan)]
         dropped = [plan for plan in plans if _is_dropped(plan)]
         shells = [self._tracks.shell_of(plan) for plan in dropped]
         self._apply(plans)
         if splits := self._editor.finish():
-            outcome.say(f"Split {count(splits, 'group')} whose places now differ.")
+            log.say(f"Split {count(splits, 'group')} whose places now differ.")
         self._tracks.arrange(dropped)
-        tempos = merge_tempo(self._project, self._held, versions, self._compiled, outcome)
-        lay_tempos(self._project, self._returning_tempos, outcome)
-        merge_meter(self._project, self._held, versions, self._compiled, outcome)
-        merge_export_name(self._project, self._held, versions.base, outcome)
+        tempos = merge_tempo(self._project, self._held, context, self._compiled, log)
+        lay_tempos(self._project, self._returning_tempos, log)
+        merge_meter(self._project, self._held, context, self._compiled, log)
+        merge_export_name(self._project, self._held, context.base, log)
         self._tell_of_what_stays_put(plans)
-        tell_of_strayed_exceptions(plans, versions.base, outcome)
-        if not outcome.unsettled and sum(_overlaps_in(p, before=False) for p in shared) > overlaps:
+        tell_of_strayed_exceptions(plans, context.base, log)
+        if not log.unsettled and sum(_overlaps_in(p, before=False) for p in shared) > overlaps:
             raise DescantError("voices that share a track would overlap. Give one a new track")
-        outcome.finish()
-        return self._result(plans, Cut(rows, shells, tempos))
+        log.finish()
+        return self._result(plans, ProjectCut(rows, shells, tempos))
 
     def _plan(self) -> list[TrackPlan]:
-        editor, outcome = self._editor, self._outcome
+        editor, log = self._editor, self._log
         plans = [
-            TrackPlan(at, editor.track(at), self._tracks.voices_on(at), self._versions, outcome)
+            TrackPlan(at, editor.track(at), self._tracks.voices_on(at), self._context, log)
             for at in range(len(editor.tracks))
         ]
-        every = [fate for plan in plans for fate in plan.fates]
+        every = [entry for plan in plans for entry in plan.entries]
         for plan in plans:
-            plan.fates = []
-        for fate in every:
-            assert fate.goes_to is not None
-            plans[fate.goes_to].fates.append(fate)
+            plan.entries = []
+        for entry in every:
+            assert entry.goes_to is not None
+            plans[entry.goes_to].entries.append(entry)
         for plan in plans:
             plan.complete()
         self._tune(plans)
@@ -165,34 +210,36 @@ class _Merge:
 
     def _tune(self, plans: Sequence[TrackPlan]) -> None:
         """Find tuning and timing for what the project does not have yet."""
-        versions, outcome = self._versions, self._outcome
-        fresh = [fate for plan in plans for fate in plan.fates if fate.target and not fate.held]
-        if not fresh and (versions.bars.is_still or not self._aside.cuts()):
+        context, log = self._context, self._log
+        fresh = [
+            entry for plan in plans for entry in plan.entries if entry.target and not entry.held
+        ]
+        if not fresh and (context.bars.is_still or not self._aside.cuts()):
             return
-        from descant.merge.borrowing import Borrower
-        from descant.merge.returning import Returns
+        from descant.merge.tuning.new_notes import TuningFinder
+        from descant.merge.tuning.restoring import Restorer
 
-        returns = Returns(self._aside, versions, outcome)
+        restorer = Restorer(self._aside, context, log)
         if fresh:
-            Borrower(plans, versions, returns, self._lifter_of, outcome).run(fresh)
-        returns.bring_notes(plans)
-        self._returning_tempos = [] if outcome.choices.overrules else list(returns.tempos())
-        self._returned = {name: sorted(spots) for name, spots in returns.spots.items() if spots}
+            TuningFinder(plans, context, restorer, self._excerpter_of, log).run(fresh)
+        restorer.bring_notes(plans)
+        self._returning_tempos = [] if log.choices.overrules else list(restorer.tempos())
+        self._returned = {name: sorted(spots) for name, spots in restorer.spots.items() if spots}
 
-    def _lift_leavers(self, plan: TrackPlan) -> list[Row]:
+    def _lift_leavers(self, plan: TrackPlan) -> list[CutRow]:
         """Notes that go to another track get their donors. Returns those that go altogether."""
-        if not (leavers := [fate for fate in plan.residents if not fate.stays]):
+        if not (leavers := [entry for entry in plan.existing if not entry.stays]):
             return []
-        lifter, base = self._lifter_of(plan), self._versions.base
-        for track in {fate.goes_to for fate in leavers if fate.target}:
-            going = [fate for fate in leavers if fate.target and fate.goes_to == track]
-            for fate, donor in lifter.donors(going, are_leaving=True).items():
-                fate.donor = donor
-        gone = lifter.donors([fate for fate in leavers if not fate.target], are_leaving=True)
-        voice, places = base.parts[plan.voices[0]].key if plan.voices else None, Places(base)
-        extras = {(id(each.excerpt), each.number) for fate, each in gone.items() if not fate.was}
+        excerpter, base = self._excerpter_of(plan), self._context.base
+        for track in {entry.goes_to for entry in leavers if entry.target}:
+            going = [entry for entry in leavers if entry.target and entry.goes_to == track]
+            for entry, donor in excerpter.donors(going, are_leaving=True).items():
+                entry.donor = donor
+        gone = excerpter.donors([entry for entry in leavers if not entry.target], are_leaving=True)
+        voice, places = base.parts[plan.voices[0]].key if plan.voices else None, SectionPlaces(base)
+        extras = {(id(each.excerpt), each.number) for entry, each in gone.items() if not entry.was}
         return [
-            Row(
+            CutRow(
                 voice,
                 plan.name,
                 excerpt,
@@ -205,70 +252,72 @@ class _Merge:
         ]
 
     def _apply(self, plans: Sequence[TrackPlan]) -> None:
-        outcome, old_part = self._outcome, self._tracks.old_part
-        languages = [Languages(p, old_part(at), at, outcome) for p in plans for at in p.parts]
+        log, old_part = self._log, self._tracks.old_part
+        languages = [LanguageKeeper(p, old_part(at), at, log) for p in plans for at in p.parts]
         # A note must have left its old track before it is put on its new one.
-        motions: dict[Home, Timeline] = {}
+        motions: dict[Home, TimeMap] = {}
         for plan in plans:
-            motions |= move_groups(plan, self._versions.bars, outcome)
-            remove_leavers(plan, outcome)
+            motions |= move_groups(plan, self._context.bars, log)
+            remove_leavers(plan, log)
         for plan in plans:
             olds = {part: old_part(part) for part in plan.parts}
-            arrivals = Arrivals(plan, outcome)
-            apply_plan(plan, arrivals, self._words, outcome)
+            paster = TuningPaster(plan, log)
+            apply_plan(plan, paster, self._words, log)
             for part, old in olds.items():
-                merge_curves(plan, part, old, motions, outcome)
-            arrivals.lay()
-            mind_controls(plan, outcome)
+                merge_curves(plan, part, old, motions, log)
+            paster.lay()
+            mind_controls(plan, log)
             for part, old in olds.items():
                 new, compiled = self._song.parts[part], self._compiled["tracks"][part]
-                self._doubts[part] = merge_facts(plan, old, new, compiled, outcome)
+                self._doubts[part] = merge_facts(plan, old, new, compiled, log)
             self._note_what_is_behind(plan)
         for each in languages:
             each.restore()
 
     def _note_what_is_behind(self, plan: TrackPlan) -> None:
-        crowded = crowded_in_the_text(plan) if any(f.is_theirs for f in plan.fates) else set()
-        for fate in plan.fates:
-            if fate.part is None:
+        crowded = crowded_in_the_text(plan) if any(e.is_theirs for e in plan.entries) else set()
+        for entry in plan.entries:
+            if entry.part is None:
                 continue
-            somewhere = fate.target or fate.written
-            if (fate.is_theirs or fate in crowded) and somewhere:
-                bar = self._outcome.bar_of(somewhere.onset)
-                wanted, written = fate.target, fate.written
-                if wanted and written and not (fate.has_their_timing or fate in crowded):
+            somewhere = entry.target or entry.written
+            if (entry.is_theirs or entry in crowded) and somewhere:
+                bar = self._log.bar_of(somewhere.onset)
+                wanted, written = entry.target, entry.written
+                if wanted and written and not (entry.has_their_timing or entry in crowded):
                     wanted = wanted._replace(onset=written.onset, end=written.end)
-                behind = Behind(
-                    fate.part, fate.index, wanted, bar, fate.was, fate.held, fate.target
+                behind = ChangeNotInText(
+                    entry.part, entry.index, wanted, bar, entry.was, entry.held, entry.target
                 )
-                self._outcome.behind.append(behind)
-            if fate.index is None or not fate.written:
+                self._log.behind.append(behind)
+            if entry.index is None or not entry.written:
                 continue
-            anchor, target = fate.anchor, fate.target
+            anchor, target = entry.anchor, entry.target
             # An edge that gave way to a neighbour's is not a change made in the project.
-            if target and not fate.is_theirs and not target.is_timed_like(anchor or fate.written):
+            if target and not entry.is_theirs and not target.is_timed_like(anchor or entry.written):
                 anchor = target
             if anchor:
-                self._anchors.setdefault(fate.part, {})[fate.index] = anchor.onset, anchor.end
+                self._anchors.setdefault(entry.part, {})[entry.index] = anchor.onset, anchor.end
 
     def _tell_of_what_stays_put(self, plans: Sequence[TrackPlan]) -> None:
-        outcome = self._outcome
-        is_transposed = any(fate.semitones for plan in plans for fate in plan.fates if fate.stays)
+        log = self._log
+        is_transposed = any(
+            entry.semitones for plan in plans for entry in plan.entries if entry.stays
+        )
         recordings = [quoted(plan.name) for plan in plans if self._tracks.is_old_recording(plan)]
         which = f"recording{'s' if recordings[1:] else ''} {listed(recordings or [''])}"
-        if recordings and not self._versions.bars.is_still:
-            outcome.say(f"Bars moved, but the {which} can't move with them.")
+        if recordings and not self._context.bars.is_still:
+            log.say(f"Bars moved, but the {which} can't move with them.")
         if recordings and is_transposed:
-            outcome.say(f"Notes were transposed, but the {which} can't follow into the new key.")
+            log.say(f"Notes were transposed, but the {which} can't follow into the new key.")
         for plan in plans:
-            if is_transposed and plan.residents and not (plan.voices or plan.parts):
+            if is_transposed and plan.existing and not (plan.voices or plan.parts):
                 name = quoted(plan.name)
-                outcome.say(f"The track {name} is not in the text, and was not transposed.")
+                log.say(f"The track {name} is not in the text, and was not transposed.")
 
-    def _result(self, plans: Sequence[TrackPlan], cut: Cut) -> Merged:
+    def _result(self, plans: Sequence[TrackPlan], cut: ProjectCut) -> Merged:
         tracks = reader.tracks_of(self._project)
         clues = {id(track.data): clue_of(track, index) for index, track in enumerate(tracks)}
-        track_of = self._versions.track_of
+        track_of = self._context.track_of
         parts = [
             part._replace(
                 clue=clues[id(self._editor.tracks[track_of[new]].data)]
@@ -287,19 +336,19 @@ class _Merge:
             for plan in plans
             if id(data := self._editor.tracks[plan.number].data) in clues
         }
-        journeys = journeys_in(plans, positions, self._outcome)
-        return Merged(self._outcome, base, own, journeys, cut, self._words.aside, self._returned)
+        claims = claims_of(plans, positions, self._log)
+        return Merged(self._log, base, own, claims, cut, self._words.aside, self._returned)
 
 
 def _is_dropped(plan: TrackPlan) -> bool:
     """Its part has left the text, and no note that the user changed there has to stay."""
-    return bool(plan.voices) and not plan.parts and not any(f.target for f in plan.fates)
+    return bool(plan.voices) and not plan.parts and not any(e.target for e in plan.entries)
 
 
 def _overlaps_in(plan: TrackPlan, *, before: bool) -> int:
     """Within a group, where Studio silences them."""
-    fates = plan.residents if before else plan.fates
-    timed = ((fate.held if before else fate.target, fate.note) for fate in fates)
+    entries = plan.existing if before else plan.entries
+    timed = ((entry.held if before else entry.target, entry.note) for entry in entries)
     notes = sorted((sung.onset, sung.end, id(note.home)) for sung, note in timed if sung and note)
     total = 0
     reach: dict[int, int] = {}
@@ -307,3 +356,19 @@ def _overlaps_in(plan: TrackPlan, *, before: bool) -> int:
         total += onset < reach.get(group, onset)
         reach[group] = max(reach.get(group, end), end)
     return total
+
+
+def tell_of_strayed_exceptions(plans: Sequence[TrackPlan], base: State, log: MergeLog) -> None:
+    for plan in plans:
+        before = {onset for voice in plan.voices for onset in base.parts[voice].excepted}
+        now = {onset for part in plan.parts for onset in log.song.parts[part].excepted}
+        if not (before and now):
+            continue
+        notes = [
+            (entry.written.onset, entry.was is not None and entry.was.onset in before)
+            for entry in plan.entries
+            if entry.written
+        ]
+        if any(onset in now and not had_one for onset, had_one in notes):
+            for onset in (onset for onset, had_one in notes if had_one and onset not in now):
+                log.say_at(_STRAYED, onset)

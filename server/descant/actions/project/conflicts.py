@@ -11,8 +11,8 @@ from descant.actions.project.project_file import (
 )
 from descant.actions.project.unsaved import Draft
 from descant.actions.project.update import Update, Updater
-from descant.merge.history import Build
-from descant.merge.outcome import Choices
+from descant.merge.log import Choices
+from descant.merge.records.builds import Build
 from descant.merge.state import state_of_project
 from descant.source.diagnostics import DescantError
 from descant.svp import document
@@ -45,7 +45,7 @@ def propose_update(
         raise WouldOverwrite(build_report.refusal_by_check(file.path, update, updater.held))
     return Proposal(
         updater.saving(update, draft.text, update.merged.base),
-        build_report.changes_in_words(update.merged.outcome),
+        build_report.changes_in_words(update.merged.log),
         build_report.verdict_on(update),
         build_report.remarks_on(update, updater),
     )
@@ -58,13 +58,13 @@ def _settled(updater: Updater, manner: Manner) -> Update:
         return updater.forced
     choices = Choices(manner.elsewhere or ("text" if manner.force else None), manner.by_bar)
     update = updater.plan(choices)
-    outcome, path = update.merged.outcome, updater.file.path
-    if outcome.unsettled:
-        message = build_report.refusal_of_conflicts(path, outcome)
-        bars = sorted({conflict.bar for conflict in outcome.unsettled if conflict.bar})
+    log, path = update.merged.log, updater.file.path
+    if log.unsettled:
+        message = build_report.refusal_of_conflicts(path, log)
+        bars = sorted({conflict.bar for conflict in log.unsettled if conflict.bar})
         raise InConflict(f"{message}\n{_forecast(updater)}", bars, can_pull=_can_pull(updater))
-    if has_no_record and outcome.behind and manner.elsewhere != "project":
-        message = build_report.refusal_without_record(path, outcome)
+    if has_no_record and log.behind and manner.elsewhere != "project":
+        message = build_report.refusal_without_record(path, log)
         raise InConflict(f"{message}\n{_forecast(updater)}", [])
     return update
 

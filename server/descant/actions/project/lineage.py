@@ -11,10 +11,9 @@ from pathlib import Path, PurePosixPath
 
 from descant.host import records
 from descant.host.records import Entry, Shelf, Stored
-from descant.merge import history
-from descant.merge.history import Build, Head
-from descant.merge.kinship import are_related, lacks_edit, shared_lines
-from descant.merge.marks import Evidence, Marks, marks_between
+from descant.merge.records.builds import Build, Head, build_from
+from descant.merge.records.marks import MarkFinder, Marks, marks_between
+from descant.merge.records.similarity import are_related, lacks_edit, shared_lines
 from descant.merge.state import State
 
 
@@ -50,7 +49,7 @@ class Record:
     @cached_property
     def build(self) -> Build | None:
         try:
-            return history.from_json(self._stored.old_build or self._stored.part("build"))
+            return build_from(self._stored.old_build or self._stored.part("build"))
         except (LookupError, TypeError, ValueError, AttributeError):
             return None
 
@@ -232,10 +231,10 @@ class Lineage:
     ) -> Record | None:
         every = [*(record for shelf in shelves for record in self._records_on(shelf)), *own]
         trees = trees_of(every)
-        evidence = Evidence(held, song, {name for record in every for name in record.marks})
+        finder = MarkFinder(held, song, {name for record in every for name in record.marks})
         ranked = []
         for tree in trees:
-            record = self._fittest_in(tree, evidence, song)
+            record = self._fittest_in(tree, finder, song)
             # The text may have gone on from a later record than the project has.
             texts = [record, *tree[-_MOST_TEXTS:]] if len(trees) > 1 else [record]
             affinity = max(self._affinity(each, song) for each in texts)
@@ -244,11 +243,11 @@ class Lineage:
                 ranked.append(((affinity, has_these_bytes, tree[-1].entry.number), record))
         return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
-    def _fittest_in(self, tree: Sequence[Record], evidence: Evidence, song: State) -> Record:
+    def _fittest_in(self, tree: Sequence[Record], finder: MarkFinder, song: State) -> Record:
         # Along a line of builds the evidence adds up, so a change and its undoing cancel out.
         scores: dict[Record | None, int] = {None: 0}
         for record in tree:
-            scores[record] = scores[record.parent] + evidence.for_build(record.marks)
+            scores[record] = scores[record.parent] + finder.for_build(record.marks)
         heads = {record: record.head for record in tree if record.head}
         saw_these_bytes: set[Record | None] = {r for r in tree if r.entry.tag == self.digest}
         saw_these_bytes |= {

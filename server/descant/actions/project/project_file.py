@@ -11,15 +11,14 @@ from descant.actions.project.lineage import Lineage, Record, text_digest
 from descant.host import files, records
 from descant.host.backups import back_up, backups_of
 from descant.host.records import Bound, Entry, Shelf, Stored
-from descant.merge import history
-from descant.merge.history import Build, Head
-from descant.merge.marks import Marks
+from descant.merge.records.builds import Build, Head, build_as_json
+from descant.merge.records.marks import Marks
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
 from descant.svp import document
 
 if TYPE_CHECKING:
-    from descant.merge.aside import Cut
+    from descant.merge.records.cuts import ProjectCut
 
 # A project can stay open in Synthesizer V through many builds, and is known by the one it saw.
 BUILDS_KEPT = Bound(200, 64)
@@ -55,7 +54,7 @@ class Saving(NamedTuple):
     marks: Marks
     is_plain: bool = False
     loses_work: bool = False
-    cut: "Cut | None" = None
+    cut: "ProjectCut | None" = None
     is_cut_tuned: bool = False
     is_pull: bool = False
 
@@ -89,8 +88,8 @@ class ProjectFile:
             entries = Shelf(record.entry.folder.with_suffix(f".{_ASIDE}")).entries + entries
         return sorted({entry.name: entry for entry in entries}.values(), reverse=True)
 
-    def cuts(self, record: Record | None) -> Mapping[str, "Cut"]:
-        from descant.merge.aside import cut_from
+    def cuts(self, record: Record | None) -> Mapping[str, "ProjectCut"]:
+        from descant.merge.records.cuts import cut_from
 
         foreign = record.build.foreign_cuts if record and record.build else ()
         entries = (entry for entry in self._cuts_for(record) if entry.name not in foreign)
@@ -150,7 +149,7 @@ class ProjectFile:
         assert record.head
         tag = record.entry.tag
         head = record.head._replace(parent=record.entry.name, line=record.line, marks={}, found=tag)
-        self.lineage.shelf.add(tag, {"head": head._asdict(), "build": history.as_json(build)})
+        self.lineage.shelf.add(tag, {"head": head._asdict(), "build": build_as_json(build)})
 
     def _is_recorded(self, saving: Saving) -> bool:
         parent = saving.parent
@@ -158,7 +157,7 @@ class ProjectFile:
             return False
         if parent is not self.lineage.newest or (saving.is_plain and self.is_saved_elsewhere):
             return False
-        return history.as_json(parent.build) == history.as_json(saving.build)
+        return build_as_json(parent.build) == build_as_json(saving.build)
 
     def _record(self, saving: Saving) -> Entry:
         lineage, parent = self.lineage, saving.parent
@@ -173,14 +172,14 @@ class ProjectFile:
             saving.is_plain,
             saving.is_pull,
         )
-        parts = {"head": head._asdict(), "build": history.as_json(saving.build)}
+        parts = {"head": head._asdict(), "build": build_as_json(saving.build)}
         tag, shelf = records.short_digest(saving.data), lineage.shelf
         entry = shelf.add(tag, parts, after=parent.entry.number if parent else 0)
         shelf.prune(shelf.entries, BUILDS_KEPT)
         return entry
 
-    def _set_aside(self, cut: "Cut", saving: Saving) -> None:
-        from descant.merge.aside import cut_as_json
+    def _set_aside(self, cut: "ProjectCut", saving: Saving) -> None:
+        from descant.merge.records.cuts import cut_as_json
 
         shelf, tag = self._aside, _TUNED if saving.is_cut_tuned else _UNTUNED
         shelf.add(tag, {"cut": cut_as_json(cut)})
@@ -205,7 +204,7 @@ def read_project_bytes(path: Path) -> bytes | None:
 
 
 if TYPE_CHECKING:
-    from descant.merge.outcome import Side
+    from descant.merge.log import Side
 
 
 class Manner(NamedTuple):

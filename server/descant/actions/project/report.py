@@ -6,10 +6,9 @@ from pathlib import Path
 
 from descant.actions.project.update import Update, Updater
 from descant.audit.comparing import Spot
-from descant.merge.outcome import Conflict, Outcome, note_in_bar
-from descant.merge.settings import meters_in_words
+from descant.merge.log import Conflict, MergeLog
 from descant.merge.state import State, state_of_project, tempos_in
-from descant.merge.tempos import tempos_in_words
+from descant.merge.wording import meters_in_words, note_in_bar, tempos_in_words
 from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp import document
 
@@ -18,8 +17,8 @@ UNSAVED = "An editor built this song without saving it. The project keeps those 
 _MOST_SHOWN = 10
 
 
-def changes_in_words(outcome: Outcome) -> str:
-    done = [f"{count(number, 'note')} {what}" for what, number in outcome.counts.items() if number]
+def changes_in_words(log: MergeLog) -> str:
+    done = [f"{count(number, 'note')} {what}" for what, number in log.counts.items() if number]
     return listed(done) if done else "no note changed"
 
 
@@ -72,30 +71,30 @@ def _on_what_is_aside(update: Update, held: State) -> list[str]:
 
 def on_tuning(update: Update, held: State) -> list[str]:
     """The merge's own remarks, and those of the check."""
-    remarks = update.merged.outcome.remarks
+    remarks = update.merged.log.remarks
     return [*remarks, *_on_what_is_aside(update, held), *_found_losses(update, held)]
 
 
 def remarks_on(update: Update, updater: Updater) -> list[str]:
-    outcome, held = update.merged.outcome, updater.held
+    log, held = update.merged.log, updater.held
     remarks = on_tuning(update, held)
     if update.is_changed and updater.is_stale:
         stale = "The project was saved over a newer build, so the text's edits are applied again."
         remarks.insert(0, f"{stale} Reopen it in Synthesizer V to see them.")
     if updater.is_unsaved_elsewhere:
         remarks.append(UNSAVED)
-    if outcome.behind:
-        where = bar_list(each.bar for each in outcome.behind)
+    if log.behind:
+        where = bar_list(each.bar for each in log.behind)
         remarks.append(
-            f"The text is behind: {count(len(outcome.behind), 'note')} changed in the project, in "
+            f"The text is behind: {count(len(log.behind), 'note')} changed in the project, in "
             f"{where}. `descant pull` writes that into the text."
         )
-    if outcome.is_tempo_behind:
+    if log.is_tempo_behind:
         tempo = tempos_in_words(tempos_in(update.project))
         remarks.append(f"The project's own tempo stays: {tempo}. --force takes the text's.")
-    if outcome.is_meter_behind:
+    if log.is_meter_behind:
         remarks.append(f"The project's own meter stays: {meters_in_words(held)}.")
-    if updater.base is None and not outcome.choices.overrules:
+    if updater.base is None and not log.choices.overrules:
         remarks.append("There was no record of this project. It is recorded as it is.")
     return remarks
 
@@ -105,20 +104,20 @@ def _indented(lines: Sequence[object]) -> list[str]:
     return [*shown, f"  and {len(lines) - _MOST_SHOWN:,} more"] if lines[_MOST_SHOWN:] else shown
 
 
-def refusal_of_conflicts(path: Path, outcome: Outcome) -> str:
+def refusal_of_conflicts(path: Path, log: MergeLog) -> str:
     heading = f"{path} and the text were both changed in the same place, so it is left as it is:"
-    return "\n".join([heading, *_indented(list(dict.fromkeys(outcome.unsettled)))])
+    return "\n".join([heading, *_indented(list(dict.fromkeys(log.unsettled)))])
 
 
-def refusal_without_record(path: Path, outcome: Outcome) -> str:
-    song = outcome.song
+def refusal_without_record(path: Path, log: MergeLog) -> str:
+    song = log.song
     differences = [
         Conflict(
             f"Bar {bar}, {song.parts[part].facts['name']}",
             note_in_bar(None if note is None else song.parts[part].notes[note], song, bar),
             note_in_bar(wanted, song, bar),
         )
-        for part, note, wanted, bar, *_ in sorted(outcome.behind, key=lambda each: each.bar)
+        for part, note, wanted, bar, *_ in sorted(log.behind, key=lambda each: each.bar)
     ]
     heading = (
         f"{path} differs from the text, and there is no record of which is the newer, so it is "
@@ -141,7 +140,7 @@ def refusal_by_check(path: Path, update: Update, held: State) -> str:
 def forecast_of(forced: Update, held: State) -> str:
     """What taking the text's version would cost."""
     costs = [
-        *forced.merged.outcome.losses,
+        *forced.merged.log.losses,
         *_found_losses(forced, held),
         *_on_what_is_aside(forced, held),
     ]
@@ -152,7 +151,7 @@ def forecast_of(forced: Update, held: State) -> str:
 
 
 def would_change(old: bytes | None, new: bytes) -> list[str]:
-    from descant.merge.comparison import compare
+    from descant.merge.diff import compare
 
     if not old or old == new:
         return []

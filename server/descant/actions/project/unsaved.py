@@ -12,7 +12,7 @@ from descant.actions.project.lineage import BUILDS
 from descant.actions.project.project_file import ProjectFile
 from descant.host import records
 from descant.host.locks import locked
-from descant.merge.history import Build, OtherText
+from descant.merge.records.builds import Build, OtherText
 from descant.merge.state import State
 from descant.source.diagnostics import DescantError
 
@@ -31,7 +31,7 @@ class Draft(NamedTuple):
         other = build.other
         if other is None or self.is_from_editor:
             return other is not None and other.is_in_editor
-        from descant.merge.kinship import text_distance
+        from descant.merge.records.similarity import text_distance
 
         own, its = text_distance(self.text, build.text), text_distance(self.text, other.text)
         return its < own or (its == own != 0 and other.is_in_editor)

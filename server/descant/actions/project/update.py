@@ -8,16 +8,15 @@ from typing import NamedTuple
 from descant.actions.project.lineage import Record
 from descant.actions.project.project_file import ProjectFile, Saving
 from descant.actions.project.unsaved import Draft
-from descant.audit.comparing import Claim, Findings, Intended, Spot, audit, not_whole
-from descant.merge.aside import Aside
-from descant.merge.drift import as_the_project_had
-from descant.merge.excerpts import is_tuned
-from descant.merge.history import Build
-from descant.merge.kinship import are_related
-from descant.merge.marks import Marks, marks_between
-from descant.merge.outcome import Choices
+from descant.audit.comparing import AuditFindings, Claim, Intended, Spot, altered_on_return, audit
+from descant.merge.log import Choices
+from descant.merge.records.builds import Build
+from descant.merge.records.cuts import SetAside
+from descant.merge.records.marks import Marks, marks_between
+from descant.merge.records.similarity import are_related
 from descant.merge.state import State
-from descant.merge.three_way import Merged, Sides, merge
+from descant.merge.three_way import Merged, Sides, merge, with_project_notes
+from descant.merge.tuning.excerpts import is_tuned
 from descant.source.file_names import as_file_name
 from descant.source.wording import bar_list
 from descant.svp import document
@@ -34,16 +33,14 @@ class Update(NamedTuple):
 
     project: Json
     merged: Merged
-    findings: Findings
+    findings: AuditFindings
     is_changed: bool
 
     @property
     def loses_work(self) -> bool:
         """Something that the project had will be only in a backup."""
         findings = self.findings
-        return bool(
-            self.merged.outcome.losses or findings.cut_short or findings.has_unexplained_loss
-        )
+        return bool(self.merged.log.losses or findings.cut_short or findings.has_unexplained_loss)
 
 
 class Updater:
@@ -82,14 +79,14 @@ class Updater:
         last, base = self._last, self.base or self._guessed_base(choices)
         if self._is_titled_by_its_file(base):
             base = base._replace(render_name=self.draft.song.render_name)
-        aside = Aside(self._cuts, last.returned, last.words) if last else Aside(self._cuts)
+        aside = SetAside(self._cuts, last.returned, last.words) if last else SetAside(self._cuts)
         project = document.copied(self._project)
         merged = merge(
             project, Sides(self.held, base, self.draft.song, self._frame), choices, aside
         )
-        outcome = merged.outcome
-        if outcome.unsettled or project == self._project:
-            return Update(project, merged, Findings([], [], [], []), is_changed=False)
+        log = merged.log
+        if log.unsettled or project == self._project:
+            return Update(project, merged, AuditFindings([], [], [], []), is_changed=False)
         return Update(project, merged, _checked(self._project, project, merged), is_changed=True)
 
     def _is_titled_by_its_file(self, base: State) -> bool:
@@ -100,9 +97,9 @@ class Updater:
         return titles == [as_file_name(PurePosixPath(name).stem) for name in names]
 
     def _guessed_base(self, choices: Choices) -> State:
-        from descant.merge import anchoring
+        from descant.merge.base import anchors
 
-        guess = anchoring.project_as_base if choices.overrules else anchoring.text_as_base
+        guess = anchors.project_as_base if choices.overrules else anchors.text_as_base
         return guess(self.draft.song, self._project, self.held)
 
     @cached_property
@@ -111,16 +108,14 @@ class Updater:
         overruling = Choices("text", overrules=True)
         if self.base is None:
             update = self.plan(overruling)
-            if any(update.merged.outcome.counts.values()):
-                update.merged.outcome.say(_OVERRULED_BLINDLY)
+            if any(update.merged.log.counts.values()):
+                update.merged.log.say(_OVERRULED_BLINDLY)
             return update
         update = self.plan(Choices("text"))
-        outcome = update.merged.outcome
+        log = update.merged.log
         has_doubts = any(part.doubts for part in update.merged.base.parts)
-        is_behind = outcome.behind or outcome.is_tempo_behind or outcome.is_meter_behind
-        return (
-            self.plan(overruling) if (is_behind or has_doubts) and not outcome.conflicts else update
-        )
+        is_behind = log.behind or log.is_tempo_behind or log.is_meter_behind
+        return self.plan(overruling) if (is_behind or has_doubts) and not log.conflicts else update
 
     def saving(self, update: Update, text: str, base: State) -> Saving:
         """For a text that now agrees with the updated project as `base` says."""
@@ -131,8 +126,8 @@ class Updater:
         build = Build(text, base, other, merged.returned, merged.words, foreign)
         marks: Marks = {}
         if self._last:
-            behind = merged.outcome.behind
-            step = merged.step or as_the_project_had(self._last.base, merged.base, behind)
+            behind = merged.log.behind
+            step = merged.step or with_project_notes(self._last.base, merged.base, behind)
             marks = marks_between(*step)
         if not update.is_changed:
             return Saving(file.data, build, self.record, marks)
@@ -147,16 +142,16 @@ class Updater:
         )
 
 
-def _checked(old: Json, new: Json, merged: Merged) -> Findings:
-    outcome, journeys, cut = merged.outcome, merged.journeys, merged.cut
-    intended = Intended(starmap(Claim, journeys.of_residents), outcome.track_changes)
+def _checked(old: Json, new: Json, merged: Merged) -> AuditFindings:
+    log, claimed, cut = merged.log, merged.claims, merged.cut
+    intended = Intended(starmap(Claim, claimed.of_existing), log.track_changes)
     findings = audit(old, new, cut.as_project(), intended)
     if not findings.set_aside:
         # What was drawn over the rests between removed notes has gone with them.
         tuned = (row for row in cut.rows if is_tuned(row.excerpt))
         findings.set_aside.extend(Spot(r.track, n.onset) for r in tuned for n in r.excerpt.written)
-    claims = list(starmap(Claim, journeys.of_returning))
-    if altered := claims and not_whole(journeys.returning.as_project(), new, claims):
-        bars = bar_list(outcome.bar_of(max(onset, 0)) for _, onset, _ in altered)
-        outcome.say(f"Of the tuning that is back, that in {bars} is not all as it was.")
+    claims = list(starmap(Claim, claimed.of_returning))
+    if altered := claims and altered_on_return(claimed.returning.as_project(), new, claims):
+        bars = bar_list(log.bar_of(max(onset, 0)) for _, onset, _ in altered)
+        log.say(f"Of the tuning that is back, that in {bars} is not all as it was.")
     return findings

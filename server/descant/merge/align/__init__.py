@@ -1,0 +1,1 @@
+"""Finds which part, bar and note of one state is which of another."""

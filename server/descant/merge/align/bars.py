@@ -1,0 +1,364 @@
+"""Finds which bar of an old version became which bar of a new one."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from descant.merge.align.sections import (
+    Likeness,
+    PlayedSection,
+    likeness_of,
+    namesakes,
+    pickups_in,
+    shared_start,
+    spans_of,
+)
+from descant.merge.curve_segments import FOREVER
+from descant.merge.state import NUDGE, NoteState, State
+from descant.merge.time_map import MovedStretch, TimeMap
+from descant.source.limits import MAX_BARS
+from descant.svp.blicks import to_blicks
+
+_MOST_SHIFTS_TRIED = 24
+_CAREFUL_ROUNDS = 20
+_MOST_ROUNDS = 50
+_COMMONEST = 16
+# Bars with one rhythm, and nothing else in common, can be half alike.
+_ALIKE = 0.6
+# Other words to the same tune are less alike than this.
+_EDITED = 0.7
+# The features of a bar in which all voices sing one note.
+_ONE_NOTE = 3
+# No step between two notes is as large.
+_FIRST_IN_BAR = 1000
+
+# A note's time in its bar, its length in nudges, word, step from the note before, and pitch.
+_Traits = tuple[int, int, str, int, int]
+# Fewer notes than this are not told to have moved with their bars.
+_A_PASSAGE = 3
+
+
+class BarProfile:
+    def __init__(
+        self, span: range, label: tuple[str, int], traits: list[_Traits], pickups: Set[Likeness]
+    ) -> None:
+        """`label` is its section's name, and its place in the section."""
+        self.start, self.length, self.label = span.start, len(span), label
+        self._traits = self._own = traits
+        if pickups:
+            self._own = [t for t in traits if likeness_of(len(span) - t[0], t[2]) not in pickups]
+        # Its rhythm, words and intervals, whoever sings them and in whatever key.
+        features: list[object] = []
+        for offset, length, lyric, step, _ in self._own:
+            at = (offset + NUDGE // 2) // NUDGE
+            features += (at, length), (at, lyric), (at, step, None)
+        self.features = frozenset(features)
+
+    @cached_property
+    def notes(self) -> frozenset[object]:
+        """Each note's word, interval and rough place, which are seldom all alike by chance."""
+        return frozenset(
+            ((offset + NUDGE) // (2 * NUDGE), lyric, step)
+            for offset, _, lyric, step, _ in self._traits
+        )
+
+    @cached_property
+    def pitches(self) -> tuple[int, ...]:
+        return tuple(sorted(pitch for _, _, _, _, pitch in self._own))
+
+    @property
+    def sound(self) -> object:
+        return self.length, self.label, self.features, self.pitches
+
+
+def bars_of(
+    state: State,
+    voices: Sequence[Sequence[NoteState]],
+    stand_ins: Sequence[Sequence[NoteState]] = (),
+    at_least: int = 0,
+    pickups: Set[Likeness] = frozenset(),
+) -> list[BarProfile]:
+    """A bar in which no voice sings is described by the stand-ins, and none by its pickups."""
+    grid = state.bars()
+    labels = [(name, bar) for name, bars in state.sections for bar in range(bars)]
+    lasts = (state.bar_of(notes[-1].onset) for notes in (*voices, *stand_ins) if notes)
+    count = max(len(labels), at_least, min(max(lasts, default=0), MAX_BARS))
+    labels += [("", 0)] * (count - len(labels))
+    starts = [to_blicks(grid.start(bar)) for bar in range(count + 1)]
+    sung, spare = _traits_by_bar(voices, starts), _traits_by_bar(stand_ins, starts)
+    return [
+        BarProfile(range(starts[bar], starts[bar + 1]), label, sung[bar] or spare[bar], pickups)
+        for bar, label in enumerate(labels)
+    ]
+
+
+def _traits_by_bar(
+    voices: Sequence[Sequence[NoteState]], starts: Sequence[int]
+) -> list[list[_Traits]]:
+    found: list[list[_Traits]] = [[] for _ in starts]
+    for notes in voices:
+        last_bar = last_pitch = -1
+        for onset, end, pitch, lyric, _ in notes:
+            bar = (bisect_right(starts, onset + NUDGE // 2) or 1) - 1
+            step = pitch - last_pitch if bar == last_bar else _FIRST_IN_BAR
+            length = (end - onset + NUDGE // 2) // NUDGE
+            found[bar].append((onset - starts[bar], length, lyric, step, pitch))
+            last_bar, last_pitch = bar, pitch
+    return found
+
+
+def _likeness(old: BarProfile, new: BarProfile) -> float:
+    size = max(len(old.features), len(new.features))
+    return len(old.features & new.features) / size if size else 1.0
+
+
+def _kept_under_their_names(
+    old: State, new: State, before: list[BarProfile], after: list[BarProfile]
+) -> Iterator[tuple[int, int]]:
+    """The bars at either end of a section that are as they were. Only names tell choruses apart."""
+
+    def music(bars: list[BarProfile], span: range) -> tuple[frozenset[object], ...]:
+        return tuple(bars[index].features for index in span)
+
+    def playings(
+        state: State, bars: list[BarProfile], spans: Sequence[range]
+    ) -> list[PlayedSection]:
+        sections = zip(state.sections, spans, strict=True)
+        return [PlayedSection(name, music(bars, span)) for (name, _), span in sections]
+
+    old_spans, new_spans = spans_of(old.sections), spans_of(new.sections)
+    named = namesakes(playings(old, before, old_spans), playings(new, after, new_spans))
+    pairs = [(old_spans[i], new_spans[j]) for i, j in named]
+    is_in_order = all(one.start < other.start for (_, one), (_, other) in pairwise(pairs))
+    if is_in_order and [bar.features for bar in before] == [bar.features for bar in after]:
+        # At most a heading moved.
+        return
+    unchanged = [(a, b) for a, b in pairs if music(before, a) == music(after, b)]
+    old_left, new_left = (
+        {music(bars, span) for span in {*spans} - {pair[side] for pair in unchanged}}
+        for side, (spans, bars) in enumerate(((old_spans, before), (new_spans, after)))
+    )
+    for olds, news in pairs:
+        was, now = music(before, olds), music(after, news)
+        if was == now:
+            yield from zip(olds, news, strict=True)
+            continue
+        is_kept = shares_most_notes([before[bar] for bar in olds], [after[bar] for bar in news])
+        if not is_kept and (was in new_left or now in old_left):
+            # It stands whole under another name, as when verses are numbered anew.
+            continue
+        head = shared_start(was, now)
+        tail = shared_start(was[head:][::-1], now[head:][::-1])
+        yield from zip(olds[:head], news, strict=False)
+        yield from zip(olds[::-1][:tail], news[::-1], strict=False)
+        old_rest, new_rest = olds[head : len(olds) - tail], news[head : len(news) - tail]
+        if is_kept or len(old_rest) == len(new_rest) == 1:
+            # A pasted copy of the old section must not outbid the section itself.
+            within = _BarMatcher(
+                [before[bar] for bar in old_rest], [after[bar] for bar in new_rest]
+            )
+            within.take_runs()
+            yield from ((old_rest[i], new_rest[j]) for i, j in within.forward.items())
+
+
+def _opening_sections(
+    old: State, before: list[BarProfile], after: list[BarProfile]
+) -> Iterator[tuple[int, int]]:
+    """A project has no names. What begins it as it began the text is no later repeat of that."""
+    same = shared_start([bar.features for bar in before], [bar.features for bar in after])
+    for span in spans_of(old.sections):
+        if span.stop <= same:
+            yield from zip(span, span, strict=True)
+
+
+def _is_still_it(old: BarProfile, new: BarProfile) -> bool:
+    return old.notes == new.notes or _likeness(old, new) > _EDITED
+
+
+def shares_most_notes(one: Sequence[BarProfile], other: Sequence[BarProfile]) -> bool:
+    ours, theirs = (Counter(note for bar in bars for note in bar.notes) for bars in (one, other))
+    return 2 * (ours & theirs).total() > max(ours.total(), theirs.total())
+
+
+class _BarMatcher:
+    """Takes the best run of bars at one distance, again and again, so that sections can move."""
+
+    def __init__(
+        self, old: list[BarProfile], new: list[BarProfile], known: Iterable[tuple[int, int]] = ()
+    ) -> None:
+        self._old, self._new = old, new
+        self.forward: dict[int, int] = {}
+        self._backward: dict[int, int] = {}
+        self._worths: dict[int, list[tuple[int, float, float]]] = {}
+        for pair in known:
+            self._link(*pair)
+
+    def take_runs(self) -> None:
+        # Unchanged bars go first: a verse that moved is then not taken for another with new words.
+        self._take_runs(1.0)
+        self._take_runs(_ALIKE)
+
+    def complete(self) -> dict[int, int]:
+        self.take_runs()
+        self._add_and_remove_late()
+        self._fill_in_place()
+        return self.forward
+
+    def _link(self, old: int, new: int) -> None:
+        self.forward.pop(self._backward.get(new, -1), None)
+        self._backward.pop(self.forward.get(old, -1), None)
+        self.forward[old], self._backward[new] = new, old
+
+    def _distances(self) -> list[int]:
+        holders: dict[object, list[int]] = {}
+        for index, bar in enumerate(self._old):
+            for key in (bar.features, bar.label, bar.pitches) if index not in self.forward else ():
+                holders.setdefault(key, []).append(index)
+        votes: Counter[int] = Counter()
+        for index, bar in enumerate(self._new):
+            for key in (
+                (bar.features, bar.label, bar.pitches) if index not in self._backward else ()
+            ):
+                found = holders.get(key, [])
+                near = max(bisect_right(found, index) - _COMMONEST // 2, 0)
+                votes.update(index - old for old in found[near : near + _COMMONEST])
+        likely = [distance for distance, _ in votes.most_common(_MOST_SHIFTS_TRIED)]
+        return sorted({0, len(self._new) - len(self._old), *likely}, key=abs)
+
+    def _along(self, distance: int) -> list[tuple[int, float, float]]:
+        """Each old bar, how like its counterpart it is, and what that is worth to a run."""
+        if distance not in self._worths:
+            row = self._worths[distance] = []
+            for index in range(max(-distance, 0), min(len(self._old), len(self._new) - distance)):
+                old, new = self._old[index], self._new[index + distance]
+                likeness = _likeness(old, new)
+                worth = 2 * likeness - 0.9 if old.features or new.features else 0.05
+                worth += 0.1 * (old.pitches == new.pitches != ()) + 0.2 * (old.label == new.label)
+                row.append((index, likeness, worth))
+        return self._worths[distance]
+
+    def _best_run(self, distance: int, least: float) -> tuple[float, list[int]]:
+        best: tuple[float, list[int], int] = (0.0, [], 0)
+        total = 0.0
+        run: list[int] = []
+        for index, likeness, worth in self._along(distance):
+            if index in self.forward or index + distance in self._backward or total + worth <= 0:
+                total, run = 0.0, []
+                continue
+            total += worth
+            # An empty bar is like any other, and one long note much like another. They go only
+            # with a run or under their own name.
+            old, new = self._old[index], self._new[index + distance]
+            is_telling = old.features and (likeness == 1 or len(old.features) > _ONE_NOTE)
+            if likeness >= least and (is_telling or run or old.label == new.label):
+                run.append(index)
+            if run and total > best[0]:
+                best = total, run, len(run)
+        return best[0], best[1][: best[2]]
+
+    def _take_runs(self, least: float) -> None:
+        for rounds in range(_MOST_ROUNDS):
+            if len(self.forward) == min(len(self._old), len(self._new)):
+                return
+            runs = [(self._best_run(distance, least), distance) for distance in self._distances()]
+            runs.sort(key=lambda each: -round(each[0][0], 6))
+            if not runs[0][0][1]:
+                return
+            # Each round reads the whole song, so one that is cut to pieces takes many at a time.
+            for (_, run), distance in runs if rounds >= _CAREFUL_ROUNDS else runs[:1]:
+                if not any(i in self.forward or i + distance in self._backward for i in run):
+                    for index in run:
+                        self._link(index, index + distance)
+
+    def _add_and_remove_late(self) -> None:
+        """When `x2` becomes `x3`, the third time is the new one."""
+        for new in range(len(self._new)):
+            old = self._backward.get(new - 1, -2) + 1 if new else 0
+            if not 0 <= old < len(self._old) or self._old[old].sound != self._new[new].sound:
+                continue
+            inserted = new not in self._backward and self.forward.get(old, -1) > new
+            removed = old not in self.forward and self._backward.get(new, -1) > old
+            if inserted or removed:
+                self._link(old, new)
+
+    def _fill_in_place(self) -> None:
+        """Bars that were rewritten past knowing stay beside their neighbours."""
+        for step in (1, -1):
+            last_old, last_new = (-1, -1) if step == 1 else (len(self._old), len(self._new))
+            for old in range(len(self._old))[::step]:
+                new = self.forward.get(last_old, last_new if old == last_old + step else -9) + step
+                if (
+                    old not in self.forward
+                    and 0 <= new < len(self._new)
+                    and new not in self._backward
+                ):
+                    self._link(old, new)
+                last_old, last_new = old, self.forward.get(old, -9)
+
+
+class Alignment(NamedTuple):
+    old: list[BarProfile]
+    new: list[BarProfile]
+    # From an old bar's number to its new one.
+    forward: dict[int, int]
+
+    def time_map(self) -> TimeMap:
+        before, after, forward = self
+        if not before or not after:
+            return TimeMap()
+        stretches = [MovedStretch(-FOREVER, 0, 0)]
+        for index, target in forward.items():
+            bar = before[index]
+            end = bar.start + min(bar.length, after[target].length)
+            stretches.append(MovedStretch(bar.start, end, after[target].start - bar.start))
+        old_end, new_end = (bars[-1].start + bars[-1].length for bars in (before, after))
+        # Where the song only grew at its end, what lay beyond it stays where it is.
+        grew = new_end >= old_end and TimeMap(stretches).stretches == [(-FOREVER, old_end, 0)]
+        return TimeMap(
+            [*stretches, MovedStretch(old_end, FOREVER, 0 if grew else new_end - old_end)]
+        )
+
+
+def align_bars(
+    old: State, new: State, before: list[BarProfile], after: list[BarProfile]
+) -> Alignment:
+    """`before` and `after` are the bars of the two versions."""
+    if not old.sections and len(before) <= len(after) and all(map(_is_still_it, before, after)):
+        # With no names to go by, an edited bar would lose its place to a repeat of the old one.
+        return Alignment(before, after, {bar: bar for bar in range(len(before))})
+    if new.sections:
+        known = _kept_under_their_names(old, new, before, after)
+    else:
+        known = _opening_sections(old, before, after)
+    return Alignment(before, after, _BarMatcher(before, after, known).complete())
+
+
+def bars_moved(base: State, held: State, links: Mapping[int, int]) -> Alignment | None:
+    """Where a text's bars lie in a project. None unless moving them explains more of its notes."""
+    pickups = pickups_in(base)
+    before = bars_of(base, [base.parts[old].anchored_notes() for old in links], pickups=pickups)
+    tracks = [held.parts[track].notes for track in set(links.values())]
+    after = bars_of(held, tracks, at_least=len(before), pickups=pickups)
+    in_place = sum(len(old.notes & new.notes) for old, new in zip(before, after, strict=False))
+    if sum(len(bar.notes) for bar in before) - in_place < _A_PASSAGE:
+        return None
+    alignment = align_bars(base, held, before, after)
+    moved = sum(len(before[old].notes & after[new].notes) for old, new in alignment.forward.items())
+    return alignment if moved - in_place >= _A_PASSAGE else None
+
+
+def bar_order(song: State, held: State) -> list[int | None] | None:
+    """For each bar of a project, the song's that stands there. None if all are in their places."""
+    tracks = {number: part.clue.position for number, part in enumerate(song.parts)}
+    alignment = bars_moved(song, held, {part: at for part, at in tracks.items() if at >= 0})
+    if alignment is None:
+        return None
+    bars = sum(length for _, length in song.sections)
+    backward = {new: old for old, new in alignment.forward.items() if old < bars}
+    order = [backward.get(bar) for bar in range(max(backward, default=-1) + 1)]
+    # The project has no last bar, so the empty ones that close the song follow its last note.
+    last = max((old for old in range(bars) if alignment.old[old].notes), default=-1)
+    return order + [old for old in range(last + 1, bars) if old not in backward.values()]

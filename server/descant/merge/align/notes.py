@@ -1,0 +1,294 @@
+"""Finds which old note became which new one, with no ids to go by."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from descant.merge.state import NUDGE, NoteState
+from descant.merge.time_map import TimeMap
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.editor import Home
+
+# Further than this, only a row of notes can be told to have moved.
+_NEARBY = 4 * BLICKS_A_BEAT
+_A_ROW = 3
+# So many notes in a row are not alike by chance, even if all sing `la`.
+_A_LONG_ROW = 8
+_LONGEST_COMPARED = 3000
+
+
+class _Pairer:
+    """Each pass takes what it is sure of, and leaves the rest to a looser one."""
+
+    def __init__(
+        self, old: Sequence[NoteState], new: Sequence[NoteState], time_map: TimeMap
+    ) -> None:
+        self._old, self._new = old, new
+        self._onsets = [note.onset for note in new]
+        shifts = (time_map.shift_at(note.onset) for note in old)
+        self._expected = [
+            None if s is None else n.moved(s) for n, s in zip(old, shifts, strict=True)
+        ]
+        self.pairs: dict[int, int] = {}
+        self._taken: set[int] = set()
+
+        self._pushed_along()
+        self._in_place(1, lambda was, now: was[1:4] == now[1:4])
+        self._in_place(NUDGE, NoteState.is_like)
+        self._along_with_neighbours()
+        self._in_place(1, lambda was, now: (was.end, was.lyric) == (now.end, now.lyric))
+        self._along_with_neighbours()
+        for olds, news in list(self._gaps()):
+            self._compare(olds, news)
+        self._in_place(_NEARBY, _is_same_but_moved)
+        self._in_place(NUDGE, NoteState.is_timed_like)
+        self._in_place(_NEARBY, _is_same_but_retimed)
+        self._in_place(NUDGE, lambda was, now: True)
+        self._in_place(_NEARBY, NoteState.shares_time_with)
+
+    def _link(self, old: int, new: int) -> None:
+        if old not in self.pairs and new not in self._taken:
+            self.pairs[old] = new
+            self._taken.add(new)
+
+    def _near(self, onset: int, reach: int) -> list[int]:
+        first, last = (
+            bisect_left(self._onsets, edge) for edge in (onset - reach + 1, onset + reach)
+        )
+        free = [index for index in range(first, last) if index not in self._taken]
+        return sorted(free, key=lambda index: abs(self._onsets[index] - onset))
+
+    def _in_place(self, reach: int, fits: Callable[[NoteState, NoteState], bool]) -> None:
+        for old, expected in enumerate(self._expected):
+            if expected and old not in self.pairs:
+                for new in self._near(expected.onset, reach):
+                    if fits(expected, self._new[new]):
+                        self._link(old, new)
+                        break
+
+    def _counterpart(self, old: int) -> int | None:
+        """The note with its word and timing, at whatever pitch, where it was expected."""
+        if was := self._expected[old]:
+            for new in self._near(was.onset, NUDGE):
+                if was.lyric == self._new[new].lyric and was.is_timed_like(self._new[new]):
+                    return new
+        return None
+
+    def _pushed_along(self) -> None:
+        """Among few words and pitches, a row that moved leaves look-alikes in its old places."""
+        counterparts = [self._counterpart(old) for old in range(len(self._old))]
+        intervals = [
+            None if new is None else self._new[new].pitch - was.pitch
+            for was, new in zip(self._old, counterparts, strict=True)
+        ]
+        staying: set[int] = set()
+        for interval, row in groupby(range(len(self._old)), intervals.__getitem__):
+            if interval is not None and len(olds := list(row)) >= _A_LONG_ROW:
+                staying.update(olds)
+        spoken_for = {counterparts[old] for old in staying}
+
+        in_place = {new for new, step in zip(counterparts, intervals, strict=True) if step == 0}
+
+        def is_flush(old: int, new: int, length: int) -> bool:
+            """A row that makes room for a new note, or closes a gap, ends where nothing moved."""
+            olds, news = range(old, old + length), range(new, new + length)
+            if all(intervals[each] == 0 for each in olds) or in_place.issuperset(news):
+                return False
+            if olds.stop == len(self._old):
+                return news.stop == len(self._new)
+            return intervals[olds.stop] == 0 and counterparts[olds.stop] == news.stop
+
+        def length_of_row(old: int, new: int) -> int:
+            shift, length = self._onsets[new] - self._old[old].onset, 0
+            for i, j in zip(range(old, len(self._old)), range(new, len(self._new)), strict=False):
+                is_free = i not in staying and j not in spoken_for and j not in self._taken
+                if not (is_free and self._old[i].moved(shift).is_like(self._new[j])):
+                    break
+                length += 1
+            return length
+
+        for old, was in enumerate(self._old):
+            if old in staying or old in self.pairs:
+                continue
+            places = dict.fromkeys(((self._expected[old] or was).onset, was.onset))
+            for new in (new for place in places for new in self._near(place, _NEARBY + 1)):
+                is_pushed = was[2:4] == self._new[new][2:4] and new != counterparts[old]
+                # A note whose bar is gone has no claim on one that stayed in its own.
+                has_claim = self._expected[old] is not None or new not in in_place
+                length = length_of_row(old, new) if is_pushed and has_claim else 0
+                displaced = length - intervals[old : old + length].count(0)
+                if (length >= _A_LONG_ROW and displaced >= _A_ROW) or is_flush(old, new, length):
+                    for step in range(length):
+                        self._link(old + step, new + step)
+                    break
+
+    def _along_with_neighbours(self) -> None:
+        """A pickup goes with its section, though it stands in the bar before."""
+        for step in (-1, 1):
+            for old in range(len(self._old))[::step]:
+                if old in self.pairs or old - step not in self.pairs:
+                    continue
+                was, now = self._old[old - step], self._new[self.pairs[old - step]]
+                expected = self._old[old].moved(now.onset - was.onset, now.pitch - was.pitch)
+                for new in self._near(expected.onset, 1):
+                    is_alike = self._new[new][:4] == expected[:4]
+                    if is_alike and not self._ends_a_phrase(old, new, step):
+                        self._link(old, new)
+
+    def _ends_a_phrase(self, old: int, rival: int, step: int) -> bool:
+        """Its other neighbour stays, and a note much like it still stands beside that one."""
+        was, note = self._expected[old], self._old[old]
+        if not was or old + step not in self.pairs:
+            return False
+        near = map(self._new.__getitem__, self._near(was.onset, NUDGE))
+        there = next(filter(was.is_timed_like, near), None)
+        if there is None:
+            return False
+        is_nearer = note.gap_to(self._old[old + step]) <= note.gap_to(self._old[old - step])
+        has_word, has_pitch = was.lyric == there.lyric, was.pitch == there.pitch
+        if has_pitch and self._ends_a_copy(old, rival, step):
+            return True
+        return (has_word and was.lyric != NO_WORDS) or (is_nearer and (has_word or has_pitch))
+
+    def _ends_a_copy(self, old: int, new: int, step: int) -> bool:
+        """Whether a look-alike has the old note's neighbour too, though that one stayed behind."""
+        if not 0 <= new + step < len(self._new) or new + step in self._taken:
+            return False
+        was, now = self._old[old], self._new[new]
+        beside = self._old[old + step].moved(now.onset - was.onset, now.pitch - was.pitch)
+        return beside.is_like(self._new[new + step])
+
+    def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
+        """Each row of old notes that is left, with the new ones left beside the same neighbours."""
+        for is_paired, row in groupby(range(len(self._old)), lambda old: old in self.pairs):
+            if is_paired:
+                continue
+            olds, news = list(row), set()
+            after_last = self.pairs.get(olds[0] - 1, -1) + 1
+            before_next = self.pairs.get(olds[-1] + 1, len(self._new)) - 1
+            for new, step in ((after_last, 1), (before_next, -1)):
+                while 0 <= new < len(self._new) and new not in self._taken and new not in news:
+                    news.add(new)
+                    new += step
+            yield olds, sorted(news)
+
+    def _compare(self, olds: list[int], news: list[int]) -> None:
+        expected = [self._expected[old] for old in olds]
+        if _are_one_for_one(expected, [self._new[new] for new in news]):
+            blocks = [(0, 0, len(olds))]
+        else:
+            from difflib import SequenceMatcher
+
+            before, after = (
+                [notes[index][2:4] for index in indexes]
+                for notes, indexes in ((self._old, olds), (self._new, news))
+            )
+            is_long = len(olds) > _LONGEST_COMPARED
+            blocks = list(
+                SequenceMatcher(None, before, after, autojunk=is_long).get_matching_blocks()
+            )
+        for first_old, first_new, size in blocks:
+            for offset in range(size):
+                was, new = expected[first_old + offset], news[first_new + offset]
+                if size >= _A_ROW or (was and abs(was.onset - self._onsets[new]) < _NEARBY):
+                    self._link(olds[first_old + offset], new)
+
+
+def _are_one_for_one(old: Sequence[NoteState | None], new: Sequence[NoteState]) -> bool:
+    """Whether two rows have the same rhythm, or else about one place and the same tune or words."""
+    pairs = [(was, now) for was, now in zip(old, new, strict=False) if was]
+    if not len(pairs) == len(old) == len(new):
+        return False
+    if all(was.is_timed_like(now) for was, now in pairs):
+        return True
+    has_words = all(was.lyric == now.lyric != NO_WORDS for was, now in pairs)
+    if has_words and all(abs(was.onset - now.onset) <= BLICKS_A_BEAT for was, now in pairs):
+        return True
+    return all(was.pitch == now.pitch and was.is_swung_like(now) for was, now in pairs)
+
+
+def _is_same_but_moved(was: NoteState, now: NoteState) -> bool:
+    """Only a word of its own tells a note that was dragged past its neighbours."""
+    has_word = was.lyric not in (NO_WORDS, HOLD_VOWEL, NEXT_SYLLABLE)
+    return has_word and was.moved(now.onset - was.onset).is_like(now)
+
+
+def _is_same_but_retimed(was: NoteState, now: NoteState) -> bool:
+    return (was.pitch, was.lyric) == (now.pitch, now.lyric) and was.shares_time_with(now)
+
+
+def plain_interval(
+    old: Sequence[NoteState], new: Sequence[NoteState], time_map: TimeMap
+) -> int | None:
+    """How far notes were transposed, if that and one note's pitch or word is all that changed."""
+    if len(old) != len(new):
+        return None
+    if time_map.is_still and old == new:
+        return 0
+    is_still = time_map.is_still
+    intervals: Counter[int] = Counter({0: 0})
+    for was, now in zip(old, new, strict=True):
+        shift = 0 if is_still else time_map.shift_at(was.onset)
+        if shift is None or not (was.moved(shift) if shift else was).is_timed_like(now):
+            return None
+        intervals[now.pitch - was.pitch] += was.lyric == now.lyric
+    [(interval, notes)] = intervals.most_common(1)
+    return interval if len(old) - notes <= 1 else None
+
+
+def exact_pairs(
+    old: Sequence[NoteState], new: Sequence[NoteState], time_map: TimeMap
+) -> dict[int, int]:
+    """The notes that only went along with their bars."""
+    numbers = {(n.onset, n.end, n.pitch, n.lyric): number for number, n in enumerate(new)}
+    pairs = {}
+    for number, (onset, end, pitch, lyric, _) in enumerate(old):
+        if (shift := time_map.shift_at(onset)) is not None:
+            twin = numbers.pop((onset + shift, end + shift, pitch, lyric), None)
+            if twin is not None:
+                pairs[number] = twin
+    return pairs
+
+
+def pair_notes(
+    old: Sequence[NoteState], new: Sequence[NoteState], time_map: TimeMap | None = None
+) -> dict[int, int]:
+    """Both are in order of time. The timeline says where the old notes' bars have gone."""
+    time_map = time_map or TimeMap()
+    if plain_interval(old, new, time_map) is not None:
+        return {index: index for index in range(len(old))}
+    found = exact_pairs(old, new, time_map)
+    return found if len(found) in (len(old), len(new)) else _Pairer(old, new, time_map).pairs
+
+
+def pair_under_layers(
+    known: Sequence[NoteState], held: Sequence[NoteState], homes: Sequence[Home], moved: TimeMap
+) -> tuple[dict[int, int], set[Home]]:
+    """The pairs, and the groups that one voice could not sing as well. `homes` goes with `held`."""
+    found = pair_notes(known, held, moved)
+    layers = _layers(held, homes, set(found.values()))
+    if not layers:
+        return found, layers
+    # A layer is often a copy, which can look more like the text than a note that was changed.
+    under = [at for at, home in enumerate(homes) if home not in layers]
+    again = pair_notes(known, [held[at] for at in under], moved)
+    if len(again) < len(found):
+        return found, layers - {homes[at] for at in found.values()}
+    return {number: under[at] for number, at in again.items()}, layers
+
+
+def _layers(held: Sequence[NoteState], homes: Sequence[Home], paired: set[int]) -> set[Home]:
+    if len(paired) == len(held):
+        return set()
+    sizes, written = Counter(homes), Counter(homes[at] for at in paired)
+    sung = sorted(paired)
+    layers = set()
+    for at, (note, home) in enumerate(zip(held, homes, strict=True)):
+        if at not in paired and 2 * written[home] < sizes[home]:
+            begun = bisect_left(sung, note.end - NUDGE, key=lambda other: held[other].onset)
+            last = sung[begun - 1] if begun else at
+            if homes[last] is not home and held[last].end > note.onset + NUDGE:
+                layers.add(home)
+    return layers

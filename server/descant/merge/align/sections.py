@@ -1,0 +1,120 @@
+"""Finds which section of an old version is which of a new one, by their names."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from descant.merge.state import NUDGE, PartState, State, starting_between
+from descant.merge.time_map import MovedStretch, TimeMap
+from descant.svp.blicks import to_blicks
+
+# More pairs of sections than this are matched by name alone, which is quicker.
+_MOST_WEIGHED = 100_000
+# How far before the bar line it begins, in nudges, and its word.
+Likeness = tuple[int, str]
+
+
+class PlayedSection(NamedTuple):
+    name: str
+    music: object
+
+
+def spans_of(sections: Sequence[tuple[str, int]]) -> list[range]:
+    """The bars of each."""
+    starts = accumulate((bars for _, bars in sections), initial=0)
+    return [range(start, end) for start, end in pairwise(starts)]
+
+
+def namesakes(old: Sequence[PlayedSection], new: Sequence[PlayedSection]) -> list[tuple[int, int]]:
+    """In the old order. A name that is used again goes by its neighbours and its music."""
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
+    pairs = {number: number for number in range(head)}
+    pairs |= {len(old) - 1 - number: len(new) - 1 - number for number in range(tail)}
+    middle = _in_order(old[head : len(old) - tail], new[head : len(new) - tail])
+    pairs |= {head + i: head + j for i, j in middle}
+    taken = set(pairs.values())
+    left_old = [i for i in range(len(old)) if i not in pairs]
+    left_new = [j for j in range(len(new)) if j not in taken]
+    old_uses, new_uses = Counter(old[i].name for i in left_old), dict[str, list[int]]()
+    for j in reversed(left_new):
+        new_uses.setdefault(new[j].name, []).append(j)
+    moved = {name for name, uses in new_uses.items() if len(uses) == old_uses[name]}
+    pairs |= {i: new_uses[old[i].name].pop() for i in left_old if old[i].name in moved}
+    return [(i, j) for i, j in sorted(pairs.items()) if old[i].name]
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _in_order(
+    old: Sequence[PlayedSection], new: Sequence[PlayedSection]
+) -> Iterator[tuple[int, int]]:
+    """The most namesakes that keep their order. One with the same music counts for more."""
+    if len(old) * len(new) > _MOST_WEIGHED:
+        olds, news = ([each.name for each in side] for side in (old, new))
+        for i, j, size in SequenceMatcher(None, olds, news).get_matching_blocks():
+            yield from ((i + step, j + step) for step in range(size))
+        return
+
+    def worth(i: int, j: int) -> int:
+        return 0 if old[i].name != new[j].name else 3 if old[i] == new[j] else 2
+
+    # The best that can be had from each pair of places onwards.
+    best = [[0] * (len(new) + 1) for _ in range(len(old) + 1)]
+    for i in reversed(range(len(old))):
+        for j in reversed(range(len(new))):
+            best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + worth(i, j))
+    i = j = 0
+    while i < len(old) and j < len(new):
+        if worth(i, j) and best[i][j] == best[i + 1][j + 1] + worth(i, j):
+            yield i, j
+            i, j = i + 1, j + 1
+        elif best[i][j] == best[i + 1][j]:
+            i += 1
+        else:
+            j += 1
+
+
+def likeness_of(ahead: int, lyric: str) -> Likeness:
+    return (ahead + NUDGE // 2) // NUDGE, lyric
+
+
+def _stretches(state: State, part: PartState) -> Iterator[tuple[int, int]]:
+    grid = state.bars()
+    for bar, length in part.pickups.items():
+        line = to_blicks(grid.start(bar))
+        yield line - length, line
+
+
+def pickup_notes(state: State, part: PartState) -> Iterator[tuple[range, int]]:
+    """The numbers of each pickup's notes, with the bar line that they lead to."""
+    for start, line in _stretches(state, part):
+        yield starting_between(part.notes, start, line), line
+
+
+def pickups_in(*states: State) -> set[Likeness]:
+    """To know them by in any version, even a project, which has no sections."""
+    found = set()
+    for state in states:
+        for part in state.parts:
+            for numbers, line in pickup_notes(state, part):
+                notes = [*map(part.notes.__getitem__, numbers), *map(part.anchored, numbers)]
+                found |= {likeness_of(line - note.onset, note.lyric) for note in notes}
+    return found
+
+
+def with_pickups(bars: TimeMap, state: State, part: PartState) -> TimeMap:
+    """For one voice, whose pickups go where their sections do."""
+    moved, removed = [], []
+    for start, line in () if bars.is_still else _stretches(state, part):
+        shift = bars.shift_at(line)
+        if shift is None:
+            removed.append((start, line))
+        elif shift != bars.shift_at(start):
+            moved.append(MovedStretch(start, line, shift))
+    return bars.overlaid(moved).without(removed) if moved or removed else bars

@@ -1,0 +1,1 @@
+"""Changes the project's JSON as planned."""

@@ -1,0 +1,139 @@
+"""Brings the text's edits of a curve into a project, over just the stretches that changed."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from descant.merge.curve_segments import FOREVER, CurveSegment, are_alike, differences, patched
+from descant.merge.log import MergeLog
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.state import PartState, Points, curve_place, flat, points_of
+from descant.merge.time_map import TimeMap
+from descant.svp import versions
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.document import field
+from descant.svp.editor import Home, TrackEditor
+from descant.svp.reader import curves_of
+from descant.svp.shapes import Json
+
+
+def merge_curves(
+    plan: TrackPlan,
+    part: int,
+    before: PartState,
+    motions: Mapping[Home, TimeMap],
+    log: MergeLog,
+) -> None:
+    """The project's notes stand where they belong, and its curves were moved by `motions`."""
+    old, new = before.curves, log.song.parts[part].curves
+    if not (old or new):
+        return
+    sung: dict[Home, list[PlanEntry]] = {home: [] for home in plan.track.homes}
+    timed = [(e.target.onset, e.note.home, e) for e in plan.entries if e.target and e.note]
+    for _, home, entry in sorted(timed, key=lambda each: each[0]):
+        if entry.part == part:
+            sung[home].append(entry)
+            if home is not plan.track.homes[0]:
+                sung[plan.track.homes[0]].append(entry)
+    for name in {**old, **new}:
+        if name in before.doubts:
+            continue
+        for home in plan.track.homes:
+            if carries_text(plan.track, home, name):
+                was = motions[home].carry_curve(name, old.get(name, [])) if home in motions else []
+                _Redrawing(plan, home, name, sung[home], log).run(was, new.get(name, []))
+
+
+def carries_text(track: TrackEditor, home: Home, name: str) -> bool:
+    """Whether a group is one in which a curve of the text is drawn."""
+    main = track.homes[0]
+    is_on_main = bool(curve_in(main, name).get("points"))
+    if track.version < versions.STUDIO_2:
+        # Here groups inherit the main group's curves.
+        is_on_main = is_on_main or bool(main.notes) or not any(h.notes for h in track.homes)
+        return is_on_main == (home is main)
+    return home is main if is_on_main and not main.notes else bool(home.notes)
+
+
+def curve_in(home: Home, name: str) -> Json:
+    return curves_of(home.placement.group).get(name, {})
+
+
+def store_curve(track: TrackEditor, home: Home, name: str, points: Points, mode: str) -> None:
+    group, _, offset, *_ = track.own(home).placement
+    shelf, key = curve_place(name)
+    curves: Json = field(group, shelf, {})
+    curves[key] = {**field(curves, key, {}), "mode": mode, "points": flat(points, offset)}
+    group[shelf] = curves
+
+
+class _Redrawing:
+    """Of one curve in one group. `sung` are the notes that it lies over, in order."""
+
+    def __init__(
+        self, plan: TrackPlan, home: Home, name: str, sung: Sequence[PlanEntry], log: MergeLog
+    ) -> None:
+        self._plan, self._home, self._name, self._log = plan, home, name, log
+        self._sung = sung
+        self._notes = [entry.target for entry in sung if entry.target]
+        self._held = points_of(curve_in(home, name), home.placement.offset)
+
+    def run(self, was: Points, now: Points) -> None:
+        patches = []
+        for start, end in self._changed(was, now):
+            patch = CurveSegment(now, start, end)
+            if not are_alike(self._name, CurveSegment(self._held, start, end), patch):
+                patches += [patch] if self._may_replace(was, patch) else []
+        if not patches:
+            return
+        # Points that were drawn outside the stretches keep the mode that they were drawn in.
+        first, last = patches[0].start - 1, patches[-1].end
+        is_drawn = any(not first <= place <= last for place, _ in self._held)
+        mode = curve_in(self._home, self._name).get("mode", "linear") if is_drawn else "linear"
+        points = patched(self._name, self._held, patches)
+        store_curve(self._plan.track, self._home, self._name, points, mode)
+
+    def _changed(self, was: Points, now: Points) -> Iterator[tuple[int, int]]:
+        """Each stretch between two points at which the versions agree, near the group's notes."""
+        first, last = -FOREVER, FOREVER
+        if self._home is not self._plan.track.homes[0]:
+            if not self._notes:
+                return
+            first, last = self._notes[0].onset - BLICKS_A_BEAT, self._notes[-1].end + BLICKS_A_BEAT
+        differing = set(differences(self._name, was, now))
+        places = [-FOREVER, *sorted({place for place, _ in (*was, *now)}), FOREVER]
+        for differs, found in groupby(range(len(places)), lambda at: places[at] in differing):
+            row = list(found)
+            if differs and places[row[0] - 1] < last and first < places[row[-1] + 1]:
+                yield places[row[0] - 1] + 1, places[row[-1] + 1]
+
+    def _may_replace(self, was: Points, patch: CurveSegment) -> bool:
+        """Asks, if the project has a drawing of its own over a note there."""
+        name, log = self._name, self._log
+        first = bisect_right(self._notes, patch.start, key=lambda note: note.end)
+        last = bisect_left(self._notes, patch.end, key=lambda note: note.onset)
+        entries = [entry for entry in self._sung[first:last] if entry.stays]
+        drawn = [
+            entry.target for entry in entries if entry.target and self._is_drawn(entry, was, patch)
+        ]
+        if drawn:
+            bar = log.bar_of(max(drawn[0].onset, patch.start))
+            where = f"Bar {bar}, {self._plan.name}"
+            if not log.text_wins(where, f"a new {name} curve", "one drawn there", bar):
+                return False
+            remark = f"The text's {name} curve replaced the one drawn in the project, in {{bars}}."
+            for note in drawn:
+                log.say_at(remark, note.onset, lost=True)
+        for entry in entries:
+            log.changes_note(entry, [name])
+        return True
+
+    def _is_drawn(self, entry: PlanEntry, was: Points, patch: CurveSegment) -> bool:
+        assert entry.target
+        start, end = max(entry.target.onset, patch.start), min(entry.target.end, patch.end)
+        held = CurveSegment(self._held, start, end)
+        return bool(self._held) and not any(
+            are_alike(self._name, held, CurveSegment(text, start, end))
+            for text in (was, patch.points)
+        )

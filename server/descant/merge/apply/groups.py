@@ -1,0 +1,197 @@
+"""Moves a track's groups, and the tuning in them, to where their notes are going."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import groupby
+
+from descant.merge import pitch_controls
+from descant.merge.curve_segments import FOREVER
+from descant.merge.log import MergeLog
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.state import flat, points_of
+from descant.merge.time_map import MovedStretch, TimeMap
+from descant.merge.tuning.excerpts import new_reaches, reaches_of
+from descant.svp.document import field, objects, unpacked
+from descant.svp.editor import Home, TrackEditor
+from descant.svp.reader import curves_of
+from descant.svp.shapes import Json
+
+
+def move_groups(plan: TrackPlan, bars: TimeMap, log: MergeLog) -> dict[Home, TimeMap]:
+    """Returns how the curves of each group that stays were moved."""
+    track, motions = plan.track, {}
+    for home in list(track.homes):
+        if home.placement.reference.get("isInstrumental"):
+            continue
+        is_main = home is track.homes[0]
+        entries = plan.existing_in(home)
+        staying = [entry for entry in entries if entry.stays]
+        if entries and not staying and not is_main:
+            _take_away(track, home, log)
+            continue
+        _transpose_controls(track, home, entries)
+        travels = {entry.travel for entry in staying}
+        if not is_main and len(staying) == len(entries) and len(travels) < 2:
+            shift = travels.pop() if entries else bars.shift_at(max(home.placement.begin, 0)) or 0
+            track.shift(home, shift)
+            motions[home] = TimeMap([MovedStretch(-FOREVER, FOREVER, shift)])
+            continue
+        if is_main and not (entries or _has_drawings(home)):
+            continue
+        under = _under_main(plan) if is_main else entries
+        arriving = [entry for entry in plan.entries if not entry.stays]
+        motions[home] = motion_of(under, [e for e in under if e.stays] + arriving, bars)
+        if not motions[home].is_still:
+            _rearrange(track, home, under, motions[home], log)
+    return motions
+
+
+def motion_of(
+    existing: Sequence[PlanEntry], successors: Sequence[PlanEntry], bars: TimeMap
+) -> TimeMap:
+    """From the notes that a curve lies over now, in order, and those that it will lie over.
+
+    What was drawn over a note that leaves is taken out, and what is over no note goes with its bar.
+    """
+    staying = {entry: entry.travel for entry in existing if entry.stays}
+    if bars.is_still and len(staying) == len(existing) and not any(staying.values()):
+        return bars
+    old = reaches_of([entry.held for entry in existing if entry.held])
+    new = new_reaches(successors)
+
+    def passage_of(at: int) -> tuple[int, int] | None:
+        entry = existing[at]
+        return (staying[entry], new[entry][0] - at) if entry in staying else None
+
+    holes, passages = [], []
+    for passage, found in groupby(range(len(existing)), passage_of):
+        row = list(found)
+        start, end = old[row[0]][0], max(old[at][1] for at in row)
+        if passage is None:
+            holes.append((start, end))
+            continue
+        travel = passage[0]
+        start = max(start, new[existing[row[0]]][1] - travel)
+        end = min(end, max(new[existing[at]][2] for at in row) - travel)
+        passages.append(MovedStretch(start, end, travel))
+    return bars.without(holes).overlaid(passages)
+
+
+def _has_drawings(home: Home) -> bool:
+    group, reference, *_ = home.placement
+    curves = [*curves_of(group).values(), field(reference, "systemPitchDelta", {})]
+    return bool(group.get("pitchControls")) or any(
+        c.get("points") not in (None, [], "[]") for c in curves
+    )
+
+
+def _under_main(plan: TrackPlan) -> list[PlanEntry]:
+    """The main group's curves lie over every group. Where notes overlap, one line decides."""
+    main, line = plan.track.homes[0], list[PlanEntry]()
+    for entry in plan.existing:
+        assert entry.note
+        if not (line and _sound_together(line[-1], entry)):
+            line.append(entry)
+        elif entry.note.home is main or (entry.stays and not line[-1].stays):
+            line[-1] = entry
+    return line
+
+
+def _sound_together(one: PlanEntry, other: PlanEntry) -> bool:
+    if not (one.note and one.held and other.note and other.held):
+        return False
+    return one.note.home is not other.note.home and one.held.shares_time_with(other.held)
+
+
+def _take_away(track: TrackEditor, home: Home, log: MergeLog) -> None:
+    """For a group whose notes have all left, and taken their tuning along."""
+    if all(note.placed.is_heard for note in home.notes):
+        track.discard(home)
+    else:
+        track.detach(home)
+        log.say("A group that also has hidden notes stays in the project's library.")
+
+
+def _transpose_controls(track: TrackEditor, home: Home, entries: Sequence[PlanEntry]) -> None:
+    """Studio 2's pitch controls stand at a pitch of their own, and not relative to a note."""
+    staying = [entry for entry in entries if entry.stays]
+    if not (objects(home.placement.group, "pitchControls") and any(e.semitones for e in staying)):
+        return
+    group, _, offset, *_ = track.own(home).placement
+    reaches = reaches_of([entry.held for entry in staying if entry.held])
+    rows = groupby(range(len(staying)), lambda at: staying[at].semitones)
+    changes = [(reaches[next(row)][0] - offset, semitones) for semitones, row in rows]
+    edges = [-FOREVER, *(start for start, _ in changes[1:]), FOREVER]
+    # Each stretch holds its interval where a timeline's would hold its shift.
+    keys = [
+        MovedStretch(edges[at], edges[at + 1], semitones)
+        for at, (_, semitones) in enumerate(changes)
+    ]
+    group["pitchControls"] = [
+        pitch_controls.moved(piece, 0, key.shift)
+        for control in objects(group, "pitchControls")
+        for piece, key in pitch_controls.pieces_in(control, keys)
+    ]
+
+
+def _rearrange(
+    track: TrackEditor, home: Home, entries: Sequence[PlanEntry], time_map: TimeMap, log: MergeLog
+) -> None:
+    """For a group whose parts go different ways."""
+    placement = track.own(home).placement
+    group, offset = placement.group, placement.offset
+    if home is not track.homes[0]:
+        time_map = time_map.overlaid(_carry_window(track, home, entries))
+    computed = unpacked(field(placement.reference, "systemPitchDelta", {}))
+    for name, curve in [*curves_of(group).items(), ("pitch", computed)]:
+        if points := points_of(curve, offset):
+            curve["points"] = flat(time_map.carry_curve(name, points), offset)
+    if objects(group, "pitchControls"):
+        _carry_controls(group, offset, entries, time_map, log)
+
+
+def _carry_controls(
+    group: Json, offset: int, entries: Sequence[PlanEntry], time_map: TimeMap, log: MergeLog
+) -> None:
+    reaches = reaches_of([entry.held for entry in entries if entry.held])
+    carried = []
+    for stored in objects(group, "pitchControls"):
+        control = pitch_controls.moved(stored, offset)
+        first, last = pitch_controls.stretch_of(control)
+        pieces = list(pitch_controls.pieces_in(control, time_map.within(first, last + 1)))
+        carried += [
+            pitch_controls.moved(piece, stretch.shift - offset) for piece, stretch in pieces
+        ]
+        nearest = bisect_right(reaches, (last, FOREVER)) - 1
+        if not pieces and (nearest < 0 or reaches[nearest][1] <= first):
+            remark = "A pitch control that stood over no note went with its bar, near {bars}."
+            log.say_at(remark, first, lost=True)
+    group["pitchControls"] = sorted(carried, key=lambda control: control["pos"])
+
+
+def _carry_window(
+    track: TrackEditor, home: Home, entries: Sequence[PlanEntry]
+) -> list[MovedStretch]:
+    """Its ends go with the notes at them, as do the notes that it hides, and it shows the rest.
+
+    Returns how the hidden notes moved, for what is drawn over them.
+    """
+    kept = [(entry.held, entry.travel) for entry in entries if entry.held and entry.stays]
+    _, _, _, _, begin, until = home.placement
+    starts = (max(held.onset, begin) + travel for held, travel in kept)
+    new_begin, new_until = min(begin + kept[0][1], *starts), None
+    if until is not None:
+        ends = (min(held.end, until) + travel for held, travel in kept)
+        new_until = max(until + kept[-1][1], *ends)
+    before = MovedStretch(-FOREVER, -FOREVER, new_begin - begin)
+    after = MovedStretch(FOREVER, FOREVER, (new_until or 0) - (until or 0))
+    for note in home.notes:
+        if (placed := note.placed).end <= begin:
+            note.data["onset"] += before.shift
+            before = before._replace(end=max(before.end, placed.end))
+        elif until is not None and placed.onset >= until:
+            note.data["onset"] += after.shift
+            after = after._replace(start=min(after.start, placed.onset))
+    track.set_window(home, max(new_begin, 0), new_until)
+    return [before, after]

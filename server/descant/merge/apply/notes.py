@@ -1,0 +1,210 @@
+"""Makes a track's notes what its plan says."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from descant.merge.apply.options import merge_options
+from descant.merge.apply.pasted_tuning import TuningPaster
+from descant.merge.log import MergeLog
+from descant.merge.pitch_controls import stretch_of
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.records.builds import ReplacedWord
+from descant.merge.state import NoteState, SectionPlaces
+from descant.source.diagnostics import DescantError
+from descant.source.wording import quoted
+from descant.svp import shapes
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.document import objects
+from descant.svp.editor import PER_PHONEME, Home, TrackEditor, is_same_word
+
+MOST_WORDS = 500
+
+
+class Reworder:
+    def __init__(
+        self, aside: Sequence[ReplacedWord], voices: Mapping[int, str], log: MergeLog
+    ) -> None:
+        """`voices` has the name that each track's voice had at the last build."""
+        self._voices = voices
+        self._aside = {(word.voice, word.place, word.lyric): word for word in aside}
+        self._log = log
+
+    @property
+    def aside(self) -> list[ReplacedWord]:
+        """The oldest first."""
+        return list(self._aside.values())[-MOST_WORDS:]
+
+    @cached_property
+    def _places(self) -> SectionPlaces:
+        return SectionPlaces(self._log.song)
+
+    def reword(self, track: TrackEditor, entry: PlanEntry) -> bool:
+        """Returns whether the note now has another word, and not just another spelling."""
+        assert entry.note
+        assert entry.target
+        old, new, log = entry.note.placed.lyric, entry.target.lyric, self._log
+        gone = track.reword(entry.note, new)
+        log.changes_note(entry, ["lyrics"])
+        if is_same_word(old, new) or not entry.written or entry.part is None:
+            return not is_same_word(old, new)
+        voice, place = log.song.parts[entry.part].key, self._places.of(entry.written.onset)
+        # A copy with new words has lost nothing.
+        if gone and (entry.held or entry.is_returning):
+            self._aside[voice, place, old] = ReplacedWord(voice, place, old, gone)
+            remark = "Phoneme settings went with the old word in {bars}, and return if it does."
+            log.say_at(remark, entry.target.onset, lost=bool(entry.held))
+        former = voice if entry.track is None else self._voices.get(entry.track, voice)
+        owner = voice if entry.stays and (voice, place, new) in self._aside else former
+        if back := self._aside.pop((owner, place, new), None):
+            track.set_phonemes(entry.note, back.settings)
+            log.say_at("Phoneme settings are back with their word, in {bars}.", entry.target.onset)
+        if gone or back:
+            log.changes_note(entry, PER_PHONEME)
+        return True
+
+
+def remove_leavers(plan: TrackPlan, log: MergeLog) -> None:
+    attached = set(plan.track.homes)
+    for entry in plan.existing:
+        assert entry.note
+        if not entry.stays:
+            if entry.note.home in attached:
+                plan.track.remove(entry.note)
+            entry.note = None
+            log.counts["removed"] += entry.target is None
+
+
+def apply_plan(plan: TrackPlan, paster: TuningPaster, words: Reworder, log: MergeLog) -> None:
+    """For a track whose leavers are gone."""
+    track = plan.track
+    if all(map(_is_left_alone, plan.entries)) and not any(home.is_touched for home in track.homes):
+        return
+    for entry in plan.entries:
+        if entry.stays and entry.target and not _is_left_alone(entry):
+            _move(track, entry, entry.target)
+    paster.place()
+    placed = [(entry.target, entry) for entry in plan.entries if entry.target and entry.note]
+    placed.sort(key=lambda pair: pair[0].onset)
+    for target, entry in placed:
+        if not _is_left_alone(entry):
+            _change(plan, entry, target, words, log)
+
+    additions = [(entry.target, entry) for entry in plan.entries if entry.target and not entry.note]
+    for target, entry in sorted(additions, key=lambda pair: pair[0].onset):
+        onset, end, pitch, lyric, options = target
+        home = _home_beside(track, target, entry, placed)
+        entry.note = track.add(shapes.note(onset, end - onset, pitch, lyric, options), home)
+        log.counts["added"] += 1
+    if any(home.is_touched for home in track.homes):
+        _remove_uncovered(plan, log)
+        _check_heard(plan, log)
+
+
+def _is_left_alone(entry: PlanEntry) -> bool:
+    held, target = entry.held, entry.target
+    if not (held and target and entry.keeps_its_time and entry.was and entry.was == entry.written):
+        return False
+    return held.pitch == target.pitch and held.lyric == target.lyric
+
+
+def _move(track: TrackEditor, entry: PlanEntry, target: NoteState) -> None:
+    """An edge that was outside its group's window, and is not moving, stays outside."""
+    assert entry.note
+    now = entry.note.placed
+    if now.onset != target.onset or now.end != target.end:
+        onset = None if now.onset == target.onset else target.onset
+        track.widen(entry.note.home, onset, None if now.end == target.end else target.end)
+    elif now.pitch == target.pitch:
+        return
+    track.place(entry.note, target.onset, target.end, target.pitch)
+
+
+def _remove_uncovered(plan: TrackPlan, log: MergeLog) -> None:
+    known = {entry.note for entry in plan.entries}
+    for home in plan.track.homes:
+        for note in [note for note in home.notes if note not in known and note.placed.is_heard]:
+            plan.track.remove(note)
+            remark = "Notes that were trimmed out of a group made way, in {bars}."
+            log.say_at(remark, note.placed.onset, lost=True)
+
+
+def _check_heard(plan: TrackPlan, log: MergeLog) -> None:
+    """A note that a group's window hid would be lost without a sign."""
+    planned = [entry.target for entry in plan.entries if entry.target]
+    heard = [placed for placed, _ in plan.track.in_order()]
+    wanted, found = (
+        sorted((note.onset, note.end, note.pitch, note.lyric) for note in notes)
+        for notes in (planned, heard)
+    )
+    if wanted != found and not log.unsettled:
+        raise DescantError(
+            f"the edits can't be fitted into the groups of the track {quoted(plan.name)}, "
+            "so nothing was written. Build to another name with -o"
+        )
+
+
+def _home_beside(
+    track: TrackEditor,
+    target: NoteState,
+    entry: PlanEntry,
+    placed: Sequence[tuple[NoteState, PlanEntry]],
+) -> Home | None:
+    """A new note joins the group of the phrase that it is in, as `+` and `-` need."""
+    index = bisect_left(placed, target.onset, key=lambda pair: pair[0].onset)
+    gaps = [
+        (other.gap_to(target), place, beside.note.home)
+        for place, (other, beside) in enumerate(placed[max(index - 4, 0) : index + 4])
+        if beside.part == entry.part and beside.note
+    ]
+    if not gaps:
+        return None
+    gap, _, home = min(gaps)
+    if gap <= BLICKS_A_BEAT:
+        track.widen(home, target.onset, target.end)
+    return home
+
+
+def _change(
+    plan: TrackPlan, entry: PlanEntry, target: NoteState, words: Reworder, log: MergeLog
+) -> None:
+    before = entry.held or (entry.donor.held if entry.donor else target)
+    is_reworded = before.lyric != target.lyric and words.reword(plan.track, entry)
+    is_retuned = merge_options(plan, entry, is_reworded, log)
+    if not entry.held:
+        log.counts["added"] += 1
+    elif is_retuned or (entry.is_edited and _is_changed(entry.held, target)):
+        log.counts["changed"] += 1
+    elif not entry.stays or _is_changed(entry.held, target):
+        log.counts["moved"] += 1
+
+
+def _is_changed(held: NoteState, target: NoteState) -> bool:
+    return held != target and held != target._replace(options=held.options)
+
+
+def mind_controls(plan: TrackPlan, log: MergeLog) -> None:
+    """Name the notes that got a new pitch under a control, which stands at a pitch of its own."""
+    repitched: dict[Home, list[PlanEntry]] = {}
+    for entry in plan.entries:
+        before = entry.held or (entry.donor and entry.donor.held)
+        if (
+            before
+            and entry.note
+            and entry.target
+            and entry.target.pitch != before.pitch + entry.semitones
+        ):
+            repitched.setdefault(entry.note.home, []).append(entry)
+    remark = "A pitch control still draws the old pitch in {bars}. Move it in Synthesizer V."
+    for home, entries in repitched.items():
+        group, _, offset, *_ = home.placement
+        stretches = sorted(map(stretch_of, objects(group, "pitchControls")))
+        reaches = list(accumulate((end for _, end in stretches), max))
+        for entry in entries:
+            assert entry.target
+            begun = bisect_left(stretches, (entry.target.end - offset,))
+            if begun and reaches[begun - 1] >= entry.target.onset - offset:
+                log.say_at(remark, entry.target.onset)
+                log.changes_note(entry, ["pitch of controls"])

@@ -1,0 +1,107 @@
+"""Merges the tempo map. What was drawn in bars that go is set aside with them."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import itemgetter
+
+from descant.merge.log import MergeLog
+from descant.merge.plan.track_plan import MergeContext
+from descant.merge.records.cuts import DrawnTempo
+from descant.merge.state import (
+    Points,
+    SectionPlaces,
+    State,
+    changes_in,
+    distinct_tempos,
+    tempos_in,
+)
+from descant.merge.wording import meters_in_words, tempos_in_words
+from descant.source.wording import quoted
+from descant.svp import shapes
+from descant.svp.document import field
+from descant.svp.shapes import Json
+
+_PLACE = itemgetter(0)
+
+
+def merge_tempo(
+    project: Json, held: State, context: MergeContext, compiled: Json, log: MergeLog
+) -> list[DrawnTempo]:
+    """Returns what is to be set aside."""
+    base, bars = context.base, context.bars
+    was, now, theirs = (distinct_tempos(state.tempos) for state in (base, log.song, held))
+    if theirs == now:
+        return []
+    time = project["time"] = field(project, "time", {})
+    is_edited = now not in (was, distinct_tempos(context.edits.bars.carry_steps(base.tempos)))
+    sides = tempos_in_words(now), tempos_in_words(theirs)
+    if theirs == was:
+        time["tempo"] = compiled["time"]["tempo"]
+        return []
+    if log.choices.overrules or (is_edited and log.text_wins("The tempo", *sides)):
+        time["tempo"] = compiled["time"]["tempo"]
+        log.say(f"The text's tempo replaced {tempos_in_words(theirs)}.", lost=True)
+        return []
+    if (carried := bars.carry_steps(held.tempos)) != held.tempos and not bars.is_still:
+        _store(project, carried)
+    log.is_tempo_behind = distinct_tempos(tempos_in(project)) != now
+    return list(_drawn_in_removed_bars(held.tempos, context))
+
+
+def _store(project: Json, tempos: Points) -> None:
+    project["time"] = {**field(project, "time", {}), "tempo": shapes.time((), tempos)["tempo"]}
+
+
+def _tempo_at(tempos: Points, place: int) -> float:
+    return tempos[max(bisect_right(tempos, place, key=_PLACE) - 1, 0)][1]
+
+
+def _drawn_in_removed_bars(tempos: Points, context: MergeContext) -> Iterator[DrawnTempo]:
+    marks, written = distinct_tempos(tempos), set(distinct_tempos(context.base.tempos))
+    places = SectionPlaces(context.base)
+    for (_, start, _), (end, _, _) in pairwise(context.bars.stretches):
+        start = max(start, 0)
+        inside = marks[bisect_left(marks, start, key=_PLACE) : bisect_left(marks, end, key=_PLACE)]
+        # A mark at the start that holds to the end goes on in the bars that follow.
+        if set(inside) - written - {(start, round(_tempo_at(tempos, end), 3))}:
+            later = [(place - start, bpm) for place, bpm in tempos if start < place < end]
+            steps = [(0, _tempo_at(tempos, start)), *later]
+            yield DrawnTempo(start, end - start, places.of(start), steps)
+
+
+def lay_tempos(project: Json, returning: Sequence[DrawnTempo], log: MergeLog) -> None:
+    for start, length, _, steps in returning:
+        tempos, end = tempos_in(project), start + length
+        laid = {place: bpm for place, bpm in tempos if not start <= place < end}
+        laid |= {start + place: bpm for place, bpm in steps} | {end: _tempo_at(tempos, end)}
+        _store(project, changes_in(sorted(laid.items())))
+        log.is_tempo_behind = True
+        log.say_at("The tempo changes that were set aside are back, from {bars}.", start)
+
+
+def merge_meter(
+    project: Json, held: State, context: MergeContext, compiled: Json, log: MergeLog
+) -> None:
+    was, now, theirs = (changes_in(state.meters) for state in (context.base, log.song, held))
+    if theirs == now:
+        return
+    if theirs != was:
+        is_edited = was != now or not context.bars.is_still
+        sides = meters_in_words(log.song), meters_in_words(held)
+        if not (log.choices.overrules or (is_edited and log.text_wins("The meter", *sides))):
+            log.is_meter_behind = True
+            return
+        log.say(f"The text's meter replaced {meters_in_words(held)}.", lost=True)
+    project["time"] = {**field(project, "time", {}), "meter": compiled["time"]["meter"]}
+
+
+def merge_export_name(project: Json, held: State, base: State, log: MergeLog) -> None:
+    """The title names the export only as long as nobody has named it in the program."""
+    was, now, theirs = base.render_name, log.song.render_name, held.render_name
+    if now in (was, theirs):
+        return
+    if theirs in (was, "", "untitled"):
+        project["renderConfig"] = {**field(project, "renderConfig", {}), "filename": now}
+    else:
+        log.say(f"The export keeps the name that it has in the project, {quoted(theirs)}.")

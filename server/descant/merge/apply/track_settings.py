@@ -1,0 +1,162 @@
+"""Merges what the text says of a track: its name, singer, language, vocal modes and mixer."""
+
+from collections.abc import Mapping, Sequence
+
+from descant.merge.log import MergeLog
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.state import PartState, facts_of
+from descant.source.wording import listed, quoted
+from descant.svp import reader, shapes, versions
+from descant.svp.document import field, whole
+from descant.svp.shapes import Json
+
+_MIXER_KEYS = {"gain": "gainDecibel", "pan": "pan", "mute": "mute"}
+_MODES = "vocal modes"
+
+
+def merge_facts(
+    plan: TrackPlan, old: PartState, new: PartState, compiled: Json, log: MergeLog
+) -> list[str]:
+    """Whatever the text changed is set, and the rest stays. Returns the doubts that remain."""
+    track = plan.track.track
+    held, doubts = facts_of(track), []
+    for name, value in new.facts.items():
+        was = old.facts.get(name)
+        if name in old.doubts and value != held[name] and value == was:
+            if not log.choices.overrules:
+                doubts.append(name)
+                continue
+            was = {} if name == _MODES else None
+        if value == was:
+            continue
+        if name == _MODES:
+            _merge_modes(plan, was or {}, value, log)
+            continue
+        if value != held[name] and (held[name] == was or _text_wins(plan, name, value, log)):
+            _set(plan, name, compiled, log)
+        if name == "language" and track.language == value:
+            _reach_groups(plan, was, value, log)
+    if not new.is_audio and track.singer != held["singer"]:
+        _tell_of_old_modes(plan, new, log)
+    if doubts:
+        which = listed([f"{name} {quoted(str(held[name]))}" for name in doubts])
+        log.say(
+            f"With no record of which was the newer, {quoted(plan.name)} keeps the project's "
+            f"{which}. --force takes the text's."
+        )
+    return doubts
+
+
+def _text_wins(plan: TrackPlan, name: str, value: object, log: MergeLog) -> bool:
+    """A build sets what the text has just changed. A pull leaves it."""
+    if name == "length":
+        return True
+    theirs = quoted(str(facts_of(plan.track.track)[name]))
+    if log.choices.everywhere == "project":
+        return log.text_wins(f"The {name} of {plan.name}", quoted(str(value)), theirs)
+    log.say(f"The text's new {name} for {plan.name} replaced {theirs}.", lost=True)
+    return True
+
+
+def _set(plan: TrackPlan, name: str, compiled: Json, log: MergeLog) -> None:
+    track = plan.track.track
+    data, reference, source = track.data, track.reference, compiled["mainRef"]
+    data["mainRef"] = reference
+    database: Json = field(reference, "database", {})
+    if name == "name":
+        data["name"] = compiled["name"]
+    elif name in _MIXER_KEYS:
+        key = _MIXER_KEYS[name]
+        data["mixer"] = {**field(data, "mixer", {}), key: compiled["mixer"][key]}
+        log.changes_track(plan.number, [f"mixer {key}"])
+    elif name == "singer":
+        # The language is a fact of its own, and may have been chosen in the program.
+        sung = track.language
+        database = database | source["database"]
+        reference["database"] = _singing(database, sung) if sung else database
+        log.changes_track(plan.number, ["singer"] if sung else ["singer", "language"])
+    elif name == "language":
+        sung = source["database"]["languageOverride"] or source["database"]["language"]
+        reference["database"] = _singing(database, sung)
+        log.changes_track(plan.number, ["language"])
+    elif name == "start":
+        shift = source["blickOffset"] - whole(reference, "blickOffset", 0)
+        reference["blickOffset"] = source["blickOffset"]
+        if "blickAbsoluteBegin" in reference:
+            reference["blickAbsoluteBegin"] += shift
+        if whole(reference, "blickAbsoluteEnd", -1) >= 0:
+            reference["blickAbsoluteEnd"] += shift
+    elif source["audio"]["duration"] or name == "recording":
+        reference["audio"] = field(reference, "audio", {}) | source["audio"]
+
+
+def _singing(database: Json, language: str) -> Json:
+    return database | shapes.overrides("" if language == database.get("language") else language)
+
+
+def _reach_groups(plan: TrackPlan, was: str | None, language: str, log: MergeLog) -> None:
+    """A group that only restated the voice's old language would keep the new one from sounding."""
+    for home in plan.track.homes[1:]:
+        database: Json = field(home.placement.reference, "database", {})
+        if was and database.get("languageOverride") == was:
+            home.placement.reference["database"] = database | shapes.overrides(language)
+            for entry in plan.existing_in(home):
+                log.changes_note(entry, ["languageOverride"])
+
+
+def _with_own_modes(plan: TrackPlan) -> Sequence[Json]:
+    """The track's reference, and those of the groups that don't inherit its modes."""
+    main, *library = (home.placement.reference for home in plan.track.homes)
+    voices: list[tuple[Json, Json]] = [(each, field(each, "voice", {})) for each in library]
+    return [main, *(each for each, voice in voices if voice.get("vocalModeInherited") is False)]
+
+
+def _merge_modes(
+    plan: TrackPlan, old: Mapping[str, float], new: Mapping[str, float], log: MergeLog
+) -> None:
+    """Mode by mode, so that one that was set in the program stays."""
+    changed = [mode for mode in {**old, **new} if old.get(mode, 0) != new.get(mode, 0)]
+    plan.track.track.data["mainRef"] = plan.track.track.reference
+    for reference in _with_own_modes(plan):
+        held = reader.modes_of(reference)
+        voice: Json = field(reference, "voice", {})
+        stored: Json = dict(field(voice, "vocalModeParams", {}))
+        for mode in changed:
+            theirs, value = round(held.get(mode, 0), 3), new.get(mode, 0)
+            if theirs == value:
+                continue
+            if theirs not in (0, old.get(mode)):
+                sides = f"{value:g}", f"{theirs:g}"
+                where = f"The mode {mode} of {plan.name}"
+                if log.choices.everywhere == "project" and not log.text_wins(where, *sides):
+                    continue
+                remark = f"The text's new {mode} for {plan.name} replaced that set in the project."
+                log.say(remark, lost=True)
+            stored[mode] = _strength(stored.get(mode), value, plan.track.version)
+            if not stored[mode]:
+                del stored[mode]
+            log.changes_track(plan.number, [f"mode {mode}", "vocalModeInherited"])
+        if stored != voice.get("vocalModeParams", {}):
+            preset = shapes.voice(reader.modes_of({"voice": {"vocalModeParams": stored}}))
+            is_group = reference is not plan.track.track.reference
+            preset["vocalModeInherited"] = not (stored or is_group)
+            reference["voice"] = voice | preset | {"vocalModeParams": stored}
+
+
+def _strength(stored: object, value: float, version: int) -> float | Json:
+    """Of Studio 2's three strengths, one that was set apart from the timbre stays."""
+    if not isinstance(stored, dict):
+        return value and versions.fitted_strength(value, version)
+    timbre = stored.get("timbre", 0)
+    axes = {axis: value if each == timbre else each for axis, each in stored.items()}
+    axes["timbre"] = value
+    return axes if any(axes.values()) else 0
+
+
+def _tell_of_old_modes(plan: TrackPlan, new: PartState, log: MergeLog) -> None:
+    modes = {mode for reference in _with_own_modes(plan) for mode in reader.modes_of(reference)}
+    if left := sorted(modes - new.facts[_MODES].keys()):
+        log.say(
+            f"{quoted(plan.name)} still has the old singer's vocal modes, {listed(left)}, which "
+            "the new one may lack."
+        )

@@ -1,0 +1,62 @@
+"""Says where a merge has put each note, for the check before a save to hold it to."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from descant.merge.log import MergeLog
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.records.cuts import CutRow, ProjectCut
+
+# A note by its track's number, its onset and its pitch.
+Where = tuple[int, int, int]
+
+
+class NoteClaim(NamedTuple):
+    old: Where
+    # None if it was set aside.
+    new: Where | None
+    changed: Collection[str]
+    is_handmade: bool = False
+
+
+class MergeClaims(NamedTuple):
+    of_existing: Sequence[NoteClaim]
+    # The rows that came back from earlier cuts. Each is a track to its notes' journeys.
+    returning: ProjectCut
+    of_returning: Sequence[NoteClaim]
+
+
+def claims_of(
+    plans: Sequence[TrackPlan], positions: Mapping[int, int], log: MergeLog
+) -> MergeClaims:
+    """`positions` leads from a plan's number to that of its track in the merged project."""
+
+    def end_of(entry: PlanEntry) -> Where | None:
+        if entry.target is None or entry.goes_to is None:
+            return None
+        return positions[entry.goes_to], entry.target.onset, entry.target.pitch
+
+    def of_existing(plan: TrackPlan) -> Iterator[NoteClaim]:
+        for entry in plan.existing:
+            held, was = entry.held, entry.was
+            assert held
+            is_handmade = not was or was.onset != held.onset or was.end != held.end
+            changed = log.note_changes.get(entry, ())
+            yield NoteClaim(
+                (plan.number, held.onset, held.pitch), end_of(entry), changed, is_handmade
+            )
+
+    rows: list[CutRow] = []
+    numbers: dict[int, int] = {}
+    returning = []
+    for entry in (entry for plan in plans for entry in plan.entries if entry.is_returning):
+        assert entry.donor
+        excerpt, held = entry.donor.excerpt, entry.donor.held
+        if numbers.setdefault(id(excerpt), len(rows)) == len(rows):
+            rows.append(CutRow(None, "", excerpt, ()))
+        start = numbers[id(excerpt)], held.onset, held.pitch
+        returning.append(NoteClaim(start, end_of(entry), log.note_changes.get(entry, ())))
+    return MergeClaims(
+        [each for plan in plans for each in of_existing(plan)], ProjectCut(rows), returning
+    )

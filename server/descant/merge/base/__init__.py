@@ -1,0 +1,1 @@
+"""Finds the state that a merge starts from."""

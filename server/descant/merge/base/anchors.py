@@ -1,0 +1,102 @@
+"""Ties a text's notes to a project's where no record does, so that its timing counts as tuning."""
+
+from collections.abc import Mapping
+
+from descant.merge.align.notes import pair_notes
+from descant.merge.align.parts import link_tracks
+from descant.merge.align.text_edits import edits_between
+from descant.merge.state import NoteState, PartState, State, doubts_between
+from descant.notate.timing import readable_times
+from descant.svp.blicks import to_blicks
+from descant.svp.performance import performance_of
+from descant.svp.shapes import Json
+
+
+def anchored_to_project(song: State, project: State, tracks: Mapping[int, int]) -> State:
+    """A text that has the project's notes. `tracks` gives each part's track."""
+    parts = list(song.parts)
+    for track in set(tracks.values()):
+        held = project.parts[track]
+        numbers = [number for number, at in tracks.items() if at == track]
+        notes = [(note, part, i) for part in numbers for i, note in enumerate(parts[part].notes)]
+        notes.sort(key=lambda each: each[0].onset)
+        anchors: dict[int, dict[int, tuple[int, int]]] = {number: {} for number in numbers}
+        for old, new in pair_notes([note for note, _, _ in notes], held.notes).items():
+            (note, part, index), there = notes[old], held.notes[new]
+            if (note.onset, note.end) != (there.onset, there.end):
+                anchors[part][index] = there.onset, there.end
+        for number in numbers:
+            parts[number] = parts[number]._replace(clue=held.clue, anchors=anchors[number])
+    return song._replace(parts=parts)
+
+
+def with_anchors_of(old: State, song: State) -> State:
+    """A text whose sections were moved, on the tracks and with the timing of an earlier one."""
+    edits, parts = edits_between(old, song), list(song.parts)
+    for number, new in edits.voices.items():
+        part, anchors = old.parts[number], {}
+        for index, (onset, end) in part.anchors.items():
+            step = edits.steps[number][index]
+            if step.to and step.to.part == new and step.shift is not None:
+                anchors[step.to.number] = onset + step.shift, end + step.shift
+        parts[new] = parts[new]._replace(clue=part.clue, anchors=anchors, doubts=part.doubts)
+    return song._replace(parts=parts, own_tracks=old.own_tracks)
+
+
+def text_as_base(song: State, project: Json, held: State) -> State:
+    """For a merge that takes every difference for the project's, but for an import's rounding."""
+    parts = list(song.parts)
+    for number, line in _lines_for(song, project, held).items():
+        notes, anchors = song.parts[number].notes, {}
+        for index, there in pair_notes(notes, line.notes).items():
+            if notes[index].is_timed_like(line.notes[there]) and there in line.anchors:
+                anchors[index] = line.anchors[there]
+        doubts = doubts_between(parts[number], line)
+        parts[number] = parts[number]._replace(clue=line.clue, anchors=anchors, doubts=doubts)
+    return song._replace(parts=parts)
+
+
+def project_as_base(song: State, project: Json, held: State) -> State:
+    """For a merge that takes every difference for the text's, but for timing that is tuning."""
+    parts = []
+    for number, line in _lines_for(song, project, held).items():
+        part = song.parts[number]
+        # A curve that the project has may be a drawing over the text's, so it is left alone.
+        doubts = (*doubts_between(part, line), *(part.curves.keys() & line.curves.keys()))
+        parts.append(line._replace(key=part.key, facts=part.facts, curves={}, doubts=doubts))
+    base = held._replace(parts=parts, render_name=song.render_name, tempos=song.tempos)
+    edits = edits_between(base, song)
+    for number, part in enumerate(parts):
+        notes = list(part.notes)
+        for index, step in enumerate(edits.steps[number]):
+            if step.to and step.shift is not None:
+                written = song.parts[step.to.part].notes[step.to.number].moved(-step.shift)
+                if written.is_timed_like(part.anchored(index)):
+                    notes[index] = notes[index]._replace(onset=written.onset, end=written.end)
+        exact = enumerate(part.anchored_notes())
+        parts[number] = part._replace(notes=notes, anchors={i: (n.onset, n.end) for i, n in exact})
+    return base
+
+
+def _lines_for(song: State, project: Json, held: State) -> dict[int, PartState]:
+    """By the number of the song's part: its line of the project, as an import would time it."""
+    lines = [part for part in held.parts if part.is_audio]
+    performance = performance_of(project, "")
+    for recording in performance.audio:
+        track = held.parts[recording.origin[0]]
+        if recording.path != track.key:
+            # A further recording on a track has no facts of its own to compare.
+            facts = {"name": track.facts["name"], "recording": recording.path}
+            lines.append(track._replace(key=recording.path, facts=facts, notes=[]))
+    for line in performance.parts:
+        played = [note for note in line.notes if note.end > note.onset]
+        times = readable_times([(note.onset, note.end) for note in played])
+        notes = [
+            NoteState(to_blicks(onset), to_blicks(end), note.pitch, note.lyric)
+            for (onset, end), note in zip(times, played, strict=True)
+        ]
+        exact = ((to_blicks(note.onset), to_blicks(note.end)) for note in played)
+        anchors = {i: at for i, at in enumerate(exact) if at != (notes[i].onset, notes[i].end)}
+        lines.append(held.parts[line.origin]._replace(notes=notes, anchors=anchors))
+    links = link_tracks(dict(enumerate(song.parts)), dict(enumerate(lines)), in_any_form=True)
+    return {number: lines[line] for number, line in links.items()}

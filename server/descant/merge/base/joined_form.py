@@ -1,0 +1,181 @@
+"""Joins two changes of a song's form: the bars that the text moved, and those that the project did.
+
+Base and song are laid into the project's bars and the joined ones. A merge of those two then sees
+only the text's changes, and what it adds lands beside the music that it was written for.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from descant.merge.align.bars import Alignment, BarProfile, bars_of, shares_most_notes
+from descant.merge.align.text_edits import TextEdits
+from descant.merge.base.shared_edits import laid_out
+from descant.merge.log import MergeLog
+from descant.merge.state import State
+from descant.source.wording import bar_list, count
+
+
+class _Slot(NamedTuple):
+    """A bar of the joined form, by its number in each version that has it."""
+
+    held: int | None
+    new: int | None
+
+
+class JoinedForm(NamedTuple):
+    base: State
+    song: State
+    # From each bar of that base to its bar of that song.
+    forward: dict[int, int]
+
+
+def join_forms(
+    held: State, base: State, edits: TextEdits, moved: Alignment, log: MergeLog
+) -> JoinedForm:
+    """`moved` leads from the base's bars to the project's. Conflicts go to the outcome."""
+    return _FormJoiner(held, base, edits, moved, log).run()
+
+
+class _FormJoiner:
+    def __init__(
+        self, held: State, base: State, edits: TextEdits, moved: Alignment, log: MergeLog
+    ) -> None:
+        self._held, self._base, self._song, self._edits = held, base, log.song, edits
+        self._log, self._old, self._to_held = log, moved.old, moved.forward
+        self._new = edits.alignment.new if edits.alignment else bars_of(self._song, [])
+        in_place = {bar: bar for bar in range(len(self._new))}
+        self._to_new = edits.alignment.forward if edits.alignment else in_place
+        # A project has no last bar, so its empty ones at the end are not new.
+        sung = (bar for bar, each in enumerate(moved.new) if each.notes)
+        self._bars = moved.new[: max((*sung, *moved.forward.values())) + 1]
+        self._from_held = {to: old for old, to in self._to_held.items()}
+        self._from_new = {to: old for old, to in self._to_new.items()}
+
+    def run(self) -> JoinedForm:
+        slots = self._slots()
+        held_grid, new_grid = self._held.bars(), self._song.bars()
+        base = laid_out(
+            self._base,
+            self._old,
+            self._to_held,
+            _labels(self._old, [self._from_held.get(bar) for bar in range(len(self._bars))]),
+            [held_grid.meter(bar) for bar in range(len(self._bars))],
+        )
+        song = laid_out(
+            self._song,
+            self._new,
+            {new: place for place, (_, new) in enumerate(slots) if new is not None},
+            _labels(self._new, [new for _, new in slots]),
+            [held_grid.meter(at or 0) if new is None else new_grid.meter(new) for at, new in slots],
+        )
+        forward = {at: place for place, (at, _) in enumerate(slots) if at is not None}
+        return JoinedForm(base, song, forward)
+
+    def _slots(self) -> list[_Slot]:
+        """In the order of the side that changed it. The other's bars follow their neighbours."""
+        ours = [self._slot_of(self._from_new.get(n), new=n) for n in range(len(self._new))]
+        theirs = [self._slot_of(self._from_held.get(n), held=n) for n in range(len(self._bars))]
+        restored = self._restored()
+        gone = {slot for slot in ours if slot.new in self._from_new and slot.held is None}
+        gone |= {slot for slot in theirs if slot.held in self._from_held and slot.new is None}
+        replacements = dict(self._rivals(ours, theirs, gone))
+        gone -= {_Slot(None, bar) for bar in restored}
+        is_ours = _is_in_order(self._to_held) or (
+            not _is_in_order(self._to_new)
+            and self._log.text_wins("The order of the bars", "a new one", "another")
+        )
+        frame, other = (ours, theirs) if is_ours else (theirs, ours)
+        followers = _followers(other, set(frame), gone)
+        laid = [*followers.get(None, ())]
+        for slot in frame:
+            laid += [slot, *followers.get(slot, ())]
+        kept = (replacements.get(slot, slot) for slot in laid if slot not in gone)
+        return [slot for slot in kept if slot]
+
+    def _slot_of(self, old: int | None, held: int | None = None, new: int | None = None) -> _Slot:
+        if old is None:
+            return _Slot(held, new)
+        return _Slot(self._to_held.get(old), self._to_new.get(old))
+
+    def _restored(self) -> set[int]:
+        """The text's bars that the project removed, where the text has edits in them and wins."""
+        removed = sorted(new for old, new in self._to_new.items() if old not in self._to_held)
+        edited = self._edited_bars() if removed else set()
+        restored: set[int] = set()
+        for _, found in groupby(enumerate(removed), lambda each: each[1] - each[0]):
+            run = [bar for _, bar in found]
+            if changed := [bar + 1 for bar in run if bar in edited]:
+                versions = f"changes in {bar_list(changed)}", "no such bars"
+                if self._log.text_wins(f"Bar {changed[0]}", *versions, changed[0]):
+                    restored.update(run)
+                    where = bar_list(bar + 1 for bar in run)
+                    remark = f"The text's {where}, which the project had removed, came back."
+                    self._log.say(remark, lost=True)
+        return restored
+
+    def _edited_bars(self) -> set[int]:
+        """Those of the text with a note that the base did not have there."""
+        bar_of, bars = self._log.bar_of, self._edits.bars
+        unedited = {
+            step.to
+            for part, steps in zip(self._base.parts, self._edits.steps, strict=True)
+            for note, step in zip(part.notes, steps, strict=True)
+            if not step.is_edited and step.shift == bars.shift_at(note.onset)
+        }
+        return {
+            bar_of(note.onset) - 1
+            for number, part in enumerate(self._song.parts)
+            for index, note in enumerate(part.notes)
+            if (number, index) not in unedited
+        }
+
+    def _rivals(
+        self, ours: Sequence[_Slot], theirs: Sequence[_Slot], old: Collection[_Slot]
+    ) -> Iterator[tuple[_Slot, _Slot | None]]:
+        """Where both put bars in at one place: what becomes of each that does not stay."""
+        shared = set(ours) & set(theirs)
+        added = _followers(theirs, shared, old)
+        for before, written in _followers(ours, shared, old).items():
+            if not (drawn := added.get(before)):
+                continue
+            news = [self._new[slot.new or 0] for slot in written]
+            helds = [self._bars[slot.held or 0] for slot in drawn]
+            bar = (written[0].new or 0) + 1
+            versions = count(len(written), "new bar"), count(len(drawn), "other new bar")
+            if len(news) == len(helds) and shares_most_notes(news, helds):
+                for one, other in zip(written, drawn, strict=True):
+                    yield from ((one, _Slot(other.held, one.new)), (other, None))
+            elif self._log.text_wins(f"Bar {bar}", *versions, bar):
+                yield from dict.fromkeys(drawn).items()
+                remark = f"The text's new bars replaced the project's, from bar {bar}."
+                self._log.say(remark, lost=True)
+            else:
+                yield from dict.fromkeys(written).items()
+
+
+def _is_in_order(forward: Mapping[int, int]) -> bool:
+    return all(one < other for (_, one), (_, other) in pairwise(sorted(forward.items())))
+
+
+def _followers(
+    slots: Sequence[_Slot], shared: Collection[_Slot], left_out: Collection[_Slot]
+) -> dict[_Slot | None, list[_Slot]]:
+    """The slots that are not shared, by the shared one that they follow."""
+    found: dict[_Slot | None, list[_Slot]] = {}
+    before = None
+    for slot in slots:
+        if slot in shared:
+            before = slot
+        elif slot not in left_out:
+            found.setdefault(before, []).append(slot)
+    return found
+
+
+def _labels(bars: Sequence[BarProfile], origins: Sequence[int | None]) -> list[tuple[str, int]]:
+    """A bar that has no origin goes on with the section before it."""
+    labels = [("", -1)]
+    for origin in origins:
+        name, place = labels[-1]
+        labels.append((name, place + 1) if origin is None else bars[origin].label)
+    return labels[1:]

@@ -1,0 +1,412 @@
+"""Brings an old base up to the project, so that no change that it has is applied again.
+
+A record can be older than both the text and the project, as when a partner sends both back. The
+text's changes are weighed against the project from the largest to the smallest: bars, passages and
+notes. Each that the project has already becomes part of the base.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
+
+from descant.merge.align.bars import Alignment, BarProfile, bars_moved, bars_of
+from descant.merge.align.sections import with_pickups
+from descant.merge.align.text_edits import NoteStep, TextEdits, edits_between
+from descant.merge.state import NUDGE, NoteState, PartState, State, starting_between
+from descant.merge.time_map import TimeMap
+from descant.score.model import NO_OPTIONS
+from descant.score.time import Meter
+
+_MOST_OFFSETS = 48
+_MOST_WAYS = 3
+# A note that a bar expects and the project lacks counts this much against one that it has.
+_MISSING = 0.1
+
+
+class _Slot(NamedTuple):
+    """A bar of the base, of the text or of both, in an order that suits the two."""
+
+    old: int | None
+    new: int | None
+
+
+class _Known(NamedTuple):
+    """A note of the base, with its timing in the project."""
+
+    note: NoteState
+    anchored: NoteState
+
+    def moved(self, shift: int, semitones: int = 0) -> "_Known":
+        return _Known(self.note.moved(shift, semitones), self.anchored.moved(shift, semitones))
+
+
+def with_shared_edits(
+    base: State, song: State, project: State, tracks: Mapping[int, int], edits: TextEdits
+) -> tuple[State, TextEdits]:
+    """`tracks` gives the project's track for each part of the base. `edits` lead to the song."""
+    forward = None
+    alignment = edits.alignment
+    # Bars that were added at the end move none, but the project may have only the later ones.
+    has_new_form = alignment and (
+        not edits.bars.is_still or len(alignment.new) > len(alignment.old)
+    )
+    if (
+        alignment
+        and has_new_form
+        and (slots := _frame_of_project(base, song, project, tracks, alignment))
+    ):
+        onwards = _onwards(slots, alignment.forward)
+        later = _rearranged(base, song, project, alignment, slots)
+        # Bars that the project moved by itself can leave most notes just where the text has them.
+        left = _unexplained(later, project, tracks, alignment.new, onwards)
+        if left == (0, 0) or left <= _unexplained(base, project, tracks, *alignment[1:]):
+            base, forward = later, onwards
+            edits = edits_between(base, song, forward)
+    held = {part: project.parts[track].notes for part, track in tracks.items()}
+    parts = _Notes(base, song, held, edits).parts()
+    if parts == base.parts:
+        return base, edits
+    base = base._replace(parts=parts)
+    return base, edits_between(base, song, forward)
+
+
+def _unexplained(
+    base: State,
+    project: State,
+    tracks: Mapping[int, int],
+    written: Sequence[BarProfile],
+    forward: Mapping[int, int],
+) -> tuple[int, int]:
+    """The project's notes that neither a base nor its text has, and its own moves of bars."""
+    old = bars_of(base, [base.parts[part].anchored_notes() for part in tracks])
+    held = bars_of(project, [project.parts[track].notes for track in set(tracks.values())])
+    moved = bars_moved(base, project, tracks)
+    places = moved.forward if moved else {bar: bar for bar in range(len(old))}
+    known = {
+        place: old[bar].notes | (written[forward[bar]].notes if bar in forward else frozenset())
+        for bar, place in places.items()
+    }
+    notes = sum(len(bar.notes - known.get(place, set())) for place, bar in enumerate(held))
+    shifts = [0, *(place - bar for bar, place in sorted(places.items()) if known[place])]
+    return notes, sum(one != other for one, other in pairwise(shifts))
+
+
+def _onwards(slots: Sequence[_Slot], forward: Mapping[int, int]) -> dict[int, int]:
+    """From each of the project's bars to the text's."""
+    found = {slot.new: place for place, slot in enumerate(slots) if slot.new is not None}
+    for place, slot in enumerate(slots):
+        if slot.new is None and slot.old is not None and slot.old in forward:
+            found.setdefault(forward[slot.old], place)
+    return {place: new for new, place in found.items()}
+
+
+def _frame_of_project(
+    base: State, song: State, project: State, tracks: Mapping[int, int], alignment: Alignment
+) -> list[_Slot] | None:
+    """The project's bars, if it has some of the text's changes of them."""
+    sung = [project.parts[track].notes for track in set(tracks.values())]
+    written = [part.notes for part in song.parts]
+    known = [base.parts[part].anchored_notes() for part in tracks]
+    slots: list[_Slot] | None
+    if _are_in_step(sung, written) and not _are_in_step(sung, known):
+        slots = [_Slot(None, bar) for bar in range(len(alignment.new))]
+    else:
+        timed = bars_of(base, known, at_least=len(alignment.old))
+        slots = _fittest_bars(alignment, timed, bars_of(project, sung))
+    backward = {to: index for index, to in _alike_bars(alignment).items()}
+    used = {slot.old for slot in slots or ()}
+    # A bar that the text moved is known by what the base had in it.
+    return slots and [
+        slot._replace(old=backward[slot.new])
+        if slot.new in backward and backward[slot.new] not in used
+        else slot
+        for slot in slots
+    ]
+
+
+def _are_in_step(one: Sequence[Sequence[NoteState]], other: Sequence[Sequence[NoteState]]) -> bool:
+    """Whether some voices have the same notes at about the same times as others."""
+    ours, theirs = (
+        sorted((note.pitch, note.lyric, note.onset) for notes in voices for note in notes)
+        for voices in (one, other)
+    )
+    return len(ours) == len(theirs) and all(
+        (pitch, lyric) == (other_pitch, word) and abs(onset - time) < 4 * NUDGE
+        for (pitch, lyric, onset), (other_pitch, word, time) in zip(ours, theirs, strict=True)
+    )
+
+
+def _fittest_bars(
+    alignment: Alignment, old: Sequence[BarProfile], held: Sequence[BarProfile]
+) -> list[_Slot] | None:
+    """Takes or leaves each run of bars that only one side has. `old` are the base's, as timed."""
+    new = alignment.new
+
+    def fit(slot: _Slot, place: int) -> float:
+        there = held[place].notes if place < len(held) else frozenset()
+        versions = [old[slot.old].notes] if slot.old is not None else []
+        versions += [new[slot.new].notes] if slot.new is not None else []
+        return max(len(notes & there) - _MISSING * len(notes - there) for notes in versions)
+
+    # By how many bars are laid: the best fit, the fewest changes that give it, and what was taken.
+    ways: dict[int, tuple[float, int, tuple[bool, ...]]] = {0: (0.0, 0, ())}
+    runs, known = _runs(alignment), set(_alike_bars(alignment).values())
+    for run in runs:
+        is_in_base, is_in_text = run[0].old is not None, run[0].new is not None
+        # Of two identical sections, the project more likely has the one that the base had.
+        cost = 1 if is_in_base or run[0].new in known else 2
+        further: dict[int, tuple[float, int, tuple[bool, ...]]] = {}
+        for (laid, (total, fewness, taken)), is_taken in product(
+            ways.items(), {is_in_base, is_in_text}
+        ):
+            gain = sum(fit(slot, laid + at) for at, slot in enumerate(run)) if is_taken else 0
+            way = (
+                round(total + gain, 3),
+                fewness - cost * (is_taken != is_in_base),
+                (*taken, is_taken),
+            )
+            end = laid + len(run) * is_taken
+            further[end] = max(way, further.get(end, way))
+        ways = dict(sorted(further.items(), key=lambda way: way[1], reverse=True)[:_MOST_OFFSETS])
+    total, changes, taken = max(ways.values())
+    if not changes or 3 * total < sum(len(bar.notes) for bar in held):
+        return None
+    return [slot for run, is_taken in zip(runs, taken, strict=True) if is_taken for slot in run]
+
+
+def _alike_bars(alignment: Alignment) -> dict[int, int]:
+    """Without the pairs of which one only took the other's place."""
+    old, new, forward = alignment
+    return {
+        one: other
+        for one, other in forward.items()
+        if old[one].notes & new[other].notes
+        or old[one].label == new[other].label
+        or old[one].features == new[other].features
+    }
+
+
+def _runs(alignment: Alignment) -> list[list[_Slot]]:
+    """Bars that both have, and each section's worth of those that only one has there."""
+    old, new, _ = alignment
+    slots: list[_Slot] = []
+    next_old = next_new = 0
+    for index, to in [*_in_order(_alike_bars(alignment)), (len(old), len(new))]:
+        slots += [_Slot(bar, None) for bar in range(next_old, index)]
+        slots += [_Slot(None, bar) for bar in range(next_new, to)]
+        slots.append(_Slot(index, to))
+        next_old, next_new = index + 1, to + 1
+
+    def run_of(slot: _Slot) -> object:
+        if slot.old is not None and slot.new is None:
+            return "old", slot.old - old[slot.old].label[1]
+        if slot.new is not None and slot.old is None:
+            return "new", slot.new - new[slot.new].label[1]
+        return "both"
+
+    return [list(run) for _, run in groupby(slots[:-1], run_of)]
+
+
+def _in_order(forward: Mapping[int, int]) -> list[tuple[int, int]]:
+    """The most pairs of bars that keep their order."""
+    ends: list[tuple[int, int]] = []
+    before: dict[tuple[int, int], tuple[int, int] | None] = {}
+    for pair in sorted(forward.items()):
+        length = bisect_left(ends, pair[1], key=lambda end: end[1])
+        before[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    chain, last = [], ends[-1] if ends else None
+    while last:
+        chain.append(last)
+        last = before[last]
+    return chain[::-1]
+
+
+def _rearranged(
+    base: State, song: State, project: State, alignment: Alignment, slots: Sequence[_Slot]
+) -> State:
+    """The base with these bars. Those that it lacked are empty."""
+    old_grid, new_grid, held_grid = base.bars(), song.bars(), project.bars()
+    meters: list[Meter] = []
+    labels = []
+    for place, (old, new) in enumerate(slots):
+        if new is not None and (old is None or new_grid.meter(new) == held_grid.meter(place)):
+            meters.append(new_grid.meter(new))
+        else:
+            meters.append(old_grid.meter(old or 0))
+        labels.append(alignment.old[old or 0].label if new is None else alignment.new[new].label)
+    forward = {slot.old: place for place, slot in enumerate(slots) if slot.old is not None}
+    return laid_out(base, alignment.old, forward, labels, meters)
+
+
+def laid_out(
+    state: State,
+    bars: list[BarProfile],
+    forward: dict[int, int],
+    labels: Sequence[tuple[str, int]],
+    meters: list[Meter],
+) -> State:
+    """With new bars of these labels and meters, into which its own go as `forward` says."""
+    sections: list[tuple[str, int]] = []
+    for place, (name, bar) in enumerate(labels):
+        goes_on = place and bar and labels[place - 1][0] == name
+        sections.append((name, sections.pop()[1] + 1 if goes_on else 1))
+    changes = [(bar, meter) for bar, meter in enumerate(meters) if meters[bar - 1 : bar] != [meter]]
+    parts = [
+        part._replace(pickups={forward[at]: n for at, n in part.pickups.items() if at in forward})
+        for part in state.parts
+    ]
+    frame = state._replace(parts=parts, meters=changes or state.meters, sections=sections)
+    return _carried(frame, Alignment(bars, bars_of(frame, []), forward).time_map())
+
+
+def _carried(state: State, time_map: TimeMap) -> State:
+    """With its notes, curves and tempos moved along a timeline."""
+    parts = []
+    for part in state.parts:
+        shifts = [(known, time_map.shift_at(known.note.onset)) for known in _known_in(part)]
+        notes = [known.moved(shift) for known, shift in shifts if shift is not None]
+        curves = {name: time_map.carry_curve(name, each) for name, each in part.curves.items()}
+        parts.append(_holding(part, notes)._replace(curves=curves))
+    return state._replace(parts=parts, tempos=time_map.carry_steps(state.tempos))
+
+
+def _known_in(part: PartState) -> list[_Known]:
+    return list(map(_Known, part.notes, part.anchored_notes()))
+
+
+def _holding(part: PartState, notes: Sequence[_Known]) -> PartState:
+    ordered = sorted(notes, key=lambda known: known.note.onset)
+    anchors = {
+        index: (anchored.onset, anchored.end)
+        for index, (note, anchored) in enumerate(ordered)
+        if (note.onset, note.end) != (anchored.onset, anchored.end)
+    }
+    return part._replace(notes=[known.note for known in ordered], anchors=anchors)
+
+
+def _near(notes: Sequence[NoteState], onset: int, reach: int) -> Sequence[NoteState]:
+    return [notes[number] for number in starting_between(notes, onset - reach, onset + reach)]
+
+
+class _Notes:
+    """The base's notes, with the text's changes of them that the project has too."""
+
+    def __init__(
+        self, base: State, song: State, held: Mapping[int, Sequence[NoteState]], edits: TextEdits
+    ) -> None:
+        self._base, self._song, self._held, self._edits = base, song, held, edits
+        self._bars = [with_pickups(edits.bars, base, part) for part in base.parts]
+        self._old_part = {new: old for old, new in edits.voices.items()}
+        self._notes: list[list[_Known]] = [[] for _ in base.parts]
+        self._adopted: list[list[NoteState]] = [[] for _ in base.parts]
+
+    def parts(self) -> list[PartState]:
+        notes = [
+            (part, known, step)
+            for part, steps in enumerate(self._edits.steps)
+            for known, step in zip(_known_in(self._base.parts[part]), steps, strict=True)
+        ]
+        for (part, _), passage in groupby(notes, lambda note: (note[0], self._move_of(*note))):
+            self._follow(part, [(known, step) for _, known, step in passage])
+        self._adopt_new_notes()
+        return [
+            _holding(part, list(self._not_displaced(number)))
+            for number, part in enumerate(self._base.parts)
+        ]
+
+    def _move_of(self, part: int, known: _Known, step: NoteStep) -> tuple[int, int, int]:
+        """The voice that a passage goes to, how far against its bar lines, and its interval."""
+        with_bar = self._bars[part].shift_at(known.note.onset)
+        if step.to is None or step.shift is None or with_bar is None:
+            return part, 0, 0
+        return self._old_part.get(step.to.part, part), step.shift - with_bar, step.semitones
+
+    def _has(self, part: int, known: _Known) -> bool:
+        return any(
+            there.is_like(version)
+            for version in {known.note, known.anchored}
+            for there in _near(self._held.get(part, ()), version.onset, NUDGE)
+        )
+
+    def _follow(self, part: int, passage: Sequence[tuple[_Known, NoteStep]]) -> None:
+        def fit(move: tuple[int, ...]) -> int:
+            voice, slip, semitones = move
+            return sum(self._has(voice, known.moved(slip, semitones)) for known, _ in passage)
+
+        whole = self._move_of(part, *passage[0])
+        # The project may have any part of the move. The first choice, none of it, wins a tie.
+        choices = dict.fromkeys(product(*zip((part, 0, 0), whole, strict=True)))
+        voice, slip, semitones = max(choices, key=fit) if len(choices) > 1 else whole
+        for known, step in passage:
+            now = known.moved(slip, semitones)
+            if step.is_edited and step.to and step.shift is not None and not self._has(voice, now):
+                written = self._song.parts[step.to.part].notes[step.to.number]
+                edited = written.moved(slip - step.shift, semitones - step.semitones)
+                edited = edited._replace(options=known.note.options)
+                if self._has(voice, _Known(edited, edited)):
+                    now = _Known(edited, edited)
+            self._notes[voice].append(now)
+            if voice != part or now != known:
+                self._adopted[voice].append(now.note)
+
+    def _adopt_new_notes(self) -> None:
+        """The project may have them from before the text went on to transpose or swap voices."""
+        followed = {step.to for steps in self._edits.steps for step in steps}
+        origins = self._edits.bars.reversed()
+        known = [sorted((k.anchored for k in each), key=lambda n: n.onset) for each in self._notes]
+        for new, part in enumerate(self._song.parts):
+            ways = [(self._old_part[new], 0)] if new in self._old_part else []
+            ways += self._ways_into(new)
+            shifts = (
+                None if (new, number) in followed else origins.shift_at(note.onset)
+                for number, note in enumerate(part.notes)
+            )
+            for shift, found in groupby(zip(shifts, part.notes, strict=True), lambda at: at[0]):
+                if shift is not None and ways:
+                    row = [note.moved(shift)._replace(options=NO_OPTIONS) for _, note in found]
+                    others = self._rivals_for(row, ways[0][0], known)
+                    versions = (self._found_in(row, *way, known[way[0]]) for way in ways + others)
+                    voice, notes = max(versions, key=lambda version: len(version[1]))
+                    self._notes[voice] += [_Known(note, note) for note in notes]
+                    self._adopted[voice] += notes
+
+    def _ways_into(self, new: int) -> list[tuple[int, int]]:
+        """The old parts and intervals from which the text's other notes came into a new part."""
+        ways = Counter(
+            (part, step.semitones)
+            for part, steps in enumerate(self._edits.steps)
+            for step in steps
+            if step.to and step.to.part == new
+        )
+        return [way for way, _ in ways.most_common(_MOST_WAYS)]
+
+    def _rivals_for(
+        self, row: Sequence[NoteState], part: int, known: Sequence[Sequence[NoteState]]
+    ) -> list[tuple[int, int]]:
+        """Where a part's track has other new notes in a row's place, the row may be another's."""
+        there = _near(self._held.get(part, ()), row[0].onset, NUDGE)
+        is_taken = there and not _near(known[part], row[0].onset, NUDGE)
+        return [(other, 0) for other in self._held] if is_taken and len(row) > 2 else []
+
+    def _found_in(
+        self, row: Sequence[NoteState], part: int, semitones: int, known: Sequence[NoteState]
+    ) -> tuple[int, list[NoteState]]:
+        """Those of some notes that a part's track has, and that the base lacks."""
+        return part, [
+            note
+            for note in (written.moved(0, -semitones) for written in row)
+            if self._has(part, _Known(note, note))
+            and not any(map(note.is_like, _near(known, note.onset, NUDGE)))
+        ]
+
+    def _not_displaced(self, part: int) -> Iterator[_Known]:
+        """A voice sings one note at a time, so an adopted one takes the place of any other."""
+        adopted = sorted(self._adopted[part], key=lambda note: note.onset)
+        for known in self._notes[part]:
+            after = bisect_left(adopted, known.note.end, key=lambda note: note.onset)
+            rival = adopted[after - 1] if after else None
+            if not rival or rival is known.note or rival.end <= known.note.onset:
+                yield known

@@ -1,0 +1,110 @@
+"""What a merge was asked to decide, and what it found, for the user and for `pull`."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.state import NoteState, State
+from descant.source.wording import bar_list
+
+Side = Literal["text", "project"]
+
+
+class Choices(NamedTuple):
+    """Whose version is taken where both changed. A merge that leaves one open is not saved."""
+
+    everywhere: Side | None = None
+    by_bar: Mapping[int, Side] = MappingProxyType({})
+    # The text's notes, tempo and meter are taken even where only the project changed them.
+    overrules: bool = False
+
+
+class Conflict(NamedTuple):
+    where: str
+    in_text: str
+    in_project: str
+    bar: int | None = None
+    winner: Side | None = None
+
+    def __str__(self) -> str:
+        return f"{self.where}: the text has {self.in_text}; the project has {self.in_project}"
+
+
+class ChangeNotInText(NamedTuple):
+    """A change in the project that the text lacks."""
+
+    # The numbers of the text's part and of its note; no note means one that was added.
+    part: int
+    note: int | None
+    # As the text should have it; None if it was deleted.
+    wanted: NoteState | None
+    bar: int
+    # The base's note, and the project's before and after the merge.
+    was: NoteState | None = None
+    held: NoteState | None = None
+    target: NoteState | None = None
+
+
+class MergeLog:
+    def __init__(self, song: State, choices: Choices) -> None:
+        self.song = song
+        self.choices = choices
+        self.conflicts: list[Conflict] = []
+        self.behind: list[ChangeNotInText] = []
+        self.is_tempo_behind = False
+        self.is_meter_behind = False
+        # The tracks on which a group was laid over the text's notes.
+        self.layered_tracks: list[str] = []
+        self.counts = dict.fromkeys(("changed", "added", "removed", "moved"), 0)
+        self.remarks: list[str] = []
+        # The remarks that tell of work in the project that only a backup will have.
+        self.losses: list[str] = []
+        # The keys and curves that were changed on purpose, for the check before a save: those of a
+        # note, and those of a track by its old number.
+        self.note_changes: dict[PlanEntry, set[str]] = {}
+        self.track_changes: dict[int, set[str]] = {}
+        self.bar_of = song.bar_finder()
+        self._bars_of: dict[tuple[str, bool], set[int]] = {}
+
+    def continued_with(self, song: State) -> "MergeLog":
+        """With what was found so far, for the song in other bars."""
+        log = MergeLog(song, self.choices)
+        log.conflicts, log.remarks = self.conflicts, self.remarks
+        log.losses = self.losses
+        return log
+
+    def take_what_is_behind(self, other: "MergeLog") -> None:
+        self.song, self.behind = other.song, other.behind
+        self.is_tempo_behind, self.is_meter_behind = other.is_tempo_behind, other.is_meter_behind
+
+    @property
+    def unsettled(self) -> list[Conflict]:
+        return [conflict for conflict in self.conflicts if conflict.winner is None]
+
+    def text_wins(self, where: str, in_text: str, in_project: str, bar: int | None = None) -> bool:
+        """Note a conflict, and say how it is settled. An open one is planned as the project's."""
+        winner = self.choices.by_bar.get(bar or 0, self.choices.everywhere)
+        self.conflicts.append(Conflict(where, in_text, in_project, bar, winner))
+        return winner == "text"
+
+    def say(self, remark: str, *, lost: bool = False) -> None:
+        if remark not in self.remarks:
+            self.remarks.append(remark)
+            if lost:
+                self.losses.append(remark)
+
+    def say_at(self, remark: str, blicks: int, *, lost: bool = False) -> None:
+        """The last `{bars}` in the remark becomes all the bars of which it is said."""
+        self._bars_of.setdefault((remark, lost), set()).add(self.bar_of(max(blicks, 0)))
+
+    def changes_note(self, entry: PlanEntry, keys: Iterable[str]) -> None:
+        self.note_changes.setdefault(entry, set()).update(keys)
+
+    def changes_track(self, track: int, keys: Iterable[str]) -> None:
+        self.track_changes.setdefault(track, set()).update(keys)
+
+    def finish(self) -> None:
+        for (remark, lost), bars in self._bars_of.items():
+            before, _, after = remark.rpartition("{bars}")
+            self.say(f"{before}{bar_list(bars)}{after}", lost=lost)

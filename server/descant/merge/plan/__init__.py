@@ -1,0 +1,1 @@
+"""Decides what each track is to hold."""

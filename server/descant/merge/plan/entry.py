@@ -1,0 +1,89 @@
+"""What a merge makes of one note."""
+
+from dataclasses import dataclass
+
+from descant.merge.records.cuts import Donor
+from descant.merge.state import NoteState
+from descant.svp.editor import EditableNote
+
+
+@dataclass(eq=False, slots=True)
+class PlanEntry:
+    # The project's note, what it holds now, and the number of its track.
+    note: EditableNote | None = None
+    held: NoteState | None = None
+    track: int | None = None
+    # The text's note as it was and as it is, and the latter's part and number.
+    was: NoteState | None = None
+    written: NoteState | None = None
+    part: int | None = None
+    index: int | None = None
+    # What the project is to hold, and on which track.
+    target: NoteState | None = None
+    goes_to: int | None = None
+    # How far its surroundings move. None if its bar is gone.
+    shift: int | None = 0
+    semitones: int = 0
+    # Timing that counts as the written one, though it is further off than a nudge.
+    anchor: NoteState | None = None
+    is_edited: bool = False
+    # Some of the project's version stands, and the text is behind.
+    is_theirs: bool = False
+    # Where the tuning comes from, for a note that is new on its track.
+    donor: Donor | None = None
+    # The donor was set aside by an earlier build.
+    is_returning: bool = False
+
+    @property
+    def stays(self) -> bool:
+        """Whether the project's note goes on being one of its track's."""
+        return bool(self.held and self.target) and self.goes_to == self.track
+
+    @property
+    def keeps_its_time(self) -> bool:
+        held, target = self.held, self.target
+        if not (held and target and self.goes_to == self.track):
+            return False
+        return held.onset == target.onset and held.end == target.end
+
+    @property
+    def has_their_timing(self) -> bool:
+        """A note of which only the pitch or the word is the project's is timed as written."""
+        if not (self.is_theirs and self.target and self.written):
+            return self.is_theirs
+        return not any(map(self.target.is_timed_like, (self.written, self.anchor or self.written)))
+
+    @property
+    def travel(self) -> int:
+        """How far the note's tuning moves. It stays put under an edge that only gave way."""
+        assert self.held
+        assert self.target
+        meant = self.shift or 0
+        if self.was and self.written and self.is_edited:
+            meant = self.written.onset - self.was.onset
+        return travel_between(self.held, self.target, meant)
+
+    def keep_theirs(self) -> None:
+        self.is_theirs = True
+        self.target = self.held and self.held.moved(self.shift or 0, self.semitones)
+
+    def take_text(self) -> None:
+        self.is_theirs, self.is_edited = False, True
+        self.target, self.anchor = self.written, None
+
+
+def travel_between(old: NoteState, new: NoteState, meant: int) -> int:
+    return meant if new.end - old.end == meant else new.onset - old.onset
+
+
+def with_tuned_edges(held: NoteState, was: NoteState, written: NoteState) -> NoteState:
+    """The written note, with the project's nudge on each edge that the text left alone."""
+    if held.onset == was.onset and held.end == was.end:
+        return written
+    moved = written.onset - was.onset
+    is_rigid = written.end - was.end == moved
+    onset = held.onset + moved if is_rigid or not moved else written.onset
+    end = held.end + written.end - was.end if is_rigid or written.end == was.end else written.end
+    if 0 <= onset < end or onset == held.onset < end:
+        return written._replace(onset=onset, end=end)
+    return written

@@ -1,0 +1,246 @@
+"""Decides, note by note, what one track should hold after a merge. Changes nothing."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from descant.merge.align.notes import pair_under_layers
+from descant.merge.align.text_edits import TextEdits, in_passages
+from descant.merge.log import MergeLog
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.fields import FieldMerger
+from descant.merge.state import NUDGE, NoteState, State
+from descant.merge.time_map import TimeMap
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.document import field
+from descant.svp.editor import Home, TrackEditor
+
+# A note that was added in the project goes with a phrase of the text that is this near.
+_BESIDE = BLICKS_A_BEAT
+
+
+class MergeContext(NamedTuple):
+    held: State
+    base: State
+    edits: TextEdits
+    # Where the base's bars lie in the project, and where the project's are going.
+    moved_there: TimeMap
+    bars: TimeMap
+    # The number of the track of each of the song's parts that is to have one.
+    track_of: Mapping[int, int]
+
+
+class TrackPlan:
+    """`voices` are the numbers of the old parts that the track holds: none if the user added it.
+
+    Make every track's plan, move each fate to the `entries` of the track that it goes to, and then
+    `complete` each.
+    """
+
+    def __init__(
+        self,
+        number: int,
+        track: TrackEditor,
+        voices: Sequence[int],
+        context: MergeContext,
+        log: MergeLog,
+    ) -> None:
+        self.number, self.track, self.name = number, track, track.track.name
+        self.id: str = field(field(track.track.data, "mainGroup", {}), "uuid", "")
+        self.voices = voices
+        self.parts = [part for part, at in context.track_of.items() if at == number]
+        self.field_merger = FieldMerger(context.base, log, self.name)
+        self._context, self._log = context, log
+        # Those of the notes that the track has now, in order, and those that it is to decide.
+        held = context.held.parts[number].notes if number < len(context.held.parts) else []
+        self.existing = [
+            PlanEntry(note, sung, number, goes_to=number)
+            for note, sung in zip(track.heard(), held, strict=True)
+        ]
+        self._by_home: dict[Home, list[PlanEntry]] = {}
+        for entry in self.existing:
+            assert entry.note
+            self._by_home.setdefault(entry.note.home, []).append(entry)
+        self._layers: set[Home] = set()
+        self.entries = self._follow_base()
+        self._place_extras()
+
+    def existing_in(self, home: Home) -> Sequence[PlanEntry]:
+        return self._by_home.get(home, ())
+
+    def _follow_base(self) -> list[PlanEntry]:
+        _, base, edits, moved_there, _, track_of = self._context
+        known = [
+            (note, voice, index)
+            for voice in self.voices
+            for index, note in enumerate(base.parts[voice].anchored_notes())
+        ]
+        known.sort(key=lambda each: each[0].onset)
+        found, self._layers = pair_under_layers(
+            [note for note, _, _ in known],
+            [entry.held for entry in self.existing if entry.held],
+            [entry.note.home for entry in self.existing if entry.note],
+            moved_there,
+        )
+        entries, anchors = [], []
+        for number, (anchor, voice, index) in enumerate(known):
+            entry = self.existing[found[number]] if number in found else PlanEntry()
+            step = edits.steps[voice][index]
+            entry.was, entry.part = base.parts[voice].notes[index], edits.voices.get(voice)
+            entry.shift, entry.semitones, entry.is_edited = (
+                step.shift,
+                step.semitones,
+                step.is_edited,
+            )
+            if step.to and step.to.part in track_of:
+                entry.part, entry.index = step.to
+                entry.written = self._log.song.parts[entry.part].notes[entry.index]
+                if entry.shift is None:
+                    entry.shift = entry.written.onset - entry.was.onset
+            entry.goes_to = self.number if entry.part is None else track_of[entry.part]
+            entries.append(entry)
+            anchors.append(anchor)
+        pairs = [(e, anchor) for e, anchor in zip(entries, anchors, strict=True) if e.held]
+        if any(not anchor.is_like(entry.held) for entry, anchor in pairs if entry.held):
+            self._settle_rival_moves(pairs)
+            self._settle_rival_keys(pairs)
+        for entry, anchor in zip(entries, anchors, strict=True):
+            self.field_merger.decide(entry, anchor)
+        return entries
+
+    def _settle_rival_moves(self, pairs: Sequence[tuple[PlanEntry, NoteState]]) -> None:
+        """Where both sides opened or closed the same gap, the two moves don't add up."""
+        kept = [
+            (entry, entry.held.onset - at.onset)
+            for entry, at in pairs
+            if entry.held and entry.written
+        ]
+        there = in_passages({i: round(moved / NUDGE / 2) for i, (_, moved) in enumerate(kept)})
+        last_ours = last_theirs = excess = 0
+        for number, (entry, moved) in enumerate(kept):
+            shift = entry.shift or 0
+            if number in there and not entry.is_edited:
+                moved = moved if there[number] else 0
+                ours, theirs = shift - last_ours, moved - last_theirs
+                if ours and abs(theirs) >= 2 * NUDGE:
+                    is_same = abs(ours - theirs) < 2 * NUDGE
+                    is_ours = not is_same and self.field_merger.text_wins(entry, entry.held)
+                    excess += theirs if is_ours else ours
+                last_ours, last_theirs = shift, moved
+            entry.shift = shift - excess
+
+    def _settle_rival_keys(self, pairs: Sequence[tuple[PlanEntry, NoteState]]) -> None:
+        """Nor do two transpositions of one passage."""
+        for semitones, row in groupby(pairs, lambda pair: pair[0].semitones):
+            passage = [
+                (entry, entry.held, was) for entry, was in row if entry.held and entry.written
+            ]
+            repitched = [entry for entry, held, was in passage if held.pitch != was.pitch]
+            if not semitones or 2 * len(repitched) <= len(passage):
+                continue
+            gaps = [entry.written.pitch - held.pitch for entry, held, _ in passage if entry.written]
+            gap = max(set(gaps), key=gaps.count)
+            is_ours = not gap or self.field_merger.text_wins(repitched[0], repitched[0].held)
+            for entry, _, _ in passage:
+                entry.semitones = gap if is_ours else 0
+
+    def _place_extras(self) -> None:
+        """A note that only the project has moves with the phrase that it is in, or with its bar."""
+        followed = [entry for entry in self.existing if entry.was]
+        onsets = [entry.held.onset for entry in followed if entry.held]
+        for entry in self.existing:
+            if entry.was or not (entry.held and entry.note):
+                continue
+            entry.shift = self._context.bars.shift_at(entry.held.onset + NUDGE // 2)
+            after = bisect_left(onsets, entry.held.onset)
+            around = [each for each in followed[max(after - 1, 0) : after + 1] if each.target]
+            entry.part = self.parts[0] if self.parts else None
+            if around:
+                gaps = [entry.held.gap_to(each.held) for each in around if each.held]
+                gap, near = min(gaps), around[gaps.index(min(gaps))]
+                entry.semitones = near.semitones
+                is_between = len(around) == 2 and len({(e.shift, e.goes_to) for e in around}) == 1
+                if gap <= _BESIDE or is_between:
+                    entry.goes_to, entry.part = near.goes_to, near.part
+                    if is_between or (gap <= 0 and entry.shift is not None):
+                        entry.shift = near.shift
+            if entry.note.home in self._layers:
+                entry.goes_to, entry.part = self.number, None
+            self.entries.append(entry)
+        if self._layers:
+            self._log.layered_tracks.append(self.name)
+
+    def complete(self) -> None:
+        """Take in the text's new notes, and decide the project's that they don't explain."""
+        extras = [entry for entry in self.entries if entry.held and not entry.was]
+        # Each at the place where it lies, and at the one that it is going to.
+        spare = sorted(
+            (entry.held.onset + shift, number, entry.held.moved(shift))
+            for number, entry in enumerate(extras)
+            for shift in {0, entry.shift or 0}
+            if entry.held
+        )
+        followed = {(entry.part, entry.index) for entry in self.entries}
+        for part in self.parts:
+            for index, written in enumerate(self._log.song.parts[part].notes):
+                if (part, index) not in followed:
+                    self._add(written, part, index, extras, spare)
+        for entry in extras:
+            if entry.index is None:
+                self._keep_extra(entry)
+
+    def _add(
+        self,
+        written: NoteState,
+        part: int,
+        index: int,
+        extras: Sequence[PlanEntry],
+        spare: Sequence[tuple[int, int, NoteState]],
+    ) -> None:
+        first, last = (bisect_left(spare, (written.onset + d,)) for d in (-_BESIDE, _BESIDE))
+        rivals = [
+            (_unlikeness(there, written), number, there)
+            for _, number, there in spare[first:last]
+            if extras[number].index is None and _may_be(extras[number], there, written)
+        ]
+        if not rivals:
+            entry = PlanEntry(target=written, goes_to=self.number, is_edited=True)
+            entry.written, entry.part, entry.index = written, part, index
+            self.entries.append(entry)
+            return
+        _, number, there = min(rivals)
+        entry = extras[number]
+        assert entry.held
+        entry.written, entry.part, entry.index = written, part, index
+        entry.shift = there.onset - entry.held.onset
+        if there.lyric == written.lyric and written.pitch - there.pitch in (0, entry.semitones):
+            # Both added it. The project's timing is its tuning, as in a copy of a timed passage.
+            entry.semitones = written.pitch - there.pitch
+            entry.target = written._replace(onset=there.onset, end=there.end)
+        else:
+            self.field_merger.merge(entry, None, None)
+
+    def _keep_extra(self, entry: PlanEntry) -> None:
+        is_linked = bool(self.voices)
+        if is_linked and self._log.choices.overrules:
+            self.field_merger.overrule(entry)
+        elif entry.shift is None or (is_linked and not self.parts):
+            self.field_merger.decide_without_text(entry)
+        else:
+            entry.keep_theirs()
+
+
+def _may_be(extra: PlanEntry, there: NoteState, written: NoteState) -> bool:
+    """Whether a note of the project, standing `there`, may be one that the text added too."""
+    assert extra.held
+    is_same = (there.pitch, there.lyric) == (written.pitch, written.lyric)
+    if extra.part is None or extra.shift != there.onset - extra.held.onset:
+        return is_same and there.is_timed_like(written)
+    is_near = abs(there.onset - written.onset) + abs(there.end - written.end) < 4 * NUDGE
+    return there.is_timed_like(written) or (is_same and is_near and there.shares_time_with(written))
+
+
+def _unlikeness(there: NoteState, written: NoteState) -> tuple[int, int]:
+    unlike = (there.pitch != written.pitch) + (there.lyric != written.lyric)
+    return unlike, abs(there.onset - written.onset)

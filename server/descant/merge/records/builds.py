@@ -1,0 +1,131 @@
+"""What a record says of one build, and its form in JSON."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from descant.merge.records.marks import Marks
+from descant.merge.state import PartState, SectionPlace, State, TrackClue, note_from, points_from
+from descant.score.model import NO_OPTIONS
+from descant.score.time import Meter
+from descant.svp.shapes import Json
+
+
+class Head(NamedTuple):
+    """What it takes to choose among records, without reading them whole."""
+
+    # The song's path from the project's folder.
+    song: str
+    # The digest of its text.
+    text: str
+    # The name of the record that the project descended from, and of the first of their line.
+    parent: str | None = None
+    line: str | None = None
+    marks: Marks = MappingProxyType({})
+    # The digest of the project as the build found it.
+    found: str | None = None
+    # Descant wrote the bytes that the build left, and they were the text alone.
+    is_ours: bool = False
+    is_plain: bool = False
+    is_pull: bool = False
+
+
+class OtherText(NamedTuple):
+    """While an editor's unsaved text and the file differ: the one that a build was not from."""
+
+    text: str
+    base: State | None
+    is_in_editor: bool
+
+
+class ReplacedWord(NamedTuple):
+    """The phoneme settings of a word that the text replaced."""
+
+    voice: str
+    place: SectionPlace
+    lyric: str
+    settings: Json
+
+
+class Build(NamedTuple):
+    text: str
+    base: State
+    other: OtherText | None = None
+    # As `SetAside` has them.
+    returned: Mapping[str, Sequence[tuple[int, int]]] = MappingProxyType({})
+    words: Sequence[ReplacedWord] = ()
+    # The names of the cuts that were made from another song, which this one replaced.
+    foreign_cuts: Sequence[str] = ()
+
+
+def build_as_json(build: Build) -> Json:
+    other = build.other
+    return {
+        "text": build.text,
+        "base": _state_as_json(build.base),
+        "other": other and [other.text, other.base and _state_as_json(other.base), other[2]],
+        "returned": dict(build.returned),
+        "words": build.words,
+        "foreign_cuts": list(build.foreign_cuts),
+    }
+
+
+def _state_as_json(state: State) -> Json:
+    parts = [
+        {
+            "key": part.key,
+            "clue": part.clue,
+            "facts": part.facts,
+            "notes": [note[:4] if note.options == NO_OPTIONS else note for note in part.notes],
+            "curves": part.curves,
+            "anchors": sorted(part.anchors.items()),
+            "doubts": part.doubts,
+            "pickups": sorted(part.pickups.items()),
+            "excepted": list(part.excepted),
+        }
+        for part in state.parts
+    ]
+    stored = ("tempos", "meters", "sections", "render_name", "own_tracks")
+    return {"parts": parts, **{name: getattr(state, name) for name in stored}}
+
+
+def build_from(data: Json) -> Build:
+    """Of either format. The keys that may be missing are those that format 1 lacks."""
+    other = data.get("other")
+    returned = data.get("returned", {})
+    return Build(
+        data["text"],
+        _state_from(data["base"]),
+        other and OtherText(other[0], other[1] and _state_from(other[1]), other[2]),
+        {name: [(row, note) for row, note in spots] for name, spots in returned.items()},
+        [
+            ReplacedWord(voice, SectionPlace(*at), word, each)
+            for voice, at, word, each in data.get("words", ())
+        ],
+        data.get("foreign_cuts", ()),
+    )
+
+
+def _state_from(data: Json) -> State:
+    return State(
+        [_part_from(part) for part in data["parts"]],
+        points_from(data["tempos"]),
+        [(int(bar), Meter(int(top), int(bottom))) for bar, (top, bottom) in data["meters"]],
+        [(str(name), int(bars)) for name, bars in data["sections"]],
+        str(data["render_name"]),
+        tuple(data.get("own_tracks", ())),
+    )
+
+
+def _part_from(data: Json) -> PartState:
+    return PartState(
+        str(data["key"]),
+        TrackClue(*data["clue"]),
+        dict(data["facts"]),
+        list(map(note_from, data["notes"])),
+        {name: points_from(points) for name, points in data["curves"].items()},
+        {int(index): (int(onset), int(end)) for index, (onset, end) in data["anchors"]},
+        tuple(data.get("doubts", ())),
+        pickups={int(bar): int(length) for bar, length in data.get("pickups", ())},
+        excepted=[int(onset) for onset in data.get("excepted", ())],
+    )

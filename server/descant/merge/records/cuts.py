@@ -1,0 +1,145 @@
+"""What a build took out of a project, in the form in which it is kept until it is wanted again."""
+
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from descant.merge.records.builds import ReplacedWord
+from descant.merge.state import (
+    NoteState,
+    Points,
+    SectionPlace,
+    note_from,
+    points_from,
+)
+from descant.svp import reader
+from descant.svp.shapes import Json
+
+
+class GroupExcerpt(NamedTuple):
+    """A row of notes of one group. Its times and pitches are those of the project that it left."""
+
+    start: int
+    end: int
+    # As a project stores a group: the notes, and the curves and controls that were drawn on them.
+    group: Json
+    # For a library group: how its reference sang it, and the curves of the track's main group.
+    settings: Json | None
+    inherited: Json
+    # The notes as the text had them, and the text's own curves there.
+    written: Sequence[NoteState]
+    text_curves: Mapping[str, Points]
+    version: int
+
+    def notes(self) -> list[NoteState]:
+        """As the project held them."""
+        return [Donor(self, number).held for number in range(len(self.written))]
+
+
+class Donor(NamedTuple):
+    """A note of an excerpt."""
+
+    excerpt: GroupExcerpt
+    number: int
+
+    @property
+    def data(self) -> Json:
+        data: Json = self.excerpt.group["notes"][self.number]
+        return data
+
+    @property
+    def held(self) -> NoteState:
+        data = self.data
+        onset, end = data["onset"], data["onset"] + data["duration"]
+        return NoteState(onset, end, data["pitch"], data["lyrics"], reader.options_of(data))
+
+    @property
+    def written(self) -> NoteState:
+        return self.excerpt.written[self.number]
+
+
+class CutRow(NamedTuple):
+    # The voice's key, or None for a track that the text does not know.
+    voice: str | None
+    track: str
+    excerpt: GroupExcerpt
+    # One for each note.
+    places: Sequence[SectionPlace]
+    # The numbers of the notes that the text never had, and the id of their track's main group.
+    extras: Sequence[int] = ()
+    track_id: str = ""
+
+
+class DrawnTempo(NamedTuple):
+    """The tempos that the project had in some bars, and the text did not."""
+
+    start: int
+    length: int
+    place: SectionPlace
+    # Counted from the start.
+    steps: Points
+
+
+class TrackShell(NamedTuple):
+    """A track without its notes and curves: its singer, mixer, effects and colour."""
+
+    key: str
+    # What the text said of it.
+    facts: Json
+    data: Json
+    position: int
+    version: int
+
+
+class ProjectCut(NamedTuple):
+    """All that one build removed."""
+
+    rows: Sequence[CutRow] = ()
+    shells: Sequence[TrackShell] = ()
+    tempos: Sequence[DrawnTempo] = ()
+
+    def as_project(self) -> Json:
+        """A track for each row and each shell, so that any reader of projects can look into it."""
+        tracks, library = [shell.data for shell in self.shells], list[Json]()
+        for _, name, excerpt, *_ in self.rows:
+            track: Json = {"name": name, "mainGroup": excerpt.group}
+            if excerpt.settings is not None:
+                group_id = str(len(library))
+                library.append({**excerpt.group, "uuid": group_id})
+                reference = {**excerpt.settings, "groupID": group_id}
+                track |= {"mainGroup": excerpt.inherited, "groups": [reference]}
+            tracks.append(track)
+        return {"tracks": tracks, "library": library}
+
+
+class SetAside(NamedTuple):
+    """What earlier builds set aside."""
+
+    # By name, the newest first. Few builds need them, so they are read only when asked for.
+    cuts: Callable[[], Mapping[str, ProjectCut]] = dict
+    # By a cut's name: the rows and notes that have gone back into the project.
+    returned: Mapping[str, Sequence[tuple[int, int]]] = MappingProxyType({})
+    words: Sequence[ReplacedWord] = ()
+
+
+def cut_as_json(cut: ProjectCut) -> Json:
+    rows = [{**row._asdict(), "excerpt": row.excerpt._asdict()} for row in cut.rows]
+    shells = [shell._asdict() for shell in cut.shells]
+    return {"rows": rows, "shells": shells, "tempos": cut.tempos}
+
+
+def cut_from(data: Json) -> ProjectCut:
+    rows = []
+    for row in data["rows"]:
+        stored = row["excerpt"]
+        excerpt = GroupExcerpt(**stored)._replace(
+            written=[note_from(note) for note in stored["written"]],
+            text_curves={name: points_from(each) for name, each in stored["text_curves"].items()},
+        )
+        places = [SectionPlace(*at) for at in row["places"]]
+        rows.append(CutRow(**row)._replace(excerpt=excerpt, places=places))
+    tempos = [
+        DrawnTempo(start, length, SectionPlace(*place), points_from(steps))
+        for start, length, place, steps in data["tempos"]
+    ]
+    return ProjectCut(rows, [TrackShell(**shell) for shell in data["shells"]], tempos)

@@ -1,0 +1,149 @@
+"""What changed from one record to the next, in small pieces that can be looked for in a project.
+
+A project that was open during a build and saved after it, or that came from a backup or a branch,
+lacks the pieces that later builds put in, and has those that they took out.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from zlib import crc32
+
+from descant.merge.state import NUDGE, NoteState, PartState, State
+from descant.score.model import NO_OPTIONS, NoteOptions
+
+# By a track's name, or under `_WHOLE` for the rest: the marks taken out, and those put in.
+Marks = Mapping[str, Sequence[Sequence[int]]]
+
+_WHOLE = "\0"
+# A text draws few points. A dense curve is tuning, and tells nothing of a build.
+_MOST_POINTS = 2000
+
+
+def _firm(mark: str) -> int:
+    """One whose absence is evidence too. Records store these numbers, so they never change."""
+    return crc32(mark.encode(errors="replace")) & ~1
+
+
+def _frail(mark: str) -> int:
+    """One that tuning is apt to change, so that only its presence counts."""
+    return _firm(mark) | 1
+
+
+def _is_firm(mark: int) -> bool:
+    return not mark & 1
+
+
+def _of_notes(notes: Iterable[NoteState]) -> list[int]:
+    """A note's fields each have a mark, so that a change of one leaves the evidence of the rest."""
+    marks: list[int] = []
+    for onset, end, pitch, lyric, options in notes:
+        near, near_end = (onset + NUDGE) // (2 * NUDGE), (end + NUDGE) // (2 * NUDGE)
+        place = crc32(b"%d" % near)
+        marks += (
+            place & ~1,
+            crc32(b" end %d" % near_end, place) & ~1,
+            crc32(b" pitch %d" % pitch, place) & ~1,
+            crc32(lyric.encode(errors="replace"), place + 1) & ~1,
+            crc32(b"%d %d" % (onset, end)) | 1,
+        )
+        if options != NO_OPTIONS:
+            for name, value in zip(NoteOptions._fields, options, strict=True):
+                if value is not None:
+                    marks += _firm(f"{name} {near}"), _frail(f"{name} {near} {value}")
+    return marks
+
+
+def _word_pairs(parts: Sequence[PartState]) -> set[tuple[tuple[str, str], int]]:
+    """These stay when all the notes are moved."""
+    pairs = (pair for part in parts for pair in pairwise([note.lyric for note in part.notes]))
+    return set(Counter(pairs).items())
+
+
+def _of_word_pairs(pairs: Iterable[tuple[tuple[str, str], int]]) -> Iterator[int]:
+    return (_frail(f"words {one} {other} {times}") for (one, other), times in pairs)
+
+
+def _of_settings(parts: Sequence[PartState], written_curves: Collection[str]) -> Iterator[int]:
+    for part in parts:
+        yield _firm("track")
+        for name, value in part.facts.items():
+            yield _frail(f"{name} {sorted(value.items()) if isinstance(value, dict) else value}")
+        for name, points in part.curves.items():
+            yield _firm(f"curve {name}")
+            if name in written_curves and len(points) < _MOST_POINTS:
+                yield from (_frail(f"{name} {place} {value:.2f}") for place, value in points)
+
+
+def _of_whole(state: State) -> set[int]:
+    marks = [f"tempo {at} {bpm:.2f}" for at, bpm in state.tempos]
+    marks += [f"meter {bar} {meter}" for bar, meter in state.meters]
+    return set(map(_frail, marks))
+
+
+def _by_name(state: State) -> dict[str, list[PartState]]:
+    tracks: dict[str, list[PartState]] = {}
+    for part in state.parts:
+        tracks.setdefault(part.clue.name, []).append(part)
+    return tracks
+
+
+def _curves_in(song: State) -> set[str]:
+    return {name for part in song.parts for name in part.curves}
+
+
+def marks_between(old: State, new: State) -> Marks:
+    """For two bases, one after the other."""
+    sides = {_WHOLE: [_of_whole(old), _of_whole(new)]}
+    before, after, curves = _by_name(old), _by_name(new), _curves_in(old) | _curves_in(new)
+    for name in {**before, **after}:
+        versions = before.get(name, []), after.get(name, [])
+        sides[name] = removed, added = [set(_of_settings(each, curves)) for each in versions]
+        was, now = (
+            [note for part in parts for note in part.anchored_notes()] for parts in versions
+        )
+        if was != now:
+            old_notes, new_notes = set(was), set(now)
+            old_pairs, new_pairs = map(_word_pairs, versions)
+            removed.update(_of_notes(old_notes - new_notes), _of_word_pairs(old_pairs - new_pairs))
+            added.update(_of_notes(new_notes - old_notes), _of_word_pairs(new_pairs - old_pairs))
+    return {
+        name: [sorted(removed - added), sorted(added - removed)]
+        for name, (removed, added) in sides.items()
+        if removed != added
+    }
+
+
+class MarkFinder:
+    """Looks for builds' marks in one project."""
+
+    def __init__(self, project: State, song: State, marked_tracks: Collection[str]) -> None:
+        self._tracks, self._curves = _by_name(project), _curves_in(song)
+        self._present = {_WHOLE: _of_whole(project)}
+        # A track that no build and no voice names may be one that was renamed in the program.
+        known = {*marked_tracks, *_by_name(song)}
+        self._renamed = [part for part in project.parts if part.clue.name not in known]
+
+    def for_build(self, marks: Marks) -> int:
+        """Above zero if the project has what the build did, and below if it lacks that."""
+        return sum(
+            self._weight(name, added) - self._weight(name, removed)
+            for name, (removed, added) in marks.items()
+        )
+
+    def _weight(self, name: str, marks: Sequence[int]) -> int:
+        present = self._marks_of(name)
+        # A frail mark can come about by chance, so a firm one outweighs it.
+        firm = sum(2 if mark in present else -2 for mark in marks if _is_firm(mark))
+        return firm + sum(mark in present for mark in marks if not _is_firm(mark))
+
+    def _marks_of(self, name: str) -> set[int]:
+        if name not in self._present:
+            parts = self._tracks.get(name, self._renamed)
+            notes = (note for part in parts for note in part.notes)
+            self._present[name] = {
+                *_of_settings(parts, self._curves),
+                *_of_notes(notes),
+                *_of_word_pairs(_word_pairs(parts)),
+            }
+        return self._present[name]

@@ -1,0 +1,1 @@
+"""Finds tuning for notes that are new on their track."""

@@ -1,0 +1,205 @@
+"""Lifts notes out of a project with all their tuning, to be laid elsewhere or set aside."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from descant.merge import pitch_controls
+from descant.merge.curve_segments import CurveSegment, are_alike, joined
+from descant.merge.log import MergeLog
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.records.cuts import Donor, GroupExcerpt
+from descant.merge.state import NoteState, Points, State, curve_place, flat, points_of
+from descant.merge.time_map import MovedStretch
+from descant.svp import reader
+from descant.svp.blicks import BLICKS_A_BEAT
+from descant.svp.document import copied, field, objects
+from descant.svp.editor import Home
+from descant.svp.shapes import Json
+
+# The keys of a reference that say where its group stands, and not how it sings.
+_OF_THE_PLACE = (
+    "uuid",
+    "groupID",
+    "blickOffset",
+    "pitchOffset",
+    "blickAbsoluteBegin",
+    "blickAbsoluteEnd",
+    "systemPitchDelta",
+)
+_TAKES = ("takes", "pitchTakes", "timbreTakes")
+# The keys of a reference that change its sound.
+SETTINGS = ("voice", "database", "dictionary", "mute", *_TAKES)
+_UNTUNED = frozenset(("evenSyllableDuration", "muted", "languageOverride", "phonesetOverride"))
+# A curve leads into a phrase and out of it, through this much of the rests around it at most.
+_APPROACH = BLICKS_A_BEAT
+
+
+def reaches_of(notes: Sequence[NoteState]) -> list[tuple[int, int]]:
+    """For notes in order: the stretch whose tuning is each one's, with its share of the rests."""
+    reaches = []
+    reached = notes[0].onset - 2 * _APPROACH if notes else 0
+    for note, following in zip(notes, [*notes[1:], None], strict=False):
+        before = max(note.onset - reached, 0)
+        after = max(following.onset - note.end, 0) if following else 2 * _APPROACH
+        lead_in, tail = min(before // 2, _APPROACH), min(after - after // 2, _APPROACH)
+        reaches.append((note.onset - lead_in, note.end + tail))
+        reached = max(reached, note.end)
+    return reaches
+
+
+def new_reaches(entries: Sequence[PlanEntry]) -> dict[PlanEntry, tuple[int, int, int]]:
+    """For notes as they will be: each one's place in their order, and its reach."""
+    timed = [(entry.target, entry) for entry in entries if entry.target]
+    timed.sort(key=lambda pair: pair[0].onset)
+    reaches = reaches_of([target for target, _ in timed])
+    return {entry: (at, *reaches[at]) for at, (_, entry) in enumerate(timed)}
+
+
+def settings_of(reference: Json) -> Json:
+    return {key: value for key, value in reference.items() if key not in _OF_THE_PLACE}
+
+
+def sings_alike(one: Json, other: Json) -> bool:
+    """Whether two references, of which an empty one has no settings, make notes sound the same."""
+    return _choices_in(one) == _choices_in(other)
+
+
+def _choices_in(reference: Json) -> Json:
+    voice: Json = field(reference, "voice", {})
+    database: Json = field(reference, "database", {})
+    chosen = {**voice, "language": database.get("languageOverride"), **_takes_in(reference)}
+    chosen |= {key: reference.get(key) for key in ("dictionary", "mute")}
+    chosen["vocalModeInherited"] = voice.get("vocalModeInherited") is False
+    if not chosen.get("choirNumStems"):
+        chosen.pop("choirSeatingSeparation", None)
+    return {key: value for key, value in chosen.items() if value}
+
+
+def _takes_in(data: Json) -> Json:
+    """Those that are more than the one take that everything starts with."""
+    found: dict[str, Json] = {key: field(data, key, {}) for key in _TAKES}
+    return {
+        key: takes
+        for key, takes in found.items()
+        if any(any(take.values()) for take in objects(takes, "takes"))
+    }
+
+
+def is_tuned(excerpt: GroupExcerpt) -> bool:
+    """Whether it holds anything that the text would not write again."""
+    layers = (excerpt.group, excerpt.inherited)
+    if any(reader.curves_of(layer) or layer.get("pitchControls") for layer in layers):
+        return True
+    if _choices_in(excerpt.settings or {}):
+        return True
+    rows = zip(excerpt.group["notes"], excerpt.notes(), excerpt.written, strict=True)
+    return any(
+        field(data, "attributes", {}).keys() - _UNTUNED - {"dF0VbrMod"}
+        or (held.onset, held.end, held.options) != (written.onset, written.end, written.options)
+        or _takes_in(data)
+        for data, held, written in rows
+    )
+
+
+class Excerpter:
+    """Makes excerpts of one track. Use it before the track is changed."""
+
+    def __init__(self, plan: TrackPlan, base: State, log: MergeLog) -> None:
+        self._plan, self._log = plan, log
+        self._text_curves = {
+            name: points
+            for voice in plan.voices
+            for name, points in base.parts[voice].curves.items()
+        }
+        self._curves: dict[Home, dict[str, Points]] = {}
+        # Each note's number in its group, and its reach.
+        self._places: dict[PlanEntry, tuple[int, int, int]] = {}
+
+    def _place_of(self, entry: PlanEntry) -> tuple[int, int, int]:
+        if entry not in self._places:
+            assert entry.note
+            entries = self._plan.existing_in(entry.note.home)
+            reaches = reaches_of([each.held for each in entries if each.held])
+            self._places |= {each: (at, *reaches[at]) for at, each in enumerate(entries)}
+        return self._places[entry]
+
+    def donors(self, entries: Iterable[PlanEntry], *, are_leaving: bool) -> dict[PlanEntry, Donor]:
+        found: dict[PlanEntry, Donor] = {}
+        for row in self._rows(list(entries)):
+            excerpt, written_only = self._excerpt(row)
+            found |= {entry: Donor(excerpt, number) for number, entry in enumerate(row)}
+            for entry in row if are_leaving else ():
+                self._log.changes_note(entry, written_only)
+        return found
+
+    def _rows(self, entries: Sequence[PlanEntry]) -> Iterator[list[PlanEntry]]:
+        """Those that follow one another in one group."""
+        by_home: dict[Home, list[PlanEntry]] = {}
+        for entry in sorted(entries, key=self._place_of):
+            assert entry.note
+            by_home.setdefault(entry.note.home, []).append(entry)
+        for some in by_home.values():
+            numbered = enumerate(some)
+            for _, row in groupby(numbered, lambda pair: self._places[pair[1]][0] - pair[0]):
+                yield [entry for _, entry in row]
+
+    def _excerpt(self, row: Sequence[PlanEntry]) -> tuple[GroupExcerpt, set[str]]:
+        """Also the names of the curves that are left out, being only the text's."""
+        assert row[0].note
+        home, main = row[0].note.home, self._plan.track.homes[0]
+        start, end = self._places[row[0]][1], max(self._places[entry][2] for entry in row)
+        written_only: set[str] = set()
+        group = self._drawn(home, start, end, written_only)
+        group["name"] = field(home.placement.group, "name", "")
+        group["notes"] = [_in_project_time(entry) for entry in row]
+        excerpt = GroupExcerpt(
+            start,
+            end,
+            group,
+            None if home is main else copied(settings_of(home.placement.reference)),
+            {} if home is main else self._drawn(main, start, end, written_only),
+            [_as_written(entry) for entry in row],
+            {
+                n: joined(n, [CurveSegment(each, start, end)])
+                for n, each in self._text_curves.items()
+            },
+            self._plan.track.version,
+        )
+        return excerpt, written_only
+
+    def _drawn(self, home: Home, start: int, end: int, written_only: set[str]) -> Json:
+        group, _, offset, transposition, *_ = home.placement
+        stored = reader.curves_of(group)
+        if home not in self._curves:
+            self._curves[home] = {name: points_of(each, offset) for name, each in stored.items()}
+        drawn: Json = {}
+        for name, points in self._curves[home].items():
+            piece, text = CurveSegment(points, start, end), self._text_curves.get(name)
+            if text and are_alike(name, piece, CurveSegment(text, start, end)):
+                written_only.add(name)
+            elif points and (cropped := joined(name, [piece])):
+                shelf, key = curve_place(name)
+                drawn.setdefault(shelf, {})[key] = {**stored[name], "points": flat(cropped, 0)}
+        within = [MovedStretch(start - offset, end - offset, 0)]
+        drawn["pitchControls"] = [
+            pitch_controls.moved(piece, offset, transposition)
+            for control in objects(group, "pitchControls")
+            for piece, _ in pitch_controls.pieces_in(control, within)
+        ]
+        return drawn
+
+
+def _in_project_time(entry: PlanEntry) -> Json:
+    assert entry.note
+    assert entry.held
+    onset, end, pitch, lyric, _ = entry.held
+    placed = {"onset": onset, "duration": end - onset, "pitch": pitch, "lyrics": lyric}
+    return copied(entry.note.data) | placed
+
+
+def _as_written(entry: PlanEntry) -> NoteState:
+    """A note that the text never had counts as written as it is, but for its options."""
+    assert entry.held
+    onset, end, pitch, lyric, _ = entry.held
+    return entry.was or NoteState(onset, end, pitch, lyric)

@@ -1,0 +1,287 @@
+"""Finds tuning for the text's new notes: what was set aside, or that of the passage they copy."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from itertools import groupby
+from typing import NamedTuple
+
+from descant.merge.align.sections import pickup_notes
+from descant.merge.log import MergeLog
+from descant.merge.plan.entry import PlanEntry, with_tuned_edges
+from descant.merge.plan.track_plan import MergeContext, TrackPlan
+from descant.merge.records.cuts import Donor, ProjectCut
+from descant.merge.state import NUDGE, SectionPlaces
+from descant.merge.tuning.excerpts import Excerpter, is_tuned
+from descant.merge.tuning.repeats import IndexedVoice, RepeatFinder, RepeatMatch
+from descant.merge.tuning.restoring import Restorer
+
+_MOST_TIES_WEIGHED = 8
+_COPIED = "New notes took the tuning of the passage that they repeat"
+
+
+class _Source(NamedTuple):
+    voice: str
+    line: IndexedVoice
+    # For notes in the project: their plan and fates.
+    plan: TrackPlan | None = None
+    entries: Sequence[PlanEntry] = ()
+    # For notes that were set aside: the cut's name, and each note's row and number in it.
+    cut: str | None = None
+    spots: Sequence[tuple[int, int]] = ()
+
+
+class _Wanted(NamedTuple):
+    """The text's notes of one voice, and the fates of those that are new."""
+
+    voice: str
+    line: IndexedVoice
+    fresh: Mapping[int, PlanEntry]
+    pickups: Set[int]
+
+
+class TuningFinder:
+    def __init__(
+        self,
+        plans: Sequence[TrackPlan],
+        context: MergeContext,
+        restorer: Restorer,
+        excerpter_of: Callable[[TrackPlan], Excerpter],
+        log: MergeLog,
+    ) -> None:
+        self._plans, self._context, self._log = plans, context, log
+        self._excerpter_of = excerpter_of
+        self._cuts, self._restorer = restorer.cuts, restorer
+        self._sources = [
+            *(each for name, cut in self._cuts.items() for each in _sources_in(name, cut)),
+            *self._live_sources(),
+        ]
+        self._matcher = RepeatFinder([source.line for source in self._sources])
+        self._models = HarmonyTiming([entry for plan in plans for entry in plan.entries])
+
+    def _live_sources(self) -> Iterator[_Source]:
+        base = self._context.base
+        places = SectionPlaces(base)
+        for plan in self._plans:
+            for voice in plan.voices:
+                notes = {id(note) for note in base.parts[voice].notes}
+                entries = [entry for entry in plan.existing if id(entry.was) in notes]
+                entries.sort(key=lambda entry: entry.was.onset if entry.was else 0)
+                written = [entry.was for entry in entries if entry.was]
+                line = IndexedVoice(written, [places.of(note.onset) for note in written])
+                now = self._context.edits.voices.get(voice)
+                key = (base.parts[voice] if now is None else self._log.song.parts[now]).key
+                yield _Source(key, line, plan, entries)
+
+    def run(self, fresh: Sequence[PlanEntry]) -> None:
+        song = self._log.song
+        places = SectionPlaces(song)
+        wanted = []
+        for part in sorted({entry.part for entry in fresh if entry.part is not None}):
+            notes = song.parts[part].notes
+            entries = {e.index: e for e in fresh if e.part == part and e.index is not None}
+            line = IndexedVoice(notes, [places.of(note.onset) for note in notes])
+            pickups = {at for numbers, _ in pickup_notes(song, song.parts[part]) for at in numbers}
+            wanted.append(
+                _Wanted(song.parts[part].key, line, dict(sorted(entries.items())), pickups)
+            )
+        # A voice's own notes go first, so that a new double can't take them from it.
+        for own_only in (True, False):
+            for each in wanted:
+                self._find_for(each, own_only)
+        self._models.lend_timing(fresh)
+
+    def _find_for(self, wanted: _Wanted, own_only: bool) -> None:
+        """A pickup takes after the section that it leads into, and only failing that is sought."""
+        places = wanted.line.places
+        unmatched: list[int] = []
+        pickups = []
+        for (_, is_pickup), row in groupby(
+            wanted.fresh, lambda number: (places[number][:2], number in wanted.pickups)
+        ):
+            if is_pickup:
+                pickups.append(list(row))
+                unmatched += [at for at in pickups[-1] if wanted.fresh[at].donor is None]
+            else:
+                self._find_for_row(wanted, row, unmatched, own_only)
+        for pickup in pickups:
+            self._find_for_row(wanted, pickup, [], own_only)
+
+    def _find_for_row(
+        self, wanted: _Wanted, numbers: Iterable[int], unmatched: list[int], own_only: bool
+    ) -> None:
+        """`unmatched` holds the new notes since the last match, and is kept up to date."""
+        row = [number for number in numbers if wanted.fresh[number].donor is None]
+        is_harmony = self._models.are_followed([wanted.fresh[number] for number in row])
+        start = 0
+        while start < len(row):
+            match = self._best(wanted, row, start, is_harmony)
+            if match is None:
+                unmatched.append(row[start])
+                start += 1
+                continue
+            start = row.index(match.pairs[-1][0], start) + 1
+            if not own_only or self._sources[match.line].voice == wanted.voice:
+                self._take(wanted, self._matcher.with_pickup(wanted.line, unmatched, match))
+            unmatched.clear()
+
+    def _best(
+        self, wanted: _Wanted, row: Sequence[int], first: int, is_harmony: bool
+    ) -> RepeatMatch | None:
+        here = wanted.line.places[row[first]]
+        original = self._log.song.originals.get(here.section, here.section)
+
+        def rank(match: RepeatMatch) -> tuple[int, ...]:
+            source = self._sources[match.line]
+            there = source.line.places[match.pairs[0][1]]
+            is_aside = source.cut is not None
+            is_named_so = there.section == (here.section if is_aside else original)
+            return (
+                is_aside and is_named_so and there.offset == here.offset and bool(here.section),
+                match.score,
+                # The song may have been transposed since the cut.
+                not match.semitones or (is_aside and source.voice == wanted.voice),
+                source.voice == wanted.voice,
+                is_named_so,
+                is_aside,
+                is_aside and there == here,
+                not match.semitones,
+            )
+
+        matches = [
+            match
+            for match in self._matcher.matches(wanted.line, row, first, original)
+            if self._may_lend(wanted, match, is_harmony)
+        ]
+        if not matches:
+            return None
+        best = max(map(rank, matches))
+        ties = [match for match in matches if rank(match) == best][:_MOST_TIES_WEIGHED]
+        source = self._sources[ties[0].line]
+        if len(ties) == 1 or source.cut:
+            return ties[0]
+        return next((m for m in ties if is_tuned(self._donors(m)[0].excerpt)), ties[0])
+
+    def _may_lend(self, wanted: _Wanted, match: RepeatMatch, is_harmony: bool) -> bool:
+        source, (number, at) = self._sources[match.line], match.pairs[0]
+        is_own = source.voice == wanted.voice
+        if source.cut is None:
+            has_partner = self._models.has_partner(wanted.fresh[number])
+            is_apart = not is_harmony and (is_own or not has_partner)
+            return is_apart and self._matcher.is_a_copy(wanted.line, match)
+        is_in_place = source.line.places[at] == wanted.line.places[number]
+        if source.spots[at] in self._restorer.spots[source.cut] and not (is_own and is_in_place):
+            return False
+        if is_harmony and not (is_own or is_in_place):
+            return False
+        row, _ = source.spots[at]
+        is_as_it_was = match.whole >= len(self._cuts[source.cut].rows[row].places)
+        is_last_cut = source.cut == next(iter(self._cuts))
+        if is_own and match.whole and (is_in_place or (is_as_it_was and is_last_cut)):
+            return 2 * match.in_tune >= len(match.pairs)
+        is_a_row = is_as_it_was and match.whole > 1 and not match.semitones
+        return is_a_row or self._matcher.is_a_copy(wanted.line, match)
+
+    def _donors(self, match: RepeatMatch) -> list[Donor]:
+        source = self._sources[match.line]
+        if source.cut is not None:
+            rows = self._cuts[source.cut].rows
+            spots = (source.spots[at] for _, at in match.pairs)
+            return [Donor(rows[row].excerpt, number) for row, number in spots]
+        assert source.plan
+        entries = [source.entries[at] for _, at in match.pairs]
+        donors = self._excerpter_of(source.plan).donors(entries, are_leaving=False)
+        return [donors[entry] for entry in entries]
+
+    def _take(self, wanted: _Wanted, match: RepeatMatch) -> None:
+        source = self._sources[match.line]
+        donors = self._donors(match)
+        tuned = {id(d.excerpt): d.excerpt for d in donors}
+        has_tuning = any(map(is_tuned, tuned.values()))
+        for (number, at), donor in zip(match.pairs, donors, strict=True):
+            entry = wanted.fresh[number]
+            assert entry.written
+            entry.donor, entry.shift, entry.semitones = donor, match.shift, match.semitones
+            if source.cut is not None:
+                self._restorer.spots[source.cut].add(source.spots[at])
+                entry.is_returning = True
+            if source.cut is not None or not source.entries[at].is_theirs:
+                held, was = donor.held.moved(match.shift), donor.written.moved(match.shift)
+                if held.shares_time_with(was) or abs(held.onset - was.onset) < NUDGE:
+                    entry.target = with_tuned_edges(held, was, entry.written)
+            if has_tuning:
+                what = "Tuning that was set aside is back" if source.cut else _COPIED
+                self._log.say_at(f"{what}, in {{bars}}.", entry.written.onset)
+        if source.cut is not None:
+            moves = self._restorer.moves.setdefault(source.cut, [])
+            moves.append((donors[0].written.onset, match.shift))
+
+
+def _sources_in(name: str, cut: ProjectCut) -> Iterator[_Source]:
+    """Each voice as the text had it, and as the project did, since it may return as either."""
+    for voice in dict.fromkeys(row.voice for row in cut.rows if row.voice is not None):
+        notes = sorted(
+            (written.onset, (at, number), written, row.places[number])
+            for at, row in enumerate(cut.rows)
+            if row.voice == voice
+            for number, written in enumerate(row.excerpt.written)
+        )
+        spots, places = [spot for _, spot, _, _ in notes], [place for *_, place in notes]
+        in_text = [note for _, _, note, _ in notes]
+        held = (Donor(cut.rows[at].excerpt, number).held for at, number in spots)
+        in_project = [
+            note._replace(pitch=there.pitch, lyric=there.lyric)
+            for note, there in zip(in_text, held, strict=True)
+        ]
+        for version in [in_text] if in_project == in_text else [in_text, in_project]:
+            yield _Source(voice, IndexedVoice(version, places), cut=name, spots=spots)
+
+
+class HarmonyTiming:
+    """The text's notes by their written times."""
+
+    def __init__(self, entries: Sequence[PlanEntry]) -> None:
+        self._by_time: dict[tuple[int, int], list[PlanEntry]] = defaultdict(list)
+        for entry in entries:
+            if entry.written and entry.target:
+                self._by_time[entry.written.onset, entry.written.end].append(entry)
+
+    def _partners(self, entry: PlanEntry) -> list[PlanEntry]:
+        assert entry.written
+        found = self._by_time.get((entry.written.onset, entry.written.end), ())
+        return [other for other in found if other.part != entry.part]
+
+    def has_partner(self, entry: PlanEntry) -> bool:
+        """Whether another voice has a note at just its time."""
+        return bool(self._partners(entry))
+
+    def are_followed(self, entries: Sequence[PlanEntry]) -> bool:
+        """Whether most of some new notes sing with notes that the project has already."""
+        followed = sum(any(other.held for other in self._partners(entry)) for entry in entries)
+        return 2 * followed > len(entries)
+
+    def lend_timing(self, fresh: Sequence[PlanEntry]) -> None:
+        """To those new notes, in their voices' order, that have no tuning from elsewhere."""
+        numbered = enumerate(entry for entry in fresh if not entry.donor)
+        for _, found in groupby(numbered, lambda at: (at[1].part, (at[1].index or 0) - at[0])):
+            row = [(entry, self._model_of(entry)) for _, entry in found]
+            is_harmony = 2 * sum(model is not None for _, model in row) > len(row)
+            for entry, model in row:
+                timed, note = model and model.target, entry.target
+                if timed and note and (is_harmony or timed.lyric == note.lyric):
+                    entry.target = note._replace(onset=timed.onset, end=timed.end)
+
+    def _model_of(self, entry: PlanEntry) -> PlanEntry | None:
+        """One with the same word, if there is a choice. A new rhythm there is not mere timing."""
+        models = [
+            other
+            for other in self._partners(entry)
+            if other.held or other.donor
+            if other.target and other.written
+            if not other.is_theirs or other.target.is_timed_like(other.anchor or other.written)
+        ]
+        word = entry.written.lyric if entry.written else None
+        return min(
+            models,
+            key=lambda other: (other.written and other.written.lyric != word, other.part),
+            default=None,
+        )

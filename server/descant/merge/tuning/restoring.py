@@ -1,0 +1,104 @@
+"""Brings back, with their bars, the notes and tempos that only the project had."""
+
+from collections.abc import Iterator, Sequence
+
+from descant.merge.log import MergeLog
+from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.track_plan import MergeContext, TrackPlan
+from descant.merge.records.cuts import CutRow, Donor, DrawnTempo, ProjectCut, SetAside
+from descant.merge.state import SectionPlace, SectionPlaces
+
+# Among a cut's returned spots, the row that stands for its tempos.
+_TEMPOS = -1
+
+
+class Restorer:
+    """What has come back from each cut, by its row and its number there."""
+
+    def __init__(self, aside: SetAside, context: MergeContext, log: MergeLog) -> None:
+        self.cuts = aside.cuts()
+        self.spots = {name: set(aside.returned.get(name, ())) for name in self.cuts}
+        # By a cut's name: where each row of the text's notes that returns stood, and its move.
+        self.moves: dict[str, list[tuple[int, int]]] = {}
+        self._log = log
+        self._origins = context.bars.reversed()
+        self._old_places, self._places = SectionPlaces(context.base), SectionPlaces(log.song)
+
+    def bring_notes(self, plans: Sequence[TrackPlan]) -> None:
+        """After the text's own notes have found their donors."""
+        standing = {
+            (plan, self._old_places.of(entry.held.onset), entry.held.lyric)
+            for plan in plans
+            for entry in plan.existing
+            if entry.held and not entry.was
+        }
+        for name, cut in self.cuts.items():
+            sung = _sections_sung_in(cut)
+            for at, row in enumerate(cut.rows):
+                plan = _plan_for(row, plans)
+                for number in row.extras if plan else ():
+                    donor, place = Donor(row.excerpt, number), row.places[number]
+                    # A cut from another branch can hold a note that this one never lost.
+                    is_there = (plan, place, donor.held.lyric) in standing
+                    if is_there or (at, number) in self.spots[name]:
+                        continue
+                    shift = self._shift_of(name, donor.held.onset, place, sung)
+                    if plan and shift is not None and self._put(plan, donor, shift):
+                        self.spots[name].add((at, number))
+
+    def tempos(self) -> Iterator[DrawnTempo]:
+        """Each at its new place."""
+        for name, cut in self.cuts.items():
+            for number, drawn in enumerate(cut.tempos):
+                shift = self._shift_of(name, drawn.start, drawn.place, _sections_sung_in(cut))
+                if shift is None or (_TEMPOS, number) in self.spots[name]:
+                    continue
+                if self._is_new(drawn.start + shift + drawn.length - 1):
+                    self.spots[name].add((_TEMPOS, number))
+                    yield drawn._replace(start=drawn.start + shift)
+
+    def _is_new(self, position: int) -> bool:
+        return self._origins.shift_at(position) is None
+
+    def _shift_of(
+        self, name: str, onset: int, place: SectionPlace, sung: set[tuple[str, int]]
+    ) -> int | None:
+        """A section that had notes of the text is known by those, and any other by its name."""
+        shifts = []
+        if place[:2] not in sung and (named := self._places.find(place)) is not None:
+            shifts.append(named - onset)
+        if moves := self.moves.get(name):
+            shifts.append(min(moves, key=lambda move: (move[0] > onset, abs(move[0] - onset)))[1])
+        return next((shift for shift in shifts if self._is_new(onset + shift)), None)
+
+    def _put(self, plan: TrackPlan, donor: Donor, shift: int) -> bool:
+        target = donor.held.moved(shift)
+        entry = PlanEntry(
+            target=target, goes_to=plan.number, shift=shift, donor=donor, is_returning=True
+        )
+        if plan.parts:
+            is_in_the_way = any(
+                e.target and e.target.shares_time_with(target) for e in plan.entries
+            )
+            if is_in_the_way or self._log.choices.overrules:
+                return False
+            entry.part, entry.is_theirs = plan.parts[0], True
+        plan.entries.append(entry)
+        self._log.say_at("Notes of your own are back with their bars, in {bars}.", target.onset)
+        return True
+
+
+def _sections_sung_in(cut: ProjectCut) -> set[tuple[str, int]]:
+    return {
+        place[:2]
+        for row in cut.rows
+        for number, place in enumerate(row.places)
+        if number not in row.extras
+    }
+
+
+def _plan_for(row: CutRow, plans: Sequence[TrackPlan]) -> TrackPlan | None:
+    """A track keeps its id when it is renamed, and its name when it is made anew."""
+    alike = [plan for plan in plans if bool(plan.parts) == (row.voice is not None)]
+    named = [plan for plan in alike if plan.name == row.track]
+    return next(iter(named or [plan for plan in alike if plan.id == row.track_id != ""]), None)

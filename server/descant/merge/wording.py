@@ -1,0 +1,34 @@
+"""Notes, tempos and meters in the words of a message."""
+
+from descant.merge.state import (
+    NoteState,
+    Points,
+    State,
+    distinct_tempos,
+)
+from descant.score.pitch import pitch_name
+from descant.source.wording import quoted
+from descant.svp.blicks import to_beats
+
+
+def note_in_bar(note: NoteState | None, state: State, bar: int | None = None) -> str:
+    """With its beat counted from 1, and with its bar if that is not the one given."""
+    if note is None:
+        return "no note"
+    own_bar = state.bar_of(note.onset)
+    beat = to_beats(note.onset) - state.bars().start(own_bar - 1) + 1
+    length = round(float(to_beats(note.length)), 3)
+    elsewhere = "" if bar in (None, own_bar) else f" of bar {own_bar}"
+    timing = f"on beat {round(float(beat), 3):g}{elsewhere}, {length:g} long"
+    return f"{pitch_name(note.pitch)} {quoted(note.lyric)} {timing}"
+
+
+def meters_in_words(state: State) -> str:
+    return ", ".join(
+        f"{meter} from bar {bar + 1}" if bar else str(meter) for bar, meter in state.meters[:6]
+    )
+
+
+def tempos_in_words(tempos: Points) -> str:
+    values = [f"{bpm:g}" for _, bpm in distinct_tempos(tempos)]
+    return ", ".join(values[:6]) + ", …" * (len(values) > 6) + " BPM"
