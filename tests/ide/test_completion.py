@@ -4,7 +4,7 @@ from descant.band.styles import Catalogue
 from descant.ide import glossary
 from descant.ide.completion import completions
 from descant.language.parse.vocabulary import SETTINGS
-from descant.language.unfold.options import AUDIO_OPTIONS, VOICE_OPTIONS
+from descant.score.options import AUDIO_OPTIONS, VOICE_OPTIONS
 from descant.source import codes
 from descant.source.text import Edit, apply_edits
 from support.ide import at_cursor, view

@@ -1,6 +1,6 @@
 import pytest
 
-from descant.score.model import NoteOptions
+from descant.score.options import NoteOptions
 from support.songs import check_mended, check_notes, check_problem, score_of, voice_of
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from descant.language.analysis import analyse
-from descant.score.model import Band, NoteOptions
+from descant.score.model import Band
+from descant.score.options import NoteOptions
 from descant.score.time import Fraction
 from support.songs import check_mended, check_notes, check_problem, codes, score_of, voice_of
 

@@ -2,7 +2,7 @@ import pytest
 
 from descant.language.analysis import analyse
 from descant.notate.bars import WrittenNote, write_bars
-from descant.score.model import NoteOptions
+from descant.score.options import NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import ONE, Bars, Fraction, Meter
 

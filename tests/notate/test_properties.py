@@ -13,7 +13,8 @@ from descant.score.imported import (
     PlayedNote,
     SectionMark,
 )
-from descant.score.model import LANGUAGES, NoteOptions
+from descant.score.model import LANGUAGES
+from descant.score.options import NoteOptions
 from descant.score.time import Meter, Tempo
 from descant.svp.blicks import BLICKS_A_BEAT as BEAT
 from descant.svp.blicks import to_beats, to_blicks

@@ -15,7 +15,7 @@ from descant.score.imported import (
     PlayedNote,
     SectionMark,
 )
-from descant.score.model import NoteOptions
+from descant.score.options import NoteOptions
 from descant.score.pitch import Key, Pitch
 from descant.score.time import Fraction, Meter, Tempo
 from descant.svp.performance import performance_of

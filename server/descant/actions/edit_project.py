@@ -12,7 +12,8 @@ from descant.host import files
 from descant.host.backups import back_up
 from descant.host.config import Config
 from descant.host.locks import locked
-from descant.score.model import LANGUAGES, NO_WORDS, NoteOptions
+from descant.score.model import LANGUAGES, NO_WORDS
+from descant.score.options import NoteOptions
 from descant.score.time import Bars, Fraction
 from descant.singers.catalogue import Singer, default_name, nearest_name, singer_named
 from descant.source.diagnostics import DescantError

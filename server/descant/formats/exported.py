@@ -4,6 +4,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from descant.score.model import Score
+from descant.score.options import NOTE_OPTIONS
 from descant.source.wording import listed
 
 
@@ -25,11 +26,8 @@ def not_carried(score: Score, holder: str, carried: Container[str] = ()) -> list
         "vocal modes": any(voice.modes for voice in voices),
         "the mix": any(voice.gain or voice.pan or voice.mute for voice in voices),
         "curves": any(voice.curves for voice in voices),
-        "vibrato": any(each.vibrato is not None for each in options),
-        "detune": any(each.detune for each in options),
-        "phonemes": any(each.phonemes for each in options),
-        "rap": any(each.rap for each in options),
-        "changes of language": any(each.language for each in options),
     }
+    for name, rule in NOTE_OPTIONS.items():
+        used[rule.feature or name] = any(rule.has_effect(getattr(each, name)) for each in options)
     lost = [name for name, is_used in used.items() if is_used and name not in carried]
     return [f"{holder} leaves out {listed(lost)}."] if lost else []

@@ -7,7 +7,8 @@ import numpy as np
 
 from descant.audio.signals import RATE, Numbers, Samples
 from descant.guide.lines import Line, Tone
-from descant.score.model import PARAMETERS, Voice
+from descant.score.model import Voice
+from descant.score.parameters import PARAMETERS
 from descant.score.time import Clock
 
 # Slow changes are worked out once in so many frames.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from descant.language.parse.plain_text import PlainText, name_key, plain
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import KEYWORDS
-from descant.language.unfold import options
+from descant.score.options import AUDIO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, OptionRule
 from descant.source.text import LineIndex, Span
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*(?:"|\\?$)')
@@ -86,12 +86,12 @@ def kind_of_line(cursor: Cursor, line: Line | None) -> str:
     return "curve" if "." in first else "notes"
 
 
-def options_for(kind: str) -> Mapping[str, options.Reader]:
+def options_for(kind: str) -> Mapping[str, OptionRule]:
     """What `{…}` may hold on a kind of line."""
     return {
-        "voice": options.VOICE_OPTIONS,
-        "audio": options.AUDIO_OPTIONS,
-        "notes": options.NOTE_OPTIONS,
-        "phrase": options.NOTE_OPTIONS,
-        "except": options.NOTE_OPTIONS,
+        "voice": VOICE_OPTIONS,
+        "audio": AUDIO_OPTIONS,
+        "notes": NOTE_OPTIONS,
+        "phrase": NOTE_OPTIONS,
+        "except": NOTE_OPTIONS,
     }.get(kind, {})

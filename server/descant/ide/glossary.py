@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from descant.language.unfold.curves import parameter_of
-from descant.score.model import LANGUAGES, MODE_PREFIX
+from descant.score.model import LANGUAGES
+from descant.score.options import AUDIO_OPTIONS, VOICE_OPTIONS, OptionRule
+from descant.score.parameters import MODE_PREFIX, parameter_of
 
 SETTINGS = {
     "title": "The song's name. Without it, the file's name is used.",
@@ -128,7 +129,7 @@ WARNINGS = {
 }
 
 
-class Option(NamedTuple):
+class OptionHelp(NamedTuple):
     # What follows the name in a signature, and in a snippet.
     form: str
     snippet: str
@@ -136,43 +137,27 @@ class Option(NamedTuple):
     values: tuple[str, ...] = ()
 
 
-OPTIONS = {
-    "vibrato": Option(
-        "=0…2",
-        "=${1:1}",
-        "How deep the vibrato is, from 0 for none to 2. The voice's own is 1.",
-        ("0", "0.5", "1", "1.5", "2"),
-    ),
-    "detune": Option("=cents", "=${1:0}", "Cents sharp or flat, from -1200 to 1200."),
-    "phonemes": Option('="…"', '="$1"', 'The exact sounds to sing, such as `"hh ax"`.'),
-    "language": Option("=name", "=", "The language to sing in.", LANGUAGES),
-    "rap": Option("", "", "Raps the words instead of singing them.", ("on", "off")),
-    "gain": Option("=dB", "=${1:-3}", "The track's volume in dB, from -60 to 24."),
-    "pan": Option("=-1…1", "=${1:0}", "The track's place, from -1 (left) to 1 (right)."),
-    "mute": Option("", "", "Silences the track.", ("on", "off")),
-    "range": Option(
-        "=low-high", "=${1:A3}-${2:E5}", "The lowest and highest notes. Others get a warning."
-    ),
-    "track": Option('="…"', '="$1"', "The track's name in Synthesizer V."),
-    MODE_PREFIX: Option(
-        "Name=0…150", "${1:Soft}=${2:80}", "How much of one of the singer's vocal modes, 0 to 150."
-    ),
-    "start": Option("=beats", "=${1:0}", "The beat at which the recording starts. May be below 0."),
-}
+def _help_on(name: str, rule: OptionRule) -> OptionHelp:
+    bounds = f"{rule.low:g}…{rule.high:g}"
+    if name == MODE_PREFIX:
+        return OptionHelp(f"Name={bounds}", f"${{1:Soft}}=${{2:{rule.example}}}", rule.meaning)
+    match rule.kind:
+        case "number" | "whole" | "beats":
+            snippet = f"=${{1:{rule.example}}}"
+            return OptionHelp(f"={rule.unit or bounds}", snippet, rule.meaning, rule.offered)
+        case "switch":
+            return OptionHelp("", "", rule.meaning, ("on", "off"))
+        case "text":
+            return OptionHelp('="…"', '="$1"', rule.meaning, rule.offered)
+        case "language":
+            return OptionHelp("=name", "=", rule.meaning, tuple(LANGUAGES))
+        case "range":
+            return OptionHelp("=low-high", "=${1:A3}-${2:E5}", rule.meaning)
 
-_PARAMETERS = {
-    "pitch": "Bends the pitch",
-    "vibrato": "How deep the vibrato is",
-    "loudness": "How loud the voice is",
-    "tension": "From relaxed to tense",
-    "breathiness": "How much breath is in the voice",
-    "voicing": "From a whisper to a full voice",
-    "gender": "Shifts the formants",
-    "toneshift": "Takes the tone of a lower or higher register",
-}
+
+OPTIONS = {name: _help_on(name, rule) for name, rule in {**VOICE_OPTIONS, **AUDIO_OPTIONS}.items()}
 
 
 def parameter_meaning(name: str) -> str:
-    low, high, default, unit = parameter_of(name)
-    what = _PARAMETERS.get(name, "How much of one of the singer's vocal modes")
-    return f"{what}: {low:g} to {high:g}{unit and ' '}{unit}, and {default:g} by default."
+    parameter = parameter_of(name)
+    return f"{parameter.meaning}: {parameter.range_in_words}, and {parameter.default:g} by default."

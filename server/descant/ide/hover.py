@@ -13,8 +13,7 @@ from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.chord_symbols import chord_of, split_root
-from descant.language.unfold.options import vocal_mode
-from descant.score.model import MODE_PREFIX, PARAMETERS
+from descant.score.parameters import MODE_PREFIX, PARAMETERS, vocal_mode
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in, root_on_degree, tone_in
 from descant.score.time import beats

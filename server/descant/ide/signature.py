@@ -5,7 +5,7 @@ from typing import NamedTuple
 from descant.ide import glossary
 from descant.ide.cursor import Cursor, kind_of_line, options_for
 from descant.ide.view import SongView
-from descant.score.model import MODE_PREFIX
+from descant.score.parameters import MODE_PREFIX
 
 
 class Signature(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from descant.score.options import NOTE_OPTIONS
 from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted
 
@@ -114,4 +115,7 @@ def prompt_text(name: str, arguments: Mapping[str, str]) -> str:
     if not arguments.get(required):
         raise DescantError(f"this prompt needs `{required}`")
     given = [f"{key.title()}:\n{arguments[key]}" for key in prompt.arguments if arguments.get(key)]
-    return "\n\n".join([prompt.task, *given, f"The notation:\n{NOTATION}"])
+    # Tool descriptions have no room for these.
+    options = "\n".join(f"{name}: {rule.meaning}" for name, rule in NOTE_OPTIONS.items())
+    taught = [f"The notation:\n{NOTATION}", f"A note's options:\n{options}"]
+    return "\n\n".join([prompt.task, *given, *taught])

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 from descant.host.config import Config
 from descant.host.roots import Roots
 from descant.score.model import LANGUAGES
+from descant.score.options import NOTE_OPTIONS
 from descant.score.rounded import midi_named
 from descant.source import limits
 from descant.source.wording import listed
@@ -78,7 +79,8 @@ _LAST_BEAT = 4 * limits.MAX_BARS
 NUMBER = BeforeValidator(_not_a_switch)
 Beat = Annotated[float, Field(ge=0, le=_LAST_BEAT), NUMBER]
 Length = Annotated[float, Field(ge=0.001, le=_LAST_BEAT), NUMBER]
-Cents = Annotated[int, Field(ge=-1200, le=1200), NUMBER]
+_DETUNE = NOTE_OPTIONS["detune"]
+Cents = Annotated[int, Field(ge=_DETUNE.low, le=_DETUNE.high), NUMBER]
 Index = Annotated[int, Field(ge=0), NUMBER]
 Midi = Annotated[int, BeforeValidator(_as_midi, json_schema_input_type=int | str)]
 Line = Annotated[str, Field(max_length=1000)]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from descant.merge.state import Points, default_of
-from descant.score.model import PARAMETERS, VOCAL_MODE
+from descant.merge.state import Points
+from descant.score.parameters import parameter_of
 
 FOREVER = 2**62
 _PLACE = itemgetter(0)
@@ -36,7 +36,7 @@ def points_within(points: Points, start: int, end: int) -> Points:
 
 def joined(name: str, segments: Iterable[CurveSegment]) -> Points:
     """One curve from segments that land in order and apart. Every drawn point in them is kept."""
-    default = default_of(name)
+    default = parameter_of(name).default
     laid: Points = []
     # The points that were added only to hold the curve's value at a cut.
     pins: list[int] = []
@@ -88,11 +88,12 @@ def patched(name: str, points: Points, patches: Iterable[CurveSegment]) -> Point
 
 def differences(name: str, one: Points, other: Points) -> list[int]:
     """The places of the points at which two curves have different values."""
-    low, high, default, _ = PARAMETERS.get(name, VOCAL_MODE)
+    parameter = parameter_of(name)
+    default, least = parameter.default, (parameter.high - parameter.low) / 1e5
     return [
         place
         for place in sorted({place for place, _ in (*one, *other)})
-        if abs(value_at(one, place, default) - value_at(other, place, default)) > (high - low) / 1e5
+        if abs(value_at(one, place, default) - value_at(other, place, default)) > least
     ]
 
 

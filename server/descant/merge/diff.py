@@ -8,7 +8,8 @@ from descant.merge.curve_segments import differences
 from descant.merge.state import NoteState, PartState, State, distinct_tempos
 from descant.merge.time_map import TimeMap
 from descant.merge.wording import meters_in_words, note_in_bar, tempos_in_words
-from descant.source.wording import bar_list, count, quoted
+from descant.score.options import STORED_OPTIONS
+from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp.blicks import to_beats
 
 
@@ -107,7 +108,7 @@ def _notes(index: int, edits: TextEdits, before: State, after: State) -> list[st
             for was, step, now in pairs
             if not step.is_edited and _beat(was, before) != _beat(now, after)
         ],
-        "phonemes, vibrato, detune, language or rap changed": [
+        f"{listed(list(STORED_OPTIONS), 'or')} changed": [
             now for was, _, now in pairs if was.options != now.options
         ],
     }

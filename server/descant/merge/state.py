@@ -10,7 +10,9 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 from unicodedata import normalize
 
-from descant.score.model import MODE_PREFIX, NO_OPTIONS, PARAMETERS, VOCAL_MODE, NoteOptions, Score
+from descant.score.model import Score
+from descant.score.options import NO_OPTIONS, NoteOptions
+from descant.score.parameters import MODE_PREFIX
 from descant.score.time import Bars, Meter
 from descant.source.diagnostics import DescantError
 from descant.source.limits import MAX_BARS, MAX_NOTES, MAX_VOICES
@@ -26,6 +28,9 @@ NUDGE = BLICKS_A_BEAT // 8
 
 # What the name of a band's recording ends in.
 BAND_ENDING = ".band.wav"
+
+# How many note options the first release had.
+_FIRST_OPTIONS = 5
 
 Points = list[tuple[int, float]]
 Value = TypeVar("Value")
@@ -300,14 +305,21 @@ def points_from(stored: Any) -> Points:
     return [(int(place), float(value)) for place, value in stored]
 
 
+def note_as_json(note: NoteState) -> list[Any]:
+    """For a record. Options that the first release lacked are written only where they are stated.
+
+    So a new option changes no record of a song that does not use it.
+    """
+    options = list(note.options)
+    while len(options) > _FIRST_OPTIONS and options[-1] is None:
+        options.pop()
+    return [note.onset, note.end, note.pitch, note.lyric, options]
+
+
 def note_from(stored: Any) -> NoteState:
     """From a record's JSON, which may leave out the options."""
     onset, end, pitch, lyric, *options = stored
     return NoteState(onset, end, pitch, lyric, NoteOptions(*options[0]) if options else NO_OPTIONS)
-
-
-def default_of(curve: str) -> float:
-    return PARAMETERS.get(curve, VOCAL_MODE).default
 
 
 def flat(points: Points, offset: int) -> list[float]:

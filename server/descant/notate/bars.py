@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.notate.values import exact_number, options_text
-from descant.score.model import NO_OPTIONS, NoteOptions
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import ONE, Bars, Fraction
 

@@ -4,8 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from descant.language.option_values import BadValue, read_value
 from descant.language.parse.parser import terminal
-from descant.language.unfold.options import AUDIO_OPTIONS, VOICE_OPTIONS, Unusable, vocal_mode
 from descant.notate.rows import Row, setting
 from descant.notate.timing import simplest
 from descant.notate.values import (
@@ -18,7 +18,9 @@ from descant.notate.values import (
 )
 from descant.notate.voices import TextVoice
 from descant.score.imported import AudioTrack, ImportedTrack
-from descant.score.model import MODE_PREFIX, Note, Voice
+from descant.score.model import Note, Voice
+from descant.score.options import AUDIO_OPTIONS, VOICE_OPTIONS
+from descant.score.parameters import MODE_PREFIX, vocal_mode
 from descant.score.time import Clock
 from descant.singers.catalogue import singer_named
 from descant.singers.singability import check_singability
@@ -57,8 +59,8 @@ def voice_row(voice: TextVoice, remarks: list[str]) -> Row:
 
 def _takes(option: str, value: str) -> bool:
     try:
-        (VOICE_OPTIONS.get(option) or AUDIO_OPTIONS[option])(value)
-    except Unusable:
+        read_value(VOICE_OPTIONS.get(option) or AUDIO_OPTIONS[option], value)
+    except BadValue:
         return False
     return True
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from descant.language.analysis import Analysis, analyse
 from descant.language.formatter import formatted
 from descant.notate.conductor import same_tempos
-from descant.notate.values import short_float
-from descant.notate.voices import Sung, TextVoice, wanted_language
-from descant.score.model import Note, NoteOptions, Score
+from descant.notate.values import options_text
+from descant.notate.voices import Sung, TextVoice, tuning_of, wanted_language
+from descant.score.model import Note, Score
+from descant.score.options import NO_OPTIONS
 from descant.score.time import Bars, Tempo
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
@@ -69,9 +70,8 @@ def _difference(note: Note, language: str, sung: Sung, voice: TextVoice, exact: 
         return "language"
     if bool(note.options.rap) != bool(played.options.rap):
         return "rap"
-    return None if _tuning(note.options) == _tuning(sung.options) else "tuning"
-
-
-def _tuning(options: NoteOptions) -> tuple[object, ...]:
-    vibrato = None if options.vibrato is None else short_float(options.vibrato)
-    return vibrato, options.detune, options.phonemes
+    if note.options is NO_OPTIONS and sung.options is NO_OPTIONS:
+        return None
+    # As text, since a project's numbers are 32-bit floats and the song has their short forms.
+    ours, theirs = (options_text(tuning_of(each.options)) for each in (note, sung))
+    return None if ours == theirs else "tuning"

@@ -5,13 +5,16 @@ import struct
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 from descant.language.parse.parser import terminal
 from descant.language.parse.plain_text import plain
-from descant.score.model import NoteOptions
+from descant.score.options import NOTE_OPTIONS, NoteOptions
 from descant.score.time import Fraction
 
 _DECIMALS = 9
+# A readable text may omit these. The other two are always written, and mostly on the `voice` line.
+TUNING_OPTIONS = [name for name in NOTE_OPTIONS if name not in ("language", "rap")]
 
 
 def exact_number(value: Fraction) -> str:
@@ -85,15 +88,19 @@ def braces(options: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def options_text(options: NoteOptions) -> str:
-    written = []
-    if options.language:
-        written.append(f"language={options.language}")
-    if options.rap is not None:
-        written.append("rap" if options.rap else "rap=off")
-    if options.vibrato is not None:
-        written.append(f"vibrato={short_float(options.vibrato)}")
-    if options.detune is not None:
-        written.append(f"detune={options.detune}")
-    if options.phonemes is not None:
-        written.append(f"phonemes={in_quotes(options.phonemes)}")
-    return braces(written)
+    """Such as `{rap vibrato=1.5}`, with the tuning last; or nothing if no option is stated."""
+    stated = options.stated()
+    names = sorted(stated, key=TUNING_OPTIONS.__contains__)
+    return braces(_option_text(name, stated[name]) for name in names)
+
+
+def _option_text(name: str, value: Any) -> str:
+    match NOTE_OPTIONS[name].kind:
+        case "switch":
+            return name if value else f"{name}=off"
+        case "number":
+            return f"{name}={short_float(value)}"
+        case "text":
+            return f"{name}={in_quotes(value)}"
+        case _:
+            return f"{name}={value}"

@@ -12,10 +12,11 @@ from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST
 from descant.notate.timing import exact_times, readable_times
-from descant.notate.values import as_float
+from descant.notate.values import TUNING_OPTIONS, as_float
 from descant.notate.words import Word, words_of
 from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
-from descant.score.model import LANGUAGES, NO_OPTIONS, NO_WORDS, PARAMETERS, NoteOptions
+from descant.score.model import LANGUAGES, NO_WORDS
+from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
 from descant.score.time import ZERO, Bars, Fraction
 from descant.source.wording import bar_list, count, listed, quoted
 
@@ -164,12 +165,12 @@ def tuning_of(played: NoteOptions) -> NoteOptions:
     """A note's own tuning, within the ranges that the notation takes."""
     if played is NO_OPTIONS:
         return played
-    vibrato, cents = PARAMETERS["vibrato"], PARAMETERS["pitch"]
-    return NoteOptions(
-        vibrato=played.vibrato and min(max(played.vibrato, vibrato.low), vibrato.high),
-        detune=played.detune and int(min(max(played.detune, cents.low), cents.high)),
-        phonemes=played.phonemes,
-    )
+    values = {name: value for name, value in played.stated().items() if name in TUNING_OPTIONS}
+    for name, value in values.items():
+        rule = NOTE_OPTIONS[name]
+        if rule.low < rule.high:
+            values[name] = min(max(value, rule.low), rule.high)
+    return NoteOptions(**values)
 
 
 def _on_what_is_not_shown(notes: Sequence[Sung], bars: Bars) -> list[str]:
@@ -178,5 +179,6 @@ def _on_what_is_not_shown(notes: Sequence[Sung], bars: Bars) -> list[str]:
         what = f"{count(len(moved), 'note')}, in {_bars_of(moved, bars)}"
         remarks.append(f"The text shows the nearest plain rhythm for {what}.")
     if tuned := sum(tuning_of(note.played.options) != tuning_of(note.options) for note in notes):
-        remarks.append(f"The text omits the vibrato, detune or phonemes of {count(tuned, 'note')}.")
+        names = listed([name for name in TUNING_OPTIONS if name in STORED_OPTIONS], "or")
+        remarks.append(f"The text omits the {names} of {count(tuned, 'note')}.")
     return remarks

@@ -11,7 +11,8 @@ from descant.pull.notation import BARS_TO_A_LINE, head_of, items_text
 from descant.pull.sung import Change
 from descant.pull.tones import Tone
 from descant.pull.views import View
-from descant.score.model import NO_WORDS, NoteOptions
+from descant.score.model import NO_WORDS
+from descant.score.options import NoteOptions
 from descant.score.pitch import LETTERS
 from descant.score.time import ZERO, Fraction
 from descant.source.wording import ordinal

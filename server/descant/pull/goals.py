@@ -11,7 +11,7 @@ from descant.pull.spelling import syllables_for
 from descant.pull.sung import Change
 from descant.pull.targets import Target
 from descant.pull.tones import Tone
-from descant.score.model import NO_OPTIONS
+from descant.score.options import NO_OPTIONS
 from descant.score.time import Fraction
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from descant.language.parse.syntax import SoundKind, SyllableKind
 from descant.language.unfold.draft import WORDS, Draft
 from descant.notate.typed import Token, Typed
-from descant.score.model import NO_WORDS, NoteOptions
+from descant.score.model import NO_WORDS
+from descant.score.options import NoteOptions
 from descant.score.time import Fraction
 
 LA = Token(SyllableKind.WORD, NO_WORDS)

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from descant.score.model import Note, NoteOptions
+from descant.score.model import Note
+from descant.score.options import NoteOptions
 from descant.source.text import Span
 
 Place = Literal["span", "lyric_span"]

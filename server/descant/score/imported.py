@@ -7,7 +7,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from descant.score.chords import Chord
-from descant.score.model import NO_OPTIONS, NO_WORDS, NoteOptions
+from descant.score.model import NO_WORDS
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.pitch import Key, Pitch
 from descant.score.time import ZERO, Fraction, Meter, Tempo
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from descant.score.chords import Chord
+from descant.score.options import NoteOptions
+from descant.score.parameters import PARAMETERS as PARAMETERS
 from descant.score.pitch import Key
 from descant.score.time import Bars, Clock, Fraction, Meter, Tempo
 from descant.source.text import Span
@@ -18,49 +20,6 @@ NO_WORDS = "la"
 
 # The usual ranges of choir parts, with a little room, as MIDI numbers.
 PART_RANGES = {"soprano": (57, 84), "alto": (52, 77), "tenor": (45, 72), "bass": (38, 65)}
-
-
-class Parameter(NamedTuple):
-    low: float
-    high: float
-    default: float
-    unit: str = ""
-
-
-PARAMETERS = {
-    "pitch": Parameter(-1200, 1200, 0, "cents"),
-    "vibrato": Parameter(0, 2, 1),
-    "loudness": Parameter(-48, 12, 0, "dB"),
-    "tension": Parameter(-1, 1, 0),
-    "breathiness": Parameter(-1, 1, 0),
-    "voicing": Parameter(0, 1, 1),
-    "gender": Parameter(-1, 1, 0),
-    # No range is published for this one; real projects stay within 400.
-    "toneshift": Parameter(-800, 800, 0, "cents"),
-}
-VOCAL_MODE = Parameter(0, 150, 0)
-MODE_PREFIX = "mode."
-
-
-class NoteOptions(NamedTuple):
-    """How a note is sung. None means not stated."""
-
-    vibrato: float | None = None
-    detune: int | None = None
-    phonemes: str | None = None
-    language: str | None = None
-    rap: bool | None = None
-
-    def over(self, base: "NoteOptions") -> "NoteOptions":
-        if base is NO_OPTIONS:
-            return self
-        if self is NO_OPTIONS:
-            return base
-        pairs = zip(self, base, strict=True)
-        return NoteOptions._make(other if own is None else own for own, other in pairs)
-
-
-NO_OPTIONS = NoteOptions()
 
 
 class Replaced(NamedTuple):

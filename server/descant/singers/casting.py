@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 
 from descant.score.columns import languages_in
-from descant.score.model import MODE_PREFIX, Score, Voice
+from descant.score.model import Score, Voice
+from descant.score.parameters import MODE_PREFIX
 from descant.singers.catalogue import Singer, default_name, nearest_name, singer_named
 from descant.source.diagnostics import Report, rewrite
 from descant.source.text import Span

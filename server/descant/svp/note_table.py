@@ -6,7 +6,8 @@ from operator import le, lt, mod, sub
 from typing import NamedTuple
 
 from descant.score.columns import columns_in
-from descant.score.model import NoteOptions, Voice
+from descant.score.model import Voice
+from descant.score.options import NoteOptions
 from descant.source.diagnostics import DescantError
 from descant.svp import document, shapes
 from descant.svp.blicks import BLICKS_A_BEAT

@@ -11,7 +11,7 @@ from descant.score.imported import (
     PlayedNote,
     without_overlaps,
 )
-from descant.score.model import NO_OPTIONS
+from descant.score.options import NO_OPTIONS
 from descant.source.limits import MAX_NOTES
 from descant.source.wording import count, listed, quoted
 from descant.svp.blicks import to_beats
@@ -19,6 +19,7 @@ from descant.svp.document import field, number
 from descant.svp.reader import (
     PlacedNote,
     Track,
+    has_tuned_attributes,
     language_of,
     meters_of,
     options_of,
@@ -26,11 +27,6 @@ from descant.svp.reader import (
     tracks_of,
 )
 from descant.svp.shapes import Json
-
-# These are either in the performance or on nearly every note, whether it was tuned or not.
-_PLAIN_ATTRIBUTES = frozenset(
-    ("evenSyllableDuration", "muted", "languageOverride", "phonesetOverride", "dF0VbrMod")
-)
 
 
 def performance_of(project: Json, title: str) -> ImportedMusic:
@@ -154,8 +150,7 @@ class _LeftBehind:
             if not note.is_heard:
                 totals["hidden"] += 1
                 continue
-            attributes: Json = field(note.data, "attributes", {})
-            totals["tuned"] += not attributes.keys() <= _PLAIN_ATTRIBUTES
+            totals["tuned"] += has_tuned_attributes(note.data)
             totals["muted"] += note.is_muted
         for placement in track.placements:
             totals["controls"] += len(field(placement.group, "pitchControls", []))

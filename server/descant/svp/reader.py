@@ -1,16 +1,30 @@
 """What a project holds, from Studio 1 or 2. The views here keep hold of the project's own JSON."""
 
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from descant.score.model import MODE_PREFIX, NO_OPTIONS, NoteOptions
+from descant.score.options import (
+    NO_OPTIONS,
+    NOTE_OPTIONS,
+    STORED_OPTIONS,
+    NoteOptions,
+    OptionRule,
+    StoredAs,
+)
+from descant.score.parameters import MODE_PREFIX
 from descant.score.time import ZERO, Meter, Tempo
 from descant.source.diagnostics import DescantError
 from descant.svp.blicks import to_beats
 from descant.svp.document import LARGEST_NUMBER, DamagedProject, field, number, objects, whole
-from descant.svp.shapes import CURVE_KEYS, Json
+from descant.svp.shapes import CURVE_KEYS, UNSET_OPTIONS, Json, option_keys
 
 MAX_PLACED_NOTES = 1_000_000
+_UNSET_VALUES = tuple(UNSET_OPTIONS.values())
+_OPTION_ATTRIBUTES = frozenset(
+    key for name, each in STORED_OPTIONS.items() if each.is_attribute for key in option_keys(name)
+)
+# The last two are on nearly every note, whether it was tuned or not.
+_PLAIN_ATTRIBUTES = _OPTION_ATTRIBUTES | {"evenSyllableDuration", "muted"}
 
 
 class Placement(NamedTuple):
@@ -173,24 +187,37 @@ def curves_of(group: Json) -> dict[str, Json]:
 
 
 def options_of(data: Json) -> NoteOptions:
+    """The options that a project's note holds."""
     attributes: Json = field(data, "attributes", {})
-    has_vibrato = attributes.get("dF0VbrMod") is not None
-    if not (
-        has_vibrato
-        or data.get("detune")
-        or data.get("phonemes")
-        or attributes.get("languageOverride")
-        or data.get("musicalType") == "rap"
-    ):
+    # Nearly every note has none, which this tells without a loop.
+    own = tuple(map(data.get, UNSET_OPTIONS, _UNSET_VALUES))
+    if own == _UNSET_VALUES and _OPTION_ATTRIBUTES.isdisjoint(attributes):
         return NO_OPTIONS
-    options = NoteOptions(
-        round(number(attributes, "dF0VbrMod"), 4) if has_vibrato else None,
-        whole(data, "detune") if data.get("detune") else None,
-        field(data, "phonemes", "") or None,
-        field(attributes, "languageOverride", "") or None,
-        data.get("musicalType") == "rap" or None,
-    )
+    values = {
+        name: _option_in(attributes if stored.is_attribute else data, stored, NOTE_OPTIONS[name])
+        for name, stored in STORED_OPTIONS.items()
+    }
+    options = NoteOptions(**values)
     return NO_OPTIONS if options == NO_OPTIONS else options
+
+
+def _option_in(holder: Json, stored: StoredAs, rule: OptionRule) -> Any:
+    value = holder.get(stored.key)
+    if rule.kind == "switch":
+        return True if value == stored.on else None
+    if not rule.has_effect(value):
+        return None
+    if rule.kind == "number":
+        return round(number(holder, stored.key), 4)
+    if rule.kind == "whole":
+        return whole(holder, stored.key)
+    return field(holder, stored.key, "") or None
+
+
+def has_tuned_attributes(data: Json) -> bool:
+    """Whether a project's note has attributes that no option of the notation stands for."""
+    attributes: Json = field(data, "attributes", {})
+    return not attributes.keys() <= _PLAIN_ATTRIBUTES
 
 
 def tempos_of(project: Json) -> list[Tempo]:

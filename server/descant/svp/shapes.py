@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from descant.score.model import NO_OPTIONS, NoteOptions
+from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
+from descant.score.parameters import PARAMETERS
 from descant.score.time import Meter
 from descant.singers.catalogue import UNKNOWN_VERSION, Singer
 from descant.source.file_names import as_file_name
@@ -14,17 +15,10 @@ Json = dict[str, Any]
 
 VERSION = 153
 # The project's name for each of the notation's parameters.
-CURVE_KEYS = {
-    "pitch": "pitchDelta",
-    "vibrato": "vibratoEnv",
-    "loudness": "loudness",
-    "tension": "tension",
-    "breathiness": "breathiness",
-    "voicing": "voicing",
-    "gender": "gender",
-    "toneshift": "toneShift",
-}
+CURVE_KEYS = {name: parameter.project_key for name, parameter in PARAMETERS.items()}
 _PHONESETS = {"": "", "japanese": "romaji", "english": "arpabet"}
+# The note's own keys that hold an option, each with its value where none is stated.
+UNSET_OPTIONS = {each.key: each.unset for each in STORED_OPTIONS.values() if not each.is_attribute}
 _COLOURS = ("ff7db235", "ff4794cb", "ffd14f5b", "ffd6bc43", "ff9153d4", "ffb853b3", "ff6959d4")
 # Notes share this and their attributes, which keeps a long song small. Replace; never change.
 _TAKES = {"activeTakeId": 0, "takes": [{"id": 0, "expr": 0.0, "liked": False}]}
@@ -135,30 +129,40 @@ def voice(modes: Mapping[str, float]) -> Json:
 def note(
     onset: int, duration: int, pitch: int, lyric: str, options: NoteOptions = NO_OPTIONS
 ) -> Json:
-    attributes = _attributes(options.vibrato, options.language)
+    timed = {"onset": onset, "duration": duration, "lyrics": lyric, "pitch": pitch}
+    return _untimed_note(options) | timed
+
+
+@lru_cache(maxsize=256)
+def _untimed_note(options: NoteOptions) -> Json:
+    own: Json = {}
+    attributes: Json = {}
+    for name, value in options.stated().items():
+        rule = NOTE_OPTIONS[name]
+        if rule.stored and rule.has_effect(value) and name != "language":
+            holder = attributes if rule.stored.is_attribute else own
+            holder[rule.stored.key] = rule.stored.on if rule.kind == "switch" else value
+    attributes["evenSyllableDuration"] = True
+    if options.language:
+        attributes |= overrides(options.language)
     return {
-        "musicalType": "rap" if options.rap else "singing",
-        "onset": onset,
-        "duration": duration,
-        "lyrics": lyric,
-        "phonemes": options.phonemes or "",
+        "musicalType": "singing",
+        "onset": 0,
+        "duration": 0,
+        "lyrics": "",
+        "phonemes": "",
         "accent": "",
-        "pitch": pitch,
-        "detune": options.detune or 0,
+        "pitch": 0,
+        "detune": 0,
         "instantMode": True,
         # One set serves a note whose pitch is drawn by hand, and the other an automatic one.
         "attributes": attributes,
         "systemAttributes": attributes,
         "pitchTakes": _TAKES,
         "timbreTakes": _TAKES,
-    }
+    } | own
 
 
-@lru_cache(maxsize=256)
-def _attributes(vibrato: float | None, language: str | None) -> Json:
-    # Of the vibrato keys, only this one is in both Studio 1 and Studio 2.
-    attributes: Json = {} if vibrato is None else {"dF0VbrMod": vibrato}
-    attributes["evenSyllableDuration"] = True
-    if language:
-        attributes |= overrides(language)
-    return attributes
+def option_keys(name: str) -> list[str]:
+    """The keys under which a note stores an option."""
+    return list(overrides("")) if name == "language" else [STORED_OPTIONS[name].key]

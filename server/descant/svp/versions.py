@@ -44,11 +44,11 @@ def new_note_id() -> str:
 
 def _fitted(part: Json, version: int) -> Json:
     if version < STUDIO_2:
-        # A value that was asked for stays, in case the program knows its key after all.
+        # An option that was asked for stays, in case the program knows its key after all.
         return {
             key: value
             for key, value in part.items()
-            if version >= _SINCE.get(key, 0) or value == "rap" or (key == "detune" and value)
+            if version >= _SINCE.get(key, 0) or value != shapes.UNSET_OPTIONS.get(key, value)
         }
     take = {"id": 0, "seedDuration": 0, "seedPitch": 0, "seedTimbre": 0, "liked": False}
     kept = {key: value for key, value in part.items() if key not in _STUDIO_1_ONLY}

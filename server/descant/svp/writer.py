@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from descant.score.model import MODE_PREFIX, Audio, Point, Score, Voice
+from descant.score.model import Audio, Point, Score, Voice
+from descant.score.parameters import MODE_PREFIX
 from descant.singers.catalogue import Singer
 from descant.svp import document, shapes
 from descant.svp.blicks import to_blicks

@@ -8,8 +8,8 @@ from descant.actions.new_song.problems import Problem, UnusableField, not_one_of
 from descant.band.styles import PRESETS, TUNINGS, Catalogue, Option, Style, named
 from descant.compose.idioms import Idiom, idiom_of, kindred_style
 from descant.language.analysis import analyse
+from descant.language.option_values import BadValue, read_language
 from descant.language.parse.vocabulary import SETTINGS
-from descant.language.unfold import options
 from descant.score.model import LANGUAGES
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
@@ -151,8 +151,8 @@ def _setting(field: str, value: Any) -> str:
 
 def _language(value: Any) -> str:
     try:
-        return options.language(str(value).strip())
-    except options.Unusable as problem:
+        return read_language(str(value).strip())
+    except BadValue as problem:
         raise UnusableField(
             "That is not a language.", listed(LANGUAGES, "or"), problem.meant
         ) from None

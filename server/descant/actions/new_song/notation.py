@@ -15,7 +15,8 @@ from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import WrittenNote, write_bars
 from descant.notate.values import free_text, in_quotes
 from descant.notate.words import words_of
-from descant.score.model import NO_WORDS, NoteOptions, Score
+from descant.score.model import NO_WORDS, Score
+from descant.score.options import NoteOptions
 from descant.score.spelling import on_fifths
 from descant.score.time import ONE, Fraction
 from descant.source.text import Edit, Span, apply_edits

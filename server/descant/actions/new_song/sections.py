@@ -15,11 +15,13 @@ from descant.actions.new_song.problems import (
 from descant.band.options import name_key as option_key
 from descant.compose.idioms import Structure, kindred_style, structures
 from descant.language.parse.plain_text import name_key, plain
+from descant.score.options import NOTE_OPTIONS
 from descant.score.rounded import beats_meant, midi_named
 from descant.score.time import Fraction, number
 from descant.source.wording import listed, quoted
 
 _FIELDS = ("name", "bars", "chords", "feel", "repeat", "like", "melody", "notes", "lyrics")
+_DETUNE = NOTE_OPTIONS["detune"]
 _NOTE_FIELDS = ("onset_beats", "duration_beats", "pitch", "lyrics", "detune")
 _MOST_SECTIONS = 100
 _MOST_BARS = 1000
@@ -184,7 +186,7 @@ def _note_value(field: str, value: Any) -> Any:
             raise UnusableField("That is not a lyric.", "a syllable or a word")
         return value and value.encode(errors="replace").decode()
     if field == "detune":
-        return whole_number(value or 0, -1200, 1200)
+        return whole_number(value or 0, int(_DETUNE.low), int(_DETUNE.high))
     if field == "pitch":
         try:
             named = midi_named(value) if isinstance(value, str) else None

@@ -10,7 +10,8 @@ from descant.lyrics.guessing import guess_language
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
 from descant.lyrics.scripts import script_of
 from descant.score.imported import ImportedTrack, PlayedNote
-from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_OPTIONS, NO_WORDS, NoteOptions
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.source.wording import quoted
 
 _SPOKEN = NoteOptions(rap=True)

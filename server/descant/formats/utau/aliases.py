@@ -10,7 +10,8 @@ from descant.lyrics import english
 from descant.lyrics.romanisation import is_romanised
 from descant.lyrics.scripts import script_of
 from descant.score.imported import PlayedNote
-from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NoteOptions
+from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE
+from descant.score.options import NoteOptions
 
 _PITCH = r"[A-G][#b]?\d"
 # What picks a sample's pitch or colour.

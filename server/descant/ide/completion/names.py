@@ -11,7 +11,7 @@ from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import READY_VOICES, SETTINGS
 from descant.language.unfold.settings import SONG_ONLY
-from descant.score.model import MODE_PREFIX, PARAMETERS
+from descant.score.parameters import MODE_PREFIX, PARAMETERS
 from descant.source.wording import count
 
 _USUAL_SECTIONS = ("Intro", "Pre-chorus", "Chorus", "Bridge", "Interlude", "Outro")

@@ -9,7 +9,8 @@ from typing import TypeVar, overload
 from descant.language.reuse.anchors import Places
 from descant.language.unfold.sums import plus
 from descant.score.columns import Columns, LazyNotes, Place, TickColumns, edges_of, nearest_ticks
-from descant.score.model import Note, NoteOptions, Replaced
+from descant.score.model import Note, Replaced
+from descant.score.options import NoteOptions
 from descant.score.time import Fraction
 from descant.source.text import Span
 

@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.language.unfold.options import vocal_mode
 from descant.language.unfold.scope import Scope, start_of
-from descant.score.model import PARAMETERS, VOCAL_MODE, Parameter, Point
+from descant.score.model import Point
+from descant.score.parameters import PARAMETERS, parameter_of, vocal_mode
 from descant.score.time import ONE, Fraction
 from descant.source.diagnostics import Report, rewrite
 from descant.source.wording import closest, did_you_mean, listed, quoted
 
 _OTHER_NAMES = {
-    "pitchdelta": "pitch",
-    "vibratoenv": "vibrato",
-    "volume": "loudness",
-    "breath": "breathiness",
+    other.lower(): name
+    for name, parameter in PARAMETERS.items()
+    for other in (parameter.project_key, *parameter.other_names)
 }
 
 
@@ -25,10 +24,6 @@ class CurveRun(NamedTuple):
     lines: Sequence[Line]
     # Over a copied curve it covers just its own bars; otherwise it holds to the section's end.
     is_patch: bool
-
-
-def parameter_of(name: str) -> Parameter:
-    return PARAMETERS.get(name, VOCAL_MODE)
 
 
 def parameter_name(line: Line, curve: syntax.Curve, report: Report) -> str | None:
@@ -65,7 +60,7 @@ def strokes(scope: Scope, name: str, runs: Sequence[CurveRun], length: int) -> l
 
 
 def _read(scope: Scope, name: str, lines: Sequence[Line]) -> tuple[list[Point], Fraction]:
-    low, high, _, unit = parameter_of(name)
+    parameter = parameter_of(name)
     checked: int | None = scope.first_bar(lines[0], start_of(lines[0]))
     position = reach = scope.bars.start(checked or 0)
     points = []
@@ -75,8 +70,8 @@ def _read(scope: Scope, name: str, lines: Sequence[Line]) -> tuple[list[Point], 
         for item in line.statement.items:
             if isinstance(item, syntax.Timed):
                 value = float(item.value.text)
-                if not low <= value <= high:
-                    message = f"`{name}` runs from {low:g} to {high:g}{unit and ' '}{unit}."
+                if not parameter.low <= value <= parameter.high:
+                    message = f"`{name}` runs from {parameter.range_in_words}."
                     scope.report.add("bad-curve", message, line.span(item.value))
                 points.append(Point(position, value))
                 reach = position + (item.length or 0)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.score.model import NoteOptions, Replaced
+from descant.score.model import Replaced
+from descant.score.options import NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
 from descant.source.text import Span

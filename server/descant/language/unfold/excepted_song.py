@@ -11,7 +11,7 @@ from descant.language.unfold.draft import Draft
 from descant.language.unfold.exceptions import statement_of, time_of
 from descant.language.unfold.sections import LaidSection
 from descant.language.unfold.steps import Steps
-from descant.score.model import NO_OPTIONS
+from descant.score.options import NO_OPTIONS
 from descant.score.time import ZERO, Fraction
 from descant.source import limits
 from descant.source.diagnostics import rewrite

@@ -17,7 +17,8 @@ from descant.language.unfold.notes import NOT_ONE_SYLLABLE, Run
 from descant.language.unfold.options import note_options
 from descant.language.unfold.positions import beat_of, position_text
 from descant.language.unfold.scope import Scope
-from descant.score.model import NoteOptions, Replaced
+from descant.score.model import Replaced
+from descant.score.options import NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction, beats, number
 from descant.source.diagnostics import Fix, Label, rewrite

@@ -9,7 +9,7 @@ from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
 from descant.language.unfold.options import note_options
 from descant.language.unfold.scope import Scope
 from descant.language.unfold.sums import divided, plus, times
-from descant.score.model import NO_OPTIONS, NoteOptions
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.time import ONE, ZERO, Fraction, beats, number
 from descant.source import limits
 from descant.source.diagnostics import Fix, rewrite

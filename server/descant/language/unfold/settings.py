@@ -8,8 +8,9 @@ from descant.language.parse import syntax
 from descant.language.parse.syntax import Line, Word
 from descant.language.parse.tree_builder import beats_of, unquote
 from descant.language.parse.vocabulary import SETTINGS
-from descant.language.unfold.options import AUDIO_OPTIONS, read_options
+from descant.language.unfold.options import read_options
 from descant.score.model import Audio
+from descant.score.options import AUDIO_OPTIONS
 from descant.score.pitch import MODES, Key
 from descant.score.time import ZERO, Fraction, Meter
 from descant.source import codes, limits

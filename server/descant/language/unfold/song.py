@@ -21,6 +21,7 @@ from descant.language.unfold.tracks import Turn
 from descant.language.unfold.voices import undeclared
 from descant.language.unfold.words import warn_of_wordless_notes
 from descant.score.model import Band, ChordChange, Point, Score, Section, Voice
+from descant.score.parameters import parameter_of
 from descant.score.time import ZERO, Bars, Fraction, Meter
 from descant.source import limits
 from descant.source.diagnostics import Report
@@ -199,9 +200,7 @@ def _sing(
         for (key, name), strokes in section.curves.items():
             for stroke in strokes:
                 moved = [Point(start + beat, value) for beat, value in stroke]
-                curves.paint(
-                    drawn[key].setdefault(name, []), moved, curves.parameter_of(name).default
-                )
+                curves.paint(drawn[key].setdefault(name, []), moved, parameter_of(name).default)
 
     tracks = {key: steps.joined(turns[key], report) for key in voices}
     for key, language in languages_of(voices, tracks, sections, binder.miscounts).items():

@@ -13,7 +13,8 @@ from descant.language.unfold.parts import PartsBuilder
 from descant.language.unfold.scope import Scope
 from descant.language.unfold.tracks import Track, Turn
 from descant.lyrics.scripts import Script
-from descant.score.model import ChordChange, Note, NoteOptions, Point, Voice
+from descant.score.model import ChordChange, Note, Point, Voice
+from descant.score.options import NoteOptions
 from descant.source import limits
 from descant.source.diagnostics import Report
 

@@ -10,7 +10,8 @@ from descant.language.unfold.scope import Scope
 from descant.language.unfold.sums import minus, plus
 from descant.language.unfold.words import Speller
 from descant.lyrics.scripts import Script, script_of
-from descant.score.model import Note, NoteOptions
+from descant.score.model import Note
+from descant.score.options import NoteOptions
 from descant.score.swing import STRAIGHT, swung
 from descant.score.time import Fraction
 from descant.source.diagnostics import Report, rewrite

@@ -2,12 +2,15 @@
 
 from typing import Any, NamedTuple
 
+from descant.language.option_values import BadValue, read_language
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
 from descant.language.parse.tree_builder import unquote
 from descant.language.parse.vocabulary import STATEMENTS
-from descant.language.unfold import options
-from descant.score.model import LANGUAGES, MODE_PREFIX, NO_OPTIONS, NoteOptions, Voice
+from descant.language.unfold.options import read_options
+from descant.score.model import LANGUAGES, Voice
+from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, NoteOptions
+from descant.score.parameters import MODE_PREFIX
 from descant.source.diagnostics import Report, rewrite
 from descant.source.text import Span
 from descant.source.wording import did_you_mean, listed, quoted
@@ -50,7 +53,7 @@ def declare(line: Line, declaration: syntax.VoiceDeclaration, report: Report) ->
             values[key] = language
     for part in declaration.parts:
         if isinstance(part, syntax.Options):
-            values |= options.read_options(line, part, options.VOICE_OPTIONS, report)
+            values |= read_options(line, part, VOICE_OPTIONS, report)
 
     voice = Voice(
         name=name,
@@ -71,7 +74,7 @@ def declare(line: Line, declaration: syntax.VoiceDeclaration, report: Report) ->
         mute=values.get("mute", False),
         range=values.get("range"),
     )
-    defaults = {key: values[key] for key in options.NOTE_OPTIONS if key in values}
+    defaults = {key: values[key] for key in NOTE_OPTIONS if key in values}
     return Declared(voice, NoteOptions(**defaults) if defaults else NO_OPTIONS)
 
 
@@ -81,8 +84,8 @@ def _unquoted_singer(words: list[syntax.Word]) -> list[syntax.Word] | None:
     strangers = []
     for word in words:
         try:
-            options.language(word.text)
-        except options.Unusable as problem:
+            read_language(word.text)
+        except BadValue as problem:
             if problem.meant is None:
                 strangers.append(word)
     return strangers or None
@@ -90,8 +93,8 @@ def _unquoted_singer(words: list[syntax.Word]) -> list[syntax.Word] | None:
 
 def _language(line: Line, word: syntax.Word, report: Report) -> str | None:
     try:
-        return options.language(word.text)
-    except options.Unusable as problem:
+        return read_language(word.text)
+    except BadValue as problem:
         span, meant = line.span(word), problem.meant
         report.add(
             "unknown-name",

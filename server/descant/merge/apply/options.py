@@ -3,21 +3,12 @@
 from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
-from descant.score.model import NO_OPTIONS, NoteOptions
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.source.wording import quoted
 from descant.svp import reader, shapes
 from descant.svp.document import field
 from descant.svp.editor import ATTRIBUTE_SETS
 from descant.svp.shapes import Json
-
-# The keys under which a note stores each option.
-_KEYS = {
-    "vibrato": ["dF0VbrMod"],
-    "detune": ["detune"],
-    "phonemes": ["phonemes"],
-    "language": ["languageOverride", "phonesetOverride"],
-    "rap": ["musicalType"],
-}
 
 
 def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool, log: MergeLog) -> bool:
@@ -51,7 +42,7 @@ def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool, log: Mer
         if theirs == new:
             after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
         else:
-            log.changes_note(entry, _KEYS[name])
+            log.changes_note(entry, shapes.option_keys(name))
     values = _changed_keys(entry.note.data, before, after)
     plan.track.update(entry.note, values)
     return bool(values)
@@ -61,7 +52,9 @@ def _changed_keys(data: Json, before: NoteOptions, after: NoteOptions) -> Json:
     """The keys to set for the options that the text changed, and for no others."""
     old, new = (shapes.note(0, 0, 0, "", options) for options in (before, after))
     values = {
-        key: new[key] for key in ("musicalType", "phonemes", "detune") if old[key] != new[key]
+        key: new.get(key, unset)
+        for key, unset in shapes.UNSET_OPTIONS.items()
+        if old.get(key) != new.get(key)
     }
     stale = {key for key, value in old["attributes"].items() if new["attributes"].get(key) != value}
     fresh = {

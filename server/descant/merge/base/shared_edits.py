@@ -16,7 +16,7 @@ from descant.merge.align.sections import with_pickups
 from descant.merge.align.text_edits import NoteStep, TextEdits, edits_between
 from descant.merge.state import NUDGE, NoteState, PartState, State, starting_between
 from descant.merge.time_map import TimeMap
-from descant.score.model import NO_OPTIONS
+from descant.score.options import NO_OPTIONS
 from descant.score.time import Meter
 
 _MOST_OFFSETS = 48

@@ -5,8 +5,16 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from descant.merge.records.marks import Marks
-from descant.merge.state import PartState, SectionPlace, State, TrackClue, note_from, points_from
-from descant.score.model import NO_OPTIONS
+from descant.merge.state import (
+    PartState,
+    SectionPlace,
+    State,
+    TrackClue,
+    note_as_json,
+    note_from,
+    points_from,
+)
+from descant.score.options import NO_OPTIONS
 from descant.score.time import Meter
 from descant.svp.shapes import Json
 
@@ -76,7 +84,10 @@ def _state_as_json(state: State) -> Json:
             "key": part.key,
             "clue": part.clue,
             "facts": part.facts,
-            "notes": [note[:4] if note.options == NO_OPTIONS else note for note in part.notes],
+            "notes": [
+                note[:4] if note.options == NO_OPTIONS else note_as_json(note)
+                for note in part.notes
+            ],
             "curves": part.curves,
             "anchors": sorted(part.anchors.items()),
             "doubts": part.doubts,

@@ -9,6 +9,7 @@ from descant.merge.state import (
     NoteState,
     Points,
     SectionPlace,
+    note_as_json,
     note_from,
     points_from,
 )
@@ -123,9 +124,13 @@ class SetAside(NamedTuple):
 
 
 def cut_as_json(cut: ProjectCut) -> Json:
-    rows = [{**row._asdict(), "excerpt": row.excerpt._asdict()} for row in cut.rows]
+    rows = [{**row._asdict(), "excerpt": _excerpt_as_json(row.excerpt)} for row in cut.rows]
     shells = [shell._asdict() for shell in cut.shells]
     return {"rows": rows, "shells": shells, "tempos": cut.tempos}
+
+
+def _excerpt_as_json(excerpt: GroupExcerpt) -> Json:
+    return {**excerpt._asdict(), "written": [note_as_json(note) for note in excerpt.written]}
 
 
 def cut_from(data: Json) -> ProjectCut:

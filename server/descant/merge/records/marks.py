@@ -10,7 +10,7 @@ from itertools import pairwise
 from zlib import crc32
 
 from descant.merge.state import NUDGE, NoteState, PartState, State
-from descant.score.model import NO_OPTIONS, NoteOptions
+from descant.score.options import NO_OPTIONS, NoteOptions
 
 # By a track's name, or under `_WHOLE` for the rest: the marks taken out, and those put in.
 Marks = Mapping[str, Sequence[Sequence[int]]]

@@ -30,7 +30,6 @@ _OF_THE_PLACE = (
 _TAKES = ("takes", "pitchTakes", "timbreTakes")
 # The keys of a reference that change its sound.
 SETTINGS = ("voice", "database", "dictionary", "mute", *_TAKES)
-_UNTUNED = frozenset(("evenSyllableDuration", "muted", "languageOverride", "phonesetOverride"))
 # A curve leads into a phrase and out of it, through this much of the rests around it at most.
 _APPROACH = BLICKS_A_BEAT
 
@@ -95,7 +94,7 @@ def is_tuned(excerpt: GroupExcerpt) -> bool:
         return True
     rows = zip(excerpt.group["notes"], excerpt.notes(), excerpt.written, strict=True)
     return any(
-        field(data, "attributes", {}).keys() - _UNTUNED - {"dF0VbrMod"}
+        reader.has_tuned_attributes(data)
         or (held.onset, held.end, held.options) != (written.onset, written.end, written.options)
         or _takes_in(data)
         for data, held, written in rows

@@ -1,0 +1,54 @@
+"""The table of parameters: what a curve such as `lead.tension:` can draw."""
+
+from typing import NamedTuple
+
+
+class Parameter(NamedTuple):
+    # What it does, for completion and hover, which add its range.
+    meaning: str
+    low: float
+    high: float
+    default: float
+    unit: str = ""
+    # Its key among a group's `parameters` in a project.
+    project_key: str = ""
+    # What people call it by mistake, besides that key.
+    other_names: tuple[str, ...] = ()
+
+    @property
+    def range_in_words(self) -> str:
+        return f"{self.low:g} to {self.high:g} {self.unit}".rstrip()
+
+
+# In the order in which Studio saves them.
+PARAMETERS = {
+    "pitch": Parameter("Bends the pitch", -1200, 1200, 0, "cents", "pitchDelta"),
+    "vibrato": Parameter("How deep the vibrato is", 0, 2, 1, "", "vibratoEnv"),
+    "loudness": Parameter("How loud the voice is", -48, 12, 0, "dB", "loudness", ("volume",)),
+    "tension": Parameter("From relaxed to tense", -1, 1, 0, "", "tension"),
+    "breathiness": Parameter(
+        "How much breath is in the voice", -1, 1, 0, "", "breathiness", ("breath",)
+    ),
+    "voicing": Parameter("From a whisper to a full voice", 0, 1, 1, "", "voicing"),
+    "gender": Parameter("Shifts the formants", -1, 1, 0, "", "gender"),
+    # No range is published for this one; real projects stay within 400.
+    "toneshift": Parameter(
+        "Takes the tone of a lower or higher register", -800, 800, 0, "cents", "toneShift"
+    ),
+}
+# Each singer has vocal modes of their own, named as in `mode.Soft`.
+MODE_PREFIX = "mode."
+VOCAL_MODE = Parameter("How much of one of the singer's vocal modes", 0, 150, 0)
+
+
+def parameter_of(name: str) -> Parameter:
+    """The parameter of that name. Any name that the table lacks is taken for a vocal mode."""
+    return PARAMETERS.get(name, VOCAL_MODE)
+
+
+def vocal_mode(name: str) -> str | None:
+    """`mode.Soft` for any spelling of it, or None if the name is no vocal mode's."""
+    mode = name[len(MODE_PREFIX) :]
+    if not name.lower().startswith(MODE_PREFIX) or not mode:
+        return None
+    return MODE_PREFIX + (mode.title() if mode.islower() or mode.isupper() else mode)
