@@ -9,7 +9,7 @@ import pytest
 from descant.actions.preview import speech as speaking
 from descant.guide.lines import lines_of
 from descant.host.cache import Cache
-from descant.host.workers import Worker, WorkerFailed
+from descant.host.programs import Worker, WorkerFailed
 from support.commands import write
 from support.listening import (
     PIPER_VOICE,

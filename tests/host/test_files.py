@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from descant.host import files
+from descant.host import files, paths
 from descant.source.diagnostics import DescantError
 from support.commands import write
 from support.systems import needs_posix
@@ -56,4 +56,4 @@ def test_only_a_regular_file_is_replaced(folder):
 def test_a_folder_gives_its_songs_but_no_hidden_ones(folder):
     for name in ("b.song", "sub/A.SONG", "._b.song", ".descant/c.song", "notes.txt"):
         write(name)
-    assert files.songs_under(folder) == [folder / "b.song", folder / "sub/A.SONG"]
+    assert paths.songs_under(folder) == [folder / "b.song", folder / "sub/A.SONG"]

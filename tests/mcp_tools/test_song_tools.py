@@ -327,14 +327,14 @@ def test_no_edit_comes_between_reading_a_song_and_saving(module, tool, path, mon
     check, was_free = module.check, []
 
     def under_the_lock(source, *rest, **options):
-        turn = locks._turns[source.path.parent]
+        turn = locks._turns[locks._lock_name(source.path.parent)]
         other = threading.Thread(target=lambda: was_free.append(turn.acquire(blocking=False)))
         other.start()
         other.join()
         assert was_free == [False]
         return check(source, *rest, **options)
 
-    monkeypatch.setattr(locks, "_turns", {Path.cwd(): threading.RLock()})
+    monkeypatch.setattr(locks, "_turns", {locks._lock_name(Path.cwd()): threading.RLock()})
     monkeypatch.setattr(module, "check", under_the_lock)
     use(tool, path=path)
     assert was_free

@@ -31,4 +31,7 @@ def refused(name, /, **arguments):
 
 
 def _files():
-    return {path: path.read_bytes() for path in Path("..").rglob("*") if path.is_file()}
+    # Taking a folder's lock leaves an empty file in the cache.
+    locks = Path("..", "cache", "locks")
+    found = (path for path in Path("..").rglob("*") if path.is_file() and path.parent != locks)
+    return {path: path.read_bytes() for path in found}

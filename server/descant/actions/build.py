@@ -1,6 +1,5 @@
 """Writes a song's project, or updates it, without losing anyone's work."""
 
-import stat
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from descant.actions.project.project_file import (
     read_project_bytes,
 )
 from descant.actions.project.unsaved import Draft, draft_of
-from descant.host import files
+from descant.host import files, paths
 from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.merge.records.builds import Build
@@ -49,10 +48,7 @@ class Built(NamedTuple):
 def build(song: Path, output: Path, read: Callable[[], Checked], manner: Manner) -> Built:
     """`read` gives the song. It is called under the lock, so that no older text is built last."""
     with locked(song, output):
-        checked = without_errors(read())
-        # A folder is made only for a song that can be built.
-        with locked(output, create=not manner.dry_run):
-            return _build(song, output, checked, manner)
+        return _build(song, output, without_errors(read()), manner)
 
 
 def _build(song: Path, output: Path, checked: Checked, manner: Manner) -> Built:
@@ -134,14 +130,14 @@ def song_and_project(named: str) -> tuple[str, str]:
 def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Built, Path | None]:
     """Also returns the backup of the song that this one replaced, if any."""
     song = checked.source
-    with locked(song.path, project, create=True), files.explained(f"write {song.path}"):
-        old = Source.of_file(song.path) if song.path.exists() else None
+    with locked(song.path, project):
+        old = Source.of_file(song.path) if files.stands_at(song.path) else None
         is_new = old is None or old.decoded.text != song.decoded.text
         if old and is_new and not (force or _was_built(old, project)):
             raise WouldOverwrite(f"{song.path} holds text that was never built, so it is kept")
         # The project is saved first, and must not get ahead of a song that can't follow.
-        if old and is_new and not song.path.stat().st_mode & stat.S_IWUSR:
-            raise DescantError(f"can't write {song.path}: it is read-only")
+        if is_new:
+            paths.require_replaceable(song.path)
         backup = None
         built = build(song.path, project, lambda: checked, Manner(force=force))
         if old and is_new:

@@ -1,16 +1,13 @@
 """What is installed and found on this machine, and how an MCP client starts the server."""
 
-import os
 import platform
-import shutil
 import sys
 from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from descant.actions.preview import speech as speaking
-from descant.host import fonts, piper_voice
+from descant.host import fonts, installed, paths, piper_voice
 from descant.host.config import config_path, load_config
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
@@ -57,14 +54,12 @@ def _configuration() -> Finding:
         load_config()
     except DescantError as problem:
         return Finding("Configuration", False, str(problem), is_fault=True)
-    is_there = os.path.exists(path)
+    is_there = paths.exists(path)
     return Finding("Configuration", is_there, str(path) if is_there else f"it would be {path}")
 
 
 def _studio() -> Finding:
-    folders = [Path(os.environ.get("PROGRAMFILES", "/Applications"))]
-    found = [str(path) for folder in folders for path in sorted(folder.glob("Synthesizer V*"))]
-    found += filter(None, [shutil.which("synthv-studio")])
+    found = installed.studio_places()
     missing = "not in its usual place; Descant builds projects without it"
     return Finding("Synthesizer V", bool(found), listed(found) if found else missing)
 
@@ -88,10 +83,11 @@ def _cjk_fonts() -> Finding:
 
 
 def _loudspeaker() -> Finding:
+    from descant.audio.signals import RATE
     from descant.host.loudspeaker import Loudspeaker
 
     try:
-        with Loudspeaker():
+        with Loudspeaker(RATE):
             return Finding("Audio device", True, "found")
     except DescantError:
         return Finding("Audio device", False, "none; `descant render` writes a file instead")

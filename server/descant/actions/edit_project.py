@@ -35,11 +35,11 @@ def create_project(
         "tempo": [{"position": 0, "bpm": float(bpm)}],
     }
     project = shapes.project(time, [empty_track("lead", 0, singer, language)], path.stem)
-    with locked(path, create=True), files.explained(f"write {path}"):
-        if path.exists() and not overwrite:
+    with locked(path):
+        is_there = files.stands_at(path)
+        if is_there and not overwrite:
             raise WouldOverwrite(f"{path} exists already")
-        old = files.read(path, document.MAX_PROJECT_BYTES) if path.exists() else None
-        backup = None if old is None else back_up(path, old)
+        backup = back_up(path, files.read(path, document.MAX_PROJECT_BYTES)) if is_there else None
         files.save(path, document.dump(project))
     return backup
 

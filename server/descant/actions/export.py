@@ -47,15 +47,14 @@ def export(song: Path, path: Path, read: Callable[[], Checked], manner: Manner) 
     with locked(song, path):
         checked = read()
         data, remarks = compile_export(checked, path.suffix)
-        with locked(path, create=not manner.dry_run):
-            output = Output(path)
-            is_in_the_way = output.is_in_the_way_of(data)
-            if is_in_the_way and not manner.force:
-                raise WouldOverwrite(output.why_foreign)
-            if manner.dry_run:
-                return Built(checked, path, not output.holds(data), remarks=remarks)
-            backup = output.back_up() if is_in_the_way else None
-            return Built(checked, path, output.save(data), backup, remarks=remarks)
+        output = Output(path)
+        is_in_the_way = output.is_in_the_way_of(data)
+        if is_in_the_way and not manner.force:
+            raise WouldOverwrite(output.why_foreign)
+        if manner.dry_run:
+            return Built(checked, path, not output.holds(data), remarks=remarks)
+        backup = output.back_up() if is_in_the_way else None
+        return Built(checked, path, output.save(data), backup, remarks=remarks)
 
 
 def _midi(checked: Checked, band: bool) -> Exported:

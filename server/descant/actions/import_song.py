@@ -1,6 +1,5 @@
 """Writes a project as a song, and records how the two agree so that a build keeps its tuning."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from descant.actions.inspect import read_project
 from descant.actions.project.compile import compile_song
 from descant.actions.project.project_file import ProjectFile, WouldOverwrite, read_project_bytes
 from descant.actions.read import read_cover
-from descant.host import files, recordings
+from descant.host import files, paths, recordings
 from descant.host.backups import back_up
 from descant.host.config import Config
 from descant.host.locks import locked
@@ -75,8 +74,8 @@ def save_song(source: Source, *, force: bool) -> Path | None:
     path, data = source.path, source.decoded.text.encode()
     if path.suffix.lower() != ".song":
         raise DescantError(f"a song's name ends in .song, and {path.name} does not")
-    with locked(path, create=True):
-        old = files.read(path, limits.MAX_TEXT_BYTES) if os.path.exists(path) else data
+    with locked(path):
+        old = files.read(path, limits.MAX_TEXT_BYTES) if paths.exists(path) else data
         if old != data and not force:
             raise WouldOverwrite(f"{path} exists already, so it is left as it is")
         backup = back_up(path, old) if old != data else None
@@ -86,12 +85,12 @@ def save_song(source: Source, *, force: bool) -> Path | None:
 
 def _seen_from(folder: Path, performance: ImportedMusic, origin: Path) -> ImportedMusic:
     """A song names its recordings from its own folder, which need not be the project's."""
-    if os.path.realpath(folder) == os.path.realpath(origin):
+    if paths.real(folder) == paths.real(origin):
         return performance
-    paths = [each.path.replace("\\", "/") for each in performance.audio]
+    named = [each.path.replace("\\", "/") for each in performance.audio]
     audio = [
         each._replace(path=recordings.seen_from(folder, written, origin / written))
-        for each, written in zip(performance.audio, paths, strict=True)
+        for each, written in zip(performance.audio, named, strict=True)
     ]
     return performance._replace(audio=audio)
 

@@ -18,6 +18,7 @@ from descant.band.options import (
     named,
 )
 from descant.band.style_file import read_style
+from descant.host.installed import data_text
 from descant.score.model import Band
 from descant.source.diagnostics import DescantError
 
@@ -115,8 +116,7 @@ class Catalogue:
 
 @cache
 def _built_in(name: str) -> Style:
-    path = Path(__file__).with_name("data") / f"{name}.toml"
-    return read_style(name, path.read_text(encoding="utf-8"))
+    return read_style(name, data_text(f"band/data/{name}.toml"))
 
 
 def _own(file: StyleFile) -> Style:

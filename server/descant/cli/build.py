@@ -98,7 +98,7 @@ def _build_one(
         for remark in (*built.remarks, *guesses):
             output.say(f"  {remark}")
         if options.open and not options.dry_run:
-            from descant.host.launch import open_in_its_program
+            from descant.host.programs import open_in_its_program
 
             open_in_its_program(project)
     except _Refused:

@@ -1,6 +1,5 @@
 """What the commands that take songs have in common."""
 
-import os
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from descant.actions.check import Checked, check_file
 from descant.cli import output
 from descant.cli.arguments import WrongCall
 from descant.host.config import Config, load_config
-from descant.host.files import songs_under
+from descant.host.paths import is_folder, songs_under
 from descant.language.analysis import Unfolder
 from descant.source.diagnostics import DescantError
 
@@ -17,7 +16,7 @@ from descant.source.diagnostics import DescantError
 def songs_in(paths: Sequence[Path]) -> list[Path]:
     songs = []
     for path in paths:
-        found = songs_under(path) if os.path.isdir(path) else [path]
+        found = songs_under(path) if is_folder(path) else [path]
         if not found:
             raise DescantError(f"there is no .song file in the folder {path}")
         songs += found

@@ -5,11 +5,12 @@ import sys
 from argparse import Namespace
 from importlib import import_module
 
+from descant.host.process import read_input
 from descant.lsp.serving import serve
 
 
 def run(options: Namespace) -> int:
-    incoming, outgoing = sys.stdin.fileno(), sys.stdout.buffer
+    outgoing = sys.stdout.buffer
     # A stray print would corrupt the protocol.
     sys.stdout = sys.stderr
     if sys.platform == "win32":
@@ -19,4 +20,4 @@ def run(options: Namespace) -> int:
     # searches the many types that the protocol's library has just made.
     gc.freeze()
     gc.set_threshold(50_000, 2, 2)
-    return serve(incoming, outgoing)
+    return serve(read_input, outgoing)

@@ -1,7 +1,6 @@
 """descant mcp"""
 
 import gc
-import os
 from argparse import Namespace
 
 from descant.cli import output
@@ -11,9 +10,8 @@ from descant.host.roots import Roots
 
 def run(options: Namespace) -> int:
     roots = Roots(options.root) if options.root else Roots.usual()
-    for folder in roots.folders if options.root else ():
-        if not os.path.isdir(folder):
-            raise WrongCall(f"--root takes a folder that exists, and {folder} is not one")
+    if options.root and (missing := roots.missing()):
+        raise WrongCall(f"--root takes a folder that exists, and {missing[0]} is not one")
     from descant.mcp import server
 
     made = server.make_server(roots, options.tutorial)

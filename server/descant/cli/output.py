@@ -1,25 +1,16 @@
 """What the commands print: results on standard output, problems on standard error."""
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from descant.host.process import errors_can_be_coloured
 from descant.source.diagnostics import Diagnostic
 from descant.source.display import printable
 from descant.source.render import as_text, painted
 from descant.source.text import LineIndex
 from descant.source.wording import sentence
-
-
-def _in_colour() -> bool:
-    # Windows' old console prints the codes themselves. Each newer terminal names itself.
-    if os.name == "nt" and not any(map(os.environ.get, ("WT_SESSION", "TERM_PROGRAM", "TERM"))):
-        return False
-    return (
-        sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
 
 
 def say(line: str) -> None:
@@ -36,12 +27,12 @@ def remark(line: str) -> None:
 
 
 def complain(message: str, path: Path | None = None) -> None:
-    word = painted("error", "error") if _in_colour() else "error"
+    word = painted("error", "error") if errors_can_be_coloured() else "error"
     where = f"{printable(str(path))}: " if path else ""
     lines = "\n".join(map(printable, sentence(message).split("\n")))
     print(f"{where}{word}: {lines}", file=sys.stderr)
 
 
 def show(diagnostics: Sequence[Diagnostic], index: LineIndex, path: Path) -> None:
-    colour = _in_colour()
+    colour = errors_can_be_coloured()
     sys.stderr.write("".join(f"{as_text(d, index, str(path), colour)}\n\n" for d in diagnostics))

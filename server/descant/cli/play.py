@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+from descant.audio.signals import RATE
+from descant.audio.wav import pcm_of
 from descant.cli import output
 from descant.cli.previews import StatusLine, chosen, mix_of
 from descant.host.loudspeaker import Loudspeaker
@@ -10,7 +12,7 @@ from descant.source.wording import minutes
 
 def run(options: Namespace) -> int:
     preview, excerpt = chosen(options)
-    with Loudspeaker() as loudspeaker, StatusLine() as status:
+    with Loudspeaker(RATE) as loudspeaker, StatusLine() as status:
         mix = mix_of(preview, excerpt, options)
         told: set[str] = set()
 
@@ -23,5 +25,5 @@ def run(options: Namespace) -> int:
             status.show(f"{minutes(seconds)} of {minutes(mix.seconds)}")
 
         output.say(f"Playing {options.song}: {minutes(mix.seconds)}. Press Ctrl+C to stop.")
-        loudspeaker.play(mix.blocks(), show)
+        loudspeaker.play(map(pcm_of, mix.blocks()), show)
     return 0

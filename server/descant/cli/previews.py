@@ -53,7 +53,7 @@ def mix_of(preview: Preview, excerpt: Excerpt, options: Namespace) -> "Mix":
 
 
 def sound_of(mix: "Mix", suffix: str) -> bytes:
-    from descant.host.sound_files import encoded
+    from descant.audio.file_formats import encoded
 
     with StatusLine() as status:
         data = encoded(mix.blocks(lambda done: status.show(f"Rendering: {done:.0%}")), suffix)

@@ -5,9 +5,9 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from descant.host.installed import data_text
 from descant.score.pitch import Key
 
 Progressions = Mapping[str, Sequence[str]]
@@ -53,7 +53,7 @@ class Structure(NamedTuple):
 
 @cache
 def _data(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).with_name("data") / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads(data_text(f"compose/data/{name}.toml"))
 
 
 def kindred_style(style: str | None, description: str = "", otherwise: str = _PLAINEST) -> str:

@@ -1,1 +1,12 @@
-"""The only code that touches the user's files and programs."""
+"""The only code that touches files, other programs and devices. It knows nothing of music.
+
+- `paths` asks about paths, `files` reads and saves, `locks` makes writers take turns, `watch`
+  waits for saves, and `roots` holds an assistant to its folders.
+- `records`, `outputs` and `backups` are the `.descant/` folder beside a project.
+- `config` and `cache` are the user's own folders. `installed`, `fonts` and `piper_voice` find what
+  is on this machine.
+- `recordings`, `recording_reader` and `loudspeaker` are sound on disk and on a device.
+- `programs` starts other programs, and `process` looks after this one.
+
+A refusal by the system leaves here as a `DescantError`, in words for the user.
+"""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.host import files
+from descant.host import files, paths
 from descant.host.records import digest, folder_of, keep_backups_out_of_git
 
 BACKUPS_KEPT = 30
@@ -25,7 +25,7 @@ def _folder(path: Path) -> Path:
 
 
 def _stem_and_suffix(path: Path) -> tuple[str, str]:
-    real = Path(os.path.realpath(path))
+    real = paths.real(path)
     # A long name leaves no room for a backup's own part, and must not be cut to another's.
     if len(os.fsencode(real.stem)) > 180:
         return real.stem[:40] + digest(os.fsencode(real.stem))[:8], real.suffix
@@ -33,7 +33,7 @@ def _stem_and_suffix(path: Path) -> tuple[str, str]:
 
 
 def backups_of(path: Path) -> list[Backup]:
-    """The newest first."""
+    """A file's backups, the newest first."""
     stem, suffix = map(re.escape, _stem_and_suffix(path))
     pattern = re.compile(rf"{stem}\.([0-9]{{1,9}})\.([0-9-]{{10}})_(..)-(..)-(..){suffix}")
     found = []

@@ -19,7 +19,7 @@ def entry_name(key: bytes) -> str:
 
 
 class Cache:
-    """Bytes by a key. Past its size, those unused for longest go."""
+    """Keeps bytes by a key. Past its size, it drops those that were unused for longest."""
 
     def __init__(self, name: str, max_bytes: int) -> None:
         self._folder = cache_folder() / name

@@ -1,5 +1,6 @@
 """Reads files within a limit, and saves them whole or not at all."""
 
+import mmap
 import os
 import re
 import stat
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from descant.host import paths
 from descant.host.roots import may_reach
 from descant.source.diagnostics import DescantError
 from descant.source.wording import closest, did_you_mean
@@ -21,7 +23,7 @@ _PAUSES_SECONDS = (0.01, 0.05, 0.2, 0.75) if sys.platform == "win32" else ()
 
 
 class FileTooLarge(DescantError):
-    pass
+    """A file is past the limit that it was read with."""
 
 
 @contextmanager
@@ -34,6 +36,7 @@ def explained(doing: str) -> Iterator[None]:
 
 
 def read(path: Path, limit: int) -> bytes:
+    """A file's bytes. A file that is missing, or has more than `limit`, is refused."""
     with explained("read the file"):
         if not path.exists():
             names = [each.name for each in path.parent.glob("*.*")][:500]
@@ -50,18 +53,34 @@ def read(path: Path, limit: int) -> bytes:
     return data
 
 
+def stands_at(path: Path) -> bool:
+    """Whether a save would replace a file. What no save can replace is refused."""
+    with explained(f"write {path}"):
+        paths.require_regular(path)
+        return path.exists()
+
+
+def mapped(path: Path) -> mmap.mmap:
+    """A large file's bytes, which are read from the disk only as they are used."""
+    with explained(f"read {path}"), path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def make_folder_for(path: Path) -> None:
+    """Make the folder that a file is to be saved in, if it is missing."""
+    with explained(f"write {path}"):
+        paths.real(path).parent.mkdir(parents=True, exist_ok=True)
+
+
 def save(path: Path, data: bytes) -> None:
     """Replace a file in one step. A link is followed, and the file keeps its permissions."""
     with explained(f"write {path}"):
-        target = Path(os.path.realpath(path))
+        target = paths.real(path)
         if not may_reach(target):
             raise DescantError(f"can't write {path}: it leads outside the folders that are allowed")
-        target.parent.mkdir(parents=True, exist_ok=True)
+        make_folder_for(path)
+        paths.require_replaceable(path)
         mode = target.stat().st_mode if target.exists() else None
-        if mode is not None and not stat.S_ISREG(mode):
-            raise DescantError(f"can't write {path}: it is not a regular file")
-        if mode is not None and not mode & stat.S_IWUSR:
-            raise DescantError(f"can't write {path}: it is read-only")
         draft = target.with_name(f".descant-{os.urandom(6).hex()}.tmp")
         try:
             with draft.open("xb") as file:
@@ -87,7 +106,7 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a killed save left in a folder or its store. Call it with the folder locked."""
+    """Remove what a killed save left in a folder or its store. Call it with the folder locked."""
     places = [folder]
     with suppress(OSError):
         places += [folder / STORE, *(each for each in (folder / STORE).iterdir() if each.is_dir())]
@@ -96,13 +115,3 @@ def remove_drafts(folder: Path) -> None:
             for name in filter(_DRAFT.fullmatch, os.listdir(place)):  # noqa: PTH208  # Path is slow
                 if may_reach(place):
                     (place / name).unlink()
-
-
-def songs_under(folder: Path) -> list[Path]:
-    """Hidden folders are passed over."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        songs = [name for name in names if name.lower().endswith(".song") and name[0] != "."]
-        found += [Path(parent, name) for name in songs]
-    return sorted(found)

@@ -4,6 +4,10 @@ import os
 import unicodedata
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
 
 # File names without their suffixes, each with that of its bold.
 _LATIN = (
@@ -38,12 +42,23 @@ _LAST_RESORTS = ("wqy-microhei", "wqy-zenhei", "droidsansfallbackfull", "arial u
 
 
 def font_files(language: str, *, bold: bool = False) -> list[Path]:
-    """The best first."""
+    """The installed fonts to draw a language's text with, the best first."""
     others = [pair for pairs in _BY_LANGUAGE.values() for pair in pairs]
     pairs = (*_LATIN, *_PAN_CJK, *_BY_LANGUAGE.get(language, ()), *others)
-    names = [pair[bold] for pair in pairs] + list(() if bold else _LAST_RESORTS)
+    regular_names, bold_names = zip(*pairs, strict=True)
+    names = bold_names if bold else (*regular_names, *_LAST_RESORTS)
     installed = _installed()
     return [installed[name] for name in dict.fromkeys(names) if name in installed]
+
+
+def open_font(file: Path, size: float, face: int) -> "FreeTypeFont | None":
+    """One face of a font's file, or None if the file is damaged."""
+    from PIL.ImageFont import FreeTypeFont
+
+    try:
+        return FreeTypeFont(str(file), size, face)
+    except OSError:
+        return None
 
 
 def _folders() -> list[str]:

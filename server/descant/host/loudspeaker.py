@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 
-from descant.audio.signals import RATE, Samples
-from descant.audio.wav import pcm_of
 from descant.source.diagnostics import DescantError
 
 _BYTES_A_FRAME = 4
@@ -19,12 +17,12 @@ _PATIENCE_SECONDS = 5.0
 
 
 class NoAudioDevice(DescantError):
-    pass
+    """There is no device to play on, or it stopped playing."""
 
 
 @contextmanager
 def _hushed() -> Iterator[None]:
-    """ALSA prints dozens of lines about each device that it does not find."""
+    """Silence standard error, where ALSA prints dozens of lines for each missing device."""
     kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)
     try:
@@ -36,18 +34,25 @@ def _hushed() -> Iterator[None]:
 
 
 class Loudspeaker:
-    """Open it before making the sound, so that a missing device is told at once."""
+    """The system's audio device.
 
-    def __init__(self, *, silent: bool = False) -> None:
-        """A silent one keeps time as a device does."""
+    Open it before making the sound, so that its lack is told at once.
+    """
+
+    def __init__(self, rate: int, *, silent: bool = False) -> None:
+        """`rate` is in frames a second.
+
+        A silent one plays nothing, but keeps time as a device does.
+        """
         import miniaudio
 
+        self._bytes_a_second = _BYTES_A_FRAME * rate
         # Left to itself, the library falls back to the silent device and says nothing.
         backends = [each for each in miniaudio.Backend if (each.name == "NULL") == silent]
         try:
             with _hushed():
                 self._device = miniaudio.PlaybackDevice(
-                    sample_rate=RATE, buffersize_msec=int(1000 * _BUFFER_SECONDS), backends=backends
+                    sample_rate=rate, buffersize_msec=int(1000 * _BUFFER_SECONDS), backends=backends
                 )
         except miniaudio.MiniaudioError:
             raise NoAudioDevice(
@@ -64,22 +69,25 @@ class Loudspeaker:
     def __exit__(self, *_: object) -> None:
         self._device.close()
 
-    def play(self, blocks: Iterable[Samples], on_time: Callable[[float], None]) -> None:
-        """Returns at the end. `on_time` gets the seconds played so far, and may raise to stop."""
+    def play(self, blocks: Iterable[bytes], on_time: Callable[[float], None]) -> None:
+        """Play 16-bit stereo to its end.
+
+        `on_time` is given the seconds played so far, and may raise to stop.
+        """
         for number, block in enumerate(blocks):
             while self._blocks.full():
                 self._wait(on_time)
-            self._blocks.put(pcm_of(block))
+            self._blocks.put(block)
             if number == 0:
                 feed = self._feed()
                 next(feed)
                 self._last_asked = time.monotonic()
                 self._device.start(feed)
-            on_time(self._played / _BYTES_A_FRAME / RATE)
+            on_time(self._played / self._bytes_a_second)
         self._all_given.set()
         while self._last_asked and not self._all_played.is_set():
             self._wait(on_time)
-        on_time(self._played / _BYTES_A_FRAME / RATE)
+        on_time(self._played / self._bytes_a_second)
         time.sleep(2 * _BUFFER_SECONDS)
 
     def _wait(self, on_time: Callable[[float], None]) -> None:
@@ -89,10 +97,13 @@ class Loudspeaker:
             time.sleep(5 * _BUFFER_SECONDS)
             if time.monotonic() - self._last_asked > _PATIENCE_SECONDS:
                 raise NoAudioDevice("the audio device stopped playing")
-        on_time(self._played / _BYTES_A_FRAME / RATE)
+        on_time(self._played / self._bytes_a_second)
 
     def _feed(self) -> Generator[bytes, int, None]:
-        """Runs on the device's thread, so it never waits: what is not ready is silence."""
+        """Give the device the frames that it asks for, and silence for any that are not ready.
+
+        This runs on the device's thread, so it never waits.
+        """
         waiting = bytearray()
         frames = yield b""
         while True:

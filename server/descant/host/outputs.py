@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from descant.host import backups, files, records
+from descant.host import backups, files, paths, records
 from descant.host.records import Bound, Entry, Stored
 from descant.source.diagnostics import DescantError
 
@@ -23,7 +23,7 @@ class Output:
         """With `under_any_name`, it is known for Descant's own after it was renamed."""
         self.path = path
         with files.explained(f"write {path}"):
-            name = Path(os.path.realpath(path)).name
+            name = paths.real(path).name
             self._shelf = records.shelf_of(path, _WRITTEN)
         self._digest = self._digest_now()
         # What each version was made from, by its digest.
@@ -40,7 +40,7 @@ class Output:
 
     @property
     def is_foreign(self) -> bool:
-        """There is a file, and Descant did not write every byte of it."""
+        """Whether there is a file of which Descant did not write every byte."""
         return self._digest is not None and self._digest not in self._versions
 
     @property
@@ -56,17 +56,24 @@ class Output:
         return self._digest == records.digest(data)
 
     def is_in_the_way_of(self, data: bytes) -> bool:
-        """Without its record, as in a fresh clone, a file of the very same bytes is no loss."""
+        """Whether saving these bytes would lose someone's work.
+
+        Without its record, as in a fresh clone, a file of the very same bytes is no loss.
+        """
         return self.is_foreign and not self.holds(data)
 
     def back_up(self) -> Path:
         return backups.back_up(self.path, files.read(self.path, _MAX_BACKUP_BYTES))
 
     def save(self, data: bytes, made_from: str = "") -> bool:
-        """Whether the file changed. The caller has decided that it may be replaced."""
+        """Record and write the file, and return whether it changed.
+
+        The caller has decided that it may be replaced.
+        """
         digest = records.digest(data)
         if self._digest_now() != self._digest:
             raise DescantError(f"{self.path} was saved by another program just now")
+        files.make_folder_for(self.path)
         # The record goes first, so it knows the file wherever a save is cut off.
         if self._versions.get(digest) != made_from or digest != self._digest:
             self._shelf.add(records.short_digest(data), {"made_from": {digest: made_from}})
@@ -79,17 +86,17 @@ class Output:
         return changed
 
     def _digest_now(self) -> str | None:
-        with files.explained(f"write {self.path}"):
-            if not self.path.exists():
-                return None
-            if not self.path.is_file():
-                raise DescantError(f"can't write {self.path}: it is not a regular file")
-            with self.path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+        if not files.stands_at(self.path):
+            return None
+        with files.explained(f"write {self.path}"), self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _read_format_1(path: Path) -> dict[str, str]:
-    """One file for all versions. A missing or damaged one knows of nothing."""
+    """The versions in a record of the first format, which is one file for them all.
+
+    A missing or damaged one knows of nothing.
+    """
     if not os.path.exists(path):
         return {}
     with suppress(DescantError, ValueError, LookupError, TypeError, RecursionError):

@@ -1,7 +1,8 @@
 """Finds the Piper voice for English, and fetches it when the user has agreed to that."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from descant.host.cache import cache_folder
@@ -18,7 +19,7 @@ def voices_folder() -> Path:
 
 
 def find(named: Path | None = None) -> Path | None:
-    """The model: a named one, else the fetched one if it is there. Nothing is downloaded."""
+    """The model's file: a named one, else the fetched one if it is there. Nothing is downloaded."""
     if named is None and (stated := os.environ.get("DESCANT_PIPER_VOICE")):
         named = Path(stated)
     if named is None:
@@ -53,7 +54,34 @@ def was_declined() -> bool:
 
 
 def decline() -> None:
-    """So that the question is asked once."""
+    """Remember that the user said no to the download, so that the question is asked once."""
     with suppress(OSError):
         voices_folder().mkdir(parents=True, exist_ok=True)
         (voices_folder() / "declined").touch()
+
+
+def bytes_of(model: Path) -> bytes:
+    return model.read_bytes()
+
+
+def settings_of(model: Path) -> bytes:
+    """The JSON that lies beside a model."""
+    return Path(f"{model}.json").read_bytes()
+
+
+@contextmanager
+def preparing(prepared: Path) -> Iterator[Path]:
+    """A folder to fill with a quicker form of a model, which then takes the given name."""
+    import shutil
+    import tempfile
+
+    folder, suffix = prepared.parent, prepared.suffix
+    folder.mkdir(parents=True, exist_ok=True)
+    # They are large: those of other voices and versions go, and drafts that were cut off.
+    for stale in folder.glob(f"*{suffix}"):
+        shutil.rmtree(stale, ignore_errors=True)
+    with tempfile.TemporaryDirectory(suffix, dir=folder, ignore_cleanup_errors=True) as draft:
+        yield Path(draft)
+        # Another process may have been quicker.
+        with suppress(OSError):
+            Path(draft).rename(prepared)

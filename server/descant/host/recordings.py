@@ -4,18 +4,19 @@ import os
 import unicodedata
 from pathlib import Path, PureWindowsPath
 
+from descant.host import paths
 from descant.host.roots import may_reach
 
 
 def locate(written: str, song_folder: Path) -> Path:
     """The file, under whichever Unicode form its name has on this disk."""
     forms = (written, *(unicodedata.normalize(form, written) for form in ("NFC", "NFD")))
-    paths = [song_folder / os.path.expanduser(form) for form in forms]
-    return next(filter(os.path.isfile, paths), paths[0])
+    places = [song_folder / os.path.expanduser(form) for form in forms]
+    return next(filter(os.path.isfile, places), places[0])
 
 
 def seconds_of(path: Path) -> float | None:
-    """None if there is no such file, or it is not audio."""
+    """A recording's length, or None if there is no such file or it is not audio."""
     if not may_reach(path) or not os.path.isfile(path):
         return None
     from tinytag import TinyTag, TinyTagException
@@ -27,12 +28,7 @@ def seconds_of(path: Path) -> float | None:
 
 
 def seen_from(project_folder: Path, written: str, path: Path) -> str:
-    """Synthesizer V looks for a relative path from the project's folder, not the song's."""
+    """A recording's path as a project must give it: from its own folder, and not the song's."""
     if written.startswith("/") or PureWindowsPath(written).drive:
         return written
-    real = Path(os.path.realpath(path.parent), path.name)
-    try:
-        return Path(os.path.relpath(real, os.path.realpath(project_folder))).as_posix()
-    except ValueError:
-        # On another drive.
-        return real.as_posix()
+    return paths.seen_from(project_folder, paths.real(path.parent) / path.name)

@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from descant.host import files
+from descant.host import files, paths
 from descant.host.roots import may_reach
 from descant.source.diagnostics import DescantError
 
@@ -36,13 +36,17 @@ def short_digest(data: bytes) -> str:
 
 
 def folder_of(project: Path) -> Path:
+    """The `.descant/` folder that holds a file's records."""
     # Through a link, the record stays with the file itself.
-    beside = Path(os.path.realpath(project)) if os.path.islink(project) else project  # noqa: PTH114
+    beside = paths.real(project) if paths.is_link(project) else project
     return beside.parent / files.STORE
 
 
 def keep_backups_out_of_git(store: Path) -> None:
-    """Two branches that each replace the same old backup would clash over it."""
+    """Give a store its `.gitignore`.
+
+    Two branches that each replace the same old backup would clash over it.
+    """
     if not os.path.lexists(store / ".gitignore"):
         files.save(store / ".gitignore", _IGNORED_BY_GIT)
 
@@ -61,6 +65,8 @@ class Entry(NamedTuple):
 
 
 class Bound(NamedTuple):
+    """The most that a shelf keeps."""
+
     entries: int
     megabytes: int
 
@@ -78,7 +84,7 @@ class Shelf:
         self.entries = sorted((Entry(int(m[1]), m[0], folder) for m in found), reverse=True)
 
     def add(self, tag: str, parts: dict[str, Any], after: int = 0) -> Entry:
-        """Its number is above every other here, and above `after`."""
+        """Write a new entry, numbered above every other here and above `after`."""
         # Packed, no two files are so alike that git takes one for the other renamed.
         packed = {name: _packed(part) for name, part in parts.items()}
         check = digest("".join(packed.values()).encode())
@@ -113,11 +119,11 @@ class Shelf:
 
 
 def shelf_of(project: Path, kind: str) -> Shelf:
-    return Shelf(folder_of(project) / f"{Path(os.path.realpath(project)).name}.{kind}")
+    return Shelf(folder_of(project) / f"{paths.real(project).name}.{kind}")
 
 
 def shelves_in(store: Path, kind: str) -> Iterator[Shelf]:
-    """Those of every project that has or had records in a `.descant/` folder."""
+    """The shelves of one kind in a `.descant/` folder, whichever project they are or were of."""
     names: list[Path] = []
     with suppress(OSError):
         names = sorted(store.iterdir()) if may_reach(store) else []
@@ -128,7 +134,10 @@ class Stored:
     """The contents of an entry. One that is damaged has no parts, and vouches for nothing."""
 
     def __init__(self, entry: Entry, *, is_needed: bool = True) -> None:
-        """One from a newer Descant is refused if it is needed, and else passed over."""
+        """Read an entry.
+
+        One from a newer Descant is refused if it is needed, and else passed over.
+        """
         path = entry.folder / entry.name
         # One that can't be read just now is no reason to go on as if there were none.
         data = files.read(path, _MAX_BYTES)
@@ -147,7 +156,7 @@ class Stored:
                 self._packed = stored["parts"]
 
     def part(self, name: str) -> Any:
-        """None if it has no such part."""
+        """Unpack one part, or return None if there is no such part."""
         with suppress(ValueError, LookupError, zlib.error, RecursionError):
             data = zlib.decompressobj().decompress(a2b_base64(self._packed[name]), 4 * _MAX_BYTES)
             return json.loads(data)

@@ -22,15 +22,24 @@ class Roots:
 
     @staticmethod
     def usual() -> "Roots":
-        """Clients often start a server in `/` or the home folder, which would open too much."""
+        """The working folder, the music folder and the temporary ones.
+
+        Clients often start a server in `/` or the home folder, which would open too much and is
+        left out.
+        """
         import tempfile
 
         from platformdirs import user_music_path
 
         home = _real("~")
         own = [_real("."), _real(user_music_path())]
-        shared = [Path(tempfile.gettempdir()), *[Path("/tmp")] * os.path.isdir("/tmp")]
+        shared = [Path(tempfile.gettempdir())]
+        if os.path.isdir("/tmp"):
+            shared.append(Path("/tmp"))
         return Roots([path for path in own if not home.is_relative_to(path) and path.name] + shared)
+
+    def missing(self) -> list[Path]:
+        return [folder for folder in self.folders if not os.path.isdir(folder)]
 
     def hold(self, path: Path) -> bool:
         real = _real(path)
@@ -62,5 +71,6 @@ class Roots:
 
 
 def may_reach(path: Path) -> bool:
+    """Whether a path is within the roots that are enforced, if any are."""
     roots = _in_force.get()
     return roots is None or roots.hold(path)

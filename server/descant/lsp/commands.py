@@ -14,7 +14,7 @@ from descant.actions.build import Manner, WouldOverwrite, build, summary_of
 from descant.actions.check import Checked, SongHasErrors, check_file
 from descant.actions.project.project_file import InConflict
 from descant.actions.project.unsaved import note_that_editor_saved
-from descant.host.launch import open_in_its_program
+from descant.host.programs import open_in_its_program
 from descant.lsp.documents import SongDocument, path_of
 from descant.lsp.server import SongServer
 from descant.source.diagnostics import DescantError

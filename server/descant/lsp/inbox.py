@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import re
 import threading
 from collections import deque
@@ -25,10 +24,10 @@ class Inbox:
         # Held while bytes become messages, so that none is ever out of sight.
         self._lock = threading.Lock()
 
-    def read_from(self, descriptor: int, arrived: Callable[[], object]) -> None:
+    def read_from(self, read: Callable[[], bytes], arrived: Callable[[], object]) -> None:
         """Runs in its own thread until the client closes the stream."""
         try:
-            while data := os.read(descriptor, 1 << 20):
+            while data := read():
                 self.receive(data)
                 arrived()
         finally:

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from descant.host.paths import uri_of
 from descant.ide import names, structure
 from descant.ide.highlight import highlights
 from descant.ide.rename import rename
@@ -119,7 +120,7 @@ def on_links(ls: SongServer, params: types.DocumentLinkParams) -> list[types.Doc
     if not (doc := ls.snapshot(params.text_document.uri)):
         return []
     return [
-        types.DocumentLink(doc.positions.range(audio.span), path.absolute().as_uri())
+        types.DocumentLink(doc.positions.range(audio.span), uri_of(path))
         for audio, (path, seconds) in zip(doc.analysis.score.audio, doc.checked.audio, strict=True)
         if seconds is not None
     ]

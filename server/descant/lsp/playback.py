@@ -140,6 +140,8 @@ def _play(
     preview: "Preview", excerpt: "Excerpt", check: _Checkpoint, tell: Callable[[str], None]
 ) -> None:
     from descant.actions.preview.sound import Mix, MixOptions
+    from descant.audio.signals import RATE
+    from descant.audio.wav import pcm_of
     from descant.host.loudspeaker import Loudspeaker
 
     mix = Mix(preview, excerpt, MixOptions())
@@ -149,8 +151,8 @@ def _play(
         for notice in mix.notices:
             tell(notice)
 
-    with Loudspeaker() as loudspeaker:
-        loudspeaker.play(mix.blocks(check), on_time)
+    with Loudspeaker(RATE) as loudspeaker:
+        loudspeaker.play(map(pcm_of, mix.blocks(check)), on_time)
 
 
 def _pieces(preview: "Preview", excerpt: "Excerpt", check: _Checkpoint) -> Iterator[Piece]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import BinaryIO
 
@@ -32,16 +33,16 @@ def make_server() -> SongServer:
     return server
 
 
-def serve(incoming: int, outgoing: BinaryIO) -> int:
+def serve(read: Callable[[], bytes], outgoing: BinaryIO) -> int:
     """Returns 0 if the client shut the server down first, as the protocol asks."""
     server = make_server()
     server.protocol.set_writer(StdoutWriter(outgoing))
     with suppress(BrokenPipeError):
-        asyncio.run(_listen(server, incoming))
+        asyncio.run(_listen(server, read))
     return 0 if server.is_shut_down else 1
 
 
-async def _listen(server: SongServer, incoming: int) -> None:
+async def _listen(server: SongServer, read: Callable[[], bytes]) -> None:
     inbox, arrived, loop = Inbox(), asyncio.Event(), asyncio.get_running_loop()
 
     def wake() -> None:
@@ -49,7 +50,7 @@ async def _listen(server: SongServer, incoming: int) -> None:
         with suppress(RuntimeError):
             loop.call_soon_threadsafe(arrived.set)
 
-    threading.Thread(target=inbox.read_from, args=(incoming, wake), daemon=True).start()
+    threading.Thread(target=inbox.read_from, args=(read, wake), daemon=True).start()
     while True:
         arrived.clear()
         was_closed = inbox.closed

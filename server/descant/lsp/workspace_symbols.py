@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from descant.actions.check import Source
-from descant.host.files import songs_under
+from descant.host.paths import songs_under
 from descant.ide.structure import definitions_in
 from descant.language.parse.foreign_files import foreign_notice
 from descant.lsp import to_lsp

@@ -63,9 +63,7 @@ def _progress_of(context: Any) -> Callable[[float], None]:
 async def _list_resources(_context: Any, _params: Any) -> types.ListResourcesResult:
     return types.ListResourcesResult(
         resources=[
-            types.Resource(
-                uri=uri, name=page.path.name, description=page.about, mime_type=page.kind
-            )
+            types.Resource(uri=uri, name=page.name, description=page.about, mime_type=page.kind)
             for uri, page in teaching.pages().items()
         ]
     )
@@ -81,8 +79,7 @@ async def _read_resource(
     page = teaching.pages().get(params.uri)
     if page is None:
         raise MCPError(types.INVALID_PARAMS, "There is no such resource. List them to see which.")
-    text = page.path.read_text(encoding="utf-8")
-    contents = types.TextResourceContents(uri=params.uri, mime_type=page.kind, text=text)
+    contents = types.TextResourceContents(uri=params.uri, mime_type=page.kind, text=page.text())
     return types.ReadResourceResult(contents=[contents])
 
 

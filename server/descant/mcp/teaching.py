@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from descant.host import installed
 from descant.score.options import NOTE_OPTIONS
 from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted
@@ -43,29 +44,30 @@ line. A repeated [Name] or `like` copies a section; `transpose: 2` lifts it. `ly
 copy, or bare notes above it, a syllable a note. `style: pop` (rock, jpop, jazz…) adds a band. \
 Also `alto: follow lead 3rd below`, `C4{{vibrato=1.5}}`, `alto@3:` to start at bar 3."""
 
-_HERE = Path(__file__).parent
-
 
 class Page(NamedTuple):
-    path: Path
+    """A file that comes with Descant, for an assistant to read."""
+
+    folder: str
+    name: str
     about: str
     kind: str
 
+    def text(self) -> str:
+        return installed.data_text(f"mcp/{self.folder}/{self.name}")
+
 
 def pages() -> dict[str, Page]:
-    # A wheel carries these beside this file; a checkout has the originals.
-    top = _HERE if (_HERE / "docs").is_dir() else _HERE.parents[2]
-    docs = {"language": "The whole notation", "diagnostics": "Every error and warning"}
-    return {
-        **{
-            f"descant://docs/{name}": Page(top / "docs" / f"{name}.md", about, "text/markdown")
-            for name, about in docs.items()
-        },
-        **{
-            f"descant://examples/{path.stem}": Page(path, "A complete song", "text/plain")
-            for path in sorted((top / "examples").glob("*.song"))
-        },
-    }
+    """The reference and the examples, by their URIs."""
+    every = [
+        Page("docs", "language.md", "The whole notation", "text/markdown"),
+        Page("docs", "diagnostics.md", "Every error and warning", "text/markdown"),
+        *(
+            Page("examples", name, "A complete song", "text/plain")
+            for name in installed.data_names("mcp/examples", ".song")
+        ),
+    ]
+    return {f"descant://{page.folder}/{Path(page.name).stem}": page for page in every}
 
 
 class Prompt(NamedTuple):

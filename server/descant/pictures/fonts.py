@@ -1,11 +1,12 @@
 """Chooses, for each character, the first of the system's fonts that has it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from PIL import ImageFont
+
+from descant.host.fonts import open_font
 
 Font = ImageFont.FreeTypeFont
 # No font has this character, so it shows what a font draws for one that it lacks.
@@ -49,11 +50,11 @@ class Typeface:
         return self._fonts[choice, size]
 
     def _load(self, choice: int, size: float) -> Font:
-        # A damaged font is passed over.
-        with suppress(OSError, IndexError):
+        if choice < len(self._files):
             file = self._files[choice]
             face = self._face if file.name.lower().startswith("notosanscjk-") else 0
-            return Font(str(file), size, face)
+            if opened := open_font(file, size, face):
+                return opened
         font = ImageFont.load_default(size)
         assert isinstance(font, Font)
         return font

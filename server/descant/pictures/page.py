@@ -4,9 +4,9 @@ import base64
 import hashlib
 import json
 from html import escape
-from pathlib import Path
 from typing import NamedTuple
 
+from descant.host.installed import data_text
 from descant.pictures.palette import DARK, LIGHT, Palette
 from descant.pictures.shapes import Picture
 from descant.pictures.svg import as_svg
@@ -20,9 +20,9 @@ class Recording(NamedTuple):
 
 
 def as_page(picture: Picture, recording: Recording) -> str:
-    style = _asset("page.css") + _colours(LIGHT)
+    style = data_text("pictures/page.css") + _colours(LIGHT)
     style += f"@media screen and (prefers-color-scheme: dark) {{\n{_colours(DARK)}}}\n"
-    script = _asset("page.js")
+    script = data_text("pictures/page.js")
     policy = (
         f"default-src 'none'; media-src data:; style-src {_digest(style)}; "
         f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'"
@@ -49,10 +49,6 @@ def as_page(picture: Picture, recording: Recording) -> str:
 </body>
 </html>
 """
-
-
-def _asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def _colours(palette: Palette) -> str:

@@ -3,9 +3,9 @@
 import json
 import unicodedata
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from descant.host.installed import data_text
 from descant.source.wording import closest
 
 UNKNOWN_VERSION = "-2"
@@ -50,7 +50,7 @@ def _key(name: str) -> str:
 
 @cache
 def _data() -> Any:
-    return json.loads(Path(__file__).with_name("singers.json").read_bytes())
+    return json.loads(data_text("singers/singers.json"))
 
 
 @cache

@@ -1,6 +1,5 @@
 """Finds a new song a home that is no other song's, and builds it there."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 from descant.actions.build import Built, Manner, build, song_and_project
 from descant.actions.check import Checked, Source
 from descant.actions.project.project_file import WouldOverwrite
-from descant.host import files
+from descant.host import files, paths
 from descant.host.locks import locked
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -32,7 +31,7 @@ def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
         return gate(f"{stem}.song"), False
     if Path(path).suffix.lower() not in (".song", ".svp"):
         inside = gate(f"{path}/{stem}.song")
-        if path.endswith(("/", os.sep)) or os.path.isdir(inside.parent):
+        if paths.ends_as_a_folder(path) or paths.is_folder(inside.parent):
             return inside, False
     return gate(song_and_project(path)[0]), True
 
@@ -40,7 +39,8 @@ def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
 def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
     """At the source's path or, if that is another song's, at `NAME 2.song` and so on."""
     wanted = checked.source.path
-    with locked(wanted, create=True), files.explained(f"write {wanted}"):
+    with locked(wanted):
+        files.make_folder_for(wanted)
         for number in range(1, _MOST_NAMESAKES if may_rename else 2):
             path = wanted.with_stem(f"{wanted.stem} {number}") if number > 1 else wanted
             source = checked.source._replace(path=path)
@@ -48,7 +48,7 @@ def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
                 read = partial(checked._replace, source=source)
                 with suppress(WouldOverwrite):
                     built = build(path, path.with_suffix(".svp"), read, Manner())
-                    if not path.exists():
+                    if not paths.exists(path):
                         source.save()
                     return built.checked, built
     raise PathTaken(f"{wanted} belongs to another song")
@@ -58,10 +58,10 @@ def _is_free(source: Source) -> bool:
     """A request that is sent twice finds its own song, and builds it again."""
     path = source.path
     own = (path, path.with_suffix(".svp"), path.with_suffix(".band.wav"))
-    if not any(map(os.path.lexists, own)):
+    if not any(map(paths.is_taken, own)):
         return True
     try:
         is_same = files.read(path, limits.MAX_TEXT_BYTES) == source.decoded.text.encode()
     except DescantError:
         return False
-    return is_same and not any(each.is_symlink() for each in own)
+    return is_same and not any(map(paths.is_link, own))

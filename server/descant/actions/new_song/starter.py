@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from descant.host import files
+from descant.host import files, paths
 from descant.host.locks import locked
 from descant.notate.values import free_text
 from descant.source.diagnostics import DescantError
@@ -34,9 +34,8 @@ def song_path(name: Path) -> Path:
 def new_song(name: Path) -> Path:
     path = song_path(name)
     title = " ".join(path.stem.encode(errors="replace").decode().split())
-    with locked(path, create=True):
-        with files.explained(f"write {path}"):
-            if path.exists() or path.is_symlink():
-                raise DescantError(f"{path} exists already")
+    with locked(path):
+        if paths.is_taken(path):
+            raise DescantError(f"{path} exists already")
         files.save(path, _STARTER.format(title=free_text(title)).encode())
     return path

@@ -6,9 +6,9 @@ from pathlib import Path
 from descant.actions.preview.excerpt import Preview
 from descant.actions.preview.save import Destination
 from descant.actions.preview.sound import Mix, Progress
+from descant.audio.file_formats import encoded
 from descant.audio.signals import Samples, frames_of
 from descant.host.locks import locked
-from descant.host.sound_files import encoded
 
 
 def save_with_clip(
@@ -29,6 +29,6 @@ def save_with_clip(
     Destination(preview, path)
     sound = encoded(blocks(), path.suffix.lower())
     clip = encoded(opening, ".mp3") if opening else None
-    with locked(path, create=True):
+    with locked(path):
         Destination(preview, path).save(sound)
     return clip

@@ -1,11 +1,11 @@
 """Saves a preview without losing anyone's work."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.build import WouldOverwrite
 from descant.actions.preview.excerpt import Preview
+from descant.host import paths
 from descant.host.locks import locked
 from descant.host.outputs import Output
 from descant.merge.state import BAND_ENDING
@@ -24,9 +24,10 @@ class Destination:
     """Make one before the work, so that a refusal comes at once. It suits any kind of preview."""
 
     def __init__(self, preview: Preview, path: Path, *, force: bool = False) -> None:
-        if any(_is_same_file(path, found.path) for found in preview.recordings):
+        # A recording that is missing now would be this preview the next time.
+        if any(paths.are_one_file(path, found.path) for found in preview.recordings):
             raise DescantError(f"{path} is a recording that the song uses. Choose another name")
-        if _is_same_file(path, preview.path):
+        if paths.are_one_file(path, preview.path):
             raise DescantError(f"{path} is the song itself. Choose another name")
         if path.name.casefold().endswith(BAND_ENDING):
             raise DescantError(f"a name that ends in {BAND_ENDING} is for a project's band")
@@ -36,14 +37,6 @@ class Destination:
 
     def save(self, data: bytes) -> Saved:
         output = self._output
-        with locked(output.path, create=True):
+        with locked(output.path):
             backup = output.back_up() if output.is_in_the_way_of(data) else None
             return Saved(output.path, output.save(data), backup)
-
-
-def _is_same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except (OSError, ValueError):
-        # A recording that is missing now would be this preview the next time.
-        return "\0" not in str(other) and os.path.realpath(one) == os.path.realpath(other)

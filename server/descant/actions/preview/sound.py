@@ -21,7 +21,7 @@ from descant.guide.contour import Expression
 from descant.guide.lines import Line
 from descant.guide.singing import LEAD_SECONDS, Window, sing
 from descant.guide.speech import Speech
-from descant.host.sound_files import RecordingReader
+from descant.host.recording_reader import RecordingReader
 from descant.score.model import Audio, ChordChange, Voice
 from descant.score.performance import Event, Part, Performance
 from descant.score.time import ZERO, Bars, Clock, Tempo
@@ -151,7 +151,7 @@ class Mix:
                 self._notices.append(f"{quoted(found.path.name)} is missing, so it is left out.")
                 continue
             try:
-                reader = RecordingReader(found.path)
+                reader = RecordingReader(found.path, signals.RATE)
             except DescantError as problem:
                 self._notices.append(f"{problem}, so it is left out.")
             else:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +10,9 @@ from typing import NamedTuple
 from descant.actions.preview.excerpt import Excerpt
 from descant.guide.lines import Line, lines_of
 from descant.guide.speech import Speech
-from descant.host import piper_voice
+from descant.host import installed, paths, piper_voice
 from descant.host.cache import Cache, entry_name
-from descant.host.workers import Worker, WorkerFailed
+from descant.host.programs import Worker, WorkerFailed
 from descant.score.model import Score, Voice
 from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted
@@ -120,9 +119,9 @@ class Speaker:
         return _worker(name, str(self._model), str(prepared))
 
     def _made_by(self, name: str) -> bytes:
-        installed = [_stamp(_origin(find_spec(module))) for module in ENGINES[name].modules]
-        model = [_stamp(str(self._model))] if name == "piper" else []
-        return json.dumps([_SPEECH_VERSION, name, installed, model]).encode()
+        modules = [_stamp(installed.module_file(module)) for module in ENGINES[name].modules]
+        model = [_stamp(self._model)] if name == "piper" else []
+        return json.dumps([_SPEECH_VERSION, name, modules, model]).encode()
 
     def _spoken(self, name: str, line: Line) -> Speech | None:
         engine = ENGINES[name]
@@ -147,17 +146,10 @@ def _request(line: Line) -> bytes:
     return json.dumps([[word.text for word in line.words], line.language]).encode()
 
 
-def _origin(module: ModuleSpec | None) -> str:
-    return (module and module.origin) or ""
-
-
-def _stamp(path: str) -> tuple[str, int, int] | None:
-    """Changes with an upgrade, and is far quicker to find than a version number."""
-    try:
-        status = Path(path).stat()
-    except OSError:
-        return None
-    return path, status.st_size, status.st_mtime_ns
+def _stamp(path: Path | None) -> tuple[str, int, int] | None:
+    """What changes with an upgrade of a file. It is far quicker to find than a version number."""
+    found = paths.stamp(path) if path else None
+    return (str(path), *found) if found else None
 
 
 MAX_MINUTES = 30

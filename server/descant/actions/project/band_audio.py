@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from descant.actions.styles import FoundBand
 from descant.band.arranger import arrange
-from descant.host import records, soundfonts
+from descant.host import files, paths, records
 from descant.host.outputs import Output
 from descant.merge.state import BAND_ENDING
 from descant.score.model import Audio, Score
@@ -32,7 +32,18 @@ def band_path(project: Path) -> Path:
 def open_soundfont(path: Path) -> "SoundFont":
     from descant.audio.soundfont import SoundFont
 
-    return SoundFont(soundfonts.mapped(path), str(path))
+    _, size, _ = _soundfont_stamp(path)
+    if not size or not paths.is_file(path):
+        raise DescantError(f"{path} is not a SoundFont")
+    # It may be far larger than the part of it that is played.
+    return SoundFont(memoryview(files.mapped(path)), str(path))
+
+
+def _soundfont_stamp(path: Path) -> tuple[str, int, int]:
+    """Its full path, its size and its time, which change when another is put in its place."""
+    with files.explained(f"read the SoundFont {path}"):
+        stamp = paths.required_stamp(path)
+    return str(paths.real(path)), *stamp
 
 
 class Backing:
@@ -49,7 +60,7 @@ class Backing:
 
     def render(self) -> None:
         """Into memory, unless the file holds this performance already."""
-        sounds = self._soundfont and soundfonts.stamp(self._soundfont)
+        sounds = self._soundfont and _soundfont_stamp(self._soundfont)
         played = json.dumps([_SOUND_VERSION, sounds, self.performance], default=str)
         made_from = records.digest(played.encode())
         output = Output(self.path, under_any_name=True)

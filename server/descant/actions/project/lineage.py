@@ -4,12 +4,11 @@ A record is evidence. It may be older than both files, from another branch, doub
 name that the project no longer has, or of another song that was imported from the same project.
 """
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from descant.host import records
+from descant.host import paths, records
 from descant.host.records import Entry, Shelf, Stored
 from descant.merge.records.builds import Build, Head, build_from
 from descant.merge.records.marks import MarkFinder, Marks, marks_between
@@ -135,7 +134,7 @@ class Lineage:
         self.shelf = records.shelf_of(project, BUILDS)
         self.digest = None if data is None else records.short_digest(data)
         self.text_digest = text_digest(text)
-        self.song_name = _seen_from(project, song)
+        self.song_name = paths.seen_from(paths.real(project).parent, paths.real(song))
         self._read: dict[Entry, Record] = {}
 
     def _record(self, entry: Entry) -> Record:
@@ -200,10 +199,10 @@ class Lineage:
         return found
 
     def _other_shelves(self) -> list[Shelf]:
-        stores = {os.path.realpath(store): store for store in self._stores()}
-        own = os.path.realpath(self.shelf.folder)
+        stores = {paths.real(store): store for store in self._stores()}
+        own = paths.real(self.shelf.folder)
         shelves = (each for store in stores.values() for each in records.shelves_in(store, BUILDS))
-        return [each for each in shelves if each.entries and os.path.realpath(each.folder) != own]
+        return [each for each in shelves if each.entries and paths.real(each.folder) != own]
 
     def _stores(self) -> list[Path]:
         return [records.folder_of(self._song), records.folder_of(self._project)]
@@ -290,7 +289,7 @@ class Lineage:
         # Lines alone prove little, since songs from one template share their headings and settings.
         is_related = are_related(record.build.base.parts, song.parts)
         if self._had_its_projects_name(record):
-            is_gone = not os.path.exists(record.entry.folder.parent.parent / record.head.song)
+            is_gone = not paths.exists(record.entry.folder.parent.parent / record.head.song)
             if is_related or (is_gone and of_shorter >= _SAME_FRAME):
                 return _WORTH_OF_A_NAME + shared
         # Format 1 did not say which song a record is of.
@@ -315,12 +314,3 @@ class Lineage:
             return False
         is_small = max((len(part.notes) for part in held.parts), default=0) < _A_SKETCH
         return is_small or are_related(song.parts, held.parts)
-
-
-def _seen_from(project: Path, song: Path) -> str:
-    real = Path(os.path.realpath(song))
-    try:
-        return Path(os.path.relpath(real, Path(os.path.realpath(project)).parent)).as_posix()
-    except ValueError:
-        # On Windows, another drive.
-        return real.as_posix()

@@ -101,6 +101,7 @@ class ProjectFile:
         changed, backup = saving.data != self.data, None
         if changed and self.data is not None and (saving.loses_work or self.is_saved_elsewhere):
             backup = back_up(self.path, self.data)
+        files.make_folder_for(self.path)
         # What it sets aside and its record go first. If the save is then cut off, the project is
         # known as an older one.
         for entry in self._cuts_for(saving.parent):
@@ -192,11 +193,8 @@ def read_project_bytes(path: Path) -> bytes | None:
     """None if there is no such file yet."""
     if path.suffix.lower() != ".svp":
         raise DescantError(f"a project's name ends in .svp, and {path.name} does not")
-    with files.explained(f"write {path}"):
-        if not path.exists():
-            return None
-        if not path.is_file():
-            raise DescantError(f"can't write {path}: it is not a regular file")
+    if not files.stands_at(path):
+        return None
     try:
         return files.read(path, document.MAX_PROJECT_BYTES)
     except DescantError as problem:

@@ -1,7 +1,6 @@
 """espeak-ng, through its C library. It has global state, so a process makes one of these."""
 
 import ctypes
-import os
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,6 +9,7 @@ from typing import Any
 from descant.guide.engines.owners import owners_of
 from descant.guide.kana import morae_of
 from descant.guide.speech import SPEECH_RATE, Phone, Speech
+from descant.host.process import load_library
 
 _VOICES = {
     "english": "en-us",
@@ -44,9 +44,10 @@ class Espeak:
     def __init__(self) -> None:
         import espeakng_loader
 
-        self._library = ctypes.CDLL(espeakng_loader.get_library_path())
         # It ends the process if the path of its data is long, so the path is made short.
-        os.chdir(espeakng_loader.get_data_path())
+        self._library = load_library(
+            espeakng_loader.get_library_path(), espeakng_loader.get_data_path()
+        )
         if self._library.espeak_Initialize(_SYNCHRONOUS, 0, b".", _IPA_EVENTS) != SPEECH_RATE:
             raise RuntimeError("espeak-ng could not read its data")
         self._library.espeak_TextToPhonemes.restype = ctypes.c_char_p

@@ -10,6 +10,7 @@ from descant.guide.engines.espeak import Espeak
 from descant.guide.engines.owners import owners_of
 from descant.guide.engines.piper_model import session_for
 from descant.guide.speech import SPEECH_RATE, Phone, Speech, is_stressed, is_vowel
+from descant.host import piper_voice
 
 # A sound comes this many symbols before its own, going by where the voicing starts and stops.
 _SYMBOLS_EARLY = 1.75
@@ -24,7 +25,7 @@ _AFTERWORD = "tˈuː"
 
 class Piper:
     def __init__(self, model: Path, prepared: Path) -> None:
-        settings = json.loads(Path(f"{model}.json").read_bytes())
+        settings = json.loads(piper_voice.settings_of(model))
         if settings["audio"]["sample_rate"] != SPEECH_RATE:
             raise RuntimeError(f"the voice is not at {SPEECH_RATE} Hz, as `medium` voices are")
         self._ids: dict[str, list[int]] = settings["phoneme_id_map"]

@@ -1,12 +1,12 @@
 """Loads a Piper model, and keeps it in a form that loads in a quarter of the time."""
 
-import shutil
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import onnxruntime
+
+from descant.host import piper_voice
 
 # The node of the model that holds how many frames each symbol lasts.
 _DURATIONS = b"/Ceil_output_0"
@@ -24,7 +24,7 @@ def session_for(model: Path, stem: Path) -> Any:
     onnxruntime.disable_telemetry_events()
     with suppress(Exception):
         return onnxruntime.InferenceSession(str(prepared / _GRAPH), _options(), _PROVIDERS)
-    whole = model.read_bytes() + _extra_output(_DURATIONS)
+    whole = piper_voice.bytes_of(model) + _extra_output(_DURATIONS)
     with suppress(Exception):
         return _preparing(whole, prepared)
     return onnxruntime.InferenceSession(whole, _options(), _PROVIDERS)
@@ -32,26 +32,17 @@ def session_for(model: Path, stem: Path) -> Any:
 
 def _preparing(whole: bytes, prepared: Path) -> Any:
     """Saves a smaller graph, with its weights in a file that is mapped and not parsed."""
-    folder = prepared.parent
-    folder.mkdir(parents=True, exist_ok=True)
-    # They are large: those of other voices and versions go, and drafts that were cut off.
-    for stale in folder.glob(f"*{_SUFFIX}"):
-        shutil.rmtree(stale, ignore_errors=True)
-    with tempfile.TemporaryDirectory(_SUFFIX, dir=folder, ignore_cleanup_errors=True) as draft:
+    with piper_voice.preparing(prepared) as draft:
         options = _options()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.optimized_model_filepath = str(Path(draft, _GRAPH))
+        options.optimized_model_filepath = str(draft / _GRAPH)
         options.add_session_config_entry(
             "session.optimized_model_external_initializers_file_name", _WEIGHTS
         )
         # That one reorders sums. Without it, the speech is the same to the last bit.
-        session = onnxruntime.InferenceSession(
+        return onnxruntime.InferenceSession(
             whole, options, _PROVIDERS, disabled_optimizers=["TransposeOptimizer"]
         )
-        # Another process may have been quicker.
-        with suppress(OSError):
-            Path(draft).rename(prepared)
-    return session
 
 
 def _options() -> Any:

@@ -1,22 +1,17 @@
 """The process in which an engine speaks: `python -m descant.guide.engines.worker ENGINE [PATHS]`.
 
-Each line of input is `[words, language]` in JSON. Each reply is a line with a number of bytes and
-then a packed `Speech`, or a line that starts with `!` and says what went wrong.
+Each request is `[words, language]` in JSON, and each reply is a packed `Speech`.
 """
 
 import json
-import os
-import signal
 import sys
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from descant.guide.speech import Speech
-
-# A server keeps its workers between previews, but not their memory all day.
-_IDLE_SECONDS = 600
+from descant.host.process import keep_numpy_to_one_thread
+from descant.host.programs import answer_requests
 
 
 class _Engine(Protocol):
@@ -37,34 +32,11 @@ def _started(name: str, *paths: str) -> _Engine:
     return Espeak()
 
 
-def main() -> None:
-    # Ctrl+C ends it at once, even inside an engine, so that the parent is not left waiting.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # No engine multiplies matrices with NumPy, whose threads would spin while the engine loads.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # Engines print, so the replies get a stream of their own.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    try:
-        engine = _started(*sys.argv[1:])
-        while request := _next_request():
-            data = engine.speak(*json.loads(request)).packed()
-            replies.write(b"%d\n%b" % (len(data), data))
-            replies.flush()
-    except Exception as problem:
-        why = " ".join(f"{type(problem).__name__}: {problem}".split())[:200]
-        replies.write(f"!{why}\n".encode(errors="replace"))
-        replies.flush()
-
-
-def _next_request() -> bytes:
-    idle = threading.Timer(_IDLE_SECONDS, os._exit, [0])
-    idle.start()
-    try:
-        return sys.stdin.buffer.readline()
-    finally:
-        idle.cancel()
+def _speaker() -> Callable[[bytes], bytes]:
+    engine = _started(*sys.argv[1:])
+    return lambda request: engine.speak(*json.loads(request)).packed()
 
 
 if __name__ == "__main__":
-    main()
+    keep_numpy_to_one_thread()
+    answer_requests(_speaker)

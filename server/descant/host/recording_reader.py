@@ -1,46 +1,17 @@
-"""Reads recordings, and encodes sound as WAV, FLAC, Ogg Vorbis or MP3."""
+"""Reads a recording's sound a stretch at a time."""
 
-import io
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from descant.audio.signals import RATE, Samples
-from descant.audio.wav import wav_of
 from descant.source.diagnostics import DescantError
-
-_FORMATS = {
-    ".wav": ("WAV", "PCM_16"),
-    ".flac": ("FLAC", "PCM_16"),
-    ".ogg": ("OGG", "VORBIS"),
-    ".mp3": ("MP3", "MPEG_LAYER_III"),
-}
-# One large write to an Ogg file crashes the library.
-_FRAMES_A_WRITE = 16_384
-
-
-def encoded(blocks: Iterable[Samples], suffix: str) -> bytes:
-    """From blocks of two rows."""
-    if suffix == ".wav":
-        return wav_of(blocks)
-    import soundfile
-
-    kind, subtype = _FORMATS[suffix]
-    if not soundfile.check_format(kind, subtype):
-        raise DescantError(f"this system's libsndfile can't write {suffix}. Render to .wav")
-    written = io.BytesIO()
-    with soundfile.SoundFile(written, "w", RATE, 2, subtype, format=kind) as file:
-        for block in blocks:
-            for start in range(0, block.shape[1], _FRAMES_A_WRITE):
-                file.write(np.ascontiguousarray(block[:, start : start + _FRAMES_A_WRITE].T))
-    return written.getvalue()
 
 
 class RecordingReader:
-    """Gives any stretch of a recording in stereo at RATE, without holding the rest."""
+    """Gives any stretch of a recording in stereo at a chosen rate, without holding the rest."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, rate: int) -> None:
         import soundfile
 
         self._problem = DescantError(f"{path.name} is not in a format that Descant can play")
@@ -48,7 +19,7 @@ class RecordingReader:
             self._file = soundfile.SoundFile(path)
         except (OSError, RuntimeError, UnicodeError, TypeError):
             raise self._problem from None
-        self._ratio: float = self._file.samplerate / RATE
+        self._ratio: float = self._file.samplerate / rate
         # Seeking in an MP3 clicks, and the library seeks after each read of a file that can.
         self._file.seekable = lambda: False
         # The end of the last read, which the next one overlaps.
@@ -57,8 +28,8 @@ class RecordingReader:
     def close(self) -> None:
         self._file.close()
 
-    def read(self, start: int, end: int) -> Samples:
-        """It is silent before its start and after its end."""
+    def read(self, start: int, end: int) -> NDArray[np.float32]:
+        """The frames from `start` to `end`, as two rows. Outside the recording they are silent."""
         places = np.arange(start, end) * self._ratio
         first, last = max(int(places[0]), 0), min(int(places[-1]) + 2, self._file.frames)
         if first >= last or not len(frames := self._frames(first, last)):
@@ -68,7 +39,7 @@ class RecordingReader:
         sound = np.array([np.interp(places, known, side, 0, 0) for side in sides], np.float32)
         return np.clip(np.nan_to_num(sound), -4, 4)
 
-    def _frames(self, first: int, last: int) -> Samples:
+    def _frames(self, first: int, last: int) -> NDArray[np.float32]:
         try:
             overlap = self._file.tell() - first
             if not 0 <= overlap <= len(self._kept):

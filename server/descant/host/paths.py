@@ -1,0 +1,83 @@
+"""Questions about paths. A path that the system can't look at counts as one that is not there."""
+
+import os
+import stat
+from pathlib import Path
+
+from descant.source.diagnostics import DescantError
+
+exists = os.path.exists
+is_file = os.path.isfile
+is_folder = os.path.isdir
+is_link = os.path.islink
+# True of a link that leads nowhere too.
+is_taken = os.path.lexists
+
+
+def real(path: Path | str) -> Path:
+    """The full path, with every link followed."""
+    return Path(os.path.realpath(path))
+
+
+def uri_of(path: Path) -> str:
+    return path.absolute().as_uri()
+
+
+def are_one_file(one: Path, other: Path) -> bool:
+    """Whether two paths lead to the same file, or would once it is written."""
+    try:
+        return one.samefile(other)
+    except (OSError, ValueError):
+        return "\0" not in f"{one}{other}" and real(one) == real(other)
+
+
+def seen_from(folder: Path, path: Path) -> str:
+    """The way from a folder to a full path, with forward slashes."""
+    try:
+        return Path(os.path.relpath(path, real(folder))).as_posix()
+    except ValueError:
+        # On Windows, no relative path leads to another drive.
+        return path.as_posix()
+
+
+def ends_as_a_folder(written: str) -> bool:
+    return written.endswith(("/", os.sep))
+
+
+def required_stamp(path: Path) -> tuple[int, int]:
+    """A file's size and time, which change when it does. Raises the system's error."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """The same, or None if there is no such file."""
+    try:
+        return required_stamp(path)
+    except OSError:
+        return None
+
+
+def require_replaceable(path: Path) -> None:
+    """Refuse a path at which a folder, a device or a read-only file stands."""
+    if not exists(path):
+        return
+    require_regular(path)
+    if not path.stat().st_mode & stat.S_IWUSR:
+        raise DescantError(f"can't write {path}: it is read-only")
+
+
+def require_regular(path: Path) -> None:
+    """Refuse a path at which something other than a file stands."""
+    if exists(path) and not is_file(path):
+        raise DescantError(f"can't write {path}: it is not a regular file")
+
+
+def songs_under(folder: Path) -> list[Path]:
+    """Every `.song` file at any depth, but for what is hidden."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        songs = [name for name in names if name.lower().endswith(".song") and name[0] != "."]
+        found += [Path(parent, name) for name in songs]
+    return sorted(found)
