@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from descant.language.analysis import analyse
 from descant.language.formatter import formatted
+from descant.lyrics.languages import LANGUAGES
 from descant.notate.song import notate
 from descant.score.chords import Chord
 from descant.score.imported import (
@@ -13,7 +14,6 @@ from descant.score.imported import (
     PlayedNote,
     SectionMark,
 )
-from descant.score.model import LANGUAGES
 from descant.score.options import NoteOptions
 from descant.score.time import Meter, Tempo
 from descant.svp.blicks import BLICKS_A_BEAT as BEAT
@@ -48,7 +48,7 @@ OPTIONS = st.just(NoteOptions()) | st.builds(
     vibrato=st.none() | st.floats(0, 2, width=32),
     detune=st.none() | st.integers(-50, 50),
     phonemes=st.none() | TEXT,
-    language=st.none() | st.sampled_from(LANGUAGES),
+    language=st.none() | st.sampled_from(list(LANGUAGES)),
     rap=st.none() | st.booleans(),
 )
 TUNES = st.lists(st.tuples(GAPS, PLAIN | WILD, st.integers(0, 127), LYRICS, OPTIONS), max_size=14)
@@ -116,7 +116,7 @@ def test_no_note_is_lost_or_changed(performance, exact):
 @given(st.data())
 def test_verses_with_pickups_of_their_own_come_back(data):
     syllables = st.sampled_from(["river", "+", "-", "la", "か", "br", *ODD])
-    language = data.draw(st.sampled_from(LANGUAGES))
+    language = data.draw(st.sampled_from(list(LANGUAGES)))
     upbeats = st.lists(st.sampled_from([-6, -4, -3, -2, -1]), max_size=2, unique=True).map(sorted)
     verses = data.draw(st.lists(st.tuples(upbeats, syllables, syllables), min_size=2, max_size=3))
     parts = []

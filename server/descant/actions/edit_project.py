@@ -12,10 +12,11 @@ from descant.host import files
 from descant.host.backups import back_up
 from descant.host.config import Config
 from descant.host.locks import locked
-from descant.score.model import LANGUAGES, NO_WORDS
+from descant.lyrics.languages import LANGUAGES, MULTILINGUAL_SINGER
+from descant.score.model import NO_WORDS
 from descant.score.options import NoteOptions
 from descant.score.time import Bars, Fraction
-from descant.singers.catalogue import Singer, default_name, nearest_name, singer_named
+from descant.singers.catalogue import Singer, nearest_name, singer_named
 from descant.source.diagnostics import DescantError
 from descant.source.file_names import as_file_name
 from descant.source.wording import count, did_you_mean, listed, quoted
@@ -59,7 +60,11 @@ def singer_warnings(singer: Singer, language: str) -> list[str]:
         ]
     if not singer.sings(language):
         others = listed(
-            [quoted(name) for name in dict.fromkeys(("Kasane Teto", default_name(language)))], "or"
+            [
+                quoted(name)
+                for name in dict.fromkeys((MULTILINGUAL_SINGER, LANGUAGES[language].singer))
+            ],
+            "or",
         )
         return [f"{singer.name} sings only {singer.language}. For {language}, choose {others}."]
     return []
@@ -258,7 +263,7 @@ class _Batch:
         first = next((each for each in tracks if each.singer and each.language in LANGUAGES), None)
         language = new.language or (first.language if first else "japanese")
         kin = first.singer if first and first.language == language else None
-        usual = kin or self._config.singers.get(language) or default_name(language)
+        usual = kin or self._config.singers.get(language) or LANGUAGES[language].singer
         singer = singer_named((new.singer or "").strip() or usual, language)
         index = self._editor.add_track(empty_track(name, len(tracks), singer, language))
         self._remarks.append(

@@ -1,10 +1,11 @@
-"""Words whose stress the rhythm contradicts, in English and Spanish."""
+"""Words whose stress the rhythm contradicts, in the languages whose stress is known."""
 
 from collections.abc import Iterator, Sequence
 
 from descant.advice.passage import Finding, Passage
-from descant.lyrics import english, spanish
-from descant.lyrics.stress import Stress, english_stress, spanish_stress
+from descant.lyrics import english
+from descant.lyrics.languages import language_named
+from descant.lyrics.stress import Stress
 from descant.lyrics.sung_words import SungWord, hyphenated, sung_words
 from descant.score.model import HOLD_VOWEL, Note
 from descant.score.time import Bars, Fraction, Meter
@@ -12,7 +13,6 @@ from descant.source.wording import quoted
 
 _OFF_BEAT, _ON_BEAT, _STRONG_BEAT, _DOWNBEAT = range(4)
 _LONGEST_WORD = 40
-_ARTICLES = frozenset(("a", "an", "the", "of", "el", "los", "las", "de", "del"))
 _DWELT_ON = Fraction(3, 2)
 
 
@@ -20,11 +20,12 @@ def review_stress(passage: Passage) -> Iterator[Finding]:
     for word in sung_words(passage.notes):
         first = passage.notes[word.notes[0]]
         language = first.options.language or passage.voice.language
-        if language not in ("english", "spanish") or first.options.phonemes:
+        record = language_named(language)
+        if not (language == "english" or record.spelling) or first.options.phonemes:
             continue
         if len(word.notes) > 1:
             yield from _review_word(passage, word, language)
-        elif word.text.lower() in _ARTICLES and _is_dwelt_on(passage.bars, first):
+        elif word.text.lower() in record.articles.split() and _is_dwelt_on(passage.bars, first):
             problem = f"{quoted(word.text)} gets the downbeat and a long note."
             remedy = "Make it a short pickup, so that the next word lands on the downbeat."
             yield passage.finding("stress", first.onset, problem, remedy)
@@ -39,14 +40,14 @@ def _stresses(word: SungWord, language: str) -> Sequence[Stress]:
     text, syllables = word.text.lower(), len(word.notes)
     if len(text) > _LONGEST_WORD or not text.replace("'", "").isalpha():
         return ()
-    if language == "spanish":
-        parts = spanish.split(text)
-        return spanish_stress(parts) if len(parts) == syllables else ()
+    if spelling := language_named(language).spelling:
+        parts = spelling.split(text)
+        return spelling.stress(parts) if len(parts) == syllables else ()
     patterns = [each for each in english.stress_patterns(text) if len(each) == syllables]
     is_sure = len({each.find("1") for each in patterns}) == 1
     # A second stress lets a word lean either way in song: `goodbye`, `inside`, `someone`.
     is_even = syllables == 2 and any("2" in each for each in patterns)
-    return english_stress(text, syllables) if is_sure and not is_even else ()
+    return english.stress(text, syllables) if is_sure and not is_even else ()
 
 
 def _review_word(passage: Passage, word: SungWord, language: str) -> Iterator[Finding]:

@@ -16,14 +16,12 @@ from descant.compose.progressions import Brief, Chart, Sung
 from descant.compose.survey import Survey, lyric_lines, sung, words_in
 from descant.compose.words import as_notation, read_line
 from descant.language.unfold.sections import value_of
+from descant.lyrics.languages import LANGUAGES
 from descant.notate.bars import WrittenNote, write_span
 from descant.score.pitch import Key
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count
 
-# Seconds for a syllable at an easy pace. A mora goes by faster, and a character slower.
-_PACES = {"japanese": 0.28, "spanish": 0.3, "mandarin": 0.4, "cantonese": 0.4}
-_USUAL_PACE = 0.34
 _CHORUS_LIFT = 5
 # An octave and a fourth.
 _WIDEST_RANGE = 17
@@ -109,9 +107,8 @@ class SectionDrafter:
             for bar in range(0, length, self._section.length)
             for change in self._section.chords
         ]
-        idiom = brief.idiom
-        if self.language in ("mandarin", "cantonese"):
-            idiom = idiom._replace(pentatonic=max(idiom.pentatonic, 0.8))
+        pentatonic = max(brief.idiom.pentatonic, LANGUAGES[self.language].pentatonic)
+        idiom = brief.idiom._replace(pentatonic=pentatonic)
         centre, compass = self._register(drafted)
         may_pick_up = self._taste.pickups and self._section.written.times == 1
         setting = Setting(
@@ -157,7 +154,7 @@ class SectionDrafter:
     def _laid_out(self, lines: Sequence[Words]) -> tuple[Grid, list[Slot]]:
         brief, swing = self._brief, self._section.scope.reading.swing
         grid = Grid(brief.bars, brief.bpm, swing)
-        pace = _PACES.get(self.language, _USUAL_PACE) * brief.role.pace
+        pace = LANGUAGES[self.language].pace * brief.role.pace
         pace *= Random(f"{self._taste.seed} pace").uniform(0.9, 1.3)
         sizes = layout.natural_bars(lines, grid, pace)
         natural = sum(sizes)

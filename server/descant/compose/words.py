@@ -7,15 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from descant.language.parse.tree_builder import SMALL_KANA
-from descant.lyrics import english, japanese, spanish
-from descant.lyrics.romanisation import (
-    ROMANISED_LANGUAGES,
-    SIGNS,
-    is_romanised,
-    split_romaji,
-)
+from descant.lyrics import english, japanese
+from descant.lyrics.languages import LANGUAGES
+from descant.lyrics.romanisation import SIGNS, is_romanised
 from descant.lyrics.scripts import script_of
-from descant.lyrics.stress import Stress, english_stress, even_stress, spanish_stress
+from descant.lyrics.stress import Stress, even_stress
+from descant.lyrics.syllables import split_romanised
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 
@@ -84,13 +81,13 @@ def read_line(line: str, language: str, *, elide: bool = True) -> list[Syllable]
             found[-1] = _followed_by(found[-1], kind, typed)
     if found:
         found[-1] = found[-1]._replace(tail=found[-1].tail.rstrip("~ "), ends_word=True)
-    return _joined(found, elide and language == "spanish")
+    return _joined(found, elide and LANGUAGES[language].elides)
 
 
 def _plain(line: str, language: str) -> str:
     text = unicodedata.normalize("NFKC", re.sub("[‘’ʼ´]", "'", line))
     text = re.sub("(?<=[ぁ-ー])[〜~]", "ー", " ".join(text.split()))
-    text = text.replace("&", " y " if language == "spanish" else " and ")
+    text = text.replace("&", f" {LANGUAGES[language].word_for_and} ")
     # Single quotes around words are not apostrophes.
     text = re.sub(r"(?<!\w)'(\w[^']*?[\w,.!?])(?<!in)'(?!\w)", r"\1", text)
     return _with_readings(text.translate(_LONG_VOWELS)) if language == "japanese" else text
@@ -171,15 +168,14 @@ def _are_words(parts: Sequence[str], language: str, spaced: bool) -> bool:
 def _split(word: str, parts: list[str], language: str) -> tuple[list[str], list[Stress]]:
     """The writer's own cuts stand, unless they leave two syllables on a note."""
     if word in SIGNS or len(word) > _LONGEST_WORD or not word.replace("'", "").isalpha():
-        if language not in ROMANISED_LANGUAGES or not is_romanised(parts, language):
+        if not is_romanised(parts, language):
             return parts, [Stress.FREE] * len(parts)
-    elif language == "spanish":
-        by_rule = spanish.split(word)
+    elif spelling := LANGUAGES[language].spelling:
+        by_rule = spelling.split(word)
         parts = parts if len(parts) >= len(by_rule) else by_rule
-        return parts, spanish_stress(parts)
-    if language in ROMANISED_LANGUAGES and is_romanised(parts, language):
-        if language == "japanese":
-            parts = [mora for part in parts for mora in split_romaji(part) or [part]]
+        return parts, spelling.stress(parts)
+    if is_romanised(parts, language):
+        parts = [share for part in parts for share in split_romanised(part, language)]
         return parts, [even_stress(part) for part in parts]
     # Sung English takes the short way: `ev-ery`, `fire`.
     fewest = min(english.syllable_counts(word))
@@ -187,7 +183,7 @@ def _split(word: str, parts: list[str], language: str) -> tuple[list[str], list[
         cut = _as_compound(word, fewest) or english.split(word, fewest)
         is_cut = cut is not None and all(re.fullmatch(_LETTERS, part) for part in cut)
         parts = cut if cut and is_cut else [word, *["+"] * (fewest - 1)]
-    return parts, english_stress(word, len(parts))
+    return parts, english.stress(word, len(parts))
 
 
 def _as_compound(word: str, syllables: int) -> list[str] | None:
@@ -215,7 +211,7 @@ def _followed_by(last: Syllable, kind: str | None, typed: str) -> Syllable:
 
 
 def _joined(syllables: list[Syllable], elide: bool) -> list[Syllable]:
-    """Puts two syllables on a note where `~` asks, and where Spanish vowels meet."""
+    """Puts two syllables on a note where `~` asks, and with `elide` where vowels meet."""
     joined = syllables[:1]
     for before, after in pairwise(syllables):
         last = joined[-1]

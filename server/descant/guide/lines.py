@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from descant.score.model import BREATH, HOLD_VOWEL, LANGUAGES, NEXT_SYLLABLE, Note, Voice
+from descant.lyrics.languages import LANGUAGES
+from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
 from descant.score.time import Clock
 
 # These bound the memory that a line takes.

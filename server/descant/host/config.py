@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from descant.host import files
-from descant.score.model import LANGUAGES
+from descant.lyrics.languages import LANGUAGES
 from descant.source import codes
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from descant.score.model import LANGUAGES
+from descant.lyrics.languages import LANGUAGES
 from descant.score.options import AUDIO_OPTIONS, VOICE_OPTIONS, OptionRule
 from descant.score.parameters import MODE_PREFIX, parameter_of
 

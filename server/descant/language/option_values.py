@@ -3,20 +3,13 @@
 from typing import Any
 
 from descant.language.parse.parser import terminal
-from descant.score.model import LANGUAGES
+from descant.lyrics.languages import LANGUAGES
 from descant.score.options import OptionRule
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
 from descant.source.wording import closest, listed
 
-_LANGUAGE_NAMES = {
-    **dict.fromkeys(("en", "eng"), "english"),
-    **dict.fromkeys(("ja", "jp", "jpn", "日本語"), "japanese"),
-    **dict.fromkeys(("zh", "cn", "chinese", "中文"), "mandarin"),
-    **dict.fromkeys(("es", "español"), "spanish"),
-    **dict.fromkeys(("ko", "kr", "한국어"), "korean"),
-    "yue": "cantonese",
-}
+_OTHER_NAMES = {other: name for name, each in LANGUAGES.items() for other in each.other_names}
 _SWITCHES = {None: True, "true": True, "on": True, "false": False, "off": False}
 
 
@@ -79,8 +72,8 @@ def _text(text: str | None) -> str:
 def read_language(text: str | None) -> str:
     name = (text or "").lower()
     if name not in LANGUAGES:
-        meant = _LANGUAGE_NAMES.get(name) or closest(name, LANGUAGES)
-        raise BadValue(listed(LANGUAGES, "or"), meant)
+        meant = _OTHER_NAMES.get(name) or closest(name, LANGUAGES)
+        raise BadValue(listed(list(LANGUAGES), "or"), meant)
     return name
 
 

@@ -1,4 +1,4 @@
-"""English syllables, from the CMU Pronouncing Dictionary or failing that the spelling."""
+"""English syllables and stress, from the CMU Pronouncing Dictionary or else the spelling."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from descant.host import files, installed
+from descant.lyrics.stress import Stress, lone_stress, stresses_around
 from descant.source.diagnostics import DescantError
 
 if TYPE_CHECKING:
@@ -22,6 +23,20 @@ _HEAD_OF_A_COMPOUND = re.compile(
 _SUFFIX = re.compile(r"(?:ing|in'|ed|est|n't)$")
 # The dictionary is sorted but for a few neighbours, so the last stretch is scanned.
 _SCAN_BYTES = 512
+
+_WEAK = frozenset(
+    """a an the of to and or but nor as at by for from in with than am is are was were
+    my your his her its our their 'em 'til 'cause""".split()  # noqa: SIM905
+)
+_FREE = frozenset(
+    """i you he she it we they me him us them this that these those there then so if on up
+    be been do does did has have had can could will would shall should may might must who
+    when where what which while how till through not no all some just like oh ooh ah la na
+    i'm i'll i've i'd you're you'll you've you'd he's she's it's we're we'll we've we'd
+    they're they'll they've that's there's let's don't won't can't""".split()  # noqa: SIM905
+)
+_STRESS_JUST_BEFORE = r"(?:[ts]ions?|ics?|[ct]i(?:al|ous))$"
+_WEAK_PREFIX = r"(?:un|re|de|be|dis|mis|ex|a(?=[^aeiou][aeiou]))"
 
 
 @cache
@@ -90,6 +105,22 @@ def syllable_counts(word: str) -> tuple[int, ...]:
         return tuple(dict.fromkeys(max(len(pattern), 1) for pattern in patterns))
     bare = _bare(word)
     return (max(len(_nuclei(bare)) - bool(_SILENT_E.search(bare)), 1),)
+
+
+def stress(word: str, syllables: int) -> list[Stress]:
+    """The stress of each syllable, for a word that is sung on so many."""
+    word = word.lower()
+    if syllables == 1:
+        return [lone_stress(word, _WEAK, _FREE)]
+    for pattern in stress_patterns(word):
+        if pattern == "11" and syllables == 2:
+            # `outside` goes either way.
+            return [Stress.FIRM, Stress.FIRM]
+        if len(pattern) == syllables and "1" in pattern:
+            return stresses_around(pattern.index("1"), syllables, pattern)
+    if re.search(_STRESS_JUST_BEFORE, word):
+        return stresses_around(syllables - 2, syllables)
+    return stresses_around(max(syllables - 3, 1 if re.match(_WEAK_PREFIX, word) else 0), syllables)
 
 
 def split(word: str, syllables: int) -> list[str] | None:

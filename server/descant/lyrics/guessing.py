@@ -3,16 +3,9 @@
 import re
 
 from descant.lyrics import english
-from descant.lyrics.romanisation import split_romaji
+from descant.lyrics.languages import LANGUAGES, Language
+from descant.lyrics.romaji import split_romaji
 from descant.lyrics.scripts import language_of, script_of
-
-_SPANISH = frozenset(
-    """el los las del que y en mi tu su un una de por con para es se te yo cuando como
-    sin al lo quiero amor""".split()  # noqa: SIM905
-)
-_ENGLISH = frozenset(
-    "the and you i is of my your in it we on that with are for all".split()  # noqa: SIM905
-)
 
 
 def guess_language(text: str) -> str:
@@ -20,11 +13,19 @@ def guess_language(text: str) -> str:
     if language != "english":
         return language
     words = set(re.findall(r"[^\W\d_]+", text.lower().replace("-", "")))
-    english_marks = len(words & _ENGLISH)
+    letters = set(text.lower())
+    marks = {name: _marks_of(each, words, letters) for name, each in LANGUAGES.items()}
+    english_marks = marks.pop("english")
     strangers = [word for word in words if not english.stress_patterns(word)]
     romaji = [word for word in words if split_romaji(word)]
     if not english_marks and len(romaji) >= 0.9 * len(words) and len(strangers) >= 2:
         # `la la da-ba-dee` is no language; real words are longer.
         return "japanese" if sum(len(word) > 3 for word in strangers) >= 2 else "english"
-    spanish_marks = len(words & _SPANISH) + len(set(re.findall("[ñ¿¡áíóú]", text.lower())))
-    return "spanish" if spanish_marks >= max(2, 2 * english_marks) and strangers else "english"
+    likeliest = max(marks, key=marks.__getitem__)
+    return likeliest if marks[likeliest] >= max(2, 2 * english_marks) and strangers else "english"
+
+
+def _marks_of(language: Language, words: set[str], letters: set[str]) -> int:
+    """How many of the language's common words and telltale letters are among these."""
+    common = words.intersection(language.common_words.split())
+    return len(common) + len(letters.intersection(language.telltale_letters))

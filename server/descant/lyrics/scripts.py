@@ -1,17 +1,17 @@
-"""Which writing system a syllable is in."""
+"""Which writing system a syllable is in, and which language that suggests."""
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal
 
-Script = Literal["kana", "hangul", "han", "latin"]
+from descant.lyrics.languages import LANGUAGES, Script
 
 _SCRIPTS: tuple[tuple[Script, tuple[tuple[str, str], ...]], ...] = (
     ("kana", (("ぁ", "ゞ"), ("ァ", "ヺ"), ("ㇰ", "ㇿ"))),
     ("hangul", (("가", "힣"), ("ㄱ", "ㆎ"), ("\u1100", "\u11ff"))),
     ("han", (("々", "〇"), ("\u3400", "\u9fff"), ("\uf900", "\ufaff"), ("𠀀", "\U0003ffff"))),
 )
-_LANGUAGES: dict[Script, str] = {"kana": "japanese", "hangul": "korean", "han": "mandarin"}
+# Each script suggests the first language that has it as its main one.
+_SUGGESTED = {each.scripts[0]: name for name, each in reversed(LANGUAGES.items()) if each.scripts}
 
 
 @lru_cache(maxsize=16384)
@@ -27,4 +27,11 @@ def script_of(text: str) -> Script:
 def language_of(scripts: Iterable[Script]) -> str:
     """The language that lyrics in these scripts are taken to be in."""
     found = set(scripts)
-    return next((name for script, name in _LANGUAGES.items() if script in found), "english")
+    return next((_SUGGESTED[script] for script, _ in _SCRIPTS if script in found), "english")
+
+
+def language_in_voice(script: Script, voice_language: str) -> str:
+    """The language of a syllable in this script: its voice's, unless that is never so written."""
+    if script == "latin" or script in LANGUAGES[voice_language].scripts:
+        return voice_language
+    return _SUGGESTED[script]

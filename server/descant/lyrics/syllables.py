@@ -1,7 +1,8 @@
 """Syllables of a word in Latin letters, whatever the language. For hints and fixes only."""
 
-from descant.lyrics import english, spanish
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, SIGNS, is_romanised, split_romaji
+from descant.lyrics import english
+from descant.lyrics.languages import language_named
+from descant.lyrics.romanisation import SIGNS, is_romanised
 
 _LONGEST_WORD = 40
 
@@ -20,8 +21,17 @@ def split(word: str, language: str, count: int) -> list[str] | None:
 
 
 def _split_by_rule(word: str, language: str) -> list[str] | None:
-    if language == "spanish":
-        return spanish.split(word)
-    if language in ROMANISED_LANGUAGES and is_romanised([word], language):
-        return (split_romaji(word) if language == "japanese" else None) or [word]
+    """The syllables by the language's own rules, or None if it is to be cut as English."""
+    record = language_named(language)
+    if record.spelling:
+        return record.spelling.split(word)
+    if record.romanisation and is_romanised([word], language):
+        return split_romanised(word, language)
     return None
+
+
+def split_romanised(text: str, language: str) -> list[str]:
+    """The notes' shares of romanised text: romaji's morae, or else the text itself."""
+    rules = language_named(language).romanisation
+    parts = rules.split(text) if rules and rules.split else None
+    return parts or [text]

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 
 from descant.host.config import Config
 from descant.host.roots import Roots
-from descant.score.model import LANGUAGES
+from descant.lyrics.languages import LANGUAGES
 from descant.score.options import NOTE_OPTIONS
 from descant.score.rounded import midi_named
 from descant.source import limits
@@ -85,7 +85,7 @@ Index = Annotated[int, Field(ge=0), NUMBER]
 Midi = Annotated[int, BeforeValidator(_as_midi, json_schema_input_type=int | str)]
 Line = Annotated[str, Field(max_length=1000)]
 Name = Annotated[Line, StringConstraints(strip_whitespace=True, min_length=1)]
-Language = Annotated[Literal[LANGUAGES], BeforeValidator(_as_language)]  # type: ignore[valid-type]
+Language = Annotated[Literal[*LANGUAGES], BeforeValidator(_as_language)]  # type: ignore[valid-type]
 
 
 def require_fields(

@@ -8,6 +8,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
+from descant.lyrics.languages import LANGUAGES
 from descant.notate.bars import WrittenNote, write_span
 from descant.notate.phrases import CLEAR_PAUSE, LONGEST_PAUSE, SLIGHT_PAUSE, Phrasing, is_hair
 from descant.notate.values import as_float, exact_number, options_text
@@ -24,7 +25,7 @@ _WIDEST = 86
 _WIDEST_UNSPACED = 100
 _COST_OF_A_LINE = 2.4
 _COST_OF_A_CUT = 3.0
-_UNSPACED = ("japanese", "mandarin", "cantonese")
+_UNSPACED = [name for name, language in LANGUAGES.items() if language.is_unspaced]
 # Morae that start no word, and the commonest particles.
 _LEANING = frozenset("っッんンをのが")
 # So many silent bars are skipped with `@bar`.

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from descant.language.parse.parser import terminal
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES
+from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST
 from descant.notate.timing import exact_times, readable_times
 from descant.notate.values import TUNING_OPTIONS, as_float
 from descant.notate.words import Word, words_of
 from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
-from descant.score.model import LANGUAGES, NO_WORDS
+from descant.score.model import NO_WORDS
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
 from descant.score.time import ZERO, Bars, Fraction
 from descant.source.wording import bar_list, count, listed, quoted

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from descant.language.parse.parser import terminal
 from descant.language.parse.tree_builder import SMALL_KANA
 from descant.lyrics import english, syllables
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
-from descant.lyrics.scripts import script_of
+from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
+from descant.lyrics.scripts import language_in_voice, script_of
 from descant.notate.values import in_quotes, reads_as_typed
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
 
@@ -83,7 +83,7 @@ def _joined(
         parts = english.split(word, count)
     if not parts or "".join(parts) != word or any(_kind(part) != "latin" for part in parts):
         return None
-    suggested = _language_of_latin(parts, voice_language)
+    suggested = language_of_latin(parts, voice_language)
     language = wanted or suggested
     if language in ROMANISED_LANGUAGES:
         return None
@@ -93,21 +93,15 @@ def _joined(
     return words, language
 
 
-def _language_of_latin(parts: Sequence[str], voice_language: str) -> str:
-    is_foreign = voice_language in ROMANISED_LANGUAGES and not is_romanised(parts, voice_language)
-    return "english" if is_foreign else voice_language
-
-
 @lru_cache(maxsize=16384)
 def _alone(lyric: str, wanted: str | None, voice_language: str) -> tuple[Sequence[Word], str]:
     kind = _kind(lyric)
     if kind == "latin":
-        suggested = _language_of_latin(lyric.split(), voice_language)
-    elif kind == "han":
-        reads_han = voice_language in ("japanese", "cantonese")
-        suggested = voice_language if reads_han else "mandarin"
+        suggested = language_of_latin(lyric.split(), voice_language)
+    elif kind == "other":
+        suggested = voice_language
     else:
-        suggested = {"kana": "japanese", "hangul": "korean"}.get(kind, voice_language)
+        suggested = language_in_voice(kind, voice_language)
     language = wanted or suggested
     # Bare kanji would need a reading; and between quotes a syllable suggests no language.
     is_kanji = kind == "han" and language == "japanese"

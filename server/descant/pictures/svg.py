@@ -2,18 +2,12 @@
 
 from html import escape
 
+from descant.lyrics.languages import language_named
 from descant.pictures.lettering import text_width
 from descant.pictures.palette import LIGHT, Palette
 from descant.pictures.shapes import Box, Picture, Text
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', sans-serif"
-_LANGUAGE_TAGS = {
-    "japanese": "ja",
-    "mandarin": "zh-Hans",
-    "cantonese": "zh-Hant",
-    "korean": "ko",
-    "spanish": "es",
-}
 
 
 def as_svg(picture: Picture, palette: Palette = LIGHT, *, paper: bool = True) -> str:
@@ -24,7 +18,7 @@ def as_svg(picture: Picture, palette: Palette = LIGHT, *, paper: bool = True) ->
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{FONTS}" '
-        f'xml:lang="{_LANGUAGE_TAGS.get(picture.language, "en")}">',
+        f'xml:lang="{language_named(picture.language).tag}">',
         f"<title>{escape(picture.title)}</title>",
     ]
     for shape in shapes:

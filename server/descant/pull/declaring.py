@@ -5,6 +5,7 @@ from itertools import count
 
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
+from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.values import in_quotes
 from descant.notate.voices import voices_of
@@ -12,7 +13,7 @@ from descant.pull.changes import NewVoice
 from descant.pull.layout import Layout
 from descant.pull.lines import above, below
 from descant.score.imported import ImportedTrack
-from descant.score.model import LANGUAGES, Score, Voice
+from descant.score.model import Score, Voice
 from descant.source.text import Edit, Span
 
 

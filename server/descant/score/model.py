@@ -10,8 +10,6 @@ from descant.score.pitch import Key
 from descant.score.time import Bars, Clock, Fraction, Meter, Tempo
 from descant.source.text import Span
 
-LANGUAGES = ("english", "japanese", "mandarin", "cantonese", "spanish", "korean")
-
 # Lyrics as Synthesizer V reads them.
 HOLD_VOWEL = "-"
 NEXT_SYLLABLE = "+"

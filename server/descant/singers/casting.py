@@ -3,10 +3,11 @@
 import json
 from collections.abc import Mapping
 
+from descant.lyrics.languages import LANGUAGES
 from descant.score.columns import languages_in
 from descant.score.model import Score, Voice
 from descant.score.parameters import MODE_PREFIX
-from descant.singers.catalogue import Singer, default_name, nearest_name, singer_named
+from descant.singers.catalogue import Singer, nearest_name, singer_named
 from descant.source.diagnostics import Report, rewrite
 from descant.source.text import Span
 from descant.source.wording import did_you_mean, quoted
@@ -16,7 +17,7 @@ _BASIC_TRACKS = 3
 
 def cast(voice: Voice, preferred: Mapping[str, str]) -> Singer:
     """`preferred` holds the user's own singer for a language."""
-    name = voice.singer or preferred.get(voice.language) or default_name(voice.language)
+    name = voice.singer or preferred.get(voice.language) or LANGUAGES[voice.language].singer
     return singer_named(name, voice.language)
 
 

@@ -72,11 +72,6 @@ def singer_named(name: str, language: str) -> Singer:
     return _by_name().get(_key(name)) or Singer(name, language)
 
 
-def default_name(language: str) -> str:
-    name: str = _data()["defaults"][language]
-    return name
-
-
 def nearest_name(name: str) -> str | None:
     key = closest(_key(name), _by_name())
     return _by_name()[key].name if key else None

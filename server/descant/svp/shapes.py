@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from descant.lyrics.languages import LANGUAGES
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
 from descant.score.parameters import PARAMETERS
 from descant.score.time import Meter
@@ -16,7 +17,6 @@ Json = dict[str, Any]
 VERSION = 153
 # The project's name for each of the notation's parameters.
 CURVE_KEYS = {name: parameter.project_key for name, parameter in PARAMETERS.items()}
-_PHONESETS = {"": "", "japanese": "romaji", "english": "arpabet"}
 # The note's own keys that hold an option, each with its value where none is stated.
 UNSET_OPTIONS = {each.key: each.unset for each in STORED_OPTIONS.values() if not each.is_attribute}
 _COLOURS = ("ff7db235", "ff4794cb", "ffd14f5b", "ffd6bc43", "ff9153d4", "ffb853b3", "ff6959d4")
@@ -97,7 +97,9 @@ def track(name: str, order: int, group_id: str) -> Json:
 
 
 def _phoneset(language: str) -> str:
-    return _PHONESETS.get(language, "xsampa")
+    if language in LANGUAGES:
+        return LANGUAGES[language].phoneset
+    return "xsampa" if language else ""
 
 
 def overrides(language: str) -> Json:

@@ -16,7 +16,7 @@ from descant.host.config import Config
 from descant.language.analysis import analyse
 from descant.language.formatter import formatted
 from descant.language.parse import syntax
-from descant.singers.catalogue import default_name
+from descant.lyrics.languages import MULTILINGUAL_SINGER
 from descant.source.diagnostics import Diagnostic
 from descant.source.text import apply_edits
 from descant.source.wording import quoted, sentence
@@ -59,8 +59,7 @@ class Completer:
             done = self._complete(song_text(values, sections), sections)
             codes = {found.code for found in done.checked.analysis.diagnostics}
             if "lite-language" in codes and "voice" not in values:
-                # Spanish has no Lite voice, so its usual singer is one who sings every language.
-                values = {**values, "voice": default_name("spanish")}
+                values = {**values, "voice": MULTILINGUAL_SINGER}
                 warnings.append(f"The lyrics mix languages, so {values['voice']} sings them.")
             elif not (self._lenient and (left_out := _leave_out(done.errors, sections))):
                 break

@@ -10,7 +10,7 @@ from descant.compose.idioms import Idiom, idiom_of, kindred_style
 from descant.language.analysis import analyse
 from descant.language.option_values import BadValue, read_language
 from descant.language.parse.vocabulary import SETTINGS
-from descant.score.model import LANGUAGES
+from descant.lyrics.languages import LANGUAGES
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
 from descant.source.wording import listed, quoted, sentence
@@ -154,5 +154,5 @@ def _language(value: Any) -> str:
         return read_language(str(value).strip())
     except BadValue as problem:
         raise UnusableField(
-            "That is not a language.", listed(LANGUAGES, "or"), problem.meant
+            "That is not a language.", listed(list(LANGUAGES), "or"), problem.meant
         ) from None

@@ -10,9 +10,10 @@ from descant.actions import read as covers
 from descant.actions.check import Checked, FoundAudio, check_file
 from descant.host import files, recordings
 from descant.host.config import Config
+from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.score.imported import ImportedTrack
-from descant.score.model import LANGUAGES, Audio, Band, Note, Score, Section, Voice
+from descant.score.model import Audio, Band, Note, Score, Section, Voice
 from descant.score.pitch import Key
 from descant.score.swing import STRAIGHT
 from descant.score.time import ZERO, Bars, Fraction

@@ -10,15 +10,8 @@ from descant.guide.engines.owners import owners_of
 from descant.guide.kana import morae_of
 from descant.guide.speech import SPEECH_RATE, Phone, Speech
 from descant.host.process import load_library
+from descant.lyrics.languages import LANGUAGES
 
-_VOICES = {
-    "english": "en-us",
-    "japanese": "ja",
-    "mandarin": "cmn-Latn-pinyin",
-    "cantonese": "yue-Latn-jyutping",
-    "spanish": "es",
-    "korean": "ko",
-}
 _WORDS_A_MINUTE = 150
 # Digits and foreign letters are each read as whole words, and memory grows with a line's speech.
 _MOST_SOUNDS = 250
@@ -58,7 +51,7 @@ class Espeak:
         self._voice = ""
 
     def speak(self, words: Sequence[str], language: str) -> Speech:
-        self.use(_VOICES[language])
+        self.use(LANGUAGES[language].espeak_voice)
         for parameter, value in ((_RATE, _WORDS_A_MINUTE), (_PITCH, 65), (_RANGE, 0)):
             self._library.espeak_SetParameter(parameter, value, 0)
         words = self.shortened([_readable(word, language) for word in words])
@@ -122,7 +115,7 @@ def _is_sound(name: str) -> bool:
 def _readable(word: str, language: str) -> str:
     if language == "japanese":
         return " ".join(mora for mora in morae_of(word) if mora != "ッ")
-    if language in ("mandarin", "cantonese"):
+    if LANGUAGES[language].has_tones:
         # Without a tone, a romanised syllable is read as English.
         return re.sub(r"([a-zü]+)\d?", r"\g<1>1", word).replace("ü", "v")
     return word

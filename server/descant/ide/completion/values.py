@@ -9,7 +9,7 @@ from descant.ide.completion.item import Completion
 from descant.ide.cursor import Cursor
 from descant.ide.summaries import scale_of, singer_summary
 from descant.ide.view import SongView
-from descant.score.model import LANGUAGES
+from descant.lyrics.languages import LANGUAGES
 from descant.score.parameters import MODE_PREFIX
 from descant.score.pitch import MODES, Key
 from descant.singers.catalogue import singers

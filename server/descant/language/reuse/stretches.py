@@ -12,7 +12,7 @@ from descant.language.reuse.placed_notes import PlacedNotes, Stretch
 from descant.language.unfold.draft import Draft
 from descant.language.unfold.sums import plus
 from descant.language.unfold.tracks import Track, Turn
-from descant.lyrics.scripts import Script
+from descant.lyrics.languages import Script
 from descant.score.options import NoteOptions
 from descant.score.time import ZERO
 from descant.source.diagnostics import Diagnostic, Report

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.lyrics import english
-from descant.lyrics.romanisation import SIGNS, is_romanised, split_romaji
+from descant.lyrics.romaji import split_romaji
+from descant.lyrics.romanisation import SIGNS, is_romanised
 from descant.source.diagnostics import Report
 from descant.source.wording import listed, quoted
 

@@ -12,7 +12,7 @@ from descant.language.unfold.following import Backing, Follower
 from descant.language.unfold.parts import PartsBuilder
 from descant.language.unfold.scope import Scope
 from descant.language.unfold.tracks import Track, Turn
-from descant.lyrics.scripts import Script
+from descant.lyrics.languages import Script
 from descant.score.model import ChordChange, Note, Point, Voice
 from descant.score.options import NoteOptions
 from descant.source import limits

@@ -9,7 +9,8 @@ from descant.language.unfold.parts import report_overlap
 from descant.language.unfold.scope import Scope
 from descant.language.unfold.sums import minus, plus
 from descant.language.unfold.words import Speller
-from descant.lyrics.scripts import Script, script_of
+from descant.lyrics.languages import Script
+from descant.lyrics.scripts import script_of
 from descant.score.model import Note
 from descant.score.options import NoteOptions
 from descant.score.swing import STRAIGHT, swung

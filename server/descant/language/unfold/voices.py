@@ -8,7 +8,8 @@ from descant.language.parse.syntax import Line
 from descant.language.parse.tree_builder import unquote
 from descant.language.parse.vocabulary import STATEMENTS
 from descant.language.unfold.options import read_options
-from descant.score.model import LANGUAGES, Voice
+from descant.lyrics.languages import LANGUAGES
+from descant.score.model import Voice
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, NoteOptions
 from descant.score.parameters import MODE_PREFIX
 from descant.source.diagnostics import Report, rewrite
@@ -39,7 +40,7 @@ def declare(line: Line, declaration: syntax.VoiceDeclaration, report: Report) ->
     if (bare := _unquoted_singer(words)) is not None:
         where = line.between(bare[0].start, bare[-1].end)
         fix = rewrite(where, f'"{line.as_typed(bare[0].start, bare[-1].end)}"', sure=False)
-        message = f"A singer's name goes in quotes. The languages are {listed(LANGUAGES)}."
+        message = f"A singer's name goes in quotes. The languages are {listed(list(LANGUAGES))}."
         report.add("bad-value", message, where, fixes=[fix])
         words = [word for word in words if word not in bare]
     for word in words:
@@ -101,6 +102,6 @@ def _language(line: Line, word: syntax.Word, report: Report) -> str | None:
             f"{quoted(word.text)} is not a language.{did_you_mean(meant)}",
             span,
             fixes=[rewrite(span, meant)] if meant else [],
-            help=[f"The languages are {listed(LANGUAGES)}."],
+            help=[f"The languages are {listed(list(LANGUAGES))}."],
         )
         return meant

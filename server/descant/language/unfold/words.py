@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.parse.tree_builder import SMALL_KANA
 from descant.language.unfold.draft import EXISTENCE, WORDS, Draft
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
-from descant.lyrics.scripts import script_of
+from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
+from descant.lyrics.scripts import language_in_voice, script_of
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.source.diagnostics import Report
 from descant.source.wording import count, quoted
-
-_WRITE_HAN = ("japanese", "mandarin", "cantonese")
 
 
 class Speller:
@@ -67,12 +65,9 @@ class Speller:
         note = self._notes[index]
         if syllable.kind is SyllableKind.QUOTED:
             return
-        script = script_of(syllable.text)
-        if not note.options.language and (
-            script != "han" or self.languages[index] not in _WRITE_HAN
-        ):
-            by_script = {"kana": "japanese", "hangul": "korean", "han": "mandarin"}
-            self.languages[index] = by_script.get(script, self.languages[index])
+        if not note.options.language:
+            script = script_of(syllable.text)
+            self.languages[index] = language_in_voice(script, self.languages[index])
         span = note.syllable_span
         if span and syllable.text.lstrip("'")[0] in SMALL_KANA:
             message = (
@@ -93,9 +88,8 @@ class Speller:
         indexes, parts = list(word), list(word.values())
         first = self._notes[indexes[0]]
         language = self.languages[indexes[0]]
-        may_differ = language in ROMANISED_LANGUAGES and not first.options.language
-        if may_differ and not is_romanised(" ".join(parts).split(), language):
-            language = "english"
+        if not first.options.language:
+            language = language_of_latin(" ".join(parts).split(), language)
         whole = "".join(parts)
         if language not in ROMANISED_LANGUAGES and " " not in whole:
             parts = [whole] + [NEXT_SYLLABLE] * (len(parts) - 1)
