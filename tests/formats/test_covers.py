@@ -80,6 +80,18 @@ def test_a_refusal_names_the_file(command):
     assert (ran.status, ran.err) == (1, "bad.mid: error: This is not a MIDI file.\n")
 
 
+def test_a_song_that_is_not_utf8_says_so_unless_its_encoding_is_named():
+    song = "lead: C4\nlyrics: あ\n"
+    write("wide.song", song.encode("utf-16"))
+    write("old.song", song.encode("cp932"))
+    assert "was read as UTF-16" in descant("check", "wide.song").err
+    assert "was read as Shift-JIS" in descant("check", "old.song").err
+    assert "read as" not in descant("check", "old.song", "--encoding", "cp932").err
+    assert "read as Shift-JIS" in use("read_file", path="old.song")[0]
+    assert "the same" in descant("diff", "wide.song", "old.song").out
+    assert "偁" in descant("diff", "wide.song", "old.song", "--encoding", "gbk").out
+
+
 def test_the_tools():
     write("duet.mid", DUET)
     text, _ = use("read_file", path="duet.mid")

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import pytest
 
-from descant.formats import containers
-from descant.formats.containers import parse_xml
+from descant.formats.importing import containers
+from descant.formats.importing.containers import parse_xml
 from descant.formats.others import conversion
-from descant.formats.reading import read_performance
+from descant.formats.reading import read_music
 from descant.language.analysis import analyse
 from descant.notate.song import notate
 from descant.source.diagnostics import DescantError
@@ -63,10 +63,23 @@ def test_the_content_outweighs_the_name(name):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
+def test_the_encoding_is_always_reported(name):
+    encoding = "Shift-JIS" if name == "a.ust" else "UTF-8"
+    assert f" read as {encoding}." in read_music(SAMPLES[name], name).remarks[0]
+
+
+def test_the_user_s_encoding_outweighs_xml_s_declaration():
+    data = vsq3([(0, "あ", "a")]).replace("あ".encode(), "あ".encode("cp932"))
+    song = Result(data, "a.vsqx", encoding="gbk")
+    assert song.lyrics == ["偁"]
+    assert "read as GBK." in song.remarks
+
+
+@pytest.mark.parametrize("name", SAMPLES)
 @pytest.mark.parametrize("data", [b"", b"hello", b"\x89PNG\r\n\x1a\n\0\0", archive({"a": "b"})])
 def test_a_foreign_file_is_refused(name, data):
     with pytest.raises(DescantError):
-        read_performance(data, name)
+        read_music(data, name)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -80,7 +93,7 @@ def test_damage_gives_a_song_or_a_refusal(name):
         else:
             data[chance.randrange(len(data))] = chance.randrange(256)
         with suppress(DescantError):
-            read.append(notate(read_performance(bytes(data), name)).text)
+            read.append(notate(read_music(bytes(data), name)).text)
     assert all(analyse(text).ok for text in read)
     assert len(read) < 80 or len(set(read)) > 1
 
@@ -88,26 +101,24 @@ def test_damage_gives_a_song_or_a_refusal(name):
 def test_an_archive_may_not_unpack_past_the_limit():
     data = archive({"Project/sequence.json": b" " * (100 * 1024 * 1024 + 1)})
     with pytest.raises(DescantError, match="more than 100 MB"):
-        read_performance(data, "a.vpr")
+        read_music(data, "a.vpr")
 
 
 @pytest.mark.parametrize("entity", ['"aaaa"', 'SYSTEM "words.txt"'])
 def test_xml_may_define_no_entity(entity):
     with pytest.raises(DescantError, match="defines entities"):
-        read_performance(
-            f"<!DOCTYPE vsq3 [<!ENTITY a {entity}>]><vsq3>&a;</vsq3>".encode(), "a.vsqx"
-        )
+        read_music(f"<!DOCTYPE vsq3 [<!ENTITY a {entity}>]><vsq3>&a;</vsq3>".encode(), "a.vsqx")
 
 
 def test_a_doctype_is_not_followed(folder):
     (folder / "a.dtd").write_text('<!ENTITY word "secret">')
-    assert parse_xml(b'<!DOCTYPE a SYSTEM "a.dtd"><a>&word;</a>').text is None
+    assert parse_xml(b'<!DOCTYPE a SYSTEM "a.dtd"><a>&word;</a>').root.text is None
 
 
 @pytest.mark.parametrize("encoding", ["Shift_JIS", "UTF-16", "UTF-8"])
 def test_xml_in_its_stated_encoding(encoding):
     text = f'<?xml version="1.0" encoding="{encoding}"?><a>あ</a>'
-    assert parse_xml(text.encode(encoding)).text == "あ"
+    assert parse_xml(text.encode(encoding)).root.text == "あ"
 
 
 @pytest.mark.parametrize(
@@ -116,7 +127,7 @@ def test_xml_in_its_stated_encoding(encoding):
 )
 def test_endless_nesting_is_refused(name, data):
     with pytest.raises(DescantError, match="more than 100 levels deep, the limit"):
-        read_performance(data, name)
+        read_music(data, name)
 
 
 @pytest.mark.parametrize(
@@ -126,12 +137,12 @@ def test_endless_nesting_is_refused(name, data):
 def test_too_many_values_are_refused(name, data, monkeypatch):
     monkeypatch.setattr(containers, "_MAX_VALUES", 30)
     with pytest.raises(DescantError, match="more than 30 values, the limit"):
-        read_performance(data, name)
+        read_music(data, name)
 
 
 def test_too_many_elements_are_refused(monkeypatch):
     monkeypatch.setattr(containers, "_MAX_ELEMENTS", 3)
-    assert len(parse_xml(b"<a><b/><b/></a>")) == 2
+    assert len(parse_xml(b"<a><b/><b/></a>").root) == 2
     with pytest.raises(DescantError, match="more than 3 elements, the limit"):
         parse_xml(b"<a><b/><b/><b/></a>")
 
@@ -139,7 +150,7 @@ def test_too_many_elements_are_refused(monkeypatch):
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(conversion, "find_spec", lambda _: None)
     with pytest.raises(DescantError, match=r"need the `formats` extra.*pip install"):
-        read_performance(b"{}", "a.s5p")
+        read_music(b"{}", "a.s5p")
 
 
 def test_another_format_through_libresvip():
@@ -161,4 +172,4 @@ def test_another_format_through_libresvip():
     assert song.voices == {"Lead": "C4=あ r:3 C#4=い"}
     assert (song.tempos, song.meters) == ([(0, 100), (4, 80)], [(0, "4/4"), (1, "3/4")])
     with pytest.raises(DescantError, match="LibreSVIP can't read the file"):
-        read_performance(b"{", "a.ufdata")
+        read_music(b"{", "a.ufdata")

@@ -22,6 +22,12 @@ def test_kana_in_any_encoding(encoding):
     assert read(*"さくらのはな", encoding=encoding).lyrics == list("さくらのはな")
 
 
+def test_the_charset_is_followed_unless_the_user_names_another():
+    data = ust("偁", encoding="gbk", header=b"Charset=GBK")
+    assert Result(data, "a.ust").lyrics == ["偁"]
+    assert Result(data, "a.ust", encoding="cp932").lyrics == ["あ"]
+
+
 def test_chinese_in_gbk():
     song = read(*"春天的风吹过山", encoding="gbk")
     assert (song.lyrics, song.language) == (list("春天的风吹过山"), "mandarin")

@@ -14,7 +14,8 @@ SPANISH = "title: Canción\nlyrics: ¿Dón-de es-tá la ni-ña?\n"
 )
 def test_unicode_is_read_and_saved_back_alike(codec):
     decoded = decode(JAPANESE.encode(codec))
-    assert (decoded.text, decoded.guessed) == (JAPANESE, None)
+    assert decoded.text == JAPANESE
+    assert decoded.encoding.name[:6] == codec.upper().removesuffix("-SIG")[:6]
     assert decoded.encode(JAPANESE) == JAPANESE.encode(codec)
 
 
@@ -30,14 +31,46 @@ def test_unicode_is_read_and_saved_back_alike(codec):
 )
 def test_an_older_encoding_is_read_and_named(text, codec, name):
     decoded = decode(text.encode(codec))
-    assert (decoded.text, decoded.guessed) == (text, name)
+    assert (decoded.text, decoded.encoding.name) == (text, name)
 
 
-def test_too_little_text_to_tell_is_refused_with_the_candidates():
+@pytest.mark.parametrize(
+    ("line", "codec"),
+    [
+        ("lyrics: あ さ の ひ か り が ま ど を た た い て", "cp932"),
+        ("lyrics: あさのひかりが まどをたたいて", "euc_jp"),
+        ("lyrics: 오 늘 아 침 창 문 너 머 햇 살 이 나 를 불 러 깨 우 네", "cp949"),
+        ("title: 朝の光", "cp932"),
+        ("# 春天的風吹過山", "cp950"),
+        ("lyrics: I don’t know", "cp1252"),
+        ("lyrics: não sei vo-cê", "cp1252"),
+    ],
+)
+def test_one_line_in_a_long_song_is_enough(line, codec):
+    text = f"{line}\n" + "chords: G | D\nlead: G4 A4 B4 D5 | B4 A4 G4:2\n" * 30
+    assert decode(text.encode(codec)).text == text
+
+
+def test_too_little_text_to_tell_names_the_candidates():
     data = "lead: C4=사랑".encode("cp949")
-    with pytest.raises(DescantError, match=r"GBK.*EUC-KR"):
-        decode(data)
+    remark = decode(data).encoding.remark()
+    assert "GBK" in remark
+    assert "EUC-KR" in remark
     assert decode(data, "cp949").text == "lead: C4=사랑"
+
+
+def test_text_that_reads_naturally_in_no_encoding_is_refused_with_a_guess():
+    text = "lead: C4 D4 E4 F4\nlyrics: ветер поёт над рекой, и звёзды горят"
+    with pytest.raises(DescantError, match=r"Windows-1251 \(--encoding cp1251"):
+        decode(text.encode("cp1251"))
+    assert decode(text.encode("cp1251"), "cp1251").text == text
+
+
+def test_a_declaration_counts_only_where_the_bytes_bear_it_out():
+    assert decode("偁".encode("gbk"), declared="GB2312").text == "偁"
+    assert decode("あ".encode(), declared="Shift_JIS").text == "あ"
+    assert decode("あ".encode("cp932"), declared="UTF-16").text == "あ"
+    assert decode("あ".encode("cp932"), declared="nonsense").text == "あ"
 
 
 def test_damaged_utf8_names_its_line():

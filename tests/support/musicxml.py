@@ -9,7 +9,7 @@ braces is copied as it stands.
 import re
 from fractions import Fraction
 
-from descant.formats.musicxml import read_musicxml
+from descant.formats.reading import read_music
 from descant.language.analysis import analyse
 from descant.notate.song import notate
 from support.songs import written
@@ -94,8 +94,9 @@ class Imported:
     """A file as a song's text, compiled again."""
 
     def __init__(self, data, tracks=()):
-        notated = notate(read_musicxml(data, "song", tracks))
-        self.text, self.remarks = notated.text, list(notated.remarks)
+        notated = notate(read_music(data, "song.xml", tracks=tracks))
+        self.text = notated.text
+        self.encoding_remark, *self.remarks = notated.remarks
         analysis = analyse(self.text)
         assert analysis.ok, analysis.diagnostics
         self.score = analysis.score

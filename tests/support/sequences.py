@@ -6,7 +6,7 @@ import zipfile
 
 import mido
 
-from descant.formats.reading import read_performance
+from descant.formats.reading import read_music
 from descant.language.analysis import analyse
 from descant.notate.song import notate
 from support.songs import written
@@ -14,7 +14,7 @@ from support.songs import written
 
 class Result:
     def __init__(self, data, name, **options):
-        notated = notate(read_performance(data, name, **options))
+        notated = notate(read_music(data, name, **options))
         analysis = analyse(notated.text)
         assert analysis.ok, analysis.diagnostics
         self.text, self.score = notated.text, analysis.score

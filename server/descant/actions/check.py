@@ -120,10 +120,12 @@ def check(
     played = found if band else None
     check_track_count(score, report, played.span if played else None)
     audio = [_find_audio(each, source.path.parent, report) for each in score.audio]
-    if name := source.decoded.guessed:
-        message = f"This file is not UTF-8, and was read as {name}."
-        advice = "If the words look wrong, name its encoding with `--encoding`, or save as UTF-8."
-        report.add("legacy-encoding", message, Span(0, 0), help=[advice])
+    encoding = source.decoded.encoding
+    if encoding.codec != "utf-8" and encoding.basis != "given":
+        message = f"This file is not UTF-8, and was read as {encoding.name}."
+        advice = [encoding.advice()] if encoding.basis == "guess" else []
+        advice.append("Save it as UTF-8, and this warning goes.")
+        report.add("legacy-encoding", message, Span(0, 0), help=advice)
     analysis = analysis.adding(report.diagnostics(), config.ignore)
     return Checked(source, analysis, singers, audio, played)
 

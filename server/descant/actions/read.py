@@ -48,7 +48,7 @@ def read_cover(
     else:
         from descant.notate.song import notate
 
-        performance = reading.read_performance(data, path.name, encoding=encoding, tracks=tracks)
+        performance = reading.read_music(data, path.name, encoding=encoding, tracks=tracks)
         text, _, remarks, _ = notate(performance, exact=exact)
     return Cover(check(Source.of_text(text, song), config), remarks)
 

@@ -18,7 +18,9 @@ from descant.source.wording import listed
 from descant.svp import document
 
 
-def state_of_file(path: Path, config: Config, name: Path | None = None) -> State | None:
+def state_of_file(
+    path: Path, config: Config, encoding: str | None = None, name: Path | None = None
+) -> State | None:
     """None for an empty file. `name` is where it belongs, if this is a copy that git made."""
     name = name or path
     try:
@@ -27,7 +29,7 @@ def state_of_file(path: Path, config: Config, name: Path | None = None) -> State
             return None
         if name.suffix.lower() == ".svp":
             return state_within_limits(document.load(data))
-        checked = check(Source(decode(data), name), config, band=False)
+        checked = check(Source(decode(data, encoding), name), config, band=False)
     except DescantError as problem:
         raise DescantError(f"{name}: {problem}") from None
     for found in checked.analysis.diagnostics:

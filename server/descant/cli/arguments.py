@@ -162,6 +162,7 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
     )
     text = "two files, or the arguments that git gives a diff driver"
     diff.add_argument("files", metavar="FILE", nargs="+", help=text)
+    _add_encoding(diff)
 
     restore = command(
         "restore", "list a file's backups, or bring one back", "song.svp", "song.svp 3"

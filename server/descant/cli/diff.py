@@ -11,15 +11,16 @@ from descant.source.diagnostics import DescantError
 
 
 def run(options: Namespace) -> int:
-    given, config = options.files, load_config()
+    given, config, encoding = options.files, load_config(), options.encoding
     if len(given) == 2:
-        lines = differences(*(state_of_file(Path(each), config) for each in given))
+        lines = differences(*(state_of_file(Path(each), config, encoding) for each in given))
     # Git sends the name, then a copy, an id and a mode for each side, then two more for a rename.
     elif len(given) in (7, 9):
         name = Path(given[0])
         output.say(f"descant diff {name}")
         try:
-            lines = differences(*(state_of_file(Path(given[i]), config, name) for i in (1, 4)))
+            copies = Path(given[1]), Path(given[4])
+            lines = differences(*(state_of_file(each, config, encoding, name) for each in copies))
         except DescantError as problem:
             # Failing would end git's whole listing.
             lines = [f"Not compared: {problem}"]

@@ -1,107 +1,98 @@
-"""Picks the reader for another program's file: by its content, and failing that by its name."""
+"""The table of formats that can be imported, and the choice among them for a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import PurePath
+from typing import NamedTuple
 
+from descant.formats.importing.input_file import InputFile
 from descant.score.imported import ImportedMusic
 from descant.source.diagnostics import DescantError
 
-_FORMATS = {
-    ".ust": "UST",
-    ".ustx": "USTX",
-    ".mid": "MIDI",
-    ".midi": "MIDI",
-    ".kar": "MIDI",
-    ".rmi": "MIDI",
-    ".vsq": "MIDI",
-    ".musicxml": "MusicXML",
-    ".mxl": "MusicXML",
-    ".xml": "MusicXML",
-    ".vsqx": "VSQX",
-    ".vpr": "VPR",
-}
-# Those that LibreSVIP reads for us.
-EXTRA_SUFFIXES = (
-    *(".acep", ".aisp", ".ccs", ".ds", ".dspx", ".dv", ".mtp", ".nn", ".ppsf", ".s5p", ".svip"),
-    *(".svip3", ".tlp", ".tlpx", ".tssln", ".tsmsln", ".ufdata", ".vfp", ".vog", ".vvproj"),
-    *(".ace", ".acet", ".sk", ".vspx", ".vxf", ".y77"),
-)
-SUFFIXES = (*_FORMATS, *EXTRA_SUFFIXES)
 
-_SIGNATURES = {
-    "MIDI": rb"\A(?:MThd|RIFF....RMID)",
-    "VSQX": rb"<vsq[34][\s>]",
-    "MusicXML": rb"<score-(?:part|time)wise[\s>]",
-    "UST": rb"(?m)^(?:\xef\xbb\xbf)?\[#(?:VERSION|SETTING|\d+)\]",
-    "USTX": rb"(?m)^(?:\xef\xbb\xbf)?(?:ustx_version|voice_parts):",
-}
+class InputFormat(NamedTuple):
+    name: str
+    # The module in this package whose `read` takes an `InputFile` and returns `ImportedMusic`.
+    # It is imported only for such a file.
+    module: str
+    suffixes: Sequence[str]
+    # What shows the format whatever the file's name: a pattern near its start, or the name, in
+    # lower case, of a member of its zip archive.
+    signature: bytes = b""
+    member: str | None = None
+
+
+# The first whose signature or member is found is taken.
+INPUT_FORMATS = (
+    InputFormat(
+        "MIDI",
+        "midi.reader",
+        (".mid", ".midi", ".kar", ".rmi", ".vsq"),
+        rb"\A(?:MThd|RIFF....RMID)",
+    ),
+    InputFormat("VSQX", "vocaloid.vsqx", (".vsqx",), rb"<vsq[34][\s>]"),
+    InputFormat("VPR", "vocaloid.vpr", (".vpr",), member="project/sequence.json"),
+    InputFormat(
+        "MusicXML",
+        "musicxml.reader",
+        (".musicxml", ".mxl", ".xml"),
+        rb"<score-(?:part|time)wise[\s>]",
+        member="meta-inf/container.xml",
+    ),
+    InputFormat(
+        "UST", "utau.ust", (".ust",), rb"(?m)^(?:\xef\xbb\xbf)?\[#(?:VERSION|SETTING|\d+)\]"
+    ),
+    InputFormat(
+        "USTX", "utau.ustx", (".ustx",), rb"(?m)^(?:\xef\xbb\xbf)?(?:ustx_version|voice_parts):"
+    ),
+    InputFormat(
+        "those of LibreSVIP",
+        "others.conversion",
+        (
+            *(".acep", ".aisp", ".ccs", ".ds", ".dspx", ".dv", ".mtp", ".nn", ".ppsf", ".s5p"),
+            *(".svip", ".svip3", ".tlp", ".tlpx", ".tssln", ".tsmsln", ".ufdata", ".vfp", ".vog"),
+            *(".vvproj", ".ace", ".acet", ".sk", ".vspx", ".vxf", ".y77"),
+        ),
+    ),
+)
+SUFFIXES = {suffix: each for each in INPUT_FORMATS for suffix in each.suffixes}
 _HEAD = 8192
 
 
-def read_performance(
+def read_music(
     data: bytes, file_name: str, *, encoding: str | None = None, tracks: Sequence[str] = ()
 ) -> ImportedMusic:
-    """`tracks` are names, or numbers from 1. Raises DescantError, without the file's name."""
+    """Read another program's file, in the format that its content or else its name shows.
+
+    `tracks` are names, or numbers from 1. A `DescantError` does not name the file.
+    """
     path = PurePath(file_name)
-    suffix = path.suffix.lower()
+    file = InputFile(data, path.stem, path.suffix.lower(), encoding, tracks)
     if not data.strip():
         raise DescantError("the file is empty")
-    found = format_of(data) or _FORMATS.get(suffix)
-    if found is None and suffix not in EXTRA_SUFFIXES:
+    found = format_of(data) or SUFFIXES.get(file.suffix)
+    if found is None:
         raise DescantError(f"this is none of the formats that can be read: {' '.join(SUFFIXES)}")
-    performance = _read(found or suffix, data, path.stem, encoding, tracks)
-    if found and found != _FORMATS.get(suffix):
-        remark = f"The file is read as {found}, which it holds despite its name."
-        return performance._replace(remarks=[remark, *performance.remarks])
-    return performance
+    read: Callable[[InputFile], ImportedMusic] = import_module(f"{__package__}.{found.module}").read
+    music = read(file)
+    if file.suffix in found.suffixes:
+        return music
+    remark = f"The file is read as {found.name}, which it holds despite its name."
+    return music._replace(remarks=[remark, *music.remarks])
 
 
-def format_of(data: bytes) -> str | None:
-    """The format that the content shows, of those that are read directly."""
+def format_of(data: bytes) -> InputFormat | None:
+    """Return the format that a file's content shows, if it shows one."""
     if data.startswith(b"PK"):
-        from descant.formats.containers import Archive, is_archive
+        from descant.formats.importing.containers import Archive, is_archive
 
         names = [name.lower() for name in Archive(data).names] if is_archive(data) else []
-        if "project/sequence.json" in names:
-            return "VPR"
-        return "MusicXML" if "meta-inf/container.xml" in names else None
+        return next((each for each in INPUT_FORMATS if each.member in names), None)
     head = data[:_HEAD]
     # Without its zeros, UTF-16 reads as ASCII.
     heads = (head, head.replace(b"\0", b"").lstrip(b"\xff\xfe"))
-    for name, signature in _SIGNATURES.items():
-        if any(re.search(signature, each, re.DOTALL) for each in heads):
-            return name
+    for each in INPUT_FORMATS:
+        if each.signature and any(re.search(each.signature, text, re.DOTALL) for text in heads):
+            return each
     return None
-
-
-def _read(
-    kind: str, data: bytes, title: str, encoding: str | None, tracks: Sequence[str]
-) -> ImportedMusic:
-    if kind == "MusicXML":
-        from descant.formats.musicxml import read_musicxml
-
-        return read_musicxml(data, title, tracks)
-    if kind == "UST":
-        from descant.formats.utau.ust import read_ust
-
-        return read_ust(data, title, encoding, tracks)
-    if kind == "USTX":
-        from descant.formats.utau.ustx import read_ustx
-
-        return read_ustx(data, title, encoding, tracks)
-    if kind == "MIDI":
-        from descant.formats.midi.song import read_midi
-
-        return read_midi(data, title, encoding, tracks)
-    if kind == "VSQX":
-        from descant.formats.vocaloid.vsqx import read_vsqx
-
-        return read_vsqx(data, title, tracks)
-    if kind == "VPR":
-        from descant.formats.vocaloid.vpr import read_vpr
-
-        return read_vpr(data, title, tracks)
-    from descant.formats.others.conversion import read_other
-
-    return read_other(data, kind, title, tracks)

@@ -33,8 +33,6 @@ def _page(whole: str, start: int, size: int) -> tuple[str, int | None]:
 
 
 def _as_text(workspace: Workspace, path: Path) -> str:
-    if path.suffix.lower() in _TEXT:
-        return Source.of_file(path).decoded.text
     if not covers.is_foreign(path):
         return project_as_text(path).text
     checked, remarks = covers.read_cover(path, workspace.config)
@@ -44,9 +42,14 @@ def _as_text(workspace: Workspace, path: Path) -> str:
 
 def _read(workspace: Workspace, given: ReadFile) -> Reply:
     path = workspace.roots.resolve(given.path, {*_TEXT, *PROJECT, *covers.SUFFIXES})
-    whole = _as_text(workspace, path)
+    if path.suffix.lower() in _TEXT:
+        whole, encoding = Source.of_file(path).decoded
+        more = "" if encoding.codec == "utf-8" else f"\n[The file is read as {encoding.name}.]"
+    else:
+        whole, more = _as_text(workspace, path), ""
     page, next_offset = _page(whole, given.offset, _PAGE_CHARACTERS)
-    more = f"\n[For the rest, send offset={next_offset}.]" * (next_offset is not None)
+    if next_offset is not None:
+        more += f"\n[For the rest, send offset={next_offset}.]"
     if path.suffix.lower() in PROJECT and os.path.exists(song := path.with_suffix(".song")):
         more += f"\n[This is worked out from the notes. The song as it was written is {song}.]"
     return Reply(page + more, {"path": str(path), "text": page, "next_offset": next_offset})

@@ -18,7 +18,7 @@ _FOR_A_TOOL = {
     "`descant pull`": "import_song",
     "`descant check --fix`": "edit_song's `fix`",
     "--track": "import_song's track",
-    "with --encoding": "with import_song's encoding",
+    "--encoding": "import_song's encoding",
     "with --force": "with force=true",
     "--force takes": "force=true takes",
     "with --no-band, or without": "without",

@@ -1,151 +1,177 @@
-"""Bytes to text, as editors really save it."""
+"""Bytes to text. `encoding_of` is the one place that works out how a file was saved."""
 
 import codecs
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from descant.source.diagnostics import DescantError
 from descant.source.wording import listed
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-
-# Each older encoding's name, and the bytes of the characters that are usual in it:
-# punctuation, kana or Hangul, and the first level of its Chinese characters.
-_LEGACY = {
-    "cp932": ("Shift-JIS", rb"[\x81-\x83\x88-\x98]."),
-    "euc_jp": ("EUC-JP", rb"[\xa1-\xa5\xb0-\xcf][\xa1-\xfe]"),
-    "gbk": ("GBK", rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]"),
-    "cp949": ("EUC-KR", rb"[\xa1-\xa3\xb0-\xc8][\xa1-\xfe]"),
-    "cp950": ("Big5", rb"[\xa1\xa2\xa4-\xc6]."),
-    "cp1252": (
-        "Windows-1252",
-        rb"[\x85\x91-\x94\x96\x97\xa0\xa1\xab\xbb\xbf\xc1\xc9\xcd\xd1\xd3\xd7\xda\xdc"
-        rb"\xe0-\xe4\xe7-\xef\xf1\xf3\xf4\xf6\xf9-\xfc]",
-    ),
+# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_SAMPLE = 2000
+_NAMES = {"cp932": "Shift-JIS", "cp949": "EUC-KR", "cp950": "Big5"}
+# The bytes of the characters that are usual in an encoding: punctuation, kana or Hangul, and the
+# first level of its Chinese characters. A song is mostly ASCII notation, so without this list
+# detectors take one in hiragana, or an English one with a Korean title, for Western text.
+_USUAL_BYTES = {
+    "cp932": rb"[\x81-\x83\x88-\x98].",
+    "euc_jp": rb"[\xa1-\xa5\xb0-\xcf][\xa1-\xfe]",
+    "gbk": rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]",
+    "cp949": rb"[\xa1-\xa3\xb0-\xc8][\xa1-\xfe]",
+    "cp950": rb"[\xa1\xa2\xa4-\xc6].",
+    "cp1252": rb"[\x85\x91-\x94\x96\x97\xa0\xa1\xab\xb4\xbb\xbf\xc1\xc9\xcd\xd1\xd3\xd7\xda\xdc"
+    rb"\xe0-\xe4\xe7-\xef\xf1\xf3\xf4\xf6\xf9-\xfc]",
+}
 _USUAL_SHARE = 0.9
+_SAMPLE = 2000
+_OLDER = (
+    *_USUAL_BYTES,
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1257",
+    "cp874",
+    "koi8-r",
+)
+# Programs that declare these write Windows' larger sets.
+_SUPERSETS = {"shift_jis": "cp932", "shift-jis": "cp932", "gb2312": "gb18030", "euc-kr": "cp949"}
+_CHARDET_NAMES = {"euc_jp": "euc_jis_2004", "gbk": "gb18030", "cp950": "big5hkscs"}
+
+
+class Encoding(NamedTuple):
+    codec: str = "utf-8"
+    # The byte-order mark that the file starts with.
+    mark: bytes = b""
+    # "certain" from a mark, a declaration or valid UTF-8; "given" by the user; a "guess" among the
+    # encodings in which the text reads naturally; or a "wild guess" where it reads so in none.
+    basis: Literal["certain", "given", "guess", "wild guess"] = "certain"
+    # For a guess, the other codecs in which the text reads as well.
+    rivals: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        known = _NAMES.get(self.codec, self.codec.upper().replace("_", "-"))
+        return re.sub(r"^CP(?=874|125\d)", "Windows-", known)
+
+    def advice(self) -> str:
+        """Return the sentence that tells the user how to overrule a guess."""
+        rivals = [f"{Encoding(codec).name} (--encoding {codec})" for codec in self.rivals]
+        remedy = f"it may be {listed(rivals, 'or')}" if rivals else "name another with --encoding"
+        return f"If the words look wrong, {remedy}."
+
+    def remark(self, subject: str = "The file is") -> str:
+        """Return what an import's report says of this encoding."""
+        said = f"{subject} read as {self.name}."
+        return f"{said} {self.advice()}" if self.basis in ("guess", "wild guess") else said
 
 
 class Decoded(NamedTuple):
     text: str
-    codec: str = "utf-8"
-    mark: bytes = b""
-    # The name of an encoding that was worked out from the text, which the user should hear of.
-    guessed: str | None = None
+    encoding: Encoding = Encoding()
 
     def encode(self, text: str) -> bytes:
-        """Save changed text as the original was saved, or as UTF-8 if that would lose some."""
+        """Encode changed text as the original was, or as UTF-8 if that would lose some."""
         try:
-            return self.mark + text.encode(self.codec)
+            return self.encoding.mark + text.encode(self.encoding.codec)
         except UnicodeEncodeError:
             return text.encode("utf-8")
 
 
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """Read a text file's bytes, or refuse with the encoding named."""
-    for mark, codec in _MARKS:
+def decode(data: bytes, given: str | None = None, declared: str | None = None) -> Decoded:
+    """Read a whole file as text. One that is damaged, or only to be guessed at, is refused."""
+    encoding = encoding_of(data, given, declared)
+    if encoding.basis == "wild guess":
+        guess = f"{encoding.name} (--encoding {encoding.codec})"
+        raise DescantError(f"this is not UTF-8; it may be {guess}. Save the file as UTF-8")
+    body = data.removeprefix(encoding.mark)
+    try:
+        return Decoded(body.decode(encoding.codec), encoding)
+    except UnicodeDecodeError as error:
+        if encoding.codec == "utf-8" and b"\0" in body.rstrip(b"\0"):
+            raise DescantError("this is not a text file") from None
+        line = body[: error.start].decode(encoding.codec, "replace").count("\n") + 1
+        raise DescantError(f"line {line} is not valid {encoding.name} text") from None
+
+
+def encoding_of(
+    data: bytes, given: str | None = None, declared: str | None = None, usual: str = "cp1252"
+) -> Encoding:
+    """Work out the encoding of some text.
+
+    A byte-order mark counts first, then `given`, the user's choice. Then comes UTF-8, since a
+    declaration often outlives a change of encoding, and then the codec that the file has
+    `declared`, if the bytes are valid in it. Anything else is chardet's guess, or the format's
+    `usual` codec if it has none.
+    """
+    for mark, codec in _MARKS.items():
         if data.startswith(mark):
-            return Decoded(_strictly(data[len(mark) :], codec), codec, mark)
-    if encoding:
-        return Decoded(_strictly(data, encoding), encoding)
-    if wide := _unmarked_wide_codec(data):
-        return Decoded(_strictly(data, wide), wide)
+            return Encoding(codec, mark)
+    if given:
+        return Encoding(given, basis="given")
+    # The notation is ASCII, whose other bytes are zeros in UTF-16 and UTF-32.
+    is_wide = b"\0" in data.rstrip(b"\0")
+    if not is_wide and _is_valid(data, "utf-8"):
+        return Encoding()
+    # Nearly any bytes are valid UTF-16, so a declaration of that proves nothing.
+    if declared and not declared.lower().startswith("utf"):
+        codec = _SUPERSETS.get(declared.lower(), declared.lower())
+        if _is_valid(data, codec):
+            return Encoding(codec)
+    if is_wide:
+        return Encoding(_detected(data, list(_MARKS.values())) or "utf-8", basis="guess")
+    if _is_damaged_utf8(data):
+        return Encoding()
+    likely = [codec for codec in _USUAL_BYTES if _is_likely(data, codec)]
+    if not likely:
+        return Encoding(_detected(data, _OLDER) or usual, basis="wild guess")
+    codec = _detected(data, likely) or likely[0]
+    return Encoding(codec, basis="guess", rivals=tuple(each for each in likely if each != codec))
+
+
+def _detected(data: bytes, candidates: Sequence[str]) -> str | None:
+    import chardet
+
+    ours = {_CHARDET_NAMES.get(codec, codec): codec for codec in candidates}
+    found = chardet.detect(
+        data,
+        compat_names=False,
+        include_encodings=ours,
+        no_match_encoding=None,
+        empty_input_encoding=None,
+    )
+    return ours.get(found["encoding"] or "")
+
+
+def _is_valid(data: bytes, codec: str) -> bool:
     try:
-        return Decoded(data.decode("utf-8"))
-    except UnicodeDecodeError as error:
-        return _decode_legacy(data, error)
-
-
-def _strictly(data: bytes, codec: str) -> str:
-    try:
-        return data.decode(codec)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(codec, "replace").count("\n") + 1
-        raise DescantError(f"line {line} is not valid {codec.upper()} text") from None
-
-
-def _unmarked_wide_codec(data: bytes) -> str | None:
-    """A song is mostly ASCII, whose other bytes are zeros in UTF-16 and UTF-32."""
-    head = data[:4096].rstrip(b"\0")
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 8 < len(head) or not head:
-        return None
-    if min(even, odd) * 4 < max(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if len(data) % 4 == 0 and not any(head[3::4]):
-        return "utf-32-le"
-    if len(data) % 4 == 0 and not any(head[0::4]):
-        return "utf-32-be"
-    return None
-
-
-def _decode_legacy(data: bytes, error: UnicodeDecodeError) -> Decoded:
-    if b"\0" in data.rstrip(b"\0"):
-        raise DescantError("this is not a text file")
-    line = data.count(b"\n", 0, error.start) + 1
-    lenient = _NOT_ASCII.findall(data.decode("utf-8", "replace"))
-    if lenient.count("\ufffd") * 2 < len(lenient):
-        raise DescantError(f"this is UTF-8 text, but line {line} is damaged or in another encoding")
-
-    texts, likely = _readings(data), likely_codecs(data)
-    if len(likely) == 1:
-        return Decoded(texts[likely[0]], likely[0], guessed=_LEGACY[likely[0]][0])
-    names = [f"{_LEGACY[codec][0]} (--encoding {codec})" for codec in likely or texts]
-    guess = f"; it may be {listed(names, 'or')}" if names else ""
-    raise DescantError(f"line {line} is not UTF-8{guess}. Save the file as UTF-8")
-
-
-def likely_codecs(data: bytes) -> list[str]:
-    """The older encodings in which these bytes read as natural text."""
-    texts = _readings(data)
-    likely = [codec for codec, text in texts.items() if _reads_naturally(text, codec)]
-    return _settle_overlaps(likely, texts)
-
-
-def _readings(data: bytes) -> dict[str, str]:
-    return {codec: text for codec in _LEGACY if (text := _attempt(data, codec)) is not None}
-
-
-def _attempt(data: bytes, codec: str) -> str | None:
-    try:
-        return data.decode(codec)
-    except UnicodeDecodeError:
-        return None
-
-
-def _reads_naturally(text: str, codec: str) -> bool:
-    if codec == "cp1252":
-        if re.search(r"[\xc0-\xff]{3}", text):
-            return False
-    # Western text misread in a two-byte encoding leaves single characters inside Latin words.
-    elif len(re.findall(r"[a-z][^\x00-\x7f][a-z ]", text)) * 4 > len(_NOT_ASCII.findall(text)):
+        data.decode(codec)
+    except (LookupError, ValueError):
         return False
-    usual = re.compile(_LEGACY[codec][1], re.DOTALL)
-    sample = _NOT_ASCII.findall(text)[:_SAMPLE]
+    return True
+
+
+def _beyond_ascii(data: bytes, codec: str) -> list[str]:
+    return re.findall(r"[^\x00-\x7f]", data.decode(codec, "replace"))
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Tell whether most of the text is UTF-8, which any other codec would garble throughout."""
+    characters = _beyond_ascii(data, "utf-8")
+    return 2 * characters.count("\ufffd") < len(characters)
+
+
+def _is_likely(data: bytes, codec: str) -> bool:
+    """Tell whether nearly all of the text's characters are usual ones in this encoding."""
+    sample = _beyond_ascii(data, codec)[:_SAMPLE]
+    usual = re.compile(_USUAL_BYTES[codec], re.DOTALL)
     found = sum(bool(usual.fullmatch(char.encode(codec, "replace"))) for char in sample)
     return found >= _USUAL_SHARE * len(sample)
-
-
-def _settle_overlaps(likely: list[str], texts: dict[str, str]) -> list[str]:
-    """The two-byte encodings share their bytes, but not how often they use each row."""
-    if "cp949" in likely:
-        hangul = re.findall("[가-힣]", texts["cp949"])
-        # Chinese or Japanese of this length would stray outside the rows that hold Hangul.
-        if len(hangul) >= 16 and not re.search("[\u4e00-\u9fff]", texts["cp949"]):
-            return ["cp949"]
-    if "euc_jp" in likely:
-        kana = len(re.findall("[ぁ-ん]", texts["euc_jp"]))
-        # Big5 has its simplest characters where EUC-JP has kana, but they are never half a text.
-        if kana >= 4 and 2 * kana >= len(_NOT_ASCII.findall(texts["euc_jp"])):
-            return ["euc_jp"]
-        if not kana and "gbk" in likely:
-            return [codec for codec in likely if codec != "euc_jp"]
-    return likely

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from descant.formats.musicxml import read_musicxml
+from descant.formats.reading import read_music
 from descant.source.diagnostics import DescantError
 from support.files import shared
 from support.musicxml import Imported, measure_of, score, words
@@ -63,12 +63,12 @@ def test_a_timewise_score():
 )
 def test_refusals(data, message):
     with pytest.raises(DescantError, match=message):
-        read_musicxml(data, "song")
+        read_music(data, "song.xml")
 
 
 def test_an_unknown_track_lists_the_parts():
     with pytest.raises(DescantError, match="The parts are: 1 `Voice`"):
-        read_musicxml(SONG, "song", ["Oboe"])
+        read_music(SONG, "song.xml", tracks=["Oboe"])
 
 
 def test_damaged_values_are_read_or_refused():
@@ -97,7 +97,7 @@ def test_damaged_values_are_read_or_refused():
             changed[index] = chance.choice(values)
         data = "".join(changed).encode()
         try:
-            read_musicxml(data, "song")
+            read_music(data, "song.xml")
         except DescantError:
             continue
         Imported(data)
@@ -123,7 +123,7 @@ REAL = {
 def test_real_files(path):
     if path.name == "suite-45d-nested-endings.xml":
         with pytest.raises(DescantError, match="no notes to sing"):
-            read_musicxml(path.read_bytes(), "song")
+            read_music(path.read_bytes(), path.name)
         return
     found = Imported(path.read_bytes())
     notes = found.score.voices[0].notes

@@ -26,7 +26,7 @@ def song_of_lyrics(
 ) -> tuple[str, Sequence[str]]:
     """The text, and what was guessed."""
     decoded = decode(data, encoding)
-    remarks = [f"The file is read as {decoded.guessed}."] * bool(decoded.guessed)
+    remarks = [decoded.encoding.remark()]
     if _NOTATION.search(decoded.text):
         return decoded.text, [*remarks, "The file is notation already, and is taken as it is."]
     sheet = read_lyric_sheet(decoded.text, song.stem)

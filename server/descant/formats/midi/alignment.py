@@ -12,11 +12,11 @@ _MOST_CANDIDATES = 8
 _LAG_STEP = 1 / 48
 
 
-class _Path(NamedTuple):
+class _Pairing(NamedTuple):
     gain: float
     syllable: int
     note: int
-    before: "_Path | None"
+    before: "_Pairing | None"
 
 
 def share_near(times: Sequence[float], others: Sequence[float], lag: float = 0.0) -> float:
@@ -51,7 +51,7 @@ def pairs(
 ) -> dict[int, int]:
     """The note of each syllable that has one: in order, and as near as they can be."""
     # The best path that ends on each note, each better than those that end before it.
-    paths = [_Path(0.0, -1, -1, None)]
+    paths = [_Pairing(0.0, -1, -1, None)]
     for index, time in enumerate(syllables):
         first, stop = bisect_left(onsets, time - reach), bisect_right(onsets, time + reach)
         while len(paths) > 1 and paths[1].note < first:
@@ -64,7 +64,7 @@ def pairs(
                 distance = abs(onsets[note] - time)
                 # One syllable squarely on its note outweighs two that are pushed along.
                 gain = 1 - distance if distance <= NEAR else 0.45 - distance / 2
-                longer.append(_Path(earlier[-1].gain + gain, index, note, earlier[-1]))
+                longer.append(_Pairing(earlier[-1].gain + gain, index, note, earlier[-1]))
         ranked = sorted(paths + longer, key=lambda path: (path.note, -path.gain))
         paths = ranked[:1]
         for path in ranked[1:]:

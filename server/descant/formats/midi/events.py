@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import mido
 
-from descant.formats.singing.assembly import Timeline, check_size, is_meter
-from descant.formats.singing.findings import Findings
+from descant.formats.importing.assembly import StatedTiming, check_size, is_meter
+from descant.formats.importing.report import ImportReport
 from descant.score.imported import PlayedNote
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
 
-Text = tuple[Fraction, bytes]
+TimedBytes = tuple[Fraction, bytes]
 
 _MAX_BYTES = 4 * 1024 * 1024
 _OVERLAP = Fraction(1, 4)
@@ -32,17 +32,17 @@ class MidiTrack(NamedTuple):
     name: bytes
     # By channel, from 0.
     notes: dict[int, list[PlayedNote]]
-    lyrics: list[Text]
-    texts: list[Text]
+    lyrics: list[TimedBytes]
+    texts: list[TimedBytes]
 
 
-class Sequenced(NamedTuple):
+class MidiEvents(NamedTuple):
     tracks: Sequence[MidiTrack]
-    timeline: Timeline
-    markers: Sequence[Text]
+    timeline: StatedTiming
+    markers: Sequence[TimedBytes]
 
 
-def read_events(data: bytes, findings: Findings) -> Sequenced:
+def read_events(data: bytes, report: ImportReport) -> MidiEvents:
     if len(data) > _MAX_BYTES:
         raise DescantError("the file is larger than 4 MB, the limit for MIDI")
     # A RIFF or MacBinary wrapper comes before the header.
@@ -67,9 +67,9 @@ def read_events(data: bytes, findings: Findings) -> Sequenced:
         if mark.type == "set_tempo" and not is_timecode
     ]
     meters = [(at, m.numerator, m.denominator) for at, m in marks if m.type == "time_signature"]
-    return Sequenced(
+    return MidiEvents(
         [_track(track) for track in timed],
-        Timeline(tempos, _by_bar(meters, findings)),
+        StatedTiming(tempos, _by_bar(meters, report)),
         [(at, mark.text.encode("latin-1")) for at, mark in marks if mark.type == "marker"],
     )
 
@@ -132,7 +132,7 @@ def _timed(messages: Sequence[Any], beat: Fraction) -> Iterator[tuple[Fraction, 
 
 
 def _track(events: Sequence[tuple[Fraction, Any]]) -> MidiTrack:
-    def texts(kind: str) -> list[Text]:
+    def texts(kind: str) -> list[TimedBytes]:
         return [(beat, each.text.encode("latin-1")) for beat, each in events if each.type == kind]
 
     keys: dict[tuple[int, int], list[tuple[Fraction, bool]]] = {}
@@ -172,7 +172,7 @@ def _on_a_sixteenth(beat: Fraction) -> Fraction:
 
 
 def _by_bar(
-    stated: Sequence[tuple[Fraction, int, int]], findings: Findings
+    stated: Sequence[tuple[Fraction, int, int]], report: ImportReport
 ) -> list[tuple[int, int, int]]:
     """A meter starts a bar, so one that comes early cuts the bar before it short."""
     meters: list[tuple[int, int, int]] = []
@@ -188,7 +188,7 @@ def _by_bar(
         bar, start = bar + whole_bars, start + whole_bars * length
         if rest:
             meters.append((bar, rest.numerator, 4 * rest.denominator))
-            findings.add("Cut short by a change of meter", "", start, noun="bar")
+            report.at_beat("Cut short by a change of meter", "", start, noun="bar")
             bar, start = bar + 1, start + rest
         current = numerator, denominator
         meters.append((bar, *current))

@@ -7,10 +7,10 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from descant.formats.importing.text_pieces import name_text
 from descant.formats.midi.alignment import NEAR, lag_of, share_near
 from descant.formats.midi.events import MidiTrack
 from descant.formats.midi.playing import chords_of
-from descant.formats.singing.encodings import name_text
 from descant.score.imported import PlayedNote
 
 _DRUMS = 9
@@ -39,7 +39,7 @@ class Lane(NamedTuple):
         return not self.is_drums and bool(_VOICE.search(self.name))
 
 
-class Fit(NamedTuple):
+class LaneFit(NamedTuple):
     merit: float
     # The share of the syllables that are on a note.
     share: float
@@ -63,7 +63,7 @@ def lanes_of(tracks: Sequence[MidiTrack], codec: str) -> list[Lane]:
     return lanes
 
 
-def fit(lane: Lane, times: Sequence[float]) -> Fit:
+def fit(lane: Lane, times: Sequence[float]) -> LaneFit:
     """How well a lane's notes and some syllables account for each other."""
     lag = lag_of(times, lane.onsets)
     times = [time + lag for time in times]
@@ -75,7 +75,7 @@ def fit(lane: Lane, times: Sequence[float]) -> Fit:
     ]
     worded = share_near(while_sung, times)
     merit = share * (1 + worded) / 2 + 0.15 * _tunefulness(lane) + 0.08 * lane.is_voice
-    return Fit(merit - 0.05 * bool(lag) - lane.is_drums, share, lag)
+    return LaneFit(merit - 0.05 * bool(lag) - lane.is_drums, share, lag)
 
 
 def _tunefulness(lane: Lane) -> float:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
 
-from descant.formats.singing.assembly import SHORTENED
-from descant.formats.singing.findings import Findings
+from descant.formats.importing.assembly import SHORTENED
+from descant.formats.importing.report import ImportReport
 from descant.score.imported import PlayedNote
 from descant.score.pitch import pitch_name
 from descant.score.time import Fraction
@@ -33,7 +33,7 @@ def chords_of(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
 
 
 def top_line(
-    notes: Sequence[PlayedNote], syllables: Sequence[float], track: str, findings: Findings
+    notes: Sequence[PlayedNote], syllables: Sequence[float], track: str, report: ImportReport
 ) -> list[PlayedNote]:
     """A chord gives its highest note. A lower one that starts later stays only if it has words."""
     line: list[PlayedNote] = []
@@ -41,35 +41,35 @@ def top_line(
         note = max(chord, key=lambda each: (each.pitch, each.end))
         for other in chord:
             if other is not note:
-                findings.add(_UNDER, track, other.onset, pitch_name(other.pitch))
+                report.at_beat(_UNDER, track, other.onset, pitch_name(other.pitch))
         if line and line[-1].pitch > note.pitch and 2 * line[-1].end > note.onset + note.end:
             nearest = bisect_left(syllables, float(note.onset - _SPREAD))
             has_words = nearest < len(syllables) and syllables[nearest] <= note.onset + _SPREAD
             # A finger that lingers on one key overlaps the next for less than it sounded alone.
             lingers = line[-1].end - note.onset < min(note.onset - line[-1].onset, _LIFT * 2)
             if not has_words and not lingers:
-                findings.add(_UNDER, track, note.onset, pitch_name(note.pitch))
+                report.at_beat(_UNDER, track, note.onset, pitch_name(note.pitch))
                 continue
         line.append(note._replace(end=max(note.end, note.onset + _SHORTEST)))
     return line
 
 
-def legato(notes: Sequence[PlayedNote], track: str, findings: Findings) -> list[PlayedNote]:
+def legato(notes: Sequence[PlayedNote], track: str, report: ImportReport) -> list[PlayedNote]:
     """A key is let go a little early or late, where a voice goes straight on."""
     joined = list(notes)
     for index, (note, following) in enumerate(pairwise(notes)):
         if note.end > following.onset:
-            findings.add(SHORTENED, track, note.onset, note.lyric.rstrip("-"))
+            report.at_beat(SHORTENED, track, note.onset, note.lyric.rstrip("-"))
         elif note.end == following.onset or not _is_lift(note, following):
             continue
         else:
-            findings.add(_LENGTHENED, track, note.onset)
+            report.at_beat(_LENGTHENED, track, note.onset)
         joined[index] = note._replace(end=following.onset)
     for index, note in enumerate(joined):
         beat = Fraction(ceil(note.end))
         is_free = index + 1 == len(joined) or joined[index + 1].onset > beat
         if is_free and note.end.denominator > 4 and 8 * (beat - note.end) <= beat - note.onset:
-            findings.add(_LENGTHENED, track, note.onset)
+            report.at_beat(_LENGTHENED, track, note.onset)
             joined[index] = note._replace(end=beat)
     return joined
 

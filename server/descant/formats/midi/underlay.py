@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
+from descant.formats.importing.report import ImportReport
+from descant.formats.importing.words import MARKS, language_from
 from descant.formats.midi.alignment import NEAR, pairs
-from descant.formats.midi.karaoke import Syllable
-from descant.formats.singing.findings import Findings
-from descant.formats.singing.words import MARKS, language_from
+from descant.formats.midi.syllables import TimedSyllable
 from descant.lyrics import english, syllables
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES
 from descant.lyrics.scripts import script_of
@@ -33,14 +33,14 @@ _LONGEST_MELISMA = 48
 
 def underlay(
     line: Sequence[PlayedNote],
-    timed: Sequence[Syllable],
+    timed: Sequence[TimedSyllable],
     track: str,
-    findings: Findings,
+    report: ImportReport,
     *,
     are_borrowed: bool = False,
 ) -> list[PlayedNote]:
     """Words borrowed from another line go only on the notes that start with them."""
-    timed = _one_at_a_time(timed, track, findings)
+    timed = _one_at_a_time(timed, track, report)
     times, onsets = [float(each.beat) for each in timed], [float(note.onset) for note in line]
     found = pairs(times, onsets, NEAR) if are_borrowed else pairs(times, onsets)
     notes = list(line)
@@ -48,7 +48,7 @@ def underlay(
         notes[at] = notes[at]._replace(lyric=timed[index].text)
         if abs(times[index] - onsets[at]) > 2 * NEAR:
             what = "Put on the nearest free note"
-            findings.add(what, track, line[at].onset, timed[index].text, "syllable")
+            report.at_beat(what, track, line[at].onset, timed[index].text, "syllable")
     # Where the note of the next paired syllable starts, which a spare one must come before.
     paired = list(found)
     for index, (beat, text) in enumerate(timed):
@@ -58,25 +58,27 @@ def underlay(
         floor = line[found[paired[after - 1]]].onset if after else beat
         ceiling = line[found[paired[after]]].onset if after < len(paired) else beat + 1
         if are_borrowed or not floor <= beat < ceiling or not _fitted(notes, beat, text):
-            findings.add("Left out, having no note", track, beat, text, "syllable")
+            report.at_beat("Left out, having no note", track, beat, text, "syllable")
         else:
-            findings.add("Given part of a longer note", track, beat, text, "syllable")
-    _start_on_grace_notes(notes, track, findings)
-    return _spread(notes, language_from([each.text for each in timed]), track, findings)
+            report.at_beat("Given part of a longer note", track, beat, text, "syllable")
+    _start_on_grace_notes(notes, track, report)
+    return _spread(notes, language_from([each.text for each in timed]), track, report)
 
 
-def _one_at_a_time(timed: Sequence[Syllable], track: str, findings: Findings) -> list[Syllable]:
-    kept: list[Syllable] = []
+def _one_at_a_time(
+    timed: Sequence[TimedSyllable], track: str, report: ImportReport
+) -> list[TimedSyllable]:
+    kept: list[TimedSyllable] = []
     for each in timed:
         if not kept or kept[-1].beat != each.beat:
             kept.append(each)
         elif kept[-1].text in MARKS:
             kept[-1] = each
         elif each.text[0] in f"{_SMALL_KANA}っッんン":
-            kept[-1] = Syllable(each.beat, kept[-1].text.rstrip("-") + each.text)
+            kept[-1] = TimedSyllable(each.beat, kept[-1].text.rstrip("-") + each.text)
         elif each.text not in (*MARKS, kept[-1].text):
             what = "Left out, as only the first lyric at one moment is sung"
-            findings.add(what, track, each.beat, each.text, "lyric")
+            report.at_beat(what, track, each.beat, each.text, "lyric")
     return kept
 
 
@@ -93,7 +95,7 @@ def _fitted(notes: list[PlayedNote], beat: Fraction, text: str) -> bool:
     return True
 
 
-def _start_on_grace_notes(notes: list[PlayedNote], track: str, findings: Findings) -> None:
+def _start_on_grace_notes(notes: list[PlayedNote], track: str, report: ImportReport) -> None:
     """A lyric is timed to its main note, though an ornament after a rest already sings it."""
     for main, note in enumerate(notes):
         first = main
@@ -109,11 +111,11 @@ def _start_on_grace_notes(notes: list[PlayedNote], track: str, findings: Finding
                 notes[first]._replace(lyric=note.lyric),
                 note._replace(lyric=""),
             )
-            findings.add("Started on a grace note", track, note.onset, note.lyric, "syllable")
+            report.at_beat("Started on a grace note", track, note.onset, note.lyric, "syllable")
 
 
 def _spread(
-    notes: list[PlayedNote], language: str, track: str, findings: Findings
+    notes: list[PlayedNote], language: str, track: str, report: ImportReport
 ) -> list[PlayedNote]:
     """The notes up to the next lyric take the further syllables of one, and then hold its vowel."""
     starts = [at for at, note in enumerate(notes) if note.lyric]
@@ -127,10 +129,10 @@ def _spread(
             room += 1
         pieces = [text] if is_inside_a_word else _pieces(text, room - first, language)
         if len(pieces) > 1:
-            findings.add("Spread over the notes after", track, notes[first].onset, text, "lyric")
+            report.at_beat("Spread over the notes after", track, notes[first].onset, text, "lyric")
         if " " in pieces[-1]:
             what = "Several words on one note"
-            findings.add(what, track, notes[first + len(pieces) - 1].onset, pieces[-1], "lyric")
+            report.at_beat(what, track, notes[first + len(pieces) - 1].onset, pieces[-1], "lyric")
         for at, piece in enumerate(pieces, first):
             notes[at] = notes[at]._replace(lyric=piece)
         goes_on = goes_on if text in MARKS else is_latin and text.endswith("-")
@@ -139,7 +141,7 @@ def _spread(
             if is_far and not (goes_on and stop - first <= _LONGEST_MELISMA):
                 break
             notes[at] = notes[at]._replace(lyric=HOLD_VOWEL)
-            findings.add("Holding the vowel before, having no lyric", track, notes[at].onset)
+            report.at_beat("Holding the vowel before, having no lyric", track, notes[at].onset)
     return notes
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from descant.formats.musicxml.harmony import key_of
-from descant.formats.musicxml.route import Step
-from descant.formats.musicxml.singing import Line
-from descant.formats.musicxml.timeline import Timeline
-from descant.formats.musicxml.verses import Plan, Verses
+from descant.formats.musicxml.lines import SingerLine
+from descant.formats.musicxml.route import BarVisit
+from descant.formats.musicxml.timeline import BarTimes
+from descant.formats.musicxml.verses import VersePlan, Verses
 from descant.formats.musicxml.written import WrittenBar, WrittenPart
 from descant.score.imported import SectionMark
 from descant.score.pitch import Key
@@ -17,7 +17,9 @@ _LETTERS = " bcdefghijklm"
 _BARS_LOOKED_AT = 16
 
 
-def keys_of(part: WrittenPart, lines: Sequence[Line], bars: Sequence[WrittenBar]) -> dict[int, Key]:
+def keys_of(
+    part: WrittenPart, lines: Sequence[SingerLine], bars: Sequence[WrittenBar]
+) -> dict[int, Key]:
     """The key of each bar, or none if the part states none.
 
     Programs call every signature major, so a tune that ends on the relative minor is minor."""
@@ -39,7 +41,7 @@ def keys_of(part: WrittenPart, lines: Sequence[Line], bars: Sequence[WrittenBar]
     return keys
 
 
-def _wants_a_signature(lines: Sequence[Line], bars: Sequence[WrittenBar]) -> bool:
+def _wants_a_signature(lines: Sequence[SingerLine], bars: Sequence[WrittenBar]) -> bool:
     """An empty signature is also what a program writes when nobody chose one."""
     heard = Counter(note.pitches[0].midi % 12 for line in lines for note in line.every_note())
     chords = (chord for bar in bars for chord in bar.chords.values() if chord)
@@ -48,19 +50,21 @@ def _wants_a_signature(lines: Sequence[Line], bars: Sequence[WrittenBar]) -> boo
     return b_flat > b + 1 or f_sharp > f + 1
 
 
-def _is_heard(bar: int, bars: Sequence[WrittenBar], lines: Sequence[Line]) -> bool:
+def _is_heard(bar: int, bars: Sequence[WrittenBar], lines: Sequence[SingerLine]) -> bool:
     return bool(bars[bar].chords) or any(bar in line.notes for line in lines)
 
 
 def sections_of(
     bars: Sequence[WrittenBar],
-    lines: Sequence[Line],
-    plan: Plan,
-    timeline: Timeline,
+    lines: Sequence[SingerLine],
+    plan: VersePlan,
+    timeline: BarTimes,
     keys: Mapping[int, Key],
 ) -> list[SectionMark]:
     """There are none for a score that shows no form, whose sections are found from its tune."""
-    namer = _Namer(bars, max(lines, key=Line.syllable_count, default=Line("", {})), plan)
+    namer = _Namer(
+        bars, max(lines, key=SingerLine.syllable_count, default=SingerLine("", {})), plan
+    )
     grid = Bars(timeline.meters)
     marks: dict[int, SectionMark] = {}
     first_names: dict[int, str] = {}
@@ -82,12 +86,12 @@ def sections_of(
 
 
 class _Namer:
-    def __init__(self, bars: Sequence[WrittenBar], lead: Line, plan: Plan) -> None:
+    def __init__(self, bars: Sequence[WrittenBar], lead: SingerLine, plan: VersePlan) -> None:
         self._bars, self._lead, self._plan = bars, lead, plan
         self._verses = Verses(lead, plan)
         self._letters: dict[str, dict[int, str]] = {"Verse": {}, "Refrain": {}}
 
-    def name(self, round_number: int, step: Step) -> str:
+    def name(self, round_number: int, step: BarVisit) -> str:
         """Empty where the score suggests none."""
         stretch, mark = self._plan.stretches[step.bar], self._bars[step.bar].rehearsal
         ahead = range(step.bar, stretch.stop)[:_BARS_LOOKED_AT]

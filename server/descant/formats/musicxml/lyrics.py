@@ -18,7 +18,7 @@ _HOLDS = frozenset("-‐‑–—―_ー〜~")
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 
 
-class Syllable(NamedTuple):
+class WrittenSyllable(NamedTuple):
     # Without punctuation. Spaces part the syllables of an elision, and "" holds a vowel.
     text: str
     joins_next: bool = False
@@ -26,8 +26,8 @@ class Syllable(NamedTuple):
     extends: bool = False
 
 
-def syllables_of(note: Element) -> dict[int, Syllable]:
-    found: dict[int, Syllable] = {}
+def syllables_of(note: Element) -> dict[int, WrittenSyllable]:
+    found: dict[int, WrittenSyllable] = {}
     for lyric in note.findall("lyric")[:_MOST_LINES]:
         if (syllable := _syllable(lyric)) is None:
             continue
@@ -53,7 +53,7 @@ def _line(lyric: Element) -> int:
     return CHORUS if verse == 1 and re.search("chorus|refrain", number + name) else verse
 
 
-def _syllable(lyric: Element) -> Syllable | None:
+def _syllable(lyric: Element) -> WrittenSyllable | None:
     typed = "".join(
         (child.text or "") if child.tag == "text" else " " * (child.tag in ("elision", "syllabic"))
         for child in lyric
@@ -66,13 +66,13 @@ def _syllable(lyric: Element) -> Syllable | None:
     extend = lyric.find("extend")
     extends = extend is not None and extend.get("type") != "stop"
     if _HOLDS.issuperset(typed):
-        return Syllable("", extends=True) if typed or extend is not None else None
+        return WrittenSyllable("", extends=True) if typed or extend is not None else None
     text = " ".join(filter(None, map(_bare, _ELISION.split(typed))))
     if not text:
         return None
     kinds = [text_of(kind, ".") for kind in lyric.iterfind("syllabic")]
     joins = typed[-1] in _HYPHENS or kinds[-1:] in (["begin"], ["middle"])
-    return Syllable(text, joins and typed[-1] not in ".!?", extends or typed[-1] in "_ー")
+    return WrittenSyllable(text, joins and typed[-1] not in ".!?", extends or typed[-1] in "_ー")
 
 
 def _bare(word: str) -> str:

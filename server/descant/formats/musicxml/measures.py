@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from descant.formats.musicxml import directions
 from descant.formats.musicxml.document import PartElement, number_of, text_of, whole_of
 from descant.formats.musicxml.harmony import UnknownChord, chord_of
-from descant.formats.musicxml.lyrics import Syllable, syllables_of
+from descant.formats.musicxml.lyrics import WrittenSyllable, syllables_of
 from descant.formats.musicxml.written import WrittenBar, WrittenNote, WrittenPart, WrittenVoice
 from descant.score.pitch import LETTERS, Pitch
 from descant.score.time import ONE, ZERO, Fraction
@@ -41,7 +41,7 @@ class _PartReader:
         self._voice_name = "1"
         # By voice: the slurs that are open, and words on grace notes that wait for a full note.
         self._slurs: dict[str, set[str]] = {}
-        self._waiting: dict[str, dict[int, Syllable]] = {}
+        self._waiting: dict[str, dict[int, WrittenSyllable]] = {}
 
     def read(self, part: PartElement) -> WrittenPart:
         lengths = [ZERO] * len(self._bars)
@@ -221,7 +221,9 @@ def _is_silent(note: Element) -> bool:
     )
 
 
-def _elided(first: dict[int, Syllable], second: dict[int, Syllable]) -> dict[int, Syllable]:
+def _elided(
+    first: dict[int, WrittenSyllable], second: dict[int, WrittenSyllable]
+) -> dict[int, WrittenSyllable]:
     """Both notes' words on one note."""
     joined = first | second
     for line in first.keys() & second.keys():

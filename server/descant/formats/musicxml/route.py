@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from descant.formats.musicxml.account import Account
+from descant.formats.importing.report import ImportReport
 from descant.formats.musicxml.written import WrittenBar
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -14,7 +14,7 @@ TOO_LONG = f"with its repeats, the score lasts more than {limits.MAX_BARS:,} bar
 _MOST_SIGNS = 500
 
 
-class Step(NamedTuple):
+class BarVisit(NamedTuple):
     bar: int
     # How often the bar has been played before.
     visit: int
@@ -93,7 +93,7 @@ def _endings(bars: Sequence[WrittenBar]) -> dict[int, dict[int, frozenset[int]]]
 
 def route_of(
     bars: Sequence[WrittenBar], repeats: Sequence[Repeat], extra: Mapping[Repeat, int]
-) -> list[Step]:
+) -> list[BarVisit]:
     """`extra` has passes to add to a repeat. They take its first ending."""
     signs = _signs(bars)
     ending_of = {bar: repeat for repeat in repeats for bar in repeat.endings}
@@ -101,7 +101,7 @@ def route_of(
     turns = dict.fromkeys(repeats, 1)
     visits: Counter[int] = Counter()
     jumped: set[int] = set()
-    steps: list[Step] = []
+    steps: list[BarVisit] = []
     codas = [_target(signs, here, "tocoda", "coda", bar) for bar, here in enumerate(signs)]
     backs = [_jump_back(signs, bar) for bar in range(len(bars))]
     index, after_jump = 0, False
@@ -116,7 +116,7 @@ def route_of(
                 index += 1
                 continue
             turn = visits[min(repeat.endings) - 1] or turns[repeat]
-        steps.append(Step(index, visits[index], turn))
+        steps.append(BarVisit(index, visits[index], turn))
         visits[index] += 1
         repeat, here = return_of.get(index), signs[index]
         if repeat and turns[repeat] < repeat.passes + extra.get(repeat, 0):
@@ -167,12 +167,14 @@ def _target(
     return next(iter(labelled + found), None)
 
 
-def report_route(bars: Sequence[WrittenBar], steps: Sequence[Step], account: Account) -> None:
+def report_route(
+    bars: Sequence[WrittenBar], steps: Sequence[BarVisit], report: ImportReport
+) -> None:
     signs = _signs(bars)
     played = {step.bar for step in steps}
     for index, here in enumerate(signs):
         if index not in played:
-            account.at(index, "The repeats and jumps never reach some bars, which are left out")
+            report.in_bar(index, "The repeats and jumps never reach some bars, which are left out")
         for jump, sign in (("dalsegno", "segno"), ("tocoda", "coda")):
             if jump in here and _target(signs, here, jump, sign, index) is None:
-                account.at(index, f"A jump is not taken, as its {sign} sign is missing")
+                report.in_bar(index, f"A jump is not taken, as its {sign} sign is missing")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from descant.formats.musicxml.account import Account
+from descant.formats.importing.report import ImportReport
 from descant.formats.musicxml.route import TOO_LONG
 from descant.formats.musicxml.written import WrittenBar, WrittenPart
 from descant.score.imported import ChordMark
@@ -19,7 +19,7 @@ _SLACK = Fraction(1, 20)
 _LARGEST_NUMERATOR = 64
 
 
-class Timeline(NamedTuple):
+class BarTimes(NamedTuple):
     # Of each played bar.
     starts: list[Fraction]
     lengths: list[Fraction]
@@ -31,9 +31,9 @@ def timeline_of(
     parts: Sequence[WrittenPart],
     sung: Sequence[WrittenPart],
     order: Sequence[int],
-    account: Account,
-) -> Timeline:
-    stated = _meters(bars, parts, account)
+    report: ImportReport,
+) -> BarTimes:
+    stated = _meters(bars, parts, report)
     written = [_length(n, bar, stated[n], parts, sung) for n, bar in enumerate(bars)]
     lengths = [written[bar] for bar in order]
     starts: list[Fraction] = []
@@ -54,23 +54,23 @@ def timeline_of(
             is_full = length == meter.length or (following is None and length < meter.length)
             filled = [meter] if is_full else _meters_lasting(length, meter)
             if not is_full:
-                account.at(order[index], "A bar that does not fit its meter gets one of its own")
+                report.in_bar(order[index], "A bar that does not fit its meter gets one of its own")
         meters += filled
         position += sum(each.length for each in filled)
         if len(meters) > limits.MAX_BARS:
             raise DescantError(TOO_LONG)
     changes = [(n, meter) for n, meter in enumerate(meters) if not n or meter != meters[n - 1]]
-    return Timeline(starts, lengths, changes)
+    return BarTimes(starts, lengths, changes)
 
 
 def _meters(
-    bars: Sequence[WrittenBar], parts: Sequence[WrittenPart], account: Account
+    bars: Sequence[WrittenBar], parts: Sequence[WrittenPart], report: ImportReport
 ) -> list[Meter]:
     meter = next((bar.meter for bar in bars if bar.meter), _COMMON_TIME)
     if bars[0].meter is None:
         if max(part.lengths[0] for part in parts) > meter.length:
             meter = _COMMON_TIME
-        account.say(f"The score starts with no meter, so {meter} is assumed.")
+        report.say(f"The score starts with no meter, so {meter} is assumed.")
     meters = []
     for bar in bars:
         meter = bar.meter or meter
@@ -112,7 +112,7 @@ def _meters_lasting(length: Fraction, around: Meter) -> list[Meter]:
 
 
 def tempos_of(
-    bars: Sequence[WrittenBar], order: Sequence[int], timeline: Timeline, account: Account
+    bars: Sequence[WrittenBar], order: Sequence[int], timeline: BarTimes, report: ImportReport
 ) -> list[Tempo]:
     """After a jump the tempo is the one in force at that place on the page."""
     marked = [(n, place) for n, bar in enumerate(bars) for place in sorted(bar.tempos)]
@@ -120,7 +120,7 @@ def tempos_of(
     is_at_start = marked and (marked[0][0] == 0 or (marked[0] == (1, ZERO) and timeline.starts[0]))
     bpm = bars[marked[0][0]].tempos[marked[0][1]] if is_at_start else _USUAL_TEMPO
     if not is_at_start:
-        account.say(f"The score starts with no tempo, so {_USUAL_TEMPO:g} is assumed.")
+        report.say(f"The score starts with no tempo, so {_USUAL_TEMPO:g} is assumed.")
     tempos = [Tempo(ZERO, bpm)]
     in_force = []
     for bar in bars:
@@ -135,14 +135,14 @@ def tempos_of(
 
 
 def chords_of(
-    bars: Sequence[WrittenBar], order: Sequence[int], timeline: Timeline, account: Account
+    bars: Sequence[WrittenBar], order: Sequence[int], timeline: BarTimes, report: ImportReport
 ) -> list[ChordMark]:
     marks: list[ChordMark] = []
     for index, start, length in zip(order, timeline.starts, timeline.lengths, strict=True):
         chords = sorted(bars[index].chords.items(), key=lambda each: each[0])
         marks += [ChordMark(start + min(place, length), chord) for place, chord in chords]
         if bars[index].has_unknown_chord:
-            account.at(index, "Chord symbols that can't be read are left out")
+            report.in_bar(index, "Chord symbols that can't be read are left out")
         _refuse_too_many(marks)
     return marks
 

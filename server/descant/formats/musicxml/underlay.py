@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from descant.formats.musicxml.account import Account
-from descant.formats.musicxml.lyrics import CHORUS, Syllable, line_name
-from descant.formats.musicxml.singing import Line
-from descant.formats.musicxml.timeline import Timeline
-from descant.formats.musicxml.verses import Plan, Verses
+from descant.formats.importing.report import ImportReport
+from descant.formats.musicxml.lines import SingerLine
+from descant.formats.musicxml.lyrics import CHORUS, WrittenSyllable, line_name
+from descant.formats.musicxml.timeline import BarTimes
+from descant.formats.musicxml.verses import VersePlan, Verses
 from descant.formats.musicxml.written import WrittenNote
 from descant.score.time import Fraction
 
@@ -18,12 +18,12 @@ _REFRAIN_AFTER_AN_EXTENDER = 6
 
 
 @dataclass(slots=True)
-class Sounded:
+class SoundedNote:
     written: WrittenNote
     onset: Fraction
     end: Fraction
     verse: int
-    syllable: Syllable | None
+    syllable: WrittenSyllable | None
     # No other pass could sing the words that are written here.
     is_only_chance: bool
     # The route goes back after its bar.
@@ -33,7 +33,9 @@ class Sounded:
     is_reminder: bool = False
 
 
-def underlay(line: Line, plan: Plan, timeline: Timeline, account: Account) -> list[Sounded]:
+def underlay(
+    line: SingerLine, plan: VersePlan, timeline: BarTimes, report: ImportReport
+) -> list[SoundedNote]:
     notes = _sounded(line, plan, timeline)
     for earlier, note in pairwise(notes):
         # After a line break, a tied note may be reminded of its word.
@@ -42,29 +44,29 @@ def underlay(line: Line, plan: Plan, timeline: Timeline, account: Account) -> li
             note.is_reminder = True
     worded = [index for index, note in enumerate(notes) if _other_lines(note) or note.syllable]
     unsung: set[int] = set()
-    before: Syllable | None = None
+    before: WrittenSyllable | None = None
     for (has_own, _), found in groupby(worded, lambda n: (bool(notes[n].syllable), notes[n].verse)):
         run = list(found)
         if has_own or _is_shared(run, notes, before):
-            _borrow([notes[index] for index in run], line.track, account)
+            _borrow([notes[index] for index in run], line.track, report)
             before = notes[run[-1]].syllable
             continue
         for index in run:
             if index - 1 in unsung or not _touches(notes, index) or _starts_verse(notes, index):
                 unsung.add(index)
                 fact = "Notes that only other verses have words for are rests in this one"
-                account.at(notes[index].written.bar, fact, line.track)
+                report.in_bar(notes[index].written.bar, fact, line.track)
             elif not _is_held(notes[index]) and not _goes_on(before):
                 fact = "Notes that only other verses have words for hold the vowel in this one"
-                account.at(notes[index].written.bar, fact, line.track)
+                report.in_bar(notes[index].written.bar, fact, line.track)
     kept = [note for index, note in enumerate(notes) if index not in unsung]
-    _report_unsung_words(line, kept, account)
+    _report_unsung_words(line, kept, report)
     for note in kept:
         note.syllable = None if note.is_reminder else note.syllable
     return kept
 
 
-def _sounded(line: Line, plan: Plan, timeline: Timeline) -> list[Sounded]:
+def _sounded(line: SingerLine, plan: VersePlan, timeline: BarTimes) -> list[SoundedNote]:
     verses = Verses(line, plan)
     steps = plan.every_step()
     notes = []
@@ -78,31 +80,33 @@ def _sounded(line: Line, plan: Plan, timeline: Timeline) -> list[Sounded]:
             if verse not in note.not_in and (not note.only_in or verse in note.only_in):
                 onset, end = start + note.onset, start + min(note.end, length)
                 syllable = note.syllables.get(verse) or note.syllables.get(CHORUS)
-                notes.append(Sounded(note, onset, end, verse, syllable, *circumstances))
+                notes.append(SoundedNote(note, onset, end, verse, syllable, *circumstances))
     return notes
 
 
-def _other_lines(note: Sounded) -> list[int]:
+def _other_lines(note: SoundedNote) -> list[int]:
     return [line for line, syllable in note.written.syllables.items() if line > 0 and syllable.text]
 
 
-def _touches(notes: Sequence[Sounded], index: int) -> bool:
+def _touches(notes: Sequence[SoundedNote], index: int) -> bool:
     return index > 0 and notes[index - 1].end >= notes[index].onset
 
 
-def _starts_verse(notes: Sequence[Sounded], index: int) -> bool:
+def _starts_verse(notes: Sequence[SoundedNote], index: int) -> bool:
     return notes[index - 1].verse != notes[index].verse and not notes[index].written.tie_stops
 
 
-def _is_held(note: Sounded) -> bool:
+def _is_held(note: SoundedNote) -> bool:
     return note.written.is_slurred or note.written.tie_stops
 
 
-def _goes_on(syllable: Syllable | None) -> bool:
+def _goes_on(syllable: WrittenSyllable | None) -> bool:
     return syllable is not None and (syllable.joins_next or syllable.extends)
 
 
-def _is_shared(run: Sequence[int], notes: Sequence[Sounded], before: Syllable | None) -> bool:
+def _is_shared(
+    run: Sequence[int], notes: Sequence[SoundedNote], before: WrittenSyllable | None
+) -> bool:
     """Whether notes with no words in their verse sing those of another. If not, their verse has
     fewer syllables here."""
     first, last = notes[run[0]], notes[run[-1]]
@@ -127,7 +131,7 @@ def _is_shared(run: Sequence[int], notes: Sequence[Sounded], before: Syllable | 
     )
 
 
-def _borrow(run: Sequence[Sounded], track: str, account: Account) -> None:
+def _borrow(run: Sequence[SoundedNote], track: str, report: ImportReport) -> None:
     """From the line that has most of these words, and then from the next."""
     waiting = [note for note in run if note.syllable is None]
     lines = [line for note in waiting for line in _other_lines(note)]
@@ -139,16 +143,18 @@ def _borrow(run: Sequence[Sounded], track: str, account: Account) -> None:
                 note.syllable = note.written.syllables.get(line)
                 if not note.is_only_chance:
                     fact = f"Verses with no words of their own sing those of {line_name(line)}"
-                    account.at(note.written.bar, fact, track)
+                    report.in_bar(note.written.bar, fact, track)
         waiting = [note for note in waiting if note.written.bar not in bars]
 
 
-def _report_unsung_words(line: Line, notes: Sequence[Sounded], account: Account) -> None:
+def _report_unsung_words(
+    line: SingerLine, notes: Sequence[SoundedNote], report: ImportReport
+) -> None:
     sung = {(id(note.written), note.syllable) for note in notes}
     for note in line.every_note():
         for number, syllable in note.syllables.items():
             if syllable.text and (id(note), syllable) not in sung:
                 what = "A translation" if number < 0 else f"Some of {line_name(number)}"
-                account.at(
+                report.in_bar(
                     note.bar, f"{what} has no pass to be sung on and is left out", line.track
                 )

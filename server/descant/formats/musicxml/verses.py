@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from descant.formats.musicxml.account import Account
-from descant.formats.musicxml.route import TOO_LONG, Repeat, Step, repeats_of, route_of
-from descant.formats.musicxml.singing import Line
+from descant.formats.importing.report import ImportReport
+from descant.formats.musicxml.lines import SingerLine
+from descant.formats.musicxml.route import TOO_LONG, BarVisit, Repeat, repeats_of, route_of
 from descant.formats.musicxml.written import WrittenBar
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -17,22 +17,24 @@ _VERSE_SHARE = 0.2
 _SPARSE_SHARE = 0.1
 
 
-class Plan(NamedTuple):
+class VersePlan(NamedTuple):
     # One round: from the top to the end.
-    steps: Sequence[Step]
+    steps: Sequence[BarVisit]
     rounds: int
     # The stretch that each bar is in. A stretch is always played whole.
     stretches: dict[int, range]
     visits: Counter[int]
 
-    def every_step(self) -> list[tuple[int, Step]]:
+    def every_step(self) -> list[tuple[int, BarVisit]]:
         return [(number, step) for number in range(self.rounds) for step in self.steps]
 
 
-def plan_of(bars: Sequence[WrittenBar], lines: Sequence[Line], account: Account) -> Plan:
+def plan_of(
+    bars: Sequence[WrittenBar], lines: Sequence[SingerLine], report: ImportReport
+) -> VersePlan:
     repeats = repeats_of(bars)
     plan = _one_round(route_of(bars, repeats, {}))
-    lead = max(lines, key=Line.syllable_count, default=None)
+    lead = max(lines, key=SingerLine.syllable_count, default=None)
     if lead is None or not (wanted := _verses_without_a_pass(lead, plan)):
         return plan
     around = {stretch: _repeat_around(stretch, repeats) for stretch in wanted}
@@ -42,23 +44,23 @@ def plan_of(bars: Sequence[WrittenBar], lines: Sequence[Line], account: Account)
             if repeat and stretch.start not in repeat.endings:
                 more = wanted[stretch] - plan.visits[stretch.start]
                 extra[repeat] = max(extra.get(repeat, 0), more)
-                account.at(max(repeat.returns), "A repeat is taken once for each verse")
+                report.in_bar(max(repeat.returns), "A repeat is taken once for each verse")
         return _one_round(route_of(bars, repeats, extra))
     rounds = max(-(-verses // plan.visits[stretch.start]) for stretch, verses in wanted.items())
     if rounds * len(plan.steps) > limits.MAX_BARS:
         raise DescantError(TOO_LONG)
-    account.say(f"The score has more verses than repeats, so all of it is sung {rounds} times.")
+    report.say(f"The score has more verses than repeats, so all of it is sung {rounds} times.")
     return plan._replace(rounds=rounds)
 
 
-def _one_round(steps: Sequence[Step]) -> Plan:
+def _one_round(steps: Sequence[BarVisit]) -> VersePlan:
     edges = {step.bar for step in steps[:1]} | {step.bar + 1 for step in steps[-1:]}
     for before, after in pairwise(steps):
         if after.bar != before.bar + 1 or (before.turn is None) != (after.turn is None):
             edges |= {before.bar + 1, after.bar}
     spans = [range(first, stop) for first, stop in pairwise(sorted(edges))]
     stretches = {bar: span for span in spans for bar in span}
-    return Plan(steps, 1, stretches, Counter(step.bar for step in steps))
+    return VersePlan(steps, 1, stretches, Counter(step.bar for step in steps))
 
 
 def _repeat_around(stretch: range, repeats: Sequence[Repeat]) -> Repeat | None:
@@ -66,7 +68,7 @@ def _repeat_around(stretch: range, repeats: Sequence[Repeat]) -> Repeat | None:
     return next(inside, None)
 
 
-def _verses_without_a_pass(line: Line, plan: Plan) -> dict[range, int]:
+def _verses_without_a_pass(line: SingerLine, plan: VersePlan) -> dict[range, int]:
     """The number of verses in each stretch that has more of them than passes."""
     wanted = {}
     surplus = 0
@@ -79,7 +81,7 @@ def _verses_without_a_pass(line: Line, plan: Plan) -> dict[range, int]:
     return wanted if surplus >= _VERSE_SHARE * line.syllable_count() else {}
 
 
-def _stacks(line: Line, stretch: range) -> list[list[int]]:
+def _stacks(line: SingerLine, stretch: range) -> list[list[int]]:
     """The verses under each note."""
     notes = (note for bar in stretch for note in line.notes.get(bar, ()))
     return [[verse for verse in note.syllables if verse > 0] for note in notes]
@@ -88,7 +90,7 @@ def _stacks(line: Line, stretch: range) -> list[list[int]]:
 class Verses:
     """For one line."""
 
-    def __init__(self, line: Line, plan: Plan) -> None:
+    def __init__(self, line: SingerLine, plan: VersePlan) -> None:
         self._plan = plan
         self._of_stretch: dict[range, list[int]] = {}
         self._counts: dict[range, Counter[int]] = {}
@@ -112,7 +114,7 @@ class Verses:
         counts = self._counts[self._plan.stretches[bar]]
         return counts[verse] < _SPARSE_SHARE * max(counts.values(), default=0)
 
-    def at(self, round_number: int, step: Step) -> int:
+    def at(self, round_number: int, step: BarVisit) -> int:
         verses = self._of_stretch[self._plan.stretches[step.bar]] or [1]
         visits, rounds = self._plan.visits[step.bar], self._plan.rounds
         if rounds > 1 and len(verses) <= rounds:

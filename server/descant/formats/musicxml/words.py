@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from descant.formats.musicxml.account import Account
-from descant.formats.musicxml.underlay import Sounded
+from descant.formats.importing.report import ImportReport
+from descant.formats.musicxml.underlay import SoundedNote
 from descant.lyrics import english
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
@@ -30,7 +30,7 @@ _FINEST_DIVISION = 96
 
 
 def voices_of(
-    lines: Sequence[tuple[str, Sequence[Sounded]]], account: Account
+    lines: Sequence[tuple[str, Sequence[SoundedNote]]], report: ImportReport
 ) -> list[ImportedTrack]:
     """Lines in Latin letters have one language, since one line may have too few words to tell."""
     every = [list(_words(notes)) for _, notes in lines]
@@ -41,26 +41,26 @@ def voices_of(
     is_foreign = strangers >= max(_FOREIGN_SHARE * len(distinct), _FEWEST_FOREIGN_WORDS)
     is_english = shared == "english" and not is_foreign
     if shared == "english" and is_foreign:
-        account.say("The words seem to be in none of the six languages, so are sung as English.")
+        report.say("The words seem to be in none of the six languages, so are sung as English.")
     parts = []
     for (track, _), words, text in zip(lines, every, texts, strict=True):
         if is_english:
-            words = [each for word in words for each in _parted(word, track, account)]
+            words = [each for word in words for each in _parted(word, track, report)]
         language = shared if script_of(text) == "latin" else guess_language(text)
-        parts += _parts(track, words, language, account)
+        parts += _parts(track, words, language, report)
     return parts
 
 
 def _parts(
-    track: str, words: Sequence[Sequence[Sounded]], language: str, account: Account
+    track: str, words: Sequence[Sequence[SoundedNote]], language: str, report: ImportReport
 ) -> list[ImportedTrack]:
     notes = [note for word in words for note in word]
     has_words = any(map(_text, notes))
     if not has_words:
-        account.say(f"{quoted(track)} has no words, so it sings `{NO_WORDS}`.")
+        report.say(f"{quoted(track)} has no words, so it sings `{NO_WORDS}`.")
     lyrics = [_lyrics(word, language) for word in words]
     for word in words if has_words else ():
-        _report_guesses(word, track, account)
+        _report_guesses(word, track, report)
 
     parts = []
     for depth in range(max((len(note.written.pitches) for note in notes), default=0)):
@@ -77,21 +77,23 @@ def _parts(
         parts.append(ImportedTrack(name, played, language=language, is_notated=is_notated))
     for note in notes:
         if language == "japanese" and "han" in map(script_of, _text(note)):
-            account.at(note.written.bar, "Kanji are kept, and need their readings in kana", track)
+            report.in_bar(
+                note.written.bar, "Kanji are kept, and need their readings in kana", track
+            )
         if len(note.written.pitches) > 1:
-            account.at(note.written.bar, "The lower notes of chords are further voices", track)
+            report.in_bar(note.written.bar, "The lower notes of chords are further voices", track)
     return parts
 
 
-def _text(note: Sounded) -> str:
+def _text(note: SoundedNote) -> str:
     return note.syllable.text if note.syllable else ""
 
 
-def _is_tied(before: Sounded, note: Sounded) -> bool:
+def _is_tied(before: SoundedNote, note: SoundedNote) -> bool:
     return before.written.tie_starts or note.written.tie_stops
 
 
-def _parted(word: list[Sounded], track: str, account: Account) -> list[list[Sounded]]:
+def _parted(word: list[SoundedNote], track: str, report: ImportReport) -> list[list[SoundedNote]]:
     """A hyphen between two English words that make no third is a slip."""
     starts = [index for index, note in enumerate(word) if _text(note)]
     if len(starts) <= _MOST_SYLLABLES and not _is_english(word):
@@ -99,20 +101,20 @@ def _parted(word: list[Sounded], track: str, account: Account) -> list[list[Soun
             is_suffix = "".join(map(_text, word[cut:])).lower() in _SUFFIXES
             if not is_suffix and _is_english(word[:cut]) and _is_english(word[cut:]):
                 fact = "A hyphen between two English words that make no known word is dropped"
-                account.at(word[0].written.bar, fact, track)
+                report.in_bar(word[0].written.bar, fact, track)
                 return [word[:cut], word[cut:]]
     return [word]
 
 
-def _is_english(word: Sequence[Sounded]) -> bool:
+def _is_english(word: Sequence[SoundedNote]) -> bool:
     """The dictionary has abbreviations and names, so a short match proves nothing."""
     spelled = "".join(map(_text, word))
     return len(spelled) > 3 and bool(english.stress_patterns(spelled))
 
 
-def _words(notes: Sequence[Sounded]) -> Iterator[list[Sounded]]:
+def _words(notes: Sequence[SoundedNote]) -> Iterator[list[SoundedNote]]:
     """The notes of each word, with those that hold its vowels. No vowel is held over a rest."""
-    word: list[Sounded] = []
+    word: list[SoundedNote] = []
     is_open = False
     for note in notes:
         if _text(note):
@@ -132,7 +134,7 @@ def _words(notes: Sequence[Sounded]) -> Iterator[list[Sounded]]:
         yield word
 
 
-def _lyrics(word: Sequence[Sounded], language: str) -> list[str]:
+def _lyrics(word: Sequence[SoundedNote], language: str) -> list[str]:
     texts = [text for note in word if (text := _text(note))]
     whole = "".join(text for text in texts if text != NEXT_SYLLABLE)
     is_native = language in ROMANISED_LANGUAGES and is_romanised(texts, language)
@@ -144,9 +146,9 @@ def _lyrics(word: Sequence[Sounded], language: str) -> list[str]:
     return lyrics if texts else [NO_WORDS, *lyrics[1:]]
 
 
-def _report_guesses(word: Sequence[Sounded], track: str, account: Account) -> None:
+def _report_guesses(word: Sequence[SoundedNote], track: str, report: ImportReport) -> None:
     if not _text(word[0]):
-        account.at(word[0].written.bar, f"Notes with no words sing `{NO_WORDS}`", track)
+        report.in_bar(word[0].written.bar, f"Notes with no words sing `{NO_WORDS}`", track)
         return
     last = max(index for index, note in enumerate(word) if _text(note))
     syllable = word[last].syllable
@@ -156,14 +158,14 @@ def _report_guesses(word: Sequence[Sounded], track: str, account: Account) -> No
             if not is_marked and len(run) > _LONGEST_UNMARKED_RUN:
                 for note in run:
                     fact = "Notes with no word, slur or extender hold the vowel before"
-                    account.at(note.written.bar, fact, track)
+                    report.in_bar(note.written.bar, fact, track)
 
 
-def _is_marked_as_held(note: Sounded) -> bool:
+def _is_marked_as_held(note: SoundedNote) -> bool:
     return note.written.is_slurred or note.written.tie_stops or note.syllable is not None
 
 
-def _tied(sung: Sequence[tuple[Sounded, str]], depth: int) -> list[PlayedNote]:
+def _tied(sung: Sequence[tuple[SoundedNote, str]], depth: int) -> list[PlayedNote]:
     """A tie that this verse has a syllable under is not for this verse."""
     played: list[PlayedNote] = []
     before = None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from descant.formats.musicxml.lyrics import Syllable
+from descant.formats.musicxml.lyrics import WrittenSyllable
 from descant.score.chords import Chord
 from descant.score.pitch import Pitch
 from descant.score.time import ZERO, Fraction, Meter
@@ -19,7 +19,7 @@ class WrittenNote:
     # As they sound, the highest first.
     pitches: list[Pitch]
     # By their line.
-    syllables: dict[int, Syllable]
+    syllables: dict[int, WrittenSyllable]
     tie_starts: bool = False
     tie_stops: bool = False
     # A slur reaches it from the note before.

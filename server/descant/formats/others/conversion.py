@@ -4,14 +4,20 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from descant.formats.containers import Archive, is_archive, parse_xml
-from descant.formats.singing.assembly import Timeline, Track, assemble, bars_of, wanted_tracks
-from descant.formats.singing.fields import TICKS_A_BEAT, Record, number_in, text_in
-from descant.formats.singing.findings import Findings
+from descant.formats.importing.assembly import (
+    SequencedTrack,
+    StatedTiming,
+    assemble,
+    bars_of,
+    wanted_tracks,
+)
+from descant.formats.importing.containers import Archive, is_archive, parse_xml
+from descant.formats.importing.fields import TICKS_A_BEAT, Fields, number_in, text_in
+from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.report import ImportReport
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
@@ -23,7 +29,8 @@ _TEMPOS_IN_PLACE = ("dspx", "ppsf", "ufdata", "vvproj", "vxf")
 _METERS_A_BAR_LATE = ("dv", "mtp", "svip", "svip3", "tsmsln", "tssln")
 
 
-def read_other(data: bytes, suffix: str, title: str, tracks: Sequence[str] = ()) -> ImportedMusic:
+def read(file: InputFile) -> ImportedMusic:
+    data, suffix = file.data, file.suffix
     if find_spec("libresvip") is None:
         raise DescantError(
             f"{suffix} files need the `formats` extra. Install Descant again with it, as in "
@@ -35,17 +42,16 @@ def read_other(data: bytes, suffix: str, title: str, tracks: Sequence[str] = ())
         parse_xml(data)
     plugin = _PLUGINS.get(suffix[1:], suffix[1:])
     facts = _converted(data, suffix, plugin)
-    findings = Findings()
-    findings.say("Tuning, recordings and singers are left out.")
-    findings.say(
-        "LibreSVIP read the file. It can misplace a change of tempo or meter, so check any."
-    )
+    report = ImportReport()
+    report.say("The encoding is left to LibreSVIP, so --encoding has no effect.")
+    report.say("Tuning, recordings and singers are left out.")
+    report.say("LibreSVIP read the file. It can misplace a change of tempo or meter, so check any.")
     every = [_track(track, number) for number, track in enumerate(facts["tracks"], 1)]
-    sung = wanted_tracks(every, tracks, findings)
-    return assemble(title, sung, _timeline(facts, plugin), findings)
+    sung = wanted_tracks(every, file.tracks, report)
+    return assemble(file.stem, sung, _timeline(facts, plugin), report)
 
 
-def _converted(data: bytes, suffix: str, plugin: str) -> Record:
+def _converted(data: bytes, suffix: str, plugin: str) -> Fields:
     with tempfile.TemporaryDirectory(prefix="descant-") as folder:
         path = Path(folder, f"song{suffix}")
         path.write_bytes(data)
@@ -61,7 +67,7 @@ def _converted(data: bytes, suffix: str, plugin: str) -> Record:
         is_overlap = b"NotesOverlappedError" in done.stderr
         why = "its notes overlap" if is_overlap else f"it is damaged, or is no {suffix} project"
         raise DescantError(f"LibreSVIP can't read the file: {why}")
-    facts: Record = json.loads(done.stdout)
+    facts: Fields = json.loads(done.stdout)
     return facts
 
 
@@ -69,16 +75,16 @@ def _beats(ticks: float) -> Fraction:
     return Fraction(round(ticks), TICKS_A_BEAT)
 
 
-def _track(track: Record, number: int) -> Track:
+def _track(track: Fields, number: int) -> SequencedTrack:
     notes = [
         PlayedNote(_beats(start), _beats(start + length), round(pitch), lyric)
         for start, length, pitch, lyric in track["notes"]
     ]
-    return Track(text_in(track, "name") or f"Track {number}", notes, mute=track["mute"])
+    return SequencedTrack(text_in(track, "name") or f"Track {number}", notes, mute=track["mute"])
 
 
-def _timeline(facts: Record, plugin: str) -> Timeline:
+def _timeline(facts: Fields, plugin: str) -> StatedTiming:
     early = 0 if plugin in _TEMPOS_IN_PLACE else bars_of(facts["meters"]).length(0)
     tempos = [(_beats(tick) - early, number_in(bpm)) for tick, bpm in facts["tempos"]]
     meters = [(bar - (plugin in _METERS_A_BAR_LATE), top, low) for bar, top, low in facts["meters"]]
-    return Timeline(tempos, meters)
+    return StatedTiming(tempos, meters)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from descant.formats.singing.assembly import Track
-from descant.formats.singing.findings import Findings
-from descant.formats.singing.words import MARKS, plain_text
+from descant.formats.importing.assembly import SequencedTrack
+from descant.formats.importing.report import ImportReport
+from descant.formats.importing.words import MARKS, plain_text
 from descant.lyrics import english
 from descant.lyrics.romanisation import is_romanised
 from descant.lyrics.scripts import script_of
@@ -40,11 +40,11 @@ _LONGEST_ALIAS = 100
 _MOSTLY = 0.9
 
 
-def track_of(name: str, entries: Sequence[PlayedNote], findings: Findings) -> Track:
+def track_of(name: str, entries: Sequence[PlayedNote], report: ImportReport) -> SequencedTrack:
     """The voicebank's kind is judged from the whole track, as `a ka` could be any language's."""
     ordered = sorted(entries, key=lambda note: note.onset)
     notes = [
-        _with_hint(note._replace(lyric=plain_text(note.lyric).strip()), name, findings)
+        _with_hint(note._replace(lyric=plain_text(note.lyric).strip()), name, report)
         for note in ordered
     ]
     is_chinese = 2 * sum(script_of(note.lyric) == "han" for note in notes) > len(notes)
@@ -57,21 +57,21 @@ def track_of(name: str, entries: Sequence[PlayedNote], findings: Findings) -> Tr
         sign = _sign(alias, is_chinese)
         if sign == "R" or (alias == "r" and not is_phonetic):
             if _RELEASE.fullmatch(alias):
-                findings.add("Rests, being the release of a vowel", name, note.onset, alias)
+                report.at_beat("Rests, being the release of a vowel", name, note.onset, alias)
             elif alias != "R":
-                findings.add("Taken for rests", name, note.onset, alias)
+                report.at_beat("Taken for rests", name, note.onset, alias)
             continue
         lyric = sign or _word(alias, language, following.lyric if following else "")
         if lyric is None and sung and sung[-1].end == note.onset:
-            findings.add("Joined to the vowel before, being a consonant", name, note.onset, alias)
+            report.at_beat("Joined to the vowel before, being a consonant", name, note.onset, alias)
             if sung[-1].pitch == note.pitch:
                 sung[-1] = sung[-1]._replace(end=note.end)
                 continue
             lyric = HOLD_VOWEL
         elif lyric and lyric != alias and lyric not in MARKS:
-            findings.add("Voicebank aliases written as words", name, note.onset, alias)
+            report.at_beat("Voicebank aliases written as words", name, note.onset, alias)
         sung.append(note._replace(lyric=alias if lyric is None else lyric))
-    return Track(name, sung, language, is_phonetic=is_phonetic)
+    return SequencedTrack(name, sung, language, is_phonetic=is_phonetic)
 
 
 def _sign(alias: str, is_chinese: bool) -> str | None:
@@ -135,7 +135,7 @@ def _word(alias: str, language: str, following: str) -> str | None:
     return _MARKED_SUFFIX.sub("", alias)
 
 
-def _with_hint(note: PlayedNote, track: str, findings: Findings) -> PlayedNote:
+def _with_hint(note: PlayedNote, track: str, report: ImportReport) -> PlayedNote:
     """OpenUtau's `read[r eh d]`."""
     found = _HINT.fullmatch(note.lyric) if len(note.lyric) <= _LONGEST_ALIAS else None
     if not found:
@@ -147,5 +147,5 @@ def _with_hint(note: PlayedNote, track: str, findings: Findings) -> PlayedNote:
             lyric=word or hint.replace(" ", ""), options=NoteOptions(phonemes=hint)
         )
     what = "Left out, not being in Synthesizer V's phonemes"
-    findings.add(what, track, note.onset, note.lyric, "phoneme hint")
+    report.at_beat(what, track, note.onset, note.lyric, "phoneme hint")
     return note._replace(lyric=word or hint)

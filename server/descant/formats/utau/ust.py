@@ -2,20 +2,20 @@
 
 import codecs
 import re
-from collections.abc import Sequence
 
-from descant.formats.containers import check_values
-from descant.formats.singing.assembly import (
-    Timeline,
+from descant.formats.importing.assembly import (
+    StatedTiming,
     assemble,
     check_size,
     is_tempo,
     title_of,
     wanted_tracks,
 )
-from descant.formats.singing.encodings import choose_codec, decoded, name_text
-from descant.formats.singing.fields import beats_in, number_in, whole
-from descant.formats.singing.findings import Findings
+from descant.formats.importing.containers import check_values
+from descant.formats.importing.fields import beats_in, number_in, whole
+from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.report import ImportReport
+from descant.formats.importing.text_pieces import UTF_16_MARKS, decoded, lyric_codec, name_text
 from descant.formats.utau.aliases import track_of
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import ZERO, Fraction
@@ -28,15 +28,17 @@ _TRACK = "lead"
 _TUNING = ("PBY", "PitchBend", "Pitches", "Piches", "VBR", "Flags")
 
 
-def read_ust(
-    data: bytes, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> ImportedMusic:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data, encoding = decode(data).text.encode(), "utf-8"
-    findings = Findings()
-    settings, entries = _entries(data.removeprefix(codecs.BOM_UTF8), findings)
+def read(file: InputFile) -> ImportedMusic:
+    """Read a UST. Its lyrics are in the `Charset` that it names, and are usually Shift-JIS."""
+    report = ImportReport()
+    data, codec = file.data.removeprefix(codecs.BOM_UTF8), None
+    if data.startswith(UTF_16_MARKS):
+        text, encoding = decode(data)
+        report.say(encoding.remark())
+        data, codec = text.encode(), "utf-8"
+    settings, entries = _entries(data, report)
     spelled = [entry.get("Lyric", "").encode("latin-1") for entry in entries]
-    codec = choose_codec(spelled, encoding, findings, usual="cp932")
+    codec = codec or lyric_codec(spelled, file.encoding, report, settings.get("Charset"), "cp932")
 
     notes: list[PlayedNote] = []
     tempos: list[tuple[Fraction, float | None]] = []
@@ -56,16 +58,16 @@ def read_ust(
     if is_tempo(opening := number_in(settings.get("Tempo"))):
         tempos.insert(0, (ZERO, opening))
     if any(entry.get(key) for entry in entries for key in _TUNING):
-        findings.say("Pitch bends, vibrato, envelopes and flags are left out.")
+        report.say("Pitch bends, vibrato, envelopes and flags are left out.")
 
     stated = re.findall(r"\((\d{1,3})/(\d{1,3})/(\d{1,6})\)", settings.get("TimeSignatures", ""))
     meters = [(int(bar), int(numerator), int(unit)) for numerator, unit, bar in stated]
     name = name_text(settings.get("ProjectName", "").encode("latin-1"), codec)
-    sung = wanted_tracks([track_of(_TRACK, notes, findings)], tracks, findings)
-    return assemble(title_of(name, title), sung, Timeline(tempos, meters, markers), findings)
+    sung = wanted_tracks([track_of(_TRACK, notes, report)], file.tracks, report)
+    return assemble(title_of(name, file.stem), sung, StatedTiming(tempos, meters, markers), report)
 
 
-def _entries(data: bytes, findings: Findings) -> tuple[_Entry, list[_Entry]]:
+def _entries(data: bytes, report: ImportReport) -> tuple[_Entry, list[_Entry]]:
     settings: _Entry = {}
     entries: list[_Entry] = []
     current, heading = settings, None
@@ -88,7 +90,7 @@ def _entries(data: bytes, findings: Findings) -> tuple[_Entry, list[_Entry]]:
         raise DescantError("this is not a UST file")
     check_size(len(entries))
     if entries and heading != "TRACKEND":
-        findings.say("The file does not end with `[#TRACKEND]`, so it may be cut short.")
+        report.say("The file does not end with `[#TRACKEND]`, so it may be cut short.")
     entries = [entry for entry in entries if entry]
     if any("Lyric" not in entry for entry in entries):
         raise DescantError("the file is damaged: an entry has no `Lyric`")

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from descant.formats.containers import check_depth, check_values
-from descant.formats.singing.assembly import (
-    Timeline,
-    Track,
+from descant.formats.importing.assembly import (
+    SequencedTrack,
+    StatedTiming,
     assemble,
     check_size,
     title_of,
     wanted_tracks,
 )
-from descant.formats.singing.fields import (
-    Record,
+from descant.formats.importing.containers import check_depth, check_values
+from descant.formats.importing.fields import (
+    Fields,
     beats_in,
     is_on,
     number_in,
@@ -22,7 +22,8 @@ from descant.formats.singing.fields import (
     text_in,
     whole,
 )
-from descant.formats.singing.findings import Findings
+from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.report import ImportReport
 from descant.formats.utau.aliases import track_of
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import ZERO
@@ -43,11 +44,11 @@ _LANGUAGES = {
 }
 
 
-def read_ustx(
-    data: bytes, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> ImportedMusic:
-    findings = Findings()
-    project = _load(_text(data, encoding, findings))
+def read(file: InputFile) -> ImportedMusic:
+    report = ImportReport()
+    text, encoding = decode(file.data, file.encoding)
+    report.say(encoding.remark())
+    project = _load(text)
     if not isinstance(project, dict) or not project.keys() & {"voice_parts", "ustx_version"}:
         raise DescantError("this is not an OpenUtau project")
     parts = records_in(project, "voice_parts")
@@ -62,21 +63,14 @@ def read_ustx(
             played = PlayedNote(onset, end, whole(note, "tone"), text_in(note, "lyric"))
             notes.setdefault(whole(part, "track_no", 0), []).append(played)
     settings = dict(enumerate(records_in(project, "tracks")))
-    every = [_track(at, settings.get(at, {}), notes[at], findings) for at in sorted(notes)]
+    every = [_track(at, settings.get(at, {}), notes[at], report) for at in sorted(notes)]
     if any(_is_tuned(part) for part in parts):
-        findings.say("Pitch bends, vibrato, curves and changes to single phonemes are left out.")
+        report.say("Pitch bends, vibrato, curves and changes to single phonemes are left out.")
     for recording in records_in(project, "wave_parts"):
         name = text_in(recording, "relative_path") or text_in(recording, "name")
-        findings.say(f"The recording {quoted(name)} is left out. An `audio:` line adds it.")
-    sung = wanted_tracks(every, tracks, findings)
-    return assemble(title_of(text_in(project, "name"), title), sung, _timeline(project), findings)
-
-
-def _text(data: bytes, encoding: str | None, findings: Findings) -> str:
-    found = decode(data, encoding)
-    if found.guessed:
-        findings.say(f"The file is read as {found.guessed}.")
-    return found.text
+        report.say(f"The recording {quoted(name)} is left out. An `audio:` line adds it.")
+    sung = wanted_tracks(every, file.tracks, report)
+    return assemble(title_of(text_in(project, "name"), file.stem), sung, _timeline(project), report)
 
 
 def _load(text: str) -> Any:
@@ -115,8 +109,10 @@ def _load(text: str) -> Any:
     return next(iter(stack[0][0]), None)
 
 
-def _track(index: int, stated: Record, notes: Sequence[PlayedNote], findings: Findings) -> Track:
-    track = track_of(text_in(stated, "track_name") or f"Track {index + 1}", notes, findings)
+def _track(
+    index: int, stated: Fields, notes: Sequence[PlayedNote], report: ImportReport
+) -> SequencedTrack:
+    track = track_of(text_in(stated, "track_name") or f"Track {index + 1}", notes, report)
     phonemizer = text_in(stated, "phonemizer").lower()
     language = next((name for word, name in _LANGUAGES.items() if word in phonemizer), "")
     return track._replace(
@@ -127,7 +123,7 @@ def _track(index: int, stated: Record, notes: Sequence[PlayedNote], findings: Fi
     )
 
 
-def _is_tuned(part: Record) -> bool:
+def _is_tuned(part: Fields) -> bool:
     return bool(records_in(part, "curves")) or any(
         note.get("phoneme_overrides")
         or number_in(note.get("tuning"))
@@ -137,7 +133,7 @@ def _is_tuned(part: Record) -> bool:
     )
 
 
-def _timeline(project: Record) -> Timeline:
+def _timeline(project: Fields) -> StatedTiming:
     """Before version 0.6 a project had one tempo and one meter, and those keys linger."""
     tempos = [
         (beats_in(each, "position", 0), number_in(each.get("bpm")))
@@ -152,4 +148,4 @@ def _timeline(project: Record) -> Timeline:
         for each in records_in(project, "time_signatures") or [project]
     ]
     only = [(ZERO, number_in(project["bpm"]))] if "bpm" in project else []
-    return Timeline(tempos or only, meters)
+    return StatedTiming(tempos or only, meters)

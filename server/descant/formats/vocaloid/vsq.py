@@ -2,14 +2,20 @@
 
 import csv
 import re
-from collections.abc import Sequence
 
-from descant.formats.midi.events import MidiTrack, Sequenced
-from descant.formats.singing.assembly import Track, assemble, wanted_tracks
-from descant.formats.singing.encodings import choose_codec, decoded, name_text
-from descant.formats.singing.fields import beats_in, whole
-from descant.formats.singing.findings import Findings
-from descant.formats.vocaloid.notes import TUNING_LEFT_OUT, Sound, from_bar_one, lead_in, sung_note
+from descant.formats.importing.assembly import SequencedTrack, assemble, wanted_tracks
+from descant.formats.importing.fields import beats_in, whole
+from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.report import ImportReport
+from descant.formats.importing.text_pieces import decoded, lyric_codec, name_text
+from descant.formats.midi.events import MidiEvents, MidiTrack
+from descant.formats.vocaloid.common import (
+    TUNING_LEFT_OUT,
+    VocaloidLyric,
+    from_bar_one,
+    lead_in,
+    sung_note,
+)
 from descant.score.imported import ImportedMusic
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
@@ -19,25 +25,23 @@ _Ini = dict[str, dict[str, str]]
 _PIECE = re.compile(rb"DM:\d+:")
 
 
-def is_vsq(midi: Sequenced) -> bool:
+def is_vsq(midi: MidiEvents) -> bool:
     return any(b"[EventList]" in _text(track) for track in midi.tracks)
 
 
-def read_vsq(
-    midi: Sequenced, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> ImportedMusic:
-    findings = Findings()
+def read_vsq(midi: MidiEvents, file: InputFile) -> ImportedMusic:
+    report = ImportReport()
     texts = [_ini(text) for track in midi.tracks if (text := _text(track))]
     handles = [each["L0"] for ini in texts for each in ini.values() if "L0" in each]
     lyrics = [handle.split(",")[0].strip('"').encode("latin-1") for handle in handles]
-    codec = choose_codec(lyrics, encoding, findings, usual="cp932")
+    codec = lyric_codec(lyrics, file.encoding, report, usual="cp932")
     first = min((onset for ini in texts for onset, _ in _notes(ini)), default=ZERO)
     pre_measures = whole(texts[0].get("Master", {}), "PreMeasure", 0)
     bars, start = lead_in(midi.timeline, pre_measures, first)
-    every = [_track(ini, start, codec, findings) for ini in texts]
-    findings.say(TUNING_LEFT_OUT)
-    sung = wanted_tracks(every, tracks, findings)
-    return assemble(title, sung, from_bar_one(midi.timeline, bars, start), findings)
+    every = [_track(ini, start, codec, report) for ini in texts]
+    report.say(TUNING_LEFT_OUT)
+    sung = wanted_tracks(every, file.tracks, report)
+    return assemble(file.stem, sung, from_bar_one(midi.timeline, bars, start), report)
 
 
 def _text(track: MidiTrack) -> bytes:
@@ -68,7 +72,7 @@ def _notes(ini: _Ini) -> list[tuple[Fraction, dict[str, str]]]:
     return notes
 
 
-def _track(ini: _Ini, start: Fraction, codec: str, findings: Findings) -> Track:
+def _track(ini: _Ini, start: Fraction, codec: str, report: ImportReport) -> SequencedTrack:
     name = name_text(ini.get("Common", {}).get("Name", "").encode("latin-1"), codec) or "Track"
     notes = []
     for onset, note in _notes(ini):
@@ -78,7 +82,7 @@ def _track(ini: _Ini, start: Fraction, codec: str, findings: Findings) -> Track:
         except csv.Error:
             raise DescantError("the file is damaged: a lyric can't be read") from None
         lyric, phonemes, *rest = [*values, "", ""][: max(len(values), 2)]
-        sound = Sound(lyric, phonemes, rest[-1:] == ["1"])
+        sound = VocaloidLyric(lyric, phonemes, rest[-1:] == ["1"])
         length, pitch = beats_in(note, "Length"), whole(note, "Note#")
-        notes.append(sung_note(onset - start, length, pitch, sound, name, findings))
-    return Track(name, notes)
+        notes.append(sung_note(onset - start, length, pitch, sound, name, report))
+    return SequencedTrack(name, notes)

@@ -1,15 +1,21 @@
 """VOCALOID 3 and 4: XML, which differs between them only in its tags."""
 
-from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from descant.formats.containers import parse_xml
-from descant.formats.singing.assembly import Timeline, Track, assemble, title_of, wanted_tracks
-from descant.formats.singing.fields import Record, beats_in, is_on, text_in, whole
-from descant.formats.singing.findings import Findings
-from descant.formats.vocaloid.notes import (
+from descant.formats.importing.assembly import (
+    SequencedTrack,
+    StatedTiming,
+    assemble,
+    title_of,
+    wanted_tracks,
+)
+from descant.formats.importing.containers import parse_xml
+from descant.formats.importing.fields import Fields, beats_in, is_on, text_in, whole
+from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.report import ImportReport
+from descant.formats.vocaloid.common import (
     TUNING_LEFT_OUT,
-    Sound,
+    VocaloidLyric,
     from_bar_one,
     language_of_parts,
     lead_in,
@@ -37,8 +43,8 @@ _LONG_TAGS = {
 }
 
 
-def read_vsqx(data: bytes, title: str, tracks: Sequence[str] = ()) -> ImportedMusic:
-    root = parse_xml(data)
+def read(file: InputFile) -> ImportedMusic:
+    root, encoding = parse_xml(file.data, file.encoding)
     master = root.find("masterTrack")
     if root.tag not in ("vsq3", "vsq4") or master is None:
         raise DescantError("this is not a VOCALOID 3 or 4 project")
@@ -51,7 +57,7 @@ def read_vsqx(data: bytes, title: str, tracks: Sequence[str] = ()) -> ImportedMu
     for element in root.iter():
         element.tag = _LONG_TAGS.get(element.tag, element.tag)
 
-    timeline = Timeline(
+    timeline = StatedTiming(
         [(beats_in(t, "posTick"), whole(t, "bpm") / 100) for t in _each(master, "tempo")],
         [
             (whole(meter, "posMes"), whole(meter, "nume"), whole(meter, "denomi"))
@@ -67,25 +73,28 @@ def read_vsqx(data: bytes, title: str, tracks: Sequence[str] = ()) -> ImportedMu
     settings = _fields(master)
     bars, start = lead_in(timeline, whole(settings, "preMeasure", 0), min(onsets, default=ZERO))
 
-    findings = Findings()
-    every = [_track(each, start, muted, findings) for each in root.iterfind("vsTrack")]
-    findings.say(TUNING_LEFT_OUT)
+    report = ImportReport()
+    report.say(encoding.remark())
+    every = [_track(each, start, muted, report) for each in root.iterfind("vsTrack")]
+    report.say(TUNING_LEFT_OUT)
     if root.find(".//wavPart") is not None:
-        findings.say("The recordings are left out. An `audio:` line adds one.")
-    sung = wanted_tracks(every, tracks, findings)
-    name = title_of(text_in(settings, "seqName"), title)
-    return assemble(name, sung, from_bar_one(timeline, bars, start), findings)
+        report.say("The recordings are left out. An `audio:` line adds one.")
+    sung = wanted_tracks(every, file.tracks, report)
+    name = title_of(text_in(settings, "seqName"), file.stem)
+    return assemble(name, sung, from_bar_one(timeline, bars, start), report)
 
 
-def _fields(element: Element) -> Record:
+def _fields(element: Element) -> Fields:
     return {child.tag: child.text for child in element}
 
 
-def _each(parent: Element, path: str) -> list[Record]:
+def _each(parent: Element, path: str) -> list[Fields]:
     return [_fields(element) for element in parent.iterfind(path)]
 
 
-def _track(track: Element, start: Fraction, muted: set[str], findings: Findings) -> Track:
+def _track(
+    track: Element, start: Fraction, muted: set[str], report: ImportReport
+) -> SequencedTrack:
     settings = _fields(track)
     name = text_in(settings, "trackName") or "Track"
     notes = []
@@ -94,9 +103,9 @@ def _track(track: Element, start: Fraction, muted: set[str], findings: Findings)
         for element in part.iterfind("note"):
             note = _fields(element)
             is_locked = element.find("phnms[@lock='1']") is not None
-            sound = Sound(text_in(note, "lyric"), text_in(note, "phnms"), is_locked)
+            sound = VocaloidLyric(text_in(note, "lyric"), text_in(note, "phnms"), is_locked)
             onset, length = offset + beats_in(note, "posTick"), beats_in(note, "durTick")
-            notes.append(sung_note(onset, length, whole(note, "noteNum"), sound, name, findings))
+            notes.append(sung_note(onset, length, whole(note, "noteNum"), sound, name, report))
     languages = [whole(singer, "vBS", 0) for singer in _each(track, "musicalPart/singer")]
     is_muted = text_in(settings, "vsTrackNo") in muted
-    return Track(name, notes, language_of_parts(languages), mute=is_muted)
+    return SequencedTrack(name, notes, language_of_parts(languages), mute=is_muted)

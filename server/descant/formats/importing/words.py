@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from descant.formats.singing.findings import Findings
+from descant.formats.importing.report import ImportReport
 from descant.lyrics import english, syllables
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, SIGNS, is_romanised
@@ -86,7 +86,7 @@ def most_syllables(lyric: str, language: str) -> int:
 
 
 def sung_words(
-    notes: Sequence[PlayedNote], language: str, track: str, findings: Findings
+    notes: Sequence[PlayedNote], language: str, track: str, report: ImportReport
 ) -> list[PlayedNote]:
     sung = _joined(_spare_syllables_held(notes, language), language)
     has_words = any(note.lyric for note in sung)
@@ -96,13 +96,13 @@ def sung_words(
             sung[index] = note._replace(lyric="")
             lyric = ""
         if not lyric and has_words:
-            findings.add(f"Sung on `{NO_WORDS}`, having no words", track, onset)
+            report.at_beat(f"Sung on `{NO_WORDS}`, having no words", track, onset)
         elif "\ufffd" in lyric:
-            findings.add("Unreadable in this encoding", track, onset, lyric, "lyric")
+            report.at_beat("Unreadable in this encoding", track, onset, lyric, "lyric")
         elif language == "japanese" and any(script_of(char) == "han" for char in lyric):
-            findings.add("Kanji that need a reading in kana", track, onset, lyric, "lyric")
+            report.at_beat("Kanji that need a reading in kana", track, onset, lyric, "lyric")
     if sung and not has_words:
-        findings.say(f"`{track}` has no lyrics, so it sings `{NO_WORDS}`.")
+        report.say(f"`{track}` has no lyrics, so it sings `{NO_WORDS}`.")
     return [note if note.lyric else note._replace(lyric=NO_WORDS) for note in sung]
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from descant.formats.singing.assembly import Timeline, bars_of
-from descant.formats.singing.findings import Findings
+from descant.formats.importing.assembly import StatedTiming, bars_of
+from descant.formats.importing.report import ImportReport
 from descant.score.imported import PlayedNote
 from descant.score.model import BREATH
 from descant.score.time import Fraction
@@ -16,7 +16,7 @@ TUNING_LEFT_OUT = "Pitch bends, vibrato, dynamics and the choice of singer are l
 _PARTICLES = {("は", "w a"): "わ", ("へ", "e"): "え"}
 
 
-class Sound(NamedTuple):
+class VocaloidLyric(NamedTuple):
     lyric: str
     phonemes: str
     # The phonemes were typed in, and may not be the lyric's own.
@@ -24,32 +24,39 @@ class Sound(NamedTuple):
 
 
 def sung_note(
-    onset: Fraction, length: Fraction, pitch: int, sound: Sound, track: str, findings: Findings
+    onset: Fraction,
+    length: Fraction,
+    pitch: int,
+    sound: VocaloidLyric,
+    track: str,
+    report: ImportReport,
 ) -> PlayedNote:
     lyric = sound.lyric
     if re.fullmatch(r"br\d", sound.phonemes) or re.fullmatch(r"br\d", lyric):
         lyric = BREATH
     elif sound.phonemes == "Sil" and lyric not in ("っ", "ッ"):
-        findings.add("Written as `sil`, being silent", track, onset, lyric)
+        report.at_beat("Written as `sil`, being silent", track, onset, lyric)
         lyric = "sil"
     elif spoken := _PARTICLES.get((lyric, sound.phonemes)):
-        findings.add("Spelled as pronounced", track, onset, f"{lyric} as {spoken}")
+        report.at_beat("Spelled as pronounced", track, onset, f"{lyric} as {spoken}")
         lyric = spoken
     elif sound.is_locked:
         what = "Sung from the lyric, without the phonemes that were typed in"
-        findings.add(what, track, onset, f"{lyric} [{sound.phonemes}]")
+        report.at_beat(what, track, onset, f"{lyric} [{sound.phonemes}]")
     return PlayedNote(onset, onset + length, pitch, lyric)
 
 
-def lead_in(timeline: Timeline, pre_measures: int, first_note: Fraction) -> tuple[int, Fraction]:
+def lead_in(
+    timeline: StatedTiming, pre_measures: int, first_note: Fraction
+) -> tuple[int, Fraction]:
     """The bars before bar 1, and their beats. Any that hold a note belong to the song."""
     bars = bars_of(timeline.meters)
     silent = max(min(pre_measures, bars.at(first_note)), 0)
     return silent, bars.start(silent)
 
 
-def from_bar_one(timeline: Timeline, bars: int, beats: Fraction) -> Timeline:
-    return Timeline(
+def from_bar_one(timeline: StatedTiming, bars: int, beats: Fraction) -> StatedTiming:
+    return StatedTiming(
         [(beat - beats, bpm) for beat, bpm in timeline.tempos],
         [(bar - bars, numerator, unit) for bar, numerator, unit in timeline.meters],
         [(beat - beats, name) for beat, name in timeline.markers if beat >= beats],

@@ -5,21 +5,30 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from descant.formats.importing.assembly import (
+    SequencedTrack,
+    assemble,
+    check_size,
+    chosen,
+    numbered,
+    title_of,
+)
+from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.report import ImportReport
+from descant.formats.importing.text_pieces import decoded, lyric_codec, name_text
 from descant.formats.midi.alignment import NEAR, share_near
-from descant.formats.midi.events import Sequenced, read_events
-from descant.formats.midi.karaoke import (
-    Syllable,
+from descant.formats.midi.events import MidiEvents, read_events
+from descant.formats.midi.lanes import Lane, fit, lanes_of, likely_voices, moves_with, named_voices
+from descant.formats.midi.playing import legato, top_line
+from descant.formats.midi.syllables import (
+    TimedSyllable,
+    is_japanese,
     is_karaoke,
     karaoke_title,
     lyric_events,
     syllables_of,
 )
-from descant.formats.midi.lanes import Lane, fit, lanes_of, likely_voices, moves_with, named_voices
-from descant.formats.midi.playing import legato, top_line
 from descant.formats.midi.underlay import underlay
-from descant.formats.singing.assembly import Track, assemble, check_size, chosen, numbered, title_of
-from descant.formats.singing.encodings import choose_codec, decoded, name_text
-from descant.formats.singing.findings import Findings
 from descant.formats.vocaloid.vsq import is_vsq, read_vsq
 from descant.score.imported import ImportedMusic
 from descant.score.time import Fraction
@@ -33,19 +42,18 @@ _CONVINCING = 0.75
 _FEWEST_FOR_A_SECOND_SINGER = 8
 
 
-class _Words(NamedTuple):
-    syllables: list[Syllable]
+class _LaneWords(NamedTuple):
+    syllables: list[TimedSyllable]
     are_borrowed: bool = False
 
 
-def read_midi(
-    data: bytes, title: str, encoding: str | None = None, tracks: Sequence[str] = ()
-) -> ImportedMusic:
-    findings = Findings()
-    midi = read_events(data, findings)
+def read(file: InputFile) -> ImportedMusic:
+    """Read a MIDI or karaoke file, or hand a VOCALOID 1 or 2 sequence on to its own reader."""
+    report = ImportReport()
+    midi = read_events(file.data, report)
     if is_vsq(midi):
-        return read_vsq(midi, title, encoding, tracks)
-    codec, sources = _sources(midi, encoding, findings)
+        return read_vsq(midi, file)
+    codec, sources = _sources(midi, file.encoding, report)
     lanes = lanes_of(midi.tracks, codec)
     if not lanes:
         raise DescantError("the file has no notes to sing")
@@ -54,23 +62,23 @@ def read_midi(
     check_size(sum(len(lane.notes) for lane in lanes) + sum(map(len, sources.values())))
 
     names = [lane.name for lane in lanes]
-    words = _singers(lanes, sources, findings, chosen(names, tracks))
+    words = _singers(lanes, sources, report, chosen(names, file.tracks))
     if others := [at for at in range(len(lanes)) if at not in words]:
-        why = "" if tracks else ", which the lyrics fit" if sources else ", as a guess"
-        findings.say(
+        why = "" if file.tracks else ", which the lyrics fit" if sources else ", as a guess"
+        report.say(
             f"Taken as sung: {numbered(names, sorted(words))}{why}. "
             f"Left out, unless --track names them: {numbered(names, others)}."
         )
-        if sources and not tracks:
-            _point_out_other_voices(lanes, sorted(words), others, findings)
-    sung = [_sung(lanes[at], words[at], findings) for at in sorted(words)]
+        if sources and not file.tracks:
+            _point_out_other_voices(lanes, sorted(words), others, report)
+    sung = [_sung(lanes[at], words[at], report) for at in sorted(words)]
     markers = [(beat, name_text(text, codec)) for beat, text in midi.markers]
-    name = title_of(name_text(karaoke_title(midi.tracks), codec), title)
-    return assemble(name, sung, midi.timeline._replace(markers=markers), findings)
+    name = title_of(name_text(karaoke_title(midi.tracks), codec), file.stem)
+    return assemble(name, sung, midi.timeline._replace(markers=markers), report)
 
 
 def _point_out_other_voices(
-    lanes: Sequence[Lane], sung: list[int], others: list[int], findings: Findings
+    lanes: Sequence[Lane], sung: list[int], others: list[int], report: ImportReport
 ) -> None:
     """They are not taken unasked: borrowed words are wrong wherever parts answer each other."""
     voices = [at for at in named_voices(lanes) if at in others] or [
@@ -79,21 +87,23 @@ def _point_out_other_voices(
     if voices:
         names = numbered([lane.name for lane in lanes], voices)
         options = " ".join(f"--track {at + 1}" for at in sorted(sung + voices))
-        findings.say(
+        report.say(
             f"{names} may be sung too, with no lyrics in the file. To borrow the words wherever "
             f"notes start together, import with `{options}`."
         )
 
 
 def _sources(
-    midi: Sequenced, encoding: str | None, findings: Findings
-) -> tuple[str, dict[int, list[Syllable]]]:
+    midi: MidiEvents, encoding: str | None, report: ImportReport
+) -> tuple[str, dict[int, list[TimedSyllable]]]:
     """The encoding, and the syllables of each track that has some."""
     karaoke = is_karaoke(midi.tracks)
     events = [lyric_events(track, karaoke) for track in midi.tracks]
     pieces = [text for own in events for _, text in own]
-    is_tagged = any(text.upper().startswith(b"{@JP}") or b":JP" in text for text in pieces)
-    codec = choose_codec(pieces, encoding, findings, "cp932" if is_tagged else None)
+    # ISO-2022-JP is valid UTF-8 too, but its escape sequence names it.
+    if not encoding and any(b"\x1b$B" in text for text in pieces):
+        encoding = "iso2022_jp"
+    codec = lyric_codec(pieces, encoding, report, "cp932" if is_japanese(pieces) else None)
     sources = {}
     for index, own in enumerate(events):
         texts = decoded([text for _, text in own], codec)
@@ -103,38 +113,41 @@ def _sources(
     return codec, sources
 
 
-def _times(syllables: Sequence[Syllable]) -> list[float]:
+def _times(syllables: Sequence[TimedSyllable]) -> list[float]:
     return [float(each.beat) for each in syllables]
 
 
 def _singers(
-    lanes: Sequence[Lane], sources: dict[int, list[Syllable]], findings: Findings, asked: list[int]
-) -> dict[int, _Words]:
+    lanes: Sequence[Lane],
+    sources: dict[int, list[TimedSyllable]],
+    report: ImportReport,
+    asked: list[int],
+) -> dict[int, _LaneWords]:
     """The words of each sung lane."""
-    words: dict[int, _Words] = {}
+    words: dict[int, _LaneWords] = {}
     with_notes = {lane.track for lane in lanes}
     # A track's own words come before those of a track that has only words.
     for track in sorted(sources, key=lambda at: (at not in with_notes, -len(sources[at]))):
         syllables = sources[track]
         at = _best_lane(lanes, syllables, track, asked)
         if at in words:
-            words[at] = _merged(words[at].syllables, syllables, findings)
+            words[at] = _merged(words[at].syllables, syllables, report)
             continue
         if not asked:
             syllables = _share_out(lanes, at, syllables, words)
-        words[at] = _Words(syllables)
+        words[at] = _LaneWords(syllables)
     if not asked:
-        return words or {at: _Words([]) for at in likely_voices(lanes)}
+        return words or {at: _LaneWords([]) for at in likely_voices(lanes)}
     for at in asked:
         if at not in words:
             lent = [each.syllables for each in words.values() if not each.are_borrowed]
             nearest = max(lent, key=lambda each: fit(lanes[at], _times(each)).merit, default=[])
-            words[at] = _Words(nearest, are_borrowed=True)
+            words[at] = _LaneWords(nearest, are_borrowed=True)
     return {at: words[at] for at in asked}
 
 
 def _best_lane(
-    lanes: Sequence[Lane], syllables: Sequence[Syllable], track: int, asked: Sequence[int]
+    lanes: Sequence[Lane], syllables: Sequence[TimedSyllable], track: int, asked: Sequence[int]
 ) -> int:
     times = _times(syllables)
     own = [at for at, lane in enumerate(lanes) if lane.track == track]
@@ -143,32 +156,34 @@ def _best_lane(
     return max(asked or range(len(lanes)), key=lambda at: fit(lanes[at], times).merit)
 
 
-def _merged(first: list[Syllable], second: list[Syllable], findings: Findings) -> _Words:
+def _merged(
+    first: list[TimedSyllable], second: list[TimedSyllable], report: ImportReport
+) -> _LaneWords:
     """Two tracks of words for one lane are the same words twice, or take turns."""
     times = _times(first)
     if share_near(_times(second), times) < 1 - _CONVINCING:
-        return _Words(sorted(first + second, key=lambda each: each.beat))
+        return _LaneWords(sorted(first + second, key=lambda each: each.beat))
     if _letters(first) != _letters(second):
         opening = quoted(" ".join(each.text for each in second[:12]).replace("- ", ""))
         size = count(len(second), "syllable")
-        findings.say(f"A second set of lyrics for the same notes is left out: {size}, {opening}.")
-    return _Words(first)
+        report.say(f"A second set of lyrics for the same notes is left out: {size}, {opening}.")
+    return _LaneWords(first)
 
 
-def _letters(syllables: Sequence[Syllable]) -> str:
+def _letters(syllables: Sequence[TimedSyllable]) -> str:
     return "".join(char for each in syllables for char in each.text.lower() if char.isalnum())
 
 
 def _share_out(
-    lanes: Sequence[Lane], main: int, syllables: list[Syllable], words: dict[int, _Words]
-) -> list[Syllable]:
+    lanes: Sequence[Lane], main: int, syllables: list[TimedSyllable], words: dict[int, _LaneWords]
+) -> list[TimedSyllable]:
     """In a duet, or a tune that changes instrument, other lanes take what the main one rests in."""
     lane = lanes[main]
     lag = fit(lane, _times(syllables)).lag
     onsets = [float(note.onset) for note in lane.notes]
     silent_from = [0.0, *accumulate((float(note.end) for note in lane.notes), max)]
 
-    def is_in_a_rest(syllable: Syllable) -> bool:
+    def is_in_a_rest(syllable: TimedSyllable) -> bool:
         time = float(syllable.beat) + lag + NEAR
         return silent_from[bisect_right(onsets, time)] < time
 
@@ -191,26 +206,26 @@ def _share_out(
         }
         if not taken:
             return syllables
-        words[best] = _Words([each for each in syllables if each in taken])
+        words[best] = _LaneWords([each for each in syllables if each in taken])
         syllables = [each for each in syllables if each not in taken]
 
 
-def _sung(lane: Lane, words: _Words, findings: Findings) -> Track:
+def _sung(lane: Lane, words: _LaneWords, report: ImportReport) -> SequencedTrack:
     syllables, name = words.syllables, quoted(lane.name)
     if syllables:
         _, share, lag = fit(lane, _times(syllables))
         if words.are_borrowed:
-            findings.say(f"{name} takes another track's words, where their notes start together.")
+            report.say(f"{name} takes another track's words, where their notes start together.")
         elif share < _CONVINCING:
-            findings.say(
+            report.say(
                 f"Only {share:.0%} of the syllables fall on a note of {name}, so check the words. "
                 "The file may have no track with the tune."
             )
         if lag and not words.are_borrowed:
             how = f"{abs(lag):.2f} beats {'before' if lag > 0 else 'after'}"
-            findings.say(f"The lyrics come {how} the notes of {name}, and are moved onto them.")
+            report.say(f"The lyrics come {how} the notes of {name}, and are moved onto them.")
             shift = Fraction(round(lag * 48), 48)
             syllables = [each._replace(beat=each.beat + shift) for each in syllables]
-    line = top_line(lane.notes, _times(syllables), lane.name, findings)
-    line = underlay(line, syllables, lane.name, findings, are_borrowed=words.are_borrowed)
-    return Track(lane.name, legato(line, lane.name, findings), is_played=True)
+    line = top_line(lane.notes, _times(syllables), lane.name, report)
+    line = underlay(line, syllables, lane.name, report, are_borrowed=words.are_borrowed)
+    return SequencedTrack(lane.name, legato(line, lane.name, report), is_played=True)

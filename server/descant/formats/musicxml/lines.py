@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from descant.formats.musicxml.account import Account
+from descant.formats.importing.report import ImportReport
 from descant.formats.musicxml.written import WrittenNote, WrittenPart, WrittenVoice
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
@@ -26,7 +26,7 @@ _HIGHEST_MEDIAN = 67
 _SHARED_RHYTHM = 0.75
 
 
-class Line(NamedTuple):
+class SingerLine(NamedTuple):
     """What one singer reads."""
 
     track: str
@@ -41,7 +41,7 @@ class Line(NamedTuple):
 
 
 def sung_parts(
-    parts: Sequence[WrittenPart], tracks: Sequence[str], account: Account
+    parts: Sequence[WrittenPart], tracks: Sequence[str], report: ImportReport
 ) -> list[WrittenPart]:
     named = [part._replace(name=part.name or _usual_name(n, parts)) for n, part in enumerate(parts)]
     playing = [part for part in named if any(voice.notes for voice in part.voices)]
@@ -60,7 +60,7 @@ def sung_parts(
         ]
         if playing and not chosen:
             chosen = playing[:1]
-            account.say(f"No part has words, so the tune is taken from {quoted(chosen[0].name)}.")
+            report.say(f"No part has words, so the tune is taken from {quoted(chosen[0].name)}.")
     others = [
         f"{quoted(part.name)} ({number})"
         for number, part in enumerate(named, 1)
@@ -68,7 +68,7 @@ def sung_parts(
     ]
     if others:
         why = "not asked for" if tracks else "not sung"
-        account.say(f"Left out as {why}: {listed(others)}. `--track` picks parts.")
+        report.say(f"Left out as {why}: {listed(others)}. `--track` picks parts.")
     return chosen
 
 
@@ -86,21 +86,21 @@ def _asked_for(track: str, parts: Sequence[WrittenPart]) -> list[int]:
     return found
 
 
-def lines_of(parts: Sequence[WrittenPart], account: Account) -> list[Line]:
-    by_part = [_lines_of_part(part, account) for part in parts]
+def lines_of(parts: Sequence[WrittenPart], report: ImportReport) -> list[SingerLine]:
+    by_part = [_lines_of_part(part, report) for part in parts]
     lines = [line for own in by_part for line in own]
-    lead = max(lines, key=Line.syllable_count, default=None)
+    lead = max(lines, key=SingerLine.syllable_count, default=None)
     for own in by_part:
         if own and lead and 4 * own[0].syllable_count() < lead.syllable_count():
             is_alike = _share_on_notes(lead, own[0]) >= _SHARED_RHYTHM
             if is_alike:
-                _lend_words(lead, own[0], account)
+                _lend_words(lead, own[0], report)
         for line in own[1:]:
-            _lend_words(own[0], line, account)
+            _lend_words(own[0], line, report)
     return lines
 
 
-def _lines_of_part(part: WrittenPart, account: Account) -> list[Line]:
+def _lines_of_part(part: WrittenPart, report: ImportReport) -> list[SingerLine]:
     voices = [voice for voice in part.voices if voice.notes]
     if not voices:
         return []
@@ -112,20 +112,20 @@ def _lines_of_part(part: WrittenPart, account: Account) -> list[Line]:
         is_sung = voice is first or voice.has_words or _sings_along(part, voice, first)
         if is_sung:
             for bar, fact in voice.omissions:
-                account.at(bar, fact, part.name)
+                report.in_bar(bar, fact, part.name)
         if not is_sung:
             for bar in line.notes:
-                account.at(bar, "Notes with no words are left out as accompaniment", part.name)
+                report.in_bar(bar, "Notes with no words are left out as accompaniment", part.name)
         elif voice is not first:
             if voice.staff == first.staff:
                 _absorb(lines[0], line)
             lines += [line] * bool(line.notes)
-    _lower_if_read_an_octave_down(part, lines, account)
+    _lower_if_read_an_octave_down(part, lines, report)
     return lines
 
 
-def _line(track: str, voice: WrittenVoice) -> Line:
-    line = Line(track, {})
+def _line(track: str, voice: WrittenVoice) -> SingerLine:
+    line = SingerLine(track, {})
     for note in voice.notes:
         line.notes.setdefault(note.bar, []).append(note)
     return line
@@ -142,7 +142,7 @@ def _sings_along(part: WrittenPart, voice: WrittenVoice, first: WrittenVoice) ->
     return is_thin and _share_on_notes(_line("", first), _line("", voice)) >= _SHARED_RHYTHM
 
 
-def _share_on_notes(lender: Line, line: Line) -> float:
+def _share_on_notes(lender: SingerLine, line: SingerLine) -> float:
     """How many of the lender's syllables start with one of the line's notes."""
     onsets = {(note.bar, note.onset) for note in line.every_note()}
     fits = [
@@ -153,7 +153,7 @@ def _share_on_notes(lender: Line, line: Line) -> float:
     return sum(fits) / len(fits) if fits else 0.0
 
 
-def _absorb(main: Line, other: Line) -> None:
+def _absorb(main: SingerLine, other: SingerLine) -> None:
     """Takes what is the main singer's though it is written in another voice: a rhythm for some
     verses only, or the tune itself where the main voice is silent."""
     verses = {verse for note in main.every_note() for verse in note.syllables}
@@ -186,7 +186,7 @@ def _sounds_with(note: WrittenNote, others: Sequence[WrittenNote]) -> bool:
     return before_its_end > 0 and others[before_its_end - 1].end > note.onset
 
 
-def _lend_words(lender: Line, line: Line, account: Account) -> None:
+def _lend_words(lender: SingerLine, line: SingerLine, report: ImportReport) -> None:
     """In bars where the line has none of its own."""
     is_open = False
     for bar in sorted(line.notes):
@@ -203,13 +203,13 @@ def _lend_words(lender: Line, line: Line, account: Account) -> None:
             under = [note for note in notes[first:stop] if not note.syllables]
             if under:
                 under[0].syllables = model.syllables
-                account.at(bar, f"The words of {quoted(lender.track)} are shared", line.track)
+                report.in_bar(bar, f"The words of {quoted(lender.track)} are shared", line.track)
             elif _sounds_with(model, notes):
-                account.at(bar, "A shared syllable has no note and is left out", line.track)
+                report.in_bar(bar, "A shared syllable has no note and is left out", line.track)
 
 
 def _lower_if_read_an_octave_down(
-    part: WrittenPart, lines: Sequence[Line], account: Account
+    part: WrittenPart, lines: Sequence[SingerLine], report: ImportReport
 ) -> None:
     """A tenor reads a plain treble clef an octave down, and the file may not say so."""
     notes = [note for line in lines for note in line.every_note()]
@@ -217,8 +217,6 @@ def _lower_if_read_an_octave_down(
     if is_low_voice and median(note.pitches[-1].midi for note in notes) > _HIGHEST_MEDIAN:
         for note in notes:
             note.pitches = [Pitch(step - 7, midi - 12) for step, midi in note.pitches]
-        account.say(f"{quoted(part.name)} is too high for that voice, so it is an octave lower.")
+        report.say(f"{quoted(part.name)} is too high for that voice, so it is an octave lower.")
     elif median(note.pitches[0].midi for note in notes) > _HIGHEST_MEDIAN + 12:
-        account.say(
-            f"{quoted(part.name)} is very high. `transpose: -12` lowers the song an octave."
-        )
+        report.say(f"{quoted(part.name)} is very high. `transpose: -12` lowers the song an octave.")

@@ -6,12 +6,12 @@ import posixpath
 import re
 import zipfile
 import zlib
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from descant.source.diagnostics import DescantError
-from descant.source.encoding import decode
+from descant.source.encoding import Encoding, decode
 from descant.source.wording import quoted
 
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
@@ -30,8 +30,6 @@ _ZIP_FAULTS = (
     ValueError,
 )
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]{1,30})""")
-# Programs that state these write Windows' larger sets.
-_SUPERSETS = {"shift_jis": "cp932", "shift-jis": "cp932", "gb2312": "gb18030", "euc-kr": "cp949"}
 
 
 def check_depth(depth: int) -> None:
@@ -94,8 +92,16 @@ def _plain(name: str) -> str:
     return posixpath.normpath(name.replace("\\", "/")).lstrip("/")
 
 
-def parse_xml(data: bytes) -> Element:
-    """The root element, with namespaces taken off the tags. A DOCTYPE is allowed and ignored."""
+class ParsedXml(NamedTuple):
+    root: Element
+    encoding: Encoding
+
+
+def parse_xml(data: bytes, given_encoding: str | None = None) -> ParsedXml:
+    """Parse XML, and take the namespaces off its tags. A DOCTYPE is allowed and ignored."""
+    # Expat reads no Asian encodings, so it is always given UTF-8.
+    declared = _DECLARED_ENCODING.match(data)
+    text, encoding = decode(data, given_encoding, declared[1].decode() if declared else None)
     builder = TreeBuilder()
     depth = elements = 0
 
@@ -122,24 +128,12 @@ def parse_xml(data: bytes) -> Element:
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = _refuse_entity
     try:
-        parser.Parse(_xml_text(data).strip("\0 \t\r\n").encode(errors="replace"), True)
+        parser.Parse(text.strip("\0 \t\r\n").encode(errors="replace"), True)
     except expat.ExpatError as error:
         fault = expat.ErrorString(error.code)
         raise DescantError(f"the XML is damaged at line {error.lineno:,} ({fault})") from None
-    return builder.close()
+    return ParsedXml(builder.close(), encoding)
 
 
 def _refuse_entity(*_: object) -> NoReturn:
     raise DescantError("the XML defines entities, which can expand without end or name other files")
-
-
-def _xml_text(data: bytes) -> str:
-    """Expat reads no Asian encodings, and a declaration often outlives a change of encoding."""
-    if declared := _DECLARED_ENCODING.match(data):
-        name = declared[1].decode().lower()
-        for codec in ("utf-8", _SUPERSETS.get(name, name))[: 1 if name.startswith("utf") else 2]:
-            try:
-                return data.decode(codec)
-            except (LookupError, ValueError):
-                continue
-    return decode(data).text

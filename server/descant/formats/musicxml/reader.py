@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from descant.formats.musicxml.account import Account
-from descant.formats.musicxml.document import parts_of, root_of, title_of
+from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.report import ImportReport
+from descant.formats.musicxml.document import open_score, parts_of, title_of
 from descant.formats.musicxml.form import keys_of, sections_of
+from descant.formats.musicxml.lines import SingerLine, lines_of, sung_parts
 from descant.formats.musicxml.measures import read_parts
 from descant.formats.musicxml.route import report_route
-from descant.formats.musicxml.singing import Line, lines_of, sung_parts
 from descant.formats.musicxml.timeline import chords_of, tempos_of, timeline_of
 from descant.formats.musicxml.underlay import underlay
-from descant.formats.musicxml.verses import Plan, plan_of
+from descant.formats.musicxml.verses import VersePlan, plan_of
 from descant.formats.musicxml.words import voices_of
 from descant.score.imported import ChordMark, ImportedMusic
 from descant.score.time import Bars
@@ -18,47 +19,49 @@ from descant.source import limits
 from descant.source.diagnostics import DescantError
 
 
-def read_musicxml(data: bytes, title: str, tracks: Sequence[str] = ()) -> ImportedMusic:
-    """`title` serves if the score has none. `tracks` are parts' names, or numbers from 1."""
-    root = root_of(data)
+def read(file: InputFile) -> ImportedMusic:
+    root, encoding = open_score(file.data, file.encoding)
     bars, parts = read_parts(parts_of(root))
-    account = Account([bar.name for bar in bars])
-    sung = sung_parts(parts, tracks, account)
-    lines = lines_of(sung, account)
+    report = ImportReport([bar.name for bar in bars])
+    report.say(encoding.remark())
+    sung = sung_parts(parts, file.tracks, report)
+    lines = lines_of(sung, report)
     if not lines and not any(chord for bar in bars for chord in bar.chords.values()):
         raise DescantError("the score has no notes to sing")
 
-    plan = plan_of(bars, lines, account)
-    report_route(bars, plan.steps, account)
+    plan = plan_of(bars, lines, report)
+    report_route(bars, plan.steps, report)
     _refuse_too_many_notes(lines, plan)
     order = [step.bar for _, step in plan.every_step()]
-    timeline = timeline_of(bars, parts, sung, order, account)
-    tempos = tempos_of(bars, order, timeline, account)
-    chords = chords_of(bars, order, timeline, account)
+    timeline = timeline_of(bars, parts, sung, order, report)
+    tempos = tempos_of(bars, order, timeline, report)
+    chords = chords_of(bars, order, timeline, report)
+    grid = Bars(timeline.meters)
     if chords:
         # The last chord holds to the end of the score, and no further.
-        grid = Bars(timeline.meters)
         end = grid.start(grid.needed(timeline.starts[-1] + timeline.lengths[-1]))
         chords.append(ChordMark(end, None))
-    sounded = [(line.track, underlay(line, plan, timeline, account)) for line in lines]
-    voices = voices_of(sounded, account)
+    sounded = [(line.track, underlay(line, plan, timeline, report)) for line in lines]
+    voices = voices_of(sounded, report)
     for index, bar in enumerate(bars):
         if bar.is_swung:
-            account.at(index, "The rhythm is kept straight; add `swing: 66%` for the swing marked")
+            report.in_bar(
+                index, "The rhythm is kept straight; add `swing: 66%` for the swing marked"
+            )
     keys = keys_of((sung or parts)[0], lines, bars)
     return ImportedMusic(
-        title_of(root) or title,
+        title_of(root) or file.stem,
         voices,
         tempos,
         timeline.meters,
         keys.get(0),
         chords,
         sections_of(bars, lines, plan, timeline, keys),
-        remarks=account.remarks(),
+        remarks=report.remarks(grid),
     )
 
 
-def _refuse_too_many_notes(lines: Sequence[Line], plan: Plan) -> None:
+def _refuse_too_many_notes(lines: Sequence[SingerLine], plan: VersePlan) -> None:
     notes = (note for line in lines for note in line.every_note())
     total = plan.rounds * sum(plan.visits[note.bar] * len(note.pitches) for note in notes)
     if total > limits.MAX_NOTES:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from descant.formats.singing.findings import Findings
-from descant.formats.singing.words import (
+from descant.formats.importing.report import ImportReport
+from descant.formats.importing.words import (
     bare_lyric,
     is_other_language,
     language_from,
@@ -36,7 +36,7 @@ _SECTION = re.compile(
 )
 
 
-class Track(NamedTuple):
+class SequencedTrack(NamedTuple):
     name: str
     notes: Sequence[PlayedNote]
     # The language of its singer, if the file says.
@@ -50,7 +50,7 @@ class Track(NamedTuple):
     is_played: bool = False
 
 
-class Timeline(NamedTuple):
+class StatedTiming(NamedTuple):
     tempos: Sequence[tuple[Fraction, float | None]]
     # Each a bar's number from 0, a numerator and a denominator.
     meters: Sequence[tuple[int, int, int]]
@@ -93,20 +93,20 @@ def numbered(names: Sequence[str], indexes: Iterable[int]) -> str:
 
 
 def wanted_tracks(
-    tracks: Sequence[Track], wanted: Sequence[str], findings: Findings
-) -> list[Track]:
+    tracks: Sequence[SequencedTrack], wanted: Sequence[str], report: ImportReport
+) -> list[SequencedTrack]:
     sung = [track for track in tracks if track.notes]
     if not (sung and wanted):
         return sung
     names = [track.name for track in sung]
     kept = chosen(names, wanted)
     if others := [at for at in range(len(sung)) if at not in kept]:
-        findings.say(f"Tracks left out: {numbered(names, others)}.")
+        report.say(f"Tracks left out: {numbered(names, others)}.")
     return [sung[at] for at in kept]
 
 
 def assemble(
-    title: str, tracks: Sequence[Track], timeline: Timeline, findings: Findings
+    title: str, tracks: Sequence[SequencedTrack], timeline: StatedTiming, report: ImportReport
 ) -> ImportedMusic:
     if not any(track.notes for track in tracks):
         raise DescantError("the file has no notes to sing")
@@ -115,20 +115,20 @@ def assemble(
     bars = bars_of(timeline.meters)
     if bars.at(end) > limits.MAX_BARS:
         raise DescantError(f"the file lasts more than {limits.MAX_BARS:,} bars, the limit")
-    tempos = _tempos(timeline.tempos, end, findings)
+    tempos = _tempos(timeline.tempos, end, report)
     if not any(bar <= 0 and is_meter(*meter) for bar, *meter in timeline.meters):
-        findings.say("The file gives no meter at its start, so it is 4/4.")
+        report.say("The file gives no meter at its start, so it is 4/4.")
     for bar, *meter in timeline.meters:
         if not is_meter(*meter):
-            findings.add("Left out, being impossible", "", bars.start(bar), noun="meter")
-    parts = [_part(track, findings) for track in tracks if track.notes]
+            report.at_beat("Left out, being impossible", "", bars.start(bar), noun="meter")
+    parts = [_part(track, report) for track in tracks if track.notes]
     return ImportedMusic(
         title,
         parts,
         tempos,
         [(bar, meter) for bar, meter in bars.changes if not bar or bars.start(bar) < end],
         sections=_sections(timeline.markers, bars, end),
-        remarks=findings.remarks(bars),
+        remarks=report.remarks(bars),
     )
 
 
@@ -149,16 +149,18 @@ def is_tempo(bpm: float | None) -> bool:
 
 
 def _tempos(
-    stated: Sequence[tuple[Fraction, float | None]], end: Fraction, findings: Findings
+    stated: Sequence[tuple[Fraction, float | None]], end: Fraction, report: ImportReport
 ) -> list[Tempo]:
     by_beat: dict[Fraction, float] = {}
     for beat, bpm in sorted(stated, key=lambda each: each[0]):
         if bpm is None or not is_tempo(bpm):
-            findings.add("Left out, being impossible", "", beat, f"{bpm:g}" if bpm else "", "tempo")
+            report.at_beat(
+                "Left out, being impossible", "", beat, f"{bpm:g}" if bpm else "", "tempo"
+            )
         elif beat < end:
             by_beat[max(beat, ZERO)] = round(bpm, 3)
     if ZERO not in by_beat:
-        findings.say("The file gives no usable tempo at its start, so it is 120.")
+        report.say("The file gives no usable tempo at its start, so it is 120.")
     return [Tempo(*each) for each in ({ZERO: 120.0} | by_beat).items()]
 
 
@@ -173,33 +175,33 @@ def _sections(
     return [SectionMark(name, bar) for bar, name in sorted(named.items())]
 
 
-def _part(track: Track, findings: Findings) -> ImportedTrack:
+def _part(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
     notes = [
         note._replace(onset=_on_grid(note.onset), end=_on_grid(note.end))
-        for note in _trimmed(track, findings)
+        for note in _trimmed(track, report)
     ]
     if track.is_phonetic:
         language = "english"
         notes = [note._replace(lyric=note.lyric or NO_WORDS) for note in notes]
-        findings.say(
+        report.say(
             f"The lyrics of {quoted(track.name)} are a voicebank's own sounds and are kept as they "
             "are. Replace them with words, which Synthesizer V can sing."
         )
     else:
         notes = [note._replace(lyric=bare_lyric(note.lyric)) for note in notes]
         language = language_from([note.lyric for note in notes], track.language)
-        notes = sung_words(notes, language, track.name, findings)
+        notes = sung_words(notes, language, track.name, report)
         if language == "english" and is_other_language([note.lyric for note in notes]):
-            findings.say(
+            report.say(
                 f"The words of {quoted(track.name)} seem to be in a language that the notation "
                 "lacks, and will be pronounced as English."
             )
         elif any(note.lyric != NO_WORDS for note in notes):
-            findings.say(f"The language is set to {language}, from the lyrics.")
+            report.say(f"The language is set to {language}, from the lyrics.")
     middle = median(note.pitch for note in notes)
     if not _LOWEST_MIDDLE <= middle <= _HIGHEST_MIDDLE:
         how, octave = ("low", 12) if middle < _LOWEST_MIDDLE else ("high", -12)
-        findings.say(f"{quoted(track.name)} is {how} for a voice. Try `transpose: {octave}`.")
+        report.say(f"{quoted(track.name)} is {how} for a voice. Try `transpose: {octave}`.")
     drawn = sum(
         note.onset.denominator in _DRAWN and note.end.denominator in _DRAWN for note in notes
     )
@@ -215,12 +217,12 @@ def _part(track: Track, findings: Findings) -> ImportedTrack:
     )
 
 
-def _trimmed(track: Track, findings: Findings) -> list[PlayedNote]:
+def _trimmed(track: SequencedTrack, report: ImportReport) -> list[PlayedNote]:
     """Notes that mostly sound together stay as they are, and become a further voice."""
     notes = sorted(track.notes, key=lambda note: (note.onset, -note.pitch))
     for index, (note, following) in enumerate(pairwise(notes)):
         overlap = note.end - following.onset
         if 0 < 2 * overlap <= note.end - note.onset and following.end > note.end:
             notes[index] = note._replace(end=following.onset)
-            findings.add(SHORTENED, track.name, note.onset, note.lyric)
+            report.at_beat(SHORTENED, track.name, note.onset, note.lyric)
     return notes

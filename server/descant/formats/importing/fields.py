@@ -8,7 +8,7 @@ from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 
-Record = Mapping[str, Any]
+Fields = Mapping[str, Any]
 
 TICKS_A_BEAT = 480
 _LARGEST = 2**40
@@ -25,7 +25,7 @@ def number_in(value: object) -> float | None:
     return found if math.isfinite(found) and abs(found) < _LARGEST else None
 
 
-def whole(record: Record, key: str, default: int | None = None) -> int:
+def whole(record: Fields, key: str, default: int | None = None) -> int:
     """Without a default the value is needed, since a guess would move or lose a note."""
     value = record.get(key)
     if value in (None, "") and default is not None:
@@ -35,16 +35,16 @@ def whole(record: Record, key: str, default: int | None = None) -> int:
     return round(found)
 
 
-def beats_in(record: Record, key: str, default: int | None = None) -> Fraction:
+def beats_in(record: Fields, key: str, default: int | None = None) -> Fraction:
     return Fraction(whole(record, key, default), TICKS_A_BEAT)
 
 
-def text_in(record: Record, key: str) -> str:
+def text_in(record: Fields, key: str) -> str:
     value = record.get(key)
     return value.encode(errors="replace").decode().strip() if isinstance(value, str) else ""
 
 
-def is_on(record: Record, key: str) -> bool:
+def is_on(record: Fields, key: str) -> bool:
     return str(record.get(key)).lower() in ("true", "1") if _is_plain(record.get(key)) else False
 
 
@@ -52,12 +52,12 @@ def _is_plain(value: object) -> bool:
     return isinstance(value, str | int)
 
 
-def record_in(record: Record, key: str) -> Record:
+def record_in(record: Fields, key: str) -> Fields:
     value = record.get(key)
     return value if isinstance(value, dict) else {}
 
 
-def records_in(record: Record, key: str) -> list[Record]:
+def records_in(record: Fields, key: str) -> list[Fields]:
     value = record.get(key)
     if value in (None, "", "null", "~"):
         return []

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from descant.formats.midi.events import MidiTrack, Text
-from descant.formats.singing.words import MARKS, bare_lyric, plain_text
+from descant.formats.importing.words import MARKS, bare_lyric, plain_text
+from descant.formats.midi.events import MidiTrack, TimedBytes
 from descant.lyrics import english
 from descant.lyrics.scripts import script_of
 from descant.score.time import Fraction
@@ -26,13 +26,13 @@ _BREAK = re.compile(r"\\[rnt](?![a-z])|[\\/<>^%\r\n\t\0]")
 _DIRECTION = re.compile(r"(?i)\(?(?:intro|verse|chorus|bridge|solo|instrumental)\s*\d*[):]")
 
 
-class Syllable(NamedTuple):
+class TimedSyllable(NamedTuple):
     beat: Fraction
     # It ends with `-` if its word goes on. It may be several words.
     text: str
 
 
-def lyric_events(track: MidiTrack, is_karaoke: bool) -> list[Text]:
+def lyric_events(track: MidiTrack, is_karaoke: bool) -> list[TimedBytes]:
     """Text events count where they are timed like syllables, or the file is marked as karaoke."""
     texts = [(beat, text) for beat, text in track.texts if not text.startswith(b"@")]
     short = [beat for beat, text in texts if len(text) <= _LONGEST_SYLLABLE]
@@ -49,13 +49,22 @@ def is_karaoke(tracks: Sequence[MidiTrack]) -> bool:
     return any(text[:2] in (b"@K", b"@T", b"@L") for track in tracks for _, text in track.texts)
 
 
+def is_japanese(lyrics: Sequence[bytes]) -> bool:
+    """Tell whether lyrics are tagged as Japanese, or are half-width kana, a byte to an event."""
+    if any(text.upper().startswith(b"{@JP}") or b":JP" in text for text in lyrics):
+        return True
+    kana = [text for text in lyrics if re.fullmatch(rb"[\xb1-\xdd]", text.strip())]
+    # The upper two thirds of this range are also Cyrillic and Greek letters.
+    return 2 * len(kana) > len(lyrics) and min(text.strip() for text in kana) < b"\xc0"
+
+
 def karaoke_title(tracks: Sequence[MidiTrack]) -> bytes:
     titles = (text[2:] for track in tracks for _, text in track.texts if text.startswith(b"@T"))
     return next(titles, b"")
 
 
-def syllables_of(events: Sequence[tuple[Fraction, str]]) -> list[Syllable]:
-    found: list[Syllable] = []
+def syllables_of(events: Sequence[tuple[Fraction, str]]) -> list[TimedSyllable]:
+    found: list[TimedSyllable] = []
     # Before each syllable: whether a space or a new line parts it from the one before.
     spaced: list[bool] = []
     pending, spaces = True, 0
@@ -66,9 +75,9 @@ def syllables_of(events: Sequence[tuple[Fraction, str]]) -> list[Syllable]:
         text = _BREAK.sub(" ", text)
         lyric = "" if _DIRECTION.fullmatch(text.strip()) else bare_lyric(text)
         if lyric == "-" and found and found[-1].beat == beat:
-            found[-1] = Syllable(beat, found[-1].text.rstrip("-") + "-")
+            found[-1] = TimedSyllable(beat, found[-1].text.rstrip("-") + "-")
         elif lyric:
-            found.append(Syllable(beat, lyric))
+            found.append(TimedSyllable(beat, lyric))
             spaced.append(pending or text[0] == " ")
             pending = False
         pending = pending or bool(re.search(r"[ ,.;:!?)\"]$", text))
@@ -82,13 +91,15 @@ def syllables_of(events: Sequence[tuple[Fraction, str]]) -> list[Syllable]:
     return _joined_by_dictionary(found, spaced)
 
 
-def _joined_unless_spaced(syllables: Sequence[Syllable], spaced: Sequence[bool]) -> list[Syllable]:
-    joined: list[Syllable] = []
+def _joined_unless_spaced(
+    syllables: Sequence[TimedSyllable], spaced: Sequence[bool]
+) -> list[TimedSyllable]:
+    joined: list[TimedSyllable] = []
     last, is_parted = -1, True
     for (beat, text), is_spaced in zip(syllables, spaced, strict=True):
         is_parted = is_parted or is_spaced
         if text in MARKS:
-            joined.append(Syllable(beat, text))
+            joined.append(TimedSyllable(beat, text))
             continue
         if last >= 0:
             before = joined[last].text.rstrip("-")
@@ -96,15 +107,17 @@ def _joined_unless_spaced(syllables: Sequence[Syllable], spaced: Sequence[bool])
             is_new_line = text[0].isupper() and before[-1:].islower()
             if not is_parted and not is_new_line and script_of(before) == "latin":
                 if joined[last].beat == beat and text.isascii():
-                    joined[last] = Syllable(beat, before + text)
+                    joined[last] = TimedSyllable(beat, before + text)
                     continue
                 joined[last] = joined[last]._replace(text=f"{before}-")
-        joined.append(Syllable(beat, text))
+        joined.append(TimedSyllable(beat, text))
         last, is_parted = len(joined) - 1, False
     return joined
 
 
-def _joined_by_dictionary(syllables: Sequence[Syllable], spaced: Sequence[bool]) -> list[Syllable]:
+def _joined_by_dictionary(
+    syllables: Sequence[TimedSyllable], spaced: Sequence[bool]
+) -> list[TimedSyllable]:
     """With no marks at all, pieces are joined where they make an English word and are not words."""
     joined = list(syllables)
     places = [at for at, each in enumerate(joined) if each.text not in MARKS]
