@@ -1,5 +1,7 @@
-"""How soon `descant build` refuses a song that is past a limit."""
+"""How soon `descant build` refuses a song that is past a limit, and in how much memory."""
 
+import random
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -11,13 +13,25 @@ _DOUBLING = "".join(f"phrase p{n + 1}: $p{n} $p{n} $p{n} $p{n}\n" for n in range
 _SIXTEENTHS = "lead: " + "(C4 D4 E4 F4) " * 4 + "|\n"
 
 
+def _unlike_lines(label: str, items: list[str], between: str, size: int) -> str:
+    """Write lines of 16 items that all differ, so that none is read from the parser's cache."""
+    dice = random.Random(0)
+    lines = (f"{label}: {between.join(dice.choices(items, k=16))} |\n" for _ in range(size))
+    return "".join(lines)
+
+
 def _songs() -> dict[str, str]:
     long_tune = tunes.as_song(tunes.tune(50_000))
+    sung = [f"{letter}4:.25=la{{vibrato=1}}" for letter in "CDEFGAB"]
     return {
         "6 MB of text": "# words\n" * 800_000,
         "200,001 notes written out": tunes.as_song(tunes.tune(200_001)),
         "200,016 notes in 12,501 bars": _SIXTEENTHS * 12_501,
         "200,001 notes on one line": "lead: " + "C4:.25 " * 200_001,
+        "2,500,000 notes on one line": "lead: " + "1 " * 2_500_000,
+        "2,500,000 rests on one line": "lead: " + "r " * 2_500_000,
+        "200,016 notes with options": _unlike_lines("lead", sung, " ", 12_501),
+        "200,000 bars of chords": _unlike_lines("chords", list("CDEFGAB"), " | ", 12_500),
         "110,000 notes written out, played twice": tunes.as_song(tunes.tune(110_000)).replace(
             "]", "] x2"
         ),
@@ -36,17 +50,26 @@ def _songs() -> dict[str, str]:
     }
 
 
+def _write_songs(folder: Path) -> None:
+    for number, (what, text) in enumerate(_songs().items()):
+        (folder / f"{number:02} {what}.song").write_text(text)
+
+
 def main() -> int:
     compile_bytecode()
     results = []
     with tempfile.TemporaryDirectory() as name:
-        song = Path(name, "past.song")
-        for what, text in _songs().items():
-            song.write_text(text)
+        # Apart, since a command's memory is counted from that of the process that starts it.
+        subprocess.run([sys.executable, __file__, name], check=True)
+        most_megabytes = 0.0
+        for song in sorted(Path(name).glob("*.song")):
             cost = process_cost([DESCANT, "build", song], song.parent, status=1)
-            results.append(meets(f"{what}, seconds", cost.seconds, 2))
+            what = song.stem.partition(" ")[2]
+            results.append(meets(f"{what}, seconds", cost.processor_seconds, 5))
+            most_megabytes = max(most_megabytes, cost.megabytes)
+    results.append(meets("the most memory, MB", most_megabytes, 500))
     return 0 if all(results) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(_write_songs(Path(sys.argv[1])) if sys.argv[1:] else main())

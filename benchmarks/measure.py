@@ -16,6 +16,8 @@ DESCANT = str(Path(sys.executable).with_name("descant"))
 class Cost(NamedTuple):
     seconds: float
     megabytes: float = 0.0
+    # Unlike `seconds`, these are not lengthened by other work on the machine.
+    processor_seconds: float = 0.0
 
 
 def compile_bytecode() -> None:
@@ -32,7 +34,8 @@ def process_cost(command: Sequence[str | Path], folder: Path, status: int = 0) -
     process.returncode = os.waitstatus_to_exitcode(ended)
     if process.returncode != status:
         raise SystemExit(f"{command} ended with {process.returncode}, not {status}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)
 
 
 def medians(jobs: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
@@ -48,9 +51,9 @@ def medians(jobs: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Co
 
 
 def show_costs(costs: Mapping[str, Cost]) -> None:
-    for name, (seconds, megabytes) in costs.items():
-        memory = f"{megabytes:7.0f} MB" if megabytes else ""
-        print(f"{name:44}{seconds * 1000:10.1f} ms{memory}", flush=True)
+    for name, cost in costs.items():
+        memory = f"{cost.megabytes:7.0f} MB" if cost.megabytes else ""
+        print(f"{name:44}{cost.seconds * 1000:10.1f} ms{memory}", flush=True)
 
 
 def meets(goal: str, value: float, limit: float) -> bool:

@@ -1,7 +1,8 @@
 import pytest
 
 from descant.language.analysis import analyse
-from descant.language.parse import document
+from descant.language.parse import document, parser
+from descant.source import limits
 
 BAR = "lead: " + "(C4 D4 E4 F4) " * 4 + "|\n"
 FOURFOLD = "".join(f"phrase p{n + 1}: $p{n} $p{n} $p{n} $p{n}\n" for n in range(12))
@@ -48,9 +49,43 @@ def test_past_a_limit(text, limit):
         pytest.param("lead: " + "(" * 100_000, "16 levels", id="nesting"),
     ],
 )
-def test_a_long_text_is_refused_before_it_is_parsed(text, limit, monkeypatch):
-    monkeypatch.delattr(document, "parse_line")
+def test_a_long_text_is_refused(text, limit):
     check_refused(text, limit)
+
+
+def test_the_lines_after_a_limit_are_not_parsed(monkeypatch):
+    parsed = []
+    monkeypatch.setattr(
+        document, "parse_line", lambda text: parsed.append(text) or parser.parse_line(text)
+    )
+    check_refused(BAR * 40_000, "200,000 notes")
+    assert len(parsed) == 12_501
+
+
+@pytest.mark.parametrize(
+    ("line", "limit"),
+    [
+        pytest.param("lead: " + "C4 " * 101, limits.TOO_MANY_NOTES, id="word by word"),
+        pytest.param("lead: " + "C4 {rap} " * 101, limits.TOO_MANY_NOTES, id="token by token"),
+        pytest.param("lead: " + "C4|" * 400, limits.TOO_MANY_NOTES, id="one word"),
+        pytest.param("lead: " + "r " * 201, limits.TOO_MANY_ITEMS, id="rests"),
+        pytest.param("chords: " + "C " * 201, limits.TOO_MANY_ITEMS, id="chords"),
+        pytest.param("phrase a: " + "C4 " * 201, limits.TOO_MANY_ITEMS, id="phrase"),
+        pytest.param("phrase a: " + "C4 " * 200, None, id="a phrase may never be sung"),
+    ],
+)
+def test_the_parser_stops_within_a_line(line, limit, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_NOTES", 100)
+    monkeypatch.setattr(limits, "MAX_ITEMS", 200)
+    statement = parser.parse_line.__wrapped__(line).statement
+    assert getattr(statement, "limit", None) == limit
+
+
+def test_a_long_song_is_counted_with_the_headings_that_the_parser_reads():
+    text = "[Intro] x8\nlead: C4:4 |\n【Verse】\n" + "lead: C4 D4 E4 F4 |\n" * 4000
+    analysis = analyse(text)
+    assert analysis.ok
+    assert len(analysis.score.voices[0].notes) == 8 + 4 * 4000
 
 
 @pytest.mark.parametrize(

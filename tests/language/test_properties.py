@@ -62,6 +62,21 @@ def test_mutated_songs_are_survived(text):
 
 
 _LABELS = ["lead:", " alto@2 :", "lyrics:", "alto Lyrics:", "key:", "Bars :", "# a:", "phrase a:"]
+_LABELS += ["chords:", "Chords@2 :", "lead.pitch:"]
+_SUFFIXED = [
+    "C4",
+    "r",
+    "$a",
+    "=la",
+    '="a b"',
+    "=空(そら)",
+    "=-",
+    "{rap}",
+    "{a=1, b=2}",
+    '{a="} {"}',
+]
+_SUFFIXED += [*"{}()|#", ":2"]
+_TIMED = ["C", "#IV", "Em7/G", "N.C.", "-", "/", "%", "|", ":2", ":0", "-1.5", "0", "#", "{", "("]
 _NOTES = ["C4", "bb3", "F#4:1/3", "1,", "r:.5", "-", "x", "|", "||", "C-1", ":0", "follow", "#"]
 _SUNG = [
     "la",
@@ -87,10 +102,10 @@ _SUNG = [
 ]
 
 
-@settings(max_examples=600)
+@settings(max_examples=1200)
 @given(
     st.sampled_from(_LABELS),
-    st.sampled_from([_NOTES, _SUNG]).flatmap(
+    st.sampled_from([_NOTES, _SUNG, _SUFFIXED, _TIMED]).flatmap(
         lambda items: st.lists(st.sampled_from(items + [" "] * len(items)), max_size=8)
     ),
     st.booleans(),

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from descant.language.parse import survey, syntax
+from descant.language.parse import syntax
 from descant.language.parse.document import Document, read_document
 from descant.language.parse.foreign_files import foreign_notice
 from descant.language.parse.syntax import Line
@@ -14,7 +14,7 @@ from descant.language.unfold.steps import Steps
 from descant.score.model import Band, Note, Score
 from descant.score.time import ZERO, Meter, Tempo
 from descant.source.diagnostics import Diagnostic, Report, has_errors, in_order
-from descant.source.limits import LimitExceeded
+from descant.source.limits import LimitExceeded, refuse_if_too_long
 from descant.source.text import LineIndex, Span
 
 _OTHER_FILES = {
@@ -119,7 +119,7 @@ def analyse(
     index = LineIndex("")
     writing, unfolder = Report(), reuser or Unfolder()
     try:
-        survey.refuse_if_too_long(text)
+        refuse_if_too_long(text)
         index = LineIndex(text)
         for start, message in _OTHER_FILES.items():
             if text.startswith(start):

@@ -30,6 +30,12 @@ class LimitExceeded(Exception):
         self.span = span
 
 
+def refuse_if_too_long(text: str) -> None:
+    size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+    if size > MAX_TEXT_BYTES:
+        raise LimitExceeded(TOO_MUCH_TEXT, Span(0, 0))
+
+
 class Allowance:
     """A running total that refuses to pass its limit."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from descant.language.parse import item_errors, survey, syntax
+from descant.language.parse import item_errors, syntax
 from descant.language.parse.line_errors import LineMender
 from descant.language.parse.parser import parse_line, terminal
 from descant.language.parse.plain_text import PlainText, name_key, plain
@@ -11,7 +11,7 @@ from descant.language.parse.syntax import Line, Parsed
 from descant.language.parse.vocabulary import READY_VOICES, SETTINGS
 from descant.source import limits
 from descant.source.diagnostics import Report
-from descant.source.text import LineIndex
+from descant.source.text import LineIndex, Span
 
 # How a line's text reads by itself. A blank one is not parsed.
 Form = tuple[PlainText, Parsed | None]
@@ -32,7 +32,6 @@ def form_of(typed: str) -> Form:
 def read_document(
     index: LineIndex, report: Report, read: Callable[[str], Form] = form_of
 ) -> Document:
-    survey.refuse_if_too_large(index)
     lines = _parse_lines(index, read)
     voices = {name: name for name in READY_VOICES}
     mender = LineMender(voices, index.newline, report)
@@ -60,16 +59,29 @@ def read_document(
 
 
 def _parse_lines(index: LineIndex, read: Callable[[str], Form]) -> list[Line]:
+    """Parse each line that is not blank, and stop once those so far are past a limit.
+
+    This counts what is written. Unfolding counts what repeats, copies and phrases make of it.
+    """
     lines = []
+    notes = limits.Allowance(limits.MAX_NOTES, limits.TOO_MANY_NOTES)
+    items = limits.Allowance(limits.MAX_ITEMS, limits.TOO_MANY_ITEMS)
     broken_lines = limits.Allowance(limits.MAX_BROKEN_LINES, limits.TOO_BROKEN)
     for start, end in zip(index.starts, index.ends, strict=True):
         typed = index.text[start:end]
         form, parsed = read(typed)
-        if parsed is not None:
-            line = Line(start, typed, form, parsed)
-            lines.append(line)
-            if line.parsed.broken or isinstance(line.statement, syntax.Unreadable):
-                broken_lines.spend(1, line.whole_span)
+        if parsed is None:
+            continue
+        line = Line(start, typed, form, parsed)
+        lines.append(line)
+        if parsed.item_count:
+            span = Span(start, end)
+            notes.spend(parsed.note_count, span)
+            items.spend(parsed.item_count, span)
+        if isinstance(line.statement, syntax.Unreadable) and line.statement.limit:
+            raise limits.LimitExceeded(line.statement.limit, line.whole_span)
+        if parsed.broken or isinstance(line.statement, syntax.Unreadable):
+            broken_lines.spend(1, line.whole_span)
     return lines
 
 

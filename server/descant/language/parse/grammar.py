@@ -7,7 +7,7 @@ from pathlib import Path
 from lark import Lark
 
 _HERE = Path(__file__).parent
-STARTS = ["line", "line_of_a_voice", "notes", "syllables"]
+_STARTS = ["line", "line_of_a_voice", "notes", "syllables", "chart", "points", "pieces"]
 
 
 def grammar_text() -> str:
@@ -18,10 +18,11 @@ def grammar_text() -> str:
 
 
 def load(builder: object) -> Lark:
+    """Make the parser. It calls the method of `builder` that is named after each rule."""
     return Lark(
         grammar_text(),
         parser="lalr",
-        start=STARTS,
+        start=_STARTS,
         transformer=builder,
         maybe_placeholders=False,
         cache=_tables_path(),
@@ -29,6 +30,7 @@ def load(builder: object) -> Lark:
 
 
 def _tables_path() -> str | bool:
+    """Find a file to keep the parse tables in, or give False if none can be written."""
     # The tables are a pickle, so they stay out of the shared temporary folder, Lark's default.
     name = f"song.{sys.implementation.cache_tag}.tables"
     beside = _HERE / "__pycache__"

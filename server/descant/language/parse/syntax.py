@@ -85,6 +85,10 @@ class Sound(NamedTuple):
     steps: int = 0
     alter: int = 0
 
+    @property
+    def is_sung(self) -> bool:
+        return self.kind is not SoundKind.REST and self.kind is not SoundKind.HOLD
+
 
 class NoteItem(NamedTuple):
     sound: Sound
@@ -249,6 +253,8 @@ class Unreadable(NamedTuple):
     """A line that the grammar rejects, and the column where it gave up."""
 
     column: int
+    # The message of the limit that stopped the parser, if it was not the grammar that did.
+    limit: str = ""
 
 
 Statement = (
@@ -273,6 +279,10 @@ class Parsed(NamedTuple):
     comment: Word | None = None
     # Everything that was passed over to read the statement, a `(` with no `)` included.
     broken: tuple[Broken, ...] = ()
+    # What the line counts towards a song's limits: its notes, rests, chords, points and `$phrase`s,
+    # and those of them that a voice sings where they stand.
+    item_count: int = 0
+    note_count: int = 0
 
 
 class Line:

@@ -1,7 +1,6 @@
 """Builds the syntax tree as the parser goes: a method for each rule of the grammar."""
 
 import json
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Protocol
@@ -22,7 +21,6 @@ from descant.score.time import Fraction
 
 SMALL_KANA = "ぁぃぅぇぉゃゅょゎァィゥェォャュョヮ"
 
-_JOINT = re.compile(r"[,.;!?]* ?[~‿] ?[¡¿]?")
 _UNPITCHED = {
     "r": SoundKind.REST,
     "0": SoundKind.REST,
@@ -32,7 +30,6 @@ _UNPITCHED = {
 }
 # Letters that match a keyword when case is ignored, such as a Turkish keyboard's i and I.
 _CASE_TWINS = str.maketrans("ıİſ", "iIs")
-_SUNG = {kind.name: kind for kind in SyllableKind}
 
 
 class Token(Protocol):
@@ -72,20 +69,6 @@ def sound_of(text: str) -> Sound:
         steps = int(rest[0]) - 1 + 7 * (rest.count("'") - rest.count(","))
         return Sound(SoundKind.DEGREE, length, None, steps, alteration(name))
     return Sound(SoundKind.PITCH, length, Pitch.spelled(name, int(rest)))
-
-
-@lru_cache(maxsize=16384)
-def syllable_of(token_type: str, text: str) -> tuple[SyllableKind, str, bool, bool] | None:
-    if token_type == "STRING":
-        exact = unquote(text)
-        return None if exact is None else (SyllableKind.QUOTED, exact, False, False)
-    kind = _SUNG[token_type]
-    if kind is SyllableKind.VOWEL_ON:
-        return kind, "_", False, text == "_-"
-    bare = text.strip("-")
-    if "~" in bare or "‿" in bare:
-        bare = _JOINT.sub(" ", bare)
-    return kind, bare, text[0] == "-", text[-1] == "-"
 
 
 def _word(token: Token) -> Word:
@@ -134,7 +117,13 @@ def _options(children: list[Any]) -> Options | None:
 
 
 class TreeBuilder:
-    def __init__(self, read_attached: Callable[[str], Syllable | None]) -> None:
+    def __init__(
+        self,
+        read_syllable: Callable[[str, str], tuple[SyllableKind, str, bool, bool] | None],
+        read_attached: Callable[[str], Syllable | None],
+    ) -> None:
+        """Take the parser's two readers of lyrics, which need the grammar themselves."""
+        self._read_syllable = read_syllable
         self._read_attached = read_attached
 
     def line(self, children: list[Any]) -> syntax.Parsed:
@@ -188,8 +177,10 @@ class TreeBuilder:
     def phrase(self, children: list[Any]) -> syntax.Phrase:
         return syntax.Phrase(_word(children[0]), children[1])
 
-    def notes(self, children: list[Any]) -> tuple[syntax.Item, ...]:
+    def notes(self, children: list[Any]) -> tuple[Any, ...]:
         return _items(children)
+
+    chart = points = notes
 
     def note(self, children: list[Any]) -> syntax.NoteItem:
         head = children[0]
@@ -280,8 +271,7 @@ class TreeBuilder:
     harmonize = follow
 
     def chords(self, children: list[Any]) -> syntax.Chords:
-        at = _find(children[:1], "AT")
-        return syntax.Chords(at, _items(children[1 if at else 0 :]))
+        return syntax.Chords(_find(children, "AT"), children[-1])
 
     def chord(self, children: list[Any]) -> syntax.Timed:
         value = _word(children[0])
@@ -290,9 +280,8 @@ class TreeBuilder:
     point = chord
 
     def curve(self, children: list[Any]) -> syntax.Curve:
-        at = _find(children[:3], "AT")
-        items = _items(children[3 if at else 2 :])
-        return syntax.Curve(_word(children[0]), _word(children[1]), at, items)
+        voice, parameter, *_, points = children
+        return syntax.Curve(_word(voice), _word(parameter), _find(children, "AT"), points)
 
     def lyrics(self, children: list[Any]) -> syntax.Lyrics:
         return syntax.Lyrics(_find(children, "NAME"), children[-1])
@@ -302,7 +291,7 @@ class TreeBuilder:
         for token in children:
             if token.type in ("BAR", "BROKEN"):
                 items.append(_leaf(token))
-            elif read := syllable_of(token.type, token.value):
+            elif read := self._read_syllable(token.type, token.value):
                 items.append(Syllable(*read, token.start_pos, token.end_pos))
             else:
                 items.append(Broken(token.value, token.start_pos, token.end_pos))
