@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from descant.audio.signals import RATE, Numbers, Samples
-from descant.guide.lines import Line, Tone
+from descant.guide.lines import GuideLine, GuideTone
 from descant.score.model import Voice
 from descant.score.parameters import PARAMETERS
 from descant.score.time import Clock
@@ -63,7 +63,7 @@ def level_of(sound: Samples, reach: int) -> Numbers:
     return np.asarray(np.sqrt(smoothed(np.append(powers, powers[-1]), reach)))
 
 
-def hertz_over(line: Line, expression: Expression, times: Numbers) -> Numbers:
+def hertz_over(line: GuideLine, expression: Expression, times: Numbers) -> Numbers:
     tones = [tone for syllable in line.syllables for tone in syllable]
     # Across a rest, the pitch changes in the silence.
     changes = [(one.end + other.start) / 2 for one, other in pairwise(tones)]
@@ -79,7 +79,7 @@ def hertz_over(line: Line, expression: Expression, times: Numbers) -> Numbers:
     return np.asarray(440 * 2 ** ((pitch - 69) / 12))
 
 
-def _glide_steps(tones: Sequence[Tone]) -> int:
+def _glide_steps(tones: Sequence[GuideTone]) -> int:
     """A quick run needs quick glides, or it would never reach its notes."""
     shortest = min(tone.end - tone.start for tone in tones)
     return round(min(max(shortest / 3, 0.012), _GLIDE_SECONDS) / 2 * RATE / STEP)

@@ -25,7 +25,7 @@ _STOPS = ("っ", "ッ", "cl")
 _BEFORE_A_STOP = 0.4
 
 
-class Tone(NamedTuple):
+class GuideTone(NamedTuple):
     start: float
     end: float
     # A MIDI number, with the note's detuning.
@@ -35,14 +35,14 @@ class Tone(NamedTuple):
 
 
 # The note that starts it, and those that hold its vowel.
-Syllable = list[Tone]
+GuideSyllable = list[GuideTone]
 
 
-class Word(NamedTuple):
+class GuideWord(NamedTuple):
     # Empty where there is nothing to pronounce.
     text: str
     language: str
-    syllables: list[Syllable]
+    syllables: list[GuideSyllable]
 
     @property
     def start(self) -> float:
@@ -53,8 +53,8 @@ class Word(NamedTuple):
         return self.syllables[-1][-1].end
 
 
-class Line(NamedTuple):
-    words: Sequence[Word]
+class GuideLine(NamedTuple):
+    words: Sequence[GuideWord]
 
     @property
     def language(self) -> str:
@@ -77,7 +77,7 @@ class Line(NamedTuple):
         return self.words[0].text not in ("", BREATH)
 
     @property
-    def syllables(self) -> list[Syllable]:
+    def syllables(self) -> list[GuideSyllable]:
         return [syllable for word in self.words for syllable in word.syllables]
 
 
@@ -91,7 +91,9 @@ def speakable(lyric: str) -> str:
     return " ".join(kept[:_MOST_LETTERS].split()).strip("' ")
 
 
-def lines_of(voice: Voice, clock: Clock, start: float = 0, end: float = math.inf) -> list[Line]:
+def lines_of(
+    voice: Voice, clock: Clock, start: float = 0, end: float = math.inf
+) -> list[GuideLine]:
     """Those that reach between two seconds, whole and in order of their start."""
     near = [
         note
@@ -99,20 +101,20 @@ def lines_of(voice: Voice, clock: Clock, start: float = 0, end: float = math.inf
         if clock.seconds(note.end) > start - _CONTEXT_SECONDS
         and clock.seconds(note.onset) < end + _CONTEXT_SECONDS
     ]
-    runs: list[list[Word]] = []
+    runs: list[list[GuideWord]] = []
     for word in _words(voice._replace(notes=near), clock, end + _CONTEXT_SECONDS):
         if runs and _continues(runs[-1][-1], word):
             runs[-1].append(word)
         else:
             runs.append([word])
-    lines = (Line(words) for run in runs for words in _within_limits(run))
+    lines = (GuideLine(words) for run in runs for words in _within_limits(run))
     return [line for line in lines if line.end > start and line.start < end]
 
 
-def _words(voice: Voice, clock: Clock, latest: float) -> list[Word]:
-    words: list[Word] = []
+def _words(voice: Voice, clock: Clock, latest: float) -> list[GuideWord]:
+    words: list[GuideWord] = []
     # A breath may fall inside a word.
-    last: Word | None = None
+    last: GuideWord | None = None
     for note in voice.notes:
         lyric = note.lyric.strip()
         language = note.options.language or voice.language
@@ -127,7 +129,7 @@ def _words(voice: Voice, clock: Clock, latest: float) -> list[Word]:
                     goes_on.syllables[-1].append(tone._replace(end=end))
                 break
             if lyric == BREATH:
-                words.append(Word(BREATH, language, [[tone]]))
+                words.append(GuideWord(BREATH, language, [[tone]]))
                 break
             if goes_on and lyric in (HOLD_VOWEL, "ー"):
                 goes_on.syllables[-1].append(tone)
@@ -135,13 +137,13 @@ def _words(voice: Voice, clock: Clock, latest: float) -> list[Word]:
                 goes_on.syllables.append([tone])
             else:
                 text = speakable(lyric)
-                last = Word("" if text in (BREATH, "ー") else text, language, [[tone]])
+                last = GuideWord("" if text in (BREATH, "ー") else text, language, [[tone]])
                 words.append(last)
             lyric = HOLD_VOWEL
     return words
 
 
-def _tones(note: Note, clock: Clock, latest: float) -> Iterator[Tone]:
+def _tones(note: Note, clock: Clock, latest: float) -> Iterator[GuideTone]:
     """One, unless the note is very long."""
     start, end = clock.seconds(note.onset), min(clock.seconds(note.end), latest)
     options = note.options
@@ -150,10 +152,10 @@ def _tones(note: Note, clock: Clock, latest: float) -> Iterator[Tone]:
     for piece in range(math.ceil((end - start) / _LONGEST_TONE_SECONDS)):
         begins = start + piece * _LONGEST_TONE_SECONDS
         ends = min(begins + _LONGEST_TONE_SECONDS, end)
-        yield Tone(begins, ends, pitch, vibrato, bool(options.rap))
+        yield GuideTone(begins, ends, pitch, vibrato, bool(options.rap))
 
 
-def _continues(before: Word, word: Word) -> bool:
+def _continues(before: GuideWord, word: GuideWord) -> bool:
     return (
         before.language == word.language
         and BREATH not in (before.text, word.text)
@@ -162,7 +164,7 @@ def _continues(before: Word, word: Word) -> bool:
     )
 
 
-def _within_limits(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+def _within_limits(words: Sequence[GuideWord]) -> Iterator[Sequence[GuideWord]]:
     """A long run is cut after its longest note or rest, where a singer would breathe."""
     first = 0
     while first < len(words):
@@ -176,6 +178,6 @@ def _within_limits(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
         first = cut
 
 
-def _weight_of_cut(before: Word, after: Word) -> float:
+def _weight_of_cut(before: GuideWord, after: GuideWord) -> float:
     held = before.end - before.syllables[-1][0].start
     return round(held + 4 * (after.start - before.end), 3)

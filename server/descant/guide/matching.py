@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from descant.guide.lines import Line, Syllable
+from descant.guide.lines import GuideLine, GuideSyllable
 from descant.guide.speech import Phone, bare, is_stressed, is_vowel, vowels_in
 
 _NASALS = frozenset("mnŋɲɴ")
 _HUMS = _NASALS | frozenset("lɹr")
 
 
-class Match(NamedTuple):
-    tones: Syllable
+class SyllableMatch(NamedTuple):
+    tones: GuideSyllable
     # Seconds in the speech: consonants, then the vowel, then consonants.
     start: float
     vowel_start: float
@@ -23,10 +23,10 @@ class Match(NamedTuple):
     has_onset: bool
 
 
-def matches_of(line: Line, phones: Sequence[Phone]) -> list[Match]:
+def matches_of(line: GuideLine, phones: Sequence[Phone]) -> list[SyllableMatch]:
     """Empty if nothing was spoken."""
-    matches: list[Match] = []
-    unspoken: Syllable = []
+    matches: list[SyllableMatch] = []
+    unspoken: GuideSyllable = []
     for index, word in enumerate(line.words):
         own = [phone for phone in phones if phone.word == index and phone.end > phone.start]
         if own:
@@ -41,7 +41,7 @@ def matches_of(line: Line, phones: Sequence[Phone]) -> list[Match]:
     return matches
 
 
-def _word_matches(syllables: list[Syllable], phones: list[Phone]) -> Iterator[Match]:
+def _word_matches(syllables: list[GuideSyllable], phones: list[Phone]) -> Iterator[SyllableMatch]:
     syllables = [list(syllable) for syllable in syllables]
     if len(_nuclei(phones)) < len(syllables):
         phones = _with_glides_split(phones, len(syllables) - len(_nuclei(phones)))
@@ -59,7 +59,7 @@ def _word_matches(syllables: list[Syllable], phones: list[Phone]) -> Iterator[Ma
         vowel = phones[at]
         is_nasal = at + 1 < last and bare(phones[at + 1].symbol) in _NASALS
         edges = phones[first].start, vowel.start, vowel.end, phones[last - 1].end
-        yield Match(tones, *edges, phones[at + 1].end if is_nasal else None, first < at)
+        yield SyllableMatch(tones, *edges, phones[at + 1].end if is_nasal else None, first < at)
 
 
 def _nuclei(phones: Sequence[Phone]) -> list[int]:
@@ -94,7 +94,7 @@ def _swallowed(phones: Sequence[Phone], nuclei: Sequence[int]) -> int | None:
     return min(weak, key=lambda at: phones[at].end - phones[at].start, default=None)
 
 
-def _shared(tones: Syllable, count: int) -> list[Syllable]:
+def _shared(tones: GuideSyllable, count: int) -> list[GuideSyllable]:
     """One syllable's notes, divided among several."""
     if len(tones) >= count:
         return [*([tone] for tone in tones[: count - 1]), tones[count - 1 :]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from descant.audio.signals import Samples
 from descant.guide import contour
 from descant.guide.contour import Expression
-from descant.guide.lines import Line, Syllable
+from descant.guide.lines import GuideLine, GuideSyllable
 from descant.guide.matching import matches_of
 from descant.guide.psola import sing_speech
 from descant.guide.pulses import pulses_of
@@ -18,7 +18,7 @@ LEAD_SECONDS = LONGEST_ONSET_SECONDS + 0.03
 _TAIL_SECONDS = 0.02
 
 
-class Window(NamedTuple):
+class GuideWindow(NamedTuple):
     """Seconds in the song. Notes outside it are not sung."""
 
     start: float
@@ -29,7 +29,7 @@ class Window(NamedTuple):
         """When its sound starts, with time for a first consonant unless the song starts there."""
         return max(self.start - LEAD_SECONDS, 0.0)
 
-    def clipped(self, tones: Syllable) -> Syllable:
+    def clipped(self, tones: GuideSyllable) -> GuideSyllable:
         return [
             tone._replace(start=max(tone.start, self.start), end=min(tone.end, self.end))
             for tone in tones
@@ -38,7 +38,7 @@ class Window(NamedTuple):
 
 
 def sing(
-    line: Line, speech: Speech | None, expression: Expression, window: Window
+    line: GuideLine, speech: Speech | None, expression: Expression, window: GuideWindow
 ) -> tuple[float, Samples] | None:
     """When its sound starts, and the sound in mono. Without speech it is sung on a vowel."""
     syllables = [tones for each in line.syllables if (tones := window.clipped(each))]

@@ -11,7 +11,7 @@ import numpy as np
 
 from descant.audio.signals import Numbers
 from descant.guide.contour import joined
-from descant.guide.matching import Match
+from descant.guide.matching import SyllableMatch
 from descant.guide.pulses import Pulses
 
 LONGEST_ONSET_SECONDS = 0.22
@@ -56,7 +56,9 @@ class Timing(NamedTuple):
     swells: Sequence[tuple[float, float]]
 
 
-def sharpened(matches: Sequence[Match], pulses: Pulses) -> list[tuple[Match, float]]:
+def sharpened(
+    matches: Sequence[SyllableMatch], pulses: Pulses
+) -> list[tuple[SyllableMatch, float]]:
     """Each with its vowel's edges moved to where the sound has them, and the moment to hold."""
     strength = pulses.openness * (0.3 + pulses.voicing)
     found = []
@@ -70,13 +72,15 @@ def sharpened(matches: Sequence[Match], pulses: Pulses) -> list[tuple[Match, flo
     return found
 
 
-def _without_silence(match: Match, pulses: Pulses) -> Match:
+def _without_silence(match: SyllableMatch, pulses: Pulses) -> SyllableMatch:
     """The silence after a line would take its time from the last consonants."""
     heard = pulses.times[pulses.level > _SILENT * pulses.level.max()]
     return match._replace(end=float(np.clip(heard.max(initial=0), match.vowel_end, match.end)))
 
 
-def _sharpened(match: Match, times: Numbers, strength: Numbers) -> tuple[Match, float]:
+def _sharpened(
+    match: SyllableMatch, times: Numbers, strength: Numbers
+) -> tuple[SyllableMatch, float]:
     first, last = np.searchsorted(times, (match.vowel_start, match.vowel_end))
     first = min(first, len(times) - 1)
     last = max(last, first + 1)
@@ -92,7 +96,9 @@ def _sharpened(match: Match, times: Numbers, strength: Numbers) -> tuple[Match, 
     return match._replace(vowel_start=float(start), vowel_end=float(end)), held
 
 
-def timing_of(held: Sequence[tuple[Match, float]], pulses: Pulses, earliest: float) -> Timing:
+def timing_of(
+    held: Sequence[tuple[SyllableMatch, float]], pulses: Pulses, earliest: float
+) -> Timing:
     """Nothing sounds before `earliest`."""
     matches = [match for match, _ in held]
     onsets = [min(m.vowel_start - m.start, LONGEST_ONSET_SECONDS) for m in matches]
@@ -139,18 +145,18 @@ def timing_of(held: Sequence[tuple[Match, float]], pulses: Pulses, earliest: flo
     return Timing(knots, joined(sounding), vowels, nasals, swells)
 
 
-def _length(match: Match) -> float:
+def _length(match: SyllableMatch) -> float:
     return match.tones[-1].end - match.tones[0].start
 
 
-def _onset(match: Match, start: float, end: float) -> list[tuple[float, float]]:
+def _onset(match: SyllableMatch, start: float, end: float) -> list[tuple[float, float]]:
     spared = min(_RELEASE_SECONDS, (end - start) / 2)
     if end - start >= match.vowel_start - match.start:
         return [(start, match.start)]
     return [(start, match.start), (end - spared, match.vowel_start - spared)]
 
 
-def _nasal(match: Match, coda: float) -> tuple[float, float, float]:
+def _nasal(match: SyllableMatch, coda: float) -> tuple[float, float, float]:
     """Its end in the speech, the time that it gets, and the time for the consonants after it."""
     end = min(match.nasal_end or 0, match.end)
     spoken = end - match.vowel_end
@@ -160,7 +166,9 @@ def _nasal(match: Match, coda: float) -> tuple[float, float, float]:
     return end, max(squeezed, min(spoken, _NASAL_SHARE * _length(match))), coda - squeezed
 
 
-def _vowel(match: Match, moment: float, start: float, end: float) -> list[tuple[float, float]]:
+def _vowel(
+    match: SyllableMatch, moment: float, start: float, end: float
+) -> list[tuple[float, float]]:
     first, last = match.vowel_start, match.vowel_end
     if end - start <= last - first:
         return [(start, first), (end, last)]

@@ -8,7 +8,7 @@ import numpy as np
 from descant.audio import signals
 from descant.audio.signals import RATE, Numbers, Samples
 from descant.guide import contour
-from descant.guide.lines import Syllable
+from descant.guide.lines import GuideSyllable
 
 # Each formant of a high voice: its centre and its width in Hz. They are wide, so that a harmonic
 # does not leap out as vibrato carries it past one.
@@ -23,7 +23,7 @@ _DIP_SECONDS, _DIP_DEPTH = 0.03, 0.8
 _BREATH_LEVEL, _LONGEST_BREATH = 0.012, 0.5
 
 
-def sing_vowel(syllables: Sequence[Syllable], hertz: Numbers, times: Numbers) -> Samples:
+def sing_vowel(syllables: Sequence[GuideSyllable], hertz: Numbers, times: Numbers) -> Samples:
     phase = np.cumsum(contour.for_each_frame(hertz / RATE), dtype=float) % 1
     half_turn = (np.pi * (phase - 0.5)).astype(np.float32)
     half_turn[np.abs(half_turn) < 1e-6] = 1e-6

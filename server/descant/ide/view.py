@@ -17,7 +17,7 @@ from descant.language.parse.vocabulary import READY_VOICES
 from descant.language.unfold.outline import Outline, WrittenSection
 from descant.language.unfold.scope import Reading
 from descant.language.unfold.sections import value_of
-from descant.score.columns import LazyNotes, Place
+from descant.score.columns import LazyNotes, SpanField
 from descant.score.model import ChordChange, Note, Section, Voice
 from descant.score.time import Bars, Clock, Fraction
 from descant.singers.catalogue import Singer
@@ -56,7 +56,7 @@ class SongView:
         self.index = analysis.index
         self.lines = analysis.lines
         self.score = analysis.score
-        self._sorted: dict[tuple[int, Place], list[Note]] = {}
+        self._sorted: dict[tuple[int, SpanField], list[Note]] = {}
 
     def line_at(self, offset: int) -> Line | None:
         """None on a blank line."""
@@ -164,7 +164,7 @@ class SongView:
         follows = {voice.name: name_key(voice.name) != own for voice in self.score.voices}
         return sorted(found, key=lambda each: (follows[each.voice.name], each.note.onset))
 
-    def _matching(self, place: Place, span: Span) -> Iterator[Sounding]:
+    def _matching(self, place: SpanField, span: Span) -> Iterator[Sounding]:
         for number, voice in enumerate(self.score.voices):
             if isinstance(voice.notes, LazyNotes):
                 found = voice.notes.written_at(place, span)

@@ -13,7 +13,7 @@ PARTICLES = {"は": "わ", "へ": "え"}
 _AS_SUNG = {("私", "わたくし"): "わたし", ("等", "とう"): "ら"}
 
 
-class Reading(NamedTuple):
+class KanaReading(NamedTuple):
     start: int
     end: int
     kana: str
@@ -45,7 +45,7 @@ def _words(text: str) -> Iterator[tuple[int, Any]]:
         position += len(word.surface)
 
 
-def kanji_readings(text: str) -> list[Reading]:
+def kanji_readings(text: str) -> list[KanaReading]:
     """A reading for each run of kanji within a word of the text, where the dictionary has one."""
     readings = []
     # The dictionary passes over spaces, and would read the next word as a suffix: 君 as くん.
@@ -64,16 +64,16 @@ def kanji_readings(text: str) -> list[Reading]:
         ]
         if runs and (found := re.fullmatch("(.+)".join(map(re.escape, between)), kana)):
             for (first, last), part in zip(runs, found.groups(), strict=True):
-                readings.append(Reading(start + first, start + last, part))
+                readings.append(KanaReading(start + first, start + last, part))
     return readings
 
 
-def particles(text: str) -> list[Reading]:
+def particles(text: str) -> list[KanaReading]:
     """The particles that are not sung as they are spelled."""
     if not any(particle in text for particle in PARTICLES):
         return []
     return [
-        Reading(start, start + 1, PARTICLES[word.surface])
+        KanaReading(start, start + 1, PARTICLES[word.surface])
         for start, word in _words(text)
         if word.surface in PARTICLES and word.feature.pos1 == "助詞"
         # With no kanji to go by, the dictionary takes the start of `はしれ` for a particle.

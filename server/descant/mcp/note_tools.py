@@ -21,8 +21,8 @@ from descant.mcp.tool import (
     Workspace,
     require_fields,
 )
+from descant.score.json_values import beats_meant
 from descant.score.model import NO_WORDS
-from descant.score.rounded import beats_meant
 from descant.score.time import Fraction
 from descant.source.wording import count
 

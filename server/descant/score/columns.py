@@ -8,7 +8,7 @@ from descant.score.model import Note
 from descant.score.options import NoteOptions
 from descant.source.text import Span
 
-Place = Literal["span", "lyric_span"]
+SpanField = Literal["span", "lyric_span"]
 
 
 class Columns(NamedTuple):
@@ -37,7 +37,7 @@ class LazyNotes(Sequence[Note]):
     def languages(self) -> set[str | None]: ...
 
     @abstractmethod
-    def written_at(self, place: Place, span: Span) -> list[Note]:
+    def written_at(self, place: SpanField, span: Span) -> list[Note]:
         """In order of time."""
 
 

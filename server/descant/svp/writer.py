@@ -12,7 +12,7 @@ from descant.svp.note_table import NoteTable
 from descant.svp.shapes import Json
 
 
-class Recording(NamedTuple):
+class RecordingFile(NamedTuple):
     """An `audio:` file as the project finds it."""
 
     filename: str
@@ -41,7 +41,7 @@ class NewProject(NamedTuple):
 
 
 def project_of(
-    score: Score, singers: Sequence[Singer], recordings: Sequence[Recording]
+    score: Score, singers: Sequence[Singer], recordings: Sequence[RecordingFile]
 ) -> NewProject:
     """Takes a singer for each of the score's voices, and a recording for each `audio:`."""
     tracks: list[Json] = []
@@ -87,7 +87,7 @@ def _curve(points: Sequence[Point]) -> Json:
     return shapes.curve([number for point in placed for number in point])
 
 
-def _audio_track(audio: Audio, recording: Recording, order: int) -> Json:
+def _audio_track(audio: Audio, recording: RecordingFile, order: int) -> Json:
     name = audio.path.rpartition("/")[2]
     track = _mixed_track(name.rpartition(".")[0] or name, order, f"audio {order}", audio)
     start = to_blicks(audio.start)

@@ -15,8 +15,8 @@ from descant.actions.new_song.problems import (
 from descant.band.options import name_key as option_key
 from descant.compose.idioms import Structure, kindred_style, structures
 from descant.language.parse.plain_text import name_key, plain
+from descant.score.json_values import beats_meant, midi_named
 from descant.score.options import NOTE_OPTIONS
-from descant.score.rounded import beats_meant, midi_named
 from descant.score.time import Fraction, number
 from descant.source.wording import listed, quoted
 

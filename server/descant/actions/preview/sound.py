@@ -18,8 +18,8 @@ from descant.audio.signals import Samples, balance, frames_of
 from descant.audio.stream import Stream, end_to_end
 from descant.band.voicing import Voicing, keyboard_voicing
 from descant.guide.contour import Expression
-from descant.guide.lines import Line
-from descant.guide.singing import LEAD_SECONDS, Window, sing
+from descant.guide.lines import GuideLine
+from descant.guide.singing import LEAD_SECONDS, GuideWindow, sing
 from descant.guide.speech import Speech
 from descant.host.recording_reader import RecordingReader
 from descant.score.model import Audio, ChordChange, Voice
@@ -57,7 +57,9 @@ class Mix:
     def __init__(self, preview: Preview, excerpt: Excerpt, options: MixOptions) -> None:
         self._preview, self._excerpt, self._options = preview, excerpt, options
         self._clock = preview.score.clock()
-        self._window = Window(self._clock.seconds(excerpt.start), self._clock.seconds(excerpt.end))
+        self._window = GuideWindow(
+            self._clock.seconds(excerpt.start), self._clock.seconds(excerpt.end)
+        )
         self._speaker = Speaker(options.singer, options.piper_voice)
         self._notices: list[str] = []
         self._lines = sung_lines(preview.score, excerpt)
@@ -123,7 +125,7 @@ class Mix:
         return streams
 
     def _asked(
-        self, speaking: ThreadPoolExecutor, lines: Sequence[tuple[Line, Voice]]
+        self, speaking: ThreadPoolExecutor, lines: Sequence[tuple[GuideLine, Voice]]
     ) -> list[Future[Speech | None]]:
         return [speaking.submit(self._speaker.speech_for, line) for line, _ in lines]
 
@@ -184,7 +186,9 @@ _LOOSE_SECONDS = 0.06
 _SECONDS_AS_BEATS = (Tempo(ZERO, 60.0),)
 
 
-def accompaniment(preview: Preview, window: Window, *, has_recording: bool) -> Iterator[Samples]:
+def accompaniment(
+    preview: Preview, window: GuideWindow, *, has_recording: bool
+) -> Iterator[Samples]:
     """From `window.opens`. There may be none."""
     score = preview.score
     band = preview.checked.band if preview.checked else None
@@ -226,7 +230,7 @@ def _plain_chords(changes: Sequence[ChordChange], bars: Bars) -> Iterator[Event]
             start = until
 
 
-def _within(whole: Performance, window: Window) -> Performance:
+def _within(whole: Performance, window: GuideWindow) -> Performance:
     clock = Clock(whole.tempos)
     # The song's last chord rings on. One that an excerpt cuts off does not.
     is_cut = window.end < clock.seconds(whole.end)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.preview.excerpt import Excerpt
-from descant.guide.lines import Line, lines_of
+from descant.guide.lines import GuideLine, lines_of
 from descant.guide.speech import Speech
 from descant.host import installed, paths, piper_voice
 from descant.host.cache import Cache, entry_name
@@ -65,14 +65,14 @@ class Speaker:
         self.notices: dict[str, None] = {}
         self.sung_by: dict[str, None] = {}
 
-    def warm_up(self, lines: Sequence[Line]) -> None:
+    def warm_up(self, lines: Sequence[GuideLine]) -> None:
         """Start the engines that the first of these lines will need, and do not wait for them."""
         for line in lines[:_LINES_FORESEEN]:
             name = next((n for n in self._choices(line.language) if not self._why_not(n)), None)
             if name and not self._cache.has(self._made_by(name) + _request(line)):
                 self._worker_for(name).start()
 
-    def speech_for(self, line: Line) -> Speech | None:
+    def speech_for(self, line: GuideLine) -> Speech | None:
         """None where the line is to be sung on a vowel. Nothing is ever downloaded."""
         if not line.has_words:
             return None
@@ -106,7 +106,7 @@ class Speaker:
             )
         return None
 
-    def _note(self, line: Line, title: str, reasons: list[str]) -> None:
+    def _note(self, line: GuideLine, title: str, reasons: list[str]) -> None:
         self.sung_by[title] = None
         for reason in reasons:
             how = "on a vowel, without its words" if title == "a vowel" else f"by {title}"
@@ -123,7 +123,7 @@ class Speaker:
         model = [_stamp(self._model)] if name == "piper" else []
         return json.dumps([_SPEECH_VERSION, name, modules, model]).encode()
 
-    def _spoken(self, name: str, line: Line) -> Speech | None:
+    def _spoken(self, name: str, line: GuideLine) -> Speech | None:
         engine = ENGINES[name]
         key = self._made_by(name) + _request(line)
         if speech := Speech.unpacked(self._cache.get(key) or b""):
@@ -142,7 +142,7 @@ class Speaker:
         return Speech.unpacked(reply)
 
 
-def _request(line: Line) -> bytes:
+def _request(line: GuideLine) -> bytes:
     return json.dumps([[word.text for word in line.words], line.language]).encode()
 
 
@@ -161,7 +161,7 @@ MAX_BARS = 20_000
 MAX_LETTERS = 10_000
 
 
-def sung_lines(score: Score, excerpt: Excerpt) -> list[tuple[Line, Voice]]:
+def sung_lines(score: Score, excerpt: Excerpt) -> list[tuple[GuideLine, Voice]]:
     """In order of their start."""
     start, end, voices = excerpt
     clock, bars = score.clock(), score.bars()

@@ -12,7 +12,7 @@ from descant.merge.state import BAND_ENDING
 from descant.score.model import Audio, Score
 from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
-from descant.svp.writer import Recording
+from descant.svp.writer import RecordingFile
 
 if TYPE_CHECKING:
     from descant.audio.soundfont import SoundFont
@@ -54,7 +54,7 @@ class Backing:
         self.performance = arrange(score, band.lineup)
         # The track, as a score and a project each see it.
         self.audio = Audio("Band", ZERO, gain=0.0, pan=0.0, mute=False, span=band.span)
-        self.recording = Recording(self.path.name, self.performance.seconds)
+        self.recording = RecordingFile(self.path.name, self.performance.seconds)
         self._soundfont = band.soundfont
         self._pending: tuple[Output, bytes, str] | None = None
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from descant.actions.check import Checked, without_errors
 from descant.host import recordings
-from descant.svp.writer import NewProject, Recording, project_of
+from descant.svp.writer import NewProject, RecordingFile, project_of
 
 if TYPE_CHECKING:
     from descant.actions.project.band_audio import Backing
@@ -15,7 +15,7 @@ def compile_song(checked: Checked, folder: Path, backing: "Backing | None" = Non
     """The project as it would be saved in a folder."""
     score = without_errors(checked).analysis.score
     found = [
-        Recording(recordings.seen_from(folder, audio.path, path), seconds or 0.0)
+        RecordingFile(recordings.seen_from(folder, audio.path, path), seconds or 0.0)
         for audio, (path, seconds) in zip(score.audio, checked.audio, strict=True)
     ]
     if backing:

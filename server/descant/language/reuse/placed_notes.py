@@ -8,7 +8,14 @@ from typing import TypeVar, overload
 
 from descant.language.reuse.anchors import Places
 from descant.language.unfold.sums import plus
-from descant.score.columns import Columns, LazyNotes, Place, TickColumns, edges_of, nearest_ticks
+from descant.score.columns import (
+    Columns,
+    LazyNotes,
+    SpanField,
+    TickColumns,
+    edges_of,
+    nearest_ticks,
+)
 from descant.score.model import Note, Replaced
 from descant.score.options import NoteOptions
 from descant.score.time import Fraction
@@ -29,7 +36,10 @@ class Stretch:
         self.lyrics = [note.lyric for note in notes]
         self.options = [note.options for note in notes]
         self.languages = {options.language for options in self.options}
-        self.by_place: dict[Place, dict[Span | None, list[Note]]] = {"span": {}, "lyric_span": {}}
+        self.by_place: dict[SpanField, dict[Span | None, list[Note]]] = {
+            "span": {},
+            "lyric_span": {},
+        }
         for note in notes:
             self.by_place["span"].setdefault(note.span, []).append(note)
             self.by_place["lyric_span"].setdefault(note.lyric_span, []).append(note)
@@ -98,7 +108,7 @@ class PlacedNotes(LazyNotes):
     def languages(self) -> set[str | None]:
         return {language for _, stretch in self._stretches for language in stretch.languages}
 
-    def written_at(self, place: Place, span: Span) -> list[Note]:
+    def written_at(self, place: SpanField, span: Span) -> list[Note]:
         anchored = self._places.anchored(span)
         return [
             self._placed(start, note)

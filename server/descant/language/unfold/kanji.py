@@ -93,8 +93,8 @@ def hint_at_particles(line: Line, report: Report) -> None:
 
 
 def _in_context(
-    line: Line, find: Callable[[str], list[japanese.Reading]]
-) -> list[japanese.Reading]:
+    line: Line, find: Callable[[str], list[japanese.KanaReading]]
+) -> list[japanese.KanaReading]:
     """Ask the dictionary about the line as a sentence, without its readings and signs."""
     text = line.plain.text
     skipped = {column for found in _READING.finditer(text) for column in range(*found.span())}
@@ -106,7 +106,7 @@ def _in_context(
     ]
     sentence = "".join(text[column] for column in columns)
     return [
-        japanese.Reading(columns[start], columns[start] + end - start, kana)
+        japanese.KanaReading(columns[start], columns[start] + end - start, kana)
         for start, end, kana in find(sentence)
         if columns[end - 1] - columns[start] == end - 1 - start
     ]

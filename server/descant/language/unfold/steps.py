@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from descant.language import romaji_warning
 from descant.language.parse.syntax import Line, Syllable
-from descant.language.unfold import curves, exceptions, kanji, romaji
+from descant.language.unfold import curves, exceptions, kanji
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.chords import Chart
 from descant.language.unfold.draft import Draft, Part
@@ -83,4 +84,4 @@ class Steps:
         self, line: Line, syllables: frozenset[Syllable], hints: bool, report: Report
     ) -> None:
         kanji.check_line(line, syllables, hints, report)
-        romaji.check_line(line, syllables, report)
+        romaji_warning.check_line(line, syllables, report)
