@@ -76,6 +76,14 @@ def test_unmarked_syllables_are_joined_by_the_dictionary():
     assert sing("the", "gen", "tle", "sea").lyrics == ["the", "gentle", "+", "sea"]
 
 
+def test_a_word_with_an_elision_is_sung_a_syllable_at_a_time_as_in_the_notation():
+    assert sing("can", "ta", "re a", "mor ", "de ").lyrics == ["can", "ta", "re a", "mor", "de"]
+
+
+def test_syllables_are_joined_in_any_alphabet():
+    assert sing("ве-", "тер", encoding="utf-8").lyrics == ["ветер", "+"]
+
+
 def test_two_words_on_a_note_leave_the_others_in_place():
     song = sing("o", "ver and o", "ver ", "a", "gain ")
     assert song.lyrics == ["o", "ver and o", "ver", "again", "+"]

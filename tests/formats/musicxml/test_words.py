@@ -52,6 +52,17 @@ def test_kana_are_never_joined_and_set_the_language():
     assert found.score.voices[0].language == "japanese"
 
 
+def test_pinyin_sets_the_language_as_in_other_formats():
+    found = Imported(score("C4=xiao D4=he E4=liu F4=guo | G4=wo F4=de E4=jia D4=xiang"))
+    assert found.score.voices[0].language == "mandarin"
+
+
+def test_a_language_that_the_notation_lacks_is_reported_once():
+    music = "C4=über D4=grünen E4=Hügeln F4=fliegen | G4=Vögel F4=spät E4=zurück D4=heim"
+    [remark] = [r for r in Imported(score(Soprano=music, Alto=music)).remarks if "lacks" in r]
+    assert remark.startswith("The words of `Soprano` and `Alto` seem to be in a language")
+
+
 def test_kanji_are_reported():
     remark = "Kanji are kept, and need their readings in kana: bar 1 of the score, in `Voice`."
     check_import("C4:2=空 D4:2=へ", "C4:2=空 D4:2=へ", remark)

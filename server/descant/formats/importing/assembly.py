@@ -7,12 +7,8 @@ from statistics import median
 from typing import NamedTuple
 
 from descant.formats.importing.report import ImportReport
-from descant.formats.importing.words import (
-    bare_lyric,
-    is_other_language,
-    language_from,
-    sung_words,
-)
+from descant.formats.importing.words import bare_lyric, report_unknown_language, with_lyrics
+from descant.lyrics.guessing import guess_sung_language, is_unknown_language
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import NO_WORDS
 from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
@@ -189,13 +185,10 @@ def _part(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
         )
     else:
         notes = [note._replace(lyric=bare_lyric(note.lyric)) for note in notes]
-        language = language_from([note.lyric for note in notes], track.language)
-        notes = sung_words(notes, language, track.name, report)
-        if language == "english" and is_other_language([note.lyric for note in notes]):
-            report.say(
-                f"The words of {quoted(track.name)} seem to be in a language that the notation "
-                "lacks, and will be pronounced as English."
-            )
+        language = guess_sung_language([note.lyric for note in notes], track.language)
+        notes = with_lyrics(notes, language, track.name, report)
+        if language == "english" and is_unknown_language([note.lyric for note in notes]):
+            report_unknown_language([track.name], report)
         elif any(note.lyric != NO_WORDS for note in notes):
             report.say(f"The language is set to {language}, from the lyrics.")
     middle = median(note.pitch for note in notes)

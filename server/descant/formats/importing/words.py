@@ -1,4 +1,4 @@
-"""Lyrics as other editors hold them, as Synthesizer V wants them.
+"""Turns lyrics as other editors hold them into lyrics as Synthesizer V wants them.
 
 Coming in, `win-` goes on into the next syllable and an empty lyric is a note with no words.
 """
@@ -8,30 +8,27 @@ import unicodedata
 from collections.abc import Sequence
 
 from descant.formats.importing.report import ImportReport
-from descant.lyrics import english, syllables
-from descant.lyrics.guessing import guess_language
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, SIGNS, is_romanised
-from descant.lyrics.scripts import language_of, script_of
+from descant.lyrics import syllables
+from descant.lyrics.romanisation import is_romanised
+from descant.lyrics.scripts import script_of
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
+from descant.source.wording import listed, quoted
 
 MARKS = (HOLD_VOWEL, NEXT_SYLLABLE)
 _HOLD = re.compile(r"[-_ー―—–−‐~〜]+")
 _PUNCTUATION = re.compile(r"""[,.;:!?¡¿"“”„«»()\[\]{}<>*/\\…、。「」『』《》【】・♪♫]""")
-# Two words on one note join no others, or each `+` after them would come a syllable late.
-_PIECE_OF_A_WORD = re.compile(r"[0-9A-Za-zÀ-ɏ']+")
-_MOSTLY = 0.9
-_FEWEST_WORDS_TO_JUDGE = 8
+_PIECE_OF_A_WORD = re.compile(r"[\w' ]+")
 
 
 def plain_text(text: str) -> str:
-    """Half-width kana, full-width letters and curly apostrophes in their plain forms."""
+    """Put half-width kana, full-width letters and curly apostrophes in their plain forms."""
     text = re.sub("[’‘`´]", "'", text).replace("゛", "\u3099").replace("゜", "\u309a")
     return unicodedata.normalize("NFKC", text)
 
 
 def bare_lyric(text: str) -> str:
-    """Without what is not sung."""
+    """Take off what is not sung. Any dash or wave alone becomes the held vowel."""
     text = plain_text(text).strip()
     if _HOLD.fullmatch(text):
         return HOLD_VOWEL
@@ -40,54 +37,34 @@ def bare_lyric(text: str) -> str:
     return kept if kept in MARKS or re.search(r"[\w\ufffd]", kept) else ""
 
 
-def language_from(lyrics: Sequence[str], hint: str = "") -> str:
-    """`hint` is the language of the file's own singer, which settles what Latin letters spell."""
-    sung = [lyric for lyric in lyrics if lyric not in (*MARKS, *SIGNS, "")]
-    native = [lyric for lyric in sung if script_of(lyric) != "latin"]
-    # A stray default lyric such as あ does not make an English song Japanese.
-    if 5 * len(native) > len(sung):
-        scripts = [script_of(lyric) for lyric in native]
-        common = [each for each in set(scripts) if 10 * scripts.count(each) >= len(scripts)]
-        return language_of(common)
-    latin = [lyric for lyric in sung if script_of(lyric) == "latin"]
-    pieces = [lyric.strip("-") for lyric in latin]
-    if hint in ("spanish", "english") or (hint in ROMANISED_LANGUAGES and _spell(pieces, hint)):
-        return hint
-    distinct = set(map(str.lower, pieces))
-    if len(distinct) >= _FEWEST_WORDS_TO_JUDGE:
-        guessed = guess_language(" ".join(latin).replace("- ", ""))
-        is_hyphenated = any(lyric.endswith("-") for lyric in latin)
-        if guessed == "spanish" and is_hyphenated:
-            return guessed
-        for language in ("japanese", "mandarin", "cantonese", "korean"):
-            if _spell(list(distinct), language) and not (is_hyphenated and guessed == "english"):
-                return language
-        return guessed
-    return "english"
+def word_lyrics(pieces: Sequence[str], language: str) -> list[str]:
+    """Join the syllables of one word into a lyric for each: `win` and `dow` give `window` and `+`.
+
+    As in the notation, they stay apart in a language that is sung a syllable at a time, and in a
+    word with an elision, where each `+` would come a syllable late.
+    """
+    whole = "".join(piece for piece in pieces if piece != NEXT_SYLLABLE)
+    if not whole or " " in whole or script_of(whole) != "latin" or is_romanised(pieces, language):
+        return list(pieces)
+    return [whole, *[NEXT_SYLLABLE] * (len(pieces) - 1)]
 
 
-def _spell(pieces: Sequence[str], language: str) -> bool:
-    return sum(is_romanised([piece], language) for piece in pieces) >= _MOSTLY * len(pieces)
+def report_no_words(track: str, report: ImportReport) -> None:
+    report.say(f"{quoted(track)} has no lyrics, so it sings `{NO_WORDS}`.")
 
 
-def is_other_language(lyrics: Sequence[str]) -> bool:
-    """Whether lyrics that are taken for English are mostly not English words."""
-    words = {word.lower() for lyric in lyrics for word in lyric.split() if len(word) > 3}
-    strangers = sum(not english.stress_patterns(word) for word in words)
-    return len(words) >= _FEWEST_WORDS_TO_JUDGE and 5 * strangers > 2 * len(words)
+def report_unknown_language(tracks: Sequence[str], report: ImportReport) -> None:
+    names = listed([quoted(track) for track in tracks])
+    report.say(
+        f"The words of {names} seem to be in a language that the notation lacks, and will "
+        "be pronounced as English."
+    )
 
 
-def most_syllables(lyric: str, language: str) -> int:
-    if script_of(lyric) != "latin" or (
-        language in ROMANISED_LANGUAGES and is_romanised([lyric], language)
-    ):
-        return 1
-    return sum(max(syllables.counts(word, language)) for word in lyric.split())
-
-
-def sung_words(
+def with_lyrics(
     notes: Sequence[PlayedNote], language: str, track: str, report: ImportReport
 ) -> list[PlayedNote]:
+    """Give each note its final lyric, and report those that are missing or can't be sung."""
     sung = _joined(_spare_syllables_held(notes, language), language)
     has_words = any(note.lyric for note in sung)
     for index, note in enumerate(sung):
@@ -102,44 +79,54 @@ def sung_words(
         elif language == "japanese" and any(script_of(char) == "han" for char in lyric):
             report.at_beat("Kanji that need a reading in kana", track, onset, lyric, "lyric")
     if sung and not has_words:
-        report.say(f"`{track}` has no lyrics, so it sings `{NO_WORDS}`.")
+        report_no_words(track, report)
     return [note if note.lyric else note._replace(lyric=NO_WORDS) for note in sung]
 
 
 def _spare_syllables_held(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:
-    """Other editors' `+` holds the vowel once the word has no syllable left."""
+    """Make a `+` hold the vowel once its word has no syllable left, as other editors do."""
     held = list(notes)
     word, used = "", 1
     for index, note in enumerate(notes):
         if note.lyric == NEXT_SYLLABLE:
             used += 1
-            if used > most_syllables(word, language):
+            if used > _most_syllables(word, language):
                 held[index] = note._replace(lyric=HOLD_VOWEL)
         elif note.lyric != HOLD_VOWEL:
             word, used = note.lyric, 1
     return held
 
 
+def _most_syllables(lyric: str, language: str) -> int:
+    if script_of(lyric) != "latin" or is_romanised([lyric], language):
+        return 1
+    return sum(max(syllables.counts(word, language)) for word in lyric.split())
+
+
 def _joined(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:
-    """`win-`, `dow` as `window`, `+`."""
-    words: list[list[int]] = []
-    goes_on = False
-    for index, note in enumerate(notes):
-        if note.lyric == HOLD_VOWEL:
-            continue
-        is_piece = bool(_PIECE_OF_A_WORD.fullmatch(note.lyric.strip("-")))
-        joins = goes_on or note.lyric.startswith("-")
-        if is_piece and joins and words and words[-1]:
-            words[-1].append(index)
-        else:
-            words.append([index] * is_piece)
-        goes_on = note.lyric.endswith("-")
+    """Join the syllables that hyphens tie together, and take the hyphens off."""
     sung = [n if n.lyric in MARKS else n._replace(lyric=n.lyric.strip("-")) for n in notes]
-    for word in words:
+    for word in _hyphenated_words([note.lyric for note in notes]):
         pieces = [sung[index].lyric for index in word]
-        is_spelled_out = language in ROMANISED_LANGUAGES and is_romanised(pieces, language)
-        if len(word) > 1 and not is_spelled_out:
-            for index, piece in zip(word, pieces, strict=True):
-                lyric = "".join(pieces) if index == word[0] else NEXT_SYLLABLE
+        lyrics = word_lyrics(pieces, language)
+        if lyrics != pieces:
+            for index, lyric, piece in zip(word, lyrics, pieces, strict=True):
                 sung[index] = sung[index]._replace(lyric=lyric, syllable=piece)
     return sung
+
+
+def _hyphenated_words(lyrics: Sequence[str]) -> list[list[int]]:
+    """Return the indexes of each word's syllables. A lyric that can be in no word gives none."""
+    words: list[list[int]] = [[]]
+    goes_on = False
+    for index, lyric in enumerate(lyrics):
+        if lyric == HOLD_VOWEL:
+            continue
+        if not _PIECE_OF_A_WORD.fullmatch(lyric.strip("-")) or script_of(lyric) != "latin":
+            words.append([])
+        elif goes_on or lyric.startswith("-"):
+            words[-1].append(index)
+        else:
+            words.append([index])
+        goes_on = lyric.endswith("-")
+    return words

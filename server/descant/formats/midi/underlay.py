@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from descant.formats.importing.report import ImportReport
-from descant.formats.importing.words import MARKS, language_from
+from descant.formats.importing.words import MARKS
 from descant.formats.midi.alignment import NEAR, pairs
 from descant.formats.midi.syllables import TimedSyllable
 from descant.lyrics import english, syllables
+from descant.lyrics.guessing import guess_sung_language
+from descant.lyrics.languages import language_named
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES
 from descant.lyrics.scripts import script_of
 from descant.score.imported import PlayedNote
@@ -62,7 +64,7 @@ def underlay(
         else:
             report.at_beat("Given part of a longer note", track, beat, text, "syllable")
     _start_on_grace_notes(notes, track, report)
-    return _spread(notes, language_from([each.text for each in timed]), track, report)
+    return _spread(notes, guess_sung_language([each.text for each in timed]), track, report)
 
 
 def _one_at_a_time(
@@ -170,7 +172,7 @@ def _pieces(text: str, room: int, language: str) -> list[str]:
 
 def _syllables(word: str, most: int, language: str) -> list[str]:
     """Only a word whose syllables are known is cut."""
-    is_known = language == "spanish" or english.stress_patterns(word)
+    is_known = language_named(language).spelling or english.stress_patterns(word)
     if most < 2 or language in ROMANISED_LANGUAGES or not word.isalpha() or not is_known:
         return [word]
     count = min(syllables.counts(word, language)[0], most)

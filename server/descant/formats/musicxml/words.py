@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from descant.formats.importing.report import ImportReport
+from descant.formats.importing.words import report_no_words, report_unknown_language, word_lyrics
 from descant.formats.musicxml.underlay import SoundedNote
 from descant.lyrics import english
-from descant.lyrics.guessing import guess_language
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, is_romanised
+from descant.lyrics.guessing import guess_sung_language, is_unknown_language
 from descant.lyrics.scripts import script_of
 from descant.score.imported import ImportedTrack, PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import NO_OPTIONS, NoteOptions
-from descant.source.wording import quoted
 
 _SPOKEN = NoteOptions(rap=True)
 # A longer run with no slur or extender is more likely to have lost its words.
@@ -23,8 +22,6 @@ _SUFFIXES = {
     *("able", "fold", "fully", "hood", "less", "like", "ling", "ment"),
     *("most", "ness", "ship", "some", "ward", "wards", "wise"),
 }
-_FOREIGN_SHARE = 0.3
-_FEWEST_FOREIGN_WORDS = 8
 # A finer division of a beat is a rounding error, or comes from playing.
 _FINEST_DIVISION = 96
 
@@ -32,21 +29,24 @@ _FINEST_DIVISION = 96
 def voices_of(
     lines: Sequence[tuple[str, Sequence[SoundedNote]]], report: ImportReport
 ) -> list[ImportedTrack]:
-    """Lines in Latin letters have one language, since one line may have too few words to tell."""
+    """Make a track of each line, and one more for each lower note of its chords.
+
+    Lines in Latin letters share one language, since one line may have too few words to tell.
+    """
     every = [list(_words(notes)) for _, notes in lines]
-    texts = [" ".join("".join(map(_text, word)) for word in words) for words in every]
-    latin = " ".join(text for text in texts if script_of(text) == "latin")
-    shared, distinct = guess_language(latin), set(latin.lower().split())
-    strangers = sum(not english.stress_patterns(word) for word in distinct)
-    is_foreign = strangers >= max(_FOREIGN_SHARE * len(distinct), _FEWEST_FOREIGN_WORDS)
-    is_english = shared == "english" and not is_foreign
-    if shared == "english" and is_foreign:
-        report.say("The words seem to be in none of the six languages, so are sung as English.")
+    syllables = [[each for word in words for each in _hyphenated(word)] for words in every]
+    in_latin = [at for at, own in enumerate(syllables) if script_of("".join(own)) == "latin"]
+    latin = [each for at in in_latin for each in syllables[at]]
+    shared = guess_sung_language(latin)
+    is_english = shared == "english"
+    if is_english and is_unknown_language([" ".join(latin).replace("- ", "")]):
+        report_unknown_language([lines[at][0] for at in in_latin if syllables[at]], report)
+        is_english = False
     parts = []
-    for (track, _), words, text in zip(lines, every, texts, strict=True):
+    for at, ((track, _), words) in enumerate(zip(lines, every, strict=True)):
         if is_english:
             words = [each for word in words for each in _parted(word, track, report)]
-        language = shared if script_of(text) == "latin" else guess_language(text)
+        language = shared if at in in_latin else guess_sung_language(syllables[at])
         parts += _parts(track, words, language, report)
     return parts
 
@@ -57,7 +57,7 @@ def _parts(
     notes = [note for word in words for note in word]
     has_words = any(map(_text, notes))
     if not has_words:
-        report.say(f"{quoted(track)} has no words, so it sings `{NO_WORDS}`.")
+        report_no_words(track, report)
     lyrics = [_lyrics(word, language) for word in words]
     for word in words if has_words else ():
         _report_guesses(word, track, report)
@@ -87,6 +87,16 @@ def _parts(
 
 def _text(note: SoundedNote) -> str:
     return note.syllable.text if note.syllable else ""
+
+
+def _syllables(word: Sequence[SoundedNote]) -> list[str]:
+    return [text for note in word if (text := _text(note))]
+
+
+def _hyphenated(word: Sequence[SoundedNote]) -> list[str]:
+    """Return a word's syllables as `win-` and `dow`."""
+    syllables = [text for text in _syllables(word) if text != NEXT_SYLLABLE]
+    return [f"{text}-" for text in syllables[:-1]] + syllables[-1:]
 
 
 def _is_tied(before: SoundedNote, note: SoundedNote) -> bool:
@@ -135,12 +145,8 @@ def _words(notes: Sequence[SoundedNote]) -> Iterator[list[SoundedNote]]:
 
 
 def _lyrics(word: Sequence[SoundedNote], language: str) -> list[str]:
-    texts = [text for note in word if (text := _text(note))]
-    whole = "".join(text for text in texts if text != NEXT_SYLLABLE)
-    is_native = language in ROMANISED_LANGUAGES and is_romanised(texts, language)
-    # As in the notation, a word with an elision is sung a syllable at a time.
-    if whole and " " not in whole and script_of(whole) == "latin" and not is_native:
-        texts = [whole] + [NEXT_SYLLABLE] * (len(texts) - 1)
+    """Return the lyric of each of a word's notes."""
+    texts = word_lyrics(_syllables(word), language)
     remaining = iter(texts)
     lyrics = [next(remaining) if _text(note) else HOLD_VOWEL for note in word]
     return lyrics if texts else [NO_WORDS, *lyrics[1:]]

@@ -7,6 +7,7 @@ from descant.formats.importing.assembly import SequencedTrack
 from descant.formats.importing.report import ImportReport
 from descant.formats.importing.words import MARKS, plain_text
 from descant.lyrics import english
+from descant.lyrics.guessing import are_romanised
 from descant.lyrics.romanisation import is_romanised
 from descant.lyrics.scripts import script_of
 from descant.score.imported import PlayedNote
@@ -37,7 +38,6 @@ _ARPABET = re.compile(
 )
 _ROMAJI = re.compile(r"(?:(?:[aiueoN]|cl|sh|ch|ts|[kgtdnhbpmr]y?|[szjfvwy]) )+")
 _LONGEST_ALIAS = 100
-_MOSTLY = 0.9
 
 
 def track_of(name: str, entries: Sequence[PlayedNote], report: ImportReport) -> SequencedTrack:
@@ -103,7 +103,7 @@ def _language(aliases: Sequence[str]) -> str:
     cores = [core for core, leads_on in map(_core, aliases) if not leads_on]
     has_affixes = any(_core(alias)[0] != alias for alias in aliases)
     for language in ("japanese", "mandarin") if cores and has_affixes else ():
-        if sum(is_romanised([core], language) for core in cores) >= _MOSTLY * len(cores):
+        if are_romanised(cores, language):
             return language
     return ""
 

@@ -25,23 +25,12 @@ from descant.formats.importing.fields import (
 from descant.formats.importing.input_file import InputFile
 from descant.formats.importing.report import ImportReport
 from descant.formats.utau.aliases import track_of
+from descant.lyrics.languages import LANGUAGES
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
 from descant.source.wording import quoted
-
-# What a phonemizer's name says of the language.
-_LANGUAGES = {
-    "cantonese": "cantonese",
-    "jyutping": "cantonese",
-    "chinese": "mandarin",
-    "japanese": "japanese",
-    "korean": "korean",
-    "spanish": "spanish",
-    "english": "english",
-    "arpa": "english",
-}
 
 
 def read(file: InputFile) -> ImportedMusic:
@@ -113,14 +102,23 @@ def _track(
     index: int, stated: Fields, notes: Sequence[PlayedNote], report: ImportReport
 ) -> SequencedTrack:
     track = track_of(text_in(stated, "track_name") or f"Track {index + 1}", notes, report)
-    phonemizer = text_in(stated, "phonemizer").lower()
-    language = next((name for word, name in _LANGUAGES.items() if word in phonemizer), "")
     return track._replace(
-        language=track.language or language,
+        language=track.language or _language_of(text_in(stated, "phonemizer")),
         gain=round(number_in(stated.get("volume")) or 0, 1),
         pan=round((number_in(stated.get("pan")) or 0) / 100, 2),
         mute=is_on(stated, "mute"),
     )
+
+
+def _language_of(phonemizer: str) -> str:
+    """Return the language that a phonemizer's name speaks of, or an empty string."""
+    # Of `EnglishToJapanese` and `ChineseCantonese`, the language that is named last is sung.
+    places = {
+        name: max(phonemizer.lower().rfind(word) for word in (name, *each.phonemizer_words))
+        for name, each in LANGUAGES.items()
+    }
+    last = max(places, key=places.__getitem__)
+    return last if places[last] >= 0 else ""
 
 
 def _is_tuned(part: Fields) -> bool:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from descant.formats.importing.assembly import StatedTiming, bars_of
 from descant.formats.importing.report import ImportReport
+from descant.lyrics.languages import LANGUAGES
 from descant.score.imported import PlayedNote
 from descant.score.model import BREATH
 from descant.score.time import Fraction
 
-# By a voicebank's number for its language.
-LANGUAGES = {0: "japanese", 1: "english", 2: "korean", 3: "spanish", 4: "mandarin"}
 TUNING_LEFT_OUT = "Pitch bends, vibrato, dynamics and the choice of singer are left out."
 _PARTICLES = {("は", "w a"): "わ", ("へ", "e"): "え"}
 
@@ -64,4 +63,6 @@ def from_bar_one(timeline: StatedTiming, bars: int, beats: Fraction) -> StatedTi
 
 
 def language_of_parts(numbers: Sequence[int]) -> str:
-    return LANGUAGES.get(max(numbers, key=numbers.count), "") if numbers else ""
+    """Return the commonest language among these, which go by VOCALOID's numbers for them."""
+    commonest = max(numbers, key=numbers.count, default=-1)
+    return next((name for name, each in LANGUAGES.items() if each.vocaloid_number == commonest), "")
