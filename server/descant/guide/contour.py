@@ -35,6 +35,7 @@ class Expression:
         }
 
     def at(self, name: str, times: Numbers) -> Numbers:
+        """A curve's value at each of these seconds."""
         if name not in self._curves:
             return np.full(len(times), PARAMETERS[name].default)
         seconds, values = self._curves[name]
@@ -42,17 +43,19 @@ class Expression:
 
 
 def steps_over(start: float, end: float) -> Numbers:
+    """The seconds of each step, from a start to just past an end."""
     return start + np.arange(int((end - start) * RATE / STEP) + 2) * (STEP / RATE)
 
 
 def for_each_frame(stepped: Numbers) -> Samples:
+    """A value for each frame, on straight lines between the values of the steps."""
     values = stepped.astype(np.float32)
     shares = np.arange(STEP, dtype=np.float32) / np.float32(STEP)
     return np.asarray((values[:-1, None] + np.diff(values)[:, None] * shares).ravel())
 
 
 def smoothed(values: Numbers, reach: int) -> Numbers:
-    """Under a bell that spans `reach` values on either side."""
+    """The values averaged under a bell that spans `reach` values on either side."""
     bell = np.hanning(2 * reach + 3)[1:-1]
     return np.convolve(np.pad(values, reach, "edge"), bell / bell.sum(), "valid")
 
@@ -64,6 +67,7 @@ def level_of(sound: Samples, reach: int) -> Numbers:
 
 
 def hertz_over(line: GuideLine, expression: Expression, times: Numbers) -> Numbers:
+    """A line's pitch at each of these seconds, with its glides, vibrato and curves."""
     tones = [tone for syllable in line.syllables for tone in syllable]
     # Across a rest, the pitch changes in the silence.
     changes = [(one.end + other.start) / 2 for one, other in pairwise(tones)]
@@ -80,13 +84,16 @@ def hertz_over(line: GuideLine, expression: Expression, times: Numbers) -> Numbe
 
 
 def _glide_steps(tones: Sequence[GuideTone]) -> int:
-    """A quick run needs quick glides, or it would never reach its notes."""
+    """Half the steps that a glide between two notes takes.
+
+    A quick run needs quick glides, or it would never reach its notes.
+    """
     shortest = min(tone.end - tone.start for tone in tones)
     return round(min(max(shortest / 3, 0.012), _GLIDE_SECONDS) / 2 * RATE / STEP)
 
 
 def gate_over(stretches: Sequence[tuple[float, float]], times: Numbers) -> Numbers:
-    """1 within the stretches and 0 outside, with edges soft enough not to click."""
+    """A gain of 1 within the stretches and 0 outside, with edges soft enough not to click."""
     gate = np.zeros(len(times))
     for start, end in stretches:
         within = slice(*np.searchsorted(times, (start, end)))
@@ -98,7 +105,7 @@ def gate_over(stretches: Sequence[tuple[float, float]], times: Numbers) -> Numbe
 
 
 def joined(stretches: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
-    """Those that touch become one."""
+    """The stretches, with those that touch made into one."""
     whole: list[tuple[float, float]] = []
     for start, end in stretches:
         if whole and start - whole[-1][1] < 1e-3:

@@ -19,7 +19,7 @@ _MORA = re.compile("[ァ-ヴ][ァィゥェォャュョ]?")
 
 
 def morae_of(text: str) -> list[str]:
-    """Whatever is neither kana nor romaji is left out."""
+    """A text's morae in katakana. Whatever is neither kana nor romaji is left out."""
     katakana = _ROMAJI.sub(_spelled, text).translate(_TO_KATAKANA).translate(_AS_SAID)
     return _MORA.findall(katakana)
 

@@ -26,6 +26,8 @@ _BEFORE_A_STOP = 0.4
 
 
 class GuideTone(NamedTuple):
+    """A note as the guide sings it, in seconds."""
+
     start: float
     end: float
     # A MIDI number, with the note's detuning.
@@ -33,8 +35,12 @@ class GuideTone(NamedTuple):
     vibrato: float = 1.0
     rap: bool = False
 
+    @property
+    def stretch(self) -> tuple[float, float]:
+        return self.start, self.end
 
-# The note that starts it, and those that hold its vowel.
+
+# The tone that starts a syllable, and those that hold its vowel.
 GuideSyllable = list[GuideTone]
 
 
@@ -54,6 +60,8 @@ class GuideWord(NamedTuple):
 
 
 class GuideLine(NamedTuple):
+    """Words in one language that are spoken together."""
+
     words: Sequence[GuideWord]
 
     @property
@@ -82,7 +90,10 @@ class GuideLine(NamedTuple):
 
 
 def speakable(lyric: str) -> str:
-    """Letters, digits, apostrophes and spaces: nothing that an engine could take as a command."""
+    """A lyric as an engine is given it.
+
+    It has only letters, digits, apostrophes and spaces: nothing that could be taken as a command.
+    """
     # After a full stop, Synthesizer V reads its own phoneme names.
     if lyric.startswith("."):
         return ""
@@ -94,7 +105,7 @@ def speakable(lyric: str) -> str:
 def lines_of(
     voice: Voice, clock: Clock, start: float = 0, end: float = math.inf
 ) -> list[GuideLine]:
-    """Those that reach between two seconds, whole and in order of their start."""
+    """The lines that reach between two seconds, whole and in order of their start."""
     near = [
         note
         for note in voice.notes
@@ -144,7 +155,7 @@ def _words(voice: Voice, clock: Clock, latest: float) -> list[GuideWord]:
 
 
 def _tones(note: Note, clock: Clock, latest: float) -> Iterator[GuideTone]:
-    """One, unless the note is very long."""
+    """A note's tones: one, unless the note is very long."""
     start, end = clock.seconds(note.onset), min(clock.seconds(note.end), latest)
     options = note.options
     pitch = min(max(note.pitch + (options.detune or 0) / 100, _LOWEST), _HIGHEST)
@@ -165,7 +176,10 @@ def _continues(before: GuideWord, word: GuideWord) -> bool:
 
 
 def _within_limits(words: Sequence[GuideWord]) -> Iterator[Sequence[GuideWord]]:
-    """A long run is cut after its longest note or rest, where a singer would breathe."""
+    """Cut a long run of words into lines.
+
+    Each cut comes after the longest note or rest, where a singer would breathe.
+    """
     first = 0
     while first < len(words):
         latest = words[first].start + LONGEST_LINE_SECONDS

@@ -12,6 +12,8 @@ _HUMS = _NASALS | frozenset("lɹr")
 
 
 class SyllableMatch(NamedTuple):
+    """A sung syllable, and where the speech has it."""
+
     tones: GuideSyllable
     # Seconds in the speech: consonants, then the vowel, then consonants.
     start: float
@@ -24,7 +26,7 @@ class SyllableMatch(NamedTuple):
 
 
 def matches_of(line: GuideLine, phones: Sequence[Phone]) -> list[SyllableMatch]:
-    """Empty if nothing was spoken."""
+    """A match for each syllable that the speech has room for. Empty if nothing was spoken."""
     matches: list[SyllableMatch] = []
     unspoken: GuideSyllable = []
     for index, word in enumerate(line.words):
@@ -42,6 +44,7 @@ def matches_of(line: GuideLine, phones: Sequence[Phone]) -> list[SyllableMatch]:
 
 
 def _word_matches(syllables: list[GuideSyllable], phones: list[Phone]) -> Iterator[SyllableMatch]:
+    """Match one word, joining or dividing its syllables until each has one spoken vowel."""
     syllables = [list(syllable) for syllable in syllables]
     if len(_nuclei(phones)) < len(syllables):
         phones = _with_glides_split(phones, len(syllables) - len(_nuclei(phones)))
@@ -63,14 +66,17 @@ def _word_matches(syllables: list[GuideSyllable], phones: list[Phone]) -> Iterat
 
 
 def _nuclei(phones: Sequence[Phone]) -> list[int]:
-    """A word with no vowel, such as ん, is sung on what can be hummed."""
+    """The index of each sound that a syllable can be held on.
+
+    A word with no vowel, such as ん, is sung on what can be hummed.
+    """
     vowels = [at for at, phone in enumerate(phones) if is_vowel(phone.symbol)]
     hums = [at for at, phone in enumerate(phones) if bare(phone.symbol)[:1] in _HUMS]
     return vowels or hums[:1] or [0]
 
 
 def _with_glides_split(phones: Sequence[Phone], wanted: int) -> list[Phone]:
-    """The one vowel of "fire" or "real" becomes two."""
+    """The sounds with up to `wanted` vowels made into two, as that of "fire" or "real"."""
     split: list[Phone] = []
     for phone in reversed(phones):
         if wanted and vowels_in(phone.symbol) > 1:
@@ -83,7 +89,10 @@ def _with_glides_split(phones: Sequence[Phone], wanted: int) -> list[Phone]:
 
 
 def _swallowed(phones: Sequence[Phone], nuclei: Sequence[int]) -> int | None:
-    """A weak vowel that can pass as a consonant: the middle of "memory", or the end of "hour"."""
+    """The index of a weak vowel that can pass as a consonant, if there is one.
+
+    Such are the middle of "memory" and the end of "hour".
+    """
     weak = [
         at
         for before, at in pairwise(nuclei)

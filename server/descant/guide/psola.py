@@ -22,6 +22,7 @@ _SIZE_BY_RATIO = ((0.45, 0.9), (0.86, 1.0))
 
 
 def sing_speech(pulses: Pulses, timing: Timing, hertz: Numbers, times: Numbers) -> Samples:
+    """The sound of speech that follows a timing, with the pitch `hertz` at `times`."""
     song, spoken = np.array(timing.knots).T
     moments = np.interp(times, np.maximum.accumulate(song), spoken)
     fine = _upsampled(pulses.samples)
@@ -32,7 +33,7 @@ def sing_speech(pulses: Pulses, timing: Timing, hertz: Numbers, times: Numbers) 
 
     voicing = np.interp(moments, pulses.times, pulses.voicing)
     # A vowel or a nasal has a pitch even where the speaker whispered or creaked.
-    pitched = contour.joined(sorted([*(vowel[:2] for vowel in timing.vowels), *timing.nasals]))
+    pitched = contour.joined(sorted([*(vowel.stretch for vowel in timing.vowels), *timing.nasals]))
     voicing = np.maximum(voicing, contour.gate_over(pitched, times))
     voiced = _voiced(fine, pulses, moments, hertz, voicing * gate > 0)
     # Lopsided grains leave an offset, which would count towards the level.
@@ -59,20 +60,24 @@ def _upsampled(samples: Samples) -> Samples:
 
 
 def _evening(timing: Timing, times: Numbers) -> Numbers:
-    """Speech swallows its weak syllables, and a singer does not."""
+    """The gain that makes all vowels equally loud.
+
+    Speech swallows its weak syllables, and a singer does not.
+    """
     levels = np.array([vowel.level for vowel in timing.vowels]) + 1e-5
     usual = contour.VOWEL_LEVEL / np.median(levels)
     gains = np.minimum(contour.VOWEL_LEVEL / levels, _MOST_GAIN * usual)
-    edges = np.maximum.accumulate([edge for vowel in timing.vowels for edge in vowel[:2]])
+    edges = np.maximum.accumulate([edge for vowel in timing.vowels for edge in vowel.stretch])
     even = np.interp(times, edges, np.repeat(gains, 2))
     # A consonant is no weaker for being next to a weak vowel, so it is not raised with it.
-    in_vowel = contour.gate_over([vowel[:2] for vowel in timing.vowels], times)
+    in_vowel = contour.gate_over([vowel.stretch for vowel in timing.vowels], times)
     return contour.smoothed(in_vowel * even + (1 - in_vowel) * np.minimum(even, 1.3 * usual), 6)
 
 
 def _voiced(
     fine: Samples, pulses: Pulses, moments: Numbers, hertz: Numbers, is_heard: Numbers
 ) -> Samples:
+    """The pitched part of the sound: a grain of the speech for each period of the note."""
     steps = np.arange(len(hertz))
     turns = np.cumsum(hertz) * (contour.STEP / RATE)
     beats = np.interp(np.arange(np.ceil(turns[0]), turns[-1]), turns, steps)
@@ -105,7 +110,7 @@ def _voiced(
 
 
 def _grains(fine: Samples, marks: Numbers, reach: int, size: float) -> Samples:
-    """For each mark, a row for each fraction of a frame by which it may be late."""
+    """The grain of speech at each mark, with a row for each fraction of a frame of lateness."""
     offsets, window = _grain_shape(reach, size)
     places = (marks[:, None, None] * (RATE * _FINE) + offsets).astype(int)
     return np.asarray(fine.take(places, mode="clip") * window)

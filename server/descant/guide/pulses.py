@@ -90,7 +90,10 @@ def _lags(low: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def _marks(samples: Samples, lags: Numbers, is_voiced: Numbers) -> Numbers:
-    """One a period, each at the same phase of the fundamental, so that their grains add up."""
+    """The sample of each pulse.
+
+    There is one a period, each at the same phase of the fundamental, so that their grains add up.
+    """
     places = np.arange(len(samples))
     centres = (np.arange(len(lags)) + 0.5) * _HOP
     turns = np.cumsum(1 / np.interp(places, centres, lags))
@@ -104,6 +107,9 @@ def _marks(samples: Samples, lags: Numbers, is_voiced: Numbers) -> Numbers:
 
 
 def _phasors(turns: Numbers) -> Numbers:
-    """In single precision, where sines are many times quicker."""
+    """The points of the unit circle at these turns.
+
+    They are in single precision, where sines are many times quicker.
+    """
     angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
     return np.asarray(np.cos(angles) + 1j * np.sin(angles))

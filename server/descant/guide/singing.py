@@ -19,7 +19,7 @@ _TAIL_SECONDS = 0.02
 
 
 class GuideWindow(NamedTuple):
-    """Seconds in the song. Notes outside it are not sung."""
+    """The seconds of the song to sing. Notes outside them are left out."""
 
     start: float
     end: float
@@ -40,7 +40,10 @@ class GuideWindow(NamedTuple):
 def sing(
     line: GuideLine, speech: Speech | None, expression: Expression, window: GuideWindow
 ) -> tuple[float, Samples] | None:
-    """When its sound starts, and the sound in mono. Without speech it is sung on a vowel."""
+    """A line's first second, and its sound in mono; or None if it is outside the window.
+
+    Without speech it is sung on a vowel.
+    """
     syllables = [tones for each in line.syllables if (tones := window.clipped(each))]
     if not syllables:
         return None

@@ -32,7 +32,7 @@ class Speech(NamedTuple):
 
     @staticmethod
     def unpacked(data: bytes) -> "Speech | None":
-        """None if it is damaged."""
+        """The speech that `packed` made these bytes of, or None if they are damaged."""
         head, _, pcm = data.partition(b"\n")
         try:
             size, rows = json.loads(head)
@@ -43,7 +43,7 @@ class Speech(NamedTuple):
 
 
 def bare(symbol: str) -> str:
-    """Without its stress and its tone."""
+    """A sound's symbol without its stress and its tone."""
     return symbol.strip(_STRESS + "0123456789")
 
 
@@ -52,7 +52,7 @@ def vowels_in(symbol: str) -> int:
 
 
 def is_vowel(symbol: str) -> bool:
-    """Or a consonant that makes a syllable, as at the end of "button"."""
+    """Whether a sound is a vowel, or a consonant that makes a syllable, as in "button"."""
     return vowels_in(symbol) > 0 or _SYLLABIC in symbol
 
 

@@ -44,6 +44,10 @@ class Vowel(NamedTuple):
     # The level of the speech at the part that is held.
     level: float
 
+    @property
+    def stretch(self) -> tuple[float, float]:
+        return self.start, self.end
+
 
 class Timing(NamedTuple):
     # Pairs of seconds in the song and in the speech, joined by straight lines.
@@ -59,7 +63,7 @@ class Timing(NamedTuple):
 def sharpened(
     matches: Sequence[SyllableMatch], pulses: Pulses
 ) -> list[tuple[SyllableMatch, float]]:
-    """Each with its vowel's edges moved to where the sound has them, and the moment to hold."""
+    """Move each match's vowel edges to where the sound has them, and add the moment to hold."""
     strength = pulses.openness * (0.3 + pulses.voicing)
     found = []
     for match in [*matches[:-1], _without_silence(matches[-1], pulses)]:
@@ -73,7 +77,10 @@ def sharpened(
 
 
 def _without_silence(match: SyllableMatch, pulses: Pulses) -> SyllableMatch:
-    """The silence after a line would take its time from the last consonants."""
+    """A line's last match, ending where its sound does.
+
+    The silence after it would take its time from the last consonants.
+    """
     heard = pulses.times[pulses.level > _SILENT * pulses.level.max()]
     return match._replace(end=float(np.clip(heard.max(initial=0), match.vowel_end, match.end)))
 
@@ -99,7 +106,7 @@ def _sharpened(
 def timing_of(
     held: Sequence[tuple[SyllableMatch, float]], pulses: Pulses, earliest: float
 ) -> Timing:
-    """Nothing sounds before `earliest`."""
+    """Lay the matches over their notes. Nothing sounds before `earliest`."""
     matches = [match for match, _ in held]
     onsets = [min(m.vowel_start - m.start, LONGEST_ONSET_SECONDS) for m in matches]
     codas = [min(m.end - m.vowel_end, _CONSONANT_SHARE * _length(m)) for m in matches]
@@ -137,7 +144,8 @@ def timing_of(
             nasals.append((closes, end - after))
         knots.append((end, match.end))
         # A vowel that is held across a rest stops for it.
-        edges = [edge for stretch in joined([t[:2] for t in match.tones]) for edge in stretch]
+        stretches = joined([tone.stretch for tone in match.tones])
+        edges = [edge for stretch in stretches for edge in stretch]
         edges = [starts[at], *(min(edge, end) for edge in edges[1:-1]), end]
         sounding += zip(edges[::2], edges[1::2], strict=True)
         level = float(np.interp(moment, pulses.times, pulses.level))
@@ -150,6 +158,7 @@ def _length(match: SyllableMatch) -> float:
 
 
 def _onset(match: SyllableMatch, start: float, end: float) -> list[tuple[float, float]]:
+    """The knots of the consonants before a vowel, which are sung from `start` to `end`."""
     spared = min(_RELEASE_SECONDS, (end - start) / 2)
     if end - start >= match.vowel_start - match.start:
         return [(start, match.start)]
@@ -157,7 +166,11 @@ def _onset(match: SyllableMatch, start: float, end: float) -> list[tuple[float, 
 
 
 def _nasal(match: SyllableMatch, coda: float) -> tuple[float, float, float]:
-    """Its end in the speech, the time that it gets, and the time for the consonants after it."""
+    """Share out the time after a vowel.
+
+    Returns where its nasal ends in the speech, the time that the nasal gets, and the time for the
+    consonants after that.
+    """
     end = min(match.nasal_end or 0, match.end)
     spoken = end - match.vowel_end
     if spoken <= 0:
@@ -169,6 +182,7 @@ def _nasal(match: SyllableMatch, coda: float) -> tuple[float, float, float]:
 def _vowel(
     match: SyllableMatch, moment: float, start: float, end: float
 ) -> list[tuple[float, float]]:
+    """The knots of a vowel that is sung from `start` to `end`, and held at `moment`."""
     first, last = match.vowel_start, match.vowel_end
     if end - start <= last - first:
         return [(start, first), (end, last)]

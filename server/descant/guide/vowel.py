@@ -24,6 +24,7 @@ _BREATH_LEVEL, _LONGEST_BREATH = 0.012, 0.5
 
 
 def sing_vowel(syllables: Sequence[GuideSyllable], hertz: Numbers, times: Numbers) -> Samples:
+    """The sound of syllables sung on "ah", with the pitch `hertz` at `times`."""
     phase = np.cumsum(contour.for_each_frame(hertz / RATE), dtype=float) % 1
     half_turn = (np.pi * (phase - 0.5)).astype(np.float32)
     half_turn[np.abs(half_turn) < 1e-6] = 1e-6
@@ -35,7 +36,8 @@ def sing_vowel(syllables: Sequence[GuideSyllable], hertz: Numbers, times: Number
     source = (pulses + _BREATHINESS * air).astype(np.float32)
     sound = signals.filtered(source, lambda each: _throat(each, size))
 
-    gain = contour.gate_over(contour.joined([t[:2] for s in syllables for t in s]), times)
+    stretches = [tone.stretch for syllable in syllables for tone in syllable]
+    gain = contour.gate_over(contour.joined(stretches), times)
     for before, syllable in pairwise(syllables):
         width = min(_DIP_SECONDS, (before[-1].end - before[-1].start) / 4 + 1e-4)
         centre = syllable[0].start - width / 2
@@ -46,7 +48,10 @@ def sing_vowel(syllables: Sequence[GuideSyllable], hertz: Numbers, times: Number
 
 
 def _throat(hertz: Numbers, size: float) -> Numbers:
-    """Complex, so that each pulse rings after itself and not before."""
+    """The throat's response at each frequency.
+
+    It is complex, so that each pulse rings after itself and not before.
+    """
     turning = 1j * hertz
     response = turning / (turning + 60) / (1 + turning / 350)
     for centre, width in _FORMANTS:
@@ -58,7 +63,7 @@ def _throat(hertz: Numbers, size: float) -> Numbers:
 
 
 def breath(start: float, end: float) -> tuple[float, Samples]:
-    """When it starts, and its sound. It is drawn at the end of its note."""
+    """A breath's first second, and its sound. It is drawn at the end of its note."""
     seconds = min(end - start, _LONGEST_BREATH)
     frames = max(signals.frames_of(seconds), 64)
     air = signals.noise(frames, 900, 3200, np.random.default_rng(0))

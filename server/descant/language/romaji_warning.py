@@ -30,7 +30,7 @@ def check_line(line: Line, syllables: Collection[Syllable], report: Report) -> N
 
 
 def doubtful_words(run: Sequence[Syllable]) -> list[list[Syllable]]:
-    """Those of a run in Latin letters that a warning about it names."""
+    """The words that a warning names, among a run of syllables in Latin letters."""
     return [
         word
         for word in _words(run)
@@ -61,12 +61,16 @@ def _is_romaji(word: Sequence[Syllable]) -> bool:
 
 
 def _is_both(word: Sequence[Syllable]) -> bool:
+    """Whether a word is both romaji and English."""
     whole = "".join(part.text for part in word)
     return _is_romaji(word) and word[0].text not in SIGNS and english.is_word(whole)
 
 
 def _is_crowded(word: Sequence[Syllable]) -> bool:
-    """Romaji takes a note for each mora, so `Shine` on one note is most likely English."""
+    """Whether a note has several morae, as `Shine` has.
+
+    Romaji takes a note for each mora, so such a word is most likely English.
+    """
     return any(len(part.text) > 2 and len(split_romaji(part.text) or ()) > 1 for part in word)
 
 

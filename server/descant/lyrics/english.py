@@ -50,7 +50,7 @@ def _dictionary() -> "mmap.mmap | None":
 
 
 def _look_up(word: str) -> list[str]:
-    """A digit for each syllable of each pronunciation."""
+    """The dictionary's stress pattern for each pronunciation: a digit for each syllable."""
     return [re.sub("[^012]", "", sounds) for sounds in _pronunciations(word)]
 
 
@@ -84,16 +84,20 @@ def is_word(word: str) -> bool:
 
 
 def _bare(word: str) -> str:
-    """Lower case without accents, letter for letter."""
+    """The word in lower case without accents, letter for letter."""
     return "".join(unicodedata.normalize("NFD", char)[0].lower()[0] for char in word)
 
 
 def _nuclei(word: str) -> list[tuple[int, int]]:
+    """Where each run of vowels starts and ends."""
     return [found.span() for found in _VOWELS.finditer(word)]
 
 
 def stress_patterns(word: str) -> list[str]:
-    """As the dictionary has them, if it does: 1 is the main stress, 2 a lesser and 0 none."""
+    """The word's stress patterns in the dictionary, if it is there.
+
+    Each has a digit for each syllable: 1 is the main stress, 2 a lesser and 0 none.
+    """
     bare = _bare(word)
     return _look_up(bare) or _look_up(re.sub("in'$", "ing", bare).strip("'"))
 
@@ -104,7 +108,8 @@ def syllable_counts(word: str) -> tuple[int, ...]:
     if patterns := stress_patterns(word):
         return tuple(dict.fromkeys(max(len(pattern), 1) for pattern in patterns))
     bare = _bare(word)
-    return (max(len(_nuclei(bare)) - bool(_SILENT_E.search(bare)), 1),)
+    silent = 1 if _SILENT_E.search(bare) else 0
+    return (max(len(_nuclei(bare)) - silent, 1),)
 
 
 def stress(word: str, syllables: int) -> list[Stress]:
@@ -124,7 +129,10 @@ def stress(word: str, syllables: int) -> list[Stress]:
 
 
 def split(word: str, syllables: int) -> list[str] | None:
-    """Cut a word's spelling. Where the cuts fall never changes what is sung."""
+    """Cut a word's spelling into so many parts, or return None if it has too few vowels.
+
+    Where the cuts fall never changes what is sung.
+    """
     bare = _bare(word)
     if (head := _HEAD_OF_A_COMPOUND.match(bare)) and stress_patterns(bare[head.end() :]):
         first = min(syllable_counts(head[0]))
@@ -155,12 +163,16 @@ def split(word: str, syllables: int) -> list[str] | None:
 
 
 def _is_open_before_v(word: str) -> bool:
-    """Only a short, stressed vowel keeps the v: `riv-er`, but `o-ver` and `re-veal`."""
+    """Whether a word is cut before its v, as `o-ver` and `re-veal` are.
+
+    Only a short, stressed vowel keeps the v: `riv-er`.
+    """
     sounds = _pronunciations(word)
     return bool(sounds) and not re.search(r"(?:A[AEH]|EH|IH|UH)[12] V", sounds[0])
 
 
 def _cut(word: str, vowel_end: int, next_vowel: int) -> int:
+    """Where to cut among the consonants between two vowels."""
     between = word[vowel_end:next_vowel]
     doubled = len(between) == 2 and between[0] == between[1] and between not in ("ll", "ss")
     if not between or (_SUFFIX.match(word, next_vowel) and not doubled and len(between) < 3):

@@ -15,7 +15,7 @@ _FEWEST_TO_JUDGE = 8
 
 
 def guess_language(text: str) -> str:
-    """Guess the language of running text."""
+    """The likeliest language, by script or else by common words. English if nothing shows."""
     language = language_of(map(script_of, set(text)))
     if language != "english":
         return language

@@ -14,6 +14,8 @@ _AS_SUNG = {("私", "わたくし"): "わたし", ("等", "とう"): "ら"}
 
 
 class KanaReading(NamedTuple):
+    """The kana that are sung for a stretch of a text."""
+
     start: int
     end: int
     kana: str

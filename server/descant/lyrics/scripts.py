@@ -16,7 +16,10 @@ _SUGGESTED = {each.scripts[0]: name for name, each in reversed(LANGUAGES.items()
 
 @lru_cache(maxsize=16384)
 def script_of(text: str) -> Script:
-    """Kana if there is any, else Hangul, else Chinese characters; all else counts as Latin."""
+    """The script of a text.
+
+    It is kana if there is any, else Hangul, else Chinese characters; all else counts as Latin.
+    """
     if not text.isascii():
         for script, ranges in _SCRIPTS:
             if any(low <= char <= high for char in text for low, high in ranges):

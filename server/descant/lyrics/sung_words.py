@@ -22,14 +22,19 @@ def sung_words(notes: Sequence[Note]) -> Iterator[SungWord]:
         if note.lyric == NEXT_SYLLABLE and word:
             word.notes.append(index)
         elif note.lyric not in (HOLD_VOWEL, NEXT_SYLLABLE):
-            yield from [word] if word else []
+            if word:
+                yield word
             word = None if note.lyric == BREATH else SungWord(note.lyric, [index])
-    yield from [word] if word else []
+    if word:
+        yield word
 
 
 @lru_cache(maxsize=4096)
 def hyphenated(word: str, language: str, count: int) -> tuple[str, ...]:
-    """`win-` and `dow`; or where the word can't be cut so often, itself and `+` signs."""
+    """A word's text for each of so many notes, such as `win-` and `dow`.
+
+    Where the word can't be cut so often, it is itself and then `+` signs.
+    """
     can_cut = count > 1 and len(word) <= _LONGEST_WORD and word.replace("'", "").isalpha()
     parts = syllables.split(word, language, count) if can_cut else None
     if parts is None or len(parts) != count or NEXT_SYLLABLE in parts:
@@ -38,7 +43,10 @@ def hyphenated(word: str, language: str, count: int) -> tuple[str, ...]:
 
 
 def as_typed(word: SungWord, notes: Sequence[Note], text: str) -> tuple[str, ...] | None:
-    """Like `hyphenated`, but cut where the song's text cuts it. None if the text does not."""
+    """A word's text for each of its notes, cut as the song's text cuts it.
+
+    None if the text does not cut it.
+    """
     spans = (notes[index].lyric_span for index in word.notes)
     parts = [text[span.start : span.end].strip("-－‐ ") if span else "" for span in spans]
     if not all(parts) or "".join(parts) != word.text:

@@ -64,6 +64,7 @@ def intervals_of(quality: str) -> tuple[int, ...] | None:
 
 
 def _stacked(triad: str | None, major: str | None, extent: str | None) -> dict[int, int]:
+    """The semitones above the root of each degree, before any modifier."""
     third, fifth = _TRIADS.get(triad or "", (4, 7))
     tones = {1: 0, 3: third, 5: fifth}
     if extent is None and (triad in ("ø", "Ø") or major in ("Δ", "△", "^")):
@@ -85,6 +86,7 @@ def _stacked(triad: str | None, major: str | None, extent: str | None) -> dict[i
 
 
 def _modify(tones: dict[int, int], how: str, degree: int | None) -> bool:
+    """Apply one modifier, such as `sus4` or `b9`. Returns whether it makes sense."""
     if how == "sus" and degree in (None, 2, 4):
         tones.pop(3, None)
         tones[degree or 4] = _SEMITONES[degree or 4]

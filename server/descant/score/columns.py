@@ -12,6 +12,8 @@ SpanField = Literal["span", "lyric_span"]
 
 
 class Columns(NamedTuple):
+    """A voice's notes, with a list for each field."""
+
     # In beats, each the nearest float to the exact one.
     onsets: list[float]
     ends: list[float]
@@ -20,7 +22,7 @@ class Columns(NamedTuple):
     options: list[NoteOptions]
 
 
-# The same, with each edge as the nearest tick.
+# The fields of `Columns`, with each edge as the nearest tick.
 TickColumns = tuple[list[int], list[int], list[int], list[str], list[NoteOptions]]
 
 
@@ -38,7 +40,7 @@ class LazyNotes(Sequence[Note]):
 
     @abstractmethod
     def written_at(self, place: SpanField, span: Span) -> list[Note]:
-        """In order of time."""
+        """The notes whose field `place` is this span, in order of time."""
 
 
 def columns_of(notes: Sequence[Note]) -> Columns:
@@ -49,6 +51,7 @@ def columns_of(notes: Sequence[Note]) -> Columns:
 
 
 def columns_in(ticks_a_beat: int, notes: Sequence[Note]) -> TickColumns:
+    """The notes' columns, with each edge as the nearest tick."""
     if isinstance(notes, LazyNotes):
         return notes.columns_in(ticks_a_beat)
     edges = nearest_ticks(edges_of(notes), ticks_a_beat)
@@ -56,7 +59,10 @@ def columns_in(ticks_a_beat: int, notes: Sequence[Note]) -> TickColumns:
 
 
 def edges_of(notes: Sequence[Note]) -> list[tuple[int, int]]:
-    """Each onset and then its end, as two integers: adding fractions is slow."""
+    """Each note's onset and then its end, as numerator and denominator.
+
+    Adding these integers is much quicker than adding fractions.
+    """
     edges = []
     for note in notes:
         (a, b), (c, d) = note.onset.as_integer_ratio(), note.duration.as_integer_ratio()
@@ -78,7 +84,7 @@ def _untimed(notes: Sequence[Note]) -> tuple[list[int], list[str], list[NoteOpti
 
 
 def languages_in(notes: Sequence[Note]) -> set[str]:
-    """Those that notes have of their own."""
+    """The languages that notes state for themselves, apart from their voice's."""
     if isinstance(notes, LazyNotes):
         found = notes.languages()
     else:

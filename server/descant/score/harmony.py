@@ -84,6 +84,7 @@ def _choices(
     direction: int,
     compass: tuple[int, int] | None,
 ) -> list[tuple[Pitch, float]]:
+    """The pitches that could go with one note of the tune, each with its cost."""
     scale = _scale_over(key, chords[0] if chords else None)
     choices = []
     for distance, (steps, cost) in _INTERVALS.items():
@@ -119,6 +120,7 @@ def _scale_over(key: Key, chord: Chord | None) -> set[int]:
 
 @lru_cache(maxsize=65536)
 def _motion(lead_before: int, lead: int, before: int, pitch: int) -> float:
+    """The cost of moving from one pitch to the next while the tune moves too."""
     leap = abs(pitch - before)
     cost = 0.25 * leap + 0.5 * max(leap - 2, 0) + 1.5 * max(leap - 5, 0)
     if leap == 6:

@@ -11,7 +11,10 @@ _PITCH = re.compile(r"([A-Ga-g](?:##?|bb?)?)(-1|[0-9])")
 
 
 def beats_meant(value: float) -> Fraction:
-    """0.333 and 0.33 are a third; 0.35 and 0.125 are themselves."""
+    """The exact beats that a decimal stands for.
+
+    0.333 and 0.33 are a third; 0.35 and 0.125 are themselves.
+    """
     written = Fraction(repr(float(value)))
     if 10 % written.denominator == 0 or 1024 % written.denominator == 0:
         return written
@@ -23,5 +26,6 @@ def beats_meant(value: float) -> Fraction:
 
 
 def midi_named(name: str) -> int | None:
+    """The MIDI number of a name such as `F#4`, or None if it is no pitch."""
     found = _PITCH.fullmatch(name.strip().replace("♯", "#").replace("♭", "b"))
     return Pitch.spelled(found[1], int(found[2])).midi if found else None

@@ -28,6 +28,8 @@ class Replaced(NamedTuple):
 
 
 class Note(NamedTuple):
+    """One sung note, with its places in the text."""
+
     onset: Fraction
     duration: Fraction
     pitch: int
@@ -45,12 +47,12 @@ class Note(NamedTuple):
 
     @property
     def span_in_tune(self) -> Span:
-        """Its place among its neighbours, even if an `except` line gives it another pitch."""
+        """Where the tune has this note, even if an `except` line gives it another pitch."""
         return (self.replaces and self.replaces.span) or self.span
 
     @property
     def lyric_span_in_tune(self) -> Span | None:
-        """The syllable that the section's own words have for it, whatever an exception sings."""
+        """Where the section's own words have its syllable, whatever an exception sings."""
         return self.replaces.lyric_span if self.replaces else self.lyric_span
 
 
@@ -62,6 +64,8 @@ class Point(NamedTuple):
 
 
 class Voice(NamedTuple):
+    """One singer's track, through the whole song."""
+
     name: str
     track: str
     language: str
@@ -108,6 +112,8 @@ class Section(NamedTuple):
 
 
 class Band(NamedTuple):
+    """The band's settings, by the names that the song gives."""
+
     style: str | None = None
     kit: str | None = None
     tuning: str | None = None
@@ -115,6 +121,8 @@ class Band(NamedTuple):
 
 
 class Audio(NamedTuple):
+    """The recording of an `audio:` line."""
+
     # With forward slashes, and relative to the song unless absolute.
     path: str
     start: Fraction

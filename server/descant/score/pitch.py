@@ -23,15 +23,17 @@ _LOWEST_TONIC = 55  # G3
 
 
 def alteration(accidentals: str) -> int:
+    """The semitones that sharps and flats add up to."""
     return accidentals.count("#") - accidentals.lower().count("b")
 
 
 def signs(alter: int) -> str:
+    """The sharps or flats for so many semitones."""
     return "#" * alter + "b" * -alter
 
 
 def place_in_fifths(name: str) -> int:
-    """F is place 0, and each place is a fifth higher."""
+    """A name's place on the line of fifths: F is 0, and each place is a fifth higher."""
     return FIFTHS.index(name[0]) + 7 * alteration(name[1:])
 
 
@@ -52,16 +54,17 @@ class Pitch(NamedTuple):
 
     @staticmethod
     def spelled(name: str, octave: int) -> "Pitch":
-        """From a letter with its accidentals, such as `F#`."""
+        """The pitch of a letter with its accidentals, such as `F#`, in an octave."""
         step = 7 * octave + LETTERS.index(name[0].upper())
         return Pitch(step, _natural(step) + alteration(name[1:]))
 
     @staticmethod
     def usual(midi: int) -> "Pitch":
+        """A MIDI number under its commonest name, such as C# or Eb."""
         return Pitch.spelled(_USUAL_NAMES[midi % 12], midi // 12 - 1)
 
     def in_octave_of(self, midi: int) -> "Pitch":
-        """The same name for a note that is whole octaves away."""
+        """The pitch with this name at a MIDI number that is whole octaves away."""
         return Pitch(self.step + 7 * (midi - self.midi) // 12, midi)
 
     @property
@@ -92,7 +95,7 @@ class Key(NamedTuple):
 
     @property
     def symbol(self) -> str:
-        """As `key:` takes it: `C`, `Am` or `D dorian`."""
+        """The key as `key:` takes it: `C`, `Am` or `D dorian`."""
         return self.tonic.name + {"major": "", "minor": "m"}.get(self.mode, f" {self.mode}")
 
     def at_step(self, step: int) -> Pitch:
@@ -106,7 +109,10 @@ class Key(NamedTuple):
         return Pitch(step, midi + alter)
 
     def transposed(self, semitones: int) -> "Key":
-        """Of two names for the new key, the one with fewer sharps or flats, or else the sharp."""
+        """The key so many semitones higher.
+
+        Of two names for it, it has the one with fewer sharps or flats, or else the sharp.
+        """
         if semitones % 12 == 0:
             return self
         step, midi = Pitch.usual(self.tonic.midi + semitones)

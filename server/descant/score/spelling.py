@@ -20,7 +20,7 @@ _TYPED_ROOT = re.compile("[A-G](?:##?|bb?)?")
 
 @lru_cache(maxsize=2048)
 def on_fifths(midi: int, key: Key | None, lean: int = 0) -> Pitch:
-    """On the scale's own letter, or else as the nearest note on the line of fifths.
+    """Spell a pitch on the scale's own letter, or else as the nearest on the line of fifths.
 
     `lean` moves the search so many fifths toward the sharps, or if negative the flats.
     """
@@ -37,14 +37,14 @@ def _nearest(midi: int, key: Key, lean: int) -> Pitch:
 
 
 def _readable(pitch: Pitch, key: Key) -> Pitch:
-    """E# and its like are kept only in the scale, or as its leading note."""
+    """Respell E# and its like, unless they are in the scale or are its leading note."""
     belongs = (pitch.midi - key.tonic.midi) % 12 in (*key.scale, 11)
     is_awkward = len(pitch.name) > 2 or (pitch.name in _AWKWARD and not belongs)
     return Pitch.usual(pitch.midi) if is_awkward or pitch.step < _LOWEST_STEP else pitch
 
 
 def root_on_degree(chord: Chord, key: Key) -> Pitch:
-    """For a numeral, however awkward its letter: bVI in Db is on Bbb.
+    """Spell a chord's root for a numeral, however awkward its letter: bVI in Db is on Bbb.
 
     The other notes pull the root their way, which gives Ab but G#dim in C.
     """
@@ -54,7 +54,10 @@ def root_on_degree(chord: Chord, key: Key) -> Pitch:
 
 
 def root_in(key: Key | None, chord: Chord, typed: str = "") -> Pitch:
-    """`typed` is the chord's text, whose letter is kept unless the chord has been transposed."""
+    """Spell a chord's root for a chord symbol.
+
+    `typed` is the chord's text, whose letter is kept unless the chord has been transposed.
+    """
     letter = _TYPED_ROOT.match(typed)
     if letter and (root := Pitch.spelled(letter.group(), 4)).midi % 12 == chord.root:
         return root
@@ -73,14 +76,17 @@ def chord_notes(chord: Chord, root: Pitch) -> list[Pitch]:
 
 
 def tone_in(key: Key | None, chord: Chord, tone: int, typed: str = "") -> Pitch:
-    """A chord's own note follows its root, as in E/G# and Fm/Ab. Any other follows the key."""
+    """Spell a pitch class that sounds with a chord.
+
+    A chord's own note follows its root, as in E/G# and Fm/Ab. Any other follows the key.
+    """
     notes = chord_notes(chord, root_in(key, chord, typed))
     own = (note for note in notes if (note.midi - tone) % 12 == 0 and len(note.name) <= 2)
     return next(own, on_fifths(60 + tone % 12, key))
 
 
 def chord_in(key: Key | None, chord: Chord, typed: str = "") -> str:
-    """As `chords:` takes it."""
+    """A chord's symbol, as `chords:` takes it."""
     # `C` and `b5` would read as a chord on C flat.
     quality = f"({chord.quality})" if chord.quality.startswith(("b", "#")) else chord.quality
     bass = f"/{tone_in(key, chord, chord.bass, typed).name}" if chord.bass != chord.root else ""
@@ -88,7 +94,10 @@ def chord_in(key: Key | None, chord: Chord, typed: str = "") -> str:
 
 
 def key_at(score: Score, beat: Fraction | float) -> Key | None:
-    """None for bare notes, as a project holds them: their key is only a default."""
+    """The key at a beat.
+
+    None for bare notes, as a project holds them: their key is only a default.
+    """
     if not score.sections or not (score.chords or score.sections[-1].name):
         return None
     return score.sections[bisect_right(score.sections, beat, 1, key=attrgetter("start")) - 1].key

@@ -22,7 +22,10 @@ def swung(edges: Sequence[Fraction], ratio: Fraction, bars: Bars) -> list[Fracti
 
 
 def _beat_around(edge: Fraction, bars: Bars) -> Fraction | None:
-    """The start of the beat, counted from its bar line; None in the half beat that ends 7/8."""
+    """The start of the beat that holds an edge, with beats counted from the bar line.
+
+    None in the half beat that ends a bar of 7/8.
+    """
     bar = bars.at(edge)
     start = bars.start(bar)
     whole = (edge - start) // 1

@@ -85,7 +85,7 @@ class Clock:
         return self._seconds[index] + (place - self._beats[index]) * self._paces[index]
 
     def seconds_of_all(self, beats: Sequence[float]) -> list[float]:
-        """For many beats, in rising order."""
+        """The seconds of many beats, which must be in rising order."""
         edges = [0, *(bisect_left(beats, beat) for beat in self._beats[1:]), len(beats)]
         steps = zip(self._seconds, self._beats, self._paces, pairwise(edges), strict=True)
         return [
@@ -105,6 +105,7 @@ def number(value: Fraction) -> str:
 
 
 def beats(value: Fraction) -> str:
+    """A length in words, such as `1 beat` or `1/3 of a beat`."""
     if value == 1:
         return "1 beat"
     return f"{number(value)} of a beat" if 0 < value < 1 else f"{number(value)} beats"

@@ -1,1 +1,6 @@
-"""Who sings: the catalogue of real voices, and what they can sing."""
+"""Who sings, and the warnings that depend on it.
+
+- `catalogue` has the real voices, from `singers.json`.
+- `casting` chooses each voice's singer, and warns of what that singer can't do.
+- `singability` warns of notes that are out of range or too short, and of no room to breathe.
+"""

@@ -16,21 +16,27 @@ _BASIC_TRACKS = 3
 
 
 def cast(voice: Voice, preferred: Mapping[str, str]) -> Singer:
-    """`preferred` holds the user's own singer for a language."""
+    """The voice's singer: the one that it names, else the user's, else its language's own.
+
+    `preferred` holds the user's singer for each language.
+    """
     name = voice.singer or preferred.get(voice.language) or LANGUAGES[voice.language].singer
     return singer_named(name, voice.language)
 
 
 def check_singer(voice: Voice, singer: Singer, report: Report) -> None:
+    """Warn of an unknown singer, and of languages and vocal modes that the singer lacks."""
     span = voice.singer_span or voice.span
     if not singer.is_known:
         meant = nearest_name(singer.name)
-        mendable = meant is not None and voice.singer_span is not None
+        fixes = []
+        if meant is not None and voice.singer_span is not None:
+            fixes.append(rewrite(span, json.dumps(meant, ensure_ascii=False), sure=False))
         report.add(
             "unknown-singer",
             f"{quoted(singer.name)} is not a singer that Descant knows.{did_you_mean(meant)}",
             span,
-            fixes=[rewrite(span, json.dumps(meant, ensure_ascii=False), sure=False)] * mendable,
+            fixes=fixes,
             help=[
                 "The name is written as it is. Unless it is exact, a placeholder tone will sing.",
                 "If it is right, turn this off with `ignore: unknown-singer`.",
@@ -56,7 +62,10 @@ def check_singer(voice: Voice, singer: Singer, report: Report) -> None:
 
 
 def check_track_count(score: Score, report: Report, band: Span | None = None) -> None:
-    """`band` is where the song names a style that will be played."""
+    """Warn of more tracks than Studio Basic allows.
+
+    `band` is where the song names a style that will be played.
+    """
     spans = [voice.span for voice in score.voices] + [audio.span for audio in score.audio]
     spans += [band] if band else []
     if len(spans) > _BASIC_TRACKS:

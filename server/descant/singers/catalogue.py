@@ -39,7 +39,7 @@ class Singer(NamedTuple):
         return self.name.lower().endswith("lite)")
 
     def sings(self, language: str) -> bool:
-        """Only full AI voices sing in languages other than their own."""
+        """Whether the singer can sing a language. Only full AI voices sing other than their own."""
         bound = self.is_lite or self.backend == "SVR2Standard"
         return language == self.language or not bound
 

@@ -47,7 +47,7 @@ def check_singability(
 
 
 class _Singing:
-    """Reads columns, and asks for a whole note only to report it."""
+    """The checks of one voice. They read columns, and ask for a whole note only to report it."""
 
     def __init__(self, voice: Voice, clock: Clock, report: Report, ignores: Ignores) -> None:
         self._voice = voice
@@ -59,6 +59,7 @@ class _Singing:
         self._starts, self._ends = clock.seconds_of_all(onsets), clock.seconds_of_all(ends)
 
     def _to_report(self, code: str, index: int) -> Note | None:
+        """The note at an index, unless the warning is turned off for it."""
         note = self._voice.notes[index]
         return None if self._ignores(code, note) else note
 
@@ -69,21 +70,23 @@ class _Singing:
             return
         whose = voice.name if voice.range else singer.name if voice.singer else "most singers"
         compass = f"the range of {whose} ({pitch_name(low)}-{pitch_name(high)})"
-        sides = [(pitch > high) - (pitch < low) for pitch in pitches]
+        advice = f"To set the range, write `voice {voice.name}: {{range=A3-E5}}`."
+        sides = [1 if pitch > high else -1 if pitch < low else 0 for pitch in pitches]
         for side, found in groupby(range(len(sides)), sides.__getitem__):
             # A passage out of range is one warning.
             sung = [index for index in found if self._lyrics[index] != BREATH] if side else []
             notes = [note for index in sung if (note := self._to_report("out-of-range", index))]
             if notes:
                 worst = max(notes, key=lambda note: side * note.pitch)
-                more = f", as are {count(len(notes) - 1, 'more note')} here" if notes[2:] else ""
+                more = (
+                    f", as are {count(len(notes) - 1, 'more note')} here" if len(notes) > 2 else ""
+                )
                 self._report.add(
                     "out-of-range",
                     f"{voice.name} sings {pitch_name(worst.pitch)}, "
                     f"{'above' if side > 0 else 'below'} {compass}{more}.",
                     worst.span,
-                    help=[f"To set the range, write `voice {voice.name}: {{range=A3-E5}}`."]
-                    * (voice.range is None),
+                    help=[] if voice.range else [advice],
                 )
 
     def check_lengths(self) -> None:
@@ -104,6 +107,7 @@ class _Singing:
                 last_short = index
 
     def _check_crowding(self, index: int, seconds: float) -> None:
+        """Warn of a word whose syllables have too little time on its one note."""
         lyrics, options, after = self._lyrics, self._options[index], index + 1
         while after < len(lyrics) and lyrics[after] == HOLD_VOWEL:
             after += 1
@@ -162,7 +166,10 @@ class _Singing:
 
 @lru_cache(maxsize=16384)
 def _time_enough(lyric: str) -> float:
-    """Seconds that surely suffice. Syllables are counted by vowels, to spare the dictionary."""
+    """The seconds that surely suffice to sing a lyric.
+
+    Syllables are counted by vowels, to spare the dictionary.
+    """
     if lyric == HOLD_VOWEL:
         return _SHORTEST_IN_A_RUN
     vowels = len(re.findall("[aeiouyà-ÿ]", lyric.lower()))

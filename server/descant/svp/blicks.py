@@ -6,7 +6,10 @@ BLICKS_A_BEAT = 705_600_000
 
 
 def to_blicks(beat: Fraction) -> int:
-    """The nearest blick. Round positions, never lengths, so that notes that touch still do."""
+    """The blick nearest to a beat.
+
+    Round positions, never lengths, so that notes that touch still do.
+    """
     return (2 * beat.numerator * BLICKS_A_BEAT + beat.denominator) // (2 * beat.denominator)
 
 

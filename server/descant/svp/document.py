@@ -24,7 +24,10 @@ class DamagedProject(DescantError):
 
 
 def load(data: bytes, *, packed: bool = False) -> Json:
-    """Studio 1 ends a file with a NUL, and some files hold several versions with NULs between.
+    """The JSON of a project's file. Raises `DamagedProject` if it is not one.
+
+    Studio 1 ends a file with a NUL, and some files hold several versions with NULs between. The
+    newest is read.
 
     With `packed`, the points of the pitch that Studio computed stay the text that they are in the
     file, of which they can be nine tenths. `unpacked` reads them, and `dump_over` writes them back.
@@ -53,6 +56,7 @@ def load(data: bytes, *, packed: bool = False) -> Json:
 
 
 def _packing(data: bytes) -> bytes:
+    """Put quotes round the points of each computed pitch, so that they are read as one text."""
     first, *rest = _BEFORE_COMPUTED.split(data)
     pieces = [first]
     for opening, after in zip(rest[::2], rest[1::2], strict=True):
@@ -73,6 +77,7 @@ def unpacked(curve: Json) -> Json:
 
 
 def _unpacking(text: str) -> str:
+    """Take away the quotes that `_packing` put in."""
     first, *rest = _BEFORE_PACKED.split(text)
     pieces = [first]
     for opening, after in zip(rest[::2], rest[1::2], strict=True):
@@ -85,7 +90,7 @@ def dump(project: Json) -> bytes:
 
 
 def dump_over(project: Json, before: bytes) -> bytes:
-    """A changed project in the manner of its file: the closing NUL, and any older documents."""
+    """A changed project's bytes, with its old file's closing NUL and any older documents."""
     text = _unpacking(json.dumps(project, check_circular=False, ensure_ascii=before.isascii()))
     parts = before.split(b"\0")
     whole_ones = [index for index, part in enumerate(parts) if part and not part.isspace()]
@@ -103,7 +108,10 @@ def copied(value: Json) -> Json:
 
 
 def field(parent: Json, key: str, default: T) -> T:
-    """A value that must be of its default's type. Other programs leave many keys out."""
+    """The value under a key, which must be of its default's type.
+
+    Other programs leave many keys out, which gives the default.
+    """
     value: Any = parent.get(key)
     if value is None:
         return default

@@ -17,7 +17,7 @@ _LONGEST_REST = 8 * BLICKS_A_BEAT
 
 
 class Home:
-    """A placement whose group or position may change."""
+    """A group's placement on a track, with its notes. Its group or its position may change."""
 
     def __init__(self, placement: Placement) -> None:
         self.placement = placement
@@ -28,7 +28,7 @@ class Home:
 
 
 class EditableNote:
-    """A note in project time. It stays valid through every edit."""
+    """A handle on a note, which stays valid through every edit."""
 
     def __init__(self, home: Home, data: Json) -> None:
         self.home = home
@@ -40,6 +40,8 @@ class EditableNote:
 
 
 class TrackEditor:
+    """Edits one track. Times and pitches are the project's, and not a group's."""
+
     def __init__(self, editor: "Editor", track: reader.Track) -> None:
         self._editor = editor
         self.track = track
@@ -51,29 +53,33 @@ class TrackEditor:
             }
 
     def heard(self) -> list[EditableNote]:
-        """In order of time, as the reader lists them."""
+        """The notes that are heard, in order of time."""
         return [note for _, note in self.in_order()]
 
     def in_order(self) -> list[tuple[PlacedNote, EditableNote]]:
         """The notes that are heard, each with how it stands now."""
         notes = [(note.placed, note) for home in self.homes for note in home.notes]
-        return sorted((pair for pair in notes if pair[0].is_heard), key=lambda pair: pair[0].onset)
+        heard = [(placed, note) for placed, note in notes if placed.is_heard]
+        return sorted(heard, key=lambda pair: pair[0].onset)
 
     def add(self, data: Json, preferred: Home | None = None) -> EditableNote:
-        """Take a new note whose time and pitch are the project's."""
+        """Add a new note, whose time and pitch are the project's, to a group that has room."""
         onset, end = data["onset"], data["onset"] + data["duration"]
         home = self._home_for(onset, end, preferred)
         return self.put(versions.fitted_note(data, self.version), home)
 
     def put(self, data: Json, home: Home) -> EditableNote:
-        """The same for a note that suits the project's version, and a group that has room."""
+        """Add a note that suits the project's version already to a group that has room."""
         note = EditableNote(self.own(home), data)
         home.notes[note] = None
         self._store(note, data["onset"], data["onset"] + data["duration"], data["pitch"])
         return note
 
     def new_group(self, begin: int, end: int, name: str, settings: Json) -> Home:
-        """An empty library group. `settings` are the keys of a reference that say how it sings."""
+        """Add an empty library group.
+
+        `settings` are the keys of a reference that say how it sings.
+        """
         group, reference = versions.fitted_group(name, settings, self.version)
         reference["blickOffset"] = begin
         home = Home(Placement(group, reference, begin, 0, 0, None))
@@ -100,11 +106,13 @@ class TrackEditor:
         del self.own(note.home).notes[note]
 
     def place(self, note: EditableNote, onset: int, end: int, pitch: int) -> None:
+        """Give a note another time or pitch, and another group if its own has no room."""
         before = note.placed
-        if (onset, end, pitch) == before[:3]:
+        if (onset, end, pitch) == (before.onset, before.end, before.pitch):
             return
         self.own(note.home)
-        if (onset, end) != before[:2] and not self._has_room(note.home, onset, end, note):
+        is_moved = (onset, end) != (before.onset, before.end)
+        if is_moved and not self._has_room(note.home, onset, end, note):
             del note.home.notes[note]
             note.home = self.own(self._home_for(onset, end, None))
             note.home.notes[note] = None
@@ -116,7 +124,10 @@ class TrackEditor:
             note.data.update(values)
 
     def reword(self, note: EditableNote, lyric: str) -> Json:
-        """Returns the old word's phoneme settings, as `set_phonemes` takes them."""
+        """Give a note another lyric, and take off the old word's phoneme settings.
+
+        Returns those, as `set_phonemes` takes them.
+        """
         old = note.placed.lyric
         if lyric == old:
             return {}
@@ -152,7 +163,8 @@ class TrackEditor:
 
     def shift(self, home: Home, blicks: int) -> None:
         """Move a library group whole, with its curves and its window."""
-        _, reference, offset, _, begin, end = home.placement
+        reference, offset = home.placement.reference, home.placement.offset
+        begin, end = home.placement.begin, home.placement.end
         if blicks:
             reference["blickOffset"] = offset + blicks
             home.placement = home.placement._replace(offset=offset + blicks)
@@ -160,7 +172,7 @@ class TrackEditor:
                 self.set_window(home, max(begin + blicks, 0), None if end is None else end + blicks)
 
     def set_window(self, home: Home, begin: int, end: int | None) -> None:
-        if (begin, end) != home.placement[4:]:
+        if (begin, end) != (home.placement.begin, home.placement.end):
             home.placement.reference["blickAbsoluteBegin"] = begin
             home.placement.reference["blickAbsoluteEnd"] = -1 if end is None else max(end, 0)
             home.placement = home.placement._replace(begin=begin, end=end)
@@ -182,7 +194,11 @@ class TrackEditor:
         note.data["pitch"] = pitch - placement.transposition
 
     def _home_for(self, onset: int, end: int, preferred: Home | None) -> Home:
-        """A library group's settings and curves are meant for all that is sung in its stretch."""
+        """The group for a note in this stretch, which may be a new one.
+
+        A library group comes first: its settings and curves are meant for all that is sung in its
+        stretch.
+        """
         if preferred and self._has_room(preferred, onset, end):
             return preferred
         main, *library = self.homes
@@ -203,7 +219,10 @@ class TrackEditor:
         return self._group_for_new_notes(onset, end)
 
     def _group_for_new_notes(self, onset: int, end: int) -> Home:
-        """A `+` or `-` needs the note before it in its own group, so one that ends there grows."""
+        """A library group for a note that fits in none as they are.
+
+        A `+` or `-` needs the note before it in its own group, so one that ends there grows.
+        """
         earlier = [home for home in self.homes[1:] if home.placement.begin <= onset]
         last = max(earlier, key=lambda home: home.placement.end or 0, default=None)
         if last and (until := last.placement.end) and not last.placement.reference.get("mute"):
@@ -215,8 +234,12 @@ class TrackEditor:
         return self.new_group(onset, end, self.track.name, {})
 
     def _has_room(self, home: Home, onset: int, end: int, but: EditableNote | None = None) -> bool:
-        """Within the window, and clear of notes hidden by it, which an overlap would silence."""
-        _, _, _, _, begin, until = home.placement
+        """Whether a stretch is within a group's window.
+
+        The note `but` may go on reaching outside it, if it stays clear of the notes hidden there,
+        which an overlap would silence.
+        """
+        begin, until = home.placement.begin, home.placement.end
         if onset >= begin and (until is None or end <= until):
             return True
         hidden = (at for n in home.notes if n is not but and not (at := n.placed).is_heard)
@@ -239,6 +262,8 @@ class TrackEditor:
 
 
 class Editor:
+    """Edits a project. Call `finish` after the last edit, to complete its JSON."""
+
     def __init__(self, project: Json) -> None:
         self.project = project
         self.version = versions.version_of(project)
@@ -255,11 +280,14 @@ class Editor:
         return self._open[index]
 
     def add_track(self, track: Json) -> int:
-        """Take a track that has no notes yet. Returns its number."""
+        """Add a new track that has no notes yet. Returns its number."""
         return self.put_track(versions.fitted_track(track, self.version), None)
 
     def put_track(self, data: Json, order: int | None) -> int:
-        """The same for one that suits the project's version. It keeps its `order` if it is free."""
+        """Add a track that suits the project's version already. Returns its number.
+
+        It keeps its `order` on screen if that is free.
+        """
         orders = [whole(each.data, "dispOrder", 0) for each in self.tracks]
         is_free = order is not None and order not in orders
         data["dispOrder"] = order if is_free else max(orders, default=-1) + 1
@@ -273,6 +301,7 @@ class Editor:
         self.project["library"] = library
 
     def let_go(self, group: Json) -> None:
+        """Count one use fewer of a library group. One that has none is removed by `finish`."""
         self._uses[id(group)] -= 1
         if self._uses[id(group)] < 1:
             self._unused.add(id(group))
@@ -317,7 +346,10 @@ class Editor:
 
 
 def is_same_word(one: str, other: str) -> bool:
-    """Capitals and closing punctuation change no sound, except where a `.` opens phonemes."""
+    """Whether two lyrics sound alike.
+
+    Capitals and closing punctuation change no sound, except where a `.` opens phonemes.
+    """
     if one.startswith(".") or other.startswith("."):
         return one == other
     return one.casefold().strip(" .,!?;:") == other.casefold().strip(" .,!?;:")

@@ -1,4 +1,4 @@
-"""A voice's notes in blicks. Nearly all of a project is notes, so each step here takes them all."""
+"""A voice's notes in blicks. Nearly all of a project is notes, so they are handled in columns."""
 
 from functools import lru_cache
 from json.encoder import encode_basestring_ascii
@@ -35,10 +35,12 @@ class NoteTable(NamedTuple):
 
     def as_json(self) -> list[Json]:
         durations = map(sub, self.ends, self.onsets)
-        return list(map(shapes.note, self.onsets, durations, *self[2:]))
+        return list(
+            map(shapes.note, self.onsets, durations, self.pitches, self.lyrics, self.options)
+        )
 
     def dumped(self) -> list[bytes]:
-        """In pieces, what `document.dump` makes of `as_json`, in a tenth of the time."""
+        """The bytes that `document.dump` makes of `as_json`, in pieces and ten times as fast."""
         words = {lyric: encode_basestring_ascii(lyric).encode() for lyric in set(self.lyrics)}
         durations = map(sub, self.ends, self.onsets)
         rows = zip(self.onsets, durations, map(words.get, self.lyrics), self.pitches, strict=True)
@@ -48,6 +50,7 @@ class NoteTable(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _template(options: NoteOptions) -> bytes:
+    """A note's JSON after a comma, with `%` fields for its onset, duration, lyric and pitch."""
     # Quotes within a user's text are escaped, so only the keys themselves can match.
     text = document.dump(shapes.note(0, 0, 0, "", options)).decode().replace("%", "%%")
     for key in ("onset", "duration", "pitch"):

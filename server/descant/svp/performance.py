@@ -1,4 +1,4 @@
-"""A project as a performance, with an account of what stays behind in it."""
+"""A project as music to import, with an account of what stays behind in it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -30,9 +30,10 @@ from descant.svp.shapes import Json
 
 
 def performance_of(project: Json, title: str) -> ImportedMusic:
-    """A note's origin is (its track's index in the file, its PlacedNote).
+    """The music of a project.
 
-    A part's origin is its track's index, and a recording's is (that index, its Placement).
+    A note's origin is (its track's index in the file, its PlacedNote). A track's origin is that
+    index, and a recording's is (that index, its Placement).
     """
     tracks = sorted(
         enumerate(tracks_of(project, MAX_NOTES)),
@@ -88,7 +89,10 @@ def _by_group(placed: Sequence[PlacedNote]) -> list[list[PlacedNote]]:
 
 
 def _lines(groups: Sequence[Sequence[PlayedNote]]) -> list[list[PlayedNote]]:
-    """A group that overlaps another moves whole to a further line, so its words stay together."""
+    """A track's notes as lines in which none overlap.
+
+    A group that overlaps another moves whole to a further line, so its words stay together.
+    """
     every = without_overlaps([note for group in groups for note in group])
     if len(every) == 1:
         return every
@@ -131,6 +135,8 @@ def _played(index: int, track: Track, note: PlacedNote) -> PlayedNote:
 
 
 class _LeftBehind:
+    """Counts what a project has and a song's text does not."""
+
     def __init__(self) -> None:
         self._curves: dict[str, None] = {}
         self._totals: Counter[str] = Counter()
@@ -150,12 +156,15 @@ class _LeftBehind:
             if not note.is_heard:
                 totals["hidden"] += 1
                 continue
-            totals["tuned"] += has_tuned_attributes(note.data)
-            totals["muted"] += note.is_muted
+            if has_tuned_attributes(note.data):
+                totals["tuned"] += 1
+            if note.is_muted:
+                totals["muted"] += 1
         for placement in track.placements:
             totals["controls"] += len(field(placement.group, "pitchControls", []))
         voices: list[Json] = [field(at.reference, "voice", {}) for at in track.placements]
-        totals["settings"] += any(key.startswith("param") for voice in voices for key in voice)
+        if any(key.startswith("param") for voice in voices for key in voice):
+            totals["settings"] += 1
         if any(voice.get("transposeSemitones") for voice in voices):
             self._of_tracks.append(
                 f"A voice setting transposes {name}. The text has its notes as they are drawn."
@@ -171,7 +180,8 @@ class _LeftBehind:
             ("tuned", f"the attributes of {count(totals['tuned'], 'note')}"),
             ("settings", f"the voice settings of {count(totals['settings'], 'track')}"),
         ):
-            tuning += [words] * bool(totals[key])
+            if totals[key]:
+                tuning.append(words)
         remarks = [f"Tuning that stays in the project: {listed(tuning)}."] if tuning else []
         if hidden := totals["hidden"]:
             remarks.append(

@@ -39,10 +39,13 @@ class Placement(NamedTuple):
     end: int | None
 
     def shows(self, onset: int, end: int) -> bool:
+        """Whether any of a stretch lies in the group's window."""
         return end > self.begin and (self.end is None or onset < self.end)
 
 
 class PlacedNote(NamedTuple):
+    """A note where its group's placement puts it."""
+
     # In blicks from the start of the project.
     onset: int
     end: int
@@ -95,7 +98,7 @@ class Track(NamedTuple):
         return modes_of(self.reference)
 
     def notes(self) -> list[PlacedNote]:
-        """In order of time, with those that lie outside their group's window."""
+        """The track's notes in order of time, with those outside their group's window."""
         notes = [
             placed_note(data, at) for at in self.placements for data in objects(at.group, "notes")
         ]
@@ -104,14 +107,19 @@ class Track(NamedTuple):
     def curves(self) -> list[str]:
         """The parameters that are drawn on, by the notation's names where it has them."""
         drawn = []
-        for group, *_ in self.placements:
+        for placement in self.placements:
+            group = placement.group
             drawn += [name for name, curve in curves_of(group).items() if curve.get("points")]
-            drawn += ["pitch"] * bool(group.get("pitchControls"))
+            if group.get("pitchControls"):
+                drawn.append("pitch")
         return list(dict.fromkeys(drawn))
 
 
 def modes_of(reference: Json) -> dict[str, float]:
-    """Studio 2 has three strengths for a vocal mode, of which timbre is Studio 1's one."""
+    """The strength of each vocal mode that a reference uses.
+
+    Studio 2 has three strengths for a vocal mode, of which timbre is Studio 1's one.
+    """
     voice: Json = field(reference, "voice", {})
     stated: Json = field(voice, "vocalModeParams", {})
     strengths = {
@@ -128,7 +136,7 @@ def language_of(placement: Placement) -> str:
 
 
 def tracks_of(project: Json, most_notes: int = MAX_PLACED_NOTES) -> list[Track]:
-    """In the file's order, which is not always the order on screen."""
+    """The tracks in the file's order, which is not always the order on screen."""
     library = {field(group, "uuid", ""): group for group in objects(project, "library")}
     tracks = []
     for data in objects(project, "tracks"):
@@ -176,7 +184,7 @@ def placed_note(data: Json, placement: Placement) -> PlacedNote:
 
 
 def curves_of(group: Json) -> dict[str, Json]:
-    """By the notation's names where it has them."""
+    """A group's curves, by the notation's names where it has them."""
     names = {key: name for name, key in CURVE_KEYS.items()}
     parameters: Json = field(group, "parameters", {})
     modes: Json = field(group, "vocalModes", {})

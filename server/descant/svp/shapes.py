@@ -54,7 +54,7 @@ def project(time: Json, tracks: list[Json], title: str) -> Json:
 
 
 def stable_id(seed: str) -> str:
-    """In the form of a random UUID, but the same in every build."""
+    """An id in the form of a random UUID, but the same in every build."""
     digits = hashlib.sha256(seed.encode(errors="replace")).hexdigest()
     return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-a{digits[17:20]}-{digits[20:32]}"
 
@@ -103,10 +103,12 @@ def _phoneset(language: str) -> str:
 
 
 def overrides(language: str) -> Json:
+    """The keys that make a note or a group sing a language, or with `""` its singer's own."""
     return {"languageOverride": language, "phonesetOverride": _phoneset(language)}
 
 
 def database(singer: Singer, language: str) -> Json:
+    """The `database` of a reference: who sings, and in what language."""
     # An unknown singer's own language is a guess, so the sung one is stated as well.
     override = "" if language == singer.language and singer.is_known else language
     return {
@@ -120,6 +122,7 @@ def database(singer: Singer, language: str) -> Json:
 
 
 def voice(modes: Mapping[str, float]) -> Json:
+    """The `voice` of a reference, which has the strengths of vocal modes."""
     is_preset = list(modes.values()) == [100]
     return {
         "vocalModeInherited": not modes,
@@ -137,6 +140,7 @@ def note(
 
 @lru_cache(maxsize=256)
 def _untimed_note(options: NoteOptions) -> Json:
+    """A note with these options, whose time, lyric and pitch are still to be filled in."""
     own: Json = {}
     attributes: Json = {}
     for name, value in options.stated().items():

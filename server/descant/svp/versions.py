@@ -43,6 +43,7 @@ def new_note_id() -> str:
 
 
 def _fitted(part: Json, version: int) -> Json:
+    """A note or a reference with only the keys that this version has."""
     if version < STUDIO_2:
         # An option that was asked for stays, in case the program knows its key after all.
         return {
@@ -68,7 +69,7 @@ def moved_note(note: Json, old_version: int, version: int) -> Json:
 
 
 def moved_settings(settings: Json, old_version: int, version: int) -> Json:
-    """The same for the keys of a group's reference."""
+    """The keys of a group's reference from one version, for use in a project of another."""
     if (old_version < STUDIO_2) == (version < STUDIO_2):
         return settings
     moved: Json = {
@@ -84,7 +85,7 @@ def moved_settings(settings: Json, old_version: int, version: int) -> Json:
 
 
 def moved_track(track: Json, old_version: int, version: int) -> Json:
-    """The same for a track that has no notes."""
+    """A track without notes from one version, for use in a project of another."""
     if (old_version < STUDIO_2) == (version < STUDIO_2):
         return copied(track)
     reference: Json = field(track, "mainRef", {})
@@ -93,14 +94,17 @@ def moved_track(track: Json, old_version: int, version: int) -> Json:
 
 
 def fitted_strength(strength: float, version: int) -> float | Json:
-    """Studio 2 gives each vocal mode three strengths."""
+    """A vocal mode's strength as this version stores it. Studio 2 has three for each mode."""
     if version < STUDIO_2:
         return strength
     return dict.fromkeys(("pitch", "timbre", "pronunciation"), strength)
 
 
 def fitted_track(track: Json, version: int) -> Json:
-    """With an id of its own, since a project may hold the same voice's track from an old build."""
+    """A copy of a new track that suits this version.
+
+    It has an id of its own, since a project may hold the same voice's track from an old build.
+    """
     group_id = new_id()
     group = {**track["mainGroup"], "uuid": group_id}
     reference = {**_fitted(track["mainRef"], version), "groupID": group_id}

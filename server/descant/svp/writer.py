@@ -32,7 +32,7 @@ class NewProject(NamedTuple):
         return {**self.frame, "tracks": tracks}
 
     def dumped(self) -> bytes:
-        """The same as a dump of `as_json`."""
+        """The bytes of a dump of `as_json`, made without the notes' objects."""
         first, *rest = document.dump(self.frame).split(b'"notes": []', len(self.tables))
         pieces = [first]
         for table, after in zip(self.tables, rest, strict=True):
@@ -43,7 +43,7 @@ class NewProject(NamedTuple):
 def project_of(
     score: Score, singers: Sequence[Singer], recordings: Sequence[RecordingFile]
 ) -> NewProject:
-    """Takes a singer for each of the score's voices, and a recording for each `audio:`."""
+    """The project of a score, given a singer for each voice and a file for each `audio:`."""
     tracks: list[Json] = []
     for voice, singer in zip(score.voices, singers, strict=True):
         tracks.append(_sung_track(voice, singer, len(tracks)))
@@ -75,7 +75,10 @@ def _sung_track(voice: Voice, singer: Singer, order: int) -> Json:
 
 
 def _curve(points: Sequence[Point]) -> Json:
-    """Positions must rise strictly, so the first point of a jump moves one blick earlier."""
+    """A curve's JSON.
+
+    Positions must rise strictly, so the first point of a jump moves one blick earlier.
+    """
     placed: list[tuple[int, float]] = []
     for beat, value in points:
         position = to_blicks(beat)

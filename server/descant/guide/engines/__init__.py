@@ -1,1 +1,7 @@
-"""Speech engines. They run in a worker process: only `worker` imports them."""
+"""Speech engines, each of which says a line and reports when each of its sounds comes.
+
+- `worker` is the process in which they run, and nothing else imports them.
+- `espeak` speaks every language, `openjtalk` Japanese, and `piper` English with the model that
+  `piper_model` loads.
+- `owners` finds the word that each sound belongs to.
+"""

@@ -73,7 +73,7 @@ class Espeak:
         self._voice = voice
 
     def shortened(self, words: Sequence[str]) -> list[str]:
-        """The longest lose their ends, if the line has too many sounds."""
+        """The words, of which the longest lose their ends if the line has too many sounds."""
         kept, sizes = list(words), [len(self.sounds(word)) for word in words]
         while sum(sizes) > _MOST_SOUNDS:
             longest = sizes.index(max(sizes))
@@ -108,11 +108,12 @@ class Espeak:
 
 
 def _is_sound(name: str) -> bool:
-    """Not a pause, which has no name, nor a change of language, such as `(en)`."""
+    """Whether an event is a sound, and not a nameless pause or a language, such as `(en)`."""
     return bool(name) and not name.startswith("(")
 
 
 def _readable(word: str, language: str) -> str:
+    """A word spelled so that espeak-ng reads it in its language."""
     if language == "japanese":
         return " ".join(mora for mora in morae_of(word) if mora != "ッ")
     if LANGUAGES[language].has_tones:

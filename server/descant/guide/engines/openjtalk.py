@@ -64,13 +64,17 @@ class OpenJTalk:
 
 
 def _from_package() -> tuple[Any, Any]:
+    """Its maker of labels, and its synthesiser."""
     import pyopenjtalk
 
     return pyopenjtalk.make_label, pyopenjtalk.HTSEngine(pyopenjtalk.DEFAULT_HTS_VOICE)
 
 
 def _from_compiled_modules() -> tuple[Any, Any]:
-    """The same, without running the packages around them, which load models for reading kanji."""
+    """What `_from_package` gives, without running the packages around the compiled modules.
+
+    Those load models for reading kanji.
+    """
     for name in (_PACKAGE, f"{_PACKAGE}.tsqyomi"):
         if spec := find_spec(name):
             sys.modules[name] = module_from_spec(spec)

@@ -6,13 +6,20 @@ from descant.guide.speech import bare, is_vowel
 
 
 def owners_of(line: Sequence[str], words: Sequence[Sequence[str]]) -> list[int]:
-    """Lines up the line's sounds with those of its words spoken alone, by the fewest edits."""
-    alone = [(bare(s), is_vowel(s), index) for index, word in enumerate(words) for s in word]
-    spoken = [(bare(symbol), is_vowel(symbol)) for symbol in line]
+    """The index of the word that each of a line's sounds belongs to.
+
+    The line's sounds are lined up with those of its words spoken alone, by the fewest edits.
+    """
+    alone = [bare(symbol) for word in words for symbol in word]
+    word_of = [index for index, word in enumerate(words) for _ in word]
+    spoken = [bare(symbol) for symbol in line]
+    vowels = set(filter(is_vowel, {*alone, *spoken}))
 
     def swap(row: int, column: int) -> int:
         one, other = spoken[row - 1], alone[column - 1]
-        return 0 if one[0] == other[0] else 1 if one[1] == other[1] else 5
+        if one == other:
+            return 0
+        return 1 if (one in vowels) == (other in vowels) else 5
 
     costs = [[2 * column for column in range(len(alone) + 1)]]
     for row in range(1, len(spoken) + 1):
@@ -25,7 +32,7 @@ def owners_of(line: Sequence[str], words: Sequence[Sequence[str]]) -> list[int]:
     row, column = len(spoken), len(alone)
     while row and column:
         # A sound that only the line has, such as a linking r, stays with the word before it.
-        owners[row - 1] = alone[column - 1][2]
+        owners[row - 1] = word_of[column - 1]
         if costs[row][column] == costs[row - 1][column - 1] + swap(row, column):
             row, column = row - 1, column - 1
         elif costs[row][column] == costs[row - 1][column] + 2:

@@ -16,9 +16,10 @@ _PROVIDERS = ["CPUExecutionProvider"]
 
 
 def session_for(model: Path, stem: Path) -> Any:
-    """It gives the audio and the durations. The prepared form is kept in a folder named by `stem`.
+    """A session that gives a model's audio and its durations.
 
-    The errors of onnxruntime share no base class.
+    The prepared form is kept in a folder named by `stem`. Any exception is caught on the way, since
+    the errors of onnxruntime share no base class.
     """
     prepared = stem.with_suffix(_SUFFIX)
     onnxruntime.disable_telemetry_events()
@@ -55,7 +56,10 @@ def _options() -> Any:
 
 
 def _extra_output(name: bytes) -> bytes:
-    """Protocol buffers merge when joined, so these bytes after a model add an output to it."""
+    """The bytes that add an output to a model when they follow it.
+
+    That works because protocol buffers merge when joined.
+    """
     # From the inside out: a value's name, the graph's output, the model's graph.
     for field in (1, 12, 7):
         name = bytes([field << 3 | 2, len(name)]) + name

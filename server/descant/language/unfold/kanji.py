@@ -27,6 +27,7 @@ def has_bare_kanji(lines: Iterable[Line]) -> bool:
 
 
 def check_line(line: Line, syllables: Collection[Syllable], hints: bool, report: Report) -> None:
+    """Report kanji that lack a reading, or else with `hints` any particles."""
     if bare := [syllable for syllable in syllables if is_kanji(syllable)]:
         report_kanji(line, bare, report)
     elif hints and any(
@@ -36,7 +37,7 @@ def check_line(line: Line, syllables: Collection[Syllable], hints: bool, report:
 
 
 def report_kanji(line: Line, syllables: Sequence[Syllable], report: Report) -> None:
-    """One error for each row of kanji among a line's syllables."""
+    """Report one error for each row of kanji among a line's syllables."""
     text = line.plain.text
     columns = {
         column
@@ -70,7 +71,10 @@ def report_kanji(line: Line, syllables: Sequence[Syllable], report: Report) -> N
 
 
 def _misplaced_reading(line: Line, start: int, end: int) -> Fix | None:
-    """`好き(すき)`, `空 (そら)` and `空《そら》` have their readings, and must not get a second."""
+    """The fix for a reading that is written in another way, if one follows these kanji.
+
+    `好き(すき)`, `空 (そら)` and `空《そら》` have their readings, and must not get a second.
+    """
     text = line.plain.text
     found = _READING_NEARBY.match(text, end)
     if found is None or not found["reading"].endswith(found["kana"]):

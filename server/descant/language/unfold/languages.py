@@ -17,7 +17,7 @@ def languages_of(
     sections: Sequence[LaidSection],
     miscounts: Sequence[Miscount],
 ) -> dict[str, str]:
-    """As declared; else that of the voice it follows; else by the script of its lyrics."""
+    """Each voice's language: as declared, else that of the voice it follows, else by script."""
     models = _models(sections, with_own_words=False)
     languages = {}
     for key in voices:
@@ -32,7 +32,10 @@ def languages_of(
 def with_models_singers(
     voices: Mapping[str, Voice], sections: Sequence[LaidSection]
 ) -> dict[str, Voice]:
-    """A voice that names no singer has that of the voice it follows, whom the user surely owns."""
+    """Give each voice that names no singer that of the voice it follows.
+
+    The user surely owns that one.
+    """
     models = _models(sections, with_own_words=True)
     cast = {}
     for key, voice in voices.items():
@@ -42,6 +45,7 @@ def with_models_singers(
 
 
 def _models(sections: Sequence[LaidSection], with_own_words: bool) -> dict[str, str]:
+    """The voice that each following voice follows first."""
     return {
         voice: name_key(window.follow.model.text)
         for section in reversed(sections)
@@ -63,6 +67,7 @@ def _lineage(key: str, voices: Mapping[str, Voice], models: Mapping[str, str]) -
 def japanese_words(
     key: str, language: str, track: Joined, miscounts: Sequence[Miscount]
 ) -> dict[Line, frozenset[Syllable]]:
+    """The syllables of a voice that are sung in Japanese, by their line."""
     words = track.japanese_words(language)
     for line in _miscounted(key, miscounts) if language == "japanese" else ():
         words[line] = frozenset(syllables_of(line))
@@ -70,5 +75,5 @@ def japanese_words(
 
 
 def _miscounted(voice: str, miscounts: Sequence[Miscount]) -> set[Line]:
-    """Lines whose last syllables may have reached no note."""
+    """The lines of a voice whose last syllables may have reached no note."""
     return {line for miscount in miscounts if miscount.voice == voice for line in miscount.lines}
