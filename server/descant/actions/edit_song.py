@@ -9,7 +9,6 @@ from descant.actions.check import Checked, Source, check
 from descant.actions.fix import fix_all
 from descant.actions.versions import diff_of
 from descant.compose.drafting import DRAFTED
-from descant.compose.words import READING
 from descant.host.config import Config
 from descant.host.locks import locked
 from descant.ide import new_words, song_edits
@@ -18,6 +17,7 @@ from descant.ide.refactor.transpose import transpose_section, transpose_song
 from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
+from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.lyrics.japanese import PARTICLES
 from descant.lyrics.scripts import script_of
@@ -38,8 +38,6 @@ Action = Literal[
 ]
 _OF_THE_MUSIC = ("replace_section", "lyrics", "replace")
 _DRAFT_MARK = re.compile(f"{DRAFTED} (chords|melody|chords and melody)")
-_ITS_READING = f"(?:{READING.pattern})?"
-_WITH_READING = re.compile(rf"([々\u3400-\u9fff]{{2,16}}){READING.pattern}")
 
 
 class SongEdit(NamedTuple):
@@ -163,13 +161,16 @@ def _as_written(analysis: Analysis, within: Block | None, old: str) -> str:
     """With the readings of its kanji, which would otherwise stay and be sung for the new word."""
     if not any(map(_may_have_a_reading, old)):
         return old
+    its_reading = with_terminals("<READING>?").pattern
     words = [
-        "".join(re.escape(char) + _ITS_READING * _may_have_a_reading(char) for char in word)
+        "".join(
+            re.escape(char) + (its_reading if _may_have_a_reading(char) else "") for char in word
+        )
         for word in old.split()
     ]
     text = analysis.index.text[within.start : within.end] if within else analysis.index.text
     found = list(re.finditer(r"\s+".join(words), text))
-    for read in _WITH_READING.finditer(text):
+    for read in with_terminals("(<HAN>{2,16})<READING>").finditer(text):
         if any(read.start() < edge < read.end(1) for each in found for edge in each.span()):
             raise DescantError(f"{quoted(read[0])} has one reading. Replace the whole word")
     forms = list(dict.fromkeys(each[0] for each in found))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from descant.language.parse.tree_builder import SMALL_KANA
+from descant.language.parse.parser import terminal, with_terminals
 from descant.lyrics import english, japanese
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.romanisation import SIGNS, is_romanised
@@ -16,27 +16,21 @@ from descant.lyrics.syllables import split_romanised
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 
-_HAN = "々-〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_LETTERS = "'?[0-9A-Za-zÀ-ÖØ-öø-ɏ][0-9A-Za-zÀ-ÖØ-öø-ɏ']*"
-_MORA = re.compile(f"[ぁ-ゖゝゞァ-ヺ][{SMALL_KANA}]?|ー")
-_PARTICLE = r"は(?=\(わ\))|へ(?=\(え\))"
-_WRITTEN = rf"[{_HAN}]{{1,16}}|[0-9A-Za-z]{{1,32}}|{_PARTICLE}"
-_READ = rf"(?P<written>{_WRITTEN})\((?P<reading>[ぁ-ゖァ-ヺー]+)\)"
-READING = re.compile(r"\([ぁ-ー]+\)")
-_TOKEN = re.compile(
-    rf"""(?P<read>{_READ})
-      | (?P<word>{_LETTERS}(?:(?:-[ ]?_[ _]*-?|-[ ]?){_LETTERS})*(?:[ ]\+)*)
-      | (?P<mora>{_MORA.pattern})
-      | (?P<character>[{_HAN}가-힣])
-      | (?P<hold>_|(?<=-[ ])-|-(?=[ ]-|$))
-      | (?P<joint>[~‿])
-      | (?P<pause>[,.;:!?、。]+|[-–—])
-      | (?P<opening>[¡¿])
-      | (?P<other>.)""",
-    re.VERBOSE,
+# Patterns for `with_terminals`. People's lyrics are looser than a `lyrics:` line.
+_MORA = "<BARE_MORA>|ー"
+_READ = rf"(?P<written><HAN>{{1,16}}|<LATIN>|<PARTICLE>)\((?P<reading>(?:{_MORA})++)\)"
+_TOKEN = (
+    f"(?P<read>{_READ})"
+    r"|(?P<word><LETTERS>(?:(?:- ?_[ _]*-?|- ?)<LETTERS>)*(?: \+)*)"
+    f"|(?P<mora>{_MORA})"
+    "|(?P<character><HAN>|<HANGUL>)"
+    "|(?P<hold>_|(?<=- )-|-(?= -|$))"
+    "|(?P<joint><TIE>)"
+    "|(?P<pause>[,.;:!?、。]+|[-–—])"
+    "|(?P<opening>[¡¿])"
+    "|(?P<other>.)"
 )
 _LONG_VOWELS = str.maketrans({"ā": "aa", "ī": "ii", "ū": "uu", "ē": "ee", "ō": "ou"})
-_FULL_SIZE = str.maketrans(SMALL_KANA, "あいうえおやゆよわアイウエオヤユヨワ")
 _FULL_WIDTH = str.maketrans(",!?;:", "，！？；：")
 _VOWEL_END = re.compile(r"(?:[aeiouáéíóú]|^y)$", re.IGNORECASE)
 # In `hielo` and `hueso` the first vowel is a consonant.
@@ -65,7 +59,7 @@ def read_line(line: str, language: str, *, elide: bool = True) -> list[Syllable]
     text = _plain(line, language)
     found: list[Syllable] = []
     opening = ""
-    for token in _TOKEN.finditer(text):
+    for token in with_terminals(_TOKEN).finditer(text):
         kind, typed = token.lastgroup, token.group()
         sung = list(_sung(token, language))
         if sung and (found or not sung[0].is_held):
@@ -86,7 +80,7 @@ def read_line(line: str, language: str, *, elide: bool = True) -> list[Syllable]
 
 def _plain(line: str, language: str) -> str:
     text = unicodedata.normalize("NFKC", re.sub("[‘’ʼ´]", "'", line))
-    text = re.sub("(?<=[ぁ-ー])[〜~]", "ー", " ".join(text.split()))
+    text = with_terminals("(?<=<KANA>)[〜~]").sub("ー", " ".join(text.split()))
     text = text.replace("&", f" {LANGUAGES[language].word_for_and} ")
     # Single quotes around words are not apostrophes.
     text = re.sub(r"(?<!\w)'(\w[^']*?[\w,.!?])(?<!in)'(?!\w)", r"\1", text)
@@ -95,7 +89,7 @@ def _plain(line: str, language: str) -> str:
 
 def _with_readings(text: str) -> str:
     """Kanji and particles get their readings."""
-    given = list(re.finditer(_READ, text))
+    given = list(with_terminals(_READ).finditer(text))
     hidden = {at for found in given for at in range(found.end("written"), found.end())}
     known = {at for found in given for at in range(*found.span("written"))}
     columns = [at for at in range(len(text)) if at not in hidden]
@@ -104,7 +98,7 @@ def _with_readings(text: str) -> str:
     for start, _, sound in japanese.particles(sentence):
         if columns[start] not in known:
             chars[columns[start]] += f"({sound})"
-    bare = {found.start() for found in re.finditer(f"[{_HAN}]", text)} - known
+    bare = {found.start() for found in terminal("HAN").finditer(text)} - known
     for start, end, kana in japanese.kanji_readings(sentence) if bare else ():
         if bare.issuperset(columns[start:end]):
             bare.difference_update(columns[start:end])
@@ -119,7 +113,7 @@ def _with_readings(text: str) -> str:
 def _sung(token: re.Match[str], language: str) -> Iterator[Syllable]:
     kind, typed = token.lastgroup, token.group()
     if kind == "read":
-        morae = [_mora(mora) for mora in _MORA.findall(token["reading"])]
+        morae = [_mora(mora) for mora in with_terminals(_MORA).findall(token["reading"])]
         morae[0] = morae[0]._replace(text=f"{token['written']}({morae[0].text}")
         morae[-1] = morae[-1]._replace(text=morae[-1].text + ")")
         yield from morae
@@ -134,12 +128,13 @@ def _sung(token: re.Match[str], language: str) -> Iterator[Syllable]:
 
 
 def _mora(typed: str) -> Syllable:
-    text = typed[0].translate(_FULL_SIZE) + typed[1:]
+    # A small kana can't open a mora. In Unicode each comes right before its full-sized one.
+    text = chr(ord(typed[0]) + 1) + typed[1:] if terminal("SMALL_KANA").match(typed) else typed
     return Syllable(text, even_stress(text), ends_word=False, is_held=text == "ー")
 
 
 def _latin(typed: str, language: str) -> Iterator[Syllable]:
-    pieces = re.findall(f"{_LETTERS}|_", typed)
+    pieces = with_terminals("<LETTERS>|_").findall(typed)
     parts = [piece for piece in pieces if piece != "_"]
     word = "".join(parts)
     if "+" in typed:
@@ -181,7 +176,7 @@ def _split(word: str, parts: list[str], language: str) -> tuple[list[str], list[
     fewest = min(english.syllable_counts(word))
     if len(parts) < fewest:
         cut = _as_compound(word, fewest) or english.split(word, fewest)
-        is_cut = cut is not None and all(re.fullmatch(_LETTERS, part) for part in cut)
+        is_cut = cut is not None and all(terminal("LETTERS").fullmatch(part) for part in cut)
         parts = cut if cut and is_cut else [word, *["+"] * (fewest - 1)]
     return parts, english.stress(word, len(parts))
 
@@ -223,7 +218,8 @@ def _joined(syllables: list[Syllable], elide: bool) -> list[Syllable]:
             and min(last.stress, after.stress) <= Stress.FREE
             and "~" not in last.text
         )
-        are_words = all(re.fullmatch(f"[¡¿]?{_LETTERS}", each.text) for each in (before, after))
+        word = with_terminals("[¡¿]?<LETTERS>")
+        are_words = word.fullmatch(before.text) and word.fullmatch(after.text)
         if are_words and (meet or before.tail == "~"):
             stress = max(last.stress, after.stress)
             joined[-1] = after._replace(text=f"{last.text}~{after.text}", stress=stress)

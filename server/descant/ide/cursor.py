@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.plain_text import PlainText, name_key, plain
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import KEYWORDS
 from descant.score.options import AUDIO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, OptionRule
 from descant.source.text import LineIndex, Span
 
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*(?:"|\\?$)')
-_COMMENT = re.compile(r"^\s*#|\s#\s")
+# A string that may still be open.
+_QUOTED = r'<STRING>|"<IN_QUOTES>*\\?$'
 
 
 class Cursor(NamedTuple):
@@ -28,14 +29,16 @@ class Cursor(NamedTuple):
         number, column = index.locate(offset)
         typed = index.line(number)
         form = plain(typed[:column])
-        before = _QUOTED.sub(_blanked, form.text)
+        before = with_terminals(_QUOTED).sub(_blanked, form.text)
         return Cursor(
             min(offset, index.ends[number]), index.starts[number], form, before, typed[column:]
         )
 
     @property
     def in_comment(self) -> bool:
-        return _COMMENT.search(self.before) is not None
+        # A `#` at the cursor may yet become a sharp, as in `#4`.
+        comment = with_terminals(r"^\s*<LINE_COMMENT>|(?=#\s)<COMMENT>")
+        return comment.search(self.before) is not None
 
     @property
     def in_quotes(self) -> bool:
@@ -67,8 +70,9 @@ class Cursor(NamedTuple):
 
 def _blanked(quoted: re.Match[str]) -> str:
     text = quoted.group()
-    closed = re.fullmatch(r'"(?:[^"\\]|\\.)*"', text) is not None
-    return '"' + "_" * (len(text) - 1 - closed) + '"' * closed
+    if terminal("STRING").fullmatch(text):
+        return '"' + "_" * (len(text) - 2) + '"'
+    return '"' + "_" * (len(text) - 1)
 
 
 def kind_of_line(cursor: Cursor, line: Line | None) -> str:

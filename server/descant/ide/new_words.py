@@ -7,7 +7,7 @@ from itertools import groupby
 from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.parser import parse_line
+from descant.language.parse.parser import parse_line, with_terminals
 from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.binding import syllables_of
@@ -21,11 +21,12 @@ _ADVICE = (
     "For more, split words (`riv-er`) or hold a vowel (`_`). For fewer, put two on one note: "
     '`"ずっ"`, `de~el`'
 )
-_LABEL = re.compile(r"^\s*(?:\w+\s+)?lyrics\s*[:：]", re.IGNORECASE)
+_LABEL = r"(?i)^\s*(?:<NAME>\s+)?lyrics\s*[:：]"
 
 
 def replace_lyrics(analysis: Analysis, block: Block, text: str, voice: str | None) -> list[Edit]:
-    rows = [row for line in text.splitlines() if (row := _LABEL.sub("", line).strip())]
+    keyword = with_terminals(_LABEL)
+    rows = [row for line in text.splitlines() if (row := keyword.sub("", line).strip())]
     if not rows:
         raise DescantError("send the new words as `text`")
     slots = _slots(analysis, block, voice)

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line
+from descant.language.parse.vocabulary import OTHER_KEYWORDS, STATEMENTS
 from descant.score.pitch import Key, Pitch
 from descant.source.text import Edit, Span
 
-_KEYWORD = re.compile(
-    "voice|phrase|chords|lyrics|like|follow|harmonize|except", re.IGNORECASE | re.ASCII
-)
+_KEYWORD = re.compile("|".join((*STATEMENTS, *OTHER_KEYWORDS)), re.IGNORECASE | re.ASCII)
 
 
 def flattened(items: Iterable[syntax.Item]) -> Iterator[syntax.Item]:

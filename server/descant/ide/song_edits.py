@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
+from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import OTHER_NAMES, SETTINGS
@@ -140,7 +141,7 @@ def change_setting(analysis: Analysis, block: Block, name: str, value: str) -> l
     name, value = name.strip(" :").lower(), value.strip()
     if len(value.splitlines()) > 1:
         raise DescantError("a value is one line")
-    if re.fullmatch(r"voice [^\W\d][\w-]*", name):
+    if with_terminals("voice <NAME>").fullmatch(name):
         return _declare(analysis, name.removeprefix("voice "), value)
     if name not in SETTINGS:
         meant = OTHER_NAMES.get(name) or closest(name, SETTINGS)

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from descant.language.parse.vocabulary import INTERVALS
 from descant.notate.chart import BarOfChords, transposed_chart
 from descant.notate.lines import Line, Passage
 from descant.score.pitch import Key
 from descant.score.time import Meter
 
-_INTERVALS = ("unison", "2nd", "3rd", "4th", "5th", "6th", "7th", "octave")
 _FEWEST_FOLLOWED = 6
 _FEWEST_COPIED = 4
 _FEWEST_TRANSPOSED = 12
@@ -123,10 +123,10 @@ def interval_from(model: Passage, passage: Passage, key: Key) -> str | None:
         return None
     tune, wanted = model.pitches(key), passage.pitches(key)
     steps = wanted[0].step - tune[0].step
-    if abs(steps) >= len(_INTERVALS):
+    if abs(steps) >= len(INTERVALS):
         return None
     for old, new in zip(tune, wanted, strict=True):
         moved = key.at_step(old.step + steps).midi if steps % 7 else old.midi + 12 * steps // 7
         if moved != new.midi:
             return None
-    return _INTERVALS[abs(steps)] + (" above" if steps > 0 else " below" if steps else "")
+    return INTERVALS[abs(steps)] + (" above" if steps > 0 else " below" if steps else "")

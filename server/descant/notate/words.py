@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from descant.language.parse.parser import terminal
-from descant.language.parse.tree_builder import SMALL_KANA
 from descant.lyrics import english, syllables
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
 from descant.lyrics.scripts import language_in_voice, script_of
@@ -117,11 +116,11 @@ def _kind(lyric: str) -> Kind:
     """Anything that would not read back as itself, on one note, is "other"."""
     if not lyric or lyric.endswith("-") or not reads_as_typed(lyric):
         return "other"
-    has_joints = any(joint in lyric for joint in "-~‿")
+    has_joints = "-" in lyric or terminal("TIE").search(lyric)
     if not has_joints and all(map(terminal("WORD").fullmatch, lyric.split(" "))):
         return "latin"
     if terminal("MORA").fullmatch(lyric):
-        return "other" if lyric.lstrip("'")[0] in SMALL_KANA else "kana"
+        return "other" if terminal("SMALL_KANA").match(lyric.lstrip("'")) else "kana"
     script = script_of(lyric)
     return script if script != "latin" and terminal("CHARACTER").fullmatch(lyric) else "other"
 

@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.parser import terminal
+from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, SyllableKind
 from descant.notate.typed import Typed, joined, spacing, tokens_in, typed_between, typed_syllable
 
-_KANA = re.compile("[ぁ-ー]+")
 _OPENING = re.compile(r"\w+[(（]$|[¡¿]$")
 _CLOSING = re.compile(r"[^\w\s(（]*")
 
@@ -137,6 +136,6 @@ def _stale_kanji(line: Line, outcomes: Mapping[int, Outcome]) -> set[int]:
             new = new[len(first.before) : len(new) - len(last.after)]
         reading = "".join(word.text for word in new)
         is_same = reading.replace("ー", "") == text[kanji.end() : close].replace("ー", "")
-        if items and not (is_same and _KANA.fullmatch(reading)):
+        if items and not (is_same and with_terminals("<KANA>+").fullmatch(reading)):
             dropped.update(range(*kanji.span()), [close])
     return dropped

@@ -11,11 +11,11 @@ from descant.actions.new_song.problems import Problem
 from descant.actions.new_song.sections import WITHOUT, GivenSection
 from descant.compose.drafting import Drafted, Failure, Part, draft_song
 from descant.compose.sections import Taste
-from descant.compose.words import READING
 from descant.host.config import Config
 from descant.language.analysis import analyse
 from descant.language.formatter import formatted
 from descant.language.parse import syntax
+from descant.language.parse.parser import terminal
 from descant.lyrics.languages import MULTILINGUAL_SINGER
 from descant.source.diagnostics import Diagnostic
 from descant.source.text import apply_edits
@@ -77,7 +77,8 @@ class Completer:
         failures = [_of_failure(each, sections) for each in drafted.failures]
         errors = [each for each in failures if not each.instead]
         warnings = [each.as_warning() for each in failures if each.instead]
-        if len(READING.findall(tidy)) > len(READING.findall(text)):
+        reading = terminal("READING")
+        if len(reading.findall(tidy)) > len(reading.findall(text)):
             warnings.append("The readings of kanji are a dictionary's guesses. Check each one.")
         undrafted = []
         for found in checked.analysis.diagnostics:

@@ -8,14 +8,16 @@ from descant.ide.cursor import Cursor
 from descant.ide.markdown import in_snippet
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
+from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
-from descant.language.parse.vocabulary import READY_VOICES, SETTINGS
+from descant.language.parse.vocabulary import INTERVALS, READY_VOICES, SETTINGS
 from descant.language.unfold.settings import SONG_ONLY
 from descant.score.parameters import MODE_PREFIX, PARAMETERS
 from descant.source.wording import count
 
 _USUAL_SECTIONS = ("Intro", "Pre-chorus", "Chorus", "Bridge", "Interlude", "Outro")
-_INTERVALS = ("3rd", "6th", "octave", "unison", "2nd", "4th", "5th", "7th")
+# The usual ones first.
+_INTERVALS = tuple(dict.fromkeys(("3rd", "6th", "octave", *INTERVALS)))
 _SECTION_ONLY = ("bars",)
 _REPEATABLE = ("audio", "ignore")
 _SONG = """\
@@ -40,15 +42,15 @@ def in_label(song: SongView, cursor: Cursor) -> list[Completion]:
     """Before any colon."""
     typed = cursor.before.lstrip()
     colon = "" if re.match(r"[\w.]*\s*[:：@]", cursor.after) else ": "
-    if re.fullmatch(r"[\w-]*", typed):
+    if with_terminals("<NAME>?").fullmatch(typed):
         return _line_starts(song, cursor, colon)
-    if curve := re.fullmatch(r"[\w-]+\.([\w.]*)", typed):
-        span = cursor.back(len(curve[1]))
+    if curve := with_terminals(r"<NAME>(<PARAMETER>|\.)").fullmatch(typed):
+        span = cursor.back(len(curve[1]) - 1)
         return [
             Completion(name, "option", span, glossary.parameter_meaning(name), text=name + colon)
             for name in (*PARAMETERS, f"{MODE_PREFIX}Soft")
         ]
-    second = re.fullmatch(r"([\w-]+) +([\w-]*)", typed)
+    second = with_terminals("(<NAME>) +(<NAME>?)").fullmatch(typed)
     if second is None:
         return []
     first, span = name_key(second[1]), cursor.back(len(second[2]))

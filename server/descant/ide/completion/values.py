@@ -9,6 +9,7 @@ from descant.ide.completion.item import Completion
 from descant.ide.cursor import Cursor
 from descant.ide.summaries import scale_of, singer_summary
 from descant.ide.view import SongView
+from descant.language.parse.parser import with_terminals
 from descant.lyrics.languages import LANGUAGES
 from descant.score.parameters import MODE_PREFIX
 from descant.score.pitch import MODES, Key
@@ -41,7 +42,7 @@ def of_setting(song: SongView, cursor: Cursor, name: str) -> list[Completion]:
 
 def _keys(cursor: Cursor, typed: str) -> list[Completion]:
     span = cursor.back(len(typed))
-    if tonic := re.fullmatch(r"([A-Ga-g][#b]?) +([\w ]*)", typed):
+    if tonic := with_terminals(r"(<TONIC>) +([\w ]*)").fullmatch(typed):
         span = cursor.back(len(tonic[2]))
         keys = {mode: Key.of(tonic[1], mode) for mode in MODES}
     elif typed.startswith("1"):

@@ -1,6 +1,5 @@
 """Attaches the syllables of a `lyrics:` line to their notes, and takes them off again."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -14,13 +13,13 @@ from descant.ide.refactor.pairing import Block, Slot
 from descant.ide.refactor.proof import proved
 from descant.language.analysis import analyse
 from descant.language.parse import syntax
+from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.unfold.binding import syllables_of
 from descant.notate.typed import Typed, joined, spacing, typed_syllable
 from descant.source.text import Edit, Span, apply_edits
 
-_READING = re.compile(r"\w\([ぁ-ー]+\)")
 _MISPLACED = "some words would fall on other notes, or be sung in another way"
 
 
@@ -68,7 +67,7 @@ def _attached(place: Place, line: Line, takers: Sequence[Sequence[Slot]]) -> Ite
             left.append(piece)
     unread = [typed(line, item.start, item.end) for item in line.parsed.broken]
     # A note has no room for the kanji of 空(そら), so the line is kept as a comment.
-    has_kanji = _READING.search(line.plain.text, *line.body)
+    has_kanji = with_terminals(r"\w<READING>").search(line.plain.text, *line.body)
     if left or unread:
         yield Edit(line.body_span, " ".join([joined(left), *unread]).strip())
         if has_kanji:

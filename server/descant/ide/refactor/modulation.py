@@ -1,6 +1,5 @@
 """Rewrites sections in another key: their pitches, letter chords and `key:` lines."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from descant.ide.nodes import pitch_of
@@ -9,6 +8,7 @@ from descant.ide.refactor.items import PITCHED, leaves, notes_of
 from descant.ide.refactor.lines import insert_after, insert_before
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
+from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.outline import WrittenSection
 from descant.language.unfold.scope import Reading
@@ -16,7 +16,7 @@ from descant.score.pitch import Key, Pitch
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit
 
-_LEADING_PITCH = re.compile(r"([A-G](?:##?|bb?)?)([0-9])(?![0-9])")
+_LEADING_PITCH = "(?=[A-Z])(<LETTER><ACCIDENTAL>?)([0-9])(?![0-9])"
 
 
 class Modulation:
@@ -113,7 +113,9 @@ def _moved_notes(line: Line, old: Key, new: Key, semitones: int, steps: int) -> 
                 yield spelling.repitched(line, item, spelling.as_letter(pitch))
             elif pitch != pitch_of(item, new):
                 yield spelling.repitched(line, item, spelling.as_degree(pitch, new, among_letters))
-        elif type(item) is syntax.Broken and (found := _LEADING_PITCH.match(item.text)):
+        elif type(item) is syntax.Broken and (
+            found := with_terminals(_LEADING_PITCH).match(item.text)
+        ):
             # Once `G4/8` is put right, it should be in the new key with its neighbours.
             text = spelling.as_letter(moved(Pitch.spelled(found[1], int(found[2]))))
             yield spelling.respelled(line, item.start, item.start + found.end(), text)

@@ -1,17 +1,14 @@
 """A syllable as it is written after a note's `=`, and as it is written in a `lyrics:` line."""
 
-import re
-
 from descant.ide.refactor.lines import typed
+from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.notate.typed import Token, Typed, tokens_in
 from descant.notate.values import in_quotes
 
-_CLOSING = re.compile(r"[,.;!?]*")
-
 
 def end_with_punctuation(line: Line, syllable: Syllable) -> int:
-    found = _CLOSING.match(line.plain.text, syllable.end)
+    found = with_terminals("<STOP>*").match(line.plain.text, syllable.end)
     return found.end() if found else syllable.end
 
 

@@ -19,8 +19,6 @@ from descant.language.parse.syntax import (
 from descant.score.pitch import Pitch, alteration
 from descant.score.time import Fraction
 
-SMALL_KANA = "ぁぃぅぇぉゃゅょゎァィゥェォャュョヮ"
-
 _UNPITCHED = {
     "r": SoundKind.REST,
     "0": SoundKind.REST,

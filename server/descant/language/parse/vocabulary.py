@@ -1,4 +1,7 @@
-"""The names that the notation knows, and what other notations call them."""
+"""The names that the notation knows, and what other notations call them.
+
+tests/language/test_grammar.py holds the keywords and intervals here to grammar/song.lark.
+"""
 
 # Each setting, and what to say when its value can't be read.
 SETTINGS = {
@@ -21,10 +24,16 @@ SETTINGS = {
     "ignore": "the codes of warnings to turn off, such as `no-breath`",
 }
 STATEMENTS = ("chords", "lyrics", "voice", "phrase")
+# The words that can open a line, which a voice takes for its name only if it is declared.
 KEYWORDS = (*SETTINGS, *STATEMENTS)
+OTHER_KEYWORDS = ("like", "follow", "harmonize", "except")
+# Each interval's place is its number of steps in the scale.
+INTERVALS = ("unison", "2nd", "3rd", "4th", "5th", "6th", "7th", "octave")
 
+# The voices that need no `voice` line.
 READY_VOICES = ("lead", "melody", "harmony", "backing", "soprano", "alto", "tenor", "bass")
 
+# What to write in place of another notation's label: `bpm` is `tempo`.
 OTHER_NAMES = {
     name: ours
     for ours, names in {

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from descant.language.parse.plain_text import name_key
+from descant.language.parse.vocabulary import INTERVALS
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.draft import EXISTENCE, Draft, Part, Window, starting_in
 from descant.language.unfold.scope import Scope
@@ -17,7 +18,6 @@ from descant.source.diagnostics import rewrite
 from descant.source.text import Span
 from descant.source.wording import closest, did_you_mean, quoted
 
-_STEPS = {"unison": 0, "2nd": 1, "3rd": 2, "4th": 3, "5th": 4, "6th": 5, "7th": 6, "octave": 7}
 # A note this long is heard against its chord wherever it starts.
 _LONG = Fraction(3, 2)
 _LONGEST_CHAIN = 64
@@ -114,7 +114,9 @@ class Follower:
             note.doubtful |= EXISTENCE * (note.pitch is None)
         sung = [(note, note.pitch) for note in notes if note.pitch]
         if interval:
-            pitches = [self._moved(pitch, direction * _STEPS[interval]) for _, pitch in sung]
+            pitches = [
+                self._moved(pitch, direction * INTERVALS.index(interval)) for _, pitch in sung
+            ]
         else:
             pitches = harmonize(
                 self._tune(sung), self._scope.reading.key, direction, self._compass(voice)

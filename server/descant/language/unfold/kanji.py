@@ -1,8 +1,8 @@
 """What Japanese lyrics need: readings for kanji, and particles spelled as they sound."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.binding import syllables_of
 from descant.lyrics import japanese
@@ -11,8 +11,7 @@ from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
 from descant.source.wording import quoted
 
-_READING = re.compile(r"\([ぁ-ー]+\)")
-_READING_NEARBY = re.compile(r"(?P<kana>[ぁ-ゖ]*) ?[(《](?P<reading>[ぁ-ー]+)[)》]")
+_READING_NEARBY = "(?P<kana>[ぁ-ゖ]*) ?[(《](?P<reading><KANA>+)[)》]"
 _INSTALL = "With Descant's `japanese` extra installed, `descant check --fix` writes the readings."
 
 
@@ -76,7 +75,7 @@ def _misplaced_reading(line: Line, start: int, end: int) -> Fix | None:
     `好き(すき)`, `空 (そら)` and `空《そら》` have their readings, and must not get a second.
     """
     text = line.plain.text
-    found = _READING_NEARBY.match(text, end)
+    found = with_terminals(_READING_NEARBY).match(text, end)
     if found is None or not found["reading"].endswith(found["kana"]):
         return None
     reading = found["reading"].removesuffix(found["kana"])
@@ -101,7 +100,8 @@ def _in_context(
 ) -> list[japanese.KanaReading]:
     """Ask the dictionary about the line as a sentence, without its readings and signs."""
     text = line.plain.text
-    skipped = {column for found in _READING.finditer(text) for column in range(*found.span())}
+    readings = terminal("READING").finditer(text)
+    skipped = {column for found in readings for column in range(*found.span())}
     columns = [
         column
         for column in range(*line.body)

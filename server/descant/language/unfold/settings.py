@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from descant.language.parse import syntax
+from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Word
 from descant.language.parse.tree_builder import beats_of, unquote
 from descant.language.parse.vocabulary import SETTINGS
@@ -63,7 +64,7 @@ class _Reader:
 
     def _read_title(self) -> str:
         word: Word = self._values[0]
-        if re.fullmatch(r'"(?:[^"\\]|\\.)*"', word.text):
+        if terminal("STRING").fullmatch(word.text):
             return unquote(word.text) or word.text[1:-1]
         return self._line.as_typed(word.start, word.end)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.language.parse.tree_builder import SMALL_KANA
 from descant.language.unfold.draft import EXISTENCE, WORDS, Draft
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
 from descant.lyrics.scripts import language_in_voice, script_of
@@ -69,7 +69,7 @@ class Speller:
             script = script_of(syllable.text)
             self.languages[index] = language_in_voice(script, self.languages[index])
         span = note.syllable_span
-        if span and syllable.text.lstrip("'")[0] in SMALL_KANA:
+        if span and terminal("SMALL_KANA").match(syllable.text.lstrip("'")):
             message = (
                 f"A small `{syllable.text}` is no syllable alone. It goes with the kana before it."
             )
