@@ -21,7 +21,7 @@ from support.files import ROOT
 OPTIONS = """\
     depth: Annotated[
         float | None,
-        OptionRule("number", "How deep.", low=0, high=3, unit="steps", stored=StoredAs("dF0Left")),
+        OptionRule("number", "How deep.", 0, 3, "steps", bare="2", stored=StoredAs("dF0Left")),
     ] = None
     tone: Annotated[
         str | None, OptionRule("text", "Its tone.", stored=StoredAs("accent", unset=""))

@@ -49,6 +49,11 @@ def test_an_option_is_checked():
     assert "`depth`, `tone` and `flourish`." in problems("lead: C4{nothing}")
 
 
+def test_an_option_may_have_a_value_for_its_name_alone():
+    [note] = compiled("lead: C4{depth}")["tracks"][0]["mainGroup"]["notes"]
+    assert options_on(note) == (2, "")
+
+
 def test_an_option_is_built_from_a_note_a_voice_and_an_exception_and_followed():
     project = compiled(
         f"voice lead: {{depth=3}}\n[A]\nlead: C4{OPTIONS} D4 E4 F4 |\nalto: follow lead 3rd below\n"

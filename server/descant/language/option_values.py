@@ -23,6 +23,8 @@ class BadValue(Exception):
 
 def read_value(rule: OptionRule, text: str | None) -> Any:
     """The value of the text after `=`, which is None if there is no `=`. Raises `BadValue`."""
+    if text is None:
+        text = rule.bare
     match rule.kind:
         case "number":
             return float(_exact(rule, text))

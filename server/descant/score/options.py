@@ -37,6 +37,8 @@ class OptionRule(NamedTuple):
     high: float = 0
     unit: str = ""
     example: str = "0"
+    # The text that its name alone stands for. With None only a switch may go without `=`.
+    bare: str | None = None
     # The values that completion lists after `=`, if its kind has none of its own.
     offered: tuple[str, ...] = ()
     # None if a project's notes have no key for it, so that the merge and imports never meet it.
