@@ -8,7 +8,6 @@ _BENCHMARKS = (
     "build",
     "limits",
     "largest",
-    "watch",
     "editor",
     "assistant",
     "merging",

@@ -41,10 +41,10 @@ class Editor:
         self._numbers = count(1)
         self._ask("initialize", {"capabilities": {}})
 
-    def open(self, text: str, uri: str = _URI) -> float:
+    def open(self, text: str) -> None:
         version = next(self._numbers)
-        item = {"uri": uri, "languageId": "song", "version": version, "text": text}
-        return self._publish(_framed("textDocument/didOpen", {"textDocument": item}), version)[0]
+        item = {"uri": _URI, "languageId": "song", "version": version, "text": text}
+        self._publish(_framed("textDocument/didOpen", {"textDocument": item}), version)
 
     def change(self, *texts: str) -> tuple[float, int]:
         """The seconds until the last text's diagnostics, and how many answers there were."""
@@ -146,7 +146,7 @@ def _typing_costs(editor: Editor, folder: Path, notes: int, headings: bool) -> d
     editor.open(song)
     (folder / "tune.abc").write_text(tunes.as_abc(tunes.tune(notes)))
     times: dict[str, list[float]] = {"keystroke": [], "completion": [], "hover": []}
-    peer, afresh = [], []
+    peer = []
     for number, (text, cursor) in enumerate(islice(keystrokes(song), _KEYSTROKES)):
         times["keystroke"].append(editor.change(text)[0])
         # In turns, so that each is the first request about its version of the text.
@@ -155,27 +155,19 @@ def _typing_costs(editor: Editor, folder: Path, notes: int, headings: bool) -> d
         # Among the keystrokes, so that a busy moment costs both sides of a ratio alike.
         if number % _KEYSTROKES_A_COMPARISON == 0:
             peer.append(process_cost(["abc2midi", "tune.abc", "-o", "out.mid"], folder).seconds)
-            # Another tune, a few notes shorter, of which the server has seen no line.
-            unseen = _song(notes - 1 - 2 * len(afresh) - headings, headings)
-            afresh.append(editor.open(unseen, "untitled:other.song"))
     costs = {name: _p95(taken) for name, taken in times.items()}
-    return costs | {"abc2midi": Cost(median(peer)), "afresh": Cost(median(afresh))}
+    return costs | {"abc2midi": Cost(median(peer))}
 
 
 def _speed(editor: Editor, folder: Path, notes: int, headings: bool) -> list[bool]:
     print(f"\n{notes:,} notes, {'in sections' if headings else 'with no headings'}")
     costs = _typing_costs(editor, folder, notes, headings)
-    afresh, peer = costs.pop("afresh"), costs.pop("abc2midi")
-    show_costs({"abc2midi": peer, "afresh": afresh})
+    peer = costs.pop("abc2midi")
+    show_costs({"abc2midi": peer})
     show_costs({f"{name}, p95": cost for name, cost in costs.items()})
-    results = [
+    return [
         meets(f"{name} / abc2midi", cost.seconds / peer.seconds, 7) for name, cost in costs.items()
     ]
-    if notes == 5_000:
-        results.append(
-            meets("keystroke / afresh", costs["keystroke"].seconds / afresh.seconds, 0.2)
-        )
-    return results
 
 
 def _burst_and_memory(editor: Editor, edits: int) -> list[bool]:

@@ -28,9 +28,11 @@ from guide_lyrics import lines_in, song_text
 from measure import DESCANT, Cost, compile_bytecode, medians, meets, process_cost, show_costs
 
 from descant.actions.check import Source, check
-from descant.actions.preview.clips import save_with_clip
 from descant.actions.preview.excerpt import Preview, load_preview, preview_of, select
-from descant.actions.preview.sound import Mix, MixOptions
+from descant.actions.preview.review import save_with_clip
+from descant.actions.preview.sound import Mix
+from descant.actions.read import SongInput
+from descant.actions.requests import MixOptions
 from descant.audio.signals import RATE
 from descant.host import piper_voice
 from descant.host.config import Config
@@ -185,7 +187,7 @@ def speed(name: str, options: argparse.Namespace, folder: Path) -> list[bool]:
     song, serial = folder / f"{name}.song", count(1)
     command = [DESCANT, "render", song, "--singer", singer]
     song.write_text(text, encoding="utf-8")
-    score = load_preview(song, Config()).score
+    score = load_preview(SongInput(song, Config())).score
     seconds = score.clock().seconds(score.sections[-1].end)
 
     def edit(*, words: bool) -> None:
@@ -216,7 +218,7 @@ def speed(name: str, options: argparse.Namespace, folder: Path) -> list[bool]:
     def in_a_server() -> Cost:
         edit(words=True)
         started = time.perf_counter()
-        preview = load_preview(song, Config())
+        preview = load_preview(SongInput(song, Config()))
         mix = Mix(preview, select(preview.score, section="Part 1"), MixOptions(singer))
         save_with_clip(preview, mix, folder / "served.wav", 0, lambda _: None)
         return Cost(time.perf_counter() - started)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from descant.cli import play
+from descant.actions.preview import play
 from descant.cli.arguments import make_parser
 from descant.host.loudspeaker import Loudspeaker
 from support import sequences

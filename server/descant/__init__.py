@@ -26,7 +26,10 @@ def compile_text(text: str) -> bytes:
     """The bytes of a song's `.svp`. Raises DescantError if the song has errors."""
     from descant.actions.project.compile import compile_song
 
-    return compile_song(_without_errors(_checked(text)), Path()).dumped()
+    checked = _checked(text)
+    if checked.analysis.errors:
+        raise _errors_of(checked)
+    return compile_song(checked, Path()).dumped()
 
 
 def format_text(text: str) -> str:
@@ -41,15 +44,17 @@ def build_file(
     song: str | PathLike[str], output: str | PathLike[str] | None = None, *, force: bool = False
 ) -> Path:
     """Do what `descant build` does, and return the project's path. Raises DescantError."""
-    from descant.actions.build import Manner, build
-    from descant.actions.check import check_file
+    from descant.actions.build import build, project_of
+    from descant.actions.check import SongHasErrors
+    from descant.actions.read import SongInput
+    from descant.actions.requests import Manner
     from descant.host.config import load_config
 
-    def read() -> "Checked":
-        return _without_errors(check_file(Path(song), load_config()))
-
-    project = Path(output or Path(song).with_suffix(".svp"))
-    return build(Path(song), project, read, Manner(force=force)).path
+    project = Path(output) if output else project_of(Path(song))
+    try:
+        return build(SongInput(Path(song), load_config()), project, Manner(force=force)).path
+    except SongHasErrors as problem:
+        raise _errors_of(problem.checked) from None
 
 
 def _checked(text: str, hints: bool = False) -> "Checked":
@@ -59,10 +64,10 @@ def _checked(text: str, hints: bool = False) -> "Checked":
     return check(Source.of_text(text), Config(), hints=hints)
 
 
-def _without_errors(checked: "Checked") -> "Checked":
+def _errors_of(checked: "Checked") -> DescantError:
     from descant.source.render import as_text
 
     analysis, name = checked.analysis, str(checked.source.path)
-    if errors := analysis.errors:
-        raise DescantError("\n\n".join(as_text(found, analysis.index, name) for found in errors))
-    return checked
+    return DescantError(
+        "\n\n".join(as_text(each, analysis.index, name) for each in analysis.errors)
+    )

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from descant.actions.preview.clips import save_with_clip
 from descant.actions.preview.excerpt import load_preview, select
-from descant.actions.preview.sound import Mix, MixOptions
+from descant.actions.preview.review import save_with_clip
+from descant.actions.preview.sound import Mix
+from descant.actions.read import SongInput
+from descant.actions.requests import MixOptions
 from descant.audio.effects import CEILING
 from descant.audio.signals import RATE
 from descant.host.config import Config
@@ -65,7 +67,7 @@ def test_a_part_that_is_not_there_is_explained(choice, says):
 
 def test_a_project_sounds_as_its_song_does(folder):
     descant("build", write("a.song", SONG))
-    project = load_preview(folder / "a.svp", Config())
+    project = load_preview(SongInput(folder / "a.svp", Config()))
     mix = Mix(project, select(project.score), MixOptions("vowel"))
     assert np.array_equal(mix.samples()[0], sound_of(SONG))
 

@@ -1,11 +1,13 @@
+import threading
 from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from descant.actions.build import Manner, build
-from descant.actions.check import check_file
-from descant.actions.watch import SavedAgain, Watch, patience
+from descant.actions.read import SongInput
+from descant.actions.requests import Listener, Manner
+from descant.actions.watch import Watch, patience
+from descant.host import watch as host_watch
 from descant.host.config import Config
 from descant.host.records import Shelf, shelf_of
 from descant.host.watch import Watcher
@@ -15,22 +17,24 @@ from support.projects import loaded, notes_of
 
 HALF = "lead: C4=one D4=two E4=three F4=four |\n"
 WHOLE = HALF + "lead: G4:4=five |\n"
-PROJECT = Path("a.svp")
+SONG, PROJECT = Path("a.song"), Path("a.svp")
 
 
 @pytest.fixture
 def watch(folder):
-    watch = Watch([write("a.song", WHOLE)])
-    rebuild(*watch.songs.values())
+    watch = Watch([write(SONG, WHOLE)], Manner(), Listener())
+    rebuild(watch, SONG)
     return watch
 
 
-def rebuild(song, meanwhile=None):
-    checked = check_file(song.path, Config(), reuser=song.reuser)
-    if meanwhile:
-        write("a.song", meanwhile)
-    song.confirm(checked.source.decoded.text)
-    return build(song.path, PROJECT, lambda: checked, Manner())
+def rebuild(watch, song, meanwhile=None):
+    class SavedAgainOnceRead(SongInput):
+        def read(self):
+            checked = super().read()
+            write(song, meanwhile)
+            return checked
+
+    return watch.build((SavedAgainOnceRead if meanwhile else SongInput)(song, Config()), PROJECT)
 
 
 def saved(watch, text):
@@ -53,10 +57,9 @@ def test_half_a_save_is_never_written(watch, is_tuned):
     if is_tuned:
         tune()
     before = PROJECT.read_bytes(), record_numbers()
-    with pytest.raises(SavedAgain):
-        rebuild(saved(watch, HALF), meanwhile=WHOLE.replace("five", "fifty"))
+    assert rebuild(watch, saved(watch, HALF), meanwhile=WHOLE.replace("five", "fifty")) is None
     assert (PROJECT.read_bytes(), record_numbers()) == before
-    rebuild(next(watch.saves()))
+    rebuild(watch, next(watch.saves()))
     last = loaded(PROJECT)["tracks"][0]["mainGroup"]["notes"][4]
     assert (last["lyrics"], last["detune"]) == ("fifty", 12 * is_tuned)
 
@@ -64,7 +67,7 @@ def test_half_a_save_is_never_written(watch, is_tuned):
 def test_no_start_of_a_song_is_taken_for_the_whole():
     before = WHOLE * 3 + "[End]\nlead: C4:4 |\n"
     now = before.replace("one", "once", 1)
-    assert patience(before, now) < 0.01
+    assert patience(before, now) == 0.1
     assert {patience(before, now[:cut]) for cut in range(len(before))} == {1.0}
 
 
@@ -90,7 +93,7 @@ def test_a_project_that_is_saved_during_a_build_is_built_again(monkeypatch):
 
 def test_each_save_gives_what_a_new_command_would(watch):
     for text in (WHOLE.replace("two", "twenty"), f"transpose: 2\n{WHOLE}", HALF, WHOLE):
-        assert rebuild(saved(watch, text)).changed
+        assert rebuild(watch, saved(watch, text)).changed
         write("fresh/a.song", text)
         descant("build", "fresh/a.song")
         assert PROJECT.read_bytes() == Path("fresh/a.svp").read_bytes()
@@ -101,5 +104,29 @@ def test_a_build_by_another_command_is_seen(watch):
     tune()
     write("a.song", WHOLE.replace("one", "once"))
     descant("build", "a.song")
-    assert rebuild(saved(watch, WHOLE.replace("one", "a"))).merged == "1 note changed"
+    assert ": 1 note changed, " in rebuild(watch, saved(watch, WHOLE.replace("one", "a"))).summary
     assert notes_of(loaded(PROJECT))[0][3] == "a"
+
+
+def test_a_start_that_ends_as_the_whole_did_is_given_time_too():
+    assert patience(HALF * 3, HALF * 2) == 1.0
+
+
+@pytest.mark.parametrize("by_renaming", [False, True])
+def test_the_system_tells_of_each_save(folder, monkeypatch, by_renaming):
+    def keep_saving():
+        while not done.wait(0.2):
+            write("draft", WHOLE).replace(SONG) if by_renaming else write(SONG, WHOLE)
+
+    # With no look at the files in between, only a notice can end the wait.
+    monkeypatch.setattr(host_watch, "_LOOK_EVERY_MS", 0)
+    done, changes = threading.Event(), Watcher([write(SONG, HALF)]).changes()
+    saving = threading.Thread(target=keep_saving)
+    seen = []
+    waiting = threading.Thread(target=lambda: seen.extend(islice(changes, 3)), daemon=True)
+    for thread in (waiting, saving):
+        thread.start()
+    waiting.join(60)
+    done.set()
+    saving.join()
+    assert seen == [SONG] * 3

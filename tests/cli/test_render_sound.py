@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from descant.cli import play
+from descant.actions.preview import play
 from descant.cli.main import run
 from descant.host import piper_voice
 from descant.host.loudspeaker import Loudspeaker

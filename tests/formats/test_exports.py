@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from descant.actions.check import Source, check
-from descant.actions.export import compile_export
+from descant.actions.output_formats import format_for
 from descant.host.config import Config
 from descant.source.diagnostics import DescantError
 from support.commands import descant, write
@@ -25,7 +25,7 @@ ORACLE = "needs the `oracle` group"
 
 
 def exported(text, suffix):
-    return compile_export(check(Source.of_text(text), Config()), suffix)
+    return format_for(suffix).translate(check(Source.of_text(text), Config()))
 
 
 def lines_of(text):

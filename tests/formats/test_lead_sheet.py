@@ -10,7 +10,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from descant.actions.check import Source, check
-from descant.actions.export import compile_export
+from descant.actions.output_formats import format_for
 from descant.host.config import Config
 from descant.language.analysis import analyse
 from support.files import EXAMPLES
@@ -42,7 +42,7 @@ VALUES = {"whole": "1", "half": "2", "quarter": "4", "eighth": "8", "16th": "16"
 
 @cache
 def exported(text):
-    return compile_export(check(Source.of_text(text), Config()), ".musicxml")
+    return format_for(".musicxml").translate(check(Source.of_text(text), Config()))
 
 
 def engraved(text):

@@ -4,7 +4,7 @@ from itertools import accumulate
 import mido
 
 from descant.actions.check import Source, check
-from descant.actions.export import compile_export
+from descant.actions.output_formats import format_for
 from descant.host.config import Config
 
 SONG = """\
@@ -25,7 +25,7 @@ lyrics: ah
 
 def tracks_of(text, **options):
     """Each track's messages with their ticks, by its name."""
-    data = compile_export(check(Source.of_text(text), Config()), ".mid", **options).data
+    data = format_for(".mid").translate(check(Source.of_text(text), Config(), **options)).data
     file = mido.MidiFile(file=io.BytesIO(data), charset="utf-8")
     assert (file.type, file.ticks_per_beat) == (1, 480)
     return {t.name: list(zip(accumulate(m.time for m in t), t, strict=True)) for t in file.tracks}

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from lsprotocol import types
 
+from descant.actions.preview import play as playing
 from descant.actions.preview import speech
 from descant.host import loudspeaker
 from descant.ide.places import beat_at
@@ -118,11 +119,11 @@ async def test_a_bad_part_is_explained(editor, part, says):
 
 
 async def test_playing_ends_by_itself_or_when_stopped_or_replaced(monkeypatch):
-    monkeypatch.setattr(loudspeaker, "Loudspeaker", partial(loudspeaker.Loudspeaker, silent=True))
+    monkeypatch.setattr(playing, "Loudspeaker", partial(loudspeaker.Loudspeaker, silent=True))
     monkeypatch.setattr(speech, "is_installed", lambda _: False)
     monkeypatch.setattr(SongServer, "encoding", "utf-16")
     server, player = SongServer(), playback.Player()
-    server.open(types.TextDocumentItem("untitled:a", "song", 1, "lead: C4 r:2000 C4:.25"))
+    server.add_document(types.TextDocumentItem("untitled:a", "song", 1, "lead: C4 r:2000 C4:.25"))
 
     def play(**part):
         return asyncio.create_task(player.play(server, "untitled:a", part))

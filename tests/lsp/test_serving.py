@@ -40,13 +40,15 @@ def framed(*messages):
 class Wire:
     def __init__(self, capabilities=None, started=True):
         self.server, self.inbox, self.sent = make_server(), Inbox(), []
-        self.server.protocol.set_writer(self, include_headers=False)
+        self.server.protocol.set_writer(self)
         if started:
             self.deliver(framed(START | {"params": {"capabilities": capabilities or {}}}, OPEN))
         self.sent.clear()
 
     def write(self, data):
-        self.sent.append(json.loads(data))
+        headers, _, body = data.partition(b"\r\n\r\n")
+        assert headers.split(b"\r\n")[0] == b"Content-Length: %d" % len(body)
+        self.sent.append(json.loads(body))
 
     def deliver(self, data):
         self.inbox.receive(data)
@@ -174,6 +176,7 @@ def test_requests_out_of_their_time_are_refused():
         ({"method": "shutdown"}, None),
         ({"method": "$/cancelRequest", "params": {"id": []}}, None),
         ({"id": [], "result": None}, None),
+        ({"id": "never asked", "result": None}, None),
         ({}, None),
     ],
 )

@@ -12,7 +12,7 @@ import soundfile
 from mcp import Client
 from PIL import Image
 
-from descant.actions.preview import clips, speech
+from descant.actions.preview import review, speech
 from descant.host.roots import Roots
 from descant.mcp import calls
 from descant.mcp.server import make_server
@@ -106,7 +106,7 @@ def test_refusals(arguments, says):
 
 async def test_progress_is_reported_and_cancelling_ends_the_work(folder, monkeypatch):
     reports, under_way, ended = [], asyncio.Event(), threading.Event()
-    save_with_clip = clips.save_with_clip
+    save_with_clip = review.save_with_clip
 
     def watched(*arguments):
         try:
@@ -119,7 +119,7 @@ async def test_progress_is_reported_and_cancelling_ends_the_work(folder, monkeyp
         if done:
             under_way.set()
 
-    monkeypatch.setattr(clips, "save_with_clip", watched)
+    monkeypatch.setattr(review, "save_with_clip", watched)
     async with Client(make_server(Roots([folder]))) as client:
         call = partial(client.call_tool, "preview_song", progress_callback=on_progress)
         async with anyio.create_task_group() as work:

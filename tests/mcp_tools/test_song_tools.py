@@ -5,8 +5,9 @@ import pytest
 
 import descant
 from descant.actions import check as checking
+from descant.actions import read
 from descant.host import locks
-from descant.mcp import song_tools, teaching
+from descant.mcp import teaching
 from support.assistant import refused, use
 from support.commands import SCALE, write
 from support.projects import loaded, notes_of
@@ -320,7 +321,7 @@ def test_a_kanji_that_stands_with_and_without_a_reading_is_not_guessed_at():
 
 @pytest.mark.parametrize(
     ("module", "tool", "path"),
-    [(song_tools, "compile_song", "a.song"), (checking, "import_song", "a.svp")],
+    [(read, "compile_song", "a.song"), (checking, "import_song", "a.svp")],
 )
 def test_no_edit_comes_between_reading_a_song_and_saving(module, tool, path, monkeypatch):
     use("compile_song", text=SCALE, output="a.svp")

@@ -8,9 +8,11 @@ import pytest
 
 from descant.actions import build as building
 from descant.actions import pull as pulling
-from descant.actions.check import Source, check
+from descant.actions.check import Source
 from descant.actions.fix import fix_file
 from descant.actions.project.unsaved import note_that_editor_saved
+from descant.actions.read import SongInput
+from descant.actions.requests import Manner
 from descant.host import files
 from descant.host.config import Config
 from descant.host.locks import locked
@@ -25,8 +27,8 @@ UNSAVED = SONG.replace("night", "day")
 
 
 def build_in_editor(text):
-    checked = check(Source.of_text(text, SONG_FILE), Config())
-    return building.build(SONG_FILE, PROJECT, lambda: checked, building.Manner(is_from_editor=True))
+    song = SongInput(SONG_FILE, Config(), Source.of_text(text, SONG_FILE))
+    return building.build(song, PROJECT, Manner(is_from_editor=True))
 
 
 @pytest.mark.parametrize("command", ["pull", "build"])

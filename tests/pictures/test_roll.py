@@ -13,6 +13,7 @@ from PIL import Image, ImageColor
 from descant.actions.preview import picture as picturing
 from descant.actions.preview.excerpt import load_preview, select
 from descant.actions.preview.picture import draw_png, picture_of
+from descant.actions.read import SongInput
 from descant.host.config import Config
 from descant.host.fonts import font_files
 from descant.language.analysis import analyse
@@ -189,7 +190,7 @@ def test_lyrics_have_enough_contrast_on_every_voice(palette):
 @pytest.mark.parametrize("path", [*EXAMPLES, *shared("songs/*.song"), *shared("svp/*poppy.svp")])
 @pytest.mark.parametrize("width", [480, 1280])
 def test_real_songs_have_every_note_and_no_text_out_of_place(path, width):
-    score = load_preview(path, Config()).score
+    score = load_preview(SongInput(path, Config())).score
     picture = picture_of(score, select(score), width)
     total = sum(len(voice.notes) for voice in score.voices)
     assert {box.note for box in note_boxes(picture)} == set(range(total))

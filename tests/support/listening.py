@@ -9,7 +9,8 @@ import pytest
 
 from descant.actions.check import Source, check
 from descant.actions.preview.excerpt import preview_of, select
-from descant.actions.preview.sound import Mix, MixOptions
+from descant.actions.preview.sound import Mix
+from descant.actions.requests import MixOptions
 from descant.audio.signals import RATE
 from descant.host import piper_voice
 from descant.host.config import Config

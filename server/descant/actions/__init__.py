@@ -1,1 +1,15 @@
-"""What a user can do. Every front end calls these."""
+"""What a user can do. A front end converts in, calls one of these, and converts out.
+
+An action takes paths, and owns its lock, its reading and its saving. It refuses with a
+`DescantError`, and prints nothing.
+
+- A song's text: `check`, `fix`, `format`, `edit_song`, and `new_song/`.
+- From a song to a file: `export` writes any format in `output_formats`, `build` writes the
+  project, and `watch` does so after each save.
+- From a file to a song: `import_song` and `pull`.
+- A project with no song behind it: `edit_project`.
+- Looking and listening: `inspect`, `versions`, `styles`, `doctor`, and `preview/`.
+
+They share `read`, which finds and reads whatever can stand for a song, `requests`, which holds what
+a front end hands them, and `project/`, which keeps a project and its records in step with a song.
+"""

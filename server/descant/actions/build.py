@@ -8,7 +8,7 @@ from descant.actions.check import Checked, Source, without_errors
 from descant.actions.project.compile import backing_for, compile_song
 from descant.actions.project.lineage import Lineage
 from descant.actions.project.project_file import (
-    Manner,
+    InConflict,
     ProjectFile,
     Proposal,
     Saving,
@@ -16,6 +16,8 @@ from descant.actions.project.project_file import (
     read_project_bytes,
 )
 from descant.actions.project.unsaved import Draft, draft_of
+from descant.actions.read import SongInput, is_project
+from descant.actions.requests import UNHEARD, Listener, Manner
 from descant.host import files, paths
 from descant.host.backups import back_up
 from descant.host.locks import locked
@@ -27,10 +29,10 @@ from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, minutes, quoted
 from descant.svp.writer import NewProject
 
-__all__ = ["Built", "Manner", "WouldOverwrite", "build"]
-
 
 class Built(NamedTuple):
+    """What a build did, or would do."""
+
     checked: Checked
     path: Path
     changed: bool
@@ -45,14 +47,30 @@ class Built(NamedTuple):
     remarks: Sequence[str] = ()
 
 
-def build(song: Path, output: Path, read: Callable[[], Checked], manner: Manner) -> Built:
-    """`read` gives the song. It is called under the lock, so that no older text is built last."""
-    with locked(song, output):
-        return _build(song, output, without_errors(read()), manner)
+def project_of(song: Path) -> Path:
+    """Where a song's project is, unless the user names another."""
+    return song.parent / f"{song.stem}.svp"
 
 
-def _build(song: Path, output: Path, checked: Checked, manner: Manner) -> Built:
-    backing = backing_for(checked, output)
+def build(song: SongInput, project: Path, manner: Manner, listener: Listener = UNHEARD) -> Built:
+    """Write a song's project, or merge the song into the one that is there.
+
+    The song is read under the lock, so that of two builds the older text is never built last.
+    """
+    with locked(song.path, project):
+        checked = song.read()
+        listener.song_read(checked)
+        return build_checked(checked, song.path, project, manner)
+
+
+def overruling(refusal: WouldOverwrite) -> Manner:
+    """How to build again, once the user has agreed to lose what a refusal named, and no more."""
+    return Manner(elsewhere="text") if isinstance(refusal, InConflict) else Manner(force=True)
+
+
+def build_checked(checked: Checked, song: Path, output: Path, manner: Manner) -> Built:
+    """The rest of a build, for a caller that holds the lock. `song` is the file that was read."""
+    backing = backing_for(without_errors(checked), output)
     compiled = compile_song(checked, output.parent, backing)
     state = state_of_song(checked.analysis.score, compiled)
     draft = draft_of(checked.source, state, is_from_editor=manner.is_from_editor)
@@ -72,18 +90,19 @@ def _build(song: Path, output: Path, checked: Checked, manner: Manner) -> Built:
 
 
 def _propose(file: ProjectFile, draft: Draft, compiled: NewProject, manner: Manner) -> Proposal:
-    """A project that is a text alone is written afresh, and any other is merged into."""
-    lineage, data = file.lineage, compiled.dumped()
-    # A project that was deleted may still be open, and be saved over this one.
-    parent = lineage.writer or lineage.newest
-    is_plain = bool(lineage.writer and lineage.writer.head and lineage.writer.head.is_plain)
-    if file.data is None or is_plain or (file.data == data and not file.cut_names):
-        before = parent.build if parent and lineage.may_be_of(parent, draft.song) else None
+    """What to save. A project that holds only a text is written afresh, and any other merged."""
+    data = compiled.dumped()
+    if file.data is None or file.lineage.is_plain or (file.data == data and not file.cut_names):
+        parent = file.lineage.ancestor(draft.song, None)
+        before = parent.build if parent else None
         if file.data in (None, data) or not (before and draft.is_the_other(before)):
-            marks = marks_between(before.base, draft.song) if before else {}
-            foreign = before.foreign_cuts if before else file.cut_names if parent else ()
+            if before:
+                marks, foreign = marks_between(before.base, draft.song), before.foreign_cuts
+            else:
+                # Records of another song mean that what was set aside is that song's.
+                marks, foreign = {}, file.cut_names if file.lineage.newest else ()
             record = Build(draft.text, draft.song, draft.other_after(before), foreign_cuts=foreign)
-            return Proposal(Saving(data, record, parent if before else None, marks, is_plain=True))
+            return Proposal(Saving(data, record, parent, marks, is_plain=True))
     from descant.actions.project.conflicts import propose_update
 
     return propose_update(file, draft, compiled, manner)
@@ -92,31 +111,39 @@ def _propose(file: ProjectFile, draft: Draft, compiled: NewProject, manner: Mann
 def summary_of(
     built: Built, *, dry_run: bool = False, shown: Callable[[Path], object] = str
 ) -> str:
-    checked = built.checked
-    score, is_project = checked.analysis.score, built.path.suffix.lower() == ".svp"
-    facts = [
-        count(sum(len(voice.notes) for voice in score.voices), "note"),
-        count(len(score.voices) + len(score.audio) + bool(built.band), "track"),
-        count(score.bar_count(), "bar"),
-        minutes(score.seconds()),
-    ]
-    singers = list(dict.fromkeys(singer.name for singer in checked.singers))
-    # A project with work of its own may have a singer of its own too.
-    if is_project and singers and not built.merged:
-        facts.append(f"sung by {listed(singers)}")
-    if built.merged and built.changed:
-        facts = [built.merged, built.verdict]
-    verbs = ("Would write", "Would update") if dry_run else ("Wrote", "Updated")
+    """What a build did, in one line. `shown` gives a path as the user should see it."""
     path = shown(built.path)
-    state = f"{verbs[bool(built.merged)]} {path}" if built.changed else f"{path} is up to date"
-    kind = "project" if is_project else "file"
+    if not built.changed:
+        state = f"{path} is up to date"
+    elif built.merged:
+        state = f"{'Would update' if dry_run else 'Updated'} {path}"
+    else:
+        state = f"{'Would write' if dry_run else 'Wrote'} {path}"
+    facts = [built.merged, built.verdict] if built.merged and built.changed else _contents(built)
+    kind = "project" if is_project(built.path) else "file"
     kept = f" (the old {kind} is in {shown(built.backup)})" if built.backup else ""
     band = f"; wrote {shown(built.band)}" if built.band and built.band_changed else ""
     return f"{state}: {', '.join(facts)}{kept}{band}"
 
 
+def _contents(built: Built) -> list[str]:
+    score = built.checked.analysis.score
+    tracks = len(score.voices) + len(score.audio) + (1 if built.band else 0)
+    facts = [
+        count(sum(len(voice.notes) for voice in score.voices), "note"),
+        count(tracks, "track"),
+        count(score.bar_count(), "bar"),
+        minutes(score.seconds()),
+    ]
+    singers = list(dict.fromkeys(singer.name for singer in built.checked.singers))
+    # A project with work of its own may have a singer of its own too.
+    if is_project(built.path) and singers and not built.merged:
+        facts.append(f"sung by {listed(singers)}")
+    return facts
+
+
 def song_and_project(named: str) -> tuple[str, str]:
-    """From the name of either, or one with no extension, such as `No. 9`."""
+    """Both files' names, from that of either or from one with no extension, such as `No. 9`."""
     suffix = Path(named).suffix
     if suffix.lower() == ".svp":
         return f"{named.removesuffix(suffix)}.song", named
@@ -127,8 +154,12 @@ def song_and_project(named: str) -> tuple[str, str]:
     return f"{named}.song", f"{named}.svp"
 
 
-def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Built, Path | None]:
-    """Also returns the backup of the song that this one replaced, if any."""
+def save_and_build(given: SongInput, project: Path, *, force: bool) -> tuple[Built, Path | None]:
+    """Build a song that came as text, and save the text too.
+
+    Also returns the backup of the song that this one replaced, if any.
+    """
+    checked = without_errors(given.read())
     song = checked.source
     with locked(song.path, project):
         old = Source.of_file(song.path) if files.stands_at(song.path) else None
@@ -139,7 +170,7 @@ def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Bui
         if is_new:
             paths.require_replaceable(song.path)
         backup = None
-        built = build(song.path, project, lambda: checked, Manner(force=force))
+        built = build_checked(checked, song.path, project, Manner(force=force))
         if old and is_new:
             backup = back_up(song.path, files.read(song.path, limits.MAX_TEXT_BYTES))
         if is_new:

@@ -42,35 +42,47 @@ class Source(NamedTuple):
         return self._replace(decoded=self.decoded._replace(text=text))
 
     def save(self) -> None:
-        """An editor takes no lock, so a file that was saved since it was read is left alone."""
+        """Write the text in the file's own encoding.
+
+        An editor takes no lock, so a file that was saved since it was read is left alone.
+        """
         if self.stored is not None and files.read(self.path, limits.MAX_TEXT_BYTES) != self.stored:
             raise DescantError(f"{self.path} was saved by another program just now. Try again")
         files.save(self.path, self.decoded.encode(self.decoded.text))
 
 
 class FoundAudio(NamedTuple):
+    """Where a recording is, and its length, which is None if it is missing or is not audio."""
+
     path: Path
     seconds: float | None
 
 
 class Checked(NamedTuple):
+    """A song with its diagnostics, and with all that its names were found to stand for."""
+
     source: Source
     analysis: Analysis
     # One for each of the score's voices, and one for each of its recordings.
     singers: Sequence[Singer] = ()
     audio: Sequence[FoundAudio] = ()
     band: "FoundBand | None" = None
+    # For a song that was made from another program's file: what was guessed, and what was left out.
+    remarks: Sequence[str] = ()
 
 
 class SongHasErrors(DescantError):
-    def __init__(self, checked: Checked) -> None:
-        super().__init__("the song has errors, so nothing was written")
+    """An action can't go on with this song. It carries the diagnostics for a front end to show."""
+
+    def __init__(self, checked: Checked, consequence: str) -> None:
+        super().__init__(f"the song has errors, so {consequence}")
         self.checked = checked
 
 
-def without_errors(checked: Checked) -> Checked:
+def without_errors(checked: Checked, consequence: str = "nothing was written") -> Checked:
+    """Pass a song on, or raise SongHasErrors."""
     if not checked.analysis.ok:
-        raise SongHasErrors(checked)
+        raise SongHasErrors(checked, consequence)
     return checked
 
 
@@ -81,16 +93,15 @@ def check_file(
     encoding: str | None = None,
     hints: bool = False,
     band: bool = True,
-    reuser: Unfolder | None = None,
 ) -> Checked:
-    """A file that can't be read gives a diagnostic too."""
+    """Read a song's file and check it. A file that can't be read gives a diagnostic too."""
     try:
         source = Source.of_file(path, encoding)
     except files.FileTooLarge:
         return Checked(Source.of_text("", path), refusal("limit", limits.TOO_MUCH_TEXT))
     except DescantError as problem:
         return Checked(Source.of_text("", path), refusal("unreadable", sentence(str(problem))))
-    return check(source, config, hints=hints, band=band, reuser=reuser)
+    return check(source, config, hints=hints, band=band)
 
 
 def check(
@@ -101,7 +112,10 @@ def check(
     band: bool = True,
     reuser: Unfolder | None = None,
 ) -> Checked:
-    """Without `band`, its names are still checked, but it will not be played."""
+    """Analyse a text, and check its singers, its band and its recordings.
+
+    Without `band`, the band's names are still checked, but it will not be played.
+    """
     analysis = analyse(source.decoded.text, source.path.stem, hints=hints, reuser=reuser)
     score, report = analysis.score, Report()
     singers = [cast(voice, config.singers) for voice in score.voices]

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.build import WouldOverwrite
-from descant.actions.inspect import describe_note, note_in_words, plain_beats, read_project
+from descant.actions.inspect import describe_note, note_in_words, plain_beats
+from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.read import read_project
 from descant.host import files
 from descant.host.backups import back_up
 from descant.host.config import Config
@@ -26,11 +27,24 @@ from descant.svp.editor import EditableNote, Editor, TrackEditor
 from descant.svp.reader import PlacedNote
 from descant.svp.shapes import Json
 
+# What a project is made with, unless the user says otherwise.
+USUAL_BPM = 120.0
+USUAL_SINGER = "Kasane Teto (Lite)"
+USUAL_LANGUAGE = "japanese"
+
+
+class CreatedProject(NamedTuple):
+    singer: Singer
+    warnings: list[str]
+    # Of what it replaced, if anything.
+    backup: Path | None
+
 
 def create_project(
-    path: Path, bpm: float, singer: Singer, language: str, *, overwrite: bool = False
-) -> Path | None:
-    """One empty track in 4/4. Returns the backup of what it replaced, if anything."""
+    path: Path, bpm: float, singer_name: str, language: str, *, overwrite: bool = False
+) -> CreatedProject:
+    """Write a project with one empty track in 4/4."""
+    singer = singer_named(singer_name, language)
     time = {
         "meter": [{"index": 0, "numerator": 4, "denominator": 4}],
         "tempo": [{"position": 0, "bpm": float(bpm)}],
@@ -42,7 +56,7 @@ def create_project(
             raise WouldOverwrite(f"{path} exists already")
         backup = back_up(path, files.read(path, document.MAX_PROJECT_BYTES)) if is_there else None
         files.save(path, document.dump(project))
-    return backup
+    return CreatedProject(singer, singer_warnings(singer, language), backup)
 
 
 def empty_track(name: str, order: int, singer: Singer, language: str) -> Json:
@@ -261,7 +275,7 @@ class _Batch:
     def _add_track(self, new: NewTrack) -> None:
         tracks, name = self._editor.tracks, new.name or "harmony"
         first = next((each for each in tracks if each.singer and each.language in LANGUAGES), None)
-        language = new.language or (first.language if first else "japanese")
+        language = new.language or (first.language if first else USUAL_LANGUAGE)
         kin = first.singer if first and first.language == language else None
         usual = kin or self._config.singers.get(language) or LANGUAGES[language].singer
         singer = singer_named((new.singer or "").strip() or usual, language)

@@ -1,80 +1,136 @@
-"""Saves a song for another program, in the format that the file's name asks for."""
+"""Writes a song in whichever format a file's name asks for, without losing anyone's work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from descant.actions.build import Built, Manner, WouldOverwrite
+from descant.actions.build import Built, build, project_of, summary_of
 from descant.actions.check import Checked, without_errors
-from descant.formats.exported import Exported, not_carried
+from descant.actions.output_formats import BUILT_SUFFIXES, PREVIEW_SUFFIXES, format_for
+from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.read import SongInput
+from descant.actions.requests import UNHEARD, ExportOptions, Listener, Manner, WrongCall
+from descant.host import paths
 from descant.host.locks import locked
 from descant.host.outputs import Output
-from descant.language.analysis import Analysis
-from descant.language.parse.syntax import Lyrics
-from descant.language.unfold.binding import syllables_of
-from descant.source.diagnostics import DescantError
 from descant.source.wording import listed
 
 if TYPE_CHECKING:
-    from descant.formats.typed_words import SongText
-
-SUFFIXES = (".mid", ".midi", ".musicxml", ".ustx", ".lrc", ".srt")
-
-
-def compile_export(checked: Checked, suffix: str, *, band: bool = True) -> Exported:
-    """Each writer is loaded only when it is asked for."""
-    score = without_errors(checked).analysis.score
-    match suffix.lower():
-        case ".mid" | ".midi":
-            return _midi(checked, band)
-        case ".musicxml":
-            from descant.formats.lead_sheet import musicxml_of
-
-            return musicxml_of(score, _text_of(checked.analysis))
-        case ".ustx":
-            from descant.formats.ustx_writer import ustx_of
-
-            return ustx_of(score)
-        case ".lrc" | ".srt" as kind:
-            from descant.formats.karaoke import lrc_of, srt_of
-
-            return (lrc_of if kind == ".lrc" else srt_of)(score, _text_of(checked.analysis))
-    raise DescantError(f"an export's name ends in {listed(SUFFIXES, 'or')}")
+    from descant.actions.preview.render import Rendered, Renderer
+    from descant.formats.exported import Exported
 
 
-def export(song: Path, path: Path, read: Callable[[], Checked], manner: Manner) -> Built:
-    """`read` is called under the lock, as for a build."""
-    with locked(song, path):
-        checked = read()
-        data, remarks = compile_export(checked, path.suffix)
+class ExportReport(NamedTuple):
+    """What an export did, or would do."""
+
+    changed: bool
+    # One line, and then a line for each thing that the user should know.
+    summary: str
+    remarks: Sequence[str] = ()
+
+
+def export(
+    song: SongInput, path: Path, options: ExportOptions, listener: Listener = UNHEARD
+) -> ExportReport:
+    """Write a song at a path, in any format of `output_formats`.
+
+    Raises SongHasErrors, or WouldOverwrite if the file holds work that is not Descant's.
+    """
+    row, manner = format_for(path.suffix), options.manner
+    if row is None:
+        raise WrongCall(
+            f"an export's name ends in {listed(BUILT_SUFFIXES + PREVIEW_SUFFIXES, 'or')}"
+        )
+    if row.render:
+        return _render(song, path, row.render, options, listener)
+    if paths.real(song.path) == paths.real(path):
+        raise WrongCall(f"{song.path} would be written over itself; name another file with -o")
+    if row.translate:
+        built = _translate(song, path, row.translate, manner, listener)
+    else:
+        built = build(song, path, manner, listener)
+    summary = summary_of(built, dry_run=manner.dry_run)
+    return ExportReport(built.changed, summary, [*built.remarks, *built.checked.remarks])
+
+
+def _translate(
+    song: SongInput,
+    path: Path,
+    translate: "Callable[[Checked], Exported]",
+    manner: Manner,
+    listener: Listener,
+) -> Built:
+    with locked(song.path, path):
+        checked = song.read()
+        listener.song_read(checked)
+        data, remarks = translate(without_errors(checked))
         output = Output(path)
-        is_in_the_way = output.is_in_the_way_of(data)
-        if is_in_the_way and not manner.force:
+        if output.is_in_the_way_of(data) and not manner.force:
             raise WouldOverwrite(output.why_foreign)
-        if manner.dry_run:
-            return Built(checked, path, not output.holds(data), remarks=remarks)
-        backup = output.back_up() if is_in_the_way else None
-        return Built(checked, path, output.save(data), backup, remarks=remarks)
+        changed, backup = _save(output, data, manner)
+    return Built(checked, path, changed, backup, remarks=remarks)
 
 
-def _midi(checked: Checked, band: bool) -> Exported:
-    from descant.formats.midi_writer import midi_of
+def _render(
+    song: SongInput,
+    path: Path,
+    render: "Callable[[Renderer], Rendered]",
+    options: ExportOptions,
+    listener: Listener,
+) -> ExportReport:
+    from descant.actions.preview.excerpt import load_excerpt
+    from descant.actions.preview.render import Renderer, output_for
 
-    score = checked.analysis.score
-    if not (band and checked.band):
-        return Exported(midi_of(score), not_carried(score, "The MIDI file", {"the mix"}))
-    from descant.band.arranger import arrange
+    preview, excerpt = load_excerpt(song, options.excerpt)
+    # A preview takes long, so it is refused before the work, and locks only to save.
+    output = output_for(preview, path, force=options.manner.force)
+    data, contents = render(Renderer(preview, excerpt, options.mix, listener))
+    with locked(path):
+        changed, backup = _save(output, data, options.manner)
+    verb = "Would write" if options.manner.dry_run else "Wrote"
+    state = f"{verb} {path}" if changed else f"{path} is up to date"
+    kept = f" (the old file is in {backup})" if backup else ""
+    return ExportReport(changed, f"{state}: {contents}{kept}")
 
-    data = midi_of(score, arrange(score, checked.band.lineup).parts)
-    return Exported(data, not_carried(score, "The MIDI file", {"the mix", "the band", "chords"}))
+
+def _save(output: Output, data: bytes, manner: Manner) -> tuple[bool, Path | None]:
+    """Save a file. Returns whether it changed, and the backup of any work that it held."""
+    if manner.dry_run:
+        return not output.holds(data), None
+    backup = output.back_up() if output.is_in_the_way_of(data) else None
+    return output.save(data), backup
 
 
-def _text_of(analysis: Analysis) -> "SongText":
-    from descant.formats.typed_words import SongText
+def outputs_for(songs: Sequence[Path], target: str | None) -> dict[Path, Path]:
+    """The file to build from each song. `target` is one file, a folder for projects, or none."""
+    if target is not None and not (paths.is_folder(target) or paths.ends_as_a_folder(target)):
+        if len(songs) > 1:
+            raise WrongCall("with several songs, -o takes a folder, such as `-o projects/`")
+        row = format_for(Path(target).suffix)
+        if row is None or row.render:
+            kinds = listed(BUILT_SUFFIXES, "or")
+            raise WrongCall(f"-o takes a name that ends in {kinds}, or a folder that ends in /")
+        return {songs[0]: Path(target)}
+    projects: dict[Path, Path] = {}
+    for song in songs:
+        project = Path(target or song.parent, project_of(song).name)
+        if project in projects.values():
+            raise WrongCall(f"two songs would both be written to {project}")
+        projects[song] = project
+    return projects
 
-    lyrics = [
-        (line.body_span, [line.span(syllable) for syllable in syllables_of(line)])
-        for line in analysis.lines
-        if isinstance(line.statement, Lyrics)
-    ]
-    return SongText(analysis.index, lyrics)
+
+def preview_path(song: Path, named: Path | None) -> Path:
+    """The file to render a song to: the one that is named, or else a sound beside the song."""
+    path = named or song.parent / f"{song.stem}.preview.wav"
+    row = format_for(path.suffix)
+    if row is None or not row.render:
+        raise WrongCall(f"-o takes a name that ends in {listed(PREVIEW_SUFFIXES, 'or')}")
+    return path
+
+
+def open_output(path: Path) -> None:
+    """Show a file that was written, in the program that the system opens it with."""
+    from descant.host.programs import open_in_its_program
+
+    open_in_its_program(path)

@@ -1,14 +1,17 @@
-"""Writes a project as a song, and records how the two agree so that a build keeps its tuning."""
+"""Writes a project, another program's file or plain lyrics as a song.
+
+For a project it also records how the two agree, so that a build keeps the tuning.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, Source, check
-from descant.actions.inspect import read_project
 from descant.actions.project.compile import compile_song
 from descant.actions.project.project_file import ProjectFile, WouldOverwrite, read_project_bytes
-from descant.actions.read import read_cover
+from descant.actions.pull import Pulled, pull
+from descant.actions.read import is_foreign, is_project, read_cover, read_project
 from descant.host import files, paths, recordings
 from descant.host.backups import back_up
 from descant.host.config import Config
@@ -23,38 +26,46 @@ from descant.svp import document, reader
 from descant.svp.performance import performance_of
 from descant.svp.shapes import Json
 
+TEXT_SUFFIXES = (".song", ".txt", ".lrc")
+
 
 class Imported(NamedTuple):
     checked: Checked
     # What was guessed, and what stayed behind.
     remarks: Sequence[str]
     backup: Path | None = None
+    # The project that has the tuning, if a build would not find it beside the song.
+    project_elsewhere: Path | None = None
 
 
-def project_as_text(path: Path, *, exact: bool = False) -> Notated:
-    return notate(performance_of(read_project(path), path.stem), exact=exact)
+class Notation(NamedTuple):
+    """A file as text to read."""
+
+    text: str
+    # What was guessed and what was left out, if it is another program's file.
+    remarks: Sequence[str] = ()
+    # If it is a project, the song that lies beside it.
+    song: Path | None = None
 
 
-def import_project(
-    path: Path, song: Path, config: Config, *, exact: bool = False, force: bool = False
-) -> Imported:
-    with locked(path, song):
-        data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
-        project = document.load(data)
-        performance = _seen_from(song.parent, performance_of(project, path.stem), path.parent)
-        notated = notate(performance, exact=exact)
-        checked = check(Source.of_text(notated.text, song), config)
-        base = _base(checked, notated, project, path.parent)
-        backup = save_song(checked.source, force=force)
-        remarks = list(notated.remarks)
-        try:
-            ProjectFile(path, data, song, notated.text).begin_line(Build(notated.text, base))
-        except DescantError as problem:
-            remarks.append(f"No record was kept ({problem}). Import a copy in a folder of yours.")
-    return Imported(checked, remarks, backup)
+def as_notation(path: Path, config: Config) -> Notation:
+    """A song or lyrics as they are written, and any other file as the song that it would become."""
+    if path.suffix.lower() in TEXT_SUFFIXES:
+        return Notation(Source.of_file(path).decoded.text)
+    if is_foreign(path):
+        checked = read_cover(path, config)
+        return Notation(checked.source.decoded.text, checked.remarks)
+    song = song_for(path)
+    text = notate(performance_of(read_project(path), path.stem)).text
+    return Notation(text, song=song if paths.exists(song) else None)
 
 
-def import_cover(
+def song_for(path: Path) -> Path:
+    """Where a file is imported to, unless the user names another song."""
+    return path.parent / f"{path.stem}.song"
+
+
+def import_file(
     path: Path,
     song: Path,
     config: Config,
@@ -64,13 +75,49 @@ def import_cover(
     exact: bool = False,
     force: bool = False,
 ) -> Imported:
-    """From another program's file, which is never built back into, so no record is kept."""
+    """Save a project, another program's file or plain lyrics as a song.
+
+    Raises WouldOverwrite if another text is there, unless `force` is set.
+    """
+    if is_project(path):
+        return _import_project(path, song, config, exact=exact, force=force)
+    # Another program's file is never built back into, so no record is kept.
     cover = read_cover(path, config, encoding=encoding, tracks=tracks, exact=exact, song=song)
-    return Imported(*cover, save_song(cover.checked.source, force=force))
+    return Imported(cover, cover.remarks, _save_song(cover.source, force=force))
 
 
-def save_song(source: Source, *, force: bool) -> Path | None:
-    """Never over other text, unless forced. Returns the backup of that."""
+def import_or_pull(
+    path: Path, song: Path, config: Config, *, encoding: str | None, tracks: Sequence[str]
+) -> Imported | Pulled:
+    """Import a file, or for a project whose song exists, bring its changes into that."""
+    with locked(path, song):
+        if is_project(path) and paths.exists(song):
+            return pull(song, path, config)
+        return import_file(path, song, config, encoding=encoding, tracks=tracks)
+
+
+def _import_project(
+    path: Path, song: Path, config: Config, *, exact: bool, force: bool
+) -> Imported:
+    with locked(path, song):
+        data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
+        project = document.load(data)
+        performance = _seen_from(song.parent, performance_of(project, path.stem), path.parent)
+        notated = notate(performance, exact=exact)
+        checked = check(Source.of_text(notated.text, song), config)
+        base = _base(checked, notated, project, path.parent)
+        backup = _save_song(checked.source, force=force)
+        remarks = list(notated.remarks)
+        try:
+            ProjectFile(path, data, song, notated.text).begin_line(Build(notated.text, base))
+        except DescantError as problem:
+            remarks.append(f"No record was kept ({problem}). Import a copy in a folder of yours.")
+    is_beside = paths.real(song.with_suffix(path.suffix)) == paths.real(path)
+    return Imported(checked, remarks, backup, None if is_beside else path)
+
+
+def _save_song(source: Source, *, force: bool) -> Path | None:
+    """Save a new song, and return the backup of any other text that `force` let it replace."""
     path, data = source.path, source.decoded.text.encode()
     if path.suffix.lower() != ".song":
         raise DescantError(f"a song's name ends in .song, and {path.name} does not")
@@ -84,7 +131,7 @@ def save_song(source: Source, *, force: bool) -> Path | None:
 
 
 def _seen_from(folder: Path, performance: ImportedMusic, origin: Path) -> ImportedMusic:
-    """A song names its recordings from its own folder, which need not be the project's."""
+    """The music with its recordings named from the song's folder, and not from the project's."""
     if paths.real(folder) == paths.real(origin):
         return performance
     named = [each.path.replace("\\", "/") for each in performance.audio]
@@ -96,6 +143,7 @@ def _seen_from(folder: Path, performance: ImportedMusic, origin: Path) -> Import
 
 
 def _base(checked: Checked, notated: Notated, project: Json, folder: Path) -> State:
+    """The new song as the base of later merges, with each track and note tied to the project's."""
     song = state_of_song(checked.analysis.score, compile_song(checked, folder))
     tracks = reader.tracks_of(project)
     parts = []

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from descant.actions.check import Checked
+from descant.actions.check import Checked, without_errors
 from descant.actions.project.compile import backing_for, compile_song
-from descant.host import files
+from descant.actions.read import SongInput, is_project, read_project
 from descant.score.model import Score, Voice
 from descant.score.pitch import pitch_name
 from descant.score.time import ZERO, Bars, Clock, Fraction
@@ -18,9 +18,31 @@ from descant.svp import document, reader
 from descant.svp.blicks import to_beats
 from descant.svp.shapes import Json
 
+if TYPE_CHECKING:
+    from descant.advice.critique import Critique
 
-def read_project(path: Path) -> Json:
-    return document.load(files.read(path, document.MAX_PROJECT_BYTES))
+
+class Inspection(NamedTuple):
+    facts: Json
+    critique: "Critique | None"
+
+
+def inspect(song: SongInput, *, notes: bool = False, advice: bool = False) -> Inspection:
+    """The facts of a song, a project or another program's file, and a critique if one is wanted."""
+    checked = None if is_project(song.path) else without_errors(song.read())
+    if checked is None:
+        facts = describe_project(read_project(song.path), notes=notes)
+    else:
+        facts = describe_song(checked, notes=notes)
+        if checked.remarks:
+            facts["remarks"] = list(checked.remarks)
+    if not advice:
+        return Inspection(facts, None)
+    from descant.actions.preview.advice import advise
+    from descant.actions.preview.excerpt import load_preview, preview_of
+
+    preview = preview_of(checked) if checked else load_preview(song)
+    return Inspection(facts, advise(preview, None, song.config))
 
 
 def describe_song(checked: Checked, *, notes: bool = False) -> Json:

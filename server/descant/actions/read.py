@@ -1,29 +1,104 @@
-"""Another program's file, or plain lyrics, as a song's text."""
+"""Finds and reads whatever can stand for a song: its text, another program's file, or lyrics."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.check import Checked, Source, check
-from descant.formats import reading
-from descant.host import files
+from descant.actions.check import Checked, Source, check, check_file
+from descant.actions.requests import WrongCall
+from descant.host import files, paths
 from descant.host.config import Config
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
+from descant.svp import document
+from descant.svp.shapes import Json
 
 LYRICS = ".txt"
-SUFFIXES = (*reading.SUFFIXES, LYRICS)
+_MOST_SAVED_SONGS = 2000
 _MAX_BYTES = 200 * 1024 * 1024
 
 
-class Cover(NamedTuple):
-    checked: Checked
-    # What was guessed, and what was left out.
-    remarks: Sequence[str]
+class CoverRefused(DescantError):
+    """Another program's file could not be made a song. The message does not name the file."""
+
+
+class SongInput(NamedTuple):
+    """Where an action is to get a song, so that it can read it while it holds the lock."""
+
+    path: Path
+    config: Config
+    # An editor's or an assistant's text, in place of the file's.
+    source: Source | None = None
+    encoding: str | None = None
+    # Of another program's file.
+    tracks: Sequence[str] = ()
+    hints: bool = False
+    band: bool = True
+    # A file that can't be read is refused, where it would otherwise get a diagnostic.
+    must_be_readable: bool = False
+
+    def read(self) -> Checked:
+        """Read and check the song. Errors in its text are diagnostics, and are not raised."""
+        path, config, source = self.path, self.config, self.source
+        if source is None and is_foreign(path):
+            try:
+                return read_cover(path, config, encoding=self.encoding, tracks=self.tracks)
+            except DescantError as problem:
+                raise CoverRefused(str(problem)) from None
+        if self.tracks:
+            raise WrongCall("--track is for other programs' files, such as MIDI")
+        if source is None and not self.must_be_readable:
+            return check_file(
+                path, config, encoding=self.encoding, hints=self.hints, band=self.band
+            )
+        source = source or Source.of_file(path, self.encoding)
+        return check(source, config, hints=self.hints, band=self.band)
+
+
+def songs_in(named: Sequence[Path]) -> list[Path]:
+    """The files that are named, and the songs in the folders that are, each once."""
+    songs = []
+    for path in named:
+        found = paths.songs_under(path) if paths.is_folder(path) else [path]
+        if not found:
+            raise DescantError(f"there is no .song file in the folder {path}")
+        songs += found
+    return list(dict.fromkeys(songs))
+
+
+def saved_texts(folders: Iterable[Path], passed_over: Collection[Path | None]) -> dict[Path, str]:
+    """The text of each song under some folders that can be read, up to a limit."""
+    songs = [
+        path for each in folders for path in paths.songs_under(each) if path not in passed_over
+    ]
+    texts = {}
+    for path in filter(paths.is_file, songs[:_MOST_SAVED_SONGS]):
+        with suppress(DescantError):
+            texts[path] = Source.of_file(path).decoded.text
+    return texts
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == ".svp"
+
+
+def read_project(path: Path) -> Json:
+    return document.load(files.read(path, document.MAX_PROJECT_BYTES))
+
+
+def foreign_suffixes() -> tuple[str, ...]:
+    """Those of the files that `read_cover` takes."""
+    from descant.formats.reading import SUFFIXES
+
+    return (*SUFFIXES, LYRICS)
 
 
 def is_foreign(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    """Whether a file's name says that it is another program's, or plain lyrics."""
+    suffix = path.suffix.lower()
+    # A song's build must start fast, so it does not load the readers to find out.
+    return suffix != ".song" and suffix in foreign_suffixes()
 
 
 def read_cover(
@@ -34,8 +109,13 @@ def read_cover(
     tracks: Sequence[str] = (),
     exact: bool = False,
     song: Path | None = None,
-) -> Cover:
-    """Nothing is written. `song` is where the text would live."""
+) -> Checked:
+    """Make a song of another program's file, or of plain lyrics, and write nothing.
+
+    `song` is where the text would live.
+    """
+    from descant.formats import reading
+
     _check_encoding(encoding)
     data = files.read(path, _MAX_BYTES)
     song = song or path.with_suffix(".song")
@@ -50,7 +130,7 @@ def read_cover(
 
         performance = reading.read_music(data, path.name, encoding=encoding, tracks=tracks)
         text, _, remarks, _ = notate(performance, exact=exact)
-    return Cover(check(Source.of_text(text, song), config), remarks)
+    return check(Source.of_text(text, song), config)._replace(remarks=remarks)
 
 
 def _check_encoding(name: str | None) -> None:

@@ -1,13 +1,12 @@
 """Compares two versions of a song or a project, and brings back an earlier one."""
 
 import difflib
-import os
 from pathlib import Path
 
 from descant.actions.check import Source, check
 from descant.actions.project.compile import compile_song
-from descant.host import files
-from descant.host.backups import back_up, backups_of
+from descant.host import files, paths
+from descant.host.backups import Backup, back_up, backups_of
 from descant.host.config import Config
 from descant.host.locks import locked
 from descant.merge.diff import compare
@@ -64,6 +63,12 @@ def _by_track(part: PartState) -> PartState:
     return part if part.is_audio else part._replace(key=part.facts["name"])
 
 
+def list_backups(path: Path) -> tuple[list[Backup], Path | None]:
+    """A file's backups, the newest first, and its project if that has backups of its own."""
+    project = path.parent / f"{path.stem}.svp"
+    return backups_of(path), project if project != path and backups_of(project) else None
+
+
 def restore(path: Path, number: int) -> Path | None:
     """Returns the backup of what stood there, so that this can be undone too."""
     with locked(path):
@@ -72,7 +77,7 @@ def restore(path: Path, number: int) -> Path | None:
             known = listed([str(each) for each in sorted(backups)], "or") if backups else "none"
             raise DescantError(f"{path} has no backup {number}. It has {known}")
         data = files.read(backups[number].path, document.MAX_PROJECT_BYTES)
-        now = files.read(path, document.MAX_PROJECT_BYTES) if os.path.exists(path) else data
+        now = files.read(path, document.MAX_PROJECT_BYTES) if paths.exists(path) else data
         backup = back_up(path, now) if now != data else None
         files.save(path, data)
     return backup

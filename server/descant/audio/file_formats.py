@@ -15,6 +15,7 @@ _FORMATS = {
     ".ogg": ("OGG", "VORBIS"),
     ".mp3": ("MP3", "MPEG_LAYER_III"),
 }
+SOUND_SUFFIXES = tuple(_FORMATS)
 # One large write to an Ogg file crashes the library.
 _FRAMES_A_WRITE = 16_384
 

@@ -6,8 +6,9 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from descant.actions.output_formats import BUILT_SUFFIXES, PREVIEW_SUFFIXES
 from descant.source import codes
-from descant.source.wording import closest, did_you_mean, quoted
+from descant.source.wording import closest, did_you_mean, listed, quoted
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -18,10 +19,6 @@ descant build my-song.song          write my-song.svp beside it
 descant check --fix my-song.song    mend what has one right answer
 descant inspect --notes cover.svp   list a project's notes"""
 _STATUS = "exit status: 0 for success, 1 for errors in the input, 2 for a wrong call"
-
-
-class WrongCall(Exception):
-    """The arguments make no sense together."""
 
 
 class _ShowVersion(argparse.Action):
@@ -46,7 +43,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
-    """A build is run most often and must start fast, so its parser may be made alone."""
+    """The parser of every command, or of `build` alone, which is run most and must start fast."""
     parser = _Parser(
         prog="descant",
         description="Write sung music as text, and compile it to Synthesizer V projects.",
@@ -75,7 +72,7 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
     )
     _add_songs(build, "a .song file or a folder of them, or any file that `import` takes")
     _add_tracks(build)
-    outputs = "a folder, or a file: .svp, .mid, .musicxml, .ustx, .lrc or .srt"
+    outputs = f"a folder, or a file: {listed(BUILT_SUFFIXES, 'or')}"
     build.add_argument("-o", "--output", metavar="OUT", help=outputs)
     _add_flag(build, "--watch", "build again whenever a song is saved")
     _add_flag(build, "--open", "open the project with the system's program for .svp")
@@ -179,7 +176,7 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
         "cover.svp --bars 9-16 --voice alto --no-band",
     )
     text = (
-        "sound (.wav, .flac, .ogg, .mp3), a piano roll (.png, .svg), or both in a page (.html); "
+        f"sound, a piano roll, or both in a page: {listed(PREVIEW_SUFFIXES, 'or')}; "
         "SONG.preview.wav if left out"
     )
     render.add_argument("-o", "--output", metavar="OUT", type=Path, help=text)
@@ -309,7 +306,7 @@ def _port(text: str) -> int:
 
 
 def _conflict_bars(written: str) -> list[int]:
-    """Empty for `all`."""
+    """The bars that are named, or none for `all`."""
     if written.lower() == "all":
         return []
     bars: set[int] = set()

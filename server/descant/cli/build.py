@@ -1,139 +1,98 @@
 """descant build"""
 
-import os
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from descant.actions import export as exporting
-from descant.actions.build import Manner, WouldOverwrite, build, summary_of
+from descant.actions.build import project_of
 from descant.actions.check import Checked, SongHasErrors
-from descant.actions.project.project_file import InConflict, SavedMeanwhile
+from descant.actions.export import ExportReport, export, open_output, outputs_for
+from descant.actions.project.project_file import InConflict, WouldOverwrite
+from descant.actions.read import CoverRefused, SongInput, songs_in
+from descant.actions.requests import ExportOptions, Listener, Manner, WrongCall
 from descant.cli import output
-from descant.cli.arguments import WrongCall
-from descant.cli.inputs import config_for, song_or_cover, songs_in
-from descant.host.config import Config
+from descant.cli.inputs import config_for
 from descant.source.diagnostics import DescantError, tally
 from descant.source.display import command_line
 
 if TYPE_CHECKING:
-    from descant.actions.watch import WatchedSong
     from descant.merge.log import Side
+
+# Writes a song to a file. It gives None if there is nothing to tell yet.
+_Writer = Callable[[SongInput, Path], ExportReport | None]
 
 
 def run(options: Namespace) -> int:
-    projects = _projects(songs_in(options.songs), options.output)
-    config = config_for(options)
-    config = config._replace(soundfont=options.soundfont or config.soundfont)
+    builds = _Builds(options)
     if options.watch:
         with suppress(KeyboardInterrupt):
-            _watch(projects, config, options)
+            _watch(builds, _manner(options))
         return 0
-    done = [_build_one(song, project, config, options) for song, project in projects.items()]
+    write = partial(export, options=ExportOptions(_manner(options)), listener=builds)
+    done = [builds.run(song, write) for song in builds.outputs]
     return 0 if all(done) else 1
 
 
-def _watch(projects: dict[Path, Path], config: Config, options: Namespace) -> None:
-    from descant.actions.watch import SavedAgain, Watch
+class _Builds(Listener):
+    """Runs the builds of one command, and prints how each went."""
 
-    watch = Watch(list(projects))
-    unopened = set(projects) if options.open else set()
+    def __init__(self, options: Namespace) -> None:
+        self.outputs = outputs_for(songs_in(options.songs), options.output)
+        self._options, self._config = options, config_for(options)
+        self._unopened = set(self.outputs) if options.open and not options.dry_run else set()
+        self._song = Path()
 
-    def build_saved(song: "WatchedSong") -> None:
-        options.open = song.path in unopened
-        with suppress(SavedAgain):
-            if _build_one(song.path, projects[song.path], config, options, song):
-                unopened.discard(song.path)
+    def song_read(self, checked: Checked) -> None:
+        song = self._song
+        is_converted = checked.source.path != song
+        output.show_all(checked, song.with_name(f"{song.name} as text") if is_converted else song)
 
-    for song in watch.songs.values():
-        build_saved(song)
-    # Tuning that is saved while watching was never agreed to be replaced.
-    options.force, options.take_text, options.take_project = False, None, None
+    def run(self, song: Path, write: _Writer) -> bool:
+        """Build one song, and return whether that went well."""
+        self._song, path, options = song, self.outputs[song], self._options
+        given = SongInput(
+            song,
+            self._config,
+            encoding=options.encoding,
+            tracks=options.track,
+            band=not options.no_band,
+        )
+        try:
+            if report := write(given, path):
+                self._tell(report)
+        except WrongCall:
+            raise
+        except SongHasErrors as problem:
+            found = tally(problem.checked.analysis.diagnostics)
+            output.remark(f"{song}: {found}; nothing was written")
+        except DescantError as problem:
+            output.complain(str(problem), song if isinstance(problem, CoverRefused) else None)
+            _advise(problem, song, path)
+        else:
+            return True
+        return False
+
+    def _tell(self, report: ExportReport) -> None:
+        output.say(report.summary)
+        for remark in report.remarks:
+            output.say(f"  {remark}")
+        if self._song in self._unopened:
+            open_output(self.outputs[self._song])
+            self._unopened.remove(self._song)
+
+
+def _watch(builds: _Builds, manner: Manner) -> None:
+    from descant.actions.watch import Watch
+
+    watch = Watch(builds.outputs, manner, builds)
+    for song in builds.outputs:
+        builds.run(song, watch.build)
     output.remark("Watching for changes. Press Ctrl+C to stop.")
     for song in watch.saves():
-        build_saved(song)
-
-
-def _projects(songs: list[Path], target: str | None) -> dict[Path, Path]:
-    if target is not None and not (os.path.isdir(target) or target.endswith(("/", os.sep))):
-        if len(songs) > 1:
-            raise WrongCall("with several songs, -o takes a folder, such as `-o projects/`")
-        if Path(target).suffix.lower() not in (".svp", *exporting.SUFFIXES):
-            raise WrongCall(
-                "-o takes a name that ends in .svp, .mid, .musicxml, .ustx, .lrc or .srt, "
-                "or a folder that ends in /"
-            )
-        return {songs[0]: Path(target)}
-    projects: dict[Path, Path] = {}
-    for song in songs:
-        project = Path(target or song.parent, f"{song.stem}.svp")
-        if project in projects.values():
-            raise WrongCall(f"two songs would both be written to {project}")
-        projects[song] = project
-    return projects
-
-
-def _build_one(
-    song: Path,
-    project: Path,
-    config: Config,
-    options: Namespace,
-    watched: "WatchedSong | None" = None,
-) -> bool:
-    if os.path.realpath(song) == os.path.realpath(project):
-        raise WrongCall(f"{song} would be written over itself; name another file with -o")
-    guesses: list[str] = []
-
-    def read() -> Checked:
-        checked, remarks = _read(song, config, options, watched)
-        guesses.extend(remarks)
-        return checked
-
-    try:
-        write = exporting.export if project.suffix.lower() in exporting.SUFFIXES else build
-        built = write(song, project, read, _manner(options))
-        output.say(summary_of(built, dry_run=options.dry_run))
-        for remark in (*built.remarks, *guesses):
-            output.say(f"  {remark}")
-        if options.open and not options.dry_run:
-            from descant.host.programs import open_in_its_program
-
-            open_in_its_program(project)
-    except _Refused:
-        return False
-    except SongHasErrors as problem:
-        output.remark(f"{song}: {tally(problem.checked.analysis.diagnostics)}; nothing was written")
-        return False
-    except DescantError as problem:
-        if watched and isinstance(problem, SavedMeanwhile):
-            raise watched.try_again() from None
-        output.complain(str(problem))
-        _advise(problem, song, project)
-        return False
-    return True
-
-
-class _Refused(Exception):
-    """The song could not be read, and the user has been told why."""
-
-
-def _read(
-    song: Path, config: Config, options: Namespace, watched: "WatchedSong | None"
-) -> tuple[Checked, Sequence[str]]:
-    """Shows the song's diagnostics too."""
-    if watched and song.suffix.lower() != ".song":
-        watched.confirm(None)
-    reuser = watched.reuser if watched else None
-    if not (found := song_or_cover(song, config, options, band=not options.no_band, reuser=reuser)):
-        raise _Refused
-    checked, _ = found
-    if watched:
-        watched.confirm(checked.source.decoded.text)
-    shown_as = song.with_name(f"{song.name} as text") if checked.source.path != song else song
-    output.show(checked.analysis.diagnostics, checked.analysis.index, shown_as)
-    return found
+        builds.run(song, watch.build)
 
 
 def _manner(options: Namespace) -> Manner:
@@ -152,7 +111,7 @@ def _manner(options: Namespace) -> Manner:
 def _advise(problem: DescantError, song: Path, project: Path) -> None:
     if isinstance(problem, InConflict) and song.suffix.lower() == ".song":
         command = ["descant", "pull", str(song)]
-        if project != song.with_suffix(".svp"):
+        if project != project_of(song):
             command += ["--from", str(project)]
         if problem.can_pull:
             output.remark(f"To take the project's version, run: {command_line(*command)}")

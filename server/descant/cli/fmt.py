@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from descant.actions.format import NotWellFormed, format_file
+from descant.actions.read import songs_in
 from descant.cli import output
-from descant.cli.inputs import songs_in
 from descant.source.diagnostics import DescantError
 
 

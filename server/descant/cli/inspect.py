@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
-from descant.actions.check import Checked
-from descant.actions.inspect import describe_project, describe_song, read_project
+from descant.actions.check import SongHasErrors
+from descant.actions.inspect import inspect
+from descant.actions.read import SongInput
+from descant.actions.requests import WrongCall
 from descant.cli import output
-from descant.cli.inputs import song_or_cover
 from descant.host.config import load_config
 from descant.source.diagnostics import DescantError
 from descant.source.display import padded, printable, width
@@ -18,39 +18,29 @@ _MOST_CHANGES = 6
 
 
 def run(options: Namespace) -> int:
-    path, checked = options.file, None
-    if path.suffix.lower() == ".svp":
-        try:
-            facts = describe_project(read_project(path), notes=options.notes)
-        except DescantError as problem:
-            output.complain(str(problem), path)
-            return 1
-    else:
-        if not (found := song_or_cover(path, load_config(), options)):
-            return 1
-        checked, guesses = found
-        if not checked.analysis.ok:
-            output.show(checked.analysis.diagnostics, checked.analysis.index, path)
-            return 1
-        facts = describe_song(checked, notes=options.notes)
-        if guesses:
-            facts["remarks"] = list(guesses)
-    advice, advice_data = _advice(path, checked) if options.advice else ([], {})
+    path = options.file
+    song = SongInput(path, load_config(), encoding=options.encoding, tracks=options.track)
+    try:
+        facts, critique = inspect(song, notes=options.notes, advice=options.advice)
+    except WrongCall:
+        raise
+    except SongHasErrors as problem:
+        output.show_all(problem.checked, path)
+        return 1
+    except DescantError as problem:
+        output.complain(str(problem), path)
+        return 1
+    advice: list[str] = []
+    if critique:
+        from descant.actions.preview.advice import critique_as_data, critique_in_words
+
+        facts |= critique_as_data(critique)
+        advice = ["", *critique_in_words(critique)]
     if options.json:
-        output.say_json({"file": str(path), **facts, **advice_data})
+        output.say_json({"file": str(path), **facts})
     else:
         print("\n".join(map(printable, [*_lines(path.name, facts), *advice])))
     return 0
-
-
-def _advice(path: Path, checked: Checked | None) -> tuple[list[str], dict[str, Any]]:
-    from descant.actions.preview import advice as advising
-    from descant.actions.preview import excerpt as previewing
-
-    config = load_config()
-    preview = previewing.preview_of(checked) if checked else previewing.load_preview(path, config)
-    found = advising.advise(preview, None, config)
-    return ["", *advising.critique_in_words(found)], advising.critique_as_data(found)
 
 
 def _lines(name: str, facts: dict[str, Any]) -> Iterator[str]:

@@ -6,17 +6,21 @@ from collections.abc import Sequence
 from importlib import import_module
 from keyword import iskeyword
 
-from descant.cli.arguments import WrongCall, make_parser
+from descant.actions.requests import WrongCall
+from descant.cli.arguments import make_parser
 from descant.cli.output import complain
 from descant.host import process
 from descant.source.diagnostics import DescantError
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Returns 0 for success and 1 for errors in the input. A wrong call exits with 2."""
+    """Run a command.
+
+    Returns 0 for success and 1 for errors in the input; a wrong call exits with 2.
+    """
     options = make_parser(arguments[0] if arguments else None).parse_args(arguments)
     try:
-        module = options.command + "_" * iskeyword(options.command)
+        module = f"{options.command}_" if iskeyword(options.command) else options.command
         status: int = import_module(f"descant.cli.{module}").run(options)
     except WrongCall as problem:
         options.parser.error(str(problem))

@@ -3,8 +3,8 @@
 import gc
 from argparse import Namespace
 
+from descant.actions.requests import WrongCall
 from descant.cli import output
-from descant.cli.arguments import WrongCall
 from descant.host.roots import Roots
 
 

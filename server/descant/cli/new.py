@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from descant.actions.new_song.starter import new_song, song_path
+from descant.actions.requests import WrongCall
 from descant.cli import output
-from descant.cli.arguments import WrongCall
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
 from descant.source.wording import listed

@@ -1,29 +1,35 @@
 """descant play"""
 
 from argparse import Namespace
+from pathlib import Path
 
-from descant.audio.signals import RATE
-from descant.audio.wav import pcm_of
+from descant.actions.check import SongHasErrors
+from descant.actions.preview.excerpt import load_excerpt
+from descant.actions.preview.play import play
 from descant.cli import output
-from descant.cli.previews import StatusLine, chosen, mix_of
-from descant.host.loudspeaker import Loudspeaker
+from descant.cli.inputs import excerpt_options, mix_options, previewed_song
 from descant.source.wording import minutes
 
 
+class _PlayingLine(output.StatusLine):
+    def __init__(self, song: Path) -> None:
+        super().__init__()
+        self._song, self._has_begun = song, False
+
+    def playing(self, seconds: float, total: float) -> None:
+        if self._has_begun:
+            self.show(f"{minutes(seconds)} of {minutes(total)}")
+        else:
+            output.say(f"Playing {self._song}: {minutes(total)}. Press Ctrl+C to stop.")
+            self._has_begun = True
+
+
 def run(options: Namespace) -> int:
-    preview, excerpt = chosen(options)
-    with Loudspeaker(RATE) as loudspeaker, StatusLine() as status:
-        mix = mix_of(preview, excerpt, options)
-        told: set[str] = set()
-
-        def show(seconds: float) -> None:
-            for notice in mix.notices:
-                if notice not in told:
-                    told.add(notice)
-                    status.wipe()
-                    output.remark(notice)
-            status.show(f"{minutes(seconds)} of {minutes(mix.seconds)}")
-
-        output.say(f"Playing {options.song}: {minutes(mix.seconds)}. Press Ctrl+C to stop.")
-        loudspeaker.play(map(pcm_of, mix.blocks()), show)
+    try:
+        preview, excerpt = load_excerpt(previewed_song(options), excerpt_options(options))
+    except SongHasErrors as problem:
+        output.show_all(problem.checked, options.song)
+        raise
+    with _PlayingLine(options.song) as status:
+        play(preview, excerpt, mix_options(options), status)
     return 0

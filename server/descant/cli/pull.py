@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from descant.actions.build import project_of
 from descant.actions.check import SongHasErrors
 from descant.actions.pull import pull
 from descant.cli import output
@@ -10,14 +11,13 @@ from descant.host.config import load_config
 
 def run(options: Namespace) -> int:
     song = options.song
-    project = options.project or song.parent / f"{song.stem}.svp"
+    project = options.project or project_of(song)
     try:
         pulled = pull(
             song, project, load_config(), encoding=options.encoding, dry_run=options.dry_run
         )
     except SongHasErrors as problem:
-        analysis = problem.checked.analysis
-        output.show(analysis.diagnostics, analysis.index, song)
+        output.show_all(problem.checked, song)
         output.remark(f"{song} has errors; nothing was written")
         return 1
     if not pulled.diff and pulled.changes_project:

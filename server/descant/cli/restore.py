@@ -2,9 +2,8 @@
 
 from argparse import Namespace
 
-from descant.actions.versions import restore
+from descant.actions.versions import list_backups, restore
 from descant.cli import output
-from descant.host.backups import backups_of
 from descant.source.display import command_line
 
 
@@ -15,7 +14,7 @@ def run(options: Namespace) -> int:
         kept = f" (what stood there is in {backup})" if backup else ""
         output.say(f"Restored {path} from backup {options.number}{kept}")
         return 0
-    backups = backups_of(path)
+    backups, project = list_backups(path)
     for each in backups:
         output.say(f"{each.number:4}  {each.made}  {each.path}")
     if backups:
@@ -23,7 +22,6 @@ def run(options: Namespace) -> int:
         output.say(f"To bring one back, give its number: {command}")
     else:
         output.say(f"{path} has no backups")
-    project = path.with_name(f"{path.stem}.svp") if path.name else path
-    if project != path and backups_of(project):
+    if project:
         output.say(f"Its project has backups of its own: descant restore {command_line(project)}")
     return 0

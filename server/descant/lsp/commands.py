@@ -1,20 +1,18 @@
 """The commands that build a song and open its project."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from descant.actions.build import Manner, WouldOverwrite, build, summary_of
-from descant.actions.check import Checked, SongHasErrors, check_file
-from descant.actions.project.project_file import InConflict
-from descant.actions.project.unsaved import note_that_editor_saved
-from descant.host.programs import open_in_its_program
+from descant.actions.build import build, overruling, project_of, summary_of
+from descant.actions.check import SongHasErrors
+from descant.actions.export import open_output
+from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.read import SongInput
+from descant.actions.requests import Manner
 from descant.lsp.documents import SongDocument, path_of
 from descant.lsp.server import SongServer
 from descant.source.diagnostics import DescantError
@@ -25,13 +23,13 @@ OPEN = "descant.open"
 REPLACE = "Replace and keep a backup"
 
 
-class _Outcome(NamedTuple):
+class _BuildAnswer(NamedTuple):
     message: str
     # None if nothing was built.
     path: Path | None = None
     ok: bool = False
-    holds_other_work: bool = False
-    is_conflict: bool = False
+    # Set if the project was left alone because it holds other work.
+    refusal: WouldOverwrite | None = None
 
 
 def register(server: SongServer) -> None:
@@ -47,50 +45,43 @@ async def open_command(ls: SongServer, *arguments: Any) -> dict[str, Any]:
     outcome = await _build_or_ask(ls, arguments)
     if outcome.path:
         try:
-            await asyncio.to_thread(open_in_its_program, outcome.path)
+            await asyncio.to_thread(open_output, outcome.path)
         except DescantError as problem:
-            outcome = _Outcome(f"{outcome.message} {sentence(str(problem))}", outcome.path)
+            outcome = _BuildAnswer(f"{outcome.message} {sentence(str(problem))}", outcome.path)
     return _reported(ls, outcome)
 
 
-def note_save(document: SongDocument) -> None:
-    # Without the note, a build still tells the two texts apart by their likeness.
-    with suppress(DescantError):
-        if document.path:
-            note_that_editor_saved(document.path)
-
-
 def build_on_save(ls: SongServer, document: SongDocument) -> None:
-    """Never asks, and says nothing of errors, which the editor shows already."""
+    """Build without asking anything, and say nothing of errors, which the editor shows already."""
     if document.path is None or not document.snapshot().analysis.ok:
         return
-    outcome = _build(document.path, document.checked_afresh, Manner(is_from_editor=True))
+    outcome = _build(document.to_build(), Manner(is_from_editor=True))
     if outcome.ok:
         ls.window_log_message(types.LogMessageParams(types.MessageType.Info, outcome.message))
     else:
-        advice = " Run the build command to replace it." * outcome.holds_other_work
+        advice = " Run the build command to replace it." if outcome.refusal else ""
         ls.tell(outcome.message + advice, types.MessageType.Warning)
 
 
-async def _build_or_ask(ls: SongServer, arguments: tuple[Any, ...]) -> _Outcome:
+async def _build_or_ask(ls: SongServer, arguments: tuple[Any, ...]) -> _BuildAnswer:
     uri, options, *_ = (*arguments, None, None)
     if not isinstance(uri, str):
-        return _Outcome("This command takes the URI of a song as its first argument.")
+        return _BuildAnswer("This command takes the URI of a song as its first argument.")
     path = path_of(uri)
     if path is None:
-        return _Outcome("Save the song first: its project is written beside the file.")
+        return _BuildAnswer("Save the song first: its project is written beside the file.")
     ls.reload_config()
     if opened := ls.document(uri):
         ls.look_for_recordings(opened)
 
-    def attempt(manner: Manner) -> _Outcome:
+    def attempt(manner: Manner) -> _BuildAnswer:
         if document := ls.document(uri):
-            return _build(path, document.checked_afresh, manner._replace(is_from_editor=True))
-        return _build(path, partial(check_file, path, ls.config), manner)
+            return _build(document.to_build(), manner._replace(is_from_editor=True))
+        return _build(SongInput(path, ls.config), manner)
 
     outcome = attempt(Manner(force=isinstance(options, dict) and options.get("force") is True))
-    if outcome.holds_other_work and await _agrees_to_replace(ls, outcome.message):
-        return attempt(Manner(elsewhere="text") if outcome.is_conflict else Manner(force=True))
+    if outcome.refusal and await _agrees_to_replace(ls, outcome.message):
+        return attempt(overruling(outcome.refusal))
     return outcome
 
 
@@ -105,32 +96,31 @@ async def _agrees_to_replace(ls: SongServer, why: str) -> bool:
     return answer is not None and answer.title == REPLACE
 
 
-def _build(song: Path, read: Callable[[], Checked], manner: Manner) -> _Outcome:
+def _build(given: SongInput, manner: Manner) -> _BuildAnswer:
+    song = given.path
     try:
-        built = build(song, song.with_name(f"{song.stem}.svp"), read, manner)
+        built = build(given, project_of(song), manner)
     except SongHasErrors as problem:
         analysis = problem.checked.analysis
         errors = analysis.errors
         line = analysis.index.locate(errors[0].primary.span.start)[0] + 1
         tally = f"{song.name} has {count(len(errors), 'error')}, so nothing was written."
-        return _Outcome(f"{tally} Line {line}: {errors[0].message}")
+        return _BuildAnswer(f"{tally} Line {line}: {errors[0].message}")
+    except WouldOverwrite as problem:
+        return _BuildAnswer(sentence(str(problem)), refusal=problem)
     except DescantError as problem:
-        return _Outcome(
-            sentence(str(problem)),
-            holds_other_work=isinstance(problem, WouldOverwrite),
-            is_conflict=isinstance(problem, InConflict),
-        )
+        return _BuildAnswer(sentence(str(problem)))
     summary = sentence(summary_of(built, shown=lambda path: _seen_from(song.parent, path)))
-    return _Outcome(" ".join([summary, *built.remarks]), built.path, ok=True)
+    return _BuildAnswer(" ".join([summary, *built.remarks]), built.path, ok=True)
 
 
 def _seen_from(folder: Path, path: Path) -> Path:
     return path.relative_to(folder) if path.is_relative_to(folder) else path
 
 
-def _reported(ls: SongServer, outcome: _Outcome) -> dict[str, Any]:
+def _reported(ls: SongServer, outcome: _BuildAnswer) -> dict[str, Any]:
     # A user who has just declined to replace a project needs no second message.
-    if not outcome.holds_other_work:
+    if not outcome.refusal:
         ls.tell(outcome.message, types.MessageType.Info if outcome.ok else types.MessageType.Error)
     path = str(outcome.path) if outcome.path else None
     return {"ok": outcome.ok, "path": path, "message": outcome.message}

@@ -1,5 +1,6 @@
 """Hands a message to pygls, which would leave a malformed or untimely request unanswered."""
 
+import json
 import logging
 
 from lsprotocol import types
@@ -36,21 +37,34 @@ def _call(server: SongServer, inbox: Inbox, message: Message) -> None:
         _handle(server, message)
     except JsonRpcException as problem:
         if _is_id(message.get("id")):
-            server.protocol._send_response(message["id"], error=problem.to_response_error())
+            _refuse(server, message["id"], problem)
         else:
             _log.warning("Passed over a message: %s", problem.message)
 
 
+def _refusal(request_id: int | str, problem: JsonRpcException) -> Message:
+    error = {"code": problem.code, "message": problem.message}
+    return {"jsonrpc": "2.0", "id": request_id, "error": error}
+
+
+def _refuse(server: SongServer, request_id: int | str, problem: JsonRpcException) -> None:
+    """Answer a request with an error. pygls sends one only for a request that it has handled."""
+    body = json.dumps(_refusal(request_id, problem)).encode()
+    assert server.protocol.writer
+    server.protocol.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+
+
 def _answer(server: SongServer, message: Message) -> None:
-    """One that can't be read counts as a refusal, so that nothing waits for ever."""
-    number = message.get("id")
-    if not _is_id(number) or number not in server.protocol._result_types:
+    """Hand on an answer. One that can't be read counts as a refusal, so that no wait is endless."""
+    request_id = message.get("id")
+    # The server's own requests have strings for ids. A number is one of the client's.
+    if not isinstance(request_id, str):
         _log.warning("Passed over an answer to nothing that was asked")
         return
     try:
         _handle(server, message | {"jsonrpc": "2.0"})
     except JsonRpcException as problem:
-        server.protocol._handle_response(message["id"], error=problem.to_response_error())
+        _handle(server, _refusal(request_id, problem))
 
 
 def _handle(server: SongServer, message: Message) -> None:
@@ -66,7 +80,7 @@ def _is_id(value: object) -> bool:
 
 
 def _admit(server: SongServer, inbox: Inbox, message: Message) -> None:
-    """Raises the protocol's error for a request or notification that is not to be handled."""
+    """Raise the protocol's error for a request or a notification that is not to be handled."""
     method, params, is_request = message["method"], message.get("params"), "id" in message
     is_sound = message.get("jsonrpc") == "2.0" and _is_id(message.get("id", 0))
     if not is_sound or not isinstance(method, str):

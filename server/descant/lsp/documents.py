@@ -7,6 +7,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from descant.actions.check import Checked, Source, check
+from descant.actions.read import SongInput
 from descant.actions.styles import catalogue
 from descant.host.config import Config
 from descant.ide.view import SongView
@@ -80,9 +81,10 @@ class SongDocument:
             self._snapshot = Snapshot(self._check(), self._encoding, self.config)
         return self._snapshot
 
-    def checked_afresh(self) -> Checked:
-        """For a build, which must owe nothing to earlier versions of the text."""
-        return check(self._source(), self.config)
+    def to_build(self) -> SongInput:
+        """The text for a build, which must owe nothing to the analyses of earlier versions."""
+        source = self._source()
+        return SongInput(source.path, self.config, source)
 
     def _check(self) -> Checked:
         return check(self._source(), self.config, hints=True, reuser=self._reuser)

@@ -7,6 +7,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from descant.actions.project.unsaved import note_that_editor_saved
 from descant.lsp import commands
 from descant.lsp.server import SongServer
 from descant.lsp.settings import SECTION
@@ -41,7 +42,7 @@ def shutdown(ls: SongServer, params: None) -> None:
 
 def did_open(ls: SongServer, params: types.DidOpenTextDocumentParams) -> None:
     ls.reload_config()
-    ls.open(params.text_document)
+    ls.add_document(params.text_document)
 
 
 def did_change(ls: SongServer, params: types.DidChangeTextDocumentParams) -> None:
@@ -56,14 +57,15 @@ def did_save(ls: SongServer, params: types.DidSaveTextDocumentParams) -> None:
         return
     ls.reload_config()
     ls.look_for_recordings(document)
-    commands.note_save(document)
+    if document.path:
+        note_that_editor_saved(document.path)
     if ls.settings.build_on_save:
         commands.build_on_save(ls, document)
 
 
 def did_close(ls: SongServer, params: types.DidCloseTextDocumentParams) -> None:
     uri = params.text_document.uri
-    ls.close(uri)
+    ls.remove_document(uri)
     ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
 

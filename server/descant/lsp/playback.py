@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from lsprotocol import types
 
+from descant.actions.requests import Listener, MixOptions
 from descant.lsp.server import SongServer
 from descant.lsp.song_parts import chosen, field
 from descant.source.diagnostics import DescantError
@@ -25,12 +26,27 @@ LENS_COMMANDS: dict[str | None, str] = {"play": PLAY, "play section": PLAY, "sto
 
 T = TypeVar("T")
 Piece = dict[str, Any]
-# Is called often during the work, and raises to end it.
-_Checkpoint = Callable[[float], None]
 
 
 class _Stopped(Exception):
-    pass
+    """The user stopped the sound, or asked for another."""
+
+
+class _UntilStopped(Listener):
+    """Ends the work at its next report once `stop` is set."""
+
+    def __init__(self, stop: threading.Event, tell: Callable[[str], None] = lambda _: None) -> None:
+        self._stop, self._tell = stop, tell
+
+    def progress(self, done: float) -> None:
+        if self._stop.is_set():
+            raise _Stopped
+
+    def playing(self, seconds: float, total: float) -> None:
+        self.progress(seconds / total)
+
+    def notice(self, sentence: str) -> None:
+        self._tell(sentence)
 
 
 class Player:
@@ -53,13 +69,13 @@ class Player:
     async def first_piece(self, ls: SongServer, uri: object, part: object) -> Piece:
         stop = self._start()
         try:
-            self._pieces = _pieces(*chosen(ls, uri, part), _checkpoint(stop))
+            self._pieces = _pieces(*chosen(ls, uri, part), _UntilStopped(stop))
         except DescantError as problem:
             return _last_piece(sentence(str(problem)))
         return await self.next_piece()
 
     async def next_piece(self) -> Piece:
-        """The sound is made only as it is asked for, so a long song starts as soon as a short."""
+        """Make the next piece of sound. None is made ahead, so a long song starts at once."""
         # Taken out while a thread works on it, so that no other request can.
         pieces, self._pieces, stop = self._pieces, None, self._stop
         if pieces is None:
@@ -75,7 +91,7 @@ class Player:
         return piece
 
     async def play(self, ls: SongServer, uri: object, part: object) -> dict[str, Any]:
-        """Answers when the sound has ended."""
+        """Play on this machine, and answer when the sound has ended."""
         stop = self._start()
         loop, beats = asyncio.get_running_loop(), None
 
@@ -89,7 +105,7 @@ class Player:
             preview, excerpt = chosen(ls, uri, part)
             beats = [float(excerpt.start), float(excerpt.end)]
             with suppress(_Stopped):
-                await _in_thread(lambda: _play(preview, excerpt, _checkpoint(stop), tell), stop)
+                await _in_thread(lambda: _play(preview, excerpt, _UntilStopped(stop, tell)), stop)
         except DescantError as problem:
             message = sentence(str(problem))
             ls.tell(message, types.MessageType.Error)
@@ -119,14 +135,6 @@ def register(server: SongServer) -> None:
     server.feature(MORE_AUDIO)(more_audio)
 
 
-def _checkpoint(stop: threading.Event) -> _Checkpoint:
-    def check(_: float) -> None:
-        if stop.is_set():
-            raise _Stopped
-
-    return check
-
-
 async def _in_thread(work: Callable[[], T], stop: threading.Event) -> T:
     try:
         return await asyncio.to_thread(work)
@@ -136,41 +144,23 @@ async def _in_thread(work: Callable[[], T], stop: threading.Event) -> T:
         raise
 
 
-def _play(
-    preview: "Preview", excerpt: "Excerpt", check: _Checkpoint, tell: Callable[[str], None]
-) -> None:
-    from descant.actions.preview.sound import Mix, MixOptions
-    from descant.audio.signals import RATE
-    from descant.audio.wav import pcm_of
-    from descant.host.loudspeaker import Loudspeaker
+def _play(preview: "Preview", excerpt: "Excerpt", listener: Listener) -> None:
+    from descant.actions.preview.play import play
 
-    mix = Mix(preview, excerpt, MixOptions())
-
-    def on_time(seconds: float) -> None:
-        check(seconds)
-        for notice in mix.notices:
-            tell(notice)
-
-    with Loudspeaker(RATE) as loudspeaker:
-        loudspeaker.play(map(pcm_of, mix.blocks(check)), on_time)
+    play(preview, excerpt, MixOptions(), listener)
 
 
-def _pieces(preview: "Preview", excerpt: "Excerpt", check: _Checkpoint) -> Iterator[Piece]:
-    from descant.actions.preview.sound import Mix, MixOptions
-    from descant.audio.signals import RATE
-    from descant.audio.wav import pcm_of
+def _pieces(preview: "Preview", excerpt: "Excerpt", listener: Listener) -> Iterator[Piece]:
+    from descant.actions.preview.play import pieces
 
-    mix, frames = Mix(preview, excerpt, MixOptions()), 0
-    for block in mix.blocks(check):
+    for piece in pieces(preview, excerpt, listener):
         yield {
-            "pcm": base64.b64encode(pcm_of(block)).decode(),
-            "rate": RATE,
-            "start": mix.start_seconds + frames / RATE,
-            "done": False,
-            "notice": " ".join(mix.notices),
+            "pcm": base64.b64encode(piece.pcm).decode(),
+            "rate": piece.rate,
+            "start": piece.start,
+            "done": not piece.pcm,
+            "notice": " ".join(piece.notices),
         }
-        frames += block.shape[1]
-    yield _last_piece(" ".join(mix.notices))
 
 
 def _last_piece(notice: str = "") -> Piece:

@@ -32,15 +32,12 @@ async def on_roll(ls: SongServer, params: Any) -> dict[str, Any]:
 
 
 def _roll(doc: Snapshot, width: int, dark: bool) -> dict[str, Any]:
-    from descant.actions.preview.excerpt import select
-    from descant.actions.preview.picture import picture_of
+    from descant.actions.preview.picture import draw_for_panel
     from descant.ide.places import places_of
-    from descant.pictures.palette import DARK, LIGHT
-    from descant.pictures.svg import as_svg
 
     # A song is broken for most of the time that it is being typed, so it is drawn all the same.
     score = doc.analysis.score
-    picture = picture_of(score, select(score), width, text=doc.analysis.index.text)
+    picture, svg = draw_for_panel(score, doc.analysis.index.text, width, dark=dark)
     clock = score.clock()
     places = [
         {"range": _range(doc, span), "beat": float(beat), "seconds": round(clock.seconds(beat), 3)}
@@ -48,7 +45,7 @@ def _roll(doc: Snapshot, width: int, dark: bool) -> dict[str, Any]:
         for span, beat, note in places_of(score, picture.notes)
     ]
     return {
-        "svg": as_svg(picture, DARK if dark else LIGHT, paper=False),
+        "svg": svg,
         "rows": [row._asdict() for row in picture.rows],
         "places": places,
         "notice": "" if doc.analysis.ok else "The song has errors, so some of it may be missing.",

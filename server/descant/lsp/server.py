@@ -58,13 +58,13 @@ class SongServer(LanguageServer):
         snapshot = document.snapshot() if document else None
         return snapshot if snapshot and snapshot.is_read else None
 
-    def open(self, item: types.TextDocumentItem) -> None:
-        self.close(item.uri)
+    def add_document(self, item: types.TextDocumentItem) -> None:
+        self.remove_document(item.uri)
         document = SongDocument(item.uri, item.text, item.version, self.encoding, self.config)
         self.documents[unquote(item.uri)] = document
         self.note_change(document)
 
-    def close(self, uri: str) -> None:
+    def remove_document(self, uri: str) -> None:
         if document := self.documents.pop(unquote(uri), None):
             self._unpublished.pop(document, None)
 

@@ -1,24 +1,19 @@
 """Searches the sections, voices and phrases of every song in the workspace."""
 
 import asyncio
-from collections.abc import Collection, Iterable
-from contextlib import suppress
-from pathlib import Path
 
 from lsprotocol import types
 
-from descant.actions.check import Source
-from descant.host.paths import songs_under
+from descant.actions.read import saved_texts
+from descant.host.paths import uri_of
 from descant.ide.structure import definitions_in
 from descant.language.parse.foreign_files import foreign_notice
 from descant.lsp import to_lsp
 from descant.lsp.documents import path_of
 from descant.lsp.positions import Positions
 from descant.lsp.server import SongServer
-from descant.source.diagnostics import DescantError
 from descant.source.text import LineIndex
 
-_MOST_FILES = 2000
 _MOST_SYMBOLS = 500
 
 
@@ -33,8 +28,9 @@ async def on_workspace_symbols(
         ls.workspace.root_uri or ""
     ]
     opened = {document.path for document in ls.documents.values()}
-    saved = await asyncio.to_thread(_saved_songs, filter(None, map(path_of, roots)), opened)
-    texts = {document.uri: document.text for document in ls.documents.values()} | saved
+    saved = await asyncio.to_thread(saved_texts, filter(None, map(path_of, roots)), opened)
+    texts = {document.uri: document.text for document in ls.documents.values()}
+    texts |= {uri_of(path): text for path, text in saved.items()}
     found: list[types.SymbolInformation] = []
     for uri, text in texts.items():
         if foreign_notice(text):
@@ -53,17 +49,7 @@ async def on_workspace_symbols(
     return found[:_MOST_SYMBOLS]
 
 
-def _saved_songs(folders: Iterable[Path], opened: Collection[Path | None]) -> dict[str, str]:
-    paths = [path for folder in folders for path in songs_under(folder) if path not in opened]
-    texts = {}
-    for path in paths[:_MOST_FILES]:
-        with suppress(DescantError):
-            if path.is_file():
-                texts[path.absolute().as_uri()] = Source.of_file(path).decoded.text
-    return texts
-
-
 def _matches(query: str, name: str) -> bool:
-    """The query's letters appear in order, as the protocol suggests."""
+    """Whether the query's letters appear in the name in order, as the protocol suggests."""
     letters = iter(name.casefold())
     return all(letter in letters for letter in "".join(query.casefold().split()))

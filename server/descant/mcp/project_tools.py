@@ -4,14 +4,20 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from descant.actions import edit_project as projects
-from descant.actions.build import WouldOverwrite
+from descant.actions.edit_project import (
+    USUAL_BPM,
+    USUAL_LANGUAGE,
+    USUAL_SINGER,
+    create_project,
+    set_render_filename,
+)
 from descant.actions.inspect import (
     describe_pitch,
     describe_project,
     range_in_words,
-    read_project,
 )
+from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.read import read_project
 from descant.mcp.tool import (
     NUMBER,
     PROJECT,
@@ -24,7 +30,7 @@ from descant.mcp.tool import (
     Workspace,
 )
 from descant.score.pitch import pitch_name
-from descant.singers.catalogue import COMFORTABLE_RANGES, singer_named
+from descant.singers.catalogue import COMFORTABLE_RANGES
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, quoted
 
@@ -33,26 +39,27 @@ _MOST_LISTED = 64
 
 class Create(Arguments):
     path: str
-    bpm: Annotated[float, Field(ge=10, le=1000), NUMBER] = 120.0
-    voice_name: Name = "Kasane Teto (Lite)"
-    language: Language = "japanese"
+    bpm: Annotated[float, Field(ge=10, le=1000), NUMBER] = USUAL_BPM
+    voice_name: Name = USUAL_SINGER
+    language: Language = USUAL_LANGUAGE
     overwrite: bool = False
 
 
 def _create(workspace: Workspace, given: Create) -> Reply:
     path = workspace.roots.resolve(given.path, PROJECT)
-    singer = singer_named(given.voice_name, given.language)
     try:
-        backup = projects.create_project(
-            path, given.bpm, singer, given.language, overwrite=given.overwrite
+        singer, warnings, backup = create_project(
+            path, given.bpm, given.voice_name, given.language, overwrite=given.overwrite
         )
     except WouldOverwrite as problem:
         advice = "Send another path, or overwrite=true, which keeps a backup"
         raise DescantError(f"{problem}. {advice}") from None
-    warnings = projects.singer_warnings(singer, given.language)
-    asked = f" (resolved from {quoted(given.voice_name)})" * (singer.name != given.voice_name)
+    asked = (
+        f" (resolved from {quoted(given.voice_name)})" if singer.name != given.voice_name else ""
+    )
     lines = [f"Created {path}: {given.bpm:g} BPM, {singer.name}{asked}, in {given.language}."]
-    lines += [f"The old file is kept as {backup}."] * bool(backup)
+    if backup:
+        lines.append(f"The old file is kept as {backup}.")
     data = {
         "path": str(path),
         "bpm": given.bpm,
@@ -112,8 +119,8 @@ class RenderName(OfProject):
 
 def _set_render_name(workspace: Workspace, given: RenderName) -> Reply:
     path = workspace.roots.resolve(given.path, PROJECT)
-    name = projects.set_render_filename(path, given.filename)
-    why = " It takes no folder or extension." * (name != given.filename)
+    name = set_render_filename(path, given.filename)
+    why = " It takes no folder or extension." if name != given.filename else ""
     return Reply(f"{path} now renders as `{name}`.{why}", {"path": str(path), "filename": name})
 
 

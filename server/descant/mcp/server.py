@@ -12,7 +12,6 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from descant.host.files import explained
 from descant.host.roots import Roots
 from descant.mcp import teaching
 from descant.source.diagnostics import DescantError
@@ -22,7 +21,7 @@ _LOOPBACK = "127.0.0.1"
 
 
 class _Handlers:
-    """The tools are imported on first use, so that `initialize` does not wait for them."""
+    """Answers for the tools, which it imports on first use so that `initialize` does not wait."""
 
     def __init__(self, roots: Roots, tutorial: bool) -> None:
         self._roots = roots
@@ -46,7 +45,7 @@ class _Handlers:
 
 
 def _progress_of(context: Any) -> Callable[[float], None]:
-    """For a tool's thread."""
+    """A function with which a tool's thread reports its progress, and learns of a cancellation."""
     told = -1
 
     def progress(done: float) -> None:
@@ -133,12 +132,14 @@ def serve_stdio(server: Server[Any]) -> None:
 
 
 def serve_http(server: Server[Any], port: int) -> None:
-    """On loopback the SDK also checks Host and Origin, which keeps web pages out."""
+    """Serve on loopback, where the SDK also checks Host and Origin and so keeps web pages out."""
     import socket
 
     import uvicorn
 
-    with explained(f"listen on port {port}"):
+    try:
         listener = socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        raise DescantError(f"can't listen on port {port}: {error.strerror}") from error
     app = server.streamable_http_app(host=_LOOPBACK, stateless_http=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from descant.actions.check import Checked
+from descant.actions.check import Checked, SongHasErrors
 from descant.actions.inspect import overview, range_in_words
+from descant.mcp.tool import Reply
 from descant.source.diagnostics import Diagnostic
 from descant.source.render import as_data, as_text
 from descant.source.wording import count, minutes
@@ -25,7 +26,8 @@ _FOR_A_TOOL = {
     "with --no-band": "without `style:`",
 }
 
-Part = tuple[list[str], dict[str, Any]]
+# Lines of a reply's text, and the same facts as data.
+ReplyPart = tuple[list[str], dict[str, Any]]
 
 
 def in_tool_words(message: str) -> str:
@@ -38,8 +40,11 @@ def for_a_tool(remarks: Sequence[str]) -> list[str]:
     return [in_tool_words(remark) for remark in remarks[:_MOST_REMARKS]]
 
 
-def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> Part:
-    """Errors come first, so that they are never what is left out."""
+def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> ReplyPart:
+    """As many diagnostics as fit in a reply.
+
+    Errors come first, so they are the last to be left out.
+    """
     index, name = checked.analysis.index, checked.source.path.name
     texts: list[str] = []
     found = []
@@ -55,12 +60,17 @@ def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> Par
     return texts, {"ok": checked.analysis.ok, "diagnostics": found, "left_out": left_out}
 
 
+def refusal_of_song(problem: SongHasErrors, heading: str) -> Reply:
+    lines, found = diagnostics_part(problem.checked, problem.checked.analysis.diagnostics)
+    return Reply("\n".join([heading, *lines]), found, is_error=True)
+
+
 def shortened_diff(diff: str) -> str:
-    more = "\n… Call read_file for the rest." * (len(diff) > _DIFF_CHARACTERS)
+    more = "\n… Call read_file for the rest." if len(diff) > _DIFF_CHARACTERS else ""
     return diff[:_DIFF_CHARACTERS] + more
 
 
-def facts_part(checked: Checked, *, sections: bool) -> Part:
+def facts_part(checked: Checked, *, sections: bool) -> ReplyPart:
     facts = overview(checked)
     every = facts.pop("sections")
     if not every:
@@ -85,9 +95,8 @@ def _section_in_words(section: dict[str, Any]) -> str:
     heading = f"[{section['name']}] bars" if section["name"] else "Bars"
     parts = [f"{heading} {first}-{last}, {section['key']}"]
     for voice, sung in section["sung"].items():
-        by_line = f" ({'+'.join(map(str, sung['notes_by_line']))})" * (
-            len(sung["notes_by_line"]) > 1
-        )
+        counts = sung["notes_by_line"]
+        by_line = f" ({'+'.join(map(str, counts))})" if len(counts) > 1 else ""
         words = count(sung["with_syllables"], "syllable")
         parts.append(f"{voice} {count(sung['notes'], 'note')}{by_line}, {words}")
     return "; ".join(parts)

@@ -1,25 +1,25 @@
 """Tools that work in notation."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from descant.actions.build import (
-    Built,
-    Manner,
-    WouldOverwrite,
-    build,
-    save_and_build,
-    song_and_project,
-)
-from descant.actions.check import Checked, SongHasErrors, Source, check, without_errors
+from descant.actions.build import Built, build, save_and_build, song_and_project
+from descant.actions.check import SongHasErrors, Source
 from descant.actions.edit_song import Action, SongEdit, edit_song
-from descant.actions.project.project_file import InConflict
+from descant.actions.project.project_file import InConflict, WouldOverwrite
+from descant.actions.read import SongInput
+from descant.actions.requests import Manner
 from descant.mcp import teaching
-from descant.mcp.song_replies import diagnostics_part, facts_part, for_a_tool, shortened_diff
+from descant.mcp.song_replies import (
+    diagnostics_part,
+    facts_part,
+    for_a_tool,
+    refusal_of_song,
+    shortened_diff,
+)
 from descant.mcp.tool import (
     NUMBER,
     PROJECT,
@@ -43,17 +43,20 @@ class TextOrPath(Arguments):
             raise ValueError("Send either `text` (a song) or `path` (a saved .song), and not both")
         return self
 
-    def checked(self, workspace: Workspace, home: Path) -> Checked:
-        """`home` is where a song that is given as text would be saved."""
+    def song(
+        self, workspace: Workspace, home: Path | None = None, suffixes: Sequence[str] = SONG
+    ) -> SongInput:
+        """The song that was sent. `home` is where one that came as text would be saved."""
         if self.path:
-            source = Source.of_file(workspace.roots.resolve(self.path, SONG))
+            path, source = workspace.roots.resolve(self.path, suffixes), None
         else:
-            source = Source.of_text((self.text or "").rstrip() + "\n", home)
-        return check(source, workspace.config, hints=True)
+            path = home or workspace.roots.folders[0] / "untitled.song"
+            source = Source.of_text((self.text or "").rstrip() + "\n", path)
+        return SongInput(path, workspace.config, source, hints=True, must_be_readable=True)
 
 
 def _check(workspace: Workspace, given: TextOrPath) -> Reply:
-    checked = given.checked(workspace, workspace.roots.folders[0] / "untitled.song")
+    checked = given.song(workspace).read()
     diagnostics = checked.analysis.diagnostics
     problems, found = diagnostics_part(checked, diagnostics)
     facts, counted = facts_part(checked, sections=True)
@@ -75,16 +78,12 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     path = workspace.roots.resolve(project, PROJECT)
     try:
         if given.path:
-            source = workspace.roots.resolve(given.path, SONG)
-            read = partial(given.checked, workspace, source)
-            return _built(build(source, path, read, Manner(force=given.force)), None)
-        checked = without_errors(given.checked(workspace, workspace.roots.resolve(song, SONG)))
-        return _built(*save_and_build(checked, path, force=given.force))
+            return _built(build(given.song(workspace), path, Manner(force=given.force)), None)
+        sent = given.song(workspace, workspace.roots.resolve(song, SONG))
+        return _built(*save_and_build(sent, path, force=given.force))
     except SongHasErrors as problem:
-        diagnostics = problem.checked.analysis.diagnostics
-        problems, found = diagnostics_part(problem.checked, diagnostics)
-        heading = f"Nothing was written: the song has {tally(diagnostics)}."
-        return Reply("\n".join([heading, *problems]), found, is_error=True)
+        found = tally(problem.checked.analysis.diagnostics)
+        return refusal_of_song(problem, f"Nothing was written: the song has {found}.")
     except WouldOverwrite as problem:
         advice = "Send another `output`, or if the user agrees force=true, which keeps a backup"
         if isinstance(problem, InConflict) and problem.can_pull:
@@ -99,7 +98,8 @@ def _built(built: Built, song_backup: Path | None) -> Reply:
     facts, counted = facts_part(checked, sections=False)
     backups = [str(backup) for backup in (built.backup, song_backup) if backup]
     lines = [f"Built {project} from {checked.source.path}, with {tally(diagnostics)}."]
-    lines += [f"Rendered the band to {built.band}"] * built.band_changed
+    if built.band_changed:
+        lines.append(f"Rendered the band to {built.band}")
     lines += [f"What it replaced is kept as {backup}" for backup in backups]
     remarks = [f"In the project: {built.merged}, {built.verdict}."] if built.merged else []
     remarks += for_a_tool(built.remarks)
@@ -168,11 +168,12 @@ def _edit(workspace: Workspace, given: EditSong) -> Reply:
         for each in every[:100]
         if each not in fresh
     ]
-    older = [f"From before this edit (check_song explains): {', '.join(places[:8])}."] * bool(
-        places
-    )
-    build_it = ["Call compile_song with this path to build it."] * checked.analysis.ok
-    text = "\n".join(filter(None, [state, diff, *problems, *older, *build_it]))
+    lines = [state, diff, *problems]
+    if places:
+        lines.append(f"From before this edit (check_song explains): {', '.join(places[:8])}.")
+    if checked.analysis.ok:
+        lines.append("Call compile_song with this path to build it.")
+    text = "\n".join(filter(None, lines))
     return Reply(text, {"path": str(path), "diff": diff, "problems": tally(every), **found})
 
 

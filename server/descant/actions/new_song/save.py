@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-from descant.actions.build import Built, Manner, build, song_and_project
+from descant.actions.build import Built, build_checked, project_of, song_and_project
 from descant.actions.check import Checked, Source
 from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.requests import Manner
 from descant.host import files, paths
 from descant.host.locks import locked
 from descant.source import limits
@@ -45,9 +45,10 @@ def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
             path = wanted.with_stem(f"{wanted.stem} {number}") if number > 1 else wanted
             source = checked.source._replace(path=path)
             if _is_free(source):
-                read = partial(checked._replace, source=source)
                 with suppress(WouldOverwrite):
-                    built = build(path, path.with_suffix(".svp"), read, Manner())
+                    built = build_checked(
+                        checked._replace(source=source), path, project_of(path), Manner()
+                    )
                     if not paths.exists(path):
                         source.save()
                     return built.checked, built

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions import read as covers
-from descant.actions.check import Checked, FoundAudio, check_file
-from descant.host import files, recordings
-from descant.host.config import Config
+from descant.actions.check import Checked, FoundAudio, without_errors
+from descant.actions.read import SongInput, is_project, read_project
+from descant.actions.requests import ExcerptOptions
+from descant.host import recordings
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.score.imported import ImportedTrack
@@ -20,20 +20,11 @@ from descant.score.time import ZERO, Bars, Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.text import Span
 from descant.source.wording import closest, count, did_you_mean, listed, quoted
-from descant.svp import document
 from descant.svp.performance import performance_of
 
 # The place of whatever has no text behind it.
 NOWHERE = Span(0, 0)
 _NAMES_SHOWN = 12
-
-
-class SongHasErrors(DescantError):
-    """It carries the diagnostics, for a caller that can show them."""
-
-    def __init__(self, checked: Checked) -> None:
-        super().__init__("the song has errors, so it can't be previewed")
-        self.checked = checked
 
 
 class Preview(NamedTuple):
@@ -57,23 +48,26 @@ class Excerpt(NamedTuple):
     voices: Sequence[Voice]
 
 
-def load_preview(path: Path, config: Config, *, encoding: str | None = None) -> Preview:
-    """A project has no chords, and one nameless section in C that spans its notes."""
-    if path.suffix.lower() == ".svp":
-        return _preview_of_project(path)
-    if covers.is_foreign(path):
-        return preview_of(covers.read_cover(path, config, encoding=encoding).checked)
-    return preview_of(check_file(path, config, encoding=encoding))
+def load_excerpt(song: SongInput, wanted: ExcerptOptions) -> tuple[Preview, Excerpt]:
+    preview = load_preview(song)
+    return preview, select(preview.score, **wanted._asdict())
+
+
+def load_preview(song: SongInput) -> Preview:
+    """Read a song or a project as a score.
+
+    A project has no chords, and one nameless section in C that spans its notes.
+    """
+    return _preview_of_project(song.path) if is_project(song.path) else preview_of(song.read())
 
 
 def preview_of(checked: Checked) -> Preview:
-    if not checked.analysis.ok:
-        raise SongHasErrors(checked)
+    without_errors(checked, "it can't be previewed")
     return Preview(checked.source.path, checked.analysis.score, checked.audio, checked)
 
 
 def _preview_of_project(path: Path) -> Preview:
-    project = document.load(files.read(path, document.MAX_PROJECT_BYTES))
+    project = read_project(path)
     played = performance_of(project, path.stem)
     voices = [_voice_of(part, number) for number, part in enumerate(played.parts, 1)]
     audio = [

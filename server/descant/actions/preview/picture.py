@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from descant.actions.preview.excerpt import Excerpt
+from descant.actions.preview.excerpt import Excerpt, select
 from descant.host.fonts import font_files
 from descant.lyrics.scripts import script_of
 from descant.pictures.layout import WIDTH, lay_out
+from descant.pictures.palette import DARK, LIGHT
 from descant.pictures.shapes import Picture
 from descant.pictures.svg import as_svg
 from descant.score.model import Score
@@ -46,6 +47,12 @@ def picture_of(
 
 def draw_svg(picture: Picture) -> Drawn:
     return Drawn(as_svg(picture).encode())
+
+
+def draw_for_panel(score: Score, text: str, width: int, *, dark: bool) -> tuple[Picture, str]:
+    """A whole song's picture, and its SVG with no paper behind it, for an editor to show."""
+    picture = picture_of(score, select(score), width, text=text)
+    return picture, as_svg(picture, DARK if dark else LIGHT, paper=False)
 
 
 def draw_png(picture: Picture, scale: int | None = None) -> Drawn:

@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from descant.actions.preview.excerpt import Excerpt, Preview
 from descant.actions.preview.speech import Speaker, sung_lines
+from descant.actions.requests import MixOptions
 from descant.audio import signals
 from descant.audio.click import clicks
 from descant.audio.effects import HOP, limited
@@ -40,15 +39,6 @@ _MOST_GAIN = 24.0
 
 # Is given the share that is done, from 0 to 1, several times a second. It may raise to cancel.
 Progress = Callable[[float], None]
-
-
-class MixOptions(NamedTuple):
-    # A name in `speaking.SINGERS`.
-    singer: str = "auto"
-    # The band, the recordings or the plain chords.
-    band: bool = True
-    click: bool = False
-    piper_voice: Path | None = None
 
 
 class Mix:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.preview.excerpt import Excerpt
+from descant.actions.requests import Listener, MixOptions
 from descant.guide.lines import GuideLine, lines_of
 from descant.guide.speech import Speech
 from descant.host import installed, paths, piper_voice
@@ -15,7 +16,7 @@ from descant.host.cache import Cache, entry_name
 from descant.host.programs import Worker, WorkerFailed
 from descant.score.model import Score, Voice
 from descant.source.diagnostics import DescantError
-from descant.source.wording import listed, quoted
+from descant.source.wording import listed, quoted, sentence
 
 _CACHE_BYTES = 200 * 2**20
 # Raise this when an engine is asked to speak in another way.
@@ -190,3 +191,37 @@ def _refuse_past(limit: int, amount: float, unit: str) -> None:
             f"this is more than {limit:,} {unit}, the limit for a preview."
             " Choose a section or some bars"
         )
+
+
+def prepare_singers(
+    score: Score, excerpt: Excerpt, options: MixOptions, listener: Listener
+) -> None:
+    """Offer the Piper voice if an excerpt would gain by it, and start the engines that it needs."""
+    lines = [line for line, _ in sung_lines(score, excerpt) if line.has_words]
+    suits_piper = any(line.language == ENGINES["piper"].language for line in lines)
+    if options.download or (suits_piper and options.singer in ("auto", "piper")):
+        _offer_piper_voice(options, listener)
+    Speaker(options.singer, options.piper_voice).warm_up(lines)
+
+
+def _offer_piper_voice(options: MixOptions, listener: Listener) -> None:
+    if not is_installed("piper") or piper_voice.find(options.piper_voice):
+        return
+    what = (
+        f"{piper_voice.NAME} ({piper_voice.MEGABYTES} MB) from {piper_voice.REPOSITORY} "
+        f"on Hugging Face to {piper_voice.voices_folder()}"
+    )
+    if options.download:
+        listener.notice(f"Downloading {what}.")
+    elif piper_voice.was_declined() and options.singer != "piper":
+        return
+    elif not (
+        answer := listener.agrees(f"English is clearer with a Piper voice. Download {what}?")
+    ):
+        if answer is False:
+            piper_voice.decline()
+        return
+    try:
+        piper_voice.download()
+    except DescantError as problem:
+        listener.notice(sentence(str(problem)))

@@ -3,7 +3,6 @@
 from descant.actions.project import report as build_report
 from descant.actions.project.project_file import (
     InConflict,
-    Manner,
     ProjectFile,
     Proposal,
     Saving,
@@ -11,6 +10,7 @@ from descant.actions.project.project_file import (
 )
 from descant.actions.project.unsaved import Draft
 from descant.actions.project.update import Update, Updater
+from descant.actions.requests import Manner
 from descant.merge.log import Choices
 from descant.merge.records.builds import Build
 from descant.merge.state import state_of_project

@@ -159,8 +159,10 @@ class Lineage:
     def is_of_this_song(self, record: Record) -> bool:
         return bool(record.head and record.head.song == self.song_name)
 
-    def may_be_of(self, record: Record, song: State) -> bool:
-        return self.is_of_this_song(record) or self._affinity(record, song) > 0
+    @property
+    def is_plain(self) -> bool:
+        """Whether the project is byte for byte what some text alone compiled to."""
+        return bool(self.writer and self.writer.head and self.writer.head.is_plain)
 
     def has_later_build(self, record: Record) -> bool:
         """Whether the text has changed in a build that descends from this record."""
@@ -186,8 +188,16 @@ class Lineage:
         builds = (record.build for record in self._whole(self.shelf.entries[:20]))
         return any(build and build.text == self._text for build in builds)
 
-    def ancestor(self, held: State, song: State) -> Record | None:
-        """The record that the project descends from, in the line that the text descends from."""
+    def ancestor(self, song: State, held: State | None) -> Record | None:
+        """The record that the project descends from, in the line that the text descends from.
+
+        It is the parent of the next record. `held` is what the project holds, or None if it is
+        missing or is only a text's, and so has no evidence to add to its bytes.
+        """
+        if held is None:
+            # A project that was deleted may still be open, and be saved over the next one.
+            last = self.writer or self.newest
+            return last if last and self._affinity(last, song) > 0 else None
         if self.obvious and self.obvious.build:
             return self.obvious
         own = self._records_on(self.shelf)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.project.lineage import Lineage, Record, text_digest
@@ -199,21 +198,6 @@ def read_project_bytes(path: Path) -> bytes | None:
         return files.read(path, document.MAX_PROJECT_BYTES)
     except DescantError as problem:
         raise DescantError(f"{path}: {problem}") from None
-
-
-if TYPE_CHECKING:
-    from descant.merge.log import Side
-
-
-class Manner(NamedTuple):
-    # The text wins each conflict. If there is none, it wins wherever the project differs.
-    force: bool = False
-    dry_run: bool = False
-    # Who wins the conflicts in some bars, and who wins the others.
-    by_bar: Mapping[int, "Side"] = MappingProxyType({})
-    elsewhere: "Side | None" = None
-    # The text is an editor's, and may not be what the song's file holds.
-    is_from_editor: bool = False
 
 
 class Proposal(NamedTuple):

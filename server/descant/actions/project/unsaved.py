@@ -4,6 +4,7 @@ Until the editor saves, a song has two texts, and the project has the edits of o
 pull of the other must not take those edits for ones that it has undone.
 """
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,8 +60,13 @@ class Draft(NamedTuple):
 def note_that_editor_saved(song: Path) -> None:
     """From then on the song has one text again, so that undoing its edits there is an edit."""
     project = song.with_suffix(".svp")
-    if not records.shelf_of(project, BUILDS).entries:
-        return
+    # Without the note, a build still tells the two texts apart by their likeness.
+    with suppress(DescantError):
+        if records.shelf_of(project, BUILDS).entries:
+            _forget_other_text(song, project)
+
+
+def _forget_other_text(song: Path, project: Path) -> None:
     with locked(song, project):
         file = ProjectFile(project, None, song, "")
         newest = file.lineage.newest

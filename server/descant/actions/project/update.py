@@ -51,7 +51,7 @@ class Updater:
     ) -> None:
         self.file, self.draft, self._frame = file, draft, compiled.frame
         self._project, self.held = project, held
-        self.record: Record | None = file.lineage.ancestor(held, draft.song)
+        self.record: Record | None = file.lineage.ancestor(draft.song, held)
         self._last = self.record.build if self.record else None
         # None if nothing says which side changed.
         self.base = draft.base_in(self._last) if self._last else None

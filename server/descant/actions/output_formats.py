@@ -1,0 +1,98 @@
+"""The table of every format that a song can be written in. To add one, add a row.
+
+Every command loads this for its help, so each row imports its writer only when it is used.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from descant.actions.check import Checked
+    from descant.actions.preview.render import Rendered, Renderer
+    from descant.formats.exported import Exported
+    from descant.formats.typed_words import SongText
+    from descant.language.analysis import Analysis
+
+
+class OutputFormat(NamedTuple):
+    """A row. The project has neither function, since it is merged into and not just written."""
+
+    # The first is the one that help shows.
+    suffixes: tuple[str, ...]
+    # Writes the whole song for another program.
+    translate: "Callable[[Checked], Exported] | None" = None
+    # Writes a preview of a song or a project, or of a part of one.
+    render: "Callable[[Renderer], Rendered] | None" = None
+
+
+def _midi(checked: "Checked") -> "Exported":
+    from descant.formats.exported import Exported, not_carried
+    from descant.formats.midi_writer import midi_of
+
+    score = checked.analysis.score
+    if not checked.band:
+        return Exported(midi_of(score), not_carried(score, "The MIDI file", {"the mix"}))
+    from descant.band.arranger import arrange
+
+    data = midi_of(score, arrange(score, checked.band.lineup).parts)
+    return Exported(data, not_carried(score, "The MIDI file", {"the mix", "the band", "chords"}))
+
+
+def _musicxml(checked: "Checked") -> "Exported":
+    from descant.formats.lead_sheet import musicxml_of
+
+    return musicxml_of(checked.analysis.score, _text_of(checked.analysis))
+
+
+def _ustx(checked: "Checked") -> "Exported":
+    from descant.formats.ustx_writer import ustx_of
+
+    return ustx_of(checked.analysis.score)
+
+
+def _lrc(checked: "Checked") -> "Exported":
+    from descant.formats.karaoke import lrc_of
+
+    return lrc_of(checked.analysis.score, _text_of(checked.analysis))
+
+
+def _srt(checked: "Checked") -> "Exported":
+    from descant.formats.karaoke import srt_of
+
+    return srt_of(checked.analysis.score, _text_of(checked.analysis))
+
+
+def _text_of(analysis: "Analysis") -> "SongText":
+    from descant.formats.typed_words import SongText
+    from descant.language.parse.syntax import Lyrics
+    from descant.language.unfold.binding import syllables_of
+
+    lyrics = [
+        (line.body_span, [line.span(syllable) for syllable in syllables_of(line)])
+        for line in analysis.lines
+        if isinstance(line.statement, Lyrics)
+    ]
+    return SongText(analysis.index, lyrics)
+
+
+FORMATS = (
+    OutputFormat((".svp",)),
+    OutputFormat((".mid", ".midi"), translate=_midi),
+    OutputFormat((".musicxml",), translate=_musicxml),
+    OutputFormat((".ustx",), translate=_ustx),
+    OutputFormat((".lrc",), translate=_lrc),
+    OutputFormat((".srt",), translate=_srt),
+    OutputFormat((".wav",), render=lambda renderer: renderer.sound(".wav")),
+    OutputFormat((".flac",), render=lambda renderer: renderer.sound(".flac")),
+    OutputFormat((".ogg",), render=lambda renderer: renderer.sound(".ogg")),
+    OutputFormat((".mp3",), render=lambda renderer: renderer.sound(".mp3")),
+    OutputFormat((".png",), render=lambda renderer: renderer.png()),
+    OutputFormat((".svg",), render=lambda renderer: renderer.svg()),
+    OutputFormat((".html",), render=lambda renderer: renderer.page()),
+)
+BUILT_SUFFIXES = [row.suffixes[0] for row in FORMATS if not row.render]
+PREVIEW_SUFFIXES = [row.suffixes[0] for row in FORMATS if row.render]
+
+
+def format_for(suffix: str) -> OutputFormat | None:
+    return next((row for row in FORMATS if suffix.lower() in row.suffixes), None)

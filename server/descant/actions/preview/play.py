@@ -1,0 +1,49 @@
+"""Plays an excerpt on this machine, or gives its sound in pieces to a caller that plays them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from descant.actions.preview.excerpt import Excerpt, Preview
+from descant.actions.preview.sound import Mix
+from descant.actions.preview.speech import prepare_singers
+from descant.actions.requests import Listener, MixOptions
+from descant.audio.signals import RATE
+from descant.audio.wav import pcm_of
+from descant.host.loudspeaker import Loudspeaker
+
+
+class SoundPiece(NamedTuple):
+    # 16-bit stereo, and its frames a second.
+    pcm: bytes
+    rate: int
+    # The second of the song at which it starts.
+    start: float
+    # All that have come up so far.
+    notices: Sequence[str]
+
+
+def play(preview: Preview, excerpt: Excerpt, options: MixOptions, listener: Listener) -> None:
+    """Play to the end, unless the listener raises. The sound is made as it is heard."""
+    told: set[str] = set()
+
+    def on_time(seconds: float) -> None:
+        for notice in mix.notices:
+            if notice not in told:
+                told.add(notice)
+                listener.notice(notice)
+        listener.playing(seconds, mix.seconds)
+
+    with Loudspeaker(RATE) as loudspeaker:
+        prepare_singers(preview.score, excerpt, options, listener)
+        mix = Mix(preview, excerpt, options)
+        listener.playing(0, mix.seconds)
+        loudspeaker.play(map(pcm_of, mix.blocks(listener.progress)), on_time)
+
+
+def pieces(preview: Preview, excerpt: Excerpt, listener: Listener) -> Iterator[SoundPiece]:
+    """The sound, made only as it is asked for. The last piece is empty, and has every notice."""
+    mix, frames = Mix(preview, excerpt, MixOptions()), 0
+    for block in mix.blocks(listener.progress):
+        yield SoundPiece(pcm_of(block), RATE, mix.start_seconds + frames / RATE, mix.notices)
+        frames += block.shape[1]
+    yield SoundPiece(b"", 0, 0, mix.notices)
