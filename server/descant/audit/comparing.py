@@ -38,6 +38,8 @@ class Claim(NamedTuple):
 
 
 class Intended(NamedTuple):
+    """All that a merge says it did."""
+
     of_notes: Iterable[Claim]
     # By a track's old number, the settings that were changed on purpose.
     of_tracks: Mapping[int, Collection[str]]
@@ -51,9 +53,9 @@ class Spot(NamedTuple):
 
 
 class AuditFindings(NamedTuple):
-    # Tuned notes that are not where they should be with their tuning, and
-    # tracks whose settings are nowhere.
+    # Tuned notes that are not where they should be with their tuning.
     missing: list[Spot]
+    # The names of the tracks whose settings are nowhere.
     altered_tracks: list[str]
     # Tuned notes that are whole among what was set aside.
     set_aside: list[Spot]
@@ -70,13 +72,16 @@ class AuditFindings(NamedTuple):
 
 
 def audit(old: Json, new: Json, aside: Json, intended: Intended) -> AuditFindings:
-    """`aside` holds, as a project of its own, the notes and tracks that were taken out."""
+    """Look for each old note's tuning, and each track's settings, where the merge says they are.
+
+    `aside` holds, as a project of its own, the notes and tracks that were taken out.
+    """
     before, after, kept = tracks_of(old), tracks_of(new), tracks_of(aside)
     findings = AuditFindings([], _altered_tracks(before, [*after, *kept], intended), [], [])
     claims: dict[Where, list[Claim]] = defaultdict(list)
     for claim in intended.of_notes:
         claims[claim.old].append(claim)
-    standing = _by_place(after)
+    standing = _notes_by_place(after)
     cut: dict[tuple[int, int], list[HeardNote]] = defaultdict(list)
     for note in _heard(kept):
         cut[note.onset, note.pitch].append(note)
@@ -89,7 +94,7 @@ def audit(old: Json, new: Json, aside: Json, intended: Intended) -> AuditFinding
             if not (is_tuned or (claim.is_handmade and not claim.new)):
                 break
             others = standing[claim.new] if claim.new else cut[note.onset, note.pitch]
-            if _take_twin(note, others, excused, findings):
+            if _take_match(note, others, excused, findings):
                 if not claim.new:
                     findings.set_aside.append(Spot(note.track_name, note.onset))
                 break
@@ -100,17 +105,17 @@ def audit(old: Json, new: Json, aside: Json, intended: Intended) -> AuditFinding
 
 def altered_on_return(aside: Json, new: Json, claims: Iterable[Claim]) -> list[Where]:
     """Of the notes that are said to have come back from aside, those that lack some tuning."""
-    before, after = _by_place(tracks_of(aside)), _by_place(tracks_of(new))
+    before, after = _notes_by_place(tracks_of(aside)), _notes_by_place(tracks_of(new))
     findings = AuditFindings([], [], [], [])
     return [
         claim.new
         for claim in claims
         for note in before[claim.old][:1]
-        if claim.new and not _take_twin(note, after[claim.new], frozenset(claim.changed), findings)
+        if claim.new and not _take_match(note, after[claim.new], frozenset(claim.changed), findings)
     ]
 
 
-def _by_place(tracks: Sequence[AuditedTrack]) -> dict[Where, list[HeardNote]]:
+def _notes_by_place(tracks: Sequence[AuditedTrack]) -> dict[Where, list[HeardNote]]:
     found: dict[Where, list[HeardNote]] = defaultdict(list)
     for note in _heard(tracks):
         found[note.where].append(note)
@@ -120,7 +125,7 @@ def _by_place(tracks: Sequence[AuditedTrack]) -> dict[Where, list[HeardNote]]:
 def _heard(
     tracks: Sequence[AuditedTrack], but: Collection[tuple[int, int]] = ()
 ) -> list[HeardNote]:
-    """`but` has notes to leave out, by their group's id and their number in it."""
+    """The notes that are heard, less those in `but`, by their group's id and their number in it."""
     return [
         HeardNote(data, group, number, track.name)
         for number, track in enumerate(tracks)
@@ -139,14 +144,16 @@ def _without(values: Values, excused: Collection[str]) -> Values:
 def _altered_tracks(
     before: Sequence[AuditedTrack], after: Sequence[AuditedTrack], intended: Intended
 ) -> list[str]:
+    """The names of the old tracks whose settings no track has now, but for intended changes."""
     free = [(track.name, track_settings(track.data)) for track in after]
     altered = []
     for number in sorted(range(len(before)), key=lambda at: len(intended.of_tracks.get(at, ()))):
         track, excused = before[number], intended.of_tracks.get(number, ())
         wanted = _without(track_settings(track.data), excused)
-        alike = [each for each in free if _without(each[1], excused) == wanted]
+        alike = [(name, values) for name, values in free if _without(values, excused) == wanted]
         if alike:
-            free.remove(next((each for each in alike if each[0] == track.name), alike[0]))
+            namesakes = ((name, values) for name, values in alike if name == track.name)
+            free.remove(next(namesakes, alike[0]))
         else:
             altered.append(track.name)
     return altered
@@ -169,6 +176,7 @@ def _notes_that_differ(
 
 
 def _untouched(old: PlacedGroup, new: PlacedGroup) -> Iterable[int]:
+    """The numbers of a group's notes that plainly have the tuning that they had."""
     if old.settings != new.settings or old.drawing != new.drawing:
         return
     if old.main and new.main:
@@ -183,7 +191,7 @@ def _untouched(old: PlacedGroup, new: PlacedGroup) -> Iterable[int]:
             yield number
 
 
-def _take_twin(
+def _take_match(
     note: HeardNote, others: list[HeardNote], excused: frozenset[str], findings: AuditFindings
 ) -> bool:
     """Take from the others one that has the note's word and its tuning, if there is one."""
@@ -200,14 +208,17 @@ def _take_twin(
 def _has_drawings_of(
     note: HeardNote, other: HeardNote, excused: frozenset[str], findings: AuditFindings
 ) -> bool:
-    """Over a note of another length, the same is drawn from its start or up to its end."""
+    """Whether `other` has a note's curves and controls. If only in part, the note is `cut_short`.
+
+    Over a note of another length, the same must be drawn from its start or up to its end.
+    """
     if note.length == other.length and note.shapes == other.shapes:
         return True
     for shift in dict.fromkeys((0, other.length - note.length)):
         start, end = max(0, -shift), min(note.length, other.length - shift)
         if start <= 2 * _SLIVER and _is_drawn_alike(note, other, shift, range(start, end), excused):
             if any(
-                _is_drawn_on(note, part, excused)
+                _has_drawing(note, part, excused)
                 and not _is_drawn_alike(note, other, shift, part, excused)
                 for part in (range(start), range(end, note.length))
             ):
@@ -216,8 +227,11 @@ def _has_drawings_of(
     return False
 
 
-def _is_drawn_on(note: HeardNote, part: range, excused: frozenset[str]) -> bool:
-    """A curve that only passes over a sliver, with no point in it, was not drawn there."""
+def _has_drawing(note: HeardNote, part: range, excused: frozenset[str]) -> bool:
+    """Whether anything is drawn over a part of a note.
+
+    A curve that only passes over a sliver, with no point in it, was not drawn there.
+    """
     start, end = part.start, part.stop
     edges = (start, end - 1) if len(part) > _SLIVER else ()
     return bool(note.controls(start, end)) or any(
@@ -230,7 +244,7 @@ def _is_drawn_on(note: HeardNote, part: range, excused: frozenset[str]) -> bool:
 def _is_drawn_alike(
     old: HeardNote, new: HeardNote, shift: int, part: range, excused: frozenset[str]
 ) -> bool:
-    """Over a part of the old note, which lies `shift` later in the new one."""
+    """Whether a part of the old note has the same drawings as the new one, `shift` later."""
     start, end = part.start, part.stop
     for name in (old.shapes.keys() | new.shapes.keys()) - excused - {CONTROLS}:
         places = {start, end - 1, *old.bends(name, start, end)}

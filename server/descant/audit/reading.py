@@ -33,10 +33,11 @@ def _number(parent: Json, key: str, default: int = 0) -> float:
 
 
 def _is_retaken(takes: Any) -> bool:
+    """Whether there is more than the one take that everything starts with."""
     return isinstance(takes, dict) and any(any(t.values()) for t in _objects(takes, "takes"))
 
 
-def settings_of(reference: Json) -> Values:
+def _settings_of(reference: Json) -> Values:
     """How a track or a group is sung."""
     voice = _object(reference, "voice")
     values: Values = {("voice", key): value for key, value in voice.items() if value}
@@ -57,8 +58,9 @@ def settings_of(reference: Json) -> Values:
 
 
 def track_settings(track: Json) -> Values:
+    """A track's singer, language, voice settings and mixer."""
     reference = _object(track, "mainRef")
-    database, values = _object(reference, "database"), settings_of(reference)
+    database, values = _object(reference, "database"), _settings_of(reference)
     # One singer may need an override for the language that is another's own.
     language = values.pop(("database", "languageOverride"), None) or database.get("language")
     mixer: Values = {(f"mixer {key}",): each for key, each in _object(track, "mixer").items()}
@@ -67,13 +69,14 @@ def track_settings(track: Json) -> Values:
 
 
 class DrawnCurve(NamedTuple):
-    """In its group's time, with its values counted from the one at which it has no effect."""
+    """A curve in its group's time. `resting` is the value at which it has no effect."""
 
     places: list[int]
     values: list[float]
     resting: float
 
     def at(self, place: int) -> float:
+        """Its value at a place, counted from the resting one."""
         places, values, resting = self
         after = bisect_right(places, place)
         if not 0 < after < len(places):
@@ -95,15 +98,17 @@ class PlacedGroup:
         self.transposition = round(_number(reference, "pitchOffset"))
         self._begin = _number(reference, "blickAbsoluteBegin")
         self._end = _number(reference, "blickAbsoluteEnd", -1)
-        self.settings = settings_of(reference) if main else {}
+        self.settings = _settings_of(reference) if main else {}
         self.notes = _objects(data, "notes")
 
     def hears(self, note: Json) -> bool:
+        """Whether any of a note lies in the window in which the group is heard."""
         onset = note["onset"] + self.offset
         return bool(onset + note["duration"] > self._begin and (self._end < 0 or onset < self._end))
 
     @property
     def drawing(self) -> tuple[Json, Json, list[Json]]:
+        """Its parameter curves, vocal-mode curves and pitch controls, as they are stored."""
         data = self.data
         return _object(data, "parameters"), _object(data, "vocalModes"), _objects(data, CONTROLS)
 
@@ -133,7 +138,7 @@ class PlacedGroup:
 
 
 class HeardNote:
-    """One that is heard."""
+    """A note that is heard, in the project's time and pitch."""
 
     def __init__(self, data: Json, group: PlacedGroup, track: int, track_name: str) -> None:
         self._data, self.track, self.track_name = data, track, track_name
@@ -186,7 +191,7 @@ class HeardNote:
         return found
 
     def curve_at(self, name: str, place: int) -> float:
-        """At a place that is counted from its onset. A group's curve adds to the main group's."""
+        """A curve's value at a place counted from the onset. A group's adds to the main group's."""
         return sum(
             layer.curves[name].at(self.onset + place - layer.offset)
             for layer in self._layers

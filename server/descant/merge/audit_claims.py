@@ -1,4 +1,4 @@
-"""Says where a merge has put each note, for the check before a save to hold it to."""
+"""Says where a merge has put each note, for `descant.audit` to check before a save."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -9,20 +9,22 @@ from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import CutRow, ProjectCut
 
 # A note by its track's number, its onset and its pitch.
-Where = tuple[int, int, int]
+_Where = tuple[int, int, int]
 
 
 class NoteClaim(NamedTuple):
-    old: Where
+    """The fields of the audit's `Claim`, in its order. Neither package imports the other."""
+
+    old: _Where
     # None if it was set aside.
-    new: Where | None
+    new: _Where | None
     changed: Collection[str]
     is_handmade: bool = False
 
 
 class MergeClaims(NamedTuple):
     of_existing: Sequence[NoteClaim]
-    # The rows that came back from earlier cuts. Each is a track to its notes' journeys.
+    # The rows that came back from earlier cuts. In their notes' claims, each row is a track.
     returning: ProjectCut
     of_returning: Sequence[NoteClaim]
 
@@ -30,9 +32,12 @@ class MergeClaims(NamedTuple):
 def claims_of(
     plans: Sequence[TrackPlan], positions: Mapping[int, int], log: MergeLog
 ) -> MergeClaims:
-    """`positions` leads from a plan's number to that of its track in the merged project."""
+    """A claim for each note that was in the project, and for each that returns to it.
 
-    def end_of(entry: PlanEntry) -> Where | None:
+    `positions` leads from a plan's number to that of its track in the merged project.
+    """
+
+    def end_of(entry: PlanEntry) -> _Where | None:
         if entry.target is None or entry.goes_to is None:
             return None
         return positions[entry.goes_to], entry.target.onset, entry.target.pitch

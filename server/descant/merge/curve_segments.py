@@ -1,4 +1,4 @@
-"""Cuts curves and joins the pieces, so that each piece keeps its shape. Lines are read straight."""
+"""Cuts curves and joins the pieces, each keeping its shape. Between points, a curve is straight."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -35,7 +35,7 @@ def points_within(points: Points, start: int, end: int) -> Points:
 
 
 def joined(name: str, segments: Iterable[CurveSegment]) -> Points:
-    """One curve from segments that land in order and apart. Every drawn point in them is kept."""
+    """Join into one curve segments that land in order and apart. Every drawn point is kept."""
     default = parameter_of(name).default
     laid: Points = []
     # The points that were added only to hold the curve's value at a cut.
@@ -59,6 +59,7 @@ def joined(name: str, segments: Iterable[CurveSegment]) -> Points:
 
 
 def _without_needless(laid: Points, pins: Sequence[int], default: float) -> Points:
+    """Drop the pins without which the curve would be the same."""
     kept: Points = []
     taken = 0
     for index in pins:

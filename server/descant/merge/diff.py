@@ -1,4 +1,4 @@
-"""How two versions differ, in a musician's words."""
+"""Says how two versions of a song or a project differ, in a musician's words."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -14,7 +14,7 @@ from descant.svp.blicks import to_beats
 
 
 def compare(old: State, new: State) -> list[str]:
-    """Empty if they hold the same music."""
+    """A line for each difference. Empty if they hold the same music."""
     edits = edits_between(old, new)
     lines = []
     if distinct_tempos(old.tempos) != distinct_tempos(new.tempos):
@@ -24,56 +24,57 @@ def compare(old: State, new: State) -> list[str]:
         )
     if meters_in_words(old) != meters_in_words(new):
         lines.append(f"Meter: {meters_in_words(old)} -> {meters_in_words(new)}")
-    lines += _bars_moved(old, new, edits.bars)
+    lines += _describe_moved_bars(old, new, edits.bars)
     for index, part in enumerate(old.parts):
-        given = list(_handed_over(edits.steps[index], edits.voices.get(index), new))
+        given = list(_describe_handovers(edits.steps[index], edits.voices.get(index), new))
         if index not in edits.voices:
             lines.append(f"Track {_summary(part)} removed")
-            lines += [f"{part.facts['name']}: {line}" for line in given]
+            lines += [f"{part.name}: {line}" for line in given]
             continue
         other = new.parts[edits.voices[index]]
-        found = [*_facts(part, other), *given, *_notes(index, edits, old, new)]
-        found += _curves(part, other, edits.bars, new)
-        lines += [f"{other.facts['name']}: {line}" for line in found]
+        found = [*_describe_facts(part, other), *given, *_describe_notes(index, edits, old, new)]
+        found += _describe_curves(part, other, edits.bars, new)
+        lines += [f"{other.name}: {line}" for line in found]
     added = [part for index, part in enumerate(new.parts) if index not in edits.voices.values()]
     return lines + [f"Track {_summary(part)} added" for part in added]
 
 
 def _summary(part: PartState) -> str:
     holds = part.facts["recording"] if part.is_audio else count(len(part.notes), "note")
-    return f"{quoted(part.facts['name'])} ({holds})"
+    return f"{quoted(part.name)} ({holds})"
 
 
-def _range(state: State, start: int, end: int) -> str:
+def _bar_range(state: State, start: int, end: int) -> str:
     first, last = (state.bars().at(to_beats(edge)) + 1 for edge in (start, end - 1))
     return f"bar {first}" if first == last else f"bars {first}-{last}"
 
 
-def _bars_moved(old: State, new: State, bars: TimeMap) -> Iterator[str]:
+def _describe_moved_bars(old: State, new: State, bars: TimeMap) -> Iterator[str]:
     last = max((part.notes[-1].end for part in old.parts if part.notes), default=0)
     for start, reach, shift in bars.stretches:
         if shift and start < (end := min(reach, last)):
-            landing = _range(new, start + shift, end + shift)
-            yield f"{_range(old, start, end).capitalize()} moved to {landing}"
+            landing = _bar_range(new, start + shift, end + shift)
+            yield f"{_bar_range(old, start, end).capitalize()} moved to {landing}"
 
 
-def _facts(old: PartState, new: PartState) -> Iterator[str]:
+def _describe_facts(old: PartState, new: PartState) -> Iterator[str]:
     for name, value in old.facts.items():
         if new.facts[name] != value:
             yield f"{name} {quoted(str(value))} -> {quoted(str(new.facts[name]))}"
 
 
-def _handed_over(steps: Sequence[NoteStep], own: int | None, after: State) -> Iterator[str]:
+def _describe_handovers(steps: Sequence[NoteStep], own: int | None, after: State) -> Iterator[str]:
     successors = [step.to for step in steps if step.to]
     for part, row in groupby(successors, lambda successor: successor.part):
         if part != own:
             heir = after.parts[part]
             notes = [heir.notes[successor.number] for successor in row]
-            where = _range(after, notes[0].onset, notes[-1].onset + 1)
-            yield f"{where}: {count(len(notes), 'note')} given to {heir.facts['name']}"
+            where = _bar_range(after, notes[0].onset, notes[-1].onset + 1)
+            yield f"{where}: {count(len(notes), 'note')} given to {heir.name}"
 
 
-def _notes(index: int, edits: TextEdits, before: State, after: State) -> list[str]:
+def _describe_notes(index: int, edits: TextEdits, before: State, after: State) -> list[str]:
+    """The edits of one old part's notes: single ones in order of time, then small ones counted."""
     own, steps = edits.voices[index], edits.steps[index]
     old, new = before.parts[index], after.parts[own]
     found: list[tuple[int, str]] = []
@@ -89,12 +90,12 @@ def _notes(index: int, edits: TextEdits, before: State, after: State) -> list[st
     for semitones, row in groupby(pairs, lambda pair: pair[1].semitones):
         notes = [now for _, _, now in row]
         if semitones:
-            where = _range(after, notes[0].onset, notes[-1].end)
+            where = _bar_range(after, notes[0].onset, notes[-1].end)
             way = "up" if semitones > 0 else "down"
             found.append((notes[0].onset, f"{where}: {way} {count(abs(semitones), 'semitone')}"))
     kept = {s.to.number for some in edits.steps for s in some if s.to and s.to.part == own}
-    found += _rows([step.to is None for step in steps], old.notes, before, "removed")
-    found += _rows(
+    found += _describe_rows([step.to is None for step in steps], old.notes, before, "removed")
+    found += _describe_rows(
         [index not in kept for index in range(len(new.notes))], new.notes, after, "added"
     )
 
@@ -127,19 +128,20 @@ def _is_nudged(was: NoteState, step: NoteStep, now: NoteState) -> bool:
     return was.moved(step.shift or 0, step.semitones).is_like(now)
 
 
-def _rows(
+def _describe_rows(
     marked: Sequence[bool], notes: Sequence[NoteState], state: State, what: str
 ) -> Iterator[tuple[int, str]]:
+    """The onset of each row of marked notes, and a line that says `what` became of it."""
     for is_marked, row in groupby(zip(marked, notes, strict=True), lambda pair: pair[0]):
         if is_marked:
             first, *rest = (note for _, note in row)
             words = quoted(" ".join(note.lyric for note in (first, *rest[:20])))
             shown = f"{len(rest) + 1:,} notes, {words}" if rest else note_in_bar(first, state)
             last = rest[-1] if rest else first
-            yield first.onset, f"{_range(state, first.onset, last.onset + 1)}: {what} {shown}"
+            yield first.onset, f"{_bar_range(state, first.onset, last.onset + 1)}: {what} {shown}"
 
 
-def _curves(old: PartState, new: PartState, bars: TimeMap, state: State) -> Iterator[str]:
+def _describe_curves(old: PartState, new: PartState, bars: TimeMap, state: State) -> Iterator[str]:
     for name in {**old.curves, **new.curves}:
         was, now = old.curves.get(name, []), new.curves.get(name, [])
         carried = bars.carry_curve(name, was)

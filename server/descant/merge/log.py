@@ -1,4 +1,4 @@
-"""What a merge was asked to decide, and what it found, for the user and for `pull`."""
+"""What a merge was told to decide, and what it found, for the user and for `pull`."""
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
@@ -21,6 +21,8 @@ class Choices(NamedTuple):
 
 
 class Conflict(NamedTuple):
+    """Something that both sides changed, in words. It is open while it has no winner."""
+
     where: str
     in_text: str
     in_project: str
@@ -47,6 +49,8 @@ class ChangeNotInText(NamedTuple):
 
 
 class MergeLog:
+    """Settles conflicts by the user's choices, and gathers all that a merge has to report."""
+
     def __init__(self, song: State, choices: Choices) -> None:
         self.song = song
         self.choices = choices
@@ -60,21 +64,21 @@ class MergeLog:
         self.remarks: list[str] = []
         # The remarks that tell of work in the project that only a backup will have.
         self.losses: list[str] = []
-        # The keys and curves that were changed on purpose, for the check before a save: those of a
-        # note, and those of a track by its old number.
+        # What was changed on purpose: of a note, and of a track by its old number.
         self.note_changes: dict[PlanEntry, set[str]] = {}
         self.track_changes: dict[int, set[str]] = {}
         self.bar_of = song.bar_finder()
         self._bars_of: dict[tuple[str, bool], set[int]] = {}
 
     def continued_with(self, song: State) -> "MergeLog":
-        """With what was found so far, for the song in other bars."""
+        """A log with the conflicts and remarks so far, for the song laid into other bars."""
         log = MergeLog(song, self.choices)
         log.conflicts, log.remarks = self.conflicts, self.remarks
         log.losses = self.losses
         return log
 
     def take_what_is_behind(self, other: "MergeLog") -> None:
+        """Take from another merge its song, and its account of what the text lacks."""
         self.song, self.behind = other.song, other.behind
         self.is_tempo_behind, self.is_meter_behind = other.is_tempo_behind, other.is_meter_behind
 
@@ -83,28 +87,32 @@ class MergeLog:
         return [conflict for conflict in self.conflicts if conflict.winner is None]
 
     def text_wins(self, where: str, in_text: str, in_project: str, bar: int | None = None) -> bool:
-        """Note a conflict, and say how it is settled. An open one is planned as the project's."""
+        """Log a conflict, and return whether the text wins. An open one counts as lost."""
         winner = self.choices.by_bar.get(bar or 0, self.choices.everywhere)
         self.conflicts.append(Conflict(where, in_text, in_project, bar, winner))
         return winner == "text"
 
     def say(self, remark: str, *, lost: bool = False) -> None:
+        """Make a remark, once. `lost` means that it tells of work that only a backup will have."""
         if remark not in self.remarks:
             self.remarks.append(remark)
             if lost:
                 self.losses.append(remark)
 
     def say_at(self, remark: str, blicks: int, *, lost: bool = False) -> None:
-        """The last `{bars}` in the remark becomes all the bars of which it is said."""
+        """Make a remark about a time. `finish` turns its last `{bars}` into a list of the bars."""
         self._bars_of.setdefault((remark, lost), set()).add(self.bar_of(max(blicks, 0)))
 
     def changes_note(self, entry: PlanEntry, keys: Iterable[str]) -> None:
+        """Declare keys or curves of a note as changed on purpose, so that the audit allows it."""
         self.note_changes.setdefault(entry, set()).update(keys)
 
     def changes_track(self, track: int, keys: Iterable[str]) -> None:
+        """Declare settings of a track as changed on purpose, so that the audit allows it."""
         self.track_changes.setdefault(track, set()).update(keys)
 
     def finish(self) -> None:
+        """Make the remarks of `say_at`, now that all their bars are known."""
         for (remark, lost), bars in self._bars_of.items():
             before, _, after = remark.rpartition("{bars}")
             self.say(f"{before}{bar_list(bars)}{after}", lost=lost)

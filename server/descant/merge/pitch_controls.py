@@ -11,7 +11,7 @@ from descant.svp.shapes import Json
 
 
 def stretch_of(control: Json) -> tuple[int, int]:
-    """Its first and its last place, in its group's time."""
+    """The first and the last place of a control, in its group's time."""
     position = whole(control, "pos")
     points = points_of(control, position)
     return (points[0][0], points[-1][0]) if points else (position, position)

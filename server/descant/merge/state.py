@@ -1,4 +1,4 @@
-"""What a song says or a project holds, in the terms in which the two are compared: blicks."""
+"""What a song says or a project holds, in the form in which the two are compared, in blicks."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 from unicodedata import normalize
 
-from descant.score.model import Score
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Score
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.parameters import MODE_PREFIX
 from descant.score.time import Bars, Meter
@@ -37,6 +37,8 @@ Value = TypeVar("Value")
 
 
 class NoteState(NamedTuple):
+    """A note of a text or of a project, without its tuning."""
+
     onset: int
     end: int
     pitch: int
@@ -47,9 +49,28 @@ class NoteState(NamedTuple):
         onset, end, pitch, lyric, options = self
         return NoteState(onset + shift, end + shift, pitch + semitones, lyric, options)
 
+    def timed_as(self, other: "NoteState") -> "NoteState":
+        return NoteState(other.onset, other.end, self.pitch, self.lyric, self.options)
+
+    @property
+    def edges(self) -> tuple[int, int]:
+        return self.onset, self.end
+
     @property
     def length(self) -> int:
         return self.end - self.onset
+
+    @property
+    def continues_word(self) -> bool:
+        return self.lyric in (HOLD_VOWEL, NEXT_SYLLABLE)
+
+    @property
+    def has_word(self) -> bool:
+        return self.lyric not in (NO_WORDS, HOLD_VOWEL, NEXT_SYLLABLE)
+
+    def overlap_with(self, other: "NoteState") -> int:
+        """How long both sound, which is below zero if a rest lies between them."""
+        return min(self.end, other.end) - max(self.onset, other.onset)
 
     def gap_to(self, other: "NoteState") -> int:
         """The rest between them, which is below zero if they overlap."""
@@ -57,23 +78,27 @@ class NoteState(NamedTuple):
 
     def shares_time_with(self, other: "NoteState") -> bool:
         """Whether they overlap by half of the shorter one, or more."""
-        shared = min(self.end, other.end) - max(self.onset, other.onset)
-        return 2 * shared >= min(self.length, other.length)
+        return 2 * self.overlap_with(other) >= min(self.length, other.length)
+
+    def sounds_like(self, other: "NoteState") -> bool:
+        """Whether they have the same pitch and word, whatever their timing."""
+        return self.pitch == other.pitch and self.lyric == other.lyric
 
     def is_timed_like(self, other: "NoteState") -> bool:
+        """Whether each edge is within a nudge of the other's."""
         return abs(self.onset - other.onset) < NUDGE and abs(self.end - other.end) < NUDGE
 
     def is_swung_like(self, other: "NoteState") -> bool:
-        """Timed alike but for what a change of swing can do."""
+        """Whether they are timed alike but for what a change of swing can do."""
         return max(abs(self.onset - other.onset), abs(self.end - other.end)) < 2 * NUDGE
 
     def is_like(self, other: "NoteState") -> bool:
-        """The same note but for its tuning."""
+        """Whether they are the same note but for its tuning."""
         return self.pitch == other.pitch and self.lyric == other.lyric and self.is_timed_like(other)
 
 
 def starting_between(notes: Sequence[NoteState], start: int, end: int) -> range:
-    """The numbers of those of some notes in order that begin from `start`, and before `end`."""
+    """The numbers of the notes that begin from `start` and before `end`. `notes` are in order."""
     first, last = (bisect_left(notes, edge, key=lambda note: note.onset) for edge in (start, end))
     return range(first, last)
 
@@ -87,9 +112,12 @@ class TrackClue(NamedTuple):
 
 
 class PartState(NamedTuple):
+    """A voice or a recording of a text, or a track of a project."""
+
     # The voice's name in the text, or for a recording its file.
     key: str
     clue: TrackClue
+    # As `facts_of` gives them.
     facts: Json
     notes: Sequence[NoteState]
     curves: Mapping[str, Points]
@@ -105,16 +133,21 @@ class PartState(NamedTuple):
     excepted: Sequence[int] = ()
 
     @property
+    def name(self) -> str:
+        return str(self.facts["name"])
+
+    @property
     def is_audio(self) -> bool:
         return "recording" in self.facts
 
     def plays_the_file_of(self, other: "PartState") -> bool:
-        """For two recordings, however each writes the path."""
+        """Whether both are recordings of one file, however each writes its path."""
         paths = (normalize("NFC", part.key).replace("\\", "/") for part in (self, other))
         one, two = map(PurePosixPath, paths)
         return self.is_audio and other.is_audio and one == two
 
     def anchored(self, index: int) -> NoteState:
+        """A note with the timing that it has in the project, if it has an anchor."""
         note = self.notes[index]
         if index not in self.anchors:
             return note
@@ -125,6 +158,8 @@ class PartState(NamedTuple):
 
 
 class State(NamedTuple):
+    """One version of the music: a base, a song or a project."""
+
     parts: Sequence[PartState]
     tempos: Points
     meters: Sequence[tuple[int, Meter]]
@@ -140,11 +175,11 @@ class State(NamedTuple):
         return Bars(self.meters)
 
     def bar_of(self, blicks: int) -> int:
-        """From 1. A note that was nudged ahead of a bar line still belongs after it."""
+        """The bar of a time, from 1. A note nudged ahead of a bar line still belongs after it."""
         return self.bars().at(to_beats(blicks + NUDGE // 2)) + 1
 
     def bar_finder(self) -> Callable[[int], int]:
-        """`bar_of` for many places, most of which lie in the same bar as the one before."""
+        """A quicker `bar_of`, for many times that mostly lie in the same bar as the one before."""
         grid, start, end, bar = self.bars(), 0, 0, 0
 
         def bar_of(blicks: int) -> int:
@@ -165,8 +200,15 @@ class SectionPlace(NamedTuple):
     occurrence: int
     offset: int
 
+    @property
+    def playing(self) -> tuple[str, int]:
+        """Which playing of which section it lies in."""
+        return self.section, self.occurrence
+
 
 class SectionPlaces:
+    """Converts between blicks and places in one state's sections."""
+
     def __init__(self, state: State) -> None:
         bars, bar, seen = state.bars(), 0, Counter[str]()
         self._starts: list[int] = []
@@ -182,16 +224,16 @@ class SectionPlaces:
         return SectionPlace(*self._names[index], blicks - self._starts[index])
 
     def find(self, place: SectionPlace) -> int | None:
-        """None if there is no such section, or it is too short."""
-        if place[:2] not in self._names:
+        """A place in blicks. None if there is no such section, or it is too short."""
+        if place.playing not in self._names:
             return None
-        blicks = self._starts[self._names.index(place[:2])] + place.offset
+        blicks = self._starts[self._names.index(place.playing)] + place.offset
         return blicks if self.of(blicks) == place else None
 
 
 def state_of_project(project: Json, most_notes: int = reader.MAX_PLACED_NOTES) -> State:
     tracks = reader.tracks_of(project, most_notes)
-    parts = [part_of(track, index) for index, track in enumerate(tracks)]
+    parts = [_part_of(track, index) for index, track in enumerate(tracks)]
     render: Json = field(project, "renderConfig", {})
     return State(
         parts, tempos_in(project), reader.meters_of(project), (), field(render, "filename", "")
@@ -199,7 +241,7 @@ def state_of_project(project: Json, most_notes: int = reader.MAX_PLACED_NOTES) -
 
 
 def state_within_limits(project: Json) -> State:
-    """Of a project that a song could hold. Any other is refused."""
+    """The state of a project, which is refused if no song could hold it."""
     state = state_of_project(project, MAX_NOTES)
     last = max((part.notes[-1].onset for part in state.parts if part.notes), default=0)
     if state.bar_of(last) > MAX_BARS:
@@ -210,7 +252,7 @@ def state_within_limits(project: Json) -> State:
 
 
 def state_of_song(score: Score, compiled: NewProject) -> State:
-    """As it would be read from the project."""
+    """The state that a song's new project has, with what only the text knows, such as sections."""
     state = state_of_project(compiled.frame)
     notes = [*map(_notes_in, compiled.tables), *([] for _ in state.parts[len(compiled.tables) :])]
     names = [voice.name.casefold() for voice in score.voices]
@@ -243,7 +285,14 @@ def _notes_in(table: NoteTable) -> list[NoteState]:
     stored = {
         each: reader.options_of(shapes.note(0, 0, 0, "", each)) for each in set(table.options)
     }
-    rows = zip(*table[:4], map(stored.get, table.options), strict=True)
+    rows = zip(
+        table.onsets,
+        table.ends,
+        table.pitches,
+        table.lyrics,
+        map(stored.get, table.options),
+        strict=True,
+    )
     # Three times as fast as calling `NoteState`.
     return list(map(tuple.__new__, repeat(NoteState), rows))
 
@@ -252,9 +301,9 @@ def tempos_in(project: Json) -> Points:
     return [(to_blicks(beat), float(bpm)) for beat, bpm in reader.tempos_of(project)]
 
 
-def part_of(track: reader.Track, index: int) -> PartState:
+def _part_of(track: reader.Track, index: int) -> PartState:
     facts = facts_of(track)
-    notes = [note_of(note) for note in track.notes() if note.is_heard]
+    notes = [_note_of(note) for note in track.notes() if note.is_heard]
     curves: dict[str, Points] = {}
     for placement in track.placements:
         for name, curve in reader.curves_of(placement.group).items():
@@ -269,12 +318,12 @@ def clue_of(track: reader.Track, index: int) -> TrackClue:
     return TrackClue(index, track.name, field(track.placements[0].group, "uuid", ""))
 
 
-def note_of(note: reader.PlacedNote) -> NoteState:
+def _note_of(note: reader.PlacedNote) -> NoteState:
     return NoteState(note.onset, note.end, note.pitch, note.lyric, reader.options_of(note.data))
 
 
 def facts_of(track: reader.Track) -> Json:
-    """Rounded, as Studio saves 32-bit floats."""
+    """A track's name, mixer, and singer or recording. Rounded, as Studio saves 32-bit floats."""
     mixer: Json = field(track.data, "mixer", {})
     facts: Json = {
         "name": track.name,
@@ -294,14 +343,14 @@ def facts_of(track: reader.Track) -> Json:
 
 
 def curve_place(name: str) -> tuple[str, str]:
-    """Where a group keeps a curve."""
+    """The two keys under which a group keeps a curve."""
     if name.startswith(MODE_PREFIX):
         return "vocalModes", name.removeprefix(MODE_PREFIX)
     return "parameters", CURVE_KEYS.get(name, name)
 
 
 def points_from(stored: Any) -> Points:
-    """From a record's JSON."""
+    """Read a curve's points from a record's JSON."""
     return [(int(place), float(value)) for place, value in stored]
 
 
@@ -317,17 +366,18 @@ def note_as_json(note: NoteState) -> list[Any]:
 
 
 def note_from(stored: Any) -> NoteState:
-    """From a record's JSON, which may leave out the options."""
+    """Read a note from a record's JSON, which may leave out the options."""
     onset, end, pitch, lyric, *options = stored
     return NoteState(onset, end, pitch, lyric, NoteOptions(*options[0]) if options else NO_OPTIONS)
 
 
 def flat(points: Points, offset: int) -> list[float]:
-    """As a group stores them."""
+    """Points as a group at `offset` stores them: one list of places and values in turn."""
     return [each for place, value in points for each in (place - offset, value)]
 
 
 def points_of(curve: Json, offset: int) -> Points:
+    """A stored curve's points in the project's time, for a group at `offset`."""
     numbers: list[Any] = field(curve, "points", [])
     try:
         places = map(round, islice(numbers, 0, None, 2))
@@ -339,11 +389,12 @@ def points_of(curve: Json, offset: int) -> Points:
 
 
 def changes_in(marks: Sequence[tuple[int, Value]]) -> list[tuple[int, Value]]:
-    """Without the marks that only repeat the value before them."""
+    """Tempos or meters, without those that only repeat the value before them."""
     return [next(alike) for _, alike in groupby(marks, lambda mark: mark[1])]
 
 
 def distinct_tempos(tempos: Points) -> Points:
+    """The changes of tempo, rounded so that a project's compare with a text's."""
     return changes_in([(place, round(bpm, 3)) for place, bpm in tempos])
 
 

@@ -1,4 +1,4 @@
-"""Applies to a project what changed between two versions of its text."""
+"""Runs a merge: applies to a project what changed between two versions of its text."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -8,7 +8,7 @@ from descant.merge.align.text_edits import edits_between
 from descant.merge.apply.curves import merge_curves
 from descant.merge.apply.groups import move_groups
 from descant.merge.apply.languages import LanguageKeeper
-from descant.merge.apply.notes import Reworder, apply_plan, mind_controls, remove_leavers
+from descant.merge.apply.notes import Reworder, apply_plan, remove_leavers, tell_of_stale_controls
 from descant.merge.apply.pasted_tuning import TuningPaster
 from descant.merge.apply.project_settings import (
     lay_tempos,
@@ -49,6 +49,8 @@ _STRAYED = (
 
 
 class Merged(NamedTuple):
+    """What a merge gives, beside the changed project."""
+
     log: MergeLog
     # The song, with how each of its parts lies in the project: the base of the next merge.
     base: State
@@ -73,15 +75,16 @@ class Sides(NamedTuple):
 
 
 def merge(project: Json, sides: Sides, choices: Choices, aside: SetAside) -> Merged:
-    """Changes the project, whose state is `sides.held`. With an open conflict, don't save it."""
-    held, base, song, _ = sides
-    start, log = start_of(held, base, song), MergeLog(song, choices)
-    if start.moved and not choices.overrules and _is_edited(start, song):
-        return _with_both_forms(project, sides, start, aside, log)
+    """Change a project, whose state is `sides.held`. Don't save it if a conflict is left open."""
+    start, log = start_of(sides.held, sides.base, sides.song), MergeLog(sides.song, choices)
+    if start.moved and not choices.overrules and _is_edited(start, sides.song):
+        return _merge_in_joined_form(project, sides, start, aside, log)
     return _Merge(project, sides, start, aside, log).run()
 
 
 def _is_edited(start: StartingPoint, song: State) -> bool:
+    """Whether the text's bars, notes, curves, tempos or meters differ from the base's."""
+
     def music(state: State) -> object:
         parts = [(part.key, list(part.notes), part.curves) for part in state.parts]
         return parts, state.tempos, list(state.meters)
@@ -89,10 +92,10 @@ def _is_edited(start: StartingPoint, song: State) -> bool:
     return not start.edits.bars.is_still or music(start.base) != music(song)
 
 
-def _with_both_forms(
+def _merge_in_joined_form(
     project: Json, sides: Sides, start: StartingPoint, aside: SetAside, log: MergeLog
 ) -> Merged:
-    """For a project that moved bars by itself. The text's edits are made where those now stand."""
+    """Merge into a project that moved bars by itself. Edits are made where those bars now lie."""
     from descant.merge.base.anchors import with_anchors_of
     from descant.merge.base.joined_form import join_forms
 
@@ -115,7 +118,10 @@ def _with_both_forms(
 def with_project_notes(
     old: State, new: State, behind: Sequence[ChangeNotInText]
 ) -> tuple[State, State]:
-    """Two bases, with the project's own versions of the notes in which the text is behind."""
+    """Two bases, with the project's versions of the notes in which the text is behind.
+
+    A record's marks are made from these, since it is in a project that they are looked for.
+    """
     if not behind:
         return old, new
     before: dict[str, dict[NoteState, NoteState | None]] = {part.key: {} for part in old.parts}
@@ -143,11 +149,13 @@ def with_project_notes(
 
 
 class _Merge:
+    """One merge: plan every track, take excerpts of what leaves, and only then change notes."""
+
     def __init__(
         self, project: Json, sides: Sides, start: StartingPoint, aside: SetAside, log: MergeLog
     ) -> None:
         self._project, self._aside = project, aside
-        self._held, _, self._song, self._compiled = sides
+        self._held, self._song, self._compiled = sides.held, sides.song, sides.compiled
         self._log = log
         self._editor = Editor(project)
         self._tracks = TrackAssignment(self._editor, self._held, start, self._compiled, aside, log)
@@ -173,19 +181,19 @@ class _Merge:
         # Overlaps within one voice are settled, so only two that share a track can have made any.
         shared = [plan for plan in retimed if len({entry.part for entry in plan.entries}) > 1]
         overlaps = sum(_overlaps_in(plan, before=True) for plan in shared)
-        rows = [row for plan in plans for row in self._lift_leavers(plan)]
+        rows = [row for plan in plans for row in self._excerpt_leavers(plan)]
         dropped = [plan for plan in plans if _is_dropped(plan)]
         shells = [self._tracks.shell_of(plan) for plan in dropped]
         self._apply(plans)
         if splits := self._editor.finish():
             log.say(f"Split {count(splits, 'group')} whose places now differ.")
         self._tracks.arrange(dropped)
-        tempos = merge_tempo(self._project, self._held, context, self._compiled, log)
+        tempos = merge_tempo(self._project, context, self._compiled, log)
         lay_tempos(self._project, self._returning_tempos, log)
-        merge_meter(self._project, self._held, context, self._compiled, log)
-        merge_export_name(self._project, self._held, context.base, log)
+        merge_meter(self._project, context, self._compiled, log)
+        merge_export_name(self._project, context, log)
         self._tell_of_what_stays_put(plans)
-        tell_of_strayed_exceptions(plans, context.base, log)
+        _tell_of_strayed_exceptions(plans, context.base, log)
         if not log.unsettled and sum(_overlaps_in(p, before=False) for p in shared) > overlaps:
             raise DescantError("voices that share a track would overlap. Give one a new track")
         log.finish()
@@ -205,10 +213,10 @@ class _Merge:
             plans[entry.goes_to].entries.append(entry)
         for plan in plans:
             plan.complete()
-        self._tune(plans)
+        self._find_tuning(plans)
         return plans
 
-    def _tune(self, plans: Sequence[TrackPlan]) -> None:
+    def _find_tuning(self, plans: Sequence[TrackPlan]) -> None:
         """Find tuning and timing for what the project does not have yet."""
         context, log = self._context, self._log
         fresh = [
@@ -226,8 +234,8 @@ class _Merge:
         self._returning_tempos = [] if log.choices.overrules else list(restorer.tempos())
         self._returned = {name: sorted(spots) for name, spots in restorer.spots.items() if spots}
 
-    def _lift_leavers(self, plan: TrackPlan) -> list[CutRow]:
-        """Notes that go to another track get their donors. Returns those that go altogether."""
+    def _excerpt_leavers(self, plan: TrackPlan) -> list[CutRow]:
+        """Make donors of the notes that change track, and return the rows that leave altogether."""
         if not (leavers := [entry for entry in plan.existing if not entry.stays]):
             return []
         excerpter, base = self._excerpter_of(plan), self._context.base
@@ -266,15 +274,16 @@ class _Merge:
             for part, old in olds.items():
                 merge_curves(plan, part, old, motions, log)
             paster.lay()
-            mind_controls(plan, log)
+            tell_of_stale_controls(plan, log)
             for part, old in olds.items():
                 new, compiled = self._song.parts[part], self._compiled["tracks"][part]
                 self._doubts[part] = merge_facts(plan, old, new, compiled, log)
-            self._note_what_is_behind(plan)
+            self._record_differences(plan)
         for each in languages:
             each.restore()
 
-    def _note_what_is_behind(self, plan: TrackPlan) -> None:
+    def _record_differences(self, plan: TrackPlan) -> None:
+        """Log the notes in which the text is behind, and anchor the timing that is only tuning."""
         crowded = crowded_in_the_text(plan) if any(e.is_theirs for e in plan.entries) else set()
         for entry in plan.entries:
             if entry.part is None:
@@ -284,7 +293,7 @@ class _Merge:
                 bar = self._log.bar_of(somewhere.onset)
                 wanted, written = entry.target, entry.written
                 if wanted and written and not (entry.has_their_timing or entry in crowded):
-                    wanted = wanted._replace(onset=written.onset, end=written.end)
+                    wanted = wanted.timed_as(written)
                 behind = ChangeNotInText(
                     entry.part, entry.index, wanted, bar, entry.was, entry.held, entry.target
                 )
@@ -296,15 +305,16 @@ class _Merge:
             if target and not entry.is_theirs and not target.is_timed_like(anchor or entry.written):
                 anchor = target
             if anchor:
-                self._anchors.setdefault(entry.part, {})[entry.index] = anchor.onset, anchor.end
+                self._anchors.setdefault(entry.part, {})[entry.index] = anchor.edges
 
     def _tell_of_what_stays_put(self, plans: Sequence[TrackPlan]) -> None:
+        """Tell of the recordings and the user's tracks that can't follow the text's edits."""
         log = self._log
         is_transposed = any(
             entry.semitones for plan in plans for entry in plan.entries if entry.stays
         )
         recordings = [quoted(plan.name) for plan in plans if self._tracks.is_old_recording(plan)]
-        which = f"recording{'s' if recordings[1:] else ''} {listed(recordings or [''])}"
+        which = f"recording{'s' if len(recordings) > 1 else ''} {listed(recordings or [''])}"
         if recordings and not self._context.bars.is_still:
             log.say(f"Bars moved, but the {which} can't move with them.")
         if recordings and is_transposed:
@@ -315,6 +325,7 @@ class _Merge:
                 log.say(f"The track {name} is not in the text, and was not transposed.")
 
     def _result(self, plans: Sequence[TrackPlan], cut: ProjectCut) -> Merged:
+        """The result, with a next base that says where each part now lies in the project."""
         tracks = reader.tracks_of(self._project)
         clues = {id(track.data): clue_of(track, index) for index, track in enumerate(tracks)}
         track_of = self._context.track_of
@@ -341,24 +352,29 @@ class _Merge:
 
 
 def _is_dropped(plan: TrackPlan) -> bool:
-    """Its part has left the text, and no note that the user changed there has to stay."""
+    """Whether a track goes: its part has left the text, and no note of the user's has to stay."""
     return bool(plan.voices) and not plan.parts and not any(e.target for e in plan.entries)
 
 
 def _overlaps_in(plan: TrackPlan, *, before: bool) -> int:
-    """Within a group, where Studio silences them."""
+    """How many notes overlap an earlier one of their group, where Studio silences them."""
     entries = plan.existing if before else plan.entries
     timed = ((entry.held if before else entry.target, entry.note) for entry in entries)
     notes = sorted((sung.onset, sung.end, id(note.home)) for sung, note in timed if sung and note)
     total = 0
     reach: dict[int, int] = {}
     for onset, end, group in notes:
-        total += onset < reach.get(group, onset)
+        if onset < reach.get(group, onset):
+            total += 1
         reach[group] = max(reach.get(group, end), end)
     return total
 
 
-def tell_of_strayed_exceptions(plans: Sequence[TrackPlan], base: State, log: MergeLog) -> None:
+def _tell_of_strayed_exceptions(plans: Sequence[TrackPlan], base: State, log: MergeLog) -> None:
+    """Warn where an `except` line seems to have passed to another note.
+
+    Such a line names a place, so notes that are put in before it can bring another note there.
+    """
     for plan in plans:
         before = {onset for voice in plan.voices for onset in base.parts[voice].excepted}
         now = {onset for part in plan.parts for onset in log.song.parts[part].excepted}

@@ -1,4 +1,4 @@
-"""Where each stretch of an old version lies in a new one."""
+"""Where each stretch of time in an old version lies in a new one."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +10,15 @@ from descant.merge.state import Points
 
 
 class MovedStretch(NamedTuple):
+    """The old time from `start` until just before `end`, and how far it moves."""
+
     start: int
     end: int
     shift: int
 
 
 class TimeMap:
-    """What no stretch covers was removed. No two stretches land on each other."""
+    """Maps old times to new. What no stretch covers was removed, and no two land on each other."""
 
     def __init__(
         self, stretches: Iterable[MovedStretch] = (MovedStretch(-FOREVER, FOREVER, 0),)
@@ -32,9 +34,11 @@ class TimeMap:
 
     @property
     def is_still(self) -> bool:
+        """Whether nothing moves and nothing is removed."""
         return self.stretches == [(-FOREVER, FOREVER, 0)]
 
     def shift_at(self, position: int) -> int | None:
+        """How far an old position moves. None if it was removed."""
         index = bisect_right(self._starts, position)
         if not index:
             return None
@@ -42,20 +46,19 @@ class TimeMap:
         return shift if position < end else None
 
     def overlaid(self, tops: Iterable[MovedStretch]) -> "TimeMap":
-        """With some stretches moved as they say, in place of whatever they land on."""
-        # Turned round, a stretch leads from where it lands to where it came from.
-        landings = _apart(map(_turned, _apart(tops)))
-        sources = sorted(map(_turned, landings))
+        """A map with some stretches moved as they say, in place of whatever they land on."""
+        landings = _without_overlaps(map(_reversed, _without_overlaps(tops)))
+        sources = sorted(map(_reversed, landings))
         left = [
-            _turned(piece)
+            _reversed(piece)
             for stretch in self.stretches
             for rest in _without(stretch, sources)
-            for piece in _without(_turned(rest), landings)
+            for piece in _without(_reversed(rest), landings)
         ]
         return TimeMap([*left, *sources])
 
     def without(self, holes: Iterable[tuple[int, int]]) -> "TimeMap":
-        """With some stretches of the old version removed as well."""
+        """A map with some stretches of the old version removed as well."""
         apart = TimeMap(MovedStretch(start, end, 0) for start, end in holes).stretches
         return TimeMap(piece for stretch in self.stretches for piece in _without(stretch, apart))
 
@@ -74,7 +77,7 @@ class TimeMap:
             return self
         pieces: list[MovedStretch] = []
         reached = -FOREVER
-        for start, end, moved in earlier._as_landed():
+        for start, end, moved in earlier._in_new_order():
             for each in self.within(start, end):
                 # Bars that only the earlier move made go with those that follow them.
                 first = reached if each.start == start else each.start + moved
@@ -83,31 +86,33 @@ class TimeMap:
         return TimeMap(()).overlaid([*pieces[:-1], pieces[-1]._replace(end=FOREVER)])
 
     def reversed(self) -> "TimeMap":
-        """From the new version to the old. What it lacks is new."""
-        return TimeMap(map(_turned, self.stretches))
+        """The map from the new version to the old. What it does not cover is new."""
+        return TimeMap(map(_reversed, self.stretches))
 
-    def _as_landed(self) -> list[MovedStretch]:
+    def _in_new_order(self) -> list[MovedStretch]:
         return sorted(self.stretches, key=lambda stretch: stretch.start + stretch.shift)
 
     def carry_steps(self, steps: Points) -> Points:
-        """For a value that holds until the next, such as a tempo."""
+        """Move the points of a value that holds until the next point, such as a tempo."""
         places = [place for place, _ in steps]
         carried: dict[int, float] = {}
-        for start, end, shift in self._as_landed():
+        for start, end, shift in self._in_new_order():
             first = max(bisect_right(places, start) - 1, 0)
             for place, value in steps[first : max(bisect_left(places, end), first + 1)]:
                 if place >= start or value != next(reversed(carried.values()), None):
                     carried[max(max(place, start) + shift, 0)] = value
         (_, opening), *later = carried.items()
         # Bars that were put in at the start take the opening value.
-        return [(0, opening), *later[bool(later) and later[0][1] == opening :]]
+        if later and later[0][1] == opening:
+            del later[0]
+        return [(0, opening), *later]
 
     def carry_curve(self, name: str, points: Points) -> Points:
-        """Across new bars a pitch curve is level, and any other runs on from side to side."""
+        """Move a curve. Across new bars pitch is level, and any other runs on from side to side."""
         if not points or self.is_still:
             return points
         segments: list[CurveSegment] = []
-        for start, end, shift in self._as_landed():
+        for start, end, shift in self._in_new_order():
             if segments and name == "pitch":
                 reached = segments[-1].end + segments[-1].shift
                 segments.append(CurveSegment([], reached, start + shift))
@@ -115,20 +120,21 @@ class TimeMap:
         return joined(name, segments)
 
 
-def _turned(stretch: MovedStretch) -> MovedStretch:
+def _reversed(stretch: MovedStretch) -> MovedStretch:
+    """The stretch that leads from where this one lands to where it came from."""
     start, end, shift = stretch
     return MovedStretch(start + shift, end + shift, -shift)
 
 
-def _apart(stretches: Iterable[MovedStretch]) -> list[MovedStretch]:
-    """In order, and each cut short where the next begins."""
+def _without_overlaps(stretches: Iterable[MovedStretch]) -> list[MovedStretch]:
+    """Sort stretches, and cut each short where the next begins."""
     ordered = sorted(each for each in stretches if each.start < each.end)
     cut = [one._replace(end=min(one.end, other.start)) for one, other in pairwise(ordered)]
     return [each for each in cut + ordered[-1:] if each.start < each.end]
 
 
 def _without(stretch: MovedStretch, holes: Sequence[MovedStretch]) -> Iterator[MovedStretch]:
-    """The holes are in order and apart."""
+    """The pieces of a stretch that lie outside some holes, which are in order and apart."""
     start = stretch.start
     first = bisect_right(holes, start, key=lambda hole: hole.end)
     for hole in holes[first : bisect_left(holes, stretch.end, key=lambda hole: hole.start)]:

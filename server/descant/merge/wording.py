@@ -10,9 +10,11 @@ from descant.score.pitch import pitch_name
 from descant.source.wording import quoted
 from descant.svp.blicks import to_beats
 
+_MOST_NAMED = 6
+
 
 def note_in_bar(note: NoteState | None, state: State, bar: int | None = None) -> str:
-    """With its beat counted from 1, and with its bar if that is not the one given."""
+    """Describe a note by pitch, word, beat and length, and by its bar if that is not `bar`."""
     if note is None:
         return "no note"
     own_bar = state.bar_of(note.onset)
@@ -25,10 +27,13 @@ def note_in_bar(note: NoteState | None, state: State, bar: int | None = None) ->
 
 def meters_in_words(state: State) -> str:
     return ", ".join(
-        f"{meter} from bar {bar + 1}" if bar else str(meter) for bar, meter in state.meters[:6]
+        f"{meter} from bar {bar + 1}" if bar else str(meter)
+        for bar, meter in state.meters[:_MOST_NAMED]
     )
 
 
 def tempos_in_words(tempos: Points) -> str:
     values = [f"{bpm:g}" for _, bpm in distinct_tempos(tempos)]
-    return ", ".join(values[:6]) + ", …" * (len(values) > 6) + " BPM"
+    if len(values) > _MOST_NAMED:
+        values[_MOST_NAMED:] = ["…"]
+    return f"{', '.join(values)} BPM"

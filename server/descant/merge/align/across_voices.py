@@ -1,4 +1,8 @@
-"""Finds the passages that one voice gave to another between two versions of a text."""
+"""Finds the passages that one voice gave to another between two versions of a text.
+
+The voice that takes a passage is its heir. An old note's successors are the new notes, in any
+voice, that have its word and its time.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -16,24 +20,26 @@ _NEIGHBOURS = (-1, 1, -2, 2)
 
 
 class NoteAt(NamedTuple):
+    """A note of a state, by the number of its part and its own number there."""
+
     part: int
     number: int
 
 
-class _Note(NamedTuple):
+class _OldNote(NamedTuple):
     at: NoteAt
     bar: int
     pitch: int
     # Whether a rest comes before it.
     opens_phrase: bool
-    # The pitch of each new note, in any voice, that has this one's word and time.
+    # The pitch of each of its successors.
     successors: Mapping[NoteAt, int]
 
 
 def notes_across_voices(
     old: State, new: State, voices: Mapping[int, int], bars: TimeMap
 ) -> dict[NoteAt, NoteAt]:
-    """From an old note to its new one in another voice. `voices` links old parts to new."""
+    """The new note of each old one that changed voice. `voices` links old parts to new."""
     rows = _with_successors(old, new, bars)
     intervals = _intervals_by_bar(rows, voices)
     # The new notes that are plainly their own voice's old ones, each with that one.
@@ -46,35 +52,35 @@ def notes_across_voices(
     }
     found: dict[NoteAt, NoteAt] = {}
     taken: set[NoteAt] = set()
-    offers: list[tuple[_Note, NoteAt]] = []
+    offers: list[tuple[_OldNote, NoteAt]] = []
     for part, row in enumerate(rows):
         free = {s.part for note in row for s in note.successors if s not in settled}
         for heir in sorted(free - {voices.get(part)}):
-            offers += _given(row, heir, voices.get(part), intervals, settled)
+            offers += _given_to(row, heir, voices.get(part), intervals, settled)
     # A note that is sung again at its own pitch has the first claim, before one an octave away.
     offers.sort(key=lambda offer: not _is_in_unison(offer[0], offer[1], intervals))
     for note, successor in offers:
         if note.at not in found and successor not in taken:
             found[note.at] = successor
             taken.add(successor)
-    found |= _in_exchange(rows, found, voices)
-    found |= _running_on(old, new, bars, found, settled)
-    return found | _edited_on_the_way(old, new, bars, found, settled, voices)
+    found |= _swapped_harmonies(rows, found, voices)
+    found |= _continuations(old, new, bars, found, settled)
+    return found | _edited_neighbours(old, new, bars, found, settled, voices)
 
 
 def _unswung(time: int) -> int:
-    """The same for an off-beat, however far a swing delays it."""
+    """A time with any swing taken out, so that an off-beat is the same however it is delayed."""
     delay = time % BLICKS_A_BEAT - BLICKS_A_BEAT // 2
     return time - delay if 0 < delay < BLICKS_A_BEAT // 4 else time
 
 
-def _with_successors(old: State, new: State, bars: TimeMap) -> list[list[_Note]]:
+def _with_successors(old: State, new: State, bars: TimeMap) -> list[list[_OldNote]]:
+    """The notes of each old part, each with its successors."""
     sung: dict[tuple[int, int, str], dict[NoteAt, int]] = defaultdict(dict)
     for part, voice in enumerate(new.parts):
         for number, note in enumerate(voice.notes):
-            sung[_unswung(note.onset), _unswung(note.end), note.lyric][NoteAt(part, number)] = (
-                note.pitch
-            )
+            key = _unswung(note.onset), _unswung(note.end), note.lyric
+            sung[key][NoteAt(part, number)] = note.pitch
 
     def successors(note: NoteState) -> Mapping[NoteAt, int]:
         shift = bars.shift_at(note.onset)
@@ -85,11 +91,11 @@ def _with_successors(old: State, new: State, bars: TimeMap) -> list[list[_Note]]
     bar_of = old.bar_finder()
     return [
         [
-            _Note(
+            _OldNote(
                 NoteAt(part, number),
                 bar_of(note.onset),
                 note.pitch,
-                not number or voice.notes[number - 1].end < note.onset,
+                number == 0 or voice.notes[number - 1].end < note.onset,
                 successors(note),
             )
             for number, note in enumerate(voice.notes)
@@ -98,8 +104,11 @@ def _with_successors(old: State, new: State, bars: TimeMap) -> list[list[_Note]]
     ]
 
 
-def _intervals_by_bar(rows: list[list[_Note]], voices: Mapping[int, int]) -> dict[int, int]:
-    """The transposition that explains the most notes. It can put a harmony on the old tune."""
+def _intervals_by_bar(rows: list[list[_OldNote]], voices: Mapping[int, int]) -> dict[int, int]:
+    """Each bar's transposition: the interval that explains the most notes.
+
+    It must be known first, since it can put a harmony on the pitches of the old tune.
+    """
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     in_own_voice: Counter[tuple[int, int]] = Counter()
     overall: Counter[int] = Counter()
@@ -110,7 +119,8 @@ def _intervals_by_bar(rows: list[list[_Note]], voices: Mapping[int, int]) -> dic
         votes[note.bar].update(intervals)
         overall.update(intervals)
         for successor, pitch in note.successors.items():
-            in_own_voice[note.bar, pitch - note.pitch] += successor.part == voices.get(note.at.part)
+            if successor.part == voices.get(note.at.part):
+                in_own_voice[note.bar, pitch - note.pitch] += 1
             explained[note.bar, pitch - note.pitch].add(successor)
             explained[note.bar, None].add(successor)
     usual = max(overall, key=lambda each: (overall[each], -abs(each)), default=0)
@@ -128,20 +138,20 @@ def _intervals_by_bar(rows: list[list[_Note]], voices: Mapping[int, int]) -> dic
     return {bar: best_in(bar) for bar in votes}
 
 
-def _given(
-    row: list[_Note],
+def _given_to(
+    row: list[_OldNote],
     heir: int,
     own: int | None,
     intervals: Mapping[int, int],
     settled: Collection[NoteAt],
-) -> Iterator[tuple[_Note, NoteAt]]:
+) -> Iterator[tuple[_OldNote, NoteAt]]:
     """The notes of one voice that the heir now sings, with those among them that were edited."""
 
-    def successor_in(note: _Note, part: int | None) -> NoteAt | None:
+    def successor_in(note: _OldNote, part: int | None) -> NoteAt | None:
         return next((at for at in note.successors if at.part == part), None)
 
-    def is_plain(note: _Note, successor: NoteAt) -> bool:
-        """It left its own voice, and stands as it was in the other."""
+    def is_plain(note: _OldNote, successor: NoteAt) -> bool:
+        """Whether a note left its own voice, and stands unchanged in the other."""
         kept, off = successor_in(note, own), note.successors[successor] - note.pitch
         off -= intervals[note.bar]
         is_same = off == 0 or (kept is None and off % _OCTAVE == 0)
@@ -167,33 +177,39 @@ def _given(
                 yield note, successor
 
 
-def _is_in_unison(note: _Note, successor: NoteAt, intervals: Mapping[int, int]) -> bool:
+def _is_in_unison(note: _OldNote, successor: NoteAt, intervals: Mapping[int, int]) -> bool:
+    """Whether a successor has the note's pitch, allowing for its bar's transposition."""
     return note.successors[successor] - note.pitch == intervals[note.bar]
 
 
-def _in_exchange(
-    rows: list[list[_Note]], given: Mapping[NoteAt, NoteAt], voices: Mapping[int, int]
+def _swapped_harmonies(
+    rows: list[list[_OldNote]], given: Mapping[NoteAt, NoteAt], voices: Mapping[int, int]
 ) -> dict[NoteAt, NoteAt]:
-    """A harmony goes the other way when its voice takes the tune, though it is worked out anew."""
+    """The notes that go the other way when their voice takes over another's tune.
+
+    A harmony is worked out anew for its new voice, so its pitches don't show that it moved.
+    """
     givers = {successor: voices.get(note.part) for note, successor in given.items()}
     found: dict[NoteAt, NoteAt] = {}
     for note in (note for row in rows for note in row if note.at not in given):
         own = next((at for at in note.successors if at.part == voices.get(note.at.part)), None)
-        for successor in note.successors if own in givers else ():
-            if own and successor.part == givers[own] and successor not in givers:
+        if own is None or own not in givers:
+            continue
+        for successor in note.successors:
+            if successor.part == givers[own] and successor not in givers:
                 found[note.at] = successor
                 givers[successor] = None
     return found
 
 
-def _running_on(
+def _continuations(
     old: State,
     new: State,
     bars: TimeMap,
     given: Mapping[NoteAt, NoteAt],
     settled: Mapping[NoteAt, NoteAt],
 ) -> dict[NoteAt, NoteAt]:
-    """A passage goes on for as long as its tune does, though with other words or swing."""
+    """The notes that carry on the tune of a given passage, though with other words or swing."""
     spoken_for, taken = {*given, *settled.values()}, {*given.values(), *settled}
     found: dict[NoteAt, NoteAt] = {}
     for (start, heir), step in product(given.items(), (1, -1)):
@@ -215,7 +231,7 @@ def _running_on(
     return found
 
 
-def _edited_on_the_way(
+def _edited_neighbours(
     old: State,
     new: State,
     bars: TimeMap,
@@ -223,19 +239,19 @@ def _edited_on_the_way(
     settled: Mapping[NoteAt, NoteAt],
     voices: Mapping[int, int],
 ) -> dict[NoteAt, NoteAt]:
-    """A note with a new word or length goes with its neighbours, if their heir has one there."""
+    """The notes with a new word or length beside given ones, where the heir has a note too."""
     taken, staying = {*given.values(), *settled}, set(settled.values())
     old_parts = {now: was for was, now in voices.items()}
     found: dict[NoteAt, NoteAt] = {}
 
     def is_the_heirs_own(note: NoteState, at: NoteAt, interval: int) -> bool:
-        """By its pitch, the new note is the one that the heir sang there before."""
+        """Whether, by its pitch, the new note is the one that the heir sang there before."""
         own = _starting_near(old, old_parts[at.part], note.onset) if at.part in old_parts else None
         if own is None or own in given:
             return False
         # The neighbour's interval is a transposition, or only its own edit.
-        pitches = {_sung_at(new, at).pitch - each for each in (interval, 0)}
-        return note.pitch not in pitches and _sung_at(old, own).pitch in pitches
+        pitches = {_note_at(new, at).pitch - each for each in (interval, 0)}
+        return note.pitch not in pitches and _note_at(old, own).pitch in pitches
 
     for step in _NEIGHBOURS:
         for start, heir in given.items():
@@ -243,18 +259,18 @@ def _edited_on_the_way(
             is_inside = 0 <= stray.number < len(old.parts[stray.part].notes)
             if not is_inside or stray in given or stray in found or stray in staying:
                 continue
-            note = _sung_at(old, stray)
+            note = _note_at(old, stray)
             if (shift := bars.shift_at(note.onset)) is None:
                 continue
             at = _starting_near(new, heir.part, note.onset + shift)
-            interval = _sung_at(new, heir).pitch - _sung_at(old, start).pitch
+            interval = _note_at(new, heir).pitch - _note_at(old, start).pitch
             if at and at not in taken and not is_the_heirs_own(note, at, interval):
                 found[stray] = at
                 taken.add(at)
     return found
 
 
-def _sung_at(state: State, at: NoteAt) -> NoteState:
+def _note_at(state: State, at: NoteAt) -> NoteState:
     return state.parts[at.part].notes[at.number]
 
 

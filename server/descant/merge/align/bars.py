@@ -1,4 +1,7 @@
-"""Finds which bar of an old version became which bar of a new one."""
+"""Finds which bar of an old version became which bar of a new one, be that a text or a project.
+
+Bars are numbered from 0 here. A mapping named `forward` leads from old numbers to new ones.
+"""
 
 from bisect import bisect_right
 from collections import Counter
@@ -8,10 +11,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from descant.merge.align.sections import (
-    Likeness,
+    PickupKey,
     PlayedSection,
-    likeness_of,
     namesakes,
+    pickup_key,
     pickups_in,
     shared_start,
     spans_of,
@@ -28,28 +31,38 @@ _MOST_ROUNDS = 50
 _COMMONEST = 16
 # Bars with one rhythm, and nothing else in common, can be half alike.
 _ALIKE = 0.6
-# Other words to the same tune are less alike than this.
+# An edited bar is more alike than this, and other words to the same tune are less so.
 _EDITED = 0.7
-# The features of a bar in which all voices sing one note.
+# The number of features of a bar in which all voices sing one note.
 _ONE_NOTE = 3
 # No step between two notes is as large.
 _FIRST_IN_BAR = 1000
 
 # A note's time in its bar, its length in nudges, word, step from the note before, and pitch.
-_Traits = tuple[int, int, str, int, int]
+_NoteTraits = tuple[int, int, str, int, int]
 # Fewer notes than this are not told to have moved with their bars.
 _A_PASSAGE = 3
 
 
 class BarProfile:
+    """What a bar is recognized by, whichever voices sing in it."""
+
     def __init__(
-        self, span: range, label: tuple[str, int], traits: list[_Traits], pickups: Set[Likeness]
+        self,
+        span: range,
+        label: tuple[str, int],
+        traits: list[_NoteTraits],
+        pickups: Set[PickupKey],
     ) -> None:
         """`label` is its section's name, and its place in the section."""
         self.start, self.length, self.label = span.start, len(span), label
         self._traits = self._own = traits
         if pickups:
-            self._own = [t for t in traits if likeness_of(len(span) - t[0], t[2]) not in pickups]
+            self._own = [
+                (offset, length, lyric, step, pitch)
+                for offset, length, lyric, step, pitch in traits
+                if pickup_key(len(span) - offset, lyric) not in pickups
+            ]
         # Its rhythm, words and intervals, whoever sings them and in whatever key.
         features: list[object] = []
         for offset, length, lyric, step, _ in self._own:
@@ -71,6 +84,7 @@ class BarProfile:
 
     @property
     def sound(self) -> object:
+        """What is equal for two bars that repeat one another exactly."""
         return self.length, self.label, self.features, self.pitches
 
 
@@ -79,9 +93,13 @@ def bars_of(
     voices: Sequence[Sequence[NoteState]],
     stand_ins: Sequence[Sequence[NoteState]] = (),
     at_least: int = 0,
-    pickups: Set[Likeness] = frozenset(),
+    pickups: Set[PickupKey] = frozenset(),
 ) -> list[BarProfile]:
-    """A bar in which no voice sings is described by the stand-ins, and none by its pickups."""
+    """Profile each bar of a state from the notes of `voices`.
+
+    A bar in which none of them sings is profiled from `stand_ins`. Pickups are left out of a bar's
+    features, as they belong to the next section.
+    """
     grid = state.bars()
     labels = [(name, bar) for name, bars in state.sections for bar in range(bars)]
     lasts = (state.bar_of(notes[-1].onset) for notes in (*voices, *stand_ins) if notes)
@@ -97,12 +115,13 @@ def bars_of(
 
 def _traits_by_bar(
     voices: Sequence[Sequence[NoteState]], starts: Sequence[int]
-) -> list[list[_Traits]]:
-    found: list[list[_Traits]] = [[] for _ in starts]
+) -> list[list[_NoteTraits]]:
+    """The traits of the notes in each bar. `starts` are the bar lines."""
+    found: list[list[_NoteTraits]] = [[] for _ in starts]
     for notes in voices:
         last_bar = last_pitch = -1
         for onset, end, pitch, lyric, _ in notes:
-            bar = (bisect_right(starts, onset + NUDGE // 2) or 1) - 1
+            bar = max(bisect_right(starts, onset + NUDGE // 2) - 1, 0)
             step = pitch - last_pitch if bar == last_bar else _FIRST_IN_BAR
             length = (end - onset + NUDGE // 2) // NUDGE
             found[bar].append((onset - starts[bar], length, lyric, step, pitch))
@@ -111,6 +130,7 @@ def _traits_by_bar(
 
 
 def _likeness(old: BarProfile, new: BarProfile) -> float:
+    """The share of their features that two bars have in common, from 0 to 1."""
     size = max(len(old.features), len(new.features))
     return len(old.features & new.features) / size if size else 1.0
 
@@ -118,7 +138,7 @@ def _likeness(old: BarProfile, new: BarProfile) -> float:
 def _kept_under_their_names(
     old: State, new: State, before: list[BarProfile], after: list[BarProfile]
 ) -> Iterator[tuple[int, int]]:
-    """The bars at either end of a section that are as they were. Only names tell choruses apart."""
+    """Pair the bars of sections that have the same name. Only names tell choruses apart."""
 
     def music(bars: list[BarProfile], span: range) -> tuple[frozenset[object], ...]:
         return tuple(bars[index].features for index in span)
@@ -137,10 +157,8 @@ def _kept_under_their_names(
         # At most a heading moved.
         return
     unchanged = [(a, b) for a, b in pairs if music(before, a) == music(after, b)]
-    old_left, new_left = (
-        {music(bars, span) for span in {*spans} - {pair[side] for pair in unchanged}}
-        for side, (spans, bars) in enumerate(((old_spans, before), (new_spans, after)))
-    )
+    old_left = {music(before, span) for span in {*old_spans} - {span for span, _ in unchanged}}
+    new_left = {music(after, span) for span in {*new_spans} - {span for _, span in unchanged}}
     for olds, news in pairs:
         was, now = music(before, olds), music(after, news)
         if was == now:
@@ -167,24 +185,28 @@ def _kept_under_their_names(
 def _opening_sections(
     old: State, before: list[BarProfile], after: list[BarProfile]
 ) -> Iterator[tuple[int, int]]:
-    """A project has no names. What begins it as it began the text is no later repeat of that."""
+    """Pair the bars of the sections with which a project begins just as the text did.
+
+    A project has no section names, so these could otherwise be taken for a later repeat.
+    """
     same = shared_start([bar.features for bar in before], [bar.features for bar in after])
     for span in spans_of(old.sections):
         if span.stop <= same:
             yield from zip(span, span, strict=True)
 
 
-def _is_still_it(old: BarProfile, new: BarProfile) -> bool:
+def _is_same_or_edited(old: BarProfile, new: BarProfile) -> bool:
     return old.notes == new.notes or _likeness(old, new) > _EDITED
 
 
 def shares_most_notes(one: Sequence[BarProfile], other: Sequence[BarProfile]) -> bool:
+    """Whether more than half of the notes of the fuller run of bars are in the other too."""
     ours, theirs = (Counter(note for bar in bars for note in bar.notes) for bars in (one, other))
     return 2 * (ours & theirs).total() > max(ours.total(), theirs.total())
 
 
 class _BarMatcher:
-    """Takes the best run of bars at one distance, again and again, so that sections can move."""
+    """Pairs bars in runs that moved by one distance, the best first, so that sections can move."""
 
     def __init__(
         self, old: list[BarProfile], new: list[BarProfile], known: Iterable[tuple[int, int]] = ()
@@ -194,57 +216,65 @@ class _BarMatcher:
         self._backward: dict[int, int] = {}
         self._worths: dict[int, list[tuple[int, float, float]]] = {}
         for pair in known:
-            self._link(*pair)
+            self._pair(*pair)
 
     def take_runs(self) -> None:
+        """Pair the runs of bars that are alike."""
         # Unchanged bars go first: a verse that moved is then not taken for another with new words.
         self._take_runs(1.0)
         self._take_runs(_ALIKE)
 
     def complete(self) -> dict[int, int]:
+        """Pair every bar that can be paired, and return the pairs."""
         self.take_runs()
-        self._add_and_remove_late()
+        self._prefer_earlier_repeats()
         self._fill_in_place()
         return self.forward
 
-    def _link(self, old: int, new: int) -> None:
+    def _pair(self, old: int, new: int) -> None:
+        """Pair two bars, in place of any pair that either was in."""
         self.forward.pop(self._backward.get(new, -1), None)
         self._backward.pop(self.forward.get(old, -1), None)
         self.forward[old], self._backward[new] = new, old
 
     def _distances(self) -> list[int]:
+        """The distances, in bars, by which the unpaired bars have most likely moved."""
         holders: dict[object, list[int]] = {}
         for index, bar in enumerate(self._old):
-            for key in (bar.features, bar.label, bar.pitches) if index not in self.forward else ():
-                holders.setdefault(key, []).append(index)
+            if index not in self.forward:
+                for key in (bar.features, bar.label, bar.pitches):
+                    holders.setdefault(key, []).append(index)
         votes: Counter[int] = Counter()
         for index, bar in enumerate(self._new):
-            for key in (
-                (bar.features, bar.label, bar.pitches) if index not in self._backward else ()
-            ):
+            if index in self._backward:
+                continue
+            for key in (bar.features, bar.label, bar.pitches):
                 found = holders.get(key, [])
                 near = max(bisect_right(found, index) - _COMMONEST // 2, 0)
                 votes.update(index - old for old in found[near : near + _COMMONEST])
         likely = [distance for distance, _ in votes.most_common(_MOST_SHIFTS_TRIED)]
         return sorted({0, len(self._new) - len(self._old), *likely}, key=abs)
 
-    def _along(self, distance: int) -> list[tuple[int, float, float]]:
-        """Each old bar, how like its counterpart it is, and what that is worth to a run."""
+    def _worths_at(self, distance: int) -> list[tuple[int, float, float]]:
+        """Each old bar, how like the bar at that distance it is, and what that adds to a run."""
         if distance not in self._worths:
             row = self._worths[distance] = []
             for index in range(max(-distance, 0), min(len(self._old), len(self._new) - distance)):
                 old, new = self._old[index], self._new[index + distance]
                 likeness = _likeness(old, new)
                 worth = 2 * likeness - 0.9 if old.features or new.features else 0.05
-                worth += 0.1 * (old.pitches == new.pitches != ()) + 0.2 * (old.label == new.label)
+                for_pitches = 0.1 if old.pitches and old.pitches == new.pitches else 0.0
+                for_label = 0.2 if old.label == new.label else 0.0
+                worth += for_pitches + for_label
                 row.append((index, likeness, worth))
         return self._worths[distance]
 
     def _best_run(self, distance: int, least: float) -> tuple[float, list[int]]:
-        best: tuple[float, list[int], int] = (0.0, [], 0)
-        total = 0.0
+        """The worth and the old bars of the best run at a distance, of bars `least` alike."""
+        best_total = total = 0.0
         run: list[int] = []
-        for index, likeness, worth in self._along(distance):
+        best_run, best_length = run, 0
+        for index, likeness, worth in self._worths_at(distance):
             if index in self.forward or index + distance in self._backward or total + worth <= 0:
                 total, run = 0.0, []
                 continue
@@ -255,26 +285,27 @@ class _BarMatcher:
             is_telling = old.features and (likeness == 1 or len(old.features) > _ONE_NOTE)
             if likeness >= least and (is_telling or run or old.label == new.label):
                 run.append(index)
-            if run and total > best[0]:
-                best = total, run, len(run)
-        return best[0], best[1][: best[2]]
+            if run and total > best_total:
+                best_total, best_run, best_length = total, run, len(run)
+        return best_total, best_run[:best_length]
 
     def _take_runs(self, least: float) -> None:
         for rounds in range(_MOST_ROUNDS):
             if len(self.forward) == min(len(self._old), len(self._new)):
                 return
-            runs = [(self._best_run(distance, least), distance) for distance in self._distances()]
-            runs.sort(key=lambda each: -round(each[0][0], 6))
-            if not runs[0][0][1]:
+            runs = [(*self._best_run(distance, least), distance) for distance in self._distances()]
+            runs.sort(key=lambda each: -round(each[0], 6))
+            _, best_run, _ = runs[0]
+            if not best_run:
                 return
             # Each round reads the whole song, so one that is cut to pieces takes many at a time.
-            for (_, run), distance in runs if rounds >= _CAREFUL_ROUNDS else runs[:1]:
+            for _, run, distance in runs if rounds >= _CAREFUL_ROUNDS else runs[:1]:
                 if not any(i in self.forward or i + distance in self._backward for i in run):
                     for index in run:
-                        self._link(index, index + distance)
+                        self._pair(index, index + distance)
 
-    def _add_and_remove_late(self) -> None:
-        """When `x2` becomes `x3`, the third time is the new one."""
+    def _prefer_earlier_repeats(self) -> None:
+        """Among equal bars, pair the earliest: when `x2` becomes `x3`, the third time is new."""
         for new in range(len(self._new)):
             old = self._backward.get(new - 1, -2) + 1 if new else 0
             if not 0 <= old < len(self._old) or self._old[old].sound != self._new[new].sound:
@@ -282,30 +313,31 @@ class _BarMatcher:
             inserted = new not in self._backward and self.forward.get(old, -1) > new
             removed = old not in self.forward and self._backward.get(new, -1) > old
             if inserted or removed:
-                self._link(old, new)
+                self._pair(old, new)
 
     def _fill_in_place(self) -> None:
-        """Bars that were rewritten past knowing stay beside their neighbours."""
+        """Pair the bars that were rewritten past knowing, by their place beside paired ones."""
         for step in (1, -1):
-            last_old, last_new = (-1, -1) if step == 1 else (len(self._old), len(self._new))
+            # Where the bar before went. The two versions' starts and ends count as paired.
+            beside: int | None = -1 if step == 1 else len(self._new)
             for old in range(len(self._old))[::step]:
-                new = self.forward.get(last_old, last_new if old == last_old + step else -9) + step
-                if (
-                    old not in self.forward
-                    and 0 <= new < len(self._new)
-                    and new not in self._backward
-                ):
-                    self._link(old, new)
-                last_old, last_new = old, self.forward.get(old, -9)
+                if beside is not None and old not in self.forward:
+                    new = beside + step
+                    if 0 <= new < len(self._new) and new not in self._backward:
+                        self._pair(old, new)
+                beside = self.forward.get(old)
 
 
 class Alignment(NamedTuple):
+    """The bars of two versions, and which became which."""
+
     old: list[BarProfile]
     new: list[BarProfile]
     # From an old bar's number to its new one.
     forward: dict[int, int]
 
     def time_map(self) -> TimeMap:
+        """The same moves in blicks. What lies beyond the last bar goes with the song's end."""
         before, after, forward = self
         if not before or not after:
             return TimeMap()
@@ -325,8 +357,12 @@ class Alignment(NamedTuple):
 def align_bars(
     old: State, new: State, before: list[BarProfile], after: list[BarProfile]
 ) -> Alignment:
-    """`before` and `after` are the bars of the two versions."""
-    if not old.sections and len(before) <= len(after) and all(map(_is_still_it, before, after)):
+    """Pair the bars of two states. `before` and `after` are their profiles."""
+    if (
+        not old.sections
+        and len(before) <= len(after)
+        and all(map(_is_same_or_edited, before, after))
+    ):
         # With no names to go by, an edited bar would lose its place to a repeat of the old one.
         return Alignment(before, after, {bar: bar for bar in range(len(before))})
     if new.sections:

@@ -1,13 +1,14 @@
-"""Finds which old note became which new one, with no ids to go by."""
+"""Finds which old note of a voice became which new one, with no ids to go by."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import groupby
 
 from descant.merge.state import NUDGE, NoteState
 from descant.merge.time_map import TimeMap
-from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
+from descant.score.model import NO_WORDS
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.editor import Home
 
@@ -20,7 +21,7 @@ _LONGEST_COMPARED = 3000
 
 
 class _Pairer:
-    """Each pass takes what it is sure of, and leaves the rest to a looser one."""
+    """Pairs notes in passes. Each takes what it is sure of, and leaves the rest to a looser one."""
 
     def __init__(
         self, old: Sequence[NoteState], new: Sequence[NoteState], time_map: TimeMap
@@ -28,56 +29,63 @@ class _Pairer:
         self._old, self._new = old, new
         self._onsets = [note.onset for note in new]
         shifts = (time_map.shift_at(note.onset) for note in old)
+        # Each old note where its bar has gone, or None if that bar was removed.
         self._expected = [
             None if s is None else n.moved(s) for n, s in zip(old, shifts, strict=True)
         ]
         self.pairs: dict[int, int] = {}
         self._taken: set[int] = set()
 
-        self._pushed_along()
-        self._in_place(1, lambda was, now: was[1:4] == now[1:4])
-        self._in_place(NUDGE, NoteState.is_like)
-        self._along_with_neighbours()
-        self._in_place(1, lambda was, now: (was.end, was.lyric) == (now.end, now.lyric))
-        self._along_with_neighbours()
+        self._pair_pushed_rows()
+        self._pair_nearby(1, _is_unchanged)
+        self._pair_nearby(NUDGE, NoteState.is_like)
+        self._pair_with_neighbours()
+        self._pair_nearby(1, lambda was, now: (was.end, was.lyric) == (now.end, now.lyric))
+        self._pair_with_neighbours()
         for olds, news in list(self._gaps()):
-            self._compare(olds, news)
-        self._in_place(_NEARBY, _is_same_but_moved)
-        self._in_place(NUDGE, NoteState.is_timed_like)
-        self._in_place(_NEARBY, _is_same_but_retimed)
-        self._in_place(NUDGE, lambda was, now: True)
-        self._in_place(_NEARBY, NoteState.shares_time_with)
+            self._pair_by_order(olds, news)
+        self._pair_nearby(_NEARBY, _is_same_but_moved)
+        self._pair_nearby(NUDGE, NoteState.is_timed_like)
+        self._pair_nearby(_NEARBY, _is_same_but_retimed)
+        self._pair_nearby(NUDGE, lambda was, now: True)
+        self._pair_nearby(_NEARBY, NoteState.shares_time_with)
 
-    def _link(self, old: int, new: int) -> None:
+    def _pair(self, old: int, new: int) -> None:
         if old not in self.pairs and new not in self._taken:
             self.pairs[old] = new
             self._taken.add(new)
 
-    def _near(self, onset: int, reach: int) -> list[int]:
+    def _free_near(self, onset: int, reach: int) -> list[int]:
+        """The unpaired new notes that start within `reach` of an onset, the nearest first."""
         first, last = (
             bisect_left(self._onsets, edge) for edge in (onset - reach + 1, onset + reach)
         )
         free = [index for index in range(first, last) if index not in self._taken]
         return sorted(free, key=lambda index: abs(self._onsets[index] - onset))
 
-    def _in_place(self, reach: int, fits: Callable[[NoteState, NoteState], bool]) -> None:
+    def _pair_nearby(self, reach: int, fits: Callable[[NoteState, NoteState], bool]) -> None:
+        """Pair each old note with the nearest that fits, within `reach` of its expected place."""
         for old, expected in enumerate(self._expected):
             if expected and old not in self.pairs:
-                for new in self._near(expected.onset, reach):
+                for new in self._free_near(expected.onset, reach):
                     if fits(expected, self._new[new]):
-                        self._link(old, new)
+                        self._pair(old, new)
                         break
 
     def _counterpart(self, old: int) -> int | None:
-        """The note with its word and timing, at whatever pitch, where it was expected."""
+        """The new note that has an old one's word and timing, at whatever pitch."""
         if was := self._expected[old]:
-            for new in self._near(was.onset, NUDGE):
+            for new in self._free_near(was.onset, NUDGE):
                 if was.lyric == self._new[new].lyric and was.is_timed_like(self._new[new]):
                     return new
         return None
 
-    def _pushed_along(self) -> None:
-        """Among few words and pitches, a row that moved leaves look-alikes in its old places."""
+    def _pair_pushed_rows(self) -> None:
+        """Pair the rows of notes that moved a little way as a whole.
+
+        This comes first: among few words and pitches, such a row leaves look-alikes in its old
+        places.
+        """
         counterparts = [self._counterpart(old) for old in range(len(self._old))]
         intervals = [
             None if new is None else self._new[new].pitch - was.pitch
@@ -92,7 +100,7 @@ class _Pairer:
         in_place = {new for new, step in zip(counterparts, intervals, strict=True) if step == 0}
 
         def is_flush(old: int, new: int, length: int) -> bool:
-            """A row that makes room for a new note, or closes a gap, ends where nothing moved."""
+            """Whether a row ends where nothing moved, as when it makes room or closes a gap."""
             olds, news = range(old, old + length), range(new, new + length)
             if all(intervals[each] == 0 for each in olds) or in_place.issuperset(news):
                 return False
@@ -113,36 +121,36 @@ class _Pairer:
             if old in staying or old in self.pairs:
                 continue
             places = dict.fromkeys(((self._expected[old] or was).onset, was.onset))
-            for new in (new for place in places for new in self._near(place, _NEARBY + 1)):
-                is_pushed = was[2:4] == self._new[new][2:4] and new != counterparts[old]
+            for new in (new for place in places for new in self._free_near(place, _NEARBY + 1)):
+                is_pushed = was.sounds_like(self._new[new]) and new != counterparts[old]
                 # A note whose bar is gone has no claim on one that stayed in its own.
                 has_claim = self._expected[old] is not None or new not in in_place
                 length = length_of_row(old, new) if is_pushed and has_claim else 0
                 displaced = length - intervals[old : old + length].count(0)
                 if (length >= _A_LONG_ROW and displaced >= _A_ROW) or is_flush(old, new, length):
                     for step in range(length):
-                        self._link(old + step, new + step)
+                        self._pair(old + step, new + step)
                     break
 
-    def _along_with_neighbours(self) -> None:
-        """A pickup goes with its section, though it stands in the bar before."""
+    def _pair_with_neighbours(self) -> None:
+        """Pair the notes that moved just as a paired neighbour did, as a pickup does."""
         for step in (-1, 1):
             for old in range(len(self._old))[::step]:
                 if old in self.pairs or old - step not in self.pairs:
                     continue
                 was, now = self._old[old - step], self._new[self.pairs[old - step]]
                 expected = self._old[old].moved(now.onset - was.onset, now.pitch - was.pitch)
-                for new in self._near(expected.onset, 1):
-                    is_alike = self._new[new][:4] == expected[:4]
-                    if is_alike and not self._ends_a_phrase(old, new, step):
-                        self._link(old, new)
+                for new in self._free_near(expected.onset, 1):
+                    is_unchanged = _is_unchanged(expected, self._new[new])
+                    if is_unchanged and not self._ends_a_phrase(old, new, step):
+                        self._pair(old, new)
 
     def _ends_a_phrase(self, old: int, rival: int, step: int) -> bool:
-        """Its other neighbour stays, and a note much like it still stands beside that one."""
+        """Whether an old note stayed with its other neighbour, and did not become `rival`."""
         was, note = self._expected[old], self._old[old]
         if not was or old + step not in self.pairs:
             return False
-        near = map(self._new.__getitem__, self._near(was.onset, NUDGE))
+        near = map(self._new.__getitem__, self._free_near(was.onset, NUDGE))
         there = next(filter(was.is_timed_like, near), None)
         if there is None:
             return False
@@ -161,7 +169,7 @@ class _Pairer:
         return beside.is_like(self._new[new + step])
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
-        """Each row of old notes that is left, with the new ones left beside the same neighbours."""
+        """Each row of unpaired old notes, with the unpaired new ones by the same neighbours."""
         for is_paired, row in groupby(range(len(self._old)), lambda old: old in self.pairs):
             if is_paired:
                 continue
@@ -174,15 +182,14 @@ class _Pairer:
                     new += step
             yield olds, sorted(news)
 
-    def _compare(self, olds: list[int], news: list[int]) -> None:
+    def _pair_by_order(self, olds: list[int], news: list[int]) -> None:
+        """Pair the notes of a gap that have the same pitches and words in the same order."""
         expected = [self._expected[old] for old in olds]
         if _are_one_for_one(expected, [self._new[new] for new in news]):
             blocks = [(0, 0, len(olds))]
         else:
-            from difflib import SequenceMatcher
-
             before, after = (
-                [notes[index][2:4] for index in indexes]
+                [(notes[index].pitch, notes[index].lyric) for index in indexes]
                 for notes, indexes in ((self._old, olds), (self._new, news))
             )
             is_long = len(olds) > _LONGEST_COMPARED
@@ -193,7 +200,7 @@ class _Pairer:
             for offset in range(size):
                 was, new = expected[first_old + offset], news[first_new + offset]
                 if size >= _A_ROW or (was and abs(was.onset - self._onsets[new]) < _NEARBY):
-                    self._link(olds[first_old + offset], new)
+                    self._pair(olds[first_old + offset], new)
 
 
 def _are_one_for_one(old: Sequence[NoteState | None], new: Sequence[NoteState]) -> bool:
@@ -209,14 +216,17 @@ def _are_one_for_one(old: Sequence[NoteState | None], new: Sequence[NoteState]) 
     return all(was.pitch == now.pitch and was.is_swung_like(now) for was, now in pairs)
 
 
+def _is_unchanged(was: NoteState, now: NoteState) -> bool:
+    return was.edges == now.edges and was.sounds_like(now)
+
+
 def _is_same_but_moved(was: NoteState, now: NoteState) -> bool:
-    """Only a word of its own tells a note that was dragged past its neighbours."""
-    has_word = was.lyric not in (NO_WORDS, HOLD_VOWEL, NEXT_SYLLABLE)
-    return has_word and was.moved(now.onset - was.onset).is_like(now)
+    """Whether a note was dragged past its neighbours, which only a word of its own can show."""
+    return was.has_word and was.moved(now.onset - was.onset).is_like(now)
 
 
 def _is_same_but_retimed(was: NoteState, now: NoteState) -> bool:
-    return (was.pitch, was.lyric) == (now.pitch, now.lyric) and was.shares_time_with(now)
+    return was.sounds_like(now) and was.shares_time_with(now)
 
 
 def plain_interval(
@@ -225,9 +235,9 @@ def plain_interval(
     """How far notes were transposed, if that and one note's pitch or word is all that changed."""
     if len(old) != len(new):
         return None
-    if time_map.is_still and old == new:
-        return 0
     is_still = time_map.is_still
+    if is_still and old == new:
+        return 0
     intervals: Counter[int] = Counter({0: 0})
     for was, now in zip(old, new, strict=True):
         shift = 0 if is_still else time_map.shift_at(was.onset)
@@ -241,7 +251,7 @@ def plain_interval(
 def exact_pairs(
     old: Sequence[NoteState], new: Sequence[NoteState], time_map: TimeMap
 ) -> dict[int, int]:
-    """The notes that only went along with their bars."""
+    """Pair the notes that are unchanged but for going along with their bars."""
     numbers = {(n.onset, n.end, n.pitch, n.lyric): number for number, n in enumerate(new)}
     pairs = {}
     for number, (onset, end, pitch, lyric, _) in enumerate(old):
@@ -255,7 +265,10 @@ def exact_pairs(
 def pair_notes(
     old: Sequence[NoteState], new: Sequence[NoteState], time_map: TimeMap | None = None
 ) -> dict[int, int]:
-    """Both are in order of time. The timeline says where the old notes' bars have gone."""
+    """The number of each old note's new one. Both lists are in order of time.
+
+    `time_map` says where the old notes' bars have gone.
+    """
     time_map = time_map or TimeMap()
     if plain_interval(old, new, time_map) is not None:
         return {index: index for index in range(len(old))}
@@ -266,7 +279,10 @@ def pair_notes(
 def pair_under_layers(
     known: Sequence[NoteState], held: Sequence[NoteState], homes: Sequence[Home], moved: TimeMap
 ) -> tuple[dict[int, int], set[Home]]:
-    """The pairs, and the groups that one voice could not sing as well. `homes` goes with `held`."""
+    """Pair a text's notes with a track's, leaving out groups that were laid over them there.
+
+    Returns the pairs, and those groups. `homes` has the group of each of the `held` notes.
+    """
     found = pair_notes(known, held, moved)
     layers = _layers(held, homes, set(found.values()))
     if not layers:
@@ -280,6 +296,7 @@ def pair_under_layers(
 
 
 def _layers(held: Sequence[NoteState], homes: Sequence[Home], paired: set[int]) -> set[Home]:
+    """The groups that are mostly unpaired, and that overlap paired notes of another group."""
     if len(paired) == len(held):
         return set()
     sizes, written = Counter(homes), Counter(homes[at] for at in paired)

@@ -1,4 +1,7 @@
-"""Finds which section of an old version is which of a new one, by their names."""
+"""Finds which section of an old version is which of a new one, and keeps pickups with theirs.
+
+A pickup stands in the last bar of one section, and belongs to the next.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,8 +15,8 @@ from descant.svp.blicks import to_blicks
 
 # More pairs of sections than this are matched by name alone, which is quicker.
 _MOST_WEIGHED = 100_000
-# How far before the bar line it begins, in nudges, and its word.
-Likeness = tuple[int, str]
+# What a pickup's note is known by: how many nudges before the bar line it begins, and its word.
+PickupKey = tuple[int, str]
 
 
 class PlayedSection(NamedTuple):
@@ -22,13 +25,16 @@ class PlayedSection(NamedTuple):
 
 
 def spans_of(sections: Sequence[tuple[str, int]]) -> list[range]:
-    """The bars of each."""
+    """The numbers of each section's bars."""
     starts = accumulate((bars for _, bars in sections), initial=0)
     return [range(start, end) for start, end in pairwise(starts)]
 
 
 def namesakes(old: Sequence[PlayedSection], new: Sequence[PlayedSection]) -> list[tuple[int, int]]:
-    """In the old order. A name that is used again goes by its neighbours and its music."""
+    """Pair the sections that have the same name, in the old order.
+
+    A name that is used more than once goes by its neighbours and its music.
+    """
     head = shared_start(old, new)
     tail = shared_start(old[head:][::-1], new[head:][::-1])
     pairs = {number: number for number in range(head)}
@@ -47,6 +53,7 @@ def namesakes(old: Sequence[PlayedSection], new: Sequence[PlayedSection]) -> lis
 
 
 def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items two sequences begin with alike."""
     differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))
 
@@ -62,7 +69,9 @@ def _in_order(
         return
 
     def worth(i: int, j: int) -> int:
-        return 0 if old[i].name != new[j].name else 3 if old[i] == new[j] else 2
+        if old[i].name != new[j].name:
+            return 0
+        return 3 if old[i] == new[j] else 2
 
     # The best that can be had from each pair of places onwards.
     best = [[0] * (len(new) + 1) for _ in range(len(old) + 1)]
@@ -80,11 +89,12 @@ def _in_order(
             j += 1
 
 
-def likeness_of(ahead: int, lyric: str) -> Likeness:
+def pickup_key(ahead: int, lyric: str) -> PickupKey:
     return (ahead + NUDGE // 2) // NUDGE, lyric
 
 
-def _stretches(state: State, part: PartState) -> Iterator[tuple[int, int]]:
+def _pickup_spans(state: State, part: PartState) -> Iterator[tuple[int, int]]:
+    """The start of each of a part's pickups, and the bar line that it leads to."""
     grid = state.bars()
     for bar, length in part.pickups.items():
         line = to_blicks(grid.start(bar))
@@ -93,25 +103,27 @@ def _stretches(state: State, part: PartState) -> Iterator[tuple[int, int]]:
 
 def pickup_notes(state: State, part: PartState) -> Iterator[tuple[range, int]]:
     """The numbers of each pickup's notes, with the bar line that they lead to."""
-    for start, line in _stretches(state, part):
+    for start, line in _pickup_spans(state, part):
         yield starting_between(part.notes, start, line), line
 
 
-def pickups_in(*states: State) -> set[Likeness]:
-    """To know them by in any version, even a project, which has no sections."""
+def pickups_in(*states: State) -> set[PickupKey]:
+    """The keys of all pickups' notes, which find them even in a project, which has no sections."""
     found = set()
     for state in states:
         for part in state.parts:
             for numbers, line in pickup_notes(state, part):
                 notes = [*map(part.notes.__getitem__, numbers), *map(part.anchored, numbers)]
-                found |= {likeness_of(line - note.onset, note.lyric) for note in notes}
+                found |= {pickup_key(line - note.onset, note.lyric) for note in notes}
     return found
 
 
 def with_pickups(bars: TimeMap, state: State, part: PartState) -> TimeMap:
-    """For one voice, whose pickups go where their sections do."""
+    """The moves of the bars as they apply to one part, whose pickups go with their sections."""
+    if bars.is_still:
+        return bars
     moved, removed = [], []
-    for start, line in () if bars.is_still else _stretches(state, part):
+    for start, line in _pickup_spans(state, part):
         shift = bars.shift_at(line)
         if shift is None:
             removed.append((start, line))

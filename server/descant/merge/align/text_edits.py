@@ -1,4 +1,4 @@
-"""What became of each note between two versions of a text."""
+"""Finds what became of each bar, voice and note between two versions of a text."""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, repeat
@@ -19,7 +19,7 @@ _A_NEW_LINE = 3
 
 
 class NoteStep(NamedTuple):
-    """From one old note to its new one."""
+    """What became of one old note."""
 
     # None if it was removed.
     to: NoteAt | None
@@ -30,6 +30,8 @@ class NoteStep(NamedTuple):
 
 
 class TextEdits(NamedTuple):
+    """All that changed between two versions of a text."""
+
     bars: TimeMap
     # From an old part's number to its new one.
     voices: dict[int, int]
@@ -38,9 +40,13 @@ class TextEdits(NamedTuple):
     # None if no bar can have moved.
     alignment: Alignment | None
 
+    def old_voices(self) -> dict[int, int]:
+        """From a new part's number to its old one."""
+        return {new: old for old, new in self.voices.items()}
+
 
 def edits_between(old: State, new: State, forward: dict[int, int] | None = None) -> TextEdits:
-    """`forward` leads from each old bar to its new one, if that is known."""
+    """Compare two texts. `forward` leads from each old bar to its new one, if that is known."""
     voices = link_voices(old.parts, new.parts)
     alignment = _alignment(old, new, voices, forward)
     bars = alignment.time_map() if alignment else TimeMap()
@@ -57,7 +63,10 @@ def edits_between(old: State, new: State, forward: dict[int, int] | None = None)
     }
     given: dict[NoteAt, NoteAt] = {}
     if _may_hand_over(old, new, voices, bars, in_place):
-        olds, news = _without(old, unchanged), _without(new, {voices[part] for part in unchanged})
+        olds, news = (
+            _without_notes(old, unchanged),
+            _without_notes(new, {voices[part] for part in unchanged}),
+        )
         given = notes_across_voices(olds, news, voices, bars)
     steps = []
     for index, part in enumerate(old.parts):
@@ -74,8 +83,7 @@ def edits_between(old: State, new: State, forward: dict[int, int] | None = None)
     return TextEdits(bars, voices, steps, alignment)
 
 
-def _without(state: State, parts: Collection[int]) -> State:
-    """With no notes in some parts."""
+def _without_notes(state: State, parts: Collection[int]) -> State:
     emptied = [p._replace(notes=[]) if at in parts else p for at, p in enumerate(state.parts)]
     return state._replace(parts=emptied)
 
@@ -83,6 +91,7 @@ def _without(state: State, parts: Collection[int]) -> State:
 def _alignment(
     old: State, new: State, voices: Mapping[int, int], forward: dict[int, int] | None
 ) -> Alignment | None:
+    """Pair the bars of two texts. None if their form and their rhythms show that none moved."""
     before = [old.parts[index].notes for index in voices]
     after = [new.parts[index].notes for index in voices.values()]
     has_same_frame = (old.sections, old.meters) == (new.sections, new.meters)
@@ -102,7 +111,10 @@ def _may_hand_over(
     bars: TimeMap,
     in_place: Mapping[int, Mapping[int, int]],
 ) -> bool:
-    """It takes a note that left its voice, and two voices that did more than change key alike."""
+    """Whether it is worth searching for notes that changed voice.
+
+    That takes a note that left its voice, and two voices that did more than change key alike.
+    """
     if not any(
         bars.shift_at(note.onset) is not None
         for number, part in enumerate(old.parts)
@@ -117,7 +129,8 @@ def _may_hand_over(
         steps = {after.pitch - before.pitch for before, after in zip(was, now, strict=False)}
         is_in_place = len(in_place[part]) == len(was) == len(now)
         if is_in_place:
-            intervals |= {0} if was else set()
+            if was:
+                intervals.add(0)
         elif len(steps) > 1 or plain_interval(was, now, bars) is None:
             changed += 1
         else:
@@ -133,7 +146,7 @@ def _successors(
     given: Mapping[NoteAt, NoteAt],
     bars: TimeMap,
 ) -> dict[int, NoteAt]:
-    """By the number of a note of one old part."""
+    """The new note of each note of one old part. `own` is the part that this one became."""
     found = {note.number: successor for note, successor in given.items() if note.part == part}
     if own is None:
         return found
@@ -149,15 +162,19 @@ def _successors(
 def _without_new_lines(
     old: Sequence[NoteState], new: Sequence[NoteState], pairs: dict[int, int], state: State
 ) -> dict[int, int]:
-    """A line that was written in another's place does not inherit its tuning."""
+    """Drop the pairs in which a line with other words and another tune took an old one's place.
+
+    Such a line must not inherit the old one's tuning.
+    """
 
     same = {i: j for i, j in pairs.items() if new[j].lyric == old[i].lyric}
     known = set(same.values())
     # For each new note with a new word: the first of its row of such notes, and that row's size.
     rows: dict[int, tuple[int, int]] = {}
     for is_known, found in groupby(range(len(new)), known.__contains__):
-        row = [] if is_known else list(found)
-        rows |= dict.fromkeys(row, (row[0], len(row))) if row else {}
+        if not is_known:
+            row = list(found)
+            rows |= dict.fromkeys(row, (row[0], len(row)))
 
     def interval_of(index: int) -> int | None:
         if index not in pairs:
@@ -172,7 +189,9 @@ def _without_new_lines(
 
     kept = dict(pairs)
     for is_same, found in groupby(range(len(old)), same.__contains__):
-        row = [] if is_same else list(found)
+        if is_same:
+            continue
+        row = list(found)
         written = sum(size for _, size in {rows[pairs[index]] for index in row if index in pairs})
         if (size := min(len(row), written)) < _A_NEW_LINE:
             continue
@@ -191,9 +210,10 @@ def _without_new_lines(
 def _steps(
     old: Sequence[NoteState], successors: Mapping[int, NoteAt], new: State, bars: TimeMap
 ) -> list[NoteStep]:
+    """A step for each old note, which tells its own edit from the move of its passage."""
     now = {i: new.parts[part].notes[number] for i, (part, number) in sorted(successors.items())}
     shifts = in_passages({i: note.onset - old[i].onset for i, note in now.items()})
-    intervals = _with_strays({i: note.pitch - old[i].pitch for i, note in now.items()})
+    intervals = _transpositions({i: note.pitch - old[i].pitch for i, note in now.items()})
     steps = []
     for index, was in enumerate(old):
         shift = shifts[index] if index in shifts else bars.shift_at(was.onset)
@@ -208,7 +228,7 @@ def _steps(
 
 
 def in_passages(moves: Mapping[int, int]) -> dict[int, int]:
-    """Of notes' moves, in order, those that enough notes in a row share."""
+    """Of notes' moves, in order, those that so many in a row share that they moved as a passage."""
     found: dict[int, int] = {}
     for move, row in groupby(moves, moves.__getitem__):
         indexes = list(row)
@@ -217,8 +237,8 @@ def in_passages(moves: Mapping[int, int]) -> dict[int, int]:
     return found
 
 
-def _with_strays(intervals: Mapping[int, int]) -> dict[int, int]:
-    """A note that was edited within a transposed passage is still part of it."""
+def _transpositions(intervals: Mapping[int, int]) -> dict[int, int]:
+    """The interval of each note in a transposed passage, even if the note was edited too."""
     found = in_passages(intervals)
     rows = [(known, list(row)) for known, row in groupby(intervals, found.__contains__)]
     for place, (is_known, row) in enumerate(rows):

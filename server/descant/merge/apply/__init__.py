@@ -1,1 +1,6 @@
-"""Changes the project's JSON as planned."""
+"""Changes the project's own JSON as planned. It is edited in place, so unknown keys survive.
+
+For each track, `groups` moves the tuning that stays, and `notes` sets the notes and their
+`options`. `curves` draws the text's curves, and `pasted_tuning` lays donors' tuning over those.
+Then come `track_settings`, each note's `languages`, and `project_settings`.
+"""

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from descant.merge.curve_segments import FOREVER, CurveSegment, are_alike, differences, patched
 from descant.merge.log import MergeLog
-from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import PartState, Points, curve_place, flat, points_of
 from descant.merge.time_map import TimeMap
@@ -25,16 +25,18 @@ def merge_curves(
     motions: Mapping[Home, TimeMap],
     log: MergeLog,
 ) -> None:
-    """The project's notes stand where they belong, and its curves were moved by `motions`."""
+    """Redraw a part's curves where the text changed them.
+
+    The notes must be in their new places. `motions` says how each group's curves were moved.
+    """
     old, new = before.curves, log.song.parts[part].curves
     if not (old or new):
         return
     sung: dict[Home, list[PlanEntry]] = {home: [] for home in plan.track.homes}
-    timed = [(e.target.onset, e.note.home, e) for e in plan.entries if e.target and e.note]
-    for _, home, entry in sorted(timed, key=lambda each: each[0]):
-        if entry.part == part:
-            sung[home].append(entry)
-            if home is not plan.track.homes[0]:
+    for _, entry in by_target(plan.entries):
+        if entry.note and entry.part == part:
+            sung[entry.note.home].append(entry)
+            if entry.note.home is not plan.track.homes[0]:
                 sung[plan.track.homes[0]].append(entry)
     for name in {**old, **new}:
         if name in before.doubts:
@@ -61,7 +63,9 @@ def curve_in(home: Home, name: str) -> Json:
 
 
 def store_curve(track: TrackEditor, home: Home, name: str, points: Points, mode: str) -> None:
-    group, _, offset, *_ = track.own(home).placement
+    """Write a curve, whose points are in the project's time, into a group."""
+    placement = track.own(home).placement
+    group, offset = placement.group, placement.offset
     shelf, key = curve_place(name)
     curves: Json = field(group, shelf, {})
     curves[key] = {**field(curves, key, {}), "mode": mode, "points": flat(points, offset)}
@@ -69,7 +73,7 @@ def store_curve(track: TrackEditor, home: Home, name: str, points: Points, mode:
 
 
 class _Redrawing:
-    """Of one curve in one group. `sung` are the notes that it lies over, in order."""
+    """Redraws one curve in one group. `sung` are the notes that it lies over, in order."""
 
     def __init__(
         self, plan: TrackPlan, home: Home, name: str, sung: Sequence[PlanEntry], log: MergeLog
@@ -83,8 +87,9 @@ class _Redrawing:
         patches = []
         for start, end in self._changed(was, now):
             patch = CurveSegment(now, start, end)
-            if not are_alike(self._name, CurveSegment(self._held, start, end), patch):
-                patches += [patch] if self._may_replace(was, patch) else []
+            is_there = are_alike(self._name, CurveSegment(self._held, start, end), patch)
+            if not is_there and self._may_replace(was, patch):
+                patches.append(patch)
         if not patches:
             return
         # Points that were drawn outside the stretches keep the mode that they were drawn in.
@@ -95,7 +100,7 @@ class _Redrawing:
         store_curve(self._plan.track, self._home, self._name, points, mode)
 
     def _changed(self, was: Points, now: Points) -> Iterator[tuple[int, int]]:
-        """Each stretch between two points at which the versions agree, near the group's notes."""
+        """The stretches near the group's notes in which two versions of the curve differ."""
         first, last = -FOREVER, FOREVER
         if self._home is not self._plan.track.homes[0]:
             if not self._notes:
@@ -109,7 +114,7 @@ class _Redrawing:
                 yield places[row[0] - 1] + 1, places[row[-1] + 1]
 
     def _may_replace(self, was: Points, patch: CurveSegment) -> bool:
-        """Asks, if the project has a drawing of its own over a note there."""
+        """Whether a patch is to be laid. Over a drawing of the project's, that is a conflict."""
         name, log = self._name, self._log
         first = bisect_right(self._notes, patch.start, key=lambda note: note.end)
         last = bisect_left(self._notes, patch.end, key=lambda note: note.onset)
@@ -130,6 +135,7 @@ class _Redrawing:
         return True
 
     def _is_drawn(self, entry: PlanEntry, was: Points, patch: CurveSegment) -> bool:
+        """Whether the project's curve over a note is neither the text's old one nor its new."""
         assert entry.target
         start, end = max(entry.target.onset, patch.start), min(entry.target.end, patch.end)
         held = CurveSegment(self._held, start, end)

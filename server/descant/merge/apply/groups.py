@@ -19,7 +19,7 @@ from descant.svp.shapes import Json
 
 
 def move_groups(plan: TrackPlan, bars: TimeMap, log: MergeLog) -> dict[Home, TimeMap]:
-    """Returns how the curves of each group that stays were moved."""
+    """Move, rearrange or remove each group of a track. Returns how each one's curves moved."""
     track, motions = plan.track, {}
     for home in list(track.homes):
         if home.placement.reference.get("isInstrumental"):
@@ -41,16 +41,16 @@ def move_groups(plan: TrackPlan, bars: TimeMap, log: MergeLog) -> dict[Home, Tim
             continue
         under = _under_main(plan) if is_main else entries
         arriving = [entry for entry in plan.entries if not entry.stays]
-        motions[home] = motion_of(under, [e for e in under if e.stays] + arriving, bars)
+        motions[home] = _motion_of(under, [e for e in under if e.stays] + arriving, bars)
         if not motions[home].is_still:
             _rearrange(track, home, under, motions[home], log)
     return motions
 
 
-def motion_of(
+def _motion_of(
     existing: Sequence[PlanEntry], successors: Sequence[PlanEntry], bars: TimeMap
 ) -> TimeMap:
-    """From the notes that a curve lies over now, in order, and those that it will lie over.
+    """How a group's curves move, from the notes under them now, in order, and those to come.
 
     What was drawn over a note that leaves is taken out, and what is over no note goes with its bar.
     """
@@ -62,24 +62,24 @@ def motion_of(
 
     def passage_of(at: int) -> tuple[int, int] | None:
         entry = existing[at]
-        return (staying[entry], new[entry][0] - at) if entry in staying else None
+        return (staying[entry], new[entry].rank - at) if entry in staying else None
 
     holes, passages = [], []
     for passage, found in groupby(range(len(existing)), passage_of):
         row = list(found)
-        start, end = old[row[0]][0], max(old[at][1] for at in row)
+        start, end = old[row[0]].start, max(old[at].end for at in row)
         if passage is None:
             holes.append((start, end))
             continue
-        travel = passage[0]
-        start = max(start, new[existing[row[0]]][1] - travel)
-        end = min(end, max(new[existing[at]][2] for at in row) - travel)
+        travel, _ = passage
+        start = max(start, new[existing[row[0]]].start - travel)
+        end = min(end, max(new[existing[at]].end for at in row) - travel)
         passages.append(MovedStretch(start, end, travel))
     return bars.without(holes).overlaid(passages)
 
 
 def _has_drawings(home: Home) -> bool:
-    group, reference, *_ = home.placement
+    group, reference = home.placement.group, home.placement.reference
     curves = [*curves_of(group).values(), field(reference, "systemPitchDelta", {})]
     return bool(group.get("pitchControls")) or any(
         c.get("points") not in (None, [], "[]") for c in curves
@@ -87,7 +87,7 @@ def _has_drawings(home: Home) -> bool:
 
 
 def _under_main(plan: TrackPlan) -> list[PlanEntry]:
-    """The main group's curves lie over every group. Where notes overlap, one line decides."""
+    """The notes that the main group's curves go with: every group's, but only one at a time."""
     main, line = plan.track.homes[0], list[PlanEntry]()
     for entry in plan.existing:
         assert entry.note
@@ -105,7 +105,7 @@ def _sound_together(one: PlanEntry, other: PlanEntry) -> bool:
 
 
 def _take_away(track: TrackEditor, home: Home, log: MergeLog) -> None:
-    """For a group whose notes have all left, and taken their tuning along."""
+    """Remove a group whose notes have all left, and taken their tuning along."""
     if all(note.placed.is_heard for note in home.notes):
         track.discard(home)
     else:
@@ -114,16 +114,17 @@ def _take_away(track: TrackEditor, home: Home, log: MergeLog) -> None:
 
 
 def _transpose_controls(track: TrackEditor, home: Home, entries: Sequence[PlanEntry]) -> None:
-    """Studio 2's pitch controls stand at a pitch of their own, and not relative to a note."""
+    """Transpose a group's pitch controls with its notes, as they have pitches of their own."""
     staying = [entry for entry in entries if entry.stays]
     if not (objects(home.placement.group, "pitchControls") and any(e.semitones for e in staying)):
         return
-    group, _, offset, *_ = track.own(home).placement
+    placement = track.own(home).placement
+    group, offset = placement.group, placement.offset
     reaches = reaches_of([entry.held for entry in staying if entry.held])
     rows = groupby(range(len(staying)), lambda at: staying[at].semitones)
-    changes = [(reaches[next(row)][0] - offset, semitones) for semitones, row in rows]
+    changes = [(reaches[next(row)].start - offset, semitones) for semitones, row in rows]
     edges = [-FOREVER, *(start for start, _ in changes[1:]), FOREVER]
-    # Each stretch holds its interval where a timeline's would hold its shift.
+    # Each stretch holds its interval where a time map's would hold its shift.
     keys = [
         MovedStretch(edges[at], edges[at + 1], semitones)
         for at, (_, semitones) in enumerate(changes)
@@ -138,7 +139,7 @@ def _transpose_controls(track: TrackEditor, home: Home, entries: Sequence[PlanEn
 def _rearrange(
     track: TrackEditor, home: Home, entries: Sequence[PlanEntry], time_map: TimeMap, log: MergeLog
 ) -> None:
-    """For a group whose parts go different ways."""
+    """Move the curves, controls and window of a group whose notes go different ways."""
     placement = track.own(home).placement
     group, offset = placement.group, placement.offset
     if home is not track.homes[0]:
@@ -154,6 +155,7 @@ def _rearrange(
 def _carry_controls(
     group: Json, offset: int, entries: Sequence[PlanEntry], time_map: TimeMap, log: MergeLog
 ) -> None:
+    """Move a group's pitch controls, and tell of any that is lost with no note to keep it."""
     reaches = reaches_of([entry.held for entry in entries if entry.held])
     carried = []
     for stored in objects(group, "pitchControls"):
@@ -163,8 +165,8 @@ def _carry_controls(
         carried += [
             pitch_controls.moved(piece, stretch.shift - offset) for piece, stretch in pieces
         ]
-        nearest = bisect_right(reaches, (last, FOREVER)) - 1
-        if not pieces and (nearest < 0 or reaches[nearest][1] <= first):
+        nearest = bisect_right(reaches, last, key=lambda reach: reach.start) - 1
+        if not pieces and (nearest < 0 or reaches[nearest].end <= first):
             remark = "A pitch control that stood over no note went with its bar, near {bars}."
             log.say_at(remark, first, lost=True)
     group["pitchControls"] = sorted(carried, key=lambda control: control["pos"])
@@ -173,17 +175,19 @@ def _carry_controls(
 def _carry_window(
     track: TrackEditor, home: Home, entries: Sequence[PlanEntry]
 ) -> list[MovedStretch]:
-    """Its ends go with the notes at them, as do the notes that it hides, and it shows the rest.
+    """Move the window in which a group is heard, so that it shows all the notes that stay.
 
-    Returns how the hidden notes moved, for what is drawn over them.
+    Each end goes with the note at it, and takes along the notes that are hidden beyond it. Returns
+    how those moved, for what is drawn over them.
     """
     kept = [(entry.held, entry.travel) for entry in entries if entry.held and entry.stays]
-    _, _, _, _, begin, until = home.placement
+    (_, first_travel), (_, last_travel) = kept[0], kept[-1]
+    begin, until = home.placement.begin, home.placement.end
     starts = (max(held.onset, begin) + travel for held, travel in kept)
-    new_begin, new_until = min(begin + kept[0][1], *starts), None
+    new_begin, new_until = min(begin + first_travel, *starts), None
     if until is not None:
         ends = (min(held.end, until) + travel for held, travel in kept)
-        new_until = max(until + kept[-1][1], *ends)
+        new_until = max(until + last_travel, *ends)
     before = MovedStretch(-FOREVER, -FOREVER, new_begin - begin)
     after = MovedStretch(FOREVER, FOREVER, (new_until or 0) - (until or 0))
     for note in home.notes:

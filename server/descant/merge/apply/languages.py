@@ -10,7 +10,7 @@ from descant.svp.editor import ATTRIBUTE_SETS
 
 
 class LanguageKeeper:
-    """Make it before a voice's track is changed, and `restore` afterwards."""
+    """Keeps a voice's languages. Make it before the track is changed, and `restore` after."""
 
     def __init__(self, plan: TrackPlan, old: PartState, part: int, log: MergeLog) -> None:
         self._plan, self._log = plan, log
@@ -26,6 +26,7 @@ class LanguageKeeper:
                 self._notes.append((entry, was, now, self._sung(entry) == was))
 
     def _sung(self, entry: PlanEntry) -> str:
+        """The language that a note is now sung in: its own, its group's or its track's."""
         assert entry.note
         own = reader.options_of(entry.note.data).language
         return (
@@ -33,6 +34,7 @@ class LanguageKeeper:
         )
 
     def restore(self) -> None:
+        """Give each note the text's language, unless another was chosen for it in the project."""
         for entry, was, now, agreed in self._notes:
             assert entry.note
             assert entry.target

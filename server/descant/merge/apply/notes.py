@@ -1,4 +1,4 @@
-"""Makes a track's notes what its plan says."""
+"""Makes a track's notes what its plan says: their times, pitches and words."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from descant.merge.apply.options import merge_options
 from descant.merge.apply.pasted_tuning import TuningPaster
 from descant.merge.log import MergeLog
 from descant.merge.pitch_controls import stretch_of
-from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.builds import ReplacedWord
 from descant.merge.state import NoteState, SectionPlaces
@@ -20,10 +20,12 @@ from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import objects
 from descant.svp.editor import PER_PHONEME, Home, TrackEditor, is_same_word
 
-MOST_WORDS = 500
+_MOST_WORDS = 500
 
 
 class Reworder:
+    """Gives notes their new words, and keeps an old word's phoneme settings for its return."""
+
     def __init__(
         self, aside: Sequence[ReplacedWord], voices: Mapping[int, str], log: MergeLog
     ) -> None:
@@ -34,15 +36,15 @@ class Reworder:
 
     @property
     def aside(self) -> list[ReplacedWord]:
-        """The oldest first."""
-        return list(self._aside.values())[-MOST_WORDS:]
+        """The replaced words that the next record is to keep, the oldest first."""
+        return list(self._aside.values())[-_MOST_WORDS:]
 
     @cached_property
     def _places(self) -> SectionPlaces:
         return SectionPlaces(self._log.song)
 
     def reword(self, track: TrackEditor, entry: PlanEntry) -> bool:
-        """Returns whether the note now has another word, and not just another spelling."""
+        """Set a note's new word. Returns whether it is another word, and not only respelled."""
         assert entry.note
         assert entry.target
         old, new, log = entry.note.placed.lyric, entry.target.lyric, self._log
@@ -67,6 +69,7 @@ class Reworder:
 
 
 def remove_leavers(plan: TrackPlan, log: MergeLog) -> None:
+    """Take out of a track the notes that are removed or go to another track."""
     attached = set(plan.track.homes)
     for entry in plan.existing:
         assert entry.note
@@ -74,11 +77,12 @@ def remove_leavers(plan: TrackPlan, log: MergeLog) -> None:
             if entry.note.home in attached:
                 plan.track.remove(entry.note)
             entry.note = None
-            log.counts["removed"] += entry.target is None
+            if entry.target is None:
+                log.counts["removed"] += 1
 
 
 def apply_plan(plan: TrackPlan, paster: TuningPaster, words: Reworder, log: MergeLog) -> None:
-    """For a track whose leavers are gone."""
+    """Move, change and add a track's notes. Call `remove_leavers` first."""
     track = plan.track
     if all(map(_is_left_alone, plan.entries)) and not any(home.is_touched for home in track.homes):
         return
@@ -86,14 +90,12 @@ def apply_plan(plan: TrackPlan, paster: TuningPaster, words: Reworder, log: Merg
         if entry.stays and entry.target and not _is_left_alone(entry):
             _move(track, entry, entry.target)
     paster.place()
-    placed = [(entry.target, entry) for entry in plan.entries if entry.target and entry.note]
-    placed.sort(key=lambda pair: pair[0].onset)
+    placed = by_target(entry for entry in plan.entries if entry.note)
     for target, entry in placed:
         if not _is_left_alone(entry):
-            _change(plan, entry, target, words, log)
+            _set_word_and_options(plan, entry, target, words, log)
 
-    additions = [(entry.target, entry) for entry in plan.entries if entry.target and not entry.note]
-    for target, entry in sorted(additions, key=lambda pair: pair[0].onset):
+    for target, entry in by_target(entry for entry in plan.entries if not entry.note):
         onset, end, pitch, lyric, options = target
         home = _home_beside(track, target, entry, placed)
         entry.note = track.add(shapes.note(onset, end - onset, pitch, lyric, options), home)
@@ -107,11 +109,11 @@ def _is_left_alone(entry: PlanEntry) -> bool:
     held, target = entry.held, entry.target
     if not (held and target and entry.keeps_its_time and entry.was and entry.was == entry.written):
         return False
-    return held.pitch == target.pitch and held.lyric == target.lyric
+    return held.sounds_like(target)
 
 
 def _move(track: TrackEditor, entry: PlanEntry, target: NoteState) -> None:
-    """An edge that was outside its group's window, and is not moving, stays outside."""
+    """Set a note's time and pitch. Its group's window is widened only for an edge that moves."""
     assert entry.note
     now = entry.note.placed
     if now.onset != target.onset or now.end != target.end:
@@ -123,6 +125,7 @@ def _move(track: TrackEditor, entry: PlanEntry, target: NoteState) -> None:
 
 
 def _remove_uncovered(plan: TrackPlan, log: MergeLog) -> None:
+    """Remove the hidden notes that a wider window would now let be heard."""
     known = {entry.note for entry in plan.entries}
     for home in plan.track.homes:
         for note in [note for note in home.notes if note not in known and note.placed.is_heard]:
@@ -132,7 +135,7 @@ def _remove_uncovered(plan: TrackPlan, log: MergeLog) -> None:
 
 
 def _check_heard(plan: TrackPlan, log: MergeLog) -> None:
-    """A note that a group's window hid would be lost without a sign."""
+    """Refuse the merge unless just the planned notes are heard. A window could hide one."""
     planned = [entry.target for entry in plan.entries if entry.target]
     heard = [placed for placed, _ in plan.track.in_order()]
     wanted, found = (
@@ -152,7 +155,7 @@ def _home_beside(
     entry: PlanEntry,
     placed: Sequence[tuple[NoteState, PlanEntry]],
 ) -> Home | None:
-    """A new note joins the group of the phrase that it is in, as `+` and `-` need."""
+    """The group of the nearest note, for a new one to join: `+` and `-` need their word's."""
     index = bisect_left(placed, target.onset, key=lambda pair: pair[0].onset)
     gaps = [
         (other.gap_to(target), place, beside.note.home)
@@ -167,9 +170,10 @@ def _home_beside(
     return home
 
 
-def _change(
+def _set_word_and_options(
     plan: TrackPlan, entry: PlanEntry, target: NoteState, words: Reworder, log: MergeLog
 ) -> None:
+    """Give a placed note its word and its options, and count it as added, changed or moved."""
     before = entry.held or (entry.donor.held if entry.donor else target)
     is_reworded = before.lyric != target.lyric and words.reword(plan.track, entry)
     is_retuned = merge_options(plan, entry, is_reworded, log)
@@ -185,7 +189,7 @@ def _is_changed(held: NoteState, target: NoteState) -> bool:
     return held != target and held != target._replace(options=held.options)
 
 
-def mind_controls(plan: TrackPlan, log: MergeLog) -> None:
+def tell_of_stale_controls(plan: TrackPlan, log: MergeLog) -> None:
     """Name the notes that got a new pitch under a control, which stands at a pitch of its own."""
     repitched: dict[Home, list[PlanEntry]] = {}
     for entry in plan.entries:
@@ -199,7 +203,7 @@ def mind_controls(plan: TrackPlan, log: MergeLog) -> None:
             repitched.setdefault(entry.note.home, []).append(entry)
     remark = "A pitch control still draws the old pitch in {bars}. Move it in Synthesizer V."
     for home, entries in repitched.items():
-        group, _, offset, *_ = home.placement
+        group, offset = home.placement.group, home.placement.offset
         stretches = sorted(map(stretch_of, objects(group, "pitchControls")))
         reaches = list(accumulate((end for _, end in stretches), max))
         for entry in entries:

@@ -12,7 +12,7 @@ from descant.svp.shapes import Json
 
 
 def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool, log: MergeLog) -> bool:
-    """For a note that has its new word already. Returns whether any was set."""
+    """Set the options that the text changed, once a note has its word. Returns whether any was."""
     assert entry.note
     if not entry.written:
         return False

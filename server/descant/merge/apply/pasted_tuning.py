@@ -1,4 +1,4 @@
-"""Puts notes that bring their tuning along into a track, and lays that tuning over them."""
+"""Puts the notes that have donors into a track, and lays the donors' tuning over them."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -16,17 +16,14 @@ from descant.merge.records.cuts import GroupExcerpt
 from descant.merge.state import NoteState, Points, points_of
 from descant.merge.time_map import MovedStretch
 from descant.merge.tuning.excerpts import SETTINGS, new_reaches, reaches_of, sings_alike
-from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
 from descant.svp import versions
 from descant.svp.document import copied, objects
 from descant.svp.editor import Home
 from descant.svp.reader import curves_of
 from descant.svp.shapes import Json
 
-_GOES_ON = (HOLD_VOWEL, NEXT_SYLLABLE)
 
-
-class _Passage(NamedTuple):
+class _PastedPassage(NamedTuple):
     """Notes that follow one another both in their excerpt and on the track."""
 
     entries: Sequence[PlanEntry]
@@ -37,13 +34,14 @@ class _Passage(NamedTuple):
 
 
 class TuningPaster:
-    """`place` the notes first. `lay` their tuning once the text's curves are drawn."""
+    """Pastes into one track: `place` the notes, draw the text's curves, then `lay` the tuning."""
 
     def __init__(self, plan: TrackPlan, log: MergeLog) -> None:
         self._plan, self._track, self._log = plan, plan.track, log
-        self._passages: list[_Passage] = []
+        self._passages: list[_PastedPassage] = []
 
     def place(self) -> None:
+        """Put in a copy of each donor, at the time and the pitch that are planned for it."""
         entries = [entry for entry in self._plan.entries if entry.donor and entry.target]
         if not entries:
             return
@@ -51,7 +49,7 @@ class TuningPaster:
         staying = sorted((e for e in self._plan.entries if e.stays), key=reaches.__getitem__)
         onsets = [entry.target.onset for entry in staying if entry.target]
         entries.sort(key=reaches.__getitem__)
-        for _, found in groupby(sorted(entries, key=_excerpt_of), _excerpt_of):
+        for _, found in groupby(sorted(entries, key=_excerpt_key), _excerpt_key):
             some = list(found)
             assert some[0].donor
             excerpt = some[0].donor.excerpt
@@ -63,14 +61,14 @@ class TuningPaster:
             home = self._home_for(some, targets, excerpt, around)
             for entry in some:
                 self._put(entry, home)
-            keys = {e: _passage_of(e, at, reaches[e][0]) for at, e in enumerate(some)}
+            keys = {e: _passage_key(e, at, reaches[e].rank) for at, e in enumerate(some)}
             for (travel, _), each in groupby(some, keys.__getitem__):
                 row = list(each)
                 first, last = (entry.donor.number for entry in (row[0], row[-1]) if entry.donor)
-                start = max(excerpt.start, old[first][0], reaches[row[0]][1] - travel)
-                end = min(excerpt.end, old[last][1], reaches[row[-1]][2] - travel)
+                start = max(excerpt.start, old[first].start, reaches[row[0]].start - travel)
+                end = min(excerpt.end, old[last].end, reaches[row[-1]].end - travel)
                 self._passages.append(
-                    _Passage(row, excerpt, MovedStretch(start, end, travel), home)
+                    _PastedPassage(row, excerpt, MovedStretch(start, end, travel), home)
                 )
 
     def _home_for(
@@ -80,7 +78,10 @@ class TuningPaster:
         excerpt: GroupExcerpt,
         around: Sequence[PlanEntry],
     ) -> Home:
-        """A group like the one that they left. A word that goes on across them needs its own."""
+        """The group for some notes: one like that which they left, if need be a new one.
+
+        A word must lie in one group, so notes that share one with a neighbour join the neighbour's.
+        """
         track, main = self._track, self._track.homes[0]
         onset, end = notes[0].onset, max(note.end for note in notes)
         settings = excerpt.settings or {}
@@ -89,8 +90,8 @@ class TuningPaster:
             assert other.target
             home, placement = other.note.home, other.note.home.placement
             is_alike = sings_alike(settings, {} if home is main else placement.reference)
-            continues = (other.target.end == onset and notes[0].lyric in _GOES_ON) or (
-                other.target.onset == end and other.target.lyric in _GOES_ON
+            continues = (other.target.end == onset and notes[0].continues_word) or (
+                other.target.onset == end and other.target.continues_word
             )
             is_inside = placement.begin <= onset and end <= (placement.end or end)
             is_same_kind = (home is main) == (excerpt.settings is None)
@@ -123,6 +124,7 @@ class TuningPaster:
         entry.note = self._track.put(data, home)
 
     def lay(self) -> None:
+        """Lay the donors' curves and pitch controls over the notes that were placed."""
         main = self._track.homes[0]
         patches: dict[tuple[Home, str], list[CurveSegment]] = defaultdict(list)
         modes: dict[tuple[Home, str], str] = {}
@@ -138,7 +140,7 @@ class TuningPaster:
                             sources[id(drawn[name])] = points_of(drawn[name], 0)
                         patch = CurveSegment(sources[id(drawn[name])], *passage.stretch)
                         modes[there, name] = drawn[name].get("mode", "cubic")
-                        self._mind_text_curve(passage, name)
+                        self._tell_if_over_text_curve(passage, name)
                     else:
                         patch = self._as_written(passage, there, name)
                     patches[there, name].append(patch)
@@ -151,13 +153,14 @@ class TuningPaster:
                 mode = curve.get("mode", mode) if held else mode
                 store_curve(self._track, home, name, patched(name, held, needed), mode)
 
-    def _text_curve(self, passage: _Passage, name: str) -> CurveSegment:
+    def _text_curve(self, passage: _PastedPassage, name: str) -> CurveSegment:
+        """The text's curve over a passage's new place."""
         part, (start, end, travel) = passage.entries[0].part, passage.stretch
         points = [] if part is None else self._log.song.parts[part].curves.get(name, [])
         return CurveSegment(points, start + travel, end + travel)
 
-    def _as_written(self, passage: _Passage, home: Home, name: str) -> CurveSegment:
-        """Where nothing was drawn over the notes, they get the text's curve and no leftovers."""
+    def _as_written(self, passage: _PastedPassage, home: Home, name: str) -> CurveSegment:
+        """The patch for a curve that the donors lack: the text's, or a blank over leftovers."""
         written = self._text_curve(passage, name)
         if not (written.points and carries_text(self._track, home, name)):
             return written._replace(points=[])
@@ -165,7 +168,7 @@ class TuningPaster:
             self._log.changes_note(entry, [name])
         return written
 
-    def _mind_text_curve(self, passage: _Passage, name: str) -> None:
+    def _tell_if_over_text_curve(self, passage: _PastedPassage, name: str) -> None:
         written = self._text_curve(passage, name)
         before = CurveSegment(passage.excerpt.text_curves.get(name, []), *passage.stretch)
         if written.points and not are_alike(name, before, written):
@@ -174,7 +177,7 @@ class TuningPaster:
                 assert entry.target
                 self._log.say_at(f"{remark}, in {{bars}}.", entry.target.onset)
 
-    def _lay_controls(self, passage: _Passage, home: Home, layer: Json) -> None:
+    def _lay_controls(self, passage: _PastedPassage, home: Home, layer: Json) -> None:
         placement, stretch = home.placement, passage.stretch
         semitones = passage.entries[0].semitones - placement.transposition
         laid = [
@@ -190,14 +193,14 @@ class TuningPaster:
             group["pitchControls"] = sorted(every, key=lambda control: control["pos"])
 
 
-def _excerpt_of(entry: PlanEntry) -> tuple[int, int, int]:
-    """In an order that is the same in every run."""
+def _excerpt_key(entry: PlanEntry) -> tuple[int, int, int]:
+    """What groups entries by their donors' excerpts, in an order that is the same in every run."""
     assert entry.donor
     return entry.donor.excerpt.start, entry.shift or 0, id(entry.donor.excerpt)
 
 
-def _passage_of(entry: PlanEntry, count: int, rank: int) -> tuple[int, tuple[int, ...]]:
-    """Its travel, and what is the same for notes that follow on both where they were and here."""
+def _passage_key(entry: PlanEntry, count: int, rank: int) -> tuple[int, tuple[int, ...]]:
+    """A note's travel, and what is equal for notes that follow on both there and here."""
     assert entry.donor
     assert entry.target
     meant = entry.written.onset - entry.donor.written.onset if entry.written else entry.shift or 0
@@ -206,7 +209,8 @@ def _passage_of(entry: PlanEntry, count: int, rank: int) -> tuple[int, tuple[int
 
 
 def _is_there(name: str, held: Points, patch: CurveSegment) -> bool:
-    _, start, end, shift = patch
+    """Whether a curve already draws what a patch would."""
     if not (held or patch.points):
         return True
-    return are_alike(name, CurveSegment(held, start + shift, end + shift), patch)
+    landing = CurveSegment(held, patch.start + patch.shift, patch.end + patch.shift)
+    return are_alike(name, landing, patch)

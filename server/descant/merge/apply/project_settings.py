@@ -1,4 +1,4 @@
-"""Merges the tempo map. What was drawn in bars that go is set aside with them."""
+"""Merges what belongs to the whole project: its tempos, its meters and the name of its export."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,6 @@ from descant.merge.records.cuts import DrawnTempo
 from descant.merge.state import (
     Points,
     SectionPlaces,
-    State,
     changes_in,
     distinct_tempos,
     tempos_in,
@@ -26,10 +25,10 @@ _PLACE = itemgetter(0)
 
 
 def merge_tempo(
-    project: Json, held: State, context: MergeContext, compiled: Json, log: MergeLog
+    project: Json, context: MergeContext, compiled: Json, log: MergeLog
 ) -> list[DrawnTempo]:
-    """Returns what is to be set aside."""
-    base, bars = context.base, context.bars
+    """Merge the tempo map. Returns what was drawn in removed bars, to be set aside."""
+    held, base, bars = context.held, context.base, context.bars
     was, now, theirs = (distinct_tempos(state.tempos) for state in (base, log.song, held))
     if theirs == now:
         return []
@@ -58,10 +57,11 @@ def _tempo_at(tempos: Points, place: int) -> float:
 
 
 def _drawn_in_removed_bars(tempos: Points, context: MergeContext) -> Iterator[DrawnTempo]:
+    """The tempos of each removed stretch in which the project had some that the text did not."""
     marks, written = distinct_tempos(tempos), set(distinct_tempos(context.base.tempos))
     places = SectionPlaces(context.base)
-    for (_, start, _), (end, _, _) in pairwise(context.bars.stretches):
-        start = max(start, 0)
+    for before, after in pairwise(context.bars.stretches):
+        start, end = max(before.end, 0), after.start
         inside = marks[bisect_left(marks, start, key=_PLACE) : bisect_left(marks, end, key=_PLACE)]
         # A mark at the start that holds to the end goes on in the bars that follow.
         if set(inside) - written - {(start, round(_tempo_at(tempos, end), 3))}:
@@ -71,6 +71,7 @@ def _drawn_in_removed_bars(tempos: Points, context: MergeContext) -> Iterator[Dr
 
 
 def lay_tempos(project: Json, returning: Sequence[DrawnTempo], log: MergeLog) -> None:
+    """Put back the tempos that return with their bars."""
     for start, length, _, steps in returning:
         tempos, end = tempos_in(project), start + length
         laid = {place: bpm for place, bpm in tempos if not start <= place < end}
@@ -80,9 +81,9 @@ def lay_tempos(project: Json, returning: Sequence[DrawnTempo], log: MergeLog) ->
         log.say_at("The tempo changes that were set aside are back, from {bars}.", start)
 
 
-def merge_meter(
-    project: Json, held: State, context: MergeContext, compiled: Json, log: MergeLog
-) -> None:
+def merge_meter(project: Json, context: MergeContext, compiled: Json, log: MergeLog) -> None:
+    """Take the text's meters, unless the project changed them and wins."""
+    held = context.held
     was, now, theirs = (changes_in(state.meters) for state in (context.base, log.song, held))
     if theirs == now:
         return
@@ -96,9 +97,9 @@ def merge_meter(
     project["time"] = {**field(project, "time", {}), "meter": compiled["time"]["meter"]}
 
 
-def merge_export_name(project: Json, held: State, base: State, log: MergeLog) -> None:
-    """The title names the export only as long as nobody has named it in the program."""
-    was, now, theirs = base.render_name, log.song.render_name, held.render_name
+def merge_export_name(project: Json, context: MergeContext, log: MergeLog) -> None:
+    """Name the export after the title, unless somebody has named it in the program."""
+    was, now, theirs = context.base.render_name, log.song.render_name, context.held.render_name
     if now in (was, theirs):
         return
     if theirs in (was, "", "untitled"):

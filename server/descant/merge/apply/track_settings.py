@@ -17,7 +17,7 @@ _MODES = "vocal modes"
 def merge_facts(
     plan: TrackPlan, old: PartState, new: PartState, compiled: Json, log: MergeLog
 ) -> list[str]:
-    """Whatever the text changed is set, and the rest stays. Returns the doubts that remain."""
+    """Set the facts that the text changed, and leave the rest. Returns the doubts that remain."""
     track = plan.track.track
     held, doubts = facts_of(track), []
     for name, value in new.facts.items():
@@ -35,7 +35,7 @@ def merge_facts(
         if value != held[name] and (held[name] == was or _text_wins(plan, name, value, log)):
             _set(plan, name, compiled, log)
         if name == "language" and track.language == value:
-            _reach_groups(plan, was, value, log)
+            _set_group_languages(plan, was, value, log)
     if not new.is_audio and track.singer != held["singer"]:
         _tell_of_old_modes(plan, new, log)
     if doubts:
@@ -48,7 +48,7 @@ def merge_facts(
 
 
 def _text_wins(plan: TrackPlan, name: str, value: object, log: MergeLog) -> bool:
-    """A build sets what the text has just changed. A pull leaves it."""
+    """Settle a fact that both sides changed. A build takes the text's, and a pull leaves it."""
     if name == "length":
         return True
     theirs = quoted(str(facts_of(plan.track.track)[name]))
@@ -59,6 +59,7 @@ def _text_wins(plan: TrackPlan, name: str, value: object, log: MergeLog) -> bool
 
 
 def _set(plan: TrackPlan, name: str, compiled: Json, log: MergeLog) -> None:
+    """Copy one fact into the project's track, from the track as a new project would have it."""
     track = plan.track.track
     data, reference, source = track.data, track.reference, compiled["mainRef"]
     data["mainRef"] = reference
@@ -73,11 +74,11 @@ def _set(plan: TrackPlan, name: str, compiled: Json, log: MergeLog) -> None:
         # The language is a fact of its own, and may have been chosen in the program.
         sung = track.language
         database = database | source["database"]
-        reference["database"] = _singing(database, sung) if sung else database
+        reference["database"] = _with_language(database, sung) if sung else database
         log.changes_track(plan.number, ["singer"] if sung else ["singer", "language"])
     elif name == "language":
         sung = source["database"]["languageOverride"] or source["database"]["language"]
-        reference["database"] = _singing(database, sung)
+        reference["database"] = _with_language(database, sung)
         log.changes_track(plan.number, ["language"])
     elif name == "start":
         shift = source["blickOffset"] - whole(reference, "blickOffset", 0)
@@ -90,12 +91,12 @@ def _set(plan: TrackPlan, name: str, compiled: Json, log: MergeLog) -> None:
         reference["audio"] = field(reference, "audio", {}) | source["audio"]
 
 
-def _singing(database: Json, language: str) -> Json:
+def _with_language(database: Json, language: str) -> Json:
     return database | shapes.overrides("" if language == database.get("language") else language)
 
 
-def _reach_groups(plan: TrackPlan, was: str | None, language: str, log: MergeLog) -> None:
-    """A group that only restated the voice's old language would keep the new one from sounding."""
+def _set_group_languages(plan: TrackPlan, was: str | None, language: str, log: MergeLog) -> None:
+    """Change the groups that only restated the old language, as they would override the new."""
     for home in plan.track.homes[1:]:
         database: Json = field(home.placement.reference, "database", {})
         if was and database.get("languageOverride") == was:
@@ -114,7 +115,7 @@ def _with_own_modes(plan: TrackPlan) -> Sequence[Json]:
 def _merge_modes(
     plan: TrackPlan, old: Mapping[str, float], new: Mapping[str, float], log: MergeLog
 ) -> None:
-    """Mode by mode, so that one that was set in the program stays."""
+    """Merge the vocal modes one by one, so that one that was set in the program stays."""
     changed = [mode for mode in {**old, **new} if old.get(mode, 0) != new.get(mode, 0)]
     plan.track.track.data["mainRef"] = plan.track.track.reference
     for reference in _with_own_modes(plan):
@@ -144,7 +145,10 @@ def _merge_modes(
 
 
 def _strength(stored: object, value: float, version: int) -> float | Json:
-    """Of Studio 2's three strengths, one that was set apart from the timbre stays."""
+    """A mode's new strength as it is stored. 0 means that the mode is to be removed.
+
+    Of Studio 2's three strengths, one that was set apart from the timbre stays.
+    """
     if not isinstance(stored, dict):
         return value and versions.fitted_strength(value, version)
     timbre = stored.get("timbre", 0)

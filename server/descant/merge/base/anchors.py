@@ -1,4 +1,4 @@
-"""Ties a text's notes to a project's where no record does, so that its timing counts as tuning."""
+"""Makes a base where no record gives one, anchored so that the project's timing is tuning."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ from descant.svp.shapes import Json
 
 
 def anchored_to_project(song: State, project: State, tracks: Mapping[int, int]) -> State:
-    """A text that has the project's notes. `tracks` gives each part's track."""
+    """The base for a text that has just the project's notes. `tracks` gives each part's track."""
     parts = list(song.parts)
     for track in set(tracks.values()):
         held = project.parts[track]
@@ -23,15 +23,15 @@ def anchored_to_project(song: State, project: State, tracks: Mapping[int, int]) 
         anchors: dict[int, dict[int, tuple[int, int]]] = {number: {} for number in numbers}
         for old, new in pair_notes([note for note, _, _ in notes], held.notes).items():
             (note, part, index), there = notes[old], held.notes[new]
-            if (note.onset, note.end) != (there.onset, there.end):
-                anchors[part][index] = there.onset, there.end
+            if note.edges != there.edges:
+                anchors[part][index] = there.edges
         for number in numbers:
             parts[number] = parts[number]._replace(clue=held.clue, anchors=anchors[number])
     return song._replace(parts=parts)
 
 
 def with_anchors_of(old: State, song: State) -> State:
-    """A text whose sections were moved, on the tracks and with the timing of an earlier one."""
+    """Give a text whose sections were moved the tracks and the anchors of an earlier one."""
     edits, parts = edits_between(old, song), list(song.parts)
     for number, new in edits.voices.items():
         part, anchors = old.parts[number], {}
@@ -44,7 +44,7 @@ def with_anchors_of(old: State, song: State) -> State:
 
 
 def text_as_base(song: State, project: Json, held: State) -> State:
-    """For a merge that takes every difference for the project's, but for an import's rounding."""
+    """A base by which every difference is the project's change, but for an import's rounding."""
     parts = list(song.parts)
     for number, line in _lines_for(song, project, held).items():
         notes, anchors = song.parts[number].notes, {}
@@ -57,7 +57,7 @@ def text_as_base(song: State, project: Json, held: State) -> State:
 
 
 def project_as_base(song: State, project: Json, held: State) -> State:
-    """For a merge that takes every difference for the text's, but for timing that is tuning."""
+    """A base by which every difference is the text's change, but for timing that is tuning."""
     parts = []
     for number, line in _lines_for(song, project, held).items():
         part = song.parts[number]
@@ -72,21 +72,21 @@ def project_as_base(song: State, project: Json, held: State) -> State:
             if step.to and step.shift is not None:
                 written = song.parts[step.to.part].notes[step.to.number].moved(-step.shift)
                 if written.is_timed_like(part.anchored(index)):
-                    notes[index] = notes[index]._replace(onset=written.onset, end=written.end)
+                    notes[index] = notes[index].timed_as(written)
         exact = enumerate(part.anchored_notes())
-        parts[number] = part._replace(notes=notes, anchors={i: (n.onset, n.end) for i, n in exact})
+        parts[number] = part._replace(notes=notes, anchors={i: note.edges for i, note in exact})
     return base
 
 
 def _lines_for(song: State, project: Json, held: State) -> dict[int, PartState]:
-    """By the number of the song's part: its line of the project, as an import would time it."""
+    """For each part of the song, its line of notes in the project, as an import would time it."""
     lines = [part for part in held.parts if part.is_audio]
     performance = performance_of(project, "")
     for recording in performance.audio:
         track = held.parts[recording.origin[0]]
         if recording.path != track.key:
             # A further recording on a track has no facts of its own to compare.
-            facts = {"name": track.facts["name"], "recording": recording.path}
+            facts = {"name": track.name, "recording": recording.path}
             lines.append(track._replace(key=recording.path, facts=facts, notes=[]))
     for line in performance.parts:
         played = [note for note in line.notes if note.end > note.onset]
@@ -96,7 +96,7 @@ def _lines_for(song: State, project: Json, held: State) -> dict[int, PartState]:
             for (onset, end), note in zip(times, played, strict=True)
         ]
         exact = ((to_blicks(note.onset), to_blicks(note.end)) for note in played)
-        anchors = {i: at for i, at in enumerate(exact) if at != (notes[i].onset, notes[i].end)}
+        anchors = {i: at for i, at in enumerate(exact) if at != notes[i].edges}
         lines.append(held.parts[line.origin]._replace(notes=notes, anchors=anchors))
     links = link_tracks(dict(enumerate(song.parts)), dict(enumerate(lines)), in_any_form=True)
     return {number: lines[line] for number, line in links.items()}

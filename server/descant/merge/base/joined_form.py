@@ -16,7 +16,7 @@ from descant.merge.state import State
 from descant.source.wording import bar_list, count
 
 
-class _Slot(NamedTuple):
+class _JoinedBar(NamedTuple):
     """A bar of the joined form, by its number in each version that has it."""
 
     held: int | None
@@ -24,6 +24,8 @@ class _Slot(NamedTuple):
 
 
 class JoinedForm(NamedTuple):
+    """The base in the project's bars, and the song in the joined ones."""
+
     base: State
     song: State
     # From each bar of that base to its bar of that song.
@@ -33,7 +35,10 @@ class JoinedForm(NamedTuple):
 def join_forms(
     held: State, base: State, edits: TextEdits, moved: Alignment, log: MergeLog
 ) -> JoinedForm:
-    """`moved` leads from the base's bars to the project's. Conflicts go to the outcome."""
+    """Join the text's and the project's changes of form, and log those that conflict.
+
+    `moved` leads from the base's bars to the project's.
+    """
     return _FormJoiner(held, base, edits, moved, log).run()
 
 
@@ -65,22 +70,25 @@ class _FormJoiner:
         song = laid_out(
             self._song,
             self._new,
-            {new: place for place, (_, new) in enumerate(slots) if new is not None},
-            _labels(self._new, [new for _, new in slots]),
+            {slot.new: place for place, slot in enumerate(slots) if slot.new is not None},
+            _labels(self._new, [slot.new for slot in slots]),
             [held_grid.meter(at or 0) if new is None else new_grid.meter(new) for at, new in slots],
         )
-        forward = {at: place for place, (at, _) in enumerate(slots) if at is not None}
+        forward = {slot.held: place for place, slot in enumerate(slots) if slot.held is not None}
         return JoinedForm(base, song, forward)
 
-    def _slots(self) -> list[_Slot]:
-        """In the order of the side that changed it. The other's bars follow their neighbours."""
+    def _slots(self) -> list[_JoinedBar]:
+        """The joined bars, in the order of the side that changed it.
+
+        Bars that only the other side has follow their neighbours there.
+        """
         ours = [self._slot_of(self._from_new.get(n), new=n) for n in range(len(self._new))]
         theirs = [self._slot_of(self._from_held.get(n), held=n) for n in range(len(self._bars))]
         restored = self._restored()
         gone = {slot for slot in ours if slot.new in self._from_new and slot.held is None}
         gone |= {slot for slot in theirs if slot.held in self._from_held and slot.new is None}
-        replacements = dict(self._rivals(ours, theirs, gone))
-        gone -= {_Slot(None, bar) for bar in restored}
+        replacements = dict(self._settle_insertions(ours, theirs, gone))
+        gone -= {_JoinedBar(None, bar) for bar in restored}
         is_ours = _is_in_order(self._to_held) or (
             not _is_in_order(self._to_new)
             and self._log.text_wins("The order of the bars", "a new one", "another")
@@ -93,13 +101,15 @@ class _FormJoiner:
         kept = (replacements.get(slot, slot) for slot in laid if slot not in gone)
         return [slot for slot in kept if slot]
 
-    def _slot_of(self, old: int | None, held: int | None = None, new: int | None = None) -> _Slot:
+    def _slot_of(
+        self, old: int | None, held: int | None = None, new: int | None = None
+    ) -> _JoinedBar:
         if old is None:
-            return _Slot(held, new)
-        return _Slot(self._to_held.get(old), self._to_new.get(old))
+            return _JoinedBar(held, new)
+        return _JoinedBar(self._to_held.get(old), self._to_new.get(old))
 
     def _restored(self) -> set[int]:
-        """The text's bars that the project removed, where the text has edits in them and wins."""
+        """The bars that the project removed, and that come back because the text's edits win."""
         removed = sorted(new for old, new in self._to_new.items() if old not in self._to_held)
         edited = self._edited_bars() if removed else set()
         restored: set[int] = set()
@@ -115,7 +125,7 @@ class _FormJoiner:
         return restored
 
     def _edited_bars(self) -> set[int]:
-        """Those of the text with a note that the base did not have there."""
+        """The text's bars with a note that the base did not have there."""
         bar_of, bars = self._log.bar_of, self._edits.bars
         unedited = {
             step.to
@@ -130,10 +140,10 @@ class _FormJoiner:
             if (number, index) not in unedited
         }
 
-    def _rivals(
-        self, ours: Sequence[_Slot], theirs: Sequence[_Slot], old: Collection[_Slot]
-    ) -> Iterator[tuple[_Slot, _Slot | None]]:
-        """Where both put bars in at one place: what becomes of each that does not stay."""
+    def _settle_insertions(
+        self, ours: Sequence[_JoinedBar], theirs: Sequence[_JoinedBar], old: Collection[_JoinedBar]
+    ) -> Iterator[tuple[_JoinedBar, _JoinedBar | None]]:
+        """Where both sides put in bars at one place: each that goes, and what replaces it."""
         shared = set(ours) & set(theirs)
         added = _followers(theirs, shared, old)
         for before, written in _followers(ours, shared, old).items():
@@ -145,7 +155,7 @@ class _FormJoiner:
             versions = count(len(written), "new bar"), count(len(drawn), "other new bar")
             if len(news) == len(helds) and shares_most_notes(news, helds):
                 for one, other in zip(written, drawn, strict=True):
-                    yield from ((one, _Slot(other.held, one.new)), (other, None))
+                    yield from ((one, _JoinedBar(other.held, one.new)), (other, None))
             elif self._log.text_wins(f"Bar {bar}", *versions, bar):
                 yield from dict.fromkeys(drawn).items()
                 remark = f"The text's new bars replaced the project's, from bar {bar}."
@@ -159,10 +169,10 @@ def _is_in_order(forward: Mapping[int, int]) -> bool:
 
 
 def _followers(
-    slots: Sequence[_Slot], shared: Collection[_Slot], left_out: Collection[_Slot]
-) -> dict[_Slot | None, list[_Slot]]:
+    slots: Sequence[_JoinedBar], shared: Collection[_JoinedBar], left_out: Collection[_JoinedBar]
+) -> dict[_JoinedBar | None, list[_JoinedBar]]:
     """The slots that are not shared, by the shared one that they follow."""
-    found: dict[_Slot | None, list[_Slot]] = {}
+    found: dict[_JoinedBar | None, list[_JoinedBar]] = {}
     before = None
     for slot in slots:
         if slot in shared:
@@ -173,7 +183,7 @@ def _followers(
 
 
 def _labels(bars: Sequence[BarProfile], origins: Sequence[int | None]) -> list[tuple[str, int]]:
-    """A bar that has no origin goes on with the section before it."""
+    """The label of each bar's origin. One with no origin goes on with the section before it."""
     labels = [("", -1)]
     for origin in origins:
         name, place = labels[-1]

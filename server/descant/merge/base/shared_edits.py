@@ -14,7 +14,7 @@ from typing import NamedTuple
 from descant.merge.align.bars import Alignment, BarProfile, bars_moved, bars_of
 from descant.merge.align.sections import with_pickups
 from descant.merge.align.text_edits import NoteStep, TextEdits, edits_between
-from descant.merge.state import NUDGE, NoteState, PartState, State, starting_between
+from descant.merge.state import NUDGE, NoteState, PartState, State, changes_in, starting_between
 from descant.merge.time_map import TimeMap
 from descant.score.options import NO_OPTIONS
 from descant.score.time import Meter
@@ -25,27 +25,30 @@ _MOST_WAYS = 3
 _MISSING = 0.1
 
 
-class _Slot(NamedTuple):
+class _BarPair(NamedTuple):
     """A bar of the base, of the text or of both, in an order that suits the two."""
 
     old: int | None
     new: int | None
 
 
-class _Known(NamedTuple):
+class _BaseNote(NamedTuple):
     """A note of the base, with its timing in the project."""
 
     note: NoteState
     anchored: NoteState
 
-    def moved(self, shift: int, semitones: int = 0) -> "_Known":
-        return _Known(self.note.moved(shift, semitones), self.anchored.moved(shift, semitones))
+    def moved(self, shift: int, semitones: int = 0) -> "_BaseNote":
+        return _BaseNote(self.note.moved(shift, semitones), self.anchored.moved(shift, semitones))
 
 
 def with_shared_edits(
     base: State, song: State, project: State, tracks: Mapping[int, int], edits: TextEdits
 ) -> tuple[State, TextEdits]:
-    """`tracks` gives the project's track for each part of the base. `edits` lead to the song."""
+    """The base with the text's edits that the project has too, and the edits that remain.
+
+    `tracks` gives the project's track for each part of the base. `edits` lead to the song.
+    """
     forward = None
     alignment = edits.alignment
     # Bars that were added at the end move none, but the project may have only the later ones.
@@ -55,17 +58,19 @@ def with_shared_edits(
     if (
         alignment
         and has_new_form
-        and (slots := _frame_of_project(base, song, project, tracks, alignment))
+        and (slots := _bars_of_project(base, song, project, tracks, alignment))
     ):
-        onwards = _onwards(slots, alignment.forward)
+        onwards = _project_to_text(slots, alignment.forward)
         later = _rearranged(base, song, project, alignment, slots)
         # Bars that the project moved by itself can leave most notes just where the text has them.
         left = _unexplained(later, project, tracks, alignment.new, onwards)
-        if left == (0, 0) or left <= _unexplained(base, project, tracks, *alignment[1:]):
+        if left == (0, 0) or left <= _unexplained(
+            base, project, tracks, alignment.new, alignment.forward
+        ):
             base, forward = later, onwards
             edits = edits_between(base, song, forward)
     held = {part: project.parts[track].notes for part, track in tracks.items()}
-    parts = _Notes(base, song, held, edits).parts()
+    parts = _NoteAdopter(base, song, held, edits).parts()
     if parts == base.parts:
         return base, edits
     base = base._replace(parts=parts)
@@ -79,7 +84,7 @@ def _unexplained(
     written: Sequence[BarProfile],
     forward: Mapping[int, int],
 ) -> tuple[int, int]:
-    """The project's notes that neither a base nor its text has, and its own moves of bars."""
+    """Count the project's notes that neither a base nor its text has, and its own moves of bars."""
     old = bars_of(base, [base.parts[part].anchored_notes() for part in tracks])
     held = bars_of(project, [project.parts[track].notes for track in set(tracks.values())])
     moved = bars_moved(base, project, tracks)
@@ -93,8 +98,8 @@ def _unexplained(
     return notes, sum(one != other for one, other in pairwise(shifts))
 
 
-def _onwards(slots: Sequence[_Slot], forward: Mapping[int, int]) -> dict[int, int]:
-    """From each of the project's bars to the text's."""
+def _project_to_text(slots: Sequence[_BarPair], forward: Mapping[int, int]) -> dict[int, int]:
+    """The text's bar for each of the project's."""
     found = {slot.new: place for place, slot in enumerate(slots) if slot.new is not None}
     for place, slot in enumerate(slots):
         if slot.new is None and slot.old is not None and slot.old in forward:
@@ -102,16 +107,16 @@ def _onwards(slots: Sequence[_Slot], forward: Mapping[int, int]) -> dict[int, in
     return {place: new for new, place in found.items()}
 
 
-def _frame_of_project(
+def _bars_of_project(
     base: State, song: State, project: State, tracks: Mapping[int, int], alignment: Alignment
-) -> list[_Slot] | None:
-    """The project's bars, if it has some of the text's changes of them."""
+) -> list[_BarPair] | None:
+    """Which bars of the base and the text the project has. None if it has just the base's."""
     sung = [project.parts[track].notes for track in set(tracks.values())]
     written = [part.notes for part in song.parts]
     known = [base.parts[part].anchored_notes() for part in tracks]
-    slots: list[_Slot] | None
+    slots: list[_BarPair] | None
     if _are_in_step(sung, written) and not _are_in_step(sung, known):
-        slots = [_Slot(None, bar) for bar in range(len(alignment.new))]
+        slots = [_BarPair(None, bar) for bar in range(len(alignment.new))]
     else:
         timed = bars_of(base, known, at_least=len(alignment.old))
         slots = _fittest_bars(alignment, timed, bars_of(project, sung))
@@ -140,11 +145,15 @@ def _are_in_step(one: Sequence[Sequence[NoteState]], other: Sequence[Sequence[No
 
 def _fittest_bars(
     alignment: Alignment, old: Sequence[BarProfile], held: Sequence[BarProfile]
-) -> list[_Slot] | None:
-    """Takes or leaves each run of bars that only one side has. `old` are the base's, as timed."""
+) -> list[_BarPair] | None:
+    """Choose the bars that fit the project's best. None if they are the base's, or fit badly.
+
+    Each run of bars that only one side has is taken or left. `old` are the base's bars with the
+    project's timing.
+    """
     new = alignment.new
 
-    def fit(slot: _Slot, place: int) -> float:
+    def fit(slot: _BarPair, place: int) -> float:
         there = held[place].notes if place < len(held) else frozenset()
         versions = [old[slot.old].notes] if slot.old is not None else []
         versions += [new[slot.new].notes] if slot.new is not None else []
@@ -162,12 +171,9 @@ def _fittest_bars(
             ways.items(), {is_in_base, is_in_text}
         ):
             gain = sum(fit(slot, laid + at) for at, slot in enumerate(run)) if is_taken else 0
-            way = (
-                round(total + gain, 3),
-                fewness - cost * (is_taken != is_in_base),
-                (*taken, is_taken),
-            )
-            end = laid + len(run) * is_taken
+            paid = 0 if is_taken == is_in_base else cost
+            way = round(total + gain, 3), fewness - paid, (*taken, is_taken)
+            end = laid + len(run) if is_taken else laid
             further[end] = max(way, further.get(end, way))
         ways = dict(sorted(further.items(), key=lambda way: way[1], reverse=True)[:_MOST_OFFSETS])
     total, changes, taken = max(ways.values())
@@ -177,7 +183,7 @@ def _fittest_bars(
 
 
 def _alike_bars(alignment: Alignment) -> dict[int, int]:
-    """Without the pairs of which one only took the other's place."""
+    """The pairs of bars, without those of which one only took the other's place."""
     old, new, forward = alignment
     return {
         one: other
@@ -188,22 +194,24 @@ def _alike_bars(alignment: Alignment) -> dict[int, int]:
     }
 
 
-def _runs(alignment: Alignment) -> list[list[_Slot]]:
-    """Bars that both have, and each section's worth of those that only one has there."""
-    old, new, _ = alignment
-    slots: list[_Slot] = []
+def _runs(alignment: Alignment) -> list[list[_BarPair]]:
+    """All bars in runs: those that both sides have, and by section those that only one has."""
+    old, new = alignment.old, alignment.new
+    slots: list[_BarPair] = []
     next_old = next_new = 0
     for index, to in [*_in_order(_alike_bars(alignment)), (len(old), len(new))]:
-        slots += [_Slot(bar, None) for bar in range(next_old, index)]
-        slots += [_Slot(None, bar) for bar in range(next_new, to)]
-        slots.append(_Slot(index, to))
+        slots += [_BarPair(bar, None) for bar in range(next_old, index)]
+        slots += [_BarPair(None, bar) for bar in range(next_new, to)]
+        slots.append(_BarPair(index, to))
         next_old, next_new = index + 1, to + 1
 
-    def run_of(slot: _Slot) -> object:
+    def run_of(slot: _BarPair) -> object:
         if slot.old is not None and slot.new is None:
-            return "old", slot.old - old[slot.old].label[1]
+            _, in_section = old[slot.old].label
+            return "old", slot.old - in_section
         if slot.new is not None and slot.old is None:
-            return "new", slot.new - new[slot.new].label[1]
+            _, in_section = new[slot.new].label
+            return "new", slot.new - in_section
         return "both"
 
     return [list(run) for _, run in groupby(slots[:-1], run_of)]
@@ -225,9 +233,9 @@ def _in_order(forward: Mapping[int, int]) -> list[tuple[int, int]]:
 
 
 def _rearranged(
-    base: State, song: State, project: State, alignment: Alignment, slots: Sequence[_Slot]
+    base: State, song: State, project: State, alignment: Alignment, slots: Sequence[_BarPair]
 ) -> State:
-    """The base with these bars. Those that it lacked are empty."""
+    """The base laid into the given bars. Those that it lacked are empty."""
     old_grid, new_grid, held_grid = base.bars(), song.bars(), project.bars()
     meters: list[Meter] = []
     labels = []
@@ -248,12 +256,15 @@ def laid_out(
     labels: Sequence[tuple[str, int]],
     meters: list[Meter],
 ) -> State:
-    """With new bars of these labels and meters, into which its own go as `forward` says."""
+    """Lay a state into new bars with these labels and meters, as `forward` moves its `bars`."""
     sections: list[tuple[str, int]] = []
     for place, (name, bar) in enumerate(labels):
-        goes_on = place and bar and labels[place - 1][0] == name
-        sections.append((name, sections.pop()[1] + 1 if goes_on else 1))
-    changes = [(bar, meter) for bar, meter in enumerate(meters) if meters[bar - 1 : bar] != [meter]]
+        length = 1
+        if place > 0 and bar != 0 and labels[place - 1][0] == name:
+            _, so_far = sections.pop()
+            length += so_far
+        sections.append((name, length))
+    changes = changes_in(list(enumerate(meters)))
     parts = [
         part._replace(pickups={forward[at]: n for at, n in part.pickups.items() if at in forward})
         for part in state.parts
@@ -263,26 +274,26 @@ def laid_out(
 
 
 def _carried(state: State, time_map: TimeMap) -> State:
-    """With its notes, curves and tempos moved along a timeline."""
+    """A state with its notes, curves and tempos moved along a time map."""
     parts = []
     for part in state.parts:
-        shifts = [(known, time_map.shift_at(known.note.onset)) for known in _known_in(part)]
+        shifts = [(known, time_map.shift_at(known.note.onset)) for known in _base_notes_in(part)]
         notes = [known.moved(shift) for known, shift in shifts if shift is not None]
         curves = {name: time_map.carry_curve(name, each) for name, each in part.curves.items()}
-        parts.append(_holding(part, notes)._replace(curves=curves))
+        parts.append(_with_notes(part, notes)._replace(curves=curves))
     return state._replace(parts=parts, tempos=time_map.carry_steps(state.tempos))
 
 
-def _known_in(part: PartState) -> list[_Known]:
-    return list(map(_Known, part.notes, part.anchored_notes()))
+def _base_notes_in(part: PartState) -> list[_BaseNote]:
+    return list(map(_BaseNote, part.notes, part.anchored_notes()))
 
 
-def _holding(part: PartState, notes: Sequence[_Known]) -> PartState:
+def _with_notes(part: PartState, notes: Sequence[_BaseNote]) -> PartState:
     ordered = sorted(notes, key=lambda known: known.note.onset)
     anchors = {
-        index: (anchored.onset, anchored.end)
+        index: anchored.edges
         for index, (note, anchored) in enumerate(ordered)
-        if (note.onset, note.end) != (anchored.onset, anchored.end)
+        if note.edges != anchored.edges
     }
     return part._replace(notes=[known.note for known in ordered], anchors=anchors)
 
@@ -291,47 +302,50 @@ def _near(notes: Sequence[NoteState], onset: int, reach: int) -> Sequence[NoteSt
     return [notes[number] for number in starting_between(notes, onset - reach, onset + reach)]
 
 
-class _Notes:
-    """The base's notes, with the text's changes of them that the project has too."""
+class _NoteAdopter:
+    """Makes in the base's notes those of the text's edits that the project has too."""
 
     def __init__(
         self, base: State, song: State, held: Mapping[int, Sequence[NoteState]], edits: TextEdits
     ) -> None:
         self._base, self._song, self._held, self._edits = base, song, held, edits
         self._bars = [with_pickups(edits.bars, base, part) for part in base.parts]
-        self._old_part = {new: old for old, new in edits.voices.items()}
-        self._notes: list[list[_Known]] = [[] for _ in base.parts]
+        self._old_part = edits.old_voices()
+        self._notes: list[list[_BaseNote]] = [[] for _ in base.parts]
         self._adopted: list[list[NoteState]] = [[] for _ in base.parts]
 
     def parts(self) -> list[PartState]:
         notes = [
             (part, known, step)
             for part, steps in enumerate(self._edits.steps)
-            for known, step in zip(_known_in(self._base.parts[part]), steps, strict=True)
+            for known, step in zip(_base_notes_in(self._base.parts[part]), steps, strict=True)
         ]
         for (part, _), passage in groupby(notes, lambda note: (note[0], self._move_of(*note))):
             self._follow(part, [(known, step) for _, known, step in passage])
         self._adopt_new_notes()
         return [
-            _holding(part, list(self._not_displaced(number)))
+            _with_notes(part, list(self._not_displaced(number)))
             for number, part in enumerate(self._base.parts)
         ]
 
-    def _move_of(self, part: int, known: _Known, step: NoteStep) -> tuple[int, int, int]:
+    def _move_of(self, part: int, known: _BaseNote, step: NoteStep) -> tuple[int, int, int]:
         """The voice that a passage goes to, how far against its bar lines, and its interval."""
         with_bar = self._bars[part].shift_at(known.note.onset)
         if step.to is None or step.shift is None or with_bar is None:
             return part, 0, 0
         return self._old_part.get(step.to.part, part), step.shift - with_bar, step.semitones
 
-    def _has(self, part: int, known: _Known) -> bool:
+    def _has(self, part: int, known: _BaseNote) -> bool:
+        """Whether a part's track has a note, with its written or its anchored timing."""
         return any(
             there.is_like(version)
             for version in {known.note, known.anchored}
             for there in _near(self._held.get(part, ()), version.onset, NUDGE)
         )
 
-    def _follow(self, part: int, passage: Sequence[tuple[_Known, NoteStep]]) -> None:
+    def _follow(self, part: int, passage: Sequence[tuple[_BaseNote, NoteStep]]) -> None:
+        """Adopt as much of a passage's move, and of its notes' edits, as the project has."""
+
         def fit(move: tuple[int, ...]) -> int:
             voice, slip, semitones = move
             return sum(self._has(voice, known.moved(slip, semitones)) for known, _ in passage)
@@ -346,14 +360,17 @@ class _Notes:
                 written = self._song.parts[step.to.part].notes[step.to.number]
                 edited = written.moved(slip - step.shift, semitones - step.semitones)
                 edited = edited._replace(options=known.note.options)
-                if self._has(voice, _Known(edited, edited)):
-                    now = _Known(edited, edited)
+                if self._has(voice, _BaseNote(edited, edited)):
+                    now = _BaseNote(edited, edited)
             self._notes[voice].append(now)
             if voice != part or now != known:
                 self._adopted[voice].append(now.note)
 
     def _adopt_new_notes(self) -> None:
-        """The project may have them from before the text went on to transpose or swap voices."""
+        """Adopt the text's new notes that the project has.
+
+        It may have them from before the text went on to transpose or swap voices.
+        """
         followed = {step.to for steps in self._edits.steps for step in steps}
         origins = self._edits.bars.reversed()
         known = [sorted((k.anchored for k in each), key=lambda n: n.onset) for each in self._notes]
@@ -367,10 +384,11 @@ class _Notes:
             for shift, found in groupby(zip(shifts, part.notes, strict=True), lambda at: at[0]):
                 if shift is not None and ways:
                     row = [note.moved(shift)._replace(options=NO_OPTIONS) for _, note in found]
-                    others = self._rivals_for(row, ways[0][0], known)
-                    versions = (self._found_in(row, *way, known[way[0]]) for way in ways + others)
+                    likeliest, _ = ways[0]
+                    tried = ways + self._rivals_for(row, likeliest, known)
+                    versions = (self._found_in(row, old, step, known[old]) for old, step in tried)
                     voice, notes = max(versions, key=lambda version: len(version[1]))
-                    self._notes[voice] += [_Known(note, note) for note in notes]
+                    self._notes[voice] += [_BaseNote(note, note) for note in notes]
                     self._adopted[voice] += notes
 
     def _ways_into(self, new: int) -> list[tuple[int, int]]:
@@ -386,7 +404,7 @@ class _Notes:
     def _rivals_for(
         self, row: Sequence[NoteState], part: int, known: Sequence[Sequence[NoteState]]
     ) -> list[tuple[int, int]]:
-        """Where a part's track has other new notes in a row's place, the row may be another's."""
+        """The other parts that a row may be in, if this one's track has other new notes there."""
         there = _near(self._held.get(part, ()), row[0].onset, NUDGE)
         is_taken = there and not _near(known[part], row[0].onset, NUDGE)
         return [(other, 0) for other in self._held] if is_taken and len(row) > 2 else []
@@ -394,16 +412,16 @@ class _Notes:
     def _found_in(
         self, row: Sequence[NoteState], part: int, semitones: int, known: Sequence[NoteState]
     ) -> tuple[int, list[NoteState]]:
-        """Those of some notes that a part's track has, and that the base lacks."""
+        """The part, and those notes of a row that its track has and the base lacks."""
         return part, [
             note
             for note in (written.moved(0, -semitones) for written in row)
-            if self._has(part, _Known(note, note))
+            if self._has(part, _BaseNote(note, note))
             and not any(map(note.is_like, _near(known, note.onset, NUDGE)))
         ]
 
-    def _not_displaced(self, part: int) -> Iterator[_Known]:
-        """A voice sings one note at a time, so an adopted one takes the place of any other."""
+    def _not_displaced(self, part: int) -> Iterator[_BaseNote]:
+        """A part's notes, less those that an adopted one overlaps: a voice sings one at a time."""
         adopted = sorted(self._adopted[part], key=lambda note: note.onset)
         for known in self._notes[part]:
             after = bisect_left(adopted, known.note.end, key=lambda note: note.onset)

@@ -23,7 +23,8 @@ class StartingPoint(NamedTuple):
 
 
 def start_of(held: State, base: State, song: State) -> StartingPoint:
-    base, links = _linked(base, song, held)
+    """Link the base to the project, and bring it up to date if the project's notes have changed."""
+    base, links = _with_tracks(base, song, held)
     edits = edits_between(base, song)
     if is_as_recorded(base, held, links):
         return StartingPoint(base, links, edits)
@@ -33,8 +34,8 @@ def start_of(held: State, base: State, song: State) -> StartingPoint:
     return StartingPoint(base, links, edits, bars_moved(base, held, links))
 
 
-def _linked(base: State, song: State, held: State) -> tuple[State, dict[int, int]]:
-    """The track of each old part. The base gains each new part whose track is there already."""
+def _with_tracks(base: State, song: State, held: State) -> tuple[State, dict[int, int]]:
+    """The base, and each part's track. It gains the song's new parts that have a track already."""
     names = {part.clue.name for part in base.parts}
     tracks = {
         number: track

@@ -1,5 +1,6 @@
-"""What a merge makes of one note."""
+"""What a merge plans for one note."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from descant.merge.records.cuts import Donor
@@ -9,23 +10,26 @@ from descant.svp.editor import EditableNote
 
 @dataclass(eq=False, slots=True)
 class PlanEntry:
+    """One note in each version that has it: `was`, `written`, `held`, and the merged `target`."""
+
     # The project's note, what it holds now, and the number of its track.
     note: EditableNote | None = None
     held: NoteState | None = None
     track: int | None = None
-    # The text's note as it was and as it is, and the latter's part and number.
+    # The note in the base and in the song, and its part and its number in the song.
     was: NoteState | None = None
     written: NoteState | None = None
     part: int | None = None
     index: int | None = None
-    # What the project is to hold, and on which track.
+    # What the project is to hold, or None if the note goes, and on which track.
     target: NoteState | None = None
     goes_to: int | None = None
-    # How far its surroundings move. None if its bar is gone.
+    # How far its passage moves, in time and in pitch. None if its bar is gone.
     shift: int | None = 0
     semitones: int = 0
     # Timing that counts as the written one, though it is further off than a nudge.
     anchor: NoteState | None = None
+    # The text changed the note itself, and not only its passage.
     is_edited: bool = False
     # Some of the project's version stands, and the text is behind.
     is_theirs: bool = False
@@ -41,6 +45,7 @@ class PlanEntry:
 
     @property
     def keeps_its_time(self) -> bool:
+        """Whether the note stays on its track with both its edges where they are."""
         held, target = self.held, self.target
         if not (held and target and self.goes_to == self.track):
             return False
@@ -48,7 +53,7 @@ class PlanEntry:
 
     @property
     def has_their_timing(self) -> bool:
-        """A note of which only the pitch or the word is the project's is timed as written."""
+        """Whether the project's change of timing stands, and not only one of pitch or word."""
         if not (self.is_theirs and self.target and self.written):
             return self.is_theirs
         return not any(map(self.target.is_timed_like, (self.written, self.anchor or self.written)))
@@ -64,15 +69,24 @@ class PlanEntry:
         return travel_between(self.held, self.target, meant)
 
     def keep_theirs(self) -> None:
+        """Plan the project's version, moved along with its passage."""
         self.is_theirs = True
         self.target = self.held and self.held.moved(self.shift or 0, self.semitones)
 
     def take_text(self) -> None:
+        """Plan the text's version, in place of the project's."""
         self.is_theirs, self.is_edited = False, True
         self.target, self.anchor = self.written, None
 
 
+def by_target(entries: Iterable[PlanEntry]) -> list[tuple[NoteState, PlanEntry]]:
+    """The target and the entry of each note that the project is to hold, in order of time."""
+    timed = [(entry.target, entry) for entry in entries if entry.target]
+    return sorted(timed, key=lambda pair: pair[0].onset)
+
+
 def travel_between(old: NoteState, new: NoteState, meant: int) -> int:
+    """How far tuning moves: as `meant` if the note's end moved so, or else as its onset did."""
     return meant if new.end - old.end == meant else new.onset - old.onset
 
 

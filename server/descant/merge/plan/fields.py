@@ -15,15 +15,17 @@ class FieldMerger:
         self._base, self._log, self._name = base, log, track_name
 
     def text_wins(self, entry: PlanEntry, theirs: NoteState | None) -> bool:
-        """Each version is named by its own bar lines."""
+        """Log a conflict over a note, and return whether it is settled for the text."""
         song, base, ours = self._log.song, self._base, entry.written
         anywhere = ours or theirs or entry.was
         assert anywhere
         bar = (song if ours else base).bar_of(anywhere.onset)
+        # Each version is named by its own bar lines.
         versions = note_in_bar(ours, song), note_in_bar(theirs, base, bar)
         return self._log.text_wins(f"Bar {bar}, {self._name}", *versions, bar)
 
     def overrule(self, entry: PlanEntry) -> None:
+        """Take the text's note in place of the project's, and tell of the loss."""
         self.tell_of_loss(entry)
         entry.take_text()
 
@@ -40,7 +42,7 @@ class FieldMerger:
             self._log.say_at(remark, target.onset)
 
     def decide(self, entry: PlanEntry, anchor: NoteState) -> None:
-        """For a note of the base. `anchor` is that note with its timing in the project."""
+        """Decide a note of the base. `anchor` is that note with its timing in the project."""
         held, was, written = entry.held, entry.was, entry.written
         assert was
         if held and written:
@@ -56,7 +58,7 @@ class FieldMerger:
                 entry.keep_theirs()
 
     def decide_without_text(self, entry: PlanEntry) -> None:
-        """For a note that was changed or added in the project, where the text took its place."""
+        """Decide a note that the project changed or added, and that the text has no place for."""
         assert entry.held
         if self.text_wins(entry, entry.held):
             if entry.was is None and entry.shift is None:
@@ -76,7 +78,7 @@ class FieldMerger:
             entry.keep_theirs()
 
     def merge(self, entry: PlanEntry, was: NoteState | None, anchor: NoteState | None) -> None:
-        """For a note that both sides have. With no `was`, each added it."""
+        """Merge a note that both sides have. With no `was`, each of them added it."""
         held, written = entry.held, entry.written
         assert held
         assert written
@@ -87,13 +89,14 @@ class FieldMerger:
         if held.pitch == written.pitch:
             theirs, entry.semitones = theirs._replace(pitch=held.pitch), 0
         if held.is_timed_like(written) and not theirs.is_timed_like(written):
-            theirs, entry.shift = theirs._replace(onset=held.onset, end=held.end), 0
+            theirs, entry.shift = theirs.timed_as(held), 0
         differing = _differing(theirs, written)
         changed_there, edited = differing, differing
         if was and anchor:
             changed_there = _differing(held, was) & _differing(held, anchor)
             expected = was.moved(entry.shift or 0, entry.semitones)
             edited = _differing(expected, written) if entry.is_edited else set()
+        # The fields in which the project's version stands.
         standing = differing & changed_there
         if self._log.choices.overrules:
             lost = standing
@@ -109,7 +112,7 @@ class FieldMerger:
         elif "timing" in lost:
             entry.target = written
         else:
-            entry.target = written._replace(onset=theirs.onset, end=theirs.end)
+            entry.target = written.timed_as(theirs)
         assert entry.target
         if "pitch" in standing:
             entry.target = entry.target._replace(pitch=theirs.pitch)
@@ -118,6 +121,7 @@ class FieldMerger:
         entry.is_theirs, entry.is_edited = bool(standing), bool(differing - standing)
 
     def _take_timing(self, entry: PlanEntry, was: NoteState, anchor: NoteState) -> None:
+        """Plan the written note, with the nudges of the edges that the text left alone."""
         held, written = entry.held, entry.written
         assert held
         assert written
@@ -132,8 +136,8 @@ class FieldMerger:
 
 
 def _loses_a_nudge(held: NoteState, was: NoteState, written: NoteState, target: NoteState) -> bool:
-    edges = zip(held[:2], was[:2], written[:2], target[:2], strict=True)
-    return any(old != tuned != new == now for tuned, old, new, now in edges)
+    edges = zip(held.edges, was.edges, written.edges, target.edges, strict=True)
+    return any(tuned not in (old, new) and merged == new for tuned, old, new, merged in edges)
 
 
 def _differing(one: NoteState, other: NoteState) -> set[str]:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import NUDGE, NoteState
 from descant.source.diagnostics import DescantError
@@ -11,18 +11,19 @@ _MOST_PASSES = 50
 
 
 def settle_overlaps(plan: TrackPlan) -> None:
+    """Change the plan until it makes no two notes of a voice overlap anew."""
     for _ in range(_MOST_PASSES):
         clashes = _clashes(plan.entries)
         if not clashes:
             return
         for first, second in clashes:
             if _clash(first, second):
-                _settle(first, second, plan)
+                _settle_clash(first, second, plan)
     raise DescantError("the text's notes can't be fitted among the project's. Build to a new file")
 
 
 def close_gaps(plan: TrackPlan) -> None:
-    """Where the joint of two notes was nudged, a note that comes to stand there meets it too."""
+    """Close the gaps that nudges would leave between notes that the text joins."""
     onsets = {entry.held.onset for entry in plan.entries if entry.held}
     ends = {entry.held.end for entry in plan.entries if entry.held}
     for (left, first), (right, second) in _neighbours(plan):
@@ -40,8 +41,7 @@ def close_gaps(plan: TrackPlan) -> None:
         is_left_free = left.end == joint or (one and one.end in onsets)
         is_right_free = right.onset == joint or (other and other.onset in ends)
         was_there = one and other and other.onset - one.end == gap
-        continues_word = right.lyric in ("-", "+")
-        if was_there or not (continues_word or (is_left_free and is_right_free)):
+        if was_there or not (right.continues_word or (is_left_free and is_right_free)):
             continue
         assert first.target
         if other is None:
@@ -56,10 +56,11 @@ def crowded_in_the_text(plan: TrackPlan) -> set[PlanEntry]:
     crowded = set()
     for pair in _neighbours(plan):
         for (theirs, changed), (_, entry) in (pair, pair[::-1]):
-            if changed.is_theirs and not entry.is_theirs and (written := entry.written):
-                overlap = min(theirs.end, written.end) - max(theirs.onset, written.onset)
-                if overlap >= min(theirs.end - theirs.onset, 2 * NUDGE):
-                    crowded.add(entry)
+            written = entry.written
+            if not (written and changed.is_theirs) or entry.is_theirs:
+                continue
+            if theirs.overlap_with(written) >= min(theirs.length, 2 * NUDGE):
+                crowded.add(entry)
     return crowded
 
 
@@ -67,16 +68,15 @@ def _neighbours(
     plan: TrackPlan,
 ) -> list[tuple[tuple[NoteState, PlanEntry], tuple[NoteState, PlanEntry]]]:
     """Each two notes that will follow one another in a voice."""
-    timed = [(entry.target, entry) for entry in plan.entries if entry.target]
-    timed.sort(key=lambda pair: (-1 if pair[1].part is None else pair[1].part, pair[0].onset))
+    timed = by_target(plan.entries)
+    timed.sort(key=lambda pair: -1 if pair[1].part is None else pair[1].part)
     return [(one, other) for one, other in pairwise(timed) if one[1].part == other[1].part]
 
 
 def _clashes(entries: list[PlanEntry]) -> list[tuple[PlanEntry, PlanEntry]]:
     found: list[tuple[PlanEntry, PlanEntry]] = []
     sounding: list[tuple[int, PlanEntry]] = []
-    timed = [(entry.target, entry) for entry in entries if entry.target]
-    for target, entry in sorted(timed, key=lambda pair: pair[0].onset):
+    for target, entry in by_target(entries):
         sounding = [(end, other) for end, other in sounding if end > target.onset]
         found += [(other, entry) for _, other in sounding if _clash(other, entry)]
         sounding.append((target.end, entry))
@@ -84,17 +84,17 @@ def _clashes(entries: list[PlanEntry]) -> list[tuple[PlanEntry, PlanEntry]]:
 
 
 def _clash(one: PlanEntry, other: PlanEntry) -> bool:
-    """Overlaps that the project had already are its own affair, and so are separate voices'."""
+    """Whether two notes of one voice would overlap by more than they do in the project."""
     if not (one.target and other.target):
         return False
-    overlap = min(one.target.end, other.target.end) - max(one.target.onset, other.target.onset)
     had = 0
     if one.held and other.held and one.track == other.track:
-        had = max(min(one.held.end, other.held.end) - max(one.held.onset, other.held.onset), 0)
-    return overlap > had and one.part == other.part
+        had = max(one.held.overlap_with(other.held), 0)
+    return one.target.overlap_with(other.target) > had and one.part == other.part
 
 
-def _settle(first: PlanEntry, second: PlanEntry, plan: TrackPlan) -> None:
+def _settle_clash(first: PlanEntry, second: PlanEntry, plan: TrackPlan) -> None:
+    """Part two notes: as a conflict if the project retimed one, or else by giving up a nudge."""
     assert first.target
     assert second.target
     if first.has_their_timing or second.has_their_timing:
@@ -110,19 +110,15 @@ def _settle(first: PlanEntry, second: PlanEntry, plan: TrackPlan) -> None:
     # Both are as the text has them, so a nudge is in the way, and gives way.
     cut = first.target.end if first.is_edited and not second.is_edited else second.target.onset
     if first.target.onset < cut < second.target.end:
-        first.target, second.target = (
-            first.target._replace(end=cut),
-            second.target._replace(onset=cut),
-        )
+        first.target = first.target._replace(end=cut)
+        second.target = second.target._replace(onset=cut)
         for entry in (first, second):
             entry.anchor = entry.anchor and entry.target
             plan.field_merger.tell_of_new_edge(entry)
     else:
         for entry in (first, second):
             if entry.target and entry.written:
-                entry.target = entry.target._replace(
-                    onset=entry.written.onset, end=entry.written.end
-                )
+                entry.target = entry.target.timed_as(entry.written)
             else:
                 entry.target = None
             entry.anchor = None

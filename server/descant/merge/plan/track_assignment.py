@@ -16,7 +16,7 @@ from descant.svp.shapes import Json
 
 
 class TrackAssignment:
-    """Adds the tracks that are missing, without their notes."""
+    """Which track each part is on. Making one adds the missing tracks, without their notes."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class TrackAssignment:
         # By the number of a track that came back: where it stood in the file.
         self._positions: dict[int, int] = {}
         track_of = {}
-        old_of = {new: old for old, new in edits.voices.items()}
+        old_of = edits.old_voices()
         for new in range(len(song.parts)):
             old = old_of.get(new)
             if old is not None and old in self._links:
@@ -56,7 +56,11 @@ class TrackAssignment:
         return self._old_parts[part]
 
     def _moves_notes(self) -> bool:
-        """Beyond the text's last note, nothing shows whether the project has a move already."""
+        """Whether the text's moves of bars are to be made in the project.
+
+        Not if they lie beyond the text's last note, as nothing there shows whether the project has
+        them already.
+        """
         bars = self._edits.bars
         notes = (note for part in self._base.parts for note in part.notes)
         if bars.is_still or any(bars.shift_at(note.onset) != 0 for note in notes):
@@ -64,14 +68,15 @@ class TrackAssignment:
         own = [part for at, part in enumerate(self._held.parts) if not self.voices_on(at)]
         for part in own:
             if any(bars.shift_at(note.onset) != 0 for note in part.notes):
-                name = quoted(part.facts["name"])
+                name = quoted(part.name)
                 self._log.say(f"No note of the text moved, so the track {name} stays put.")
         return False
 
     def _stays_deleted(self, old: int, new: int) -> bool:
+        """Decide whether a part whose track was deleted in the project goes without one."""
         log, part = self._log, self._song.parts[new]
         steps = self._edits.steps[old]
-        name = quoted(part.facts["name"])
+        name = quoted(part.name)
         # A voice that was emptied to match the project starts afresh when it is given notes.
         if log.choices.overrules or (part.notes and not steps):
             return False
@@ -90,8 +95,9 @@ class TrackAssignment:
         return True
 
     def _add(self, new: int) -> int:
+        """Add a part's track, as it was set aside or else as a new project has it."""
         part, editor = self._song.parts[new], self._editor
-        name = quoted(part.facts["name"])
+        name = quoted(part.name)
         shells = (shell for cut in self._aside.cuts().values() for shell in cut.shells)
         shell = next((shell for shell in shells if _is_shell_of(shell, part)), None)
         if shell is None:
@@ -106,7 +112,7 @@ class TrackAssignment:
         return number
 
     def shell_of(self, plan: TrackPlan) -> TrackShell:
-        """For a track that goes."""
+        """What is set aside of a track that goes. The user is told."""
         old = self._base.parts[plan.voices[0]]
         self._log.say(
             f"The track {quoted(plan.name)} went, as this build has no such part. "
@@ -127,7 +133,7 @@ class TrackAssignment:
         self._editor.project["tracks"] = tracks
 
     def is_old_recording(self, plan: TrackPlan) -> bool:
-        """One that was made anew for this version, as a band's is, fits it."""
+        """Whether a track plays a recording that was not made anew for this text, as a band is."""
         if not plan.track.track.is_audio or plan.number >= len(self._held.parts):
             return False
         if plan.voices and not plan.parts:
@@ -142,7 +148,7 @@ class TrackAssignment:
 def _is_shell_of(shell: TrackShell, part: PartState) -> bool:
     if ("recording" in shell.facts) != part.is_audio:
         return False
-    return shell.key == part.key or shell.facts["name"] == part.facts["name"]
+    return shell.key == part.key or shell.facts["name"] == part.name
 
 
 def _emptied(track: Json) -> Json:

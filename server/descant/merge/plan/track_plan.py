@@ -21,8 +21,11 @@ _BESIDE = BLICKS_A_BEAT
 
 
 class MergeContext(NamedTuple):
+    """What is known of the whole song before any note is planned."""
+
     held: State
     base: State
+    # From the base to the song.
     edits: TextEdits
     # Where the base's bars lie in the project, and where the project's are going.
     moved_there: TimeMap
@@ -32,10 +35,11 @@ class MergeContext(NamedTuple):
 
 
 class TrackPlan:
-    """`voices` are the numbers of the old parts that the track holds: none if the user added it.
+    """The entries of one track's notes. An extra is a note that only the project has.
 
-    Make every track's plan, move each fate to the `entries` of the track that it goes to, and then
-    `complete` each.
+    `voices` are the numbers of the base's parts on the track, none if the user added it, and
+    `parts` are the song's. Make every track's plan, move each entry to the `entries` of the track
+    that it goes to, and then `complete` each.
     """
 
     def __init__(
@@ -52,8 +56,8 @@ class TrackPlan:
         self.parts = [part for part, at in context.track_of.items() if at == number]
         self.field_merger = FieldMerger(context.base, log, self.name)
         self._context, self._log = context, log
-        # Those of the notes that the track has now, in order, and those that it is to decide.
         held = context.held.parts[number].notes if number < len(context.held.parts) else []
+        # The entries of the notes that the track has now, in order, wherever they are going.
         self.existing = [
             PlanEntry(note, sung, number, goes_to=number)
             for note, sung in zip(track.heard(), held, strict=True)
@@ -70,7 +74,8 @@ class TrackPlan:
         return self._by_home.get(home, ())
 
     def _follow_base(self) -> list[PlanEntry]:
-        _, base, edits, moved_there, _, track_of = self._context
+        """Make and decide an entry for each of the base's notes, paired with the project's."""
+        base, edits, track_of = self._context.base, self._context.edits, self._context.track_of
         known = [
             (note, voice, index)
             for voice in self.voices
@@ -81,7 +86,7 @@ class TrackPlan:
             [note for note, _, _ in known],
             [entry.held for entry in self.existing if entry.held],
             [entry.note.home for entry in self.existing if entry.note],
-            moved_there,
+            self._context.moved_there,
         )
         entries, anchors = [], []
         for number, (anchor, voice, index) in enumerate(known):
@@ -103,14 +108,14 @@ class TrackPlan:
             anchors.append(anchor)
         pairs = [(e, anchor) for e, anchor in zip(entries, anchors, strict=True) if e.held]
         if any(not anchor.is_like(entry.held) for entry, anchor in pairs if entry.held):
-            self._settle_rival_moves(pairs)
-            self._settle_rival_keys(pairs)
+            self._settle_double_moves(pairs)
+            self._settle_double_transpositions(pairs)
         for entry, anchor in zip(entries, anchors, strict=True):
             self.field_merger.decide(entry, anchor)
         return entries
 
-    def _settle_rival_moves(self, pairs: Sequence[tuple[PlanEntry, NoteState]]) -> None:
-        """Where both sides opened or closed the same gap, the two moves don't add up."""
+    def _settle_double_moves(self, pairs: Sequence[tuple[PlanEntry, NoteState]]) -> None:
+        """Where both sides moved notes from one place on, take one move and not their sum."""
         kept = [
             (entry, entry.held.onset - at.onset)
             for entry, at in pairs
@@ -130,8 +135,8 @@ class TrackPlan:
                 last_ours, last_theirs = shift, moved
             entry.shift = shift - excess
 
-    def _settle_rival_keys(self, pairs: Sequence[tuple[PlanEntry, NoteState]]) -> None:
-        """Nor do two transpositions of one passage."""
+    def _settle_double_transpositions(self, pairs: Sequence[tuple[PlanEntry, NoteState]]) -> None:
+        """Where both sides transposed a passage, take one interval and not their sum."""
         for semitones, row in groupby(pairs, lambda pair: pair[0].semitones):
             passage = [
                 (entry, entry.held, was) for entry, was in row if entry.held and entry.written
@@ -146,7 +151,7 @@ class TrackPlan:
                 entry.semitones = gap if is_ours else 0
 
     def _place_extras(self) -> None:
-        """A note that only the project has moves with the phrase that it is in, or with its bar."""
+        """Send each extra along with the phrase that it is in, or else with its bar."""
         followed = [entry for entry in self.existing if entry.was]
         onsets = [entry.held.onset for entry in followed if entry.held]
         for entry in self.existing:
@@ -174,7 +179,7 @@ class TrackPlan:
     def complete(self) -> None:
         """Take in the text's new notes, and decide the project's that they don't explain."""
         extras = [entry for entry in self.entries if entry.held and not entry.was]
-        # Each at the place where it lies, and at the one that it is going to.
+        # Each extra at the place where it lies, and at the one that it is going to.
         spare = sorted(
             (entry.held.onset + shift, number, entry.held.moved(shift))
             for number, entry in enumerate(extras)
@@ -185,12 +190,12 @@ class TrackPlan:
         for part in self.parts:
             for index, written in enumerate(self._log.song.parts[part].notes):
                 if (part, index) not in followed:
-                    self._add(written, part, index, extras, spare)
+                    self._add_written(written, part, index, extras, spare)
         for entry in extras:
             if entry.index is None:
                 self._keep_extra(entry)
 
-    def _add(
+    def _add_written(
         self,
         written: NoteState,
         part: int,
@@ -198,11 +203,12 @@ class TrackPlan:
         extras: Sequence[PlanEntry],
         spare: Sequence[tuple[int, int, NoteState]],
     ) -> None:
+        """Plan a new note of the text, as one of the extras if the project added it too."""
         first, last = (bisect_left(spare, (written.onset + d,)) for d in (-_BESIDE, _BESIDE))
         rivals = [
             (_unlikeness(there, written), number, there)
             for _, number, there in spare[first:last]
-            if extras[number].index is None and _may_be(extras[number], there, written)
+            if extras[number].index is None and _may_be_same(extras[number], there, written)
         ]
         if not rivals:
             entry = PlanEntry(target=written, goes_to=self.number, is_edited=True)
@@ -217,11 +223,12 @@ class TrackPlan:
         if there.lyric == written.lyric and written.pitch - there.pitch in (0, entry.semitones):
             # Both added it. The project's timing is its tuning, as in a copy of a timed passage.
             entry.semitones = written.pitch - there.pitch
-            entry.target = written._replace(onset=there.onset, end=there.end)
+            entry.target = written.timed_as(there)
         else:
             self.field_merger.merge(entry, None, None)
 
     def _keep_extra(self, entry: PlanEntry) -> None:
+        """Keep an extra, unless the text overrules it or has removed its bar or its voice."""
         is_linked = bool(self.voices)
         if is_linked and self._log.choices.overrules:
             self.field_merger.overrule(entry)
@@ -231,10 +238,10 @@ class TrackPlan:
             entry.keep_theirs()
 
 
-def _may_be(extra: PlanEntry, there: NoteState, written: NoteState) -> bool:
+def _may_be_same(extra: PlanEntry, there: NoteState, written: NoteState) -> bool:
     """Whether a note of the project, standing `there`, may be one that the text added too."""
     assert extra.held
-    is_same = (there.pitch, there.lyric) == (written.pitch, written.lyric)
+    is_same = there.sounds_like(written)
     if extra.part is None or extra.shift != there.onset - extra.held.onset:
         return is_same and there.is_timed_like(written)
     is_near = abs(there.onset - written.onset) + abs(there.end - written.end) < 4 * NUDGE
@@ -242,5 +249,6 @@ def _may_be(extra: PlanEntry, there: NoteState, written: NoteState) -> bool:
 
 
 def _unlikeness(there: NoteState, written: NoteState) -> tuple[int, int]:
-    unlike = (there.pitch != written.pitch) + (there.lyric != written.lyric)
-    return unlike, abs(there.onset - written.onset)
+    """What ranks the extras for a new note: the fields that differ, then the distance."""
+    differences = [there.pitch != written.pitch, there.lyric != written.lyric]
+    return differences.count(True), abs(there.onset - written.onset)

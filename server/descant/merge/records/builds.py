@@ -56,6 +56,8 @@ class ReplacedWord(NamedTuple):
 
 
 class Build(NamedTuple):
+    """What a build, a pull or an import leaves for the next merge."""
+
     text: str
     base: State
     other: OtherText | None = None
@@ -71,7 +73,8 @@ def build_as_json(build: Build) -> Json:
     return {
         "text": build.text,
         "base": _state_as_json(build.base),
-        "other": other and [other.text, other.base and _state_as_json(other.base), other[2]],
+        "other": other
+        and [other.text, other.base and _state_as_json(other.base), other.is_in_editor],
         "returned": dict(build.returned),
         "words": build.words,
         "foreign_cuts": list(build.foreign_cuts),
@@ -85,7 +88,9 @@ def _state_as_json(state: State) -> Json:
             "clue": part.clue,
             "facts": part.facts,
             "notes": [
-                note[:4] if note.options == NO_OPTIONS else note_as_json(note)
+                (note.onset, note.end, note.pitch, note.lyric)
+                if note.options == NO_OPTIONS
+                else note_as_json(note)
                 for note in part.notes
             ],
             "curves": part.curves,
@@ -101,7 +106,7 @@ def _state_as_json(state: State) -> Json:
 
 
 def build_from(data: Json) -> Build:
-    """Of either format. The keys that may be missing are those that format 1 lacks."""
+    """Read a record of either format. Only keys that format 1 lacks may be missing."""
     other = data.get("other")
     returned = data.get("returned", {})
     return Build(

@@ -33,12 +33,12 @@ class GroupExcerpt(NamedTuple):
     version: int
 
     def notes(self) -> list[NoteState]:
-        """As the project held them."""
+        """Its notes as the project held them."""
         return [Donor(self, number).held for number in range(len(self.written))]
 
 
 class Donor(NamedTuple):
-    """A note of an excerpt."""
+    """A note of an excerpt, which can give its tuning to another."""
 
     excerpt: GroupExcerpt
     number: int
@@ -60,6 +60,8 @@ class Donor(NamedTuple):
 
 
 class CutRow(NamedTuple):
+    """An excerpt that was removed, with where it came from."""
+
     # The voice's key, or None for a track that the text does not know.
     voice: str | None
     track: str
@@ -100,10 +102,11 @@ class ProjectCut(NamedTuple):
     tempos: Sequence[DrawnTempo] = ()
 
     def as_project(self) -> Json:
-        """A track for each row and each shell, so that any reader of projects can look into it."""
+        """A project with a track for each row and each shell, for the audit to read."""
         tracks, library = [shell.data for shell in self.shells], list[Json]()
-        for _, name, excerpt, *_ in self.rows:
-            track: Json = {"name": name, "mainGroup": excerpt.group}
+        for row in self.rows:
+            excerpt = row.excerpt
+            track: Json = {"name": row.track, "mainGroup": excerpt.group}
             if excerpt.settings is not None:
                 group_id = str(len(library))
                 library.append({**excerpt.group, "uuid": group_id})

@@ -21,12 +21,12 @@ _MOST_POINTS = 2000
 
 
 def _firm(mark: str) -> int:
-    """One whose absence is evidence too. Records store these numbers, so they never change."""
+    """A mark whose absence is evidence too. Records store these numbers, so they never change."""
     return crc32(mark.encode(errors="replace")) & ~1
 
 
 def _frail(mark: str) -> int:
-    """One that tuning is apt to change, so that only its presence counts."""
+    """A mark that tuning is apt to change, so that only its presence counts."""
     return _firm(mark) | 1
 
 
@@ -35,7 +35,7 @@ def _is_firm(mark: int) -> bool:
 
 
 def _of_notes(notes: Iterable[NoteState]) -> list[int]:
-    """A note's fields each have a mark, so that a change of one leaves the evidence of the rest."""
+    """The marks of notes: one for each field, so that a change of one leaves those of the rest."""
     marks: list[int] = []
     for onset, end, pitch, lyric, options in notes:
         near, near_end = (onset + NUDGE) // (2 * NUDGE), (end + NUDGE) // (2 * NUDGE)
@@ -55,7 +55,7 @@ def _of_notes(notes: Iterable[NoteState]) -> list[int]:
 
 
 def _word_pairs(parts: Sequence[PartState]) -> set[tuple[tuple[str, str], int]]:
-    """These stay when all the notes are moved."""
+    """Each two words in a row, with how often they occur. These stay when all notes are moved."""
     pairs = (pair for part in parts for pair in pairwise([note.lyric for note in part.notes]))
     return set(Counter(pairs).items())
 
@@ -93,7 +93,7 @@ def _curves_in(song: State) -> set[str]:
 
 
 def marks_between(old: State, new: State) -> Marks:
-    """For two bases, one after the other."""
+    """The marks that a build takes out and puts in, going from one base to the next."""
     sides = {_WHOLE: [_of_whole(old), _of_whole(new)]}
     before, after, curves = _by_name(old), _by_name(new), _curves_in(old) | _curves_in(new)
     for name in {**before, **after}:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from descant.merge.state import NoteState, PartState
-from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 
 # Two songs share less than this of the shorter one by chance.
 _RELATED = 0.4
@@ -22,13 +21,13 @@ def _in_place(notes: Sequence[NoteState], _: int) -> Iterator[object]:
 
 
 def _tune(notes: Sequence[NoteState], shortest: int) -> Iterator[object]:
-    """In any key, at any place and to any words."""
+    """The fragments of a tune, which are the same in any key, at any place and to any words."""
     steps = [(b.pitch - a.pitch, round((b.onset - a.onset) / 2e8)) for a, b in pairwise(notes)]
     return _rows(steps, max(min(_A_TUNE, shortest) - 1, 1))
 
 
 def _words(notes: Sequence[NoteState], shortest: int) -> Iterator[object]:
-    words = [n.lyric for n in notes if n.lyric not in (NO_WORDS, HOLD_VOWEL, NEXT_SYLLABLE)]
+    words = [note.lyric for note in notes if note.has_word]
     return _rows(words, min(_A_PHRASE, shortest))
 
 
@@ -53,7 +52,7 @@ def are_related(one: Sequence[PartState], other: Sequence[PartState]) -> bool:
 
 
 def shared_lines(one: str, other: str) -> tuple[float, float]:
-    """The lines that two texts share, whoever sings them, as parts of the shorter and longer."""
+    """How much of the shorter text, and of the longer, is lines that both have in any voice."""
     ours, theirs = (
         {" ".join(line.split(":", 1)[-1].split()) for line in text.splitlines()} - {""}
         for text in (one, other)
@@ -71,7 +70,7 @@ def text_distance(one: str, other: str) -> int:
 def lacks_edit(
     song: Sequence[PartState], before: Sequence[PartState], after: Sequence[PartState]
 ) -> bool:
-    """Whether a song, whatever else it changed, is as `before` where `after` differs from that."""
+    """Whether a song lacks the edit from `before` to `after`, whatever else it changed."""
     now, old, new = map(_neighbours, (song, before, after))
     gone, come = old - new, new - old
     is_back = 2 * ((now - new) & gone).total() > gone.total()

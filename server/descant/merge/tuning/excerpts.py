@@ -1,12 +1,13 @@
-"""Lifts notes out of a project with all their tuning, to be laid elsewhere or set aside."""
+"""Copies notes out of a project with all their tuning, to be laid elsewhere or set aside."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from descant.merge import pitch_controls
 from descant.merge.curve_segments import CurveSegment, are_alike, joined
 from descant.merge.log import MergeLog
-from descant.merge.plan.entry import PlanEntry
+from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import Donor, GroupExcerpt
 from descant.merge.state import NoteState, Points, State, curve_place, flat, points_of
@@ -34,28 +35,36 @@ SETTINGS = ("voice", "database", "dictionary", "mute", *_TAKES)
 _APPROACH = BLICKS_A_BEAT
 
 
-def reaches_of(notes: Sequence[NoteState]) -> list[tuple[int, int]]:
-    """For notes in order: the stretch whose tuning is each one's, with its share of the rests."""
-    reaches = []
+class Reach(NamedTuple):
+    """The stretch whose tuning is one note's: the note, and its share of the rests around it."""
+
+    # The note's number in order of time.
+    rank: int
+    start: int
+    end: int
+
+
+def reaches_of(notes: Sequence[NoteState]) -> list[Reach]:
+    """The reach of each of some notes, which are in order."""
+    reaches: list[Reach] = []
     reached = notes[0].onset - 2 * _APPROACH if notes else 0
     for note, following in zip(notes, [*notes[1:], None], strict=False):
         before = max(note.onset - reached, 0)
         after = max(following.onset - note.end, 0) if following else 2 * _APPROACH
         lead_in, tail = min(before // 2, _APPROACH), min(after - after // 2, _APPROACH)
-        reaches.append((note.onset - lead_in, note.end + tail))
+        reaches.append(Reach(len(reaches), note.onset - lead_in, note.end + tail))
         reached = max(reached, note.end)
     return reaches
 
 
-def new_reaches(entries: Sequence[PlanEntry]) -> dict[PlanEntry, tuple[int, int, int]]:
-    """For notes as they will be: each one's place in their order, and its reach."""
-    timed = [(entry.target, entry) for entry in entries if entry.target]
-    timed.sort(key=lambda pair: pair[0].onset)
+def new_reaches(entries: Sequence[PlanEntry]) -> dict[PlanEntry, Reach]:
+    """The reach that each note will have after the merge."""
+    timed = by_target(entries)
     reaches = reaches_of([target for target, _ in timed])
-    return {entry: (at, *reaches[at]) for at, (_, entry) in enumerate(timed)}
+    return {entry: reach for (_, entry), reach in zip(timed, reaches, strict=True)}
 
 
-def settings_of(reference: Json) -> Json:
+def _settings_of(reference: Json) -> Json:
     return {key: value for key, value in reference.items() if key not in _OF_THE_PLACE}
 
 
@@ -65,6 +74,7 @@ def sings_alike(one: Json, other: Json) -> bool:
 
 
 def _choices_in(reference: Json) -> Json:
+    """The settings of a reference that somebody chose, without those that are at their defaults."""
     voice: Json = field(reference, "voice", {})
     database: Json = field(reference, "database", {})
     chosen = {**voice, "language": database.get("languageOverride"), **_takes_in(reference)}
@@ -76,7 +86,7 @@ def _choices_in(reference: Json) -> Json:
 
 
 def _takes_in(data: Json) -> Json:
-    """Those that are more than the one take that everything starts with."""
+    """The sets of takes that hold more than the one take that everything starts with."""
     found: dict[str, Json] = {key: field(data, key, {}) for key in _TAKES}
     return {
         key: takes
@@ -86,7 +96,7 @@ def _takes_in(data: Json) -> Json:
 
 
 def is_tuned(excerpt: GroupExcerpt) -> bool:
-    """Whether it holds anything that the text would not write again."""
+    """Whether an excerpt holds anything that the text would not write again."""
     layers = (excerpt.group, excerpt.inherited)
     if any(reader.curves_of(layer) or layer.get("pitchControls") for layer in layers):
         return True
@@ -112,42 +122,44 @@ class Excerpter:
             for name, points in base.parts[voice].curves.items()
         }
         self._curves: dict[Home, dict[str, Points]] = {}
-        # Each note's number in its group, and its reach.
-        self._places: dict[PlanEntry, tuple[int, int, int]] = {}
+        self._reaches: dict[PlanEntry, Reach] = {}
 
-    def _place_of(self, entry: PlanEntry) -> tuple[int, int, int]:
-        if entry not in self._places:
+    def _reach_of(self, entry: PlanEntry) -> Reach:
+        """A note's reach within its group."""
+        if entry not in self._reaches:
             assert entry.note
             entries = self._plan.existing_in(entry.note.home)
             reaches = reaches_of([each.held for each in entries if each.held])
-            self._places |= {each: (at, *reaches[at]) for at, each in enumerate(entries)}
-        return self._places[entry]
+            self._reaches |= zip(entries, reaches, strict=True)
+        return self._reaches[entry]
 
     def donors(self, entries: Iterable[PlanEntry], *, are_leaving: bool) -> dict[PlanEntry, Donor]:
+        """Make excerpts of some notes, and return each note's place in one."""
         found: dict[PlanEntry, Donor] = {}
         for row in self._rows(list(entries)):
             excerpt, written_only = self._excerpt(row)
             found |= {entry: Donor(excerpt, number) for number, entry in enumerate(row)}
-            for entry in row if are_leaving else ():
-                self._log.changes_note(entry, written_only)
+            if are_leaving:
+                for entry in row:
+                    self._log.changes_note(entry, written_only)
         return found
 
     def _rows(self, entries: Sequence[PlanEntry]) -> Iterator[list[PlanEntry]]:
-        """Those that follow one another in one group."""
+        """Split notes into rows that follow one another in one group."""
         by_home: dict[Home, list[PlanEntry]] = {}
-        for entry in sorted(entries, key=self._place_of):
+        for entry in sorted(entries, key=self._reach_of):
             assert entry.note
             by_home.setdefault(entry.note.home, []).append(entry)
         for some in by_home.values():
             numbered = enumerate(some)
-            for _, row in groupby(numbered, lambda pair: self._places[pair[1]][0] - pair[0]):
+            for _, row in groupby(numbered, lambda pair: self._reaches[pair[1]].rank - pair[0]):
                 yield [entry for _, entry in row]
 
     def _excerpt(self, row: Sequence[PlanEntry]) -> tuple[GroupExcerpt, set[str]]:
-        """Also the names of the curves that are left out, being only the text's."""
+        """A row's excerpt, and the names of the curves left out of it for being only the text's."""
         assert row[0].note
         home, main = row[0].note.home, self._plan.track.homes[0]
-        start, end = self._places[row[0]][1], max(self._places[entry][2] for entry in row)
+        start, end = self._reaches[row[0]].start, max(self._reaches[entry].end for entry in row)
         written_only: set[str] = set()
         group = self._drawn(home, start, end, written_only)
         group["name"] = field(home.placement.group, "name", "")
@@ -156,7 +168,7 @@ class Excerpter:
             start,
             end,
             group,
-            None if home is main else copied(settings_of(home.placement.reference)),
+            None if home is main else copied(_settings_of(home.placement.reference)),
             {} if home is main else self._drawn(main, start, end, written_only),
             [_as_written(entry) for entry in row],
             {
@@ -168,7 +180,8 @@ class Excerpter:
         return excerpt, written_only
 
     def _drawn(self, home: Home, start: int, end: int, written_only: set[str]) -> Json:
-        group, _, offset, transposition, *_ = home.placement
+        """A group's curves and controls in a stretch. The text's own go into `written_only`."""
+        group, offset = home.placement.group, home.placement.offset
         stored = reader.curves_of(group)
         if home not in self._curves:
             self._curves[home] = {name: points_of(each, offset) for name, each in stored.items()}
@@ -182,7 +195,7 @@ class Excerpter:
                 drawn.setdefault(shelf, {})[key] = {**stored[name], "points": flat(cropped, 0)}
         within = [MovedStretch(start - offset, end - offset, 0)]
         drawn["pitchControls"] = [
-            pitch_controls.moved(piece, offset, transposition)
+            pitch_controls.moved(piece, offset, home.placement.transposition)
             for control in objects(group, "pitchControls")
             for piece, _ in pitch_controls.pieces_in(control, within)
         ]
@@ -190,6 +203,7 @@ class Excerpter:
 
 
 def _in_project_time(entry: PlanEntry) -> Json:
+    """A copy of a note's JSON, with the project's time and pitch in place of its group's."""
     assert entry.note
     assert entry.held
     onset, end, pitch, lyric, _ = entry.held
@@ -198,7 +212,7 @@ def _in_project_time(entry: PlanEntry) -> Json:
 
 
 def _as_written(entry: PlanEntry) -> NoteState:
-    """A note that the text never had counts as written as it is, but for its options."""
+    """A note as the base has it. An extra counts as written as it is, but for its options."""
     assert entry.held
     onset, end, pitch, lyric, _ = entry.held
     return entry.was or NoteState(onset, end, pitch, lyric)

@@ -1,4 +1,8 @@
-"""Finds tuning for the text's new notes: what was set aside, or that of the passage they copy."""
+"""Finds tuning for the text's new notes.
+
+They take what was set aside from them, or the tuning of the passage that they copy. Failing both, a
+harmony takes the exact timing of the voice that it sings with.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
@@ -19,7 +23,9 @@ _MOST_TIES_WEIGHED = 8
 _COPIED = "New notes took the tuning of the passage that they repeat"
 
 
-class _Source(NamedTuple):
+class _TunedVoice(NamedTuple):
+    """A voice whose notes may be donors: in the project, or in a cut."""
+
     voice: str
     line: IndexedVoice
     # For notes in the project: their plan and fates.
@@ -30,7 +36,7 @@ class _Source(NamedTuple):
     spots: Sequence[tuple[int, int]] = ()
 
 
-class _Wanted(NamedTuple):
+class _WantingVoice(NamedTuple):
     """The text's notes of one voice, and the fates of those that are new."""
 
     voice: str
@@ -40,6 +46,8 @@ class _Wanted(NamedTuple):
 
 
 class TuningFinder:
+    """Gives new notes their donors. `fresh` always means the entries of those notes."""
+
     def __init__(
         self,
         plans: Sequence[TrackPlan],
@@ -55,10 +63,11 @@ class TuningFinder:
             *(each for name, cut in self._cuts.items() for each in _sources_in(name, cut)),
             *self._live_sources(),
         ]
-        self._matcher = RepeatFinder([source.line for source in self._sources])
-        self._models = HarmonyTiming([entry for plan in plans for entry in plan.entries])
+        self._finder = RepeatFinder([source.line for source in self._sources])
+        self._harmony = HarmonyTiming([entry for plan in plans for entry in plan.entries])
 
-    def _live_sources(self) -> Iterator[_Source]:
+    def _live_sources(self) -> Iterator[_TunedVoice]:
+        """The base's voices, as far as the project still has their notes."""
         base = self._context.base
         places = SectionPlaces(base)
         for plan in self._plans:
@@ -70,9 +79,10 @@ class TuningFinder:
                 line = IndexedVoice(written, [places.of(note.onset) for note in written])
                 now = self._context.edits.voices.get(voice)
                 key = (base.parts[voice] if now is None else self._log.song.parts[now]).key
-                yield _Source(key, line, plan, entries)
+                yield _TunedVoice(key, line, plan, entries)
 
     def run(self, fresh: Sequence[PlanEntry]) -> None:
+        """Find a donor, or at least timing, for each new note that can have one."""
         song = self._log.song
         places = SectionPlaces(song)
         wanted = []
@@ -82,21 +92,24 @@ class TuningFinder:
             line = IndexedVoice(notes, [places.of(note.onset) for note in notes])
             pickups = {at for numbers, _ in pickup_notes(song, song.parts[part]) for at in numbers}
             wanted.append(
-                _Wanted(song.parts[part].key, line, dict(sorted(entries.items())), pickups)
+                _WantingVoice(song.parts[part].key, line, dict(sorted(entries.items())), pickups)
             )
         # A voice's own notes go first, so that a new double can't take them from it.
         for own_only in (True, False):
             for each in wanted:
                 self._find_for(each, own_only)
-        self._models.lend_timing(fresh)
+        self._harmony.lend_timing(fresh)
 
-    def _find_for(self, wanted: _Wanted, own_only: bool) -> None:
-        """A pickup takes after the section that it leads into, and only failing that is sought."""
+    def _find_for(self, wanted: _WantingVoice, own_only: bool) -> None:
+        """Find donors for a voice's new notes, a section at a time.
+
+        A pickup takes after the section that it leads into, and is sought alone only if that fails.
+        """
         places = wanted.line.places
         unmatched: list[int] = []
         pickups = []
         for (_, is_pickup), row in groupby(
-            wanted.fresh, lambda number: (places[number][:2], number in wanted.pickups)
+            wanted.fresh, lambda number: (places[number].playing, number in wanted.pickups)
         ):
             if is_pickup:
                 pickups.append(list(row))
@@ -107,11 +120,11 @@ class TuningFinder:
             self._find_for_row(wanted, pickup, [], own_only)
 
     def _find_for_row(
-        self, wanted: _Wanted, numbers: Iterable[int], unmatched: list[int], own_only: bool
+        self, wanted: _WantingVoice, numbers: Iterable[int], unmatched: list[int], own_only: bool
     ) -> None:
-        """`unmatched` holds the new notes since the last match, and is kept up to date."""
+        """Find donors for a row. `unmatched` is kept as the new notes since the last match."""
         row = [number for number in numbers if wanted.fresh[number].donor is None]
-        is_harmony = self._models.are_followed([wanted.fresh[number] for number in row])
+        is_harmony = self._harmony.are_followed([wanted.fresh[number] for number in row])
         start = 0
         while start < len(row):
             match = self._best(wanted, row, start, is_harmony)
@@ -119,20 +132,23 @@ class TuningFinder:
                 unmatched.append(row[start])
                 start += 1
                 continue
-            start = row.index(match.pairs[-1][0], start) + 1
+            last_matched, _ = match.pairs[-1]
+            start = row.index(last_matched, start) + 1
             if not own_only or self._sources[match.line].voice == wanted.voice:
-                self._take(wanted, self._matcher.with_pickup(wanted.line, unmatched, match))
+                self._take(wanted, self._finder.with_pickup(wanted.line, unmatched, match))
             unmatched.clear()
 
     def _best(
-        self, wanted: _Wanted, row: Sequence[int], first: int, is_harmony: bool
+        self, wanted: _WantingVoice, row: Sequence[int], first: int, is_harmony: bool
     ) -> RepeatMatch | None:
+        """The best match for the notes from `row[first]` on. Of equals, one with tuning wins."""
         here = wanted.line.places[row[first]]
         original = self._log.song.originals.get(here.section, here.section)
 
         def rank(match: RepeatMatch) -> tuple[int, ...]:
             source = self._sources[match.line]
-            there = source.line.places[match.pairs[0][1]]
+            _, at = match.pairs[0]
+            there = source.line.places[at]
             is_aside = source.cut is not None
             is_named_so = there.section == (here.section if is_aside else original)
             return (
@@ -149,7 +165,7 @@ class TuningFinder:
 
         matches = [
             match
-            for match in self._matcher.matches(wanted.line, row, first, original)
+            for match in self._finder.matches(wanted.line, row, first, original)
             if self._may_lend(wanted, match, is_harmony)
         ]
         if not matches:
@@ -161,13 +177,18 @@ class TuningFinder:
             return ties[0]
         return next((m for m in ties if is_tuned(self._donors(m)[0].excerpt)), ties[0])
 
-    def _may_lend(self, wanted: _Wanted, match: RepeatMatch, is_harmony: bool) -> bool:
+    def _may_lend(self, wanted: _WantingVoice, match: RepeatMatch, is_harmony: bool) -> bool:
+        """Whether a match is sure enough for its notes to give their tuning.
+
+        A voice's own notes that return to their place need less likeness than a copy does, and a
+        harmony takes nothing from notes in the project.
+        """
         source, (number, at) = self._sources[match.line], match.pairs[0]
         is_own = source.voice == wanted.voice
         if source.cut is None:
-            has_partner = self._models.has_partner(wanted.fresh[number])
+            has_partner = self._harmony.has_partner(wanted.fresh[number])
             is_apart = not is_harmony and (is_own or not has_partner)
-            return is_apart and self._matcher.is_a_copy(wanted.line, match)
+            return is_apart and self._finder.is_a_copy(wanted.line, match)
         is_in_place = source.line.places[at] == wanted.line.places[number]
         if source.spots[at] in self._restorer.spots[source.cut] and not (is_own and is_in_place):
             return False
@@ -179,7 +200,7 @@ class TuningFinder:
         if is_own and match.whole and (is_in_place or (is_as_it_was and is_last_cut)):
             return 2 * match.in_tune >= len(match.pairs)
         is_a_row = is_as_it_was and match.whole > 1 and not match.semitones
-        return is_a_row or self._matcher.is_a_copy(wanted.line, match)
+        return is_a_row or self._finder.is_a_copy(wanted.line, match)
 
     def _donors(self, match: RepeatMatch) -> list[Donor]:
         source = self._sources[match.line]
@@ -192,7 +213,8 @@ class TuningFinder:
         donors = self._excerpter_of(source.plan).donors(entries, are_leaving=False)
         return [donors[entry] for entry in entries]
 
-    def _take(self, wanted: _Wanted, match: RepeatMatch) -> None:
+    def _take(self, wanted: _WantingVoice, match: RepeatMatch) -> None:
+        """Give the matched notes their donors and the donors' nudges, and tell the user."""
         source = self._sources[match.line]
         donors = self._donors(match)
         tuned = {id(d.excerpt): d.excerpt for d in donors}
@@ -216,8 +238,8 @@ class TuningFinder:
             moves.append((donors[0].written.onset, match.shift))
 
 
-def _sources_in(name: str, cut: ProjectCut) -> Iterator[_Source]:
-    """Each voice as the text had it, and as the project did, since it may return as either."""
+def _sources_in(name: str, cut: ProjectCut) -> Iterator[_TunedVoice]:
+    """Each voice of a cut as the text had it, and as the project did: it may return as either."""
     for voice in dict.fromkeys(row.voice for row in cut.rows if row.voice is not None):
         notes = sorted(
             (written.onset, (at, number), written, row.places[number])
@@ -233,11 +255,11 @@ def _sources_in(name: str, cut: ProjectCut) -> Iterator[_Source]:
             for note, there in zip(in_text, held, strict=True)
         ]
         for version in [in_text] if in_project == in_text else [in_text, in_project]:
-            yield _Source(voice, IndexedVoice(version, places), cut=name, spots=spots)
+            yield _TunedVoice(voice, IndexedVoice(version, places), cut=name, spots=spots)
 
 
 class HarmonyTiming:
-    """The text's notes by their written times."""
+    """Gives a new harmony or double the exact timing of the voice that it sings with."""
 
     def __init__(self, entries: Sequence[PlanEntry]) -> None:
         self._by_time: dict[tuple[int, int], list[PlanEntry]] = defaultdict(list)
@@ -246,6 +268,7 @@ class HarmonyTiming:
                 self._by_time[entry.written.onset, entry.written.end].append(entry)
 
     def _partners(self, entry: PlanEntry) -> list[PlanEntry]:
+        """The notes of other voices that are written with the same onset and end."""
         assert entry.written
         found = self._by_time.get((entry.written.onset, entry.written.end), ())
         return [other for other in found if other.part != entry.part]
@@ -260,7 +283,7 @@ class HarmonyTiming:
         return 2 * followed > len(entries)
 
     def lend_timing(self, fresh: Sequence[PlanEntry]) -> None:
-        """To those new notes, in their voices' order, that have no tuning from elsewhere."""
+        """Time like its model each new note that has no donor. `fresh` is in its voices' order."""
         numbered = enumerate(entry for entry in fresh if not entry.donor)
         for _, found in groupby(numbered, lambda at: (at[1].part, (at[1].index or 0) - at[0])):
             row = [(entry, self._model_of(entry)) for _, entry in found]
@@ -268,10 +291,13 @@ class HarmonyTiming:
             for entry, model in row:
                 timed, note = model and model.target, entry.target
                 if timed and note and (is_harmony or timed.lyric == note.lyric):
-                    entry.target = note._replace(onset=timed.onset, end=timed.end)
+                    entry.target = note.timed_as(timed)
 
     def _model_of(self, entry: PlanEntry) -> PlanEntry | None:
-        """One with the same word, if there is a choice. A new rhythm there is not mere timing."""
+        """The partner whose timing a note should take: one with its word, if there is a choice.
+
+        One that the project gave a new rhythm is no model, as that is more than timing.
+        """
         models = [
             other
             for other in self._partners(entry)

@@ -24,7 +24,7 @@ class IndexedVoice:
         self.notes, self.places = notes, places
         self._steps = [(b.onset - a.onset, b.pitch - a.pitch) for a, b in pairwise(notes)]
         self.by_onset = {note.onset: number for number, note in enumerate(notes)}
-        self.sizes = Counter((place.section, place.occurrence) for place in places)
+        self.sizes = Counter(place.playing for place in places)
 
     def keys(self, number: int) -> Iterator[object]:
         """What a note is looked up by."""
@@ -43,7 +43,9 @@ class IndexedVoice:
 
 
 class RepeatMatch(NamedTuple):
-    # The number of the known line.
+    """New notes that repeat known ones, at one distance and interval."""
+
+    # The number of the known voice.
     line: int
     shift: int
     semitones: int
@@ -52,27 +54,27 @@ class RepeatMatch(NamedTuple):
     # How many of them have the known pitch, and how many have the word too.
     in_tune: int
     whole: int
-    # Counts words, pitches and lengths.
+    # How many words, pitches and lengths are alike.
     score: int
 
 
 class RepeatFinder:
+    """Searches some known voices for the notes that new ones repeat."""
+
     def __init__(self, lines: Sequence[IndexedVoice]) -> None:
         self._lines = lines
         self._index: dict[object, dict[int, list[int]]] = {}
         for number, line in enumerate(lines):
             for at in range(len(line.notes)):
                 for key in line.keys(at):
-                    if (
-                        len(found := self._index.setdefault(key, {}).setdefault(number, []))
-                        < _MOST_CANDIDATES
-                    ):
+                    found = self._index.setdefault(key, {}).setdefault(number, [])
+                    if len(found) < _MOST_CANDIDATES:
                         found.append(at)
 
     def matches(
         self, new: IndexedVoice, row: Sequence[int], first: int, original: str
     ) -> list[RepeatMatch]:
-        """Each way to go on from `row[first]`, in a row of new notes that copies `original`."""
+        """Every match that begins at `row[first]`. The row copies the section `original`."""
         note, place = new.notes[row[first]], new.places[row[first]]
         starts = {
             (line, at)
@@ -85,7 +87,7 @@ class RepeatFinder:
             known = self._lines[line].notes[at]
             shift, semitones = note.onset - known.onset, note.pitch - known.pitch
             rest = map(row.__getitem__, range(first, len(row)))
-            match = self._followed(new, rest, RepeatMatch(line, shift, semitones, [], 0, 0, 0))
+            match = self._extended(new, rest, RepeatMatch(line, shift, semitones, [], 0, 0, 0))
             if match.pairs and match.pairs[0][0] == row[first]:
                 matches.append(match)
         return matches
@@ -93,11 +95,12 @@ class RepeatFinder:
     def with_pickup(
         self, new: IndexedVoice, earlier: Sequence[int], match: RepeatMatch
     ) -> RepeatMatch:
-        """With the last of the earlier notes, as far as they lead into the known row too."""
-        found = self._followed(new, reversed(earlier[-_LONGEST_PICKUP:]), match._replace(pairs=[]))
+        """Extend a match backwards, over the last `earlier` notes that lead into it there too."""
+        found = self._extended(new, reversed(earlier[-_LONGEST_PICKUP:]), match._replace(pairs=[]))
         return match._replace(pairs=found.pairs[::-1] + match.pairs)
 
-    def _followed(self, new: IndexedVoice, row: Iterable[int], match: RepeatMatch) -> RepeatMatch:
+    def _extended(self, new: IndexedVoice, row: Iterable[int], match: RepeatMatch) -> RepeatMatch:
+        """Add to a match each note of a row that fits it, until too many in a row do not."""
         line, pairs = self._lines[match.line], match.pairs
         in_tune = whole = score = misses = 0
         used: set[int] = set()
@@ -113,15 +116,19 @@ class RepeatFinder:
             known = None if at is None or at in used else line.notes[at]
             has_word = bool(known and known.lyric == note.lyric)
             has_pitch = bool(known and known.pitch + match.semitones == note.pitch)
-            alike = has_word + has_pitch + bool(known and known.length == note.length)
-            if at is None or alike + is_retimed < 2:
+            has_length = bool(known and known.length == note.length)
+            alike = [has_word, has_pitch, has_length].count(True)
+            if at is None or alike < (1 if is_retimed else 2):
                 if (misses := misses + 1) > _MOST_MISSES:
                     break
                 continue
             pairs.append((number, at))
             used.add(at)
             misses, score = 0, score + alike
-            in_tune, whole = in_tune + has_pitch, whole + (has_pitch and has_word)
+            if has_pitch:
+                in_tune += 1
+                if has_word:
+                    whole += 1
         return match._replace(in_tune=in_tune, whole=whole, score=score)
 
     def is_a_copy(self, new: IndexedVoice, match: RepeatMatch) -> bool:
@@ -138,11 +145,10 @@ class RepeatFinder:
         return self._is_a_whole_section(new, match)
 
     def _is_a_whole_section(self, new: IndexedVoice, match: RepeatMatch) -> bool:
+        """Whether a match covers most of a section, at the same place in both."""
         line, (number, at) = self._lines[match.line], match.pairs[0]
         here, there = new.places[number], line.places[at]
-        size = max(
-            new.sizes[here.section, here.occurrence], line.sizes[there.section, there.occurrence]
-        )
+        size = max(new.sizes[here.playing], line.sizes[there.playing])
         if here.offset != there.offset or 3 * match.in_tune < 2 * size:
             return False
         if match.semitones:

@@ -13,7 +13,7 @@ _TEMPOS = -1
 
 
 class Restorer:
-    """What has come back from each cut, by its row and its number there."""
+    """Brings back from cuts what the text never had. `spots` has all that is back from each."""
 
     def __init__(self, aside: SetAside, context: MergeContext, log: MergeLog) -> None:
         self.cuts = aside.cuts()
@@ -25,7 +25,7 @@ class Restorer:
         self._old_places, self._places = SectionPlaces(context.base), SectionPlaces(log.song)
 
     def bring_notes(self, plans: Sequence[TrackPlan]) -> None:
-        """After the text's own notes have found their donors."""
+        """Plan the user's own notes whose bars are back, once the text's have their donors."""
         standing = {
             (plan, self._old_places.of(entry.held.onset), entry.held.lyric)
             for plan in plans
@@ -35,19 +35,20 @@ class Restorer:
         for name, cut in self.cuts.items():
             sung = _sections_sung_in(cut)
             for at, row in enumerate(cut.rows):
-                plan = _plan_for(row, plans)
-                for number in row.extras if plan else ():
+                if not (plan := _plan_for(row, plans)):
+                    continue
+                for number in row.extras:
                     donor, place = Donor(row.excerpt, number), row.places[number]
                     # A cut from another branch can hold a note that this one never lost.
                     is_there = (plan, place, donor.held.lyric) in standing
                     if is_there or (at, number) in self.spots[name]:
                         continue
                     shift = self._shift_of(name, donor.held.onset, place, sung)
-                    if plan and shift is not None and self._put(plan, donor, shift):
+                    if shift is not None and self._put(plan, donor, shift):
                         self.spots[name].add((at, number))
 
     def tempos(self) -> Iterator[DrawnTempo]:
-        """Each at its new place."""
+        """The tempos whose bars are back, each at its new place."""
         for name, cut in self.cuts.items():
             for number, drawn in enumerate(cut.tempos):
                 shift = self._shift_of(name, drawn.start, drawn.place, _sections_sung_in(cut))
@@ -58,20 +59,26 @@ class Restorer:
                     yield drawn._replace(start=drawn.start + shift)
 
     def _is_new(self, position: int) -> bool:
+        """Whether a position of the song lies in bars that this merge adds."""
         return self._origins.shift_at(position) is None
 
     def _shift_of(
         self, name: str, onset: int, place: SectionPlace, sung: set[tuple[str, int]]
     ) -> int | None:
-        """A section that had notes of the text is known by those, and any other by its name."""
+        """How far something in a cut moves to rejoin its bars. None if they are not back.
+
+        A section that had notes of the text is known by those, and any other by its name.
+        """
         shifts = []
-        if place[:2] not in sung and (named := self._places.find(place)) is not None:
+        if place.playing not in sung and (named := self._places.find(place)) is not None:
             shifts.append(named - onset)
         if moves := self.moves.get(name):
-            shifts.append(min(moves, key=lambda move: (move[0] > onset, abs(move[0] - onset)))[1])
+            _, nearest = min(moves, key=lambda move: (move[0] > onset, abs(move[0] - onset)))
+            shifts.append(nearest)
         return next((shift for shift in shifts if self._is_new(onset + shift)), None)
 
     def _put(self, plan: TrackPlan, donor: Donor, shift: int) -> bool:
+        """Plan a note's return, if there is room for it. Returns whether there was."""
         target = donor.held.moved(shift)
         entry = PlanEntry(
             target=target, goes_to=plan.number, shift=shift, donor=donor, is_returning=True
@@ -90,7 +97,7 @@ class Restorer:
 
 def _sections_sung_in(cut: ProjectCut) -> set[tuple[str, int]]:
     return {
-        place[:2]
+        place.playing
         for row in cut.rows
         for number, place in enumerate(row.places)
         if number not in row.extras
@@ -98,7 +105,10 @@ def _sections_sung_in(cut: ProjectCut) -> set[tuple[str, int]]:
 
 
 def _plan_for(row: CutRow, plans: Sequence[TrackPlan]) -> TrackPlan | None:
-    """A track keeps its id when it is renamed, and its name when it is made anew."""
+    """The plan of the track that a row left.
+
+    A track keeps its id when it is renamed, and its name when it is made anew.
+    """
     alike = [plan for plan in plans if bool(plan.parts) == (row.voice is not None)]
     named = [plan for plan in alike if plan.name == row.track]
     return next(iter(named or [plan for plan in alike if plan.id == row.track_id != ""]), None)
