@@ -15,7 +15,7 @@ class Exported(NamedTuple):
 
 
 def not_carried(score: Score, holder: str, carried: Container[str] = ()) -> list[str]:
-    """A sentence on the features that this song uses, other than those that are carried."""
+    """Say which of the song's features a format leaves out, given those that it carries."""
     voices = score.voices
     options = {note.options for voice in voices for note in voice.notes}
     used = {

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from descant.formats.exported import Exported
-from descant.formats.typed_words import SongText, TypedWord
-from descant.lyrics.scripts import script_of
+from descant.formats.typed_words import SongText, TypedWord, space_before
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Score, Voice
 from descant.score.time import Bars, Clock, Fraction
 from descant.source.diagnostics import DescantError
@@ -26,7 +25,13 @@ _SHORTEST_BLANK = 1.0
 _SHORTEST_BREAK = 1
 _FULL_STOPS = ".!?。！？"
 
-_Line = list[tuple[Note, TypedWord]]
+
+class _WordedNote(NamedTuple):
+    note: Note
+    word: TypedWord
+
+
+_SungLine = list[_WordedNote]
 
 
 class Cue(NamedTuple):
@@ -76,7 +81,7 @@ def _one_line(text: str) -> str:
 
 
 def _cues(score: Score, text: SongText, signs: dict[int, int]) -> tuple[list[Cue], list[str]]:
-    """The first voice's lines, and those of the others wherever no line is showing."""
+    """Collect the first voice's lines, and those of the others wherever no line is showing."""
     cues: list[Cue] = []
     remarks = ["Timed lyrics hold the words and their times, and none of the music."]
     for voice in sorted(score.voices, key=lambda voice: voice.mute):
@@ -109,7 +114,7 @@ def _letters(text: str) -> str:
 
 
 def _after_overlap(cue: Cue, under: Sequence[Cue]) -> Cue | None:
-    """In a duet, an answer may start under the last note of the line before, which gives way."""
+    """Shorten the line before, if a duet's answer starts under its last note. Else None."""
     before = under[0]
     is_answer = len(under) == 1 and cue.end > before.end
     is_late = 4 * (before.end - cue.onset) <= before.end - before.onset
@@ -120,17 +125,17 @@ def _voice_cues(score: Score, voice: Voice, text: SongText) -> Iterator[Cue]:
     bars = score.bars()
     first_bars = {section.first_bar for section in score.sections}
     lines = list(_lines(voice, text))
-    pickup: _Line = []
+    pickup: _SungLine = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        if following and _is_pickup(line, following[0][0], bars, first_bars):
+        if following and _is_pickup(line, following[0].note, bars, first_bars):
             pickup += line
         else:
             yield from _cue(pickup + line)
             pickup = []
 
 
-def _is_pickup(line: _Line, following: Note, bars: Bars, first_bars: set[int]) -> bool:
-    """A line that starts late in a section's last bar, and runs on into the next section."""
+def _is_pickup(line: _SungLine, following: Note, bars: Bars, first_bars: set[int]) -> bool:
+    """Tell whether a line starts late in a section's last bar, and runs on into the next."""
     (first, opening), (last, closing) = line[0], line[-1]
     bar = bars.at(first.onset)
     if bar + 1 not in first_bars or any(mark in closing.after for mark in _FULL_STOPS):
@@ -141,8 +146,9 @@ def _is_pickup(line: _Line, following: Note, bars: Bars, first_bars: set[int]) -
     return is_upbeat and bars.start(bar + 1) <= last.end == following.onset
 
 
-def _lines(voice: Voice, text: SongText) -> Iterator[_Line]:
-    line: _Line = []
+def _lines(voice: Voice, text: SongText) -> Iterator[_SungLine]:
+    """Group a voice's notes by the line of lyrics that they sing."""
+    line: _SungLine = []
     is_open = False
     source = None
     for note, word in zip(voice.notes, text.words_of(voice), strict=True):
@@ -152,7 +158,7 @@ def _lines(voice: Voice, text: SongText) -> Iterator[_Line]:
         if line and not goes_on and _starts_line(note, word, line, source, text):
             yield line
             line, source = [], None
-        line.append((note, word))
+        line.append(_WordedNote(note, word))
         is_open = word.joins_next if word.text else is_open
         # A line that ends within a word takes the rest of that word, and no more.
         source = source if goes_on else word.line or source
@@ -160,21 +166,25 @@ def _lines(voice: Voice, text: SongText) -> Iterator[_Line]:
         yield line
 
 
-def _starts_line(note: Note, word: TypedWord, sung: _Line, source: object, text: SongText) -> bool:
+def _starts_line(
+    note: Note, word: TypedWord, sung: _SungLine, source: object, text: SongText
+) -> bool:
     if word.line and source:
         return word.line != source or word.opens_line
     before = next((each for each, _ in reversed(sung) if not _is_added(each)), None)
     if before is None or _is_added(note):
-        return note.onset - sung[-1][0].end >= _SHORTEST_BREAK
+        return note.onset - sung[-1].note.end >= _SHORTEST_BREAK
     start, earlier = note.span_in_tune.start, before.span_in_tune.start
-    return text.index.locate(start)[0] != text.index.locate(earlier)[0] or start <= earlier
+    (row, _), (earlier_row, _) = text.index.locate(start), text.index.locate(earlier)
+    return row != earlier_row or start <= earlier
 
 
 def _is_added(note: Note) -> bool:
     return note.replaces is not None and note.replaces.span is None
 
 
-def _cue(line: Sequence[tuple[Note, TypedWord]]) -> Iterator[Cue]:
+def _cue(line: _SungLine) -> Iterator[Cue]:
+    """Yield a line's cue, with its words spaced as they were typed, if it has any words."""
     pieces = []
     before = None
     is_open = False
@@ -183,12 +193,12 @@ def _cue(line: Sequence[tuple[Note, TypedWord]]) -> Iterator[Cue]:
             # What precedes a line's first word belongs to it from the last space on.
             gap = word.gap if word.opens_line else re.split(r"[\s)）]", word.gap)[-1]
         elif word.line is None or word.opens_line or word.line != before.line:
-            space = " " * (script_of(word.text) not in ("kana", "han"))
+            space = space_before(word.text)
             gap = _closing(before) + space + (word.gap if word.opens_line else "")
         else:
             gap = word.gap
         # The spaces around a bar line part no words in a script that has no spaces.
-        gap = re.sub(r"\s*[|｜]\s*", " " * (script_of(word.text) not in ("kana", "han")), gap)
+        gap = re.sub(r"\s*[|｜]\s*", space_before(word.text), gap)
         pieces += ["".join(gap.split()) if is_open or not word.text else gap, word.text]
         is_open = word.joins_next if word.text else is_open
         before = word

@@ -60,6 +60,7 @@ def read_lyric_sheet(text: str, title: str) -> LyricSheet:
 
 
 def _heading(row: str) -> Stanza | None:
+    """Read a row as a heading, such as `[Chorus] x2`, if it is one."""
     for pattern in _HEADINGS if len(row) <= _LONGEST_HEADING else ():
         if found := pattern.fullmatch(row):
             after = re.fullmatch(r"\(?(?:[x×](\d\d?)|(\d\d?)[x×])\)?|:?", found["after"])
@@ -73,13 +74,14 @@ def _heading(row: str) -> Stanza | None:
 def _stanzas(rows: list[str]) -> list[Stanza]:
     # Text copied from a page often has a blank line after every line.
     is_spaced = len(rows) > 6 and not any(rows[at] and rows[at - 1] for at in range(1, len(rows)))
+    blanks_between = 2 if is_spaced else 1
     stanzas: list[Stanza] = []
     blanks = 0
     for row in rows:
         if heading := _heading(row):
             stanzas.append(heading)
         elif any(map(str.isalnum, line := _VERSE_NUMBER.sub("", row))):
-            if not stanzas or (blanks > is_spaced and stanzas[-1].lines):
+            if not stanzas or (blanks >= blanks_between and stanzas[-1].lines):
                 stanzas.append(Stanza("", []))
             stanzas[-1].lines.append(line)
         else:
@@ -94,7 +96,7 @@ def _words(stanza: Stanza) -> str:
 
 
 def _named(stanzas: list[Stanza]) -> list[Stanza]:
-    """One name has one set of words, since a repeated name repeats its section."""
+    """Name the stanzas, so that one name has one set of words: a name used again is a repeat."""
     comes = Counter(map(_words, stanzas))
     first_with: dict[str, Stanza] = {}
     taken: set[str] = set()

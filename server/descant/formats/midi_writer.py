@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
+from operator import itemgetter
 from typing import Any
 
 from mido import Message, MetaMessage, MidiFile, MidiTrack
@@ -47,14 +48,14 @@ def _ticks(beat: Fraction | float) -> int:
 
 
 def _text(text: str) -> str:
-    """A title that comes from a file's name may hold what UTF-8 can't."""
+    """Replace what UTF-8 can't hold, as a title that comes from a file's name may."""
     return text.encode(errors="replace").decode()
 
 
 def _track(name: str, messages: Iterable[_Timed], end: int) -> Any:
     track = MidiTrack([MetaMessage("track_name", name=_text(name))])
     now = 0
-    for tick, _, message in sorted(messages, key=lambda timed: timed[:2]):
+    for tick, _, message in sorted(messages, key=itemgetter(0, 1)):
         message.time, now = tick - now, tick
         track.append(message)
     track.append(MetaMessage("end_of_track", time=max(end - now, 0)))
@@ -79,7 +80,7 @@ def _conductor(score: Score) -> Iterator[_Timed]:
 
 
 def _signature(key: Key) -> str:
-    """A mode is written as the major key that has its notes."""
+    """Name a key's signature. A mode is written as the major key that has its notes."""
     tonic = key.tonic.midi
     if "minor" in key.mode or key.mode == "aeolian":
         name = _MINORS[7 * (tonic + 3) % 12]

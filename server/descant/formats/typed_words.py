@@ -1,5 +1,7 @@
-"""A voice's words as the song's text has them, with the cuts, punctuation and lines that the
-lyrics for a singer do without."""
+"""A voice's words as the song's text has them, for exports that show words.
+
+They keep the cuts, punctuation and lines that the lyrics for a singer do without.
+"""
 
 import re
 import unicodedata
@@ -16,6 +18,11 @@ _JOINT = re.compile(" ?[~‿] ?")
 _PARTICLE = re.compile("([はへ])[(（]$")
 _HYPHENS = "-－‐"
 _OPENERS = "¿¡([“‘«「『（"
+
+
+def space_before(text: str) -> str:
+    """Return a space, unless the text is in a script that has none between its words."""
+    return "" if script_of(text) in ("kana", "han") else " "
 
 
 class TypedWord(NamedTuple):
@@ -35,6 +42,7 @@ class TypedWord(NamedTuple):
 
     @property
     def punctuated(self) -> str:
+        """The text with the punctuation that is typed against it."""
         if particle := _PARTICLE.search(self.gap):
             return particle[1]
         opening = re.search(f"[{re.escape(_OPENERS)}]*$", self.gap)
@@ -45,11 +53,14 @@ class TypedWord(NamedTuple):
 
 
 class SongText:
+    """Finds how each note's word is typed in a song's text."""
+
     def __init__(self, index: LineIndex, lyrics: Sequence[tuple[Span, Sequence[Span]]]) -> None:
         """`lyrics` has the body of each line of lyrics, in order, with its syllables."""
         self.index = index
         self._lyrics = lyrics
         self._starts = [body.start for body, _ in lyrics]
+        self._ends = [body.end for body, _ in lyrics]
         self._syllables = [span for _, syllables in lyrics for span in syllables]
         self._numbers = {span: number for number, span in enumerate(self._syllables)}
 
@@ -67,7 +78,10 @@ class SongText:
         return words
 
     def _places(self, notes: Sequence[Note]) -> list[Span | None]:
-        """Where a `@bar` line sings the words of a line of lyrics, they count as that line's."""
+        """Return where each note's word is typed.
+
+        Where a `@bar` line sings the words of a line of lyrics, they count as that line's.
+        """
         places = [note.lyric_span for note in notes]
         worded = [index for index, place in enumerate(places) if place]
         for order, step in ((worded, 1), (worded[::-1], -1)):
@@ -91,17 +105,15 @@ class SongText:
         if note.lyric_span_in_tune in self._numbers:
             span = note.lyric_span_in_tune or span
         if note.lyric in (HOLD_VOWEL, BREATH) or typed.startswith((NEXT_SYLLABLE, "＋")):
-            text = "ー" * (typed == "ー")
+            text = typed if typed == "ー" else ""
         elif typed.startswith(('"', "“", "＂")):
             text = " ".join(note.lyric.split())
         else:
             text = _JOINT.sub(" ", typed.strip(_HYPHENS))
         joins = bool(text) and typed[-1] in _HYPHENS
         number = bisect_right(self._starts, span.start) - 1
-        if number < 0 or span.end > self._lyrics[number][0].end:
-            return TypedWord(
-                text, joins, " " * (script_of(text) not in ("kana", "han")), "", None, False
-            )
+        if number < 0 or span.end > self._ends[number]:
+            return TypedWord(text, joins, space_before(text), "", None, False)
         body, syllables = self._lyrics[number]
         place = bisect_right(syllables, span) - 1
         start = syllables[place - 1].end if place > 0 else body.start

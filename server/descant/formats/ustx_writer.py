@@ -23,17 +23,18 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-class _Text(str):
-    """Always quoted, since versions of YAML differ on what `no` and `1e3` are."""
+class _QuotedText(str):
+    """Text that is always quoted, since versions of YAML differ on what `no` and `1e3` are."""
 
 
 _Dumper.add_representer(
-    _Text, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), '"')
+    _QuotedText,
+    lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), '"'),
 )
 
 
 def ustx_of(score: Score) -> Exported:
-    meter = score.meters[0][1]
+    _, meter = score.meters[0]
     parts = [_part(number, voice) for number, voice in enumerate(score.voices)]
     project = {
         "name": _text(score.title),
@@ -72,9 +73,9 @@ def ustx_of(score: Score) -> Exported:
     )
 
 
-def _text(text: str) -> _Text:
-    """A title that comes from a file's name may hold what UTF-8 can't."""
-    return _Text(text.encode(errors="replace").decode())
+def _text(text: str) -> _QuotedText:
+    """Mark text to be quoted. A title from a file's name may hold what UTF-8 can't."""
+    return _QuotedText(text.encode(errors="replace").decode())
 
 
 def _ticks(beat: Fraction) -> int:

@@ -12,6 +12,7 @@ from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
 
 _MOSTLY = 0.9
 _FEWEST_TO_JUDGE = 8
+_UNKNOWN_SHARE = 0.3
 
 
 def guess_language(text: str) -> str:
@@ -69,7 +70,7 @@ def is_unknown_language(lyrics: Sequence[str]) -> bool:
     # The dictionary has abbreviations and names, so a short match proves nothing.
     words = {word.lower() for lyric in lyrics for word in lyric.split() if len(word) > 3}
     strangers = sum(not english.stress_patterns(word) for word in words)
-    return len(words) >= _FEWEST_TO_JUDGE and 5 * strangers > 2 * len(words)
+    return len(words) >= _FEWEST_TO_JUDGE and strangers > _UNKNOWN_SHARE * len(words)
 
 
 def _marks_of(language: Language, words: set[str], letters: set[str]) -> int:

@@ -55,7 +55,7 @@ class AudioTrack(NamedTuple):
 
 
 class ChordMark(NamedTuple):
-    """It holds until the next. None is silence."""
+    """A chord, which holds until the next. None is silence."""
 
     beat: Fraction
     chord: Chord | None
@@ -72,6 +72,8 @@ class SectionMark(NamedTuple):
 
 
 class ImportedMusic(NamedTuple):
+    """What a reader returns, and `notate` writes as text."""
+
     title: str
     parts: Sequence[ImportedTrack] = ()
     tempos: Sequence[Tempo] = (Tempo(ZERO, 120.0),)
@@ -88,7 +90,7 @@ class ImportedMusic(NamedTuple):
 
 
 def without_overlaps(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
-    """One line or more, in order of time. Each note goes to the first line that is free."""
+    """Sort notes into lines in which none overlap. Each goes to the first line that is free."""
     if all(one.onset <= one.end <= other.onset for one, other in pairwise(notes)):
         return [list(notes)]
     lines: list[list[PlayedNote]] = [[]]

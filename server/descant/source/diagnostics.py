@@ -9,6 +9,8 @@ from descant.source.wording import count, listed
 
 
 class Label(NamedTuple):
+    """A span of the text, and what to say under it."""
+
     span: Span
     text: str = ""
 
@@ -75,11 +77,12 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 
 
 def rewrite(span: Span, text: str, *, sure: bool = True) -> Fix:
-    """The commonest fix: other text in place of a span."""
+    """Make the commonest fix, which puts other text in place of a span."""
     return Fix(f"Write `{text.strip()}`" if text else "Remove it", (Edit(span, text),), sure)
 
 
 def tally(diagnostics: Sequence[Diagnostic]) -> str:
+    """Count diagnostics in words, such as `2 errors and 1 warning`."""
     severities = [found.severity for found in diagnostics]
     kinds = [kind for kind in ("error", "warning", "hint") if kind in severities]
     return listed([count(severities.count(kind), kind) for kind in kinds] or ["no problems"])

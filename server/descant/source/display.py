@@ -11,12 +11,12 @@ _COMMON_BLOCKS = ((0xA0, 0x24F), (0x2010, 0x2027), (0x3000, 0x30FF), (0x4E00, 0x
 
 
 def printable(text: str) -> str:
-    """Character for character, so that columns hold."""
+    """Replace what is unsafe in a terminal, character for character so that columns hold."""
     return _UNSAFE.sub("\ufffd", text).replace("\t", " ")
 
 
 def width(text: str) -> int:
-    """In terminal cells: two for most CJK characters, and none for a combining mark."""
+    """Count terminal cells: two for most CJK characters, and none for a combining mark."""
     if text.isascii():
         return len(text)
     # Most text has only characters that stand alone, and the full tables are slow to load.
@@ -38,7 +38,7 @@ def padded(text: str, cells: int) -> str:
 
 
 def command_line(*words: object) -> str:
-    """A command for the user to paste. Windows' own shell does not know single quotes."""
+    """Quote a command for the user to paste. Windows' own shell does not know single quotes."""
     if sys.platform == "win32":
         from subprocess import list2cmdline as join
     else:

@@ -48,6 +48,8 @@ _CHARDET_NAMES = {"euc_jp": "euc_jis_2004", "gbk": "gb18030", "cp950": "big5hksc
 
 
 class Encoding(NamedTuple):
+    """How a file's text is saved, and how that is known."""
+
     codec: str = "utf-8"
     # The byte-order mark that the file starts with.
     mark: bytes = b""
@@ -138,6 +140,7 @@ def encoding_of(
 
 
 def _detected(data: bytes, candidates: Sequence[str]) -> str | None:
+    """Return chardet's choice among some codecs, if it makes one."""
     import chardet
 
     ours = {_CHARDET_NAMES.get(codec, codec): codec for codec in candidates}

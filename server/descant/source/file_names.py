@@ -9,7 +9,7 @@ _LONGEST_BYTES = 150
 
 
 def as_file_name(title: str) -> str:
-    """Never a path, a hidden file or an option, and allowed on every system."""
+    """Turn a title into a name that every system allows, and no path, hidden file or option."""
     kept = "".join(char if char.isprintable() else " " for char in _NOT_IN_A_NAME.sub(" ", title))
     name = " ".join(word for word in kept.split() if word.strip("."))
     name = name.encode()[:_LONGEST_BYTES].decode(errors="ignore").strip(". ~-")

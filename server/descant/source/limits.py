@@ -31,6 +31,7 @@ class LimitExceeded(Exception):
 
 
 def refuse_if_too_long(text: str) -> None:
+    """Raise `LimitExceeded` for a text that is over the limit once saved as UTF-8."""
     size = len(text) if text.isascii() else len(text.encode(errors="replace"))
     if size > MAX_TEXT_BYTES:
         raise LimitExceeded(TOO_MUCH_TEXT, Span(0, 0))

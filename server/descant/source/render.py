@@ -17,6 +17,8 @@ def painted(role: str, text: str) -> str:
 
 
 def as_text(diagnostic: Diagnostic, index: LineIndex, name: str, colour: bool = False) -> str:
+    """Show a diagnostic with its lines of source, as a terminal does."""
+
     def paint(role: str, text: str) -> str:
         return painted(role, text) if colour else text
 
@@ -48,18 +50,21 @@ def as_text(diagnostic: Diagnostic, index: LineIndex, name: str, colour: bool = 
 
 
 def _excerpt(index: LineIndex, number: int, label: Label) -> tuple[str, int, int]:
-    """The line to show, and where its mark starts and how long it is, in cells."""
+    """Return the line to show, and the indent and length of its mark, in cells."""
     first, last = index.starts[number], index.ends[number]
     start, end = label.span.start, min(label.span.end, last)
     left = start - _CONTEXT if last - first > _WIDEST and start - first > _CONTEXT else first
     right = min(last, left + _WIDEST)
-    before = "…" * (left > first) + printable(index.text[left:start])
-    source = before + printable(index.text[start:right]) + "…" * (right < last)
+    before = ("…" if left > first else "") + printable(index.text[left:start])
+    source = before + printable(index.text[start:right]) + ("…" if right < last else "")
     return source.rstrip(), width(before), max(width(index.text[start : min(end, right)]), 1)
 
 
 def as_data(diagnostic: Diagnostic, index: LineIndex) -> dict[str, Any]:
-    """Lines and columns count from 1, columns in code points; an end is one past the last."""
+    """Turn a diagnostic into JSON data.
+
+    Lines and columns count from 1, and columns in code points. An end is one past the last.
+    """
 
     def place(span: Span) -> dict[str, int]:
         (line, column), (end_line, end_column) = map(index.locate, span)

@@ -16,6 +16,7 @@ class Span(NamedTuple):
     end: int
 
     def through(self, other: "Span") -> "Span":
+        """Return the shortest span that covers both."""
         return Span(min(self.start, other.start), max(self.end, other.end))
 
 
@@ -59,6 +60,6 @@ class LineIndex:
         return self.text[self.starts[number] : self.ends[number]]
 
     def locate(self, offset: int) -> tuple[int, int]:
-        """The line and column of an offset, both from 0."""
+        """Return the line and column of an offset, both from 0."""
         number = bisect_right(self.starts, offset) - 1
         return number, offset - self.starts[number]

@@ -16,7 +16,7 @@ def ordinal(number: int) -> str:
 
 
 def quoted(text: str) -> str:
-    """A user's text inside a message."""
+    """Quote a user's text inside a message, cut short if it is long."""
     return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[:_LONGEST_QUOTE]}…`"
 
 
@@ -25,7 +25,7 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 
 
 def _runs_of(numbers: Iterable[int]) -> list[list[int]]:
-    """In order and once each, with those that follow on together."""
+    """Sort numbers into runs of consecutive ones, without repeats."""
     runs: list[list[int]] = []
     for number in sorted(set(numbers)):
         if runs and runs[-1][-1] == number - 1:
@@ -36,19 +36,20 @@ def _runs_of(numbers: Iterable[int]) -> list[list[int]]:
 
 
 def bar_list(numbers: Iterable[int], name: Callable[[int], str] = str) -> str:
-    """Such as `bar 3`, `bars 1, 2 and 5-8`, or the first few and how many more."""
+    """Name bars, as in `bar 3` or `bars 1, 2 and 5-8`. Of many, only the first few are named."""
     rows: list[list[int]] = []
     for run in _runs_of(numbers):
         rows += [run] if len(run) > 2 else [[bar] for bar in run]
-    names = [f"{name(row[0])}-{name(row[-1])}" if row[1:] else name(row[0]) for row in rows]
+    names = [f"{name(row[0])}-{name(row[-1])}" if len(row) > 1 else name(row[0]) for row in rows]
     if len(rows) > _MOST_BARS_NAMED:
         shown = _MOST_BARS_NAMED - 1
         names[shown:] = [f"{sum(map(len, rows[shown:])):,} more"]
-    return f"bar{'s' * (sum(map(len, rows)) > 1)} {listed(names)}"
+    noun = "bars" if sum(map(len, rows)) > 1 else "bar"
+    return f"{noun} {listed(names)}"
 
 
 def closest(name: str, known: Iterable[str]) -> str | None:
-    """The known name that this is most likely a misspelling of."""
+    """Return the known name that this is most likely a misspelling of."""
     if len(name) > 100:
         return None
     from difflib import get_close_matches
@@ -63,10 +64,11 @@ def did_you_mean(suggestion: str | None) -> str:
 
 
 def sentence(message: str) -> str:
-    """An error's message standing alone. One that starts with a file's name keeps its case."""
+    """Make an error's message a sentence. One that starts with a file's name keeps its case."""
     first = message.split(" ", 1)[0]
     start = message[0].upper() if first.replace("'", "").isalpha() else message[0]
-    return start + message[1:] + "." * (message[-1] not in ".?!")
+    stop = "" if message[-1] in ".?!" else "."
+    return start + message[1:] + stop
 
 
 def minutes(seconds: float, *, tenths: bool = False) -> str:

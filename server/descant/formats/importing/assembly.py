@@ -1,4 +1,4 @@
-"""The last steps of every reader: the tracks that were asked for, their words, and the report."""
+"""The last steps of reading sequenced notes: the choice of tracks, their words, and the report."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -33,6 +33,8 @@ _SECTION = re.compile(
 
 
 class SequencedTrack(NamedTuple):
+    """A track as a singing editor or a MIDI file holds it."""
+
     name: str
     notes: Sequence[PlayedNote]
     # The language of its singer, if the file says.
@@ -47,6 +49,9 @@ class SequencedTrack(NamedTuple):
 
 
 class StatedTiming(NamedTuple):
+    """A file's tempos, meters and markers, which may be missing or impossible."""
+
+    # Each a beat and its beats a minute.
     tempos: Sequence[tuple[Fraction, float | None]]
     # Each a bar's number from 0, a numerator and a denominator.
     meters: Sequence[tuple[int, int, int]]
@@ -59,7 +64,10 @@ def check_size(notes: int) -> None:
 
 
 def _on_grid(beat: Fraction) -> Fraction:
-    """Programs round their ticks, and leave one between notes. That is no rhythm to report."""
+    """Move a beat onto the grid if it is only a tick or two away.
+
+    Programs round their ticks, and leave one between notes. That is no rhythm to report.
+    """
     if beat.denominator in _DRAWN:
         return beat
     nearest = Fraction(round(beat * 24), 24)
@@ -67,11 +75,12 @@ def _on_grid(beat: Fraction) -> Fraction:
 
 
 def title_of(stated: str, file_stem: str) -> str:
+    """Return the title that a file states, or its name if that is only a placeholder."""
     return file_stem if _NO_TITLE.fullmatch(stated) else " ".join(stated.split())
 
 
-def chosen(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    """Tracks by their numbers from 1, or by their names."""
+def chosen_tracks(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """Return the indexes of the tracks that are wanted, by number from 1 or by name."""
     found: set[int] = set()
     for each in wanted:
         key = each.strip().casefold()
@@ -85,45 +94,48 @@ def chosen(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
 
 
 def numbered(names: Sequence[str], indexes: Iterable[int]) -> str:
+    """List tracks for a message, each with its number and name."""
     return listed([f"{at + 1} {quoted(names[at])}" for at in indexes])
 
 
 def wanted_tracks(
     tracks: Sequence[SequencedTrack], wanted: Sequence[str], report: ImportReport
 ) -> list[SequencedTrack]:
+    """Keep the tracks that have notes and are wanted, and report the others."""
     sung = [track for track in tracks if track.notes]
     if not (sung and wanted):
         return sung
     names = [track.name for track in sung]
-    kept = chosen(names, wanted)
+    kept = chosen_tracks(names, wanted)
     if others := [at for at in range(len(sung)) if at not in kept]:
         report.say(f"Tracks left out: {numbered(names, others)}.")
     return [sung[at] for at in kept]
 
 
 def assemble(
-    title: str, tracks: Sequence[SequencedTrack], timeline: StatedTiming, report: ImportReport
+    title: str, tracks: Sequence[SequencedTrack], timing: StatedTiming, report: ImportReport
 ) -> ImportedMusic:
+    """Check a file's size and timing, give its tracks their lyrics, and finish the report."""
     if not any(track.notes for track in tracks):
         raise DescantError("the file has no notes to sing")
     check_size(sum(len(track.notes) for track in tracks))
     end = max(note.end for track in tracks for note in track.notes)
-    bars = bars_of(timeline.meters)
+    bars = bars_of(timing.meters)
     if bars.at(end) > limits.MAX_BARS:
         raise DescantError(f"the file lasts more than {limits.MAX_BARS:,} bars, the limit")
-    tempos = _tempos(timeline.tempos, end, report)
-    if not any(bar <= 0 and is_meter(*meter) for bar, *meter in timeline.meters):
+    tempos = _tempos(timing.tempos, end, report)
+    if not any(bar <= 0 and is_meter(*meter) for bar, *meter in timing.meters):
         report.say("The file gives no meter at its start, so it is 4/4.")
-    for bar, *meter in timeline.meters:
+    for bar, *meter in timing.meters:
         if not is_meter(*meter):
             report.at_beat("Left out, being impossible", "", bars.start(bar), noun="meter")
-    parts = [_part(track, report) for track in tracks if track.notes]
+    parts = [_finished(track, report) for track in tracks if track.notes]
     return ImportedMusic(
         title,
         parts,
         tempos,
         [(bar, meter) for bar, meter in bars.changes if not bar or bars.start(bar) < end],
-        sections=_sections(timeline.markers, bars, end),
+        sections=_sections(timing.markers, bars, end),
         remarks=report.remarks(bars),
     )
 
@@ -133,6 +145,7 @@ def is_meter(numerator: int, denominator: int) -> bool:
 
 
 def bars_of(meters: Sequence[tuple[int, int, int]]) -> Bars:
+    """Lay out bars from the usable meters, starting in 4/4 if none is at the start."""
     by_bar = {0: Meter(4, 4)}
     for bar, numerator, denominator in sorted(meters, key=lambda each: each[0]):
         if is_meter(numerator, denominator):
@@ -163,7 +176,10 @@ def _tempos(
 def _sections(
     markers: Sequence[tuple[Fraction, str]], bars: Bars, end: Fraction
 ) -> list[SectionMark]:
-    """Markers are used for anything, so they count only where most of them name sections."""
+    """Make sections of the markers.
+
+    Markers are used for anything, so they count only where most of them name sections.
+    """
     named = {bars.at(beat + Fraction(1, 2)): name for beat, name in markers if name and beat < end}
     known = sum(bool(_SECTION.fullmatch(name)) for name in named.values())
     if known < 2 or 2 * known < len(named):
@@ -171,7 +187,8 @@ def _sections(
     return [SectionMark(name, bar) for bar, name in sorted(named.items())]
 
 
-def _part(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
+def _finished(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
+    """Tidy a track's notes, and give it its language and lyrics."""
     notes = [
         note._replace(onset=_on_grid(note.onset), end=_on_grid(note.end))
         for note in _trimmed(track, report)
@@ -211,7 +228,10 @@ def _part(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
 
 
 def _trimmed(track: SequencedTrack, report: ImportReport) -> list[PlayedNote]:
-    """Notes that mostly sound together stay as they are, and become a further voice."""
+    """Shorten each note that overlaps the next by a little.
+
+    Notes that mostly sound together stay as they are, and become a further voice.
+    """
     notes = sorted(track.notes, key=lambda note: (note.onset, -note.pitch))
     for index, (note, following) in enumerate(pairwise(notes)):
         overlap = note.end - following.onset

@@ -38,7 +38,10 @@ def check_depth(depth: int) -> None:
 
 
 def check_values(count: int) -> None:
-    """A few bytes of JSON or YAML take a hundred in memory, so a file's size is no bound."""
+    """Refuse a file with too many values.
+
+    A few bytes of JSON or YAML take a hundred in memory, so a file's size is no bound.
+    """
     if count > _MAX_VALUES:
         raise DescantError(f"the file holds more than {_MAX_VALUES:,} values, the limit")
 
@@ -64,12 +67,12 @@ class Archive:
         return _plain(name).casefold() in self._members
 
     def check_size(self) -> None:
-        """For an archive that another reader will unpack."""
+        """Refuse an archive that is too large in all, before another program unpacks it."""
         if sum(info.file_size for info in self._zip.infolist()) > MAX_UNPACKED_BYTES:
             raise DescantError(_TOO_LARGE)
 
     def read(self, name: str) -> bytes:
-        """Only what is read counts towards the limit, so recordings beside a song do no harm."""
+        """Unpack one member. Only what is read counts to the limit, so recordings do no harm."""
         info = self._members.get(_plain(name).casefold())
         if info is None:
             raise DescantError(f"the archive holds no {quoted(name)}")

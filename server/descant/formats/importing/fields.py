@@ -1,4 +1,4 @@
-"""Values from a file that may hold anything in their place."""
+"""Reads numbers, texts and lists from a file's fields, which may hold anything instead."""
 
 import math
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ _LARGEST = 2**40
 
 
 def number_in(value: object) -> float | None:
-    """UTAU writes a decimal comma where Windows is set to one."""
+    """Read a number, if it is one. UTAU writes a decimal comma where Windows is set to one."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
     try:
@@ -26,7 +26,10 @@ def number_in(value: object) -> float | None:
 
 
 def whole(record: Fields, key: str, default: int | None = None) -> int:
-    """Without a default the value is needed, since a guess would move or lose a note."""
+    """Read a whole number.
+
+    Without a default a missing one is an error, since a guess would move or lose a note.
+    """
     value = record.get(key)
     if value in (None, "") and default is not None:
         return default
@@ -36,6 +39,7 @@ def whole(record: Fields, key: str, default: int | None = None) -> int:
 
 
 def beats_in(record: Fields, key: str, default: int | None = None) -> Fraction:
+    """Read a number of ticks as beats."""
     return Fraction(whole(record, key, default), TICKS_A_BEAT)
 
 
@@ -45,11 +49,8 @@ def text_in(record: Fields, key: str) -> str:
 
 
 def is_on(record: Fields, key: str) -> bool:
-    return str(record.get(key)).lower() in ("true", "1") if _is_plain(record.get(key)) else False
-
-
-def _is_plain(value: object) -> bool:
-    return isinstance(value, str | int)
+    value = record.get(key)
+    return isinstance(value, str | int) and str(value).lower() in ("true", "1")
 
 
 def record_in(record: Fields, key: str) -> Fields:

@@ -77,7 +77,7 @@ def _tempos(score: Score) -> Iterator[Marking]:
             yield Marking(beat, partial(_metronome, bpm, bars.meter(bars.at(beat))))
         else:
             words = "rit." if bpm < tempos[index - 1].bpm else "accel."
-            yield Marking(beat, partial(_ramp_step, bpm, words * was_printed))
+            yield Marking(beat, partial(_ramp_step, bpm, words if was_printed else ""))
         was_printed = not is_step
 
 
@@ -110,7 +110,7 @@ def _sound(direction: Element, bpm: float, offset: int) -> None:
 
 
 def _chords(score: Score, key_at: Callable[[Fraction], Key]) -> Iterator[Marking]:
-    """A chord that is held is written again only where a section starts."""
+    """Yield the chord symbols. A held chord is written again only where a section starts."""
     starts = {section.start for section in score.sections}
     last, end = None, ZERO
     for onset, duration, chord, _ in score.chords:
@@ -160,7 +160,7 @@ def _note_name(harmony: Element, tag: str, name: str) -> None:
 
 
 def _kind_and_degrees(intervals: tuple[int, ...]) -> tuple[str, list[tuple[int, int, str]]]:
-    """The kind that needs the fewest degrees changed."""
+    """Return the kind of chord that needs the fewest degrees changed, and those changes."""
     wanted = set(intervals)
 
     def changes(kind: str) -> list[tuple[int, int, str]]:

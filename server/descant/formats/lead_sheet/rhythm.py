@@ -19,7 +19,7 @@ _VALUES = sorted(
 )
 
 
-class Event(NamedTuple):
+class BarEvent(NamedTuple):
     """A note's share of a bar, or a rest. Times are beats from the bar line."""
 
     onset: Fraction
@@ -58,7 +58,7 @@ class Glyph:
 
 
 def pulses_of(meter: Meter) -> list[Fraction]:
-    """Where the felt beats start, and then the end of the bar."""
+    """Return where the felt beats start, and then the end of the bar."""
     count, unit = meter.numerator, Fraction(4, meter.denominator)
     if meter.denominator <= 4:
         lengths = [ONE] * int(meter.length)
@@ -71,12 +71,12 @@ def pulses_of(meter: Meter) -> list[Fraction]:
     return [ZERO, *accumulate(lengths)]
 
 
-def glyphs_of(events: Sequence[Event], meter: Meter) -> list[Glyph]:
-    """The events follow each other without gaps, as far as the end of the bar."""
+def glyphs_of(events: Sequence[BarEvent], meter: Meter) -> list[Glyph]:
+    """Cut a bar's events into noteheads and rests. The events must fill it without gaps."""
     pulses = pulses_of(meter)
     edges = [event.onset for event in events]
     tuplets = list(_tuplets(edges, pulses))
-    cuts = sorted({edge for tuplet in tuplets for edge in tuplet[:2]})
+    cuts = sorted({edge for tuplet in tuplets for edge in (tuplet.start, tuplet.end)})
     glyphs = []
     for onset, end, note in events:
         for start, stop in pairwise([onset, *(cut for cut in cuts if onset < cut < end), end]):
@@ -137,6 +137,7 @@ def _tuplets_within(start: Fraction, end: Fraction, edges: Sequence[Fraction]) -
 def _reads_well(
     start: Fraction, length: Fraction, note: int | None, pulses: Sequence[Fraction]
 ) -> bool:
+    """Tell whether one value may stand here without hiding the bar's beats."""
     index = bisect_right(pulses, start) - 1
     pulse, end = pulses[index + 1] - pulses[index], start + length
     offset = start - pulses[index]
@@ -175,8 +176,10 @@ def _beam(glyphs: Sequence[Glyph], pulses: Sequence[Fraction], meter: Meter) -> 
             after = beamed[index + 1].flags if index + 1 < len(beamed) else 0
             hook = "backward hook" if index else "forward hook"
             for level in range(1, glyph.flags + 1):
-                kinds = ((hook, "begin"), ("end", "continue"))
-                glyph.beams.append(kinds[before >= level][after >= level])
+                if before >= level:
+                    glyph.beams.append("continue" if after >= level else "end")
+                else:
+                    glyph.beams.append("begin" if after >= level else hook)
 
 
 def _with_eighths_in_fours(groups: Sequence[list[Glyph]]) -> list[list[Glyph]]:

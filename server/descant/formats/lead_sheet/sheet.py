@@ -13,7 +13,7 @@ from descant.formats.lead_sheet.markings import Marking, markings_of
 from descant.formats.lead_sheet.rhythm import Glyph, glyphs_of
 from descant.formats.lead_sheet.staff import Staff, StaffNote
 from descant.formats.lead_sheet.straight import written_times
-from descant.formats.lead_sheet.syllables import Printed, printed_syllables
+from descant.formats.lead_sheet.syllables import StaffSyllable, printed_syllables
 from descant.formats.musicxml.harmony import key_of, signature_of
 from descant.formats.typed_words import SongText
 from descant.score.model import NEXT_SYLLABLE, Note, Score, Voice
@@ -65,7 +65,7 @@ class _Sheet:
             raise DescantError(f"{quoted(voice.name)} goes below C0, which MusicXML can't write")
         times, rounded = written_times(voice.notes, self._score.sections, self._bars)
         self._remark("The rhythm is rounded to what can be written", voice, rounded)
-        syllables = [Printed("")] * len(times)
+        syllables = [StaffSyllable("")] * len(times)
         if self._has_words:
             syllables = printed_syllables(voice, self._text.words_of(voice))
         pairs = list(zip(voice.notes, syllables, strict=True))
@@ -89,6 +89,7 @@ class _Sheet:
             self.remarks.append(f"{fact}: {where} of {quoted(voice.name)}.")
 
     def _pitch(self, note: Note) -> Pitch:
+        """Spell a note as it was typed, or else as its key suggests."""
         if typed := _TYPED_PITCH.match(
             self._text.at(note.span).replace("♯", "#").replace("♭", "b")
         ):
@@ -100,7 +101,7 @@ class _Sheet:
         return pitch if pitch.step >= 0 else Pitch.usual(note.pitch)
 
     def _first_beat(self) -> Fraction:
-        """A bar that was added for a pickup is written only from the pickup on."""
+        """Return where the sheet starts: a bar added for a pickup is written from there on."""
         if self._score.sections[0].first_bar != 1:
             return ZERO
         onset = min((staff.notes[0].onset for staff in self._staves if staff.notes), default=ZERO)
@@ -114,15 +115,20 @@ class _Sheet:
         markings = markings_of(self._score, self._key_at)
         for number, staff in enumerate(self._staves, 1):
             entry = add(part_list, "score-part", id=f"P{number}")
-            add(entry, "part-name", staff.name, print_object="yes" if self._staves[1:] else "no")
+            add(
+                entry,
+                "part-name",
+                staff.name,
+                print_object="yes" if len(self._staves) > 1 else "no",
+            )
             instrument = add(entry, "score-instrument", id=f"P{number}-I1")
             add(instrument, "instrument-name", "Voice")
             add(add(entry, "midi-instrument", id=f"P{number}-I1"), "midi-program", _VOICE_OOHS)
-            self._fill(add(root, "part", id=f"P{number}"), staff, markings * (number == 1))
+            self._fill(add(root, "part", id=f"P{number}"), staff, markings if number == 1 else [])
         return root
 
     def _glyphs(self, staff: Staff, bar: int) -> list[Glyph]:
-        """There are none in a silent bar, which has one rest whatever its meter."""
+        """Return a bar's glyphs. A silent bar has none, and one rest whatever its meter."""
         downbeat, start = self._bars.start(bar), max(self._bars.start(bar), self._start)
         events = list(staff.events(downbeat, start, self._bars.start(bar + 1)))
         is_silent = start == downbeat and all(event.note is None for event in events)
@@ -139,7 +145,7 @@ class _Sheet:
         waiting = deque(markings)
         for bar, glyphs in enumerate(contents):
             downbeat = bars.start(bar)
-            measure = add(part, "measure", number=bar + (not self._start))
+            measure = add(part, "measure", number=bar if self._start else bar + 1)
             if bar == 0 and self._start:
                 measure.set("implicit", "yes")
             self._add_attributes(measure, staff, bar, divisions)

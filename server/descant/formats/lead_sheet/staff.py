@@ -7,8 +7,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from descant.formats.lead_sheet.elements import add
-from descant.formats.lead_sheet.rhythm import Event, Glyph
-from descant.formats.lead_sheet.syllables import Printed, add_lyric
+from descant.formats.lead_sheet.rhythm import BarEvent, Glyph
+from descant.formats.lead_sheet.syllables import StaffSyllable, add_lyric
 from descant.formats.musicxml.directions import NOTE_VALUES
 from descant.score.pitch import FIFTHS, LETTERS, Pitch
 from descant.score.time import Fraction
@@ -23,7 +23,7 @@ class StaffNote(NamedTuple):
     onset: Fraction
     end: Fraction
     pitch: Pitch
-    syllable: Printed
+    syllable: StaffSyllable
     is_rap: bool
 
 
@@ -38,17 +38,17 @@ class Staff:
         self._altered: dict[int, int] = {}
         self._is_extending = False
 
-    def events(self, downbeat: Fraction, start: Fraction, end: Fraction) -> Iterator[Event]:
-        """From `start`, which is after the downbeat in a pickup."""
+    def events(self, downbeat: Fraction, start: Fraction, end: Fraction) -> Iterator[BarEvent]:
+        """Yield a bar's notes and rests from `start`, which follows the downbeat in a pickup."""
         position = start
         for index in range(bisect_right(self._ends, start), bisect_left(self._onsets, end)):
             onset, stop = max(self._onsets[index], start), min(self._ends[index], end)
             if position < onset:
-                yield Event(position - downbeat, onset - downbeat, None)
-            yield Event(onset - downbeat, stop - downbeat, index)
+                yield BarEvent(position - downbeat, onset - downbeat, None)
+            yield BarEvent(onset - downbeat, stop - downbeat, index)
             position = stop
         if position < end:
-            yield Event(position - downbeat, end - downbeat, None)
+            yield BarEvent(position - downbeat, end - downbeat, None)
 
     def add_clef(self, attributes: Element) -> None:
         middle = median(note.pitch.midi for note in self.notes) if self.notes else _LOWEST_TREBLE
@@ -69,7 +69,11 @@ class Staff:
         note = None if glyph.note is None else self.notes[glyph.note]
         is_first = note is not None and note.onset == downbeat + glyph.onset
         is_last = note is not None and note.end == downbeat + glyph.end
-        ties = ["stop"] * (not is_first) + ["start"] * (not is_last) if note else []
+        ties = []
+        if note and not is_first:
+            ties.append("stop")
+        if note and not is_last:
+            ties.append("start")
         accidental = self._add_pitch(element, note.pitch, is_first) if note else None
         if note is None:
             add(element, "rest")
@@ -95,7 +99,7 @@ class Staff:
             self._add_words(element, note.syllable, is_first, is_last)
 
     def _add_pitch(self, element: Element, pitch: Pitch, is_struck: bool) -> str | None:
-        """Returns the accidental that it needs. A tie carries its own over the bar line."""
+        """Write a pitch, and return any accidental. A tie carries one over the bar line."""
         letter = LETTERS[pitch.step % 7]
         alter = pitch.name.count("#") - pitch.name.count("b")
         written = add(element, "pitch")
@@ -127,9 +131,9 @@ class Staff:
             element.append(notations)
 
     def _add_words(
-        self, element: Element, syllable: Printed, is_first: bool, is_last: bool
+        self, element: Element, syllable: StaffSyllable, is_first: bool, is_last: bool
     ) -> None:
-        """An extender runs under a word's last syllable, to its last notehead."""
+        """Write a note's syllable. An extender runs from a word's end to its last notehead."""
         goes_on = syllable.is_held or not is_last
         if is_first and syllable.text:
             self._is_extending = goes_on and not syllable.joins_next

@@ -17,13 +17,14 @@ _GRIDS = (4, 8, 16, 32, 64, 128)
 
 
 def odd_part(number: int) -> int:
+    """Divide a number by 2 until it is odd."""
     return number // (number & -number)
 
 
 def written_times(
     notes: Sequence[Note], sections: Sequence[Section], bars: Bars
 ) -> tuple[list[Edges], list[int]]:
-    """Each note's edges, and the bars in which some had to be rounded."""
+    """Return each note's start and end, and the bars in which some had to be rounded."""
     starts = [section.start for section in sections]
     edges = sorted({edge for note in notes for edge in (note.onset, note.end)})
     moved: dict[Fraction, Fraction] = {}
@@ -64,7 +65,7 @@ def _unswung(place: Fraction, ratio: Fraction) -> Fraction:
 
 
 def _rounded(places: Sequence[Fraction], room: Fraction) -> list[Fraction]:
-    """On the plainest grid that is near them and keeps them apart."""
+    """Round places onto the plainest grid that is near them and keeps them apart."""
     for grid in _GRIDS:
         near = [min(Fraction(round(place * grid), grid), room) for place in places]
         is_close = all(abs(new - old) <= 1 / 16 for old, new in zip(places, near, strict=True))

@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element
 from descant.formats.lead_sheet.elements import add
 from descant.formats.typed_words import TypedWord
 from descant.lyrics import syllables
-from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Voice
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Voice
 
 
-class Printed(NamedTuple):
+class StaffSyllable(NamedTuple):
     # Empty on a note that holds the vowel before it.
     text: str
     joins_previous: bool = False
@@ -19,13 +19,10 @@ class Printed(NamedTuple):
     is_held: bool = False
 
 
-def printed_syllables(voice: Voice, words: Sequence[TypedWord]) -> list[Printed]:
+def printed_syllables(voice: Voice, words: Sequence[TypedWord]) -> list[StaffSyllable]:
+    """Return the syllable under each of a voice's notes."""
     notes = voice.notes
-    texts = [
-        "" if note.lyric in (HOLD_VOWEL, NEXT_SYLLABLE) and word.text in ("", "ー") else
-        word.punctuated if word.text else BREATH if note.lyric == BREATH else note.lyric
-        for note, word in zip(notes, words, strict=True)
-    ]  # fmt: skip
+    texts = [_shown(note.lyric, word) for note, word in zip(notes, words, strict=True)]
     joins = [word.joins_next for word in words]
     for first, *others in _uncut_words(voice, texts):
         parts = syllables.split(words[first].text, voice.language, len(others) + 1)
@@ -39,13 +36,19 @@ def printed_syllables(voice: Voice, words: Sequence[TypedWord]) -> list[Printed]
         following = notes[index + 1] if index + 1 < len(notes) else None
         is_held = following is not None and not texts[index + 1]
         is_held = is_held and notes[index + 1].onset == notes[index].end
-        printed.append(Printed(text, is_open, joins[index], is_held))
+        printed.append(StaffSyllable(text, is_open, joins[index], is_held))
         is_open = joins[index] if text else is_open
     return printed
 
 
+def _shown(lyric: str, word: TypedWord) -> str:
+    if lyric in (HOLD_VOWEL, NEXT_SYLLABLE) and word.text in ("", "ー"):
+        return ""
+    return word.punctuated if word.text else lyric
+
+
 def _uncut_words(voice: Voice, texts: Sequence[str]) -> list[list[int]]:
-    """The notes of each word that is typed as `window +`."""
+    """List the notes of each word that is typed as `window +`."""
     words: list[list[int]] = []
     for index, note in enumerate(voice.notes):
         if texts[index]:
@@ -55,7 +58,7 @@ def _uncut_words(voice: Voice, texts: Sequence[str]) -> list[list[int]]:
     return [word for word in words if len(word) > 1]
 
 
-def add_lyric(note: Element, syllable: Printed, extends: bool) -> None:
+def add_lyric(note: Element, syllable: StaffSyllable, extends: bool) -> None:
     lyric = add(note, "lyric", number=1)
     parts = syllable.text.split(" ")
     for index, part in enumerate(parts):
@@ -63,7 +66,10 @@ def add_lyric(note: Element, syllable: Printed, extends: bool) -> None:
             add(lyric, "elision", "‿")
         before = syllable.joins_previous and index == 0
         after = syllable.joins_next and index == len(parts) - 1
-        add(lyric, "syllabic", (("single", "begin"), ("end", "middle"))[before][after])
+        if before:
+            add(lyric, "syllabic", "middle" if after else "end")
+        else:
+            add(lyric, "syllabic", "begin" if after else "single")
         add(lyric, "text", part)
     if extends:
         add(lyric, "extend", type="start")

@@ -13,6 +13,8 @@ _LAG_STEP = 1 / 48
 
 
 class _Pairing(NamedTuple):
+    """A syllable on a note, linked to the pairs before it, with the gain of them all."""
+
     gain: float
     syllable: int
     note: int
@@ -20,7 +22,7 @@ class _Pairing(NamedTuple):
 
 
 def share_near(times: Sequence[float], others: Sequence[float], lag: float = 0.0) -> float:
-    """The share of the times that, once delayed, have one of the others near."""
+    """Return the share of the times that, once delayed by `lag`, have one of the others near."""
     near = (
         bisect_left(others, time + lag - NEAR) < bisect_right(others, time + lag + NEAR)
         for time in times
@@ -29,7 +31,10 @@ def share_near(times: Sequence[float], others: Sequence[float], lag: float = 0.0
 
 
 def lag_of(syllables: Sequence[float], onsets: Sequence[float]) -> float:
-    """Karaoke words are often shown a fixed time before they are sung."""
+    """Return how long the notes come after the syllables, or 0 if they do not.
+
+    Karaoke words are often shown a fixed time before they are sung.
+    """
     plain = share_near(syllables, onsets)
     if plain > 0.95 or len(syllables) < 8:
         return 0.0
@@ -49,7 +54,7 @@ def lag_of(syllables: Sequence[float], onsets: Sequence[float]) -> float:
 def pairs(
     syllables: Sequence[float], onsets: Sequence[float], reach: float = _REACH
 ) -> dict[int, int]:
-    """The note of each syllable that has one: in order, and as near as they can be."""
+    """Map each syllable that can have a note to that note, in order and as near as can be."""
     # The best path that ends on each note, each better than those that end before it.
     paths = [_Pairing(0.0, -1, -1, None)]
     for index, time in enumerate(syllables):
@@ -57,9 +62,8 @@ def pairs(
         while len(paths) > 1 and paths[1].note < first:
             del paths[0]
         longer = []
-        for note in sorted(range(first, stop), key=lambda at: abs(onsets[at] - time))[
-            :_MOST_CANDIDATES
-        ]:
+        nearest = sorted(range(first, stop), key=lambda at: abs(onsets[at] - time))
+        for note in nearest[:_MOST_CANDIDATES]:
             if earlier := [path for path in paths if path.note < note]:
                 distance = abs(onsets[note] - time)
                 # One syllable squarely on its note outweighs two that are pushed along.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import mido
@@ -12,7 +13,7 @@ import mido
 from descant.formats.importing.assembly import StatedTiming, check_size, is_meter
 from descant.formats.importing.report import ImportReport
 from descant.score.imported import PlayedNote
-from descant.score.time import ZERO, Fraction
+from descant.score.time import ZERO, Fraction, Meter
 from descant.source.diagnostics import DescantError
 
 TimedBytes = tuple[Fraction, bytes]
@@ -38,7 +39,7 @@ class MidiTrack(NamedTuple):
 
 class MidiEvents(NamedTuple):
     tracks: Sequence[MidiTrack]
-    timeline: StatedTiming
+    timing: StatedTiming
     markers: Sequence[TimedBytes]
 
 
@@ -60,7 +61,8 @@ def read_events(data: bytes, report: ImportReport) -> MidiEvents:
     for messages in map(_messages, _chunks(data)):
         check_size(notes := notes + sum(map(_is_press, messages)))
         timed.append(list(_timed(messages, beat)))
-    marks = sorted((e for track in timed for e in track if e[1].is_meta), key=lambda e: e[0])
+    marks = [(at, message) for track in timed for at, message in track if message.is_meta]
+    marks.sort(key=itemgetter(0))
     tempos = [
         (_on_a_sixteenth(at), round(60e6 / mark.tempo, 2) if mark.tempo else None)
         for at, mark in marks
@@ -75,6 +77,7 @@ def read_events(data: bytes, report: ImportReport) -> MidiEvents:
 
 
 def _chunks(data: bytes) -> list[bytes]:
+    """Cut a file into the bytes of its tracks."""
     chunks: list[bytes] = []
     position = 8 + int.from_bytes(data[4:8])
     while found := re.compile(b"|".join(_TRACK_CHUNKS)).search(data, position):
@@ -91,7 +94,10 @@ def _chunks(data: bytes) -> list[bytes]:
 
 @cache
 def _know_every_meta_event() -> None:
-    """mido drops the time before a meta event that it does not know, so all after it come early."""
+    """Teach mido the kinds of meta event that it lacks.
+
+    It drops the time before one that it does not know, so all after it would come early.
+    """
     from mido.midifiles import meta
 
     for kind in set(range(256)) - set(_KNOWN_TO_MIDO):
@@ -104,7 +110,7 @@ def _ignore(*_: object) -> None:
 
 
 def _messages(chunk: bytes) -> Sequence[Any]:
-    """One track at a time, so that a harmless flaw in it can be mended for a second try."""
+    """Parse one track. If that fails, harmless flaws are mended for a second try."""
     _know_every_meta_event()
     end = chunk.rfind(_END_OF_TRACK)
     mended = _UNNEEDED.sub(b"\xff\x7f", chunk if end < 0 else chunk[: end + len(_END_OF_TRACK)])
@@ -150,10 +156,16 @@ def _track(events: Sequence[tuple[Fraction, Any]]) -> MidiTrack:
 
 
 def _held(strokes: Sequence[tuple[Fraction, bool]]) -> Iterator[tuple[Fraction, Fraction]]:
-    """One key's notes. One with no release lasts a beat, and must not take the next one's."""
+    """Pair one key's presses and releases into the start and end of each note.
+
+    A press with no release lasts a beat, and must not take the next one's release.
+    """
     waiting: list[Fraction] = []
-    runs = [[beat for beat, _ in run] for _, run in groupby(strokes, lambda each: each[1])]
-    runs = runs if strokes[0][1] else runs[1:]
+    # Runs of presses and of releases, in turn.
+    runs = [[beat for beat, _ in run] for _, run in groupby(strokes, itemgetter(1))]
+    _, starts_with_a_press = strokes[0]
+    if not starts_with_a_press:
+        del runs[0]
     for index in range(0, len(runs), 2):
         presses, releases = runs[index], runs[index + 1] if index + 1 < len(runs) else []
         waiting += presses
@@ -174,11 +186,11 @@ def _on_a_sixteenth(beat: Fraction) -> Fraction:
 def _by_bar(
     stated: Sequence[tuple[Fraction, int, int]], report: ImportReport
 ) -> list[tuple[int, int, int]]:
-    """A meter starts a bar, so one that comes early cuts the bar before it short."""
+    """Give each change of meter its bar. One that comes early cuts the bar before it short."""
     meters: list[tuple[int, int, int]] = []
-    bar, start, current = 0, ZERO, (4, 4)
+    bar, start, current = 0, ZERO, Meter(4, 4)
     for beat, numerator, denominator in stated:
-        length = Fraction(4 * current[0], current[1])
+        length = current.length
         whole_bars, rest = divmod(max(_on_a_sixteenth(beat) - start, ZERO), length)
         if not is_meter(numerator, denominator):
             meters.append((bar + whole_bars, numerator, denominator))
@@ -190,6 +202,6 @@ def _by_bar(
             meters.append((bar, rest.numerator, 4 * rest.denominator))
             report.at_beat("Cut short by a change of meter", "", start, noun="bar")
             bar, start = bar + 1, start + rest
-        current = numerator, denominator
+        current = Meter(numerator, denominator)
         meters.append((bar, *current))
     return meters

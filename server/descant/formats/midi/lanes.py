@@ -30,7 +30,7 @@ class Lane(NamedTuple):
     name: str
     track: int
     notes: Sequence[PlayedNote]
-    # A chord has one.
+    # When its notes start. A chord counts once.
     onsets: Sequence[float]
     is_drums: bool
 
@@ -64,7 +64,7 @@ def lanes_of(tracks: Sequence[MidiTrack], codec: str) -> list[Lane]:
 
 
 def fit(lane: Lane, times: Sequence[float]) -> LaneFit:
-    """How well a lane's notes and some syllables account for each other."""
+    """Rate how well a lane's notes and some syllables account for each other."""
     lag = lag_of(times, lane.onsets)
     times = [time + lag for time in times]
     share = share_near(times, lane.onsets)
@@ -74,28 +74,35 @@ def fit(lane: Lane, times: Sequence[float]) -> LaneFit:
         if (at := bisect_left(times, onset + NEAR)) > 0 and onset - times[at - 1] < _INTERLUDE
     ]
     worded = share_near(while_sung, times)
-    merit = share * (1 + worded) / 2 + 0.15 * _tunefulness(lane) + 0.08 * lane.is_voice
-    return LaneFit(merit - 0.05 * bool(lag) - lane.is_drums, share, lag)
+    merit = share * (1 + worded) / 2 + 0.15 * _tunefulness(lane)
+    if lane.is_voice:
+        merit += 0.08
+    if lag:
+        merit -= 0.05
+    if lane.is_drums:
+        merit -= 1
+    return LaneFit(merit, share, lag)
 
 
 def _tunefulness(lane: Lane) -> float:
-    """From 0 to 1: one note at a time, in a singer's range, and moving mostly by step."""
+    """Rate a lane from 0 to 1: one note at a time, in a singer's range, mostly by step."""
     pitches = [note.pitch for note in lane.notes]
     alone = len(lane.onsets) / len(pitches)
-    in_range = _LOWEST_USUAL <= median(pitches) <= _HIGHEST_USUAL
+    in_range = 1 if _LOWEST_USUAL <= median(pitches) <= _HIGHEST_USUAL else 0
     leaps = sum(abs(new - old) > 4 for old, new in pairwise(pitches)) / len(pitches)
     return (alone + in_range + 1 - leaps) / 3
 
 
 def named_voices(lanes: Sequence[Lane]) -> list[int]:
+    """Return the lanes that are named as voices. A bass counts only in a choir."""
     named = [at for at, lane in enumerate(lanes) if lane.is_voice]
     is_choir = len(named) > 1 and not any(lane.is_drums for lane in lanes)
     basses = [at for at, lane in enumerate(lanes) if _CHOIR_BASS.fullmatch(lane.name)]
-    return sorted(named + basses[:1] * is_choir)
+    return sorted(named + basses[:1]) if is_choir else named
 
 
 def moves_with(lane: Lane, other: Lane) -> bool:
-    """One note at a time, in a voice's range and the other's rhythm, as a harmony part is."""
+    """Tell whether a lane is like a harmony: single notes, in range, in the other's rhythm."""
     is_too_low = median(note.pitch for note in lane.notes) < _LOWEST_USUAL
     if lane.is_drums or is_too_low or len(lane.onsets) < _MOSTLY * len(lane.notes):
         return False
@@ -104,7 +111,7 @@ def moves_with(lane: Lane, other: Lane) -> bool:
 
 
 def likely_voices(lanes: Sequence[Lane]) -> list[int]:
-    """For a file with no lyrics: lanes named as voices, or else the one most like a tune."""
+    """Choose lanes in a file with no lyrics: those named as voices, or the likeliest tune."""
     if named := named_voices(lanes):
         return named
     longest = max(len(lane.onsets) for lane in lanes)
@@ -115,6 +122,7 @@ def likely_voices(lanes: Sequence[Lane]) -> list[int]:
         variety = min(len(set(pitches)), 7) / 7
         presence = min(4 * len(lane.onsets) / longest, 1)
         height = min(median(pitches), 72) / 72
-        return 3 * _tunefulness(lane) + variety + presence + 2 * height - 9 * lane.is_drums
+        penalty = 9 if lane.is_drums else 0
+        return 3 * _tunefulness(lane) + variety + presence + 2 * height - penalty
 
     return [max(range(len(lanes)), key=merit)]

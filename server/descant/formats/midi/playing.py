@@ -21,6 +21,7 @@ _UNDER = "Left out, sounding under a higher note"
 
 
 def chords_of(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
+    """Group the notes that start together. A note alone is a group of one."""
     chords: list[list[PlayedNote]] = []
     for note in notes:
         first = chords[-1][0] if chords else None
@@ -35,7 +36,7 @@ def chords_of(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
 def top_line(
     notes: Sequence[PlayedNote], syllables: Sequence[float], track: str, report: ImportReport
 ) -> list[PlayedNote]:
-    """A chord gives its highest note. A lower one that starts later stays only if it has words."""
+    """Keep the highest note of each chord, and a lower, later one only if it has words."""
     line: list[PlayedNote] = []
     for chord in chords_of(notes):
         note = max(chord, key=lambda each: (each.pitch, each.end))
@@ -55,7 +56,7 @@ def top_line(
 
 
 def legato(notes: Sequence[PlayedNote], track: str, report: ImportReport) -> list[PlayedNote]:
-    """A key is let go a little early or late, where a voice goes straight on."""
+    """Close slight gaps and overlaps: a key is let go early or late where a voice goes on."""
     joined = list(notes)
     for index, (note, following) in enumerate(pairwise(notes)):
         if note.end > following.onset:
@@ -75,7 +76,7 @@ def legato(notes: Sequence[PlayedNote], track: str, report: ImportReport) -> lis
 
 
 def _is_lift(note: PlayedNote, following: PlayedNote) -> bool:
-    """Whether the gap between two notes is no written rest."""
+    """Tell whether the gap between two notes is a lifted finger, and no written rest."""
     gap, stride = following.onset - note.end, following.onset - note.onset
     if gap <= _LIFT:
         return True

@@ -1,4 +1,4 @@
-"""A MIDI or karaoke file as a performance: which lanes are sung, and to which words."""
+"""Reads a MIDI or karaoke file: which lanes are sung, and to which words."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from descant.formats.importing.assembly import (
     SequencedTrack,
     assemble,
     check_size,
-    chosen,
+    chosen_tracks,
     numbered,
     title_of,
 )
@@ -62,9 +62,11 @@ def read(file: InputFile) -> ImportedMusic:
     check_size(sum(len(lane.notes) for lane in lanes) + sum(map(len, sources.values())))
 
     names = [lane.name for lane in lanes]
-    words = _singers(lanes, sources, report, chosen(names, file.tracks))
+    words = _singers(lanes, sources, report, chosen_tracks(names, file.tracks))
     if others := [at for at in range(len(lanes)) if at not in words]:
-        why = "" if file.tracks else ", which the lyrics fit" if sources else ", as a guess"
+        why = ""
+        if not file.tracks:
+            why = ", which the lyrics fit" if sources else ", as a guess"
         report.say(
             f"Taken as sung: {numbered(names, sorted(words))}{why}. "
             f"Left out, unless --track names them: {numbered(names, others)}."
@@ -74,13 +76,16 @@ def read(file: InputFile) -> ImportedMusic:
     sung = [_sung(lanes[at], words[at], report) for at in sorted(words)]
     markers = [(beat, name_text(text, codec)) for beat, text in midi.markers]
     name = title_of(name_text(karaoke_title(midi.tracks), codec), file.stem)
-    return assemble(name, sung, midi.timeline._replace(markers=markers), report)
+    return assemble(name, sung, midi.timing._replace(markers=markers), report)
 
 
 def _point_out_other_voices(
     lanes: Sequence[Lane], sung: list[int], others: list[int], report: ImportReport
 ) -> None:
-    """They are not taken unasked: borrowed words are wrong wherever parts answer each other."""
+    """Report the lanes that may be sung too.
+
+    They are not taken unasked: borrowed words are wrong wherever parts answer each other.
+    """
     voices = [at for at in named_voices(lanes) if at in others] or [
         at for at in others if moves_with(lanes[at], lanes[sung[0]])
     ]
@@ -96,7 +101,7 @@ def _point_out_other_voices(
 def _sources(
     midi: MidiEvents, encoding: str | None, report: ImportReport
 ) -> tuple[str, dict[int, list[TimedSyllable]]]:
-    """The encoding, and the syllables of each track that has some."""
+    """Return the lyrics' codec, and the syllables of each track that has some."""
     karaoke = is_karaoke(midi.tracks)
     events = [lyric_events(track, karaoke) for track in midi.tracks]
     pieces = [text for own in events for _, text in own]
@@ -123,7 +128,7 @@ def _singers(
     report: ImportReport,
     asked: list[int],
 ) -> dict[int, _LaneWords]:
-    """The words of each sung lane."""
+    """Decide which lanes are sung, and return the words of each."""
     words: dict[int, _LaneWords] = {}
     with_notes = {lane.track for lane in lanes}
     # A track's own words come before those of a track that has only words.
@@ -149,6 +154,7 @@ def _singers(
 def _best_lane(
     lanes: Sequence[Lane], syllables: Sequence[TimedSyllable], track: int, asked: Sequence[int]
 ) -> int:
+    """Return the lane that sings a track's words: its own if that fits, or else the best."""
     times = _times(syllables)
     own = [at for at, lane in enumerate(lanes) if lane.track == track]
     if len(own) == 1 and not lanes[own[0]].is_drums and fit(lanes[own[0]], times).share >= _ITS_OWN:
@@ -159,7 +165,7 @@ def _best_lane(
 def _merged(
     first: list[TimedSyllable], second: list[TimedSyllable], report: ImportReport
 ) -> _LaneWords:
-    """Two tracks of words for one lane are the same words twice, or take turns."""
+    """Combine two tracks of words for one lane, which repeat each other or take turns."""
     times = _times(first)
     if share_near(_times(second), times) < 1 - _CONVINCING:
         return _LaneWords(sorted(first + second, key=lambda each: each.beat))
@@ -177,7 +183,10 @@ def _letters(syllables: Sequence[TimedSyllable]) -> str:
 def _share_out(
     lanes: Sequence[Lane], main: int, syllables: list[TimedSyllable], words: dict[int, _LaneWords]
 ) -> list[TimedSyllable]:
-    """In a duet, or a tune that changes instrument, other lanes take what the main one rests in."""
+    """Hand other lanes the syllables that fall in the main one's rests, and return the others.
+
+    That happens in a duet, or a tune that changes instrument. `words` gains those lanes.
+    """
     lane = lanes[main]
     lag = fit(lane, _times(syllables)).lag
     onsets = [float(note.onset) for note in lane.notes]
@@ -211,6 +220,7 @@ def _share_out(
 
 
 def _sung(lane: Lane, words: _LaneWords, report: ImportReport) -> SequencedTrack:
+    """Make one line of a lane's notes, with its words on them."""
     syllables, name = words.syllables, quoted(lane.name)
     if syllables:
         _, share, lag = fit(lane, _times(syllables))

@@ -33,7 +33,10 @@ class TimedSyllable(NamedTuple):
 
 
 def lyric_events(track: MidiTrack, is_karaoke: bool) -> list[TimedBytes]:
-    """Text events count where they are timed like syllables, or the file is marked as karaoke."""
+    """Return the events that hold a track's words.
+
+    Text events count where they are timed like syllables, or the file is marked as karaoke.
+    """
     texts = [(beat, text) for beat, text in track.texts if not text.startswith(b"@")]
     short = [beat for beat, text in texts if len(text) <= _LONGEST_SYLLABLE]
     chords = sum(bool(re.fullmatch(_CHORD.encode(), text.strip(b" %"))) for _, text in texts)
@@ -64,6 +67,7 @@ def karaoke_title(tracks: Sequence[MidiTrack]) -> bytes:
 
 
 def syllables_of(events: Sequence[tuple[Fraction, str]]) -> list[TimedSyllable]:
+    """Make syllables of decoded events, and mark with hyphens those that share a word."""
     found: list[TimedSyllable] = []
     # Before each syllable: whether a space or a new line parts it from the one before.
     spaced: list[bool] = []
@@ -71,7 +75,8 @@ def syllables_of(events: Sequence[tuple[Fraction, str]]) -> list[TimedSyllable]:
     for beat, typed in events:
         text = _KANJI_BEFORE_READING.sub("", plain_text(typed[:_LONGEST_EVENT]))
         text = _NOT_SUNG.sub(" ", text)
-        spaces += bool(text.strip()) and text.strip(" ^") != text
+        if text.strip() and text.strip(" ^") != text:
+            spaces += 1
         text = _BREAK.sub(" ", text)
         lyric = "" if _DIRECTION.fullmatch(text.strip()) else bare_lyric(text)
         if lyric == "-" and found and found[-1].beat == beat:
@@ -94,6 +99,7 @@ def syllables_of(events: Sequence[tuple[Fraction, str]]) -> list[TimedSyllable]:
 def _joined_unless_spaced(
     syllables: Sequence[TimedSyllable], spaced: Sequence[bool]
 ) -> list[TimedSyllable]:
+    """Join each syllable to the next, in a file that has spaces between its words."""
     joined: list[TimedSyllable] = []
     last, is_parted = -1, True
     for (beat, text), is_spaced in zip(syllables, spaced, strict=True):
@@ -118,7 +124,7 @@ def _joined_unless_spaced(
 def _joined_by_dictionary(
     syllables: Sequence[TimedSyllable], spaced: Sequence[bool]
 ) -> list[TimedSyllable]:
-    """With no marks at all, pieces are joined where they make an English word and are not words."""
+    """Join pieces that make an English word and are not words, in a file that marks none."""
     joined = list(syllables)
     places = [at for at, each in enumerate(joined) if each.text not in MARKS]
     texts = [joined[at].text for at in places]

@@ -41,7 +41,7 @@ def underlay(
     *,
     are_borrowed: bool = False,
 ) -> list[PlayedNote]:
-    """Words borrowed from another line go only on the notes that start with them."""
+    """Give the notes their lyrics. Borrowed words go only on notes that start with them."""
     timed = _one_at_a_time(timed, track, report)
     times, onsets = [float(each.beat) for each in timed], [float(note.onset) for note in line]
     found = pairs(times, onsets, NEAR) if are_borrowed else pairs(times, onsets)
@@ -59,7 +59,7 @@ def underlay(
         after = bisect_right(paired, index)
         floor = line[found[paired[after - 1]]].onset if after else beat
         ceiling = line[found[paired[after]]].onset if after < len(paired) else beat + 1
-        if are_borrowed or not floor <= beat < ceiling or not _fitted(notes, beat, text):
+        if are_borrowed or not floor <= beat < ceiling or not _cut_note_for(notes, beat, text):
             report.at_beat("Left out, having no note", track, beat, text, "syllable")
         else:
             report.at_beat("Given part of a longer note", track, beat, text, "syllable")
@@ -70,6 +70,7 @@ def underlay(
 def _one_at_a_time(
     timed: Sequence[TimedSyllable], track: str, report: ImportReport
 ) -> list[TimedSyllable]:
+    """Leave one syllable at each moment, joining small kana to the one before."""
     kept: list[TimedSyllable] = []
     for each in timed:
         if not kept or kept[-1].beat != each.beat:
@@ -84,8 +85,11 @@ def _one_at_a_time(
     return kept
 
 
-def _fitted(notes: list[PlayedNote], beat: Fraction, text: str) -> bool:
-    """A guide melody often ties what the singer repeats, so the note is cut at the syllable."""
+def _cut_note_for(notes: list[PlayedNote], beat: Fraction, text: str) -> bool:
+    """Cut the note that sounds at a spare syllable in two, and tell whether that could be done.
+
+    A guide melody often ties what the singer repeats.
+    """
     at = bisect_right(notes, beat, key=lambda note: note.onset) - 1
     if at < 0:
         return False
@@ -98,7 +102,10 @@ def _fitted(notes: list[PlayedNote], beat: Fraction, text: str) -> bool:
 
 
 def _start_on_grace_notes(notes: list[PlayedNote], track: str, report: ImportReport) -> None:
-    """A lyric is timed to its main note, though an ornament after a rest already sings it."""
+    """Move a lyric back to the ornament that opens its phrase.
+
+    A lyric is timed to its main note, though an ornament after a rest already sings it.
+    """
     for main, note in enumerate(notes):
         first = main
         while note.lyric and first and not notes[first - 1].lyric:
@@ -119,7 +126,7 @@ def _start_on_grace_notes(notes: list[PlayedNote], track: str, report: ImportRep
 def _spread(
     notes: list[PlayedNote], language: str, track: str, report: ImportReport
 ) -> list[PlayedNote]:
-    """The notes up to the next lyric take the further syllables of one, and then hold its vowel."""
+    """Give the notes after each lyric its further syllables, and then its held vowel."""
     starts = [at for at, note in enumerate(notes) if note.lyric]
     goes_on = False
     for first, stop in pairwise([*starts, len(notes)]):
@@ -152,6 +159,7 @@ def _gap(notes: Sequence[PlayedNote], at: int) -> Fraction:
 
 
 def _pieces(text: str, room: int, language: str) -> list[str]:
+    """Cut a lyric into at most `room` pieces, one for each note."""
     if room == 1 or text in MARKS:
         return [text]
     units = [each.replace("ー", HOLD_VOWEL) for each in _UNIT.findall(text)] or [text]
@@ -171,7 +179,7 @@ def _pieces(text: str, room: int, language: str) -> list[str]:
 
 
 def _syllables(word: str, most: int, language: str) -> list[str]:
-    """Only a word whose syllables are known is cut."""
+    """Cut a word into at most so many syllables, if they are known."""
     is_known = language_named(language).spelling or english.stress_patterns(word)
     if most < 2 or language in ROMANISED_LANGUAGES or not word.isalpha() or not is_known:
         return [word]

@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from descant.formats.musicxml.document import number_of, text_of
-from descant.formats.musicxml.written import WrittenBar
+from descant.formats.musicxml.printed import PrintedBar
 from descant.score.time import Fraction, Meter
 
 NOTE_VALUES = {
@@ -30,7 +30,7 @@ _MOST_PASSES = 100
 
 
 def meter_of(time: Element) -> Meter | None:
-    """3+2/8 is 5/8, and 2/4+3/8 is 7/8."""
+    """Read a time signature as one meter: 3+2/8 is 5/8, and 2/4+3/8 is 7/8."""
     pairs = []
     for beats, kind in zip(time.findall("beats")[:8], time.iterfind("beat-type"), strict=False):
         counts = re.findall("[0-9]{1,3}", (beats.text or "")[:40])
@@ -43,7 +43,7 @@ def meter_of(time: Element) -> Meter | None:
     return Meter(numerator, finest) if numerator else None
 
 
-def read_barline(barline: Element, bar: WrittenBar, following: WrittenBar | None) -> None:
+def read_barline(barline: Element, bar: PrintedBar, following: PrintedBar | None) -> None:
     for repeat in barline.iterfind("repeat"):
         if repeat.get("direction") == "backward":
             bar.repeat_ends = True
@@ -63,7 +63,7 @@ def read_barline(barline: Element, bar: WrittenBar, following: WrittenBar | None
 
 
 def _passes(text: str) -> frozenset[int]:
-    """From `1, 2` or `1.-3.`"""
+    """Read the passes of an ending from text such as `1, 2` or `1.-3.`"""
     ranges = re.findall(r"([0-9]{1,3})\.?(?: ?[-–] ?([0-9]{1,3}))?", text[:200])
     return frozenset(
         turn
@@ -72,7 +72,7 @@ def _passes(text: str) -> frozenset[int]:
     )
 
 
-def read_direction(direction: Element, bar: WrittenBar, place: Fraction) -> None:
+def read_direction(direction: Element, bar: PrintedBar, place: Fraction) -> None:
     sound = direction.find("sound")
     is_played = sound is not None and any(name in sound.attrib for name in _SIGNS)
     words = " ".join("".join(each.text or "" for each in direction.iter("words")).split())[:200]
@@ -80,8 +80,9 @@ def read_direction(direction: Element, bar: WrittenBar, place: Fraction) -> None
     if not is_played:
         for name in signs:
             bar.signs.setdefault(name, "")
-        for kind in direction.iterfind("direction-type") if not signs else ():
-            _read_symbols(kind, bar)
+        if not signs:
+            for kind in direction.iterfind("direction-type"):
+                _read_symbols(kind, bar)
     if mark := text_of(direction, "direction-type/rehearsal"):
         bar.rehearsal = mark
     elif _SECTION_WORDS.fullmatch(words):
@@ -93,7 +94,7 @@ def read_direction(direction: Element, bar: WrittenBar, place: Fraction) -> None
         read_sound(sound, bar, place)
 
 
-def _read_symbols(parent: Element, bar: WrittenBar) -> None:
+def _read_symbols(parent: Element, bar: PrintedBar) -> None:
     for name in ("segno", "coda"):
         if parent.find(name) is not None:
             bar.signs.setdefault(name, parent.get(name, ""))
@@ -110,7 +111,7 @@ def _marked_tempo(direction: Element, words: str) -> float | None:
     return None
 
 
-def read_sound(sound: Element, bar: WrittenBar, place: Fraction) -> None:
+def read_sound(sound: Element, bar: PrintedBar, place: Fraction) -> None:
     if (bpm := number_of(sound.get("tempo"))) and bpm > 0:
         bar.tempos[place] = round(float(bpm), 2) or 1.0
     for name in _SIGNS:

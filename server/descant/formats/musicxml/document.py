@@ -66,7 +66,7 @@ def whole_of(parent: Element, path: str, default: int = 0) -> int:
 
 
 def title_of(root: Element) -> str | None:
-    """A movement comes first: the work is often the collection that a song is from."""
+    """Find the title. A movement's comes first, as the work is often a whole collection."""
     credited = [
         text_of(credit, "credit-words")
         for credit in root.iterfind("credit")
@@ -90,6 +90,7 @@ def parts_of(root: Element) -> list[PartElement]:
 
 
 def _by_part(root: Element) -> list[tuple[str | None, list[Element]]]:
+    """Regroup a timewise score's measures by part."""
     parts: dict[str | None, list[Element]] = {}
     for index, measure in enumerate(root.findall("measure")[: limits.MAX_BARS + 1]):
         for content in measure.iterfind("part"):

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from descant.formats.musicxml.harmony import key_of
 from descant.formats.musicxml.lines import SingerLine
+from descant.formats.musicxml.printed import PrintedBar, PrintedPart
 from descant.formats.musicxml.route import BarVisit
 from descant.formats.musicxml.timeline import BarTimes
 from descant.formats.musicxml.verses import VersePlan, Verses
-from descant.formats.musicxml.written import WrittenBar, WrittenPart
 from descant.score.imported import SectionMark
 from descant.score.pitch import Key
 from descant.score.time import Bars
@@ -18,11 +18,12 @@ _BARS_LOOKED_AT = 16
 
 
 def keys_of(
-    part: WrittenPart, lines: Sequence[SingerLine], bars: Sequence[WrittenBar]
+    part: PrintedPart, lines: Sequence[SingerLine], bars: Sequence[PrintedBar]
 ) -> dict[int, Key]:
-    """The key of each bar, or none if the part states none.
+    """Return the key of each bar, or none if the part states none.
 
-    Programs call every signature major, so a tune that ends on the relative minor is minor."""
+    Programs call every signature major, so a tune that ends on the relative minor is minor.
+    """
     keys: dict[int, Key] = {}
     if all(fifths == 0 for fifths, _ in part.keys.values()) and _wants_a_signature(lines, bars):
         return keys
@@ -41,8 +42,11 @@ def keys_of(
     return keys
 
 
-def _wants_a_signature(lines: Sequence[SingerLine], bars: Sequence[WrittenBar]) -> bool:
-    """An empty signature is also what a program writes when nobody chose one."""
+def _wants_a_signature(lines: Sequence[SingerLine], bars: Sequence[PrintedBar]) -> bool:
+    """Tell whether the music keeps to a sharp or a flat that an empty signature lacks.
+
+    An empty signature is also what a program writes when nobody chose one.
+    """
     heard = Counter(note.pitches[0].midi % 12 for line in lines for note in line.every_note())
     chords = (chord for bar in bars for chord in bar.chords.values() if chord)
     heard.update(tone for chord in chords for tone in chord.tones)
@@ -50,18 +54,18 @@ def _wants_a_signature(lines: Sequence[SingerLine], bars: Sequence[WrittenBar]) 
     return b_flat > b + 1 or f_sharp > f + 1
 
 
-def _is_heard(bar: int, bars: Sequence[WrittenBar], lines: Sequence[SingerLine]) -> bool:
+def _is_heard(bar: int, bars: Sequence[PrintedBar], lines: Sequence[SingerLine]) -> bool:
     return bool(bars[bar].chords) or any(bar in line.notes for line in lines)
 
 
 def sections_of(
-    bars: Sequence[WrittenBar],
+    bars: Sequence[PrintedBar],
     lines: Sequence[SingerLine],
     plan: VersePlan,
     timeline: BarTimes,
     keys: Mapping[int, Key],
 ) -> list[SectionMark]:
-    """There are none for a score that shows no form, whose sections are found from its tune."""
+    """Mark the sections. A score that shows no form gets none, and its tune decides later."""
     namer = _Namer(
         bars, max(lines, key=SingerLine.syllable_count, default=SingerLine("", {})), plan
     )
@@ -70,7 +74,8 @@ def sections_of(
     first_names: dict[int, str] = {}
     steps = plan.every_step()
     for index, (round_number, step) in enumerate(steps):
-        changes_key = index and keys.get(step.bar) != keys.get(steps[index - 1][1].bar)
+        _, before = steps[max(index - 1, 0)]
+        changes_key = keys.get(step.bar) != keys.get(before.bar)
         if step.bar == plan.stretches[step.bar].start or bars[step.bar].rehearsal or changes_key:
             name, source = namer.name(round_number, step), first_names.get(step.bar)
             first_names.setdefault(step.bar, name)
@@ -86,13 +91,13 @@ def sections_of(
 
 
 class _Namer:
-    def __init__(self, bars: Sequence[WrittenBar], lead: SingerLine, plan: VersePlan) -> None:
+    def __init__(self, bars: Sequence[PrintedBar], lead: SingerLine, plan: VersePlan) -> None:
         self._bars, self._lead, self._plan = bars, lead, plan
         self._verses = Verses(lead, plan)
         self._letters: dict[str, dict[int, str]] = {"Verse": {}, "Refrain": {}}
 
     def name(self, round_number: int, step: BarVisit) -> str:
-        """Empty where the score suggests none."""
+        """Name the section that starts here, or return an empty name if the score has none."""
         stretch, mark = self._plan.stretches[step.bar], self._bars[step.bar].rehearsal
         ahead = range(step.bar, stretch.stop)[:_BARS_LOOKED_AT]
         sung = [note for bar in ahead for note in self._lead.notes.get(bar, ())]
@@ -109,6 +114,6 @@ class _Namer:
         return ""
 
     def _letter(self, kind: str, bar: int) -> str:
-        """A verse that a jump cuts up goes on as 1b and 1c."""
+        """Return the letter of a verse's piece: one that a jump cuts up goes on as 1b and 1c."""
         taken = self._letters[kind]
         return taken.setdefault(bar, _LETTERS[len(taken) % len(_LETTERS)].strip())

@@ -63,7 +63,7 @@ class UnknownChord(Exception):
 
 
 def chord_of(harmony: Element, semitones: int) -> Chord | None:
-    """None for N.C."""
+    """Read a chord symbol, transposed. Return None for N.C., or raise `UnknownChord`."""
     kind = text_of(harmony, "kind")
     if kind == "none":
         return None
@@ -110,6 +110,6 @@ def key_of(fifths: int, mode: str) -> Key:
 
 
 def signature_of(key: Key) -> tuple[int, str]:
-    """The sharps, or flats below 0, and the mode. They may be more than seven."""
+    """Return a key's sharps, or flats below 0, and its mode. They may be more than seven."""
     mode = key.mode if key.mode in _MODE_FIFTHS else "minor"
     return place_in_fifths(key.tonic.name) - 1 - _MODE_FIFTHS[mode], mode

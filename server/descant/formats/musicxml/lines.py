@@ -7,7 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from descant.formats.importing.report import ImportReport
-from descant.formats.musicxml.written import WrittenNote, WrittenPart, WrittenVoice
+from descant.formats.musicxml.printed import PrintedNote, PrintedPart, PrintedVoice
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
@@ -31,9 +31,9 @@ class SingerLine(NamedTuple):
 
     track: str
     # By bar.
-    notes: dict[int, list[WrittenNote]]
+    notes: dict[int, list[PrintedNote]]
 
-    def every_note(self) -> Iterator[WrittenNote]:
+    def every_note(self) -> Iterator[PrintedNote]:
         return (note for notes in self.notes.values() for note in notes)
 
     def syllable_count(self) -> int:
@@ -41,8 +41,9 @@ class SingerLine(NamedTuple):
 
 
 def sung_parts(
-    parts: Sequence[WrittenPart], tracks: Sequence[str], report: ImportReport
-) -> list[WrittenPart]:
+    parts: Sequence[PrintedPart], tracks: Sequence[str], report: ImportReport
+) -> list[PrintedPart]:
+    """Choose the parts that the user asked for, or else those that are sung."""
     named = [part._replace(name=part.name or _usual_name(n, parts)) for n, part in enumerate(parts)]
     playing = [part for part in named if any(voice.notes for voice in part.voices)]
     if tracks:
@@ -72,11 +73,11 @@ def sung_parts(
     return chosen
 
 
-def _usual_name(index: int, parts: Sequence[WrittenPart]) -> str:
+def _usual_name(index: int, parts: Sequence[PrintedPart]) -> str:
     return "lead" if len(parts) == 1 else f"Part {index + 1}"
 
 
-def _asked_for(track: str, parts: Sequence[WrittenPart]) -> list[int]:
+def _asked_for(track: str, parts: Sequence[PrintedPart]) -> list[int]:
     wanted = track.strip().casefold()
     found = [index for index, part in enumerate(parts) if part.name.casefold() == wanted]
     found = found or [index for index in range(len(parts)) if str(index + 1) == wanted]
@@ -86,7 +87,8 @@ def _asked_for(track: str, parts: Sequence[WrittenPart]) -> list[int]:
     return found
 
 
-def lines_of(parts: Sequence[WrittenPart], report: ImportReport) -> list[SingerLine]:
+def lines_of(parts: Sequence[PrintedPart], report: ImportReport) -> list[SingerLine]:
+    """Make a line for each singer. One with few words borrows from a line that moves with it."""
     by_part = [_lines_of_part(part, report) for part in parts]
     lines = [line for own in by_part for line in own]
     lead = max(lines, key=SingerLine.syllable_count, default=None)
@@ -100,7 +102,7 @@ def lines_of(parts: Sequence[WrittenPart], report: ImportReport) -> list[SingerL
     return lines
 
 
-def _lines_of_part(part: WrittenPart, report: ImportReport) -> list[SingerLine]:
+def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
     voices = [voice for voice in part.voices if voice.notes]
     if not voices:
         return []
@@ -119,20 +121,24 @@ def _lines_of_part(part: WrittenPart, report: ImportReport) -> list[SingerLine]:
         elif voice is not first:
             if voice.staff == first.staff:
                 _absorb(lines[0], line)
-            lines += [line] * bool(line.notes)
+            if line.notes:
+                lines.append(line)
     _lower_if_read_an_octave_down(part, lines, report)
     return lines
 
 
-def _line(track: str, voice: WrittenVoice) -> SingerLine:
+def _line(track: str, voice: PrintedVoice) -> SingerLine:
     line = SingerLine(track, {})
     for note in voice.notes:
         line.notes.setdefault(note.bar, []).append(note)
     return line
 
 
-def _sings_along(part: WrittenPart, voice: WrittenVoice, first: WrittenVoice) -> bool:
-    """A hymn has its words once, between the staves of its four voices."""
+def _sings_along(part: PrintedPart, voice: PrintedVoice, first: PrintedVoice) -> bool:
+    """Tell whether a voice with no words is sung.
+
+    A hymn has its words once, between the staves of its four voices.
+    """
     if not first.has_words:
         return part.is_vocal or bool(_VOICE_NAME.fullmatch(part.name))
     is_keyboard = _KEYBOARD_NAME.search(part.name)
@@ -143,7 +149,7 @@ def _sings_along(part: WrittenPart, voice: WrittenVoice, first: WrittenVoice) ->
 
 
 def _share_on_notes(lender: SingerLine, line: SingerLine) -> float:
-    """How many of the lender's syllables start with one of the line's notes."""
+    """Return the share of the lender's syllables that start with one of the line's notes."""
     onsets = {(note.bar, note.onset) for note in line.every_note()}
     fits = [
         (note.bar, note.onset) in onsets
@@ -154,8 +160,10 @@ def _share_on_notes(lender: SingerLine, line: SingerLine) -> float:
 
 
 def _absorb(main: SingerLine, other: SingerLine) -> None:
-    """Takes what is the main singer's though it is written in another voice: a rhythm for some
-    verses only, or the tune itself where the main voice is silent."""
+    """Move to the main line what is its own, though it is written in another voice.
+
+    That is a rhythm for some verses only, or the tune itself where the main voice is silent.
+    """
     verses = {verse for note in main.every_note() for verse in note.syllables}
     clashes = {
         bar: [ours for ours in main.notes.get(bar, ()) if _sounds_with(ours, notes)]
@@ -177,17 +185,17 @@ def _absorb(main: SingerLine, other: SingerLine) -> None:
         main.notes[bar] = sorted(both, key=lambda note: note.onset)
 
 
-def _onset(note: WrittenNote) -> Fraction:
+def _onset(note: PrintedNote) -> Fraction:
     return note.onset
 
 
-def _sounds_with(note: WrittenNote, others: Sequence[WrittenNote]) -> bool:
+def _sounds_with(note: PrintedNote, others: Sequence[PrintedNote]) -> bool:
     before_its_end = bisect_left(others, note.end, key=_onset)
     return before_its_end > 0 and others[before_its_end - 1].end > note.onset
 
 
 def _lend_words(lender: SingerLine, line: SingerLine, report: ImportReport) -> None:
-    """In bars where the line has none of its own."""
+    """Give a line the lender's words, in the bars where it has none of its own."""
     is_open = False
     for bar in sorted(line.notes):
         notes = line.notes[bar]
@@ -195,9 +203,8 @@ def _lend_words(lender: SingerLine, line: SingerLine, report: ImportReport) -> N
         if own := [note for note in notes if note.syllables]:
             is_open = any(each.joins_next or each.extends for each in own[-1].syllables.values())
             # A voice that splits off starts on the word that it splits from.
-            notes = [note for note in notes if note.end <= own[0].onset] * (
-                bar - 1 not in line.notes
-            )
+            splits_off = bar - 1 not in line.notes
+            notes = [note for note in notes if splits_off and note.end <= own[0].onset]
         for model in worded:
             first, stop = (bisect_left(notes, at, key=_onset) for at in (model.onset, model.end))
             under = [note for note in notes[first:stop] if not note.syllables]
@@ -209,9 +216,12 @@ def _lend_words(lender: SingerLine, line: SingerLine, report: ImportReport) -> N
 
 
 def _lower_if_read_an_octave_down(
-    part: WrittenPart, lines: Sequence[SingerLine], report: ImportReport
+    part: PrintedPart, lines: Sequence[SingerLine], report: ImportReport
 ) -> None:
-    """A tenor reads a plain treble clef an octave down, and the file may not say so."""
+    """Lower a man's part that is too high for him by an octave, and report any very high part.
+
+    A tenor reads a plain treble clef an octave down, and the file may not say so.
+    """
     notes = [note for line in lines for note in line.every_note()]
     is_low_voice = _LOW_VOICE_NAME.match(part.name)
     if is_low_voice and median(note.pitches[-1].midi for note in notes) > _HIGHEST_MEDIAN:

@@ -18,7 +18,7 @@ _HOLDS = frozenset("-‐‑–—―_ー〜~")
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 
 
-class WrittenSyllable(NamedTuple):
+class PrintedLyric(NamedTuple):
     # Without punctuation. Spaces part the syllables of an elision, and "" holds a vowel.
     text: str
     joins_next: bool = False
@@ -26,8 +26,8 @@ class WrittenSyllable(NamedTuple):
     extends: bool = False
 
 
-def syllables_of(note: Element) -> dict[int, WrittenSyllable]:
-    found: dict[int, WrittenSyllable] = {}
+def syllables_of(note: Element) -> dict[int, PrintedLyric]:
+    found: dict[int, PrintedLyric] = {}
     for lyric in note.findall("lyric")[:_MOST_LINES]:
         if (syllable := _syllable(lyric)) is None:
             continue
@@ -44,7 +44,7 @@ def line_name(line: int) -> str:
 
 
 def _line(lyric: Element) -> int:
-    """Numbers come as `2`, `part1verse2`, `2translation` and `chorus`."""
+    """Read a lyric's line from a number such as `2`, `part1verse2`, `2translation` or `chorus`."""
     number, name = lyric.get("number", "").lower(), lyric.get("name", "").lower()
     digits = re.findall("[0-9]{1,3}", number) or re.findall("[0-9]{1,3}", name)
     verse = max(int(digits[-1]), 1) if digits else 1
@@ -53,10 +53,11 @@ def _line(lyric: Element) -> int:
     return CHORUS if verse == 1 and re.search("chorus|refrain", number + name) else verse
 
 
-def _syllable(lyric: Element) -> WrittenSyllable | None:
+def _syllable(lyric: Element) -> PrintedLyric | None:
     typed = "".join(
-        (child.text or "") if child.tag == "text" else " " * (child.tag in ("elision", "syllabic"))
+        (child.text or "") if child.tag == "text" else " "
         for child in lyric
+        if child.tag in ("text", "elision", "syllabic")
     )
     typed = unicodedata.normalize("NFKC", typed.translate(_APOSTROPHES)).strip()
     if lyric.find("humming") is not None:
@@ -66,13 +67,13 @@ def _syllable(lyric: Element) -> WrittenSyllable | None:
     extend = lyric.find("extend")
     extends = extend is not None and extend.get("type") != "stop"
     if _HOLDS.issuperset(typed):
-        return WrittenSyllable("", extends=True) if typed or extend is not None else None
+        return PrintedLyric("", extends=True) if typed or extend is not None else None
     text = " ".join(filter(None, map(_bare, _ELISION.split(typed))))
     if not text:
         return None
     kinds = [text_of(kind, ".") for kind in lyric.iterfind("syllabic")]
     joins = typed[-1] in _HYPHENS or kinds[-1:] in (["begin"], ["middle"])
-    return WrittenSyllable(text, joins and typed[-1] not in ".!?", extends or typed[-1] in "_ー")
+    return PrintedLyric(text, joins and typed[-1] not in ".!?", extends or typed[-1] in "_ー")
 
 
 def _bare(word: str) -> str:

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 from descant.formats.musicxml import directions
 from descant.formats.musicxml.document import PartElement, number_of, text_of, whole_of
 from descant.formats.musicxml.harmony import UnknownChord, chord_of
-from descant.formats.musicxml.lyrics import WrittenSyllable, syllables_of
-from descant.formats.musicxml.written import WrittenBar, WrittenNote, WrittenPart, WrittenVoice
+from descant.formats.musicxml.lyrics import PrintedLyric, syllables_of
+from descant.formats.musicxml.printed import PrintedBar, PrintedNote, PrintedPart, PrintedVoice
 from descant.score.pitch import LETTERS, Pitch
 from descant.score.time import ONE, ZERO, Fraction
 from descant.source.diagnostics import DescantError
@@ -19,17 +19,17 @@ _PLAINEST_TUPLETS = 24
 _SPOKEN_PITCH = Pitch.spelled("C", 4)
 
 
-def read_parts(parts: Sequence[PartElement]) -> tuple[list[WrittenBar], list[WrittenPart]]:
+def read_parts(parts: Sequence[PartElement]) -> tuple[list[PrintedBar], list[PrintedPart]]:
     longest = max((part.measures for part in parts), key=len, default=[])
     bars = [
-        WrittenBar("".join(filter(str.isalnum, measure.get("number", "")[:10])) or str(index + 1))
+        PrintedBar("".join(filter(str.isalnum, measure.get("number", "")[:10])) or str(index + 1))
         for index, measure in enumerate(longest)
     ]
     return bars, [_PartReader(bars).read(part) for part in parts]
 
 
 class _PartReader:
-    def __init__(self, bars: Sequence[WrittenBar]) -> None:
+    def __init__(self, bars: Sequence[PrintedBar]) -> None:
         self._bars = bars
         self._index = 0
         self._divisions = ONE
@@ -37,13 +37,13 @@ class _PartReader:
         # Steps and semitones by the staff's number, and under "" for every staff.
         self._transpositions = {"": (0, 0)}
         self._keys: dict[int, tuple[int, str]] = {}
-        self._voices: dict[str, WrittenVoice] = {}
+        self._voices: dict[str, PrintedVoice] = {}
         self._voice_name = "1"
         # By voice: the slurs that are open, and words on grace notes that wait for a full note.
         self._slurs: dict[str, set[str]] = {}
-        self._waiting: dict[str, dict[int, WrittenSyllable]] = {}
+        self._waiting: dict[str, dict[int, PrintedLyric]] = {}
 
-    def read(self, part: PartElement) -> WrittenPart:
+    def read(self, part: PartElement) -> PrintedPart:
         lengths = [ZERO] * len(self._bars)
         for index, measure in enumerate(part.measures):
             self._index, self._place, self._reach, self._chord_onset = index, ZERO, ZERO, ZERO
@@ -57,7 +57,7 @@ class _PartReader:
         voices = [self._voices[name] for name in sorted(self._voices, key=lambda n: (len(n), n))]
         for voice in voices:
             voice.notes.sort(key=lambda note: (note.bar, note.onset))
-        return WrittenPart(part.name, part.is_vocal, voices, lengths, self._keys)
+        return PrintedPart(part.name, part.is_vocal, voices, lengths, self._keys)
 
     def _read(self, element: Element) -> None:
         bar = self._bars[self._index]
@@ -80,7 +80,8 @@ class _PartReader:
                 directions.read_barline(element, bar, following[0] if following else None)
             case "harmony":
                 try:
-                    chord = chord_of(element, self._transpositions[""][1])
+                    _, semitones = self._transpositions[""]
+                    chord = chord_of(element, semitones)
                     bar.chords.setdefault(self._offset_place(element), chord)
                 except UnknownChord:
                     bar.has_unknown_chord = True
@@ -89,7 +90,7 @@ class _PartReader:
         return max(number_of(element.findtext("duration")) or ZERO, ZERO) / self._divisions
 
     def _offset_place(self, element: Element) -> Fraction:
-        """A direction's offset only moves it on the page, unless it says otherwise."""
+        """Return where a mark takes effect. A direction's offset counts only if it says so."""
         offset = element.find("offset")
         if offset is None or (element.tag == "direction" and offset.get("sound") != "yes"):
             return self._tidy(self._place)
@@ -97,13 +98,13 @@ class _PartReader:
         return self._tidy(place) if place.denominator <= 8 else Fraction(round(place * 12), 12)
 
     def _tidy(self, place: Fraction) -> Fraction:
-        """With 256 divisions to a beat, a triplet's notes last 85 or 86."""
+        """Round a place to its tuplet: at 256 divisions a beat, triplets last 85 or 86."""
         if place.denominator <= 32:
             return place
         near = place.limit_denominator(_PLAINEST_TUPLETS)
         return near if abs(near - place) <= min(3 / self._divisions, Fraction(1, 80)) else place
 
-    def _attributes(self, attributes: Element, bar: WrittenBar) -> None:
+    def _attributes(self, attributes: Element, bar: PrintedBar) -> None:
         divisions = number_of(attributes.findtext("divisions"))
         if divisions and divisions > 0:
             self._divisions = divisions
@@ -157,7 +158,7 @@ class _PartReader:
             )
         else:
             ties = {tie.get("type") for tie in (*element.iter("tie"), *element.iter("tied"))}
-            note = WrittenNote(
+            note = PrintedNote(
                 self._index,
                 self._tidy(onset),
                 self._tidy(onset + duration),
@@ -170,15 +171,16 @@ class _PartReader:
             )
             _add(voice.notes, note)
 
-    def _voice(self, name: str, note: Element) -> WrittenVoice:
+    def _voice(self, name: str, note: Element) -> PrintedVoice:
         if name not in self._voices:
             if len(self._voices) == _MOST_VOICES:
                 raise DescantError(f"a part has more than {_MOST_VOICES} voices, the limit")
-            self._voices[name] = WrittenVoice(text_of(note, "staff") or "1", [], [])
+            self._voices[name] = PrintedVoice(text_of(note, "staff") or "1", [], [])
             self._slurs[name] = set()
         return self._voices[name]
 
     def _follow_slurs(self, voice: str, note: Element, in_chord: bool) -> bool:
+        """Open and close a note's slurs, and tell whether one reaches it from before."""
         slurs = self._slurs[voice]
         is_slurred = bool(slurs) and not in_chord
         for slur in sorted(note.iter("slur"), key=lambda slur: slur.get("type") == "start"):
@@ -188,7 +190,7 @@ class _PartReader:
                 slurs.discard(slur.get("number", "1"))
         return is_slurred
 
-    def _pitch(self, note: Element, voice: WrittenVoice) -> Pitch | None:
+    def _pitch(self, note: Element, voice: PrintedVoice) -> Pitch | None:
         written = note.find("pitch")
         if written is None:
             return None if note.find("unpitched") is None else _SPOKEN_PITCH
@@ -222,9 +224,9 @@ def _is_silent(note: Element) -> bool:
 
 
 def _elided(
-    first: dict[int, WrittenSyllable], second: dict[int, WrittenSyllable]
-) -> dict[int, WrittenSyllable]:
-    """Both notes' words on one note."""
+    first: dict[int, PrintedLyric], second: dict[int, PrintedLyric]
+) -> dict[int, PrintedLyric]:
+    """Put the words of two notes on one."""
     joined = first | second
     for line in first.keys() & second.keys():
         before, after = first[line], second[line]
@@ -233,7 +235,8 @@ def _elided(
     return joined
 
 
-def _add(notes: list[WrittenNote], note: WrittenNote) -> None:
+def _add(notes: list[PrintedNote], note: PrintedNote) -> None:
+    """Add a note to a voice, or to the chord that has the same start and end."""
     last = notes[-1] if notes else None
     if last is None or (last.bar, last.onset, last.end) != (note.bar, note.onset, note.end):
         # The end of a tie often goes unmarked.

@@ -1,4 +1,4 @@
-"""A MusicXML score as it would be sung."""
+"""Reads a MusicXML score, by the steps that this package lists."""
 
 from collections.abc import Sequence
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from descant.formats.importing.report import ImportReport
-from descant.formats.musicxml.written import WrittenBar
+from descant.formats.musicxml.printed import PrintedBar
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 
@@ -34,7 +34,7 @@ class Repeat:
     returns: set[int] = field(default_factory=set)
 
 
-def repeats_of(bars: Sequence[WrittenBar]) -> list[Repeat]:
+def repeats_of(bars: Sequence[PrintedBar]) -> list[Repeat]:
     marked = [bar for bar in bars if bar.repeat_ends or bar.ending is not None or bar.signs]
     if len(marked) > _MOST_SIGNS:
         raise DescantError(f"the score has more than {_MOST_SIGNS} repeats and jumps, the limit")
@@ -68,8 +68,8 @@ def repeats_of(bars: Sequence[WrittenBar]) -> list[Repeat]:
     return repeats
 
 
-def _endings(bars: Sequence[WrittenBar]) -> dict[int, dict[int, frozenset[int]]]:
-    """Each run of endings by its first bar: the passes on which each of its bars is played."""
+def _endings(bars: Sequence[PrintedBar]) -> dict[int, dict[int, frozenset[int]]]:
+    """Map the first bar of each run of endings to the passes on which its bars are played."""
     starts = [index for index, bar in enumerate(bars) if bar.ending is not None]
     runs: dict[int, dict[int, frozenset[int]]] = {}
     run: dict[int, frozenset[int]] = {}
@@ -92,9 +92,9 @@ def _endings(bars: Sequence[WrittenBar]) -> dict[int, dict[int, frozenset[int]]]
 
 
 def route_of(
-    bars: Sequence[WrittenBar], repeats: Sequence[Repeat], extra: Mapping[Repeat, int]
+    bars: Sequence[PrintedBar], repeats: Sequence[Repeat], extra: Mapping[Repeat, int]
 ) -> list[BarVisit]:
-    """`extra` has passes to add to a repeat. They take its first ending."""
+    """List the bars as they are played. `extra` adds passes to repeats, by their first ending."""
     signs = _signs(bars)
     ending_of = {bar: repeat for repeat in repeats for bar in repeat.endings}
     return_of = {bar: repeat for repeat in repeats for bar in repeat.returns}
@@ -141,8 +141,8 @@ def route_of(
     raise DescantError(TOO_LONG)
 
 
-def _signs(bars: Sequence[WrittenBar]) -> list[dict[str, str]]:
-    """Of two coda signs with no words, the first is where to leave."""
+def _signs(bars: Sequence[PrintedBar]) -> list[dict[str, str]]:
+    """Return each bar's signs. Of two coda signs with no words, the first is where to leave."""
     signs = [dict(bar.signs) for bar in bars]
     codas = [each for each in signs if "coda" in each]
     if len(codas) > 1 and not any("tocoda" in each for each in signs):
@@ -159,6 +159,7 @@ def _jump_back(signs: Sequence[Mapping[str, str]], index: int) -> int | None:
 def _target(
     signs: Sequence[Mapping[str, str]], here: Mapping[str, str], jump: str, sign: str, index: int
 ) -> int | None:
+    """Return the bar that a jump from here leads to, if there is a jump and it has its sign."""
     if jump not in here:
         return None
     reach = range(index + 1, len(signs)) if sign == "coda" else range(index, -1, -1)
@@ -168,7 +169,7 @@ def _target(
 
 
 def report_route(
-    bars: Sequence[WrittenBar], steps: Sequence[BarVisit], report: ImportReport
+    bars: Sequence[PrintedBar], steps: Sequence[BarVisit], report: ImportReport
 ) -> None:
     signs = _signs(bars)
     played = {step.bar for step in steps}

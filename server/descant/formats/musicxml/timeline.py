@@ -5,8 +5,8 @@ from math import ceil
 from typing import NamedTuple
 
 from descant.formats.importing.report import ImportReport
+from descant.formats.musicxml.printed import PrintedBar, PrintedPart
 from descant.formats.musicxml.route import TOO_LONG
-from descant.formats.musicxml.written import WrittenBar, WrittenPart
 from descant.score.imported import ChordMark
 from descant.score.time import ZERO, Fraction, Meter, Tempo
 from descant.source import limits
@@ -27,9 +27,9 @@ class BarTimes(NamedTuple):
 
 
 def timeline_of(
-    bars: Sequence[WrittenBar],
-    parts: Sequence[WrittenPart],
-    sung: Sequence[WrittenPart],
+    bars: Sequence[PrintedBar],
+    parts: Sequence[PrintedPart],
+    sung: Sequence[PrintedPart],
     order: Sequence[int],
     report: ImportReport,
 ) -> BarTimes:
@@ -64,8 +64,9 @@ def timeline_of(
 
 
 def _meters(
-    bars: Sequence[WrittenBar], parts: Sequence[WrittenPart], report: ImportReport
+    bars: Sequence[PrintedBar], parts: Sequence[PrintedPart], report: ImportReport
 ) -> list[Meter]:
+    """Return the meter of each printed bar, in a form that the notation can write."""
     meter = next((bar.meter for bar in bars if bar.meter), _COMMON_TIME)
     if bars[0].meter is None:
         if max(part.lengths[0] for part in parts) > meter.length:
@@ -81,11 +82,12 @@ def _meters(
 
 def _length(
     index: int,
-    bar: WrittenBar,
+    bar: PrintedBar,
     meter: Meter,
-    parts: Sequence[WrittenPart],
-    sung: Sequence[WrittenPart],
+    parts: Sequence[PrintedPart],
+    sung: Sequence[PrintedPart],
 ) -> Fraction:
+    """Return how long a printed bar lasts, where its parts may disagree."""
     lengths = [part.lengths[index] for part in parts]
     is_kept = any(abs(length - meter.length) <= _SLACK for length in lengths)
     # An accompaniment's stray rest or unmarked tuplet does not hold up the singers.
@@ -97,7 +99,7 @@ def _length(
 
 
 def _meters_lasting(length: Fraction, around: Meter) -> list[Meter]:
-    """One bar, unless it would be too long for a meter."""
+    """Return the meter of one bar of this length, or of several if it is too long for one."""
     thirty_seconds = ceil(length * 8)
     denominator = next(
         each
@@ -108,18 +110,21 @@ def _meters_lasting(length: Fraction, around: Meter) -> list[Meter]:
     if numerator <= _LARGEST_NUMERATOR:
         return [Meter(numerator, denominator)]
     whole, rest = divmod(numerator, denominator)
-    return [_COMMON_TIME] * whole + [Meter(rest, denominator)] * bool(rest)
+    full = [_COMMON_TIME] * whole
+    return [*full, Meter(rest, denominator)] if rest else full
 
 
 def tempos_of(
-    bars: Sequence[WrittenBar], order: Sequence[int], timeline: BarTimes, report: ImportReport
+    bars: Sequence[PrintedBar], order: Sequence[int], timeline: BarTimes, report: ImportReport
 ) -> list[Tempo]:
-    """After a jump the tempo is the one in force at that place on the page."""
+    """List the tempos as played. After a jump it is the one in force there on the page."""
     marked = [(n, place) for n, bar in enumerate(bars) for place in sorted(bar.tempos)]
+    first_bar, first_place = marked[0] if marked else (-1, ZERO)
     # A mark is often placed over the first full bar, and not over its pickup.
-    is_at_start = marked and (marked[0][0] == 0 or (marked[0] == (1, ZERO) and timeline.starts[0]))
-    bpm = bars[marked[0][0]].tempos[marked[0][1]] if is_at_start else _USUAL_TEMPO
-    if not is_at_start:
+    if first_bar == 0 or (first_bar == 1 and not first_place and timeline.starts[0]):
+        bpm = bars[first_bar].tempos[first_place]
+    else:
+        bpm = _USUAL_TEMPO
         report.say(f"The score starts with no tempo, so {_USUAL_TEMPO:g} is assumed.")
     tempos = [Tempo(ZERO, bpm)]
     in_force = []
@@ -135,7 +140,7 @@ def tempos_of(
 
 
 def chords_of(
-    bars: Sequence[WrittenBar], order: Sequence[int], timeline: BarTimes, report: ImportReport
+    bars: Sequence[PrintedBar], order: Sequence[int], timeline: BarTimes, report: ImportReport
 ) -> list[ChordMark]:
     marks: list[ChordMark] = []
     for index, start, length in zip(order, timeline.starts, timeline.lengths, strict=True):

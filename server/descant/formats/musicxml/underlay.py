@@ -6,10 +6,10 @@ from itertools import groupby, pairwise
 
 from descant.formats.importing.report import ImportReport
 from descant.formats.musicxml.lines import SingerLine
-from descant.formats.musicxml.lyrics import CHORUS, WrittenSyllable, line_name
+from descant.formats.musicxml.lyrics import CHORUS, PrintedLyric, line_name
+from descant.formats.musicxml.printed import PrintedNote
 from descant.formats.musicxml.timeline import BarTimes
 from descant.formats.musicxml.verses import VersePlan, Verses
-from descant.formats.musicxml.written import WrittenNote
 from descant.score.time import Fraction
 
 # So many syllables that only another verse has are a refrain, and no difference of rhythm.
@@ -19,32 +19,36 @@ _REFRAIN_AFTER_AN_EXTENDER = 6
 
 @dataclass(slots=True)
 class SoundedNote:
-    written: WrittenNote
+    """A printed note on one of its passes, with that verse's syllable."""
+
+    printed: PrintedNote
     onset: Fraction
     end: Fraction
     verse: int
-    syllable: WrittenSyllable | None
+    syllable: PrintedLyric | None
     # No other pass could sing the words that are written here.
     is_only_chance: bool
     # The route goes back after its bar.
     ends_pass: bool
     # Its verse has only a few words here, as changes to another's.
     is_sparse: bool
+    # It repeats the word of the note that it is tied to, after a line break.
     is_reminder: bool = False
 
 
 def underlay(
     line: SingerLine, plan: VersePlan, timeline: BarTimes, report: ImportReport
 ) -> list[SoundedNote]:
+    """Play out a line. A verse that lacks words borrows another's, holds a vowel or rests."""
     notes = _sounded(line, plan, timeline)
     for earlier, note in pairwise(notes):
         # After a line break, a tied note may be reminded of its word.
         word = earlier.syllable
-        if word and word.extends and word == note.syllable and note.written.tie_stops:
+        if word and word.extends and word == note.syllable and note.printed.tie_stops:
             note.is_reminder = True
     worded = [index for index, note in enumerate(notes) if _other_lines(note) or note.syllable]
     unsung: set[int] = set()
-    before: WrittenSyllable | None = None
+    before: PrintedLyric | None = None
     for (has_own, _), found in groupby(worded, lambda n: (bool(notes[n].syllable), notes[n].verse)):
         run = list(found)
         if has_own or _is_shared(run, notes, before):
@@ -55,10 +59,10 @@ def underlay(
             if index - 1 in unsung or not _touches(notes, index) or _starts_verse(notes, index):
                 unsung.add(index)
                 fact = "Notes that only other verses have words for are rests in this one"
-                report.in_bar(notes[index].written.bar, fact, line.track)
+                report.in_bar(notes[index].printed.bar, fact, line.track)
             elif not _is_held(notes[index]) and not _goes_on(before):
                 fact = "Notes that only other verses have words for hold the vowel in this one"
-                report.in_bar(notes[index].written.bar, fact, line.track)
+                report.in_bar(notes[index].printed.bar, fact, line.track)
     kept = [note for index, note in enumerate(notes) if index not in unsung]
     _report_unsung_words(line, kept, report)
     for note in kept:
@@ -74,7 +78,7 @@ def _sounded(line: SingerLine, plan: VersePlan, timeline: BarTimes) -> list[Soun
         start, length = timeline.starts[index], timeline.lengths[index]
         verse = verses.at(round_number, step)
         is_only_chance = plan.visits[step.bar] * plan.rounds == 1 or verses.count(step.bar) < 2
-        ends_pass = index + 1 < len(steps) and steps[index + 1][1].bar <= step.bar
+        ends_pass = any(after.bar <= step.bar for _, after in steps[index + 1 : index + 2])
         circumstances = is_only_chance, ends_pass, verses.is_sparse(step.bar, verse)
         for note in line.notes.get(step.bar, ()):
             if verse not in note.not_in and (not note.only_in or verse in note.only_in):
@@ -85,7 +89,7 @@ def _sounded(line: SingerLine, plan: VersePlan, timeline: BarTimes) -> list[Soun
 
 
 def _other_lines(note: SoundedNote) -> list[int]:
-    return [line for line, syllable in note.written.syllables.items() if line > 0 and syllable.text]
+    return [line for line, syllable in note.printed.syllables.items() if line > 0 and syllable.text]
 
 
 def _touches(notes: Sequence[SoundedNote], index: int) -> bool:
@@ -93,22 +97,24 @@ def _touches(notes: Sequence[SoundedNote], index: int) -> bool:
 
 
 def _starts_verse(notes: Sequence[SoundedNote], index: int) -> bool:
-    return notes[index - 1].verse != notes[index].verse and not notes[index].written.tie_stops
+    return notes[index - 1].verse != notes[index].verse and not notes[index].printed.tie_stops
 
 
 def _is_held(note: SoundedNote) -> bool:
-    return note.written.is_slurred or note.written.tie_stops
+    return note.printed.is_slurred or note.printed.tie_stops
 
 
-def _goes_on(syllable: WrittenSyllable | None) -> bool:
+def _goes_on(syllable: PrintedLyric | None) -> bool:
     return syllable is not None and (syllable.joins_next or syllable.extends)
 
 
 def _is_shared(
-    run: Sequence[int], notes: Sequence[SoundedNote], before: WrittenSyllable | None
+    run: Sequence[int], notes: Sequence[SoundedNote], before: PrintedLyric | None
 ) -> bool:
-    """Whether notes with no words in their verse sing those of another. If not, their verse has
-    fewer syllables here."""
+    """Tell whether notes with no words in their verse sing those of another.
+
+    If not, their verse has fewer syllables here.
+    """
     first, last = notes[run[0]], notes[run[-1]]
     is_held, goes_on = all(_is_held(notes[index]) for index in run), _goes_on(before)
     if first.is_sparse:
@@ -124,7 +130,7 @@ def _is_shared(
         return True
     # A short refrain, such as an Amen, has its bars to itself and leads to nothing.
     following = run[-1] + 1
-    starts_bar = run[0] == 0 or notes[run[0] - 1].written.bar != first.written.bar
+    starts_bar = run[0] == 0 or notes[run[0] - 1].printed.bar != first.printed.bar
     leads_on = following < len(notes) and notes[following].verse == last.verse
     return starts_bar and not (
         leads_on and notes[following].syllable and _touches(notes, following)
@@ -132,25 +138,25 @@ def _is_shared(
 
 
 def _borrow(run: Sequence[SoundedNote], track: str, report: ImportReport) -> None:
-    """From the line that has most of these words, and then from the next."""
+    """Give wordless notes the words of the verse that has most of them, and then of the next."""
     waiting = [note for note in run if note.syllable is None]
     lines = [line for note in waiting for line in _other_lines(note)]
     ranked = sorted(set(lines), key=lambda line: (-lines.count(line), line))
     for line in ranked:
-        bars = {note.written.bar for note in waiting if line in _other_lines(note)}
+        bars = {note.printed.bar for note in waiting if line in _other_lines(note)}
         for note in waiting:
-            if note.written.bar in bars:
-                note.syllable = note.written.syllables.get(line)
+            if note.printed.bar in bars:
+                note.syllable = note.printed.syllables.get(line)
                 if not note.is_only_chance:
                     fact = f"Verses with no words of their own sing those of {line_name(line)}"
-                    report.in_bar(note.written.bar, fact, track)
-        waiting = [note for note in waiting if note.written.bar not in bars]
+                    report.in_bar(note.printed.bar, fact, track)
+        waiting = [note for note in waiting if note.printed.bar not in bars]
 
 
 def _report_unsung_words(
     line: SingerLine, notes: Sequence[SoundedNote], report: ImportReport
 ) -> None:
-    sung = {(id(note.written), note.syllable) for note in notes}
+    sung = {(id(note.printed), note.syllable) for note in notes}
     for note in line.every_note():
         for number, syllable in note.syllables.items():
             if syllable.text and (id(note), syllable) not in sung:

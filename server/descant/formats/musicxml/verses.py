@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 from descant.formats.importing.report import ImportReport
 from descant.formats.musicxml.lines import SingerLine
+from descant.formats.musicxml.printed import PrintedBar
 from descant.formats.musicxml.route import TOO_LONG, BarVisit, Repeat, repeats_of, route_of
-from descant.formats.musicxml.written import WrittenBar
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 
@@ -30,8 +31,9 @@ class VersePlan(NamedTuple):
 
 
 def plan_of(
-    bars: Sequence[WrittenBar], lines: Sequence[SingerLine], report: ImportReport
+    bars: Sequence[PrintedBar], lines: Sequence[SingerLine], report: ImportReport
 ) -> VersePlan:
+    """Plan the route, with more passes or whole rounds if some verses would go unsung."""
     repeats = repeats_of(bars)
     plan = _one_round(route_of(bars, repeats, {}))
     lead = max(lines, key=SingerLine.syllable_count, default=None)
@@ -46,7 +48,7 @@ def plan_of(
                 extra[repeat] = max(extra.get(repeat, 0), more)
                 report.in_bar(max(repeat.returns), "A repeat is taken once for each verse")
         return _one_round(route_of(bars, repeats, extra))
-    rounds = max(-(-verses // plan.visits[stretch.start]) for stretch, verses in wanted.items())
+    rounds = max(ceil(verses / plan.visits[stretch.start]) for stretch, verses in wanted.items())
     if rounds * len(plan.steps) > limits.MAX_BARS:
         raise DescantError(TOO_LONG)
     report.say(f"The score has more verses than repeats, so all of it is sung {rounds} times.")
@@ -69,7 +71,7 @@ def _repeat_around(stretch: range, repeats: Sequence[Repeat]) -> Repeat | None:
 
 
 def _verses_without_a_pass(line: SingerLine, plan: VersePlan) -> dict[range, int]:
-    """The number of verses in each stretch that has more of them than passes."""
+    """Return the number of verses in each stretch that has more of them than passes."""
     wanted = {}
     surplus = 0
     for stretch in dict.fromkeys(plan.stretches.values()):
@@ -82,13 +84,13 @@ def _verses_without_a_pass(line: SingerLine, plan: VersePlan) -> dict[range, int
 
 
 def _stacks(line: SingerLine, stretch: range) -> list[list[int]]:
-    """The verses under each note."""
+    """List the verses under each note."""
     notes = (note for bar in stretch for note in line.notes.get(bar, ()))
     return [[verse for verse in note.syllables if verse > 0] for note in notes]
 
 
 class Verses:
-    """For one line."""
+    """Says which verse one singer's line sings on each pass."""
 
     def __init__(self, line: SingerLine, plan: VersePlan) -> None:
         self._plan = plan
@@ -106,7 +108,7 @@ class Verses:
             self._of_stretch[stretch] = sorted(full if deepest > 1 else full[:1])
 
     def count(self, bar: int) -> int:
-        """The verses around a bar, not counting those that only change a few words."""
+        """Count the verses around a bar, without those that only change a few words."""
         verses = self._of_stretch[self._plan.stretches[bar]]
         return sum(not self.is_sparse(bar, verse) for verse in verses)
 
@@ -115,6 +117,7 @@ class Verses:
         return counts[verse] < _SPARSE_SHARE * max(counts.values(), default=0)
 
     def at(self, round_number: int, step: BarVisit) -> int:
+        """Return the number of the verse that is sung on this visit to a bar."""
         verses = self._of_stretch[self._plan.stretches[step.bar]] or [1]
         visits, rounds = self._plan.visits[step.bar], self._plan.rounds
         if rounds > 1 and len(verses) <= rounds:

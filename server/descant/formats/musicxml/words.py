@@ -55,33 +55,34 @@ def _parts(
     track: str, words: Sequence[Sequence[SoundedNote]], language: str, report: ImportReport
 ) -> list[ImportedTrack]:
     notes = [note for word in words for note in word]
-    has_words = any(map(_text, notes))
-    if not has_words:
+    if any(map(_text, notes)):
+        for word in words:
+            _report_guesses(word, track, report)
+    else:
         report_no_words(track, report)
     lyrics = [_lyrics(word, language) for word in words]
-    for word in words if has_words else ():
-        _report_guesses(word, track, report)
 
     parts = []
-    for depth in range(max((len(note.written.pitches) for note in notes), default=0)):
+    for depth in range(max((len(note.printed.pitches) for note in notes), default=0)):
         # A lower line sings each word that divides, in unison where it does not.
         sung = [
             pair
             for word, texts in zip(words, lyrics, strict=True)
-            if any(len(note.written.pitches) > depth for note in word)
+            if any(len(note.printed.pitches) > depth for note in word)
             for pair in zip(word, texts, strict=True)
         ]
         name = f"{track} {'low' if depth == 1 else f'low {depth}'}" if depth else track
         played = _tied(sung, depth)
-        is_notated = all(edge.denominator <= _FINEST_DIVISION for n in played for edge in n[:2])
+        edges = (edge for note in played for edge in (note.onset, note.end))
+        is_notated = all(edge.denominator <= _FINEST_DIVISION for edge in edges)
         parts.append(ImportedTrack(name, played, language=language, is_notated=is_notated))
     for note in notes:
         if language == "japanese" and "han" in map(script_of, _text(note)):
             report.in_bar(
-                note.written.bar, "Kanji are kept, and need their readings in kana", track
+                note.printed.bar, "Kanji are kept, and need their readings in kana", track
             )
-        if len(note.written.pitches) > 1:
-            report.in_bar(note.written.bar, "The lower notes of chords are further voices", track)
+        if len(note.printed.pitches) > 1:
+            report.in_bar(note.printed.bar, "The lower notes of chords are further voices", track)
     return parts
 
 
@@ -100,30 +101,30 @@ def _hyphenated(word: Sequence[SoundedNote]) -> list[str]:
 
 
 def _is_tied(before: SoundedNote, note: SoundedNote) -> bool:
-    return before.written.tie_starts or note.written.tie_stops
+    return before.printed.tie_starts or note.printed.tie_stops
 
 
 def _parted(word: list[SoundedNote], track: str, report: ImportReport) -> list[list[SoundedNote]]:
-    """A hyphen between two English words that make no third is a slip."""
+    """Split a word in two if its hyphen is a slip, between English words that make no third."""
     starts = [index for index, note in enumerate(word) if _text(note)]
     if len(starts) <= _MOST_SYLLABLES and not _is_english(word):
         for cut in starts[1:]:
             is_suffix = "".join(map(_text, word[cut:])).lower() in _SUFFIXES
             if not is_suffix and _is_english(word[:cut]) and _is_english(word[cut:]):
                 fact = "A hyphen between two English words that make no known word is dropped"
-                report.in_bar(word[0].written.bar, fact, track)
+                report.in_bar(word[0].printed.bar, fact, track)
                 return [word[:cut], word[cut:]]
     return [word]
 
 
 def _is_english(word: Sequence[SoundedNote]) -> bool:
-    """The dictionary has abbreviations and names, so a short match proves nothing."""
+    """Tell whether a word is in the dictionary. A short match may be a name, so is none."""
     spelled = "".join(map(_text, word))
     return len(spelled) > 3 and bool(english.stress_patterns(spelled))
 
 
 def _words(notes: Sequence[SoundedNote]) -> Iterator[list[SoundedNote]]:
-    """The notes of each word, with those that hold its vowels. No vowel is held over a rest."""
+    """Yield the notes of each word, with those that hold its vowels, but never over a rest."""
     word: list[SoundedNote] = []
     is_open = False
     for note in notes:
@@ -132,7 +133,7 @@ def _words(notes: Sequence[SoundedNote]) -> Iterator[list[SoundedNote]]:
         else:
             touches = word and word[-1].end >= note.onset
             goes_on = touches and (
-                _text(word[0]) or note.written.is_slurred or _is_tied(word[-1], note)
+                _text(word[0]) or note.printed.is_slurred or _is_tied(word[-1], note)
             )
         if word and not goes_on:
             yield word
@@ -154,7 +155,7 @@ def _lyrics(word: Sequence[SoundedNote], language: str) -> list[str]:
 
 def _report_guesses(word: Sequence[SoundedNote], track: str, report: ImportReport) -> None:
     if not _text(word[0]):
-        report.in_bar(word[0].written.bar, f"Notes with no words sing `{NO_WORDS}`", track)
+        report.in_bar(word[0].printed.bar, f"Notes with no words sing `{NO_WORDS}`", track)
         return
     last = max(index for index, note in enumerate(word) if _text(note))
     syllable = word[last].syllable
@@ -164,24 +165,24 @@ def _report_guesses(word: Sequence[SoundedNote], track: str, report: ImportRepor
             if not is_marked and len(run) > _LONGEST_UNMARKED_RUN:
                 for note in run:
                     fact = "Notes with no word, slur or extender hold the vowel before"
-                    report.in_bar(note.written.bar, fact, track)
+                    report.in_bar(note.printed.bar, fact, track)
 
 
 def _is_marked_as_held(note: SoundedNote) -> bool:
-    return note.written.is_slurred or note.written.tie_stops or note.syllable is not None
+    return note.printed.is_slurred or note.printed.tie_stops or note.syllable is not None
 
 
 def _tied(sung: Sequence[tuple[SoundedNote, str]], depth: int) -> list[PlayedNote]:
-    """A tie that this verse has a syllable under is not for this verse."""
+    """Join tied notes, unless this verse has a syllable under the second."""
     played: list[PlayedNote] = []
     before = None
     for note, lyric in sung:
-        pitch = note.written.pitches[min(depth, len(note.written.pitches) - 1)]
+        pitch = note.printed.pitches[min(depth, len(note.printed.pitches) - 1)]
         is_held = before is not None and lyric == HOLD_VOWEL and _is_tied(before, note)
         if is_held and played[-1].pitch == pitch.midi:
             played[-1] = played[-1]._replace(end=note.end)
         else:
-            options = _SPOKEN if note.written.is_spoken else NO_OPTIONS
+            options = _SPOKEN if note.printed.is_spoken else NO_OPTIONS
             tone = PlayedNote(note.onset, note.end, pitch.midi, lyric, options, pitch)
             played.append(tone._replace(syllable=_text(note)))
         before = note

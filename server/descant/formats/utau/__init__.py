@@ -1,1 +1,1 @@
-"""UTAU and OpenUtau projects."""
+"""Reads UTAU (`ust`) and OpenUtau (`ustx`) projects. `aliases` makes words of their lyrics."""

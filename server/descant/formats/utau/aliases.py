@@ -41,7 +41,10 @@ _LONGEST_ALIAS = 100
 
 
 def track_of(name: str, entries: Sequence[PlayedNote], report: ImportReport) -> SequencedTrack:
-    """The voicebank's kind is judged from the whole track, as `a ka` could be any language's."""
+    """Make a track of UTAU's notes, with words in place of aliases and without the rests.
+
+    The voicebank's kind is judged from the whole track, as `a ka` could be any language's.
+    """
     ordered = sorted(entries, key=lambda note: note.onset)
     notes = [
         _with_hint(note._replace(lyric=plain_text(note.lyric).strip()), name, report)
@@ -75,7 +78,10 @@ def track_of(name: str, entries: Sequence[PlayedNote], report: ImportReport) -> 
 
 
 def _sign(alias: str, is_chinese: bool) -> str | None:
-    """What means the same to every voicebank. In Chinese, 吸 and 休 are words like any other."""
+    """Return the hold, rest (`R`) or breath that an alias is to every voicebank, if it is one.
+
+    In Chinese, 吸 and 休 are words like any other.
+    """
     if is_chinese and len(alias) == 1 and script_of(alias) == "han":
         return None
     if len(alias) > _LONGEST_ALIAS:
@@ -90,14 +96,14 @@ def _sign(alias: str, is_chinese: bool) -> str | None:
 
 
 def _core(alias: str) -> tuple[str, bool]:
-    """An alias in Latin letters without its affixes, and whether it only leads to the next."""
+    """Return a Latin alias without its affixes, and whether it only leads to the next."""
     found = _AFTER_A_VOWEL.fullmatch(alias)
     core = _ANY_SUFFIX.sub("", found[1] if found else alias.lstrip("-_"))
     return core, bool(found and alias[0] != "-" and _CONSONANT.fullmatch(core))
 
 
 def _language(aliases: Sequence[str]) -> str:
-    """Only a language whose aliases are understood, and only where there are some."""
+    """Return the language of a track's aliases, if it has some and they are understood."""
     if 3 * sum(script_of(alias) == "kana" for alias in aliases) > len(aliases):
         return "japanese"
     cores = [core for core, leads_on in map(_core, aliases) if not leads_on]
@@ -109,6 +115,8 @@ def _language(aliases: Sequence[str]) -> str:
 
 
 def _are_phonetic(aliases: Sequence[str]) -> bool:
+    """Tell whether the aliases name a voicebank's sounds, and not words."""
+
     def is_sounds(alias: str) -> bool:
         words = alias.split()
         are_words = all(english.stress_patterns(word) and word[1:] for word in words[1:])
@@ -118,7 +126,7 @@ def _are_phonetic(aliases: Sequence[str]) -> bool:
 
 
 def _word(alias: str, language: str, following: str) -> str | None:
-    """None for the passage from a vowel into a consonant."""
+    """Return the word in an alias, or None for the passage from a vowel into a consonant."""
     alias = alias.lstrip("?!") or alias
     if kana := _KANA.fullmatch(alias):
         return kana["word"]
@@ -136,7 +144,7 @@ def _word(alias: str, language: str, following: str) -> str | None:
 
 
 def _with_hint(note: PlayedNote, track: str, report: ImportReport) -> PlayedNote:
-    """OpenUtau's `read[r eh d]`."""
+    """Turn a hint such as OpenUtau's `read[r eh d]` into the note's phonemes."""
     found = _HINT.fullmatch(note.lyric) if len(note.lyric) <= _LONGEST_ALIAS else None
     if not found:
         return note

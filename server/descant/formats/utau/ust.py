@@ -68,6 +68,7 @@ def read(file: InputFile) -> ImportedMusic:
 
 
 def _entries(data: bytes, report: ImportReport) -> tuple[_Entry, list[_Entry]]:
+    """Cut a file into its settings and the entry of each note or rest."""
     settings: _Entry = {}
     entries: list[_Entry] = []
     current, heading = settings, None

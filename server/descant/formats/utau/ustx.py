@@ -59,11 +59,11 @@ def read(file: InputFile) -> ImportedMusic:
         name = text_in(recording, "relative_path") or text_in(recording, "name")
         report.say(f"The recording {quoted(name)} is left out. An `audio:` line adds it.")
     sung = wanted_tracks(every, file.tracks, report)
-    return assemble(title_of(text_in(project, "name"), file.stem), sung, _timeline(project), report)
+    return assemble(title_of(text_in(project, "name"), file.stem), sung, _timing(project), report)
 
 
 def _load(text: str) -> Any:
-    """Every value as text: a YAML loader would make the lyrics `no` and `on` false and true."""
+    """Parse YAML with every value as text, or the lyrics `no` and `on` would be false and true."""
     import yaml
 
     anchored: dict[str | None, Any] = {}
@@ -131,8 +131,8 @@ def _is_tuned(part: Fields) -> bool:
     )
 
 
-def _timeline(project: Fields) -> StatedTiming:
-    """Before version 0.6 a project had one tempo and one meter, and those keys linger."""
+def _timing(project: Fields) -> StatedTiming:
+    """Read the tempos and meters. Before version 0.6 there was one of each, whose keys linger."""
     tempos = [
         (beats_in(each, "position", 0), number_in(each.get("bpm")))
         for each in records_in(project, "tempos")

@@ -30,6 +30,7 @@ def sung_note(
     track: str,
     report: ImportReport,
 ) -> PlayedNote:
+    """Make a note, whose lyric follows its phonemes where they show a breath or a particle."""
     lyric = sound.lyric
     if re.fullmatch(r"br\d", sound.phonemes) or re.fullmatch(r"br\d", lyric):
         lyric = BREATH
@@ -45,20 +46,19 @@ def sung_note(
     return PlayedNote(onset, onset + length, pitch, lyric)
 
 
-def lead_in(
-    timeline: StatedTiming, pre_measures: int, first_note: Fraction
-) -> tuple[int, Fraction]:
-    """The bars before bar 1, and their beats. Any that hold a note belong to the song."""
-    bars = bars_of(timeline.meters)
+def lead_in(timing: StatedTiming, pre_measures: int, first_note: Fraction) -> tuple[int, Fraction]:
+    """Return the number of bars before bar 1, and their beats. A bar with a note is not one."""
+    bars = bars_of(timing.meters)
     silent = max(min(pre_measures, bars.at(first_note)), 0)
     return silent, bars.start(silent)
 
 
-def from_bar_one(timeline: StatedTiming, bars: int, beats: Fraction) -> StatedTiming:
+def from_bar_one(timing: StatedTiming, bars: int, beats: Fraction) -> StatedTiming:
+    """Move tempos, meters and markers back by the length of the lead-in."""
     return StatedTiming(
-        [(beat - beats, bpm) for beat, bpm in timeline.tempos],
-        [(bar - bars, numerator, unit) for bar, numerator, unit in timeline.meters],
-        [(beat - beats, name) for beat, name in timeline.markers if beat >= beats],
+        [(beat - beats, bpm) for beat, bpm in timing.tempos],
+        [(bar - bars, numerator, unit) for bar, numerator, unit in timing.meters],
+        [(beat - beats, name) for beat, name in timing.markers if beat >= beats],
     )
 
 

@@ -56,11 +56,11 @@ def read(file: InputFile) -> ImportedMusic:
     if any("wav" in part for track in stated for part in records_in(track, "parts")):
         report.say("The recordings are left out. An `audio:` line adds one.")
     sung = wanted_tracks(every, file.tracks, report)
-    timeline = _timeline(record_in(project, "masterTrack"))
-    return assemble(title_of(text_in(project, "title"), file.stem), sung, timeline, report)
+    timing = _timing(record_in(project, "masterTrack"))
+    return assemble(title_of(text_in(project, "title"), file.stem), sung, timing, report)
 
 
-def _timeline(master: Fields) -> StatedTiming:
+def _timing(master: Fields) -> StatedTiming:
     tempo = record_in(master, "tempo")
     tempos = [(beats_in(t, "pos"), whole(t, "value") / 100) for t in records_in(tempo, "events")]
     if is_on(fixed := record_in(tempo, "global"), "isEnabled"):

@@ -37,15 +37,15 @@ def read_vsq(midi: MidiEvents, file: InputFile) -> ImportedMusic:
     codec = lyric_codec(lyrics, file.encoding, report, usual="cp932")
     first = min((onset for ini in texts for onset, _ in _notes(ini)), default=ZERO)
     pre_measures = whole(texts[0].get("Master", {}), "PreMeasure", 0)
-    bars, start = lead_in(midi.timeline, pre_measures, first)
+    bars, start = lead_in(midi.timing, pre_measures, first)
     every = [_track(ini, start, codec, report) for ini in texts]
     report.say(TUNING_LEFT_OUT)
     sung = wanted_tracks(every, file.tracks, report)
-    return assemble(file.stem, sung, from_bar_one(midi.timeline, bars, start), report)
+    return assemble(file.stem, sung, from_bar_one(midi.timing, bars, start), report)
 
 
 def _text(track: MidiTrack) -> bytes:
-    """Joined before decoding, since a cut may fall inside a character."""
+    """Join a track's pieces of INI text, as bytes, since a cut may fall inside a character."""
     return b"".join(text[at.end() :] for _, text in track.texts if (at := _PIECE.match(text)))
 
 
@@ -81,8 +81,8 @@ def _track(ini: _Ini, start: Fraction, codec: str, report: ImportReport) -> Sequ
             values = next(csv.reader(decoded([handle.encode("latin-1")], codec)))
         except csv.Error:
             raise DescantError("the file is damaged: a lyric can't be read") from None
-        lyric, phonemes, *rest = [*values, "", ""][: max(len(values), 2)]
-        sound = VocaloidLyric(lyric, phonemes, rest[-1:] == ["1"])
+        lyric, phonemes, *_ = *values, "", ""
+        sound = VocaloidLyric(lyric, phonemes, is_locked=len(values) > 2 and values[-1] == "1")
         length, pitch = beats_in(note, "Length"), whole(note, "Note#")
         notes.append(sung_note(onset - start, length, pitch, sound, name, report))
     return SequencedTrack(name, notes)

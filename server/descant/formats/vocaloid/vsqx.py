@@ -57,7 +57,7 @@ def read(file: InputFile) -> ImportedMusic:
     for element in root.iter():
         element.tag = _LONG_TAGS.get(element.tag, element.tag)
 
-    timeline = StatedTiming(
+    timing = StatedTiming(
         [(beats_in(t, "posTick"), whole(t, "bpm") / 100) for t in _each(master, "tempo")],
         [
             (whole(meter, "posMes"), whole(meter, "nume"), whole(meter, "denomi"))
@@ -71,7 +71,7 @@ def read(file: InputFile) -> ImportedMusic:
         for note in _each(part, "note")
     )
     settings = _fields(master)
-    bars, start = lead_in(timeline, whole(settings, "preMeasure", 0), min(onsets, default=ZERO))
+    bars, start = lead_in(timing, whole(settings, "preMeasure", 0), min(onsets, default=ZERO))
 
     report = ImportReport()
     report.say(encoding.remark())
@@ -81,7 +81,7 @@ def read(file: InputFile) -> ImportedMusic:
         report.say("The recordings are left out. An `audio:` line adds one.")
     sung = wanted_tracks(every, file.tracks, report)
     name = title_of(text_in(settings, "seqName"), file.stem)
-    return assemble(name, sung, from_bar_one(timeline, bars, start), report)
+    return assemble(name, sung, from_bar_one(timing, bars, start), report)
 
 
 def _fields(element: Element) -> Fields:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from descant.formats.musicxml.lyrics import WrittenSyllable
+from descant.formats.musicxml.lyrics import PrintedLyric
 from descant.score.chords import Chord
 from descant.score.pitch import Pitch
 from descant.score.time import ZERO, Fraction, Meter
 
 
 @dataclass(slots=True)
-class WrittenNote:
+class PrintedNote:
     """A note or a chord."""
 
     bar: int
@@ -19,7 +19,7 @@ class WrittenNote:
     # As they sound, the highest first.
     pitches: list[Pitch]
     # By their line.
-    syllables: dict[int, WrittenSyllable]
+    syllables: dict[int, PrintedLyric]
     tie_starts: bool = False
     tie_stops: bool = False
     # A slur reaches it from the note before.
@@ -30,9 +30,9 @@ class WrittenNote:
     not_in: frozenset[int] = frozenset()
 
 
-class WrittenVoice(NamedTuple):
+class PrintedVoice(NamedTuple):
     staff: str
-    notes: list[WrittenNote]
+    notes: list[PrintedNote]
     # What is not among its notes, such as grace notes: the bar, and what to say of it.
     omissions: list[tuple[int, str]]
 
@@ -41,10 +41,10 @@ class WrittenVoice(NamedTuple):
         return any(note.syllables for note in self.notes)
 
 
-class WrittenPart(NamedTuple):
+class PrintedPart(NamedTuple):
     name: str
     is_vocal: bool
-    voices: list[WrittenVoice]
+    voices: list[PrintedVoice]
     # How far each bar's notes and rests reach.
     lengths: list[Fraction]
     # The sharps and the mode of each key signature, as it sounds, by its bar.
@@ -56,7 +56,7 @@ class WrittenPart(NamedTuple):
 
 
 @dataclass(slots=True)
-class WrittenBar:
+class PrintedBar:
     """What a bar says for every part."""
 
     name: str
