@@ -8,7 +8,7 @@ import pytest
 from descant.formats.lyric_sheet import read_lyric_sheet
 from descant.notate.song import notate
 from descant.svp import document
-from descant.svp.performance import performance_of
+from descant.svp.importing import music_in
 from support.assistant import refused, use
 from support.commands import descant, write
 from support.sequences import midi, named, tune, ust, words
@@ -22,7 +22,7 @@ LYRICS = "The kettle sings\nat five\n\nCarry me home\n\nThe lights go out\n\nCar
 
 
 def sung_in(path):
-    parts = performance_of(document.load(Path(path).read_bytes()), "").parts
+    parts = music_in(document.load(Path(path).read_bytes()), "").parts
     return [(note.pitch, note.lyric) for part in parts for note in part.notes]
 
 
@@ -142,7 +142,7 @@ def test_a_note_with_an_empty_lyric_stays_visible():
     descant("build", write("scale.song"))
     project = document.load(Path("scale.svp").read_bytes())
     project["tracks"][0]["mainGroup"]["notes"][1]["lyrics"] = ""
-    assert 'lyrics: do "" sol do' in notate(performance_of(project, "")).text
+    assert 'lyrics: do "" sol do' in notate(music_in(project, "")).text
 
 
 def test_a_library_group_is_placed_by_its_reference():
@@ -151,4 +151,4 @@ def test_a_library_group_is_placed_by_its_reference():
     track = project["tracks"][0]
     project["library"] = [{**track["mainGroup"], "uuid": "shared"}]
     track["groups"] = [{"groupID": "shared", "blickOffset": 2 * 705_600_000, "pitchOffset": 7}]
-    assert "C4 r G4" in notate(performance_of(project, "")).text
+    assert "C4 r G4" in notate(music_in(project, "")).text

@@ -5,14 +5,14 @@ import pytest
 import descant
 from descant.notate.song import notate
 from descant.svp.document import load
-from descant.svp.performance import performance_of
+from descant.svp.importing import music_in
 from descant.svp.reader import meters_of, tempos_of, tracks_of
 from support.files import EXAMPLES, shared
 from support.projects import BEAT, compiled
 
 
 def check_round_trip(project):
-    notated = notate(performance_of(project, "title"), exact=True)
+    notated = notate(music_in(project, "title"), exact=True)
     built = compiled(notated.text)
     origins = []
     for voice, track in zip(notated.voices.values(), tracks_of(built), strict=False):
@@ -32,7 +32,7 @@ def test_a_real_project_comes_back_to_the_blick(path):
 
 @pytest.mark.parametrize("path", shared("svp/*.svp"))
 def test_a_real_project_reads_as_plain_rhythms(path):
-    text = notate(performance_of(load(path.read_bytes()), "title")).text
+    text = notate(music_in(load(path.read_bytes()), "title")).text
     assert descant.format_text(text) == text
     assert "detune" not in text
 
@@ -55,27 +55,27 @@ def with_group(project, **reference):
 def test_groups_are_placed_moved_and_windowed():
     project = with_group(compiled("lead: C4 D4 E4 F4"), blickOffset=-BEAT, pitchOffset=12)
     with_group(project, blickOffset=4 * BEAT, blickAbsoluteEnd=5 * BEAT + 1)
-    notated = notate(performance_of(project, ""))
+    notated = notate(music_in(project, ""))
     assert "lead: D5 E5 F5 r | C4 D4 r:2 |" in notated.text
     assert notated.remarks == ["The text leaves out 3 notes hidden beyond the edge of a group."]
 
 
 def test_an_overlapping_group_moves_whole_to_another_voice():
     project = with_group(with_group(compiled("lead: C4 D4 E4 F4")), blickOffset=3 * BEAT)
-    notated = notate(performance_of(project, ""))
+    notated = notate(music_in(project, ""))
     assert [len(voice.origins) for voice in notated.voices.values()] == [4, 4]
     assert 'english {track="lead"}' in notated.text
 
 
 def test_a_groups_own_language_is_sung():
     project = with_group(compiled("lead: C4"), database={"languageOverride": "spanish"})
-    assert '" spanish\n' in notate(performance_of(project, "")).text
+    assert '" spanish\n' in notate(music_in(project, "")).text
 
 
 def test_tracks_come_in_the_order_on_screen():
     project = compiled("lead: C4\nalto: A3\nlead.tension: 0:1 1")
     project["tracks"][0]["dispOrder"] = 5
-    notated = notate(performance_of(project, ""))
+    notated = notate(music_in(project, ""))
     assert [(name, voice.part.origin) for name, voice in notated.voices.items()] == [
         ("alto", 1),
         ("lead", 0),

@@ -18,13 +18,13 @@ from descant.score.imported import (
 from descant.score.options import NoteOptions
 from descant.score.pitch import Key, Pitch
 from descant.score.time import Fraction, Meter, Tempo
-from descant.svp.performance import performance_of
+from descant.svp.importing import music_in
 
 VERSE = "C4 D4 E4 F4 | G4:2 E4:2 | F4 E4 D4 D4 | C4:2 r:2 |"
 
 
 def imported(text, **options):
-    return notate(performance_of(json.loads(descant.compile_text(text)), ""), **options).text
+    return notate(music_in(json.loads(descant.compile_text(text)), ""), **options).text
 
 
 def body(text):

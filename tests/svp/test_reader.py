@@ -5,7 +5,7 @@ import pytest
 from descant.actions.inspect import describe_project
 from descant.source.diagnostics import DescantError
 from descant.svp import document, reader
-from descant.svp.performance import performance_of
+from descant.svp.importing import music_in
 from support.files import shared
 from support.projects import BEAT, compiled, loaded
 
@@ -68,7 +68,7 @@ def test_more_notes_than_a_song_holds_are_not_imported():
     project["library"][0]["notes"] *= 100
     project["tracks"][0]["groups"] *= 501
     with pytest.raises(DescantError, match="200,000 notes"):
-        performance_of(project, "big")
+        music_in(project, "big")
 
 
 def places(value, path=()):

@@ -139,7 +139,7 @@ class Edited(NamedTuple):
     remarks: list[str]
 
 
-def sung_track(tracks: Sequence[reader.Track], index: int) -> reader.Track:
+def sung_track(tracks: Sequence[reader.ProjectTrack], index: int) -> reader.ProjectTrack:
     sung = [f"{at} ({quoted(track.name)})" for at, track in enumerate(tracks) if not track.is_audio]
     advice = f"Send track_index {listed(sung[:20], 'or')}" if sung else "Add a track first"
     if not 0 <= index < len(tracks):

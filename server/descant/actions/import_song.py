@@ -23,7 +23,7 @@ from descant.score.imported import ImportedMusic
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.svp import document, reader
-from descant.svp.performance import performance_of
+from descant.svp.importing import music_in
 from descant.svp.shapes import Json
 
 TEXT_SUFFIXES = (".song", ".txt", ".lrc")
@@ -56,7 +56,7 @@ def as_notation(path: Path, config: Config) -> Notation:
         checked = read_cover(path, config)
         return Notation(checked.source.decoded.text, checked.remarks)
     song = song_for(path)
-    text = notate(performance_of(read_project(path), path.stem)).text
+    text = notate(music_in(read_project(path), path.stem)).text
     return Notation(text, song=song if paths.exists(song) else None)
 
 
@@ -102,7 +102,7 @@ def _import_project(
     with locked(path, song):
         data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
         project = document.load(data)
-        performance = _seen_from(song.parent, performance_of(project, path.stem), path.parent)
+        performance = _seen_from(song.parent, music_in(project, path.stem), path.parent)
         notated = notate(performance, exact=exact)
         checked = check(Source.of_text(notated.text, song), config)
         base = _base(checked, notated, project, path.parent)

@@ -101,7 +101,7 @@ def describe_project(project: Json, *, notes: bool = False, lasts_until: Fractio
     }
 
 
-def _describe_track(track: reader.Track, heard: list[reader.PlacedNote]) -> Json:
+def _describe_track(track: reader.ProjectTrack, heard: list[reader.PlacedNote]) -> Json:
     pitches = [note.pitch for note in heard]
     audio: Json = document.field(track.reference, "audio", {})
     return {

@@ -301,7 +301,7 @@ def tempos_in(project: Json) -> Points:
     return [(to_blicks(beat), float(bpm)) for beat, bpm in reader.tempos_of(project)]
 
 
-def _part_of(track: reader.Track, index: int) -> PartState:
+def _part_of(track: reader.ProjectTrack, index: int) -> PartState:
     facts = facts_of(track)
     notes = [_note_of(note) for note in track.notes() if note.is_heard]
     curves: dict[str, Points] = {}
@@ -314,7 +314,7 @@ def _part_of(track: reader.Track, index: int) -> PartState:
     )
 
 
-def clue_of(track: reader.Track, index: int) -> TrackClue:
+def clue_of(track: reader.ProjectTrack, index: int) -> TrackClue:
     return TrackClue(index, track.name, field(track.placements[0].group, "uuid", ""))
 
 
@@ -322,7 +322,7 @@ def _note_of(note: reader.PlacedNote) -> NoteState:
     return NoteState(note.onset, note.end, note.pitch, note.lyric, reader.options_of(note.data))
 
 
-def facts_of(track: reader.Track) -> Json:
+def facts_of(track: reader.ProjectTrack) -> Json:
     """A track's name, mixer, and singer or recording. Rounded, as Studio saves 32-bit floats."""
     mixer: Json = field(track.data, "mixer", {})
     facts: Json = {

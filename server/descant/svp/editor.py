@@ -42,7 +42,7 @@ class EditableNote:
 class TrackEditor:
     """Edits one track. Times and pitches are the project's, and not a group's."""
 
-    def __init__(self, editor: "Editor", track: reader.Track) -> None:
+    def __init__(self, editor: "Editor", track: reader.ProjectTrack) -> None:
         self._editor = editor
         self.track = track
         self.version = editor.version

@@ -64,7 +64,7 @@ class PlacedNote(NamedTuple):
         return bool(attributes.get("muted") or self.placement.reference.get("mute"))
 
 
-class Track(NamedTuple):
+class ProjectTrack(NamedTuple):
     data: Json
     # The track's main group comes first.
     placements: list[Placement]
@@ -135,7 +135,7 @@ def language_of(placement: Placement) -> str:
     return field(database, "languageOverride", "")
 
 
-def tracks_of(project: Json, most_notes: int = MAX_PLACED_NOTES) -> list[Track]:
+def tracks_of(project: Json, most_notes: int = MAX_PLACED_NOTES) -> list[ProjectTrack]:
     """The tracks in the file's order, which is not always the order on screen."""
     library = {field(group, "uuid", ""): group for group in objects(project, "library")}
     tracks = []
@@ -147,7 +147,7 @@ def tracks_of(project: Json, most_notes: int = MAX_PLACED_NOTES) -> list[Track]:
             if group is None and not reference.get("isInstrumental"):
                 raise DamagedProject("a track refers to a group that is not in its library")
             placements.append(_placement(group or {}, reference))
-        tracks.append(Track(data, placements))
+        tracks.append(ProjectTrack(data, placements))
     placed = sum(len(field(at.group, "notes", [])) for track in tracks for at in track.placements)
     if placed > most_notes:
         raise DescantError(f"the project places more than {most_notes:,} notes, the limit")

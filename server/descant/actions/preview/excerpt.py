@@ -20,7 +20,7 @@ from descant.score.time import ZERO, Bars, Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.text import Span
 from descant.source.wording import closest, count, did_you_mean, listed, quoted
-from descant.svp.performance import performance_of
+from descant.svp.importing import music_in
 
 # The place of whatever has no text behind it.
 NOWHERE = Span(0, 0)
@@ -68,7 +68,7 @@ def preview_of(checked: Checked) -> Preview:
 
 def _preview_of_project(path: Path) -> Preview:
     project = read_project(path)
-    played = performance_of(project, path.stem)
+    played = music_in(project, path.stem)
     voices = [_voice_of(part, number) for number, part in enumerate(played.parts, 1)]
     audio = [
         Audio(each.path.replace("\\", "/"), each.start, each.gain, each.pan, each.mute, NOWHERE)

@@ -8,7 +8,7 @@ from descant.merge.align.text_edits import edits_between
 from descant.merge.state import NoteState, PartState, State, doubts_between
 from descant.notate.timing import readable_times
 from descant.svp.blicks import to_blicks
-from descant.svp.performance import performance_of
+from descant.svp.importing import music_in
 from descant.svp.shapes import Json
 
 
@@ -81,7 +81,7 @@ def project_as_base(song: State, project: Json, held: State) -> State:
 def _lines_for(song: State, project: Json, held: State) -> dict[int, PartState]:
     """For each part of the song, its line of notes in the project, as an import would time it."""
     lines = [part for part in held.parts if part.is_audio]
-    performance = performance_of(project, "")
+    performance = music_in(project, "")
     for recording in performance.audio:
         track = held.parts[recording.origin[0]]
         if recording.path != track.key:

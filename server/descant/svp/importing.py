@@ -18,7 +18,7 @@ from descant.svp.blicks import to_beats
 from descant.svp.document import field, number
 from descant.svp.reader import (
     PlacedNote,
-    Track,
+    ProjectTrack,
     has_tuned_attributes,
     language_of,
     meters_of,
@@ -29,7 +29,7 @@ from descant.svp.reader import (
 from descant.svp.shapes import Json
 
 
-def performance_of(project: Json, title: str) -> ImportedMusic:
+def music_in(project: Json, title: str) -> ImportedMusic:
     """The music of a project.
 
     A note's origin is (its track's index in the file, its PlacedNote). A track's origin is that
@@ -66,12 +66,12 @@ def performance_of(project: Json, title: str) -> ImportedMusic:
     )
 
 
-def _mixer(track: Track) -> tuple[float, float, bool]:
+def _mixer(track: ProjectTrack) -> tuple[float, float, bool]:
     mixer: Json = field(track.data, "mixer", {})
     return number(mixer, "gainDecibel", 0), number(mixer, "pan", 0), bool(mixer.get("mute"))
 
 
-def _recordings(index: int, track: Track) -> Iterator[AudioTrack]:
+def _recordings(index: int, track: ProjectTrack) -> Iterator[AudioTrack]:
     for placement in track.placements:
         if placement.reference.get("isInstrumental"):
             audio: Json = field(placement.reference, "audio", {})
@@ -112,7 +112,7 @@ def _lines(groups: Sequence[Sequence[PlayedNote]]) -> list[list[PlayedNote]]:
     return lines
 
 
-def _part(index: int, track: Track, notes: Sequence[PlayedNote]) -> ImportedTrack:
+def _part(index: int, track: ProjectTrack, notes: Sequence[PlayedNote]) -> ImportedTrack:
     gain, pan, mute = _mixer(track)
     singer = track.singer or None
     return ImportedTrack(
@@ -120,7 +120,7 @@ def _part(index: int, track: Track, notes: Sequence[PlayedNote]) -> ImportedTrac
     )
 
 
-def _played(index: int, track: Track, note: PlacedNote) -> PlayedNote:
+def _played(index: int, track: ProjectTrack, note: PlacedNote) -> PlayedNote:
     options = options_of(note.data)
     language = options.language or language_of(note.placement)
     options = options._replace(language=language if language not in ("", track.language) else None)
@@ -142,14 +142,14 @@ class _LeftBehind:
         self._totals: Counter[str] = Counter()
         self._of_tracks: list[str] = []
 
-    def count_audio(self, track: Track, recordings: Sequence[AudioTrack]) -> None:
+    def count_audio(self, track: ProjectTrack, recordings: Sequence[AudioTrack]) -> None:
         name = quoted(track.name)
         if not recordings:
             self._of_tracks.append(f"The audio track {name} names no file, so it has no line.")
         elif any(at.begin > max(at.offset, 0) for at in track.placements):
             self._of_tracks.append(f"The start of {name} is trimmed in the project only.")
 
-    def count_track(self, track: Track, placed: Sequence[PlacedNote], lines: int) -> None:
+    def count_track(self, track: ProjectTrack, placed: Sequence[PlacedNote], lines: int) -> None:
         name, totals = quoted(track.name), self._totals
         self._curves |= dict.fromkeys(track.curves())
         for note in placed:
