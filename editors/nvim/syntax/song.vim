@@ -1,4 +1,5 @@
 " Follows grammar/song.lark, but never marks an error: the language server does.
+" editors/samples.py holds it to that grammar.
 scriptencoding utf-8
 
 if exists('b:current_syntax')
@@ -36,19 +37,19 @@ call s:token('songText', '"%([^"\\]|\\.)*"|\S+')
 call s:token('songLyric', '[^ \t　|｜"“_+~‿]+')
 call s:token('songLyricMark', '[_+~‿]|\S@4<!-\S@!')
 call s:token('songWord', '\a[[:alnum:]#♯♭]*')
-call s:token('songNumber', '[-+]?' . s:number . '\%?')
+call s:token('songNumber', '[-+]?' . s:number . '%( *\%| */ *\d+)?')
 call s:token('songLength', '[:：]' . s:number)
 call s:token('songString', '"%([^"\\]|\\.)*"|“[^”]*”')
 call s:token('songBar', '[|｜]+')
 call s:token('songNote', s:starts . '%([A-Ga-g]' . s:accidental . '%(\d|-1)|'
       \ . s:accidental . "[1-7１-７][,'’]*|[xX])" . s:ends)
-call s:token('songRest', s:starts . '[-—ーrR0０]' . s:ends)
+call s:token('songRest', s:starts . '%([-—ーrR0０]' . s:ends . '|[rR0０]\ze-\>)')
 call s:token('songPickup', '\.\.\.|…')
 call s:token('songPhrase', '\$[^ \t　()（）|｜{]+')
 call s:token('songAttached', '\=%("%([^"\\]|\\.)*"|%([(（][ぁ-ー]+[)）]|[^ \t　()（）|｜{}"=])+)')
 call s:token('songChord', s:starts . '%([A-Ga-g]|[#b♯♭]?[IViv])[^ \t　|｜:：]*')
 call s:token('songNoChord', '%(\%|[Nn]\.?[Cc]\.?|[-/])[^ \t　|｜:：]@!')
-call s:token('songOption', '\=@1<!<\a[[:alnum:]_.]*')
+call s:token('songOption', '[^ \t　{}",=0-9][^ \t　{}",=]*')
 call s:token('songOptionValue', '\=@1<=[^ \t{}",=]+')
 call s:token('songHarmony', '\c<%(follow|harmonize)>.{-}\ze%(\s#\S@!|$)', 'contains=songSource')
 call s:token('songSource', '\c%(<%(follow|harmonize)\s+)@32<=\S+')
@@ -65,7 +66,7 @@ syntax cluster songNotes contains=songNote,songRest,songLength,songBar,songPicku
 syntax cluster songNotes add=songAttached,songOptions
 
 call s:line('songVoiceLine', 'songVoice', s:name . s:at . s:colon, '@songNotes,songHarmony')
-call s:line('songCurveLine', 'songVoice', s:name . '\.[[:alnum:]_.]+' . s:at . s:colon,
+call s:line('songCurveLine', 'songVoice', s:name . '\.[^ \t　:：@]+' . s:at . s:colon,
       \ 'songNumber,songLength,songBar')
 call s:line('songLyricsLine', 'songKeyword', '\c%(' . s:name . '\s+)?lyrics' . s:colon,
       \ 'songLyric,songLyricMark,songString,songBar')

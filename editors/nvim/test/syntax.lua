@@ -44,12 +44,23 @@ check('title: Song #9 # draft', '#9', 'Text', '# draft', 'Comment')
 check('key: F# minor', 'F#', 'Word', 'minor', 'Word')
 check('#lead: C4', '#lead: C4', 'LineComment')
 
-t.step('every setting of song.lark is a keyword', function()
-  local grammar = table.concat(vim.fn.readfile(here .. '/../../../grammar/song.lark'), '\n')
-  local settings = vim.iter(grammar:gmatch('"(%l+)"i +":"')):totable()
-  assert(vim.list_contains(settings, 'tempo'))
-  for _, name in ipairs(settings) do
-    vim.api.nvim_buf_set_lines(0, 0, -1, true, { name .. ': 1' })
-    t.equal({ name, vim.fn.synIDattr(vim.fn.synID(1, 1, true), 'name') }, { name, 'songKeyword' })
+t.step('every terminal of song.lark is coloured', function()
+  local printed = vim.system({ 'python', here .. '/../../samples.py' }):wait()
+  assert(printed.code == 0, printed.stderr)
+  local samples, wrong = vim.json.decode(printed.stdout), {}
+  for _, sample in ipairs(samples) do
+    local line = sample.before .. sample.token .. sample.after
+    vim.api.nvim_buf_set_lines(0, 0, -1, true, { line })
+    -- Or Neovim goes on from where it had got to in the line before.
+    vim.fn.synID(1, 1, true)
+    for column = #sample.before + 1, #sample.before + #sample.token do
+      local group = vim.fn.synIDattr(vim.fn.synID(1, column, true), 'name'):gsub('^song', '')
+      if line:sub(column, column) ~= ' ' and not vim.list_contains(sample.groups, group) then
+        table.insert(wrong, sample.terminal .. ' in ' .. line)
+        break
+      end
+    end
   end
+  assert(#samples > 0)
+  t.equal(wrong, {})
 end)

@@ -1,4 +1,5 @@
 // The TextMate grammar. It follows grammar/song.lark, but never marks an error: the server does.
+// editors/samples.py holds it to that grammar.
 const re = String.raw;
 
 const SETTINGS_OF_TEXT = "title|style|kit|tuning|preset|feel|fills|ignore";
@@ -36,7 +37,7 @@ const tokens = (match, ...names) => ({ match, captures: captures(names) });
 const comment = token(`${COMMENT}.*`, "comment.line.number-sign.song");
 const bar = token(`${BAR}+`, "punctuation.separator.bar.song");
 const length = token(LENGTH, "constant.numeric.length.song");
-const number = token(`[-+]?${NUMBER}%?`, NUMERIC);
+const number = token(`[-+]?${NUMBER}(?: *%| */ *[0-9]+)?`, NUMERIC);
 const string = token(STRING, "string.quoted.double.song");
 const text = token(re`${STRING}|\S+`, "string.unquoted.song");
 
@@ -122,7 +123,12 @@ export default {
     line(
       re`((?i:except))\s+(${NAME})\s*(${POSITION})\s*(\d+(?i:(?:st|nd|rd|th)\s+time))?\s*${COLON}`,
       [KEYWORD, VOICE, NUMERIC, NUMERIC],
-      [token("->|→", "keyword.operator.song"), token(POSITION, NUMERIC), ...notes],
+      [
+        token("->|→", "keyword.operator.song"),
+        token(`${STARTS}[rR0０](?=->)`, "constant.language.rest.song"),
+        token(POSITION, NUMERIC),
+        ...notes,
+      ],
     ),
     line(re`((?i:chords))\s*${AT}\s*${COLON}`, [KEYWORD, NUMERIC], chords),
     line(re`(?:(${NAME})\s+)?((?i:lyrics))\s*${COLON}`, [VOICE, KEYWORD], lyrics),

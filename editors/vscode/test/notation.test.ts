@@ -1,22 +1,54 @@
 // Keeps what the extension knows of the notation in step with the compiler.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DESCANT, EXTENSION, REPOSITORY } from "./paths";
+import { createOnigScanner, createOnigString, loadWASM } from "vscode-oniguruma";
+import { Registry } from "vscode-textmate";
+import { DESCANT, EXTENSION, PYTHON, REPOSITORY } from "./paths";
 
 const read = (...parts: string[]) => readFileSync(join(...parts), "utf8");
 
-test("the TextMate grammar has every keyword of song.lark", () => {
-  const keywords = read(REPOSITORY, "grammar/song.lark").match(/(?<=")[a-z]+(?="i)/g);
-  const grammar = read(EXTENSION, "dist/song.tmLanguage.json");
-  assert.ok(keywords?.includes("tempo"));
-  assert.deepEqual(
-    keywords?.filter((word) => !new RegExp(`[:|]${word}[|)]`).test(grammar)),
-    [],
-  );
+interface Sample {
+  terminal: string;
+  before: string;
+  token: string;
+  after: string;
+  scopes: string[];
+}
+
+async function textMateGrammar() {
+  await loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")));
+  const registry = new Registry({
+    onigLib: Promise.resolve({ createOnigScanner, createOnigString }),
+    loadGrammar: async () => JSON.parse(read(EXTENSION, "dist/song.tmLanguage.json")),
+  });
+  const grammar = await registry.loadGrammar("source.song");
+  assert.ok(grammar);
+  return grammar;
+}
+
+test("the TextMate grammar colours every terminal of song.lark", async () => {
+  const printed = execFileSync(PYTHON, [join(REPOSITORY, "editors/samples.py")], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 26,
+  });
+  const samples: Sample[] = JSON.parse(printed);
+  const grammar = await textMateGrammar();
+  const wrong = samples.flatMap(({ terminal, before, token, after, scopes }) => {
+    const line = before + token + after;
+    const isColoured = grammar.tokenizeLine(line, null).tokens.every((piece) => {
+      const start = Math.max(piece.startIndex, before.length);
+      const end = Math.min(piece.endIndex, before.length + token.length);
+      const innermost = piece.scopes.at(-1) ?? "";
+      return !line.slice(start, end).trim() || scopes.some((scope) => innermost.startsWith(scope));
+    });
+    return isColoured ? [] : [`${terminal} in ${line}`];
+  });
+  assert.ok(samples.length > 0);
+  assert.deepEqual(wrong, []);
 });
 
 test("the snippets, left as they are, make a song with no errors", (t) => {

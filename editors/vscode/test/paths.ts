@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 
 // The tests run from dist/test.
 export const EXTENSION = resolve(__dirname, "../..");
@@ -6,3 +6,4 @@ export const REPOSITORY = resolve(EXTENSION, "../..");
 export const DESCANT =
   process.env.DESCANT ??
   resolve(REPOSITORY, ".venv", process.platform === "win32" ? "Scripts" : "bin", "descant");
+export const PYTHON = resolve(dirname(DESCANT), "python");
