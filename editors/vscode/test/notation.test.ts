@@ -20,7 +20,8 @@ interface Sample {
 }
 
 async function textMateGrammar() {
-  await loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")));
+  const wasm = readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"));
+  await loadWASM(new Uint8Array(wasm).buffer);
   const registry = new Registry({
     onigLib: Promise.resolve({ createOnigScanner, createOnigString }),
     loadGrammar: async () => JSON.parse(read(EXTENSION, "dist/song.tmLanguage.json")),
