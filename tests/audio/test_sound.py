@@ -13,16 +13,16 @@ from descant.audio.percussion import KITS
 from descant.audio.signals import RATE
 from descant.audio.tones import TIMBRES
 from descant.band.styles import PRESETS, TUNINGS
-from descant.score.performance import (
+from descant.score.arrangement import (
     BASSES,
     DRUM_KITS,
     DRUMS,
     GUITARS,
     KEYBOARDS,
-    Event,
-    Part,
-    Performance,
-    Room,
+    Acoustics,
+    Arrangement,
+    BandEvent,
+    BandPart,
 )
 from descant.score.time import ZERO, Tempo
 from support.bands import (
@@ -41,7 +41,9 @@ SECOND_A_BEAT = [Tempo(ZERO, 60)]
 
 
 def solo(instrument, *events):
-    return render(Performance([Part("Solo", instrument, events)], SECOND_A_BEAT, 1, Room(0.1)))
+    return render(
+        Arrangement([BandPart("Solo", instrument, events)], SECOND_A_BEAT, 1, Acoustics(0.1))
+    )
 
 
 def likeliest_triad(sound):
@@ -96,7 +98,7 @@ def test_every_sound_can_be_made():
 
 @pytest.mark.parametrize("instrument", TIMBRES)
 def test_a_note_is_in_tune_and_ends_without_a_click(instrument):
-    sound = solo(instrument, Event(0.1, 1, 57, 100))
+    sound = solo(instrument, BandEvent(0.1, 1, 57, 100))
     hertz, power = spectrum(between(sound, 0.1, 1.1))
     near = (hertz > 150) & (hertz < 330)
     assert np.average(hertz[near], weights=power[near]) == pytest.approx(220, abs=1)
@@ -110,7 +112,7 @@ def test_a_note_is_in_tune_and_ends_without_a_click(instrument):
 @pytest.mark.parametrize("kit", KITS)
 def test_a_kick_is_low_and_a_hat_is_high(kit):
     for drum, low, high in (("kick", 40, 220), ("hat", 5_000, 12_000)):
-        hertz, power = spectrum(between(solo(kit, Event(0.3, 0.1, DRUMS[drum], 100)), 0, 0.7))
+        hertz, power = spectrum(between(solo(kit, BandEvent(0.3, 0.1, DRUMS[drum], 100)), 0, 0.7))
         assert low < np.average(hertz, weights=power) < high
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from descant.band.form import Role, role_of
 from descant.band.styles import TUNINGS
 from descant.band.voicing import guitar_voicing
+from descant.score.arrangement import DRUMS
 from descant.score.chords import Chord, intervals_of
-from descant.score.performance import DRUMS
 from descant.source.diagnostics import DescantError
 from support.bands import STYLES, beats_of, events_of, hits_of, performance_of
 

@@ -8,7 +8,7 @@ from descant.audio.signals import RATE
 from descant.band.arranger import arrange
 from descant.band.styles import Catalogue
 from descant.host.config import Config
-from descant.score.performance import DRUMS
+from descant.score.arrangement import DRUMS
 
 STYLES = Catalogue().styles()
 

@@ -11,7 +11,7 @@ from descant.audio import percussion, signals, tones
 from descant.audio.sampler import sampled
 from descant.audio.signals import RATE, Numbers, Samples, balance, frames_of, gain_of
 from descant.audio.soundfont import SoundFont
-from descant.score.performance import AMPLIFIED, BASSES, DRUMS, Part, Room
+from descant.score.arrangement import AMPLIFIED, BASSES, DRUMS, Acoustics, BandPart
 from descant.score.time import Clock
 
 # In dB below full scale, while the part plays. A voice still fits on top of the sum.
@@ -67,7 +67,9 @@ class _Piece(NamedTuple):
 
 
 class Channel:
-    def __init__(self, part: Part, clock: Clock, room: Room, font: SoundFont | None) -> None:
+    def __init__(
+        self, part: BandPart, clock: Clock, room: Acoustics, font: SoundFont | None
+    ) -> None:
         self.part = part
         self._room, self._font = room, font
         release = _CHOKE_SECONDS if part.is_drums else tones.TIMBRES[part.instrument].release

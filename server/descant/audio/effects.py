@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from descant.audio import signals
 from descant.audio.signals import Samples
-from descant.score.performance import Room
+from descant.score.arrangement import Acoustics
 
 # About 1.5 dB below full scale, for the peaks between samples.
 CEILING = 0.84
@@ -27,7 +27,7 @@ _BANDS = ((180, 900, 1.0, 1.0), (900, 3500, 1.1, 0.8), (3000, 6000, 0.7, 0.45))
 class Reverb:
     """Convolves with decaying noise. An echo has little treble, so that is done at half rate."""
 
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: Acoustics) -> None:
         echo = _halved(_echo(room))
         self.block_frames = 2 * ((_TRANSFORM - len(echo)) // HOP * HOP)
         self._spectrum = np.fft.rfft(echo, _TRANSFORM)
@@ -58,7 +58,7 @@ def _halved(sound: Samples) -> Samples:
     return (sound[0:even:2] + sound[1:even:2]) / np.float32(2)
 
 
-def _echo(room: Room) -> Samples:
+def _echo(room: Acoustics) -> Samples:
     chance = np.random.default_rng(1)
     frames = signals.frames_of(min(room.seconds, _LONGEST_ECHO_SECONDS))
     echo = np.zeros(frames, np.float32)

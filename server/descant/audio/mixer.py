@@ -10,7 +10,7 @@ from descant.audio.effects import Reverb, limited
 from descant.audio.signals import Samples
 from descant.audio.soundfont import SoundFont
 from descant.audio.wav import wav_of
-from descant.score.performance import Performance
+from descant.score.arrangement import Arrangement
 from descant.score.time import Clock
 
 _FADE_SECONDS = 1.9
@@ -18,16 +18,16 @@ _FADE_SECONDS = 1.9
 _MASTER_LEVEL = -2.0
 
 
-def render_wav(performance: Performance, font: SoundFont | None = None) -> bytes:
+def render_wav(performance: Arrangement, font: SoundFont | None = None) -> bytes:
     return wav_of(blocks(performance, font))
 
 
-def blocks(performance: Performance, font: SoundFont | None = None) -> Iterator[Samples]:
+def blocks(performance: Arrangement, font: SoundFont | None = None) -> Iterator[Samples]:
     """Left and right as two rows at `signals.RATE`, from beat 0, and within `effects.CEILING`."""
     return limited(_mixed(performance, font))
 
 
-def _mixed(performance: Performance, font: SoundFont | None) -> Iterator[Samples]:
+def _mixed(performance: Arrangement, font: SoundFont | None) -> Iterator[Samples]:
     clock = Clock(performance.tempos)
     channels = [Channel(part, clock, performance.room, font) for part in performance.parts]
     reverb = Reverb(performance.room)

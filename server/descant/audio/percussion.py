@@ -6,7 +6,7 @@ import numpy as np
 
 from descant.audio import signals
 from descant.audio.signals import RATE, Samples, decay, frames_of
-from descant.score.performance import DRUMS
+from descant.score.arrangement import DRUMS
 
 
 class Shells(NamedTuple):

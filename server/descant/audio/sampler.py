@@ -7,7 +7,7 @@ import numpy as np
 from descant.audio import signals
 from descant.audio.signals import RATE, Numbers, Response, Samples
 from descant.audio.soundfont import Layer, SoundFont
-from descant.score.performance import DRUM_KITS, GUITARS, PROGRAMS
+from descant.score.arrangement import DRUM_KITS, GUITARS, PROGRAMS
 
 # Generators, by their numbers in the specification.
 _CUTOFF, _CUTOFF_SWEEP, _PAN, _ATTENUATION = 8, 11, 17, 48

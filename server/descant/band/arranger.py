@@ -9,8 +9,8 @@ from descant.band.form import plan
 from descant.band.playing import played
 from descant.band.strokes import harmonies
 from descant.band.styles import Lineup
+from descant.score.arrangement import BASSES, GUITARS, Arrangement, BandPart
 from descant.score.model import Score
-from descant.score.performance import BASSES, GUITARS, Part, Performance
 from descant.source.diagnostics import DescantError
 
 MAX_MINUTES = 30
@@ -41,10 +41,10 @@ _SEATS = {
 }
 
 
-def arrange(score: Score, lineup: Lineup) -> Performance:
+def arrange(score: Score, lineup: Lineup) -> Arrangement:
     """The same score always gives the same performance, whatever its words and tune."""
     if not score.sections:
-        return Performance((), score.tempos, 0)
+        return Arrangement((), score.tempos, 0)
     _refuse_if_too_long(score)
     style, kit, tuning, preset = lineup
     bars, chart = plan(score, style), harmonies(score.chords)
@@ -69,9 +69,9 @@ def arrange(score: Score, lineup: Lineup) -> Performance:
         reverb = min(seat.reverb * preset.reverb, 1)
         if events:
             parts.append(
-                Part(name, instrument, events, level, seat.pan, reverb, tone, seat.voice_cut)
+                BandPart(name, instrument, events, level, seat.pan, reverb, tone, seat.voice_cut)
             )
-    return Performance(parts, score.tempos, end, preset.room)
+    return Arrangement(parts, score.tempos, end, preset.room)
 
 
 def _refuse_if_too_long(score: Score) -> None:

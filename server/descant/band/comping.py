@@ -15,8 +15,8 @@ from descant.band.voicing import (
     power_chord,
     upper_strings,
 )
+from descant.score.arrangement import AMPLIFIED, GUITARS
 from descant.score.chords import Chord
-from descant.score.performance import AMPLIFIED, GUITARS
 
 # The chords stay under most of a sung tune, and the layer lies softly around it.
 _REGISTERS = {"chords": (52, 69), "layer": (57, 76)}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from descant.band.form import Bar, Energy
 from descant.band.grid import TINY, pulses, steps
 from descant.band.strokes import Harmony, Note
-from descant.score.performance import DRUMS
+from descant.score.arrangement import DRUMS
 
 _VELOCITIES = {"X": 116, "x": 98, "o": 66}
 _TIMEKEEPERS = ("hat", "pedal", "ride", "shaker", "rim")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
-from descant.score.performance import Room
+from descant.score.arrangement import Acoustics
 
 # Bars of four words. A word is one beat, which its signs share evenly.
 Pattern = tuple[tuple[str, ...], ...]
@@ -73,7 +73,7 @@ class Tuning(NamedTuple):
 class Preset(NamedTuple):
     name: str
     description: str
-    room: Room
+    room: Acoustics
     # A factor on each part's share of the room.
     reverb: float = 1.0
     # In dB.
@@ -93,12 +93,18 @@ TUNINGS = (
 )
 
 PRESETS = (
-    Preset("STOCK", "A balanced mix in a small studio.", Room()),
-    Preset("WARM", "Softer treble and a rounder bass.", Room(1.6, 0.9, 12_000), 1.1, -5, -1, 1),
-    Preset("BRIGHT", "Crisp and wide, with the drums forward.", Room(1.2, 1.25), 0.9, 4, 1, -1),
-    Preset("DRY", "Close and tight, with almost no room.", Room(0.4, 0.8), 0.3),
-    Preset("ARENA", "A large hall with big drums.", Room(2.8, 1.2), 2.0, 1, 1.5),
-    Preset("LOFI", "Narrow and dull, like a worn tape.", Room(0.9, 0.35, 4_200), 0.8, -2, 1, 1),
+    Preset("STOCK", "A balanced mix in a small studio.", Acoustics()),
+    Preset(
+        "WARM", "Softer treble and a rounder bass.", Acoustics(1.6, 0.9, 12_000), 1.1, -5, -1, 1
+    ),
+    Preset(
+        "BRIGHT", "Crisp and wide, with the drums forward.", Acoustics(1.2, 1.25), 0.9, 4, 1, -1
+    ),
+    Preset("DRY", "Close and tight, with almost no room.", Acoustics(0.4, 0.8), 0.3),
+    Preset("ARENA", "A large hall with big drums.", Acoustics(2.8, 1.2), 2.0, 1, 1.5),
+    Preset(
+        "LOFI", "Narrow and dull, like a worn tape.", Acoustics(0.9, 0.35, 4_200), 0.8, -2, 1, 1
+    ),
 )
 
 _Chosen = TypeVar("_Chosen", bound=Option)

@@ -7,7 +7,7 @@ from random import Random
 from descant.band.form import Bar
 from descant.band.grid import TINY, swung
 from descant.band.strokes import Note
-from descant.score.performance import Event
+from descant.score.arrangement import BandEvent
 from descant.score.time import Tempo
 
 # Velocity strays by this much for each millisecond of looseness.
@@ -18,7 +18,7 @@ _SHORTEST = 0.02
 
 def played(
     notes: Sequence[Note], bars: Sequence[Bar], tempos: Sequence[Tempo], looseness: float, seed: str
-) -> list[Event]:
+) -> list[BandEvent]:
     """The notes come in order of time. Those that start together stay together."""
     bar_starts = [bar.start for bar in bars]
     tempo_starts = [float(tempo.beat) for tempo in tempos]
@@ -38,13 +38,13 @@ def played(
         start = round(max(onset + (lag + note.delay) * pace, 0), 4)
         duration = round(max(placed(note.end) - start, _SHORTEST), 4)
         velocity = min(max(round(note.velocity + push), 1), 127)
-        events.append(Event(start, duration, note.pitch, velocity, note.muted))
+        events.append(BandEvent(start, duration, note.pitch, velocity, note.muted))
     return _one_at_a_time(sorted(events))
 
 
-def _one_at_a_time(events: Sequence[Event]) -> list[Event]:
+def _one_at_a_time(events: Sequence[BandEvent]) -> list[BandEvent]:
     """A note that is struck again stops ringing first."""
-    kept: list[Event] = []
+    kept: list[BandEvent] = []
     latest: dict[int, int] = {}
     for event in events:
         if event.pitch in latest:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from descant.band.options import Feel, Kit, Pattern, Style, name_key
-from descant.score.performance import BASSES, DRUM_KITS, DRUMS, GUITARS, KEYBOARDS
+from descant.score.arrangement import BASSES, DRUM_KITS, DRUMS, GUITARS, KEYBOARDS
 from descant.source.diagnostics import DescantError
 from descant.source.wording import closest, did_you_mean, listed, quoted
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from mido import Message, MetaMessage, MidiFile, MidiTrack
 
+from descant.score.arrangement import PROGRAMS, BandPart
 from descant.score.model import Score, Voice
-from descant.score.performance import PROGRAMS, Part
 from descant.score.pitch import MAJOR, Key
 from descant.score.time import Fraction
 
@@ -27,7 +27,7 @@ _Timed = tuple[int, int, Any]
 _NOTE_OFF, _SETUP, _LYRIC, _NOTE_ON = range(4)
 
 
-def midi_of(score: Score, band: Sequence[Part] = ()) -> bytes:
+def midi_of(score: Score, band: Sequence[BandPart] = ()) -> bytes:
     free = [channel for channel in range(16) if channel != _DRUM_CHANNEL]
     channels = [_DRUM_CHANNEL if part.is_drums else free.pop() for part in band]
     end = _ticks(score.sections[-1].end) if score.sections else 0
@@ -106,7 +106,7 @@ def _sung(voice: Voice, channel: int) -> Iterator[_Timed]:
         yield from _note(channel, start, free_from, note.pitch, _SUNG_VELOCITY)
 
 
-def _played(part: Part, channel: int) -> Iterator[_Timed]:
+def _played(part: BandPart, channel: int) -> Iterator[_Timed]:
     controls = {
         # A chord's notes add up, so the band stands back from the voices.
         _VOLUME: _volume(part.level - 3),

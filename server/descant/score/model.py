@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from descant.score.chords import Chord
 from descant.score.options import NoteOptions
-from descant.score.parameters import PARAMETERS as PARAMETERS
 from descant.score.pitch import Key
 from descant.score.time import Bars, Clock, Fraction, Meter, Tempo
 from descant.source.text import Span

@@ -21,8 +21,8 @@ from descant.guide.lines import GuideLine
 from descant.guide.singing import LEAD_SECONDS, GuideWindow, sing
 from descant.guide.speech import Speech
 from descant.host.recording_reader import RecordingReader
+from descant.score.arrangement import Arrangement, BandEvent, BandPart
 from descant.score.model import Audio, ChordChange, Voice
-from descant.score.performance import Event, Part, Performance
 from descant.score.time import ZERO, Bars, Clock, Tempo
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
@@ -194,8 +194,8 @@ def accompaniment(
             if clock.seconds(change.onset) < window.end
             and clock.seconds(change.onset + change.duration) > window.start
         ]
-        part = Part("Chords", "piano", list(_plain_chords(chords, score.bars())), reverb=0.2)
-        whole = Performance([part], score.tempos, float(score.sections[-1].end))
+        part = BandPart("Chords", "piano", list(_plain_chords(chords, score.bars())), reverb=0.2)
+        whole = Arrangement([part], score.tempos, float(score.sections[-1].end))
     else:
         return iter(())
     from descant.actions.project.band_audio import open_soundfont
@@ -205,7 +205,7 @@ def accompaniment(
     return blocks(_within(whole, window), font)
 
 
-def _plain_chords(changes: Sequence[ChordChange], bars: Bars) -> Iterator[Event]:
+def _plain_chords(changes: Sequence[ChordChange], bars: Bars) -> Iterator[BandEvent]:
     """Struck at each change and each bar line."""
     hand: Voicing = ()
     for onset, duration, chord, _ in changes:
@@ -216,11 +216,11 @@ def _plain_chords(changes: Sequence[ChordChange], bars: Bars) -> Iterator[Event]
         while start < end:
             until = min(bars.start(bars.at(start) + 1), end)
             for pitch in (_LOWEST_BASS + chord.bass, *hand):
-                yield Event(float(start), float(until - start), pitch, _VELOCITY)
+                yield BandEvent(float(start), float(until - start), pitch, _VELOCITY)
             start = until
 
 
-def _within(whole: Performance, window: GuideWindow) -> Performance:
+def _within(whole: Arrangement, window: GuideWindow) -> Arrangement:
     clock = Clock(whole.tempos)
     # The song's last chord rings on. One that an excerpt cuts off does not.
     is_cut = window.end < clock.seconds(whole.end)

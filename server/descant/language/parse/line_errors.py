@@ -9,7 +9,7 @@ from descant.language.parse.parser import parse_line
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Broken, Line, Parsed, Unreadable, Word
 from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES, SETTINGS
-from descant.score.model import PARAMETERS
+from descant.score.parameters import PARAMETERS
 from descant.source.diagnostics import Fix, Report
 from descant.source.text import Edit
 from descant.source.wording import closest, did_you_mean, quoted

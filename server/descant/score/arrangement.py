@@ -62,7 +62,9 @@ DRUMS = {
 _RING_SECONDS = 2.0
 
 
-class Event(NamedTuple):
+class BandEvent(NamedTuple):
+    """One note or drum hit."""
+
     # In beats, with swing and the player's timing already in them.
     onset: float
     duration: float
@@ -72,12 +74,14 @@ class Event(NamedTuple):
     muted: bool = False
 
 
-class Part(NamedTuple):
+class BandPart(NamedTuple):
+    """What one player plays, and how it is mixed."""
+
     name: str
     # A name in PROGRAMS.
     instrument: str
     # In order of onset.
-    events: Sequence[Event]
+    events: Sequence[BandEvent]
     # In dB, against the other parts.
     level: float = 0.0
     pan: float = 0.0
@@ -93,7 +97,9 @@ class Part(NamedTuple):
         return self.instrument in DRUM_KITS
 
 
-class Room(NamedTuple):
+class Acoustics(NamedTuple):
+    """The room that the band is heard in."""
+
     # How long the reverberation takes to fall by 60 dB.
     seconds: float = 1.4
     # 0 is mono.
@@ -102,12 +108,14 @@ class Room(NamedTuple):
     top: float = 18_000.0
 
 
-class Performance(NamedTuple):
-    parts: Sequence[Part]
+class Arrangement(NamedTuple):
+    """All that the band plays in a song."""
+
+    parts: Sequence[BandPart]
     tempos: Sequence[Tempo]
     # The beat of the last bar line. The sound rings on a little after it.
     end: float
-    room: Room = Room()
+    room: Acoustics = Acoustics()
 
     @property
     def seconds(self) -> float:
