@@ -12,7 +12,7 @@ from descant.host.config import Config
 from descant.ide.view import SongView
 from descant.language.analysis import analyse
 from descant.language.reuse.reuser import Reuser
-from descant.language.unfold.notes import Run
+from descant.language.unfold.runs import Run
 from support.files import EXAMPLES
 
 # Each bar of 4/4, with the syllables that it takes.

@@ -3,8 +3,8 @@ from itertools import product
 import pytest
 
 from descant.ide.hover import hover
-from descant.language.unfold.chord_symbols import chord_of
 from descant.notate.chart import chord_lines
+from descant.score.chord_symbols import chord_of
 from descant.score.pitch import LETTERS, MODES, Key, Pitch
 from descant.score.spelling import chord_in, on_fifths
 from descant.score.time import Fraction

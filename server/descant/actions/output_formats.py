@@ -64,8 +64,8 @@ def _srt(checked: "Checked") -> "Exported":
 
 def _text_of(analysis: "Analysis") -> "SongText":
     from descant.formats.typed_words import SongText
+    from descant.language.parse.nodes import syllables_of
     from descant.language.parse.syntax import Lyrics
-    from descant.language.unfold.binding import syllables_of
 
     lyrics = [
         (line.body_span, [line.span(syllable) for syllable in syllables_of(line)])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from descant.compose.idioms import Idiom, Role
 from descant.compose.palette import friction
-from descant.language.unfold.chord_symbols import chord_of
+from descant.score.chord_symbols import chord_of
 from descant.score.chords import Chord
 from descant.score.model import ChordChange
 from descant.score.pitch import Key

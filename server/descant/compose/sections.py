@@ -15,7 +15,7 @@ from descant.compose.melody import Phrase, Setting, Tone, set_lines
 from descant.compose.progressions import Brief, Chart, Sung
 from descant.compose.survey import Survey, lyric_lines, sung, words_in
 from descant.compose.words import as_notation, read_line
-from descant.language.unfold.sections import value_of
+from descant.language.unfold.laying import value_of
 from descant.lyrics.languages import LANGUAGES
 from descant.notate.bars import WrittenNote, write_span
 from descant.score.pitch import Key

@@ -7,15 +7,15 @@ from statistics import fmean
 
 from descant.compose.idioms import family_of, role_of
 from descant.language.analysis import Analysis
+from descant.language.notes import LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.binding import Binder
-from descant.language.unfold.draft import Draft
-from descant.language.unfold.outline import Outline, WrittenSection
+from descant.language.unfold.laying import LaidSection, lay_sections, value_of
+from descant.language.unfold.outlining import Outline, WrittenSection
 from descant.language.unfold.scope import Work
-from descant.language.unfold.sections import LaidSection, lay_sections, value_of
 from descant.language.unfold.voices import undeclared
 from descant.lyrics.guessing import guess_language
 from descant.score.model import PART_RANGES, Voice
@@ -47,7 +47,7 @@ def has_own_chords(section: WrittenSection) -> bool:
     return any(isinstance(line.statement, syntax.Chords) for line in section.lines)
 
 
-def sung(section: LaidSection, voice: str) -> list[Draft]:
+def sung(section: LaidSection, voice: str) -> list[LaidNote]:
     part = section.parts.get(name_key(voice))
     return [note for note in part.notes if note.pitch] if part else []
 

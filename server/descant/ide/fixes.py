@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from descant.ide.nodes import full_end, node_at, nodes_of, with_option
+from descant.ide.hidden_tokens import with_option
 from descant.ide.view import SongView
 from descant.language.parse import syntax
+from descant.language.parse.nodes import full_end, node_at, nodes_of
 from descant.language.romaji_warning import doubtful_words
 from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.text import Edit, Span

@@ -1,9 +1,10 @@
 """Joins a note and its syllable, and the places where a name is written."""
 
+from descant.ide.hidden_tokens import kanji_at
 from descant.ide.names import references
-from descant.ide.nodes import kanji_at, node_at
 from descant.ide.view import SongView
 from descant.language.parse import syntax
+from descant.language.parse.nodes import node_at
 from descant.source.text import Span
 
 

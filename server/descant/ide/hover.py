@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 from descant.ide import glossary, note_hover, theory
 from descant.ide.band_choices import band_choices
+from descant.ide.hidden_tokens import kanji_at, keywords_of
 from descant.ide.markdown import code, escaped, facts, paragraphs
 from descant.ide.names import Name, name_at
-from descant.ide.nodes import is_bar_line, kanji_at, keywords_of, node_at, nodes_of
 from descant.ide.summaries import compass, scale_of, section_length, singer_summary
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
+from descant.language.parse.nodes import is_bar_line, node_at, nodes_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.chord_symbols import chord_of, split_root
+from descant.score.chord_symbols import chord_of, split_root
 from descant.score.parameters import MODE_PREFIX, PARAMETERS, vocal_mode
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in, root_on_degree, tone_in

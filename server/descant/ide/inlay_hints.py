@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from descant.ide.nodes import flattened, full_end, is_bar_line, is_pickup, is_sung
 from descant.ide.timing import moment_of, notes_of, run_up_to, scope_of, voice_lines
 from descant.ide.view import SectionView, SongView
+from descant.language.notes import LaidNote
 from descant.language.parse import syntax
+from descant.language.parse.nodes import flattened, full_end, is_bar_line, is_pickup, is_sung
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.draft import Draft
-from descant.language.unfold.notes import Run
+from descant.language.unfold.runs import Run
 from descant.language.unfold.scope import Scope
 from descant.score.model import Note
 from descant.score.time import Fraction, beats
@@ -43,7 +43,7 @@ def inlay_hints(song: SongView, within: Span) -> list[Hint]:
         if scope.timing_known:
             if voice not in runs or line.statement.at:
                 runs[voice] = run_up_to(song, scope, line)
-            drafts: list[Draft] = []
+            drafts: list[LaidNote] = []
             hints += _bars(here, scope, runs[voice], line, drafts)
             if "$" in line.plain.text and here.playings:
                 hints += _phrases_syllables(song, here.playings[0].start, line, drafts)
@@ -62,7 +62,7 @@ def _syllables(song: SongView, line: Line) -> Iterator[Hint]:
 
 
 def _phrases_syllables(
-    song: SongView, start: Fraction, line: Line, drafts: Sequence[Draft]
+    song: SongView, start: Fraction, line: Line, drafts: Sequence[LaidNote]
 ) -> Iterator[Hint]:
     """Each use of a phrase has its own words, so they are shown there and not on its notes."""
     key = name_key(notes_of(line).voice.text)
@@ -80,7 +80,7 @@ def _phrases_syllables(
                 yield Hint(line.span(item).end, label, "syllable")
 
 
-def _note_of(draft: Draft, start: Fraction, notes: Sequence[Note]) -> Note | None:
+def _note_of(draft: LaidNote, start: Fraction, notes: Sequence[Note]) -> Note | None:
     onset = start + draft.onset
     place = bisect_left(notes, onset, key=lambda note: note.onset)
     near = notes[max(place - _SWING_REACH, 0) : place + _SWING_REACH]
@@ -89,7 +89,7 @@ def _note_of(draft: Draft, start: Fraction, notes: Sequence[Note]) -> Note | Non
 
 
 def _bars(
-    section: SectionView, scope: Scope, run: Run, line: Line, drafts: list[Draft]
+    section: SectionView, scope: Scope, run: Run, line: Line, drafts: list[LaidNote]
 ) -> Iterator[Hint]:
     """Numbered within their section, as `lead@5:` counts them. `drafts` gets the notes read."""
     stated = run.first_bar if notes_of(line).at else None

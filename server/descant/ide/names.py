@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from descant.ide.nodes import flattened, tune_of
 from descant.ide.view import SongView
 from descant.language.parse import syntax
+from descant.language.parse.nodes import flattened, tune_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.source.text import Span

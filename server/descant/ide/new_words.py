@@ -7,10 +7,10 @@ from itertools import groupby
 from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
+from descant.language.parse.nodes import syllables_of
 from descant.language.parse.parser import parse_line, with_terminals
 from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.language.unfold.binding import syllables_of
 from descant.lyrics import japanese, syllables
 from descant.score.model import HOLD_VOWEL
 from descant.source.diagnostics import DescantError

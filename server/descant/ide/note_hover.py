@@ -2,10 +2,10 @@
 
 from descant.ide import theory
 from descant.ide.markdown import code, escaped, facts, paragraphs
-from descant.ide.nodes import is_sung, node_at, pitch_of
 from descant.ide.timing import moment_after
 from descant.ide.view import SectionView, SongView, Sounding
 from descant.language.parse import syntax
+from descant.language.parse.nodes import is_sung, node_at, pitch_of
 from descant.language.parse.syntax import Line, SoundKind
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Section
 from descant.score.pitch import Key, Pitch

@@ -1,7 +1,7 @@
 """Renames a section, a voice or a phrase, and refuses a name that would change the song."""
 
+from descant.ide.hidden_tokens import with_option
 from descant.ide.names import Name, mentions_of, name_at
-from descant.ide.nodes import with_option
 from descant.ide.refactor.lines import insert_declaration, voice_declarations
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.view import SongView

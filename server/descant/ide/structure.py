@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from descant.ide.names import NameKind, names_on
-from descant.ide.nodes import full_end, is_bar_line, nodes_of
 from descant.ide.summaries import section_length
 from descant.ide.view import SongView
 from descant.language.parse import syntax
+from descant.language.parse.nodes import full_end, is_bar_line, nodes_of
 from descant.language.parse.parser import parse_line
 from descant.language.parse.plain_text import plain
 from descant.language.parse.syntax import Line

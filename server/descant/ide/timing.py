@@ -8,7 +8,7 @@ from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.notes import Run
+from descant.language.unfold.runs import Run
 from descant.language.unfold.scope import Scope, Work
 from descant.score.time import Fraction
 from descant.source import limits

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from descant.ide.hidden_tokens import keywords_of
 from descant.ide.names import names_on
-from descant.ide.nodes import is_sung, keywords_of, nodes_of
 from descant.language.parse import syntax
+from descant.language.parse.nodes import is_sung, nodes_of
 from descant.language.parse.syntax import Line
 from descant.source.text import Span
 

@@ -7,16 +7,16 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.band.styles import Catalogue
-from descant.ide.nodes import is_bar_line, is_pickup, tune_of
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
+from descant.language.parse.nodes import is_bar_line, is_pickup, tune_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import READY_VOICES
-from descant.language.unfold.outline import Outline, WrittenSection
+from descant.language.unfold.laying import value_of
+from descant.language.unfold.outlining import Outline, WrittenSection
 from descant.language.unfold.scope import Reading
-from descant.language.unfold.sections import value_of
 from descant.score.columns import LazyNotes, SpanField
 from descant.score.model import ChordChange, Note, Section, Voice
 from descant.score.time import Bars, Clock, Fraction
@@ -62,7 +62,7 @@ class SongView:
         """None on a blank line."""
         place = bisect_right(self.lines, offset, key=_OFFSET) - 1
         line = self.lines[place] if place >= 0 else None
-        return line if line and offset <= line.offset + len(line.typed) else None
+        return line if line and offset <= line.end else None
 
     def lines_in(self, span: Span) -> Sequence[Line]:
         first = self.index.starts[self.index.locate(span.start)[0]]

@@ -8,7 +8,7 @@ from descant.language.parse import syntax
 from descant.language.parse.document import Document, read_document
 from descant.language.parse.foreign_files import foreign_notice
 from descant.language.parse.syntax import Line
-from descant.language.unfold.outline import Outline
+from descant.language.unfold.outlining import Outline
 from descant.language.unfold.song import unfold
 from descant.language.unfold.steps import Steps
 from descant.score.model import Band, Note, Score

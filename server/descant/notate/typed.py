@@ -30,12 +30,8 @@ class Typed(NamedTuple):
     place: tuple[int, int] | None = None
 
 
-def typed_between(line: Line, start: int, end: int) -> str:
-    return line.typed[line.plain.column(start) : line.plain.column(end)]
-
-
 def typed_syllable(line: Line, syllable: Syllable) -> Typed:
-    text = typed_between(line, syllable.start, syllable.end)
+    text = line.typed_between(syllable.start, syllable.end)
     if syllable.kind is not SyllableKind.QUOTED:
         text = "".join(text.split())
     return Typed(Token(*syllable[:4]), text, (hash(line.typed), syllable.start))

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from descant.language.parse.nodes import exception_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.exceptions import statement_of
-from descant.language.unfold.positions import beat_of
+from descant.language.positions import beat_of
 from descant.pull.exception_text import Statement, statements
 from descant.pull.layout import Layout, Playing
 from descant.pull.lines import below, indented_like, last_line, removed
@@ -74,7 +74,7 @@ def _section_edits(
     outdated: dict[tuple[str, Fraction], list[Line]] = {}
     for line in section.written.exceptions:
         if line not in kept:
-            exception = statement_of(line)
+            exception = exception_of(line)
             start = beat_of(exception.position, section.scope.bars)
             outdated.setdefault((name_key(exception.voice.text), start), []).append(line)
 

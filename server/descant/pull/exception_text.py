@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from descant.language.parse.syntax import SoundKind
-from descant.language.unfold.positions import position_text
+from descant.language.positions import position_text
 from descant.notate.values import exact_number, options_text
 from descant.pull.layout import Playing
 from descant.pull.notation import BARS_TO_A_LINE, head_of, items_text

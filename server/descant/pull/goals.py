@@ -50,7 +50,7 @@ def reunited(goal: Sequence[Tone], written: Sequence[Tone]) -> list[Tone]:
     gone = {tone.onset: tone for tone in written if tone.number not in wanted}
     found = []
     for tone in goal:
-        old = gone.get(tone.onset) if tone.draft is None else None
+        old = gone.get(tone.onset) if tone.laid is None else None
         if old and (old.pitch == tone.pitch or (old.word and old.token == tone.token)):
             word = old.word if old.token == tone.token else tone.word
             tone = old._replace(end=tone.end, pitch=tone.pitch, word=word, changed=True)
@@ -68,7 +68,7 @@ def changes_to(
     tones = zip(written, layout.tones.get(voice, ()), strict=True)
     laid = {numbered.number: tone for numbered, tone in tones}
     placed = [
-        tone._replace(home=old.home, draft=old.draft, changed=tone.onset != old.onset)
+        tone._replace(home=old.home, laid=old.laid, changed=tone.onset != old.onset)
         if (old := laid.get(tone.number))
         else tone
         for tone in goal
@@ -110,7 +110,7 @@ def housed(tones: Sequence[Tone], layout: Layout) -> list[Tone]:
             continue
         following = playings[number + 1]
         is_open = is_open or at + 1 == len(tones) or numbers[at + 1] != number
-        if tone.draft:
+        if tone.laid:
             is_near = not tone.changed or tone.onset >= following.bar_line(-1)
             is_open = is_open and tone.home == following.start and is_near
             homes[at] = following.start if is_open else homes[at]

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from descant.language.parse import syntax
+from descant.language.parse.nodes import stated_bar
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.scope import start_of
 from descant.pull.layout import Layout
 from descant.pull.notation import (
     head_of,
@@ -30,9 +30,9 @@ def edits_in_place(layout: Layout, views: Sequence[View]) -> list[Edit]:
             continue
         # Lines whose notes take words from elsewhere, so that new ones should too.
         unattached = {
-            tone.draft.line
+            tone.laid.line
             for tone in view.current
-            if tone.draft and (tone.draft in layout.bound or not tone.word)
+            if tone.laid and (tone.laid in layout.bound or not tone.word)
         }
         for run in own_runs(view):
             for place, wanted in _Editor(layout, view, run, unattached).edits().items():
@@ -94,7 +94,7 @@ class _Editor:
             # Under `@1`, a pickup of rests is what silences a copied one.
             bar_line = next(at for at, slot in enumerate(slots) if at and slot.is_mark)
             ours = [slot for slot in slots[: bar_line + 2] if slot.place.line is line]
-            if len(ours) == bar_line + 2 and not dots.place.uses and start_of(line) is None:
+            if len(ours) == bar_line + 2 and not dots.place.uses and stated_bar(line) is None:
                 edits[dots.place].append(
                     Edit(line.between(dots.columns[0], ours[-1].columns[0]), "")
                 )
@@ -136,8 +136,8 @@ class _Editor:
         for now, goal in zip(struck(view.current, *span), struck(view.goal, *span), strict=True):
             if now.pitch == goal.pitch and now.token == goal.token:
                 continue
-            assert now.draft
-            line, note = self._layout.written_notes[now.draft.span.start]
+            assert now.laid
+            line, note = self._layout.written_notes[now.laid.span.start]
             wanted = list(self._note_edits(line, note, now, goal))
             is_ours = line is slot.place.line and slot.item is not None
             if wanted and (
@@ -156,7 +156,7 @@ class _Editor:
             # In lower case, `b3` would be a degree.
             head = head.lower() if old[0] in "acdefg" and head[0] != "B" else head
             yield Edit(line.between(note.start, note.start + len(old)), head)
-        if now.token != goal.token and now.draft not in self._layout.bound:
+        if now.token != goal.token and now.laid not in self._layout.bound:
             text = goal.word.text if goal.word else NO_WORDS
             if note.syllable:
                 yield Edit(line.span(note.syllable), text)

@@ -8,19 +8,20 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from descant.language.notes import LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.document import read_document
-from descant.language.parse.syntax import Line, SoundKind, notes_in
+from descant.language.parse.nodes import notes_among
+from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.binding import Binder, open_to_words
-from descant.language.unfold.draft import Draft
 from descant.language.unfold.following import Backing, Follower
-from descant.language.unfold.outline import Outline, WrittenSection
+from descant.language.unfold.laying import LaidSection, lay_sections, value_of
+from descant.language.unfold.outlining import Outline, WrittenSection
 from descant.language.unfold.scope import Scope, Work
-from descant.language.unfold.sections import LaidSection, lay_sections, value_of
-from descant.language.unfold.sums import plus
 from descant.notate.typed import typed_syllable
 from descant.pull.tones import Tone, grouped_by_home
 from descant.score.model import ChordChange
+from descant.score.sums import plus
 from descant.score.time import Bars, Fraction, Meter
 from descant.source import limits
 from descant.source.diagnostics import Report
@@ -44,10 +45,10 @@ class Binding(NamedTuple):
 
     scope: Scope
     voice: str
-    notes: Sequence[Draft]
+    notes: Sequence[LaidNote]
     lines: tuple[Line, ...]
     # The copied notes that `@bar` lines replace. The lines may have words for those too.
-    replaced: Sequence[Draft] = ()
+    replaced: Sequence[LaidNote] = ()
 
 
 class _RecordingBinder(Binder):
@@ -55,7 +56,9 @@ class _RecordingBinder(Binder):
         super().__init__()
         self.bindings: list[Binding] = []
 
-    def bind(self, scope: Scope, voice: str, notes: Sequence[Draft], lines: Sequence[Line]) -> None:
+    def bind(
+        self, scope: Scope, voice: str, notes: Sequence[LaidNote], lines: Sequence[Line]
+    ) -> None:
         self.bindings.append(Binding(scope, voice, notes, tuple(lines)))
         super().bind(scope, voice, notes, lines)
 
@@ -63,10 +66,10 @@ class _RecordingBinder(Binder):
         self,
         scope: Scope,
         voice: str,
-        copied: Sequence[Draft],
+        copied: Sequence[LaidNote],
         replaced: set[int],
         lines: Sequence[Line],
-        patches: Sequence[Draft],
+        patches: Sequence[LaidNote],
     ) -> None:
         sung = [note for note in copied if note.pitch and id(note) not in replaced]
         dropped = [note for note in open_to_words(copied, replaced, lines) if id(note) in replaced]
@@ -109,33 +112,33 @@ class Layout:
                     self.playings.append(playing)
                 start = end
 
-    def _play(self, voice: str, drafts: Sequence[Draft], playing: Playing) -> None:
+    def _play(self, voice: str, laid_notes: Sequence[LaidNote], playing: Playing) -> None:
         tones = self.tones[voice]
-        for draft in drafts:
-            if draft.pitch:
-                tones.append(self.tone_of(draft, playing, len(tones)))
+        for laid in laid_notes:
+            if laid.pitch:
+                tones.append(self.tone_of(laid, playing, len(tones)))
                 continue
-            onset, end = playing.start + draft.onset, playing.start + draft.end
+            onset, end = playing.start + laid.onset, playing.start + laid.end
             if tones and tones[-1].end == onset:
                 tones[-1] = tones[-1]._replace(end=end)
-            elif not draft.doubtful:
-                tie = Tone(onset, end, 0, draft.options, None, playing.start, None, held=True)
+            elif not laid.doubtful:
+                tie = Tone(onset, end, 0, laid.options, None, playing.start, None, held=True)
                 self.lost_ties[voice].append(tie)
 
-    def tone_of(self, draft: Draft, playing: Playing, number: int) -> Tone:
-        assert draft.pitch
-        words, syllable = draft.words, draft.syllable
+    def tone_of(self, laid: LaidNote, playing: Playing, number: int) -> Tone:
+        assert laid.pitch
+        words, syllable = laid.words, laid.syllable
         return Tone(
-            plus(playing.start, draft.onset),
-            plus(playing.start, draft.end),
-            draft.pitch.midi + playing.transposition,
-            draft.options,
+            plus(playing.start, laid.onset),
+            plus(playing.start, laid.end),
+            laid.pitch.midi + playing.transposition,
+            laid.options,
             typed_syllable(words, syllable) if words and syllable else None,
             playing.start,
-            draft,
+            laid,
             # What stands in for an unreadable item is not among the written notes.
             found[1].sound.kind
-            if (found := self.written_notes.get(draft.span.start))
+            if (found := self.written_notes.get(laid.span.start))
             else SoundKind.PITCH,
             attached=words is not None and not isinstance(words.statement, syntax.Lyrics),
             number=number,
@@ -179,15 +182,15 @@ class Layout:
 
     @cached_property
     def written_notes(self) -> dict[int, tuple[Line, syntax.NoteItem]]:
-        """By where a draft's span starts."""
+        """By where a laid's span starts."""
         return {
             line.span(note).start: (line, note)
             for line in self.lines
             if isinstance(line.statement, syntax.Tune)
-            for note in notes_in(line.statement.items)
+            for note in notes_among(line.statement.items)
         }
 
     @cached_property
-    def bound(self) -> set[Draft]:
+    def bound(self) -> set[LaidNote]:
         """The notes that take their words from a `lyrics:` line."""
         return {note for binding in self.bindings for note in binding.notes}

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.language.unfold.outline import WrittenSection
+from descant.language.unfold.outlining import WrittenSection
 from descant.pull.layout import Layout
 from descant.source.text import Edit, Span
 
 
 def below(layout: Layout, line: Line, texts: Sequence[str]) -> Edit:
     newline = layout.index.newline
-    return Edit.insert(line.offset + len(line.typed), "".join(newline + text for text in texts))
+    return Edit.insert(line.end, "".join(newline + text for text in texts))
 
 
 def above(layout: Layout, line: Line, texts: Sequence[str]) -> Edit:

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from descant.language.parse import syntax
+from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line
-from descant.language.unfold.binding import syllables_of
 from descant.notate.typed import Token, Typed, typed_syllable
 from descant.pull.layout import Binding, Layout
 from descant.pull.lines import aligned, below, removed
@@ -84,7 +84,7 @@ def _stays_whole(view: View, binding: Binding) -> bool:
     if not binding.replaced or written != len(binding.notes) + len(binding.replaced):
         return False
     successors = (view.current_by_beat.get(note.onset) for note in binding.replaced)
-    return all(tone and tone.draft and tone.word and not tone.held for tone in successors)
+    return all(tone and tone.laid and tone.word and not tone.held for tone in successors)
 
 
 def _block_edits(

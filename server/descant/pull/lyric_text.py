@@ -8,7 +8,7 @@ from typing import NamedTuple
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, SyllableKind
-from descant.notate.typed import Typed, joined, spacing, tokens_in, typed_between, typed_syllable
+from descant.notate.typed import Typed, joined, spacing, tokens_in, typed_syllable
 
 _OPENING = re.compile(r"\w+[(（]$|[¡¿]$")
 _CLOSING = re.compile(r"[^\w\s(（]*")
@@ -40,7 +40,7 @@ def edited(line: Line, outcomes: Mapping[int, Outcome]) -> str:
 
     def kept(start: int, end: int) -> str:
         columns = (column for column in range(start, end) if column not in dropped)
-        return "".join(typed_between(line, column, column + 1) for column in columns)
+        return "".join(line.typed_between(column, column + 1) for column in columns)
 
     body = _Body()
     column = line.body[0]
@@ -60,7 +60,7 @@ def edited(line: Line, outcomes: Mapping[int, Outcome]) -> str:
         elif itself[0] and old and itself[0].token != old.token:
             body.write(itself[0], itself[0].text, is_new=True)
         else:
-            body.write(old, typed_between(line, item.start, item.end), is_new=False)
+            body.write(old, line.typed_between(item.start, item.end), is_new=False)
         # A new word goes after this one's punctuation, and a further syllable before it.
         closing = _CLOSING.match(line.plain.text, item.end, stop)
         goes_on = bool(after and body.items) and _in_one_word(body.items[-1], after[0])

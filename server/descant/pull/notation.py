@@ -29,7 +29,7 @@ class _Head(Pitch):
 def head_of(tone: Tone, playing: Playing) -> Pitch:
     key = playing.section.scope.reading.key
     midi = tone.pitch - playing.transposition
-    old = tone.draft and tone.draft.pitch
+    old = tone.laid and tone.laid.pitch
     pitch = on_fifths(midi, key)
     if old and (midi - old.midi) % 12 == 0 and len(old.name) <= 3:
         pitch = Pitch(old.step + 7 * (midi - old.midi) // 12, midi)
@@ -55,10 +55,10 @@ def flats_as_sharps(layout: Layout, spans: Collection[Span]) -> list[Edit]:
     flats = {span.start: span for span in spans}
     edits = []
     for tone in (tone for tones in layout.tones.values() for tone in tones):
-        if tone.draft and tone.draft.pitch and (span := flats.pop(tone.draft.span.start, None)):
-            step, midi = tone.draft.pitch
+        if tone.laid and tone.laid.pitch and (span := flats.pop(tone.laid.span.start, None)):
+            step, midi = tone.laid.pitch
             sharp = _degree(Pitch(step - 1, midi), keys[tone.home])
-            edits.append(Edit(span, sharp or str(tone.draft.pitch)))
+            edits.append(Edit(span, sharp or str(tone.laid.pitch)))
     return edits
 
 

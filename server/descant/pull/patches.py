@@ -111,5 +111,5 @@ class _Patch:
 
     def _pickup_on(self, first: Line) -> Edit:
         view, bound = self._view, self._layout.bound
-        has_lyrics = any(tone.draft in bound and tone.draft.line is first for tone in view.current)
+        has_lyrics = any(tone.laid in bound and tone.laid.line is first for tone in view.current)
         return Edit.insert(first.body_span.start, f"{pickup_text(view, not has_lyrics)} ")

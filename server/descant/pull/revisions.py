@@ -37,7 +37,7 @@ class Note:
     @property
     def is_derived(self) -> bool:
         """Whether it is written for another voice, which this one follows."""
-        line = self.written and self.written.draft and self.written.draft.line
+        line = self.written and self.written.laid and self.written.laid.line
         writer = line.statement if line else None
         return isinstance(writer, syntax.Notes) and name_key(writer.voice.text) != self.voice
 

@@ -57,14 +57,14 @@ def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Hashable,
 
 
 def _token_of(note: Note) -> Hashable:
-    assert note.tone.draft
-    return note.tone.draft.span
+    assert note.tone.laid
+    return note.tone.laid.span
 
 
 def _syllable_of(note: Note) -> Hashable:
     """A note that has no words would be given one after its `=`."""
-    assert note.tone.draft
-    return note.tone.draft.syllable_span or note.tone.draft.span
+    assert note.tone.laid
+    return note.tone.laid.syllable_span or note.tone.laid.span
 
 
 def _all_want(sharers: Sequence[Note], change: Callable[[Tone, Tone], Hashable]) -> bool:

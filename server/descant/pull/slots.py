@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
+from descant.language.parse.nodes import full_end, runs_of, stated_bar
 from descant.language.parse.syntax import Line
-from descant.language.unfold.scope import Scope, runs_of, start_of
+from descant.language.unfold.scope import Scope
 from descant.pull.layout import Playing
 from descant.pull.views import View
 from descant.score.time import Fraction
@@ -50,7 +51,7 @@ def own_runs(view: View) -> list[OwnRun]:
 def run_of(playing: Playing, lines: Sequence[Line]) -> OwnRun:
     """`lines` are one voice's, and run on from one another."""
     scope = playing.section.scope
-    first_bar = scope.first_bar(lines[0], start_of(lines[0]))
+    first_bar = scope.first_bar(lines[0], stated_bar(lines[0]))
     position = playing.bar_line(first_bar)
     slots: list[Slot] = []
     in_pickup = has_pickup = False
@@ -69,7 +70,7 @@ def run_of(playing: Playing, lines: Sequence[Line]) -> OwnRun:
                 ]
                 start = position = playing.start
                 in_pickup = False
-            slots.append(Slot(place, item, (item.start, end_of(item)), start, position))
+            slots.append(Slot(place, item, (item.start, full_end(item)), start, position))
 
     stop = scope.bars.needed(position - playing.start)
     if position < playing.bar_line(stop):
@@ -89,9 +90,3 @@ def _opened(
                 yield from _opened(Place(phrase.line, place.voice_line, (*place.uses, item)), scope)
         elif not isinstance(item, syntax.Broken):
             yield place, item
-
-
-def end_of(item: syntax.NoteItem | syntax.Group | syntax.Mark | syntax.PhraseUse) -> int:
-    """The column after its syllable and options."""
-    extras = (getattr(item, name, None) for name in ("syllable", "options"))
-    return max([item.end, *(extra.end for extra in extras if extra)])

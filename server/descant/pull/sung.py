@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from descant.language.notes import LaidNote
 from descant.language.parse.syntax import Line
-from descant.language.unfold.draft import Draft
 from descant.language.unfold.excepted_song import exceptions_by_turn
 from descant.language.unfold.exceptions import effect_of
 from descant.pull.layout import Layout, Playing
@@ -43,30 +43,30 @@ def applications(layout: Layout) -> Iterator[Application]:
     for section in (each.section for each in layout.playings if each.time == 1):
         for time, voice, lines in exceptions_by_turn(section):
             playing = playings[section.written, time]
-            by_draft = {
+            by_laid_note = {
                 _whole(tone): tone for tone in layout.by_home.get((voice, playing.start), ())
             }
-            drafts = list(by_draft)
+            laid_notes = list(by_laid_note)
             for line in lines:
-                effect = effect_of(section.scope, line, drafts, section.length)
+                effect = effect_of(section.scope, line, laid_notes, section.length)
                 if effect is None:
                     yield Application(line, voice, None, is_sound=False)
                     continue
                 changes = [
-                    _change(layout, playing, by_draft[old] if old else None, new)
+                    _change(layout, playing, by_laid_note[old] if old else None, new)
                     for old, new in effect.changes
                 ]
                 is_idle = any(sound_alike(*change) for change in changes)
                 yield Application(line, voice, changes, not effect.is_stale and not is_idle)
 
 
-def _whole(tone: Tone) -> Draft:
+def _whole(tone: Tone) -> LaidNote:
     """With any ties that hold it on."""
-    assert tone.draft
-    return tone.draft.ending_at(tone.end - tone.home)
+    assert tone.laid
+    return tone.laid.ending_at(tone.end - tone.home)
 
 
-def _change(layout: Layout, playing: Playing, written: Tone | None, new: Draft | None) -> Change:
+def _change(layout: Layout, playing: Playing, written: Tone | None, new: LaidNote | None) -> Change:
     if new is None:
         return Change(written, None)
     sung = layout.tone_of(new, playing, written.number if written else 0)

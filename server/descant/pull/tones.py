@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from descant.language.notes import WORDS, LaidNote
 from descant.language.parse.syntax import SoundKind, SyllableKind
-from descant.language.unfold.draft import WORDS, Draft
 from descant.notate.typed import Token, Typed
 from descant.score.model import NO_WORDS
 from descant.score.options import NoteOptions
@@ -26,7 +26,7 @@ class Tone(NamedTuple):
     # The downbeat of the section that it is written in, which for a pickup comes after it.
     home: Fraction
     # None for a note that is added.
-    draft: Draft | None
+    laid: LaidNote | None
     # Its manner: a letter or a degree, and whether the syllable stands after `=`.
     kind: SoundKind = SoundKind.PITCH
     attached: bool = False
@@ -53,7 +53,7 @@ class Tone(NamedTuple):
 
     @property
     def is_miscounted(self) -> bool:
-        return self.draft is not None and bool(self.draft.doubtful & WORDS)
+        return self.laid is not None and bool(self.laid.doubtful & WORDS)
 
 
 def by_onset(tones: Iterable[Tone]) -> list[Tone]:

@@ -7,9 +7,9 @@ from functools import cached_property
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.sums import minus
 from descant.pull.layout import Layout, Playing
 from descant.pull.tones import Tone, by_onset, rhythm, struck
+from descant.score.sums import minus
 from descant.score.time import Fraction
 
 

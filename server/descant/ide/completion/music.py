@@ -8,10 +8,10 @@ from descant.ide import glossary, theory
 from descant.ide.completion.item import Completion
 from descant.ide.cursor import Cursor
 from descant.ide.markdown import code, facts
-from descant.ide.nodes import flattened, full_end, is_bar_line, tune_of
 from descant.ide.timing import Moment, moment_after
 from descant.ide.view import SectionView, SongView
 from descant.language.parse import syntax
+from descant.language.parse.nodes import flattened, full_end, is_bar_line, tune_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.score.chords import Chord

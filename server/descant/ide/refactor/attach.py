@@ -6,17 +6,16 @@ from functools import partial
 from itertools import chain, groupby
 
 from descant.ide.refactor import syllable_text
-from descant.ide.refactor.items import SUNG, notes_of
-from descant.ide.refactor.lines import insert_after, lined_up, remove, typed
+from descant.ide.refactor.lines import insert_after, lined_up, remove
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.pairing import Block, Slot
 from descant.ide.refactor.proof import proved
 from descant.language.analysis import analyse
 from descant.language.parse import syntax
+from descant.language.parse.nodes import SUNG, notes_of, syllables_of
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, Syllable
-from descant.language.unfold.binding import syllables_of
 from descant.notate.typed import Typed, joined, spacing, typed_syllable
 from descant.source.text import Edit, Span, apply_edits
 
@@ -65,13 +64,13 @@ def _attached(place: Place, line: Line, takers: Sequence[Sequence[Slot]]) -> Ite
                 yield Edit.insert(tune.span(note).end, f"={piece.text}")
         else:
             left.append(piece)
-    unread = [typed(line, item.start, item.end) for item in line.parsed.broken]
+    unread = [line.typed_between(item.start, item.end) for item in line.parsed.broken]
     # A note has no room for the kanji of 空(そら), so the line is kept as a comment.
     has_kanji = with_terminals(r"\w<READING>").search(line.plain.text, *line.body)
     if left or unread:
         yield Edit(line.body_span, " ".join([joined(left), *unread]).strip())
         if has_kanji:
-            yield insert_after(place.analysis, line, f"# {typed(line, *line.body)}")
+            yield insert_after(place.analysis, line, f"# {line.typed_between(*line.body)}")
     elif has_kanji:
         yield Edit(line.between(line.extent[0], line.body[0]), "# ")
     else:
@@ -150,7 +149,7 @@ def _label(place: Place, line: Line) -> str:
     )
     shared = any(other != name_key(voice.text) for other, _ in place.pairing.open_at(line))
     if shared or type(next(below, None)) is syntax.Lyrics:
-        return f"{typed(line, voice.start, voice.end)} lyrics"
+        return f"{line.typed_between(voice.start, voice.end)} lyrics"
     return "lyrics"
 
 

@@ -4,17 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from descant.ide.nodes import full_end, is_bar_line, is_pickup, tune_of
-from descant.ide.refactor.items import pitch_end
-from descant.ide.refactor.lines import typed
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
+from descant.language.parse.nodes import (
+    full_end,
+    is_bar_line,
+    is_pickup,
+    pitch_end,
+    stated_bar,
+    tune_of,
+)
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.outline import WrittenSection
-from descant.language.unfold.scope import start_of
+from descant.language.unfold.outlining import WrittenSection
 from descant.score.model import Score
 from descant.score.time import ZERO, Bars, Fraction, number
 from descant.source.text import Edit
@@ -75,7 +79,7 @@ def _leading_to(section: WrittenSection, voice: str, line: Line, one_meter: bool
     """The voice's earlier lines that must be counted to know where in a bar this one starts."""
     found = [line]
     for other in reversed(section.lines[: section.lines.index(line)]):
-        if start_of(found[-1]):
+        if stated_bar(found[-1]):
             break
         if type(other.statement) is syntax.Notes and name_key(other.statement.voice.text) == voice:
             found.append(other)
@@ -150,7 +154,7 @@ class _Walk:
         return not filled
 
     def _start(self, line: Line) -> None:
-        if at := start_of(line):
+        if at := stated_bar(line):
             self._position = self._checked = self._bars.start(max(int(at.text[1:]) - 1, 0))
             self._adrift = False
 
@@ -188,10 +192,12 @@ class _Walk:
             return []
         first, *others = [self._written(b - a) for a, b in pairwise([start, *cuts, end])]
         goes_on = (
-            typed(line, note.start, note.start + 1) if note.sound.kind is SoundKind.REST else "-"
+            line.typed_between(note.start, note.start + 1)
+            if note.sound.kind is SoundKind.REST
+            else "-"
         )
         tail = "".join(f" | {goes_on}{length}" for length in others)
-        text = first + typed(line, note.end, full_end(note)) + tail
+        text = first + line.typed_between(note.end, full_end(note)) + tail
         return [Edit(line.between(pitch_end(line, note), full_end(note)), text)]
 
     def _written(self, length: Fraction) -> str:

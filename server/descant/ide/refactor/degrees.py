@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
-from descant.ide.nodes import pitch_of, tune_of
 from descant.ide.refactor import spelling
-from descant.ide.refactor.items import notes_of, pitch_end
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved
 from descant.language.parse import syntax
+from descant.language.parse.nodes import notes_of, pitch_end, pitch_of, tune_of
 from descant.language.parse.syntax import Line, SoundKind
 from descant.score.pitch import Key
 from descant.source.text import Edit

@@ -4,22 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
 
-from descant.ide.refactor.items import PITCHED, notes_of
 from descant.ide.refactor.lines import (
     insert_after,
     insert_declaration,
     lined_up,
-    typed,
     voice_declarations,
 )
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
+from descant.language.parse.nodes import PITCHED, notes_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import READY_VOICES
-from descant.language.unfold.outline import WrittenSection
+from descant.language.unfold.outlining import WrittenSection
 from descant.score.model import Score, Voice
 from descant.source.text import Edit
 
@@ -102,11 +101,11 @@ def _declaration(sheet: Sheet, lead: str, name: str) -> list[Edit]:
     words, options = [], []
     for part in model.statement.parts:
         if isinstance(part, syntax.Word):
-            words.append(typed(model, part.start, part.end))
+            words.append(model.typed_between(part.start, part.end))
             continue
         for option, value in part.options:
             if option.text.lower() not in _NOT_COPIED:
-                options.append(typed(model, option.start, (value or option).end))
+                options.append(model.typed_between(option.start, (value or option).end))
     gain = max(sheet.outline.voices[name_key(lead)].voice.gain - _QUIETER, _QUIETEST)
     body = " ".join([*words, "{" + " ".join([f"gain={gain:g}", *options]) + "}"])
     return [insert_declaration(sheet.analysis, f"voice {name}: {body}")]

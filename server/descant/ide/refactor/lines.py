@@ -12,29 +12,20 @@ from descant.source.text import Edit, Span
 _OPENING = (syntax.Setting, syntax.VoiceDeclaration)
 
 
-def typed(line: Line, start: int, end: int) -> str:
-    """Exactly what was typed between two columns of the plain text."""
-    return line.typed[line.plain.column(start) : line.plain.column(end)]
-
-
-def indentation(line: Line) -> str:
-    return line.typed[: len(line.typed) - len(line.typed.lstrip())]
-
-
 def lined_up(label: str, body: str, neighbour: Line) -> str:
     """A statement whose body starts under its neighbour's, if the label leaves room."""
-    column = width(typed(neighbour, neighbour.extent[0], neighbour.body[0]).expandtabs())
+    column = width(neighbour.typed_between(neighbour.extent[0], neighbour.body[0]).expandtabs())
     return f"{padded(label + ':', column - 1)} {body}"
 
 
 def insert_after(analysis: Analysis, line: Line, text: str) -> Edit:
     end = line.offset + len(line.typed)
-    return Edit.insert(end, analysis.index.newline + indentation(line) + text)
+    return Edit.insert(end, analysis.index.newline + line.indentation + text)
 
 
 def insert_before(analysis: Analysis, line: Line, text: str) -> Edit:
     start = line.offset + line.typed.startswith("\ufeff")
-    return Edit.insert(start, indentation(line) + text + analysis.index.newline)
+    return Edit.insert(start, line.indentation + text + analysis.index.newline)
 
 
 def remove(analysis: Analysis, line: Line) -> Edit:

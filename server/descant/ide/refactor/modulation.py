@@ -2,15 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
-from descant.ide.nodes import pitch_of
 from descant.ide.refactor import spelling
-from descant.ide.refactor.items import PITCHED, leaves, notes_of
 from descant.ide.refactor.lines import insert_after, insert_before
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
+from descant.language.parse.nodes import PITCHED, flattened, notes_of, pitch_of, tune_of
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.outline import WrittenSection
+from descant.language.unfold.outlining import WrittenSection
 from descant.language.unfold.scope import Reading
 from descant.score.pitch import Key, Pitch
 from descant.source.diagnostics import DescantError
@@ -106,7 +105,7 @@ def _moved_notes(line: Line, old: Key, new: Key, semitones: int, steps: int) -> 
         return Pitch(pitch.step + steps, pitch.midi + semitones)
 
     among_letters = spelling.has_letters(line)
-    for item in leaves(line):
+    for item in flattened(tune_of(line)):
         if type(item) is syntax.NoteItem and item.sound.kind in PITCHED:
             pitch = moved(pitch_of(item, old))
             if item.sound.pitch:

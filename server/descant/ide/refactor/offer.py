@@ -5,12 +5,11 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from descant.ide.nodes import tune_of
-from descant.ide.refactor.items import extent, notes_among
 from descant.ide.refactor.pairing import Pairing
 from descant.ide.refactor.sheet import Sheet
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
+from descant.language.parse.nodes import full_span, notes_among, tune_of
 from descant.language.parse.syntax import Line, SoundKind
 from descant.source.text import Edit, Span
 
@@ -43,7 +42,7 @@ class Place:
         self.selection = start, end = Span(*sorted(selection))
         self.is_cursor = start == end
         lines = analysis.lines
-        first = bisect_left(lines, start, key=lambda line: line.offset + len(line.typed))
+        first = bisect_left(lines, start, key=lambda line: line.end)
         # A selection of whole lines ends at the start of the next, which is no part of it.
         last = bisect_right(lines, max(start, end - 1), key=lambda line: line.offset)
         self.lines = lines[first:last]
@@ -69,13 +68,13 @@ class Place:
         """The items of a line of notes that are touched, with any group whole."""
         items = tune_of(line)
         start, end = self.selection
-        first = bisect_left(items, start, key=lambda item: extent(line, item).end)
-        last = bisect_right(items, end, key=lambda item: extent(line, item).start)
+        first = bisect_left(items, start, key=lambda item: full_span(line, item).end)
+        last = bisect_right(items, end, key=lambda item: full_span(line, item).start)
         # Only the first and the last can be beside the selection and not in it.
-        first += first < last and not self.touches(extent(line, items[first]))
-        last -= first < last and not self.touches(extent(line, items[last - 1]))
+        first += first < last and not self.touches(full_span(line, items[first]))
+        last -= first < last and not self.touches(full_span(line, items[last - 1]))
         return items[first:last]
 
     def notes(self, line: Line, *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
         notes = notes_among(self.items(line), *kinds)
-        return (note for note in notes if self.touches(extent(line, note)))
+        return (note for note in notes if self.touches(full_span(line, note)))

@@ -5,13 +5,12 @@ from functools import cached_property
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
-from descant.ide.refactor.items import SUNG, leaves
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
+from descant.language.parse.nodes import SUNG, flattened, syllables_of, tune_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.binding import syllables_of
-from descant.language.unfold.outline import WrittenSection
+from descant.language.unfold.outlining import WrittenSection
 
 
 class Slot(NamedTuple):
@@ -77,7 +76,7 @@ class Block:
 
 
 def _slots(sheet: Sheet, line: Line) -> Iterator[Slot]:
-    for item in leaves(line):
+    for item in flattened(tune_of(line)):
         if type(item) is syntax.NoteItem:
             if item.sound.kind in SUNG and type(item.syllable) is not syntax.Syllable:
                 yield Slot(line, item)

@@ -5,11 +5,11 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from descant.ide.nodes import full_end, is_bar_line, is_pickup, tune_of
-from descant.ide.refactor.lines import insert_after, insert_definition, typed
+from descant.ide.refactor.lines import insert_after, insert_definition
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved
 from descant.language.parse import syntax
+from descant.language.parse.nodes import full_end, is_bar_line, is_pickup, tune_of
 from descant.language.parse.syntax import Line
 from descant.source import wording
 from descant.source.text import Edit
@@ -95,7 +95,7 @@ def _edits(place: Place, run: _Run, repeats: Sequence[_Run]) -> list[Edit]:
     folded = "\n".join(line.plain.text.casefold() for line in analysis.lines)
     name = next(at for at in names if at not in place.sheet.phrases and f"${at}" not in folded)
 
-    text = f"phrase {name}: {typed(run.line, *run.columns)}"
+    text = f"phrase {name}: {run.line.typed_between(*run.columns)}"
     anchor = _last_phrase_above(place, run)
     edits = [insert_after(analysis, anchor, text) if anchor else insert_definition(analysis, text)]
     for each in (run, *repeats):

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from descant.ide.refactor.items import notes_of
 from descant.ide.refactor.proof import same_score
 from descant.ide.refactor.sheet import Sheet
 from descant.language.parse import syntax
+from descant.language.parse.nodes import notes_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import SoundKind
 from descant.score.model import ChordChange, Note, Score, Section, Voice

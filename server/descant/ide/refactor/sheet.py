@@ -4,14 +4,14 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
-from descant.ide.refactor.items import leaves
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
+from descant.language.parse.nodes import flattened, stated_bar, tune_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.outline import Outline, WrittenSection
-from descant.language.unfold.scope import Reading, start_of
+from descant.language.unfold.outlining import Outline, WrittenSection
+from descant.language.unfold.scope import Reading
 from descant.score.model import Section
 from descant.score.pitch import Key
 from descant.score.time import Bars
@@ -62,7 +62,7 @@ class Sheet:
         return lines[max(bisect_right(lines, offset, key=lambda line: line.offset) - 1, 0)]
 
     def section_of(self, line: Line) -> WrittenSection:
-        end = line.offset + len(line.typed)
+        end = line.end
         return self.sections[bisect_right(self.sections, end, key=lambda at: at.span.start) - 1]
 
     def bars(self, section: WrittenSection) -> Bars | None:
@@ -110,7 +110,7 @@ class Sheet:
                     own.setdefault("", []).append(line)
             merged = parts[section] = dict(parts[section.source]) if section.source else {}
             for name, lines in own.items():
-                merged[name] = [*merged.get(name, []), *lines] if start_of(lines[0]) else lines
+                merged[name] = [*merged.get(name, []), *lines] if stated_bar(lines[0]) else lines
             tunes = [line for part in merged.values() for line in part]
             sounded[section] = self._with_phrases([*tunes, *section.exceptions])
         return sounded
@@ -118,7 +118,7 @@ class Sheet:
     def _with_phrases(self, lines: list[Line]) -> list[Line]:
         seen = set(lines)
         for line in lines:
-            for item in leaves(line) if "$" in line.plain.text else ():
+            for item in flattened(tune_of(line)) if "$" in line.plain.text else ():
                 used = self.phrase(line, item) if type(item) is syntax.PhraseUse else None
                 if used and used not in seen:
                     seen.add(used)

@@ -1,11 +1,10 @@
 """How a pitch, a degree, a key or a chord is written."""
 
 from descant.ide import theory
-from descant.ide.refactor.items import notes_of, pitch_end
-from descant.ide.refactor.lines import typed
 from descant.language.parse import syntax
+from descant.language.parse.nodes import notes_of, pitch_end
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.chord_symbols import split_root
+from descant.score.chord_symbols import split_root
 from descant.score.pitch import LETTERS, Key, Pitch
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit
@@ -52,7 +51,7 @@ def looks_like_b(degree: str) -> bool:
 
 def respelled(line: Line, start: int, end: int, text: str) -> Edit:
     """Other text for a name, typed the way that the name was."""
-    old = typed(line, start, end)
+    old = line.typed_between(start, end)
     if old[:1].islower() and text[0] in "ACDEFG" and line.plain.text[start] != "b":
         text = text[0].lower() + text[1:]
     if "♯" in old or "♭" in old:

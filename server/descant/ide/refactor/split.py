@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from descant.ide.refactor.items import SUNG, notes_of
-from descant.ide.refactor.lines import typed
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.proof import proved, same_score
 from descant.ide.refactor.syllable_text import end_with_punctuation
 from descant.language.parse import syntax
+from descant.language.parse.nodes import SUNG, notes_of, syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.language.unfold.binding import syllables_of
 from descant.lyrics import syllables
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES
 from descant.score.model import Note, Score
@@ -168,7 +166,7 @@ def _rewritten(word: _Word, parts: Sequence[str]) -> Iterator[Edit]:
         return
     # In `hello, +` the comma goes to the end of the word.
     end = end_with_punctuation(line, first)
-    texts = [f"{part}-" for part in parts[:-1]] + [parts[-1] + typed(line, first.end, end)]
+    texts = [f"{part}-" for part in parts[:-1]] + [parts[-1] + line.typed_between(first.end, end)]
     yield Edit(line.between(first.start, end), texts[0])
     for sign, text in zip(signs, texts[1:], strict=True):
         start = sign.start if line.plain.text[end : sign.start].strip() else end

@@ -4,9 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from descant.ide.nodes import pitch_of
 from descant.ide.refactor import spelling
-from descant.ide.refactor.items import PITCHED, notes_of, pickup_span
 from descant.ide.refactor.modulation import Modulation, retransposed
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.ide.refactor.pitch_proof import Movement, moved_as_meant
@@ -14,9 +12,17 @@ from descant.ide.refactor.proof import proved
 from descant.ide.refactor.sheet import Sheet
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
+from descant.language.parse.nodes import (
+    PITCHED,
+    is_bar_line,
+    is_pickup,
+    notes_of,
+    pitch_of,
+    tune_of,
+)
 from descant.language.parse.syntax import Line
-from descant.language.unfold.chord_symbols import chord_of, split_root
-from descant.language.unfold.outline import WrittenSection
+from descant.language.unfold.outlining import WrittenSection
+from descant.score.chord_symbols import chord_of, split_root
 from descant.score.model import Note
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths, root_in
@@ -185,6 +191,13 @@ def _movement_of(sheet: Sheet, family: set[WrittenSection], semitones: int) -> M
         return shift_at(note.onset, ahead=pickup is not None and note.span.start < pickup.end)
 
     return Movement(of_note, lambda change: shift_at(change.onset), lambda at: shift_at(at.start))
+
+
+def pickup_span(line: Line) -> Span | None:
+    items = tune_of(line)
+    if not items or not is_pickup(items[0]):
+        return None
+    return line.between(items[0].start, next(filter(is_bar_line, items), items[-1]).end)
 
 
 def _refuse_doubtful_b(

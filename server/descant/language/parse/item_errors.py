@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from descant.language.parse import syntax
 from descant.language.parse.habits import Habit, Surroundings, habits
+from descant.language.parse.nodes import notes_among
 from descant.language.parse.parser import parse_line, terminal
-from descant.language.parse.syntax import Broken, Line, SoundKind, notes_in
+from descant.language.parse.syntax import Broken, Line, SoundKind
 from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
 from descant.source.wording import closest, did_you_mean, quoted
@@ -28,7 +29,7 @@ def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
         return
     if isinstance(statement, syntax.Tune):
         uses_degrees = any(
-            note.sound.kind is SoundKind.DEGREE for note in notes_in(statement.items)
+            note.sound.kind is SoundKind.DEGREE for note in notes_among(statement.items)
         )
         _report_notes(line, broken, Surroundings(uses_degrees, sets_unit), report)
     elif isinstance(statement, syntax.Lyrics):
@@ -322,7 +323,7 @@ def report_flat_or_b(lines: Sequence[Line], report: Report) -> None:
 def _styles(line: Line) -> list[tuple[syntax.NoteItem, str]]:
     assert isinstance(line.statement, syntax.Tune)
     styled = []
-    for note in notes_in(line.statement.items):
+    for note in notes_among(line.statement.items):
         if note.sound.kind is SoundKind.PITCH:
             styled.append((note, "letter"))
         elif note.sound.kind is SoundKind.DEGREE:

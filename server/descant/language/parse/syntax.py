@@ -1,7 +1,6 @@
 """The syntax tree of one line. `start` and `end` are columns in the line's plain text."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
@@ -116,17 +115,6 @@ class Group(NamedTuple):
 
 
 Item = NoteItem | Group | PhraseUse | Mark | Broken
-
-
-def notes_in(items: Iterable[Item]) -> Iterator[NoteItem]:
-    """Every note, rest and hold, those in groups too, in no set order."""
-    waiting = list(items)
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, NoteItem):
-            yield item
-        elif isinstance(item, Group):
-            waiting += item.items
 
 
 class Timed(NamedTuple):
@@ -310,10 +298,22 @@ class Line:
     def span(self, node: "Placed") -> Span:
         return self.between(node.start, node.end)
 
+    def typed_between(self, start: int, end: int) -> str:
+        """Exactly what was typed between two columns of the plain text."""
+        return self.typed[self.plain.column(start) : self.plain.column(end)]
+
+    @property
+    def end(self) -> int:
+        """The offset at which the line ends, after any comment."""
+        return self.offset + len(self.typed)
+
+    @property
+    def indentation(self) -> str:
+        return self.typed[: len(self.typed) - len(self.typed.lstrip())]
+
     def as_typed(self, start: int, end: int) -> str:
         """For titles and names, which keep their own punctuation."""
-        typed = self.typed[self.plain.column(start) : self.plain.column(end)]
-        return unicodedata.normalize("NFC", typed).strip()
+        return unicodedata.normalize("NFC", self.typed_between(start, end)).strip()
 
     @property
     def extent(self) -> tuple[int, int]:

@@ -8,14 +8,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
+from descant.language.notes import LaidNote, Part
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
 from descant.language.reuse.memory import Memory, Outcome, record
 from descant.language.unfold.binding import Binder
-from descant.language.unfold.draft import Draft, Part
 from descant.language.unfold.parts import PartsBuilder
 from descant.language.unfold.scope import Scope
-from descant.language.unfold.sums import plus
+from descant.score.sums import plus
 from descant.score.time import Fraction
 
 Passage = tuple[Line, ...]
@@ -24,11 +24,11 @@ Passage = tuple[Line, ...]
 _FEWEST_LINES = 16
 
 
-class CutNotes(list[Draft]):
+class CutNotes(list[LaidNote]):
     """A part's notes, whose beats count from the start of the piece that each is in."""
 
     def __init__(self) -> None:
-        self.pieces: list[tuple[Fraction, list[Draft]]] = []
+        self.pieces: list[tuple[Fraction, list[LaidNote]]] = []
 
 
 class _Laid(NamedTuple):

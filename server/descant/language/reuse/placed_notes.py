@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import TypeVar, overload
 
 from descant.language.reuse.anchors import Places
-from descant.language.unfold.sums import plus
 from descant.score.columns import (
     Columns,
     LazyNotes,
@@ -18,6 +17,7 @@ from descant.score.columns import (
 )
 from descant.score.model import Note, Replaced
 from descant.score.options import NoteOptions
+from descant.score.sums import plus
 from descant.score.time import Fraction
 from descant.source.text import Span
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
+from descant.language.notes import LaidNote, Part
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.reuse.anchors import Places
@@ -13,7 +14,6 @@ from descant.language.reuse.stretches import Stretches
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.chords import Chart
 from descant.language.unfold.curves import CurveRun
-from descant.language.unfold.draft import Draft, Part
 from descant.language.unfold.following import Backing
 from descant.language.unfold.scope import Scope
 from descant.language.unfold.steps import Joined, Layer, Steps
@@ -86,7 +86,7 @@ class RememberedSteps(Steps):
         parts: Mapping[str, Part],
         backing: Backing,
         voices: Mapping[str, Voice],
-    ) -> Mapping[str, Sequence[Draft]]:
+    ) -> Mapping[str, Sequence[LaidNote]]:
         if not any(part.windows for part in parts.values()):
             return {voice: part.notes for voice, part in parts.items()}
         singers = tuple((key, voice.name, voice.range) for key, voice in voices.items())
@@ -100,8 +100,8 @@ class RememberedSteps(Steps):
         )
 
     def excepted(
-        self, scope: Scope, notes: Sequence[Draft], lines: Sequence[Line], length: int
-    ) -> Sequence[Draft]:
+        self, scope: Scope, notes: Sequence[LaidNote], lines: Sequence[Line], length: int
+    ) -> Sequence[LaidNote]:
         key = ("excepted", id(notes), tuple(lines), self._context(None, lines), length)
         return self._replayed(
             key, scope, lambda apart, _: _AFRESH.excepted(apart, notes, lines, length), held=notes

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from descant.language.notes import LaidNote
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.reuse.anchors import Places
 from descant.language.reuse.memory import Memory, repeat
 from descant.language.reuse.passages import CutNotes
 from descant.language.reuse.placed_notes import PlacedNotes, Stretch
-from descant.language.unfold.draft import Draft
-from descant.language.unfold.sums import plus
 from descant.language.unfold.tracks import Track, Turn
 from descant.lyrics.languages import Script
 from descant.score.options import NoteOptions
+from descant.score.sums import plus
 from descant.score.time import ZERO
 from descant.source.diagnostics import Diagnostic, Report
 
@@ -45,9 +45,9 @@ class Stretches:
             (group[0].start, alone if len(group) == 1 else self._join(group))
             for group, alone in self._groups(turns)
         ]
-        self.drafts: list[Draft] = []
+        self.laid_notes: list[LaidNote] = []
         for _, joined in self._stretches:
-            self.drafts += joined.track.drafts
+            self.laid_notes += joined.track.laid_notes
             repeat(joined.diagnostics, report)
 
     def scripts(self) -> set[Script]:
@@ -88,8 +88,8 @@ class Stretches:
 
     def _join_one(self, turn: Turn) -> _Joined:
         # A list of notes is made anew whenever the settings that it is read with change.
-        key = (id(turn.drafts), turn.scope.name, turn.transposition)
-        return self._memory.recall(key, lambda: _joined([turn]), turn.drafts)
+        key = (id(turn.laid_notes), turn.scope.name, turn.transposition)
+        return self._memory.recall(key, lambda: _joined([turn]), turn.laid_notes)
 
     def _join(self, turns: Sequence[Turn]) -> _Joined:
         key = tuple((self._join_one(turn).track, turn.start - turns[0].start) for turn in turns)
@@ -106,27 +106,27 @@ def _in_order(first: Ratio, second: Ratio) -> bool:
 
 def _pieces(turns: Sequence[Turn]) -> Iterator[Turn]:
     for turn in turns:
-        if isinstance(turn.drafts, CutNotes):
+        if isinstance(turn.laid_notes, CutNotes):
             opens_song = not turn.start
-            for start, drafts in turn.drafts.pieces:
-                if drafts:
+            for start, laid_notes in turn.laid_notes.pieces:
+                if laid_notes:
                     beat = start if opens_song else plus(turn.start, start)
-                    yield Turn(turn.scope, drafts, beat, turn.transposition)
-        elif turn.drafts:
+                    yield Turn(turn.scope, laid_notes, beat, turn.transposition)
+        elif turn.laid_notes:
             yield turn
 
 
 def _joined(turns: Sequence[Turn]) -> _Joined:
     report = Report()
     track = Track([turn._replace(start=turn.start - turns[0].start) for turn in turns], report)
-    first, last = turns[0].drafts[0], turns[-1].drafts[-1]
+    first, last = turns[0].laid_notes[0], turns[-1].laid_notes[-1]
     opens = closes = None
-    if track.drafts:
+    if track.laid_notes:
         onset, end = track.extent
         if first.pitch and not _leans_back(first.syllable):
             opens = min(onset, first.onset).as_integer_ratio()
         # A pickup may be dropped for running into the section before, and a tie may be lost.
-        is_last = last is track.drafts[-1] and last.onset >= ZERO
+        is_last = last is track.laid_notes[-1] and last.onset >= ZERO
         if is_last and not _leans_on(last.syllable):
             closes = max(end, last.end).as_integer_ratio()
     return _Joined(track, report.diagnostics(), opens, closes, track.scripts(), {})

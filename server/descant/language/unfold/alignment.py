@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
+from descant.language.notes import LaidNote
 from descant.language.parse.syntax import Syllable, SyllableKind
-from descant.language.unfold.draft import Draft
 from descant.language.unfold.scope import Scope
 
 _MOST_BARS = 32
@@ -18,7 +18,7 @@ def as_written(syllable: Syllable) -> str:
     return syllable.text.replace(" ", "~") + "-" * syllable.joins_next
 
 
-def bar_by_bar(scope: Scope, notes: Sequence[Draft], syllables: Sequence[Syllable]) -> list[str]:
+def bar_by_bar(scope: Scope, notes: Sequence[LaidNote], syllables: Sequence[Syllable]) -> list[str]:
     """A row for each bar, in the form of attached syllables. `?` is a note left without one."""
     rows = []
     pairs = zip_longest(notes, syllables[: len(notes)])

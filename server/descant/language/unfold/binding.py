@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from descant.language.notes import EXISTENCE, TIMING, WORDS, LaidNote
 from descant.language.parse import syntax
+from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.alignment import as_written, bar_by_bar
-from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
 from descant.language.unfold.scope import Scope
 from descant.source.diagnostics import Label
 from descant.source.wording import count, quoted
@@ -18,24 +19,19 @@ class Miscount(NamedTuple):
 
     scope: Scope
     voice: str
-    notes: Sequence[Draft]
+    notes: Sequence[LaidNote]
     lines: Sequence[Line]
     # The notes that each line was probably meant for, where that can be told.
-    shares: Sequence[Sequence[Draft]] | None
+    shares: Sequence[Sequence[LaidNote]] | None
     # An error elsewhere may be the whole cause.
     excused: bool
     # How many more copied notes there are, which `@bar` lines replace.
     replaced: int
 
 
-def syllables_of(line: Line) -> list[Syllable]:
-    assert isinstance(line.statement, syntax.Lyrics)
-    return [item for item in line.statement.items if type(item) is Syllable]
-
-
 def open_to_words(
-    copied: Sequence[Draft], replaced: set[int], lines: Sequence[Line]
-) -> list[Draft]:
+    copied: Sequence[LaidNote], replaced: set[int], lines: Sequence[Line]
+) -> list[LaidNote]:
     """The copied notes that the lines may have words for, replaced ones included."""
     every = [note for note in copied if note.pitch]
     if len(every) == _count_syllables(lines):
@@ -52,7 +48,9 @@ class Binder:
     def __init__(self) -> None:
         self.miscounts: list[Miscount] = []
 
-    def bind(self, scope: Scope, voice: str, notes: Sequence[Draft], lines: Sequence[Line]) -> None:
+    def bind(
+        self, scope: Scope, voice: str, notes: Sequence[LaidNote], lines: Sequence[Line]
+    ) -> None:
         if not self._give(scope, notes, lines):
             shares = [list(share) for _, share in groupby(notes, lambda note: note.line)]
             self._miscounted(scope, voice, notes, lines, shares)
@@ -61,10 +59,10 @@ class Binder:
         self,
         scope: Scope,
         voice: str,
-        copied: Sequence[Draft],
+        copied: Sequence[LaidNote],
         replaced: set[int],
         lines: Sequence[Line],
-        patches: Sequence[Draft],
+        patches: Sequence[LaidNote],
     ) -> None:
         """New words for copied notes.
 
@@ -110,7 +108,7 @@ class Binder:
             scope.report.add("lyrics-without-notes", message, written[0].body_span, help=[advice])
 
     def report_cut_words(
-        self, scope: Scope, before: Sequence[Draft], after: Sequence[Draft]
+        self, scope: Scope, before: Sequence[LaidNote], after: Sequence[LaidNote]
     ) -> None:
         """Warn where a `@bar` line took one part of a word and left the other."""
         intact = set(_joints(after))
@@ -123,7 +121,7 @@ class Binder:
                 advice = "Write the same syllable in the new bar, or replace the whole word."
                 scope.report.add("broken-word", message, kept[0].syllable_span, help=[advice])
 
-    def _give(self, scope: Scope, notes: Sequence[Draft], lines: Sequence[Line]) -> bool:
+    def _give(self, scope: Scope, notes: Sequence[LaidNote], lines: Sequence[Line]) -> bool:
         """Hand out the syllables in order, and say whether they came out even."""
         given = 0
         bar_checks: list[tuple[int, Line, syntax.Mark]] = []
@@ -150,7 +148,10 @@ class Binder:
         return True
 
     def _check_bars(
-        self, scope: Scope, notes: Sequence[Draft], checks: Sequence[tuple[int, Line, syntax.Mark]]
+        self,
+        scope: Scope,
+        notes: Sequence[LaidNote],
+        checks: Sequence[tuple[int, Line, syntax.Mark]],
     ) -> None:
         for index, line, mark in checks:
             if not 0 < index < len(notes):
@@ -173,9 +174,9 @@ class Binder:
         self,
         scope: Scope,
         voice: str,
-        notes: Sequence[Draft],
+        notes: Sequence[LaidNote],
         lines: Sequence[Line],
-        shares: Sequence[Sequence[Draft]],
+        shares: Sequence[Sequence[LaidNote]],
         replaced: int = 0,
     ) -> None:
         sure = [line for line in lines if not line.guessed]
@@ -194,7 +195,7 @@ class Binder:
         self.miscounts.append(Miscount(scope, voice, notes, sure, paired, excused, replaced))
 
     def _warn_if_shifted(
-        self, scope: Scope, lines: Sequence[Line], shares: Sequence[Sequence[Draft]]
+        self, scope: Scope, lines: Sequence[Line], shares: Sequence[Sequence[LaidNote]]
     ) -> None:
         for line, share in zip(lines, shares, strict=True):
             written = len(syllables_of(line))
@@ -209,7 +210,7 @@ class Binder:
                 return
 
 
-def _not_sung_again(dropped: Sequence[Draft], patches: Sequence[Draft]) -> list[Draft]:
+def _not_sung_again(dropped: Sequence[LaidNote], patches: Sequence[LaidNote]) -> list[LaidNote]:
     """Those whose syllables the new notes don't sing, in the same order."""
     sung = [note.syllable[:4] for note in patches if note.syllable]
     unsung, at = [], 0
@@ -222,11 +223,11 @@ def _not_sung_again(dropped: Sequence[Draft], patches: Sequence[Draft]) -> list[
     return unsung
 
 
-def _words(notes: Sequence[Draft]) -> str:
+def _words(notes: Sequence[LaidNote]) -> str:
     return quoted(" ".join(as_written(note.syllable) for note in notes if note.syllable))
 
 
-def _joints(notes: Sequence[Draft]) -> dict[tuple[object, ...], tuple[Draft, Draft]]:
+def _joints(notes: Sequence[LaidNote]) -> dict[tuple[object, ...], tuple[LaidNote, LaidNote]]:
     """Neighbouring syllables of one word, by where they meet and what they are."""
     sung = [
         note for note in notes if note.syllable and note.syllable.kind is not SyllableKind.VOWEL_ON

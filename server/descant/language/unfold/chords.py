@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
+from descant.language.parse.nodes import stated_bar
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line
-from descant.language.unfold.chord_symbols import chord_of, split_root
-from descant.language.unfold.scope import Scope, start_of
+from descant.language.unfold.scope import Scope
+from descant.score.chord_symbols import chord_of, split_root
 from descant.score.chords import COMMON_QUALITIES, Chord
 from descant.score.model import ChordChange
 from descant.score.time import ZERO, Fraction
@@ -32,8 +33,8 @@ class _ChordRun:
     def __init__(self, scope: Scope, lines: Sequence[Line]) -> None:
         self._scope = scope
         self.span = lines[0].body_span
-        self.repeats = start_of(lines[0]) is None
-        self.first_bar = scope.first_bar(lines[0], start_of(lines[0]))
+        self.repeats = stated_bar(lines[0]) is None
+        self.first_bar = scope.first_bar(lines[0], stated_bar(lines[0]))
         self.bars: list[list[_Slot]] = []
         self.sure = True
         self._position = scope.bars.start(self.first_bar)

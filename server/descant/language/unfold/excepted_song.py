@@ -5,11 +5,12 @@ An exception is about a whole note, even one that a later section holds on with 
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from descant.language.notes import LaidNote
+from descant.language.parse.nodes import exception_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.draft import Draft
-from descant.language.unfold.exceptions import statement_of, time_of
-from descant.language.unfold.sections import LaidSection
+from descant.language.unfold.exceptions import time_of
+from descant.language.unfold.laying import LaidSection
 from descant.language.unfold.steps import Steps
 from descant.score.options import NO_OPTIONS
 from descant.score.time import ZERO, Fraction
@@ -18,7 +19,7 @@ from descant.source.diagnostics import rewrite
 from descant.source.wording import count
 
 # Each voice's notes in one playing.
-Voices = Mapping[str, Sequence[Draft]]
+Voices = Mapping[str, Sequence[LaidNote]]
 
 
 def with_exceptions(
@@ -43,7 +44,7 @@ def exceptions_by_turn(section: LaidSection) -> Iterator[tuple[int, str, list[Li
     """Each playing's number, from 1, with a voice and the lines that hold for it then."""
     by_voice: dict[str, dict[int | None, list[Line]]] = {}
     for line in section.written.exceptions:
-        by_time = by_voice.setdefault(name_key(statement_of(line).voice.text), {})
+        by_time = by_voice.setdefault(name_key(exception_of(line).voice.text), {})
         by_time.setdefault(time_of(line), []).append(line)
     for voice, by_time in by_voice.items():
         for time in range(1, _times_played(section) + 1):
@@ -54,7 +55,7 @@ def exceptions_by_turn(section: LaidSection) -> Iterator[tuple[int, str, list[Li
 def _report_missing_playings(section: LaidSection) -> None:
     times = _times_played(section)
     for line in section.written.exceptions:
-        statement, time = statement_of(line), time_of(line)
+        statement, time = exception_of(line), time_of(line)
         if statement.time and time is not None and not 1 <= time <= times:
             message = f"This section is played {'once' if times == 1 else count(times, 'time')}."
             words = line.between(statement.position.end, statement.time.end)
@@ -98,7 +99,7 @@ class _Song:
         before = self.sung[place - 1].get(voice) if place else None
         return not before or self._starts[place - 1] + before[-1].end != self._starts[place]
 
-    def _with_ties_joined(self, place: int, voice: str) -> Sequence[Draft]:
+    def _with_ties_joined(self, place: int, voice: str) -> Sequence[LaidNote]:
         """The playing's notes, the last lengthened by the `-` that open the playings after it."""
         notes = self.sung[place].get(voice, ())
         for later in range(place + 1, len(self.sung)):
@@ -126,10 +127,10 @@ class _Song:
                 return
             cut = notes[-1].ending_at(offset)
             self.sung[later - 1][voice] = [*notes[:-1], cut]
-            tie = Draft(ZERO, left, None, NO_OPTIONS, cut.span, cut.line)
+            tie = LaidNote(ZERO, left, None, NO_OPTIONS, cut.span, cut.line)
             self.sung[later][voice] = [tie, *ahead]
 
-    def _report_if_outside(self, place: int, notes: Sequence[Draft]) -> None:
+    def _report_if_outside(self, place: int, notes: Sequence[LaidNote]) -> None:
         last = self._sections[-1]
         song_end = self._starts[-1] + last.scope.bars.start(last.length)
         start, report = self._starts[place], self._sections[place].scope.report

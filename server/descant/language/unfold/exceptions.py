@@ -9,17 +9,17 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from descant.language.notes import EXISTENCE, TIMING, WORDS, LaidNote
 from descant.language.parse import syntax
+from descant.language.parse.nodes import exception_of, pitch_of
 from descant.language.parse.syntax import Facts, Line, SoundKind
+from descant.language.positions import beat_of, position_text
 from descant.language.unfold.alignment import as_written
-from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
-from descant.language.unfold.notes import NOT_ONE_SYLLABLE, Run
 from descant.language.unfold.options import note_options
-from descant.language.unfold.positions import beat_of, position_text
+from descant.language.unfold.runs import NOT_ONE_SYLLABLE, Run
 from descant.language.unfold.scope import Scope
 from descant.score.model import Replaced
 from descant.score.options import NoteOptions
-from descant.score.pitch import Pitch
 from descant.score.time import Fraction, beats, number
 from descant.source.diagnostics import Fix, Label, rewrite
 from descant.source.text import Edit
@@ -34,28 +34,23 @@ class Effect(NamedTuple):
     """What one line does."""
 
     # Each note that it names and what becomes of it. None is a note that is added, or removed.
-    changes: Sequence[tuple[Draft | None, Draft | None]]
+    changes: Sequence[tuple[LaidNote | None, LaidNote | None]]
     # The notes are no longer what the line says they are.
     is_stale: bool = False
 
 
-def statement_of(line: Line) -> syntax.Except:
-    assert isinstance(line.statement, syntax.Except)
-    return line.statement
-
-
 def time_of(line: Line) -> int | None:
     """Which playing of its section the line is for, from 1. None is every playing."""
-    time = statement_of(line).time
+    time = exception_of(line).time
     return int(time.text.split()[0][:-2]) if time else None
 
 
 def applied(
-    scope: Scope, notes: Sequence[Draft], lines: Sequence[Line], length: int
-) -> list[Draft]:
+    scope: Scope, notes: Sequence[LaidNote], lines: Sequence[Line], length: int
+) -> list[LaidNote]:
     """The notes with the lines' changes made. The section lasts `length` bars."""
-    named_by: dict[Draft, Line] = {}
-    made_by: dict[Draft, Line] = {}
+    named_by: dict[LaidNote, Line] = {}
+    made_by: dict[LaidNote, Line] = {}
     notes = _with_ties_joined(notes)
     struck = [note for note in notes if note.pitch]
     for line in lines:
@@ -71,7 +66,7 @@ def applied(
             if new:
                 made_by[new] = line
 
-    sung: list[Draft] = []
+    sung: list[LaidNote] = []
     for note in sorted([*(note for note in notes if note not in named_by), *made_by], key=_ONSET):
         overlaps = bool(sung) and note.onset < sung[-1].end
         if overlaps and (culprit := made_by.get(note) or made_by.get(sung[-1])):
@@ -81,9 +76,9 @@ def applied(
     return sung
 
 
-def _with_ties_joined(notes: Sequence[Draft]) -> list[Draft]:
+def _with_ties_joined(notes: Sequence[LaidNote]) -> list[LaidNote]:
     """A `@bar` line may open with `-`, which lengthens a note of another line."""
-    joined: list[Draft] = []
+    joined: list[LaidNote] = []
     for note in notes:
         if note.pitch is None and joined and joined[-1].end == note.onset:
             joined[-1] = joined[-1].ending_at(note.end)
@@ -92,7 +87,7 @@ def _with_ties_joined(notes: Sequence[Draft]) -> list[Draft]:
     return joined
 
 
-def _report_overlap(scope: Scope, line: Line, first: Draft, second: Draft) -> None:
+def _report_overlap(scope: Scope, line: Line, first: LaidNote, second: LaidNote) -> None:
     if (first.doubtful | second.doubtful) & TIMING:
         return
     scope.report.add(
@@ -105,9 +100,9 @@ def _report_overlap(scope: Scope, line: Line, first: Draft, second: Draft) -> No
     )
 
 
-def effect_of(scope: Scope, line: Line, notes: Sequence[Draft], length: int) -> Effect | None:
+def effect_of(scope: Scope, line: Line, notes: Sequence[LaidNote], length: int) -> Effect | None:
     """`notes` are whole, with no ties among them. None, after a report, if it can't be applied."""
-    statement = statement_of(line)
+    statement = exception_of(line)
     if line.guessed or line.parsed.broken or not scope.timing_known:
         return None
     if not _is_well_formed(scope, line):
@@ -139,7 +134,7 @@ def effect_of(scope: Scope, line: Line, notes: Sequence[Draft], length: int) -> 
 
 
 def _is_well_formed(scope: Scope, line: Line) -> bool:
-    statement, report = statement_of(line), scope.report
+    statement, report = exception_of(line), scope.report
     for position in filter(None, (statement.position, statement.moved_to)):
         bar = position.bar - 1
         if scope.bars.at(beat_of(position, scope.bars)) != bar:
@@ -183,8 +178,8 @@ def _is_rest(facts: Facts) -> bool:
     return _kind_of(facts) is SoundKind.REST
 
 
-def _changed(scope: Scope, line: Line, notes: Sequence[Draft], start: Fraction) -> Effect | None:
-    statement = statement_of(line)
+def _changed(scope: Scope, line: Line, notes: Sequence[LaidNote], start: Fraction) -> Effect | None:
+    statement = exception_of(line)
     size = max(len(statement.old), len(statement.new), 1)
     first = bisect_left(notes, start, key=_ONSET)
     named = notes[first : first + size]
@@ -211,8 +206,8 @@ def _changed(scope: Scope, line: Line, notes: Sequence[Draft], start: Fraction) 
 
 
 def _with(
-    scope: Scope, line: Line, note: Draft, facts: Facts | None, shift: Fraction
-) -> Draft | None:
+    scope: Scope, line: Line, note: LaidNote, facts: Facts | None, shift: Fraction
+) -> LaidNote | None:
     if facts and _is_rest(facts):
         return None
     new = note.clone()
@@ -221,7 +216,7 @@ def _with(
     if facts is None:
         return new
     if facts.note:
-        new.pitch, new.span = _pitch_of(scope, facts.note), line.span(facts.note)
+        new.pitch, new.span = pitch_of(facts.note, scope.reading.key), line.span(facts.note)
     if _kind_of(facts) is SoundKind.RAP:
         new.options = NoteOptions(rap=True).over(new.options)
     if facts.length:
@@ -233,32 +228,28 @@ def _with(
     return new
 
 
-def _pitch_of(scope: Scope, note: syntax.NoteItem) -> Pitch:
-    return note.sound.pitch or scope.reading.key.degree(note.sound.steps, note.sound.alter)
-
-
-def _corrections(scope: Scope, line: Line, notes: Sequence[Draft]) -> list[tuple[Facts, str]]:
+def _corrections(scope: Scope, line: Line, notes: Sequence[LaidNote]) -> list[tuple[Facts, str]]:
     """What the line says wrongly of the notes as they are written, each with the true text."""
     return [
         (facts, _described(note, facts))
-        for facts, note in zip(statement_of(line).old, notes, strict=False)
+        for facts, note in zip(exception_of(line).old, notes, strict=False)
         if not _is_true_of(scope, facts, note)
     ]
 
 
-def _is_true_of(scope: Scope, facts: Facts, note: Draft) -> bool:
+def _is_true_of(scope: Scope, facts: Facts, note: LaidNote) -> bool:
     assert note.pitch
     if facts.length not in (None, note.end - note.onset):
         return False
     knows_key = "key" not in scope.reading.unknown
-    if facts.note and knows_key and _pitch_of(scope, facts.note).midi != note.pitch.midi:
+    if facts.note and knows_key and pitch_of(facts.note, scope.reading.key).midi != note.pitch.midi:
         return False
     if facts.syllable is None or note.doubtful & WORDS:
         return True
     return note.syllable is not None and note.syllable.text.lower() == facts.syllable.text.lower()
 
 
-def _described(note: Draft, like: Facts) -> str:
+def _described(note: LaidNote, like: Facts) -> str:
     length = f":{number(note.end - note.onset).removeprefix('0')}" if like.length else ""
     word = f"={as_written(note.syllable)}" if like.syllable and note.syllable else ""
     pitch = str(note.pitch) if like.note or not (length or word) else ""
@@ -270,7 +261,9 @@ def _where(scope: Scope, position: syntax.Position) -> str:
     return f"beat {beat} of {scope.bar_name(position.bar - 1)}"
 
 
-def _warn_of_stale(scope: Scope, line: Line, named: Sequence[Draft], fixes: Sequence[Fix]) -> None:
+def _warn_of_stale(
+    scope: Scope, line: Line, named: Sequence[LaidNote], fixes: Sequence[Fix]
+) -> None:
     corrections = _corrections(scope, line, named)
     edits = tuple(Edit(line.between(facts.start, facts.end), text) for facts, text in corrections)
     facts, text = corrections[0]
@@ -280,15 +273,15 @@ def _warn_of_stale(scope: Scope, line: Line, named: Sequence[Draft], fixes: Sequ
         f"This exception was made for {quoted(stated)}, and now changes {quoted(text)}.",
         edits[0].span,
         related=[
-            Label(named[0].span, f"this starts on {_where(scope, statement_of(line).position)}")
+            Label(named[0].span, f"this starts on {_where(scope, exception_of(line).position)}")
         ],
         fixes=[*fixes, Fix(f"Keep it, for {quoted(text)}", edits, sure=False)],
     )
 
 
-def _report_lost(scope: Scope, line: Line, after: Sequence[Draft], fixes: Sequence[Fix]) -> None:
+def _report_lost(scope: Scope, line: Line, after: Sequence[LaidNote], fixes: Sequence[Fix]) -> None:
     """`after` are the notes from the line's position on."""
-    statement = statement_of(line)
+    statement = exception_of(line)
     voice, where = quoted(statement.voice.text), _where(scope, statement.position)
     message = f"No note of {voice} starts on {where}."
     if after and after[0].onset == beat_of(statement.position, scope.bars):
@@ -298,9 +291,9 @@ def _report_lost(scope: Scope, line: Line, after: Sequence[Draft], fixes: Sequen
     scope.report.add("lost-exception", message, span, fixes=fixes, help=advice)
 
 
-def _moves(scope: Scope, line: Line, near: Sequence[Draft], size: int) -> list[Fix]:
+def _moves(scope: Scope, line: Line, near: Sequence[LaidNote], size: int) -> list[Fix]:
     """Fixes that take the line to notes that are as it says: on its own beat, and the nearest."""
-    statement, bars = statement_of(line), scope.bars
+    statement, bars = exception_of(line), scope.bars
     start = beat_of(statement.position, bars)
     fitting = [
         near[first]
@@ -316,8 +309,8 @@ def _moves(scope: Scope, line: Line, near: Sequence[Draft], size: int) -> list[F
     ]
 
 
-def _move(scope: Scope, line: Line, note: Draft, shift: Fraction) -> Fix:
-    statement, bars = statement_of(line), scope.bars
+def _move(scope: Scope, line: Line, note: LaidNote, shift: Fraction) -> Fix:
+    statement, bars = exception_of(line), scope.bars
     edits = tuple(
         Edit(line.span(position), position_text(beat_of(position, bars) + shift, bars))
         for position in (statement.position, statement.moved_to)

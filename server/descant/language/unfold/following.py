@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from descant.language.notes import EXISTENCE, LaidNote, Part, Window, starting_in
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import INTERVALS
 from descant.language.unfold.binding import Binder
-from descant.language.unfold.draft import EXISTENCE, Draft, Part, Window, starting_in
 from descant.language.unfold.scope import Scope
 from descant.score.harmony import TuneNote, harmonize
 from descant.score.model import PART_RANGES, ChordChange, Voice
@@ -75,10 +75,10 @@ class Follower:
         self._backing = backing
         self._voices = voices
         self._binder = binder
-        self._done: dict[str, list[Draft]] = {}
+        self._done: dict[str, list[LaidNote]] = {}
         self._in_hand: set[str] = set()
 
-    def notes(self, voice: str) -> list[Draft]:
+    def notes(self, voice: str) -> list[LaidNote]:
         part = self._parts[voice]
         if not part.windows:
             return part.notes
@@ -94,7 +94,7 @@ class Follower:
             self._in_hand.remove(voice)
         return self._done[voice]
 
-    def _take(self, voice: str, window: Window) -> list[Draft]:
+    def _take(self, voice: str, window: Window) -> list[LaidNote]:
         model = self._model(window)
         follow = window.follow
         interval = follow.interval.text.lower() if follow.interval else None
@@ -125,7 +125,7 @@ class Follower:
             note.pitch = pitch
         return notes
 
-    def _model(self, window: Window) -> list[Draft]:
+    def _model(self, window: Window) -> list[LaidNote]:
         written = window.follow.model
         name, span = name_key(written.text), window.line.span(written)
         if name in self._in_hand:
@@ -163,7 +163,7 @@ class Follower:
         shift = self._backing.transposition
         return compass and (compass[0] - shift, compass[1] - shift)
 
-    def _tune(self, sung: Sequence[tuple[Draft, Pitch]]) -> list[TuneNote]:
+    def _tune(self, sung: Sequence[tuple[LaidNote, Pitch]]) -> list[TuneNote]:
         changes, start, transposition, _ = self._backing
         bars = self._scope.bars
         tune = []

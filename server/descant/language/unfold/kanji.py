@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from descant.language.parse.nodes import syllables_of
 from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.language.unfold.binding import syllables_of
 from descant.lyrics import japanese
 from descant.lyrics.scripts import script_of
 from descant.source.diagnostics import Fix, Report, rewrite

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from descant.language.parse.nodes import syllables_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, Syllable
-from descant.language.unfold.binding import Miscount, syllables_of
-from descant.language.unfold.sections import LaidSection
+from descant.language.unfold.binding import Miscount
+from descant.language.unfold.laying import LaidSection
 from descant.language.unfold.steps import Joined
 from descant.lyrics.scripts import language_of, script_of
 from descant.score.model import Voice

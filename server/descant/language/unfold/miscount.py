@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
+from descant.language.notes import LaidNote
+from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.alignment import bar_by_bar
-from descant.language.unfold.binding import Miscount, syllables_of
-from descant.language.unfold.draft import Draft
+from descant.language.unfold.binding import Miscount
 from descant.language.unfold.kanji import has_bare_kanji
 from descant.lyrics import syllables
 from descant.score.model import Voice
@@ -39,7 +40,7 @@ def report_miscounts(miscounts: Sequence[Miscount], voices: Mapping[str, Voice])
             _report(first, lines, notes, whose, voices[first.voice].language)
 
 
-def _suspects(miscount: Miscount) -> list[tuple[Sequence[Line], Sequence[Draft]]]:
+def _suspects(miscount: Miscount) -> list[tuple[Sequence[Line], Sequence[LaidNote]]]:
     """Line by line, unless the words are plainly broken into lines at other places."""
     whole = [(miscount.lines, miscount.notes)]
     if miscount.shares is None:
@@ -52,7 +53,7 @@ def _suspects(miscount: Miscount) -> list[tuple[Sequence[Line], Sequence[Draft]]
 
 
 def _report(
-    miscount: Miscount, lines: Sequence[Line], notes: Sequence[Draft], whose: str, language: str
+    miscount: Miscount, lines: Sequence[Line], notes: Sequence[LaidNote], whose: str, language: str
 ) -> None:
     sung = [syllable for line in lines for syllable in syllables_of(line)]
     missing = len(notes) - len(sung)
@@ -60,7 +61,7 @@ def _report(
         f"{count(len(sung), 'syllable')} for {count(len(notes), 'note')}{whose}: "
         f"{abs(missing):,} too {'few' if missing > 0 else 'many'}."
     )
-    by_line: dict[Line, list[Draft]] = {}
+    by_line: dict[Line, list[LaidNote]] = {}
     for note in notes:
         by_line.setdefault(note.line, []).append(note)
     related = [
@@ -94,7 +95,7 @@ def _report(
     )
 
 
-def _extent(line: Line, notes: Sequence[Draft]) -> Span:
+def _extent(line: Line, notes: Sequence[LaidNote]) -> Span:
     span, body = notes[0].span.through(notes[-1].span), line.body_span
     return span if body.start <= span.start and span.end <= body.end else body
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from descant.language.notes import TIMING, LaidNote, Part, Window, starting_in
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.binding import Binder
-from descant.language.unfold.draft import TIMING, Draft, Part, Window, starting_in
-from descant.language.unfold.notes import Run
+from descant.language.unfold.runs import Run
 from descant.language.unfold.scope import Scope
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import Label, Report
@@ -21,7 +21,7 @@ class _OwnLines:
         self.replaces_all = replaces_all
         self.runs: list[Run] = []
         self.windows: list[Window] = []
-        self.wordless: list[Draft] = []
+        self.wordless: list[LaidNote] = []
         self.following = False
 
 
@@ -210,10 +210,10 @@ class PartsBuilder:
             windows = _outside(windows, start, run.position if runs_on else end)
         return windows
 
-    def _in_order(self, runs: list[Run]) -> list[Draft]:
+    def _in_order(self, runs: list[Run]) -> list[LaidNote]:
         if len(runs) == 1:
             return runs[0].notes
-        notes: list[Draft] = []
+        notes: list[LaidNote] = []
         for note in sorted((note for run in runs for note in run.notes), key=lambda n: n.onset):
             if notes and note.onset < notes[-1].end:
                 report_overlap(self._scope, notes[-1], note, self._scope.report)
@@ -222,7 +222,7 @@ class PartsBuilder:
         return notes
 
 
-def report_overlap(scope: Scope, first: Draft, second: Draft, report: Report) -> None:
+def report_overlap(scope: Scope, first: LaidNote, second: LaidNote, report: Report) -> None:
     if (first.doubtful | second.doubtful) & TIMING:
         return
     if second.onset < 0:
@@ -238,7 +238,7 @@ def report_overlap(scope: Scope, first: Draft, second: Draft, report: Report) ->
     report.add("overlap", message, second.span, "this note starts", related=related, help=advice)
 
 
-def _without(notes: list[Draft], start: Fraction | None, end: Fraction | None) -> list[Draft]:
+def _without(notes: list[LaidNote], start: Fraction | None, end: Fraction | None) -> list[LaidNote]:
     """Drop the notes that start in a stretch, and cut short one that is held into it."""
     dropped = starting_in(notes, start, end)
     before = notes[: dropped.start]

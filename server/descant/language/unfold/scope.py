@@ -7,8 +7,8 @@ from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
 from descant.language.unfold.phrases import Phrases
 from descant.language.unfold.settings import Stated
-from descant.language.unfold.sums import bars_of
 from descant.score.pitch import Key
+from descant.score.sums import bars_of
 from descant.score.swing import STRAIGHT
 from descant.score.time import ONE, Fraction, Meter, beats
 from descant.source import limits
@@ -116,18 +116,3 @@ class Scope:
             fixes=fixes,
             help=advice,
         )
-
-
-def runs_of(lines: Sequence[Line]) -> list[list[Line]]:
-    """Lines that run on from one another. Each `@bar` starts a new run."""
-    runs: list[list[Line]] = []
-    for line in lines:
-        if not runs or start_of(line) is not None:
-            runs.append([])
-        runs[-1].append(line)
-    return runs
-
-
-def start_of(line: Line) -> syntax.Word | None:
-    at: syntax.Word | None = getattr(line.statement, "at", None)
-    return at

@@ -9,19 +9,19 @@ from descant.language.unfold.binding import Binder
 from descant.language.unfold.excepted_song import with_exceptions
 from descant.language.unfold.following import Backing
 from descant.language.unfold.languages import japanese_words, languages_of, with_models_singers
+from descant.language.unfold.laying import LaidSection, lay_sections, value_of
 from descant.language.unfold.miscount import report_miscounts
-from descant.language.unfold.outline import Outline, WrittenSection
+from descant.language.unfold.outlining import Outline, WrittenSection
 from descant.language.unfold.scope import Reading, Work
-from descant.language.unfold.sections import LaidSection, lay_sections, value_of
 from descant.language.unfold.settings import Stated
 from descant.language.unfold.steps import Steps
-from descant.language.unfold.sums import minus, plus
 from descant.language.unfold.tempo import tempo_map
 from descant.language.unfold.tracks import Turn
 from descant.language.unfold.voices import undeclared
 from descant.language.unfold.words import warn_of_wordless_notes
 from descant.score.model import Band, ChordChange, Point, Score, Section, Voice
 from descant.score.parameters import parameter_of
+from descant.score.sums import minus, plus
 from descant.score.time import ZERO, Bars, Fraction, Meter
 from descant.source import limits
 from descant.source.diagnostics import Report
@@ -206,7 +206,7 @@ def _sing(
     for key, language in languages_of(voices, tracks, sections, binder.miscounts).items():
         for line, words in japanese_words(key, language, tracks[key], binder.miscounts).items():
             steps.check_japanese(line, words, hints, report)
-        warn_of_wordless_notes(tracks[key].drafts, voices[key].name, report)
+        warn_of_wordless_notes(tracks[key].laid_notes, voices[key].name, report)
         voices[key] = voices[key]._replace(
             language=language,
             notes=tracks[key].notes(language, declared[key].defaults, report),

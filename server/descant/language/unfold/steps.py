@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from descant.language import romaji_warning
+from descant.language.notes import LaidNote, Part
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.unfold import curves, exceptions, kanji
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.chords import Chart
-from descant.language.unfold.draft import Draft, Part
 from descant.language.unfold.following import Backing, Follower
 from descant.language.unfold.parts import PartsBuilder
 from descant.language.unfold.scope import Scope
@@ -33,7 +33,7 @@ class Layer(NamedTuple):
 class Joined(Protocol):
     """One voice's turns, end to end."""
 
-    drafts: list[Draft]
+    laid_notes: list[LaidNote]
 
     def scripts(self) -> set[Script]: ...
 
@@ -66,14 +66,14 @@ class Steps:
         parts: Mapping[str, Part],
         backing: Backing,
         voices: Mapping[str, Voice],
-    ) -> Mapping[str, Sequence[Draft]]:
+    ) -> Mapping[str, Sequence[LaidNote]]:
         """Each voice's notes in one playing, with those that it takes from another."""
         follower = Follower(scope, parts, backing, voices, binder)
         return {voice: follower.notes(voice) for voice in parts}
 
     def excepted(
-        self, scope: Scope, notes: Sequence[Draft], lines: Sequence[Line], length: int
-    ) -> Sequence[Draft]:
+        self, scope: Scope, notes: Sequence[LaidNote], lines: Sequence[Line], length: int
+    ) -> Sequence[LaidNote]:
         """One voice's notes in one playing, as its `except` lines leave them."""
         return exceptions.applied(scope, notes, lines, length)
 

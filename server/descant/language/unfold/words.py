@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from descant.language.notes import EXISTENCE, WORDS, LaidNote
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.language.unfold.draft import EXISTENCE, WORDS, Draft
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
 from descant.lyrics.scripts import language_in_voice, script_of
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
@@ -16,7 +16,7 @@ class Speller:
     """Fills `lyrics` and `languages`, one of each for every note."""
 
     def __init__(
-        self, notes: Sequence[Draft], after_gap: Sequence[bool], language: str, report: Report
+        self, notes: Sequence[LaidNote], after_gap: Sequence[bool], language: str, report: Report
     ) -> None:
         self.lyrics = [NO_WORDS] * len(notes)
         self.languages = [note.options.language or language for note in notes]
@@ -109,8 +109,8 @@ class Speller:
         self._word, self._open = {}, False
 
 
-def warn_of_wordless_notes(notes: Sequence[Draft], voice: str, report: Report) -> None:
-    wordless: dict[Line, dict[object, Draft]] = {}
+def warn_of_wordless_notes(notes: Sequence[LaidNote], voice: str, report: Report) -> None:
+    wordless: dict[Line, dict[object, LaidNote]] = {}
     for note in notes:
         if note.syllable is None and not note.doubtful & (WORDS | EXISTENCE):
             wordless.setdefault(note.line, {})[note.span, note.onset] = note

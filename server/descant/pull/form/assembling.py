@@ -7,9 +7,9 @@ from typing import NamedTuple
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.outline import WrittenSection
+from descant.language.unfold.laying import value_of
+from descant.language.unfold.outlining import WrittenSection
 from descant.language.unfold.scope import Reading
-from descant.language.unfold.sections import value_of
 from descant.language.unfold.settings import Stated
 from descant.pull.form.bar_map import BarMap
 from descant.pull.form.blocks import Row, blocks_of, comment_of, without_comment

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
+from descant.language.parse.nodes import stated_bar
 from descant.language.parse.syntax import Line
-from descant.language.unfold.scope import start_of
-from descant.language.unfold.sections import LaidSection
+from descant.language.unfold.laying import LaidSection
 from descant.notate.chart import BarOfChords, chart_of, tidy_chords
 from descant.pull.form.pieces import Piece
 from descant.pull.layout import Playing
@@ -28,7 +28,7 @@ class BarMap:
 
     def first_bar(self, line: Line) -> int:
         """Where a line started before the cut."""
-        return self.section.scope.first_bar(line, start_of(line))
+        return self.section.scope.first_bar(line, stated_bar(line))
 
     def bar(self, old: int) -> int | None:
         """None if it is taken out."""

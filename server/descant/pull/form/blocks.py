@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.language.unfold.outline import WrittenSection
-from descant.notate.typed import typed_between
+from descant.language.unfold.outlining import WrittenSection
 from descant.pull.layout import Layout
 
 
@@ -63,9 +62,9 @@ def blocks_of(layout: Layout) -> Blocks:
 
 
 def without_comment(line: Line) -> str:
-    return typed_between(line, 0, line.extent[1])
+    return line.typed_between(0, line.extent[1])
 
 
 def comment_of(line: Line) -> str:
     """With the space before it."""
-    return typed_between(line, line.extent[1], len(line.plain.text)) if line.parsed.comment else ""
+    return line.typed_between(line.extent[1], len(line.plain.text)) if line.parsed.comment else ""

@@ -4,20 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from descant.language.parse import syntax
+from descant.language.parse.nodes import full_end, runs_of, stated_bar, syllables_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.binding import syllables_of
-from descant.language.unfold.chord_symbols import chord_of
-from descant.language.unfold.scope import runs_of, start_of
 from descant.notate.bars import write_bars
 from descant.notate.chart import chord_lines
-from descant.notate.typed import typed_between, typed_syllable
+from descant.notate.typed import typed_syllable
 from descant.notate.values import exact_number
 from descant.pull.form.bar_map import BarMap
 from descant.pull.layout import Layout, Playing
 from descant.pull.lines import aligned
 from descant.pull.lyric_text import Outcome, edited
-from descant.pull.slots import PICKUP, Slot, end_of, run_of
+from descant.pull.slots import PICKUP, Slot, run_of
+from descant.score.chord_symbols import chord_of
 from descant.score.time import ONE
 from descant.source.text import Span
 
@@ -36,9 +35,7 @@ def cut_lines(layout: Layout, playing: Playing, bar_map: BarMap, lines: Sequence
         texts |= _cut_notes(playing, bar_map, run)
     for line in _of_kind(lines, syntax.Follow):
         is_heard = bar_map.bar_from(bar_map.first_bar(line)) < bar_map.length
-        texts[line] = (
-            [_restated(line, bar_map, typed_between(line, *line.body))] if is_heard else []
-        )
+        texts[line] = [_restated(line, bar_map, line.typed_between(*line.body))] if is_heard else []
     gone = _syllables_gone(layout, playing, bar_map)
     for line in _of_kind(lines, syntax.Lyrics):
         if any(line.span(syllable) in gone for syllable in syllables_of(line)):
@@ -72,19 +69,17 @@ def _runs(lines: Sequence[Line], kind: type) -> Iterator[list[Line]]:
 
 def _restated(line: Line, bar_map: BarMap, body: str) -> str:
     """With another body, and any `@bar` counted anew."""
-    label = typed_between(line, 0, line.body[0])
-    if at := start_of(line):
+    label = line.typed_between(0, line.body[0])
+    if at := stated_bar(line):
         bar = bar_map.bar_from(bar_map.first_bar(line)) + 1
-        label = (
-            f"{typed_between(line, 0, at.start)}@{bar}{typed_between(line, at.end, line.body[0])}"
-        )
+        label = f"{line.typed_between(0, at.start)}@{bar}{line.typed_between(at.end, line.body[0])}"
     return (label + body).rstrip()
 
 
 def _cut_notes(playing: Playing, bar_map: BarMap, lines: Sequence[Line]) -> Texts:
     run = run_of(playing, lines)
     items: dict[Line, list[str]] = {line: [] for line in lines}
-    changed = {line for line in lines if start_of(line)}
+    changed = {line for line in lines if stated_bar(line)}
     unit, has_begun = bar_map.section.scope.reading.unit, False
     for (line, item), found in groupby((slot for slot in run.slots if slot.item), _outermost):
         slots = list(found)
@@ -98,12 +93,12 @@ def _cut_notes(playing: Playing, bar_map: BarMap, lines: Sequence[Line]) -> Text
             items[line].append(write_bars((), bar_map.new_bars, gap.start, gap.stop, unit=unit))
             changed.add(line)
         has_begun = True
-        items[line].append(typed_between(line, item.start, end_of(item)))
+        items[line].append(line.typed_between(item.start, full_end(item)))
 
     texts: Texts = {}
     for line in changed:
         # An empty first line still says where the others start.
-        is_needed = items[line] or (start_of(line) and has_begun)
+        is_needed = items[line] or (stated_bar(line) and has_begun)
         texts[line] = [_restated(line, bar_map, " ".join(items[line]))] if is_needed else []
     return texts
 
@@ -133,10 +128,10 @@ def _is_left(bar_map: BarMap, slots: Sequence[Slot], playing: Playing) -> bool:
 
 def _syllables_gone(layout: Layout, playing: Playing, bar_map: BarMap) -> set[Span | None]:
     return {
-        tone.draft.syllable_span
+        tone.laid.syllable_span
         for voice in playing.section.parts
         for tone in layout.by_home.get((voice, playing.start), ())
-        if tone.draft and not bar_map.is_kept(tone.onset - playing.start)
+        if tone.laid and not bar_map.is_kept(tone.onset - playing.start)
     }
 
 
@@ -179,6 +174,6 @@ def _cut_curve(bar_map: BarMap, lines: Sequence[Line]) -> Texts:
                     points.append(
                         item.value.text + (f":{exact_number(length)}" if length != 1 else "")
                     )
-        body = " ".join(points) if is_changed else typed_between(line, *line.body)
-        texts[line] = [_restated(line, bar_map, body)] if body or start_of(line) else []
+        body = " ".join(points) if is_changed else line.typed_between(*line.body)
+        texts[line] = [_restated(line, bar_map, body)] if body or stated_bar(line) else []
     return texts

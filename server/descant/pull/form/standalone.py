@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from descant.language.parse import syntax
+from descant.language.parse.nodes import stated_bar
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.scope import Scope, start_of
-from descant.language.unfold.sections import LaidSection
-from descant.notate.typed import typed_between
+from descant.language.unfold.laying import LaidSection
+from descant.language.unfold.scope import Scope
 from descant.pull.form.bar_map import BarMap
 from descant.pull.form.pieces import Piece
 from descant.pull.layout import Layout, Playing
@@ -42,7 +42,7 @@ def _voice_of(line: Line) -> str | None:
 
 
 def _laid_over(copied: Sequence[Line], own: Sequence[Line]) -> list[Line]:
-    replaced = {_voice_of(line) for line in own if start_of(line) is None} - {None}
+    replaced = {_voice_of(line) for line in own if stated_bar(line) is None} - {None}
     tunes = [line for line in copied if _voice_of(line) and _voice_of(line) not in replaced]
     old_words = [line for line in copied if not _voice_of(line)]
     first_tune = next((at for at, line in enumerate(own) if _voice_of(line)), len(own))
@@ -62,7 +62,7 @@ def written_out(layout: Layout, piece: Piece, bar_map: BarMap) -> Iterator[tuple
         name = layout.outline.voices[voice].voice.name
         window = part.windows[0] if len(part.windows) == 1 else None
         if window and not (part.notes or part.own_words or window.start or window.end):
-            yield name, typed_between(window.line, *window.line.body)
+            yield name, window.line.typed_between(*window.line.body)
             continue
         tones = bar_map.tones(layout.by_home.get((voice, playing.start), ()), playing, ZERO)
         view = View(_as_cut(playing, piece, bar_map), voice, (), tones)

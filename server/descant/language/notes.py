@@ -14,7 +14,7 @@ from descant.score.time import Fraction
 from descant.source.text import Span
 
 
-class Draft:
+class LaidNote:
     """A note as written: not yet transposed or swung. Copies share these, so clone to change."""
 
     __slots__ = (
@@ -54,13 +54,13 @@ class Draft:
         self.doubtful = 0
         self.replaces: Replaced | None = None
 
-    def clone(self) -> "Draft":
-        twin = Draft(self.onset, self.end, self.pitch, self.options, self.span, self.line)
+    def clone(self) -> "LaidNote":
+        twin = LaidNote(self.onset, self.end, self.pitch, self.options, self.span, self.line)
         twin.syllable, twin.words, twin.doubtful = self.syllable, self.words, self.doubtful
         twin.replaces = self.replaces
         return twin
 
-    def ending_at(self, end: Fraction) -> "Draft":
+    def ending_at(self, end: Fraction) -> "LaidNote":
         twin = self.clone()
         twin.end = end
         return twin
@@ -70,7 +70,7 @@ class Draft:
         return self.words.span(self.syllable) if self.words and self.syllable else None
 
 
-# Flags of Draft.doubtful: when it sounds, whether it is one note at all, and what it sings.
+# Flags of LaidNote.doubtful: when it sounds, whether it is one note at all, and what it sings.
 TIMING = 1
 EXISTENCE = 2
 WORDS = 4
@@ -97,7 +97,7 @@ class Window(NamedTuple):
 
 
 class Part(NamedTuple):
-    notes: list[Draft]
+    notes: list[LaidNote]
     windows: tuple[Window, ...]
     # Where its last note or rest ends.
     end: Fraction

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from descant.language.notes import EXISTENCE, TIMING, WORDS, LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.draft import EXISTENCE, TIMING, WORDS, Draft
 from descant.language.unfold.options import note_options
 from descant.language.unfold.scope import Scope
-from descant.language.unfold.sums import divided, plus, times
 from descant.score.options import NO_OPTIONS, NoteOptions
+from descant.score.sums import divided, plus, times
 from descant.score.time import ONE, ZERO, Fraction, beats, number
 from descant.source import limits
 from descant.source.diagnostics import Fix, rewrite
@@ -45,12 +45,12 @@ class _WrongBar(NamedTuple):
     end: Fraction
     span: Span
     fixes: Sequence[Fix]
-    notes: Sequence[Draft]
+    notes: Sequence[LaidNote]
 
 
 class Run:
     def __init__(self, scope: Scope, line: Line, first_bar: int, may_pick_up: bool) -> None:
-        self.notes: list[Draft] = []
+        self.notes: list[LaidNote] = []
         self.first_bar = first_bar
         self.position = scope.bars.start(first_bar)
         self.has_pickup = False
@@ -63,7 +63,7 @@ class Run:
         self._pickup: Span | None = None
         self._started = False
         # What a `-` would lengthen; None after a rest.
-        self._held: Draft | None = None
+        self._held: LaidNote | None = None
         # The bar, the first note and the column that the next bar line checks from.
         self._bar = first_bar
         self._bar_note = 0
@@ -72,7 +72,7 @@ class Run:
         # The bar lines, of wrong bars, that a `-` holds a note across.
         self._tied_at: set[Fraction] = set()
 
-    def read(self, line: Line, items: Sequence[syntax.Item]) -> list[Draft]:
+    def read(self, line: Line, items: Sequence[syntax.Item]) -> list[LaidNote]:
         """Place one line's items, and return its notes."""
         self.line = line
         self._scope.work.items.spend(len(items), line.whole_span)
@@ -148,7 +148,7 @@ class Run:
         if kind is SoundKind.RAP:
             options = options.over(_RAP)
         pitch = sound.pitch or self._scope.reading.key.degree(sound.steps, sound.alter)
-        note = Draft(onset, end, pitch, options, line.between(item.start, item.end), self.line)
+        note = LaidNote(onset, end, pitch, options, line.between(item.start, item.end), self.line)
         if type(item.syllable) is syntax.Syllable:
             note.syllable, note.words = item.syllable, line
         elif item.syllable:
@@ -166,7 +166,9 @@ class Run:
             if self._wrong_bars and onset == self._wrong_bars[-1].end:
                 self._tied_at.add(onset)
         elif not self._started:
-            self._held = Draft(onset, self.position, None, NO_OPTIONS, line.span(item), self.line)
+            self._held = LaidNote(
+                onset, self.position, None, NO_OPTIONS, line.span(item), self.line
+            )
             self.notes.append(self._held)
         self._started = True
 
@@ -242,7 +244,7 @@ class Run:
         self.lost = self._started = True
         if may_be_notes:
             tonic = self._scope.reading.key.tonic
-            self._held = Draft(self.position, self.position, tonic, NO_OPTIONS, span, self.line)
+            self._held = LaidNote(self.position, self.position, tonic, NO_OPTIONS, span, self.line)
             self._held.doubtful = TIMING | EXISTENCE
             self.notes.append(self._held)
 

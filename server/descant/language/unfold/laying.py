@@ -3,17 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from descant.language.notes import TIMING, Part
 from descant.language.parse import syntax
+from descant.language.parse.nodes import runs_of, stated_bar
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold import curves
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.chords import Chart
 from descant.language.unfold.curves import CurveRun
-from descant.language.unfold.draft import TIMING, Part
 from descant.language.unfold.following import count_notes
-from descant.language.unfold.outline import Outline, WrittenSection
-from descant.language.unfold.scope import Reading, Scope, Work, runs_of, start_of
+from descant.language.unfold.outlining import Outline, WrittenSection
+from descant.language.unfold.scope import Reading, Scope, Work
 from descant.language.unfold.settings import Stated
 from descant.language.unfold.steps import Layer, Steps
 from descant.score.model import ChordChange, Point
@@ -136,7 +137,7 @@ def _lay(
 
 def _kept(copied: Sequence[Any], lines: Sequence[Line]) -> Sequence[Any]:
     """Lines replace all that was copied, unless they start at a `@bar`."""
-    return [] if lines and start_of(lines[0]) is None else copied
+    return [] if lines and stated_bar(lines[0]) is None else copied
 
 
 def _curve_runs(
@@ -152,7 +153,7 @@ def _curve_runs(
     runs = dict(copied)
     for key, lines in own.items():
         kept = _kept(copied.get(key, []), lines)
-        is_patch = written.source is not None and start_of(lines[0]) is not None
+        is_patch = written.source is not None and stated_bar(lines[0]) is not None
         runs[key] = [*kept, *(CurveRun(run, is_patch) for run in runs_of(lines))]
     return runs
 

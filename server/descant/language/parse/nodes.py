@@ -1,0 +1,135 @@
+"""Ways into the syntax tree of one line."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from descant.language.parse import syntax
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line, SoundKind
+from descant.score.pitch import Key, Pitch
+from descant.source.text import Span
+
+PITCHED = (SoundKind.PITCH, SoundKind.DEGREE)
+SUNG = (*PITCHED, SoundKind.RAP)
+
+
+def voice_key(line: Line) -> str | None:
+    """The name_key of the voice that a line names, if it names one."""
+    named: syntax.Word | None = getattr(line.statement, "voice", None)
+    return name_key(named.text) if named else None
+
+
+def stated_bar(line: Line) -> syntax.Word | None:
+    """The `@5` of a line that says at which bar it starts."""
+    at: syntax.Word | None = getattr(line.statement, "at", None)
+    return at
+
+
+def runs_of(lines: Sequence[Line]) -> list[list[Line]]:
+    """Group lines into those that run on from one another. Each `@bar` starts a new run."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        if not runs or stated_bar(line) is not None:
+            runs.append([])
+        runs[-1].append(line)
+    return runs
+
+
+def exception_of(line: Line) -> syntax.Except:
+    assert isinstance(line.statement, syntax.Except)
+    return line.statement
+
+
+def syllables_of(line: Line) -> list[syntax.Syllable]:
+    """The syllables of a `lyrics:` line."""
+    assert isinstance(line.statement, syntax.Lyrics)
+    return [item for item in line.statement.items if type(item) is syntax.Syllable]
+
+
+def tune_of(line: Line) -> tuple[syntax.Item, ...]:
+    """The items of a voice's line, a phrase or an exception. Other lines have none."""
+    statement = line.statement
+    return statement.items if isinstance(statement, syntax.Tune) else ()
+
+
+def flattened(items: Iterable[syntax.Item]) -> Iterator[syntax.Item]:
+    """Each item in order, and after a group what is inside it."""
+    waiting = [iter(items)]
+    while waiting:
+        for item in waiting[-1]:
+            yield item
+            if type(item) is syntax.Group:
+                waiting.append(iter(item.items))
+                break
+        else:
+            waiting.pop()
+
+
+def notes_among(items: Iterable[syntax.Item], *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
+    """The notes of these kinds, those in groups too. With no kinds, rests and holds as well."""
+    for item in flattened(items):
+        if type(item) is syntax.NoteItem and (not kinds or item.sound.kind in kinds):
+            yield item
+
+
+def notes_of(line: Line, *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
+    return notes_among(tune_of(line), *kinds)
+
+
+def is_sung(item: syntax.NoteItem) -> bool:
+    return item.sound.kind in SUNG
+
+
+def is_bar_line(item: object) -> bool:
+    return isinstance(item, syntax.Mark) and item.text[0] == "|"
+
+
+def is_pickup(item: object) -> bool:
+    """Whether an item is the `...` that opens a pickup."""
+    return isinstance(item, syntax.Mark) and item.text == "..."
+
+
+def pitch_of(note: syntax.NoteItem, key: Key) -> Pitch:
+    """The pitch that a letter, a degree or an `x` stands for in a key."""
+    return note.sound.pitch or key.degree(note.sound.steps, note.sound.alter)
+
+
+def pitch_end(line: Line, note: syntax.NoteItem) -> int:
+    """The column where a note's pitch ends and its length, if any, starts."""
+    colon = line.plain.text.find(":", note.start, note.end)
+    return note.end if colon < 0 else colon
+
+
+def full_end(item: syntax.Placed) -> int:
+    """The column where an item ends, with its syllable and options."""
+    attached = (getattr(item, "syllable", None), getattr(item, "options", None))
+    return max([item.end, *(part.end for part in attached if part)])
+
+
+def full_span(line: Line, item: syntax.Placed) -> Span:
+    """Where an item stands in the text, with its syllable and options."""
+    return line.between(item.start, full_end(item))
+
+
+def nodes_of(line: Line) -> Iterator[syntax.Placed]:
+    """Everything on a line that has a place, the outer before the inner."""
+    waiting: list[object] = [line.statement]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, syntax.Placed):
+            yield node
+        if isinstance(node, tuple) and not isinstance(node, syntax.Sound):
+            waiting += [part for part in reversed(node) if isinstance(part, tuple)]
+
+
+def node_at(line: Line, offset: int) -> syntax.Placed | None:
+    """The innermost node under the cursor, or else the one that ends right before it."""
+    inside = touching = None
+    for node in nodes_of(line):
+        start, end = line.span(node)
+        if start <= offset < end:
+            inside = node
+        elif start < offset == end:
+            touching = node
+    if touching and isinstance(inside, syntax.Group | syntax.Options | None):
+        return touching
+    return inside
