@@ -22,6 +22,9 @@ _DRAFT = re.compile(r"\.descant-[0-9a-f]{12}\.tmp")
 _PAUSES_SECONDS = (0.01, 0.05, 0.2, 0.75) if sys.platform == "win32" else ()
 
 
+MappedFile = mmap.mmap
+
+
 class FileTooLarge(DescantError):
     """A file is past the limit that it was read with."""
 
@@ -60,7 +63,7 @@ def stands_at(path: Path) -> bool:
         return path.exists()
 
 
-def mapped(path: Path) -> mmap.mmap:
+def mapped(path: Path) -> MappedFile:
     """A large file's bytes, which are read from the disk only as they are used."""
     with explained(f"read {path}"), path.open("rb") as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

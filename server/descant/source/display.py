@@ -40,7 +40,7 @@ def padded(text: str, cells: int) -> str:
 def command_line(*words: object) -> str:
     """Quote a command for the user to paste. Windows' own shell does not know single quotes."""
     if sys.platform == "win32":
-        from subprocess import list2cmdline as join
+        from subprocess import list2cmdline as join  # noqa: TID251  # It only quotes.
     else:
         from shlex import join
     return join([str(word) for word in words])

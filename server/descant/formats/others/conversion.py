@@ -1,11 +1,7 @@
 """LibreSVIP runs in a process of its own, so that a bad file can't hang or exhaust this one."""
 
 import json
-import subprocess
-import sys
-import tempfile
 from importlib.util import find_spec
-from pathlib import Path
 
 from descant.formats.importing.assembly import (
     SequencedTrack,
@@ -18,6 +14,7 @@ from descant.formats.importing.containers import Archive, is_archive, parse_xml
 from descant.formats.importing.fields import TICKS_A_BEAT, Fields, number_in, text_in
 from descant.formats.importing.input_file import InputFile
 from descant.formats.importing.report import ImportReport
+from descant.host.programs import run_on_file
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
@@ -52,17 +49,9 @@ def read(file: InputFile) -> ImportedMusic:
 
 
 def _converted(data: bytes, suffix: str, plugin: str) -> Fields:
-    with tempfile.TemporaryDirectory(prefix="descant-") as folder:
-        path = Path(folder, f"song{suffix}")
-        path.write_bytes(data)
-        # -P keeps the folder that holds the user's files out of the path for imports.
-        command = [sys.executable, "-P", "-m", f"{__package__}.worker", plugin, str(path)]
-        try:
-            done = subprocess.run(
-                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS_ALLOWED
-            )
-        except subprocess.TimeoutExpired:
-            raise DescantError("LibreSVIP had not read the file after a minute") from None
+    done = run_on_file(f"{__package__}.worker", [plugin], f"song{suffix}", data, _SECONDS_ALLOWED)
+    if done is None:
+        raise DescantError("LibreSVIP had not read the file after a minute")
     if done.returncode:
         is_overlap = b"NotesOverlappedError" in done.stderr
         why = "its notes overlap" if is_overlap else f"it is damaged, or is no {suffix} project"
