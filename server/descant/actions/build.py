@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, Source, without_errors
-from descant.actions.project.compile import backing_for, compile_song
+from descant.actions.project.compile import band_audio_for, compile_song
 from descant.actions.project.lineage import Lineage
 from descant.actions.project.project_file import (
     InConflict,
@@ -15,7 +15,7 @@ from descant.actions.project.project_file import (
     WouldOverwrite,
     read_project_bytes,
 )
-from descant.actions.project.unsaved import Draft, draft_of
+from descant.actions.project.unsaved import SongVersion, version_of
 from descant.actions.read import SongInput, is_project
 from descant.actions.requests import UNHEARD, Listener, Manner
 from descant.host import files, paths
@@ -70,42 +70,50 @@ def overruling(refusal: WouldOverwrite) -> Manner:
 
 def build_checked(checked: Checked, song: Path, output: Path, manner: Manner) -> Built:
     """The rest of a build, for a caller that holds the lock. `song` is the file that was read."""
-    backing = backing_for(without_errors(checked), output)
-    compiled = compile_song(checked, output.parent, backing)
+    band_audio = band_audio_for(without_errors(checked), output)
+    compiled = compile_song(checked, output.parent, band_audio)
     state = state_of_song(checked.analysis.score, compiled)
-    draft = draft_of(checked.source, state, is_from_editor=manner.is_from_editor)
-    file = ProjectFile(output, read_project_bytes(output), song, draft.text)
-    saving, merged, verdict, remarks = _propose(file, draft, compiled, manner)
+    version = version_of(checked.source, state, is_from_editor=manner.is_from_editor)
+    file = ProjectFile(output, read_project_bytes(output), song, version.text)
+    saving, merged, verdict, remarks = _propose(file, version, compiled, manner)
     built = Built(checked, output, saving.data != file.data, merged=merged, verdict=verdict)
     if manner.dry_run:
         from descant.actions.project.report import would_change
 
         return built._replace(remarks=[*would_change(file.data, saving.data), *remarks])
     # The band may be refused too, so it is rendered before anything is written.
-    if backing:
-        backing.render()
+    if band_audio:
+        band_audio.render()
     backup = file.save(saving)
     built = built._replace(backup=backup, remarks=[*remarks, *file.afterword(saving, backup)])
-    return built._replace(band=backing.path, band_changed=backing.save()) if backing else built
+    return (
+        built._replace(band=band_audio.path, band_changed=band_audio.save())
+        if band_audio
+        else built
+    )
 
 
-def _propose(file: ProjectFile, draft: Draft, compiled: NewProject, manner: Manner) -> Proposal:
+def _propose(
+    file: ProjectFile, version: SongVersion, compiled: NewProject, manner: Manner
+) -> Proposal:
     """What to save. A project that holds only a text is written afresh, and any other merged."""
     data = compiled.dumped()
     if file.data is None or file.lineage.is_plain or (file.data == data and not file.cut_names):
-        parent = file.lineage.ancestor(draft.song, None)
+        parent = file.lineage.ancestor(version.song, None)
         before = parent.build if parent else None
-        if file.data in (None, data) or not (before and draft.is_the_other(before)):
+        if file.data in (None, data) or not (before and version.is_the_other(before)):
             if before:
-                marks, foreign = marks_between(before.base, draft.song), before.foreign_cuts
+                marks, foreign = marks_between(before.base, version.song), before.foreign_cuts
             else:
                 # Records of another song mean that what was set aside is that song's.
                 marks, foreign = {}, file.cut_names if file.lineage.newest else ()
-            record = Build(draft.text, draft.song, draft.other_after(before), foreign_cuts=foreign)
+            record = Build(
+                version.text, version.song, version.other_after(before), foreign_cuts=foreign
+            )
             return Proposal(Saving(data, record, parent, marks, is_plain=True))
     from descant.actions.project.conflicts import propose_update
 
-    return propose_update(file, draft, compiled, manner)
+    return propose_update(file, version, compiled, manner)
 
 
 def summary_of(

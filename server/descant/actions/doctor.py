@@ -16,7 +16,9 @@ from descant.source.wording import listed
 _SCRIPTS = {"japanese": "あ", "mandarin": "们", "korean": "한"}
 
 
-class Finding(NamedTuple):
+class Checkup(NamedTuple):
+    """One thing that was looked for."""
+
     name: str
     is_found: bool
     # What was found, or what would bring it.
@@ -25,10 +27,10 @@ class Finding(NamedTuple):
     is_fault: bool = False
 
 
-def findings() -> list[Finding]:
+def checkups() -> list[Checkup]:
     python = f"Python {platform.python_version()} on {platform.system()}"
     return [
-        Finding("Descant", True, f"{version('descant')}, {python}"),
+        Checkup("Descant", True, f"{version('descant')}, {python}"),
         _configuration(),
         _studio(),
         _extra("Kanji readings", "japanese", all(map(find_spec, ("fugashi", "unidic_lite")))),
@@ -43,58 +45,62 @@ def findings() -> list[Finding]:
     ]
 
 
-def _extra(name: str, extra: str, is_installed: bool) -> Finding:
+def _extra(name: str, extra: str, is_installed: bool) -> Checkup:
     advice = f'in a clone, run: uv tool install --reinstall ".[{extra}]"'
-    return Finding(name, is_installed, "installed" if is_installed else advice)
+    return Checkup(name, is_installed, "installed" if is_installed else advice)
 
 
-def _configuration() -> Finding:
+def _configuration() -> Checkup:
     path = config_path()
     try:
         load_config()
     except DescantError as problem:
-        return Finding("Configuration", False, str(problem), is_fault=True)
+        return Checkup("Configuration", False, str(problem), is_fault=True)
     is_there = paths.exists(path)
-    return Finding("Configuration", is_there, str(path) if is_there else f"it would be {path}")
+    return Checkup("Configuration", is_there, str(path) if is_there else f"it would be {path}")
 
 
-def _studio() -> Finding:
+def _studio() -> Checkup:
     found = installed.studio_places()
     missing = "not in its usual place; Descant builds projects without it"
-    return Finding("Synthesizer V", bool(found), listed(found) if found else missing)
+    return Checkup("Synthesizer V", bool(found), listed(found) if found else missing)
 
 
-def _piper_voice() -> Finding:
+def _piper_voice() -> Checkup:
     voice = piper_voice.find()
     advice = "run `descant render` once with --download"
-    return Finding("Piper's English voice", voice is not None, str(voice or advice))
+    return Checkup("Piper's English voice", voice is not None, str(voice or advice))
 
 
-def _cjk_fonts() -> Finding:
+def _cjk_fonts() -> Checkup:
     from descant.pictures.fonts import Typeface
 
     lacking = []
     for language, character in _SCRIPTS.items():
         typeface = Typeface(fonts.font_files(language), language)
         typeface.runs(character, 12)
-        lacking += [language.title()] * bool(typeface.missing)
+        if typeface.missing:
+            lacking.append(language.title())
     detail = f"none for {listed(lacking, 'or')}; install Noto Sans CJK" if lacking else "found"
-    return Finding("CJK fonts for pictures", not lacking, detail)
+    return Checkup("CJK fonts for pictures", not lacking, detail)
 
 
-def _loudspeaker() -> Finding:
+def _loudspeaker() -> Checkup:
     from descant.audio.signals import RATE
     from descant.host.loudspeaker import Loudspeaker
 
     try:
         with Loudspeaker(RATE):
-            return Finding("Audio device", True, "found")
+            return Checkup("Audio device", True, "found")
     except DescantError:
-        return Finding("Audio device", False, "none; `descant render` writes a file instead")
+        return Checkup("Audio device", False, "none; `descant render` writes a file instead")
 
 
 def mcp_configuration(client: str) -> dict[str, Any] | str:
-    """By this interpreter's full path, since a desktop client has a PATH of its own."""
+    """How a client starts the server, as its JSON or as a command.
+
+    It names this interpreter by its full path, since a desktop client has a PATH of its own.
+    """
     command, arguments = sys.executable, ["-m", "descant", "mcp"]
     if client == "claude-code":
         return command_line("claude", "mcp", "add", "descant", "--", command, *arguments)

@@ -95,7 +95,10 @@ def changing(path: Path) -> Iterator[Json]:
 
 
 def set_render_filename(path: Path, filename: str) -> str:
-    """Returns the name as stored: Studio adds the extension, and takes no folder here."""
+    """Name the audio that a project renders, and return the name as it is stored.
+
+    Studio adds the extension, and takes no folder here.
+    """
     stem, _, extension = filename.rpartition(".")
     name = as_file_name(stem if extension.lower() in ("wav", "flac") else filename)
     with changing(path) as project:
@@ -108,7 +111,7 @@ _SLACK = 3 * BLICKS_A_BEAT // 1000
 
 
 class NoteValues(NamedTuple):
-    """None leaves a value as it is."""
+    """What a note is to have. None leaves a value as it is."""
 
     onset: Fraction | None = None
     duration: Fraction | None = None
@@ -126,7 +129,7 @@ class NoteEdit(NamedTuple):
 
 
 class NewTrack(NamedTuple):
-    """With no singer or language, it takes those of the first track that has a singer."""
+    """A track to add. With no singer or language, it takes those of the first that has one."""
 
     name: str | None = None
     singer: str | None = None
@@ -140,6 +143,7 @@ class Edited(NamedTuple):
 
 
 def sung_track(tracks: Sequence[reader.ProjectTrack], index: int) -> reader.ProjectTrack:
+    """The track at an index, which is refused if it is missing or is a recording."""
     sung = [f"{at} ({quoted(track.name)})" for at, track in enumerate(tracks) if not track.is_audio]
     advice = f"Send track_index {listed(sung[:20], 'or')}" if sung else "Add a track first"
     if not 0 <= index < len(tracks):
@@ -150,7 +154,7 @@ def sung_track(tracks: Sequence[reader.ProjectTrack], index: int) -> reader.Proj
 
 
 def list_notes(path: Path, track: int, start: Fraction | None, end: Fraction | None) -> list[Json]:
-    """Those that sound between two beats, each with the index by which an edit names it."""
+    """A track's notes that sound between two beats, each with the index that edits know it by."""
     project = read_project(path)
     notes = sung_track(reader.tracks_of(project), track).notes()
     bars = Bars(reader.meters_of(project))
@@ -163,18 +167,22 @@ def list_notes(path: Path, track: int, start: Fraction | None, end: Fraction | N
 
 
 def edit_notes(path: Path, edits: Sequence[NoteEdit | NewTrack], config: Config) -> Edited:
+    """Make every edit and save the project, or refuse them all."""
     with changing(path) as project:
         batch = _Batch(Editor(project), config)
         for number, edit in enumerate(edits):
             try:
-                batch.apply(edit, f"edits[{number}]: " * (len(edits) > 1))
+                batch.apply(edit, f"edits[{number}]: " if len(edits) > 1 else "")
             except DescantError as problem:
                 raise DescantError(f"{batch.prefix}{problem}") from None
         return batch.finish()
 
 
 class _TrackState:
-    """Edits name notes as they were before the call, so that a row of them can be shifted."""
+    """A track during a batch of edits.
+
+    Edits name notes as they were before the call, so that a row of them can be shifted.
+    """
 
     def __init__(self, editor: TrackEditor) -> None:
         self.editor = editor
@@ -209,29 +217,32 @@ class _TrackState:
         return self.listed[first:last]
 
     def snapped(self, beat: Fraction) -> int:
-        """A hair's breadth from a note's edge means that edge."""
+        """A beat in blicks.
+
+        One that is a hair's breadth from a note's edge is taken for that edge.
+        """
         at = to_blicks(beat)
         index = bisect_left(self.edges, at)
         near = min(self.edges[max(index - 1, 0) : index + 1], key=lambda e: abs(e - at), default=at)
         return near if abs(near - at) < _SLACK // 4 else at
 
     def refuse_overlaps(self) -> None:
-        notes = [(note, note.placed) for note in self.editor.heard()] if self.timed else []
-        furthest = None
-        for note, placed in notes:
-            if furthest and placed.onset < furthest[1].end:
-                pair = [each for each in ((note, placed), furthest) if each[0] in self.timed]
-                if pair:
-                    new, at = pair[0]
-                    other = furthest[1] if new is note else placed
-                    free = _next_free(at, [each for n, each in notes if n is not new])
+        """Refuse an overlap that an edit made. One that was there already is the user's own."""
+        placed = {note: note.placed for note in self.editor.heard()} if self.timed else {}
+        furthest: EditableNote | None = None
+        for note, here in placed.items():
+            if furthest is not None and here.onset < placed[furthest].end:
+                new, other = (note, furthest) if note in self.timed else (furthest, note)
+                if new in self.timed:
+                    rest = [each for one, each in placed.items() if one is not new]
                     raise DescantError(
-                        f"{self.timed[new]}{note_in_words(at)} would overlap "
-                        f"{note_in_words(other)}. The next free beat for it is {free}. "
+                        f"{self.timed[new]}{note_in_words(placed[new])} would overlap "
+                        f"{note_in_words(placed[other])}. "
+                        f"The next free beat for it is {_next_free(placed[new], rest)}. "
                         "A track sings one note at a time; put a harmony on another track"
                     )
-            if furthest is None or placed.end > furthest[1].end:
-                furthest = note, placed
+            if furthest is None or here.end > placed[furthest].end:
+                furthest = note
 
 
 def _next_free(note: PlacedNote, others: Sequence[PlacedNote]) -> float:

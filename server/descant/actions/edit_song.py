@@ -1,4 +1,4 @@
-"""One named change to a saved song, for a caller that does not hold the file open."""
+"""Makes one named change to a saved song, for a caller that does not hold the file open."""
 
 import re
 from collections import Counter
@@ -63,7 +63,7 @@ class SongChange(NamedTuple):
 
 
 def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
-    """The song is saved even with errors, which a later change can mend."""
+    """Make a change and save the song, even with errors, which a later change can mend."""
     with locked(path):
         before = check(Source.of_file(path), config, hints=True)
         _refuse_past_limits(before)
@@ -76,7 +76,8 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
     fresh = []
     for found in after.analysis.diagnostics:
         known[found.code, found.message] -= 1
-        fresh += [found] * (known[found.code, found.message] < 0)
+        if known[found.code, found.message] < 0:
+            fresh.append(found)
     return SongChange(after, diff_of(old, new), fresh)
 
 
@@ -130,14 +131,14 @@ def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
 
 
 def _value(edit: SongEdit) -> str:
-    """A title is plain text, in which a `#` starts no comment."""
+    """A setting's value as notation. A title is plain text, in which a `#` starts no comment."""
     value = edit.value.strip()
     is_title = edit.setting.strip(" :").lower() == "title"
     return free_text(value) if is_title and "#" in value and value[0] != '"' else value
 
 
 def _is_written_once(analysis: Analysis, name: str) -> bool:
-    """Any later section of this name only repeats the first."""
+    """Whether every later section of this name only repeats the first."""
     key = name_key(name).strip("[]")
     later = [b for b in song_edits.blocks_of(analysis) if name_key(b.name) == key][1:]
     return all(
@@ -158,7 +159,10 @@ def _may_have_a_reading(char: str) -> bool:
 
 
 def _as_written(analysis: Analysis, within: Block | None, old: str) -> str:
-    """With the readings of its kanji, which would otherwise stay and be sung for the new word."""
+    """The text to replace, with the readings that follow its kanji in the song.
+
+    They would otherwise stay, and be sung for the new word.
+    """
     if not any(map(_may_have_a_reading, old)):
         return old
     its_reading = with_terminals("<READING>?").pattern

@@ -22,7 +22,7 @@ class Applied(NamedTuple):
 
 
 def fix_all(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
-    """The mended song, checked again but not saved, and what was done to it."""
+    """Apply the sure fixes, and return the new song with what was done. Nothing is saved."""
     applied: list[Applied] = []
     for _ in range(_MOST_PASSES):
         index = checked.analysis.index
@@ -41,7 +41,7 @@ def fix_all(checked: Checked, config: Config) -> tuple[Checked, list[Applied]]:
 def fix_file(
     path: Path, config: Config, encoding: str | None = None
 ) -> tuple[Checked, list[Applied]]:
-    """The same for a song's file, which is saved if anything was mended."""
+    """Apply the sure fixes to a song's file, and save it if there were any."""
     with locked(path):
         mended, applied = fix_all(check_file(path, config, encoding=encoding, hints=True), config)
         if applied:
@@ -50,7 +50,7 @@ def fix_file(
 
 
 def sure_fixes(diagnostics: Iterable[Diagnostic]) -> list[tuple[Diagnostic, Fix]]:
-    """Those that don't touch one another. The rest wait for the next pass."""
+    """The sure fixes that don't touch one another. The rest wait for the next pass."""
     chosen = []
     taken: set[int] = set()
     for found in diagnostics:
@@ -65,6 +65,6 @@ def sure_fixes(diagnostics: Iterable[Diagnostic]) -> list[tuple[Diagnostic, Fix]
 
 
 def _places(edit: Edit) -> range:
-    """Counted in half characters, so that an insertion has a place between two."""
+    """The places that an edit takes up, in half characters so that an insertion has one too."""
     start, end = edit.span
-    return range(2 * start + (start < end), 2 * end + (start == end))
+    return range(2 * start, 2 * start + 1) if start == end else range(2 * start + 1, 2 * end)

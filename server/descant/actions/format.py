@@ -10,13 +10,15 @@ from descant.source.diagnostics import DescantError
 
 
 class NotWellFormed(DescantError):
+    """The song has a line that can't be read. It carries the diagnostics."""
+
     def __init__(self, message: str, analysis: Analysis) -> None:
         super().__init__(message)
         self.analysis = analysis
 
 
 def format_file(path: Path, encoding: str | None = None, *, dry_run: bool = False) -> bool:
-    """Whether the file changed, or would."""
+    """Tidy a song's file, and return whether it changed, or would."""
     with locked(path):
         source = Source.of_file(path, encoding)
         analysis = analyse(source.decoded.text)

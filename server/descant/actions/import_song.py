@@ -149,7 +149,8 @@ def _base(checked: Checked, notated: Notated, project: Json, folder: Path) -> St
     parts = []
     for part, voice in zip(song.parts, notated.voices.values(), strict=False):
         edges = [(note.onset, note.end) for _, note in voice.origins]
-        anchors = {i: edge for i, edge in enumerate(edges) if edge != part.notes[i][:2]}
+        written = [(note.onset, note.end) for note in part.notes]
+        anchors = {i: edge for i, edge in enumerate(edges) if edge != written[i]}
         index = voice.part.origin
         parts.append(part._replace(clue=clue_of(tracks[index], index), anchors=anchors))
     recorded = len(song.parts) - len(notated.audio)

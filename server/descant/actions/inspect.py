@@ -1,4 +1,4 @@
-"""The facts of a song or a project, as JSON data. Beats count from 0 and bars from 1."""
+"""Gives the facts of a song or a project as JSON data. Beats count from 0 and bars from 1."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.check import Checked, without_errors
-from descant.actions.project.compile import backing_for, compile_song
+from descant.actions.project.compile import band_audio_for, compile_song
 from descant.actions.read import SongInput, is_project, read_project
 from descant.score.model import Score, Voice
 from descant.score.pitch import pitch_name
@@ -46,12 +46,12 @@ def inspect(song: SongInput, *, notes: bool = False, advice: bool = False) -> In
 
 
 def describe_song(checked: Checked, *, notes: bool = False) -> Json:
-    """What its project would hold, and what only the text knows."""
-    score, path, backing = checked.analysis.score, checked.source.path, None
+    """The facts of the project that a song would make, with what only its text knows."""
+    score, path, band_audio = checked.analysis.score, checked.source.path, None
     # A song that is too long for a band can still be built without one.
     with suppress(DescantError):
-        backing = backing_for(checked, path)
-    project = compile_song(checked, path.parent, backing).as_json()
+        band_audio = band_audio_for(checked, path)
+    project = compile_song(checked, path.parent, band_audio).as_json()
     end = score.sections[-1].end if score.sections else ZERO
     facts = describe_project(project, notes=notes, lasts_until=end)
     return {**facts, "kind": "song", "title": score.title, "sections": describe_sections(score)}
@@ -133,7 +133,7 @@ def describe_note(note: reader.PlacedNote, bars: Bars) -> Json:
 
 
 def plain_beats(beats: Fraction, places: int = 10) -> float:
-    """Ten places tell every blick apart."""
+    """Beats as a number for JSON. Ten places tell every blick apart."""
     return beats.numerator if beats.denominator == 1 else round(float(beats), places)
 
 
@@ -148,6 +148,10 @@ def range_in_words(facts: Json) -> str:
 
 
 def overview(checked: Checked) -> Json:
+    """What is hard to count by eye: bars, ranges, and syllables against notes.
+
+    The song may have errors.
+    """
     score = checked.analysis.score
     sections = describe_sections(score)
     for section in sections:
@@ -177,7 +181,10 @@ def overview(checked: Checked) -> Json:
 
 
 def _counts(checked: Checked, voice: Voice) -> dict[int, Json]:
-    """By the section's number. A pickup counts with the section that it leads into."""
+    """A voice's notes and syllables in each section, by its number.
+
+    A pickup counts with the section that it leads into.
+    """
     index: LineIndex = checked.analysis.index
     sections = checked.analysis.score.sections
     starts = [section.start for section in sections]

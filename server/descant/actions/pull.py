@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, check, check_file, without_errors
-from descant.actions.project import report as build_report
-from descant.actions.project.band_audio import Backing
-from descant.actions.project.compile import backing_for, compile_song
+from descant.actions.project import report
+from descant.actions.project.band_audio import BandAudio
+from descant.actions.project.compile import band_audio_for, compile_song
 from descant.actions.project.project_file import ProjectFile, Saving, read_project_bytes
-from descant.actions.project.unsaved import Draft
+from descant.actions.project.unsaved import SongVersion
 from descant.actions.project.update import Update, Updater
 from descant.actions.versions import diff_of
 from descant.host.backups import back_up
@@ -62,16 +62,16 @@ class Pulled(NamedTuple):
 def pull(
     song: Path, project: Path, config: Config, *, encoding: str | None = None, dry_run: bool = False
 ) -> Pulled:
-    """Where both were changed in one place, the project's version is taken."""
+    """Write a project's changes into its song. Where both changed a place, the project wins."""
     with locked(song, project):
         checked = without_errors(check_file(song, config, encoding=encoding))
-        updater, backing = _updater_for(checked, project)
+        updater, band_audio = _updater_for(checked, project)
         update = updater.plan(_PROJECT_WINS)
         if update.findings.has_unexplained_loss:
-            raise DescantError(build_report.refusal_by_check(project, update, updater.held))
+            raise DescantError(report.refusal_by_check(project, update, updater.held))
         held = state_of_project(update.project) if update.is_changed else updater.held
         remarks = _remarks(update, updater)
-        after, base = _caught_up(checked, update, held, config, backing, project, remarks)
+        after, base = _caught_up(checked, update, held, config, band_audio, project, remarks)
         old_text, text = checked.source.decoded.text, after.source.decoded.text
         # A conflict over what no text can say, such as a drawn curve, is settled by the record.
         if text == old_text and not update.merged.log.conflicts:
@@ -79,34 +79,35 @@ def pull(
                 remarks.append(f"The text has edits that {project.name} lacks. Build it.")
             return Pulled(checked, "", remarks)
         if update.is_changed:
-            changes = build_report.changes_in_words(update.merged.log)
+            changes = report.changes_in_words(update.merged.log)
             remarks.append(f"The text's own edits go into {project.name} too: {changes}.")
-        remarks += build_report.on_tuning(update, updater.held)
+        remarks += report.on_tuning(update, updater.held)
         pulled = Pulled(after, diff_of(old_text, text), remarks, None, update.is_changed)
         if dry_run:
             return pulled
         saving = updater.saving(update, text, base)._replace(is_pull=True)
-        return _saved(pulled, updater.file, saving, backing if update.is_changed else None)
+        return _saved(pulled, updater.file, saving, band_audio if update.is_changed else None)
 
 
-def _updater_for(checked: Checked, path: Path) -> tuple[Updater, Backing | None]:
+def _updater_for(checked: Checked, path: Path) -> tuple[Updater, BandAudio | None]:
     data, text = read_project_bytes(path), checked.source.decoded.text
     if data is None:
         raise DescantError(f"there is no project {path} to pull from")
     project = document.load(data, packed=True)
     held = state_within_limits(project)
     has_band = any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts)
-    backing = backing_for(checked, path) if has_band else None
-    compiled = compile_song(checked, path.parent, backing)
-    draft = Draft(text, state_of_song(checked.analysis.score, compiled))
+    band_audio = band_audio_for(checked, path) if has_band else None
+    compiled = compile_song(checked, path.parent, band_audio)
+    version = SongVersion(text, state_of_song(checked.analysis.score, compiled))
     file = ProjectFile(path, data, checked.source.path, text)
-    updater = Updater(file, draft, compiled, project, held)
-    if updater.is_another_song and any(part.notes for part in draft.song.parts):
+    updater = Updater(file, version, compiled, project, held)
+    if updater.is_another_song and any(part.notes for part in version.song.parts):
         raise DescantError(f"{path} holds another song, so nothing was pulled. Import it instead")
-    return updater, backing
+    return updater, band_audio
 
 
-def _saved(pulled: Pulled, file: ProjectFile, saving: Saving, band: Backing | None) -> Pulled:
+def _saved(pulled: Pulled, file: ProjectFile, saving: Saving, band: BandAudio | None) -> Pulled:
+    """Save the song, then the project and the band, and say how far it got if one fails."""
     if band:
         band.render()
     source, backup = pulled.checked.source, None
@@ -147,7 +148,7 @@ def _remarks(update: Update, updater: Updater) -> list[str]:
             "The project was saved over a newer build. Build again to bring it up to date."
         )
     if updater.is_unsaved_elsewhere:
-        remarks.append(build_report.UNSAVED)
+        remarks.append(report.UNSAVED)
     remarks += [
         f"A group that overlaps others on {quoted(name)} stays out of the text."
         for name in log.layered_tracks
@@ -160,7 +161,7 @@ def _caught_up(
     update: Update,
     held: State,
     config: Config,
-    backing: Backing | None,
+    band_audio: BandAudio | None,
     path: Path,
     remarks: list[str],
 ) -> tuple[Checked, State]:
@@ -171,7 +172,7 @@ def _caught_up(
         text = reshaped(checked, merged, held) if merged.log.behind else None
         if text and text != checked.source.decoded.text:
             checked = check(checked.source.with_text(text), config)
-            compiled = compile_song(checked, path.parent, backing)
+            compiled = compile_song(checked, path.parent, band_audio)
             song = state_of_song(checked.analysis.score, compiled)
             sides = Sides(held, with_anchors_of(merged.base, song), song, compiled.frame)
             merged = merge(document.copied(update.project), sides, _PROJECT_WINS, SetAside())
@@ -191,14 +192,14 @@ def _in_the_projects_order(checked: Checked, merged: Merged, held: State) -> str
 
 
 def _in_the_projects_key(checked: Checked, merged: Merged, _: State) -> str | None:
-    """Where nearly every note was transposed alike, the key and the chords go too."""
+    """The song transposed, key and chords too, if the project moved nearly every note alike."""
     from descant.ide.refactor.transpose import transpose_song
 
     parts = merged.base.parts
     intervals = Counter(
-        wanted.pitch - parts[part].notes[note].pitch
-        for part, note, wanted, *_ in merged.log.behind
-        if wanted and note is not None
+        each.wanted.pitch - parts[each.part].notes[each.note].pitch
+        for each in merged.log.behind
+        if each.wanted and each.note is not None
     )
     for semitones, notes in intervals.most_common(1):
         if semitones % 12 and notes > max(_NEARLY_ALL * sum(len(p.notes) for p in parts), _A_TUNE):
@@ -236,9 +237,9 @@ def _with_their_notes(
 ) -> str:
     analysis, log = checked.analysis, merged.log
     changes: dict[str, list[NoteChange]] = {}
-    for part, note, wanted, *_ in log.behind:
-        change = NoteChange(note, wanted and _wanted(wanted))
-        changes.setdefault(analysis.score.voices[part].name, []).append(change)
+    for each in log.behind:
+        change = NoteChange(each.note, each.wanted and _wanted(each.wanted))
+        changes.setdefault(analysis.score.voices[each.part].name, []).append(change)
     voices = [
         NewVoice(
             p.facts["name"],
@@ -271,7 +272,7 @@ def _base(
     new_tracks: Sequence[PartState],
     folder: Path,
 ) -> State:
-    """The new text, with the project's exact timing as its tuning."""
+    """The base for the next merge: the new text, with the project's exact timing as its tuning."""
     song = state_of_song(after.analysis.score, compile_song(after, folder))
     known = {part.key: part for part in merged.base.parts if not part.is_audio}
     voices = [part for part in song.parts if not part.is_audio]

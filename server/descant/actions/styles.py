@@ -1,4 +1,4 @@
-"""The band's options, with the user's own styles among them."""
+"""Lists the band's options, with the user's own styles, and finds those that a song names."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -68,7 +68,10 @@ class _Named(NamedTuple):
 
 
 def check_band(analysis: Analysis, config: Config, report: Report) -> FoundBand | None:
-    """For a song with a `style:`. None if the style can't be had, which is reported."""
+    """Find the band of a song with a `style:`, and report each name that is unknown.
+
+    Returns None if the style itself can't be had.
+    """
     band = analysis.score.band
     written = _names_in(analysis)
     span = next((each.span for each in written if each.setting == "style"), Span(0, 0))

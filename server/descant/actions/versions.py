@@ -20,7 +20,10 @@ from descant.svp import document
 def state_of_file(
     path: Path, config: Config, encoding: str | None = None, name: Path | None = None
 ) -> State | None:
-    """None for an empty file. `name` is where it belongs, if this is a copy that git made."""
+    """The music of a song or a project, or None for an empty file.
+
+    `name` is where the file belongs, if this is a copy that git made.
+    """
     name = name or path
     try:
         data = files.read(path, document.MAX_PROJECT_BYTES)
@@ -70,7 +73,7 @@ def list_backups(path: Path) -> tuple[list[Backup], Path | None]:
 
 
 def restore(path: Path, number: int) -> Path | None:
-    """Returns the backup of what stood there, so that this can be undone too."""
+    """Bring back a backup. Returns the backup of what stood there, so that this can be undone."""
     with locked(path):
         backups = {backup.number: backup for backup in backups_of(path)}
         if number not in backups:
@@ -84,5 +87,6 @@ def restore(path: Path, number: int) -> Path | None:
 
 
 def diff_of(old: str, new: str) -> str:
+    """The lines that differ between two texts, as a unified diff without its heading."""
     rows = list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=1))
     return "\n".join(rows[2:])

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from descant.actions.doctor import findings, mcp_configuration
+from descant.actions.doctor import checkups, mcp_configuration
 from descant.cli import output
 
 
@@ -14,7 +14,7 @@ def run(options: Namespace) -> int:
         else:
             output.say_json(configuration)
         return 0
-    found = findings()
+    found = checkups()
     widest = max(len(each.name) for each in found)
     for name, is_found, detail, is_fault in found:
         state = "error" if is_fault else "yes" if is_found else "no"

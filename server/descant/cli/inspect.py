@@ -77,8 +77,10 @@ def _short(beats: float) -> str:
 
 def _changes(changes: Sequence[tuple[str, str]]) -> str:
     later = [f"{value} from {place}" for value, place in changes[1:_MOST_CHANGES]]
-    more = [f"and {len(changes) - _MOST_CHANGES:,} more"] * (len(changes) > _MOST_CHANGES)
-    return ", ".join([changes[0][0], *later, *more])
+    if len(changes) > _MOST_CHANGES:
+        later.append(f"and {len(changes) - _MOST_CHANGES:,} more")
+    (first, _), *_ = changes
+    return ", ".join([first, *later])
 
 
 def _track_row(track: dict[str, Any]) -> tuple[object, ...]:

@@ -54,7 +54,7 @@ def _answer(step: "Asking") -> str | int:
     output.say(f"{step.step}/{step.total} {prompt}")
     numbered = {} if field == "name" else dict(enumerate(options, 1))
     for number, (value, description, recommended) in numbered.items():
-        output.say(f"  {number:2}. {value}{' (recommended)' * recommended}: {description}")
+        output.say(f"  {number:2}. {value}{' (recommended)' if recommended else ''}: {description}")
     usual = next(option.value for option in options if option.recommended)
     print(f"{field} [{usual}]: ", end="", flush=True)
     typed = sys.stdin.readline()

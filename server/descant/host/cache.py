@@ -39,12 +39,12 @@ class Cache:
             return None
 
     def put(self, key: bytes, data: bytes) -> None:
-        draft = self._folder / f"{os.urandom(8).hex()}.entry"
+        unfinished = self._folder / f"{os.urandom(8).hex()}.entry"
         with suppress(OSError):
             # It holds words that may not be published yet.
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            draft.write_bytes(data)
-            draft.replace(self._path(key))
+            unfinished.write_bytes(data)
+            unfinished.replace(self._path(key))
             if self._size is None or self._size + len(data) > self._max_bytes:
                 self._size = self._trimmed_size()
             else:

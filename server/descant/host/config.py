@@ -1,4 +1,4 @@
-"""The user's configuration file."""
+"""Reads the user's configuration file."""
 
 import os
 from collections.abc import Collection, Mapping

@@ -17,7 +17,7 @@ from descant.source.wording import closest, did_you_mean
 
 # The folder that Descant keeps beside a project.
 STORE = ".descant"
-_DRAFT = re.compile(r"\.descant-[0-9a-f]{12}\.tmp")
+_UNFINISHED = re.compile(r"\.descant-[0-9a-f]{12}\.tmp")
 # Windows can't replace a file while an editor, an indexer or a virus scanner is reading it.
 _PAUSES_SECONDS = (0.01, 0.05, 0.2, 0.75) if sys.platform == "win32" else ()
 
@@ -84,37 +84,37 @@ def save(path: Path, data: bytes) -> None:
         make_folder_for(path)
         paths.require_replaceable(path)
         mode = target.stat().st_mode if target.exists() else None
-        draft = target.with_name(f".descant-{os.urandom(6).hex()}.tmp")
+        unfinished = target.with_name(f".descant-{os.urandom(6).hex()}.tmp")
         try:
-            with draft.open("xb") as file:
+            with unfinished.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if mode is not None:
-                draft.chmod(stat.S_IMODE(mode))
-            _replace(draft, target)
+                unfinished.chmod(stat.S_IMODE(mode))
+            _replace(unfinished, target)
         except BaseException:
             with suppress(OSError):
-                draft.unlink()
+                unfinished.unlink()
             raise
 
 
-def _replace(draft: Path, target: Path) -> None:
+def _replace(unfinished: Path, target: Path) -> None:
     for pause in _PAUSES_SECONDS:
         with suppress(PermissionError):
-            draft.replace(target)
+            unfinished.replace(target)
             return
         time.sleep(pause)
-    draft.replace(target)
+    unfinished.replace(target)
 
 
-def remove_drafts(folder: Path) -> None:
+def remove_unfinished(folder: Path) -> None:
     """Remove what a killed save left in a folder or its store. Call it with the folder locked."""
     places = [folder]
     with suppress(OSError):
         places += [folder / STORE, *(each for each in (folder / STORE).iterdir() if each.is_dir())]
     for place in places:
         with suppress(OSError):
-            for name in filter(_DRAFT.fullmatch, os.listdir(place)):  # noqa: PTH208  # Path is slow
+            for name in filter(_UNFINISHED.fullmatch, os.listdir(place)):  # noqa: PTH208  # Path is slow
                 if may_reach(place):
                     (place / name).unlink()

@@ -12,7 +12,7 @@ from fasteners import InterProcessLock
 
 from descant.host import paths
 from descant.host.cache import cache_folder
-from descant.host.files import remove_drafts
+from descant.host.files import remove_unfinished
 from descant.source.diagnostics import DescantError
 
 _PATIENCE_SECONDS = 120
@@ -51,7 +51,7 @@ def _holding(folder: Path) -> Iterator[None]:
                 if not lock.acquire(timeout=_PATIENCE_SECONDS):
                     raise DescantError(f"another program keeps {folder} locked. Try again")
                 held.callback(lock.release)
-                remove_drafts(folder)
+                remove_unfinished(folder)
             _held.add(name)
             held.callback(_held.remove, name)
         yield

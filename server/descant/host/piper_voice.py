@@ -77,11 +77,11 @@ def preparing(prepared: Path) -> Iterator[Path]:
 
     folder, suffix = prepared.parent, prepared.suffix
     folder.mkdir(parents=True, exist_ok=True)
-    # They are large: those of other voices and versions go, and drafts that were cut off.
+    # They are large: those of other voices and versions go, and those that were cut off.
     for stale in folder.glob(f"*{suffix}"):
         shutil.rmtree(stale, ignore_errors=True)
-    with tempfile.TemporaryDirectory(suffix, dir=folder, ignore_cleanup_errors=True) as draft:
-        yield Path(draft)
+    with tempfile.TemporaryDirectory(suffix, dir=folder, ignore_cleanup_errors=True) as unfinished:
+        yield Path(unfinished)
         # Another process may have been quicker.
         with suppress(OSError):
-            Path(draft).rename(prepared)
+            Path(unfinished).rename(prepared)

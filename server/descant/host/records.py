@@ -131,7 +131,7 @@ def shelves_in(store: Path, kind: str) -> Iterator[Shelf]:
 
 
 class Stored:
-    """The contents of an entry. One that is damaged has no parts, and vouches for nothing."""
+    """The contents of an entry. One that is damaged has no parts."""
 
     def __init__(self, entry: Entry, *, is_needed: bool = True) -> None:
         """Read an entry.

@@ -97,7 +97,7 @@ def resolve(ls: SongServer, action: types.CodeAction) -> types.CodeAction:
 
 
 def apply(ls: SongServer, *ticket: Any) -> None:
-    """For a client that can't resolve an action, and so runs it as a command."""
+    """Apply an action, for a client that can't resolve one and so runs it as a command."""
     edit = _edit_for(ls, ticket)
     # With the version, the client can refuse an edit that typing has overtaken.
     if edit.changes and ls.client_can("workspace.workspace_edit.document_changes"):
@@ -108,7 +108,7 @@ def apply(ls: SongServer, *ticket: Any) -> None:
 
 
 def _edit_for(ls: SongServer, ticket: object) -> types.WorkspaceEdit:
-    """The action is found again from its ticket, so that nothing is kept between requests."""
+    """An action's edit. It is found again from its ticket, so nothing is kept between requests."""
     match ticket:
         case [str(uri), int(version), int(start), int(end), str(title)] if 0 <= start <= end:
             document, snapshot = ls.document(uri), ls.snapshot(uri)
@@ -130,7 +130,7 @@ def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
 
 
 def _diagnostics_near(snapshot: Snapshot, selection: Span) -> list[Diagnostic]:
-    """Those on the selected lines, and first those that touch the selection itself."""
+    """The diagnostics on the selected lines, and first those that touch the selection itself."""
     index = snapshot.analysis.index
     first, last = (index.locate(offset)[0] for offset in selection)
     lines = Span(index.starts[first], index.ends[last])

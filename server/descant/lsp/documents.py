@@ -19,7 +19,7 @@ from descant.source.text import Edit, LineIndex, apply_edits
 
 
 def path_of(uri: str) -> Path | None:
-    """None for a document that is not a file, such as one never saved."""
+    """A URI's path, or None for a document that is not a file, such as one never saved."""
     try:
         path = to_fs_path(uri)
     except ValueError:
@@ -71,12 +71,12 @@ class SongDocument:
         self._snapshot = None
 
     def refresh(self, config: Config) -> None:
-        """For when something outside the text may have changed: the configuration, a recording."""
+        """Forget the analysis, since the configuration or a recording may have changed."""
         self.config = config
         self._snapshot = None
 
     def snapshot(self) -> Snapshot:
-        """Analyses the text when it is first asked for, so that a burst of edits costs one."""
+        """The text, analysed when it is first asked for, so that a burst of edits costs one."""
         if self._snapshot is None:
             self._snapshot = Snapshot(self._check(), self._encoding, self.config)
         return self._snapshot

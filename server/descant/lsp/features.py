@@ -89,7 +89,7 @@ def on_code_lenses(ls: SongServer, params: types.CodeLensParams) -> list[types.C
     found = []
     for span, title, action in lenses(doc.song):
         place = doc.positions.range(span)
-        part = [{"section": place.start}] * (action == "play section")
+        part = [{"section": place.start}] if action == "play section" else []
         command = types.Command(title, names[action], arguments=[uri, *part] if action else None)
         found.append(types.CodeLens(place, command))
     return found

@@ -25,7 +25,7 @@ class Inbox:
         self._lock = threading.Lock()
 
     def read_from(self, read: Callable[[], bytes], arrived: Callable[[], object]) -> None:
-        """Runs in its own thread until the client closes the stream."""
+        """Take in messages until the client closes the stream. It runs in a thread of its own."""
         try:
             while data := read():
                 self.receive(data)
@@ -65,7 +65,7 @@ class Inbox:
             return self._messages.popleft() if self._messages else None
 
     def holds_edits(self) -> bool:
-        """A message that is still arriving may be one too."""
+        """Whether an edit is waiting. A message that is still arriving may be one, and counts."""
         with self._lock:
             arriving = _HEADERS_END in self._unread
             return arriving or any(each.get("method") in _EDITS for each in self._messages)

@@ -9,8 +9,7 @@ from lsprotocol import types
 
 from descant.actions.project.unsaved import note_that_editor_saved
 from descant.lsp import commands
-from descant.lsp.server import SongServer
-from descant.lsp.settings import SECTION
+from descant.lsp.server import SECTION, SongServer
 
 
 def register(server: SongServer) -> None:

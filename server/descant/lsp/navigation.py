@@ -1,16 +1,25 @@
 """The requests that find the way about a song, and rename what is in it."""
 
+import asyncio
+
 from lsprotocol import types
 
+from descant.actions.read import saved_texts
 from descant.host.paths import uri_of
 from descant.ide import names, structure
 from descant.ide.highlight import highlights
 from descant.ide.rename import rename
+from descant.ide.structure import definitions_in
+from descant.language.parse.foreign_files import foreign_notice
 from descant.lsp import to_lsp
+from descant.lsp.documents import path_of
+from descant.lsp.positions import Positions
 from descant.lsp.server import SongServer
 from descant.source.diagnostics import DescantError
-from descant.source.text import Span
+from descant.source.text import LineIndex, Span
 from descant.source.wording import sentence
+
+_MOST_SYMBOLS = 500
 
 
 def register(server: SongServer) -> None:
@@ -23,6 +32,7 @@ def register(server: SongServer) -> None:
     server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)(on_folding_ranges)
     server.feature(types.TEXT_DOCUMENT_SELECTION_RANGE)(on_selection_ranges)
     server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)(on_links)
+    server.feature(types.WORKSPACE_SYMBOL)(on_workspace_symbols)
 
 
 def on_definition(ls: SongServer, params: types.DefinitionParams) -> types.Location | None:
@@ -116,7 +126,7 @@ def on_selection_ranges(
 
 
 def on_links(ls: SongServer, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
-    """Only to what was found to be audio, so that a song can't link to a program."""
+    """Link each recording that was found to be audio, so that no song can link to a program."""
     if not (doc := ls.snapshot(params.text_document.uri)):
         return []
     return [
@@ -124,3 +134,38 @@ def on_links(ls: SongServer, params: types.DocumentLinkParams) -> list[types.Doc
         for audio, (path, seconds) in zip(doc.analysis.score.audio, doc.checked.audio, strict=True)
         if seconds is not None
     ]
+
+
+async def on_workspace_symbols(
+    ls: SongServer, params: types.WorkspaceSymbolParams
+) -> list[types.SymbolInformation]:
+    """Search the sections, voices and phrases of every song in the workspace."""
+    roots = [folder.uri for folder in ls.workspace.folders.values()] or [
+        ls.workspace.root_uri or ""
+    ]
+    opened = {document.path for document in ls.documents.values()}
+    saved = await asyncio.to_thread(saved_texts, filter(None, map(path_of, roots)), opened)
+    texts = {document.uri: document.text for document in ls.documents.values()}
+    texts |= {uri_of(path): text for path, text in saved.items()}
+    found: list[types.SymbolInformation] = []
+    for uri, text in texts.items():
+        if foreign_notice(text):
+            continue
+        index, path = LineIndex(text), path_of(uri)
+        positions = Positions(index, ls.encoding)
+        found += [
+            to_lsp.symbol_information(uri, positions, symbol, path.name if path else None)
+            for symbol in definitions_in(index)
+            if _matches(params.query, symbol.name)
+        ]
+        if len(found) >= _MOST_SYMBOLS:
+            break
+        # Typing goes on meanwhile.
+        await asyncio.sleep(0)
+    return found[:_MOST_SYMBOLS]
+
+
+def _matches(query: str, name: str) -> bool:
+    """Whether the query's letters appear in the name in order, as the protocol suggests."""
+    letters = iter(name.casefold())
+    return all(letter in letters for letter in "".join(query.casefold().split()))

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from lsprotocol import types
 
 from descant.actions.requests import Listener, MixOptions
-from descant.lsp.server import SongServer
-from descant.lsp.song_parts import chosen, field
+from descant.lsp.documents import Snapshot
+from descant.lsp.server import SongServer, field
+from descant.score.time import Fraction
+from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.wording import sentence
 
@@ -25,7 +27,7 @@ MORE_AUDIO = "descant/moreAudio"
 LENS_COMMANDS: dict[str | None, str] = {"play": PLAY, "play section": PLAY, "stop": STOP}
 
 T = TypeVar("T")
-Piece = dict[str, Any]
+AudioReply = dict[str, Any]
 
 
 class _Stopped(Exception):
@@ -54,7 +56,7 @@ class Player:
 
     def __init__(self) -> None:
         self._stop = threading.Event()
-        self._pieces: Iterator[Piece] | None = None
+        self._pieces: Iterator[AudioReply] | None = None
         self._told: set[str] = set()
 
     def stop(self) -> None:
@@ -66,15 +68,15 @@ class Player:
         self._stop = threading.Event()
         return self._stop
 
-    async def first_piece(self, ls: SongServer, uri: object, part: object) -> Piece:
+    async def first_piece(self, ls: SongServer, uri: object, part: object) -> AudioReply:
         stop = self._start()
         try:
-            self._pieces = _pieces(*chosen(ls, uri, part), _UntilStopped(stop))
+            self._pieces = _pieces(*_chosen(ls, uri, part), _UntilStopped(stop))
         except DescantError as problem:
             return _last_piece(sentence(str(problem)))
         return await self.next_piece()
 
-    async def next_piece(self) -> Piece:
+    async def next_piece(self) -> AudioReply:
         """Make the next piece of sound. None is made ahead, so a long song starts at once."""
         # Taken out while a thread works on it, so that no other request can.
         pieces, self._pieces, stop = self._pieces, None, self._stop
@@ -102,7 +104,7 @@ class Player:
                 loop.call_soon_threadsafe(ls.tell, notice)
 
         try:
-            preview, excerpt = chosen(ls, uri, part)
+            preview, excerpt = _chosen(ls, uri, part)
             beats = [float(excerpt.start), float(excerpt.end)]
             with suppress(_Stopped):
                 await _in_thread(lambda: _play(preview, excerpt, _UntilStopped(stop, tell)), stop)
@@ -123,10 +125,10 @@ def register(server: SongServer) -> None:
     def stop(ls: SongServer, *arguments: Any) -> None:
         player.stop()
 
-    async def audio(ls: SongServer, params: Any) -> Piece:
+    async def audio(ls: SongServer, params: Any) -> AudioReply:
         return await player.first_piece(ls, field(field(params, "textDocument"), "uri"), params)
 
-    async def more_audio(ls: SongServer, params: Any) -> Piece:
+    async def more_audio(ls: SongServer, params: Any) -> AudioReply:
         return await player.next_piece()
 
     server.command(PLAY)(play)
@@ -150,7 +152,7 @@ def _play(preview: "Preview", excerpt: "Excerpt", listener: Listener) -> None:
     play(preview, excerpt, MixOptions(), listener)
 
 
-def _pieces(preview: "Preview", excerpt: "Excerpt", listener: Listener) -> Iterator[Piece]:
+def _pieces(preview: "Preview", excerpt: "Excerpt", listener: Listener) -> Iterator[AudioReply]:
     from descant.actions.preview.play import pieces
 
     for piece in pieces(preview, excerpt, listener):
@@ -163,5 +165,46 @@ def _pieces(preview: "Preview", excerpt: "Excerpt", listener: Listener) -> Itera
         }
 
 
-def _last_piece(notice: str = "") -> Piece:
+def _last_piece(notice: str = "") -> AudioReply:
     return {"pcm": "", "rate": 0, "start": 0, "done": True, "notice": notice}
+
+
+def _chosen(ls: SongServer, uri: object, part: object) -> tuple["Preview", "Excerpt"]:
+    """The song that a request asks to hear, and the part of it.
+
+    `{position}` is from a place in the text, `{section}` the section that holds a place, and
+    `{beat}` from a beat. With none of them, it is the whole song.
+    """
+    from descant.actions.preview.excerpt import preview_of, select
+    from descant.ide.places import beat_at
+
+    document = ls.document(uri) if isinstance(uri, str) else None
+    if document is None:
+        raise DescantError("send the URI of a song that is open")
+    ls.look_for_recordings(document)
+    doc = document.snapshot()
+    preview = preview_of(doc.checked)
+    if (place := field(part, "section")) is not None:
+        return preview, _section(doc, _offset(doc, place))
+    if (place := field(part, "position")) is not None:
+        return preview, select(preview.score, from_beat=beat_at(doc.song, _offset(doc, place)))
+    beat = field(part, "beat") or 0
+    if type(beat) not in (int, float) or not 0 <= beat <= 64 * limits.MAX_BARS:
+        raise DescantError("a beat is a number, counted from 0")
+    return preview, select(preview.score, from_beat=Fraction(beat).limit_denominator(10_000))
+
+
+def _offset(doc: Snapshot, place: object) -> int:
+    line, character = field(place, "line"), field(place, "character")
+    if not all(type(each) is int and 0 <= each < 2**31 for each in (line, character)):
+        raise DescantError("a position has a line and a character, both counted from 0")
+    return doc.positions.offset(types.Position(line, character))
+
+
+def _section(doc: Snapshot, offset: int) -> "Excerpt":
+    from descant.actions.preview.excerpt import excerpt_of
+
+    playings = doc.song.section_at(offset).playings
+    if not playings:
+        raise DescantError("there is nothing to play in this section")
+    return excerpt_of(doc.analysis.score, playings[0])

@@ -1,4 +1,4 @@
-"""Offsets in code points, to and from the protocol's lines and columns."""
+"""Converts offsets in code points to and from the protocol's lines and columns."""
 
 from bisect import bisect_right
 
@@ -39,7 +39,10 @@ class Positions:
         return types.Range(self.position(span.start), self.position(span.end))
 
     def offset(self, position: types.Position) -> int:
-        """A place past the end is the end, and one inside a character is its start."""
+        """A position's offset.
+
+        One past the end is the end, and one inside a character its start.
+        """
         if position.line >= len(self._starts):
             return len(self._text)
         start, end = self._starts[position.line], self._ends[position.line]

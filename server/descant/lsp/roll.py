@@ -4,8 +4,7 @@ import asyncio
 from typing import Any
 
 from descant.lsp.documents import Snapshot
-from descant.lsp.server import SongServer
-from descant.lsp.song_parts import field
+from descant.lsp.server import SongServer, field
 from descant.source.diagnostics import DescantError
 from descant.source.text import Span
 from descant.source.wording import sentence

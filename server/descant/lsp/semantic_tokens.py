@@ -29,7 +29,7 @@ LEGEND = types.SemanticTokensLegend(_NAMES, [])
 
 
 class TokenEncoder:
-    """Editors ask again after each edit, so the lines of the last answer are kept for the next."""
+    """Encodes tokens. Editors ask after each edit, so it keeps the last answer's lines."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[str, str, type], list[int]] = {}
@@ -51,7 +51,7 @@ class TokenEncoder:
 
 
 def _encoded(line: Line, positions: Positions) -> list[int]:
-    """Counted from the line's own start."""
+    """One line's tokens, counted from the line's own start."""
     data: list[int] = []
     last = line.offset
     for (start, end), role in tokens_of(line):

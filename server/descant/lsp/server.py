@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from lsprotocol import types
@@ -12,11 +12,43 @@ from pygls.lsp.server import LanguageServer
 from descant.host.config import Config, load_config
 from descant.lsp import to_lsp
 from descant.lsp.documents import Snapshot, SongDocument
-from descant.lsp.settings import Settings
 from descant.source.diagnostics import DescantError
 from descant.source.wording import sentence
 
 _log = logging.getLogger(__name__)
+# The editor's settings for Descant stand under this name.
+SECTION = "descant"
+
+
+class Settings(NamedTuple):
+    """The editor's settings for Descant."""
+
+    bar_numbers: bool = True
+    syllables: bool = True
+    beats_left: bool = True
+    build_on_save: bool = False
+
+    def updated(self, stated: Any) -> "Settings":
+        """These with what a client sent. Anything missing or of the wrong type stays as it was."""
+        stated = _table(_table(stated).get(SECTION, stated))
+        hints = _table(stated.get("inlayHints"))
+        values = (
+            hints.get("barNumbers"),
+            hints.get("syllables"),
+            hints.get("beatsLeft"),
+            stated.get("buildOnSave"),
+        )
+        pairs = zip(values, self, strict=True)
+        return Settings._make(new if isinstance(new, bool) else old for new, old in pairs)
+
+
+def _table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def field(sent: object, name: str) -> Any:
+    """A field of what a client sent. pygls gives a command dictionaries, and a request objects."""
+    return sent.get(name) if isinstance(sent, dict) else getattr(sent, name, None)
 
 
 class SongServer(LanguageServer):
@@ -53,7 +85,7 @@ class SongServer(LanguageServer):
         return self.documents.get(unquote(uri))
 
     def snapshot(self, uri: str) -> Snapshot | None:
-        """None for a document that is not open, or whose text is no song."""
+        """A document's analysis, or None if it is not open or its text is no song."""
         document = self.document(uri)
         snapshot = document.snapshot() if document else None
         return snapshot if snapshot and snapshot.is_read else None
@@ -72,13 +104,16 @@ class SongServer(LanguageServer):
         self._unpublished[document] = None
 
     def look_for_recordings(self, document: SongDocument) -> None:
-        """They may have come, gone or changed since the text last did."""
+        """Check a song again if it has recordings, which may have come, gone or changed."""
         if document.snapshot().checked.audio:
             document.refresh(self.config)
             self.note_change(document)
 
     def publish_diagnostics(self, unless: Callable[[], bool]) -> None:
-        """`unless` says whether more edits are waiting. It is asked again after each analysis."""
+        """Send the diagnostics of each document that has changed.
+
+        `unless` says whether more edits are waiting. It is asked again after each analysis.
+        """
         while self._unpublished and not self.is_shut_down and not unless():
             document = next(iter(self._unpublished))
             try:
@@ -114,5 +149,5 @@ class SongServer(LanguageServer):
         _log.error("A fault in Descant", exc_info=fault)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        """A fault goes to the editor's log. A pop-up at every keystroke would help nobody."""
+        """Send a fault to the editor's log. A pop-up at every keystroke would help nobody."""
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, str(error)))

@@ -1,4 +1,4 @@
-"""Plain data from `ide`, as the protocol's types."""
+"""Converts plain data from `ide` to the protocol's types."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -39,7 +39,7 @@ _PLACEHOLDER = re.compile(r"\\(.)|\$\{\d+:([^}]*)\}|\$\d+")
 
 
 def refusal(message: str) -> JsonRpcException:
-    """A sound request that can't be met, with the reason for the user."""
+    """The error for a sound request that can't be met, with the reason for the user."""
     return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
 
 
@@ -68,7 +68,7 @@ def diagnostic(uri: str, snapshot: Snapshot, found: Diagnostic) -> types.Diagnos
 
 
 def fault(error: Exception) -> types.Diagnostic:
-    """Stands in for the diagnostics of a text whose analysis failed."""
+    """The diagnostic that stands in for those of a text whose analysis failed."""
     start = types.Position(0, 0)
     message = f"Descant could not check this song, through a fault of its own: {error!r}"
     return types.Diagnostic(

@@ -72,7 +72,10 @@ def listing(tool: Tool[Any]) -> types.Tool:
 
 
 def _lean(schema: Any, definitions: dict[str, Any]) -> Any:
-    """Every token here is paid for in every chat, and some clients can't follow a `$ref`."""
+    """A schema without titles, nulls or references.
+
+    Every token here is paid for in every chat, and some clients can't follow a `$ref`.
+    """
     if isinstance(schema, list):
         return [_lean(item, definitions) for item in schema]
     if not isinstance(schema, dict):
@@ -102,6 +105,7 @@ def call(
     arguments: dict[str, Any],
     progress: Callable[[float], None] = lambda _: None,
 ) -> types.CallToolResult:
+    """Run a tool within the roots. Any failure comes back as a result that says what it was."""
     try:
         reply = _run(tools, roots, name, arguments, progress)
     except DescantError as problem:

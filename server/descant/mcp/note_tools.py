@@ -12,11 +12,11 @@ from descant.mcp.tool import (
     Beat,
     Cents,
     Index,
-    Language,
+    LanguageArgument,
     Length,
-    Line,
     Midi,
     Reply,
+    ShortText,
     Tool,
     Workspace,
     require_fields,
@@ -47,7 +47,7 @@ class AddNote(Arguments):
     onset_beats: Beat
     duration_beats: Length
     pitch: Midi
-    lyrics: Line = NO_WORDS
+    lyrics: ShortText = NO_WORDS
     detune: Cents = 0
     track_index: Index = 0
 
@@ -86,9 +86,10 @@ def _list_notes(workspace: Workspace, given: ListNotes) -> Reply:
         rows.append(row)
     reached = given.offset + len(notes)
     next_offset = reached if reached < len(chosen) else None
-    within = " in those beats" * (start is not None or end is not None)
+    within = "" if start is None and end is None else " in those beats"
     rows.insert(0, f"Track {given.track_index} of {path} has {count(len(chosen), 'note')}{within}.")
-    rows += [f"For the next, send offset={next_offset}."] * (next_offset is not None)
+    if next_offset is not None:
+        rows.append(f"For the next, send offset={next_offset}.")
     data = {"path": str(path), "track_index": given.track_index, "total": len(chosen)}
     return Reply("\n".join(rows), {**data, "notes": notes, "next_offset": next_offset})
 
@@ -101,11 +102,11 @@ class OneEdit(Arguments):
     onset_beats: Beat | None = None
     duration_beats: Length | None = None
     pitch: Midi | None = None
-    lyrics: Line | None = None
+    lyrics: ShortText | None = None
     detune: Cents | None = None
-    name: Line | None = None
-    voice_name: Line | None = None
-    language: Language | None = None
+    name: ShortText | None = None
+    voice_name: ShortText | None = None
+    language: LanguageArgument | None = None
 
     @model_validator(mode="after")
     def _fits_its_op(self) -> Self:
@@ -143,7 +144,8 @@ def _edit_notes(workspace: Workspace, given: EditNotes) -> Reply:
     results, remarks = edit_notes(path, [edit.meant() for edit in given.edits], workspace.config)
     shown, remarks = results[:_MOST_ECHOED], remarks[:_MOST_ECHOED]
     rows = [f"{r['did']} in track {r['track_index']}: {_row(r)}" for r in shown if "midi" in r]
-    rows += ["Call list_svp_notes to see the rest."] * (len(results) > len(shown))
+    if len(results) > len(shown):
+        rows.append("Call list_svp_notes to see the rest.")
     text = "\n".join([f"Made {count(len(results), 'edit')} in {path}.", *remarks, *rows])
     data = {"path": str(path), "edit_count": len(results), "results": shown, "remarks": remarks}
     return Reply(text, data)

@@ -9,7 +9,7 @@ from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.requests import ExcerptOptions
 from descant.mcp.song_replies import refusal_of_song
 from descant.mcp.song_tools import TextOrPath
-from descant.mcp.tool import PROJECT, SONG, Line, Media, Reply, Tool, Workspace
+from descant.mcp.tool import PROJECT, SONG, Media, Reply, ShortText, Tool, Workspace
 from descant.source.diagnostics import DescantError, tally
 
 if TYPE_CHECKING:
@@ -19,9 +19,9 @@ _CLIP_SECONDS = 20
 
 
 class PreviewSong(TextOrPath):
-    section: Line | None = None
+    section: ShortText | None = None
     bars: Annotated[str, Field(pattern=r"^[0-9]{1,6}(-[0-9]{1,6})?$")] | None = None
-    voice: Line | None = None
+    voice: ShortText | None = None
     audio: Literal["file", "clip", "none"] = "file"
     band: bool = True
     output: str | None = None

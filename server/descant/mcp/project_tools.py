@@ -22,10 +22,10 @@ from descant.mcp.tool import (
     NUMBER,
     PROJECT,
     Arguments,
-    Language,
-    Line,
-    Name,
+    FilledText,
+    LanguageArgument,
     Reply,
+    ShortText,
     Tool,
     Workspace,
 )
@@ -40,8 +40,8 @@ _MOST_LISTED = 64
 class Create(Arguments):
     path: str
     bpm: Annotated[float, Field(ge=10, le=1000), NUMBER] = USUAL_BPM
-    voice_name: Name = USUAL_SINGER
-    language: Language = USUAL_LANGUAGE
+    voice_name: FilledText = USUAL_SINGER
+    language: LanguageArgument = USUAL_LANGUAGE
     overwrite: bool = False
 
 
@@ -114,7 +114,7 @@ def _track_in_words(track: dict[str, Any]) -> str:
 
 
 class RenderName(OfProject):
-    filename: Name
+    filename: FilledText
 
 
 def _set_render_name(workspace: Workspace, given: RenderName) -> Reply:
@@ -140,7 +140,7 @@ def _midi_info(_workspace: Workspace, _given: Arguments) -> Reply:
 
 
 class Hello(Arguments):
-    name: Line
+    name: ShortText
 
 
 def _hello(_workspace: Workspace, given: Hello) -> Reply:

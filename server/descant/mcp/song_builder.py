@@ -42,7 +42,7 @@ def _asking(step: "Asking", mode: str) -> Reply:
     lines = [reason] if reason else []
     lines.append(f"Question {step.step} of {step.total}, `{field}`: {prompt}")
     for value, description, recommended in options:
-        lines.append(f"- {value}{' (recommended)' * recommended}: {description}")
+        lines.append(f"- {value}{' (recommended)' if recommended else ''}: {description}")
     lines.append(f'Ask the user, then send mode="{mode}", the draft as `song`, and their `answer`.')
     warnings = step.warnings[:_MOST_PROBLEMS]
     # Some clients show a model only the text.
@@ -63,7 +63,8 @@ def _refusal(step: "Refusal") -> Reply:
     shown = step.errors[:_MOST_PROBLEMS]
     lines = [f"Nothing was written: {count(len(step.errors), 'error')}."]
     lines += [f"- {each.as_error()}" for each in shown]
-    lines += ["Mend these to see the rest."] * (len(step.errors) > len(shown))
+    if len(step.errors) > len(shown):
+        lines.append("Mend these to see the rest.")
     data = {"done": False, "errors": [each.as_data() for each in shown]}
     return Reply("\n".join(lines), data, is_error=True, rest="Mend these to see the rest.")
 

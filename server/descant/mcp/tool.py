@@ -83,15 +83,15 @@ _DETUNE = NOTE_OPTIONS["detune"]
 Cents = Annotated[int, Field(ge=_DETUNE.low, le=_DETUNE.high), NUMBER]
 Index = Annotated[int, Field(ge=0), NUMBER]
 Midi = Annotated[int, BeforeValidator(_as_midi, json_schema_input_type=int | str)]
-Line = Annotated[str, Field(max_length=1000)]
-Name = Annotated[Line, StringConstraints(strip_whitespace=True, min_length=1)]
-Language = Annotated[Literal[*LANGUAGES], BeforeValidator(_as_language)]  # type: ignore[valid-type]
+ShortText = Annotated[str, Field(max_length=1000)]
+FilledText = Annotated[ShortText, StringConstraints(strip_whitespace=True, min_length=1)]
+LanguageArgument = Annotated[Literal[*LANGUAGES], BeforeValidator(_as_language)]  # type: ignore[valid-type]
 
 
 def require_fields(
     given: Arguments, kind: str, required: Sequence[str], allowed: Sequence[str]
 ) -> None:
-    """For arguments whose `kind` field decides which of the others belong."""
+    """Refuse missing and stray arguments, where the field `kind` decides which belong."""
     what = getattr(given, kind)
     if missing := [name for name in required if getattr(given, name) is None]:
         raise ValueError(f"{what} needs {listed(missing)}")

@@ -41,7 +41,10 @@ class Completed(NamedTuple):
 
 
 class Completer:
-    """With `lenient`, what can't be used is mended or left out, with a warning."""
+    """Turns a text or a request's sections into a whole, checked song.
+
+    With `lenient`, what can't be used is mended or left out, with a warning.
+    """
 
     def __init__(self, taste: Taste, config: Config, home: Path, *, lenient: bool) -> None:
         self._taste, self._config, self._home, self._lenient = taste, config, home, lenient
@@ -105,7 +108,10 @@ def _mended(text: str) -> tuple[str, list[str]]:
 
 
 def _leave_out(errors: Sequence[Problem], sections: list[GivenSection]) -> list[str]:
-    """One field of each faulty section, since its other errors may follow from that."""
+    """Drop one field of each faulty section, and return a warning for each.
+
+    A section's other errors may follow from that one.
+    """
     warnings = []
     for index, section in enumerate(sections):
         own = {each.place.removeprefix(f"sections[{index}]."): each for each in reversed(errors)}

@@ -1,4 +1,4 @@
-"""The song's own fields: what each takes, and what serves when a value can't be used."""
+"""Reads a song's own fields from a request, and finds what serves for one that can't be used."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _LONGEST_NAME = 200
 _USUAL_TEMPO = 120
 
 
-class Fields:
+class SongFields:
     """The usable values of a request. With `substitute`, others are replaced where they can be."""
 
     def __init__(self, given: dict[str, Any], styles: Catalogue, *, substitute: bool) -> None:
@@ -60,7 +60,10 @@ class Fields:
         return self.style.tempo if self.style else _USUAL_TEMPO
 
     def choices(self, field: str) -> Sequence[Option]:
-        """Until there is a style, the feels and kits of them all."""
+        """What a field of the band may be.
+
+        Until there is a style, the feels and kits of them all.
+        """
         if field in ("tuning", "preset"):
             return TUNINGS if field == "tuning" else PRESETS
         styles = [self.style] if self.style else self.styles.styles()
@@ -133,7 +136,7 @@ def _one_line(value: Any) -> str:
 
 def _setting(field: str, value: Any) -> str:
     """The value as notation, which has the last word on what it takes."""
-    allowed = SETTINGS[field] + ", from 10 to 1000" * (field == "tempo")
+    allowed = SETTINGS[field] + (", from 10 to 1000" if field == "tempo" else "")
     text = f"{value:g}" if type(value) is float else str(value).strip()
     text = re.sub(r"(?i)\s*bpm$", "", text)
     text = re.sub(r"(?i)(?<=^[a-g])[ -]?sharp", "#", re.sub(r"(?i)(?<=^[a-g])[ -]?flat", "b", text))

@@ -24,7 +24,7 @@ _NUMERALS_NAMED = 8
 def song_of_lyrics(
     data: bytes, song: Path, config: Config, encoding: str | None
 ) -> tuple[str, Sequence[str]]:
-    """The text, and what was guessed."""
+    """A song's text for a file of plain lyrics, and remarks on what was guessed."""
     decoded = decode(data, encoding)
     remarks = [decoded.encoding.remark()]
     if _NOTATION.search(decoded.text):
@@ -46,12 +46,12 @@ def song_of_lyrics(
 
 
 def _numerals(voices: Sequence[Voice]) -> list[str]:
-    """They are not spelled out, since a year and an amount are read differently."""
+    """A remark on any numerals. They are not spelled out: a year and an amount read differently."""
     lyrics = dict.fromkeys(note.lyric for voice in voices for note in voice.notes)
     found = [quoted(lyric) for lyric in lyrics if any(map(str.isdigit, lyric))]
     if not found:
         return []
-    named = listed(found[:_NUMERALS_NAMED] + ["others"] * (len(found) > _NUMERALS_NAMED))
+    named = listed([*found[:_NUMERALS_NAMED], "others"] if len(found) > _NUMERALS_NAMED else found)
     return [f"A numeral gets just one note: {named}. Spell it out in the lyrics, as it is sung."]
 
 

@@ -1,4 +1,4 @@
-"""A request as notation, with its gaps left for drafting."""
+"""Writes a request as notation, with its gaps left for drafting."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -38,7 +38,8 @@ def song_text(values: dict[str, Any], sections: Sequence[GivenSection]) -> str:
     # Eighths are the count of 6/8, but a melody that was given is written in beats.
     in_eighths = opening.meters[0][1].denominator >= 8 and not any(s.melody for s in sections)
     unit = Fraction(1, 2) if in_eighths else ONE
-    rows += ["unit: .5"] * in_eighths
+    if in_eighths:
+        rows.append("unit: .5")
     # A drafted tune swings with its band. Times that were given stay as they are.
     is_drafted = any(s.lyrics for s in sections) and not any(s.melody or s.notes for s in sections)
     has_one_feel = all(s.feel in (None, values.get("feel")) for s in sections)
@@ -53,7 +54,9 @@ def song_text(values: dict[str, Any], sections: Sequence[GivenSection]) -> str:
     language = values.get("language") or guess_language(words)
     is_stated = "language" in values or language != language_of(map(script_of, set(words)))
     voice = [in_quotes(values["voice"])] if "voice" in values else []
-    if voice := voice + [language] * is_stated:
+    if is_stated:
+        voice.append(language)
+    if voice:
         rows.append(f"voice lead: {' '.join(voice)}")
     for index, section in enumerate(sections):
         rows += ["", *_section_rows(section, sections[:index], opening, language, unit)]
@@ -84,8 +87,10 @@ def _section_rows(
     # A chorus that is given twice is written once, since its name alone repeats it.
     if first and not like and first._replace(repeat=None) == section._replace(repeat=None):
         return
-    yield from [f"bars: {section.bars}"] * (section.bars is not None)
-    yield from [f"feel: {section.feel}"] * (section.feel is not None)
+    if section.bars is not None:
+        yield f"bars: {section.bars}"
+    if section.feel is not None:
+        yield f"feel: {section.feel}"
     yield from (f"chords: {line}" for line in section.chords or ())
     yield from (f"lead: {line}" for line in section.melody or ())
     if section.notes:
@@ -145,7 +150,7 @@ class GivenText:
             self.fields["name"] = analysis.score.title
 
     def stating(self, values: dict[str, Any], changed: Sequence[str]) -> str:
-        """With the lines of the changed fields rewritten, added or taken out."""
+        """The text with the lines of the changed fields rewritten, added or taken out."""
         edits, added = [], ""
         for field in filter(changed.__contains__, SETTINGS):
             row = _setting_row(field, values.get(field))

@@ -1,4 +1,4 @@
-"""What is wrong with a request, said so that the next one can be right."""
+"""Says what is wrong with a request, so that the next one can be right."""
 
 import json
 from collections.abc import Sequence
@@ -39,6 +39,8 @@ class Problem(NamedTuple):
 
 
 class UnusableField(Exception):
+    """A value can't be used. `meant` is the likeliest that can, if there is one."""
+
     def __init__(self, why: str, allowed: str, meant: Any = None) -> None:
         super().__init__(why)
         self.why, self.allowed, self.meant = why, allowed, meant

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from descant.actions.new_song.fields import UNTITLED, Fields
+from descant.actions.new_song.fields import UNTITLED, SongFields
 from descant.actions.new_song.sections import usual_structure
 from descant.compose.idioms import structures
 
@@ -53,13 +53,13 @@ class Question(NamedTuple):
     reason: str | None = None
 
 
-def question(field: str, fields: Fields, reason: str | None = None) -> Question:
+def question(field: str, fields: SongFields, reason: str | None = None) -> Question:
     options, best = _options(field, fields)
     choices = [Choice(value, about, value == best) for value, about in options]
     return Question(field, _PROMPTS[field], choices, reason)
 
 
-def _options(field: str, fields: Fields) -> tuple[list[tuple[str | int, str]], str | int]:
+def _options(field: str, fields: SongFields) -> tuple[list[tuple[str | int, str]], str | int]:
     """Each value with its description, and the value to recommend."""
     style = fields.style
     usual = f"Usual for {style.name}." if style else ""

@@ -21,11 +21,11 @@ _MOST_NAMESAKES = 1000
 
 
 class PathTaken(DescantError):
-    pass
+    """Another song, project or band's audio has the name."""
 
 
 def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
-    """Also whether the file's name is the caller's own choice, and not just its folder."""
+    """Where a new song should go, and whether the caller chose its name and not just its folder."""
     stem = as_file_name(name)
     if path is None:
         return gate(f"{stem}.song"), False
@@ -37,7 +37,10 @@ def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
 
 
 def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
-    """At the source's path or, if that is another song's, at `NAME 2.song` and so on."""
+    """Save and build a song at its source's path.
+
+    If that is another song's and it `may_rename`, it goes to `NAME 2.song` and so on.
+    """
     wanted = checked.source.path
     with locked(wanted):
         files.make_folder_for(wanted)
@@ -56,7 +59,10 @@ def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
 
 
 def _is_free(source: Source) -> bool:
-    """A request that is sent twice finds its own song, and builds it again."""
+    """Whether a song can be saved at its path with no loss.
+
+    A request that is sent twice finds its own song there, and builds it again.
+    """
     path = source.path
     own = (path, path.with_suffix(".svp"), path.with_suffix(".band.wav"))
     if not any(map(paths.is_taken, own)):

@@ -1,10 +1,10 @@
-"""The sections of a request, checked as far as they can be before they are notation."""
+"""Reads a request's sections, and checks them as far as it can before they are notation."""
 
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from descant.actions.new_song.fields import Fields
+from descant.actions.new_song.fields import SongFields
 from descant.actions.new_song.problems import (
     Problem,
     UnusableField,
@@ -65,7 +65,7 @@ def allowed_sections() -> str:
     return f"a structure ({names}), or a list of up to {_MOST_SECTIONS} names or objects"
 
 
-def usual_structure(fields: Fields) -> Structure:
+def usual_structure(fields: SongFields) -> Structure:
     style = kindred_style(
         *((fields.style.name, fields.style.description) if fields.style else ("",))
     )
@@ -74,7 +74,7 @@ def usual_structure(fields: Fields) -> Structure:
 
 
 def listed_sections(value: Any) -> list[Any]:
-    """A structure's name, names with commas between, or a list."""
+    """An entry for each section, from a structure's name, names with commas between, or a list."""
     if isinstance(value, str):
         for structure in structures():
             if option_key(structure.name) == option_key(value):
@@ -90,9 +90,9 @@ def listed_sections(value: Any) -> list[Any]:
 
 
 class SectionReader:
-    """Gives a section for every entry, so that places keep their numbers."""
+    """Reads entries as sections. A faulty one gives a section too, so that numbers hold."""
 
-    def __init__(self, fields: Fields, entries: Sequence[Any]) -> None:
+    def __init__(self, fields: SongFields, entries: Sequence[Any]) -> None:
         self._fields = fields
         self.problems: list[Problem] = []
         self.sections: list[GivenSection] = []
@@ -210,7 +210,7 @@ def _name(value: Any) -> str:
 
 
 def _tidied(name: str) -> str:
-    """Without what would end a heading, or start a comment after `like`."""
+    """A name without what would end a heading, or start a comment after `like`."""
     kept = "".join(
         char if char.isprintable() and plain(char).text not in ("[", "]", "\ufffd") else " "
         for char in name[:_LONGEST_NAME]
@@ -220,7 +220,10 @@ def _tidied(name: str) -> str:
 
 
 def _lines(value: Any, label: str) -> list[str]:
-    """Each will stand after a label of ours, so none can start a statement of its own."""
+    """A field's text as lines, without any label that they came with.
+
+    Each will stand after a label of ours, so none can start a statement of its own.
+    """
     entries = value if isinstance(value, list) else [value]
     if not all(isinstance(entry, str) for entry in entries):
         raise UnusableField("That is not text.", "text, or a list of lines")

@@ -1,4 +1,4 @@
-"""A first song to change into one's own."""
+"""Writes a short example song, for a newcomer to change into their own."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""One step of writing a song: a question, a refusal or the finished song. Nothing is stored."""
+"""Takes one step of writing a song. Nothing is kept between steps."""
 
 import json
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from descant.actions.build import Built
 from descant.actions.check import Checked
 from descant.actions.new_song.drafts import Completed, Completer
-from descant.actions.new_song.fields import FIELDS, NO_BAND, UNTITLED, Fields
+from descant.actions.new_song.fields import FIELDS, NO_BAND, UNTITLED, SongFields
 from descant.actions.new_song.notation import GivenText, sections_text
 from descant.actions.new_song.problems import Problem, UnusableField, unknown_fields
 from descant.actions.new_song.questions import ORDER, Question, question
@@ -69,11 +69,12 @@ class Finished(NamedTuple):
 
 
 def write_song(request: Request, config: Config, gate: Gate = Path) -> Asking | Refusal | Finished:
+    """Answer a request with the next question, a refusal, or the song, saved and built."""
     return _Interview(request, config, gate).taken()
 
 
 def _decoded(value: Any, opening: str) -> Any:
-    """Some clients send an object or a list as its JSON."""
+    """A value, or what it holds if a client sent an object or a list as its JSON."""
     if isinstance(value, str) and value.lstrip().startswith(opening):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
@@ -81,6 +82,8 @@ def _decoded(value: Any, opening: str) -> Any:
 
 
 class _Interview:
+    """One request, with the values that could be read from it and the problems of the rest."""
+
     def __init__(self, request: Request, config: Config, gate: Gate) -> None:
         self._request, self._config, self._gate = request, config, gate
         self._mode = request.mode
@@ -95,7 +98,7 @@ class _Interview:
         self._read()
 
     def _read(self) -> None:
-        self._fields = Fields(self._given, self._styles, substitute=self._mode == "assisted")
+        self._fields = SongFields(self._given, self._styles, substitute=self._mode == "assisted")
         self._problems = [*self._fields.problems, *self._unknown]
         self._sections: list[GivenSection] | None = None
         if (value := _decoded(self._given.get("sections"), "[")) is None:

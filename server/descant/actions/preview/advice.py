@@ -13,7 +13,7 @@ _MOST_PLACES = 6
 
 
 def advise(preview: Preview, excerpt: Excerpt | None, config: Config) -> Critique:
-    """Of the whole song, if there is no excerpt. A muted voice is not reviewed."""
+    """Criticise an excerpt, or with none the whole song. A muted voice is left out."""
     if not any(voice.notes for voice in preview.score.voices):
         return Critique([], 0, [], [])
     excerpt = excerpt or select(preview.score)
@@ -28,8 +28,10 @@ def critique_in_words(found: Critique) -> list[str]:
     if not found.advice:
         lines = ["No advice: range, leaps, long notes, stress, breath and contrast raise nothing."]
     for heading, facts in (("Ranges:", found.ranges), ("Sections:", found.sections)):
-        lines += [heading] * bool(facts) + [f"- {each}" for each in facts[:_MOST_LINES]]
-        lines += [f"- And {len(facts) - _MOST_LINES:,} more."] * (len(facts) > _MOST_LINES)
+        if facts:
+            lines += [heading, *(f"- {each}" for each in facts[:_MOST_LINES])]
+        if len(facts) > _MOST_LINES:
+            lines.append(f"- And {len(facts) - _MOST_LINES:,} more.")
     return lines
 
 
@@ -45,11 +47,12 @@ def critique_as_data(found: Critique) -> dict[str, Any]:
 def _advice_in_words(advice: Advice) -> str:
     bars = _some([str(bar) for bar in advice.bars])
     who = f", {_some(advice.voices)}" if advice.voices else ""
-    place = f"Bar{'s' * (len(advice.bars) > 1)} {bars}{who}"
+    place = f"{'Bars' if len(advice.bars) > 1 else 'Bar'} {bars}{who}"
     about = ", ".join(filter(None, (advice.topic, advice.written)))
     return f"{place} ({about}): {advice.problem} {advice.remedy}"
 
 
 def _some(items: list[str]) -> str:
-    more = [count(len(items) - _MOST_PLACES, "other")] * (len(items) > _MOST_PLACES)
-    return listed(items[:_MOST_PLACES] + more)
+    if len(items) > _MOST_PLACES:
+        items = [*items[:_MOST_PLACES], count(len(items) - _MOST_PLACES, "other")]
+    return listed(items)

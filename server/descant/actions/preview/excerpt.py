@@ -1,4 +1,4 @@
-"""A song or a project as something to hear or draw, and the choice of a part of it."""
+"""Loads a song or a project to hear or draw, and chooses a part of it."""
 
 import unicodedata
 from bisect import bisect_left
@@ -183,7 +183,7 @@ def _section_named(score: Score, written: str) -> Section:
 
 
 def _pickup_start(score: Score, section: Section, voice: Voice) -> Fraction:
-    """A pickup sounds in the bar before, but is written under the same heading as what follows."""
+    """Where a voice starts a section: at its pickup, which sounds in the bar before."""
     notes = voice.notes
     first = bisect_left(notes, section.start, key=lambda note: note.onset)
     if first == len(notes) or notes[first].onset >= section.end:

@@ -30,7 +30,7 @@ def picture_of(
     *,
     text: str = "",
 ) -> Picture:
-    """With the song's `text`, words are cut at its own hyphens."""
+    """Lay out an excerpt as a piano roll. With the song's `text`, words are cut at its hyphens."""
     start = excerpt.start
     if not start and score.sections and 0 < score.sections[0].start < excerpt.end:
         # Of the bar that is added for an opening pickup, only the pickup is drawn.
@@ -64,7 +64,7 @@ def draw_png(picture: Picture, scale: int | None = None) -> Drawn:
 
 
 def _no_font(missing: str) -> str:
-    shown = quoted(missing[:_MISSING_SHOWN] + "…" * (len(missing) > _MISSING_SHOWN))
+    shown = quoted(f"{missing[:_MISSING_SHOWN]}…" if len(missing) > _MISSING_SHOWN else missing)
     if script_of(missing) != "latin":
         font = (
             "Install Noto Sans CJK (on Debian and Ubuntu, `apt install fonts-noto-cjk`), or write"

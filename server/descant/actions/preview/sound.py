@@ -1,4 +1,4 @@
-"""An excerpt's sound: its voices, what accompanies them and a click, made a block at a time."""
+"""Mixes an excerpt's sound a block at a time: its voices, what accompanies them and a click."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -42,7 +42,10 @@ Progress = Callable[[float], None]
 
 
 class Mix:
-    """Making one is quick, and refuses what is too long. The work is done as `blocks` is read."""
+    """An excerpt's sound.
+
+    Making one is quick, and refuses what is too long. The work is done as `blocks` is read.
+    """
 
     def __init__(self, preview: Preview, excerpt: Excerpt, options: MixOptions) -> None:
         self._preview, self._excerpt, self._options = preview, excerpt, options
@@ -63,7 +66,7 @@ class Mix:
 
     @property
     def notices(self) -> list[str]:
-        """Sentences on what was left out or sung by a simpler singer. Whole only at the end."""
+        """Sentences on what has been left out so far, or was sung by a simpler singer."""
         return [*self._notices, *list(self._speaker.notices)]
 
     @property
@@ -71,11 +74,11 @@ class Mix:
         return list(self._speaker.sung_by)
 
     def blocks(self, progress: Progress = lambda _: None) -> Iterator[Samples]:
-        """Left and right as two rows, at `signals.RATE`."""
+        """The sound in blocks, with left and right as two rows, at `signals.RATE`."""
         return limited(self._mixed(progress))
 
     def samples(self, progress: Progress = lambda _: None) -> Samples:
-        """All at once, at 21 MB a minute."""
+        """The whole sound at once, which takes 21 MB a minute."""
         return Stream(end_to_end(self.blocks(progress))).read(frames_of(self.seconds))
 
     def _mixed(self, progress: Progress) -> Iterator[Samples]:
@@ -110,7 +113,8 @@ class Mix:
             played = accompaniment(self._preview, self._window, has_recording=has_recording)
             streams.append(Stream(end_to_end(played)))
         if self._options.click:
-            ticks = clicks(self._preview.score.bars(), self._clock, *self._excerpt[:2])
+            bars, excerpt = self._preview.score.bars(), self._excerpt
+            ticks = clicks(bars, self._clock, excerpt.start, excerpt.end)
             streams.append(Stream((self._frame(second), tick) for second, tick in ticks))
         return streams
 
@@ -132,7 +136,8 @@ class Mix:
             while not wait([spoken], _POLL_SECONDS).done:
                 self._report()
             if sung := sing(line, spoken.result(), expressions[id(voice)], self._window):
-                yield self._frame(sung[0]), sung[1] * _placing(voice, 0)
+                second, samples = sung
+                yield self._frame(second), samples * _placing(voice, 0)
 
     def _recordings(self, cleanup: ExitStack) -> list[tuple[Audio, RecordingReader]]:
         opened = []
@@ -179,7 +184,7 @@ _SECONDS_AS_BEATS = (Tempo(ZERO, 60.0),)
 def accompaniment(
     preview: Preview, window: GuideWindow, *, has_recording: bool
 ) -> Iterator[Samples]:
-    """From `window.opens`. There may be none."""
+    """What plays under the voices from `window.opens`: the band, plain chords or nothing."""
     score = preview.score
     band = preview.checked.band if preview.checked else None
     if band and score.sections:
@@ -206,7 +211,7 @@ def accompaniment(
 
 
 def _plain_chords(changes: Sequence[ChordChange], bars: Bars) -> Iterator[BandEvent]:
-    """Struck at each change and each bar line."""
+    """A piano's chords, struck at each change and each bar line."""
     hand: Voicing = ()
     for onset, duration, chord, _ in changes:
         if chord is None:
@@ -221,6 +226,7 @@ def _plain_chords(changes: Sequence[ChordChange], bars: Bars) -> Iterator[BandEv
 
 
 def _within(whole: Arrangement, window: GuideWindow) -> Arrangement:
+    """The part of a performance that is heard in a window, timed in seconds from its opening."""
     clock = Clock(whole.tempos)
     # The song's last chord rings on. One that an excerpt cuts off does not.
     is_cut = window.end < clock.seconds(whole.end)

@@ -1,4 +1,7 @@
-"""Has lines spoken by the best engine at hand, through a cache, and says what was missing."""
+"""Finds the lines that an excerpt sings, and has the best engine at hand speak them.
+
+Nothing here needs NumPy, so an engine can start while that loads.
+"""
 
 import json
 from collections.abc import Sequence
@@ -49,11 +52,13 @@ def is_installed(name: str) -> bool:
 
 @cache
 def _worker(*arguments: str) -> Worker:
-    """Kept for the life of the process, so that a server loads a voice once."""
+    """An engine's process. It is kept, so that a server loads a voice once."""
     return Worker("descant.guide.engines.worker", *arguments)
 
 
 class Speaker:
+    """Has lines spoken, through a cache, and notes who sang them and what was missing."""
+
     def __init__(self, singer: str = "auto", piper_folder: Path | None = None) -> None:
         if singer not in SINGERS:
             raise DescantError(f"{quoted(singer)} is not a singer. Choose {listed(SINGERS, 'or')}")
@@ -74,7 +79,7 @@ class Speaker:
                 self._worker_for(name).start()
 
     def speech_for(self, line: GuideLine) -> Speech | None:
-        """None where the line is to be sung on a vowel. Nothing is ever downloaded."""
+        """A line's speech, or None if it is to be sung on a vowel. Nothing is downloaded."""
         if not line.has_words:
             return None
         lacking = []
@@ -163,7 +168,7 @@ MAX_LETTERS = 10_000
 
 
 def sung_lines(score: Score, excerpt: Excerpt) -> list[tuple[GuideLine, Voice]]:
-    """In order of their start."""
+    """An excerpt's lines in order of their start. One past a preview's limits is refused."""
     start, end, voices = excerpt
     clock, bars = score.clock(), score.bars()
     seconds = clock.seconds

@@ -1,4 +1,4 @@
-"""The band's audio beside a project: whether it is due, rendering it, and saving it."""
+"""Renders and saves the band's audio beside a project, when it is due."""
 
 import json
 from pathlib import Path
@@ -46,8 +46,8 @@ def _soundfont_stamp(path: Path) -> tuple[str, int, int]:
     return str(paths.real(path)), *stamp
 
 
-class Backing:
-    """Make one, `render`, then `save`. Only the last writes, and only the others refuse."""
+class BandAudio:
+    """The band of one build. Call `render`, which may refuse, and then `save`, which writes."""
 
     def __init__(self, score: Score, band: FoundBand, project: Path) -> None:
         self.path = band_path(project)
@@ -59,7 +59,7 @@ class Backing:
         self._pending: tuple[Output, bytes, str] | None = None
 
     def render(self) -> None:
-        """Into memory, unless the file holds this performance already."""
+        """Render the band into memory, unless its file holds this performance already."""
         sounds = self._soundfont and _soundfont_stamp(self._soundfont)
         played = json.dumps([_SOUND_VERSION, sounds, self.performance], default=str)
         made_from = records.digest(played.encode())
@@ -75,7 +75,7 @@ class Backing:
         self._pending = output, data, made_from
 
     def save(self) -> bool:
-        """Whether the file changed."""
+        """Write what was rendered, if anything, and return whether the file changed."""
         if self._pending is None:
             return False
         (output, data, made_from), self._pending = self._pending, None

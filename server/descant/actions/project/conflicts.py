@@ -1,6 +1,6 @@
 """Settles a merge in the way that the user asked for, or refuses and says what would settle it."""
 
-from descant.actions.project import report as build_report
+from descant.actions.project import report
 from descant.actions.project.project_file import (
     InConflict,
     ProjectFile,
@@ -8,7 +8,7 @@ from descant.actions.project.project_file import (
     Saving,
     WouldOverwrite,
 )
-from descant.actions.project.unsaved import Draft
+from descant.actions.project.unsaved import SongVersion
 from descant.actions.project.update import Update, Updater
 from descant.actions.requests import Manner
 from descant.merge.log import Choices
@@ -22,32 +22,35 @@ _ANOTHER_SONG = "holds another song"
 
 
 def propose_update(
-    file: ProjectFile, draft: Draft, compiled: NewProject, manner: Manner
+    file: ProjectFile, version: SongVersion, compiled: NewProject, manner: Manner
 ) -> Proposal:
-    """Raises WouldOverwrite, which says what `force` would do, unless the build can go ahead."""
+    """Merge a song into the project that is there, and give what is to be saved.
+
+    Raises WouldOverwrite, which says what `force` would do, unless the build can go ahead.
+    """
     assert file.data is not None
     try:
         project = document.load(file.data, packed=True)
-        updater = Updater(file, draft, compiled, project, state_of_project(project))
+        updater = Updater(file, version, compiled, project, state_of_project(project))
         why = _ANOTHER_SONG if updater.is_another_song else None
     except document.DamagedProject as problem:
         why = f"can't be read, since {problem}"
     if why and not manner.force:
-        raise WouldOverwrite(build_report.refusal_to_replace(file.path, why))
+        raise WouldOverwrite(report.refusal_to_replace(file.path, why))
     if why:
         foreign = file.cut_names if why == _ANOTHER_SONG else ()
-        record = Build(draft.text, draft.song, draft.other_after(None), foreign_cuts=foreign)
+        record = Build(version.text, version.song, version.other_after(None), foreign_cuts=foreign)
         saving = Saving(compiled.dumped(), record, None, {}, is_plain=True, loses_work=True)
         return Proposal(saving, remarks=[f"The old file {why}, so nothing of it was kept."])
 
     update = _settled(updater, manner)
     if update.findings.has_unexplained_loss and not manner.force:
-        raise WouldOverwrite(build_report.refusal_by_check(file.path, update, updater.held))
+        raise WouldOverwrite(report.refusal_by_check(file.path, update, updater.held))
     return Proposal(
-        updater.saving(update, draft.text, update.merged.base),
-        build_report.changes_in_words(update.merged.log),
-        build_report.verdict_on(update),
-        build_report.remarks_on(update, updater),
+        updater.saving(update, version.text, update.merged.base),
+        report.changes_in_words(update.merged.log),
+        report.verdict_on(update),
+        report.remarks_on(update, updater),
     )
 
 
@@ -60,17 +63,17 @@ def _settled(updater: Updater, manner: Manner) -> Update:
     update = updater.plan(choices)
     log, path = update.merged.log, updater.file.path
     if log.unsettled:
-        message = build_report.refusal_of_conflicts(path, log)
+        message = report.refusal_of_conflicts(path, log)
         bars = sorted({conflict.bar for conflict in log.unsettled if conflict.bar})
         raise InConflict(f"{message}\n{_forecast(updater)}", bars, can_pull=_can_pull(updater))
     if has_no_record and log.behind and manner.elsewhere != "project":
-        message = build_report.refusal_without_record(path, log)
+        message = report.refusal_without_record(path, log)
         raise InConflict(f"{message}\n{_forecast(updater)}", [])
     return update
 
 
 def _can_pull(updater: Updater) -> bool:
-    """Not if the project's notes lie in bars that the text has removed."""
+    """Whether a pull would work. It can't take notes in bars that the text has removed."""
     try:
         updater.plan(Choices("project"))
     except DescantError:
@@ -80,6 +83,6 @@ def _can_pull(updater: Updater) -> bool:
 
 def _forecast(updater: Updater) -> str:
     try:
-        return build_report.forecast_of(updater.forced, updater.held)
+        return report.forecast_of(updater.forced, updater.held)
     except DescantError as problem:
         return f"Nor can the text's version be taken: {problem}."

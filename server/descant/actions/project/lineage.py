@@ -21,6 +21,8 @@ def text_digest(text: str) -> str:
 
 
 class Record:
+    """One stored record of a build, in either format. Records form family trees."""
+
     def __init__(self, entry: Entry, *, is_own: bool) -> None:
         self.entry = entry
         self._stored = Stored(entry, is_needed=is_own)
@@ -33,7 +35,7 @@ class Record:
 
     @cached_property
     def head(self) -> Head | None:
-        """None if the record is damaged."""
+        """What the record says of itself, or None if it is damaged."""
         if old := self._stored.old_build:
             # Format 1 did not name the song, which by default is called as its project is.
             head = Head(f"{self.project_stem}.song", text_digest(str(old.get("text"))))
@@ -68,7 +70,10 @@ class Record:
         return text == before.text or lacks_edit(song.parts, before.base.parts, after.base.parts)
 
     def find_parent(self, older: dict[object, "Record"]) -> None:
-        """`older` holds records by their names, and by their folders with their numbers."""
+        """Link this record to the one before it.
+
+        `older` holds records by their names, and by their folders with their numbers.
+        """
         old = self._stored.old_build
         if old is None:
             self.parent = older.get(self.head.parent) if self.head else None
@@ -82,7 +87,7 @@ class Record:
 
 
 def trees_of(every: Sequence[Record]) -> list[list[Record]]:
-    """Links each record to its parent. Returns each tree's records, the oldest first."""
+    """Link each record to its parent, and return each tree's records, the oldest first."""
     older: dict[object, Record] = {}
     trees: dict[Record, list[Record]] = {}
     for record in sorted(every, key=lambda each: each.entry.number):
@@ -98,7 +103,7 @@ def trees_of(every: Sequence[Record]) -> list[list[Record]]:
 
 
 def _graft(tree: list[Record], trees: list[list[Record]]) -> None:
-    """A line that began anew from another line's text, as a partner's does, continues it."""
+    """Join a tree to another if it began anew from that one's text, as a partner's does."""
     root = tree[0]
     if not root.head or (root.head.found is None and not root.head.parent):
         return
@@ -127,7 +132,7 @@ _A_SKETCH = 16
 
 
 class Lineage:
-    """For a song's text, and the bytes of its project if there is one."""
+    """The records that may bear on a song's text, and on its project's bytes if there are any."""
 
     def __init__(self, project: Path, data: bytes | None, song: Path, text: str) -> None:
         self._project, self._song, self._text = project, song, text
@@ -147,7 +152,7 @@ class Lineage:
 
     @cached_property
     def newest(self) -> Record | None:
-        """Of the project under its present name, whichever song it is of."""
+        """The last record under the project's present name, whichever song it is of."""
         return next(iter(self._whole(self.shelf.entries)), None)
 
     @cached_property
@@ -308,7 +313,10 @@ class Lineage:
         return shared if is_related and of_shorter >= _SAME_TEXT else 0
 
     def _had_its_projects_name(self, record: Record) -> bool:
-        """Song and project shared a name and share one now, after a rename or a Save As of both."""
+        """Whether song and project shared a name then and share one now.
+
+        They do after a rename or a Save As of both.
+        """
         assert record.head
         had_one_name = PurePosixPath(record.head.song).stem == record.project_stem
         has_one_name = self._song.with_suffix("") == self._project.with_suffix("")

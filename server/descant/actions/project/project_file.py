@@ -33,7 +33,7 @@ class WouldOverwrite(DescantError):
 
 
 class InConflict(WouldOverwrite):
-    """`bars` are those that can be settled alone."""
+    """The text and the project both changed one place. `bars` can each be settled alone."""
 
     def __init__(self, message: str, bars: list[int], *, can_pull: bool = True) -> None:
         super().__init__(message)
@@ -41,7 +41,7 @@ class InConflict(WouldOverwrite):
 
 
 class SavedMeanwhile(DescantError):
-    pass
+    """Another program saved the project between its reading and its saving."""
 
 
 class Saving(NamedTuple):
@@ -59,7 +59,10 @@ class Saving(NamedTuple):
 
 
 class ProjectFile:
-    """Hold `locked(path)` from making one of these until it is saved."""
+    """A project as it was read, with its records.
+
+    Hold `locked(path)` from making one of these until it is saved.
+    """
 
     def __init__(self, path: Path, data: bytes | None, song: Path, text: str) -> None:
         """`song` is the file that the text is from, or is to be saved in."""
@@ -81,7 +84,10 @@ class ProjectFile:
         return [entry.name for entry in self._aside.entries]
 
     def _cuts_for(self, record: Record | None) -> list[Entry]:
-        """The newest first. A record from under another name brings those that lie with it."""
+        """The entries that hold what was set aside, the newest first.
+
+        A record from under another name brings those that lie with it.
+        """
         entries = self._aside.entries
         if record and record.entry.folder != self.lineage.shelf.folder:
             entries = Shelf(record.entry.folder.with_suffix(f".{_ASIDE}")).entries + entries
@@ -96,7 +102,10 @@ class ProjectFile:
         return {name: cut_from(part) for name, part in parts.items() if part}
 
     def save(self, saving: Saving) -> Path | None:
-        """Returns the backup, which is kept of whatever was saved elsewhere or loses something."""
+        """Write the project, its record and what it sets aside, and return any backup.
+
+        A project is backed up if it was saved elsewhere, or loses something.
+        """
         changed, backup = saving.data != self.data, None
         if changed and self.data is not None and (saving.loses_work or self.is_saved_elsewhere):
             backup = back_up(self.path, self.data)
@@ -189,7 +198,7 @@ class ProjectFile:
 
 
 def read_project_bytes(path: Path) -> bytes | None:
-    """None if there is no such file yet."""
+    """The bytes of a project that is to be built into, or None if there is none yet."""
     if path.suffix.lower() != ".svp":
         raise DescantError(f"a project's name ends in .svp, and {path.name} does not")
     if not files.stands_at(path):
@@ -201,6 +210,8 @@ def read_project_bytes(path: Path) -> bytes | None:
 
 
 class Proposal(NamedTuple):
+    """What a build would save, and what it would say of that."""
+
     saving: Saving
     # For a project that holds work of its own: what the text changes in it, and what the check
     # found of its tuning.

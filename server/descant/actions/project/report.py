@@ -1,4 +1,4 @@
-"""What an update did to a project, would do, or was refused for, in words."""
+"""Says what a merge did to a project, what it would do, or why it was refused."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -23,7 +23,7 @@ def changes_in_words(log: MergeLog) -> str:
 
 
 def verdict_on(update: Update) -> str:
-    """The one place that says that tuning was kept, and only the check can make it do so."""
+    """What became of the tuning. Only this says that it was kept, and only if the check agrees."""
     if update.loses_work:
         return "with the losses named below"
     is_all_there = update.findings.is_all_in_place and not update.merged.cut.tempos
@@ -31,7 +31,7 @@ def verdict_on(update: Update) -> str:
 
 
 def _where(spots: Sequence[Spot], held: State) -> str:
-    """By the bars of the project as it was."""
+    """Some places in words, by the bars of the project as it was."""
     bar_of = held.bar_finder()
     return listed(
         [
@@ -42,10 +42,9 @@ def _where(spots: Sequence[Spot], held: State) -> str:
 
 
 def _unexplained(update: Update, held: State) -> Iterator[str]:
-    missing, altered_tracks, _, _ = update.findings
-    if missing:
+    if missing := update.findings.missing:
         yield f"the tuning in {_where(missing, held)}"
-    if altered_tracks:
+    if altered_tracks := update.findings.altered_tracks:
         yield f"the settings of {listed([quoted(name) for name in altered_tracks])}"
 
 
@@ -110,15 +109,12 @@ def refusal_of_conflicts(path: Path, log: MergeLog) -> str:
 
 
 def refusal_without_record(path: Path, log: MergeLog) -> str:
-    song = log.song
-    differences = [
-        Conflict(
-            f"Bar {bar}, {song.parts[part].facts['name']}",
-            note_in_bar(None if note is None else song.parts[part].notes[note], song, bar),
-            note_in_bar(wanted, song, bar),
-        )
-        for part, note, wanted, bar, *_ in sorted(log.behind, key=lambda each: each.bar)
-    ]
+    song, differences = log.song, []
+    for change in sorted(log.behind, key=lambda each: each.bar):
+        part, bar = song.parts[change.part], change.bar
+        written = None if change.note is None else part.notes[change.note]
+        sides = note_in_bar(written, song, bar), note_in_bar(change.wanted, song, bar)
+        differences.append(Conflict(f"Bar {bar}, {part.facts['name']}", *sides))
     heading = (
         f"{path} differs from the text, and there is no record of which is the newer, so it is "
         "left as it is:"
@@ -151,6 +147,7 @@ def forecast_of(forced: Update, held: State) -> str:
 
 
 def would_change(old: bytes | None, new: bytes) -> list[str]:
+    """How a new project's music differs from the old one's, a line for each difference."""
     from descant.merge.diff import compare
 
     if not old or old == new:

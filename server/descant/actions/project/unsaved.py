@@ -18,7 +18,7 @@ from descant.merge.state import State
 from descant.source.diagnostics import DescantError
 
 
-class Draft(NamedTuple):
+class SongVersion(NamedTuple):
     """The text that is being built or pulled into."""
 
     text: str
@@ -42,7 +42,7 @@ class Draft(NamedTuple):
         return build.other.base if build.other and self.is_the_other(build) else build.base
 
     def other_after(self, build: Build | None) -> OtherText | None:
-        """For the record of this text, which follows that of the given build."""
+        """The song's other text, for the record that follows that of the given build."""
         other = build.other if build else None
         if self.saved is not None:
             is_still_unsaved = other is not None and not other.is_in_editor
@@ -58,7 +58,7 @@ class Draft(NamedTuple):
 
 
 def note_that_editor_saved(song: Path) -> None:
-    """From then on the song has one text again, so that undoing its edits there is an edit."""
+    """Record that a song has one text again, so that undoing the editor's edits is an edit."""
     project = song.with_suffix(".svp")
     # Without the note, a build still tells the two texts apart by their likeness.
     with suppress(DescantError):
@@ -76,14 +76,14 @@ def _forget_other_text(song: Path, project: Path) -> None:
                 file.amend(newest, newest.build._replace(other=None))
 
 
-def draft_of(source: Source, song: State, *, is_from_editor: bool = False) -> Draft:
+def version_of(source: Source, song: State, *, is_from_editor: bool = False) -> SongVersion:
     text = source.decoded.text
     if not is_from_editor:
-        return Draft(text, song)
+        return SongVersion(text, song)
     try:
         saved = Source.of_file(source.path).decoded.text
     except DescantError:
-        return Draft(text, song, is_from_editor)
+        return SongVersion(text, song, is_from_editor)
     # An editor may hold other line ends than the file, and keep a byte-order mark.
     is_saved = saved.split() == text.removeprefix("\ufeff").split()
-    return Draft(text, song, is_from_editor, None if is_saved else saved)
+    return SongVersion(text, song, is_from_editor, None if is_saved else saved)

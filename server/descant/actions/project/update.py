@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from descant.actions.project.lineage import Record
 from descant.actions.project.project_file import ProjectFile, Saving
-from descant.actions.project.unsaved import Draft
+from descant.actions.project.unsaved import SongVersion
 from descant.audit.comparing import AuditFindings, Claim, Intended, Spot, altered_on_return, audit
 from descant.merge.log import Choices
 from descant.merge.records.builds import Build
@@ -29,7 +29,7 @@ _OVERRULED_BLINDLY = (
 
 
 class Update(NamedTuple):
-    """One way to merge."""
+    """The result of merging with one set of choices, and what the check found of it."""
 
     project: Json
     merged: Merged
@@ -38,7 +38,7 @@ class Update(NamedTuple):
 
     @property
     def loses_work(self) -> bool:
-        """Something that the project had will be only in a backup."""
+        """Whether something that the project had will be only in a backup."""
         findings = self.findings
         return bool(self.merged.log.losses or findings.cut_short or findings.has_unexplained_loss)
 
@@ -47,42 +47,48 @@ class Updater:
     """Reads a project once, and merges a text into copies of it."""
 
     def __init__(
-        self, file: ProjectFile, draft: Draft, compiled: NewProject, project: Json, held: State
+        self,
+        file: ProjectFile,
+        version: SongVersion,
+        compiled: NewProject,
+        project: Json,
+        held: State,
     ) -> None:
-        self.file, self.draft, self._frame = file, draft, compiled.frame
+        self.file, self.version, self._frame = file, version, compiled.frame
         self._project, self.held = project, held
-        self.record: Record | None = file.lineage.ancestor(draft.song, held)
+        self.record: Record | None = file.lineage.ancestor(version.song, held)
         self._last = self.record.build if self.record else None
         # None if nothing says which side changed.
-        self.base = draft.base_in(self._last) if self._last else None
+        self.base = version.base_in(self._last) if self._last else None
         self._cuts = cache(lambda: file.cuts(self.record))
 
     @property
     def is_another_song(self) -> bool:
-        return self.record is None and not are_related(self.draft.song.parts, self.held.parts)
+        return self.record is None and not are_related(self.version.song.parts, self.held.parts)
 
     @property
     def is_stale(self) -> bool:
-        """The project is from before the last build of this song."""
+        """Whether the project is from before the last build of this song."""
         record = self.record
         return bool(record and self.file.lineage.has_later_build(record))
 
     @property
     def is_unsaved_elsewhere(self) -> bool:
-        """The project has edits from an editor's text, and this is the file's."""
+        """Whether the project has edits from an editor's text, and this is the file's."""
         last = self._last
-        if not (last and last.other) or self.draft.is_from_editor:
+        if not (last and last.other) or self.version.is_from_editor:
             return False
-        return self.draft.is_the_other(last) != last.other.is_in_editor
+        return self.version.is_the_other(last) != last.other.is_in_editor
 
     def plan(self, choices: Choices) -> Update:
+        """Merge into a copy of the project, and check the result."""
         last, base = self._last, self.base or self._guessed_base(choices)
         if self._is_titled_by_its_file(base):
-            base = base._replace(render_name=self.draft.song.render_name)
+            base = base._replace(render_name=self.version.song.render_name)
         aside = SetAside(self._cuts, last.returned, last.words) if last else SetAside(self._cuts)
         project = document.copied(self._project)
         merged = merge(
-            project, Sides(self.held, base, self.draft.song, self._frame), choices, aside
+            project, Sides(self.held, base, self.version.song, self._frame), choices, aside
         )
         log = merged.log
         if log.unsettled or project == self._project:
@@ -90,21 +96,24 @@ class Updater:
         return Update(project, merged, _checked(self._project, project, merged), is_changed=True)
 
     def _is_titled_by_its_file(self, base: State) -> bool:
-        """Then a new title comes from a rename, and is no edit of the text."""
+        """Whether the title was and is the file's name, so that a new one is no edit."""
         head = self.record.head if self.record else None
         names = [head.song, self.file.lineage.song_name] if head else []
-        titles = [base.render_name, self.draft.song.render_name]
+        titles = [base.render_name, self.version.song.render_name]
         return titles == [as_file_name(PurePosixPath(name).stem) for name in names]
 
     def _guessed_base(self, choices: Choices) -> State:
         from descant.merge.base import anchors
 
         guess = anchors.project_as_base if choices.overrules else anchors.text_as_base
-        return guess(self.draft.song, self._project, self.held)
+        return guess(self.version.song, self._project, self.held)
 
     @cached_property
     def forced(self) -> Update:
-        """The text wins its conflicts, and only if it has none does it win everywhere."""
+        """The merge that `--force` makes.
+
+        The text wins its conflicts, and only if it has none does it win everywhere.
+        """
         overruling = Choices("text", overrules=True)
         if self.base is None:
             update = self.plan(overruling)
@@ -118,10 +127,10 @@ class Updater:
         return self.plan(overruling) if (is_behind or has_doubts) and not log.conflicts else update
 
     def saving(self, update: Update, text: str, base: State) -> Saving:
-        """For a text that now agrees with the updated project as `base` says."""
+        """What to save, for a text that now agrees with the updated project as `base` says."""
         file, merged = self.file, update.merged
         assert file.data is not None
-        other = self.draft.other_after(self._last)
+        other = self.version.other_after(self._last)
         foreign = self._last.foreign_cuts if self._last else ()
         build = Build(text, base, other, merged.returned, merged.words, foreign)
         marks: Marks = {}
