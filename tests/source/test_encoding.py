@@ -43,6 +43,8 @@ def test_an_older_encoding_is_read_and_named(text, codec, name):
         ("title: 朝の光", "cp932"),
         ("# 春天的風吹過山", "cp950"),
         ("lyrics: I don’t know", "cp1252"),
+        ("lyrics: “oh it’s so–far ‘cause love—me o’er “we’ll “I’m so–far you’re", "cp1252"),
+        ("lyrics: " + "계길 맘머 침계 " * 4, "cp949"),
         ("lyrics: não sei vo-cê", "cp1252"),
     ],
 )

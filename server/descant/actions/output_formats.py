@@ -39,7 +39,7 @@ def _midi(checked: "Checked") -> "Exported":
 
 
 def _musicxml(checked: "Checked") -> "Exported":
-    from descant.formats.lead_sheet import musicxml_of
+    from descant.formats.lead_sheet.sheet import musicxml_of
 
     return musicxml_of(checked.analysis.score, _text_of(checked.analysis))
 
@@ -51,13 +51,13 @@ def _ustx(checked: "Checked") -> "Exported":
 
 
 def _lrc(checked: "Checked") -> "Exported":
-    from descant.formats.karaoke import lrc_of
+    from descant.formats.timed_lyrics import lrc_of
 
     return lrc_of(checked.analysis.score, _text_of(checked.analysis))
 
 
 def _srt(checked: "Checked") -> "Exported":
-    from descant.formats.karaoke import srt_of
+    from descant.formats.timed_lyrics import srt_of
 
     return srt_of(checked.analysis.score, _text_of(checked.analysis))
 

@@ -4,6 +4,6 @@
 `vocaloid` or `others`. Each returns `ImportedMusic`, and what they share is in `importing`.
 `lyric_sheet` reads plain lyrics.
 
-The writers are `lead_sheet`, `midi_writer`, `ustx_writer` and `karaoke`. `exported` is what
+The writers are `lead_sheet`, `midi_writer`, `ustx_writer` and `timed_lyrics`. `exported` is what
 they return, and `typed_words` gives them the words as the song's text has them.
 """

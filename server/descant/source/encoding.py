@@ -20,17 +20,19 @@ _NAMES = {"cp932": "Shift-JIS", "cp949": "EUC-KR", "cp950": "Big5"}
 # The bytes of the characters that are usual in an encoding: punctuation, kana or Hangul, and the
 # first level of its Chinese characters. A song is mostly ASCII notation, so without this list
 # detectors take one in hiragana, or an English one with a Korean title, for Western text.
+# Where chardet can't choose among those that fit, the first is taken.
 _USUAL_BYTES = {
     "cp932": rb"[\x81-\x83\x88-\x98].",
-    "euc_jp": rb"[\xa1-\xa5\xb0-\xcf][\xa1-\xfe]",
-    "gbk": rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]",
     "cp949": rb"[\xa1-\xa3\xb0-\xc8][\xa1-\xfe]",
+    "gbk": rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]",
+    "euc_jp": rb"[\xa1-\xa5\xb0-\xcf][\xa1-\xfe]",
     "cp950": rb"[\xa1\xa2\xa4-\xc6].",
     "cp1252": rb"[\x85\x91-\x94\x96\x97\xa0\xa1\xab\xb4\xbb\xbf\xc1\xc9\xcd\xd1\xd3\xd7\xda\xdc"
     rb"\xe0-\xe4\xe7-\xef\xf1\xf3\xf4\xf6\xf9-\xfc]",
 }
 _USUAL_SHARE = 0.9
 _SAMPLE = 2000
+_FEWEST_HANGUL = 16
 _OLDER = (
     *_USUAL_BYTES,
     "cp1250",
@@ -132,7 +134,7 @@ def encoding_of(
         return Encoding(_detected(data, list(_MARKS.values())) or "utf-8", basis="guess")
     if _is_damaged_utf8(data):
         return Encoding()
-    likely = [codec for codec in _USUAL_BYTES if _is_likely(data, codec)]
+    likely = _likely_codecs(data)
     if not likely:
         return Encoding(_detected(data, _OLDER) or usual, basis="wild guess")
     codec = _detected(data, likely) or likely[0]
@@ -172,9 +174,18 @@ def _is_damaged_utf8(data: bytes) -> bool:
     return 2 * characters.count("\ufffd") < len(characters)
 
 
-def _is_likely(data: bytes, codec: str) -> bool:
-    """Tell whether nearly all of the text's characters are usual ones in this encoding."""
-    sample = _beyond_ascii(data, codec)[:_SAMPLE]
-    usual = re.compile(_USUAL_BYTES[codec], re.DOTALL)
-    found = sum(bool(usual.fullmatch(char.encode(codec, "replace"))) for char in sample)
-    return found >= _USUAL_SHARE * len(sample)
+def _likely_codecs(data: bytes) -> list[str]:
+    """Return the older encodings in which nearly all of the text's characters are usual ones."""
+    likely = []
+    for codec, pattern in _USUAL_BYTES.items():
+        sample, usual = _beyond_ascii(data, codec)[:_SAMPLE], re.compile(pattern, re.DOTALL)
+        found = sum(bool(usual.fullmatch(char.encode(codec, "replace"))) for char in sample)
+        if found >= _USUAL_SHARE * len(sample):
+            # Chinese or Japanese of this length would stray outside the rows that hold Hangul.
+            if codec == "cp949" and found == len(sample) >= _FEWEST_HANGUL:
+                return [codec]
+            likely.append(codec)
+    # In Shift-JIS, a Western apostrophe and the letter after it are one usual character.
+    if "cp1252" in likely and re.search(rb"[a-z]\x92[a-z]", data):
+        return ["cp1252"]
+    return [codec for codec in likely if _is_valid(data, codec)] or likely

@@ -4,7 +4,3 @@
 `staff` writes those as notes, with the words from `syllables`. `markings` writes what stands above
 the top staff, and `elements` makes the XML elements for them all.
 """
-
-from descant.formats.lead_sheet.sheet import musicxml_of
-
-__all__ = ["musicxml_of"]

@@ -1,1 +1,5 @@
-"""The singing formats that LibreSVIP reads for us."""
+"""Reads the singing formats that LibreSVIP knows.
+
+`conversion` starts `worker` in a process of its own, so that a bad file can't hang or exhaust this
+one.
+"""

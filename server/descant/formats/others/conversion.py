@@ -1,4 +1,4 @@
-"""LibreSVIP runs in a process of its own, so that a bad file can't hang or exhaust this one."""
+"""Has LibreSVIP read a file, and makes music of the notes and timing that it returns."""
 
 import json
 from importlib.util import find_spec
@@ -33,6 +33,7 @@ def read(file: InputFile) -> ImportedMusic:
             f"{suffix} files need the `formats` extra. Install Descant again with it, as in "
             "`pip install '.[formats]'` in its folder"
         )
+    # Our limits on archives and XML hold for LibreSVIP too.
     if is_archive(data):
         Archive(data).check_size()
     elif data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
@@ -45,7 +46,7 @@ def read(file: InputFile) -> ImportedMusic:
     report.say("LibreSVIP read the file. It can misplace a change of tempo or meter, so check any.")
     every = [_track(track, number) for number, track in enumerate(facts["tracks"], 1)]
     sung = wanted_tracks(every, file.tracks, report)
-    return assemble(file.stem, sung, _timeline(facts, plugin), report)
+    return assemble(file.stem, sung, _timing(facts, plugin), report)
 
 
 def _converted(data: bytes, suffix: str, plugin: str) -> Fields:
@@ -72,8 +73,9 @@ def _track(track: Fields, number: int) -> SequencedTrack:
     return SequencedTrack(text_in(track, "name") or f"Track {number}", notes, mute=track["mute"])
 
 
-def _timeline(facts: Fields, plugin: str) -> StatedTiming:
+def _timing(facts: Fields, plugin: str) -> StatedTiming:
     early = 0 if plugin in _TEMPOS_IN_PLACE else bars_of(facts["meters"]).length(0)
     tempos = [(_beats(tick) - early, number_in(bpm)) for tick, bpm in facts["tempos"]]
-    meters = [(bar - (plugin in _METERS_A_BAR_LATE), top, low) for bar, top, low in facts["meters"]]
+    late = 1 if plugin in _METERS_A_BAR_LATE else 0
+    meters = [(bar - late, top, low) for bar, top, low in facts["meters"]]
     return StatedTiming(tempos, meters)

@@ -17,7 +17,7 @@ _SWITCHED_OFF = (
 
 
 def _converter(plugin: str) -> Any:
-    """Loading only this plug-in takes a fraction of the time that loading them all does."""
+    """Load one plug-in's converter, which takes a fraction of the time of loading them all."""
     package = importlib.import_module(f"libresvip.plugins.{plugin}")
     names = [each.name for each in pkgutil.iter_modules(package.__path__)]
     name = next(name for name in names if name.endswith("_converter"))
