@@ -53,6 +53,8 @@ class Spot(NamedTuple):
 
 
 class AuditFindings(NamedTuple):
+    """The tuning that is not simply where it was."""
+
     # Tuned notes that are not where they should be with their tuning.
     missing: list[Spot]
     # The names of the tracks whose settings are nowhere.

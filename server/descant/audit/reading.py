@@ -216,6 +216,7 @@ class AuditedTrack(NamedTuple):
 
 
 def tracks_of(project: Json) -> list[AuditedTrack]:
+    """A project's tracks, each with the groups that it places."""
     library = {group.get("uuid") or "": group for group in _objects(project, "library")}
     tracks = []
     for data in _objects(project, "tracks"):

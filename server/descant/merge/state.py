@@ -282,6 +282,7 @@ def state_of_song(score: Score, compiled: NewProject) -> State:
 
 
 def _notes_in(table: NoteTable) -> list[NoteState]:
+    """A compiled voice's notes, with their options as they would be read back from a project."""
     stored = {
         each: reader.options_of(shapes.note(0, 0, 0, "", each)) for each in set(table.options)
     }

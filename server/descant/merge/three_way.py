@@ -170,6 +170,7 @@ class _Merge:
         self._doubts: dict[int, list[str]] = {}
 
     def run(self) -> Merged:
+        """Plan and apply the merge, for every track and then for the project's own settings."""
         log, context = self._log, self._context
         plans = self._plan()
         retimed = [
@@ -200,6 +201,7 @@ class _Merge:
         return self._result(plans, ProjectCut(rows, shells, tempos))
 
     def _plan(self) -> list[TrackPlan]:
+        """A complete plan for each track, with a donor for each new note that can have one."""
         editor, log = self._editor, self._log
         plans = [
             TrackPlan(at, editor.track(at), self._tracks.voices_on(at), self._context, log)
@@ -260,6 +262,7 @@ class _Merge:
         ]
 
     def _apply(self, plans: Sequence[TrackPlan]) -> None:
+        """Change each track's groups, notes, curves and facts as planned."""
         log, old_part = self._log, self._tracks.old_part
         languages = [LanguageKeeper(p, old_part(at), at, log) for p in plans for at in p.parts]
         # A note must have left its old track before it is put on its new one.

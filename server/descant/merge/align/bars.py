@@ -290,6 +290,7 @@ class _BarMatcher:
         return best_total, best_run[:best_length]
 
     def _take_runs(self, least: float) -> None:
+        """Pair the best run of bars that are `least` alike, until none is left."""
         for rounds in range(_MOST_ROUNDS):
             if len(self.forward) == min(len(self._old), len(self._new)):
                 return

@@ -244,7 +244,7 @@ def _transpositions(intervals: Mapping[int, int]) -> dict[int, int]:
     for place, (is_known, row) in enumerate(rows):
         if is_known or len(row) > _A_PASSAGE:
             continue
-        around = {found[rows[place - 1][1][-1]]} if place else set()
+        around = {found[preceding[-1]] for _, preceding in rows[max(place - 1, 0) : place]}
         around |= {found[following[0]] for _, following in rows[place + 1 : place + 2]}
         if len(around) == 1 and all(intervals[index] for index in row):
             found |= dict.fromkeys(row, around.pop())

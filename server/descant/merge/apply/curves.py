@@ -84,6 +84,7 @@ class _Redrawing:
         self._held = points_of(curve_in(home, name), home.placement.offset)
 
     def run(self, was: Points, now: Points) -> None:
+        """Lay the text's new curve over each stretch in which it differs from the old one."""
         patches = []
         for start, end in self._changed(was, now):
             patch = CurveSegment(now, start, end)

@@ -178,6 +178,7 @@ class TuningPaster:
                 self._log.say_at(f"{remark}, in {{bars}}.", entry.target.onset)
 
     def _lay_controls(self, passage: _PastedPassage, home: Home, layer: Json) -> None:
+        """Add the donors' pitch controls to a group, moved and transposed with their notes."""
         placement, stretch = home.placement, passage.stretch
         semitones = passage.entries[0].semitones - placement.transposition
         laid = [

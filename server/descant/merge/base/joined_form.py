@@ -43,6 +43,8 @@ def join_forms(
 
 
 class _FormJoiner:
+    """Merges two orders of bars: `ours`, which is the text's, and `theirs`, the project's."""
+
     def __init__(
         self, held: State, base: State, edits: TextEdits, moved: Alignment, log: MergeLog
     ) -> None:

@@ -315,6 +315,7 @@ class _NoteAdopter:
         self._adopted: list[list[NoteState]] = [[] for _ in base.parts]
 
     def parts(self) -> list[PartState]:
+        """The base's parts, with the adopted edits."""
         notes = [
             (part, known, step)
             for part, steps in enumerate(self._edits.steps)

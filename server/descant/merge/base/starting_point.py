@@ -26,7 +26,7 @@ def start_of(held: State, base: State, song: State) -> StartingPoint:
     """Link the base to the project, and bring it up to date if the project's notes have changed."""
     base, links = _with_tracks(base, song, held)
     edits = edits_between(base, song)
-    if is_as_recorded(base, held, links):
+    if _is_as_recorded(base, held, links):
         return StartingPoint(base, links, edits)
     from descant.merge.base.shared_edits import with_shared_edits
 
@@ -60,7 +60,7 @@ def _with_tracks(base: State, song: State, held: State) -> tuple[State, dict[int
     return base._replace(parts=parts), links
 
 
-def is_as_recorded(base: State, held: State, links: Mapping[int, int]) -> bool:
+def _is_as_recorded(base: State, held: State, links: Mapping[int, int]) -> bool:
     """Whether the project's notes differ from the base's by no more than their tuning."""
     for track in set(links.values()):
         voices = [base.parts[old].anchored_notes() for old, at in links.items() if at == track]

@@ -28,7 +28,7 @@ class _TunedVoice(NamedTuple):
 
     voice: str
     line: IndexedVoice
-    # For notes in the project: their plan and fates.
+    # For notes in the project: their plan and their entries.
     plan: TrackPlan | None = None
     entries: Sequence[PlanEntry] = ()
     # For notes that were set aside: the cut's name, and each note's row and number in it.
@@ -37,7 +37,7 @@ class _TunedVoice(NamedTuple):
 
 
 class _WantingVoice(NamedTuple):
-    """The text's notes of one voice, and the fates of those that are new."""
+    """The text's notes of one voice, and the entries of those that are new."""
 
     voice: str
     line: IndexedVoice
@@ -64,7 +64,7 @@ class TuningFinder:
             *self._live_sources(),
         ]
         self._finder = RepeatFinder([source.line for source in self._sources])
-        self._harmony = HarmonyTiming([entry for plan in plans for entry in plan.entries])
+        self._harmony = _HarmonyTiming([entry for plan in plans for entry in plan.entries])
 
     def _live_sources(self) -> Iterator[_TunedVoice]:
         """The base's voices, as far as the project still has their notes."""
@@ -132,8 +132,7 @@ class TuningFinder:
                 unmatched.append(row[start])
                 start += 1
                 continue
-            last_matched, _ = match.pairs[-1]
-            start = row.index(last_matched, start) + 1
+            start = row.index(match.pairs[-1].new, start) + 1
             if not own_only or self._sources[match.line].voice == wanted.voice:
                 self._take(wanted, self._finder.with_pickup(wanted.line, unmatched, match))
             unmatched.clear()
@@ -147,8 +146,7 @@ class TuningFinder:
 
         def rank(match: RepeatMatch) -> tuple[int, ...]:
             source = self._sources[match.line]
-            _, at = match.pairs[0]
-            there = source.line.places[at]
+            there = source.line.places[match.pairs[0].known]
             is_aside = source.cut is not None
             is_named_so = there.section == (here.section if is_aside else original)
             return (
@@ -258,7 +256,7 @@ def _sources_in(name: str, cut: ProjectCut) -> Iterator[_TunedVoice]:
             yield _TunedVoice(voice, IndexedVoice(version, places), cut=name, spots=spots)
 
 
-class HarmonyTiming:
+class _HarmonyTiming:
     """Gives a new harmony or double the exact timing of the voice that it sings with."""
 
     def __init__(self, entries: Sequence[PlanEntry]) -> None:

@@ -42,6 +42,13 @@ class IndexedVoice:
         return is_same and abs(own.onset - note.onset) <= BLICKS_A_BEAT
 
 
+class _NotePair(NamedTuple):
+    """The numbers of a new note and of the known one that it repeats."""
+
+    new: int
+    known: int
+
+
 class RepeatMatch(NamedTuple):
     """New notes that repeat known ones, at one distance and interval."""
 
@@ -49,8 +56,7 @@ class RepeatMatch(NamedTuple):
     line: int
     shift: int
     semitones: int
-    # Each new note's number with its known one's.
-    pairs: list[tuple[int, int]]
+    pairs: list[_NotePair]
     # How many of them have the known pitch, and how many have the word too.
     in_tune: int
     whole: int
@@ -88,7 +94,7 @@ class RepeatFinder:
             shift, semitones = note.onset - known.onset, note.pitch - known.pitch
             rest = map(row.__getitem__, range(first, len(row)))
             match = self._extended(new, rest, RepeatMatch(line, shift, semitones, [], 0, 0, 0))
-            if match.pairs and match.pairs[0][0] == row[first]:
+            if match.pairs and match.pairs[0].new == row[first]:
                 matches.append(match)
         return matches
 
@@ -109,10 +115,10 @@ class RepeatFinder:
             at = line.by_onset.get(note.onset - match.shift)
             is_retimed = False
             if at is None or line.notes[at].lyric != note.lyric:
-                is_next = bool(pairs) and pairs[-1][0] + 1 == number
+                is_next = bool(pairs) and pairs[-1].new + 1 == number
                 was = note.moved(-match.shift, -match.semitones)
-                if is_retimed := is_next and line.has_in_another_rhythm(pairs[-1][1] + 1, was):
-                    at = pairs[-1][1] + 1
+                if is_retimed := is_next and line.has_in_another_rhythm(pairs[-1].known + 1, was):
+                    at = pairs[-1].known + 1
             known = None if at is None or at in used else line.notes[at]
             has_word = bool(known and known.lyric == note.lyric)
             has_pitch = bool(known and known.pitch + match.semitones == note.pitch)
@@ -122,7 +128,7 @@ class RepeatFinder:
                 if (misses := misses + 1) > _MOST_MISSES:
                     break
                 continue
-            pairs.append((number, at))
+            pairs.append(_NotePair(number, at))
             used.add(at)
             misses, score = 0, score + alike
             if has_pitch:
