@@ -1,1 +1,14 @@
-"""Music back into text, as a person would write it."""
+"""Writes imported music as a song's text, as a person would write it.
+
+`song.notate` is the way in:
+
+1. `voices` turns tracks into named voices. `timing` gives their rhythm, and `words` their
+   syllables. `tempo_and_meter`, `chart` and `keys` give the settings and the chords.
+2. `phrases` finds the pauses, and `section_starts` divides the song at them and at repeats.
+3. `header` and `sections` write the text as `rows`. `copies` finds what can be a copy or a
+   `follow`, `line_breaks` divides the rest into lines, and `bars` writes each line's notes.
+4. `proof` reads the text back, and refuses it unless it holds the same music.
+
+`bars`, `chart`, `values` and `words` also serve the code that writes parts of an existing text.
+Times are fractions of a beat, and bars are counted from 0.
+"""

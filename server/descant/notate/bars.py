@@ -1,4 +1,4 @@
-"""A voice's exact notes as the items of a line: bars, rests, ties, groups and pickups."""
+"""Writes a voice's notes as the items of a line: bars, rests, ties, groups and pickups."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -79,7 +79,7 @@ def write_span(
     lines = [bars.start(bar) for bar in range(bars.at(start), bars.needed(end) + 1)]
 
     # Whole numbers from here on: fractions would take most of the time.
-    edges = [edge for note in notes for edge in note[:2]]
+    edges = [edge for note in notes for edge in (note.onset, note.end)]
     beat = lcm(*{value.denominator for value in (start, end, unit, *lines, *edges)})
 
     def ticks(value: Fraction) -> int:
@@ -108,7 +108,8 @@ def write_span(
     cuts = [line for line in writer.clear_of(items, checks[1:]) if kept is None or line >= kept]
     for bar_start, bar in zip([checks[0], *cuts], _cut(items, cuts), strict=False):
         words += writer.bar(bar, bar_start)
-        words += ["|"] * (bar[-1].end < last or last == checks[-1])
+        if bar[-1].end < last or last == checks[-1]:
+            words.append("|")
     return " ".join(words)
 
 
@@ -131,18 +132,22 @@ def _cut(items: Sequence[_Item], cuts: Sequence[int]) -> Iterator[list[_Item]]:
 
 
 class _BarWriter:
+    """Chooses how a bar's rhythm is written. `beat` and `unit`, the pulse, are in ticks."""
+
     def __init__(self, beat: int, unit: int) -> None:
         self._beat = beat
         self._unit = unit
 
     def clear_of(self, items: Sequence[_Item], cuts: Sequence[int]) -> list[int]:
+        """The cuts that leave no piece of an item too short to write."""
         hair = -(-self._beat // SHORTEST.denominator)
         if hair == 1:
             return list(cuts)
-        edges = [edge for item in items for edge in item[:2]]
+        edges = [edge for item in items for edge in (item.start, item.end)]
         return [cut for cut in cuts if not any(0 < abs(edge - cut) < hair for edge in edges)]
 
     def bar(self, items: Sequence[_Item], origin: int) -> list[str]:
+        """Write the items of a bar that starts at `origin`, a figure at a time."""
         words: list[str] = []
         figure: list[_Item] = []
         for item in items:
@@ -153,7 +158,7 @@ class _BarWriter:
         return words
 
     def _figure(self, items: Sequence[_Item], origin: int) -> list[str]:
-        """Items that leave the pulse and meet it again only at their end."""
+        """Write items that meet the pulse only at their end: plainly, as a group, or with ties."""
         unit = self._unit
         start, end = items[0].start, items[-1].end
         if len(items) == 1:
@@ -171,7 +176,7 @@ class _BarWriter:
 
         parts = unit // gcd(unit, share, start - origin)
         is_tuplet = parts & (parts - 1) != 0
-        if on_pulse and is_tuplet and shares == parts <= min(len(items) + 1, 7) and items[2:]:
+        if on_pulse and is_tuplet and len(items) > 2 and shares == parts <= min(len(items) + 1, 7):
             return [self._group(items, share)]
         is_dotted = parts == 2 and (len(items) == 2 or min(lengths) >= unit)
         is_three_three_two = parts == 4 and len(items) == 3 and end - start == 2 * unit
@@ -195,6 +200,7 @@ class _BarWriter:
         return "" if ticks == self._unit else f":{exact_number(Fraction(ticks, self._beat))}"
 
     def _group(self, items: Sequence[_Item], share: int) -> str:
+        """Write items in brackets, with lengths counted in shares, and any common options once."""
         options = [item.options for item in items if item.head not in (_REST, _HOLD)]
         alike = len(options) > 1 and all(one == other for one, other in pairwise(options))
         words = []

@@ -1,4 +1,4 @@
-"""A performance's chords as `chords:` lines."""
+"""Writes chords as `chords:` lines. A chart is the chords of some bars, bar by bar."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ _BARS_A_LINE = 8
 
 
 def tidy_chords(marks: Sequence[ChordMark]) -> list[ChordMark]:
-    """In order from beat 0, one to a beat, and each unlike the one before."""
+    """Put chords in order from beat 0, with no two at one time and each unlike the one before."""
     by_beat: dict[Fraction, Chord | None] = {ZERO: None}
     for beat, chord in sorted(marks, key=_beat):
         by_beat[simplest(max(beat, ZERO))] = chord
@@ -35,7 +35,7 @@ def _beat(mark: ChordMark) -> Fraction:
 
 
 def chart_of(marks: Sequence[ChordMark], bars: Bars, first: int, stop: int) -> list[BarOfChords]:
-    """Empty if no chord sounds in these bars."""
+    """The chords of bars `first` up to `stop`, from tidy marks. Empty if none sounds there."""
     if len(marks) == 1 and marks[0].chord is None:
         return []
     chart = []
@@ -59,7 +59,10 @@ def transposed_chart(chart: Sequence[BarOfChords], semitones: int) -> list[BarOf
 def chord_lines(
     chart: Sequence[BarOfChords], key: Key, symbols: Mapping[Chord, str] | None = None
 ) -> list[str]:
-    """`symbols` has the chords that are to be typed in a way of their own, such as `V7`."""
+    """The bodies of a chart's `chords:` lines.
+
+    `symbols` has the chords that are to be typed in a way of their own, such as `V7`.
+    """
     written = [_bar_text(bar, key, symbols or {}) for bar in chart]
     return [
         " ".join(written[first : first + _BARS_A_LINE])

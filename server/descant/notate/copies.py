@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.language.parse.vocabulary import INTERVALS
 from descant.notate.chart import BarOfChords, transposed_chart
-from descant.notate.lines import Line, Passage
+from descant.notate.line_breaks import MusicLine, VoicePassage
 from descant.score.pitch import Key
 from descant.score.time import Meter
 
@@ -17,20 +17,22 @@ _FURTHEST_TRANSPOSITION = 12
 
 
 @dataclass
-class Block:
-    """A section, and once it is written, what a copy of it would inherit."""
+class SectionMusic:
+    """The music of one section, and once it is written, what a copy of it would inherit."""
 
+    # Its bars, from `first` up to `stop`.
     first: int
     stop: int
     # By the names of the voices that sing in it.
-    passages: Mapping[str, Passage]
+    passages: Mapping[str, VoicePassage]
     meters: tuple[Meter, ...]
     chart: list[BarOfChords]
+    # The rest is set when it is written.
     name: str = ""
     key: Key = field(default_factory=lambda: Key.of("C"))
-    lines: dict[str, list[Line]] = field(default_factory=dict)
+    lines: dict[str, list[MusicLine]] = field(default_factory=dict)
     # The voice that each follower follows.
-    models: dict[str, str] = field(default_factory=dict)
+    followed: dict[str, str] = field(default_factory=dict)
     tempo: str | None = None
     states_bars: bool = False
     copies: int = 0
@@ -44,8 +46,10 @@ class Block:
         ]
 
 
-class Copy(NamedTuple):
-    source: Block
+class SectionCopy(NamedTuple):
+    """How a section can be written as a copy of an earlier one."""
+
+    source: SectionMusic
     semitones: int
     # The voices whose notes are the source's.
     kept: list[str]
@@ -53,22 +57,24 @@ class Copy(NamedTuple):
     new_pickups: list[str]
 
 
-def best_copy(block: Block, sources: Iterable[Block]) -> Copy | None:
-    copies = [copy for source in sources if (copy := _as_copy(block, source))]
-    return max(copies, key=lambda copy: _merit(block, copy), default=None)
+def best_copy(section: SectionMusic, sources: Iterable[SectionMusic]) -> SectionCopy | None:
+    """The copy that keeps the most notes. None if no source is worth copying."""
+    copies = [copy for source in sources if (copy := _as_copy(section, source))]
+    return max(copies, key=lambda copy: _merit(section, copy), default=None)
 
 
-def _merit(block: Block, copy: Copy) -> tuple[int, int, bool]:
-    passages, theirs = block.passages, copy.source.passages
+def _merit(section: SectionMusic, copy: SectionCopy) -> tuple[int, int, bool]:
+    passages, theirs = section.passages, copy.source.passages
     same_words = sum(passages[name].words == theirs[name].words for name in copy.kept)
     return sum(len(passages[name].own) for name in copy.kept), same_words, not copy.semitones
 
 
-def _as_copy(block: Block, source: Block) -> Copy | None:
-    ours, theirs = block.passages, source.passages
-    if block.meters != source.meters or not theirs.keys() <= ours.keys():
+def _as_copy(section: SectionMusic, source: SectionMusic) -> SectionCopy | None:
+    """A section as a copy of one source, if that gives at least a third of its notes."""
+    ours, theirs = section.passages, source.passages
+    if section.meters != source.meters or not theirs.keys() <= ours.keys():
         return None
-    if source.chart and not block.chart:
+    if source.chart and not section.chart:
         return None
     shifts = {
         name: ours[name].body.pitch - passage.body.pitch
@@ -85,38 +91,35 @@ def _as_copy(block: Block, source: Block) -> Copy | None:
     kept = [
         name
         for name in kept
-        if (model := source.models.get(name)) is None
+        if (model := source.followed.get(name)) is None
         or (model in kept and model not in unlike and ours[name].words == ours[model].words)
     ]
     if semitones and (
         len(kept) < len(ours)
         or sum(len(ours[name].own) for name in kept) < _FEWEST_TRANSPOSED
         or abs(semitones) > _FURTHEST_TRANSPOSITION
-        or block.chart != transposed_chart(source.chart, semitones)
+        or section.chart != transposed_chart(source.chart, semitones)
     ):
         return None
     copied = sum(len(ours[name].own) for name in kept)
     is_worthwhile = 3 * copied >= sum(len(passage.own) for passage in ours.values())
     if not is_worthwhile or (ours and not kept):
         return None
-    return Copy(source, semitones, kept, new_pickups)
+    return SectionCopy(source, semitones, kept, new_pickups)
 
 
-def _pickups_agree(ours: Passage, theirs: Passage, semitones: int) -> bool:
+def _pickups_agree(ours: VoicePassage, theirs: VoicePassage, semitones: int) -> bool:
     return ours.rhythm == theirs.rhythm and all(
         new.pitch - old.pitch == semitones
         for new, old in zip(ours.own[: ours.pickup], theirs.own, strict=False)
     )
 
 
-def interval_from(model: Passage, passage: Passage, key: Key) -> str | None:
-    """Such as `3rd below`, if following the model at that interval gives the passage."""
+def interval_from(model: VoicePassage, passage: VoicePassage, key: Key) -> str | None:
+    """The interval, such as `3rd below`, at which following the model gives a passage, if any."""
     ours, theirs = passage.voice, model.voice
-    alike = (ours.language, ours.is_rap, ours.has_words) == (
-        theirs.language,
-        theirs.is_rap,
-        theirs.has_words,
-    )
+    alike = ours.language == theirs.language and ours.is_rap == theirs.is_rap
+    alike = alike and ours.has_words == theirs.has_words
     if not alike or passage.tied or len(passage.own) < _FEWEST_FOLLOWED:
         return None
     if passage.rhythm != model.rhythm or passage.words != model.words:
@@ -129,4 +132,6 @@ def interval_from(model: Passage, passage: Passage, key: Key) -> str | None:
         moved = key.at_step(old.step + steps).midi if steps % 7 else old.midi + 12 * steps // 7
         if moved != new.midi:
             return None
-    return INTERVALS[abs(steps)] + (" above" if steps > 0 else " below" if steps else "")
+    if steps == 0:
+        return INTERVALS[0]
+    return f"{INTERVALS[abs(steps)]} {'above' if steps > 0 else 'below'}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from descant.language.option_values import BadValue, read_value
 from descant.language.parse.parser import terminal
-from descant.notate.rows import Row, setting
+from descant.notate.rows import TextRow, setting
 from descant.notate.timing import simplest
 from descant.notate.values import (
     braces,
@@ -33,14 +33,17 @@ _BASIC_TRACKS = 3
 _A_HABIT = 5
 
 
-def title_rows(title: str) -> list[Row]:
+def title_rows(title: str) -> list[TextRow]:
     return [setting("title", free_text(title))] if title else []
 
 
-def voice_row(voice: TextVoice, remarks: list[str]) -> Row:
+def voice_row(voice: TextVoice, remarks: list[str]) -> TextRow:
+    """A voice's `voice` line, with a remark on each setting that it can't hold."""
     part = voice.part
-    options = [f"track={in_quotes(part.track)}"] * (part.track != voice.name)
-    options += ["rap"] * voice.is_rap + _mixer(part, part.track, remarks)
+    options = [] if part.track == voice.name else [f"track={in_quotes(part.track)}"]
+    if voice.is_rap:
+        options.append("rap")
+    options += _mixer(part, part.track, remarks)
     modes: dict[str, str] = {}
     for name, amount in part.modes.items():
         option, value = MODE_PREFIX + name, short_float(amount)
@@ -58,6 +61,7 @@ def voice_row(voice: TextVoice, remarks: list[str]) -> Row:
 
 
 def _takes(option: str, value: str) -> bool:
+    """Whether the notation accepts a value for an option of a voice or a recording."""
     try:
         read_value(VOICE_OPTIONS.get(option) or AUDIO_OPTIONS[option], value)
     except BadValue:
@@ -73,10 +77,11 @@ def _mixer(track: ImportedTrack | AudioTrack, name: str, remarks: list[str]) -> 
             remarks.append(f"The {option} of {quoted(name)} is out of range, and is left out.")
         elif value != "0":
             options.append(f"{option}={value}")
-    return options + ["mute"] * track.mute
+    return [*options, "mute"] if track.mute else options
 
 
-def audio_row(track: AudioTrack, remarks: list[str]) -> Row | None:
+def audio_row(track: AudioTrack, remarks: list[str]) -> TextRow | None:
+    """A recording's `audio:` line. None, with a remark, if its path or start can't be written."""
     # A path has no escapes, and is read with its accents composed, which macOS takes as well.
     path = unicodedata.normalize("NFC", track.path.replace("\\", "/"))
     start = exact_number(simplest(track.start))
@@ -85,15 +90,16 @@ def audio_row(track: AudioTrack, remarks: list[str]) -> Row | None:
     if not (path.strip() and is_plain and reads_as_typed(written) and _takes("start", start)):
         remarks.append(f"The recording {quoted(path)} can't be written in an `audio:` line.")
         return None
-    options = [f"start={start}"] * (start != "0") + _mixer(track, path, remarks)
+    options = [] if start == "0" else [f"start={start}"]
+    options += _mixer(track, path, remarks)
     return setting("audio", f"{written} {braces(options)}".strip())
 
 
 def ignore_rows(
     voices: Sequence[TextVoice], recordings: int, clock: Clock, remarks: list[str]
-) -> list[Row]:
-    """Warnings about what the file's author has evidently settled already."""
-    codes = ["too-many-tracks"] * (len(voices) + recordings > _BASIC_TRACKS)
+) -> list[TextRow]:
+    """An `ignore:` line for the warnings that the file's author has evidently settled already."""
+    codes = ["too-many-tracks"] if len(voices) + recordings > _BASIC_TRACKS else []
     found: Counter[str] = Counter()
     for voice in voices:
         singer = singer_named(voice.part.singer or "", voice.language)

@@ -22,25 +22,31 @@ def weights_of(notes: Iterable[tuple[int, float]]) -> list[float]:
 
 
 def share_outside(weights: Sequence[float], key: Key) -> float:
+    """How much of what is heard lies outside a key's scale, from 0 to 1."""
     inside = sum(weights[(key.tonic.midi + step) % 12] for step in key.scale)
-    # A minor key's leading note is nearly at home in it.
-    inside += 0.6 * weights[(key.tonic.midi - 1) % 12] * (key.mode == "minor")
+    if key.mode == "minor":
+        # Its leading note is nearly at home in it.
+        inside += 0.6 * weights[(key.tonic.midi - 1) % 12]
     return 1 - inside / sum(weights) if any(weights) else 0.0
 
 
 def find_key(weights: Sequence[float], last_pitch: int | None = None) -> Key:
+    """The major or minor key that fits best. A tune tends to end on its tonic."""
+
     def fit(key: Key) -> float:
         tonic = key.tonic.midi
         heard = _centred([weights[(tonic + step) % 12] for step in range(12)])
         likeness = sum(map(float.__mul__, heard, _centred(_PROFILES[key.mode])))
         ends_home = last_pitch is not None and (last_pitch - tonic) % 12 == 0
-        return likeness - _SCALE_WEIGHT * share_outside(weights, key) + _ENDING_BONUS * ends_home
+        bonus = _ENDING_BONUS if ends_home else 0
+        return likeness - _SCALE_WEIGHT * share_outside(weights, key) + bonus
 
     keys = [Key.of("C", mode).transposed(tonic) for mode in _PROFILES for tonic in range(12)]
     return max(keys, key=fit)
 
 
 def _centred(values: Sequence[float]) -> list[float]:
+    """Scale values to a mean of 0 and a length of 1, so that a dot product is a correlation."""
     mean = sum(values) / len(values)
     size = sum((value - mean) ** 2 for value in values) ** 0.5 or 1.0
     return [(value - mean) / size for value in values]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from descant.language.analysis import Analysis, analyse
 from descant.language.formatter import formatted
-from descant.notate.conductor import same_tempos
+from descant.notate.tempo_and_meter import same_tempos
 from descant.notate.values import options_text
-from descant.notate.voices import Sung, TextVoice, tuning_of, wanted_language
+from descant.notate.voices import TextNote, TextVoice, tuning_of, wanted_language
 from descant.score.model import Note, Score
 from descant.score.options import NO_OPTIONS
 from descant.score.time import Bars, Tempo
@@ -23,7 +23,7 @@ class Unwritable(DescantError):
 def proven(
     text: str, voices: Sequence[TextVoice], tempos: Sequence[Tempo], bars: Bars, exact: bool
 ) -> str:
-    """The text as the formatter leaves it."""
+    """Check that a text builds to the given music, and return it formatted."""
     analysis = analyse(text)
     _refuse_errors(analysis)
     score = analysis.score
@@ -56,7 +56,10 @@ def _compare_voices(score: Score, voices: Sequence[TextVoice], bars: Bars, exact
                 )
 
 
-def _difference(note: Note, language: str, sung: Sung, voice: TextVoice, exact: bool) -> str | None:
+def _difference(
+    note: Note, language: str, sung: TextNote, voice: TextVoice, exact: bool
+) -> str | None:
+    """The name of the first thing in which a built note is not the wanted one, if any."""
     played, end = sung.played, note.end
     if note.pitch != played.pitch:
         return "pitch"
@@ -64,7 +67,9 @@ def _difference(note: Note, language: str, sung: Sung, voice: TextVoice, exact: 
         return "lyric"
     if note.onset != sung.onset or end != sung.end:
         return "timing"
-    if exact and (to_blicks(note.onset), to_blicks(end)) != tuple(map(to_blicks, played[:2])):
+    if exact and (
+        to_blicks(note.onset) != to_blicks(played.onset) or to_blicks(end) != to_blicks(played.end)
+    ):
         return "timing"
     if wanted_language(played, voice.part) not in (None, note.options.language or language):
         return "language"

@@ -38,7 +38,10 @@ def exact_times(notes: Sequence[Edges]) -> list[Edges]:
 
 
 def readable_times(notes: Sequence[Edges]) -> list[Edges]:
-    """For notes in order that do not overlap. Each keeps its place in the order, and a length."""
+    """Snap notes to a readable rhythm. Each keeps its place in the order, and some length.
+
+    They must be in order, and not overlap.
+    """
     onsets = list(_snapped_onsets([onset for onset, _ in notes]))
     times = []
     for index, ((_, end), (onset, grid)) in enumerate(zip(notes, onsets, strict=True)):
@@ -56,7 +59,7 @@ def readable_times(notes: Sequence[Edges]) -> list[Edges]:
 
 
 def _snapped_onsets(onsets: Sequence[Fraction]) -> Iterator[tuple[Fraction, int]]:
-    """Each with the division of its beat."""
+    """Snap onsets a beat at a time, and give each with the division of its beat."""
     beats = [(beat, list(found)) for beat, found in groupby(onsets, floor)]
     taken = None
     for index, (beat, inside) in enumerate(beats):
@@ -79,10 +82,15 @@ def _snapped_onsets(onsets: Sequence[Fraction]) -> Iterator[tuple[Fraction, int]
 
 
 def _best_grid(places: Sequence[float], first_free: bool, last_free: bool) -> tuple[int, list[int]]:
+    """The plainest division of a beat that suits some places in it, and each one's step.
+
+    `first_free` and `last_free` say whether a note may go on this beat's start, and on the next's.
+    """
     crowded = 1 << (len(places) + 1).bit_length()
     choices = []
     for grid, cost in (*_GRIDS, (crowded, 1.0)):
-        low, high = 1 - first_free, grid - 1 + last_free
+        low = 0 if first_free else 1
+        high = grid if last_free else grid - 1
         if high - low + 1 < len(places):
             continue
         steps: list[int] = []
@@ -91,11 +99,12 @@ def _best_grid(places: Sequence[float], first_free: bool, last_free: bool) -> tu
             steps.append(min(max(round(place * grid), earliest), high - (len(places) - 1 - index)))
         error = sum(abs(step / grid - place) for step, place in zip(steps, places, strict=True))
         choices.append((cost + error, grid, steps))
-    return min(choices)[1:]
+    _, grid, steps = min(choices)
+    return grid, steps
 
 
 def _snapped_end(onset: Fraction, end: Fraction, own_grid: int, grid: int) -> Fraction:
-    """`grid` is that of the beat in which the note ends."""
+    """Snap a note's end, keeping it after the onset. `grid` divides the beat that it ends in."""
     if end > onset and lcm(grid, end.denominator) <= max(grid, 4):
         return end
     place = float(end)

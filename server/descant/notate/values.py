@@ -18,7 +18,7 @@ TUNING_OPTIONS = [name for name in NOTE_OPTIONS if name not in ("language", "rap
 
 
 def exact_number(value: Fraction) -> str:
-    """2, 1.5, .5 or 1/3."""
+    """Write a fraction exactly, in its plainest form: 2, 1.5, .5 or 1/3."""
     numerator, denominator = value.numerator, value.denominator
     if denominator == 1:
         return str(numerator)
@@ -31,13 +31,13 @@ def exact_number(value: Fraction) -> str:
 
 
 def as_float(beat: Fraction) -> float:
-    """Several times quicker than `float`, for judgements that need no exactness."""
+    """A fraction as a float, several times quicker than `float` gives it."""
     numerator, denominator = beat.as_integer_ratio()
     return numerator / denominator
 
 
 def same_float(first: float, second: float) -> bool:
-    """Equal as the 32-bit floats that Synthesizer V keeps."""
+    """Whether two numbers are equal as the 32-bit floats that Synthesizer V keeps."""
     return struct.pack("f", first) == struct.pack("f", second)
 
 
@@ -52,7 +52,7 @@ def short_float(value: float) -> str:
 
 @lru_cache(maxsize=4096)
 def in_quotes(text: str) -> str:
-    """With escapes for what can't be seen, and for what reading would compose or replace."""
+    """Quote a text, with escapes for what can't be seen or would change on being read."""
     written = "".join(
         char if _is_safe(char) else json.dumps(char)[1:-1].replace("\x7f", "\\u007f")
         for char in text
@@ -74,6 +74,7 @@ def free_text(text: str) -> str:
 
 
 def reads_as_typed(text: str) -> bool:
+    """Whether reading a song leaves a text as it is, with nothing composed or replaced."""
     return plain(text).text == text and unicodedata.is_normalized("NFC", text)
 
 
@@ -88,7 +89,7 @@ def braces(options: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def options_text(options: NoteOptions) -> str:
-    """Such as `{rap vibrato=1.5}`, with the tuning last; or nothing if no option is stated."""
+    """Write a note's options, such as `{rap vibrato=1.5}`, with the tuning last. Empty if none."""
     stated = options.stated()
     names = sorted(stated, key=TUNING_OPTIONS.__contains__)
     return braces(_option_text(name, stated[name]) for name in names)

@@ -1,4 +1,4 @@
-"""Turns a performance's parts into the voices of a text: named, timed and worded."""
+"""Turns imported tracks into the voices of a text: named, timed and worded."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST
 from descant.notate.timing import exact_times, readable_times
 from descant.notate.values import TUNING_OPTIONS, as_float
-from descant.notate.words import Word, words_of
+from descant.notate.words import TextSyllable, words_of
 from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
 from descant.score.model import NO_WORDS
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
@@ -28,23 +28,25 @@ _LONGEST_NAME = 20
 _TOO_SHORT = 2 * float(SHORTEST)
 
 
-class Sung(NamedTuple):
+class TextNote(NamedTuple):
     """A note as the text has it."""
 
     onset: Fraction
     end: Fraction
     pitch: int
-    word: Word
+    word: TextSyllable
     # Those that are written on the note.
     options: NoteOptions
     played: PlayedNote
 
 
 class TextVoice(NamedTuple):
+    """A voice as the text has it, and the track that it comes from."""
+
     name: str
     part: ImportedTrack
     language: str
-    notes: Sequence[Sung]
+    notes: Sequence[TextNote]
     is_rap: bool
     # False if it sings `la` throughout, which needs no `lyrics:`.
     has_words: bool
@@ -53,6 +55,7 @@ class TextVoice(NamedTuple):
 def voices_of(
     parts: Sequence[ImportedTrack], bars: Bars, exact: bool, remarks: list[str]
 ) -> list[TextVoice]:
+    """A voice for each track, and more where its notes overlap. Remarks tell of what is lost."""
     voices: list[TextVoice] = []
     taken: Counter[str] = Counter()
     for part in parts:
@@ -75,6 +78,7 @@ def voices_of(
 
 
 def _writable(part: ImportedTrack, bars: Bars, remarks: list[str]) -> list[PlayedNote]:
+    """A track's notes, less those that no text can hold, which are remarked on."""
     kept = []
     faults: dict[str, list[PlayedNote]] = {}
     for note in part.notes:
@@ -94,16 +98,17 @@ def _writable(part: ImportedTrack, bars: Bars, remarks: list[str]) -> list[Playe
         faults.setdefault(fault, []).append(note)
     for fault, notes in faults.items():
         where = f"{_bars_of(notes, bars)} of {quoted(part.track)}"
-        verb = "are" if notes[1:] else "is"
+        verb = "are" if len(notes) > 1 else "is"
         remarks.append(f"In {where}, {count(len(notes), 'note')} {verb} {fault}.")
     return kept
 
 
-def _bars_of(notes: Sequence[PlayedNote | Sung], bars: Bars) -> str:
+def _bars_of(notes: Sequence[PlayedNote | TextNote], bars: Bars) -> str:
     return bar_list(max(bars.at(note.onset), 0) + 1 for note in notes)
 
 
 def _name(track: str, taken: Counter[str], number: int) -> str:
+    """A short, valid and unused name for a voice, from its track's. It is added to `taken`."""
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", track).lower())
     while len(words) > 1 and len("-".join(words)) > _LONGEST_NAME:
         words.pop()
@@ -119,47 +124,50 @@ def _name(track: str, taken: Counter[str], number: int) -> str:
     name = stem
     while taken[name]:
         taken[stem] += 1
-        name = f"{stem}{'-' * stem[-1].isdigit()}{taken[stem]}"
+        name = f"{stem}-{taken[stem]}" if stem[-1].isdigit() else f"{stem}{taken[stem]}"
     taken[name] += 1
     # The track's own capitals spare a `track=`.
     return track if track.isascii() and track.lower() == name else name
 
 
 def wanted_language(note: PlayedNote, part: ImportedTrack) -> str | None:
+    """The language that a note must be sung in. None if it has none that the notation knows."""
     language = note.options.language or part.language
     return language if language in LANGUAGES else None
 
 
 def _voice(name: str, part: ImportedTrack, played: Sequence[PlayedNote], exact: bool) -> TextVoice:
     timing = exact_times if exact or part.is_notated else readable_times
-    times = timing([note[:2] for note in played])
+    times = timing([(note.onset, note.end) for note in played])
     lyrics = [note.lyric for note in played]
     wanted = [wanted_language(note, part) for note in played]
     # The language that most notes are sung in, which a group may have changed from its track's.
     tally = Counter({part.language if part.language in LANGUAGES else None: 0})
     tally.update(wanted)
-    language = tally.most_common(1)[0][0] or language_of(map(script_of, lyrics))
+    [(commonest, _)] = tally.most_common(1)
+    language = commonest or language_of(map(script_of, lyrics))
     ends = [None, *(end for _, end in times)]
     after_gap = [onset != end for (onset, _), end in zip(times, ends, strict=False)]
     words = words_of(lyrics, wanted, after_gap, language, [note.syllable for note in played])
     is_rap = 2 * sum(bool(note.options.rap) for note in played) > len(played)
     is_tuned = exact or part.shows_tuning
     notes = [
-        Sung(onset, end, note.pitch, word, _options(note.options, word, is_rap, is_tuned), note)
+        TextNote(onset, end, note.pitch, word, _options(note.options, word, is_rap, is_tuned), note)
         for (onset, end), word, note in zip(times, words, played, strict=True)
     ]
     has_words = any(word.text != NO_WORDS for word in words)
     return TextVoice(name, part, language, notes, is_rap, has_words)
 
 
-def _options(played: NoteOptions, word: Word, voice_raps: bool, is_tuned: bool) -> NoteOptions:
+def _options(
+    played: NoteOptions, word: TextSyllable, voice_raps: bool, is_tuned: bool
+) -> NoteOptions:
+    """The options to write on a note: its tuning, and where it differs from its voice."""
     rap = None if bool(played.rap) == voice_raps else not voice_raps
     options = tuning_of(played) if is_tuned else NO_OPTIONS
-    return (
-        options._replace(language=word.language, rap=rap)
-        if word.language or rap is not None
-        else options
-    )
+    if word.language or rap is not None:
+        return options._replace(language=word.language, rap=rap)
+    return options
 
 
 def tuning_of(played: NoteOptions) -> NoteOptions:
@@ -174,9 +182,10 @@ def tuning_of(played: NoteOptions) -> NoteOptions:
     return NoteOptions(**values)
 
 
-def _on_what_is_not_shown(notes: Sequence[Sung], bars: Bars) -> list[str]:
+def _on_what_is_not_shown(notes: Sequence[TextNote], bars: Bars) -> list[str]:
+    """Remarks on the timing and the tuning that a readable text leaves out."""
     remarks = []
-    if moved := [note for note in notes if note[:2] != note.played[:2]]:
+    if moved := [n for n in notes if n.onset != n.played.onset or n.end != n.played.end]:
         what = f"{count(len(moved), 'note')}, in {_bars_of(moved, bars)}"
         remarks.append(f"The text shows the nearest plain rhythm for {what}.")
     if tuned := sum(tuning_of(note.played.options) != tuning_of(note.options) for note in notes):

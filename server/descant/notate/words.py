@@ -1,4 +1,4 @@
-"""Synthesizer V's lyrics as the syllables of a `lyrics:` line that give them back."""
+"""Turns Synthesizer V's lyrics into the syllables of a `lyrics:` line that builds to them."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -16,7 +16,7 @@ Kind = Literal["latin", "kana", "han", "hangul", "other"]
 _LONGEST_WORD = 40
 
 
-class Word(NamedTuple):
+class TextSyllable(NamedTuple):
     """One note's syllable."""
 
     text: str
@@ -31,12 +31,13 @@ def words_of(
     after_gap: Sequence[bool],
     voice_language: str,
     cuts: Sequence[str] = (),
-) -> list[Word]:
-    """A note whose language is None is sung in whichever its syllable suggests.
+) -> list[TextSyllable]:
+    """The syllable to write for each note's lyric.
 
-    `cuts` has each note's share of its word, where that is known.
+    A note whose language is None is sung in whichever its syllable suggests. `cuts` has each note's
+    share of its word, where that is known.
     """
-    words: list[Word] = []
+    words: list[TextSyllable] = []
     sung_in = voice_language
     for index, (lyric, wanted) in enumerate(zip(lyrics, languages, strict=True)):
         if index < len(words):
@@ -44,7 +45,7 @@ def words_of(
         # Bare, these go on from the note before, and in its language.
         goes_on = lyric in (HOLD_VOWEL, NEXT_SYLLABLE) and index and not after_gap[index]
         if goes_on and wanted in (None, sung_in):
-            words.append(Word("_" if lyric == HOLD_VOWEL else lyric))
+            words.append(TextSyllable("_" if lyric == HOLD_VOWEL else lyric))
             continue
         stop = _end_of_word(index, lyrics, languages, after_gap)
         joined = None
@@ -58,6 +59,7 @@ def words_of(
 def _end_of_word(
     first: int, lyrics: Sequence[str], languages: Sequence[str | None], after_gap: Sequence[bool]
 ) -> int:
+    """The number of the note after the last `+` that goes on with a word."""
     stop = first + 1
     if _kind(lyrics[first]) != "latin":
         return stop
@@ -72,8 +74,11 @@ def _end_of_word(
 
 def _joined(
     lyrics: Sequence[str], cuts: Sequence[str], wanted: str | None, voice_language: str
-) -> tuple[list[Word], str] | None:
-    """`river`, `+` as `riv-`, `er`."""
+) -> tuple[list[TextSyllable], str] | None:
+    """Split a word over its notes, as `river`, `+` becomes `riv-`, `er`.
+
+    Returns the syllables and their language, or None if they would not read back as the word.
+    """
     word, count = lyrics[0], lyrics.count(NEXT_SYLLABLE) + 1
     if " " in word or len(word) > _LONGEST_WORD:
         return None
@@ -87,13 +92,19 @@ def _joined(
     if language in ROMANISED_LANGUAGES:
         return None
     texts = iter([f"{part}-" for part in parts[:-1]] + parts[-1:])
-    words = [Word("_") if lyric == HOLD_VOWEL else Word(next(texts), "latin") for lyric in lyrics]
+    words = [
+        TextSyllable("_") if lyric == HOLD_VOWEL else TextSyllable(next(texts), "latin")
+        for lyric in lyrics
+    ]
     words[0] = words[0]._replace(language=None if language == suggested else language)
     return words, language
 
 
 @lru_cache(maxsize=16384)
-def _alone(lyric: str, wanted: str | None, voice_language: str) -> tuple[Sequence[Word], str]:
+def _alone(
+    lyric: str, wanted: str | None, voice_language: str
+) -> tuple[Sequence[TextSyllable], str]:
+    """The syllable for a lyric that has one note, and the language that it is sung in."""
     kind = _kind(lyric)
     if kind == "latin":
         suggested = language_of_latin(lyric.split(), voice_language)
@@ -106,14 +117,14 @@ def _alone(lyric: str, wanted: str | None, voice_language: str) -> tuple[Sequenc
     is_kanji = kind == "han" and language == "japanese"
     if kind == "other" or is_kanji or language == voice_language != suggested:
         stated = None if language == voice_language else language
-        return [Word(in_quotes(lyric), language=stated)], language
+        return [TextSyllable(in_quotes(lyric), language=stated)], language
     stated = None if language == suggested else language
-    return [Word(lyric.replace(" ", "~"), kind, stated)], language
+    return [TextSyllable(lyric.replace(" ", "~"), kind, stated)], language
 
 
 @lru_cache(maxsize=16384)
 def _kind(lyric: str) -> Kind:
-    """Anything that would not read back as itself, on one note, is "other"."""
+    """A lyric's script. It is "other" if the lyric would not read back as itself on one note."""
     if not lyric or lyric.endswith("-") or not reads_as_typed(lyric):
         return "other"
     has_joints = "-" in lyric or terminal("TIE").search(lyric)
@@ -125,10 +136,10 @@ def _kind(lyric: str) -> Kind:
     return script if script != "latin" and terminal("CHARACTER").fullmatch(lyric) else "other"
 
 
-def lyrics_text(words: Sequence[Word], apart: Sequence[bool]) -> str:
-    """Kana and characters run together, except before a syllable that is marked as apart."""
+def lyrics_text(words: Sequence[TextSyllable], apart: Sequence[bool]) -> str:
+    """Join syllables into a line. Kana and characters run together, unless marked as `apart`."""
     text = []
-    before = Word("")
+    before = TextSyllable("")
     for word, is_apart in zip(words, apart, strict=True):
         if word.text == "_" and before.kind == "kana":
             text.append("ー")

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from descant.lyrics.languages import LANGUAGES
 from descant.notate.bars import WrittenNote, write_span
-from descant.notate.phrases import CLEAR_PAUSE, LONGEST_PAUSE, SLIGHT_PAUSE, Phrasing, is_hair
+from descant.notate.phrases import CLEAR_PAUSE, LONGEST_PAUSE, SLIGHT_PAUSE, Phrasing, is_too_short
 from descant.notate.values import as_float, exact_number, options_text
-from descant.notate.voices import Sung
+from descant.notate.voices import TextNote
 from descant.notate.words import lyrics_text
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths
@@ -32,7 +32,9 @@ _LEANING = frozenset("っッんンをのが")
 _FEWEST_SKIPPED = 2
 
 
-class Line(NamedTuple):
+class MusicLine(NamedTuple):
+    """One line of a voice's notes."""
+
     # The bar of the section that it starts at, from 1, unless it runs on.
     at: int | None
     items: str
@@ -40,7 +42,9 @@ class Line(NamedTuple):
     syllables: range
 
 
-class Body(NamedTuple):
+class PassageBody(NamedTuple):
+    """The part of a passage that a copy can share, whatever its pickup."""
+
     # Its first note, by its place among the passage's own, and the pitch of that.
     first: int
     pitch: int
@@ -48,7 +52,13 @@ class Body(NamedTuple):
     shape: object
 
 
-class Passage:
+class _LineStart(NamedTuple):
+    beat: Fraction
+    # It needs a `@bar`, as it does not run on from the line before.
+    jumps: bool
+
+
+class VoicePassage:
     """What one voice sings in one section."""
 
     def __init__(self, phrasing: Phrasing, bars: Bars, first: int, stop: int) -> None:
@@ -57,8 +67,9 @@ class Passage:
         self._first = first
         self._start, end = bars.start(first), bars.start(stop)
         own = phrasing.within(first, stop)
-        # A note of an earlier section is held into this one.
-        self.tied = int(own.start > 0 and phrasing.notes[own.start - 1].end > self._start)
+        is_held_in = own.start > 0 and phrasing.notes[own.start - 1].end > self._start
+        # How many of the notes are held in from an earlier section. The rest are its `own`.
+        self.tied = 1 if is_held_in else 0
         self._notes = list(phrasing.notes[own.start - self.tied : own.stop])
         self._pauses = phrasing.pauses[own.start - self.tied : own.stop]
         if self.tied:
@@ -66,8 +77,8 @@ class Passage:
         if self._notes and self._notes[-1].end > end:
             self._notes[-1] = self._notes[-1]._replace(end=end)
         self.own = self._notes[self.tied :]
-        self.words = [note.word[:2] for note in self.own]
-        # The notes before the downbeat.
+        self.words = [(note.word.text, note.word.kind) for note in self.own]
+        # How many of its own notes lie before the downbeat.
         self.pickup = bisect_left(self.own, self._start, key=attrgetter("onset"))
         # Equal for two passages that differ at most in pitches and words.
         origin = self._start
@@ -84,22 +95,24 @@ class Passage:
         return self._bars.needed(self._notes[-1].end) - self._first
 
     @cached_property
-    def body(self) -> Body:
+    def body(self) -> PassageBody:
         """What follows the pickup; but all of it, if a line could not replace the pickup alone."""
         is_apart = 0 < self.pickup < len(self.own) and (
-            (gap := self._start - self.own[self.pickup - 1].end) >= 0 and not is_hair(gap)
+            (gap := self._start - self.own[self.pickup - 1].end) >= 0 and not is_too_short(gap)
         )
-        first = self.pickup * is_apart
+        first = self.pickup if is_apart else 0
         pitches = [note.pitch for note in self.own[first:]]
         opening = pitches[0] if pitches else 0
         intervals = tuple(pitch - opening for pitch in pitches)
-        return Body(first, opening, (self.tied, self.rhythm[1][first:], intervals))
+        _, timings = self.rhythm
+        return PassageBody(first, opening, (self.tied, timings[first:], intervals))
 
     def pickup_items(self, key: Key, unit: Fraction) -> str:
-        """With their syllables, which lets the `lyrics:` of a copy start at the downbeat."""
+        """Write the pickup with its syllables, so that a copy's `lyrics:` start at the downbeat."""
+        has_words = self.voice.has_words
         written = [
             WrittenNote(
-                *n[:2], _pitch(n, key), n.word.text if self.voice.has_words else None, n.options
+                n.onset, n.end, _pitch(n, key), n.word.text if has_words else None, n.options
             )
             for n in self.own[: self.pickup]
         ]
@@ -115,10 +128,16 @@ class Passage:
         return lyrics_text(words, [pause >= CLEAR_PAUSE for pause in pauses])
 
     def lines(
-        self, key: Key, unit: Fraction, *, like: Sequence[Line] = (), from_the_top: bool = False
-    ) -> Iterator[Line]:
-        """`like` has the lines of a voice with the same words, to break at the same syllables.
+        self,
+        key: Key,
+        unit: Fraction,
+        *,
+        like: Sequence[MusicLine] = (),
+        from_the_top: bool = False,
+    ) -> Iterator[MusicLine]:
+        """Write the passage as lines.
 
+        `like` has the lines of a voice with the same words, to break at the same syllables.
         `from_the_top` gives the first line no `@bar`, so that it replaces a copied voice.
         """
         bars, notes = self._bars, self._notes
@@ -129,50 +148,55 @@ class Passage:
         breaks = self._breaks_like(like, starts) or self._breaks(starts)
         for first, stop in zip(breaks, [*breaks[1:], len(notes)], strict=True):
             start, jumps = starts[first]
-            runs_on = stop < len(notes) and not starts[stop][1]
-            end = starts[stop][0] if runs_on else self._line_end(stop)
+            runs_on = stop < len(notes) and not starts[stop].jumps
+            end = starts[stop].beat if runs_on else self._line_end(stop)
             items = write_span(
                 written[first:stop], bars, start, end, unit=unit, pickup=not first and not self.tied
             )
             at = bars.at(start) - self._first + 1 if jumps else None
             if at and from_the_top and not first:
                 at, items = None, f"r:{exact_number(start - self._start)} | {items}"
-            yield Line(at, items, range(max(first - self.tied, 0), stop - self.tied))
+            yield MusicLine(at, items, range(max(first - self.tied, 0), stop - self.tied))
 
-    def _line_start(self, index: int, unit: Fraction) -> tuple[Fraction, bool]:
-        """Where a line that began with this note would start, and whether it needs a `@bar`."""
+    def _line_start(self, index: int, unit: Fraction) -> _LineStart:
+        """Where a line that began with this note would start."""
         bars, onset = self._bars, self._notes[index].onset
         free_from = self._notes[index - 1].end if index else self._start
         if onset == free_from or (not index and onset < free_from):
-            return free_from, False
+            return _LineStart(free_from, jumps=False)
         bar = bars.at(onset)
-        bar -= is_hair(onset - bars.start(bar))
+        if is_too_short(onset - bars.start(bar)):
+            bar -= 1
         bar_line = bars.start(bar)
-        if bar - bars.needed(free_from) >= _FEWEST_SKIPPED or is_hair(onset - free_from):
-            return bar_line, True
+        if bar - bars.needed(free_from) >= _FEWEST_SKIPPED or is_too_short(onset - free_from):
+            return _LineStart(bar_line, jumps=True)
         if not index:
-            return free_from, False
+            return _LineStart(free_from, jumps=False)
         pulse = onset - (onset - bar_line) % unit
         for start in (bar_line, pulse):
-            if start >= free_from and not is_hair(start - free_from) and not is_hair(onset - start):
-                return start, False
-        return onset, False
+            if (
+                start >= free_from
+                and not is_too_short(start - free_from)
+                and not is_too_short(onset - start)
+            ):
+                return _LineStart(start, jumps=False)
+        return _LineStart(onset, jumps=False)
 
     def _line_end(self, stop: int) -> Fraction:
+        """Where a line that ends before note `stop` closes: at a bar line, if there is room."""
         end = self._notes[stop - 1].end
         bar_line = self._bars.start(self._bars.needed(end))
         is_crowded = stop < len(self._notes) and self._notes[stop].onset < bar_line
-        return end if is_crowded or is_hair(bar_line - end) else bar_line
+        return end if is_crowded or is_too_short(bar_line - end) else bar_line
 
-    def _breaks_like(
-        self, lines: Sequence[Line], starts: Sequence[tuple[Fraction, bool]]
-    ) -> list[int]:
+    def _breaks_like(self, lines: Sequence[MusicLine], starts: Sequence[_LineStart]) -> list[int]:
+        """The first note of each line, as another voice has them. Empty if they don't suit."""
         breaks = {line.syllables.start + self.tied for line in lines[1:] if line.syllables.start}
-        needed = {index for index, (_, jumps) in enumerate(starts) if jumps and index}
+        needed = {index for index, start in enumerate(starts) if start.jumps and index > 0}
         splits_pickup = any(self._notes[index].onset < self._start for index in breaks)
         return [0, *sorted(breaks)] if lines and needed <= breaks and not splits_pickup else []
 
-    def _breaks(self, starts: Sequence[tuple[Fraction, bool]]) -> list[int]:
+    def _breaks(self, starts: Sequence[_LineStart]) -> list[int]:
         """The first note of each line, for the least cost in odd widths and broken phrases."""
         notes = self._notes
         columns = [0.0, *accumulate(_widths(notes))]
@@ -191,8 +215,8 @@ class Passage:
                 if (total := best[candidate][0] + misfit * misfit) <= cost:
                     cost, first = total, candidate
             if stop < len(notes):
-                cost += self._cost_of_break(stop, starts[stop][0])
-                possible = [] if starts[stop][1] else possible
+                cost += self._cost_of_break(stop, starts[stop].beat)
+                possible = [] if starts[stop].jumps else possible
                 possible.append(stop)
             best[stop] = cost, first
         breaks = [best[len(notes)][1]]
@@ -201,6 +225,7 @@ class Passage:
         return breaks[::-1]
 
     def _cost_of_break(self, index: int, start: Fraction) -> float:
+        """The cost of a new line before a note. It is least at a pause, and on a bar line."""
         cost = _COST_OF_A_LINE - min(self._pauses[index], LONGEST_PAUSE - 1.5)
         if self._may_be_inside_a_word(index):
             cost += _COST_OF_A_CUT
@@ -209,10 +234,10 @@ class Passage:
         bar = self._bars.at(start)
         if self._bars.start(bar) == start:
             return cost - (0.9 if (bar - self._first) % 2 == 0 else 0.4)
-        return cost + 1.6 * (start.denominator == 2)
+        return cost + 1.6 if start.denominator == 2 else cost
 
     def _may_be_inside_a_word(self, index: int) -> bool:
-        """Where no spaces part the words, only a pause shows that one has ended."""
+        """Whether a note may go on with a word, in a language where only a pause parts them."""
         before, note = self._notes[index - 1 : index + 1]
         if self.voice.language not in _UNSPACED or "latin" in (before.word.kind, note.word.kind):
             return False
@@ -220,7 +245,7 @@ class Passage:
         return leans_back or self._pauses[index] < SLIGHT_PAUSE
 
 
-def _widths(notes: Sequence[Sung]) -> Iterator[float]:
+def _widths(notes: Sequence[TextNote]) -> Iterator[float]:
     """About how many characters each note takes, with any rest after it."""
     onsets = [as_float(note.onset) for note in notes]
     for note, onset, following in zip(notes, onsets, [*onsets[1:], 0.0], strict=True):
@@ -233,14 +258,15 @@ def _widths(notes: Sequence[Sung]) -> Iterator[float]:
 
 
 def _since(beat: Fraction, origin: Fraction) -> tuple[int, int]:
-    """As whole numbers, which compare far faster than fractions."""
+    """The time from an origin as whole numbers, which compare far faster than fractions."""
     numerator, denominator = beat.as_integer_ratio()
     if origin.denominator == 1:
         return numerator - origin.numerator * denominator, denominator
     return (beat - origin).as_integer_ratio()
 
 
-def _pitch(note: Sung, key: Key) -> Pitch:
+def _pitch(note: TextNote, key: Key) -> Pitch:
+    """A note's pitch as its source spelled it, if that can be written, or else as the key does."""
     given = note.played.spelling
     if given and given.midi == note.pitch and len(given.name) <= 3 and given.step >= -7:
         return given

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from descant.notate.phrases import LONGEST_PAUSE, NO_PAUSE, SLIGHT_PAUSE, Phrasing, is_hair
+from descant.notate.phrases import LONGEST_PAUSE, NO_PAUSE, SLIGHT_PAUSE, Phrasing, is_too_short
 from descant.notate.values import as_float
 from descant.score.imported import ImportedMusic
 from descant.score.time import Bars
@@ -15,25 +15,34 @@ _SHORTEST_SECTION = 4
 _LONGEST_SECTION = 16
 _SHORTEST_INTERLUDE = 2
 _FEWEST_NOTES_REPEATED = 8
+# What it is worth for a section's length to be a multiple of so many bars.
+_EVEN_LENGTHS = ((8, 1), (4, 1), (2, 0.5))
 
 
-class _Repeat(NamedTuple):
+class _RepeatedBars(NamedTuple):
     source: int
     copy: int
     length: int
 
 
 def section_starts(
-    performance: ImportedMusic, phrasings: Sequence[Phrasing], bars: Bars, total: int
+    imported: ImportedMusic, phrasings: Sequence[Phrasing], bars: Bars, total: int
 ) -> list[int]:
-    """From bar 0, and ending with `total`."""
+    """The first bar of each section, from 0, and last of all `total`.
+
+    Marked sections are taken as they are. Otherwise the song is split at silences, changes of meter
+    and repeats, and then wherever a section is still long.
+    """
     form = _Form(phrasings, bars, total)
-    for mark in performance.sections:
+    for mark in imported.sections:
         form.add(mark.bar)
-    if performance.sections:
-        first_sung = min((phrasing.homes[0] for phrasing in phrasings if phrasing.homes), default=0)
-        if first_sung < form.starts[1] and not performance.chords:
-            form.add(first_sung * all(mark.bar for mark in performance.sections))
+    if imported.sections:
+        first_sung = min(
+            (phrasing.note_bars[0] for phrasing in phrasings if phrasing.note_bars), default=0
+        )
+        starts_unmarked = all(mark.bar for mark in imported.sections)
+        if starts_unmarked and first_sung < form.starts[1] and not imported.chords:
+            form.add(first_sung)
         return form.starts
 
     form.split_at_silences()
@@ -42,12 +51,14 @@ def section_starts(
             form.add(bar)
     repeats = form.split_at_repeats()
     # A group that starts late in a bar starts with a pickup.
-    hints = {bars.at(beat + bars.length(bars.at(beat)) / 2) for beat in performance.boundaries}
+    hints = {bars.at(beat + bars.length(bars.at(beat)) / 2) for beat in imported.boundaries}
     form.split_long_sections(hints, repeats)
     return form.starts
 
 
 class _Form:
+    """The starts that are chosen so far, and what is known of each bar to choose more by."""
+
     def __init__(self, phrasings: Sequence[Phrasing], bars: Bars, total: int) -> None:
         self.starts = [0, total]
         self._total = total
@@ -60,11 +71,11 @@ class _Form:
         # Bar lines so near a note's edge that the note could not be tied over them.
         self._unusable: set[int] = set()
         for phrasing in sorted(phrasings, key=lambda each: -len(each.notes)):
-            self._survey(phrasing, bars)
+            self._add_voice(phrasing, bars)
 
-    def _survey(self, phrasing: Phrasing, bars: Bars) -> None:
+    def _add_voice(self, phrasing: Phrasing, bars: Bars) -> None:
         notes = phrasing.notes
-        for bar, found in groupby(range(len(notes)), phrasing.homes.__getitem__):
+        for bar, found in groupby(range(len(notes)), phrasing.note_bars.__getitem__):
             indexes = list(found)
             stop = max(bars.needed(notes[indexes[-1]].end), bar + 1)
             self._sounding[bar:stop] = [True] * (stop - bar)
@@ -75,18 +86,23 @@ class _Form:
                 self._first_pitches[bar] = first_pitch
                 self._tunes[bar] = tuple(
                     (
-                        *(round(as_float(edge) - downbeat, 6) for edge in n[:2]),
-                        n.pitch - first_pitch,
+                        round(as_float(note.onset) - downbeat, 6),
+                        round(as_float(note.end) - downbeat, 6),
+                        note.pitch - first_pitch,
                     )
-                    for n in own
+                    for note in own
                 )
-                held_in = indexes[0] and notes[indexes[0] - 1].end > start
-                self._pauses[bar] = phrasing.pauses[indexes[0]] - 2 * held_in
+                self._pauses[bar] = phrasing.pauses[indexes[0]]
+                # A note that is held over the bar line makes it a worse place to start.
+                if indexes[0] > 0 and notes[indexes[0] - 1].end > start:
+                    self._pauses[bar] -= 2
         for note in notes:
-            for edge in note[:2]:
+            for edge in (note.onset, note.end):
                 if edge.denominator > 1000:
                     near = (bars.at(edge), bars.needed(edge))
-                    self._unusable.update(bar for bar in near if is_hair(edge - bars.start(bar)))
+                    self._unusable.update(
+                        bar for bar in near if is_too_short(edge - bars.start(bar))
+                    )
 
     def room_at(self, bar: int) -> int:
         """The distance to the nearest start."""
@@ -96,11 +112,10 @@ class _Form:
     def is_inside_a_word(self, bar: int) -> bool:
         return self._pauses[bar] <= NO_PAUSE
 
-    def add(self, bar: int) -> bool:
-        is_new = self.room_at(bar) > 0 and bar not in self._unusable
-        if is_new:
+    def add(self, bar: int) -> None:
+        """Start a section at a bar, unless one starts there or none can."""
+        if self.room_at(bar) > 0 and bar not in self._unusable:
             insort(self.starts, bar)
-        return is_new
 
     def split_at_silences(self) -> None:
         bar = 0
@@ -111,7 +126,8 @@ class _Form:
                 self.add(bar + length)
             bar += length
 
-    def split_at_repeats(self) -> list[_Repeat]:
+    def split_at_repeats(self) -> list[_RepeatedBars]:
+        """Make sections of repeats and their sources, the longest first. Returns those made."""
         kept = []
         for source, copy, length in sorted(self._repeats(), key=lambda each: -each.length):
             edges = [
@@ -120,11 +136,11 @@ class _Form:
                 if self._may_start(source + offset) and self._may_start(copy + offset)
             ]
             if edges and edges[-1] - edges[0] >= _SHORTEST_SECTION:
-                repeat = _Repeat(source + edges[0], copy + edges[0], edges[-1] - edges[0])
+                repeat = _RepeatedBars(source + edges[0], copy + edges[0], edges[-1] - edges[0])
                 between = repeat.copy - repeat.source - repeat.length
                 if not 0 < between < _SHORTEST_INTERLUDE:
                     kept.append(repeat)
-                    for bar in repeat[:2]:
+                    for bar in (repeat.source, repeat.copy):
                         self.add(bar)
                         self.add(bar + repeat.length)
         self._split_alike(kept)
@@ -134,7 +150,8 @@ class _Form:
         room = self.room_at(bar)
         return room == 0 or (room >= _SHORTEST_SECTION and self._pauses[bar] >= SLIGHT_PAUSE)
 
-    def _repeats(self) -> Iterator[_Repeat]:
+    def _repeats(self) -> Iterator[_RepeatedBars]:
+        """Each run of bars with the tune of an earlier one, at the same pitch or at another."""
         tunes, pitches = self._tunes, self._first_pitches
         first_seen: dict[object, int] = {}
         covered = 0
@@ -151,7 +168,7 @@ class _Form:
                 # A short phrase at another pitch is a sequence, and no change of key.
                 if length >= _SHORTEST_SECTION * (1 if pitches[source] == pitches[bar] else 2):
                     covered = bar + length
-                    yield _Repeat(source, bar, length)
+                    yield _RepeatedBars(source, bar, length)
 
     def _length_alike(self, source: int, copy: int) -> int:
         tunes, pitches = self._tunes, self._first_pitches
@@ -163,8 +180,8 @@ class _Form:
                 return offset
         return most
 
-    def _split_alike(self, repeats: Sequence[_Repeat]) -> None:
-        """A start inside a repeat or its source is one in the other too."""
+    def _split_alike(self, repeats: Sequence[_RepeatedBars]) -> None:
+        """Give each repeat the starts that lie inside its source, and the other way round."""
         in_order = sorted(repeats, key=lambda each: each.copy)
         backward = [(copy, source, length) for source, copy, length in reversed(in_order)]
         for origin, target, length in (*backward, *in_order):
@@ -174,7 +191,8 @@ class _Form:
             for bar in self.starts[inside]:
                 self.add(bar - origin + target)
 
-    def split_long_sections(self, hints: set[int], repeats: Sequence[_Repeat]) -> None:
+    def split_long_sections(self, hints: set[int], repeats: Sequence[_RepeatedBars]) -> None:
+        """Split long sections at their pauses. `hints` are bars that the source suggests."""
         copied = {bar for _, copy, length in repeats for bar in range(copy, copy + length)}
         for first, stop in list(pairwise(self.starts)):
             while first not in copied and (bar := self._next_start(first, stop, hints)):
@@ -183,10 +201,14 @@ class _Form:
         self._split_alike(repeats)
 
     def _next_start(self, first: int, stop: int, hints: set[int]) -> int | None:
+        """The best bar at which to end a section that begins at `first`. None leaves it whole."""
+
         def merit(bar: int) -> float:
             length = bar - first
-            evenness = (length % 8 == 0) + (length % 4 == 0) + 0.5 * (length % 2 == 0)
-            return self._pauses[bar] + evenness + 2 * (bar in hints) - 1.5 * (length < 8)
+            evenness = sum(worth for bars, worth in _EVEN_LENGTHS if length % bars == 0)
+            for_hint = 2 if bar in hints else 0
+            for_shortness = 1.5 if length < 8 else 0
+            return self._pauses[bar] + evenness + for_hint - for_shortness
 
         last = min(first + _LONGEST_SECTION, stop - _SHORTEST_SECTION)
         sung = [bar for bar in range(first + _SHORTEST_SECTION, last + 1) if self._tunes[bar]]

@@ -1,4 +1,4 @@
-"""The tempo and meter maps, as `tempo:` and `meter:` settings."""
+"""Makes tempos and meters fit the notation, and writes them as `tempo:` and `meter:` settings."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -13,12 +13,12 @@ _RAMP_STEP = Fraction(1, 2)
 _FEWEST_IN_A_RAMP = 3
 _DENOMINATORS = (4, 8, 2, 16, 1, 32)
 _LARGEST_NUMERATOR = 64
-# Every bar line of those meters lies on one.
+# Every bar line of those meters lies on a tick.
 _TICKS_A_BEAT = 8
 
 
 class _QuickBars(Bars):
-    """Every note asks for its bar several times, and fractions are slow."""
+    """Bars in whole ticks, as every note asks for its bar several times and fractions are slow."""
 
     def __init__(self, changes: Sequence[tuple[int, Meter]]) -> None:
         super().__init__(changes)
@@ -39,6 +39,7 @@ class _QuickBars(Bars):
 
 
 def writable_meters(meters: Sequence[tuple[int, Meter]], remarks: list[str]) -> Bars:
+    """Bars whose meters the notation takes, with a remark on each that had to be changed."""
     changes: list[tuple[int, Meter]] = []
     for bar, meter in sorted({0: meters[0][1] if meters else Meter(4, 4), **dict(meters)}.items()):
         written = _writable_meter(meter)
@@ -50,6 +51,7 @@ def writable_meters(meters: Sequence[tuple[int, Meter]], remarks: list[str]) -> 
 
 
 def _writable_meter(meter: Meter) -> Meter:
+    """A meter of the same length that the notation takes, or failing that 4/4."""
     for denominator in (meter.denominator, *_DENOMINATORS):
         numerator = meter.length * denominator / 4
         fits = numerator.denominator == 1 and numerator <= _LARGEST_NUMERATOR
@@ -59,6 +61,7 @@ def _writable_meter(meter: Meter) -> Meter:
 
 
 def writable_tempos(tempos: Sequence[Tempo], remarks: list[str]) -> list[Tempo]:
+    """The changes of tempo from beat 0, in the range and with the digits that a text has."""
     by_beat = {ZERO: min(tempos).bpm if tempos else 120.0}
     by_beat |= {simplest(max(beat, ZERO)): bpm for beat, bpm in sorted(tempos, key=_beat)}
     if any(not _SLOWEST <= bpm <= _FASTEST for bpm in by_beat.values()):
@@ -76,13 +79,13 @@ def _beat(tempo: Tempo) -> Fraction:
 
 
 def meters_in(bars: Bars, first: int, stop: int) -> tuple[Meter, ...]:
-    """One for each bar, as far as the last change."""
-    last_change = bars.changes[bisect_left(bars.changes, (stop,)) - 1][0]
+    """The meter of each bar from `first`, as far as the last change before `stop`."""
+    last_change, _ = bars.changes[bisect_left(bars.changes, (stop,)) - 1]
     return tuple(bars.meter(bar) for bar in range(first, max(first, last_change) + 1))
 
 
 def tempo_text(tempos: Sequence[Tempo], start: Fraction, end: Fraction | None) -> tuple[str, bool]:
-    """The steps from one beat up to another, and whether they change the tempo."""
+    """The value of a `tempo:` line from one beat up to another, and whether the tempo changes."""
     first = bisect_right(tempos, start, key=_beat) - 1
     stop = len(tempos) if end is None else bisect_left(tempos, end, key=_beat)
     changes = stop > first + 1 or (first > 0 and tempos[first].beat == start)
@@ -107,7 +110,7 @@ def tempo_text(tempos: Sequence[Tempo], start: Fraction, end: Fraction | None) -
 
 
 def _with_ramp_starts(steps: Sequence[Tempo]) -> list[Tempo]:
-    """A ramp's first step is at the tempo before it, so a map of changes does not show it."""
+    """Add each ramp's first step, which changes nothing and so is missing from the changes."""
     whole = [steps[0]]
     for index in range(1, len(steps)):
         first = Tempo(steps[index].beat - _RAMP_STEP, whole[-1].bpm)
@@ -122,6 +125,7 @@ def _is_even(steps: Sequence[Tempo]) -> bool:
 
 
 def _even_until(steps: Sequence[Tempo], first: int) -> int:
+    """The end of the steps from `first` that are evenly spaced and rise or fall alike."""
     stop = first + 1
     while stop < len(steps) and steps[stop].beat - steps[stop - 1].beat == _RAMP_STEP:
         slope = steps[first + 1].bpm - steps[first].bpm
@@ -144,6 +148,7 @@ def _ramp(steps: Sequence[Tempo], first: int) -> tuple[int, float] | None:
 
 
 def same_tempos(built: Sequence[Tempo], wanted: Sequence[Tempo]) -> bool:
+    """Whether a built song changes tempo just as wanted, to the precision of a project."""
     changes = [built[0], *(new for old, new in pairwise(built) if not same_float(old.bpm, new.bpm))]
     return len(changes) == len(wanted) and all(
         ours.beat == theirs.beat and same_float(ours.bpm, theirs.bpm)
