@@ -6,6 +6,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from fasteners import InterProcessLock
@@ -21,6 +22,8 @@ _PATIENCE_SECONDS = 120
 # So threads queue here, and only the outermost `locked` of the one in front takes it.
 _turns: dict[str, threading.RLock] = {}
 _held: set[str] = set()
+# Closing a lock's file ends the process's hold on it, so none is left for the collector to close.
+_system_lock = cache(InterProcessLock)
 
 
 @contextmanager
@@ -45,7 +48,7 @@ def _holding(folder: Path) -> Iterator[None]:
     name = _lock_name(folder)
     with _turns.setdefault(name, threading.RLock()), ExitStack() as held:
         if name not in _held:
-            lock = InterProcessLock(cache_folder() / "locks" / name)
+            lock = _system_lock(cache_folder() / "locks" / name)
             # With no cache to write in, there is no lock to share. Each save is still whole.
             with suppress(OSError, threading.ThreadError):
                 if not lock.acquire(timeout=_PATIENCE_SECONDS):

@@ -20,7 +20,7 @@ class Output:
     """A file as it stands now, and what its record in `.descant/` says of it."""
 
     def __init__(self, path: Path, *, under_any_name: bool = False) -> None:
-        """With `under_any_name`, it is known for Descant's own after it was renamed."""
+        """Look at a file. With `under_any_name`, one of Descant's is still known after a rename."""
         self.path = path
         with files.explained(f"write {path}"):
             name = paths.real(path).name

@@ -135,7 +135,7 @@ def _one_line(value: Any) -> str:
 
 
 def _setting(field: str, value: Any) -> str:
-    """The value as notation, which has the last word on what it takes."""
+    """A setting's value as notation. It is checked by analysing a song that has it."""
     allowed = SETTINGS[field] + (", from 10 to 1000" if field == "tempo" else "")
     text = f"{value:g}" if type(value) is float else str(value).strip()
     text = re.sub(r"(?i)\s*bpm$", "", text)

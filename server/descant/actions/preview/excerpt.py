@@ -109,7 +109,7 @@ def select(
     voices: Sequence[str] = (),
     from_beat: Fraction | None = None,
 ) -> Excerpt:
-    """The whole song, unless something narrows it.
+    """Choose a part of a score. It is the whole song, unless something narrows it.
 
     `section` is a name, with `#2` for its second playing, and takes its pickup with it. `bars` are
     the first and the last, counted from 1. `from_beat` counts from 0 at the start of the song. A

@@ -65,7 +65,10 @@ class ProjectFile:
     """
 
     def __init__(self, path: Path, data: bytes | None, song: Path, text: str) -> None:
-        """`song` is the file that the text is from, or is to be saved in."""
+        """Take a project's bytes.
+
+        `song` is the file that the text is from, or is to be saved in.
+        """
         self.path, self.data = path, data
         self.lineage = Lineage(path, self.data, song, text)
         self._cuts_forgotten = 0
