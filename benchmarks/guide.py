@@ -28,6 +28,7 @@ from guide_lyrics import lines_in, song_text
 from measure import DESCANT, Cost, compile_bytecode, medians, meets, process_cost, show_costs
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.preview.excerpt import Preview, load_preview, preview_of, select
 from descant.actions.preview.review import save_with_clip
 from descant.actions.preview.sound import Mix
@@ -35,7 +36,6 @@ from descant.actions.read import SongInput
 from descant.actions.requests import MixOptions
 from descant.audio.signals import RATE
 from descant.host import piper_voice
-from descant.host.config import Config
 
 # Each singer with a language, and the percentage of words or kana that it may get wrong.
 CASES = {

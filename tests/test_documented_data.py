@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from descant.actions.config import load_config
 from descant.cli.arguments import make_parser
-from descant.host.config import config_path, load_config
+from descant.host.paths import config_path
 from support.assistant import use
 from support.commands import descant, write
 from support.files import ROOT

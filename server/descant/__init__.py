@@ -46,9 +46,9 @@ def build_file(
     """Do what `descant build` does, and return the project's path. Raises DescantError."""
     from descant.actions.build import build, project_of
     from descant.actions.check import SongHasErrors
+    from descant.actions.config import load_config
     from descant.actions.read import SongInput
     from descant.actions.requests import Manner
-    from descant.host.config import load_config
 
     project = Path(output) if output else project_of(Path(song))
     try:
@@ -59,7 +59,7 @@ def build_file(
 
 def _checked(text: str, hints: bool = False) -> "Checked":
     from descant.actions.check import Source, check
-    from descant.host.config import Config
+    from descant.actions.config import Config
 
     return check(Source.of_text(text), Config(), hints=hints)
 

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from descant.actions.config import Config
 from descant.actions.export import export
 from descant.actions.output_formats import FORMATS
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import SongInput
 from descant.actions.requests import ExportOptions, Manner, MixOptions, WrongCall
-from descant.host.config import Config
 from support.commands import write
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from descant.actions.config import Config
 from descant.actions.preview.excerpt import load_preview, select
 from descant.actions.preview.review import save_with_clip
 from descant.actions.preview.sound import Mix
@@ -12,7 +13,6 @@ from descant.actions.read import SongInput
 from descant.actions.requests import MixOptions
 from descant.audio.effects import CEILING
 from descant.audio.signals import RATE
-from descant.host.config import Config
 from descant.source.diagnostics import DescantError
 from support.commands import descant, write
 from support.listening import (

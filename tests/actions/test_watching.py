@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from descant.actions.config import Config
 from descant.actions.read import SongInput
 from descant.actions.requests import Listener, Manner
 from descant.actions.watch import Watch, patience
 from descant.host import watch as host_watch
-from descant.host.config import Config
 from descant.host.records import Shelf, shelf_of
 from descant.host.watch import Watcher
 from descant.svp import document

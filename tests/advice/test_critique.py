@@ -3,9 +3,9 @@ import json
 import pytest
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.preview.advice import advise, critique_in_words
 from descant.actions.preview.excerpt import preview_of, select
-from descant.host.config import Config
 from support.commands import descant, write
 from support.files import EXAMPLES, shared
 

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.output_formats import format_for
-from descant.host.config import Config
 from descant.source.diagnostics import DescantError
 from support.commands import descant, write
 

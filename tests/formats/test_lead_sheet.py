@@ -10,8 +10,8 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.output_formats import format_for
-from descant.host.config import Config
 from descant.language.analysis import analyse
 from support.files import EXAMPLES
 from support.musicxml import Imported

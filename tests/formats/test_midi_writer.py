@@ -4,8 +4,8 @@ from itertools import accumulate
 import mido
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.output_formats import format_for
-from descant.host.config import Config
 
 SONG = """\
 title: 夕立

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
-from descant.host.config import Config
 from descant.ide.view import SongView
 from descant.language.analysis import analyse
 from descant.language.reuse.reuser import Reuser

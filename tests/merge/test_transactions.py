@@ -9,12 +9,12 @@ import pytest
 from descant.actions import build as building
 from descant.actions import pull as pulling
 from descant.actions.check import Source
+from descant.actions.config import Config
 from descant.actions.fix import fix_file
 from descant.actions.project.unsaved import note_that_editor_saved
 from descant.actions.read import SongInput
 from descant.actions.requests import Manner
 from descant.host import files
-from descant.host.config import Config
 from descant.host.locks import locked
 from descant.source.diagnostics import DescantError
 from support.commands import descant, write

@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image, ImageColor
 
+from descant.actions.config import Config
 from descant.actions.preview import picture as picturing
 from descant.actions.preview.excerpt import load_preview, select
 from descant.actions.preview.picture import draw_png, picture_of
 from descant.actions.read import SongInput
-from descant.host.config import Config
 from descant.host.fonts import font_files
 from descant.language.analysis import analyse
 from descant.pictures.lettering import text_width

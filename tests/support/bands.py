@@ -3,11 +3,11 @@
 import numpy as np
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.audio.mixer import blocks
 from descant.audio.signals import RATE
 from descant.band.arranger import arrange
 from descant.band.styles import Catalogue
-from descant.host.config import Config
 from descant.score.arrangement import DRUMS
 
 STYLES = Catalogue().styles()

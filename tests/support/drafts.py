@@ -6,11 +6,11 @@ from itertools import pairwise
 from statistics import fmean
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.compose.drafting import draft_song
 from descant.compose.idioms import idiom_of
 from descant.compose.sections import Taste
 from descant.compose.words import read_line
-from descant.host.config import Config
 from descant.lyrics.stress import Stress
 
 # A verse and a chorus. `/` ends a line.

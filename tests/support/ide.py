@@ -1,7 +1,7 @@
 """Marked text for the editor features: `‸` is the cursor, and `«…»` a stretch."""
 
 from descant.actions.check import Source, check
-from descant.host.config import Config
+from descant.actions.config import Config
 from descant.ide.view import SongView
 from descant.source.text import Edit, apply_edits
 

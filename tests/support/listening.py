@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.preview.excerpt import preview_of, select
 from descant.actions.preview.sound import Mix
 from descant.actions.requests import MixOptions
 from descant.audio.signals import RATE
 from descant.host import piper_voice
-from descant.host.config import Config
 
 # Found before any test moves the cache folder. Tests never download it.
 PIPER_VOICE = piper_voice.find()

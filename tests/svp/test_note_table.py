@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
-from descant.host.config import Config
 from descant.merge.state import state_of_project, state_of_song
 from descant.svp import document
 from support.files import EXAMPLES

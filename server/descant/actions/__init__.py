@@ -11,5 +11,6 @@ An action takes paths, and owns its lock, its reading and its saving. It refuses
 - Looking and listening: `inspect`, `versions`, `styles`, `doctor`, and `preview/`.
 
 They share `read`, which finds and reads whatever can stand for a song, `requests`, which holds what
-a front end hands them, and `project/`, which keeps a project and its records in step with a song.
+a front end hands them, the user's `config`, and `project/`, which keeps a project and its records
+in step with a song.
 """

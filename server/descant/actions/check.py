@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from descant.actions.config import Config
 from descant.host import files, recordings
-from descant.host.config import Config
 from descant.language.analysis import Analysis, Unfolder, analyse, refusal
 from descant.score.model import Audio
 from descant.singers.casting import cast, check_singer, check_track_count

@@ -6,9 +6,10 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+from descant.actions.config import load_config
 from descant.actions.preview import speech as speaking
 from descant.host import fonts, installed, paths, piper_voice
-from descant.host.config import config_path, load_config
+from descant.host.paths import config_path
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
 from descant.source.wording import listed

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from descant.actions.config import Config
 from descant.actions.inspect import describe_note, note_in_words, plain_beats
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import read_project
 from descant.host import files
 from descant.host.backups import back_up
-from descant.host.config import Config
 from descant.host.locks import locked
 from descant.lyrics.languages import LANGUAGES, MULTILINGUAL_SINGER
 from descant.score.model import NO_WORDS

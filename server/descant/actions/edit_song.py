@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from descant.actions.check import Checked, Source, check
+from descant.actions.config import Config
 from descant.actions.fix import fix_all
 from descant.actions.versions import diff_of
 from descant.compose.drafting import DRAFTED
-from descant.host.config import Config
 from descant.host.locks import locked
 from descant.ide import new_words, song_edits
 from descant.ide.refactor.draft_melody import draft_within

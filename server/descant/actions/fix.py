@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, check, check_file
-from descant.host.config import Config
+from descant.actions.config import Config
 from descant.host.locks import locked
 from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.text import Edit, apply_edits

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, Source, check
+from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
 from descant.actions.project.project_file import ProjectFile, WouldOverwrite, read_project_bytes
 from descant.actions.pull import Pulled, pull
 from descant.actions.read import is_foreign, is_project, read_cover, read_project
 from descant.host import files, paths, recordings
 from descant.host.backups import back_up
-from descant.host.config import Config
 from descant.host.locks import locked
 from descant.merge.records.builds import Build
 from descant.merge.state import State, clue_of, state_of_song

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, check, check_file, without_errors
+from descant.actions.config import Config
 from descant.actions.project import report
 from descant.actions.project.band_audio import BandAudio
 from descant.actions.project.compile import band_audio_for, compile_song
@@ -15,7 +16,6 @@ from descant.actions.project.unsaved import SongVersion
 from descant.actions.project.update import Update, Updater
 from descant.actions.versions import diff_of
 from descant.host.backups import back_up
-from descant.host.config import Config
 from descant.host.locks import locked
 from descant.ide.song_edits import change_setting, find_section
 from descant.language.analysis import analyse

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, Source, check, check_file
+from descant.actions.config import Config
 from descant.actions.requests import WrongCall
 from descant.host import files, paths
-from descant.host.config import Config
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 from descant.svp import document

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from descant.actions.config import Config
 from descant.band.styles import PRESETS, TUNINGS, Catalogue, Lineup, Option, Style, StyleFile, named
 from descant.host import style_files
-from descant.host.config import Config
 from descant.language.analysis import Analysis
 from descant.language.parse.syntax import Setting, Word
 from descant.source.diagnostics import DescantError, Report, rewrite

@@ -4,10 +4,10 @@ import difflib
 from pathlib import Path
 
 from descant.actions.check import Source, check
+from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
 from descant.host import files, paths
 from descant.host.backups import Backup, back_up, backups_of
-from descant.host.config import Config
 from descant.host.locks import locked
 from descant.merge.diff import compare
 from descant.merge.state import BAND_ENDING, PartState, State, state_of_song, state_within_limits

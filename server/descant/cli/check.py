@@ -4,11 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from descant.actions.check import Checked, check_file
+from descant.actions.config import Config
 from descant.actions.fix import Applied, fix_file
 from descant.actions.read import songs_in
 from descant.cli import output
 from descant.cli.inputs import config_for
-from descant.host.config import Config
 from descant.source.diagnostics import DescantError, tally
 from descant.source.render import as_data
 

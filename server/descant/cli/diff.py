@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
+from descant.actions.config import load_config
 from descant.actions.requests import WrongCall
 from descant.actions.versions import differences, state_of_file
 from descant.cli import output
-from descant.host.config import load_config
 from descant.source.diagnostics import DescantError
 
 

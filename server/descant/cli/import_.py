@@ -3,12 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
+from descant.actions.config import load_config
 from descant.actions.import_song import import_file, song_for
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import is_project
 from descant.actions.requests import WrongCall
 from descant.cli import output
-from descant.host.config import load_config
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
 from descant.source.wording import count

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from descant.actions.config import Config, load_config
 from descant.actions.read import SongInput
 from descant.actions.requests import ExcerptOptions, MixOptions
-from descant.host.config import Config, load_config
 
 
 def config_for(options: Namespace) -> Config:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from descant.actions.check import SongHasErrors
+from descant.actions.config import load_config
 from descant.actions.inspect import inspect
 from descant.actions.read import SongInput
 from descant.actions.requests import WrongCall
 from descant.cli import output
-from descant.host.config import load_config
 from descant.source.diagnostics import DescantError
 from descant.source.display import padded, printable, width
 from descant.source.wording import count, minutes

@@ -27,8 +27,8 @@ def run(options: Namespace) -> int:
 
 
 def _guided(name: Path | None) -> int:
+    from descant.actions.config import load_config
     from descant.actions.new_song.steps import Asking, Refusal, Request, write_song
-    from descant.host.config import load_config
 
     config, request = load_config(), Request("guided", {})
     if name is not None:

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from descant.actions.build import project_of
 from descant.actions.check import SongHasErrors
+from descant.actions.config import load_config
 from descant.actions.pull import pull
 from descant.cli import output
-from descant.host.config import load_config
 
 
 def run(options: Namespace) -> int:

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from descant.actions.config import load_config
 from descant.actions.styles import describe_styles
 from descant.cli import output
-from descant.host.config import load_config
 from descant.source.display import padded, width
 
 

@@ -19,6 +19,20 @@ def real(path: Path | str) -> Path:
     return Path(os.path.realpath(path))
 
 
+def with_home(written: str) -> str:
+    """A path with the user's own folder in place of a `~` at its start."""
+    return os.path.expanduser(written)
+
+
+def config_path() -> Path:
+    """Where the user's configuration file is, or would be."""
+    if stated := os.environ.get("DESCANT_CONFIG"):
+        return Path(stated)
+    from platformdirs import user_config_path
+
+    return user_config_path("descant", appauthor=False, roaming=True) / "config.toml"
+
+
 def uri_of(path: Path) -> str:
     return path.absolute().as_uri()
 

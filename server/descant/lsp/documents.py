@@ -7,9 +7,9 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from descant.actions.check import Checked, Source, check
+from descant.actions.config import Config
 from descant.actions.read import SongInput
 from descant.actions.styles import catalogue
-from descant.host.config import Config
 from descant.ide.view import SongView
 from descant.language.reuse.reuser import Reuser
 from descant.lsp.positions import Positions

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from descant.host.config import Config, load_config
+from descant.actions.config import Config, load_config
 from descant.lsp import to_lsp
 from descant.lsp.documents import Snapshot, SongDocument
 from descant.source.diagnostics import DescantError

@@ -11,7 +11,7 @@ import mcp_types as types
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from descant.host.config import load_config
+from descant.actions.config import load_config
 from descant.host.roots import Roots
 from descant.mcp import (
     import_tools,

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from descant.host.config import Config
+from descant.actions.config import Config
 from descant.host.roots import Roots
 from descant.lyrics.languages import LANGUAGES
 from descant.score.json_values import midi_named

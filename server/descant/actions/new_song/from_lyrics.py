@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from descant.actions.config import Config
 from descant.actions.new_song.drafts import Completer
 from descant.actions.new_song.sections import GivenSection
 from descant.compose.drafting import seed_of
 from descant.compose.idioms import idiom_of
 from descant.compose.sections import Taste
 from descant.formats.lyric_sheet import Stanza, read_lyric_sheet
-from descant.host.config import Config
 from descant.score.model import Voice
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from descant.actions.build import Built
 from descant.actions.check import Checked
+from descant.actions.config import Config
 from descant.actions.new_song.drafts import Completed, Completer
 from descant.actions.new_song.fields import FIELDS, NO_BAND, UNTITLED, SongFields
 from descant.actions.new_song.notation import GivenText, sections_text
@@ -25,7 +26,6 @@ from descant.actions.styles import catalogue
 from descant.band.options import named as named_option
 from descant.compose.drafting import Part, seed_of
 from descant.compose.sections import Taste
-from descant.host.config import Config
 from descant.language.parse.vocabulary import SETTINGS
 from descant.source.wording import listed, quoted
 

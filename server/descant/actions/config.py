@@ -1,12 +1,11 @@
 """Reads the user's configuration file."""
 
-import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from descant.host import files
+from descant.host import files, paths
 from descant.lyrics.languages import LANGUAGES
 from descant.source import codes
 from descant.source.diagnostics import DescantError
@@ -27,17 +26,9 @@ class Config(NamedTuple):
     style_folder: Path | None = None
 
 
-def config_path() -> Path:
-    if stated := os.environ.get("DESCANT_CONFIG"):
-        return Path(stated)
-    from platformdirs import user_config_path
-
-    return user_config_path("descant", appauthor=False, roaming=True) / "config.toml"
-
-
 def load_config() -> Config:
-    path = config_path()
-    if not os.path.exists(path):
+    path = paths.config_path()
+    if not paths.exists(path):
         return Config(style_folder=path.parent / "styles")
     import tomllib
 
@@ -60,7 +51,7 @@ def _checked(table: dict[str, Any], folder: Path) -> Config:
     named = table.get("soundfont", "")
     if not isinstance(named, str) or "\0" in named:
         raise DescantError('`soundfont` takes a file, such as `"~/sounds/band.sf2"`')
-    soundfont = folder / os.path.expanduser(named) if named else None
+    soundfont = folder / paths.with_home(named) if named else None
     return Config(singers, frozenset(ignore), soundfont, folder / "styles")
 
 
