@@ -22,6 +22,7 @@ from descant.notate.song import Notated, notate
 from descant.score.imported import ImportedMusic
 from descant.source import limits
 from descant.source.diagnostics import DescantError
+from descant.source.encoding import Encoding
 from descant.svp import document, reader
 from descant.svp.importing import music_in
 from descant.svp.shapes import Json
@@ -46,12 +47,15 @@ class Notation(NamedTuple):
     remarks: Sequence[str] = ()
     # If it is a project, the song that lies beside it.
     song: Path | None = None
+    # If it is a song or lyrics, the encoding that it was read in.
+    encoding: Encoding = Encoding()
 
 
 def as_notation(path: Path, config: Config) -> Notation:
     """A song or lyrics as they are written, and any other file as the song that it would become."""
     if path.suffix.lower() in TEXT_SUFFIXES:
-        return Notation(Source.of_file(path).decoded.text)
+        text, encoding = Source.of_file(path).decoded
+        return Notation(text, encoding=encoding)
     if is_foreign(path):
         checked = read_cover(path, config)
         return Notation(checked.source.decoded.text, checked.remarks)

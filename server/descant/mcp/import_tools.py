@@ -42,6 +42,8 @@ def _read(workspace: Workspace, given: ReadFile) -> Reply:
     comments = [f"# {' '.join(remark.split())}\n" for remark in for_a_tool(found.remarks)]
     page, next_offset = _page("".join(comments) + found.text, given.offset, _PAGE_CHARACTERS)
     lines = [page]
+    if found.encoding.codec != "utf-8":
+        lines.append(f"[The file is read as {found.encoding.name}.]")
     if next_offset is not None:
         lines.append(f"[For the rest, send offset={next_offset}.]")
     if found.song:
