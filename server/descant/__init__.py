@@ -44,13 +44,13 @@ def build_file(
     song: str | PathLike[str], output: str | PathLike[str] | None = None, *, force: bool = False
 ) -> Path:
     """Do what `descant build` does, and return the project's path. Raises DescantError."""
-    from descant.actions.build import build, project_of
+    from descant.actions.build import build, project_beside
     from descant.actions.check import SongHasErrors
     from descant.actions.config import load_config
     from descant.actions.read import SongInput
     from descant.actions.requests import Manner
 
-    project = Path(output) if output else project_of(Path(song))
+    project = Path(output) if output else project_beside(Path(song))
     try:
         return build(SongInput(Path(song), load_config()), project, Manner(force=force)).path
     except SongHasErrors as problem:

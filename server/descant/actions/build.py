@@ -47,7 +47,7 @@ class Built(NamedTuple):
     remarks: Sequence[str] = ()
 
 
-def project_of(song: Path) -> Path:
+def project_beside(song: Path) -> Path:
     """Where a song's project is, unless the user names another."""
     return song.parent / f"{song.stem}.svp"
 

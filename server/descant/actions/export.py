@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from descant.actions.build import Built, build, project_of, summary_of
+from descant.actions.build import Built, build, project_beside, summary_of
 from descant.actions.check import Checked, without_errors
 from descant.actions.output_formats import BUILT_SUFFIXES, PREVIEW_SUFFIXES, format_for
 from descant.actions.project.project_file import WouldOverwrite
@@ -113,7 +113,7 @@ def outputs_for(songs: Sequence[Path], target: str | None) -> dict[Path, Path]:
         return {songs[0]: Path(target)}
     projects: dict[Path, Path] = {}
     for song in songs:
-        project = Path(target or song.parent, project_of(song).name)
+        project = Path(target or song.parent, project_beside(song).name)
         if project in projects.values():
             raise WrongCall(f"two songs would both be written to {project}")
         projects[song] = project

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from descant.actions.build import project_of
+from descant.actions.build import project_beside
 from descant.actions.check import Checked, SongHasErrors
 from descant.actions.export import ExportReport, export, open_output, outputs_for
 from descant.actions.project.project_file import InConflict, WouldOverwrite
@@ -111,7 +111,7 @@ def _manner(options: Namespace) -> Manner:
 def _advise(problem: DescantError, song: Path, project: Path) -> None:
     if isinstance(problem, InConflict) and song.suffix.lower() == ".song":
         command = ["descant", "pull", str(song)]
-        if project != project_of(song):
+        if project != project_beside(song):
             command += ["--from", str(project)]
         if problem.can_pull:
             output.remark(f"To take the project's version, run: {command_line(*command)}")

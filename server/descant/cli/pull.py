@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from descant.actions.build import project_of
+from descant.actions.build import project_beside
 from descant.actions.check import SongHasErrors
 from descant.actions.config import load_config
 from descant.actions.pull import pull
@@ -11,7 +11,7 @@ from descant.cli import output
 
 def run(options: Namespace) -> int:
     song = options.song
-    project = options.project or project_of(song)
+    project = options.project or project_beside(song)
     try:
         pulled = pull(
             song, project, load_config(), encoding=options.encoding, dry_run=options.dry_run

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from descant.actions.build import build, overruling, project_of, summary_of
+from descant.actions.build import build, overruling, project_beside, summary_of
 from descant.actions.check import SongHasErrors
 from descant.actions.export import open_output
 from descant.actions.project.project_file import WouldOverwrite
@@ -99,7 +99,7 @@ async def _agrees_to_replace(ls: SongServer, why: str) -> bool:
 def _build(given: SongInput, manner: Manner) -> _BuildAnswer:
     song = given.path
     try:
-        built = build(given, project_of(song), manner)
+        built = build(given, project_beside(song), manner)
     except SongHasErrors as problem:
         analysis = problem.checked.analysis
         errors = analysis.errors

@@ -1,4 +1,4 @@
-"""Lists the tools, and runs one: the only place where they meet the SDK's types."""
+"""Lists the tools, and runs one: the only place where tools meet the SDK's types."""
 
 import base64
 import json

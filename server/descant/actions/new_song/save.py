@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from descant.actions.build import Built, build_checked, project_of, song_and_project
+from descant.actions.build import Built, build_checked, project_beside, song_and_project
 from descant.actions.check import Checked, Source
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.requests import Manner
@@ -50,7 +50,7 @@ def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
             if _is_free(source):
                 with suppress(WouldOverwrite):
                     built = build_checked(
-                        checked._replace(source=source), path, project_of(path), Manner()
+                        checked._replace(source=source), path, project_beside(path), Manner()
                     )
                     if not paths.exists(path):
                         source.save()
