@@ -12,7 +12,7 @@ from descant.audio.mixer import render_wav
 from descant.audio.percussion import KITS
 from descant.audio.signals import RATE
 from descant.audio.tones import TIMBRES
-from descant.band.styles import PRESETS, TUNINGS
+from descant.band.choices import PRESETS, TUNINGS
 from descant.score.arrangement import (
     BASSES,
     DRUM_KITS,

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from descant.band.form import Role, role_of
-from descant.band.styles import TUNINGS
+from descant.band.choices import TUNINGS
+from descant.band.plan import SectionRole, role_of
 from descant.band.voicing import guitar_voicing
 from descant.score.arrangement import DRUMS
 from descant.score.chords import Chord, intervals_of
@@ -182,13 +182,13 @@ def test_no_chord_stops_the_band_and_missing_chords_leave_the_drums():
 @pytest.mark.parametrize(
     ("name", "role"),
     [
-        ("Pre-Chorus 2", Role.BUILD),
-        ("Last chorus", Role.CHORUS),
-        ("大サビ", Role.CHORUS),
-        ("Bメロ", Role.BUILD),
-        ("Estribillo", Role.CHORUS),
-        ("前奏", Role.INTRO),
-        ("Prelude", Role.VERSE),
+        ("Pre-Chorus 2", SectionRole.BUILD),
+        ("Last chorus", SectionRole.CHORUS),
+        ("大サビ", SectionRole.CHORUS),
+        ("Bメロ", SectionRole.BUILD),
+        ("Estribillo", SectionRole.CHORUS),
+        ("前奏", SectionRole.INTRO),
+        ("Prelude", SectionRole.VERSE),
     ],
 )
 def test_a_name_gives_a_role(name, role):

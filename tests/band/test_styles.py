@@ -6,7 +6,7 @@ import pytest
 import descant as api
 from descant.actions.check import Source, check
 from descant.actions.config import Config
-from descant.band.styles import PRESETS, TUNINGS
+from descant.band.choices import PRESETS, TUNINGS
 from descant.source.text import apply_edits
 from support.bands import STYLES
 from support.commands import descant, write

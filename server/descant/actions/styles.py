@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from descant.actions.config import Config
-from descant.band.styles import PRESETS, TUNINGS, Catalogue, Lineup, Option, Style, StyleFile, named
+from descant.band.choices import PRESETS, TUNINGS, BandChoice, Style, named
+from descant.band.styles import Catalogue, Lineup, StyleFile
 from descant.host import style_files
 from descant.language.analysis import Analysis
 from descant.language.parse.syntax import Setting, Word
@@ -24,7 +25,7 @@ def describe_styles(config: Config, name: str | None = None) -> dict[str, Any]:
     """Every option as JSON data, defaults first. With a name, that style alone."""
     known = catalogue(config)
     if name is None:
-        styles, problems = known.survey()
+        styles, problems = known.styles_and_problems()
     elif style := known.style(name):
         styles, problems = [style], []
     else:
@@ -47,7 +48,7 @@ def _describe_style(style: Style) -> dict[str, Any]:
     }
 
 
-def _describe(option: Option) -> dict[str, Any]:
+def _describe(option: BandChoice) -> dict[str, Any]:
     return {"name": option.name, "description": option.description}
 
 
@@ -76,7 +77,7 @@ def check_band(analysis: Analysis, config: Config, report: Report) -> FoundBand 
     written = _names_in(analysis)
     span = next((each.span for each in written if each.setting == "style"), Span(0, 0))
     style = _find_style(_Named("style", band.style or "", span), config, report)
-    options: dict[str, Sequence[Option]] = {"tuning": TUNINGS, "preset": PRESETS}
+    options: dict[str, Sequence[BandChoice]] = {"tuning": TUNINGS, "preset": PRESETS}
     if style:
         options |= {"feel": style.feels, "kit": style.kits}
     for each in written:

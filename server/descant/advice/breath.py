@@ -1,4 +1,4 @@
-"""Phrases that leave no room to breathe."""
+"""Finds phrases that leave no room to breathe."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,8 @@ def review_breath(passage: Passage) -> Iterator[Finding]:
         runs: list[list[Note]] = [[]]
         for note in phrase:
             runs[-1].append(note)
-            runs += [[]] * (passage.length(note) >= _LONG_NOTE)
+            if passage.length(note) >= _LONG_NOTE:
+                runs.append([])
         # A run's last, long note can be cut short, so it does not count.
         too_long = [
             run
@@ -31,6 +32,7 @@ def review_breath(passage: Passage) -> Iterator[Finding]:
 
 
 def _no_breath(passage: Passage, run: list[Note]) -> Finding:
+    """Report a run of notes, and suggest a long word-ending note near its middle to shorten."""
     start, end = run[0].onset, run[-1].end
     quarter = len(run) // 4
     middle = range(quarter, len(run) - max(quarter, 1))

@@ -1,4 +1,4 @@
-"""Long notes that rub against their chord."""
+"""Finds long notes that rub against their chord."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -52,7 +52,7 @@ def review_clashes(passage: Passage) -> Iterator[Finding]:
 
 
 def _rubbed(pitch: int, chord: Chord, key: Key | None) -> int | None:
-    """The chord's tone that a pitch clashes with. Sixths, sevenths and ninths are colour."""
+    """Find the chord's tone that a pitch clashes with. Sixths, sevenths and ninths are colour."""
     tones = chord.tones | {chord.bass}
     if pitch % 12 in tones:
         return None
@@ -69,6 +69,7 @@ def _rubbed(pitch: int, chord: Chord, key: Key | None) -> int | None:
 
 
 def _resolves(note: Note, after: Note | None, change: ChordChange) -> bool:
+    """Whether a note goes straight on, by a step, to a tone of the chord."""
     if after is None or change.chord is None or after.onset != note.end:
         return False
     return abs(after.pitch - note.pitch) <= 2 and after.pitch % 12 in change.chord.tones

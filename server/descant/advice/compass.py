@@ -1,4 +1,4 @@
-"""Range and tessitura: how far a voice goes, and where it spends its time."""
+"""Reviews range and tessitura: how far a voice goes, and where it spends its time."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,6 +18,8 @@ _TIRING_SECONDS = 6
 
 
 class Compass(NamedTuple):
+    """The range that a voice is judged against, and whose it is."""
+
     low: int
     high: int
     whose: str
@@ -32,6 +34,7 @@ _ANY_SINGER = Compass(40, 84, "most singers'")
 
 
 def compass_of(voice: Voice, singer: Singer) -> Compass:
+    """Choose a voice's own stated range, or else its singer's, its part's, or anyone's."""
     if voice.range:
         return Compass(*voice.range, "the voice's")
     if voice.singer and singer.range:
@@ -50,6 +53,7 @@ def range_in_words(passage: Passage, compass: Compass) -> str:
 
 
 def review_range(passage: Passage, compass: Compass) -> Iterator[Finding]:
+    """Find the highest and lowest notes that are outside the compass."""
     notes = passage.pitched
     lowest, highest = (pick(notes, key=lambda note: note.pitch) for pick in (min, max))
     if compass is _ANY_SINGER and highest.pitch - lowest.pitch > _WIDEST:
@@ -63,21 +67,23 @@ def review_range(passage: Passage, compass: Compass) -> Iterator[Finding]:
     ends = ((highest, compass.high, 1, "above"), (lowest, compass.low, -1, "below"))
     for note, edge, side, way in ends:
         if others := sum(side * (each.pitch - edge) > 0 for each in notes):
-            problem = (
-                f"{passage.described(note)} is {count(abs(note.pitch - edge), 'semitone')} {way} "
-                f"{compass}{f'; {others:,} notes in all are {way} it' * (others > 1)}."
-            )
-            shift = f", or transpose by {edge - note.pitch:+}, which fits this whole voice"
-            remedy = f"Go no further than {pitch_name(edge)}{shift * would_fit}."
-            yield passage.finding("range", note.onset, problem, remedy)
+            distance = count(abs(note.pitch - edge), "semitone")
+            problem = f"{passage.described(note)} is {distance} {way} {compass}"
+            if others > 1:
+                problem += f"; {others:,} notes in all are {way} it"
+            remedy = f"Go no further than {pitch_name(edge)}"
+            if would_fit:
+                remedy += f", or transpose by {edge - note.pitch:+}, which fits this whole voice"
+            yield passage.finding("range", note.onset, f"{problem}.", f"{remedy}.")
 
 
 def review_tessitura(
     passage: Passage, compass: Compass, name: str, notes: list[Note]
 ) -> Iterator[Finding]:
-    """`notes` are those of the section called `name`."""
+    """Report if the `notes` of the section `name` lie mostly at an edge of the compass."""
     sung = sum(map(passage.length, notes))
-    top, bottom = compass.high - compass.edges[1], compass.low + compass.edges[0]
+    low_edge, high_edge = compass.edges
+    top, bottom = compass.high - high_edge, compass.low + low_edge
     # A narrow stated range has no edges to speak of.
     if sung < _TIRING_SECONDS or top - bottom < 9:
         return

@@ -49,6 +49,7 @@ class Critique(NamedTuple):
 def critique(
     score: Score, cast: Sequence[tuple[Voice, Singer]], start: Fraction, end: Fraction
 ) -> Critique:
+    """Review the voices of `cast`, each with its singer, between two beats."""
     findings: list[Finding] = []
     passages, ranges = [], []
     for voice, singer in cast:
@@ -66,7 +67,8 @@ def critique(
     kept = []
     for advice in _merged(score, findings):
         seen[advice.topic] += 1
-        kept += [advice] * (seen[advice.topic] <= _MOST_OF_A_TOPIC)
+        if seen[advice.topic] <= _MOST_OF_A_TOPIC:
+            kept.append(advice)
     firsts = {(p.section.name, p.top, p.voices): p for p in reversed(profiles)}
     in_order = sorted(firsts.values(), key=lambda profile: profile.section.start)
     return Critique(kept, seen.total() - len(kept), ranges, [*map(profile_in_words, in_order)])
@@ -81,20 +83,20 @@ def _review_pitches(passage: Passage, compass: Compass) -> Iterator[Finding]:
 
 
 def _merged(score: Score, findings: Iterable[Finding]) -> list[Advice]:
-    """A repeated section, and a voice that follows another, have the same faults again."""
-    groups: dict[tuple[str, str], list[Finding]] = {}
+    """Join the findings that say the same, as a repeated section or a following voice does."""
+    groups: dict[tuple[Topic, str], list[Finding]] = {}
     for each in findings:
         groups.setdefault((each.topic, each.problem), []).append(each)
     merged = [
         Advice(
-            same[0].topic,
+            topic,
             sorted({each.bar for each in same}),
             list(dict.fromkeys(each.voice for each in same if each.voice)),
             _as_written(score, min(each.bar for each in same)),
-            same[0].problem,
+            problem,
             same[0].remedy,
         )
-        for same in groups.values()
+        for (topic, problem), same in groups.items()
     ]
     return sorted(merged, key=lambda each: (get_args(Topic).index(each.topic), each.bars))
 

@@ -1,4 +1,4 @@
-"""Leaps that are hard to land."""
+"""Finds leaps that are hard to land."""
 
 from collections.abc import Iterator
 from itertools import pairwise

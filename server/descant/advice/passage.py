@@ -22,6 +22,8 @@ class Finding(NamedTuple):
 
 
 class Passage:
+    """One voice's notes between two beats, with the words that a review names them in."""
+
     def __init__(self, score: Score, voice: Voice, start: Fraction, end: Fraction) -> None:
         self.score = score
         self.voice = voice
@@ -44,24 +46,26 @@ class Passage:
 
     def described(self, note: Note) -> str:
         has_word = note.lyric not in (HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, "")
-        return self.name(note.pitch, note.onset) + f" ({quoted(note.lyric)})" * has_word
+        name = self.name(note.pitch, note.onset)
+        return f"{name} ({quoted(note.lyric)})" if has_word else name
 
     def finding(self, topic: Topic, beat: Fraction, problem: str, remedy: str) -> Finding:
         return Finding(topic, self.bar(beat), self.voice.name, problem, remedy)
 
     def phrases(self, notes: Sequence[Note], rest: float) -> Iterator[list[Note]]:
-        """The runs of notes between silences of so many seconds."""
+        """Split notes into the runs between silences of `rest` seconds or more."""
         phrase: list[Note] = []
         for note in notes:
             if phrase and self.seconds(phrase[-1].end, note.onset) >= rest:
                 yield phrase
                 phrase = []
             phrase.append(note)
-        yield from [phrase] if phrase else []
+        if phrase:
+            yield phrase
 
 
 def pitch_at_share(notes: Sequence[Note], share: float) -> int:
-    """The pitch at or below which this share of the singing time lies."""
+    """Find the pitch at or below which a share of the singing time lies."""
     left = share * sum(float(note.duration) for note in notes)
     for note in sorted(notes, key=lambda note: note.pitch):
         left -= float(note.duration)

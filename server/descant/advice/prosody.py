@@ -1,4 +1,4 @@
-"""Words whose stress the rhythm contradicts, in the languages whose stress is known."""
+"""Finds words whose stress the rhythm contradicts, in the languages whose stress is known."""
 
 from collections.abc import Iterator, Sequence
 
@@ -36,7 +36,7 @@ def _is_dwelt_on(bars: Bars, note: Note) -> bool:
 
 
 def _stresses(word: SungWord, language: str) -> Sequence[Stress]:
-    """Nothing for a word whose stress is unknown, or can fall in two places, as in `record`."""
+    """Give each syllable's stress, or nothing if it is unknown or can move, as in `record`."""
     text, syllables = word.text.lower(), len(word.notes)
     if len(text) > _LONGEST_WORD or not text.replace("'", "").isalpha():
         return ()
@@ -57,8 +57,9 @@ def _review_word(passage: Passage, word: SungWord, language: str) -> Iterator[Fi
     main = stresses.index(Stress.STRONG)
     times = [_syllable_time(passage, index) for index in word.notes]
     weights = [_felt_weight(passage.bars, *time) for time in times]
+    starts = [start for start, _ in times]
     lengths = [end - start for start, end in times]
-    is_syncopated = weights[main] > _weight(passage.bars, times[main][0])
+    is_syncopated = weights[main] > _weight(passage.bars, starts[main])
     if is_syncopated or weights[main] >= _STRONG_BEAT:
         return
     for other, stress in enumerate(stresses):
@@ -68,20 +69,21 @@ def _review_word(passage: Passage, word: SungWord, language: str) -> Iterator[Fi
         )
         if stress == Stress.WEAK and weights[other] > weights[main] and is_long:
             parts = [part.rstrip("-") for part in hyphenated(word.text, language, len(stresses))]
-            names = [
+            strong, weak = (
                 f"syllable {at + 1}" if "+" in parts else quoted(parts[at]) for at in (main, other)
-            ]
-            places = [_place(passage.bars, times[at][0]) for at in (main, other)]
-            problem = (
-                f"{quoted(word.text)} is stressed on {names[0]}, which falls {places[0]}, "
-                f"while the weak {names[1]}, {places[1]}, gets the accent."
             )
-            remedy = f"Move {names[0]} to the stronger beat or lengthen it, or change the word."
-            yield passage.finding("stress", times[main][0], problem, remedy)
+            strong_place, weak_place = (_place(passage.bars, starts[at]) for at in (main, other))
+            problem = (
+                f"{quoted(word.text)} is stressed on {strong}, which falls {strong_place}, "
+                f"while the weak {weak}, {weak_place}, gets the accent."
+            )
+            remedy = f"Move {strong} to the stronger beat or lengthen it, or change the word."
+            yield passage.finding("stress", starts[main], problem, remedy)
             return
 
 
 def _syllable_time(passage: Passage, index: int) -> tuple[Fraction, Fraction]:
+    """Give the beats at which a syllable starts and ends, with the notes that hold its vowel."""
     notes, last = passage.notes, index
     while last + 1 < len(notes) and notes[last + 1].lyric == HOLD_VOWEL:
         last += 1
@@ -101,7 +103,7 @@ def _weight(bars: Bars, beat: Fraction) -> int:
 
 
 def _felt_weight(bars: Bars, start: Fraction, end: Fraction) -> int:
-    """A syllable that comes early and is held through the beat is heard as that beat's."""
+    """Weigh a syllable by its beat, or by the next if it comes early and is held through it."""
     bar = bars.at(start)
     pulse = _pulse(bars.meter(bar))
     early = -(start - bars.start(bar)) % pulse

@@ -1,4 +1,4 @@
-"""One part's strip of the mixing desk: its notes as sounds, shaped, placed and levelled."""
+"""One part's strip of the mixing desk: it sounds the notes, and shapes, places and levels them."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -43,7 +43,7 @@ _HOP = 256
 _CACHE_BYTES = 40 * 2**20
 
 
-class _Sound(NamedTuple):
+class _SoundKey(NamedTuple):
     """All that decides a note's samples, so that notes can share them."""
 
     pitches: tuple[int, ...]
@@ -52,15 +52,17 @@ class _Sound(NamedTuple):
     take: int
 
 
-class _Note(NamedTuple):
+class _TimedNote(NamedTuple):
     start: int
     # Frames until it is let go. None lets it ring out.
     held: int | None
-    sound: _Sound
+    sound: _SoundKey
     gain: float
 
 
 class _Piece(NamedTuple):
+    """Samples that are being mixed in: the held part of a note, or its release."""
+
     start: int
     samples: Samples
     gain: np.float32
@@ -75,16 +77,16 @@ class Channel:
         release = _CHOKE_SECONDS if part.is_drums else tones.TIMBRES[part.instrument].release
         self._release = signals.rise(frames_of(release))[::-1] ** 2
         self._notes = sorted(self._read_notes(clock), key=lambda note: note.start)
-        self._longest: dict[_Sound, int] = {}
+        self._longest: dict[_SoundKey, int] = {}
         for note in self._notes:
             self._longest[note.sound] = max(note.held or 0, self._longest.get(note.sound, 0))
-        self._cache: dict[_Sound, Samples] = {}
+        self._cache: dict[_SoundKey, Samples] = {}
         self._gain = gain_of(part.level) * (1.0 if part.is_drums else self._trim())
         self._next = 0
         self._sounding: list[_Piece] = []
 
     def block(self, start: int, end: int) -> Samples | None:
-        """The next stretch in two channels, or None if it is silent."""
+        """Mix the next stretch of frames in two channels, or give None if it is silent."""
         if not self._sounding and not self._starts_before(end):
             return None
         mixed = np.zeros((2, end - start), np.float32)
@@ -113,7 +115,7 @@ class Channel:
                 tail = samples[:, held : held + len(self._release)]
                 yield _Piece(start + held, tail * self._release[: tail.shape[1]], level)
 
-    def _read_notes(self, clock: Clock) -> Iterator[_Note]:
+    def _read_notes(self, clock: Clock) -> Iterator[_TimedNote]:
         part = self.part
         # An amplifier distorts a chord as a whole.
         if part.instrument in AMPLIFIED:
@@ -130,12 +132,13 @@ class Channel:
             struck[pitch] = struck.get(pitch, 0) + 1
             varies = part.is_drums and pitch in _REPEATED and self._font is None
             pitches = tuple(sorted(event.pitch for event in events))
-            sound = _Sound(pitches, velocity >= _HARD_FROM, muted, struck[pitch] % _TAKES * varies)
-            yield _Note(frames_of(start), held, sound, (velocity / 127) ** 2)
+            take = struck[pitch] % _TAKES if varies else 0
+            sound = _SoundKey(pitches, velocity >= _HARD_FROM, muted, take)
+            yield _TimedNote(frames_of(start), held, sound, (velocity / 127) ** 2)
 
     def _trim(self) -> float:
-        """The gain that brings the part to its level, whatever plays it and however densely."""
-        sums: dict[_Sound, Numbers] = {}
+        """Find the gain that brings the part to its level, whatever plays it and how densely."""
+        sums: dict[_SoundKey, Numbers] = {}
         energy, playing, reached = 0.0, 0, -RATE
         for start, held, sound, gain in self._notes:
             if sound not in sums:
@@ -147,17 +150,18 @@ class Channel:
         level = _BASS_LEVEL if self.part.instrument in BASSES else _PART_LEVEL
         return gain_of(level) * float(playing / energy) ** 0.5 if energy > 0 else 0.0
 
-    def _samples(self, sound: _Sound) -> Samples:
+    def _samples(self, sound: _SoundKey) -> Samples:
         samples = self._cache.pop(sound, None)
         if samples is None:
-            samples = self._mounted(sound, self._raw(sound))
+            samples = self._levelled_and_placed(sound, self._raw(sound))
             # The least recently used go first.
             while sum(each.nbytes for each in self._cache.values()) > _CACHE_BYTES:
                 del self._cache[next(iter(self._cache))]
         self._cache[sound] = samples
         return samples
 
-    def _raw(self, sound: _Sound) -> Samples:
+    def _raw(self, sound: _SoundKey) -> Samples:
+        """Make a sound with the SoundFont if it has the notes, and otherwise by synthesis."""
         pitches, hard, muted, take = sound
         instrument = self.part.instrument
         frames = max(self._longest[sound] + len(self._release), frames_of(_OPENING_SECONDS))
@@ -181,8 +185,8 @@ class Channel:
             * signals.low_pass(hertz, self._room.top, 3)
         )
 
-    def _mounted(self, sound: _Sound, raw: Samples) -> Samples:
-        """At its level and in its place. Loudness is measured as it reaches the desk."""
+    def _levelled_and_placed(self, sound: _SoundKey, raw: Samples) -> Samples:
+        """Bring a raw sound to its level, by its measured loudness, and pan it."""
         part = self.part
         opening = raw[:, : frames_of(_OPENING_SECONDS)]
         loudness = float(_powers(opening, frames_of(_WINDOW_SECONDS)).max()) ** 0.5
@@ -198,13 +202,13 @@ class Channel:
 
 
 def _powers(samples: Samples, window: int) -> Numbers:
-    """The mean square of each window."""
+    """Give the mean square of each window."""
     squares = np.square(samples).mean(axis=0)
     return np.add.reduceat(squares, np.arange(0, len(squares), window)) / window
 
 
 def _placed(samples: Samples, gain: float, pan: float, width: float) -> Samples:
-    """Two takes stand either side of their place."""
+    """Pan a sound into two channels. Two takes stand either side of their place."""
     spread = (0.0,) if len(samples) == 1 else (-0.75, 0.75)
     sides = [balance((pan + offset) * width, gain / len(samples) ** 0.5) for offset in spread]
     return reduce(np.add, map(np.multiply, sides, samples))

@@ -18,7 +18,7 @@ _CLOSEST_SECONDS = 0.05
 def clicks(
     bars: Bars, clock: Clock, start: Fraction, end: Fraction
 ) -> Iterator[tuple[float, Samples]]:
-    """Each with its second in the song. 6/8 and its kin are counted in dotted quarters."""
+    """Yield each click with its second in the song. 6/8 is counted in dotted quarters."""
     first, other = _click(*_FIRST_BEAT), _click(*_OTHER_BEAT)
     last = -1.0
     for bar in range(bars.at(start), bars.needed(end)):

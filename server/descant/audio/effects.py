@@ -25,7 +25,10 @@ _BANDS = ((180, 900, 1.0, 1.0), (900, 3500, 1.1, 0.8), (3000, 6000, 0.7, 0.45))
 
 
 class Reverb:
-    """Convolves with decaying noise. An echo has little treble, so that is done at half rate."""
+    """The room, as a convolution with decaying noise.
+
+    An echo has little treble, so the work is done at half the sample rate.
+    """
 
     def __init__(self, room: Acoustics) -> None:
         echo = _halved(_echo(room))
@@ -54,11 +57,13 @@ class Reverb:
 
 
 def _halved(sound: Samples) -> Samples:
+    """Halve the sample rate."""
     even = len(sound) // 2 * 2
     return (sound[0:even:2] + sound[1:even:2]) / np.float32(2)
 
 
 def _echo(room: Acoustics) -> Samples:
+    """Make the room's answer to a single click."""
     chance = np.random.default_rng(1)
     frames = signals.frames_of(min(room.seconds, _LONGEST_ECHO_SECONDS))
     echo = np.zeros(frames, np.float32)
@@ -73,7 +78,7 @@ def _echo(room: Acoustics) -> Samples:
 
 
 def limited(blocks: Iterable[Samples]) -> Iterator[Samples]:
-    """Turns down smoothly ahead of any peak that would pass the ceiling."""
+    """Turn a sound down smoothly ahead of any peak that would pass the ceiling."""
     silence = np.zeros((2, _MARGIN), np.float32)
     before, current = silence, None
     for following in chain(blocks, [silence]):

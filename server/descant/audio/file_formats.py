@@ -1,12 +1,12 @@
 """Encodes sound as the bytes of a WAV, FLAC, Ogg Vorbis or MP3 file."""
 
 import io
+import wave
 from collections.abc import Iterable
 
 import numpy as np
 
 from descant.audio.signals import RATE, Samples
-from descant.audio.wav import wav_of
 from descant.source.diagnostics import DescantError
 
 _FORMATS = {
@@ -20,8 +20,27 @@ SOUND_SUFFIXES = tuple(_FORMATS)
 _FRAMES_A_WRITE = 16_384
 
 
+def pcm_of(block: Samples) -> bytes:
+    """Convert two rows with values from -1 to 1 to 16-bit stereo, in the machine's byte order."""
+    frames = np.empty((block.shape[1], 2), np.int16)
+    for side, samples in enumerate(block):
+        frames[:, side] = np.rint(np.clip(samples, -1, 1) * np.float32(32_767))
+    return frames.tobytes()
+
+
+def wav_of(blocks: Iterable[Samples]) -> bytes:
+    written = io.BytesIO()
+    with wave.open(written, "wb") as file:
+        file.setnchannels(2)
+        file.setsampwidth(2)
+        file.setframerate(RATE)
+        for block in blocks:
+            file.writeframesraw(pcm_of(block))
+    return written.getvalue()
+
+
 def encoded(blocks: Iterable[Samples], suffix: str) -> bytes:
-    """Blocks of two rows as a file in the format that the suffix names."""
+    """Encode blocks of two rows as a file in the format that the suffix names."""
     if suffix == ".wav":
         return wav_of(blocks)
     import soundfile

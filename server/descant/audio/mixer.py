@@ -1,4 +1,4 @@
-"""A performance as sound."""
+"""Mixes an arrangement's parts into stereo sound."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,9 @@ import numpy as np
 from descant.audio import signals
 from descant.audio.channel import Channel
 from descant.audio.effects import Reverb, limited
+from descant.audio.file_formats import wav_of
 from descant.audio.signals import Samples
 from descant.audio.soundfont import SoundFont
-from descant.audio.wav import wav_of
 from descant.score.arrangement import Arrangement
 from descant.score.time import Clock
 
@@ -18,20 +18,20 @@ _FADE_SECONDS = 1.9
 _MASTER_LEVEL = -2.0
 
 
-def render_wav(performance: Arrangement, font: SoundFont | None = None) -> bytes:
-    return wav_of(blocks(performance, font))
+def render_wav(arrangement: Arrangement, font: SoundFont | None = None) -> bytes:
+    return wav_of(blocks(arrangement, font))
 
 
-def blocks(performance: Arrangement, font: SoundFont | None = None) -> Iterator[Samples]:
-    """Left and right as two rows at `signals.RATE`, from beat 0, and within `effects.CEILING`."""
-    return limited(_mixed(performance, font))
+def blocks(arrangement: Arrangement, font: SoundFont | None = None) -> Iterator[Samples]:
+    """Yield the mix from beat 0 as blocks of two rows, left and right, within `effects.CEILING`."""
+    return limited(_mixed(arrangement, font))
 
 
-def _mixed(performance: Arrangement, font: SoundFont | None) -> Iterator[Samples]:
-    clock = Clock(performance.tempos)
-    channels = [Channel(part, clock, performance.room, font) for part in performance.parts]
-    reverb = Reverb(performance.room)
-    frames = signals.frames_of(performance.seconds)
+def _mixed(arrangement: Arrangement, font: SoundFont | None) -> Iterator[Samples]:
+    clock = Clock(arrangement.tempos)
+    channels = [Channel(part, clock, arrangement.room, font) for part in arrangement.parts]
+    reverb = Reverb(arrangement.room)
+    frames = signals.frames_of(arrangement.seconds)
     for start in range(0, frames, reverb.block_frames):
         end = min(start + reverb.block_frames, frames)
         mix = np.zeros((2, end - start), np.float32)

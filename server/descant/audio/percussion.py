@@ -47,7 +47,7 @@ _LIFE = 6
 
 
 def hit(kit: str, key: int, hard: bool, take: int) -> Samples:
-    """One channel, ringing to its end. No two takes are quite alike."""
+    """Synthesise one stroke of a drum in one channel, to its end. No two takes are quite alike."""
     shells, drum = KITS[kit], _NAMES[key]
     if not hard:
         shells = shells._replace(sheen=shells.sheen * 0.8, beater=shells.beater / 2)
@@ -70,7 +70,7 @@ def hit(kit: str, key: int, hard: bool, take: int) -> Samples:
 
 
 def _skin(hertz: float, bend: float, ring: float, frames: int) -> Samples:
-    """A head is tighter, and so higher, just after it is struck."""
+    """Make a drumhead's tone. A head is tighter, and so higher, just after it is struck."""
     frequency = hertz * (1 + bend * decay(frames, 0.014) + 0.12 * decay(frames, 0.08))
     phase = 2 * np.pi / RATE * np.cumsum(frequency, dtype=np.float64)
     return (np.sin(phase) * decay(frames, ring)).astype(np.float32)
@@ -117,7 +117,7 @@ def _bursts(
     high: float,
     chance: np.random.Generator,
 ) -> Samples:
-    """Hands that clap together never quite do."""
+    """Make a burst of noise at each start, since hands that clap together never quite do."""
     frames = frames_of(starts[-1] + _LIFE * last)
     envelope = np.zeros(frames, np.float32)
     for start in starts:
@@ -127,6 +127,7 @@ def _bursts(
 
 
 def _metal(drum: str, shells: Shells, chance: np.random.Generator) -> Samples:
+    """Make a cymbal or a tambourine, from clashing partials and noise."""
     # The lowest Hz, the decay, the share of noise, and the stick's share.
     low, ring, wash, stick = {
         "hat": (4500, 0.024, 1.0, 0.4),

@@ -4,14 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from descant.audio import signals
+from descant.audio import signals, soundfont
 from descant.audio.signals import RATE, Numbers, Response, Samples
-from descant.audio.soundfont import Layer, SoundFont
+from descant.audio.soundfont import SampleLayer, SoundFont
 from descant.score.arrangement import DRUM_KITS, GUITARS, PROGRAMS
 
-# Generators, by their numbers in the specification.
-_CUTOFF, _CUTOFF_SWEEP, _PAN, _ATTENUATION = 8, 11, 17, 48
-_ATTACK, _HOLD, _DECAY, _SUSTAIN, _HOLD_BY_KEY, _DECAY_BY_KEY = 34, 35, 36, 37, 39, 40
 _MUTED_GUITAR = 28
 _VELOCITIES = {False: 64, True: 105}
 _LONGEST_DRUM_SECONDS = 3.0
@@ -26,7 +23,7 @@ def sampled(
     frames: int,
     eq: Response,
 ) -> Samples | None:
-    """Two channels with the key held, or None if the font has nothing for these notes."""
+    """Play notes in two channels with the key held, or give None if the font lacks them."""
     is_drums = instrument in DRUM_KITS
     program = PROGRAMS[instrument]
     has_palm = muted and instrument in GUITARS and font.has(0, _MUTED_GUITAR)
@@ -43,7 +40,7 @@ def sampled(
     # Layers with one cutoff share a pass through the filter, which is the slow step.
     by_cutoff: dict[float, Samples] = {}
     for key, layer in layers:
-        angle = (np.clip(layer.settings[_PAN], -500, 500) + 500) / 1000 * np.pi / 2
+        angle = (np.clip(layer.settings[soundfont.PAN], -500, 500) + 500) / 1000 * np.pi / 2
         sides = np.array([[np.cos(angle)], [np.sin(angle)]], np.float32)
         mixed = by_cutoff.setdefault(_cutoff(layer), np.zeros((2, frames), np.float32))
         mixed += sides * _played(layer, key, frames)
@@ -59,16 +56,18 @@ def _response(eq: Response, corner: float, hertz: Numbers) -> Numbers:
     return np.asarray(eq(hertz) * signals.low_pass(hertz, corner))
 
 
-def _speed(layer: Layer) -> float:
+def _speed(layer: SampleLayer) -> float:
     return float(layer.rate / RATE * 2 ** (np.clip(layer.cents, -12_000, 12_000) / 1200))
 
 
-def _lasting(layer: Layer) -> int:
+def _lasting(layer: SampleLayer) -> int:
+    """Count the frames for which a drum's sample sounds."""
     longest = signals.frames_of(_LONGEST_DRUM_SECONDS)
     return longest if layer.loop else min(round(len(layer.points) / _speed(layer)) + 64, longest)
 
 
-def _played(layer: Layer, key: int, frames: int) -> Samples:
+def _played(layer: SampleLayer, key: int, frames: int) -> Samples:
+    """Resample a layer to its pitch, round its loop and under its envelope."""
     places = np.arange(frames) * _speed(layer)
     index = places.astype(np.int64)
     between = (places - index).astype(np.float32)
@@ -85,26 +84,28 @@ def _played(layer: Layer, key: int, frames: int) -> Samples:
     return np.asarray((before + (after - before) * between) * _envelope(layer, key, frames))
 
 
-def _cutoff(layer: Layer) -> float:
-    """In Hz. A filter that an envelope sweeps is held part of the way open."""
-    cents = layer.settings[_CUTOFF] + 0.7 * max(layer.settings[_CUTOFF_SWEEP], 0)
+def _cutoff(layer: SampleLayer) -> float:
+    """Give a layer's cutoff in Hz. One that an envelope sweeps is held part of the way open."""
+    cents = layer.settings[soundfont.CUTOFF] + 0.7 * max(layer.settings[soundfont.CUTOFF_SWEEP], 0)
     return float(8.176 * 2 ** (min(max(cents, 1_500), 14_500) / 1200))
 
 
-def _envelope(layer: Layer, key: int, frames: int) -> Numbers:
+def _envelope(layer: SampleLayer, key: int, frames: int) -> Numbers:
     settings = layer.settings
 
     def seconds(timecents: int) -> float:
         return float(2 ** (min(max(timecents, -12_000), 8_000) / 1200))
 
-    attack = seconds(settings[_ATTACK])
-    hold = seconds(settings[_HOLD] + (60 - key) * settings[_HOLD_BY_KEY])
-    decay = seconds(settings[_DECAY] + (60 - key) * settings[_DECAY_BY_KEY])
+    attack = seconds(settings[soundfont.ATTACK])
+    hold = seconds(settings[soundfont.HOLD] + (60 - key) * settings[soundfont.HOLD_BY_KEY])
+    decay = seconds(settings[soundfont.DECAY] + (60 - key) * settings[soundfont.DECAY_BY_KEY])
     time = signals.times(frames)
     # In dB. The decay time is that of a fall by 100 dB, and the sustain level stops it.
-    fallen = np.clip(100 * (time - attack - hold) / decay, 0, max(settings[_SUSTAIN], 0) / 10)
+    fallen = np.clip(
+        100 * (time - attack - hold) / decay, 0, max(settings[soundfont.SUSTAIN], 0) / 10
+    )
     # Fonts are made for players that apply 0.4 of the stated attenuation.
-    fallen += 0.04 * max(settings[_ATTENUATION], 0)
+    fallen += 0.04 * max(settings[soundfont.ATTENUATION], 0)
     return np.asarray(
         np.minimum(time / attack, 1) * np.exp(np.minimum(fallen, 200) / -8.686) / 32_768
     )

@@ -38,7 +38,7 @@ def gain_of(decibels: float) -> float:
 
 
 def balance(pan: float, gain: float) -> Samples:
-    """A column that places a sound. In the middle, each side has the whole gain."""
+    """Make a column of two gains that pans a sound. In the middle, each side has the whole gain."""
     angle = (min(max(pan, -1), 1) + 1) * np.pi / 4
     return np.asarray(2**0.5 * gain * np.array([[np.cos(angle)], [np.sin(angle)]]), np.float32)
 
@@ -48,13 +48,16 @@ def hertz_of(pitch: float) -> float:
 
 
 def decay(frames: int, seconds: float) -> Samples:
-    """Falls to 1/e in so many seconds. It stops short of the tiny floats that are slow to use."""
+    """Make an envelope that falls to 1/e in so many seconds.
+
+    It stops short of the tiny floats that are slow to use.
+    """
     return np.asarray(np.exp(np.maximum(times(frames) / np.float32(-seconds), np.float32(-30))))
 
 
 @lru_cache(maxsize=64)
 def rise(frames: int) -> Samples:
-    """From 0 to nearly 1 with no corner at either end. The array is shared: do not change it."""
+    """Make a ramp from 0 to nearly 1 with no corners. The array is shared: do not change it."""
     return (np.sin(np.linspace(0, np.pi / 2, frames, endpoint=False)) ** 2).astype(np.float32)
 
 
@@ -71,7 +74,7 @@ def fade_out(sound: Samples, seconds: float) -> Samples:
 
 
 def fade_to_end(block: Samples, seconds: float, frames_after: int) -> Samples:
-    """One block's part of a `fade_out` of the whole sound, which goes on for `frames_after`."""
+    """Apply one block's part of a `fade_out` of a sound that goes on for `frames_after`."""
     fade = rise(frames_of(seconds))[frames_after : frames_after + block.shape[-1]]
     block[..., block.shape[-1] - len(fade) :] *= fade[::-1]
     return block
@@ -87,32 +90,36 @@ def high_pass(hertz: Numbers, corner: float, order: int = 2) -> Numbers:
 
 
 def _power(base: Numbers, order: int) -> Numbers:
-    """`**` is far slower, past a square."""
+    """Raise to a whole power by multiplying, since `**` is far slower past a square."""
     return reduce(np.multiply, [base] * order)
 
 
 def bell(hertz: Numbers, centre: float, octaves: float, decibels: float) -> Numbers:
+    """Give the gains of a filter that lifts or cuts a band, so many octaves wide."""
     distance = np.log2(np.maximum(hertz, 1) / centre) / octaves
     return np.asarray(np.exp(decibels / 8.686 * np.exp(-2 * distance**2)))
 
 
 def fast_length(frames: int) -> int:
-    """The next length that a Fourier transform is quick at."""
+    """Round a length up to one that a Fourier transform is quick at."""
     return min(odd << ((frames - 1) // odd).bit_length() for odd in (1, 3, 5))
 
 
 def spectrum_of(sound: Numbers, size: int) -> Numbers:
-    """Unscaled, NumPy would transform in double precision, which takes three times as long."""
+    """Take the Fourier transform of a sound.
+
+    Unscaled, NumPy would transform in double precision, which takes three times as long.
+    """
     return np.fft.rfft(sound, size, norm="ortho")
 
 
 def sound_of(spectrum: Numbers, size: int) -> Samples:
-    """The reverse of `spectrum_of`."""
+    """Reverse `spectrum_of`."""
     return np.fft.irfft(spectrum, size, norm="ortho").astype(np.float32, copy=False)
 
 
 def filtered(sound: Samples, response: Response) -> Samples:
-    """Nothing is delayed."""
+    """Filter a sound by a response, without delaying any frequency."""
     frames = sound.shape[-1]
     size = fast_length(frames + _FILTER_ROOM)
     spectrum = spectrum_of(sound, size)
@@ -121,14 +128,14 @@ def filtered(sound: Samples, response: Response) -> Samples:
 
 
 def noise(frames: int, low: float, high: float, chance: np.random.Generator) -> Samples:
-    """A band of noise with a mean square of 1."""
+    """Make a band of noise with a mean square of 1."""
     white = chance.random(frames, dtype=np.float32) - np.float32(0.5)
     band = filtered(white, lambda hertz: high_pass(hertz, low) * low_pass(hertz, high))
     return band / np.float32(band.std())
 
 
 def modes(frames: int, hertz: Numbers, gains: Numbers, rates: Numbers, phases: Numbers) -> Samples:
-    """A sum of sine waves, each dying away at its own rate a second.
+    """Sum sine waves that each die away at their own rate a second.
 
     Each is a geometric series, so every tile of the result is the first tile times one complex
     number. That makes the sum a product of two small matrices, with no sine for each sample.
@@ -153,7 +160,10 @@ def modes(frames: int, hertz: Numbers, gains: Numbers, rates: Numbers, phases: N
 
 
 def _series(first: Numbers | int, step: Numbers, count: int) -> Numbers:
-    """A row for each term. The rows so far, times one factor, are as many again."""
+    """Give `count` terms of geometric series with the ratios `exp(step)`, a row for each term.
+
+    The rows so far, times one factor, are as many again.
+    """
     terms = np.empty((count, len(step)), np.complex64)
     terms[0], done, factor = first, 1, np.exp(step)
     while done < count:

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,19 @@ DRUM_BANK = 128
 
 # Generators, by their numbers in the specification.
 _INSTRUMENT, _KEYS, _VELOCITIES, _SAMPLE = 41, 43, 44, 53
-_DEFAULTS = {8: 13_500, 34: -12_000, 35: -12_000, 36: -12_000, 56: 100, 58: -1}
+CUTOFF, CUTOFF_SWEEP, PAN, ATTENUATION = 8, 11, 17, 48
+ATTACK, HOLD, DECAY, SUSTAIN, HOLD_BY_KEY, DECAY_BY_KEY = 34, 35, 36, 37, 39, 40
+_SEMITONES, _CENTS, _LOOP_MODE, _CENTS_A_KEY, _ROOT_KEY = 51, 52, 54, 56, 58
+# The offsets of a sample's start, end, loop start and loop end.
+_FINE, _COARSE = (0, 1, 2, 3), (4, 12, 45, 50)
+_DEFAULTS = {
+    CUTOFF: 13_500,
+    **dict.fromkeys((ATTACK, HOLD, DECAY), -12_000),
+    _CENTS_A_KEY: 100,
+    _ROOT_KEY: -1,
+}
 # These belong to an instrument, and a preset can't add to them.
-_NOT_ADDED = (0, 1, 2, 3, 4, 12, 45, 50, 54, 58, _INSTRUMENT, _KEYS, _VELOCITIES, _SAMPLE)
+_NOT_ADDED = (*_FINE, *_COARSE, _LOOP_MODE, _ROOT_KEY, _INSTRUMENT, _KEYS, _VELOCITIES, _SAMPLE)
 _LAYOUTS = {
     b"phdr": "<20xHHH12x",
     b"pbag": "<H2x",
@@ -33,7 +43,7 @@ _MOST_ZONES = 65_536
 _Zone = dict[int, int]
 
 
-class Layer(NamedTuple):
+class SampleLayer(NamedTuple):
     """One of the samples that sound for a key."""
 
     points: Numbers
@@ -47,7 +57,7 @@ class Layer(NamedTuple):
 
 
 class SoundFont:
-    """`name` is for messages. Raises DescantError for what is not a whole SoundFont."""
+    """An .sf2 file. `name` is for messages. Raises DescantError unless the data is a whole one."""
 
     def __init__(self, data: bytes | memoryview, name: str) -> None:
         self._name = name
@@ -72,8 +82,8 @@ class SoundFont:
             raise DescantError(f"{name} is a compressed SoundFont (.sf3). Name an .sf2 instead")
         # The bags of each bank and program. Every table's last row only marks an end.
         self._presets = {
-            (bank, program): range(first, following[2])
-            for (program, bank, first), following in pairwise(self._tables[b"phdr"])
+            (bank, program): range(first, end)
+            for (program, bank, first), (_, _, end) in pairwise(self._tables[b"phdr"])
         }
         if not self._presets:
             raise DescantError(f"the SoundFont {name} has no presets")
@@ -82,15 +92,18 @@ class SoundFont:
         return (bank, program) in self._presets
 
     def nearest(self, program: int, is_drums: bool) -> tuple[int, int] | None:
-        """The bank and program that stand in best: one of the same family of eight, if any."""
-        return min(
-            (preset for preset in self._presets if (preset[0] == DRUM_BANK) == is_drums),
-            key=lambda p: (p[1] // 8 != program // 8, abs(p[1] - program), p),
-            default=None,
-        )
+        """Find the bank and program that stand in best: one of the same family of eight, if any."""
 
-    def layers(self, preset: tuple[int, int], key: int, velocity: int) -> list[Layer]:
-        found: list[Layer] = []
+        def distance(preset: tuple[int, int]) -> tuple[bool, int]:
+            _, its_program = preset
+            return its_program // 8 != program // 8, abs(its_program - program)
+
+        suited = [(bank, each) for bank, each in self._presets if (bank == DRUM_BANK) == is_drums]
+        return min(sorted(suited), key=distance, default=None)
+
+    def layers(self, preset: tuple[int, int], key: int, velocity: int) -> list[SampleLayer]:
+        """List the samples that a preset, which is a bank and a program, sounds for one note."""
+        found: list[SampleLayer] = []
         looked_at = 0
         try:
             for outer in self._zones(b"p", self._presets[preset], _INSTRUMENT, key, velocity):
@@ -108,7 +121,7 @@ class SoundFont:
     def _zones(
         self, level: bytes, bags: Sequence[int], target: int, key: int, velocity: int
     ) -> Iterator[_Zone]:
-        """Those that hold the note. A first zone with no target gives the others their defaults."""
+        """Yield the zones that hold a note. A first zone with no target gives the rest defaults."""
         starts, generators = self._tables[level + b"bag"], self._tables[level + b"gen"]
         shared: _Zone = {}
         for bag in bags:
@@ -119,31 +132,35 @@ class SoundFont:
             elif _holds(zone, _KEYS, key) and _holds(zone, _VELOCITIES, velocity):
                 yield zone
 
-    def _layer(self, outer: _Zone, inner: _Zone, key: int) -> Layer:
+    def _layer(self, outer: _Zone, inner: _Zone, key: int) -> SampleLayer:
+        """Combine a preset's zone and its instrument's zone with their sample."""
         settings = dict.fromkeys(range(61), 0) | _DEFAULTS | inner
         for number, amount in outer.items():
             if number not in _NOT_ADDED:
                 settings[number] = settings.get(number, 0) + amount
-        header: tuple[Any, ...] = self._tables[b"shdr"][inner[_SAMPLE] & 0xFFFF]
-        rate, root, correction = header[4:7]
-        # Each place in the sample has a fine and a coarse offset.
+        *places, rate, root, correction, _ = self._tables[b"shdr"][inner[_SAMPLE] & 0xFFFF]
         start, end, loop_start, loop_end = (
             place + settings[fine] + 32_768 * settings[coarse]
-            for place, fine, coarse in zip(header, (0, 1, 2, 3), (4, 12, 45, 50), strict=False)
+            for place, fine, coarse in zip(places, _FINE, _COARSE, strict=True)
         )
         if not (0 <= start <= end <= len(self._points) and rate):
             raise self._damaged()
-        loops = settings[54] & 1 and start <= loop_start < loop_end <= end
-        root = settings[58] if settings[58] >= 0 else root if root < 128 else 60
-        cents = (key - root) * settings[56] + 100 * settings[51] + settings[52] + correction
+        loops = settings[_LOOP_MODE] & 1 and start <= loop_start < loop_end <= end
+        if settings[_ROOT_KEY] >= 0:
+            root = settings[_ROOT_KEY]
+        elif root >= 128:
+            root = 60
+        detuned = 100 * settings[_SEMITONES] + settings[_CENTS] + correction
+        cents = (key - root) * settings[_CENTS_A_KEY] + detuned
         loop = (loop_start - start, loop_end - start) if loops else None
-        return Layer(self._points[start:end], rate, loop, cents, settings)
+        return SampleLayer(self._points[start:end], rate, loop, cents, settings)
 
     def _damaged(self) -> DescantError:
         return DescantError(f"the SoundFont {self._name} is damaged or cut short")
 
 
 def _holds(zone: _Zone, generator: int, value: int) -> bool:
+    """Whether a value is within a zone's range of keys or of velocities."""
     high, low = divmod(zone.get(generator, 0x7F00) & 0xFFFF, 256)
     return low <= value <= high
 
@@ -157,4 +174,5 @@ def _chunks(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
         yield kind, data[place + 8 : place + 8 + size]
         place += 8 + size
         # An odd chunk is padded, though some writers leave that out.
-        place += size % 2 and bytes(data[place : place + 1]) == b"\0"
+        if size % 2 and bytes(data[place : place + 1]) == b"\0":
+            place += 1

@@ -8,11 +8,13 @@ from descant.audio.signals import Samples
 
 
 class Stream:
-    """Holds only what has been made and not yet read."""
+    """Mixes pieces as they are needed, and holds only what has been made and not yet read."""
 
     def __init__(self, pieces: Iterable[tuple[int, Samples]], disorder: int = 0) -> None:
-        """Each piece is its first frame and two rows. None starts more than `disorder` frames
-        before one that came earlier."""
+        """Take pieces, each as its first frame and two rows.
+
+        None may start more than `disorder` frames before one that came earlier.
+        """
         self._pieces = iter(pieces)
         self._disorder = disorder
         self._ahead = np.zeros((2, 0), np.float32)
@@ -20,6 +22,7 @@ class Stream:
         self._next: tuple[int, Samples] | None = None
 
     def read(self, frames: int) -> Samples:
+        """Give the next so many frames, with silence after the last piece."""
         self._reserve(frames)
         while piece := self._next or next(self._pieces, None):
             start, sound = piece[0] - self._position, piece[1]
@@ -40,6 +43,7 @@ class Stream:
 
 
 def end_to_end(blocks: Iterable[Samples]) -> Iterator[tuple[int, Samples]]:
+    """Place blocks one after another, as pieces for a `Stream`."""
     start = 0
     for block in blocks:
         yield start, block

@@ -145,7 +145,7 @@ _SECOND_TAKE_LAG = 0.007
 def tone(
     instrument: str, pitches: tuple[int, ...], hard: bool, muted: bool, frames: int, eq: Response
 ) -> Samples:
-    """One channel, or two if the instrument is doubled. The key is held throughout.
+    """Synthesise held notes in one channel, or in two if the instrument is doubled.
 
     `eq` is applied to the partials as they are made, which is far cheaper than filtering after.
     """
@@ -168,7 +168,7 @@ def tone(
 
 
 def _takes(timbre: Timbre, pitches: Sequence[int], frames: int, eq: Response) -> Samples:
-    takes = np.zeros((1 + timbre.doubled, frames), np.float32)
+    takes = np.zeros((2 if timbre.doubled else 1, frames), np.float32)
     for side, take in enumerate(takes):
         for pitch in pitches:
             take += _note(timbre, pitch, side, frames, eq)
@@ -189,7 +189,8 @@ def _note(timbre: Timbre, pitch: int, side: int, frames: int, eq: Response) -> S
     hertz, gains, rates = hertz[heard], gains[heard], rates[heard]
 
     # The second take is detuned the other way.
-    cents = [(1 - 2 * side) * (course.cents + 2 * bool(timbre.drive)) for course in timbre.courses]
+    way, spread = (-1 if side else 1), (2 if timbre.drive else 0)
+    cents = [way * (course.cents + spread) for course in timbre.courses]
     # A string's courses start together, where an ensemble's players do not.
     starts = len(cents) if timbre.ring >= _HELD and not timbre.partials else 1
     phases = np.resize(chance.uniform(0, 2 * np.pi, starts * len(hertz)), len(cents) * len(hertz))
@@ -212,6 +213,7 @@ def _note(timbre: Timbre, pitch: int, side: int, frames: int, eq: Response) -> S
 
 
 def _partials(timbre: Timbre, fundamental: float) -> tuple[Numbers, Numbers, Numbers]:
+    """Give each partial's ratio to the fundamental, its gain, and its added rate of dying."""
     if timbre.partials:
         ratios, gains, rates = np.array(timbre.partials, float).T
         return ratios, gains, rates
@@ -224,7 +226,7 @@ def _partials(timbre: Timbre, fundamental: float) -> tuple[Numbers, Numbers, Num
 
 
 def _clipped(takes: Samples, drive: float) -> Samples:
-    """As by an overdriven valve, which clips one side sooner."""
+    """Distort a sound like an overdriven valve, which clips one side sooner."""
     opening = takes[:, : signals.frames_of(0.03)]
     bias = np.float32(0.2)
     return np.asarray(np.tanh(takes * np.float32(drive / 2 / opening.std()) + bias) - np.tanh(bias))

@@ -1,13 +1,13 @@
-"""A score's chords and sections, as a band plays them."""
+"""Arranges a score's chords and sections for the five players of a band."""
 
 from typing import NamedTuple
 
 from descant.band.bass import bass_notes
 from descant.band.comping import chord_notes, tune_notes
 from descant.band.drums import drum_notes
-from descant.band.form import plan
-from descant.band.playing import played
-from descant.band.strokes import harmonies
+from descant.band.humanizing import humanized
+from descant.band.plan import plan_bars
+from descant.band.strokes import chord_spans
 from descant.band.styles import Lineup
 from descant.score.arrangement import BASSES, GUITARS, Arrangement, BandPart
 from descant.score.model import Score
@@ -42,12 +42,16 @@ _SEATS = {
 
 
 def arrange(score: Score, lineup: Lineup) -> Arrangement:
-    """The same score always gives the same performance, whatever its words and tune."""
+    """Write out every player's part, with its place in the mix.
+
+    The result depends on which bars are sung, but not on their words or pitches, and never on
+    chance. Raises DescantError for a song that is too long.
+    """
     if not score.sections:
         return Arrangement((), score.tempos, 0)
     _refuse_if_too_long(score)
     style, kit, tuning, preset = lineup
-    bars, chart = plan(score, style), harmonies(score.chords)
+    bars, chart = plan_bars(score, style), chord_spans(score.chords)
     end = bars[-1].end
     players = {
         "Drums": (kit.drums, drum_notes(bars, chart, kit.drums)),
@@ -63,7 +67,7 @@ def arrange(score: Score, lineup: Lineup) -> Arrangement:
             ringing = end + _LAST_RING_SECONDS * score.tempos[-1].bpm / 60
             notes = [note._replace(end=ringing) if note.end > end - 0.1 else note for note in notes]
         looseness = style.looseness * seat.looseness
-        events = played(notes, bars, score.tempos, looseness, f"{style.name} {name}")
+        events = humanized(notes, bars, score.tempos, looseness, f"{style.name} {name}")
         level = seat.level + {"Drums": preset.drums, "Bass": preset.bass}.get(name, 0)
         tone = preset.tone - (tuning.slack if instrument in BASSES | GUITARS else 0)
         reverb = min(seat.reverb * preset.reverb, 1)

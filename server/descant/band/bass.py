@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from descant.band.form import Bar, Energy
+from descant.band.choices import Pattern
 from descant.band.grid import TINY, whole_bar
-from descant.band.options import Pattern
-from descant.band.strokes import Harmony, Note, over_chords
+from descant.band.plan import Energy, PlannedBar
+from descant.band.strokes import BandNote, ChordSpan, over_chords
 from descant.score.chords import Chord
 from descant.score.pitch import Key
 
@@ -15,8 +15,11 @@ _DEGREES = {"3": (4, 3, 5, 2, 7), "5": (7, 6, 8), ">": (7, 6, 8), "6": (9, 10), 
 _GAP_BEATS = 0.04
 
 
-def bass_notes(bars: Sequence[Bar], chart: Sequence[Harmony], lowest: int) -> list[Note]:
-    notes: list[Note] = []
+def bass_notes(
+    bars: Sequence[PlannedBar], chart: Sequence[ChordSpan], lowest: int
+) -> list[BandNote]:
+    """Play the feel's bass pattern under each chord, no lower than the MIDI pitch `lowest`."""
+    notes: list[BandNote] = []
     for index, chord, strokes in over_chords(bars, chart, _pattern, "1", patience=0.5):
         home = _lowest_of(chord.bass, lowest)
         end = chart[index].end
@@ -27,7 +30,7 @@ def bass_notes(bars: Sequence[Bar], chart: Sequence[Harmony], lowest: int) -> li
                 pitch = home
             elif chord.bass != chord.root or sign in "18":
                 # Under a slash chord any other note would undo what the slash asks for.
-                pitch = home + 12 * (sign == "8")
+                pitch = home + 12 if sign == "8" else home
             elif sign == ">" and goal and end - start < 1 + TINY:
                 target = _lowest_of(goal.bass, lowest)
                 pitch = _approach(target, notes[-1].pitch, chord, bar.key, lowest)
@@ -36,13 +39,18 @@ def bass_notes(bars: Sequence[Bar], chart: Sequence[Harmony], lowest: int) -> li
                 if sign in "5>" and pitch - 12 >= lowest and notes[-1].pitch == home:
                     pitch -= 12
             on_beat = (start - bar.start) % 1 < TINY
-            velocity = 108 if place == 0 or start == bar.start else 100 if on_beat else 92
+            if place == 0 or start == bar.start:
+                velocity = 108
+            elif on_beat:
+                velocity = 100
+            else:
+                velocity = 92
             gap = min(_GAP_BEATS, (stop - start) / 4)
-            notes.append(Note(start, stop - gap, pitch, velocity * bar.strength))
+            notes.append(BandNote(start, stop - gap, pitch, velocity * bar.strength))
     return notes
 
 
-def _pattern(bar: Bar) -> Pattern:
+def _pattern(bar: PlannedBar) -> Pattern:
     pattern = bar.patterns.get("bass", ())
     return whole_bar("1") if pattern and (bar.is_ending or bar.energy is Energy.THIN) else pattern
 
@@ -52,6 +60,7 @@ def _lowest_of(pitch_class: int, lowest: int) -> int:
 
 
 def _interval(sign: str, chord: Chord) -> int:
+    """Give the semitones above the chord's root that a sign of the pattern stands for."""
     # A boogie's sixth suits only a major chord.
     if sign == "6" and {4, 7} <= set(chord.intervals):
         return 9
@@ -60,7 +69,7 @@ def _interval(sign: str, chord: Chord) -> int:
 
 
 def _approach(target: int, before: int, chord: Chord, key: Key, lowest: int) -> int:
-    """A step from the next chord's bass, in the key as this chord colours it."""
+    """Choose a note a step from the next chord's bass, in the key as this chord colours it."""
     scale = {(key.tonic.midi + step) % 12 for step in key.scale}
     altered = {(tone + side) % 12 for tone in chord.tones - scale for side in (-1, 1)}
     allowed = (scale - altered) | chord.tones

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from descant.band.form import Bar, Energy
+from descant.band.choices import Pattern, Tuning
 from descant.band.grid import whole_bar
-from descant.band.options import Pattern, Tuning
-from descant.band.strokes import Harmony, Note, Stroke, over_chords
+from descant.band.plan import Energy, PlannedBar
+from descant.band.strokes import BandNote, ChordSpan, Stroke, over_chords
 from descant.band.voicing import (
     Voicing,
     guitar_voicing,
@@ -38,12 +38,18 @@ _TUNES = (
 
 
 def chord_notes(
-    bars: Sequence[Bar], chart: Sequence[Harmony], row: str, instrument: str, tuning: Tuning
-) -> list[Note]:
-    """`row` is `chords` or `layer`."""
-    notes: list[Note] = []
+    bars: Sequence[PlannedBar],
+    chart: Sequence[ChordSpan],
+    row: str,
+    instrument: str,
+    tuning: Tuning,
+) -> list[BandNote]:
+    """Play one row of the feel, `chords` or `layer`, on an instrument."""
+    notes: list[BandNote] = []
     voicing: Voicing = ()
-    for index, chord, strokes in over_chords(bars, chart, partial(_pattern, row), "x", 1.5):
+    for index, chord, strokes in over_chords(
+        bars, chart, partial(_pattern, row), "x", patience=1.5
+    ):
         if not strokes:
             continue
         if instrument == "heavyGuitar":
@@ -63,11 +69,14 @@ def chord_notes(
     return notes
 
 
-def tune_notes(bars: Sequence[Bar], chart: Sequence[Harmony], seed: int) -> list[Note]:
+def tune_notes(bars: Sequence[PlannedBar], chart: Sequence[ChordSpan], seed: int) -> list[BandNote]:
+    """Play a short tune of chord notes in the bars that the voice leaves free."""
     tune = tuple(tuple(bar.split()) for bar in _TUNES[seed % len(_TUNES)].split("|"))
 
-    def pattern(bar: Bar) -> Pattern:
-        return () if not bar.has_tune else whole_bar("2") if bar.is_ending else tune
+    def pattern(bar: PlannedBar) -> Pattern:
+        if not bar.has_tune:
+            return ()
+        return whole_bar("2") if bar.is_ending else tune
 
     notes = []
     voicing: Voicing = ()
@@ -77,11 +86,13 @@ def tune_notes(bars: Sequence[Bar], chart: Sequence[Harmony], seed: int) -> list
         for start, end, sign, bar in strokes:
             octave, place = divmod(int(sign) - 1, len(voicing))
             velocity = 100 * bar.strength
-            notes.append(Note(start, _lifted(start, end), voicing[place] + 12 * octave, velocity))
+            notes.append(
+                BandNote(start, _lifted(start, end), voicing[place] + 12 * octave, velocity)
+            )
     return notes
 
 
-def _pattern(row: str, bar: Bar) -> Pattern:
+def _pattern(row: str, bar: PlannedBar) -> Pattern:
     pattern = bar.patterns.get(row, ())
     if not pattern or (row == "layer" and bar.energy < Energy.LIFT):
         return ()
@@ -100,6 +111,7 @@ def _with_left_hand(chord: Chord, voicing: Voicing) -> Voicing:
 def _struck(
     stroke: Stroke, chord: Chord, voicing: Voicing, instrument: str, tuning: Tuning
 ) -> Voicing:
+    """Choose the notes that a stroke sounds, in the order that it reaches them."""
     if instrument not in GUITARS:
         return voicing
     if instrument in AMPLIFIED and stroke.sign == "m":
@@ -109,7 +121,7 @@ def _struck(
     return voicing[:-5:-1] if stroke.sign == "u" else voicing
 
 
-def _chord(stroke: Stroke, pitches: Voicing, instrument: str) -> Iterator[Note]:
+def _chord(stroke: Stroke, pitches: Voicing, instrument: str) -> Iterator[BandNote]:
     start, end, sign, bar = stroke
     velocity = _VELOCITIES[sign] * _strength(bar)
     # Nylon strings are plucked together, and distortion hides a strum.
@@ -117,10 +129,13 @@ def _chord(stroke: Stroke, pitches: Voicing, instrument: str) -> Iterator[Note]:
     spread = _SECONDS_A_STRING if is_strummed else 0.0
     end = (start + end) / 2 if sign == "m" and instrument not in AMPLIFIED else _lifted(start, end)
     for place, pitch in enumerate(pitches):
-        yield Note(start, end, pitch, velocity, sign == "m", spread * (place - 1))
+        yield BandNote(start, end, pitch, velocity, sign == "m", spread * (place - 1))
 
 
-def _picked(stroke: Stroke, chord: Chord, voicing: Voicing, instrument: str, until: float) -> Note:
+def _picked(
+    stroke: Stroke, chord: Chord, voicing: Voicing, instrument: str, until: float
+) -> BandNote:
+    """Play the one note of a voicing that a digit asks for. It may ring on to beat `until`."""
     start, end, sign, bar = stroke
     if instrument not in GUITARS:
         voicing = _with_left_hand(chord, voicing)
@@ -131,13 +146,14 @@ def _picked(stroke: Stroke, chord: Chord, voicing: Voicing, instrument: str, unt
     pitch = voicing[place] if place < len(voicing) else voicing[1 % len(voicing)] + 12
     if instrument not in _UNRINGING:
         end = max(end, min(start + _RING_BEATS, until))
-    velocity = (_PICKED_VELOCITY - 8 * (place > 0)) * _strength(bar)
-    return Note(start, _lifted(start, end), pitch, velocity)
+    velocity = (_PICKED_VELOCITY if place == 0 else _PICKED_VELOCITY - 8) * _strength(bar)
+    return BandNote(start, _lifted(start, end), pitch, velocity)
 
 
-def _strength(bar: Bar) -> float:
+def _strength(bar: PlannedBar) -> float:
     return bar.strength * (_UNDER_THE_VOICE if bar.is_sung else 1)
 
 
 def _lifted(start: float, end: float) -> float:
+    """Give a note's end, early enough for the hand to lift before the next."""
     return end - min(_GAP_BEATS, (end - start) / 4)

@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from descant.band.form import Bar, Energy
 from descant.band.grid import TINY, pulses, steps
-from descant.band.strokes import Harmony, Note
+from descant.band.plan import Energy, PlannedBar
+from descant.band.strokes import BandNote, ChordSpan
 from descant.score.arrangement import DRUMS
 
 _VELOCITIES = {"X": 116, "x": 98, "o": 66}
@@ -22,11 +23,15 @@ _FILLS = (
 )
 _HIT_BEATS = 0.1
 
-# A beat, a drum's name and a velocity.
-_Hit = tuple[float, str, float]
+
+class _Hit(NamedTuple):
+    beat: float
+    drum: str
+    velocity: float
 
 
-def drum_notes(bars: Sequence[Bar], chart: Sequence[Harmony], kit: str) -> list[Note]:
+def drum_notes(bars: Sequence[PlannedBar], chart: Sequence[ChordSpan], kit: str) -> list[BandNote]:
+    """Play every bar on a drum kit, but for where the chart says `N.C.`."""
     hits: list[_Hit] = []
     starts = [each.start for each in chart]
     fills = 0
@@ -34,17 +39,18 @@ def drum_notes(bars: Sequence[Bar], chart: Sequence[Harmony], kit: str) -> list[
         if bar.is_ending:
             hits += _last_hits(bar, starts)
         elif bar.energy is Energy.COUNT_IN:
-            hits += [(bar.start + p.start, "rim", 72 if p.start else 90) for p in pulses(bar)]
+            hits += [_Hit(bar.start + p.start, "rim", 72 if p.start else 90) for p in pulses(bar)]
         else:
             shape = ("snare",) if kit in _MACHINES else _FILLS[fills % len(_FILLS)]
             hits += _bar_hits(bar, shape)
-            fills += bar.fill > 0
+            if bar.fill:
+                fills += 1
 
     def is_silent(beat: float) -> bool:
         index = bisect_right(starts, beat + TINY) - 1
         return index >= 0 and chart[index].chord is None and beat < chart[index].end - TINY
 
-    hits = sorted(hit for hit in hits if not is_silent(hit[0]))
+    hits = sorted(hit for hit in hits if not is_silent(hit.beat))
     closings = [beat for beat, drum, _ in hits if drum in ("hat", "pedal", "openHat")]
     notes = []
     for beat, drum, velocity in hits:
@@ -53,25 +59,28 @@ def drum_notes(bars: Sequence[Bar], chart: Sequence[Harmony], kit: str) -> list[
             # It rings until the foot closes it.
             following = bisect_right(closings, beat + TINY)
             end = min([beat + 1, *closings[following : following + 1]])
-        notes.append(Note(beat, end, DRUMS[drum], velocity))
+        notes.append(BandNote(beat, end, DRUMS[drum], velocity))
     return notes
 
 
-def _bar_hits(bar: Bar, shape: Sequence[str]) -> list[_Hit]:
+def _bar_hits(bar: PlannedBar, shape: Sequence[str]) -> list[_Hit]:
+    """Play a bar's groove, with its crash and its fill."""
     hits = list(_groove(bar))
     if bar.crash:
         taken = (*_CYMBALS, "crash")
-        hits = [hit for hit in hits if hit[0] > bar.start or hit[1] not in taken]
-        hits.append((bar.start, "crash", 108 * bar.strength**2))
+        hits = [hit for hit in hits if hit.beat > bar.start or hit.drum not in taken]
+        hits.append(_Hit(bar.start, "crash", 108 * bar.strength**2))
     if bar.fill:
         fill = _fill(bar, shape)
         # The hands leave the groove, and the feet go on.
-        hits = [hit for hit in hits if hit[0] < fill[0][0] - TINY or hit[1] in ("kick", "pedal")]
+        hits = [
+            hit for hit in hits if hit.beat < fill[0].beat - TINY or hit.drum in ("kick", "pedal")
+        ]
         hits += fill
     return hits
 
 
-def _groove(bar: Bar) -> Iterator[_Hit]:
+def _groove(bar: PlannedBar) -> Iterator[_Hit]:
     rows = dict(bar.patterns)
     if bar.follows_chorus and bar.feel.grid in (2, 4):
         rows.setdefault("shaker", _LATER_VERSE_SHAKER)
@@ -79,19 +88,20 @@ def _groove(bar: Bar) -> Iterator[_Hit]:
         if drum in DRUMS and (bar.energy > Energy.THIN or drum in _TIMEKEEPERS):
             for beat, sign in steps(pattern, bar):
                 if sign in _VELOCITIES:
-                    yield beat, drum, _VELOCITIES[sign] * bar.strength
+                    yield _Hit(beat, drum, _VELOCITIES[sign] * bar.strength)
 
 
-def _fill(bar: Bar, shape: Sequence[str]) -> list[_Hit]:
-    """On the feel's own grid, and growing louder."""
+def _fill(bar: PlannedBar, shape: Sequence[str]) -> list[_Hit]:
+    """Play a fill on the feel's own grid, growing louder, over the drums that `shape` lists."""
     counted = pulses(bar)
     length = min(bar.fill, max(len(counted) // 2, 1))
     start = bar.start + counted[-length].start
     in_threes = bar.feel.grid == 3 or (bar.swing >= 0.6 and bar.meter.denominator < 8)
-    word = "x" * (3 if in_threes else 4 if bar.feel.grid >= 4 else 2)
-    beats = [beat for beat, _ in steps(((word,) * 4,), bar) if beat > start - TINY]
+    straight = "xxxx" if bar.feel.grid >= 4 else "xx"
+    cell = "xxx" if in_threes else straight
+    beats = [beat for beat, _ in steps(((cell,) * 4,), bar) if beat > start - TINY]
     return [
-        (
+        _Hit(
             beat,
             shape[(2 * index + 1) * len(shape) // (2 * len(beats)) if index else 0],
             (84 + 28 * (index + 1) / len(beats)) * bar.strength,
@@ -100,12 +110,12 @@ def _fill(bar: Bar, shape: Sequence[str]) -> list[_Hit]:
     ]
 
 
-def _last_hits(bar: Bar, changes: Sequence[float]) -> list[_Hit]:
-    """The kick marks each chord of the last bar, and the cymbal its last."""
+def _last_hits(bar: PlannedBar, changes: Sequence[float]) -> list[_Hit]:
+    """Play the last bar: the kick marks each of its chords, and the cymbal the last one."""
     beats = [bar.start, *changes[bisect_right(changes, bar.start + TINY) :]]
     velocity = 112 * bar.strength
     return [
-        *((beat, "kick", velocity) for beat in beats),
-        *((beat, "snare", velocity) for beat in beats[:-1]),
-        (beats[-1], "crash", velocity),
+        *(_Hit(beat, "kick", velocity) for beat in beats),
+        *(_Hit(beat, "snare", velocity) for beat in beats[:-1]),
+        _Hit(beats[-1], "crash", velocity),
     ]

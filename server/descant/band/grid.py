@@ -1,10 +1,11 @@
 """Lays a pattern of four beats over a bar of any meter."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from descant.band.form import Bar
-from descant.band.options import Pattern
+from descant.band.choices import Pattern
+from descant.band.plan import PlannedBar
 from descant.score.time import Meter
 
 REST, HOLD = ".", "-"
@@ -17,30 +18,31 @@ class Pulse(NamedTuple):
 
     start: float
     length: float
-    # The pattern's beat that it plays.
-    word: int
+    # Which of the pattern's four cells it plays.
+    cell: int
     in_three: bool
 
 
-def pulses(bar: Bar) -> tuple[Pulse, ...]:
+def pulses(bar: PlannedBar) -> tuple[Pulse, ...]:
     return _pulses(bar.meter, bar.feel.waltz, bar.place % 2)
 
 
-def steps(pattern: Pattern, bar: Bar) -> list[tuple[float, str]]:
-    """Each sign with its beat in the song, before swing."""
+def steps(pattern: Pattern, bar: PlannedBar) -> list[tuple[float, str]]:
+    """Lay a pattern over a bar, and give each sign with its beat in the song, before swing."""
     if not pattern:
         return [(bar.start, REST)]
-    if pattern == whole_bar(pattern[0][0][0]):
+    first_sign = pattern[0][0][0]
+    if pattern == whole_bar(first_sign):
         # A whole-bar note stays one in a bar of any length.
-        return [(bar.start, pattern[0][0])]
+        return [(bar.start, first_sign)]
     counted = pulses(bar)
     # Two short bars share one of the pattern's.
-    words = pattern[(bar.place // 2 if len(counted) <= 2 else bar.place) % len(pattern)]
-    return [(bar.start + offset, sign) for offset, sign in _laid(words, counted, bar.meter)]
+    cells = pattern[(bar.place // 2 if len(counted) <= 2 else bar.place) % len(pattern)]
+    return [(bar.start + offset, sign) for offset, sign in _laid(cells, counted, bar.meter)]
 
 
-def swung(beat: float, bar: Bar) -> float:
-    """As the voices swing: whole beats only, and never a triplet."""
+def swung(beat: float, bar: PlannedBar) -> float:
+    """Move a beat by the bar's swing, as the voices do: in whole beats only, never a triplet."""
     if bar.swing == 0.5:
         return beat
     whole, part = divmod(beat - bar.start + TINY, 1)
@@ -52,21 +54,23 @@ def swung(beat: float, bar: Bar) -> float:
 
 
 def whole_bar(sign: str) -> Pattern:
+    """Make the pattern that holds one stroke for a bar."""
     return ((sign, HOLD, HOLD, HOLD),)
 
 
 @lru_cache(maxsize=256)
 def _pulses(meter: Meter, waltz: tuple[int, ...], parity: int) -> tuple[Pulse, ...]:
     lengths = _lengths(meter)
-    words = _words(len(lengths), waltz, parity)
+    cells = _cells(len(lengths), waltz, parity)
     starts = [sum(lengths[:index]) for index in range(len(lengths))]
     return tuple(
-        Pulse(start, length, word, in_three=length != 1)
-        for start, length, word in zip(starts, lengths, words, strict=True)
+        Pulse(start, length, cell, in_three=length != 1)
+        for start, length, cell in zip(starts, lengths, cells, strict=True)
     )
 
 
 def _lengths(meter: Meter) -> list[float]:
+    """Divide a meter's bar into pulses, and give their lengths in beats."""
     length = float(meter.length)
     if meter.denominator in (8, 16) and meter.numerator % 3 == 0:
         return [12 / meter.denominator] * (meter.numerator // 3)
@@ -74,34 +78,38 @@ def _lengths(meter: Meter) -> list[float]:
     if rest == 0.5 and whole:
         return [1.0] * (int(whole) - 1) + [1.5]
     # The bar line cuts the last one short.
-    return [1.0] * (int(whole) + (rest > 0))
+    return [1.0] * math.ceil(length)
 
 
-def _words(count: int, waltz: tuple[int, ...], parity: int) -> list[int]:
-    if count <= 2:
-        return [2 * parity + index for index in range(count)] if count == 2 else [parity]
+def _cells(count: int, waltz: tuple[int, ...], parity: int) -> list[int]:
+    """Choose a cell for each of `count` pulses. Short bars take turns, by their `parity`."""
+    if count < 2:
+        return [parity]
+    if count == 2:
+        return [2 * parity, 2 * parity + 1]
     # Fours and twos, after one three if the count is odd: 5 is 3+2, and 7 is 3+4.
-    words = list(waltz) if count % 2 else []
-    fours, two = divmod(count - len(words), 4)
-    return words + [0, 1, 2, 3] * fours + [2, 3][:two]
+    cells = list(waltz) if count % 2 else []
+    fours, two = divmod(count - len(cells), 4)
+    return cells + [0, 1, 2, 3] * fours + [2, 3][:two]
 
 
 @lru_cache(maxsize=4096)
 def _laid(
-    words: tuple[str, ...], counted: tuple[Pulse, ...], meter: Meter
+    cells: tuple[str, ...], counted: tuple[Pulse, ...], meter: Meter
 ) -> list[tuple[float, str]]:
+    """Spread each pulse's cell over it, and give each sign with its beat in the bar."""
     # A row that marks every half beat marks every third of a longer pulse too.
-    keeps_time = all(len(word) > 1 and word[len(word) // 2] not in REST + HOLD for word in words)
+    keeps_time = all(len(cell) > 1 and cell[len(cell) // 2] not in REST + HOLD for cell in cells)
     length = float(meter.length)
     laid = []
     for pulse in counted:
-        word = words[pulse.word]
-        if pulse.in_three and len(word) % 3 and len(word) % 2 == 0:
-            first, second = word[: len(word) // 2], word[len(word) // 2 :]
+        cell = cells[pulse.cell]
+        if pulse.in_three and len(cell) % 3 and len(cell) % 2 == 0:
+            first, second = cell[: len(cell) // 2], cell[len(cell) // 2 :]
             carried = HOLD if first[-1] != REST else REST
-            word = first + (second if keeps_time else carried * len(first)) + second
+            cell = first + (second if keeps_time else carried * len(first)) + second
         laid += [
-            (pulse.start + pulse.length * index / len(word), sign)
-            for index, sign in enumerate(word)
+            (pulse.start + pulse.length * index / len(cell), sign)
+            for index, sign in enumerate(cell)
         ]
     return [(offset, sign) for offset, sign in laid if offset < length - TINY]

@@ -4,15 +4,15 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from descant.band.form import Bar
+from descant.band.choices import Pattern
 from descant.band.grid import HOLD, REST, TINY, steps
-from descant.band.options import Pattern
+from descant.band.plan import PlannedBar
 from descant.score.chords import Chord
 from descant.score.model import ChordChange
 
 
-class Harmony(NamedTuple):
-    """As long as one chord lasts."""
+class ChordSpan(NamedTuple):
+    """The beats for which one chord lasts."""
 
     start: float
     end: float
@@ -21,14 +21,16 @@ class Harmony(NamedTuple):
 
 
 class Stroke(NamedTuple):
+    """One sign of a pattern in its place in the song, with the holds after it."""
+
     start: float
     end: float
     sign: str
-    bar: Bar
+    bar: PlannedBar
 
 
-class Note(NamedTuple):
-    """As written for a player: on the grid, before swing and the player's own timing."""
+class BandNote(NamedTuple):
+    """A note as it is written for a player: on the grid, before swing and their own timing."""
 
     start: float
     end: float
@@ -39,24 +41,25 @@ class Note(NamedTuple):
     delay: float = 0.0
 
 
-def harmonies(changes: Sequence[ChordChange]) -> list[Harmony]:
-    found: list[Harmony] = []
+def chord_spans(changes: Sequence[ChordChange]) -> list[ChordSpan]:
+    """Make the chart: the chord changes, with a chord that is only repeated joined into one."""
+    found: list[ChordSpan] = []
     for change in changes:
         start, end = float(change.onset), float(change.onset + change.duration)
         if found and found[-1].chord == change.chord and start - found[-1].end < TINY:
             start = found.pop().start
-        found.append(Harmony(start, end, change.chord))
+        found.append(ChordSpan(start, end, change.chord))
     return found
 
 
 def over_chords(
-    bars: Sequence[Bar],
-    chart: Sequence[Harmony],
-    pattern_of: Callable[[Bar], Pattern],
+    bars: Sequence[PlannedBar],
+    chart: Sequence[ChordSpan],
+    pattern_of: Callable[[PlannedBar], Pattern],
     opening: str,
     patience: float,
 ) -> Iterator[tuple[int, Chord, list[Stroke]]]:
-    """Each chord with its place in the chart and its strokes, none of which outlasts it.
+    """Yield each chord with its place in the chart and its strokes, none of which outlasts it.
 
     A change is marked with the `opening` sign if a stroke is held across it, or if none follows
     within `patience` beats.
@@ -80,7 +83,9 @@ def over_chords(
         yield index, chord, [each._replace(end=end) if each.end > end else each for each in own]
 
 
-def _strokes(bars: Sequence[Bar], pattern_of: Callable[[Bar], Pattern]) -> list[Stroke]:
+def _strokes(
+    bars: Sequence[PlannedBar], pattern_of: Callable[[PlannedBar], Pattern]
+) -> list[Stroke]:
     marks = [
         (beat, sign, bar)
         for bar in bars

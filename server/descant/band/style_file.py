@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from descant.band.options import Feel, Kit, Pattern, Style, name_key
+from descant.band.choices import Feel, Kit, Pattern, Style, choice_key
 from descant.score.arrangement import BASSES, DRUM_KITS, DRUMS, GUITARS, KEYBOARDS
 from descant.source.diagnostics import DescantError
 from descant.source.wording import closest, did_you_mean, listed, quoted
@@ -32,7 +32,7 @@ _Table = Mapping[str, Any]
 
 
 def read_style(name: str, text: str) -> Style:
-    """Raises DescantError, which names the key that is wrong."""
+    """Read and check a style. Raises DescantError, which names the key that is wrong."""
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as problem:
@@ -56,6 +56,7 @@ def read_style(name: str, text: str) -> Style:
 
 
 def _entries(table: _Table, key: str) -> list[tuple[str, _Table]]:
+    """List the named tables under a key, of which there must be at least one."""
     entries = table.get(key)
     if not (entries and isinstance(entries, dict)):
         raise DescantError(f"a style needs at least one table such as `[{key}.plain]`")
@@ -63,9 +64,9 @@ def _entries(table: _Table, key: str) -> list[tuple[str, _Table]]:
     for name, entry in entries.items():
         if not isinstance(entry, dict):
             raise DescantError(f"`{key}.{name}` must be a table")
-        if name_key(name) in seen:
+        if choice_key(name) in seen:
             raise DescantError(f"`{key}.{name}` needs a name of its own, with letters or digits")
-        seen.add(name_key(name))
+        seen.add(choice_key(name))
     return list(entries.items())
 
 
@@ -142,6 +143,7 @@ def _number(
 
 
 def _require_known(table: _Table, place: str, known: Collection[str]) -> None:
+    """Refuse a key that is not known. Here and above, `place` is the table's path with a dot."""
     for key in table:
         if key not in known:
             meant = did_you_mean(closest(key, known))

@@ -1,20 +1,19 @@
-"""The catalogue: every style with its feels and kits, and all tunings and presets."""
+"""The catalogue of styles, built in and the user's own, and the lineup that a song chooses."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.band.options import (
+from descant.band.choices import (
     PRESETS,
     TUNINGS,
-    Feel,
+    BandChoice,
     Kit,
-    Option,
     Preset,
     Style,
     Tuning,
-    name_key,
+    choice_key,
     named,
 )
 from descant.band.style_file import read_style
@@ -22,22 +21,10 @@ from descant.host.installed import data_text
 from descant.score.model import Band
 from descant.source.diagnostics import DescantError
 
-__all__ = [
-    "BUILT_IN",
-    "PRESETS",
-    "TUNINGS",
-    "Catalogue",
-    "Feel",
-    "Kit",
-    "Lineup",
-    "Option",
-    "Preset",
-    "Style",
-    "StyleFile",
-    "Tuning",
-    "named",
-]
+__all__ = ["PRESETS", "TUNINGS", "Option"]
+Option = BandChoice
 
+# Each has its file in data/.
 BUILT_IN = (
     "pop",
     "rock",
@@ -66,7 +53,7 @@ class Lineup(NamedTuple):
 
     @staticmethod
     def of(style: Style, band: Band) -> "Lineup":
-        """A name that is left out, or unknown, gives the default."""
+        """Look up the choices that a song names. A missing or unknown one is the default."""
         return Lineup(
             style,
             named(style.kits, band.kit) or style.kits[0],
@@ -83,28 +70,31 @@ class StyleFile(NamedTuple):
 
 
 class Catalogue:
-    """A user's style takes the place of a built-in one of the same name."""
+    """Every style by name. A user's takes the place of a built-in one of the same name."""
 
     def __init__(self, own: Sequence[StyleFile] = ()) -> None:
         self._readers: dict[str, tuple[str, Callable[[], Style]]] = {
             **{name: (name, partial(_built_in, name)) for name in BUILT_IN},
-            **{name_key(each.path.stem): (each.path.stem, partial(_own, each)) for each in own},
+            **{choice_key(each.path.stem): (each.path.stem, partial(_own, each)) for each in own},
         }
 
     def names(self) -> list[str]:
         return [name for name, _ in self._readers.values()]
 
     def style(self, name: str) -> Style | None:
-        """In any letter case. Raises DescantError if its file is broken."""
-        found = self._readers.get(name_key(name))
-        return found[1]() if found else None
+        """Read a style, named in any letter case. Raises DescantError if its file is broken."""
+        if choice_key(name) not in self._readers:
+            return None
+        _, read = self._readers[choice_key(name)]
+        return read()
 
     def styles(self) -> list[Style]:
-        """All that can be read."""
-        return self.survey()[0]
+        """List the styles that can be read."""
+        styles, _ = self.styles_and_problems()
+        return styles
 
-    def survey(self) -> tuple[list[Style], list[str]]:
-        """The styles that can be read, and what is wrong with each of the others."""
+    def styles_and_problems(self) -> tuple[list[Style], list[str]]:
+        """List the styles that can be read, and what is wrong with each of the others."""
         styles, problems = [], []
         for _, read in self._readers.values():
             try:

@@ -1,8 +1,9 @@
-"""Which notes of a chord a hand plays, moving as little as it can from the chord before."""
+"""Chooses the notes of a chord that a hand plays, moving little from the chord before."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
+from typing import NamedTuple
 
 from descant.score.chords import Chord
 
@@ -16,30 +17,37 @@ _SHAPES_KEPT = 12
 _MUTED = -1
 
 
+class _HandShape(NamedTuple):
+    cost: float
+    voicing: Voicing
+
+
 @lru_cache(maxsize=4096)
 def keyboard_voicing(chord: Chord, before: Voicing, low: int, high: int) -> Voicing:
-    """Up to four notes from `low` to `high`, which are at least 17 semitones apart."""
+    """Choose up to four notes from `low` to `high`, which are at least 17 semitones apart."""
     tones = _telling_tones(chord)[:4]
     places = [[pitch for pitch in range(low, high + 1) if pitch % 12 == tone] for tone in tones]
     centre = (low + high) / 2
 
     def cost(voicing: Voicing) -> float:
         gaps = [upper - lower for lower, upper in pairwise(voicing)]
-        rubs = 4 * (gaps[-1:] == [1]) + 2 * (gaps[:1] in ([1], [2]) and voicing[0] < 55)
+        rub = 4 if gaps[-1:] == [1] else 0
+        mud = 2 if gaps[:1] in ([1], [2]) and voicing[0] < 55 else 0
         drift = abs(sum(voicing) / len(voicing) - centre)
-        return _motion(before, voicing) + 0.6 * drift + rubs + 0.5 * max(sum(gaps) - 12, 0)
+        return _motion(before, voicing) + 0.6 * drift + (rub + mud) + 0.5 * max(sum(gaps) - 12, 0)
 
     return min((tuple(sorted(notes)) for notes in product(*places)), key=cost)
 
 
 @lru_cache(maxsize=4096)
 def guitar_voicing(chord: Chord, before: Voicing, strings: tuple[int, ...]) -> Voicing:
-    """A shape that a hand can hold in this tuning, with the chord's bass lowest."""
-    return min(_shapes(chord, strings), key=lambda s: s[0] + 0.15 * _motion(before, s[1]))[1]
+    """Choose a shape that a hand can hold in this tuning, with the chord's bass lowest."""
+    shapes = _shapes(chord, strings)
+    return min(shapes, key=lambda shape: shape.cost + 0.15 * _motion(before, shape.voicing)).voicing
 
 
 def power_chord(chord: Chord, lowest: int) -> Voicing:
-    """The bass, its fifth and its octave. Under a slash, the root stands in for the fifth."""
+    """Give the bass, its fifth and its octave. Under a slash, the root stands for the fifth."""
     bass = lowest + (chord.bass - lowest) % 12
     if chord.bass != chord.root:
         return tuple(sorted({bass, bass + (chord.root - bass - 5) % 12 + 5, bass + 12}))
@@ -48,27 +56,28 @@ def power_chord(chord: Chord, lowest: int) -> Voicing:
 
 
 def heavy_chord(chord: Chord, lowest: int) -> Voicing:
-    """A power chord with the third on top, where distortion does not turn it to mud."""
+    """Give a power chord with the third on top, where distortion does not turn it to mud."""
     low = power_chord(chord, lowest)
     missing = [tone for tone in _telling_tones(chord) if all(tone != note % 12 for note in low)]
     return (*low, *(low[-1] + (tone - low[-1]) % 12 for tone in missing[:1]))
 
 
 def upper_strings(voicing: Voicing, chord: Chord) -> Voicing:
-    """The shape without the low strings that only double the bass or a higher string."""
+    """Drop the low strings of a shape that only double the bass or a higher string."""
     while len(voicing) > 4 and voicing[0] % 12 in {chord.bass, *(p % 12 for p in voicing[1:])}:
         voicing = voicing[1:]
     return voicing
 
 
 def _telling_tones(chord: Chord) -> list[int]:
-    """Pitch classes, those that say most about the chord first. The bass has the root."""
+    """List a chord's pitch classes, the most telling first. The root is left to the bass."""
     plainness = {7: 3, 0: 2, 14: 1}
     ordered = sorted(chord.intervals, key=lambda interval: plainness.get(interval, 0))
     return list(dict.fromkeys((chord.root + interval) % 12 for interval in ordered)) or [chord.root]
 
 
 def _motion(before: Voicing, after: Voicing) -> float:
+    """Measure how far a hand moves between two voicings. The top note counts more."""
     if not before:
         return 0.0
     pairs = ((before, after), (after, before))
@@ -77,7 +86,8 @@ def _motion(before: Voicing, after: Voicing) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _shapes(chord: Chord, strings: tuple[int, ...]) -> list[tuple[float, Voicing]]:
+def _shapes(chord: Chord, strings: tuple[int, ...]) -> list[_HandShape]:
+    """List a chord's best shapes on a guitar, the easiest and clearest first."""
     telling = _telling_tones(chord)
     found: dict[Voicing, float] = {}
     for frets in _fingerings(chord, strings):
@@ -94,11 +104,12 @@ def _shapes(chord: Chord, strings: tuple[int, ...]) -> list[tuple[float, Voicing
         cost = missing + mud + crossed + 0.45 * max(frets) + 0.8 * frets.count(_MUTED)
         voicing = tuple(sorted(set(notes)))
         found[voicing] = min(cost, found.get(voicing, cost))
-    best = sorted((cost, voicing) for voicing, cost in found.items())[:_SHAPES_KEPT]
-    return best or [(0.0, power_chord(chord, strings[0]))]
+    best = sorted(_HandShape(cost, voicing) for voicing, cost in found.items())[:_SHAPES_KEPT]
+    return best or [_HandShape(0.0, power_chord(chord, strings[0]))]
 
 
 def _fingerings(chord: Chord, strings: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """Yield a fret for each string, in every way that plays only notes of the chord."""
     tones = chord.tones
     for position, lowest in product(range(1, _HIGHEST_POSITION + 1), range(3)):
         reach = [*([0] if position <= 2 else []), *range(position, position + _STRETCH)]
@@ -108,7 +119,7 @@ def _fingerings(chord: Chord, strings: tuple[int, ...]) -> Iterator[tuple[int, .
             fitting = [fret for fret in reach if (strings[string] + fret) % 12 in tones]
             # A finger can damp the string next to the bass, and the top one.
             can_damp = string in (lowest + 1, len(strings) - 1)
-            choices.append(fitting + [_MUTED] * can_damp)
+            choices.append([*fitting, _MUTED] if can_damp else fitting)
         yield from filter(_fits_the_hand, product(*choices))
 
 

@@ -1,12 +1,13 @@
-"""What lies behind and above the notes of a row: keys, bar lines, sections, chords and tempos."""
+"""Draws what lies behind and above a row's notes: keys, bar lines, sections, chords, tempos."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from descant.pictures.frame import SEMITONE, Frame
 from descant.pictures.lettering import shortened, text_width
 from descant.pictures.palette import SECTION_INKS
+from descant.pictures.rows import SEMITONE, Frame
 from descant.pictures.shapes import Box, Shape, Text
 from descant.score.model import Score, Section
 from descant.score.pitch import pitch_name
@@ -18,6 +19,13 @@ _KEYBOARD = 10
 _BLACK_KEYS = (1, 3, 6, 8, 10)
 _NAMED_KEYS = (0, 4, 7)
 _CLOSEST_BEAT_LINES = 12
+
+
+class _Caption(NamedTuple):
+    beat: float
+    text: str
+    # Of meter or tempo, where the others are bar numbers.
+    is_change: bool
 
 
 class Backdrop:
@@ -50,19 +58,19 @@ class Backdrop:
         yield from _keyboard(frame)
 
     def marks(self, frame: Frame) -> Iterator[Text]:
-        """Bar numbers, and changes of meter and tempo, along the top of the grid."""
+        """Write the bar numbers, and changes of meter and tempo, along the top of the grid."""
         marks = []
         for bar in frame.bars:
             beat, meter = float(self._bars.start(bar)), self._bars.meter(bar)
-            marks.append((beat, str(bar + 1), False))
+            marks.append(_Caption(beat, str(bar + 1), is_change=False))
             if meter != self._bars.meter(bar - 1):
-                marks.append((beat, str(meter), True))
+                marks.append(_Caption(beat, str(meter), is_change=True))
         first, end = (bisect_left(self._tempo_beats, beat) for beat in (frame.start, frame.end))
         for tempo in self._score.tempos[max(first, 1) : end]:
-            marks.append((float(tempo.beat), f"{tempo.bpm:.4g} BPM", True))
+            marks.append(_Caption(float(tempo.beat), f"{tempo.bpm:.4g} BPM", is_change=True))
         lines = [float(self._bars.start(bar)) for bar in frame.bars]
         free, placed = 0.0, None
-        for beat, text, is_change in sorted(marks, key=lambda mark: mark[0]):
+        for beat, text, is_change in sorted(marks, key=lambda mark: mark.beat):
             x = free if beat == placed else frame.x(beat) + 5
             width = text_width(text, 10, is_change)
             # The steps of a gradual change leave the next bar's number its room.
@@ -103,7 +111,10 @@ class Backdrop:
 
 
 def _family(section: Section) -> str:
-    """`Verse 1` and `Verse 2` share a colour, as do `Chorus` and `Last chorus`, and copies."""
+    """Give the word that picks a section's colour.
+
+    `Verse 1` and `Verse 2` share one, as do `Chorus` and `Last chorus`, and copies.
+    """
     words = re.sub(r"\d+", " ", (section.copy_of or section.name).casefold()).split()
     return words[-1] if words else ""
 

@@ -17,7 +17,7 @@ _NOTO_FACES = {"japanese": 0, "korean": 1, "mandarin": 2, "cantonese": 3}
 
 
 class Typeface:
-    """One weight. Pillow's own small font comes last, so there is always something to draw with."""
+    """The fonts of one weight. Pillow's own comes last, so there is always one to draw with."""
 
     def __init__(self, files: Sequence[Path], language: str) -> None:
         self.missing: dict[str, None] = {}
@@ -27,6 +27,7 @@ class Typeface:
         self._choices: dict[str, int] = {}
 
     def runs(self, text: str, size: float) -> list[tuple[str, Font]]:
+        """Split a text into stretches that one font draws."""
         return [
             ("".join(chars), self._font(choice, size))
             for choice, chars in groupby(text, self._choice)

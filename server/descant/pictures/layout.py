@@ -3,13 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from descant.pictures import wrapping
 from descant.pictures.backdrop import CHORD_HEIGHT, SECTION_HEIGHT, Backdrop
-from descant.pictures.frame import Frame
 from descant.pictures.lettering import drawable, shortened, text_width
-from descant.pictures.notes import Sung, draw_notes, sung_between
+from descant.pictures.notes import ShownNote, draw_notes, notes_between
 from descant.pictures.palette import VOICE_INKS
-from descant.pictures.shapes import Box, Picture, Row, Shape, Text
+from descant.pictures.rows import Frame, beats_in_a_row, rows_of
+from descant.pictures.shapes import Box, CursorRow, Picture, Shape, Text
 from descant.score.model import Score
 from descant.score.spelling import key_at
 from descant.score.time import ZERO, Fraction
@@ -44,32 +43,36 @@ def lay_out(
     max_height: int | None = None,
     text: str = "",
 ) -> Picture:
-    """From one beat to the bar line after another. Rows past `max_height` are left out."""
+    """Lay out the notes from beat `first` to the bar line after beat `last`.
+
+    Rows past `max_height` are left out. `text` is the song's, for its own spelling of lyrics and
+    chords. Raises DescantError if there is too much to draw.
+    """
     bars, clock = score.bars(), score.clock()
     shown = range(bars.at(first), bars.needed(last))
     if max_height:
         shown = shown[:MAX_BARS]
-    _within(len(shown), MAX_BARS, "bar")
+    _refuse_past(len(shown), MAX_BARS, "bar")
     # A pickup joins the first row, which is that much longer than the others.
     has_pickup = first > bars.start(shown.start) and len(shown) > 1
-    whole = shown[has_pickup:]
+    whole = shown[1:] if has_pickup else shown
     start = float(first if has_pickup else bars.start(shown.start))
     end = float(bars.start(shown.stop))
     sung = [
         each
         for number, voice in enumerate(score.voices)
-        for each in sung_between(voice, number, start, end, text)
+        for each in notes_between(voice, number, start, end, text)
     ]
     if not max_height:
-        _within(len(sung), MAX_NOTES, "note")
+        _refuse_past(len(sung), MAX_NOTES, "note")
 
     margin = 28 if width >= 900 else 10
     left, room = margin + _GUTTER, width - 2 * margin - _GUTTER
     needs = [each.beat_width_needed for each in sung if each.label]
-    row_beats = wrapping.beats_in_a_row(bars, whole, room, needs)
+    row_beats = beats_in_a_row(bars, whole, room, needs)
     beat_width = room / (row_beats + float(bars.start(whole.start)) - start)
     named = [section.first_bar for section in score.sections if section.name]
-    wrapped = wrapping.rows_of(bars, whole, named, row_beats)
+    wrapped = rows_of(bars, whole, named, row_beats)
     wrapped[0] = range(shown.start, wrapped[0].stop)
     edges = [start, *(float(bars.start(row.stop)) for row in wrapped)]
 
@@ -77,10 +80,10 @@ def lay_out(
     backdrop, every_pitch = Backdrop(score, text), _pitches(sung)
     is_narrow = len(every_pitch) <= _SHARED_SPAN + _HEADROOM + _FOOTROOM + 1
     tempo_beats = [float(tempo.beat) for tempo in score.tempos]
-    rows: list[Row] = []
+    rows: list[CursorRow] = []
     drawn: set[int] = set()
     for index, notes in enumerate(_by_row(sung, edges)):
-        top = y + SECTION_HEIGHT * bool(named) + CHORD_HEIGHT * bool(score.chords)
+        top = y + (SECTION_HEIGHT if named else 0) + (CHORD_HEIGHT if score.chords else 0)
         is_shared = is_narrow and len(notes) > _PICKUP_NOTES
         pitches = every_pitch if is_shared else _pitches([each for _, each in notes])
         frame = Frame(
@@ -89,14 +92,14 @@ def lay_out(
         if rows and max_height and frame.bottom + margin > max_height:
             break
         drawn.update(number for number, _ in notes)
-        _within(len(drawn), MAX_NOTES, "note")
+        _refuse_past(len(drawn), MAX_NOTES, "note")
         shapes += (*backdrop.sections(frame, y), *backdrop.chords(frame), *backdrop.grid(frame))
         marks = list(backdrop.marks(frame))
         shapes += (*marks, *draw_notes(frame, notes, marks))
         changes = slice(bisect_right(tempo_beats, frame.start), bisect_left(tempo_beats, frame.end))
         beats = (frame.start, *tempo_beats[changes], frame.end)
         stops = [(round(clock.seconds(beat), 3), round(frame.x(beat), 1)) for beat in beats]
-        rows.append(Row(top, frame.bottom, stops))
+        rows.append(CursorRow(top, frame.bottom, stops))
         y = frame.bottom + _ROW_GAP
     return Picture(
         drawable(score.title),
@@ -110,7 +113,7 @@ def lay_out(
     )
 
 
-def _within(amount: int, limit: int, noun: str) -> None:
+def _refuse_past(amount: int, limit: int, noun: str) -> None:
     if amount > limit:
         raise DescantError(
             f"a picture holds {count(limit, noun)} at most, and this would have {amount:,}. "
@@ -118,14 +121,15 @@ def _within(amount: int, limit: int, noun: str) -> None:
         )
 
 
-def _pitches(sung: Sequence[Sung]) -> range:
+def _pitches(sung: Sequence[ShownNote]) -> range:
+    """Give the lanes that some notes need, with room above and below."""
     pitches = [each.note.pitch for each in sung]
     return range(min(pitches) - _FOOTROOM, max(pitches) + _HEADROOM + 1) if pitches else range(0)
 
 
-def _by_row(sung: Sequence[Sung], edges: Sequence[float]) -> list[list[tuple[int, Sung]]]:
-    """A note that crosses the end of a row is in both."""
-    rows: list[list[tuple[int, Sung]]] = [[] for _ in edges[1:]]
+def _by_row(sung: Sequence[ShownNote], edges: Sequence[float]) -> list[list[tuple[int, ShownNote]]]:
+    """List each row's notes, with their numbers. One that crosses a row's end is in both."""
+    rows: list[list[tuple[int, ShownNote]]] = [[] for _ in edges[1:]]
     for number, each in enumerate(sung):
         first = max(bisect_right(edges, each.start) - 1, 0)
         for row in rows[first : max(bisect_left(edges, each.end - 1e-9), first + 1)]:
@@ -136,7 +140,7 @@ def _by_row(sung: Sequence[Sung], edges: Sequence[float]) -> list[list[tuple[int
 def _heading(
     score: Score, shown: range, voices: Sequence[int], left: float, room: float, top: float
 ) -> tuple[list[Shape], float]:
-    """The title, the facts and the voices' colours, and the y at which the rows start."""
+    """Draw the title, the facts and the voices' colours, and give the y where the rows start."""
     shapes: list[Shape] = [
         Text(left, top + 20, shortened(score.title, room, 23, True), 23, "text", True)
     ]

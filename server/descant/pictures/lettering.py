@@ -1,4 +1,4 @@
-"""Users' text, made safe to draw and measured without a font, so that every format agrees."""
+"""Makes users' text safe to draw, and measures it without a font so that all formats agree."""
 
 import re
 import unicodedata
@@ -30,7 +30,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 
 
 def shortened(text: str, room: float, size: float, bold: bool = False) -> str:
-    """As much as fits, which may be nothing."""
+    """Cut a text to as much as fits in `room` pixels, which may be nothing."""
     text = drawable(text)
     if text_width(text, size, bold) <= room:
         return text
@@ -38,7 +38,7 @@ def shortened(text: str, room: float, size: float, bold: bool = False) -> str:
     for kept, char in enumerate(text):
         room -= text_width(char, size, bold)
         if room < 0:
-            return text[:kept].rstrip() + "…" * (kept > 0)
+            return f"{text[:kept].rstrip()}…" if kept else ""
     return text
 
 

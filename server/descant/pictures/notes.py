@@ -1,12 +1,12 @@
-"""The notes of a row, each with its syllable: inside it if that fits, and otherwise beside it."""
+"""Draws a row's notes, each with its syllable inside it if that fits, or else beside it."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from descant.lyrics.sung_words import as_typed, hyphenated, sung_words
-from descant.pictures.frame import NOTE_HEIGHT, Frame
 from descant.pictures.lettering import drawable, shortened, text_width
 from descant.pictures.palette import VOICE_INKS
+from descant.pictures.rows import NOTE_HEIGHT, Frame
 from descant.pictures.shapes import Box, Shape, Text
 from descant.score.model import BREATH, HOLD_VOWEL, Note, Voice
 
@@ -22,7 +22,9 @@ _DEEPEST_STACK = 3
 _CROWDED = 400
 
 
-class Sung(NamedTuple):
+class ShownNote(NamedTuple):
+    """A note with its voice's number, its beats and the syllable to write on it."""
+
     note: Note
     voice: int
     start: float
@@ -36,8 +38,10 @@ class Sung(NamedTuple):
         return (text_width(self.label, _SMALLEST + 1) + _PADDING) / max(self.end - self.start, 0.01)
 
 
-def sung_between(voice: Voice, number: int, start: float, end: float, text: str) -> Iterator[Sung]:
-    """`text` is the song's, or empty if there is none."""
+def notes_between(
+    voice: Voice, number: int, start: float, end: float, text: str
+) -> Iterator[ShownNote]:
+    """Yield a voice's notes that sound between two beats. `text` is the song's, or empty."""
     labels: dict[int, str] = {}
     for word in sung_words(voice.notes):
         language = voice.notes[word.notes[0]].options.language or voice.language
@@ -52,16 +56,19 @@ def sung_between(voice: Voice, number: int, start: float, end: float, text: str)
         if onset < end and stop > start + 1e-9:
             is_held = before and note.lyric == HOLD_VOWEL and before.end == note.onset
             label = drawable(labels.get(index, ""))
-            yield Sung(
+            yield ShownNote(
                 note, number, onset, stop, label, before.pitch if before and is_held else None
             )
         before = note
 
 
 def draw_notes(
-    frame: Frame, notes: Sequence[tuple[int, Sung]], avoid: Sequence[Text]
+    frame: Frame, notes: Sequence[tuple[int, ShownNote]], avoid: Sequence[Text]
 ) -> list[Shape]:
-    """`notes` come by voice, each with its number in the picture. The first voice is in front."""
+    """Draw notes and their syllables, clear of the texts in `avoid`.
+
+    `notes` come by voice, each with its number in the picture. The first voice is in front.
+    """
     stacked: dict[tuple[float, int], int] = {}
     layers: dict[int, list[Shape]] = {}
     taken = [Box(t.x, t.y - 8, text_width(t.text, t.size, t.bold), 8, "") for t in avoid]
@@ -84,14 +91,15 @@ def draw_notes(
     written: set[tuple[float, str]] = set()
     for sung, box in outside:
         # Voices that sing a word together need it only once.
-        if (sung.start, sung.label) not in written:
-            label = _label_outside(frame, sung.label, box, taken)
-            shapes += [label] if label else []
-            written |= {(sung.start, sung.label)} if label else set()
+        if (sung.start, sung.label) in written:
+            continue
+        if label := _label_outside(frame, sung.label, box, taken):
+            shapes.append(label)
+            written.add((sung.start, sung.label))
     return shapes
 
 
-def _box(frame: Frame, sung: Sung, number: int, depth: int) -> Box:
+def _box(frame: Frame, sung: ShownNote, number: int, depth: int) -> Box:
     left, right = frame.x(sung.start), frame.x(sung.end)
     is_breath = sung.note.lyric == BREATH
     height = NOTE_HEIGHT / 2 if is_breath else NOTE_HEIGHT
@@ -101,7 +109,8 @@ def _box(frame: Frame, sung: Sung, number: int, depth: int) -> Box:
     return Box(left + 1, top, width, height, ink, min(4, width / 2), number)
 
 
-def _slur(frame: Frame, sung: Sung, box: Box) -> Box:
+def _slur(frame: Frame, sung: ShownNote, box: Box) -> Box:
+    """Draw the stroke that joins a note to the one whose vowel it holds."""
     top, bottom = sorted((frame.y(sung.held_from or 0), frame.y(sung.note.pitch)))
     return Box(box.x - 2, top - 1.5, 2.5, bottom - top + 3, box.ink, 1)
 
@@ -118,7 +127,7 @@ def _label_inside(label: str, box: Box) -> Text | None:
 
 
 def _label_outside(frame: Frame, label: str, note: Box, taken: list[Box]) -> Text | None:
-    """In the nearest free place above or below its note, which is then taken."""
+    """Put a syllable in the nearest free place above or below its note, and take that place."""
     label = shortened(label, _WIDEST_OUTSIDE, _OUTSIDE_SIZE, True)
     width, height = text_width(label, _OUTSIDE_SIZE, True), _OUTSIDE_SIZE + 1
     near = [

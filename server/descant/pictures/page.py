@@ -1,4 +1,4 @@
-"""One self-contained page: the roll, its audio, and a cursor that follows the audio."""
+"""Writes one self-contained page: the roll, its audio, and a cursor that follows the audio."""
 
 import base64
 import hashlib

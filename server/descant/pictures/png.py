@@ -1,4 +1,4 @@
-"""A picture as PNG."""
+"""Draws a picture as PNG."""
 
 import io
 from collections.abc import Sequence
@@ -41,15 +41,16 @@ def as_png(
     scale = scale or (2 if picture.height <= _MAX_DOUBLED else 1)
     image = Image.new("RGB", (picture.width * scale, picture.height * scale), palette["paper"])
     draw = ImageDraw.Draw(image, "RGBA")
-    faces = [Typeface(each, picture.language) for each in (fonts, [*bold_fonts, *fonts])]
+    regular = Typeface(fonts, picture.language)
+    bold = Typeface([*bold_fonts, *fonts], picture.language)
     for shape in picture.shapes:
         if isinstance(shape, Box):
             _draw_box(image, draw, shape, palette[shape.ink], scale)
         else:
-            _draw_text(draw, shape, faces[shape.bold], palette[shape.ink], scale)
+            _draw_text(draw, shape, bold if shape.bold else regular, palette[shape.ink], scale)
     file = io.BytesIO()
     image.save(file, "PNG")
-    return Png(file.getvalue(), "".join(faces[0].missing | faces[1].missing))
+    return Png(file.getvalue(), "".join(regular.missing | bold.missing))
 
 
 def _draw_box(
@@ -67,7 +68,7 @@ def _draw_box(
 
 @lru_cache(maxsize=256)
 def _rounded(width: int, height: int, radius: float, opacity: int) -> Image.Image:
-    """Pillow's own corners are jagged, so these are drawn large and reduced."""
+    """Make the mask of a rounded box. Pillow's corners are jagged, so it is drawn large first."""
     mask = Image.new("L", (width * _SMOOTHING, height * _SMOOTHING))
     edges = (0, 0, mask.width - 1, mask.height - 1)
     ImageDraw.Draw(mask).rounded_rectangle(edges, radius * _SMOOTHING, opacity)

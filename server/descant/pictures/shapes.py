@@ -34,8 +34,8 @@ class Text(NamedTuple):
 Shape = Box | Text
 
 
-class Row(NamedTuple):
-    """Where a cursor goes. It moves evenly from each stop to the next."""
+class CursorRow(NamedTuple):
+    """Where a page's cursor goes in one row. It moves evenly from each stop to the next."""
 
     top: float
     bottom: float
@@ -49,7 +49,7 @@ class Picture(NamedTuple):
     height: int
     # From the back to the front.
     shapes: Sequence[Shape]
-    rows: Sequence[Row]
+    rows: Sequence[CursorRow]
     notes: Sequence[Note]
     # The bars that it shows, counted from 0.
     bars: range

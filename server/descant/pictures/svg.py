@@ -1,4 +1,4 @@
-"""A picture as SVG. It has no style sheet and no script, so it passes any content policy."""
+"""Writes a picture as SVG, with no style sheet or script, so that it passes any content policy."""
 
 from html import escape
 
@@ -11,10 +11,10 @@ FONTS = "Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', sans-serif"
 
 
 def as_svg(picture: Picture, palette: Palette = LIGHT, *, paper: bool = True) -> str:
-    """Each shape has its ink as its class, so that a page can give it other colours."""
+    """Write the SVG. Each shape has its ink as its class, so that a page can recolour it."""
     width, height = picture.width, picture.height
     paints = {ink: f'class="{ink}" {_fill(colour)}' for ink, colour in palette.items()}
-    shapes = [Box(0, 0, width, height, "paper")] * paper + list(picture.shapes)
+    shapes = [Box(0, 0, width, height, "paper"), *picture.shapes] if paper else picture.shapes
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{FONTS}" '
@@ -28,7 +28,7 @@ def as_svg(picture: Picture, palette: Palette = LIGHT, *, paper: bool = True) ->
 
 
 def _fill(colour: str) -> str:
-    """Drawing programs often can't read a colour of eight digits."""
+    """Write a colour with its opacity apart, as drawing programs often can't read eight digits."""
     opacity = f' fill-opacity="{int(colour[7:], 16) / 255:.3f}"' if colour[7:] else ""
     return f'fill="{colour[:7]}"{opacity}'
 
@@ -41,7 +41,9 @@ def _rect(box: Box, paint: str) -> str:
 
 
 def _text(text: Text, paint: str) -> str:
-    style = ' font-weight="bold"' * text.bold + ' text-anchor="end"' * (text.anchor == "end")
+    style = ' font-weight="bold"' if text.bold else ""
+    if text.anchor == "end":
+        style += ' text-anchor="end"'
     # The viewer's font may be wider. Only Latin letters are measured well enough to insist.
     if text.tight and text.text.isascii():
         width = _short(text_width(text.text, text.size, text.bold))

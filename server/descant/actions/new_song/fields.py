@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from descant.actions.new_song.problems import Problem, UnusableField, not_one_of, whole_number
-from descant.band.styles import PRESETS, TUNINGS, Catalogue, Option, Style, named
+from descant.band.choices import PRESETS, TUNINGS, BandChoice, Style, named
+from descant.band.styles import Catalogue
 from descant.compose.idioms import Idiom, idiom_of, kindred_style
 from descant.language.analysis import analyse
 from descant.language.option_values import BadValue, read_language
@@ -59,7 +60,7 @@ class SongFields:
     def usual_tempo(self) -> int:
         return self.style.tempo if self.style else _USUAL_TEMPO
 
-    def choices(self, field: str) -> Sequence[Option]:
+    def choices(self, field: str) -> Sequence[BandChoice]:
         """What a field of the band may be.
 
         Until there is a style, the feels and kits of them all.

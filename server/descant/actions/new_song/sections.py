@@ -12,7 +12,7 @@ from descant.actions.new_song.problems import (
     unknown_fields,
     whole_number,
 )
-from descant.band.options import name_key as option_key
+from descant.band.choices import choice_key
 from descant.compose.idioms import Structure, kindred_style, structures
 from descant.language.parse.plain_text import name_key, plain
 from descant.score.json_values import beats_meant, midi_named
@@ -77,7 +77,7 @@ def listed_sections(value: Any) -> list[Any]:
     """An entry for each section, from a structure's name, names with commas between, or a list."""
     if isinstance(value, str):
         for structure in structures():
-            if option_key(structure.name) == option_key(value):
+            if choice_key(structure.name) == choice_key(value):
                 return list(structure.sections)
         names = [name.strip() for name in re.split("[,、，\n]", value) if name.strip()]
         if len(names) == 1:

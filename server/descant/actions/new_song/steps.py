@@ -23,7 +23,7 @@ from descant.actions.new_song.sections import (
     usual_structure,
 )
 from descant.actions.styles import catalogue
-from descant.band.options import named as named_option
+from descant.band.choices import named as named_option
 from descant.compose.drafting import Part, seed_of
 from descant.compose.sections import Taste
 from descant.language.parse.vocabulary import SETTINGS

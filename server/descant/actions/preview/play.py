@@ -7,8 +7,8 @@ from descant.actions.preview.excerpt import Excerpt, Preview
 from descant.actions.preview.sound import Mix
 from descant.actions.preview.speech import prepare_singers
 from descant.actions.requests import Listener, MixOptions
+from descant.audio.file_formats import pcm_of
 from descant.audio.signals import RATE
-from descant.audio.wav import pcm_of
 from descant.host.loudspeaker import Loudspeaker
 
 

@@ -1,4 +1,4 @@
-"""The plan of a performance: how hard the band plays in each bar, and where it fills."""
+"""Plans each bar of a song for the band: how hard it plays, and where it fills."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
-from descant.band.options import Feel, Pattern, Style, named
+from descant.band.choices import Feel, Pattern, Style, named
 from descant.score.model import Score, Section
 from descant.score.pitch import Key
 from descant.score.time import Meter
@@ -17,6 +17,8 @@ _PHRASE_BARS = 8
 
 
 class Energy(IntEnum):
+    """How much of the band plays, and how hard."""
+
     COUNT_IN = 0
     THIN = 1
     VERSE = 2
@@ -25,7 +27,7 @@ class Energy(IntEnum):
     CHORUS = 4
 
 
-class Role(Enum):
+class SectionRole(Enum):
     """What a section is for, by a word in its name. The first that matches counts."""
 
     BUILD = r"\bpre(\b|[ch])|build|bridge|puente|[bc]メロ|[导導]歌|[桥橋]段|브릿지|프리"
@@ -38,18 +40,21 @@ class Role(Enum):
 
 
 _ENERGY = {
-    Role.BUILD: Energy.LIFT,
-    Role.CHORUS: Energy.CHORUS,
-    Role.INTRO: Energy.VERSE,
-    Role.OUTRO: Energy.LIFT,
-    Role.BREAK: Energy.THIN,
-    Role.SOLO: Energy.LIFT,
-    Role.VERSE: Energy.VERSE,
+    SectionRole.BUILD: Energy.LIFT,
+    SectionRole.CHORUS: Energy.CHORUS,
+    SectionRole.INTRO: Energy.VERSE,
+    SectionRole.OUTRO: Energy.LIFT,
+    SectionRole.BREAK: Energy.THIN,
+    SectionRole.SOLO: Energy.LIFT,
+    SectionRole.VERSE: Energy.VERSE,
 }
+# A factor on velocity, by `Energy`.
 _STRENGTH = (0.75, 0.8, 0.86, 0.92, 1.0)
 
 
-class Bar(NamedTuple):
+class PlannedBar(NamedTuple):
+    """What every player is told about one bar. Times are beats in the song."""
+
     start: float
     end: float
     meter: Meter
@@ -78,12 +83,13 @@ class Bar(NamedTuple):
         return _STRENGTH[self.energy]
 
 
-def role_of(name: str) -> Role:
-    return next(role for role in Role if re.search(role.value, name.casefold()))
+def role_of(name: str) -> SectionRole:
+    return next(role for role in SectionRole if re.search(role.value, name.casefold()))
 
 
-def plan(score: Score, style: Style) -> list[Bar]:
-    bars = list(_grooves(score, style))
+def plan_bars(score: Score, style: Style) -> list[PlannedBar]:
+    """Plan every bar, from a count-in under any pickup to a held last bar."""
+    bars = list(_planned_bars(score, style))
     last = score.sections[-1]
     if len(bars) - score.sections[0].first_bar >= _SHORTEST_WITH_ENDING:
         bars[-1] = bars[-1]._replace(is_ending=True, fill=0, crash=True)
@@ -92,7 +98,7 @@ def plan(score: Score, style: Style) -> list[Bar]:
     return bars
 
 
-def _grooves(score: Score, style: Style) -> Iterator[Bar]:
+def _planned_bars(score: Score, style: Style) -> Iterator[PlannedBar]:
     lines = score.bars()
     sections = score.sections
     total = sections[-1].first_bar + sections[-1].bars
@@ -101,7 +107,7 @@ def _grooves(score: Score, style: Style) -> Iterator[Bar]:
     roles = [role_of(section.name) for section in sections]
     had_chorus = after_fill = False
 
-    def bar_of(number: int, section: Section, energy: Energy) -> Bar:
+    def bar_of(number: int, section: Section, energy: Energy) -> PlannedBar:
         feel = named(style.feels, section.feel) or style.feels[0]
         meter = lines.meter(number)
         swing = float(section.swing)
@@ -110,20 +116,22 @@ def _grooves(score: Score, style: Style) -> Iterator[Bar]:
             swing = feel.swing / 100
         start, end = edges[number : number + 2]
         place = number - section.first_bar
-        return Bar(start, end, meter, place, section.key, feel, swing, energy, number in sung)
+        return PlannedBar(
+            start, end, meter, place, section.key, feel, swing, energy, number in sung
+        )
 
     for number in range(sections[0].first_bar):
         yield bar_of(number, sections[0], Energy.COUNT_IN)
     for index, (section, role) in enumerate(zip(sections, roles, strict=True)):
         numbers = range(section.first_bar, section.first_bar + section.bars)
         thin = _thin_bars(section, role, len(sections)) if index == 0 else 0
-        is_instrumental = role in (Role.INTRO, Role.OUTRO, Role.SOLO)
+        is_instrumental = role in (SectionRole.INTRO, SectionRole.OUTRO, SectionRole.SOLO)
         takes_tune = is_instrumental or not sung.isdisjoint(numbers)
         following = roles[index + 1] if index + 1 < len(roles) else None
         for place, number in enumerate(numbers):
             energy = Energy.THIN if place < thin else _ENERGY[role]
             fill = _fill(section, place, following, thin) if section.fills else 0
-            arrives = place == 0 and (role is Role.CHORUS or index > 0)
+            arrives = place == 0 and (role is SectionRole.CHORUS or index > 0)
             yield bar_of(number, section, energy)._replace(
                 has_tune=takes_tune and number not in sung,
                 follows_chorus=had_chorus,
@@ -131,26 +139,33 @@ def _grooves(score: Score, style: Style) -> Iterator[Bar]:
                 crash=energy > Energy.THIN and (arrives or after_fill),
             )
             after_fill = fill > 0
-        had_chorus = had_chorus or role is Role.CHORUS
+        had_chorus = had_chorus or role is SectionRole.CHORUS
 
 
-def _thin_bars(first: Section, role: Role, sections: int) -> int:
-    """The band comes in by stages. With no intro written, a long first verse serves as one."""
-    if role is Role.INTRO:
+def _thin_bars(first: Section, role: SectionRole, sections: int) -> int:
+    """Count the opening bars that only some of the band play, as it comes in by stages.
+
+    With no intro written, a long first verse serves as one.
+    """
+    if role is SectionRole.INTRO:
         return first.bars // 2
-    return 2 if role is Role.VERSE and sections > 1 and first.bars >= _PHRASE_BARS else 0
+    return 2 if role is SectionRole.VERSE and sections > 1 and first.bars >= _PHRASE_BARS else 0
 
 
-def _fill(section: Section, place: int, following: Role | None, thin: int) -> int:
+def _fill(section: Section, place: int, following: SectionRole | None, thin: int) -> int:
+    """Say how many of a bar's last pulses the drummer fills."""
     left = section.bars - place - 1
     if left == 0:
-        return 0 if following is None else 2 if following in (Role.CHORUS, Role.SOLO) else 1
+        if following is None:
+            return 0
+        return 2 if following in (SectionRole.CHORUS, SectionRole.SOLO) else 1
     ends_phrase = (place + 1) % _PHRASE_BARS == 0 and left >= _PHRASE_BARS // 2
-    return int(ends_phrase or (place + 1 == thin and left > 1))
+    band_comes_in = place + 1 == thin and left > 1
+    return 1 if ends_phrase or band_comes_in else 0
 
 
 def _sung_bars(score: Score, edges: list[float]) -> set[int]:
-    """Those with singing before their last quarter, where a pickup would start."""
+    """Find the bars with singing before their last quarter, where a pickup would start."""
     sung: set[int] = set()
     for voice in score.voices:
         for note in () if voice.mute else voice.notes:

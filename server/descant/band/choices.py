@@ -1,15 +1,17 @@
-"""The choices that make up a band. Each has a name and a line saying what it does."""
+"""What a band is chosen from: styles with their feels and kits, tunings, and presets."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
 from descant.score.arrangement import Acoustics
 
-# Bars of four words. A word is one beat, which its signs share evenly.
+# Bars of four cells. A cell is one beat, which its signs share evenly.
 Pattern = tuple[tuple[str, ...], ...]
 
 
-class Option(Protocol):
+class BandChoice(Protocol):
+    """Anything that a band setting can name."""
+
     @property
     def name(self) -> str: ...
 
@@ -18,6 +20,8 @@ class Option(Protocol):
 
 
 class Feel(NamedTuple):
+    """One of a style's rhythms: a pattern for each player."""
+
     name: str
     description: str
     # By a drum's name, `bass`, `chords` or `layer`.
@@ -31,7 +35,7 @@ class Feel(NamedTuple):
     @property
     def grid(self) -> int:
         """The steps to a beat in its verse."""
-        return max(len(word) for bars in self.verse.values() for bar in bars for word in bar)
+        return max(len(cell) for bars in self.verse.values() for bar in bars for cell in bar)
 
 
 class Kit(NamedTuple):
@@ -58,6 +62,8 @@ class Style(NamedTuple):
 
 
 class Tuning(NamedTuple):
+    """How the guitar and the bass are tuned."""
+
     name: str
     description: str
     # The guitar's open strings as MIDI numbers, the lowest first.
@@ -71,6 +77,8 @@ class Tuning(NamedTuple):
 
 
 class Preset(NamedTuple):
+    """How the band is mixed."""
+
     name: str
     description: str
     room: Acoustics
@@ -107,15 +115,15 @@ PRESETS = (
     ),
 )
 
-_Chosen = TypeVar("_Chosen", bound=Option)
+_Chosen = TypeVar("_Chosen", bound=BandChoice)
 
 
-def name_key(name: str) -> str:
-    """`Half time`, `half-time` and `halfTime` are one name."""
+def choice_key(name: str) -> str:
+    """Give the form in which names are compared: `Half time` and `halfTime` are one name."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def named(options: Iterable[_Chosen], name: str | None) -> _Chosen | None:
-    """The option of that name. With no name, the default."""
-    key = None if name is None else name_key(name)
-    return next((each for each in options if key in (None, name_key(each.name))), None)
+def named(choices: Iterable[_Chosen], name: str | None) -> _Chosen | None:
+    """Find the choice of that name. With no name, give the first, which is the default."""
+    key = None if name is None else choice_key(name)
+    return next((each for each in choices if key in (None, choice_key(each.name))), None)

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from random import Random
 
-from descant.band.form import Bar
 from descant.band.grid import TINY, swung
-from descant.band.strokes import Note
+from descant.band.plan import PlannedBar
+from descant.band.strokes import BandNote
 from descant.score.arrangement import BandEvent
 from descant.score.time import Tempo
 
@@ -16,10 +16,17 @@ _UNEVENNESS = 0.8
 _SHORTEST = 0.02
 
 
-def played(
-    notes: Sequence[Note], bars: Sequence[Bar], tempos: Sequence[Tempo], looseness: float, seed: str
+def humanized(
+    notes: Sequence[BandNote],
+    bars: Sequence[PlannedBar],
+    tempos: Sequence[Tempo],
+    looseness: float,
+    seed: str,
 ) -> list[BandEvent]:
-    """The notes come in order of time. Those that start together stay together."""
+    """Swing one player's notes and make them a little uneven, in the same way for one `seed`.
+
+    The notes come in order of time. Those that start together stay together.
+    """
     bar_starts = [bar.start for bar in bars]
     tempo_starts = [float(tempo.beat) for tempo in tempos]
     chance = Random(seed)
@@ -43,7 +50,7 @@ def played(
 
 
 def _one_at_a_time(events: Sequence[BandEvent]) -> list[BandEvent]:
-    """A note that is struck again stops ringing first."""
+    """End each note where its pitch is struck again, and drop a stroke that comes too soon."""
     kept: list[BandEvent] = []
     latest: dict[int, int] = {}
     for event in events:
