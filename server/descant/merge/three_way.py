@@ -97,10 +97,10 @@ def _merge_in_joined_form(
 ) -> Merged:
     """Merge into a project that moved bars by itself. Edits are made where those bars now lie."""
     from descant.merge.base.anchors import with_anchors_of
-    from descant.merge.base.joined_form import join_forms
+    from descant.merge.base.joined_form import FormJoiner
 
     assert start.moved
-    base, song, forward = join_forms(sides.held, start.base, start.edits, start.moved, log)
+    base, song, forward = FormJoiner(sides.held, start.base, start.edits, start.moved, log).run()
     frame = {**sides.compiled, "time": shapes.time(song.meters, song.tempos)}
     there = StartingPoint(base, start.links, edits_between(base, song, forward))
     result = log.continued_with(song)
@@ -155,16 +155,16 @@ class _Merge:
         self, project: Json, sides: Sides, start: StartingPoint, aside: SetAside, log: MergeLog
     ) -> None:
         self._project, self._aside = project, aside
-        self._held, self._song, self._compiled = sides.held, sides.song, sides.compiled
+        self._song, self._compiled = sides.song, sides.compiled
         self._log = log
         self._editor = Editor(project)
-        self._tracks = TrackAssignment(self._editor, self._held, start, self._compiled, aside, log)
+        self._tracks = TrackAssignment(self._editor, sides.held, start, self._compiled, aside, log)
         self._context = self._tracks.context
         voices = {track: start.base.parts[part].key for part, track in start.links.items()}
         self._words = Reworder(aside.words, voices, log)
         self._returned = aside.returned
         self._returning_tempos: list[DrawnTempo] = []
-        self._excerpter_of = cache(lambda plan: Excerpter(plan, self._context.base, self._log))
+        self._excerpter_of = cache(lambda plan: Excerpter(plan, self._context.base))
         # By the number of the song's part.
         self._anchors: dict[int, dict[int, tuple[int, int]]] = {}
         self._doubts: dict[int, list[str]] = {}
@@ -263,24 +263,24 @@ class _Merge:
 
     def _apply(self, plans: Sequence[TrackPlan]) -> None:
         """Change each track's groups, notes, curves and facts as planned."""
-        log, old_part = self._log, self._tracks.old_part
-        languages = [LanguageKeeper(p, old_part(at), at, log) for p in plans for at in p.parts]
+        old_part = self._tracks.old_part
+        languages = [LanguageKeeper(p, old_part(at), at) for p in plans for at in p.parts]
         # A note must have left its old track before it is put on its new one.
         motions: dict[Home, TimeMap] = {}
         for plan in plans:
-            motions |= move_groups(plan, self._context.bars, log)
-            remove_leavers(plan, log)
+            motions |= move_groups(plan, self._context.bars)
+            remove_leavers(plan)
         for plan in plans:
             olds = {part: old_part(part) for part in plan.parts}
-            paster = TuningPaster(plan, log)
-            apply_plan(plan, paster, self._words, log)
+            paster = TuningPaster(plan)
+            apply_plan(plan, paster, self._words)
             for part, old in olds.items():
-                merge_curves(plan, part, old, motions, log)
+                merge_curves(plan, part, old, motions)
             paster.lay()
-            tell_of_stale_controls(plan, log)
+            tell_of_stale_controls(plan)
             for part, old in olds.items():
                 new, compiled = self._song.parts[part], self._compiled["tracks"][part]
-                self._doubts[part] = merge_facts(plan, old, new, compiled, log)
+                self._doubts[part] = merge_facts(plan, old, new, compiled)
             self._record_differences(plan)
         for each in languages:
             each.restore()

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from descant.merge.curve_segments import FOREVER, CurveSegment, are_alike, differences, patched
-from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import PartState, Points, curve_place, flat, points_of
@@ -19,17 +18,13 @@ from descant.svp.shapes import Json
 
 
 def merge_curves(
-    plan: TrackPlan,
-    part: int,
-    before: PartState,
-    motions: Mapping[Home, TimeMap],
-    log: MergeLog,
+    plan: TrackPlan, part: int, before: PartState, motions: Mapping[Home, TimeMap]
 ) -> None:
     """Redraw a part's curves where the text changed them.
 
     The notes must be in their new places. `motions` says how each group's curves were moved.
     """
-    old, new = before.curves, log.song.parts[part].curves
+    old, new = before.curves, plan.log.song.parts[part].curves
     if not (old or new):
         return
     sung: dict[Home, list[PlanEntry]] = {home: [] for home in plan.track.homes}
@@ -44,7 +39,7 @@ def merge_curves(
         for home in plan.track.homes:
             if carries_text(plan.track, home, name):
                 was = motions[home].carry_curve(name, old.get(name, [])) if home in motions else []
-                _Redrawing(plan, home, name, sung[home], log).run(was, new.get(name, []))
+                _Redrawing(plan, home, name, sung[home]).run(was, new.get(name, []))
 
 
 def carries_text(track: TrackEditor, home: Home, name: str) -> bool:
@@ -75,10 +70,8 @@ def store_curve(track: TrackEditor, home: Home, name: str, points: Points, mode:
 class _Redrawing:
     """Redraws one curve in one group. `sung` are the notes that it lies over, in order."""
 
-    def __init__(
-        self, plan: TrackPlan, home: Home, name: str, sung: Sequence[PlanEntry], log: MergeLog
-    ) -> None:
-        self._plan, self._home, self._name, self._log = plan, home, name, log
+    def __init__(self, plan: TrackPlan, home: Home, name: str, sung: Sequence[PlanEntry]) -> None:
+        self._plan, self._home, self._name, self._log = plan, home, name, plan.log
         self._sung = sung
         self._notes = [entry.target for entry in sung if entry.target]
         self._held = points_of(curve_in(home, name), home.placement.offset)

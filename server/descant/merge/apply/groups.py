@@ -18,7 +18,7 @@ from descant.svp.reader import curves_of
 from descant.svp.shapes import Json
 
 
-def move_groups(plan: TrackPlan, bars: TimeMap, log: MergeLog) -> dict[Home, TimeMap]:
+def move_groups(plan: TrackPlan, bars: TimeMap) -> dict[Home, TimeMap]:
     """Move, rearrange or remove each group of a track. Returns how each one's curves moved."""
     track, motions = plan.track, {}
     for home in list(track.homes):
@@ -28,7 +28,7 @@ def move_groups(plan: TrackPlan, bars: TimeMap, log: MergeLog) -> dict[Home, Tim
         entries = plan.existing_in(home)
         staying = [entry for entry in entries if entry.stays]
         if entries and not staying and not is_main:
-            _take_away(track, home, log)
+            _take_away(track, home, plan.log)
             continue
         _transpose_controls(track, home, entries)
         travels = {entry.travel for entry in staying}
@@ -43,7 +43,7 @@ def move_groups(plan: TrackPlan, bars: TimeMap, log: MergeLog) -> dict[Home, Tim
         arriving = [entry for entry in plan.entries if not entry.stays]
         motions[home] = _motion_of(under, [e for e in under if e.stays] + arriving, bars)
         if not motions[home].is_still:
-            _rearrange(track, home, under, motions[home], log)
+            _rearrange(track, home, under, motions[home], plan.log)
     return motions
 
 

@@ -1,6 +1,5 @@
 """Sees that each note is sung in the text's language, whatever its group and its track say."""
 
-from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import NoteState, PartState
@@ -12,9 +11,9 @@ from descant.svp.editor import ATTRIBUTE_SETS
 class LanguageKeeper:
     """Keeps a voice's languages. Make it before the track is changed, and `restore` after."""
 
-    def __init__(self, plan: TrackPlan, old: PartState, part: int, log: MergeLog) -> None:
-        self._plan, self._log = plan, log
-        new = log.song.parts[part]
+    def __init__(self, plan: TrackPlan, old: PartState, part: int) -> None:
+        self._plan, self._log = plan, plan.log
+        new = plan.log.song.parts[part]
         is_changed = old.facts.get("language") != new.facts.get("language")
         # Each note that may be affected: its old and new language, and if it was sung in the old.
         self._notes: list[tuple[PlanEntry, str, str, bool]] = []

@@ -68,7 +68,7 @@ class Reworder:
         return True
 
 
-def remove_leavers(plan: TrackPlan, log: MergeLog) -> None:
+def remove_leavers(plan: TrackPlan) -> None:
     """Take out of a track the notes that are removed or go to another track."""
     attached = set(plan.track.homes)
     for entry in plan.existing:
@@ -78,10 +78,10 @@ def remove_leavers(plan: TrackPlan, log: MergeLog) -> None:
                 plan.track.remove(entry.note)
             entry.note = None
             if entry.target is None:
-                log.counts["removed"] += 1
+                plan.log.counts["removed"] += 1
 
 
-def apply_plan(plan: TrackPlan, paster: TuningPaster, words: Reworder, log: MergeLog) -> None:
+def apply_plan(plan: TrackPlan, paster: TuningPaster, words: Reworder) -> None:
     """Move, change and add a track's notes. Call `remove_leavers` first."""
     track = plan.track
     if all(map(_is_left_alone, plan.entries)) and not any(home.is_touched for home in track.homes):
@@ -93,16 +93,16 @@ def apply_plan(plan: TrackPlan, paster: TuningPaster, words: Reworder, log: Merg
     placed = by_target(entry for entry in plan.entries if entry.note)
     for target, entry in placed:
         if not _is_left_alone(entry):
-            _set_word_and_options(plan, entry, target, words, log)
+            _set_word_and_options(plan, entry, target, words)
 
     for target, entry in by_target(entry for entry in plan.entries if not entry.note):
         onset, end, pitch, lyric, options = target
         home = _home_beside(track, target, entry, placed)
         entry.note = track.add(shapes.note(onset, end - onset, pitch, lyric, options), home)
-        log.counts["added"] += 1
+        plan.log.counts["added"] += 1
     if any(home.is_touched for home in track.homes):
-        _remove_uncovered(plan, log)
-        _check_heard(plan, log)
+        _remove_uncovered(plan)
+        _check_heard(plan)
 
 
 def _is_left_alone(entry: PlanEntry) -> bool:
@@ -124,17 +124,17 @@ def _move(track: TrackEditor, entry: PlanEntry, target: NoteState) -> None:
     track.place(entry.note, target.onset, target.end, target.pitch)
 
 
-def _remove_uncovered(plan: TrackPlan, log: MergeLog) -> None:
+def _remove_uncovered(plan: TrackPlan) -> None:
     """Remove the hidden notes that a wider window would now let be heard."""
     known = {entry.note for entry in plan.entries}
     for home in plan.track.homes:
         for note in [note for note in home.notes if note not in known and note.placed.is_heard]:
             plan.track.remove(note)
             remark = "Notes that were trimmed out of a group made way, in {bars}."
-            log.say_at(remark, note.placed.onset, lost=True)
+            plan.log.say_at(remark, note.placed.onset, lost=True)
 
 
-def _check_heard(plan: TrackPlan, log: MergeLog) -> None:
+def _check_heard(plan: TrackPlan) -> None:
     """Refuse the merge unless just the planned notes are heard. A window could hide one."""
     planned = [entry.target for entry in plan.entries if entry.target]
     heard = [placed for placed, _ in plan.track.in_order()]
@@ -142,7 +142,7 @@ def _check_heard(plan: TrackPlan, log: MergeLog) -> None:
         sorted((note.onset, note.end, note.pitch, note.lyric) for note in notes)
         for notes in (planned, heard)
     )
-    if wanted != found and not log.unsettled:
+    if wanted != found and not plan.log.unsettled:
         raise DescantError(
             f"the edits can't be fitted into the groups of the track {quoted(plan.name)}, "
             "so nothing was written. Build to another name with -o"
@@ -171,25 +171,25 @@ def _home_beside(
 
 
 def _set_word_and_options(
-    plan: TrackPlan, entry: PlanEntry, target: NoteState, words: Reworder, log: MergeLog
+    plan: TrackPlan, entry: PlanEntry, target: NoteState, words: Reworder
 ) -> None:
     """Give a placed note its word and its options, and count it as added, changed or moved."""
     before = entry.held or (entry.donor.held if entry.donor else target)
     is_reworded = before.lyric != target.lyric and words.reword(plan.track, entry)
-    is_retuned = merge_options(plan, entry, is_reworded, log)
+    is_retuned = merge_options(plan, entry, is_reworded)
     if not entry.held:
-        log.counts["added"] += 1
+        plan.log.counts["added"] += 1
     elif is_retuned or (entry.is_edited and _is_changed(entry.held, target)):
-        log.counts["changed"] += 1
+        plan.log.counts["changed"] += 1
     elif not entry.stays or _is_changed(entry.held, target):
-        log.counts["moved"] += 1
+        plan.log.counts["moved"] += 1
 
 
 def _is_changed(held: NoteState, target: NoteState) -> bool:
     return held != target and held != target._replace(options=held.options)
 
 
-def tell_of_stale_controls(plan: TrackPlan, log: MergeLog) -> None:
+def tell_of_stale_controls(plan: TrackPlan) -> None:
     """Name the notes that got a new pitch under a control, which stands at a pitch of its own."""
     repitched: dict[Home, list[PlanEntry]] = {}
     for entry in plan.entries:
@@ -210,5 +210,5 @@ def tell_of_stale_controls(plan: TrackPlan, log: MergeLog) -> None:
             assert entry.target
             begun = bisect_left(stretches, (entry.target.end - offset,))
             if begun and reaches[begun - 1] >= entry.target.onset - offset:
-                log.say_at(remark, entry.target.onset)
-                log.changes_note(entry, ["pitch of controls"])
+                plan.log.say_at(remark, entry.target.onset)
+                plan.log.changes_note(entry, ["pitch of controls"])

@@ -1,6 +1,5 @@
 """Brings the text's edits of a note's options, such as its vibrato, into a project."""
 
-from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
 from descant.score.options import NO_OPTIONS, NoteOptions
@@ -11,7 +10,7 @@ from descant.svp.editor import ATTRIBUTE_SETS
 from descant.svp.shapes import Json
 
 
-def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool, log: MergeLog) -> bool:
+def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool) -> bool:
     """Set the options that the text changed, once a note has its word. Returns whether any was."""
     assert entry.note
     if not entry.written:
@@ -31,18 +30,18 @@ def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool, log: Mer
                 # A note's language can follow from its word and its voice, so this is no edit.
                 after = after._replace(language=before.language)
                 continue
-            bar = log.bar_of(onset)
+            bar = plan.log.bar_of(onset)
             ours = f"no {name}" if new is None else f"{name} {new}"
             versions = f"{ours} on {quoted(entry.written.lyric)}", f"{name} {theirs}"
-            if not log.text_wins(f"Bar {bar}, {plan.name}", *versions, bar):
+            if not plan.log.text_wins(f"Bar {bar}, {plan.name}", *versions, bar):
                 after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
                 continue
             remark = f"The text's {name} replaced the one set in the project, in {{bars}}."
-            log.say_at(remark, onset, lost=True)
+            plan.log.say_at(remark, onset, lost=True)
         if theirs == new:
             after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
         else:
-            log.changes_note(entry, shapes.option_keys(name))
+            plan.log.changes_note(entry, shapes.option_keys(name))
     values = _changed_keys(entry.note.data, before, after)
     plan.track.update(entry.note, values)
     return bool(values)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from descant.merge import pitch_controls
 from descant.merge.apply.curves import carries_text, curve_in, store_curve
 from descant.merge.curve_segments import CurveSegment, are_alike, patched
-from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry, travel_between
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import GroupExcerpt
@@ -36,8 +35,8 @@ class _PastedPassage(NamedTuple):
 class TuningPaster:
     """Pastes into one track: `place` the notes, draw the text's curves, then `lay` the tuning."""
 
-    def __init__(self, plan: TrackPlan, log: MergeLog) -> None:
-        self._plan, self._track, self._log = plan, plan.track, log
+    def __init__(self, plan: TrackPlan) -> None:
+        self._plan, self._track, self._log = plan, plan.track, plan.log
         self._passages: list[_PastedPassage] = []
 
     def place(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from descant.merge.log import MergeLog
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import PartState, facts_of
 from descant.source.wording import listed, quoted
@@ -14,51 +13,49 @@ _MIXER_KEYS = {"gain": "gainDecibel", "pan": "pan", "mute": "mute"}
 _MODES = "vocal modes"
 
 
-def merge_facts(
-    plan: TrackPlan, old: PartState, new: PartState, compiled: Json, log: MergeLog
-) -> list[str]:
+def merge_facts(plan: TrackPlan, old: PartState, new: PartState, compiled: Json) -> list[str]:
     """Set the facts that the text changed, and leave the rest. Returns the doubts that remain."""
     track = plan.track.track
     held, doubts = facts_of(track), []
     for name, value in new.facts.items():
         was = old.facts.get(name)
         if name in old.doubts and value != held[name] and value == was:
-            if not log.choices.overrules:
+            if not plan.log.choices.overrules:
                 doubts.append(name)
                 continue
             was = {} if name == _MODES else None
         if value == was:
             continue
         if name == _MODES:
-            _merge_modes(plan, was or {}, value, log)
+            _merge_modes(plan, was or {}, value)
             continue
-        if value != held[name] and (held[name] == was or _text_wins(plan, name, value, log)):
-            _set(plan, name, compiled, log)
+        if value != held[name] and (held[name] == was or _text_wins(plan, name, value)):
+            _set(plan, name, compiled)
         if name == "language" and track.language == value:
-            _set_group_languages(plan, was, value, log)
+            _set_group_languages(plan, was, value)
     if not new.is_audio and track.singer != held["singer"]:
-        _tell_of_old_modes(plan, new, log)
+        _tell_of_old_modes(plan, new)
     if doubts:
         which = listed([f"{name} {quoted(str(held[name]))}" for name in doubts])
-        log.say(
+        plan.log.say(
             f"With no record of which was the newer, {quoted(plan.name)} keeps the project's "
             f"{which}. --force takes the text's."
         )
     return doubts
 
 
-def _text_wins(plan: TrackPlan, name: str, value: object, log: MergeLog) -> bool:
+def _text_wins(plan: TrackPlan, name: str, value: object) -> bool:
     """Settle a fact that both sides changed. A build takes the text's, and a pull leaves it."""
     if name == "length":
         return True
     theirs = quoted(str(facts_of(plan.track.track)[name]))
-    if log.choices.everywhere == "project":
-        return log.text_wins(f"The {name} of {plan.name}", quoted(str(value)), theirs)
-    log.say(f"The text's new {name} for {plan.name} replaced {theirs}.", lost=True)
+    if plan.log.choices.everywhere == "project":
+        return plan.log.text_wins(f"The {name} of {plan.name}", quoted(str(value)), theirs)
+    plan.log.say(f"The text's new {name} for {plan.name} replaced {theirs}.", lost=True)
     return True
 
 
-def _set(plan: TrackPlan, name: str, compiled: Json, log: MergeLog) -> None:
+def _set(plan: TrackPlan, name: str, compiled: Json) -> None:
     """Copy one fact into the project's track, from the track as a new project would have it."""
     track = plan.track.track
     data, reference, source = track.data, track.reference, compiled["mainRef"]
@@ -69,17 +66,17 @@ def _set(plan: TrackPlan, name: str, compiled: Json, log: MergeLog) -> None:
     elif name in _MIXER_KEYS:
         key = _MIXER_KEYS[name]
         data["mixer"] = {**field(data, "mixer", {}), key: compiled["mixer"][key]}
-        log.changes_track(plan.number, [f"mixer {key}"])
+        plan.log.changes_track(plan.number, [f"mixer {key}"])
     elif name == "singer":
         # The language is a fact of its own, and may have been chosen in the program.
         sung = track.language
         database = database | source["database"]
         reference["database"] = _with_language(database, sung) if sung else database
-        log.changes_track(plan.number, ["singer"] if sung else ["singer", "language"])
+        plan.log.changes_track(plan.number, ["singer"] if sung else ["singer", "language"])
     elif name == "language":
         sung = source["database"]["languageOverride"] or source["database"]["language"]
         reference["database"] = _with_language(database, sung)
-        log.changes_track(plan.number, ["language"])
+        plan.log.changes_track(plan.number, ["language"])
     elif name == "start":
         shift = source["blickOffset"] - whole(reference, "blickOffset", 0)
         reference["blickOffset"] = source["blickOffset"]
@@ -95,14 +92,14 @@ def _with_language(database: Json, language: str) -> Json:
     return database | shapes.overrides("" if language == database.get("language") else language)
 
 
-def _set_group_languages(plan: TrackPlan, was: str | None, language: str, log: MergeLog) -> None:
+def _set_group_languages(plan: TrackPlan, was: str | None, language: str) -> None:
     """Change the groups that only restated the old language, as they would override the new."""
     for home in plan.track.homes[1:]:
         database: Json = field(home.placement.reference, "database", {})
         if was and database.get("languageOverride") == was:
             home.placement.reference["database"] = database | shapes.overrides(language)
             for entry in plan.existing_in(home):
-                log.changes_note(entry, ["languageOverride"])
+                plan.log.changes_note(entry, ["languageOverride"])
 
 
 def _with_own_modes(plan: TrackPlan) -> Sequence[Json]:
@@ -112,9 +109,7 @@ def _with_own_modes(plan: TrackPlan) -> Sequence[Json]:
     return [main, *(each for each, voice in voices if voice.get("vocalModeInherited") is False)]
 
 
-def _merge_modes(
-    plan: TrackPlan, old: Mapping[str, float], new: Mapping[str, float], log: MergeLog
-) -> None:
+def _merge_modes(plan: TrackPlan, old: Mapping[str, float], new: Mapping[str, float]) -> None:
     """Merge the vocal modes one by one, so that one that was set in the program stays."""
     changed = [mode for mode in {**old, **new} if old.get(mode, 0) != new.get(mode, 0)]
     plan.track.track.data["mainRef"] = plan.track.track.reference
@@ -129,14 +124,16 @@ def _merge_modes(
             if theirs not in (0, old.get(mode)):
                 sides = f"{value:g}", f"{theirs:g}"
                 where = f"The mode {mode} of {plan.name}"
-                if log.choices.everywhere == "project" and not log.text_wins(where, *sides):
+                if plan.log.choices.everywhere == "project" and not plan.log.text_wins(
+                    where, *sides
+                ):
                     continue
                 remark = f"The text's new {mode} for {plan.name} replaced that set in the project."
-                log.say(remark, lost=True)
+                plan.log.say(remark, lost=True)
             stored[mode] = _strength(stored.get(mode), value, plan.track.version)
             if not stored[mode]:
                 del stored[mode]
-            log.changes_track(plan.number, [f"mode {mode}", "vocalModeInherited"])
+            plan.log.changes_track(plan.number, [f"mode {mode}", "vocalModeInherited"])
         if stored != voice.get("vocalModeParams", {}):
             preset = shapes.voice(reader.modes_of({"voice": {"vocalModeParams": stored}}))
             is_group = reference is not plan.track.track.reference
@@ -157,10 +154,10 @@ def _strength(stored: object, value: float, version: int) -> float | Json:
     return axes if any(axes.values()) else 0
 
 
-def _tell_of_old_modes(plan: TrackPlan, new: PartState, log: MergeLog) -> None:
+def _tell_of_old_modes(plan: TrackPlan, new: PartState) -> None:
     modes = {mode for reference in _with_own_modes(plan) for mode in reader.modes_of(reference)}
     if left := sorted(modes - new.facts[_MODES].keys()):
-        log.say(
+        plan.log.say(
             f"{quoted(plan.name)} still has the old singer's vocal modes, {listed(left)}, which "
             "the new one may lack."
         )

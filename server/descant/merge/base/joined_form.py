@@ -32,18 +32,11 @@ class JoinedForm(NamedTuple):
     forward: dict[int, int]
 
 
-def join_forms(
-    held: State, base: State, edits: TextEdits, moved: Alignment, log: MergeLog
-) -> JoinedForm:
-    """Join the text's and the project's changes of form, and log those that conflict.
+class FormJoiner:
+    """Joins the text's order of bars, `ours`, with the project's, `theirs`, and logs conflicts.
 
     `moved` leads from the base's bars to the project's.
     """
-    return _FormJoiner(held, base, edits, moved, log).run()
-
-
-class _FormJoiner:
-    """Merges two orders of bars: `ours`, which is the text's, and `theirs`, the project's."""
 
     def __init__(
         self, held: State, base: State, edits: TextEdits, moved: Alignment, log: MergeLog

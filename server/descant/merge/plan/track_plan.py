@@ -55,7 +55,7 @@ class TrackPlan:
         self.voices = voices
         self.parts = [part for part, at in context.track_of.items() if at == number]
         self.field_merger = FieldMerger(context.base, log, self.name)
-        self._context, self._log = context, log
+        self._context, self.log = context, log
         held = context.held.parts[number].notes if number < len(context.held.parts) else []
         # The entries of the notes that the track has now, in order, wherever they are going.
         self.existing = [
@@ -100,7 +100,7 @@ class TrackPlan:
             )
             if step.to and step.to.part in track_of:
                 entry.part, entry.index = step.to
-                entry.written = self._log.song.parts[entry.part].notes[entry.index]
+                entry.written = self.log.song.parts[entry.part].notes[entry.index]
                 if entry.shift is None:
                     entry.shift = entry.written.onset - entry.was.onset
             entry.goes_to = self.number if entry.part is None else track_of[entry.part]
@@ -174,7 +174,7 @@ class TrackPlan:
                 entry.goes_to, entry.part = self.number, None
             self.entries.append(entry)
         if self._layers:
-            self._log.layered_tracks.append(self.name)
+            self.log.layered_tracks.append(self.name)
 
     def complete(self) -> None:
         """Take in the text's new notes, and decide the project's that they don't explain."""
@@ -188,7 +188,7 @@ class TrackPlan:
         )
         followed = {(entry.part, entry.index) for entry in self.entries}
         for part in self.parts:
-            for index, written in enumerate(self._log.song.parts[part].notes):
+            for index, written in enumerate(self.log.song.parts[part].notes):
                 if (part, index) not in followed:
                     self._add_written(written, part, index, extras, spare)
         for entry in extras:
@@ -230,7 +230,7 @@ class TrackPlan:
     def _keep_extra(self, entry: PlanEntry) -> None:
         """Keep an extra, unless the text overrules it or has removed its bar or its voice."""
         is_linked = bool(self.voices)
-        if is_linked and self._log.choices.overrules:
+        if is_linked and self.log.choices.overrules:
             self.field_merger.overrule(entry)
         elif entry.shift is None or (is_linked and not self.parts):
             self.field_merger.decide_without_text(entry)

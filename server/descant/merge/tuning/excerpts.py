@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from descant.merge import pitch_controls
 from descant.merge.curve_segments import CurveSegment, are_alike, joined
-from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import Donor, GroupExcerpt
@@ -114,8 +113,8 @@ def is_tuned(excerpt: GroupExcerpt) -> bool:
 class Excerpter:
     """Makes excerpts of one track. Use it before the track is changed."""
 
-    def __init__(self, plan: TrackPlan, base: State, log: MergeLog) -> None:
-        self._plan, self._log = plan, log
+    def __init__(self, plan: TrackPlan, base: State) -> None:
+        self._plan, self._log = plan, plan.log
         self._text_curves = {
             name: points
             for voice in plan.voices
