@@ -65,7 +65,7 @@ def exercise(text):
         for each in (symbol, *symbol.children):
             assert each.name.strip()
             assert each.span.through(each.name_span) == each.span
-    apply_edits(text, format_edits(song.analysis))
+    apply_edits(text, format_edits(song))
     for offset in range(len(text) + 1):
         for each in completions(song, offset):
             assert each.span.start <= offset <= each.span.end + text.endswith("\r", 0, offset)

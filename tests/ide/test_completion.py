@@ -148,7 +148,7 @@ def test_nothing_is_offered_in_free_text(marked):
 def test_every_offered_value_is_accepted_by_the_compiler():
     for name in ("key", "ignore", *glossary.SETTING_VALUES):
         for value in offered(f"{name}: ‸"):
-            assert view(f"{name}: {value}\nchords: C").analysis.ok, (name, value)
+            assert view(f"{name}: {value}\nchords: C").ok, (name, value)
 
 
 def test_the_glossary_knows_every_name():

@@ -62,13 +62,13 @@ def test_a_voice_is_renamed_there_too():
 
 def test_transposing_moves_both_sides():
     text = "key: C\n[A]\nlead: {}:2 r:2\n[A]\nexcept lead@1: {} -> {}\nexcept lead@1.3: r -> {}"
-    analysis = view(text.format("C4", "C4", "E4", "G4")).analysis
+    analysis = view(text.format("C4", "C4", "E4", "G4"))
     moved = text.format("D4", "D4", "F#4", "A4").replace("key: C", "key: D")
     assert apply_edits(analysis.index.text, transpose_song(analysis, 2)) == moved
 
 
 def test_a_copy_with_an_exception_is_transposed_alone():
     text = "[A]\nlead: C4:4\nalto: harmonize lead below\n[A]\n{}except alto@1: G3"
-    analysis = view(text.format("")).analysis
+    analysis = view(text.format(""))
     edits = transpose_section(analysis, text.rindex("[A]"), 2)
     assert apply_edits(analysis.index.text, edits) == text.format("transpose: 2\n")

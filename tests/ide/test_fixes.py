@@ -9,7 +9,7 @@ VOICE = 'voice lead: "Kasane Teto" japanese\n'
 
 def romaji_fixes(text):
     song = view(text)
-    [found] = [each for each in song.analysis.diagnostics if each.code == "sung-as-romaji"]
+    [found] = [each for each in song.diagnostics if each.code == "sung-as-romaji"]
     return fixes_of(song, found)
 
 
@@ -29,7 +29,7 @@ def test_words_sung_as_romaji_are_made_english(marked):
     text = "".join(pieces[::2])
     [fix] = romaji_fixes(text)
     assert apply_edits(text, fix.edits) == "".join(pieces)
-    assert not view("".join(pieces)).analysis.diagnostics
+    assert not view("".join(pieces)).diagnostics
 
 
 @pytest.mark.parametrize(

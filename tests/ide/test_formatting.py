@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from descant.ide.differences import edits_between
+from descant.edit.differences import edits_between
 from descant.ide.formatting import format_edits
 from descant.source.text import LineIndex, Span, apply_edits
 from support.ide import view
@@ -10,7 +10,7 @@ from support.ide import view
 def check_format(marked, expected):
     text = marked.replace("«", "").replace("»", "")
     within = Span(marked.index("«"), marked.index("»") - 1) if "«" in marked else None
-    assert apply_edits(text, format_edits(view(text).analysis, within)) == expected
+    assert apply_edits(text, format_edits(view(text), within)) == expected
 
 
 def test_a_document():

@@ -1,10 +1,9 @@
-from descant.ide.hover import hover
 from descant.ide.signature import signature
-from support.ide import at_cursor
+from support.ide import at_cursor, hover_in
 
 
 def check_hover(marked, *paragraphs):
-    found = hover(*at_cursor(marked))
+    found = hover_in(*at_cursor(marked))
     assert (found.markdown.split("\n\n") if found else []) == list(paragraphs)
 
 

@@ -3,7 +3,6 @@ import pytest
 from descant.ide.highlight import highlights
 from descant.ide.names import definition, references
 from descant.ide.rename import rename
-from descant.ide.view import SongView
 from descant.language.analysis import analyse
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
@@ -61,7 +60,7 @@ def test_a_voice_renamed_away_from_a_ready_name_is_declared_and_keeps_its_track(
 
 def test_a_declaration_goes_after_a_byte_order_mark():
     text = "\ufefflead: C4"
-    assert apply_edits(text, rename(SongView(analyse(text)), 2, "b")) == "\ufeffvoice b:\nb: C4"
+    assert apply_edits(text, rename(analyse(text), 2, "b")) == "\ufeffvoice b:\nb: C4"
 
 
 LOW_TUNE = "chords: C\nlead: G3 A3 A3\n"

@@ -1,7 +1,6 @@
 import pytest
 
 from descant.ide.fixes import fixes_of
-from descant.ide.view import SongView
 from descant.language.analysis import analyse
 from descant.source.text import apply_edits
 from support.songs import check_mended, check_notes, check_problem, voice_of
@@ -251,5 +250,5 @@ def test_particles_are_mended_together_and_in_quotes_get_no_reading():
     pytest.importorskip("fugashi")
     text = song('ぼく"は"そらへいく', 8)
     analysis = analyse(text, hints=True)
-    *_, together = fixes_of(SongView(analysis), analysis.diagnostics[-1])
+    *_, together = fixes_of(analysis, analysis.diagnostics[-1])
     assert apply_edits(text, together.edits) == song('ぼく"わ"そらへ(え)いく', 8)

@@ -9,9 +9,7 @@ import pytest
 from descant.actions.check import Source, check
 from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
-from descant.ide.view import SongView
-from descant.language.analysis import analyse
-from descant.language.reuse.reuser import Reuser
+from descant.language.analysis import AnalysisCache, analyse
 from descant.language.unfold.runs import Run
 from support.files import EXAMPLES
 
@@ -81,24 +79,34 @@ def _edited(dice, text):
     return "\n".join(lines)
 
 
-def check_equal(text, reuser):
+def _facts_of(section):
+    notes = {
+        voice: [(note.onset, note.end, note.span, note.syllable_span) for note in part.notes]
+        for voice, part in section.parts.items()
+    }
+    frame = section.reading, section.transposition, section.start, section.length
+    return section.extent, section.written.ignored, frame, notes, list(section.chords)
+
+
+def check_equal(text, cache):
     source = Source.of_text(text)
-    again = check(source, Config(), hints=True, reuser=reuser)
+    again = check(source, Config(), hints=True, cache=cache)
     afresh = check(source, Config(), hints=True)
     reused, fresh = again.analysis, afresh.analysis
     assert reused.diagnostics == fresh.diagnostics, text
     assert reused.score == fresh.score, text
-    assert (reused.well_formed, reused.ignored) == (fresh.well_formed, fresh.ignored)
+    assert reused.well_formed == fresh.well_formed
+    assert list(map(_facts_of, reused.sections)) == list(map(_facts_of, fresh.sections)), text
     if fresh.ok:
         assert compile_song(again, Path()).dumped() == compile_song(afresh, Path()).dumped(), text
     return reused, fresh
 
 
 def check_edits(seed, text=None, edits=25):
-    dice, reuser = random.Random(seed), Reuser()
+    dice, cache = random.Random(seed), AnalysisCache()
     history = [text or _song(dice)]
     for _ in range(edits):
-        check_equal(history[-1], reuser)
+        check_equal(history[-1], cache)
         # Undoing keeps most of the song sound, as it is while someone writes it.
         undone = dice.random() < 0.3
         history.append(dice.choice(history) if undone else _edited(dice, history[-1]))
@@ -124,16 +132,16 @@ def test_random_edits_to_an_example(path):
 
 
 def test_an_earlier_analysis_is_not_changed_by_a_later_one():
-    text, reuser = _song(random.Random(1)), Reuser()
-    earlier = analyse(text, reuser=reuser)
-    analyse(f"lead: C4:4 |\n{text}", reuser=reuser)
+    text, cache = _song(random.Random(1)), AnalysisCache()
+    earlier = analyse(text, cache=cache)
+    analyse(f"lead: C4:4 |\n{text}", cache=cache)
     assert earlier.score == analyse(text).score
 
 
 def test_notes_are_found_by_index_and_by_place():
-    text, reuser = _song(random.Random(5)), Reuser()
-    analyse(text, reuser=reuser)
-    reused, fresh = map(SongView, check_equal(f"# moved\n{text}", reuser))
+    text, cache = _song(random.Random(5)), AnalysisCache()
+    analyse(text, cache=cache)
+    reused, fresh = check_equal(f"# moved\n{text}", cache)
     notes, wanted = reused.score.voices[0].notes, fresh.score.voices[0].notes
     assert (notes[-1], notes[3:40:2]) == (wanted[-1], wanted[3:40:2])
     for note in wanted[::5]:
@@ -143,27 +151,27 @@ def test_notes_are_found_by_index_and_by_place():
 
 
 def test_many_new_lines_in_one_place():
-    reuser = Reuser()
+    cache = AnalysisCache()
     for count in range(110):
         comments = "".join(f"# {number}\n" for number in range(count))
-        check_equal(f"lead: C4:4 |\n{comments}lead: D4:3 |\n", reuser)
+        check_equal(f"lead: C4:4 |\n{comments}lead: D4:3 |\n", cache)
 
 
 @pytest.mark.parametrize("heading", ["", "[Part {}]\n"])
 def test_a_new_bar_reads_only_the_lines_around_it(heading, monkeypatch):
     verses = [f"{heading.format(n)}lead: C4 D4 E4 r |\nlyrics: a b c{n}\n" for n in range(60)]
-    text, reuser, read = "".join(verses), Reuser(), []
-    analyse(text, reuser=reuser)
+    text, cache, read = "".join(verses), AnalysisCache(), []
+    analyse(text, cache=cache)
     real = Run.read
     monkeypatch.setattr(Run, "read", lambda *given: read.append(given) or real(*given))
-    analyse(text.replace("|\nlyrics: a b c5\n", "| G4 |\nlyrics: a b c5\n"), reuser=reuser)
+    analyse(text.replace("|\nlyrics: a b c5\n", "| G4 |\nlyrics: a b c5\n"), cache=cache)
     assert 1 <= len(read) <= 3
 
 
 def test_what_is_kept_does_not_grow():
-    text, reuser, alive = _song(random.Random(2)), Reuser(), []
+    text, cache, alive = _song(random.Random(2)), AnalysisCache(), []
     for edit in range(200):
-        analyse(text.replace("|\n", f"| C4:{edit % 7 + 1} |\n", 1), reuser=reuser)
+        analyse(text.replace("|\n", f"| C4:{edit % 7 + 1} |\n", 1), cache=cache)
         if edit in (17, 199):
             gc.collect()
             alive.append(len(gc.get_objects()))
@@ -174,8 +182,8 @@ def test_what_is_kept_does_not_grow():
 def test_a_harmony_hears_a_changed_chord(bar):
     song = "[A]\nchords: {before}\n[B]\nchords: {own}\nlead: ... C5:2 | C5:4 |\n"
     song += "alto: harmonize lead below"
-    reuser, tunes = Reuser(), []
+    cache, tunes = AnalysisCache(), []
     for chord in ("C", "Fm"):
-        reused, _ = check_equal(song.format(**{"before": "C", "own": "C", bar: chord}), reuser)
+        reused, _ = check_equal(song.format(**{"before": "C", "own": "C", bar: chord}), cache)
         tunes.append([note.pitch for note in reused.score.voices[1].notes])
     assert tunes[0] != tunes[1]

@@ -104,7 +104,7 @@ def test_compile_refuses(arguments, advice):
             "like Verse\n",
             "like Verse\ntranspose: 2\n",
         ),
-        ({"action": "set", "setting": "key", "value": ""}, "key: C", ""),
+        ({"action": "set", "setting": "key", "value": ""}, "key: C  ", ""),
         (
             {"action": "replace_section", "section": "Verse", "text": "lead: F4:4=ah"},
             "lead:   C4 D4 E4 r |  # low\nlyrics: one two three",

@@ -123,7 +123,7 @@ def test_a_pickup_gives_way_to_the_section_now_before_it():
 
 def test_a_voice_keeps_its_track_when_its_only_section_goes():
     before = f"{A}\n[B]\nalto: E4:4=oh |\n"
-    check_becomes(before, f"voice lead\nvoice alto: english\n\n{A}", 0)
+    check_becomes(before, f"voice lead:\nvoice alto: english\n\n{A}", 0)
 
 
 @pytest.mark.parametrize("order", [[], [None], [7, -1], [0] * 30_000])

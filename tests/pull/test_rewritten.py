@@ -53,7 +53,7 @@ def test_a_note_with_no_words_gets_its_own():
 
 
 def test_new_words_leave_the_language_as_it_was():
-    check("«→voice lead: english\n\n»lead: C4=«oh→か»", change(0, lyric="か"))
+    check("«→voice lead: english\n»lead: C4=«oh→か»", change(0, lyric="か"))
 
 
 def test_rhythms_change_only_where_they_must():
@@ -124,7 +124,7 @@ def test_a_new_track_is_a_new_voice():
     times = [Fraction(beat) for beat in (4, 6, 8)]
     notes = [Wanted(*times[:2], 50, "river"), Wanted(*times[1:], 52, "+")]
     check(
-        'title: T\n«→voice lead\nvoice echo-2: "Teto" english {track="Echo 2"}\n»'
+        'title: T\n«→voice lead:\nvoice echo-2: "Teto" english {track="Echo 2"}\n»'
         "[A]\nlead: C4:8\n«→echo-2@2:      D3:2 E3:2 |\necho-2 lyrics: riv-er\n»",
         new_voices=[NewVoice("Echo 2", "Teto", None, notes)],
     )

@@ -2,13 +2,20 @@
 
 from descant.actions.check import Source, check
 from descant.actions.config import Config
-from descant.ide.view import SongView
+from descant.ide.hover import Catalogues, hover
 from descant.source.text import Edit, apply_edits
 
 
+def checked(text):
+    return check(Source.of_text(text), Config(), hints=True)
+
+
+def hover_in(song, offset):
+    return hover(song, offset, Catalogues(checked(song.index.text).singers))
+
+
 def view(text):
-    checked = check(Source.of_text(text), Config(), hints=True)
-    return SongView(checked.analysis, checked.singers)
+    return checked(text).analysis
 
 
 def at_cursor(marked):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.config import Config
 from descant.host import files, recordings
-from descant.language.analysis import Analysis, Unfolder, analyse, refusal
+from descant.language.analysis import Analysis, AnalysisCache, analyse, refusal
 from descant.score.model import Audio
 from descant.singers.casting import cast, check_singer, check_track_count
 from descant.singers.catalogue import Singer
@@ -110,13 +110,13 @@ def check(
     *,
     hints: bool = False,
     band: bool = True,
-    reuser: Unfolder | None = None,
+    cache: AnalysisCache | None = None,
 ) -> Checked:
     """Analyse a text, and check its singers, its band and its recordings.
 
     Without `band`, the band's names are still checked, but it will not be played.
     """
-    analysis = analyse(source.decoded.text, source.path.stem, hints=hints, reuser=reuser)
+    analysis = analyse(source.decoded.text, source.path.stem, hints=hints, cache=cache)
     score, report = analysis.score, Report()
     singers = [cast(voice, config.singers) for voice in score.voices]
     # What follows from a wrong tempo or key would be a false alarm.

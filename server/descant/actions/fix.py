@@ -1,14 +1,13 @@
 """Applies every fix that is the one right answer."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.check import Checked, check, check_file
 from descant.actions.config import Config
+from descant.edit.fixes import sure_fixes
 from descant.host.locks import locked
-from descant.source.diagnostics import Diagnostic, Fix
-from descant.source.text import Edit, apply_edits
+from descant.source.text import apply_edits
 
 # One fix can uncover another: a kanji's reading, and then the count of its syllables.
 _MOST_PASSES = 8
@@ -47,24 +46,3 @@ def fix_file(
         if applied:
             mended.source.save()
     return mended, applied
-
-
-def sure_fixes(diagnostics: Iterable[Diagnostic]) -> list[tuple[Diagnostic, Fix]]:
-    """The sure fixes that don't touch one another. The rest wait for the next pass."""
-    chosen = []
-    taken: set[int] = set()
-    for found in diagnostics:
-        fix = next((fix for fix in found.fixes if fix.sure), None)
-        if fix is None:
-            continue
-        places = {place for edit in fix.edits for place in _places(edit)}
-        if taken.isdisjoint(places):
-            taken |= places
-            chosen.append((found, fix))
-    return chosen
-
-
-def _places(edit: Edit) -> range:
-    """The places that an edit takes up, in half characters so that an insertion has one too."""
-    start, end = edit.span
-    return range(2 * start, 2 * start + 1) if start == end else range(2 * start + 1, 2 * end)

@@ -1,6 +1,5 @@
 """Gives the facts of a song or a project as JSON data. Beats count from 0 and bars from 1."""
 
-from bisect import bisect_right
 from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +11,6 @@ from descant.score.model import Score, Voice
 from descant.score.pitch import pitch_name
 from descant.score.time import ZERO, Bars, Clock, Fraction
 from descant.source.diagnostics import DescantError
-from descant.source.text import LineIndex
 from descant.source.wording import quoted
 from descant.svp import document, reader
 from descant.svp.blicks import to_beats
@@ -185,20 +183,14 @@ def _counts(checked: Checked, voice: Voice) -> dict[int, Json]:
 
     A pickup counts with the section that it leads into.
     """
-    index: LineIndex = checked.analysis.index
-    sections = checked.analysis.score.sections
-    starts = [section.start for section in sections]
-    pickups = {
-        index.locate(line.offset)[0]: line.offset + line.plain.column(line.plain.text.index("|"))
-        for line in checked.analysis.lines
-        if line.plain.text[line.body[0] :].startswith("...") and "|" in line.plain.text
-    }
+    index, score = checked.analysis.index, checked.analysis.score
+    numbers = {section.start: number for number, section in enumerate(score.sections)}
     lines: dict[int, Counter[int]] = {}
     worded: Counter[int] = Counter()
     for note in voice.notes:
         row = index.locate(note.span_in_tune.start)[0]
-        number = bisect_right(starts, note.onset) - (note.span_in_tune.start >= pickups.get(row, 0))
-        number = min(max(number, 0), len(sections) - 1)
+        section = score.section_of(note)
+        number = numbers[section.start] if section else -1
         lines.setdefault(number, Counter())[row] += 1
         worded[number] += note.lyric_span is not None
     return {

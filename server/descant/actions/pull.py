@@ -15,9 +15,10 @@ from descant.actions.project.project_file import ProjectFile, Saving, read_proje
 from descant.actions.project.unsaved import SongVersion
 from descant.actions.project.update import Update, Updater
 from descant.actions.versions import diff_of
+from descant.edit.sections import find_section
+from descant.edit.settings import change_setting
 from descant.host.backups import back_up
 from descant.host.locks import locked
-from descant.ide.song_edits import change_setting, find_section
 from descant.language.analysis import analyse
 from descant.merge.align.bars import bar_order
 from descant.merge.base.anchors import anchored_to_project, with_anchors_of

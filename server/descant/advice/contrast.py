@@ -52,7 +52,10 @@ def notes_in(passage: Passage, section: Section) -> list[Note]:
 def _start_of_phrase(passage: Passage, downbeat: Fraction) -> int:
     """The index of the first note from a downbeat on, or of its pickup, after a rest."""
     notes = passage.pitched
-    first = at = bisect_left(notes, downbeat, key=attrgetter("onset"))
+    first = at = bisect_left(notes, downbeat, key=attrgetter("beat_in_section"))
+    if first < len(notes) and notes[first].until_downbeat:
+        return first
+    # An upbeat may also be written at the end of the section before.
     while 0 < at < len(notes) and notes[at - 1].end == notes[at].onset:
         at -= 1
         if downbeat - notes[at].onset > _LONGEST_PICKUP:

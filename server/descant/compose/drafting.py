@@ -2,28 +2,31 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 from zlib import crc32
 
+from descant.compose.context import SongContext, lyric_lines, sung, words_in
+from descant.compose.section_texts import SectionTexts, lineage
 from descant.compose.sections import SectionDrafter, SungLine, Taste, TooFewBars
-from descant.compose.survey import (
-    Survey,
-    has_own_chords,
-    has_own_notes,
-    lyric_lines,
-    sung,
-    words_in,
-)
 from descant.compose.words import Syllable, as_notation, read_line
+from descant.edit.fixes import sure_fixes
+from descant.edit.lines import (
+    aligned,
+    insert_after,
+    insert_before,
+    last_statement,
+    replace_statement,
+)
+from descant.edit.voices import declare_voices
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
-from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.lyrics.scripts import language_of, script_of
+from descant.language.sections import AnalysedSection
 from descant.lyrics.stress import Stress
 from descant.score.model import NO_WORDS
 from descant.source.diagnostics import DescantError
-from descant.source.text import Edit, Span, apply_edits
+from descant.source.text import Edit, apply_edits
 from descant.source.wording import count
 
 DRAFTED = "# drafted"
@@ -31,7 +34,7 @@ DRAFTED = "# drafted"
 _PICKUP_TROUBLE = ("overlap", "bad-pickup", "long-pickup", "no-breath")
 
 
-class Part(NamedTuple):
+class DraftedLines(NamedTuple):
     """Something that was drafted."""
 
     # Counted among the written sections, from 0.
@@ -51,7 +54,7 @@ class Failure(NamedTuple):
 
 class Drafted(NamedTuple):
     text: str
-    parts: Sequence[Part]
+    parts: Sequence[DraftedLines]
     failures: Sequence[Failure]
 
 
@@ -61,22 +64,30 @@ def seed_of(text: str) -> int:
 
 
 def draft_song(text: str, taste: Taste, *, adapt: bool = False) -> Drafted:
-    """With `adapt`, words that miss their notes are padded or cut, and in a copy they get a tune
-    like the copied one."""
-    drafted = _Song(text, taste, adapt).drafted()
-    if _troubled(analyse(text), drafted.text):
-        return _Song(text, taste._replace(pickups=False), adapt).drafted()
+    """Draft the chords and tunes that a song lacks.
+
+    With `adapt`, words that miss their notes are padded or cut, and in a copy they get a tune like
+    the copied one.
+    """
+    analysis = analyse(text)
+    drafted = _SongDrafter(analysis, taste, adapt).drafted()
+    if _troubled(analysis, drafted.text):
+        return _SongDrafter(analysis, taste._replace(pickups=False), adapt).drafted()
     return drafted
 
 
-def melody_edits(survey: Survey, index: int, taste: Taste) -> list[Edit]:
+def melody_edits(analysis: Analysis, section: AnalysedSection, taste: Taste) -> list[Edit]:
     """A tune for one section's words, and chords if it has none."""
-    text = survey.analysis.index.text
-    keeps_chords = bool(survey.sections[index].chords)
+    song = SongContext(analysis)
+    for earlier in takewhile(lambda each: each is not section, analysis.played_sections):
+        song.move_past(earlier)
     for pickups in (True, False):
-        drafter = SectionDrafter(survey, index, taste._replace(pickups=pickups), keeps_chords)
-        edits = _melody_edits(survey, index, drafter, *drafter.melody(()))
-        if not _troubled(survey.analysis, apply_edits(text, edits)):
+        drafter = SectionDrafter(
+            song, section, taste._replace(pickups=pickups), bool(section.chords)
+        )
+        edits = declare_voices(analysis, song.language_to_state(drafter.voice))
+        edits += _melody_edits(analysis, section, drafter.voice.name, *drafter.melody())
+        if not _troubled(analysis, apply_edits(analysis.index.text, edits)):
             break
     return edits
 
@@ -87,80 +98,115 @@ def _troubled(before: Analysis, after: str) -> bool:
     return any(code in new for code in _PICKUP_TROUBLE)
 
 
-class _Song:
-    def __init__(self, text: str, taste: Taste, adapt: bool) -> None:
-        self._taste, self._adapt = taste, adapt
-        self._survey = Survey(analyse(text))
-        self._parts: list[Part] = []
+class _SongDrafter:
+    """Drafts the sections in order, each in an excerpt of its own."""
+
+    def __init__(self, analysis: Analysis, taste: Taste, adapt: bool) -> None:
+        self._analysis, self._taste, self._adapt = analysis, taste, adapt
+        self._song, self._texts = SongContext(analysis), SectionTexts(analysis)
+        self._done: dict[tuple[AnalysedSection, str], DraftedLines] = {}
         self._failures: list[Failure] = []
+        # To be stated at the end, by the voices' names.
+        self._languages: dict[str, str] = {}
+        # The section in hand as the whole song has it, its number, and its excerpt.
+        self._original, self._number, self._excerpt = analysis.sections[0], 0, analysis
 
     def drafted(self) -> Drafted:
-        for index in range(len(self._survey.sections)):
-            name = self._survey.sections[index].written.name
-            try:
-                self._draft(index, name)
-            except TooFewBars as problem:
-                self._failures.append(Failure(index, name, "bars", str(problem)))
-            except DescantError as problem:
-                has_words = lyric_lines(self._survey.sections[index].written)
-                field: Literal["bars", "lyrics"] = "lyrics" if has_words else "bars"
-                self._failures.append(Failure(index, name, field, str(problem)))
-        return Drafted(self._survey.analysis.index.text, self._parts, self._failures)
+        for number, section in enumerate(self._analysis.played_sections):
+            self._number, self._original = number, section
+            if not section.written.source_lost and not section.reading.unknown:
+                section = self._try_to_draft()
+            self._song.move_past(section, (self._original, "melody") in self._done)
+            self._texts.move_past(self._original, section.length)
+        text = self._texts.text()
+        if self._languages:
+            text = apply_edits(text, declare_voices(analyse(text), self._languages))
+        return Drafted(text, list(self._done.values()), self._failures)
+
+    @property
+    def _section(self) -> AnalysedSection:
+        return self._excerpt.sections[-1]
+
+    def _try_to_draft(self) -> AnalysedSection:
+        """Returns what the section has become."""
+        self._read_again()
+        try:
+            self._draft()
+        except TooFewBars as problem:
+            self._fail("bars", str(problem))
+        except DescantError as problem:
+            self._fail("lyrics" if lyric_lines(self._section.written) else "bars", str(problem))
+        return self._section
+
+    def _fail(self, field: Literal["bars", "lyrics"], reason: str, instead: str = "") -> None:
+        name = self._original.written.name
+        self._failures.append(Failure(self._number, name, field, reason, instead))
+
+    def _succeed(self, what: Literal["chords", "melody"]) -> None:
+        name = self._original.written.name
+        self._done[self._original, what] = DraftedLines(self._number, name, what)
+
+    def _read_again(self) -> None:
+        self._excerpt = self._texts.excerpt(self._original, self._languages)
 
     def _apply(self, edits: Sequence[Edit]) -> None:
         if edits:
-            self._survey = Survey(analyse(apply_edits(self._survey.analysis.index.text, edits)))
+            self._texts.edit(self._original, self._excerpt, edits)
+            self._read_again()
 
-    def _is_ours(self, index: int, what: str) -> bool:
-        """Whether what the section has by copying was drafted just now."""
-        survey = self._survey
-        has_own = has_own_chords if what == "chords" else has_own_notes
-        owners = [layer for layer in survey.sections[index].layers if has_own(layer)]
-        number = survey.index_of(owners[-1]) if owners else None
-        return any(part.number == number and part.what == what for part in self._parts)
+    def _copies_a_draft(self, what: str) -> bool:
+        """Whether the chords or the melody that the section has were drafted just now."""
+        kind = syntax.Chords if what == "chords" else syntax.Notes
+        pairs = zip(lineage(self._original), lineage(self._section), strict=False)
+        owners = [original for original, now in pairs if now.written.lines_of(kind)]
+        return bool(owners) and (owners[-1], what) in self._done
 
-    def _draft(self, index: int, name: str) -> None:
-        section = self._survey.sections[index]
-        written = section.written
-        if written.source_lost or section.scope.reading.unknown:
-            return
-        has_words = bool(lyric_lines(written))
-        is_changed = has_words or has_own_notes(written) or "bars" in written.settings
-        has_chart = any(map(has_own_chords, section.layers))
-        keeps_chords = has_chart and not (is_changed and self._is_ours(index, "chords"))
+    def _draft(self) -> None:
+        section, written = self._section, self._section.written
+        has_words, has_notes = bool(lyric_lines(written)), bool(written.lines_of(syntax.Notes))
+        is_changed = has_words or has_notes or "bars" in written.settings
+        has_chart = any(layer.lines_of(syntax.Chords) for layer in section.layers)
+        keeps_chords = has_chart and not (is_changed and self._copies_a_draft("chords"))
         if keeps_chords and not section.length:
             return
-        drafter = SectionDrafter(self._survey, index, self._taste, keeps_chords)
-        needs_tune = has_words and not has_own_notes(written)
-        if has_words and sung(section, drafter.voice.name) and not self._is_ours(index, "melody"):
-            self._apply(_language_edits(self._survey, drafter))
-            fits = self._fit_words(index, drafter.language)
+        drafter = SectionDrafter(self._song, section, self._taste, keeps_chords)
+        voice, needs_tune = drafter.voice, has_words and not has_notes
+        if has_words and sung(section, voice.name) and not self._copies_a_draft("melody"):
+            self._languages |= self._song.language_to_state(voice)
+            self._read_again()
+            fits = self._fit_words(drafter.language)
             if self._adapt and not fits and not needs_tune:
-                self._force_words(index, name, drafter.language)
+                self._force_words(drafter.language)
             needs_tune = needs_tune and not fits and self._adapt
-            drafter = SectionDrafter(self._survey, index, self._taste, keeps_chords)
+            drafter = SectionDrafter(self._song, self._section, self._taste, keeps_chords)
 
         chords: list[str] = []
         if needs_tune:
-            done = [part.number for part in self._parts if part.what == "melody"]
-            chords, lines = drafter.melody(done)
-            self._apply(_melody_edits(self._survey, index, drafter, chords, lines))
+            chords, lines = drafter.melody()
+            self._languages |= self._song.language_to_state(voice)
+            self._apply(_melody_edits(self._excerpt, self._section, voice.name, chords, lines))
         elif not keeps_chords:
             chords = drafter.chords()
-            self._apply([_chords_edit(self._survey, index, chords)])
-        self._parts += [Part(index, name, "chords")] * bool(chords)
-        self._parts += [Part(index, name, "melody")] * needs_tune
+            self._apply([_chords_edit(self._excerpt, self._section, chords)])
+        if chords:
+            self._succeed("chords")
+        if needs_tune:
+            self._succeed("melody")
 
-    def _misses(self, index: int) -> dict[tuple[Line, ...], int]:
+    def _misses(self) -> dict[tuple[Line, ...], int]:
         """The section's runs of words that miss their notes, and how many notes each has."""
-        own = lyric_lines(self._survey.sections[index].written)
-        found = self._survey.binder.miscounts
-        return {tuple(m.lines): len(m.notes) for m in found if m.lines and m.lines[0] in own}
+        own = lyric_lines(self._section.written)
+        return {
+            lines: len(binding.notes)
+            for binding in self._section.bindings
+            if (lines := tuple(line for line in binding.lines if not line.guessed))
+            if not binding.fits and lines[0] in own
+        }
 
-    def _fit_words(self, index: int, language: str) -> bool:
-        """Splits plain words for notes that are there, if that makes them come out even."""
+    def _fit_words(self, language: str) -> bool:
+        """Split plain words for the notes that are there. Returns whether they come out even."""
         edits: list[Edit] = []
-        for lines, notes in self._misses(index).items():
+        for lines, notes in self._misses().items():
             for elide in (True, False):
                 read = [read_line(words_in(line), language, elide=elide) for line in lines]
                 if sum(map(len, read)) == notes:
@@ -168,15 +214,19 @@ class _Song:
                     break
         self._apply(edits)
         # The checker knows the words that can be sung with more syllables than usual.
-        spans = [line.body_span for lines in self._misses(index) for line in lines]
-        found = [d for d in self._survey.analysis.diagnostics if d.primary.span in spans]
-        fixes = [fix for d in found if d.code == "lyrics-count" for fix in d.fixes if fix.sure]
-        self._apply(list({edit for fix in fixes for edit in fix.edits}))
-        return not self._misses(index)
+        spans = [line.body_span for lines in self._misses() for line in lines]
+        miscounts = [
+            found
+            for found in self._excerpt.errors
+            if found.code == "lyrics-count" and found.primary.span in spans
+        ]
+        self._apply([edit for _, fix in sure_fixes(miscounts) for edit in fix.edits])
+        return not self._misses()
 
-    def _force_words(self, index: int, name: str, language: str) -> None:
+    def _force_words(self, language: str) -> None:
+        """Cut the words that miss their notes, or pad them with `la`, and say so."""
         edits: list[Edit] = []
-        for lines, notes in self._misses(index).items():
+        for lines, notes in self._misses().items():
             read = [read_line(words_in(line), language) for line in lines]
             syllables = sum(map(len, read))
             left = notes
@@ -187,7 +237,7 @@ class _Song:
             edits += map(_rewritten, lines, read)
             reason = f"there are {count(syllables, 'syllable')} for {count(notes, 'note')}"
             instead = f"`{NO_WORDS}` for the last {left}" if left else f"the first {notes}"
-            self._failures.append(Failure(index, name, "lyrics", reason, instead))
+            self._fail("lyrics", reason, instead)
         self._apply(edits)
 
 
@@ -200,65 +250,25 @@ def _rewritten(line: Line, words: Sequence[Syllable]) -> Edit:
 
 
 def _melody_edits(
-    survey: Survey,
-    index: int,
-    drafter: SectionDrafter,
+    analysis: Analysis,
+    section: AnalysedSection,
+    voice: str,
     chords: Sequence[str],
     lines: Sequence[SungLine],
 ) -> list[Edit]:
-    typed = lyric_lines(survey.sections[index].written)
-    newline = survey.analysis.index.newline
-    voice = drafter.voice.name
-    width = max(len(voice) + 1, len("lyrics:"))
-    edits = _language_edits(survey, drafter)
-    for number, line in enumerate(typed):
-        rows = []
-        if number == 0:
-            rows.append(f"{DRAFTED} {'chords and ' * bool(chords)}melody")
-            rows += [f"{'chords:':{width}} {bars}" for bars in chords]
-        for each in lines:
-            if each.origin == number:
-                rows.append(f"{voice + ':':{width}} {each.notes}")
-                rows.append(f"{'lyrics:':{width}} {each.words}")
-        edits.append(Edit(line.whole_span, (newline + _indentation(line)).join(rows)))
-    return edits
+    """Put the drafted lines in place of the `lyrics:` lines that they were made from."""
+    typed = lyric_lines(section.written)
+    rows: list[list[tuple[str, str]]] = [[] for _ in typed]
+    rows[0] += [("chords", bars) for bars in chords]
+    for each in lines:
+        rows[each.origin] += [(voice, each.notes), ("lyrics", each.words)]
+    texts = [aligned(own) if own else [] for own in rows]
+    texts[0].insert(0, f"{DRAFTED} chords and melody" if chords else f"{DRAFTED} melody")
+    return [replace_statement(analysis, line, *own) for line, own in zip(typed, texts, strict=True)]
 
 
-def _chords_edit(survey: Survey, index: int, chords: Sequence[str]) -> Edit:
-    written = survey.sections[index].written
-    newline = survey.analysis.index.newline
+def _chords_edit(analysis: Analysis, section: AnalysedSection, chords: Sequence[str]) -> Edit:
     rows = [f"{DRAFTED} chords", *(f"chords: {bars}" for bars in chords)]
-    if written.lines:
-        first = written.lines[0]
-        between = newline + _indentation(first)
-        return Edit.insert(first.whole_span.start, between.join([*rows, ""]))
-    last = max([written.span.end, *(each.line.offset for each in written.settings.values())])
-    number = survey.analysis.index.locate(last)[0]
-    return Edit.insert(survey.analysis.index.ends[number], newline.join(["", *rows]))
-
-
-def _language_edits(survey: Survey, drafter: SectionDrafter) -> list[Edit]:
-    """Spanish and romaji are sung as English unless the voice says otherwise."""
-    voice, text = drafter.voice, survey.analysis.index
-    words = "".join(
-        words_in(line) for each in survey.sections for line in lyric_lines(each.written)
-    )
-    by_script = language_of(map(script_of, set(words)))
-    if voice.language or drafter.language == by_script or by_script != "english":
-        return []
-    for line in survey.analysis.lines:
-        declared = line.statement
-        if isinstance(declared, syntax.VoiceDeclaration) and (
-            name_key(declared.voice.text) == name_key(voice.name)
-        ):
-            colon = "" if ":" in line.plain.text[slice(*line.extent)] else ":"
-            return [Edit.insert(line.whole_span.end, f"{colon} {drafter.language}")]
-    declaration = f"voice {voice.name}: {drafter.language}"
-    if settings := survey.outline.opening.settings:
-        last = max(each.line.offset for each in settings.values())
-        return [Edit.insert(text.ends[text.locate(last)[0]], text.newline + declaration)]
-    return [Edit(Span(0, 0), declaration + text.newline)]
-
-
-def _indentation(line: Line) -> str:
-    return line.typed[: len(line.typed) - len(line.typed.lstrip())]
+    if section.written.lines:
+        return insert_before(analysis, section.written.lines[0], *rows)
+    return insert_after(analysis, last_statement(section), *rows)

@@ -8,14 +8,15 @@ from random import Random
 from typing import NamedTuple
 
 from descant.compose import layout, progressions
+from descant.compose.context import SongContext, lyric_lines, sung, words_in
 from descant.compose.grid import Grid
 from descant.compose.idioms import Idiom, family_of, role_of
 from descant.compose.layout import Slot, Words
 from descant.compose.melody import Phrase, Setting, Tone, set_lines
 from descant.compose.progressions import Brief, Chart, Sung
-from descant.compose.survey import Survey, lyric_lines, sung, words_in
 from descant.compose.words import as_notation, read_line
-from descant.language.unfold.laying import value_of
+from descant.language.outline import value_of
+from descant.language.sections import AnalysedSection
 from descant.lyrics.languages import LANGUAGES
 from descant.notate.bars import WrittenNote, write_span
 from descant.score.pitch import Key
@@ -49,22 +50,23 @@ class SungLine(NamedTuple):
 
 
 class SectionDrafter:
-    def __init__(self, survey: Survey, index: int, taste: Taste, keeps_chords: bool) -> None:
+    def __init__(
+        self, song: SongContext, section: AnalysedSection, taste: Taste, keeps_chords: bool
+    ) -> None:
         """Without `keeps_chords`, any that the section has by copying count for nothing."""
-        self._survey, self._index, self._taste = survey, index, taste
-        self._section = section = survey.sections[index]
+        self._song, self._section, self._taste = song, section, taste
         self._keeps_chords = keeps_chords
         self._stated_bars: int | None = value_of(section.settings, "bars")
-        self.voice = survey.voice(index)
-        self.language = survey.language(self.voice)
+        self.voice = song.voice(section)
+        self.language = song.language(self.voice)
         role = role_of(section.written.name)
         self._brief = Brief(
-            section.scope.reading.key,
-            section.scope.bars,
-            survey.bpm(index),
+            section.reading.key,
+            section.bars,
+            song.bpm(section),
             role,
             taste.idiom,
-            closes=role.closes or index == len(survey.sections) - 1,
+            closes=role.closes or song.is_at_the_end,
             seed=f"{taste.seed} {family_of(section.written.name)}",
         )
         if section.length > _MOST_BARS:
@@ -87,9 +89,9 @@ class SectionDrafter:
             chart = progressions.progression(brief, length)
         return progressions.chart_lines(chart, brief.key)
 
-    def melody(self, drafted: Sequence[int]) -> tuple[list[str], list[SungLine]]:
-        """Chords, unless it keeps its own, and a tune. `drafted` lists the sections done so far."""
-        brief, survey = self._brief, self._survey
+    def melody(self) -> tuple[list[str], list[SungLine]]:
+        """Draft lines of chords, unless the section keeps its own, and a tune for its words."""
+        brief = self._brief
         numbered = [
             (origin, part)
             for origin, line in enumerate(lyric_lines(self._section.written))
@@ -109,7 +111,7 @@ class SectionDrafter:
         ]
         pentatonic = max(brief.idiom.pentatonic, LANGUAGES[self.language].pentatonic)
         idiom = brief.idiom._replace(pentatonic=pentatonic)
-        centre, compass = self._register(drafted)
+        centre, compass = self._register()
         may_pick_up = self._taste.pickups and self._section.written.times == 1
         setting = Setting(
             grid,
@@ -120,7 +122,7 @@ class SectionDrafter:
             centre,
             compass,
             brief.closes,
-            survey.room_before(self._index, self.voice) if may_pick_up else Fraction(0),
+            self._song.room_before(self.voice) if may_pick_up else Fraction(0),
             brief.seed,
         )
         phrases = set_lines(lines, slots, setting, self._model(grid))
@@ -130,29 +132,21 @@ class SectionDrafter:
             for text, (origin, line) in zip(notes, numbered, strict=True)
         ]
 
-    def _register(self, drafted: Sequence[int]) -> tuple[int, tuple[int, int]]:
+    def _register(self) -> tuple[int, tuple[int, int]]:
         """The middle of the tune, and its limits."""
-        brief, survey = self._brief, self._survey
-        compass = survey.compass(self._index, self.voice, self._taste.singers)
-        height = survey.verse_height(self.voice, drafted)
+        brief, song = self._brief, self._song
+        compass = song.compass(self.voice, self._taste.singers)
+        height = song.given_heights.mean(self.voice)
         centre = _centre(brief.key, compass, height, brief.role.lift)
-        if brief.role.lift and (drafted_height := survey.verse_height(self.voice, ())):
+        if brief.role.lift and (drafted_height := song.heights.mean(self.voice)):
             # A drafted verse can come out higher than was planned.
             higher = _centre(brief.key, compass, drafted_height, brief.role.lift)
             centre = max(centre, min(higher, centre + 2))
-        lowest = min(
-            (
-                n.pitch.midi
-                for each in survey.sections
-                for n in sung(each, self.voice.name)
-                if n.pitch
-            ),
-            default=centre,
-        )
+        lowest = song.lowest(self.voice) or centre
         return centre, (compass[0], min(compass[1], max(lowest + _WIDEST_RANGE, centre + 3)))
 
     def _laid_out(self, lines: Sequence[Words]) -> tuple[Grid, list[Slot]]:
-        brief, swing = self._brief, self._section.scope.reading.swing
+        brief, swing = self._brief, self._section.reading.swing
         grid = Grid(brief.bars, brief.bpm, swing)
         pace = LANGUAGES[self.language].pace * brief.role.pace
         pace *= Random(f"{self._taste.seed} pace").uniform(0.9, 1.3)
@@ -181,7 +175,7 @@ class SectionDrafter:
         return grid, slots or layout.slots_of(sizes, grid)
 
     def _model(self, grid: Grid) -> list[Phrase]:
-        model = self._survey.model(self._index, self.voice)
+        model = self._song.model(self._section, self.voice)
         phrases = []
         for _, notes in groupby(
             sung(model, self.voice.name) if model else (), lambda n: n.words or n.line
@@ -197,7 +191,7 @@ class SectionDrafter:
 
     def _written(self, phrases: Sequence[Phrase], grid: Grid, end: int) -> list[str]:
         """A line of notes for each line of words, so a pickup stays with its own words."""
-        unit = self._section.scope.reading.unit
+        unit = self._section.reading.unit
         firsts = [
             phrase.tones[0].start * grid.tick // unit * unit
             if is_early

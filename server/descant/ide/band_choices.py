@@ -1,23 +1,26 @@
 """What the backing band's settings may be, from its catalogue."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from descant.band.styles import PRESETS, TUNINGS, Option
-from descant.ide.view import SongView
+from descant.band.styles import PRESETS, TUNINGS, Catalogue, Option
+from descant.language.analysis import Analysis
 from descant.source.diagnostics import DescantError
 
+# Loads the styles, which is slow enough to wait until one is asked for.
+Styles = Callable[[], Catalogue]
 
-def band_choices(song: SongView, setting: str) -> dict[str, str]:
+
+def band_choices(song: Analysis, setting: str, styles: Styles) -> dict[str, str]:
     """Each name with what it does. Kits and feels are those of the song's style."""
     choices: Sequence[Option] = ()
     named = song.score.band.style or ""
     # A style that can't be read has a diagnostic of its own.
     with suppress(DescantError):
         if setting == "style":
-            choices = song.styles().styles()
+            choices = styles().styles()
         elif setting in ("tuning", "preset"):
             choices = TUNINGS if setting == "tuning" else PRESETS
-        elif setting in ("kit", "feel") and (style := song.styles().style(named)):
+        elif setting in ("kit", "feel") and (style := styles().style(named)):
             choices = style.kits if setting == "kit" else style.feels
     return {each.name: each.description for each in choices}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from descant.ide.hidden_tokens import with_option
-from descant.ide.view import SongView
+from descant.edit.options import with_option
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_end, node_at, nodes_of
 from descant.language.romaji_warning import doubtful_words
@@ -11,18 +11,18 @@ from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.text import Edit, Span
 
 
-def fixes_of(song: SongView, found: Diagnostic) -> Sequence[Fix]:
+def fixes_of(song: Analysis, found: Diagnostic) -> Sequence[Fix]:
     if found.code == "sung-as-romaji" and (edits := _in_english(song, found.primary.span)):
         return [Fix("Sing as English", edits, sure=False)]
     if found.code == "particle":
-        alike = [each for each in song.analysis.diagnostics if each.code == found.code]
+        alike = [each for each in song.diagnostics if each.code == found.code]
         edits = tuple(edit for each in alike for edit in each.fixes[0].edits)
         whole = Fix(f"Give all {len(alike):,} particles their sound", edits, sure=False)
         return [*found.fixes, whole] if alike[1:] else found.fixes
     return found.fixes
 
 
-def _in_english(song: SongView, words: Span) -> tuple[Edit, ...]:
+def _in_english(song: Analysis, words: Span) -> tuple[Edit, ...]:
     """Nothing if a word has no note, or if its note sings other words too, as in a second verse."""
     line = song.line_at(words.start)
     if line is None:

@@ -1,6 +1,6 @@
 """The formatter's work as small edits. Lines that can't be read are left as they are."""
 
-from descant.ide.differences import smallest_edit
+from descant.edit.differences import smallest_edit
 from descant.language.analysis import Analysis, analyse
 from descant.language.formatter import formatted
 from descant.source.diagnostics import DescantError

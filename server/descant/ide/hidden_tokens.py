@@ -6,7 +6,7 @@ from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import OTHER_KEYWORDS, STATEMENTS
-from descant.source.text import Edit, Span
+from descant.source.text import Span
 
 _KEYWORD = re.compile("|".join((*STATEMENTS, *OTHER_KEYWORDS)), re.IGNORECASE | re.ASCII)
 
@@ -23,14 +23,6 @@ def kanji_at(line: Line, offset: int) -> tuple[Span, list[syntax.Syllable]] | No
             sung = [at for at in items if isinstance(at, syntax.Syllable) and at.start in reading]
             return (line.between(found.start(), found.end() - 1), sung) if sung else None
     return None
-
-
-def with_option(line: Line, written: syntax.Options | None, end: int, option: str) -> Edit:
-    """Adds an option to those written, or else in braces of its own at a column."""
-    if written:
-        place = line.between(written.end - 1, written.end).start
-        return Edit.insert(place, " " * bool(written.options) + option)
-    return Edit.insert(line.between(end, end).end, f"{{{option}}}")
 
 
 def keywords_of(line: Line) -> list[syntax.Word]:

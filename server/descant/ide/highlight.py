@@ -2,13 +2,13 @@
 
 from descant.ide.hidden_tokens import kanji_at
 from descant.ide.names import references
-from descant.ide.view import SongView
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import node_at
 from descant.source.text import Span
 
 
-def highlights(song: SongView, offset: int) -> list[Span]:
+def highlights(song: Analysis, offset: int) -> list[Span]:
     """A note has a syllable in each verse, and a choir's syllable a note in each voice."""
     if names := references(song, offset):
         return [name.span for name in names]

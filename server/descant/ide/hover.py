@@ -1,23 +1,28 @@
 """What is under the cursor, in Markdown."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from descant.band.styles import Catalogue
 from descant.ide import glossary, note_hover, theory
-from descant.ide.band_choices import band_choices
+from descant.ide.band_choices import Styles, band_choices
 from descant.ide.hidden_tokens import kanji_at, keywords_of
 from descant.ide.markdown import code, escaped, facts, paragraphs
 from descant.ide.names import Name, name_at
 from descant.ide.summaries import compass, scale_of, section_length, singer_summary
-from descant.ide.view import SectionView, SongView
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import is_bar_line, node_at, nodes_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
+from descant.language.sections import AnalysedSection
 from descant.score.chord_symbols import chord_of, split_root
+from descant.score.model import notes_of_section
 from descant.score.parameters import MODE_PREFIX, PARAMETERS, vocal_mode
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in, root_on_degree, tone_in
 from descant.score.time import beats
+from descant.singers.catalogue import Singer
 from descant.source.text import Span
 from descant.source.wording import count, minutes
 
@@ -27,12 +32,23 @@ class Hover(NamedTuple):
     markdown: str
 
 
-def hover(song: SongView, offset: int) -> Hover | None:
+class Catalogues(NamedTuple):
+    """What hover knows beside the song."""
+
+    # One for each of the score's voices, if they have been cast.
+    singers: Sequence[Singer] = ()
+    styles: Styles = Catalogue
+
+
+_NO_CATALOGUES = Catalogues()
+
+
+def hover(song: Analysis, offset: int, known: Catalogues = _NO_CATALOGUES) -> Hover | None:
     line = song.line_at(offset)
     if line is None:
         return None
     if name := name_at(song, offset):
-        return _hover(name.span, _of_name(song, line, name))
+        return _hover(name.span, _of_name(song, known, line, name))
     for word in keywords_of(line):
         span = line.span(word)
         if span.start <= offset <= span.end:
@@ -40,7 +56,7 @@ def hover(song: SongView, offset: int) -> Hover | None:
     if kanji := kanji_at(line, offset):
         return _hover(kanji[0], note_hover.of_kanji(song, line, *kanji))
     node = node_at(line, offset)
-    return _hover(line.span(node), _of_node(song, line, node)) if node else None
+    return _hover(line.span(node), _of_node(song, known, line, node)) if node else None
 
 
 def _hover(span: Span, markdown: str | None) -> Hover | None:
@@ -51,7 +67,7 @@ def _defined(term: str, meaning: str) -> str:
     return paragraphs(f"**{escaped(term)}**", meaning)
 
 
-def _of_node(song: SongView, line: Line, node: syntax.Placed) -> str | None:
+def _of_node(song: Analysis, known: Catalogues, line: Line, node: syntax.Placed) -> str | None:
     statement = line.statement
     if isinstance(statement, syntax.Except) and (
         meaning := _of_exception(song, line, statement, node)
@@ -75,26 +91,26 @@ def _of_node(song: SongView, line: Line, node: syntax.Placed) -> str | None:
         return f"The line starts at bar {int(node.text[1:])} of its section."
     match statement:
         case syntax.Setting():
-            return _of_setting(song, line, statement, node)
+            return _of_setting(song, known, line, statement, node)
         case syntax.Chords() if isinstance(node, syntax.Timed | syntax.Word):
             symbol = node.value.text if isinstance(node, syntax.Timed) else node.text
             return _of_chord(symbol, song.section_at(line.offset))
         case syntax.Curve(parameter=parameter) if not isinstance(node, syntax.Broken):
             name = vocal_mode(parameter.text[1:]) or parameter.text[1:].lower()
-            known = name in PARAMETERS or name.startswith(MODE_PREFIX)
-            return _defined(name, glossary.parameter_meaning(name)) if known else None
+            is_known = name in PARAMETERS or name.startswith(MODE_PREFIX)
+            return _defined(name, glossary.parameter_meaning(name)) if is_known else None
         case syntax.Follow(interval=interval):
             verb = "follow" if interval else "harmonize"
             return _defined(verb, glossary.KEYWORDS[verb])
         case syntax.VoiceDeclaration(voice=voice) if isinstance(node, syntax.Word):
-            return _of_voice(song, name_key(voice.text))
+            return _of_voice(song, known, name_key(voice.text))
         case syntax.Heading():
             return _of_section(song, song.section_at(line.whole_span.start))
     return None
 
 
 def _of_exception(
-    song: SongView, line: Line, exception: syntax.Except, node: syntax.Placed
+    song: Analysis, line: Line, exception: syntax.Except, node: syntax.Placed
 ) -> str | None:
     """None for what means the same on a line of notes."""
     if isinstance(node, syntax.Position):
@@ -123,13 +139,15 @@ def _of_option(line: Line, node: syntax.Placed) -> str | None:
     return None
 
 
-def _of_setting(song: SongView, line: Line, setting: syntax.Setting, node: syntax.Placed) -> str:
+def _of_setting(
+    song: Analysis, known: Catalogues, line: Line, setting: syntax.Setting, node: syntax.Placed
+) -> str:
     name = setting.name.text.lower()
     if name == "ignore" and isinstance(node, syntax.Word) and node.text in glossary.WARNINGS:
         return f"Turns off the warning that {glossary.WARNINGS[node.text]}."
     stated = song.section_at(line.offset).written.settings.get(name)
     value = stated.value if stated and stated.line is line else None
-    values = glossary.SETTING_VALUES.get(name) or band_choices(song, name)
+    values = glossary.SETTING_VALUES.get(name) or band_choices(song, name, known.styles)
     meanings = {name_key(each): meaning for each, meaning in values.items()}
     here = meanings.get(name_key(song.text_of(line.body_span)))
     if isinstance(value, Key):
@@ -138,7 +156,7 @@ def _of_setting(song: SongView, line: Line, setting: syntax.Setting, node: synta
     return paragraphs(_defined(name, glossary.SETTINGS.get(name, "")), here and shown)
 
 
-def _of_chord(symbol: str, section: SectionView) -> str | None:
+def _of_chord(symbol: str, section: AnalysedSection) -> str | None:
     key = section.reading.key
     chord = chord_of(symbol, key)
     if chord is None:
@@ -162,19 +180,18 @@ def _of_chord(symbol: str, section: SectionView) -> str | None:
     )
 
 
-def _of_name(song: SongView, line: Line, name: Name) -> str | None:
+def _of_name(song: Analysis, known: Catalogues, line: Line, name: Name) -> str | None:
     if name.kind == "voice":
-        return _of_voice(song, name.key)
+        return _of_voice(song, known, name.key)
     if name.kind == "phrase":
         return _of_phrase(song, name.key)
     section = song.section_at(name.span.start)
     if name.declares:
         return _of_section(song, section)
-    source = section.written.source
-    return _of_section(song, song.section_at(source.span.start)) if source else None
+    return _of_section(song, section.source) if section.source else None
 
 
-def _of_section(song: SongView, section: SectionView) -> str:
+def _of_section(song: Analysis, section: AnalysedSection) -> str:
     written = section.written
     title = facts(f"**\\[{escaped(written.name)}\\]**", section_length(song, section))
     if not section.playings:
@@ -189,16 +206,16 @@ def _of_section(song: SongView, section: SectionView) -> str:
     ranges = [
         f"- {escaped(voice.name)}: {compass(notes, playing.key)}, {count(len(notes), 'note')}"
         for voice in song.score.voices
-        if (notes := song.notes_in(voice, playing))
+        if (notes := notes_of_section(voice.notes, playing))
     ]
     return paragraphs(title, start, "\n".join(ranges))
 
 
-def _of_voice(song: SongView, key: str) -> str | None:
+def _of_voice(song: Analysis, known: Catalogues, key: str) -> str | None:
     for place, voice in enumerate(song.score.voices):
         if name_key(voice.name) != key:
             continue
-        singer = song.singers[place] if song.singers else None
+        singer = known.singers[place] if known.singers else None
         home = song.sections[0].reading.key
         return paragraphs(
             facts(
@@ -212,13 +229,10 @@ def _of_voice(song: SongView, key: str) -> str | None:
     return None
 
 
-def _of_phrase(song: SongView, key: str) -> str | None:
-    for line in song.lines:
-        if (
-            isinstance(phrase := line.statement, syntax.Phrase)
-            and name_key(phrase.name.text) == key
-        ):
-            return paragraphs(
-                f"**{escaped('$' + phrase.name.text)}**", code(song.text_of(line.body_span))
-            )
-    return None
+def _of_phrase(song: Analysis, key: str) -> str | None:
+    line = song.outline.phrases.get(key)
+    if line is None:
+        return None
+    assert isinstance(line.statement, syntax.Phrase)
+    name = escaped(f"${line.statement.name.text}")
+    return paragraphs(f"**{name}**", code(song.text_of(line.body_span)))

@@ -2,18 +2,24 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Literal, NamedTuple
 
-from descant.ide.timing import moment_of, notes_of, run_up_to, scope_of, voice_lines
-from descant.ide.view import SectionView, SongView
+from descant.ide.moments import Moment
+from descant.language.analysis import Analysis
 from descant.language.notes import LaidNote
 from descant.language.parse import syntax
-from descant.language.parse.nodes import flattened, full_end, is_bar_line, is_pickup, is_sung
+from descant.language.parse.nodes import (
+    full_span,
+    is_bar_line,
+    is_pickup,
+    notes_of,
+    stated_bar,
+    voice_key,
+)
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.runs import Run
-from descant.language.unfold.scope import Scope
+from descant.language.sections import AnalysedSection
+from descant.language.timing import TimedItem
 from descant.score.model import Note
 from descant.score.time import Fraction, beats
 from descant.source.text import Span
@@ -29,105 +35,83 @@ class Hint(NamedTuple):
     kind: Literal["bar", "syllable", "beats left"]
 
 
-def inlay_hints(song: SongView, within: Span) -> list[Hint]:
+def inlay_hints(song: Analysis, within: Span) -> list[Hint]:
+    """The hints that lie in a stretch of the text, in order."""
     hints: list[Hint] = []
-    section = scope = None
-    runs: dict[str, Run] = {}
     for line in song.lines_in(within):
         if not isinstance(line.statement, syntax.Notes):
             continue
-        if (here := song.section_at(line.offset)) is not section or scope is None:
-            section, scope, runs = here, scope_of(song, here), {}
+        section = song.section_at(line.offset)
         hints += _syllables(song, line)
-        voice = name_key(line.statement.voice.text)
-        if scope.timing_known:
-            if voice not in runs or line.statement.at:
-                runs[voice] = run_up_to(song, scope, line)
-            drafts: list[LaidNote] = []
-            hints += _bars(here, scope, runs[voice], line, drafts)
-            if "$" in line.plain.text and here.playings:
-                hints += _phrases_syllables(song, here.playings[0].start, line, drafts)
+        if section.reading.timing_known:
+            hints += _bar_numbers(section, line)
+            hints += _beats_left(section, line)
+            if "$" in line.plain.text and section.playings:
+                hints += _phrases_syllables(song, section, line)
     shown = [hint for hint in hints if within.start <= hint.offset <= within.end]
     return sorted(shown, key=lambda hint: hint.offset)
 
 
-def _syllables(song: SongView, line: Line) -> Iterator[Hint]:
-    """As a note would have it attached, for those that take theirs from a `lyrics:` line."""
-    for item in flattened(notes_of(line).items):
-        if isinstance(item, syntax.NoteItem) and item.syllable is None:
+def _syllables(song: Analysis, line: Line) -> Iterator[Hint]:
+    """After each note that takes a syllable from a `lyrics:` line, that syllable."""
+    for item in notes_of(line):
+        if item.syllable is None:
             span = line.span(item)
             sung = song.notes_written_at(span)
             if sung and (syllable := sung[0].note.lyric_span):
                 yield Hint(span.end, song.text_of(syllable), "syllable")
 
 
-def _phrases_syllables(
-    song: SongView, start: Fraction, line: Line, drafts: Sequence[LaidNote]
-) -> Iterator[Hint]:
-    """Each use of a phrase has its own words, so they are shown there and not on its notes."""
-    key = name_key(notes_of(line).voice.text)
+def _phrases_syllables(song: Analysis, section: AnalysedSection, line: Line) -> Iterator[Hint]:
+    """After each use of a phrase its words, which differ from one use to the next."""
+    key = voice_key(line)
     notes = next((each.notes for each in song.score.voices if name_key(each.name) == key), ())
-    unclaimed = (draft for draft in drafts if draft.pitch)
-    for item in flattened(notes_of(line).items):
-        if isinstance(item, syntax.NoteItem) and is_sung(item):
-            next(unclaimed, None)
-        elif isinstance(item, syntax.PhraseUse):
-            phrase = song.outline.phrases.find(line, item)
-            own = list(islice(unclaimed, phrase.size.notes if phrase else 0))
-            sung = [_note_of(draft, start, notes) for draft in own[:_MOST_SYLLABLES]]
+    for timed in section.timed(line).items:
+        for use, laid_notes in timed.phrase_uses:
+            own = [note for note in laid_notes if note.pitch]
+            sung = [_as_sung(note, section.start, notes) for note in own[:_MOST_SYLLABLES]]
             if words := [song.text_of(at.lyric_span) for at in sung if at and at.lyric_span]:
-                label = " ".join(words) + " …" * (len(own) > _MOST_SYLLABLES)
-                yield Hint(line.span(item).end, label, "syllable")
+                words += ["…"] if len(own) > _MOST_SYLLABLES else []
+                yield Hint(line.span(use).end, " ".join(words), "syllable")
 
 
-def _note_of(draft: LaidNote, start: Fraction, notes: Sequence[Note]) -> Note | None:
-    onset = start + draft.onset
+def _as_sung(laid: LaidNote, downbeat: Fraction, notes: Sequence[Note]) -> Note | None:
+    onset = downbeat + laid.onset
     place = bisect_left(notes, onset, key=lambda note: note.onset)
     near = notes[max(place - _SWING_REACH, 0) : place + _SWING_REACH]
-    same = [note for note in near if note.span == draft.span]
+    same = [note for note in near if note.span == laid.span]
     return min(same, key=lambda note: abs(note.onset - onset), default=None)
 
 
-def _bars(
-    section: SectionView, scope: Scope, run: Run, line: Line, drafts: list[LaidNote]
-) -> Iterator[Hint]:
-    """Numbered within their section, as `lead@5:` counts them. `drafts` gets the notes read."""
-    stated = run.first_bar if notes_of(line).at else None
-    for items in _bar_by_bar(notes_of(line).items):
-        written = items[:-1] if is_bar_line(items[-1]) else items
-        start, was_lost = run.position, run.lost
-        notes = run.read(line, items)
-        drafts += notes
-        if is_pickup(items[0]) or was_lost or not written:
+def _bar_numbers(section: AnalysedSection, line: Line) -> Iterator[Hint]:
+    """Before what opens a bar, its number within the section, as `lead@5:` counts."""
+    timed_line = section.timed(line)
+    stated = section.first_bar(line) if stated_bar(line) else None
+    after_bar_line = timed_line.start is not None
+    for timed in timed_line.items:
+        if is_bar_line(timed.item):
+            after_bar_line = True
             continue
-        downbeats = {start: line.span(written[0]).start}
-        starts = {line.span(_first_note(item)).start: line.span(item).start for item in written}
-        if not run.lost:
-            sure = [note for note in notes if not note.doubtful and note.span.start in starts]
-            downbeats = {note.onset: starts[note.span.start] for note in sure} | downbeats
-        for beat, offset in downbeats.items():
-            moment = moment_of(scope, beat)
-            if not moment.into_bar and moment.bar != stated:
-                yield Hint(offset, f"@{moment.bar + 1}", "bar")
-
-    following = next(voice_lines(section, line, 1), None)
-    moment = moment_of(scope, run.position)
-    is_last = following is None or notes_of(following).at is not None
-    if is_last and moment.into_bar and not run.lost and (items := notes_of(line).items):
-        end = line.between(items[-1].start, full_end(items[-1])).end
-        yield Hint(end, f"{beats(moment.left_in_bar)} left", "beats left")
+        if (after_bar_line or _opens_with_a_sure_note(timed)) and not is_pickup(timed.item):
+            bar = section.bars.at(timed.start)
+            if section.bars.start(bar) == timed.start and bar >= 0 and bar != stated:
+                yield Hint(line.span(timed.item).start, f"@{bar + 1}", "bar")
+        after_bar_line = False
 
 
-def _first_note(item: syntax.Item) -> syntax.Item:
-    while isinstance(item, syntax.Group) and item.items:
-        item = item.items[0]
-    return item
+def _opens_with_a_sure_note(timed: TimedItem) -> bool:
+    if not timed.notes or timed.inner or not timed.is_counted:
+        return False
+    return timed.notes[0].onset == timed.start and not timed.notes[0].doubtful
 
 
-def _bar_by_bar(items: Sequence[syntax.Item]) -> Iterator[Sequence[syntax.Item]]:
-    """Each stretch up to and with a bar line, and what is left after the last."""
-    start = 0
-    for end, item in enumerate(items, 1):
-        if is_bar_line(item) or end == len(items):
-            yield items[start:end]
-            start = end
+def _beats_left(section: AnalysedSection, line: Line) -> Iterator[Hint]:
+    """At the end of a run of lines, what its last bar lacks."""
+    timed_line, following = section.timed(line), section.next_in_voice(line)
+    end = timed_line.beat_after(len(timed_line.items))
+    if end is None or not timed_line.items or (following and not stated_bar(following)):
+        return
+    moment = Moment.at(end, section.bars)
+    if moment.into_bar:
+        offset = full_span(line, timed_line.items[-1].item).end
+        yield Hint(offset, f"{beats(moment.left_in_bar)} left", "beats left")

@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from descant.ide.markdown import facts
 from descant.ide.summaries import section_length, song_length
-from descant.ide.view import SectionView, SongView
+from descant.language.analysis import Analysis
+from descant.language.sections import AnalysedSection
 from descant.source.text import Span
 from descant.source.wording import minutes
 
@@ -16,7 +17,7 @@ class Lens(NamedTuple):
     action: Literal["build", "open", "play", "play section", "stop"] | None = None
 
 
-def lenses(song: SongView) -> list[Lens]:
+def lenses(song: Analysis) -> list[Lens]:
     if not song.lines:
         return []
     top = Span(0, 0)
@@ -31,7 +32,7 @@ def lenses(song: SongView) -> list[Lens]:
     return found
 
 
-def _summary(song: SongView, section: SectionView) -> str:
+def _summary(song: Analysis, section: AnalysedSection) -> str:
     first = section.playings[0]
     start = f"starts at {minutes(song.clock.seconds(first.start))}, in bar {first.first_bar + 1}"
     return facts(section_length(song, section), start)

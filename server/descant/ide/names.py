@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from descant.ide.view import SongView
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import flattened, tune_of
 from descant.language.parse.plain_text import name_key
@@ -53,7 +53,7 @@ def _inside(word: syntax.Word, wrapping: str) -> tuple[int, int]:
     return start, start + len(word.text.strip(wrapping))
 
 
-def name_at(song: SongView, offset: int) -> Name | None:
+def name_at(song: Analysis, offset: int) -> Name | None:
     line = song.line_at(offset)
     for name in names_on(line) if line else ():
         # The `$` or `[` before a name counts as part of it.
@@ -62,7 +62,7 @@ def name_at(song: SongView, offset: int) -> Name | None:
     return None
 
 
-def mentions_of(song: SongView, kind: NameKind, key: str) -> list[Name]:
+def mentions_of(song: Analysis, kind: NameKind, key: str) -> list[Name]:
     """In order. One of them declares the name, unless it is used and never defined."""
     found = [name for line in song.lines for name in names_on(line) if name[:2] == (kind, key)]
     first = next((name for name in found if name.declares), None)
@@ -71,10 +71,10 @@ def mentions_of(song: SongView, kind: NameKind, key: str) -> list[Name]:
     return [name._replace(declares=name is first) for name in found]
 
 
-def references(song: SongView, offset: int) -> list[Name]:
+def references(song: Analysis, offset: int) -> list[Name]:
     name = name_at(song, offset)
     return mentions_of(song, name.kind, name.key) if name else []
 
 
-def definition(song: SongView, offset: int) -> Span | None:
+def definition(song: Analysis, offset: int) -> Span | None:
     return next((name.span for name in references(song, offset) if name.declares), None)

@@ -2,11 +2,13 @@
 
 from descant.ide import theory
 from descant.ide.markdown import code, escaped, facts, paragraphs
-from descant.ide.timing import moment_after
-from descant.ide.view import SectionView, SongView, Sounding
+from descant.ide.moments import moment_after
+from descant.language.analysis import Analysis
+from descant.language.note_index import VoiceNote
 from descant.language.parse import syntax
 from descant.language.parse.nodes import is_sung, node_at, pitch_of
 from descant.language.parse.syntax import Line, SoundKind
+from descant.language.sections import AnalysedSection
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Section
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, on_fifths
@@ -18,7 +20,7 @@ from descant.source.wording import listed, minutes
 _MOST_OTHERS = 4
 
 
-def of_note(song: SongView, line: Line, item: syntax.NoteItem) -> str:
+def of_note(song: Analysis, line: Line, item: syntax.NoteItem) -> str:
     if not is_sung(item):
         return _of_rest_or_hold(song, line, item)
     if sung := song.notes_written_at(line.span(item)):
@@ -27,13 +29,13 @@ def of_note(song: SongView, line: Line, item: syntax.NoteItem) -> str:
     return _pitch_facts(pitch_of(item, key), key)
 
 
-def of_syllable(song: SongView, line: Line, item: syntax.Syllable) -> str:
+def of_syllable(song: Analysis, line: Line, item: syntax.Syllable) -> str:
     if sung := song.notes_singing(line.span(item)):
         return _of_sounding(song, sung)
     return f"{code(song.text_of(line.span(item)))} has no note."
 
 
-def of_kanji(song: SongView, line: Line, kanji: Span, reading: list[syntax.Syllable]) -> str:
+def of_kanji(song: Analysis, line: Line, kanji: Span, reading: list[syntax.Syllable]) -> str:
     kana = listed([code(song.text_of(line.span(each))) for each in reading])
     read = f"**{escaped(song.text_of(kanji))}** is sung as {kana}"
     return paragraphs(read, of_syllable(song, line, reading[0]))
@@ -44,7 +46,7 @@ def _pitch_facts(pitch: Pitch, key: Key) -> str:
     return facts(f"**{pitch}**", f"MIDI {pitch.midi}", degree)
 
 
-def _pitch_of(song: SongView, note: Note, section: SectionView) -> Pitch:
+def _pitch_of(song: Analysis, note: Note, section: AnalysedSection) -> Pitch:
     """Before any transposition, and spelled as in the text if it is written there."""
     key, midi = section.reading.key, note.pitch - section.transposition
     line = song.line_at(note.span.start)
@@ -53,11 +55,11 @@ def _pitch_of(song: SongView, note: Note, section: SectionView) -> Pitch:
     return written if written and written.midi == midi else on_fifths(midi, key)
 
 
-def _of_sounding(song: SongView, sung: list[Sounding]) -> str:
+def _of_sounding(song: Analysis, sung: list[VoiceNote]) -> str:
     """The first time that it is sung in full, and the rest in a line."""
     voice, note = sung[0]
-    playing = song.playing_of(note)
-    section = song.section_at(playing.span.start if playing else note.span.start)
+    playing = song.score.section_of(note)
+    section = song.section_of(note)
     what = _pitch_facts(_pitch_of(song, note, section), section.reading.key)
     if playing is None:
         return what
@@ -77,12 +79,12 @@ def _of_sounding(song: SongView, sung: list[Sounding]) -> str:
         for other, also in sung
         if other is not voice and also.onset == note.onset
     ]
-    playings = [song.playing_of(also) for other, also in sung if other is voice]
+    playings = [song.score.section_of(also) for other, also in sung if other is voice]
     more = facts(*together[:_MOST_OTHERS], _repeats(playings) if len(playings) > 1 else None)
     return paragraphs(what, when, sings, more)
 
 
-def _words(song: SongView, note: Note) -> str:
+def _words(song: Analysis, note: Note) -> str:
     if note.lyric_span is None:
         return f"Has no words, so {'raps' if note.options.rap else 'sings'} `la`"
     written = song.text_of(note.lyric_span)
@@ -116,7 +118,7 @@ def _beat(into_bar: Fraction) -> str:
     return f"{int(into_bar) + 1} + {into_bar % 1}" if "/" in written else written
 
 
-def _unswung(song: SongView, beat: Fraction, playing: Section) -> Fraction:
+def _unswung(song: Analysis, beat: Fraction, playing: Section) -> Fraction:
     """Where a swung note's edge is written. Only those on the sixteenth grid are ever moved."""
     share = playing.swing
     if share == STRAIGHT:
@@ -126,8 +128,8 @@ def _unswung(song: SongView, beat: Fraction, playing: Section) -> Fraction:
     return beat - part + moved.get(part, part)
 
 
-def _against_chord(song: SongView, note: Note, playing: Section) -> str:
-    change = song.chord_at(note.onset)
+def _against_chord(song: Analysis, note: Note, playing: Section) -> str:
+    change = song.score.chord_at(note.onset)
     if change is None or change.chord is None:
         return ""
     above = (note.pitch - change.chord.root) % 12
@@ -139,22 +141,22 @@ def _against_chord(song: SongView, note: Note, playing: Section) -> str:
     return f" over **{escaped(name)}** ({role})"
 
 
-def _of_rest_or_hold(song: SongView, line: Line, item: syntax.NoteItem) -> str:
+def _of_rest_or_hold(song: Analysis, line: Line, item: syntax.NoteItem) -> str:
     what = "**Rest**" if item.sound.kind is SoundKind.REST else "**Hold**: the note before goes on"
     if not isinstance(line.statement, syntax.Notes) or item not in line.statement.items:
         return what
     section, items = song.section_at(line.offset), line.statement.items
-    moment = moment_after(song, line, items[: items.index(item)])
+    moment = moment_after(song, line, items.index(item))
     length = beats(item.sound.length or section.reading.unit)
     where = moment and place(section.written.name, moment.bar, moment.into_bar)
     return paragraphs(facts(what, length), where)
 
 
-def of_bar_line(song: SongView, line: Line, mark: syntax.Mark) -> str | None:
-    if not isinstance(line.statement, syntax.Notes):
+def of_bar_line(song: Analysis, line: Line, mark: syntax.Mark) -> str | None:
+    if not isinstance(line.statement, syntax.Notes) or mark not in line.statement.items:
         return None
     items = line.statement.items
-    moment = moment_after(song, line, items[: items.index(mark) + 1])
+    moment = moment_after(song, line, items.index(mark) + 1)
     if moment is None:
         return None
     name = _bracketed(song.section_at(line.offset).written.name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from descant.ide.view import SongView
+from descant.language.analysis import Analysis
 from descant.score.model import Note, Score
 from descant.score.time import ZERO, Fraction
 from descant.source.text import Span
@@ -26,7 +26,7 @@ def places_of(score: Score, notes: Iterable[Note]) -> Iterator[Place]:
     yield from (Place(section.span, section.start) for section in score.sections if section.name)
 
 
-def beat_at(song: SongView, offset: int) -> Fraction:
+def beat_at(song: Analysis, offset: int) -> Fraction:
     """When what the cursor is on, or the nearest thing on its line, first sounds."""
     line = song.index.locate(offset)[0]
     first, last = song.index.starts[line], song.index.ends[line]

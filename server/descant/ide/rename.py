@@ -1,23 +1,23 @@
 """Renames a section, a voice or a phrase, and refuses a name that would change the song."""
 
-from descant.ide.hidden_tokens import with_option
+from collections.abc import Sequence
+
+from descant.edit.proof import proved, same_score
+from descant.edit.voices import declare_voices, with_voice_option
 from descant.ide.names import Name, mentions_of, name_at
-from descant.ide.refactor.lines import insert_declaration, voice_declarations
-from descant.ide.refactor.proof import proved, same_score
-from descant.ide.view import SongView
+from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
 from descant.language.parse.parser import parse_line, terminal
 from descant.language.parse.plain_text import name_key, plain
-from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import KEYWORDS, READY_VOICES
 from descant.score.model import PART_RANGES, Score
 from descant.score.pitch import pitch_name
 from descant.source.diagnostics import DescantError
-from descant.source.text import Edit
+from descant.source.text import Edit, apply_edits
 from descant.source.wording import quoted
 
 
-def rename(song: SongView, offset: int, new_name: str) -> list[Edit]:
+def rename(song: Analysis, offset: int, new_name: str) -> list[Edit]:
     """Raises DescantError with the reason if it can't be done."""
     name = name_at(song, offset)
     if name is None:
@@ -30,9 +30,9 @@ def rename(song: SongView, offset: int, new_name: str) -> list[Edit]:
     edits = [Edit(each.span, new_name) for each in mentions_of(song, name.kind, name.key)]
     if name.kind != "voice" or name.key not in song.outline.voices:
         return edits
-    edits = _declaring(song, name.key, new_name) + edits
+    edits = _declaring(song, name.key, new_name, edits) + edits
     why = f"as {quoted(new_name)} the voice would sing other notes unless it states a `range`"
-    return proved(song.analysis, edits, why, _same_music)
+    return proved(song, edits, why, _same_music)
 
 
 def _same_music(before: Score, after: Score) -> bool:
@@ -60,7 +60,7 @@ def _require_usable(name: Name, new_name: str) -> None:
         raise DescantError(f"{quoted(new_name)} starts another kind of line")
 
 
-def _lost_range(song: SongView, key: str, new_name: str) -> str | None:
+def _lost_range(song: Analysis, key: str, new_name: str) -> str | None:
     """The option for the range that a name such as `alto` gave to the voice's `harmonize` lines."""
     follows = [line.statement for line in song.lines if isinstance(line.statement, syntax.Follow)]
     harmonizes = any(not each.interval and name_key(each.voice.text) == key for each in follows)
@@ -70,27 +70,20 @@ def _lost_range(song: SongView, key: str, new_name: str) -> str | None:
     return "range=" + "-".join(map(pitch_name, PART_RANGES[key]))
 
 
-def _stating(line: Line, option: str) -> Edit:
-    assert isinstance(line.statement, syntax.VoiceDeclaration)
-    written = next((at for at in line.statement.parts if isinstance(at, syntax.Options)), None)
-    if written:
-        return with_option(line, written, written.end, option)
-    return Edit.insert(line.whole_span.end, f" {{{option}}}")
-
-
-def _declaring(song: SongView, key: str, new_name: str) -> list[Edit]:
-    """What the voice's `voice` line needs under the new name, which may be the line itself."""
-    declarations = voice_declarations(song.analysis)
-    option = _lost_range(song, key, new_name)
-    if key in declarations:
-        return [_stating(declarations[key], option)] if option else []
-    if name_key(new_name) in READY_VOICES and not option:
-        return []
-    undeclared = [other for other in song.outline.voices if other not in declarations]
-    # Declared voices become the first tracks, so those before this one are declared with it.
-    before = [
-        song.outline.voices[other].voice.name for other in undeclared[: undeclared.index(key)]
-    ]
-    own = f"voice {new_name}:" + (f" {{{option}}}" if option else "")
-    lines = [*(f"voice {each}:" for each in before), own]
-    return [insert_declaration(song.analysis, line) for line in lines]
+def _declaring(song: Analysis, key: str, new_name: str, renaming: Sequence[Edit]) -> list[Edit]:
+    """The `voice` lines that the new name needs, to be a voice with the same range and track."""
+    voices, option = song.outline.voices, _lost_range(song, key, new_name)
+    order = [each.voice.name for each in voices.values()]
+    stated, edits = {}, []
+    if line := voices[key].line:
+        edits += [with_voice_option(line, option)] if option else []
+    else:
+        order[list(voices).index(key)] = new_name
+        if option or name_key(new_name) not in READY_VOICES:
+            stated[new_name] = f"{{{option}}}" if option else ""
+    declarations = declare_voices(song, stated, order)
+    # A lead goes first without being declared, so such a name can move the tracks by itself.
+    renamed = analyse(apply_edits(song.index.text, [*declarations, *renaming]))
+    if list(renamed.outline.voices) != [name_key(new_name) if at == key else at for at in voices]:
+        declarations = declare_voices(song, dict.fromkeys(order, "") | stated, order)
+    return edits + declarations

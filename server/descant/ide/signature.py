@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from descant.ide import glossary
 from descant.ide.cursor import Cursor, kind_of_line, options_for
-from descant.ide.view import SongView
+from descant.language.analysis import Analysis
 from descant.score.parameters import MODE_PREFIX
 
 
@@ -18,7 +18,7 @@ class Signature(NamedTuple):
         return "{" + " ".join(form for form, _ in self.options) + "}"
 
 
-def signature(song: SongView, offset: int) -> Signature | None:
+def signature(song: Analysis, offset: int) -> Signature | None:
     cursor = Cursor.at(song.index, offset)
     if cursor.open_options is None or cursor.in_comment:
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.ide.names import NameKind, names_on
 from descant.ide.summaries import section_length
-from descant.ide.view import SongView
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_end, is_bar_line, nodes_of
 from descant.language.parse.parser import parse_line
@@ -30,25 +30,21 @@ class Fold(NamedTuple):
     is_comment: bool
 
 
-def _sections(song: SongView) -> Iterator[list[Line]]:
+def _sections(song: Analysis) -> Iterator[list[Line]]:
     """The lines before any heading, and then each section's."""
-    lines: list[Line] = []
-    for line in song.lines:
-        if isinstance(line.statement, syntax.Heading):
-            # A comment right above a heading belongs to it, not to the section before.
-            while lines and lines[-1].statement is None and not lines[-1].guessed:
-                lines.pop()
-            yield lines
-            lines = []
-        lines.append(line)
-    yield lines
+    for section in song.sections:
+        lines = [*filter(None, [section.written.heading]), *section.body]
+        # Comments before a heading are not folded away with the section above.
+        while lines and lines[-1].is_comment and section is not song.sections[-1]:
+            lines.pop()
+        yield lines
 
 
 def _extent(lines: Sequence[Line]) -> Span:
-    return Span(lines[0].whole_span.start, lines[-1].offset + len(lines[-1].typed))
+    return Span(lines[0].whole_span.start, lines[-1].end)
 
 
-def document_symbols(song: SongView) -> list[Symbol]:
+def document_symbols(song: Analysis) -> list[Symbol]:
     symbols = []
     for lines in filter(None, _sections(song)):
         inside = _voices_and_phrases(song, lines)
@@ -62,7 +58,7 @@ def document_symbols(song: SongView) -> list[Symbol]:
     return symbols
 
 
-def _voices_and_phrases(song: SongView, lines: Sequence[Line]) -> list[Symbol]:
+def _voices_and_phrases(song: Analysis, lines: Sequence[Line]) -> list[Symbol]:
     """Each once, at its first line."""
     found: dict[tuple[str, str], Symbol] = {}
     for line in lines:
@@ -98,14 +94,14 @@ def definitions_in(index: LineIndex) -> list[Symbol]:
     return list(found.values())
 
 
-def folds(song: SongView) -> list[Fold]:
+def folds(song: Analysis) -> list[Fold]:
     found = [Fold(_extent(lines), False) for lines in _sections(song) if len(lines) > 1]
 
     def block(numbered: tuple[int, Line]) -> int:
         """The same for comments on neighbouring lines."""
         return song.index.locate(numbered[1].offset)[0] - numbered[0]
 
-    comments = [line for line in song.lines if line.statement is None and not line.guessed]
+    comments = [line for line in song.lines if line.is_comment]
     for _, numbered in groupby(enumerate(comments), block):
         if len(lines := [line for _, line in numbered]) > 1:
             found.append(Fold(_extent(lines), True))
@@ -114,7 +110,7 @@ def folds(song: SongView) -> list[Fold]:
     return sorted(starts.values())
 
 
-def selections(song: SongView, offset: int) -> list[Span]:
+def selections(song: Analysis, offset: int) -> list[Span]:
     """From the smallest: a note, its group, its bar, its line, its section and the song."""
     spans = [Span(0, len(song.index.text))]
     spans += [_extent(lines) for lines in _sections(song) if lines]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from descant.ide.markdown import facts
-from descant.ide.view import SectionView, SongView
+from descant.language.analysis import Analysis
+from descant.language.sections import AnalysedSection
 from descant.score.model import Note
 from descant.score.pitch import Key, pitch_name
 from descant.score.spelling import on_fifths
@@ -29,7 +30,7 @@ def compass(notes: Sequence[Note], key: Key) -> str:
     return "–".join(str(on_fifths(midi, key)) for midi in ends)
 
 
-def section_length(song: SongView, section: SectionView) -> str:
+def section_length(song: Analysis, section: AnalysedSection) -> str:
     """Such as `8 bars ×2 · 40 s`."""
     if not section.playings:
         return "empty"
@@ -42,7 +43,7 @@ def section_length(song: SongView, section: SectionView) -> str:
     )
 
 
-def song_length(song: SongView) -> str:
+def song_length(song: Analysis) -> str:
     if not song.score.sections:
         return "empty"
     last = song.score.sections[-1]

@@ -1,22 +1,32 @@
-"""Text in; a score and its diagnostics out. Never raises on a user's text."""
+"""Text in, and an `Analysis` out: its score, its diagnostics and its model. Never raises."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from operator import attrgetter
 
+from descant.language.note_index import NoteIndex, VoiceNote
+from descant.language.outline import Outline, WrittenSection
 from descant.language.parse import syntax
 from descant.language.parse.document import Document, read_document
 from descant.language.parse.foreign_files import foreign_notice
+from descant.language.parse.nodes import notes_of, voice_key
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.outlining import Outline
-from descant.language.unfold.song import unfold
+from descant.language.sections import AnalysedSection, WholeSong, sounded_lines
+from descant.language.timing import TimedLine
+from descant.language.unfold.outlining import read_outline
+from descant.language.unfold.phrases import Phrases
+from descant.language.unfold.song import Unfolded, unfold
 from descant.language.unfold.steps import Steps
-from descant.score.model import Band, Note, Score
-from descant.score.time import ZERO, Meter, Tempo
-from descant.source.diagnostics import Diagnostic, Report, has_errors, in_order
+from descant.score.model import Note
+from descant.score.time import Bars, Clock
+from descant.source.diagnostics import DescantError, Diagnostic, Report, has_errors, in_order
 from descant.source.limits import LimitExceeded, refuse_if_too_long
 from descant.source.text import LineIndex, Span
 
+_OFFSET = attrgetter("offset")
 _OTHER_FILES = {
     "{\\rtf": "This is a rich-text (RTF) document. Save it as plain text.",
     '{"version"': "This is a Synthesizer V project, not a song in text.",
@@ -24,16 +34,22 @@ _OTHER_FILES = {
 }
 
 
-class Analysis(NamedTuple):
-    index: LineIndex  # type: ignore[assignment]  # hides tuple.index
-    lines: Sequence[Line]
-    # With errors, as much as could be made out: enough for an editor, and never to be built.
-    score: Score
-    diagnostics: Sequence[Diagnostic]
-    # Every line was read as it is written.
-    well_formed: bool
-    # Where each stretch of text starts, and the warnings turned off in it.
-    ignored: Sequence[tuple[int, frozenset[str]]] = ((0, frozenset()),)
+class Analysis:
+    """Answers every question about one text. Each table is made when it is first needed."""
+
+    def __init__(
+        self, index: LineIndex, document: Document, unfolded: Unfolded, well_formed: bool
+    ) -> None:
+        self._document = document
+        self._unfolded = unfolded
+        self.index = index
+        # Every line that is not blank.
+        self.lines: Sequence[Line] = document.lines
+        # With errors, as much as could be made out: enough for an editor, and never to be built.
+        self.score = unfolded.score
+        self.diagnostics: Sequence[Diagnostic] = ()
+        # Every line was read as it is written.
+        self.well_formed = well_formed
 
     @property
     def ok(self) -> bool:
@@ -43,81 +59,176 @@ class Analysis(NamedTuple):
     def errors(self) -> list[Diagnostic]:
         return [found for found in self.diagnostics if found.severity == "error"]
 
+    def require_read(self) -> "Analysis":
+        """Raise DescantError if the text was refused whole, as past a limit or as no song."""
+        for found in self.diagnostics:
+            if found.code in ("limit", "not-a-song"):
+                raise DescantError(found.message)
+        return self
+
     def adding(self, more: Iterable[Diagnostic], ignore: Iterable[str] = ()) -> "Analysis":
-        """With more diagnostics, less the warnings that are turned off or share an error's line."""
+        """A copy with more diagnostics, less the warnings that are off or share an error's line."""
         every = [*self.diagnostics, *more]
         off = frozenset(ignore)
-        starts = [start for start, _ in self.ignored]
-        faulty = {self._line_of(found) for found in every if found.severity == "error"}
+        faulty = {self._line_number(found) for found in every if found.severity == "error"}
 
         def wanted(found: Diagnostic) -> bool:
-            here = self.ignored[bisect_right(starts, found.primary.span.start) - 1][1]
-            silenced = found.code in off or found.code in here or self._line_of(found) in faulty
-            return found.severity == "error" or not silenced
+            is_off = found.code in off or found.code in self._ignored_at(found.primary.span.start)
+            return found.severity == "error" or not (is_off or self._line_number(found) in faulty)
 
-        return self._replace(diagnostics=in_order(filter(wanted, every)))
+        longer = copy(self)
+        longer.diagnostics = in_order(filter(wanted, every))
+        return longer
 
     def ignores(self, code: str, note: Note) -> bool:
         """Whether the section that sings a note turns a warning off. A copy's text is elsewhere."""
-        playings = self.score.sections
-        place = bisect_right(playings, note.onset, key=lambda playing: playing.start) - 1
-        place += self._is_pickup(note)
-        if not 0 <= place < len(playings):
-            return False
-        heading = playings[place].span.start
-        written = bisect_right(self.ignored, heading, key=lambda stretch: stretch[0]) - 1
-        return code in self.ignored[written][1]
+        playing = self.score.section_of(note)
+        return playing is not None and code in self._ignored_at(playing.span.start)
 
-    def _is_pickup(self, note: Note) -> bool:
-        start = note.span_in_tune.start
-        place = bisect_right(self.lines, start, key=lambda line: line.offset) - 1
-        line = self.lines[place]
-        marks = [
-            item
-            for item in getattr(line.statement, "items", ())
-            if isinstance(item, syntax.Mark) and line.span(item).start < start
-        ]
-        return bool(marks) and marks[-1].text == "..."
+    def _ignored_at(self, offset: int) -> frozenset[str]:
+        ignored = self._unfolded.ignored
+        return ignored[bisect_right(ignored, offset, key=lambda each: each[0].start) - 1][1]
 
-    def _line_of(self, diagnostic: Diagnostic) -> int:
+    def _line_number(self, diagnostic: Diagnostic) -> int:
         return self.index.locate(diagnostic.primary.span.start)[0]
 
+    def text_of(self, span: Span) -> str:
+        return self.index.text[span.start : span.end]
 
-class Unfolded(NamedTuple):
-    score: Score
-    diagnostics: Sequence[Diagnostic]
-    # The song's opening and each heading, with the warnings turned off under it.
-    ignored: Sequence[tuple[Span, frozenset[str]]]
+    def line_at(self, offset: int) -> Line | None:
+        """The line that holds an offset. None on a blank line."""
+        place = bisect_right(self.lines, offset, key=_OFFSET) - 1
+        return self.lines[place] if place >= 0 and offset <= self.lines[place].end else None
 
-    @staticmethod
-    def of(document: Document, title: str, hints: bool, steps: Steps) -> "Unfolded":
-        report = Report()
-        outline = Outline(document, report)
-        score = unfold(outline, title, hints, report, steps)
-        everywhere = frozenset(outline.opening.ignored)
-        ignored = [
-            (section.span, everywhere | section.ignored)
-            for section in (outline.opening, *outline.headed)
-        ]
-        return Unfolded(score, report.diagnostics(), ignored)
+    def lines_in(self, span: Span) -> Sequence[Line]:
+        """The lines that a span touches."""
+        first = bisect_left(self.lines, span.start, key=attrgetter("end"))
+        return self.lines[first : bisect_right(self.lines, span.end, key=_OFFSET)]
+
+    @cached_property
+    def outline(self) -> Outline:
+        return self._unfolded.outline or read_outline(self._document, Report())
+
+    @cached_property
+    def sections(self) -> Sequence[AnalysedSection]:
+        """What stands before any heading, even if it holds no music, and then one a heading."""
+        outline = self.outline
+        phrases = Phrases(outline, Report())
+        song = WholeSong(self.lines, self.index.newline, outline, phrases, self.score, self._notes)
+        laid = {section.written: section for section in self._unfolded.laid}
+        next_headings = [*(section.heading for section in outline.headed), None]
+        sections: dict[WrittenSection, AnalysedSection] = {}
+        for written, following, frame in zip(
+            (outline.opening, *outline.headed), next_headings, self._unfolded.frames, strict=True
+        ):
+            source = sections[written.source] if written.source else None
+            sections[written] = AnalysedSection(
+                song, written, following, frame, source, laid.get(written)
+            )
+        return list(sections.values())
+
+    @property
+    def played_sections(self) -> Sequence[AnalysedSection]:
+        """`sections`, less an opening that holds only the song's settings."""
+        return self.sections if self.outline.opens_with_music else self.sections[1:]
+
+    def section_at(self, offset: int) -> AnalysedSection:
+        """The section whose text holds an offset."""
+        place = bisect_right(self.sections, offset, 1, key=_heading_offset)
+        return self.sections[place - 1]
+
+    def section_of(self, note: Note) -> AnalysedSection:
+        """The section that sings a note, which for a copy is not the one that writes it."""
+        playing = self.score.section_of(note)
+        return self.section_at((playing or note).span.start)
+
+    def with_copies(self, section: AnalysedSection) -> set[AnalysedSection]:
+        """A section and those that copy it, through any copies between."""
+        family = {section}
+        for later in self.sections:
+            if later.source in family:
+                family.add(later)
+        return family
+
+    def sounded_in(self, section: AnalysedSection) -> Sequence[Line]:
+        """A section's notes, chords and exceptions, with the lines it copies and its phrases."""
+        return self._sounded[section.written]
+
+    def sections_sounding(self, line: Line) -> Sequence[AnalysedSection]:
+        """The sections that sound a line of notes or chords, or a phrase; the earliest first."""
+        return self._sounders.get(line) or [self.section_at(line.offset)]
+
+    @cached_property
+    def _sounded(self) -> dict[WrittenSection, list[Line]]:
+        return sounded_lines(self.outline)
+
+    @cached_property
+    def _sounders(self) -> dict[Line, list[AnalysedSection]]:
+        sounders: dict[Line, list[AnalysedSection]] = {}
+        for section in self.sections:
+            for line in self.sounded_in(section):
+                sounders.setdefault(line, []).append(section)
+        return sounders
+
+    def timed(self, line: Line) -> TimedLine:
+        """When each item of a voice's line sounds, in the section that writes it."""
+        return self.section_at(line.offset).timed(line)
+
+    def notes_written_at(self, span: Span) -> list[VoiceNote]:
+        """Every time that a written note is sung, in copies and following voices too."""
+        return self._writer_first(list(self._notes.matching("span", span)))
+
+    def notes_singing(self, syllable: Span) -> list[VoiceNote]:
+        """Every note that sings a written syllable."""
+        return self._writer_first(list(self._notes.matching("lyric_span", syllable)))
+
+    def _writer_first(self, found: list[VoiceNote]) -> list[VoiceNote]:
+        """In order of time, but the voice whose line has the note before those that follow it."""
+        line = self.line_at(found[0].note.span.start) if len(found) > 1 else None
+        writer = line and voice_key(line)
+        return sorted(found, key=lambda at: (name_key(at.voice.name) != writer, at.note.onset))
+
+    @cached_property
+    def _notes(self) -> NoteIndex:
+        return NoteIndex(self.score.voices)
+
+    @cached_property
+    def written_notes(self) -> Mapping[int, tuple[Line, syntax.NoteItem]]:
+        """Each note, rest and hold of the text, by the offset at which it starts."""
+        return {line.span(at).start: (line, at) for line in self.lines for at in notes_of(line)}
+
+    @cached_property
+    def bars(self) -> Bars:
+        return self.score.bars()
+
+    @cached_property
+    def clock(self) -> Clock:
+        return self.score.clock()
 
 
-class Unfolder:
-    """Does all the work afresh. `reuse.reuser.Reuser` keeps some from one text to the next."""
+def _heading_offset(section: AnalysedSection) -> int:
+    assert section.written.heading
+    return section.written.heading.offset
 
-    def read(self, index: LineIndex, report: Report) -> Document:
-        return read_document(index, report)
 
-    def unfold(self, document: Document, title: str, hints: bool) -> Unfolded:
-        return Unfolded.of(document, title, hints, Steps())
+class AnalysisCache:
+    """Keeps work from one analysis for the next. Use one for all versions of a document."""
+
+    def __init__(self) -> None:
+        from descant.language.reuse.reuser import Reuser
+
+        self.reuser = Reuser()
 
 
 def analyse(
-    text: str, title: str = "untitled", *, hints: bool = False, reuser: Unfolder | None = None
+    text: str, title: str = "untitled", *, hints: bool = False, cache: AnalysisCache | None = None
 ) -> Analysis:
-    """`title` serves if the song states none. `hints` asks the dictionaries for advice too."""
+    """Read and unfold a text.
+
+    `title` serves if the song states none. `hints` asks the dictionaries for advice too.
+    """
     index = LineIndex("")
-    writing, unfolder = Report(), reuser or Unfolder()
+    writing = Report()
     try:
         refuse_if_too_long(text)
         index = LineIndex(text)
@@ -127,16 +238,21 @@ def analyse(
                 return _refused(index, title, writing)
         if notice := foreign_notice(text):
             return refusal("not-a-song", notice)
-        document = unfolder.read(index, writing)
-        score, meaning, ignored = unfolder.unfold(document, title, hints)
+        if cache:
+            document = cache.reuser.read(index, writing)
+            unfolded = cache.reuser.unfold(document, title, hints)
+        else:
+            document = read_document(index, writing)
+            unfolded = unfold(document, title, hints, Steps())
     except LimitExceeded as limit:
         writing.add("limit", str(limit), limit.span)
         return _refused(index, title, writing)
 
+    score = unfolded.score
     guessed = {index.locate(line.offset)[0] for line in document.lines if line.guessed}
     found = writing.diagnostics() + [
         diagnostic
-        for diagnostic in meaning
+        for diagnostic in unfolded.diagnostics
         if index.locate(diagnostic.primary.span.start)[0] not in guessed
     ]
     if (
@@ -153,17 +269,18 @@ def analyse(
         )
         found += empty.diagnostics()
 
-    stretches = [(heading.start, codes) for heading, codes in ignored]
-    return Analysis(index, document.lines, score, [], not writing, stretches).adding(found)
+    return Analysis(index, document, unfolded, well_formed=not writing).adding(found)
 
 
 def refusal(code: str, message: str) -> Analysis:
-    """For a file whose text could not be had."""
+    """An analysis that holds only one error, for a file whose text could not be had."""
     report = Report()
     report.add(code, message, Span(0, 0))
     return _refused(LineIndex(""), "untitled", report)
 
 
 def _refused(index: LineIndex, title: str, report: Report) -> Analysis:
-    nothing = Score(title, (), (), (), [Tempo(ZERO, 120.0)], [(0, Meter(4, 4))], Band(), ())
-    return Analysis(index, (), nothing, report.diagnostics(), well_formed=False)
+    nothing = Document([], {})
+    unfolded = unfold(nothing, title, hints=False, steps=Steps())
+    unfolded = unfolded._replace(score=unfolded.score._replace(voices=()))
+    return Analysis(index, nothing, unfolded, well_formed=False).adding(report.diagnostics())

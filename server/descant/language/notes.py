@@ -105,3 +105,26 @@ class Part(NamedTuple):
     last_line: Line
     # Words for the notes that it takes from another voice, in place of that voice's.
     own_words: tuple[Line, ...] = ()
+
+
+class Binding(NamedTuple):
+    """`lyrics:` lines that count as one, and the notes of one voice that they are for."""
+
+    voice: str
+    notes: Sequence[LaidNote]
+    lines: tuple[Line, ...]
+    # The syllables came out even with the notes.
+    fits: bool
+    # The notes are written above the lines, and neither copied nor taken from another voice.
+    is_under_its_notes: bool
+    # The copied notes that `@bar` lines replace. The lines may have words for those too.
+    replaced: Sequence[LaidNote] = ()
+
+
+class ExceptionEffect(NamedTuple):
+    """What one `except` line does."""
+
+    # Each note that it names and what becomes of it. None is a note that is added, or removed.
+    changes: Sequence[tuple[LaidNote | None, LaidNote | None]]
+    # The notes are no longer what the line says they are.
+    is_stale: bool = False

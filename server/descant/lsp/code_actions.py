@@ -8,9 +8,9 @@ from lsprotocol.types import CodeActionKind
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from descant.actions.fix import fix_all
-from descant.ide.differences import edits_between
+from descant.edit.differences import edits_between
 from descant.ide.fixes import fixes_of
-from descant.ide.refactor import refactorings
+from descant.ide.refactor import has_only_settings, refactorings
 from descant.lsp import to_lsp
 from descant.lsp.documents import Snapshot
 from descant.lsp.server import SongServer
@@ -62,7 +62,7 @@ def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.C
                     is_preferred=fix.sure,
                     edit=to_lsp.workspace_edit(uri, snapshot, fix.edits),
                 )
-                for fix in fixes_of(snapshot.song, found)
+                for fix in fixes_of(snapshot.analysis, found)
             ]
     resolves = "edit" in (
         ls.client_can("text_document.code_action.resolve_support.properties") or ()
@@ -70,7 +70,7 @@ def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.C
     can_wait = resolves or ls.client_can("workspace.apply_edit")
     is_unasked = not only and params.context.trigger_kind == _AUTOMATIC
     # On a setting they are all about the whole song, and a light bulb would suggest a fault.
-    if is_unasked and snapshot.song.has_only_settings(selection):
+    if is_unasked and has_only_settings(snapshot.analysis, selection):
         return actions
     if not can_wait and (is_unasked or len(document.text) > _MOST_CHARACTERS_AT_ONCE):
         return actions

@@ -1,6 +1,6 @@
 """An open document, and what is known of its current text."""
 
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from lsprotocol import types
@@ -10,8 +10,7 @@ from descant.actions.check import Checked, Source, check
 from descant.actions.config import Config
 from descant.actions.read import SongInput
 from descant.actions.styles import catalogue
-from descant.ide.view import SongView
-from descant.language.reuse.reuser import Reuser
+from descant.language.analysis import AnalysisCache
 from descant.lsp.positions import Positions
 from descant.lsp.semantic_tokens import TokenEncoder
 from descant.source.encoding import Decoded
@@ -33,7 +32,7 @@ class Snapshot:
     def __init__(self, checked: Checked, encoding: str, config: Config) -> None:
         self.checked = checked
         self.analysis = checked.analysis
-        self._config = config
+        self.styles = partial(catalogue, config)
         text = checked.source.decoded.text
         # A text that was refused has no index of its own.
         self.is_read = self.analysis.index.text == text
@@ -41,10 +40,6 @@ class Snapshot:
         self.positions = Positions(
             self.analysis.index if self.is_read else LineIndex(text), encoding
         )
-
-    @cached_property
-    def song(self) -> SongView:
-        return SongView(self.analysis, self.checked.singers, partial(catalogue, self._config))
 
 
 class SongDocument:
@@ -56,7 +51,7 @@ class SongDocument:
         self.config = config
         self.tokens = TokenEncoder()
         self._encoding = encoding
-        self._reuser = Reuser()
+        self._cache = AnalysisCache()
         self._snapshot: Snapshot | None = None
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -87,7 +82,7 @@ class SongDocument:
         return SongInput(source.path, self.config, source)
 
     def _check(self) -> Checked:
-        return check(self._source(), self.config, hints=True, reuser=self._reuser)
+        return check(self._source(), self.config, hints=True, cache=self._cache)
 
     def _source(self) -> Source:
         # A byte-order mark stays in, since the editor counts it.

@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from descant.ide.completion import completions
 from descant.ide.formatting import format_edits
-from descant.ide.hover import hover
+from descant.ide.hover import Catalogues, hover
 from descant.ide.inlay_hints import inlay_hints
 from descant.ide.lenses import lenses
 from descant.ide.signature import signature
@@ -30,14 +30,17 @@ def register(server: SongServer) -> None:
 def on_completion(ls: SongServer, params: types.CompletionParams) -> types.CompletionList | None:
     if not (doc := ls.snapshot(params.text_document.uri)):
         return None
-    found = completions(doc.song, doc.positions.offset(params.position))
+    found = completions(doc.analysis, doc.positions.offset(params.position), doc.styles)
     abilities = ls.client_can("text_document.completion.completion_item")
     return to_lsp.completion_list(doc, found, abilities or types.ClientCompletionItemOptions())
 
 
 def on_hover(ls: SongServer, params: types.HoverParams) -> types.Hover | None:
     doc = ls.snapshot(params.text_document.uri)
-    if not doc or not (found := hover(doc.song, doc.positions.offset(params.position))):
+    if not doc:
+        return None
+    known = Catalogues(doc.checked.singers, doc.styles)
+    if not (found := hover(doc.analysis, doc.positions.offset(params.position), known)):
         return None
     contents = to_lsp.markup(found.markdown, ls.client_can("text_document.hover.content_format"))
     return types.Hover(contents, doc.positions.range(found.span))
@@ -47,7 +50,7 @@ def on_signature_help(
     ls: SongServer, params: types.SignatureHelpParams
 ) -> types.SignatureHelp | None:
     doc = ls.snapshot(params.text_document.uri)
-    if not doc or not (found := signature(doc.song, doc.positions.offset(params.position))):
+    if not doc or not (found := signature(doc.analysis, doc.positions.offset(params.position))):
         return None
     formats = ls.client_can(
         "text_document.signature_help.signature_information.documentation_format"
@@ -76,7 +79,7 @@ def on_inlay_hints(ls: SongServer, params: types.InlayHintParams) -> list[types.
             padding_left=kind != "bar",
             padding_right=kind == "bar",
         )
-        for offset, label, kind in inlay_hints(doc.song, doc.positions.span(params.range))
+        for offset, label, kind in inlay_hints(doc.analysis, doc.positions.span(params.range))
         if shown[kind]
     ]
 
@@ -87,7 +90,7 @@ def on_code_lenses(ls: SongServer, params: types.CodeLensParams) -> list[types.C
         return []
     names = {"build": commands.BUILD, "open": commands.OPEN, None: "", **playback.LENS_COMMANDS}
     found = []
-    for span, title, action in lenses(doc.song):
+    for span, title, action in lenses(doc.analysis):
         place = doc.positions.range(span)
         part = [{"section": place.start}] if action == "play section" else []
         command = types.Command(title, names[action], arguments=[uri, *part] if action else None)
@@ -97,7 +100,7 @@ def on_code_lenses(ls: SongServer, params: types.CodeLensParams) -> list[types.C
 
 def on_tokens(ls: SongServer, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
     document, doc = ls.document(params.text_document.uri), ls.snapshot(params.text_document.uri)
-    return document.tokens.encode(doc.song.lines, doc.positions) if document and doc else None
+    return document.tokens.encode(doc.analysis.lines, doc.positions) if document and doc else None
 
 
 def on_tokens_in_range(
@@ -105,7 +108,9 @@ def on_tokens_in_range(
 ) -> types.SemanticTokens | None:
     if not (doc := ls.snapshot(params.text_document.uri)):
         return None
-    return TokenEncoder().encode(doc.song.lines_in(doc.positions.span(params.range)), doc.positions)
+    return TokenEncoder().encode(
+        doc.analysis.lines_in(doc.positions.span(params.range)), doc.positions
+    )
 
 
 def on_formatting(ls: SongServer, params: types.DocumentFormattingParams) -> list[types.TextEdit]:

@@ -38,7 +38,7 @@ def register(server: SongServer) -> None:
 def on_definition(ls: SongServer, params: types.DefinitionParams) -> types.Location | None:
     if not (doc := ls.snapshot(params.text_document.uri)):
         return None
-    span = names.definition(doc.song, doc.positions.offset(params.position))
+    span = names.definition(doc.analysis, doc.positions.offset(params.position))
     return types.Location(params.text_document.uri, doc.positions.range(span)) if span else None
 
 
@@ -47,7 +47,7 @@ def on_references(ls: SongServer, params: types.ReferenceParams) -> list[types.L
         return []
     return [
         types.Location(params.text_document.uri, doc.positions.range(name.span))
-        for name in names.references(doc.song, doc.positions.offset(params.position))
+        for name in names.references(doc.analysis, doc.positions.offset(params.position))
         if params.context.include_declaration or not name.declares
     ]
 
@@ -57,14 +57,14 @@ def on_highlight(
 ) -> list[types.DocumentHighlight]:
     if not (doc := ls.snapshot(params.text_document.uri)):
         return []
-    found = highlights(doc.song, doc.positions.offset(params.position))
+    found = highlights(doc.analysis, doc.positions.offset(params.position))
     return [types.DocumentHighlight(doc.positions.range(span)) for span in found]
 
 
 def on_prepare_rename(ls: SongServer, params: types.PrepareRenameParams) -> types.Range | None:
     if not (doc := ls.snapshot(params.text_document.uri)):
         return None
-    name = names.name_at(doc.song, doc.positions.offset(params.position))
+    name = names.name_at(doc.analysis, doc.positions.offset(params.position))
     return doc.positions.range(name.span) if name else None
 
 
@@ -72,7 +72,7 @@ def on_rename(ls: SongServer, params: types.RenameParams) -> types.WorkspaceEdit
     if not (doc := ls.snapshot(params.text_document.uri)):
         return None
     try:
-        edits = rename(doc.song, doc.positions.offset(params.position), params.new_name)
+        edits = rename(doc.analysis, doc.positions.offset(params.position), params.new_name)
     except DescantError as problem:
         raise to_lsp.refusal(sentence(str(problem))) from None
     return to_lsp.workspace_edit(params.text_document.uri, doc, edits)
@@ -84,7 +84,7 @@ def on_document_symbols(
     uri = params.text_document.uri
     if not (doc := ls.snapshot(uri)):
         return []
-    found = structure.document_symbols(doc.song)
+    found = structure.document_symbols(doc.analysis)
     if ls.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
         return [to_lsp.document_symbol(doc.positions, symbol) for symbol in found]
     flat = []
@@ -106,7 +106,7 @@ def on_folding_ranges(ls: SongServer, params: types.FoldingRangeParams) -> list[
             doc.positions.locate(span.end)[0],
             kind=types.FoldingRangeKind.Comment if is_comment else types.FoldingRangeKind.Region,
         )
-        for span, is_comment in structure.folds(doc.song)
+        for span, is_comment in structure.folds(doc.analysis)
     ]
 
 
@@ -117,7 +117,9 @@ def on_selection_ranges(
         return None
     found = []
     for offset in map(doc.positions.offset, params.positions):
-        outermost, *inner = structure.selections(doc.song, offset)[::-1] or [Span(offset, offset)]
+        outermost, *inner = structure.selections(doc.analysis, offset)[::-1] or [
+            Span(offset, offset)
+        ]
         chain = types.SelectionRange(doc.positions.range(outermost))
         for span in inner:
             chain = types.SelectionRange(doc.positions.range(span), chain)

@@ -187,7 +187,7 @@ def _chosen(ls: SongServer, uri: object, part: object) -> tuple["Preview", "Exce
     if (place := field(part, "section")) is not None:
         return preview, _section(doc, _offset(doc, place))
     if (place := field(part, "position")) is not None:
-        return preview, select(preview.score, from_beat=beat_at(doc.song, _offset(doc, place)))
+        return preview, select(preview.score, from_beat=beat_at(doc.analysis, _offset(doc, place)))
     beat = field(part, "beat") or 0
     if type(beat) not in (int, float) or not 0 <= beat <= 64 * limits.MAX_BARS:
         raise DescantError("a beat is a number, counted from 0")
@@ -204,7 +204,7 @@ def _offset(doc: Snapshot, place: object) -> int:
 def _section(doc: Snapshot, offset: int) -> "Excerpt":
     from descant.actions.preview.excerpt import excerpt_of
 
-    playings = doc.song.section_at(offset).playings
+    playings = doc.analysis.section_at(offset).playings
     if not playings:
         raise DescantError("there is nothing to play in this section")
     return excerpt_of(doc.analysis.score, playings[0])

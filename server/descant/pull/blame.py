@@ -80,10 +80,7 @@ class _Bar(NamedTuple):
 def _bars_at(layout: Layout, onset: Fraction, home: Fraction) -> set[_Bar]:
     """A pickup is in two: that of its own section, and the one in which it sounds."""
     playings = (layout.playing_at(time) for time in (onset, home))
-    return {
-        _Bar(each.section.layers[0], each.section.scope.bars.at(onset - each.start))
-        for each in playings
-    }
+    return {_Bar(each.section.layers[0], each.bars.at(onset - each.start)) for each in playings}
 
 
 def _places_of(layout: Layout, voice: str, tone: Tone) -> Iterator[Hashable]:

@@ -1,17 +1,16 @@
 """`voice` lines: for tracks that were added, and for what an edit would change by the way."""
 
-from collections.abc import Mapping, Sequence
-from itertools import count
+from collections.abc import Sequence
 
-from descant.language.parse import syntax
+from descant.edit.lines import free_name
+from descant.edit.voices import declare_voices
+from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.values import in_quotes
 from descant.notate.voices import voices_of
 from descant.pull.changes import NewVoice
-from descant.pull.layout import Layout
-from descant.pull.lines import above, below
 from descant.score.imported import ImportedTrack
 from descant.score.model import Score, Voice
 from descant.source.text import Edit, Span
@@ -25,8 +24,7 @@ def as_voices(score: Score, new_voices: Sequence[NewVoice]) -> list[Voice]:
         stem = voices_of([ImportedTrack(track=track, notes=())], score.bars(), False, [])[0].name
         if stem == "lead" != track.lower():
             stem = "part"
-        names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        name = next(name for name in names if name_key(name) not in taken)
+        name = free_name(stem, taken, "-")
         taken.add(name_key(name))
         if language is None or language not in LANGUAGES:
             language = language_of(script_of(note.lyric) for note in notes)
@@ -35,9 +33,9 @@ def as_voices(score: Score, new_voices: Sequence[NewVoice]) -> list[Voice]:
     return voices
 
 
-def voices_restored(layout: Layout, score: Score, voices: Sequence[Voice]) -> list[Edit]:
-    """States what `score` has lost of these voices: their order, a singer or a language."""
-    now = {name_key(voice.name): voice for voice in score.voices}
+def voices_restored(analysis: Analysis, voices: Sequence[Voice]) -> list[Edit]:
+    """State what a text has lost of these voices: their order, a singer or a language."""
+    now = {name_key(voice.name): voice for voice in analysis.score.voices}
     is_in_order = list(now) == [name_key(voice.name) for voice in voices]
     lost = {}
     for voice in voices:
@@ -50,36 +48,15 @@ def voices_restored(layout: Layout, score: Score, voices: Sequence[Voice]) -> li
             words.append(voice.language)
         if words or not is_in_order:
             lost[voice.name] = " ".join(words)
-    return declarations(layout, voices, (), lost)
+    return declare_voices(analysis, lost, [voice.name for voice in voices])
 
 
-def declarations(
-    layout: Layout, voices: Sequence[Voice], added: Sequence[Voice], stated: Mapping[str, str]
-) -> list[Edit]:
-    """`stated` holds the singer or language to write, by voice name."""
-    declared = {
-        name_key(line.statement.voice.text): line
-        for line in layout.lines
-        if isinstance(line.statement, syntax.VoiceDeclaration)
-    }
-    edits = []
-    for name, words in stated.items():
-        if words and (line := declared.get(name_key(name))):
-            colon = "" if ":" in line.plain.text[: line.extent[1]] else ":"
-            edits.append(Edit.insert(line.whole_span.end, f"{colon} {words}"))
-    # Declared voices come first, so the others are declared too, to keep the tracks' order.
-    undeclared = [voice.name for voice in voices if name_key(voice.name) not in declared]
-    if not added and not stated.keys() & undeclared:
-        return edits
-    texts = [f"voice {name}: {stated.get(name, '')}".removesuffix(": ") for name in undeclared]
+def new_declarations(analysis: Analysis, added: Sequence[Voice]) -> list[Edit]:
+    """A `voice` line for each track that was added, after those of the song's voices."""
+    bodies = {}
     for voice in added:
-        singer = f" {in_quotes(voice.singer)}" if voice.singer else ""
-        track = f" {{track={in_quotes(voice.track)}}}" * (voice.track != voice.name)
-        texts.append(f"voice {voice.name}:{singer} {voice.language}{track}")
-
-    opening = layout.statements[layout.outline.opening]
-    settings = [line for line in opening if isinstance(line.statement, syntax.Setting)]
-    if heads := list(declared.values()) or settings:
-        return [*edits, below(layout, heads[-1], texts)]
-    first = next(line for line in layout.lines if line.statement)
-    return [*edits, above(layout, first, [*texts, ""])]
+        singer = f"{in_quotes(voice.singer)} " if voice.singer else ""
+        track = f" {{track={in_quotes(voice.track)}}}" if voice.track != voice.name else ""
+        bodies[voice.name] = singer + voice.language + track
+    order = [voice.name for voice in (*analysis.score.voices, *added)]
+    return declare_voices(analysis, bodies, order)

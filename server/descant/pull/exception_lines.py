@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from descant.edit.lines import insert_after, last_statement, remove
 from descant.language.parse.nodes import exception_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.positions import beat_of
 from descant.pull.exception_text import Statement, statements
 from descant.pull.layout import Layout, Playing
-from descant.pull.lines import below, indented_like, last_line, removed
 from descant.pull.sung import Application, Change, applications, sound_alike
 from descant.score.time import Fraction
 from descant.source.text import Edit
@@ -75,7 +75,7 @@ def _section_edits(
     for line in section.written.exceptions:
         if line not in kept:
             exception = exception_of(line)
-            start = beat_of(exception.position, section.scope.bars)
+            start = beat_of(exception.position, section.bars)
             outdated.setdefault((name_key(exception.voice.text), start), []).append(line)
 
     new: list[Statement] = []
@@ -86,10 +86,9 @@ def _section_edits(
                 yield Edit(lines.pop(0).whole_span, statement.text)
             else:
                 new.append(statement)
-    yield from (removed(layout, line) for lines in outdated.values() for line in lines)
+    yield from (remove(layout.analysis, line) for lines in outdated.values() for line in lines)
     if new:
-        last = last_line(layout, section.written)
-        yield below(layout, last, [indented_like(last, statement.text) for statement in new])
+        yield insert_after(layout.analysis, last_statement(section), *(each.text for each in new))
 
 
 def unsound_lines(layout: Layout) -> set[str]:

@@ -68,7 +68,7 @@ def _statements(
         # Among letters, a degree such as `b3` would be taken for a slip.
         in_letters = any(_takes_a_letter(change, playing) for change in run)
         write = _changes_text if run[0].written else _additions_text
-        position = position_text(start, playing.section.scope.bars)
+        position = position_text(start, playing.bars)
         yield Statement(start, f"except {name}{position}{time}: {write(run, playing, in_letters)}")
 
 
@@ -96,7 +96,7 @@ def _runs(changes: Sequence[Change], playing: Playing) -> list[list[Change]]:
 def _goes_on(run: Sequence[Change], change: Change, playing: Playing) -> bool:
     """Whether a change reads well on the line of those before it."""
     first, last, tone = run[0].tone, run[-1].tone, change.tone
-    bars = playing.section.scope.bars
+    bars = playing.bars
     bars_on = bars.at(tone.onset - playing.start) - bars.at(first.onset - playing.start)
     if change.written is None:
         return bars_on < BARS_TO_A_LINE and tone.onset - last.end < bars.length(0)
@@ -124,7 +124,7 @@ def _changes_text(run: Sequence[Change], playing: Playing, in_letters: bool) -> 
         new = ["r"]
     if sides[0].shift:
         start = run[0].tone.onset + sides[0].shift - playing.start
-        new.append(position_text(start, playing.section.scope.bars))
+        new.append(position_text(start, playing.bars))
     return " ".join([*(each.old for each in sides), "->", *new])
 
 

@@ -94,7 +94,7 @@ def _added(target: Target, models: Sequence[Tone]) -> Tone:
 
 
 def _swing(time: Fraction, layout: Layout) -> Fraction:
-    return layout.playing_at(time).section.scope.reading.swing
+    return layout.playing_at(time).section.reading.swing
 
 
 def housed(tones: Sequence[Tone], layout: Layout) -> list[Tone]:

@@ -117,13 +117,15 @@ class _Editor:
 
     def _runs_across(self, slot: Slot) -> bool:
         """Whether it reads better written together with the slot before."""
-        scope, time = self._view.section.scope, slot.start
+        bars, time = self._view.playing.bars, slot.start
         local = time - self._view.playing.start
-        in_bar = local - scope.bars.start(scope.bars.at(local))
+        in_bar = local - bars.start(bars.at(local))
         if not in_bar:
             return False
         near = during(self._view.goal, time - 1, time + 1)
-        return bool(in_bar % scope.reading.unit) or not any(time in tone[:2] for tone in near)
+        return bool(in_bar % self._view.section.reading.unit) or not any(
+            time in tone[:2] for tone in near
+        )
 
     def _token_edits(self, slot: Slot) -> list[Edit] | None:
         """None if new pitches and syllables are not enough."""
@@ -137,7 +139,7 @@ class _Editor:
             if now.pitch == goal.pitch and now.token == goal.token:
                 continue
             assert now.laid
-            line, note = self._layout.written_notes[now.laid.span.start]
+            line, note = self._layout.analysis.written_notes[now.laid.span.start]
             wanted = list(self._note_edits(line, note, now, goal))
             is_ours = line is slot.place.line and slot.item is not None
             if wanted and (

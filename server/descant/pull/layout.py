@@ -1,116 +1,80 @@
-"""A text as the core unfolds it, keeping what a score forgets: which line gives which note.
-
-Its notes are those before any exception. `sung` applies the `except` lines to them.
-"""
+"""An analysed text's notes before any exception, each with the line that gives it."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from descant.language.notes import LaidNote
+from descant.language.analysis import Analysis, analyse
+from descant.language.notes import Binding, LaidNote
 from descant.language.parse import syntax
-from descant.language.parse.document import read_document
-from descant.language.parse.nodes import notes_among
-from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.binding import Binder, open_to_words
-from descant.language.unfold.following import Backing, Follower
-from descant.language.unfold.laying import LaidSection, lay_sections, value_of
-from descant.language.unfold.outlining import Outline, WrittenSection
-from descant.language.unfold.scope import Scope, Work
+from descant.language.parse.syntax import SoundKind
+from descant.language.sections import AnalysedSection
 from descant.notate.typed import typed_syllable
 from descant.pull.tones import Tone, grouped_by_home
-from descant.score.model import ChordChange
 from descant.score.sums import plus
 from descant.score.time import Bars, Fraction, Meter
 from descant.source import limits
-from descant.source.diagnostics import Report
-from descant.source.text import LineIndex
+from descant.source.diagnostics import DescantError
+from descant.source.text import Edit, apply_edits
+from descant.source.wording import quoted
 
 
 class Playing(NamedTuple):
-    section: LaidSection
+    """One playing of a section, in the beats of the project."""
+
+    section: AnalysedSection
     start: Fraction
     end: Fraction
-    transposition: int
     # Which of its section's playings it is, from 1.
     time: int
+    # From its first downbeat. They are the section's, unless it is being cut.
+    bars: Bars
 
     def bar_line(self, bar: int) -> Fraction:
-        return self.start + self.section.scope.bars.start(bar)
-
-
-class Binding(NamedTuple):
-    """`lyrics:` lines that count as one, and the notes of one voice that sing them."""
-
-    scope: Scope
-    voice: str
-    notes: Sequence[LaidNote]
-    lines: tuple[Line, ...]
-    # The copied notes that `@bar` lines replace. The lines may have words for those too.
-    replaced: Sequence[LaidNote] = ()
-
-
-class _RecordingBinder(Binder):
-    def __init__(self) -> None:
-        super().__init__()
-        self.bindings: list[Binding] = []
-
-    def bind(
-        self, scope: Scope, voice: str, notes: Sequence[LaidNote], lines: Sequence[Line]
-    ) -> None:
-        self.bindings.append(Binding(scope, voice, notes, tuple(lines)))
-        super().bind(scope, voice, notes, lines)
-
-    def rebind(
-        self,
-        scope: Scope,
-        voice: str,
-        copied: Sequence[LaidNote],
-        replaced: set[int],
-        lines: Sequence[Line],
-        patches: Sequence[LaidNote],
-    ) -> None:
-        sung = [note for note in copied if note.pitch and id(note) not in replaced]
-        dropped = [note for note in open_to_words(copied, replaced, lines) if id(note) in replaced]
-        self.bindings.append(Binding(scope, voice, sung, tuple(lines), dropped))
-        super().rebind(scope, voice, copied, replaced, lines, patches)
+        return self.start + self.bars.start(bar)
 
 
 class Layout:
-    """The text may be half edited, so it is told where it starts and what its chords are."""
+    """The notes of a text. One that is half edited may lack its pickup, so `start` is given."""
 
-    def __init__(self, text: str, start: Fraction, chords: Sequence[ChordChange]) -> None:
-        report, binder = Report(), _RecordingBinder()
-        self.text = text
+    def __init__(self, analysis: Analysis, start: Fraction) -> None:
+        for found in analysis.errors:
+            if found.code == "limit":
+                raise limits.LimitExceeded(found.message, found.primary.span)
+        self.analysis = analysis
+        self.outline = outline = analysis.outline
         self.start = start
-        self.chords = chords
-        self.index = LineIndex(text)
-        document = read_document(self.index, report)
-        self.lines = document.lines
-        self.outline = outline = Outline(document, report)
-        self.bindings = binder.bindings
+        self.bindings: list[tuple[AnalysedSection, Binding]] = []
         self.playings: list[Playing] = []
         # By each voice's name_key.
         self.tones: dict[str, list[Tone]] = {key: [] for key in outline.voices}
         # Each `-` that has nothing to hold, and is warned of.
         self.lost_ties: dict[str, list[Tone]] = {key: [] for key in outline.voices}
 
-        allowance = limits.Allowance(limits.MAX_ITEMS, limits.TOO_MANY_ITEMS)
-        voices = {key: declared.voice for key, declared in outline.voices.items()}
-        everywhere = value_of(outline.opening.settings, "transpose", 0)
-        for section in lay_sections(outline, Work(report, outline.phrases, allowance), binder):
-            shift = everywhere + value_of(section.settings, "transpose", 0)
-            for time in range(section.written.times if section.length else 1):
-                end = start + section.scope.bars.start(section.length)
-                playing = Playing(section, start, end, shift, time + 1)
-                backing = Backing(chords, start, shift)
-                follower = Follower(section.scope, section.parts, backing, voices, binder)
-                for key in section.parts:
-                    self._play(key, follower.notes(key), playing)
+        for section in analysis.played_sections:
+            self.bindings += [(section, binding) for binding in section.bindings]
+            for time in range(1, max(len(section.playings), 1) + 1):
+                end = start + section.bars.start(section.length)
+                playing = Playing(section, start, end, time, section.bars)
+                sung = section.sung_parts(time)
+                self.bindings += [(section, binding) for binding in sung.bindings]
+                for key, notes in sung.notes.items():
+                    self._play(key, notes, playing)
                 if end > start:
                     self.playings.append(playing)
                 start = end
+
+    def edited(self, edits: Iterable[Edit], start: Fraction | None = None) -> "Layout":
+        """The layout of the text with some edits, which is this one if they change nothing."""
+        text = apply_edits(self.analysis.index.text, edits)
+        if text == self.analysis.index.text:
+            return self
+        analysis = analyse(text, self.analysis.score.title)
+        # Less its section's `transpose`, a very low note falls below the lowest octave.
+        for item in (item for line in analysis.lines for item in line.parsed.broken):
+            raise DescantError(f"a note would be {quoted(item.text)}, which can't be written")
+        return Layout(analysis, self.start if start is None else start)
 
     def _play(self, voice: str, laid_notes: Sequence[LaidNote], playing: Playing) -> None:
         tones = self.tones[voice]
@@ -131,14 +95,14 @@ class Layout:
         return Tone(
             plus(playing.start, laid.onset),
             plus(playing.start, laid.end),
-            laid.pitch.midi + playing.transposition,
+            laid.pitch.midi + playing.section.transposition,
             laid.options,
             typed_syllable(words, syllable) if words and syllable else None,
             playing.start,
             laid,
             # What stands in for an unreadable item is not among the written notes.
             found[1].sound.kind
-            if (found := self.written_notes.get(laid.span.start))
+            if (found := self.analysis.written_notes.get(laid.span.start))
             else SoundKind.PITCH,
             attached=words is not None and not isinstance(words.statement, syntax.Lyrics),
             number=number,
@@ -159,38 +123,15 @@ class Layout:
     @cached_property
     def bars(self) -> Bars:
         """The song's, from the start of the project."""
-        first = self.playings[0].section.scope.bars.meter(0)
+        first = self.playings[0].bars.meter(0)
         meters: list[tuple[int, Meter]] = [(0, first)]
         bar = int(self.start / first.length)
         for section in (playing.section for playing in self.playings):
-            meters += enumerate(section.scope.reading.meter[: section.length], bar)
+            meters += enumerate(section.reading.meter[: section.length], bar)
             bar += section.length
         return Bars(meters)
 
     @cached_property
-    def statements(self) -> dict[WrittenSection, list[Line]]:
-        """Each section's lines, from its heading, if it has one, to the next."""
-        headed = iter(self.outline.headed)
-        lines: list[Line] = []
-        found = {self.outline.opening: lines}
-        for line in self.lines:
-            if isinstance(line.statement, syntax.Heading):
-                lines = found[next(headed)] = []
-            if line.statement:
-                lines.append(line)
-        return found
-
-    @cached_property
-    def written_notes(self) -> dict[int, tuple[Line, syntax.NoteItem]]:
-        """By where a laid's span starts."""
-        return {
-            line.span(note).start: (line, note)
-            for line in self.lines
-            if isinstance(line.statement, syntax.Tune)
-            for note in notes_among(line.statement.items)
-        }
-
-    @cached_property
     def bound(self) -> set[LaidNote]:
         """The notes that take their words from a `lyrics:` line."""
-        return {note for binding in self.bindings for note in binding.notes}
+        return {note for _, binding in self.bindings for note in binding.notes}

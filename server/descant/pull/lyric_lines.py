@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from descant.edit.lines import aligned, insert_after, remove
+from descant.language.notes import Binding
 from descant.language.parse import syntax
 from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line
 from descant.notate.typed import Token, Typed, typed_syllable
-from descant.pull.layout import Binding, Layout
-from descant.pull.lines import aligned, below, removed
+from descant.pull.layout import Layout
 from descant.pull.lyric_text import Outcome, edited
 from descant.pull.tones import LA
 from descant.pull.views import View
@@ -35,11 +36,13 @@ class _Singer(NamedTuple):
 
 
 def lyric_edits(layout: Layout, views: Sequence[View], before: Layout) -> list[Edit]:
-    by_part = {(view.section.scope, view.voice): view for view in views}
-    settled = {(binding.voice, len(binding.notes), _text(binding)) for binding in before.bindings}
+    by_part = {(view.section, view.voice): view for view in views}
+    settled = {
+        (binding.voice, len(binding.notes), _text(binding)) for _, binding in before.bindings
+    }
     blocks: dict[tuple[Line, ...], dict[str, _Singer]] = {}
-    for binding in layout.bindings:
-        view = by_part.get((binding.scope, binding.voice))
+    for section, binding in layout.bindings:
+        view = by_part.get((section, binding.voice))
         if view and binding.lines[0].offset >= view.section.written.span.start:
             is_settled = (binding.voice, len(binding.notes), _text(binding)) in settled
             blocks.setdefault(binding.lines, {})[binding.voice] = _singer(view, binding, is_settled)
@@ -48,10 +51,10 @@ def lyric_edits(layout: Layout, views: Sequence[View], before: Layout) -> list[E
     for lines, singers in blocks.items():
         if any(singer.is_touched for singer in singers.values()):
             edits += _block_edits(layout, lines, list(singers.values()))
-    sung = {line for binding in layout.bindings for line in binding.lines}
+    sung = {line for _, binding in layout.bindings for line in binding.lines}
     return edits + [
-        removed(layout, line)
-        for line in layout.lines
+        remove(layout.analysis, line)
+        for line in layout.analysis.lines
         if isinstance(line.statement, syntax.Lyrics) and line not in sung and syllables_of(line)
     ]
 
@@ -69,7 +72,7 @@ def _singer(view: View, binding: Binding, is_settled: bool) -> _Singer:
     return _Singer(
         binding,
         [tone.word or Typed(LA, LA.text) for tone in tones],
-        [binding.scope.bars.at(tone.onset - view.playing.start) for tone in tones],
+        [view.playing.bars.at(tone.onset - view.playing.start) for tone in tones],
         not is_settled or any(tone.changed or tone.onset in view.misworded for tone in tones),
         all(tone.is_added for tone in tones),
     )
@@ -103,12 +106,12 @@ def _block_edits(
         if body:
             yield Edit(line.between(*line.body), body)
         elif syllables_of(line):
-            yield removed(layout, line)
+            yield remove(layout.analysis, line)
     for singer in singers:
         if singer.is_new and singer not in staying:
             label = f"{layout.outline.voices[singer.binding.voice].voice.name} lyrics"
             rows = [(label, body) for body in _bodies(lines, [singer]) if body] or [(label, "")]
-            yield below(layout, lines[-1], aligned(rows, lines[-1]))
+            yield insert_after(layout.analysis, lines[-1], *aligned(rows, lines[-1]))
 
 
 def _bodies(lines: Sequence[Line], singers: Sequence[_Singer]) -> list[str]:

@@ -27,8 +27,8 @@ class _Head(Pitch):
 
 
 def head_of(tone: Tone, playing: Playing) -> Pitch:
-    key = playing.section.scope.reading.key
-    midi = tone.pitch - playing.transposition
+    key = playing.section.reading.key
+    midi = tone.pitch - playing.section.transposition
     old = tone.laid and tone.laid.pitch
     pitch = on_fifths(midi, key)
     if old and (midi - old.midi) % 12 == 0 and len(old.name) <= 3:
@@ -51,7 +51,7 @@ def _degree(pitch: Pitch, key: Key) -> str | None:
 
 def flats_as_sharps(layout: Layout, spans: Collection[Span]) -> list[Edit]:
     """On a line that has gained a letter pitch, `b3` is taken for a slip, and `#2` is not."""
-    keys = {playing.start: playing.section.scope.reading.key for playing in layout.playings}
+    keys = {playing.start: playing.section.reading.key for playing in layout.playings}
     flats = {span.start: span for span in spans}
     edits = []
     for tone in (tone for tones in layout.tones.values() for tone in tones):
@@ -64,7 +64,7 @@ def flats_as_sharps(layout: Layout, spans: Collection[Span]) -> list[Edit]:
 
 def items_text(view: View, start: Fraction, end: Fraction, attach_all: bool) -> str:
     """With a `|` at each bar line, the last included."""
-    playing, scope = view.playing, view.section.scope
+    playing, unit = view.playing, view.section.reading.unit
     notes = []
     for tone in during(view.goal, start, end):
         head, options = head_of(tone, playing), tone.options
@@ -74,19 +74,15 @@ def items_text(view: View, start: Fraction, end: Fraction, attach_all: bool) -> 
         onset = tone.onset - playing.start - tone.held
         notes.append(WrittenNote(onset, tone.end - playing.start, head, syllable, options))
     start, end = start - playing.start, end - playing.start
-    return write_span(notes, scope.bars, start, end, unit=scope.reading.unit)
+    return write_span(notes, playing.bars, start, end, unit=unit)
 
 
 def pickup_start(view: View) -> Fraction:
     """The pulse on or before the first wanted note, and at the latest the one before bar 1."""
-    playing, scope = view.playing, view.section.scope
+    playing, unit = view.playing, view.section.reading.unit
     first = view.goal[0].onset - playing.start if view.goal else 0
-    onset = Fraction(first) if first < 0 else -scope.reading.unit
-    return (
-        playing.start
-        + onset
-        - (onset - scope.bars.start(scope.bars.at(onset))) % scope.reading.unit
-    )
+    onset = Fraction(first) if first < 0 else -unit
+    return playing.start + onset - (onset - playing.bars.start(playing.bars.at(onset))) % unit
 
 
 def pickup_text(view: View, attach_all: bool) -> str:

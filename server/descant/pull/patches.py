@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from descant.edit.lines import aligned, insert_after, insert_before, last_statement
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.notate.typed import joined
 from descant.pull.layout import Layout
-from descant.pull.lines import above, aligned, below, last_line
 from descant.pull.notation import BARS_TO_A_LINE, items_text, pickup_text
 from descant.pull.slots import own_runs
 from descant.pull.tones import during, struck
@@ -57,7 +57,9 @@ class _Patch:
             return [self._pickup_on(first), *self._new_lines(bars, pickup=False)]
         is_new = self._is_new(earliest, downbeat)
         if first and is_new:
-            line = above(self._layout, first, aligned([self._pickup_row()], first))
+            line = insert_before(
+                self._layout.analysis, first, *aligned([self._pickup_row()], first)
+            )
             return [line, *self._new_lines(bars, pickup=False)]
         return self._new_lines(bars, pickup=is_new)
 
@@ -71,8 +73,8 @@ class _Patch:
             run = [bar for _, bar in found]
             label = f"{self._name}@{run[0] + 1}" if view.part or run[0] else self._name
             rows += self._rows(label, run, pickup and not run[0], has_lyrics)
-        last = last_line(self._layout, view.section.written)
-        return [below(self._layout, last, aligned(rows, last))] if rows else []
+        last = last_statement(view.section)
+        return [insert_after(self._layout.analysis, last, *aligned(rows, last))] if rows else []
 
     def _pickup_row(self) -> Row:
         return f"{self._name}@1", pickup_text(self._view, attach_all=True)
@@ -86,7 +88,7 @@ class _Patch:
     def _wrong_bars(self, own: set[int]) -> list[int]:
         view, bar_line = self._view, self._view.playing.bar_line
         bars: list[int] = []
-        for bar in range(view.section.scope.bars.needed(view.extent[1] - view.playing.start)):
+        for bar in range(view.playing.bars.needed(view.extent[1] - view.playing.start)):
             start, end = bar_line(bar), bar_line(bar + 1)
             if bar in own or not self._is_new(start, end):
                 continue

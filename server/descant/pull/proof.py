@@ -1,9 +1,9 @@
 """Refuses a rewritten song unless it has the wanted notes, and all else as it was."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
+from descant.edit.proof import keeps_comments
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
 from descant.pull.changes import TOLERANCE, refusal
@@ -105,11 +105,3 @@ def _keeps_sections(old: Score, new: Score) -> bool:
         and (same.end == section.end or (section is old.sections[-1] and same.end > section.end))
         for section in old.sections
     )
-
-
-def keeps_comments(before: Analysis, after: Analysis) -> bool:
-    return not _comments(before) - _comments(after)
-
-
-def _comments(analysis: Analysis) -> Counter[str]:
-    return Counter(line.parsed.comment.text for line in analysis.lines if line.parsed.comment)

@@ -7,18 +7,18 @@ change anything else are withdrawn. Whatever then still differs from the wanted 
 
 from collections.abc import Mapping, Sequence
 
-from descant.language.analysis import Analysis, analyse
+from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
 from descant.pull.blame import blameless, mishaps_in
 from descant.pull.changes import NewVoice, NoteChange, refusal
-from descant.pull.declaring import as_voices, declarations, voices_restored
+from descant.pull.declaring import as_voices, new_declarations, voices_restored
 from descant.pull.exception_lines import exception_edits, unsound_lines
 from descant.pull.goals import changes_to, goal_of, housed, reunited
 from descant.pull.layout import Layout
 from descant.pull.notation import flats_as_sharps
 from descant.pull.proof import prove
 from descant.pull.revisions import Note, notes_of, revised, with_whole_words
-from descant.pull.rounds import edited, mended
+from descant.pull.rounds import mended
 from descant.pull.sharing import revisions_of
 from descant.pull.structure import count_in, lengthened, stretched
 from descant.pull.sung import sung_tones
@@ -28,7 +28,6 @@ from descant.score.model import Voice
 from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
 from descant.source.limits import LimitExceeded
-from descant.source.text import apply_edits
 
 # After so many, everything becomes an exception. This bounds the work on a long song.
 _MOST_ATTEMPTS = 6
@@ -71,7 +70,7 @@ class _Rewriter:
         self._voices = [*score.voices, *added]
         self._targets = targets
 
-        layout = Layout(analysis.index.text, score.sections[0].start, score.chords)
+        layout = Layout(analysis, score.sections[0].start)
         written = {key: layout.tones.get(key, []) for key in targets}
         sung: dict[str, list[Tone]] = {key: [] for key in targets} | sung_tones(layout)
         self._left_unsound = unsound_lines(layout)
@@ -81,8 +80,8 @@ class _Rewriter:
             goals[key] = reunited(goal, written[key])
 
         self._end = max((goal[-1].end for goal in goals.values() if goal), default=ZERO)
-        layout = edited(layout, declarations(layout, score.voices, added, {}))
-        self._layout = edited(layout, lengthened(layout, score, self._end))
+        layout = layout.edited(new_declarations(analysis, added))
+        self._layout = layout.edited(lengthened(layout, score, self._end))
         self._goals = {key: housed(goal, self._layout) for key, goal in goals.items()}
         self._notes: dict[str, list[Note]] = {
             key: notes_of(key, written[key], sung[key], goal) for key, goal in self._goals.items()
@@ -110,22 +109,20 @@ class _Rewriter:
         first = min((tones[0].onset for tones in written.values() if tones), default=layout.start)
         if not layout.start or first < layout.bars.start(1):
             return layout
-        text = apply_edits(layout.text, count_in(layout, self._score.sections[0].first_bar))
-        return Layout(text, ZERO, layout.chords)
+        return layout.edited(count_in(layout, self._score.sections[0].first_bar), start=ZERO)
 
     def _finished(self, layout: Layout, written: Mapping[str, Sequence[Tone]]) -> str:
         """`layout` writes these notes. What they lack of the goal becomes exceptions."""
-        layout = edited(layout, stretched(layout, self._end))
+        layout = layout.edited(stretched(layout, self._end))
         wanted = {
             key: changes_to(goal, written[key], layout, key) for key, goal in self._goals.items()
         }
-        layout = edited(layout, exception_edits(layout, wanted, self._left_unsound))
+        layout = layout.edited(exception_edits(layout, wanted, self._left_unsound))
 
-        result = analyse(layout.text, self._score.title)
         # New letters can put a flat degree in doubt.
-        flats = [found.primary.span for found in result.diagnostics if found.code == "flat-or-b"]
-        edits = voices_restored(layout, result.score, self._voices) + flats_as_sharps(layout, flats)
-        if edits:
-            result = analyse(apply_edits(layout.text, edits), self._score.title)
+        found = layout.analysis.diagnostics
+        flats = [each.primary.span for each in found if each.code == "flat-or-b"]
+        edits = voices_restored(layout.analysis, self._voices) + flats_as_sharps(layout, flats)
+        result = layout.edited(edits).analysis
         prove(self._analysis, result, self._voices, self._targets)
         return result.index.text

@@ -4,7 +4,7 @@ Each round reads the text afresh and mends what is still wrong. Notes come befor
 source before its copies and followers, so that a change made alike in all is written once.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from descant.pull.in_place import edits_in_place
@@ -13,9 +13,6 @@ from descant.pull.lyric_lines import lyric_edits
 from descant.pull.patches import patch_edits
 from descant.pull.tones import Tone
 from descant.pull.views import View, views_of
-from descant.source.diagnostics import DescantError
-from descant.source.text import Edit, apply_edits
-from descant.source.wording import quoted
 
 _MOST_ROUNDS = 24
 
@@ -24,19 +21,6 @@ class Mended(NamedTuple):
     layout: Layout
     # They show what is still wrong.
     views: Sequence[View]
-
-
-def edited(layout: Layout, edits: Iterable[Edit]) -> Layout:
-    """The same layout if the edits change nothing."""
-    text = apply_edits(layout.text, edits)
-    if text == layout.text:
-        return layout
-    layout = Layout(text, layout.start, layout.chords)
-    # Less its section's `transpose`, a very low note falls below the lowest octave.
-    for line in layout.lines:
-        for item in line.parsed.broken:
-            raise DescantError(f"a note would be {quoted(item.text)}, which can't be written")
-    return layout
 
 
 def mended(before: Layout, goals: Mapping[str, Sequence[Tone]]) -> Mended:
@@ -54,10 +38,10 @@ def mended(before: Layout, goals: Mapping[str, Sequence[Tone]]) -> Mended:
 def _after_one_round(layout: Layout, views: Sequence[View], before: Layout) -> Layout:
     if layout is before and not any(view.is_wrong for view in views):
         return layout
-    if (after := edited(layout, edits_in_place(layout, views))) is not layout:
+    if (after := layout.edited(edits_in_place(layout, views))) is not layout:
         return after
     if any(view.has_wrong_notes for view in views):
-        return edited(layout, patch_edits(layout, views, words=False))
-    if (after := edited(layout, lyric_edits(layout, views, before))) is not layout:
+        return layout.edited(patch_edits(layout, views, words=False))
+    if (after := layout.edited(lyric_edits(layout, views, before))) is not layout:
         return after
-    return edited(layout, patch_edits(layout, views, words=True))
+    return layout.edited(patch_edits(layout, views, words=True))

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.nodes import full_end, runs_of, stated_bar
+from descant.language.parse.nodes import full_end, is_pickup, runs_of
 from descant.language.parse.syntax import Line
-from descant.language.unfold.scope import Scope
+from descant.language.timing import TimedItem
 from descant.pull.layout import Playing
 from descant.pull.views import View
+from descant.score.sums import plus
 from descant.score.time import Fraction
-
-PICKUP = "..."
 
 
 class Place(NamedTuple):
@@ -49,30 +48,16 @@ def own_runs(view: View) -> list[OwnRun]:
 
 
 def run_of(playing: Playing, lines: Sequence[Line]) -> OwnRun:
-    """`lines` are one voice's, and run on from one another."""
-    scope = playing.section.scope
-    first_bar = scope.first_bar(lines[0], stated_bar(lines[0]))
-    position = playing.bar_line(first_bar)
-    slots: list[Slot] = []
-    in_pickup = has_pickup = False
-    for line in lines:
-        for place, item in _opened(Place(line, line), scope):
-            start = position
-            if not isinstance(item, syntax.Mark):
-                length = item.sound.length if isinstance(item, syntax.NoteItem) else item.length
-                position += length or scope.reading.unit
-            elif item.text == PICKUP:
-                in_pickup = has_pickup = True
-            elif in_pickup:
-                back = position - playing.start
-                slots = [
-                    each._replace(start=each.start - back, end=each.end - back) for each in slots
-                ]
-                start = position = playing.start
-                in_pickup = False
-            slots.append(Slot(place, item, (item.start, full_end(item)), start, position))
-
-    stop = scope.bars.needed(position - playing.start)
+    """The slots of one voice's lines, which run on from one another."""
+    slots = [
+        slot
+        for timed_line in playing.section.timed_run(lines)
+        for slot in _slots(playing, Place(timed_line.line, timed_line.line), timed_line.items)
+    ]
+    first_bar = playing.section.first_bar(lines[0])
+    has_pickup = any(is_pickup(slot.item) for slot in slots)
+    position = slots[-1].end if slots else playing.bar_line(first_bar)
+    stop = playing.bars.needed(position - playing.start)
     if position < playing.bar_line(stop):
         column = lines[-1].extent[1]
         place = Place(lines[-1], lines[-1])
@@ -80,13 +65,13 @@ def run_of(playing: Playing, lines: Sequence[Line]) -> OwnRun:
     return OwnRun(slots, range(first_bar, stop), has_pickup)
 
 
-def _opened(
-    place: Place, scope: Scope
-) -> Iterator[tuple[Place, syntax.NoteItem | syntax.Group | syntax.Mark]]:
-    assert isinstance(place.line.statement, syntax.Notes | syntax.Phrase)
-    for item in place.line.statement.items:
+def _slots(playing: Playing, place: Place, items: Sequence[TimedItem]) -> Iterator[Slot]:
+    for timed in items:
+        item = timed.item
         if isinstance(item, syntax.PhraseUse):
-            if phrase := scope.work.phrases.find(place.line, item):
-                yield from _opened(Place(phrase.line, place.voice_line, (*place.uses, item)), scope)
+            if timed.inner:
+                inside = Place(timed.inner[0].line, place.voice_line, (*place.uses, item))
+                yield from _slots(playing, inside, timed.inner)
         elif not isinstance(item, syntax.Broken):
-            yield place, item
+            start, end = plus(playing.start, timed.start), plus(playing.start, timed.end)
+            yield Slot(place, item, (item.start, full_end(item)), start, end)

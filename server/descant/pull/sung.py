@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from descant.language.notes import LaidNote
 from descant.language.parse.syntax import Line
-from descant.language.unfold.excepted_song import exceptions_by_turn
-from descant.language.unfold.exceptions import effect_of
 from descant.pull.layout import Layout, Playing
 from descant.pull.tones import Tone, by_onset
 
@@ -41,14 +39,14 @@ def applications(layout: Layout) -> Iterator[Application]:
         return
     playings = {(each.section.written, each.time): each for each in layout.playings}
     for section in (each.section for each in layout.playings if each.time == 1):
-        for time, voice, lines in exceptions_by_turn(section):
+        for time, voice, lines in section.exceptions_by_turn():
             playing = playings[section.written, time]
             by_laid_note = {
                 _whole(tone): tone for tone in layout.by_home.get((voice, playing.start), ())
             }
             laid_notes = list(by_laid_note)
             for line in lines:
-                effect = effect_of(section.scope, line, laid_notes, section.length)
+                effect = section.effect_of(line, laid_notes)
                 if effect is None:
                     yield Application(line, voice, None, is_sound=False)
                     continue

@@ -67,7 +67,7 @@ class View:
         return {bar for tone in wrong for bar in self._bars_between(tone.onset, tone.end)}
 
     def _bars_between(self, start: Fraction, end: Fraction) -> range:
-        bars, downbeat = self.section.scope.bars, self.playing.start
+        bars, downbeat = self.playing.bars, self.playing.start
         return range(bars.at(minus(start, downbeat)), bars.needed(minus(end, downbeat)))
 
     def may_differ(self, start: Fraction, end: Fraction) -> bool:

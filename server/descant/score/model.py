@@ -1,12 +1,14 @@
 """The unfolded song. Times are beats from the start of the project."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from descant.score.chords import Chord
 from descant.score.options import NoteOptions
 from descant.score.pitch import Key
-from descant.score.time import Bars, Clock, Fraction, Meter, Tempo
+from descant.score.time import ZERO, Bars, Clock, Fraction, Meter, Tempo
 from descant.source.text import Span
 
 # Lyrics as Synthesizer V reads them.
@@ -39,6 +41,8 @@ class Note(NamedTuple):
     lyric_span: Span | None
     # None unless an `except` line changes or adds it.
     replaces: Replaced | None = None
+    # For a note of a pickup, the beats from its onset to the downbeat of its own section.
+    until_downbeat: Fraction = ZERO
 
     @property
     def end(self) -> Fraction:
@@ -48,6 +52,11 @@ class Note(NamedTuple):
     def span_in_tune(self) -> Span:
         """Where the tune has this note, even if an `except` line gives it another pitch."""
         return (self.replaces and self.replaces.span) or self.span
+
+    @property
+    def beat_in_section(self) -> Fraction:
+        """A beat of the song that lies in the note's own section: its onset, but for a pickup."""
+        return self.onset + self.until_downbeat
 
     @property
     def lyric_span_in_tune(self) -> Span | None:
@@ -110,6 +119,13 @@ class Section(NamedTuple):
     states_swing: bool = False
 
 
+def notes_of_section(notes: Sequence[Note], section: Section) -> Sequence[Note]:
+    """Those of a voice's notes that belong to one playing of a section, its pickup included."""
+    key = attrgetter("beat_in_section")
+    first = bisect_left(notes, section.start, key=key)
+    return notes[first : bisect_left(notes, section.end, first, key=key)]
+
+
 class Band(NamedTuple):
     """The band's settings, by the names that the song gives."""
 
@@ -152,6 +168,16 @@ class Score(NamedTuple):
 
     def clock(self) -> Clock:
         return Clock(self.tempos)
+
+    def section_of(self, note: Note) -> Section | None:
+        """The playing that a note belongs to. A pickup belongs to the one that it leads into."""
+        after = bisect_right(self.sections, note.beat_in_section, key=attrgetter("start"))
+        return self.sections[max(after - 1, 0)] if self.sections else None
+
+    def chord_at(self, beat: Fraction) -> ChordChange | None:
+        place = bisect_right(self.chords, beat, key=attrgetter("onset")) - 1
+        change = self.chords[place] if place >= 0 else None
+        return change if change and beat < change.onset + change.duration else None
 
     def bar_count(self) -> int:
         return self.sections[-1].first_bar + self.sections[-1].bars if self.sections else 0

@@ -31,7 +31,7 @@ import pytest
         pytest.param(
             "Transpose the song up a semitone",
             "‸key: F\n[A]\nlead: 1\n[B] like A\nkey: F#",
-            "key: F#\n[A]\nlead: 1\n[B] like A\ntranspose: 12\nkey: G",
+            "key: F#\n[A]\nlead: 1\n[B] like A\nkey: G\ntranspose: 12",
             id="degrees wrap in a copy alone",
         ),
         pytest.param(

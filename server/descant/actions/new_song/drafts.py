@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from descant.actions.check import Checked, Source, check
 from descant.actions.config import Config
-from descant.actions.fix import sure_fixes
 from descant.actions.new_song.notation import song_text
 from descant.actions.new_song.problems import Problem
 from descant.actions.new_song.sections import WITHOUT, GivenSection
-from descant.compose.drafting import Drafted, Failure, Part, draft_song
+from descant.compose.drafting import Drafted, DraftedLines, Failure, draft_song
 from descant.compose.sections import Taste
+from descant.edit.fixes import sure_fixes
 from descant.language.analysis import analyse
 from descant.language.formatter import formatted
 from descant.language.parse import syntax
@@ -35,7 +35,7 @@ _ANY_NOTATION = "the notation that compile_song describes"
 
 class Completed(NamedTuple):
     checked: Checked
-    drafted: Sequence[Part]
+    drafted: Sequence[DraftedLines]
     errors: list[Problem]
     warnings: list[str]
 

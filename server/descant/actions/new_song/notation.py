@@ -6,10 +6,9 @@ from typing import Any
 
 from descant.actions.new_song.fields import NO_BAND
 from descant.actions.new_song.sections import GivenNote, GivenSection
+from descant.edit.settings import state_settings
 from descant.language.analysis import analyse
-from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
-from descant.language.parse.syntax import Line
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import WrittenNote, write_bars
@@ -19,7 +18,7 @@ from descant.score.model import NO_WORDS, Score
 from descant.score.options import NoteOptions
 from descant.score.spelling import on_fifths
 from descant.score.time import ONE, Fraction
-from descant.source.text import Edit, Span, apply_edits
+from descant.source.text import apply_edits
 
 # Each field that is a setting, in the order in which they are written.
 SETTINGS = {
@@ -33,7 +32,7 @@ _NOT_SUNG = '["“”„＂\\\\\ufffd]'
 
 
 def song_text(values: dict[str, Any], sections: Sequence[GivenSection]) -> str:
-    rows = [row for field in SETTINGS if (row := _setting_row(field, values.get(field)))]
+    rows = [f"{name}: {value}" for name, value in _settings(values).items() if value]
     opening = analyse("\n".join([*rows, "chords: C"])).score
     # Eighths are the count of 6/8, but a melody that was given is written in beats.
     in_eighths = opening.meters[0][1].denominator >= 8 and not any(s.melody for s in sections)
@@ -67,10 +66,16 @@ def sections_text(sections: Sequence[GivenSection]) -> str:
     return "\n" + song_text({}, sections)
 
 
-def _setting_row(field: str, value: Any) -> str:
-    if value is None or (field == "style" and value == NO_BAND):
-        return ""
-    return f"{SETTINGS[field]}: {free_text(value) if field == 'name' else value}"
+def _settings(values: dict[str, Any]) -> dict[str, str]:
+    """The text of each setting among some fields, which is empty for one that is not stated."""
+    settings = {}
+    for field in filter(values.__contains__, SETTINGS):
+        value = values[field]
+        if value is None or (field == "style" and value == NO_BAND):
+            settings[SETTINGS[field]] = ""
+        else:
+            settings[SETTINGS[field]] = free_text(value) if field == "name" else str(value)
+    return settings
 
 
 def _section_rows(
@@ -130,34 +135,20 @@ class GivenText:
 
     def __init__(self, text: str) -> None:
         self.text = text.removeprefix("\ufeff").encode(errors="replace").decode().rstrip() + "\n"
-        analysis = analyse(self.text)
-        self._newline = analysis.index.newline
-        self._lines: dict[str, Line] = {}
-        self.has_music = self.has_key = is_headed = False
-        fields = {setting: field for field, setting in SETTINGS.items()}
-        for line in analysis.lines:
-            statement = line.statement
-            if isinstance(statement, syntax.Setting):
-                name = statement.name.text.lower()
-                self.has_key |= name == "key"
-                if name in fields and not is_headed:
-                    self._lines.setdefault(fields[name], line)
-            elif statement and not isinstance(statement, syntax.VoiceDeclaration):
-                self.has_music = True
-                is_headed |= isinstance(statement, syntax.Heading)
-        self.fields = {field: line.as_typed(*line.body) for field, line in self._lines.items()}
+        self._analysis = analysis = analyse(self.text)
+        outline = analysis.outline
+        self.has_music = bool(outline.opening.lines or outline.headed or outline.phrases)
+        self.has_key = any("key" in section.written.settings for section in analysis.sections)
+        self.fields = {
+            field: stated.line.as_typed(*stated.line.body)
+            for field, setting in SETTINGS.items()
+            if (stated := outline.opening.settings.get(setting))
+        }
         if "name" in self.fields:
             self.fields["name"] = analysis.score.title
 
     def stating(self, values: dict[str, Any], changed: Sequence[str]) -> str:
-        """The text with the lines of the changed fields rewritten, added or taken out."""
-        edits, added = [], ""
-        for field in filter(changed.__contains__, SETTINGS):
-            row = _setting_row(field, values.get(field))
-            if field in self._lines:
-                edits.append(Edit(self._lines[field].whole_span, row))
-            elif row:
-                added += row + self._newline
-        ends = [line.offset + len(line.typed) for line in self._lines.values()]
-        at = self.text.find("\n", max(ends)) + 1 if ends else 0
-        return apply_edits(self.text, [*edits, Edit(Span(at, at), added)])
+        """The text, with the lines of the changed fields rewritten, added or taken out."""
+        settings = _settings({field: values.get(field) for field in changed})
+        opening = self._analysis.sections[0]
+        return apply_edits(self.text, state_settings(self._analysis, opening, settings))

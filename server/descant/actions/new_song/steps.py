@@ -24,7 +24,7 @@ from descant.actions.new_song.sections import (
 )
 from descant.actions.styles import catalogue
 from descant.band.choices import named as named_option
-from descant.compose.drafting import Part, seed_of
+from descant.compose.drafting import DraftedLines, seed_of
 from descant.compose.sections import Taste
 from descant.language.parse.vocabulary import SETTINGS
 from descant.source.wording import listed, quoted
@@ -63,7 +63,7 @@ class Refusal(NamedTuple):
 class Finished(NamedTuple):
     checked: Checked
     built: Built
-    drafted: Sequence[Part]
+    drafted: Sequence[DraftedLines]
     seed: int
     warnings: list[str]
 

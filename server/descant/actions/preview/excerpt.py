@@ -1,7 +1,6 @@
 """Loads a song or a project to hear or draw, and chooses a part of it."""
 
 import unicodedata
-from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from descant.host import recordings
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.score.imported import ImportedTrack
-from descant.score.model import Audio, Band, Note, Score, Section, Voice
+from descant.score.model import Audio, Band, Note, Score, Section, Voice, notes_of_section
 from descant.score.pitch import Key
 from descant.score.swing import STRAIGHT
 from descant.score.time import ZERO, Bars, Fraction
@@ -124,7 +123,7 @@ def select(
         raise DescantError("there are no notes or chords to preview")
     if section is not None:
         found = _section_named(score, section)
-        start = min([found.start, *(_pickup_start(score, found, voice) for voice in chosen)])
+        start = _start_with_pickups(found, chosen)
         end = found.end
     if bars is not None:
         start, end = _bar_range(score.bars(), bars, end)
@@ -137,7 +136,7 @@ def select(
 
 def excerpt_of(score: Score, playing: Section) -> Excerpt:
     """One playing of a section, with its pickup."""
-    start = min([playing.start, *(_pickup_start(score, playing, each) for each in score.voices)])
+    start = _start_with_pickups(playing, score.voices)
     return Excerpt(start, playing.end, score.voices)
 
 
@@ -182,20 +181,9 @@ def _section_named(score: Score, written: str) -> Section:
     return found[int(turn) - 1]
 
 
-def _pickup_start(score: Score, section: Section, voice: Voice) -> Fraction:
-    """Where a voice starts a section: at its pickup, which sounds in the bar before."""
-    notes = voice.notes
-    first = bisect_left(notes, section.start, key=lambda note: note.onset)
-    if first == len(notes) or notes[first].onset >= section.end:
-        return section.start
-    earliest = score.bars().start(section.first_bar - 1)
-    headings = {each.span.start for each in score.sections}
-    while first and notes[first - 1].onset >= earliest:
-        before, after = notes[first - 1].span.start, notes[first].span.start
-        if before >= after or any(before < heading < after for heading in headings):
-            break
-        first -= 1
-    return notes[first].onset
+def _start_with_pickups(section: Section, voices: Sequence[Voice]) -> Fraction:
+    firsts = [note for voice in voices for note in notes_of_section(voice.notes, section)[:1]]
+    return min([section.start, *(note.onset for note in firsts)])
 
 
 def _bar_range(lines: Bars, bars: tuple[int, int], end: Fraction) -> tuple[Fraction, Fraction]:

@@ -8,12 +8,18 @@ from descant.ide import glossary, theory
 from descant.ide.completion.item import Completion
 from descant.ide.cursor import Cursor
 from descant.ide.markdown import code, facts
-from descant.ide.timing import Moment, moment_after
-from descant.ide.view import SectionView, SongView
+from descant.ide.moments import Moment, moment_after
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.nodes import flattened, full_end, is_bar_line, tune_of
-from descant.language.parse.plain_text import name_key
+from descant.language.parse.nodes import (
+    flattened,
+    full_span,
+    is_bar_line,
+    tune_of,
+    voice_key,
+)
 from descant.language.parse.syntax import Line, SoundKind
+from descant.language.sections import AnalysedSection
 from descant.score.chords import Chord
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in
@@ -35,7 +41,7 @@ _LENGTHS = {
 _LOOK_BACK = 50
 
 
-def notes(song: SongView, cursor: Cursor) -> list[Completion]:
+def notes(song: Analysis, cursor: Cursor) -> list[Completion]:
     word = cursor.word("(|")
     word = word if len(word) <= len(cursor.body) else cursor.body
     span = cursor.back(len(word))
@@ -50,13 +56,10 @@ def notes(song: SongView, cursor: Cursor) -> list[Completion]:
     # Inside a group, lengths are shares of it and not beats.
     in_group = cursor.body.count("(") > cursor.body.count(")")
     if line and isinstance(line.statement, syntax.Notes):
-        passed = [
-            item
-            for item in line.statement.items
-            if line.between(item.start, full_end(item)).end <= span.start
-            and not (isinstance(item, syntax.Group) and not item.closed)
-        ]
-        moment = moment_after(song, line, passed)
+        passed = [item for item in line.statement.items if full_span(line, item).end <= span.start]
+        if passed and isinstance(passed[-1], syntax.Group) and not passed[-1].closed:
+            passed.pop()
+        moment = moment_after(song, line, len(passed))
         after_bar_line = not passed or is_bar_line(passed[-1])
     if colon:
         return _lengths(cursor.back(len(length)), None if in_group else moment) if head else []
@@ -94,7 +97,7 @@ def _lengths(span: Span, moment: Moment | None) -> list[Completion]:
     return [Completion(length, "value", span, detail) for length, detail in offered.items()]
 
 
-def _phrases(song: SongView, cursor: Cursor, span: Span) -> list[Completion]:
+def _phrases(song: Analysis, cursor: Cursor, span: Span) -> list[Completion]:
     return [
         Completion(
             f"${line.statement.name.text}",
@@ -108,28 +111,26 @@ def _phrases(song: SongView, cursor: Cursor, span: Span) -> list[Completion]:
     ]
 
 
-def _chord_at(song: SongView, section: SectionView, moment: Moment | None) -> Chord | None:
+def _chord_at(song: Analysis, section: AnalysedSection, moment: Moment | None) -> Chord | None:
     """As written, before any transposition."""
     if moment is None or not section.playings:
         return None
     playing = section.playings[0]
     # A bar that is not written yet will have the chords come round again.
-    change = song.chord_at(playing.start + moment.beat % (playing.end - playing.start))
+    change = song.score.chord_at(playing.start + moment.beat % (playing.end - playing.start))
     return change.chord.transposed(-section.transposition) if change and change.chord else None
 
 
-def _lines_above(song: SongView, offset: int) -> Iterator[Line]:
+def _lines_above(song: Analysis, offset: int) -> Iterator[Line]:
     """The cursor's line, and then those above it."""
     end = bisect_left(song.lines, offset + 1, key=lambda line: line.offset)
     return reversed(song.lines[max(end - _LOOK_BACK, 0) : end])
 
 
-def _last_note(song: SongView, offset: int) -> syntax.Sound | None:
+def _last_note(song: Analysis, offset: int) -> syntax.Sound | None:
     """In the same voice if it has sung, and otherwise in any."""
     lines = list(_lines_above(song, offset))
-    named = [getattr(line.statement, "voice", None) for line in lines]
-    voices = [word and name_key(word.text) for word in named]
-    own = [line for line, voice in zip(lines, voices, strict=True) if voice == voices[0]]
+    own = [line for line in lines if voice_key(line) == voice_key(lines[0])]
     for line in own + lines:
         for item in reversed(list(flattened(tune_of(line)))):
             if not isinstance(item, syntax.NoteItem) or line.span(item).end > offset:
@@ -140,7 +141,7 @@ def _last_note(song: SongView, offset: int) -> syntax.Sound | None:
 
 
 def _pitches(
-    song: SongView, section: SectionView, span: Span, chord: Chord | None
+    song: Analysis, section: AnalysedSection, span: Span, chord: Chord | None
 ) -> list[Completion]:
     key = section.reading.key
     sound = _last_note(song, span.start)
@@ -175,7 +176,7 @@ def _pitches(
     return [offer(pitch) for pitch in singable]
 
 
-def chords(song: SongView, cursor: Cursor) -> list[Completion]:
+def chords(song: Analysis, cursor: Cursor) -> list[Completion]:
     word = cursor.word("|")
     word = word if len(word) <= len(cursor.body) else cursor.body
     if ":" in word or "/" in word:
@@ -206,7 +207,7 @@ def _usual_chords(key: Key) -> list[tuple[Chord, Pitch]]:
     return triads + sevenths
 
 
-def _last_chord(song: SongView, offset: int) -> str:
+def _last_chord(song: Analysis, offset: int) -> str:
     for line in _lines_above(song, offset):
         if isinstance(line.statement, syntax.Chords):
             for item in reversed(line.statement.items):

@@ -6,12 +6,13 @@ from descant.ide import glossary
 from descant.ide.completion.item import Completion
 from descant.ide.cursor import Cursor
 from descant.ide.markdown import in_snippet
-from descant.ide.view import SectionView, SongView
+from descant.language.analysis import Analysis
+from descant.language.outline import SONG_ONLY
 from descant.language.parse import syntax
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import INTERVALS, READY_VOICES, SETTINGS
-from descant.language.unfold.settings import SONG_ONLY
+from descant.language.sections import AnalysedSection
 from descant.score.parameters import MODE_PREFIX, PARAMETERS
 from descant.source.wording import count
 
@@ -38,7 +39,7 @@ lyrics: ${{4:la}}
 """
 
 
-def in_label(song: SongView, cursor: Cursor) -> list[Completion]:
+def in_label(song: Analysis, cursor: Cursor) -> list[Completion]:
     """Before any colon."""
     typed = cursor.before.lstrip()
     colon = "" if re.match(r"[\w.]*\s*[:：@]", cursor.after) else ": "
@@ -73,7 +74,7 @@ def in_label(song: SongView, cursor: Cursor) -> list[Completion]:
     return []
 
 
-def _voices(song: SongView, cursor: Cursor) -> dict[str, str]:
+def _voices(song: Analysis, cursor: Cursor) -> dict[str, str]:
     """Each name with a few words on it: the song's own, then those that need no `voice` line."""
     line = song.line_at(cursor.offset)
     own = {
@@ -86,7 +87,7 @@ def _voices(song: SongView, cursor: Cursor) -> dict[str, str]:
     return own | {name: "a new voice" for name in READY_VOICES if name not in taken}
 
 
-def _line_starts(song: SongView, cursor: Cursor, colon: str) -> list[Completion]:
+def _line_starts(song: Analysis, cursor: Cursor, colon: str) -> list[Completion]:
     span = cursor.back(len(cursor.word()))
     section = song.section_at(cursor.offset)
     is_opening = section is song.sections[0]
@@ -132,7 +133,7 @@ def _first_sentence(meaning: str) -> str:
     return sentence[:1].lower() + sentence[1:]
 
 
-def _snippets(song: SongView, cursor: Cursor, voice: str) -> list[Completion]:
+def _snippets(song: Analysis, cursor: Cursor, voice: str) -> list[Completion]:
     span = cursor.back(len(cursor.word()))
     label = in_snippet(f"{voice}:".ljust(len("chords:")))
     text = _SECTION.format(name=_next_verse(song), voice=label)
@@ -145,14 +146,14 @@ def _snippets(song: SongView, cursor: Cursor, voice: str) -> list[Completion]:
     ]
 
 
-def _next_verse(song: SongView) -> str:
+def _next_verse(song: Analysis) -> str:
     names = {name_key(section.name) for section in song.outline.headed}
     numbers = range(1 + ("verse" in names), len(names) + 3)
     return next(f"Verse {n}" for n in numbers if f"verse {n}" not in names)
 
 
-def in_heading(song: SongView, cursor: Cursor) -> list[Completion]:
-    earlier: dict[str, SectionView] = {}
+def in_heading(song: Analysis, cursor: Cursor) -> list[Completion]:
+    earlier: dict[str, AnalysedSection] = {}
     for section in song.sections[1:]:
         if section.written.span.start < cursor.line_start and section.written.name:
             earlier.setdefault(name_key(section.written.name), section)
@@ -180,17 +181,17 @@ def in_heading(song: SongView, cursor: Cursor) -> list[Completion]:
     return [copy] * bool(earlier) + [twice] * (not re.search(r"\d ", rest))
 
 
-def _length(section: SectionView) -> str:
+def _length(section: AnalysedSection) -> str:
     return count(section.playings[0].bars if section.playings else 0, "bar")
 
 
-def _models(song: SongView, cursor: Cursor) -> list[str]:
+def _models(song: Analysis, cursor: Cursor) -> list[str]:
     """The voices that this line's could follow."""
     own = cursor.label[0].partition("@")[0] if cursor.label else ""
     return [each.voice.name for key, each in song.outline.voices.items() if key != own]
 
 
-def ways_to_follow(song: SongView, cursor: Cursor) -> list[Completion]:
+def ways_to_follow(song: Analysis, cursor: Cursor) -> list[Completion]:
     word = cursor.body.lstrip()
     if not re.fullmatch(r"[A-Za-z]*", word) or not _models(song, cursor):
         return []
@@ -203,7 +204,7 @@ def ways_to_follow(song: SongView, cursor: Cursor) -> list[Completion]:
     ]
 
 
-def in_following(song: SongView, cursor: Cursor) -> list[Completion] | None:
+def in_following(song: Analysis, cursor: Cursor) -> list[Completion] | None:
     """After `follow` or `harmonize`; None on any other line."""
     typed = cursor.word(":")
     words = cursor.body.removesuffix(typed).lower().split()

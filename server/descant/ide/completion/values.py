@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection
 
 from descant.ide import glossary
-from descant.ide.band_choices import band_choices
+from descant.ide.band_choices import Styles, band_choices
 from descant.ide.completion.item import Completion
 from descant.ide.cursor import Cursor
 from descant.ide.summaries import scale_of, singer_summary
-from descant.ide.view import SongView
+from descant.language.analysis import Analysis
 from descant.language.parse.parser import with_terminals
 from descant.lyrics.languages import LANGUAGES
 from descant.score.parameters import MODE_PREFIX
@@ -21,7 +21,7 @@ _MAJOR_KEYS = ("C", "G", "F", "D", "Bb", "A", "Eb", "E", "Ab", "B", "Db", "F#")
 _MINOR_KEYS = ("A", "E", "D", "B", "G", "F#", "C", "C#", "F", "G#", "Bb", "Eb")
 
 
-def of_setting(song: SongView, cursor: Cursor, name: str) -> list[Completion]:
+def of_setting(song: Analysis, cursor: Cursor, name: str, styles: Styles) -> list[Completion]:
     typed = cursor.body.lstrip()
     if name == "key":
         return _keys(cursor, typed)
@@ -33,7 +33,7 @@ def of_setting(song: SongView, cursor: Cursor, name: str) -> list[Completion]:
         }
     else:
         span = cursor.back(len(cursor.word(":|") if name == "meter" else typed))
-        offered = glossary.SETTING_VALUES.get(name) or band_choices(song, name)
+        offered = glossary.SETTING_VALUES.get(name) or band_choices(song, name, styles)
     return [
         Completion(value, "value", span, meaning.replace("`", ""))
         for value, meaning in offered.items()

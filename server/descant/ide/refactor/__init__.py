@@ -12,9 +12,10 @@ from descant.ide.refactor import (
 )
 from descant.ide.refactor.offer import Place, Refactoring
 from descant.language.analysis import Analysis
+from descant.language.parse import syntax
 from descant.source.text import Span
 
-__all__ = ["Refactoring", "refactorings"]
+__all__ = ["Refactoring", "has_only_settings", "refactorings"]
 
 _FAMILIES = (draft_melody, split, attach, bar_lines, degrees, transpose, harmony, phrase)
 
@@ -25,3 +26,9 @@ def refactorings(analysis: Analysis, selection: Span) -> list[Refactoring]:
     if not place.lines:
         return []
     return [offer for family in _FAMILIES for offer in family.offers(place)]
+
+
+def has_only_settings(analysis: Analysis, selection: Span) -> bool:
+    """Whether a selection holds no music, so that what is offered there is about the whole song."""
+    statements = [line.statement for line in analysis.lines_in(selection) if line.statement]
+    return all(isinstance(statement, syntax.Setting) for statement in statements)

@@ -1,67 +1,82 @@
 """Attaches the syllables of a `lyrics:` line to their notes, and takes them off again."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, groupby
+from itertools import groupby
 
+from descant.edit.lines import aligned, insert_after, remove
+from descant.edit.proof import proved
 from descant.ide.refactor import syllable_text
-from descant.ide.refactor.lines import insert_after, lined_up, remove
 from descant.ide.refactor.offer import Place, Refactoring
-from descant.ide.refactor.pairing import Block, Slot
-from descant.ide.refactor.proof import proved
-from descant.language.analysis import analyse
+from descant.ide.refactor.own_words import (
+    bindings_under_notes,
+    note_for_each_syllable,
+    stray_tokens,
+    syllable_count,
+    waiting_at,
+)
+from descant.language.analysis import Analysis, analyse
+from descant.language.notes import Binding, LaidNote
 from descant.language.parse import syntax
-from descant.language.parse.nodes import SUNG, notes_of, syllables_of
+from descant.language.parse.nodes import SUNG, notes_of, syllables_of, voice_key
 from descant.language.parse.parser import with_terminals
-from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, Syllable
 from descant.notate.typed import Typed, joined, spacing, typed_syllable
+from descant.score.time import ZERO
 from descant.source.text import Edit, Span, apply_edits
 
 _MISPLACED = "some words would fall on other notes, or be sung in another way"
 
 
 def offers(place: Place) -> Iterator[Refactoring]:
-    if any(_takers(place, line) for line in place.lines):
+    if any(_takers(place.analysis, line) for line in place.lines):
         yield Refactoring("Attach the syllables to their notes", "rewrite", partial(_attach, place))
     if any(_can_detach(place, line) for line in place.lines):
         yield Refactoring("Move the syllables to a lyrics line", "rewrite", partial(_detach, place))
 
 
-def _takers(place: Place, line: Line) -> list[tuple[Slot, ...]] | None:
+def _takers(analysis: Analysis, line: Line) -> list[tuple[LaidNote, ...]] | None:
     """For each syllable of a line, its note in every voice. Miscounted words are never fixed on."""
     if type(line.statement) is not syntax.Lyrics or line.guessed:
         return None
-    block = place.pairing.of_words(line)
-    share = block.shares[line]
-    voices = [slots[share.start : share.stop] for slots in (block.fitted or {}).values()]
+    voices = []
+    for binding in bindings_under_notes(analysis, line):
+        notes = note_for_each_syllable(analysis, binding)
+        if notes is None:
+            return None
+        first = syllable_count(binding.lines[: binding.lines.index(line)])
+        voices.append(notes[first : first + len(syllables_of(line))])
     takers = list(zip(*voices, strict=True))
-    return takers if any(map(_can_hold, takers)) else None
+    return takers if any(_can_hold(analysis, notes) for notes in takers) else None
 
 
-def _can_hold(slots: Sequence[Slot]) -> bool:
-    """A phrase is sung to other words elsewhere, so its syllables stay on the `lyrics:` line."""
-    return all(type(slot.item) is syntax.NoteItem and not slot.item.syllable for slot in slots)
+def _can_hold(analysis: Analysis, notes: Sequence[LaidNote]) -> bool:
+    """Whether a syllable can be attached to notes. A phrase's are sung to other words elsewhere."""
+    written = [analysis.written_notes.get(note.span.start) for note in notes]
+    return all(
+        found and found[0] is note.line and not found[1].syllable
+        for note, found in zip(notes, written, strict=True)
+    )
 
 
 def _attach(place: Place) -> list[Edit]:
     edits: list[Edit] = []
     uncounted: set[Span] = set()
     for line in place.lines:
-        if takers := _takers(place, line):
+        if takers := _takers(place.analysis, line):
             edits += _attached(place, line, takers)
-            uncounted |= _uncounted(place.pairing.of_words(line))
+            for binding in bindings_under_notes(place.analysis, line):
+                uncounted |= stray_tokens(place.analysis, binding)
     return _proved(place, edits, uncounted)
 
 
-def _attached(place: Place, line: Line, takers: Sequence[Sequence[Slot]]) -> Iterator[Edit]:
+def _attached(place: Place, line: Line, takers: Sequence[Sequence[LaidNote]]) -> Iterator[Edit]:
     left = []
-    for syllable, slots in zip(syllables_of(line), takers, strict=True):
+    for syllable, notes in zip(syllables_of(line), takers, strict=True):
         piece = syllable_text.from_lyrics(line, syllable)
-        if _can_hold(slots):
-            for tune, note in slots:
-                yield Edit.insert(tune.span(note).end, f"={piece.text}")
+        if _can_hold(place.analysis, notes):
+            yield from (Edit.insert(note.span.end, f"={piece.text}") for note in notes)
         else:
             left.append(piece)
     unread = [line.typed_between(item.start, item.end) for item in line.parsed.broken]
@@ -75,17 +90,6 @@ def _attached(place: Place, line: Line, takers: Sequence[Sequence[Slot]]) -> Ite
         yield Edit(line.between(line.extent[0], line.body[0]), "# ")
     else:
         yield remove(place.analysis, line)
-
-
-def _uncounted(block: Block) -> set[Span]:
-    """What can't be read and, going by the number of syllables, is not a note."""
-    return {
-        slot.line.span(slot.item)
-        for lines in block.slots.values()
-        if sum(map(len, lines)) != block.syllables
-        for slot in chain(*lines)
-        if type(slot.item) is syntax.Broken
-    }
 
 
 def _proved(place: Place, edits: list[Edit], uncounted: set[Span]) -> list[Edit]:
@@ -103,18 +107,19 @@ def _worded(line: Line) -> list[tuple[syntax.NoteItem, Syllable]]:
     return [(at, at.syllable) for at in notes_of(line, *SUNG) if type(at.syllable) is Syllable]
 
 
-def _own_block(place: Place, line: Line) -> Block | None:
-    """The words that this voice is already waiting for, among which the line's must go."""
-    assert isinstance(line.statement, syntax.Notes)
-    own = name_key(line.statement.voice.text)
-    return next((block for voice, block in place.pairing.open_at(line) if voice == own), None)
+def _own_binding(analysis: Analysis, line: Line) -> Binding | None:
+    """The words that a line's voice is already waiting for, among which the line's must go."""
+    return waiting_at(analysis, line).get(voice_key(line) or "")
 
 
 def _can_detach(place: Place, line: Line) -> bool:
     if not _worded(line):
         return False
-    block = _own_block(place, line)
-    return block is None or (len(block.tunes) == 1 and block.fitted is not None)
+    binding = _own_binding(place.analysis, line)
+    if binding is None:
+        return True
+    is_shared = binding.lines and len(bindings_under_notes(place.analysis, binding.lines[0])) > 1
+    return not is_shared and note_for_each_syllable(place.analysis, binding) is not None
 
 
 def _detach(place: Place) -> list[Edit]:
@@ -125,15 +130,14 @@ def _detach(place: Place) -> list[Edit]:
             continue
         worded = _worded(line)
         edits += [Edit(line.between(each.start - 1, each.end), "") for _, each in worded]
-        block = _own_block(place, line)
-        if block:
-            uncounted |= _uncounted(block)
-        if block and block.words:
-            edits += _among(line, block)
+        if binding := _own_binding(place.analysis, line):
+            uncounted |= stray_tokens(place.analysis, binding)
+        if binding and binding.lines:
+            edits += _among(place.analysis, line, binding)
         else:
             pieces = [syllable_text.from_note(line, syllable) for _, syllable in worded]
-            text = lined_up(_label(place, line), joined(pieces), line)
-            edits.append(insert_after(place.analysis, line, text))
+            rows = aligned([(_label(place, line), joined(pieces))], line)
+            edits.append(insert_after(place.analysis, line, *rows))
     return _proved(place, edits, uncounted)
 
 
@@ -143,27 +147,31 @@ def _label(place: Place, line: Line) -> str:
     voice = line.statement.voice
     below = (
         other.statement
-        for other in place.sheet.section_of(line).lines
+        for other in place.analysis.section_at(line.offset).written.lines
         if other.offset > line.offset
         and isinstance(other.statement, syntax.Notes | syntax.Follow | syntax.Lyrics)
     )
-    shared = any(other != name_key(voice.text) for other, _ in place.pairing.open_at(line))
+    shared = waiting_at(place.analysis, line).keys() - {voice_key(line)}
     if shared or type(next(below, None)) is syntax.Lyrics:
         return f"{line.typed_between(voice.start, voice.end)} lyrics"
     return "lyrics"
 
 
-def _among(line: Line, block: Block) -> Iterator[Edit]:
-    (slots,) = (block.fitted or {}).values()
-    starts = [slot.line.span(slot.item).start for slot in slots]
-    written = [(words, syllable) for words in block.words for syllable in syllables_of(words)]
-    runs = groupby(_worded(line), lambda pair: bisect_left(starts, line.span(pair[0]).start))
-    for index, run in runs:
+def _among(analysis: Analysis, line: Line, binding: Binding) -> Iterator[Edit]:
+    """Put a line's attached syllables in their places among those of a binding."""
+    bound = [(at.line.offset, at.onset) for at in note_for_each_syllable(analysis, binding) or ()]
+    onsets = {at.span: at.onset for timed in analysis.timed(line).items for at in timed.notes}
+    written = [(words, syllable) for words in binding.lines for syllable in syllables_of(words)]
+
+    def syllables_before(worded: tuple[syntax.NoteItem, Syllable]) -> int:
+        return bisect_right(bound, (line.offset, onsets.get(line.span(worded[0]), ZERO)))
+
+    for index, run in groupby(_worded(line), syllables_before):
         pieces = [syllable_text.from_note(line, syllable) for _, syllable in run]
         if index:
             yield _after(*written[index - 1], pieces)
         else:
-            first = block.words[0]
+            first = binding.lines[0]
             gap = spacing(pieces[-1], typed_syllable(*written[0])) if written else ""
             yield Edit.insert(first.between(*first.body).start, joined(pieces) + gap)
 

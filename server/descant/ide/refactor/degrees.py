@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
+from descant.edit.proof import proved
 from descant.ide.refactor import spelling
 from descant.ide.refactor.offer import Place, Refactoring
-from descant.ide.refactor.proof import proved
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import notes_of, pitch_end, pitch_of, tune_of
 from descant.language.parse.syntax import Line, SoundKind
@@ -33,9 +34,21 @@ def _changes(place: Place, kind: SoundKind, whole_song: bool) -> Iterator[Edit]:
         notes = notes_of(line, kind) if place.is_cursor else place.notes(line, kind)
         first = next(notes, None)
         # In a line read in two keys, a degree is two pitches and a letter is two degrees.
-        if first and len(keys := place.sheet.keys(line)) == 1 and not _has_doubtful_b(place, line):
+        if (
+            first
+            and len(keys := _keys_of(place.analysis, line)) == 1
+            and not _has_doubtful_b(place, line)
+        ):
             rewrite = _to_degrees if kind is SoundKind.PITCH else _to_letters
             yield from rewrite(line, chain([first], notes), keys[0])
+
+
+def _keys_of(song: Analysis, line: Line) -> list[Key]:
+    """The keys that a line is read in. None is known if one of them can't be read."""
+    readings = [section.reading for section in song.sections_sounding(line)]
+    if any("key" in reading.unknown for reading in readings):
+        return []
+    return list(dict.fromkeys(reading.key for reading in readings))
 
 
 def _to_degrees(line: Line, notes: Iterable[syntax.NoteItem], key: Key) -> Iterator[Edit]:

@@ -2,23 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
 
-from descant.ide.refactor.lines import (
-    insert_after,
-    insert_declaration,
-    lined_up,
-    voice_declarations,
-)
+from descant.edit.lines import aligned, free_name, insert_after
+from descant.edit.proof import proved, same_score
+from descant.edit.voices import declare_voices
 from descant.ide.refactor.offer import Place, Refactoring
-from descant.ide.refactor.proof import proved, same_score
-from descant.ide.refactor.sheet import Sheet
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import PITCHED, notes_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import READY_VOICES
-from descant.language.unfold.outlining import WrittenSection
+from descant.language.sections import AnalysedSection
 from descant.score.model import Score, Voice
 from descant.source.text import Edit
 
@@ -36,10 +31,10 @@ def offers(place: Place) -> Iterator[Refactoring]:
     if not any(notes_of(line, *PITCHED)) and "$" not in line.plain.text:
         return
     lead = statement.voice.text
-    follows = _follows(place.sheet.sounded[place.sheet.section_of(line)])
+    follows = _follows(place.analysis.sounded_in(place.analysis.section_at(line.offset)))
     for side in ("below", "above"):
         if not any(_harmonizes(follow, lead, side) for follow in follows):
-            edits = partial(_edits, place.sheet, line, lead, side)
+            edits = partial(_edits, place.analysis, line, lead, side)
             yield Refactoring(f"Add a harmony {side} {lead}", "rewrite", edits)
 
 
@@ -52,50 +47,38 @@ def _harmonizes(follow: syntax.Follow, lead: str, side: str) -> bool:
     return same_side and not follow.interval and name_key(follow.model.text) == name_key(lead)
 
 
-def _edits(sheet: Sheet, line: Line, lead: str, side: str) -> list[Edit]:
-    section = sheet.section_of(line)
-    resting = _resting_harmony(sheet, section, lead, side)
-    name = resting or _free_name(sheet)
-    last = [each for each in section.lines if type(each.statement) is not syntax.Curve][-1]
-    text = lined_up(name, f"harmonize {lead} {side}", line)
-    edits = [insert_after(sheet.analysis, last, text)]
+def _edits(song: Analysis, line: Line, lead: str, side: str) -> list[Edit]:
+    section = song.section_at(line.offset)
+    resting = _resting_harmony(song, section, lead, side)
+    name = resting or free_name("harmony", song.outline.voices)
+    last = section.written.lines_of(syntax.Notes, syntax.Follow, syntax.Lyrics, syntax.Chords)[-1]
+    edits = [insert_after(song, last, *aligned([(name, f"harmonize {lead} {side}")], line))]
     if not resting:
-        edits[:0] = _declaration(sheet, lead, name)
+        edits[:0] = _declaration(song, lead, name)
     otherwise = "the other voices would change with it"
-    return proved(sheet.analysis, edits, otherwise, partial(_only_gains, name))
+    return proved(song, edits, otherwise, partial(_only_gains, name))
 
 
-def _resting_harmony(sheet: Sheet, section: WrittenSection, lead: str, side: str) -> str | None:
+def _resting_harmony(song: Analysis, section: AnalysedSection, lead: str, side: str) -> str | None:
     """A voice that sings this harmony elsewhere, and nothing here or in the copies."""
-    family = sheet.with_copies(section)
+    family = song.with_copies(section)
     busy = {
         name_key(line.statement.voice.text)
         for each in family
-        for line in sheet.sounded[each]
+        for line in song.sounded_in(each)
         if isinstance(line.statement, syntax.Notes | syntax.Follow)
     }
-    follows = _follows(sheet.analysis.lines)
+    follows = _follows(song.lines)
     names = [follow.voice.text for follow in follows if _harmonizes(follow, lead, side)]
     return next((name for name in names if name_key(name) not in busy), None)
 
 
-def _free_name(sheet: Sheet) -> str:
-    names = (f"harmony{number if number > 1 else ''}" for number in count(1))
-    return next(name for name in names if name not in sheet.outline.voices)
-
-
-def _declaration(sheet: Sheet, lead: str, name: str) -> list[Edit]:
+def _declaration(song: Analysis, lead: str, name: str) -> list[Edit]:
     """The lead's singer and manner, a little quieter."""
-    declarations = voice_declarations(sheet.analysis)
-    model = declarations.get(name_key(lead))
+    declared = song.outline.voices[name_key(lead)]
+    model = declared.line
     if model is None:
-        if name in READY_VOICES:
-            return []
-        # Declared voices come first, so the others are declared too, to keep their tracks.
-        voices = [
-            at.voice.name for key, at in sheet.outline.voices.items() if key not in declarations
-        ]
-        return [insert_declaration(sheet.analysis, f"voice {each}:") for each in (*voices, name)]
+        return [] if name in READY_VOICES else declare_voices(song, {name: ""})
 
     assert isinstance(model.statement, syntax.VoiceDeclaration)
     words, options = [], []
@@ -106,9 +89,9 @@ def _declaration(sheet: Sheet, lead: str, name: str) -> list[Edit]:
         for option, value in part.options:
             if option.text.lower() not in _NOT_COPIED:
                 options.append(model.typed_between(option.start, (value or option).end))
-    gain = max(sheet.outline.voices[name_key(lead)].voice.gain - _QUIETER, _QUIETEST)
+    gain = max(declared.voice.gain - _QUIETER, _QUIETEST)
     body = " ".join([*words, "{" + " ".join([f"gain={gain:g}", *options]) + "}"])
-    return [insert_declaration(sheet.analysis, f"voice {name}: {body}")]
+    return declare_voices(song, {name: body})
 
 
 def _only_gains(name: str, before: Score, after: Score) -> bool:

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterator
 
+from descant.edit.settings import state_settings
 from descant.ide.refactor import spelling
-from descant.ide.refactor.lines import insert_after, insert_before
-from descant.ide.refactor.sheet import Sheet
+from descant.language.analysis import Analysis
+from descant.language.outline import Reading
 from descant.language.parse import syntax
 from descant.language.parse.nodes import PITCHED, flattened, notes_of, pitch_of, tune_of
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.outlining import WrittenSection
-from descant.language.unfold.scope import Reading
+from descant.language.sections import AnalysedSection
 from descant.score.pitch import Key, Pitch
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit
@@ -19,29 +19,32 @@ _LEADING_PITCH = "(?=[A-Z])(<LETTER><ACCIDENTAL>?)([0-9])(?![0-9])"
 
 
 class Modulation:
-    def __init__(self, sheet: Sheet, sections: Collection[WrittenSection], semitones: int) -> None:
-        self._sheet = sheet
-        self._shifts = {each: semitones if each in sections else 0 for each in sheet.sections}
-        self._old = {each: reading.key for each, reading in sheet.readings.items()}
+    def __init__(
+        self, song: Analysis, sections: Collection[AnalysedSection], semitones: int
+    ) -> None:
+        self._song = song
+        self._shifts = {each: semitones if each in sections else 0 for each in song.sections}
+        self._old = {each: each.reading.key for each in song.sections}
         self._new = {each: key.transposed(self._shifts[each]) for each, key in self._old.items()}
         self._lifts = self._octave_lifts()
 
     def edits(self) -> list[Edit]:
-        edits = [*self._keys(), *retransposed(self._sheet, self._lifts)]
-        for line in self._sheet.analysis.lines:
+        edits = [*self._keys(), *retransposed(self._song, self._lifts)]
+        for line in self._song.lines:
             if isinstance(line.statement, syntax.Tune | syntax.Chords):
                 edits += self._line(line)
         return edits
 
-    def _degree_shift(self, section: WrittenSection) -> int:
+    def _degree_shift(self, section: AnalysedSection) -> int:
         """What degrees must make up for, in semitones, as `1` keeps between G3 and F#4."""
         return self._old[section].tonic.midi + self._shifts[section] - self._new[section].tonic.midi
 
-    def _octave_lifts(self) -> dict[WrittenSection, int]:
+    def _octave_lifts(self) -> dict[AnalysedSection, int]:
         """Where `1` wraps in only one of two keys that share degrees, `transpose:` makes it up."""
         written: dict[Line, int] = {}
         lifts = {}
-        for section, lines in self._sheet.sounded.items():
+        for section in self._song.sections:
+            lines = self._song.sounded_in(section)
             in_degrees = [line for line in lines if any(notes_of(line, SoundKind.DEGREE))]
             needed = self._degree_shift(section)
             settled = next((written[line] for line in in_degrees if line in written), needed)
@@ -51,10 +54,10 @@ class Modulation:
 
     def _keys(self) -> Iterator[Edit]:
         in_force = Reading().key
-        for section in self._sheet.sections:
+        for section in self._song.sections:
             key = self._new[section]
             inherited = self._new[section.source] if section.source else in_force
-            if stated := section.settings.get("key"):
+            if stated := section.written.settings.get("key"):
                 if stated.value is None:
                     raise DescantError("a `key:` line can't be read; put that right first")
                 assert isinstance(stated.line.statement, syntax.Setting)
@@ -64,28 +67,29 @@ class Modulation:
                     yield spelling.respelled(stated.line, *name.tonic[1:], key.tonic.name)
                 in_force = key
             elif key != inherited and not self._is_unheard(section):
-                yield add_setting(self._sheet, section, f"key: {key.symbol}")
+                yield from state_settings(self._song, section, {"key": key.symbol})
                 in_force = key
 
-    def _is_unheard(self, section: WrittenSection) -> bool:
+    def _is_unheard(self, section: AnalysedSection) -> bool:
         """The song needs no key if it has no music before a section that states one."""
-        opening, *headed = self._sheet.sections
+        opening, *headed = self._song.sections
         return (
             section is opening
-            and not opening.lines
+            and not opening.written.lines
             and bool(headed)
-            and "key" in headed[0].settings
+            and "key" in headed[0].written.settings
         )
 
     def _line(self, line: Line) -> list[Edit]:
-        first, *others = self._sheet.readers(line)
+        first, *others = self._song.sections_sounding(line)
         for other in others:
             if self._shifts[other] != self._shifts[first] or (
                 self._lifts[other] != self._lifts[first] and spelling.has_letters(line)
             ):
                 raise DescantError(
-                    f"[{other.name}] shares notes with an earlier section in another key, and they "
-                    "can't be rewritten to suit both; a `transpose:` line moves them as they are"
+                    f"[{other.written.name}] shares notes with an earlier section in another key, "
+                    "and they can't be rewritten to suit both; a `transpose:` line moves them as "
+                    "they are"
                 )
         if not self._shifts[first]:
             return []
@@ -120,25 +124,13 @@ def _moved_notes(line: Line, old: Key, new: Key, semitones: int, steps: int) -> 
             yield spelling.respelled(line, item.start, item.start + found.end(), text)
 
 
-def add_setting(sheet: Sheet, section: WrittenSection, text: str) -> Edit:
-    """A line under a section's heading, or at the top of the song, under its title."""
-    analysis = sheet.analysis
-    if section is not sheet.outline.opening:
-        return insert_after(analysis, sheet.line_at(section.span.start), text)
-    if title := section.settings.get("title"):
-        return insert_after(analysis, title.line, text)
-    return insert_before(analysis, next(line for line in analysis.lines if line.statement), text)
-
-
-def retransposed(sheet: Sheet, shifts: dict[WrittenSection, int]) -> Iterator[Edit]:
+def retransposed(song: Analysis, shifts: dict[AnalysedSection, int]) -> Iterator[Edit]:
     """Add to the `transpose:` of each section with a heading. A copy takes its source's."""
-    old: dict[WrittenSection | None, int] = {None: 0}
+    old: dict[AnalysedSection | None, int] = {None: 0}
     new = dict(old)
-    for section in sheet.outline.headed:
-        stated = section.settings.get("transpose")
+    for section in song.sections[1:]:
+        stated = section.written.settings.get("transpose")
         old[section] = (stated.value or 0) if stated else old[section.source]
         new[section] = old[section] + shifts.get(section, 0)
-        if stated and new[section] != old[section]:
-            yield Edit(stated.line.body_span, str(new[section]))
-        elif not stated and new[section] != new[section.source]:
-            yield add_setting(sheet, section, f"transpose: {new[section]}")
+        if new[section] != (old[section] if stated else new[section.source]):
+            yield from state_settings(song, section, {"transpose": str(new[section])})

@@ -1,12 +1,9 @@
 """A refactoring, and the place in a song where it is offered."""
 
 from bisect import bisect_left, bisect_right
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from descant.ide.refactor.pairing import Pairing
-from descant.ide.refactor.sheet import Sheet
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_span, notes_among, tune_of
@@ -21,31 +18,13 @@ class Refactoring(NamedTuple):
     edits: Callable[[], list[Edit]]
 
 
-# The cursor moves far more often than the text changes, so the last song's structure is kept.
-_recent: deque[tuple[Sheet, Pairing]] = deque(maxlen=1)
-
-
-def _studied(analysis: Analysis) -> tuple[Sheet, Pairing]:
-    for sheet, pairing in list(_recent):
-        if sheet.analysis is analysis:
-            return sheet, pairing
-    sheet = Sheet(analysis)
-    studied = sheet, Pairing(sheet)
-    _recent.append(studied)
-    return studied
-
-
 class Place:
     def __init__(self, analysis: Analysis, selection: Span) -> None:
         self.analysis = analysis
-        self.sheet, self.pairing = _studied(analysis)
         self.selection = start, end = Span(*sorted(selection))
         self.is_cursor = start == end
-        lines = analysis.lines
-        first = bisect_left(lines, start, key=lambda line: line.end)
         # A selection of whole lines ends at the start of the next, which is no part of it.
-        last = bisect_right(lines, max(start, end - 1), key=lambda line: line.offset)
-        self.lines = lines[first:last]
+        self.lines = analysis.lines_in(Span(start, max(start, end - 1)))
 
     @property
     def is_about_the_song(self) -> bool:

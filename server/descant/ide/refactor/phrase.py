@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
 from typing import NamedTuple
 
-from descant.ide.refactor.lines import insert_after, insert_definition
+from descant.edit.lines import free_name, insert_after, insert_ahead_of_music
+from descant.edit.proof import proved
 from descant.ide.refactor.offer import Place, Refactoring
-from descant.ide.refactor.proof import proved
 from descant.language.parse import syntax
-from descant.language.parse.nodes import full_end, is_bar_line, is_pickup, tune_of
+from descant.language.parse.nodes import flattened, full_end, is_bar_line, is_pickup, tune_of
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.source import wording
 from descant.source.text import Edit
@@ -84,20 +84,24 @@ def _repeats(place: Place, run: _Run) -> Iterator[_Run]:
 
 def _last_phrase_above(place: Place, run: _Run) -> Line | None:
     """The new phrase goes with the others, below any that it uses."""
-    above = [line for line in place.sheet.phrases.values() if line.offset < run.line.offset]
+    above = [
+        line for line in place.analysis.outline.phrases.values() if line.offset < run.line.offset
+    ]
     return max(above, key=lambda line: line.offset, default=None)
 
 
 def _edits(place: Place, run: _Run, repeats: Sequence[_Run]) -> list[Edit]:
     analysis = place.analysis
-    names = (f"hook{number if number > 1 else ''}" for number in count(1))
     # A `$hook` with no definition is a mistake, which must not quietly become these notes.
-    folded = "\n".join(line.plain.text.casefold() for line in analysis.lines)
-    name = next(at for at in names if at not in place.sheet.phrases and f"${at}" not in folded)
+    items = (item for line in analysis.lines for item in flattened(tune_of(line)))
+    used = {name_key(item.name) for item in items if type(item) is syntax.PhraseUse}
+    name = free_name("hook", used | analysis.outline.phrases.keys())
 
     text = f"phrase {name}: {run.line.typed_between(*run.columns)}"
     anchor = _last_phrase_above(place, run)
-    edits = [insert_after(analysis, anchor, text) if anchor else insert_definition(analysis, text)]
+    edits = [
+        insert_after(analysis, anchor, text) if anchor else insert_ahead_of_music(analysis, text)
+    ]
     for each in (run, *repeats):
         start, end = each.columns
         plain = each.line.plain.text

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from descant.ide.refactor.proof import same_score
-from descant.ide.refactor.sheet import Sheet
+from descant.edit.proof import same_score
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.nodes import notes_of
+from descant.language.parse.nodes import notes_of, voice_key
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import SoundKind
 from descant.score.model import ChordChange, Note, Score, Section, Voice
@@ -22,13 +22,13 @@ class Movement(NamedTuple):
     keeps_key: bool = False
 
 
-def moved_as_meant(sheet: Sheet, meant: Movement, before: Score, after: Score) -> bool:
+def moved_as_meant(song: Analysis, meant: Movement, before: Score, after: Score) -> bool:
     if _shape(before) != _shape(after):
         return False
-    lines = sheet.analysis.lines
+    lines = song.lines
     # `x` is written at the key's `1`, in whichever octave that is.
     raps = {line.span(note) for line in lines for note in notes_of(line, SoundKind.RAP)}
-    free = _choosing_voices(sheet, meant.keeps_key)
+    free = _choosing_voices(song, meant.keeps_key)
 
     voices = []
     for old, new in zip(before.voices, after.voices, strict=True):
@@ -37,7 +37,7 @@ def moved_as_meant(sheet: Sheet, meant: Movement, before: Score, after: Score) -
             pitch = was.pitch + meant.note(was)
             if was.span in raps and (pitch - now.pitch) % 12 == 0:
                 pitch = now.pitch
-            if name_key(old.name) in free and not _wrote(sheet, old, was):
+            if name_key(old.name) in free and not _wrote(song, old, was):
                 pitch = now.pitch
             notes.append(was._replace(pitch=pitch))
         voices.append(old._replace(notes=notes))
@@ -65,11 +65,9 @@ def _chords_moved(meant: Movement, before: Score, after: Score) -> bool:
     return all(heard(was, meant.chord(was)) == heard(now, 0) for was, now in pairs)
 
 
-def _choosing_voices(sheet: Sheet, keeps_key: bool) -> set[str]:
+def _choosing_voices(song: Analysis, keeps_key: bool) -> set[str]:
     """Voices whose pitches are chosen afresh: a harmony keeps to its singer's range."""
-    follows = [
-        line.statement for line in sheet.analysis.lines if type(line.statement) is syntax.Follow
-    ]
+    follows = [line.statement for line in song.lines if type(line.statement) is syntax.Follow]
     choosing = {name_key(each.voice.text) for each in follows if keeps_key or not each.interval}
     while more := {
         name_key(each.voice.text) for each in follows if name_key(each.model.text) in choosing
@@ -78,8 +76,7 @@ def _choosing_voices(sheet: Sheet, keeps_key: bool) -> set[str]:
     return choosing
 
 
-def _wrote(sheet: Sheet, voice: Voice, note: Note) -> bool:
-    statement = sheet.line_at(note.span.start).statement
-    return isinstance(statement, syntax.Notes | syntax.Except) and name_key(
-        statement.voice.text
-    ) == name_key(voice.name)
+def _wrote(song: Analysis, voice: Voice, note: Note) -> bool:
+    """Whether a note stands on one of a voice's own lines."""
+    line = song.line_at(note.span.start)
+    return line is not None and voice_key(line) == name_key(voice.name)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from descant.edit.proof import proved, same_score
 from descant.ide.refactor.offer import Place, Refactoring
-from descant.ide.refactor.proof import proved, same_score
+from descant.ide.refactor.own_words import bindings_under_notes, room_for_syllables
 from descant.ide.refactor.syllable_text import end_with_punctuation
 from descant.language.parse import syntax
 from descant.language.parse.nodes import SUNG, notes_of, syllables_of
@@ -117,9 +118,8 @@ def _shortage(place: Place, line: Line) -> int:
     """How many more syllables the line has notes for."""
     if type(line.statement) is not syntax.Lyrics or place.analysis.ok:
         return 0
-    block = place.pairing.of_words(line)
-    if block.tunes:
-        return block.room[line]
+    if bindings := bindings_under_notes(place.analysis, line):
+        return min(room_for_syllables(place.analysis, binding, line) for binding in bindings)
     return sum(edit.text.count("-") for edit in _fitting_edits(place, line))
 
 

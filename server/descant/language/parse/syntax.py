@@ -308,6 +308,11 @@ class Line:
         return self.offset + len(self.typed)
 
     @property
+    def is_comment(self) -> bool:
+        """Whether the line holds a comment and nothing else."""
+        return self.statement is None and not self.guessed
+
+    @property
     def indentation(self) -> str:
         return self.typed[: len(self.typed) - len(self.typed.lstrip())]
 

@@ -37,6 +37,11 @@ def anchored(lines: Sequence[Line], before: Sequence[Line]) -> list[Line]:
     return [*before[:above], *between, *before[len(before) - below :]]
 
 
+def rank_of(anchored_span: Span) -> int:
+    """The rank of the line on which a span starts."""
+    return anchored_span.start >> _COLUMN_BITS
+
+
 def _count_alike(lines: Sequence[Line], others: Sequence[Line]) -> int:
     for count, (line, other) in enumerate(zip(lines, others, strict=False)):
         reading = (line.typed, line.plain, line.parsed, line.guessed)

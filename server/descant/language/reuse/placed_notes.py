@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar, overload
 
-from descant.language.reuse.anchors import Places
+from descant.language.reuse.anchors import Places, rank_of
 from descant.score.columns import (
     Columns,
     LazyNotes,
@@ -43,6 +43,7 @@ class Stretch:
         for note in notes:
             self.by_place["span"].setdefault(note.span, []).append(note)
             self.by_place["lyric_span"].setdefault(note.lyric_span, []).append(note)
+        self.ranks = {rank_of(span) for spans in self.by_place.values() for span in spans if span}
 
     def edges_from(self, start: Fraction) -> list[float]:
         """Most edits move no later note, so the last answer is kept."""
@@ -112,20 +113,29 @@ class PlacedNotes(LazyNotes):
         anchored = self._places.anchored(span)
         return [
             self._placed(start, note)
-            for start, stretch in self._stretches
+            for start, stretch in self._by_line.get(rank_of(anchored), ())
             for note in stretch.by_place[place].get(anchored, ())
         ]
+
+    @cached_property
+    def _by_line(self) -> dict[int, list[tuple[Fraction, Stretch]]]:
+        """By a line's rank, the stretches that have a note or a syllable on it."""
+        found: dict[int, list[tuple[Fraction, Stretch]]] = {}
+        for start, stretch in self._stretches:
+            for rank in stretch.ranks:
+                found.setdefault(rank, []).append((start, stretch))
+        return found
 
     @cached_property
     def _all(self) -> list[Note]:
         return [self._placed(start, note) for start, each in self._stretches for note in each.notes]
 
     def _placed(self, start: Fraction, note: Note) -> Note:
-        onset, duration, pitch, lyric, options, span, lyric_span, replaces = note
+        onset, duration, pitch, lyric, options, span, lyric_span, replaces, early = note
         if replaces:
             replaces = Replaced._make(each and self._places.span(each) for each in replaces)
-        span, lyric_span = self._places.span(span), lyric_span and self._places.span(lyric_span)
-        return Note(plus(start, onset), duration, pitch, lyric, options, span, lyric_span, replaces)
+        places = self._places.span(span), lyric_span and self._places.span(lyric_span), replaces
+        return Note(plus(start, onset), duration, pitch, lyric, options, *places, early)
 
 
 def _joined(lists: Iterable[list[T]]) -> list[T]:

@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from descant.language.analysis import Unfolded, Unfolder
 from descant.language.parse.document import Document, Form, form_of, read_document
 from descant.language.parse.syntax import Line
 from descant.language.reuse.anchors import Places, anchored
 from descant.language.reuse.memory import Memory
 from descant.language.reuse.remembered_steps import RememberedSteps
+from descant.language.unfold.song import SectionFrame, Unfolded, unfold
 from descant.language.unfold.steps import Steps
 from descant.score.model import ChordChange, Score
 from descant.source.diagnostics import Report
@@ -15,8 +15,8 @@ from descant.source.limits import LimitExceeded
 from descant.source.text import LineIndex
 
 
-class Reuser(Unfolder):
-    """One for each open document, to be handed to `analyse` with every version of its text."""
+class Reuser:
+    """Reads and unfolds each version of one document, with what it kept of the last."""
 
     def __init__(self) -> None:
         self._forms: dict[str, Form] = {}
@@ -38,21 +38,27 @@ class Reuser(Unfolder):
         places = Places(document.lines, anchors)
         steps = RememberedSteps(anchors, self._memory, places)
         try:
-            score, diagnostics, ignored = Unfolded.of(
-                document._replace(lines=anchors), title, hints, steps
-            )
+            unfolded = unfold(document._replace(lines=anchors), title, hints, steps)
         except LimitExceeded:
             # Which limit is met first, and where, depends on the order of the work.
-            return Unfolded.of(document, title, hints, Steps())
+            return unfold(document, title, hints, Steps())
         return Unfolded(
-            _placed(score, places),
-            [places.diagnostic(found) for found in diagnostics],
-            [(places.span(heading), codes) for heading, codes in ignored],
+            _placed(unfolded.score, places),
+            [places.diagnostic(found) for found in unfolded.diagnostics],
+            [(places.span(heading), codes) for heading, codes in unfolded.ignored],
+            [_placed_frame(frame, places) for frame in unfolded.frames],
         )
 
 
+def _placed_frame(frame: SectionFrame, places: Places) -> SectionFrame:
+    if frame.reading.meter_span is None:
+        return frame
+    reading = frame.reading._replace(meter_span=places.span(frame.reading.meter_span))
+    return frame._replace(reading=reading)
+
+
 def _placed(score: Score, places: Places) -> Score:
-    """The notes place themselves."""
+    """The score with the text's own offsets. Notes get theirs only when they are asked for."""
     # Chords that repeat share their spans.
     placed = cache(places.span)
     voices = [

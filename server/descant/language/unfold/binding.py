@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from descant.language.notes import EXISTENCE, TIMING, WORDS, LaidNote
+from descant.language.notes import EXISTENCE, TIMING, WORDS, Binding, LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
@@ -29,15 +29,14 @@ class Miscount(NamedTuple):
     replaced: int
 
 
-def open_to_words(
-    copied: Sequence[LaidNote], replaced: set[int], lines: Sequence[Line]
+def _open_to_words(
+    copied: list[LaidNote], replaced: set[int], lines: Sequence[Line]
 ) -> list[LaidNote]:
     """The copied notes that the lines may have words for, replaced ones included."""
-    every = [note for note in copied if note.pitch]
-    if len(every) == _count_syllables(lines):
-        return every
+    if len(copied) == _count_syllables(lines):
+        return copied
     # A pickup of another length has its own words, whatever is done about later bars.
-    return [note for note in every if note.onset >= 0 or id(note) not in replaced]
+    return [note for note in copied if note.onset >= 0 or id(note) not in replaced]
 
 
 def _count_syllables(lines: Sequence[Line]) -> int:
@@ -46,12 +45,22 @@ def _count_syllables(lines: Sequence[Line]) -> int:
 
 class Binder:
     def __init__(self) -> None:
+        self.bindings: list[Binding] = []
         self.miscounts: list[Miscount] = []
 
     def bind(
-        self, scope: Scope, voice: str, notes: Sequence[LaidNote], lines: Sequence[Line]
+        self,
+        scope: Scope,
+        voice: str,
+        notes: Sequence[LaidNote],
+        lines: Sequence[Line],
+        *,
+        is_under_its_notes: bool,
     ) -> None:
-        if not self._give(scope, notes, lines):
+        """Give the lines' syllables to notes that have none, or that follow another voice."""
+        fits = self._give(scope, notes, lines)
+        self.bindings.append(Binding(voice, notes, tuple(lines), fits, is_under_its_notes))
+        if not fits:
             shares = [list(share) for _, share in groupby(notes, lambda note: note.line)]
             self._miscounted(scope, voice, notes, lines, shares)
 
@@ -69,9 +78,11 @@ class Binder:
         `replaced` holds the ids of those that `@bar` lines drop, and `patches` what they write.
         """
         every = [note for note in copied if note.pitch]
-        notes = open_to_words(copied, replaced, lines)
+        kept = [note for note in every if id(note) not in replaced]
+        notes = _open_to_words(every, replaced, lines)
+        lost = [note for note in notes if id(note) in replaced]
         if len(notes) != _count_syllables(lines):
-            notes = [note for note in every if id(note) not in replaced]
+            notes = kept
         worded = set(map(id, notes))
         for note in every:
             note.syllable = note.syllable if id(note) in worded else None
@@ -82,7 +93,11 @@ class Binder:
         for note in notes:
             note.doubtful &= ~WORDS
 
-        if not self._give(scope, notes, lines):
+        fits = self._give(scope, notes, lines)
+        self.bindings.append(
+            Binding(voice, kept, tuple(lines), fits, is_under_its_notes=False, replaced=lost)
+        )
+        if not fits:
             self._miscounted(scope, voice, notes, lines, shares, len(every) - len(notes))
             return
         if had_lines and len(shares) == len(lines):

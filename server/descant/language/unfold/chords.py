@@ -34,7 +34,7 @@ class _ChordRun:
         self._scope = scope
         self.span = lines[0].body_span
         self.repeats = stated_bar(lines[0]) is None
-        self.first_bar = scope.first_bar(lines[0], stated_bar(lines[0]))
+        self.first_bar = scope.first_bar(lines[0])
         self.bars: list[list[_Slot]] = []
         self.sure = True
         self._position = scope.bars.start(self.first_bar)

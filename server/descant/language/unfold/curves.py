@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.nodes import stated_bar
 from descant.language.parse.syntax import Line
 from descant.language.unfold.scope import Scope
 from descant.score.model import Point
@@ -62,7 +61,7 @@ def strokes(scope: Scope, name: str, runs: Sequence[CurveRun], length: int) -> l
 
 def _read(scope: Scope, name: str, lines: Sequence[Line]) -> tuple[list[Point], Fraction]:
     parameter = parameter_of(name)
-    checked: int | None = scope.first_bar(lines[0], stated_bar(lines[0]))
+    checked: int | None = scope.first_bar(lines[0])
     position = reach = scope.bars.start(checked or 0)
     points = []
     for line in lines:

@@ -7,9 +7,8 @@ nothing. What stands before its `->` only checks that those are still the notes 
 from bisect import bisect_left
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import NamedTuple
 
-from descant.language.notes import EXISTENCE, TIMING, WORDS, LaidNote
+from descant.language.notes import EXISTENCE, TIMING, WORDS, ExceptionEffect, LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.nodes import exception_of, pitch_of
 from descant.language.parse.syntax import Facts, Line, SoundKind
@@ -28,15 +27,6 @@ from descant.source.wording import count, quoted
 _ONSET = attrgetter("onset")
 # How many notes to either side are searched for those that an exception has lost.
 _SEARCHED = 64
-
-
-class Effect(NamedTuple):
-    """What one line does."""
-
-    # Each note that it names and what becomes of it. None is a note that is added, or removed.
-    changes: Sequence[tuple[LaidNote | None, LaidNote | None]]
-    # The notes are no longer what the line says they are.
-    is_stale: bool = False
 
 
 def time_of(line: Line) -> int | None:
@@ -100,7 +90,9 @@ def _report_overlap(scope: Scope, line: Line, first: LaidNote, second: LaidNote)
     )
 
 
-def effect_of(scope: Scope, line: Line, notes: Sequence[LaidNote], length: int) -> Effect | None:
+def effect_of(
+    scope: Scope, line: Line, notes: Sequence[LaidNote], length: int
+) -> ExceptionEffect | None:
     """`notes` are whole, with no ties among them. None, after a report, if it can't be applied."""
     statement = exception_of(line)
     if line.guessed or line.parsed.broken or not scope.timing_known:
@@ -121,7 +113,7 @@ def effect_of(scope: Scope, line: Line, notes: Sequence[LaidNote], length: int) 
         run.report_wrong_bars()
         for note in added:
             note.replaces = Replaced(None, None)
-        effect = Effect([(None, note) for note in added])
+        effect = ExceptionEffect([(None, note) for note in added])
 
     end = scope.bars.start(length)
     if effect and any(new and new.onset >= end for _, new in effect.changes):
@@ -178,7 +170,9 @@ def _is_rest(facts: Facts) -> bool:
     return _kind_of(facts) is SoundKind.REST
 
 
-def _changed(scope: Scope, line: Line, notes: Sequence[LaidNote], start: Fraction) -> Effect | None:
+def _changed(
+    scope: Scope, line: Line, notes: Sequence[LaidNote], start: Fraction
+) -> ExceptionEffect | None:
     statement = exception_of(line)
     size = max(len(statement.old), len(statement.new), 1)
     first = bisect_left(notes, start, key=_ONSET)
@@ -200,7 +194,7 @@ def _changed(scope: Scope, line: Line, notes: Sequence[LaidNote], start: Fractio
     # One `r` stands for all the notes, and notes that only move need nothing stated.
     stated = statement.new if len(statement.new) == size else [*statement.new, None][:1] * size
     pairs = zip(named, stated, strict=True)
-    return Effect(
+    return ExceptionEffect(
         [(note, _with(scope, line, note, facts, shift)) for note, facts in pairs], is_stale
     )
 

@@ -88,7 +88,11 @@ class Follower:
             taken.sort(key=lambda note: note.onset)
             if part.own_words and taken:
                 self._binder.bind(
-                    self._scope, voice, [note for note in taken if note.pitch], part.own_words
+                    self._scope,
+                    voice,
+                    [note for note in taken if note.pitch],
+                    part.own_words,
+                    is_under_its_notes=False,
                 )
             self._done[voice] = sorted(part.notes + taken, key=lambda note: note.onset)
             self._in_hand.remove(voice)

@@ -1,9 +1,10 @@
 """Works out each written section: what it copies, what it changes, and how long it is."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
-from descant.language.notes import TIMING, Part
+from descant.language.notes import TIMING, Binding, Part
+from descant.language.outline import Outline, Reading, Stated, WrittenSection
 from descant.language.parse import syntax
 from descant.language.parse.nodes import runs_of, stated_bar
 from descant.language.parse.plain_text import name_key
@@ -13,9 +14,7 @@ from descant.language.unfold.binding import Binder
 from descant.language.unfold.chords import Chart
 from descant.language.unfold.curves import CurveRun
 from descant.language.unfold.following import count_notes
-from descant.language.unfold.outlining import Outline, WrittenSection
-from descant.language.unfold.scope import Reading, Scope, Work
-from descant.language.unfold.settings import Stated
+from descant.language.unfold.scope import Scope, Work
 from descant.language.unfold.steps import Layer, Steps
 from descant.score.model import ChordChange, Point
 from descant.source import limits
@@ -23,10 +22,10 @@ from descant.source.diagnostics import Fix, Label
 from descant.source.text import Edit
 from descant.source.wording import closest, count, did_you_mean
 
+T = TypeVar("T")
+
 # A voice and a parameter.
 CurveKey = tuple[str, str]
-
-_AFRESH = Steps()
 
 
 class LaidSection(NamedTuple):
@@ -37,6 +36,8 @@ class LaidSection(NamedTuple):
     # The sections whose lines it is made of, the oldest first.
     layers: tuple[WrittenSection, ...]
     parts: Mapping[str, Part]
+    # Of the words that were given out in laying it, so not those that it simply copies.
+    bindings: Sequence[Binding]
     chord_runs: Sequence[Sequence[Line]]
     curve_runs: Mapping[CurveKey, Sequence[CurveRun]]
     length: int
@@ -44,16 +45,10 @@ class LaidSection(NamedTuple):
     curves: Mapping[CurveKey, Sequence[Sequence[Point]]]
 
 
-def value_of(settings: Mapping[str, Stated], name: str, default: Any = None) -> Any:
-    stated = settings.get(name)
-    return default if stated is None or stated.value is None else stated.value
-
-
-def lay_sections(
-    outline: Outline, work: Work, binder: Binder, steps: Steps = _AFRESH
-) -> list[LaidSection]:
+def lay_sections(outline: Outline, work: Work, binder: Binder, steps: Steps) -> list[LaidSection]:
+    """Lay each section in turn, with the settings that those before it leave in force."""
     in_force = Reading().under(outline.opening.settings)
-    if outline.opening not in outline.sections and (bars := outline.opening.settings.get("bars")):
+    if not outline.opens_with_music and (bars := outline.opening.settings.get("bars")):
         message = "`bars:` is one section's length, so it goes under a heading."
         work.report.add("misplaced", message, bars.line.whole_span)
 
@@ -70,9 +65,7 @@ def lay_sections(
             _report_forgotten_like(written, outline, work)
         # An exception can hold a note on into any later section.
         is_read_again = has_exceptions or written in copied
-        section = laid[written] = _lay(
-            written, source, scope, binder, steps, written is outline.opening, is_read_again
-        )
+        section = laid[written] = _lay(written, source, scope, binder, steps, is_read_again)
 
         notes.spend(count_notes(section.parts) * written.times, written.span)
         length.spend(section.length * written.times, written.span)
@@ -82,10 +75,13 @@ def lay_sections(
         )
         if not section.length and not source and not written.source_lost and not written.lines:
             _warn_of_empty(written, outline, work)
-        in_force = in_force.under(written.settings)
-        if source is None or "meter" in written.settings:
-            in_force = in_force.after(section.length)
+        in_force = in_force.past(written, section.length)
     return list(laid.values())
+
+
+def lay_section(written: WrittenSection, source: LaidSection | None, scope: Scope) -> LaidSection:
+    """Lay one section by itself, given the one that it copies."""
+    return _lay(written, source, scope, Binder(), Steps(), is_read_again=True)
 
 
 def _lay(
@@ -94,29 +90,32 @@ def _lay(
     scope: Scope,
     binder: Binder,
     steps: Steps,
-    is_opening: bool,
     is_read_again: bool,
 ) -> LaidSection:
     own = {
         name: stated
         for name, stated in written.settings.items()
-        if not is_opening or name == "bars"
+        if written.heading or name == "bars"
     }
     settings = {**(source.settings if source else {}), **own}
     reads_alike = source is not None and source.scope.reading == scope.reading
     if source and reads_alike and not written.lines and "bars" not in own:
-        return source._replace(written=written, scope=scope, settings=settings)
+        return source._replace(written=written, scope=scope, settings=settings, bindings=())
 
     layers = (*(source.layers if source else ()), written)
     parts = source.parts if source and reads_alike else {}
     stands_alone = source is None and not is_read_again
+    bound_before = len(binder.bindings)
     for layer in layers[-1:] if reads_alike else layers:
         scope.work.items.spend(len(layer.lines) + 1, written.span)
         lost = any(each.source_lost for each in layers)
         parts = steps.parts(scope, binder, Layer(layer.lines, parts, lost, stands_alone))
 
-    chord_lines = [line for line in written.lines if isinstance(line.statement, syntax.Chords)]
-    chord_runs = [*_kept(source.chord_runs if source else [], chord_lines), *runs_of(chord_lines)]
+    chord_lines = written.lines_of(syntax.Chords)
+    chord_runs = [
+        *kept_under(chord_lines, source.chord_runs if source else []),
+        *runs_of(chord_lines),
+    ]
     curve_runs = _curve_runs(written, source.curve_runs if source else {}, scope)
     chart = steps.chart(scope, chord_runs)
     length = _length(scope, parts, chart, settings.get("bars"))
@@ -127,6 +126,7 @@ def _lay(
         settings,
         layers,
         parts,
+        binder.bindings[bound_before:],
         chord_runs,
         curve_runs,
         length,
@@ -135,8 +135,8 @@ def _lay(
     )
 
 
-def _kept(copied: Sequence[Any], lines: Sequence[Line]) -> Sequence[Any]:
-    """Lines replace all that was copied, unless they start at a `@bar`."""
+def kept_under(lines: Sequence[Line], copied: Sequence[T]) -> Sequence[T]:
+    """What a copy keeps under its own lines: nothing, unless they start at a `@bar`."""
     return [] if lines and stated_bar(lines[0]) is None else copied
 
 
@@ -152,7 +152,7 @@ def _curve_runs(
             own.setdefault((name_key(curve.voice.text), name), []).append(line)
     runs = dict(copied)
     for key, lines in own.items():
-        kept = _kept(copied.get(key, []), lines)
+        kept = kept_under(lines, copied.get(key, []))
         is_patch = written.source is not None and stated_bar(lines[0]) is not None
         runs[key] = [*kept, *(CurveRun(run, is_patch) for run in runs_of(lines))]
     return runs
@@ -202,7 +202,7 @@ def _has_notes(section: WrittenSection) -> bool:
 
 def _report_forgotten_like(written: WrittenSection, outline: Outline, work: Work) -> None:
     """A second verse of words alone."""
-    words = [line for line in written.lines if isinstance(line.statement, syntax.Lyrics)]
+    words = written.lines_of(syntax.Lyrics)
     if not words or _has_notes(written) or any(line.guessed for line in words):
         return
     meant, fixes = _likely_source(written, outline)

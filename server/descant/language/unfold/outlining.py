@@ -2,77 +2,71 @@
 
 import re
 
+from descant.language.outline import (
+    LEADS,
+    SONG_ONLY,
+    DeclaredVoice,
+    Outline,
+    Stated,
+    WrittenSection,
+    undeclared,
+)
 from descant.language.parse import syntax
 from descant.language.parse.document import Document
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.phrases import Phrases
-from descant.language.unfold.settings import SONG_ONLY, Stated, read_setting
-from descant.language.unfold.voices import Declared, declare, undeclared
+from descant.language.unfold.settings import read_setting
+from descant.language.unfold.voices import declare
 from descant.score.model import Audio
 from descant.source import limits
 from descant.source.diagnostics import Label, Report, rewrite
-from descant.source.text import Span
 from descant.source.wording import closest, did_you_mean, quoted
 
 _SHAPING_SETTINGS = frozenset(("key", "tempo", "meter", "unit", "transpose", "swing"))
 _TIMES_INSIDE = re.compile(r"(.*\S)\s+\(?(?:[x×] ?([0-9]+)|([0-9]+)[x×])\)?\s*", re.IGNORECASE)
 _LIKE_INSIDE = re.compile(r"(.*\S)\s+\(?like\s+([^()]+)\)?\s*", re.IGNORECASE)
 _LONGEST_NAME = 200
-_LEADS = frozenset(("lead", "melody"))
 _WORDS_OR_CHORDS = (syntax.Lyrics, syntax.Chords)
 _OF_A_VOICE = (syntax.Notes, syntax.Follow, syntax.Curve, syntax.Except)
 
 
-class WrittenSection:
-    def __init__(self, name: str, span: Span) -> None:
-        self.name = name
-        self.span = span
-        self.times = 1
-        self.source: WrittenSection | None = None
-        # Perhaps a copy, but of what is not known; that has been reported.
-        self.source_lost = False
-        self.settings: dict[str, Stated] = {}
-        self.lines: list[Line] = []
-        # Its `except` lines, which no copy takes over.
-        self.exceptions: list[Line] = []
-        self.ignored: set[str] = set()
+def read_outline(document: Document, report: Report) -> Outline:
+    found = _Outliner(document, report)
+    outline = Outline(found.opening, found.headed, found.voices, found.phrases, found.audio)
+    if not outline.opens_with_music:
+        message = "An exception goes under the heading of the section that it changes."
+        for line in outline.opening.exceptions:
+            report.add("misplaced", message, line.whole_span)
+    return outline
 
 
-class Outline:
+class _Outliner:
     def __init__(self, document: Document, report: Report) -> None:
         self._names = document.voices
         self._report = report
         self._first_named: dict[str, WrittenSection] = {}
-        # What stands before any heading: the song's settings, and perhaps a section with no name.
-        self.opening = WrittenSection("", Span(0, 0))
+        self.opening = WrittenSection("", None)
         self.headed: list[WrittenSection] = []
         self.audio: list[Audio] = []
-        # By name_key: an undeclared lead, those declared, then the others as they first sing.
-        self.voices: dict[str, Declared] = {}
-        self.phrases = Phrases(document.lines, report)
+        self.voices: dict[str, DeclaredVoice] = {}
+        self.phrases: dict[str, Line] = {}
 
         for line in document.lines:
             if isinstance(line.statement, syntax.VoiceDeclaration):
                 self._declare(line, line.statement)
+            elif isinstance(line.statement, syntax.Phrase):
+                self._define(line, line.statement)
         for line in document.lines:
             self._place(line)
         for section in (self.opening, *self.headed):
             self._warn_of_late_settings(section)
-        if self.opening.exceptions and self.opening not in self.sections:
-            message = "An exception goes under the heading of the section that it changes."
-            for line in self.opening.exceptions:
-                report.add("misplaced", message, line.whole_span)
 
-    @property
-    def sections(self) -> list[WrittenSection]:
-        if self.opening.lines or (not self.headed and "bars" in self.opening.settings):
-            return [self.opening, *self.headed]
-        return self.headed
-
-    @property
-    def has_exceptions(self) -> bool:
-        return any(section.exceptions for section in self.sections)
+    def _define(self, line: Line, phrase: syntax.Phrase) -> None:
+        first = self.phrases.setdefault(name_key(phrase.name.text), line)
+        if first is not line:
+            message = f"The phrase {quoted(phrase.name.text)} is defined twice."
+            related = [Label(first.whole_span, "defined here first")]
+            self._report.add("duplicate", message, line.span(phrase.name), related=related)
 
     def _declare(self, line: Line, declaration: syntax.VoiceDeclaration) -> None:
         key = name_key(declaration.voice.text)
@@ -99,15 +93,13 @@ class Outline:
             key = name_key(statement.voice.text)
             if key not in self.voices:
                 new = {key: undeclared(self._names.get(key, key), line.span(statement.voice))}
-                leads = key in _LEADS and _LEADS.isdisjoint(self.voices)
+                leads = key in LEADS and LEADS.isdisjoint(self.voices)
                 self.voices = new | self.voices if leads else self.voices | new
             is_exception = isinstance(statement, syntax.Except)
             (section.exceptions if is_exception else section.lines).append(line)
 
     def _start_section(self, line: Line, heading: syntax.Heading) -> WrittenSection:
-        section = WrittenSection(
-            line.as_typed(heading.name.start, heading.name.end), line.whole_span
-        )
+        section = WrittenSection(line.as_typed(heading.name.start, heading.name.end), line)
         key = name_key(heading.name.text)
         if not key:
             self._report.add("bad-heading", "A section needs a name.", section.span)
@@ -156,16 +148,16 @@ class Outline:
         found = self._first_named.get(key) or self._first_named.get(key.strip('[]"').strip())
         if found:
             return found
-        meant = self.closest_section(like.text)
+        meant = self._closest_section(like.text)
         span = line.span(like)
         message = f"No section above is named {quoted(like.text)}.{did_you_mean(meant)}"
         # `Verse 3` is as near to `Verse 1` as to `Verse 2`.
-        sure = meant is not None and self.closest_section(like.text, but=meant) is None
+        sure = meant is not None and self._closest_section(like.text, but=meant) is None
         fixes = [rewrite(span, meant, sure=sure)] if meant else []
         self._report.add("unknown-section", message, span, fixes=fixes)
         return self._first_named[name_key(meant)] if meant and sure else None
 
-    def closest_section(self, name: str, but: str = "") -> str | None:
+    def _closest_section(self, name: str, but: str = "") -> str | None:
         names = [section.name for section in list(self._first_named.values())[:200]]
         return closest(name, [other for other in names if other != but])
 
@@ -189,14 +181,14 @@ class Outline:
                 message,
                 span,
                 related=[first],
-                help=[advice] * (name in _SHAPING_SETTINGS),
+                help=[advice] if name in _SHAPING_SETTINGS else [],
             )
 
     def _warn_of_late_settings(self, section: WrittenSection) -> None:
         shaping = _SHAPING_SETTINGS & section.settings.keys()
         if not shaping:
             return
-        tunes = [line.offset for line in section.lines if isinstance(line.statement, syntax.Notes)]
+        tunes = [line.offset for line in section.lines_of(syntax.Notes)]
         for name in shaping:
             line = section.settings[name].line
             if tunes and tunes[0] < line.offset < tunes[-1]:

@@ -81,7 +81,7 @@ class PartsBuilder:
         is_first = voice not in self._own and voice not in self._begun
         own = self._own.setdefault(voice, _OwnLines(line, replaces_all=statement.at is None))
         before, own.last_line = own.last_line, line
-        bar = self._scope.first_bar(line, statement.at) or self._begun.get(voice, 0)
+        bar = self._scope.first_bar(line) or self._begun.get(voice, 0)
         if own.following and statement.at is None:
             message = (
                 "This voice follows another to the end of the section. Give this line a `@bar`."
@@ -117,7 +117,9 @@ class PartsBuilder:
             ]
             waiting.sort(key=lambda name: self._own[name].wordless[0].line.offset)
             for name in waiting:
-                self._binder.bind(self._scope, name, self._own[name].wordless, lines)
+                self._binder.bind(
+                    self._scope, name, self._own[name].wordless, lines, is_under_its_notes=True
+                )
                 self._own[name].wordless = []
             if not waiting:
                 self._new_words.setdefault(voice, []).extend(lines)

@@ -24,7 +24,7 @@ _SHORTEST = Fraction(1, _MOST_PARTS)
 _FINEST = 10**60
 
 
-class _Context(NamedTuple):
+class ItemContext(NamedTuple):
     """Where a list of items stands."""
 
     # The line that the items are written on, which is a phrase's own inside a phrase.
@@ -82,7 +82,7 @@ class Run:
         if not self.lost and self._scope.bars.start(bar) == self.position:
             self._bar, self._bar_note = bar, first
 
-        self._walk(items, _Context(line))
+        self._walk(items, ItemContext(line))
         if self._pickup:
             fix = Fix("End it with `|`", (Edit.insert(line.body_span.end, " |"),), sure=False)
             message = "A pickup ends at a bar line on the same line, as in `... D4 |`."
@@ -111,7 +111,7 @@ class Run:
             fixes = [fix._replace(sure=fix.sure and not doubt) for fix in bar.fixes]
             scope.report_wrong_bar(bar.first_bar, bar.beat, bar.span, "notes", fixes)
 
-    def _walk(self, items: Sequence[syntax.Item], context: _Context) -> None:
+    def _walk(self, items: Sequence[syntax.Item], context: ItemContext) -> None:
         for item in items:
             if type(item) is syntax.NoteItem:
                 self._note(item, context)
@@ -124,7 +124,7 @@ class Run:
             elif type(item) is syntax.Broken:
                 self._unknown(context.line.span(item), may_be_notes=item.text != ")")
 
-    def _note(self, item: syntax.NoteItem, context: _Context) -> None:
+    def _note(self, item: syntax.NoteItem, context: ItemContext) -> None:
         sound, line, share = item.sound, context.line, context.share
         if share is None:
             length = sound.length or self._scope.reading.unit
@@ -180,7 +180,7 @@ class Run:
         if item.options:
             self._report.add("bad-option", f"{what} takes no options.", line.span(item.options))
 
-    def _group(self, group: syntax.Group, context: _Context) -> None:
+    def _group(self, group: syntax.Group, context: ItemContext) -> None:
         span = context.line.span(group)
         inner = self._inside(group.options, context, span)
         shares = self._shares(group.items, inner)
@@ -195,7 +195,7 @@ class Run:
         self._walk(group.items, inner._replace(share=divided(length, shares)))
         self.lost = self.lost or not group.closed
 
-    def _shares(self, items: Sequence[syntax.Item], context: _Context) -> Fraction:
+    def _shares(self, items: Sequence[syntax.Item], context: ItemContext) -> Fraction:
         total = ZERO
         for item in items:
             if type(item) is syntax.NoteItem:
@@ -210,15 +210,15 @@ class Run:
                 total = total.limit_denominator(_FINEST // 10**20) + _SHORTEST
         return total
 
-    def _phrase(self, use: syntax.PhraseUse, context: _Context) -> None:
+    def _phrase(self, use: syntax.PhraseUse, context: ItemContext) -> None:
         if phrase := self._expand(use, context):
             self._walk(*phrase)
         else:
             self._unknown(context.line.span(use), may_be_notes=True)
 
     def _expand(
-        self, use: syntax.PhraseUse, context: _Context
-    ) -> tuple[Sequence[syntax.Item], _Context] | None:
+        self, use: syntax.PhraseUse, context: ItemContext
+    ) -> tuple[Sequence[syntax.Item], ItemContext] | None:
         work, span = self._scope.work, context.line.span(use)
         phrase = work.phrases.find(context.line, use, self._report)
         if phrase is None:
@@ -232,13 +232,15 @@ class Run:
         inner = self._inside(use.options, context, span)
         return phrase.items, inner._replace(line=phrase.line, use=context.use or span)
 
-    def _inside(self, written: syntax.Options | None, context: _Context, span: Span) -> _Context:
+    def _inside(
+        self, written: syntax.Options | None, context: ItemContext, span: Span
+    ) -> ItemContext:
         if context.depth >= limits.MAX_NESTING:
             raise limits.LimitExceeded(limits.TOO_DEEP, span)
         options = context.options
         if written:
             options = note_options(context.line, written, self._report).over(options)
-        return _Context(context.line, context.share, options, context.depth + 1, context.use)
+        return ItemContext(context.line, context.share, options, context.depth + 1, context.use)
 
     def _unknown(self, span: Span, may_be_notes: bool) -> None:
         self.lost = self._started = True
@@ -248,7 +250,7 @@ class Run:
             self._held.doubtful = TIMING | EXISTENCE
             self.notes.append(self._held)
 
-    def _mark(self, mark: syntax.Mark, context: _Context) -> None:
+    def _mark(self, mark: syntax.Mark, context: ItemContext) -> None:
         if context.share is not None:
             return
         if mark.text == "...":
@@ -289,7 +291,7 @@ class Run:
             self._report.add("long-pickup", message, span)
         self.position, self._pickup, self.lost = ZERO, None, False
 
-    def _wrong_bar(self, mark: syntax.Mark, context: _Context) -> None:
+    def _wrong_bar(self, mark: syntax.Mark, context: ItemContext) -> None:
         """Report it, and go on from the bar line as written so that later bars are judged alone."""
         scope = self._scope
         bar = scope.bar_meant(self._bar, self.position)

@@ -1,52 +1,17 @@
 """What a section's lines are read with, and the check of a bar line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from descant.language.parse import syntax
+from descant.language.outline import Reading
+from descant.language.parse.nodes import stated_bar
 from descant.language.parse.syntax import Line
 from descant.language.unfold.phrases import Phrases
-from descant.language.unfold.settings import Stated
-from descant.score.pitch import Key
 from descant.score.sums import bars_of
-from descant.score.swing import STRAIGHT
-from descant.score.time import ONE, Fraction, Meter, beats
+from descant.score.time import Fraction, beats
 from descant.source import limits
 from descant.source.diagnostics import Fix, Label, Report
 from descant.source.text import Span
-
-
-class Reading(NamedTuple):
-    """The settings that decide what a section's text means."""
-
-    key: Key = Key.of("C")
-    # One a bar, and the last stays.
-    meter: tuple[Meter, ...] = (Meter(4, 4),)
-    unit: Fraction = ONE
-    swing: Fraction = STRAIGHT
-    states_swing: bool = False
-    meter_span: Span | None = None
-    # Settings that could not be read. Nothing that depends on them is checked.
-    unknown: frozenset[str] = frozenset()
-
-    def under(self, settings: Mapping[str, Stated]) -> "Reading":
-        reading = self
-        for name in ("key", "meter", "unit", "swing"):
-            if name not in settings:
-                continue
-            value, line = settings[name]
-            if value is None:
-                reading = reading._replace(unknown=reading.unknown | {name})
-                continue
-            reading = reading._replace(**{name: value}, unknown=reading.unknown - {name})
-            if name == "meter":
-                reading = reading._replace(meter_span=line.body_span)
-            elif name == "swing":
-                reading = reading._replace(states_swing=True)
-        return reading
-
-    def after(self, bars: int) -> "Reading":
-        return self._replace(meter=self.meter[bars:] or self.meter[-1:])
 
 
 class Work(NamedTuple):
@@ -66,13 +31,15 @@ class Scope:
         self.work = work
         self.report = work.report
         self.bars = bars_of(reading.meter)
-        self.timing_known = not reading.unknown & {"meter", "unit"}
+        self.timing_known = reading.timing_known
 
     def bar_name(self, bar: int) -> str:
         name = "the pickup" if bar < 0 else f"bar {bar + 1}"
         return f"{name} of [{self.name}]" if self.name else name
 
-    def first_bar(self, line: Line, at: syntax.Word | None) -> int:
+    def first_bar(self, line: Line) -> int:
+        """The bar that a line states with `@`, or else the first."""
+        at = stated_bar(line)
         if at is None:
             return 0
         number = int(at.text[1:])

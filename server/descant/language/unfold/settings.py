@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from descant.language.outline import Stated
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Word
@@ -20,15 +21,8 @@ from descant.source.text import Span
 from descant.source.wording import closest, did_you_mean, listed, quoted
 
 FORMAT = 1
-SONG_ONLY = frozenset(("title", "style", "kit", "tuning", "preset", "audio", "format"))
 _SLOWEST, _FASTEST = 10, 1000
 _SHORT_MODES = {"": "major", "maj": "major", "m": "minor", "min": "minor", "natural minor": "minor"}
-
-
-class Stated(NamedTuple):
-    # None if it could not be read, which has been reported.
-    value: Any
-    line: Line
 
 
 class TempoStep(NamedTuple):

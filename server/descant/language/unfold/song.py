@@ -3,28 +3,29 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from descant.language.outline import Outline, Reading, Stated, WrittenSection, undeclared, value_of
+from descant.language.parse.document import Document
 from descant.language.parse.plain_text import name_key
 from descant.language.unfold import curves
 from descant.language.unfold.binding import Binder
 from descant.language.unfold.excepted_song import with_exceptions
 from descant.language.unfold.following import Backing
 from descant.language.unfold.languages import japanese_words, languages_of, with_models_singers
-from descant.language.unfold.laying import LaidSection, lay_sections, value_of
+from descant.language.unfold.laying import LaidSection, lay_sections
 from descant.language.unfold.miscount import report_miscounts
-from descant.language.unfold.outlining import Outline, WrittenSection
-from descant.language.unfold.scope import Reading, Work
-from descant.language.unfold.settings import Stated
+from descant.language.unfold.outlining import read_outline
+from descant.language.unfold.phrases import Phrases
+from descant.language.unfold.scope import Work
 from descant.language.unfold.steps import Steps
 from descant.language.unfold.tempo import tempo_map
 from descant.language.unfold.tracks import Turn
-from descant.language.unfold.voices import undeclared
 from descant.language.unfold.words import warn_of_wordless_notes
 from descant.score.model import Band, ChordChange, Point, Score, Section, Voice
 from descant.score.parameters import parameter_of
 from descant.score.sums import minus, plus
 from descant.score.time import ZERO, Bars, Fraction, Meter
 from descant.source import limits
-from descant.source.diagnostics import Report
+from descant.source.diagnostics import Diagnostic, Report
 from descant.source.text import Span
 
 
@@ -35,8 +36,36 @@ class _Playing(NamedTuple):
     transposition: int
 
 
-def unfold(outline: Outline, title: str, hints: bool, report: Report, steps: Steps) -> Score:
-    work = Work(report, outline.phrases, limits.Allowance(steps.most_items, limits.TOO_MANY_ITEMS))
+class SectionFrame(NamedTuple):
+    """What a section's place in the song decides about it."""
+
+    reading: Reading
+    transposition: int
+    # The beat on which it is first played, and its length in bars.
+    start: Fraction
+    length: int
+
+
+class Unfolded(NamedTuple):
+    """All that unfolding a document finds."""
+
+    score: Score
+    diagnostics: Sequence[Diagnostic]
+    # The song's opening and each heading, with the warnings turned off under it.
+    ignored: Sequence[tuple[Span, frozenset[str]]]
+    # For the opening and each heading too.
+    frames: Sequence[SectionFrame]
+    # None and empty where their spans are not the text's own, as when work is reused.
+    outline: Outline | None = None
+    laid: Sequence[LaidSection] = ()
+
+
+def unfold(document: Document, title: str, hints: bool, steps: Steps) -> Unfolded:
+    """Lay the sections, play them in order, and join each voice's notes."""
+    report = Report()
+    outline = read_outline(document, report)
+    items = limits.Allowance(steps.most_items, limits.TOO_MANY_ITEMS)
+    work = Work(report, Phrases(outline, report), items)
     binder = Binder()
     song = outline.opening.settings
     sections = lay_sections(outline, work, binder, steps)
@@ -52,7 +81,7 @@ def unfold(outline: Outline, title: str, hints: bool, report: Report, steps: Ste
     ]
     played = [_as_played(playing, song) for playing in playings if playing.section.length]
     end = played[-1].end if played else ZERO
-    return Score(
+    score = Score(
         title=value_of(song, "title", title),
         voices=_sing(outline, sections, playings, chords, end, binder, steps, hints, report),
         sections=played,
@@ -66,8 +95,26 @@ def unfold(outline: Outline, title: str, hints: bool, report: Report, steps: Ste
             for playing in playings
             for voice, length in _pickups_in(playing.section)
         ],
-        has_exceptions=any(section.written.exceptions for section in sections),
+        has_exceptions=outline.has_exceptions,
     )
+    everywhere = frozenset(outline.opening.ignored)
+    ignored = [
+        (each.span, everywhere | each.ignored) for each in (outline.opening, *outline.headed)
+    ]
+    frames = _frames(outline, playings)
+    return Unfolded(score, report.diagnostics(), ignored, frames, outline, sections)
+
+
+def _frames(outline: Outline, playings: Sequence[_Playing]) -> list[SectionFrame]:
+    song, frames = outline.opening.settings, {}
+    if not outline.opens_with_music:
+        whole_song = value_of(song, "transpose", 0)
+        frames[outline.opening] = SectionFrame(Reading().under(song), whole_song, ZERO, 0)
+    for section, _, start, transposition in playings:
+        if section.written not in frames:
+            reading = section.scope.reading
+            frames[section.written] = SectionFrame(reading, transposition, start, section.length)
+    return list(frames.values())
 
 
 def _chords_of(playing: _Playing) -> Sequence[ChordChange]:

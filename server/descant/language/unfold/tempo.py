@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from descant.language.unfold.settings import Stated, TempoStep
+from descant.language.outline import Stated
+from descant.language.unfold.settings import TempoStep
 from descant.score.time import ZERO, Fraction, Tempo
 from descant.source.limits import Allowance
 

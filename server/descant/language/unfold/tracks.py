@@ -14,7 +14,7 @@ from descant.score.model import Note
 from descant.score.options import NoteOptions
 from descant.score.sums import minus, plus
 from descant.score.swing import STRAIGHT, swung
-from descant.score.time import Fraction
+from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import Report, rewrite
 from descant.source.text import Span
 
@@ -35,6 +35,7 @@ class Track:
         self._ends: list[Fraction] = []
         self._pitches: list[int] = []
         self._after_gap: list[bool] = []
+        self._until_downbeat: list[Fraction] = []
         # Where the last note ends as written. Overlaps and ties are judged before swing.
         self._written_end: Fraction | None = None
         for turn in turns:
@@ -92,6 +93,7 @@ class Track:
             self._onsets.append(onset)
             self._ends.append(end)
             self._pitches.append(pitch)
+            self._until_downbeat.append(-first_edge if first_edge.numerator < 0 else ZERO)
             self._after_gap.append(not runs_on and laid.onset != written_end)
             written_end, last_edge = laid.end, edge
         self._written_end = None if written_end is None else written_end + start
@@ -112,11 +114,12 @@ class Track:
     def notes(self, language: str, defaults: NoteOptions, report: Report) -> list[Note]:
         spelled = Speller(self.laid_notes, self._after_gap, language, report)
         notes = []
-        for laid, onset, end, pitch, lyric, sung_in in zip(
+        for laid, onset, end, pitch, early, lyric, sung_in in zip(
             self.laid_notes,
             self._onsets,
             self._ends,
             self._pitches,
+            self._until_downbeat,
             spelled.lyrics,
             spelled.languages,
             strict=True,
@@ -127,5 +130,5 @@ class Track:
             # What stood in for an unreadable item has no length.
             if (duration := minus(end, onset)).numerator > 0:
                 places = laid.span, laid.syllable_span, laid.replaces
-                notes.append(Note(onset, duration, pitch, lyric, options, *places))
+                notes.append(Note(onset, duration, pitch, lyric, options, *places, early))
         return notes

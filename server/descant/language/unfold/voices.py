@@ -1,8 +1,9 @@
 """Reads `voice` lines."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from descant.language.option_values import BadValue, read_language
+from descant.language.outline import DeclaredVoice
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
 from descant.language.parse.tree_builder import unquote
@@ -13,21 +14,10 @@ from descant.score.model import Voice
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, NoteOptions
 from descant.score.parameters import MODE_PREFIX
 from descant.source.diagnostics import Report, rewrite
-from descant.source.text import Span
 from descant.source.wording import did_you_mean, listed, quoted
 
 
-class Declared(NamedTuple):
-    # Still without notes or curves, and with "" for a language that is not stated.
-    voice: Voice
-    defaults: NoteOptions = NO_OPTIONS
-
-
-def undeclared(name: str, span: Span) -> Declared:
-    return Declared(Voice(name, name, "", (), {}, {}, span))
-
-
-def declare(line: Line, declaration: syntax.VoiceDeclaration, report: Report) -> Declared:
+def declare(line: Line, declaration: syntax.VoiceDeclaration, report: Report) -> DeclaredVoice:
     name, span = declaration.voice.text, line.span(declaration.voice)
     if name.lower() in STATEMENTS:
         report.add(
@@ -76,7 +66,7 @@ def declare(line: Line, declaration: syntax.VoiceDeclaration, report: Report) ->
         range=values.get("range"),
     )
     defaults = {key: values[key] for key in NOTE_OPTIONS if key in values}
-    return Declared(voice, NoteOptions(**defaults) if defaults else NO_OPTIONS)
+    return DeclaredVoice(voice, NoteOptions(**defaults) if defaults else NO_OPTIONS, line)
 
 
 def _unquoted_singer(words: list[syntax.Word]) -> list[syntax.Word] | None:

@@ -4,13 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from descant.edit.lines import aligned, free_name, indented_like
+from descant.language.outline import Reading, Stated, WrittenSection, value_of
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.laying import value_of
-from descant.language.unfold.outlining import WrittenSection
-from descant.language.unfold.scope import Reading
-from descant.language.unfold.settings import Stated
 from descant.pull.form.bar_map import BarMap
 from descant.pull.form.blocks import Row, blocks_of, comment_of, without_comment
 from descant.pull.form.carried import Carried
@@ -18,8 +16,6 @@ from descant.pull.form.cutting import NotSimple, Texts, cut_chords_and_curves, c
 from descant.pull.form.pieces import Cut, Piece
 from descant.pull.form.standalone import SUNG_LINES, flattened, written_out
 from descant.pull.layout import Layout
-from descant.pull.lines import aligned
-from descant.pull.structure import free_name
 
 
 class _Written(NamedTuple):
@@ -90,8 +86,8 @@ class Assembler:
                 rows += block if is_as_it_was or not rows or not rows[-1].strip() else ["", *block]
         for block in filter(None, map(self._remains, left_behind.get(None, ()))):
             rows += block
-        text = self._layout.text
-        return self._layout.index.newline.join(rows).rstrip() + text[len(text.rstrip()) :]
+        text = self._layout.analysis.index.text
+        return self._layout.analysis.index.newline.join(rows).rstrip() + text[len(text.rstrip()) :]
 
     def _left_behind(self) -> dict[WrittenSection | None, list[WrittenSection]]:
         """The sections that no piece plays, by the next that one does."""
@@ -135,7 +131,7 @@ class Assembler:
         return [f"[{name}]", *(f"{name}: {text}" for name, text in settings.items()), ""]
 
     def _free_name(self, stem: str) -> str:
-        name = free_name(stem, self._names)
+        name = free_name(stem, self._names, " ")
         self._names.add(name_key(name))
         return name
 
@@ -144,7 +140,7 @@ class Assembler:
         section, body = laid.written, self._body(number, piece)
         source = body.source
         reading, settings = self._carried.enter(
-            body.stated, source and source.reading, laid.scope.reading, piece.meters()
+            body.stated, source and source.reading, laid.reading, piece.meters()
         )
         if number in self._tempos:
             settings["tempo"] = self._tempos[number]
@@ -188,15 +184,20 @@ class Assembler:
         lines = [line for line in every if not isinstance(line.statement, SUNG_LINES)]
         texts = {} if piece.is_whole else cut_chords_and_curves(self._layout, bar_map, lines)
         rows = list(written_out(self._layout, piece, bar_map))
-        return _Body(None, laid.settings, lines, texts, aligned(rows, every[0]) if rows else ())
+        return _Body(
+            None,
+            laid.settings,
+            lines,
+            texts,
+            indented_like(every[0], aligned(rows, every[0])) if rows else (),
+        )
 
     def _heading(
         self, section: WrittenSection, name: str, source: _Written | None, times: int
     ) -> str:
         is_implied = source is None or self._first_named.get(name_key(name)) is source
         like = None if source is None or is_implied else source.name
-        if section is not self._layout.outline.opening:
-            line = self._layout.statements[section][0]
+        if line := section.heading:
             assert isinstance(line.statement, syntax.Heading)
             typed_like = line.statement.like and name_key(line.statement.like.text)
             if (name, like and name_key(like), times) == (section.name, typed_like, section.times):

@@ -3,9 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from descant.language.parse.nodes import stated_bar
-from descant.language.parse.syntax import Line
-from descant.language.unfold.laying import LaidSection
+from descant.language.sections import AnalysedSection
 from descant.notate.chart import BarOfChords, chart_of, tidy_chords
 from descant.pull.form.pieces import Piece
 from descant.pull.layout import Playing
@@ -19,16 +17,12 @@ class BarMap:
 
     def __init__(self, piece: Piece) -> None:
         self.section = piece.playings[0].section
-        self.old_bars = self.section.scope.bars
+        self.old_bars = self.section.bars
         self.new_bars = Bars(list(enumerate(piece.meters())))
         self.length = piece.length
         self._cut = piece.cut
         self._new_of = {old: new for new, old in enumerate(piece.cut.bars) if old is not None}
         self._kept = list(self._new_of)
-
-    def first_bar(self, line: Line) -> int:
-        """Where a line started before the cut."""
-        return self.section.scope.first_bar(line, stated_bar(line))
 
     def bar(self, old: int) -> int | None:
         """None if it is taken out."""
@@ -93,7 +87,7 @@ class BarMap:
         return chart if any(chord for bar in chart for chord, _ in bar) else []
 
 
-def chart_in(section: LaidSection) -> list[BarOfChords]:
+def chart_in(section: AnalysedSection) -> list[BarOfChords]:
     ends = [ChordMark(change.onset + change.duration, None) for change in section.chords]
     starts = [ChordMark(change.onset, change.chord) for change in section.chords]
-    return chart_of(tidy_chords([*ends, *starts]), section.scope.bars, 0, section.length)
+    return chart_of(tidy_chords([*ends, *starts]), section.bars, 0, section.length)

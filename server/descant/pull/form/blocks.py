@@ -1,10 +1,11 @@
 """A text as its sections' rows, blank lines and comments included, to be put in another order."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
+from descant.language.outline import WrittenSection
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.language.unfold.outlining import WrittenSection
 from descant.pull.layout import Layout
 
 
@@ -31,24 +32,17 @@ class Blocks(NamedTuple):
 
 
 def blocks_of(layout: Layout) -> Blocks:
-    lines = {line.offset: line for line in layout.lines}
-    headed = iter(layout.outline.headed)
-    rows: list[Row] = []
-    sections = {layout.outline.opening: rows}
-    for number, start in enumerate(layout.index.starts):
-        row = Row(layout.index.line(number), lines.get(start))
-        if isinstance(row.statement, syntax.Heading):
-            cut = len(rows)
-            while cut and rows[cut - 1].line and not rows[cut - 1].statement:
-                cut -= 1
-            # Those that open the file are about the song.
-            cut = cut or len(rows)
-            above, rows[cut:] = rows[cut:], []
-            rows = sections[next(headed)] = above
-        rows.append(row)
+    analysis, index = layout.analysis, layout.analysis.index
+    lines = {line.offset: line for line in analysis.lines}
+    rows = [Row(index.line(number), lines.get(start)) for number, start in enumerate(index.starts)]
+    firsts = [index.locate(section.extent.start)[0] for section in analysis.sections]
+    sections = {
+        section.written: rows[first:stop]
+        for section, (first, stop) in zip(analysis.sections, pairwise([*firsts, None]), strict=True)
+    }
 
     opening = layout.outline.opening
-    if opening not in layout.outline.sections:
+    if not layout.outline.opens_with_music:
         return Blocks(sections.pop(opening), sections)
     own = {*opening.lines, *opening.exceptions}
     if bars := opening.settings.get("bars"):

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from descant.language.unfold.scope import Reading
-from descant.language.unfold.settings import Stated
+from descant.edit.settings import settings_of
+from descant.language.outline import Reading, Stated
 from descant.notate.values import exact_number
 from descant.score.model import Score
 from descant.score.time import ZERO, Fraction, Meter, Tempo
@@ -34,19 +34,13 @@ class Carried:
         reading = (copied or self._in_force).under(stated)
         missing: dict[str, str] = {}
         if _one_a_bar(reading.meter, len(meters)) != list(meters):
-            listed = _without_repeats_at_end(meters)
-            missing["meter"] = " | ".join(map(str, listed))
-            reading = reading._replace(meter=listed)
+            reading = reading._replace(meter=_without_repeats_at_end(meters))
+            missing["meter"] = settings_of(reading)["meter"]
         if wanted:
-            texts = {
-                "key": wanted.key.symbol,
-                "unit": exact_number(wanted.unit),
-                "swing": f"{exact_number(100 * wanted.swing)}%",
-            }
             missing |= {
                 name: text
-                for name, text in texts.items()
-                if getattr(reading, name) != getattr(wanted, name)
+                for name, text in settings_of(wanted).items()
+                if name != "meter" and getattr(reading, name) != getattr(wanted, name)
             }
             reading = reading._replace(key=wanted.key, unit=wanted.unit, swing=wanted.swing)
 

@@ -42,7 +42,10 @@ def is_faithful(move: Move, before: Layout, after: Layout) -> bool:
     _, new, old, bar_map = move
     if old is None or bar_map is None:
         return True
-    if chart_in(new.section) != bar_map.chart() or new.transposition != old.transposition:
+    if (
+        chart_in(new.section) != bar_map.chart()
+        or new.section.transposition != old.section.transposition
+    ):
         return False
     for voice in {*old.section.parts, *new.section.parts}:
         expected = bar_map.tones(before.by_home.get((voice, old.start), ()), old, new.start)

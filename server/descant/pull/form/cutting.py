@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from descant.edit.lines import aligned, indented_like
 from descant.language.parse import syntax
-from descant.language.parse.nodes import full_end, runs_of, stated_bar, syllables_of
+from descant.language.parse.nodes import full_end, is_pickup, runs_of, stated_bar, syllables_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.notate.bars import write_bars
@@ -13,9 +14,8 @@ from descant.notate.typed import typed_syllable
 from descant.notate.values import exact_number
 from descant.pull.form.bar_map import BarMap
 from descant.pull.layout import Layout, Playing
-from descant.pull.lines import aligned
 from descant.pull.lyric_text import Outcome, edited
-from descant.pull.slots import PICKUP, Slot, run_of
+from descant.pull.slots import Slot, run_of
 from descant.score.chord_symbols import chord_of
 from descant.score.time import ONE
 from descant.source.text import Span
@@ -34,7 +34,7 @@ def cut_lines(layout: Layout, playing: Playing, bar_map: BarMap, lines: Sequence
     for run in _runs(lines, syntax.Notes):
         texts |= _cut_notes(playing, bar_map, run)
     for line in _of_kind(lines, syntax.Follow):
-        is_heard = bar_map.bar_from(bar_map.first_bar(line)) < bar_map.length
+        is_heard = bar_map.bar_from(bar_map.section.first_bar(line)) < bar_map.length
         texts[line] = [_restated(line, bar_map, line.typed_between(*line.body))] if is_heard else []
     gone = _syllables_gone(layout, playing, bar_map)
     for line in _of_kind(lines, syntax.Lyrics):
@@ -71,7 +71,7 @@ def _restated(line: Line, bar_map: BarMap, body: str) -> str:
     """With another body, and any `@bar` counted anew."""
     label = line.typed_between(0, line.body[0])
     if at := stated_bar(line):
-        bar = bar_map.bar_from(bar_map.first_bar(line)) + 1
+        bar = bar_map.bar_from(bar_map.section.first_bar(line)) + 1
         label = f"{line.typed_between(0, at.start)}@{bar}{line.typed_between(at.end, line.body[0])}"
     return (label + body).rstrip()
 
@@ -80,7 +80,7 @@ def _cut_notes(playing: Playing, bar_map: BarMap, lines: Sequence[Line]) -> Text
     run = run_of(playing, lines)
     items: dict[Line, list[str]] = {line: [] for line in lines}
     changed = {line for line in lines if stated_bar(line)}
-    unit, has_begun = bar_map.section.scope.reading.unit, False
+    unit, has_begun = bar_map.section.reading.unit, False
     for (line, item), found in groupby((slot for slot in run.slots if slot.item), _outermost):
         slots = list(found)
         if not _is_left(bar_map, slots, playing):
@@ -116,8 +116,7 @@ def _is_left(bar_map: BarMap, slots: Sequence[Slot], playing: Playing) -> bool:
     first, stop = bar_map.old_bars.at(start), bar_map.old_bars.needed(end)
     if start == end:
         # A bar line goes with the bar that it ends.
-        is_pickup = isinstance(slots[0].item, syntax.Mark) and slots[0].item.text == PICKUP
-        return bar_map.bar(-1 if is_pickup else stop - 1) is not None
+        return bar_map.bar(-1 if is_pickup(slots[0].item) else stop - 1) is not None
     bars = [bar_map.bar(bar) for bar in range(first, stop)]
     if set(bars) == {None}:
         return False
@@ -150,16 +149,18 @@ def _words_left(line: Line, gone: set[Span | None]) -> str:
 
 
 def _chords(layout: Layout, bar_map: BarMap, model: Line) -> list[str]:
-    key = bar_map.section.scope.reading.key
-    typed = ((change.chord, layout.text[slice(*change.span)]) for change in bar_map.section.chords)
+    key = bar_map.section.reading.key
+    typed = (
+        (change.chord, layout.analysis.text_of(change.span)) for change in bar_map.section.chords
+    )
     symbols = {chord: text for chord, text in typed if chord and chord_of(text, key) == chord}
     rows = [("chords", body) for body in chord_lines(bar_map.chart(), key, symbols)]
-    return aligned(rows, model) if rows else []
+    return indented_like(model, aligned(rows, model)) if rows else []
 
 
 def _cut_curve(bar_map: BarMap, lines: Sequence[Line]) -> Texts:
     """Each point goes with its bar. A line whose lengths change loses its bar lines."""
-    beat = bar_map.old_bars.start(bar_map.first_bar(lines[0]))
+    beat = bar_map.old_bars.start(bar_map.section.first_bar(lines[0]))
     texts: Texts = {}
     for line in lines:
         assert isinstance(line.statement, syntax.Curve)

@@ -38,7 +38,7 @@ class Piece(NamedTuple):
 
     def meters(self) -> list[Meter]:
         """One a bar. A new bar has the meter of the one before."""
-        bars = self.playings[0].section.scope.bars
+        bars = self.playings[0].bars
         meters: list[Meter] = []
         for bar in self.cut.bars:
             meters.append(meters[-1] if bar is None and meters else bars.meter(bar or 0))
@@ -87,7 +87,7 @@ def _padded(cut: Cut, bars: int) -> Cut:
 
 def _bars_of_pickup(playing: Playing) -> int:
     parts = [part for part in playing.section.parts.values() if part.notes]
-    return max([0, *(-playing.section.scope.bars.at(part.notes[0].onset) for part in parts)])
+    return max([0, *(-playing.bars.at(part.notes[0].onset) for part in parts)])
 
 
 def _stretches(layout: Layout, order: Sequence[int | None]) -> Iterator[_Stretch]:

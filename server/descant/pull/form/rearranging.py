@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from descant.edit.proof import keeps_comments
 from descant.language.analysis import Analysis, analyse
 from descant.pull.declaring import voices_restored
 from descant.pull.exception_lines import exception_edits, unsound_lines
@@ -10,13 +11,10 @@ from descant.pull.form.carried import tempo_text, tempos_between
 from descant.pull.form.checking import Move, changes_carried_over, is_faithful, moves_of
 from descant.pull.form.pieces import Piece, pieces_of
 from descant.pull.layout import Layout
-from descant.pull.proof import keeps_comments
-from descant.pull.rounds import edited
 from descant.score.model import Score
 from descant.score.time import ZERO, Tempo
 from descant.source import limits
 from descant.source.diagnostics import DescantError
-from descant.source.text import apply_edits
 
 _MOST_ATTEMPTS = 6
 
@@ -32,7 +30,7 @@ def rearranged(analysis: Analysis, order: Sequence[int | None]) -> str:
     if not analysis.ok or not score.sections or len(order) > limits.MAX_BARS:
         return text
     try:
-        before = Layout(text, score.sections[0].start, score.chords)
+        before = Layout(analysis, score.sections[0].start)
         pieces = pieces_of(before, order)
         is_as_it_was = [
             playing for piece in pieces for playing in piece.playings
@@ -52,10 +50,11 @@ def _attempted(analysis: Analysis, before: Layout, pieces: Sequence[Piece]) -> s
     tempos: dict[int, str] = {}
     for _ in range(_MOST_ATTEMPTS):
         text = Assembler(before, pieces, to_write_out, tempos).text()
-        score = analyse(text).score
+        result = analyse(text, analysis.score.title)
+        score = result.score
         if not score.sections:
             return None
-        after = Layout(text, score.sections[0].start, score.chords)
+        after = Layout(result, score.sections[0].start)
         if (moves := moves_of(pieces, after)) is None:
             return None
         wrong = _wrong_pieces(moves, pieces, before, after)
@@ -112,8 +111,6 @@ def _finished(
     analysis: Analysis, moves: Sequence[Move], before: Layout, after: Layout
 ) -> str | None:
     changes = changes_carried_over(moves, before, after)
-    after = edited(after, exception_edits(after, changes, unsound_lines(before)))
-    result = analyse(after.text, analysis.score.title)
-    if edits := voices_restored(after, result.score, analysis.score.voices):
-        result = analyse(apply_edits(after.text, edits), analysis.score.title)
+    after = after.edited(exception_edits(after, changes, unsound_lines(before)))
+    result = after.edited(voices_restored(after.analysis, analysis.score.voices)).analysis
     return result.index.text if result.ok and keeps_comments(analysis, result) else None

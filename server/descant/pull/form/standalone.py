@@ -6,11 +6,10 @@ from descant.language.parse import syntax
 from descant.language.parse.nodes import stated_bar
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.laying import LaidSection
-from descant.language.unfold.scope import Scope
+from descant.language.sections import AnalysedSection
 from descant.pull.form.bar_map import BarMap
 from descant.pull.form.pieces import Piece
-from descant.pull.layout import Layout, Playing
+from descant.pull.layout import Layout
 from descant.pull.notation import BARS_TO_A_LINE, items_text, pickup_text
 from descant.pull.views import View
 from descant.score.time import ZERO
@@ -18,7 +17,7 @@ from descant.score.time import ZERO
 SUNG_LINES = (syntax.Notes, syntax.Follow, syntax.Lyrics)
 
 
-def flattened(section: LaidSection) -> list[Line]:
+def flattened(section: AnalysedSection) -> list[Line]:
     """Its own lines and those that it copies, as far as one can simply replace another."""
     if len(section.layers) == 1:
         return section.layers[0].lines
@@ -27,9 +26,9 @@ def flattened(section: LaidSection) -> list[Line]:
         sung = _laid_over(
             sung, [line for line in layer.lines if isinstance(line.statement, SUNG_LINES)]
         )
-    chords = [line for run in section.chord_runs for line in run]
-    curves = [line for runs in section.curve_runs.values() for run in runs for line in run.lines]
-    return [*chords, *sung, *curves]
+    others = section.chord_and_curve_lines
+    chords = [line for line in others if isinstance(line.statement, syntax.Chords)]
+    return [*chords, *sung, *others[len(chords) :]]
 
 
 def _voice_of(line: Line) -> str | None:
@@ -57,7 +56,8 @@ def _laid_over(copied: Sequence[Line], own: Sequence[Line]) -> list[Line]:
 
 def written_out(layout: Layout, piece: Piece, bar_map: BarMap) -> Iterator[tuple[str, str]]:
     """Labels and bodies that state each voice's notes afresh, with their syllables attached."""
-    playing = piece.playings[0]
+    playing, bars = piece.playings[0], bar_map.new_bars
+    as_cut = playing._replace(start=ZERO, end=bars.start(piece.length), bars=bars)
     for voice, part in playing.section.parts.items():
         name = layout.outline.voices[voice].voice.name
         window = part.windows[0] if len(part.windows) == 1 else None
@@ -65,18 +65,10 @@ def written_out(layout: Layout, piece: Piece, bar_map: BarMap) -> Iterator[tuple
             yield name, window.line.typed_between(*window.line.body)
             continue
         tones = bar_map.tones(layout.by_home.get((voice, playing.start), ()), playing, ZERO)
-        view = View(_as_cut(playing, piece, bar_map), voice, (), tones)
+        view = View(as_cut, voice, (), tones)
         for first in range(0, piece.length, BARS_TO_A_LINE):
-            bars = (first, min(first + BARS_TO_A_LINE, piece.length))
-            start, end = map(bar_map.new_bars.start, bars)
+            start, end = bars.start(first), bars.start(min(first + BARS_TO_A_LINE, piece.length))
             body = items_text(view, start, end, attach_all=True)
             if not first and tones and tones[0].onset < 0:
                 body = f"{pickup_text(view, attach_all=True)} {body}"
             yield name, body
-
-
-def _as_cut(playing: Playing, piece: Piece, bar_map: BarMap) -> Playing:
-    old = playing.section.scope
-    scope = Scope(old.name, old.reading._replace(meter=tuple(piece.meters())), old.work)
-    section = playing.section._replace(scope=scope)
-    return playing._replace(section=section, start=ZERO, end=bar_map.new_bars.start(piece.length))

@@ -1,16 +1,15 @@
 """Gives a section other words, in whichever way its old ones are written."""
 
 import re
-from bisect import bisect_right
 from itertools import groupby
 
-from descant.ide.song_edits import Block
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.nodes import syllables_of
+from descant.language.parse.nodes import syllables_of, voice_key
 from descant.language.parse.parser import parse_line, with_terminals
 from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
+from descant.language.sections import AnalysedSection
 from descant.lyrics import japanese, syllables
 from descant.score.model import HOLD_VOWEL
 from descant.source.diagnostics import DescantError
@@ -24,16 +23,18 @@ _ADVICE = (
 _LABEL = r"(?i)^\s*(?:<NAME>\s+)?lyrics\s*[:：]"
 
 
-def replace_lyrics(analysis: Analysis, block: Block, text: str, voice: str | None) -> list[Edit]:
+def replace_lyrics(
+    analysis: Analysis, section: AnalysedSection, text: str, voice: str | None
+) -> list[Edit]:
     keyword = with_terminals(_LABEL)
     rows = [row for line in text.splitlines() if (row := keyword.sub("", line).strip())]
     if not rows:
         raise DescantError("send the new words as `text`")
-    slots = _slots(analysis, block, voice)
+    slots = _slots(analysis, section, voice)
     if not slots:
         label = f"{voice} lyrics" if voice else "lyrics"
         added = "".join(f"{analysis.index.newline}{label}: {row}" for row in rows)
-        return [Edit.insert(block.end, added)]
+        return [Edit.insert(section.extent.end, added)]
     lines = list(dict.fromkeys(line for line, _ in slots))
     if len(lines) == len(rows) and all(isinstance(line.statement, syntax.Lyrics) for line in lines):
         return [Edit(line.body_span, row) for line, row in zip(lines, rows, strict=True)]
@@ -56,14 +57,14 @@ def replace_lyrics(analysis: Analysis, block: Block, text: str, voice: str | Non
     return edits
 
 
-def replace_sung(analysis: Analysis, within: Block | None, old: str, new: str) -> list[Edit]:
+def replace_sung(analysis: Analysis, within: Span, old: str, new: str) -> list[Edit]:
     """For words that hyphens or notes break up in the text. No edits if they are not sung."""
     sought = "".join(filter(str.isalnum, old.casefold()))
     text, found = analysis.index.text, {}
     for voice in analysis.score.voices if sought else ():
         sung = [note for note in voice.notes if note.lyric != HOLD_VOWEL]
         spans = [span for span in dict.fromkeys(note.lyric_span for note in sung) if span]
-        spans = [s for s in spans if not within or within.start <= s.start < within.end]
+        spans = [s for s in spans if within.start <= s.start < within.end]
         parts = ["".join(filter(str.isalnum, text[slice(*span)].casefold())) for span in spans]
         for first in range(len(spans)):
             last, letters = first, parts[first]
@@ -107,15 +108,18 @@ def _with_its_particle(text: str, sung: Span) -> Span:
     return whole if text[whole.start : whole.end] in forms else sung
 
 
-def _slots(analysis: Analysis, block: Block, voice: str | None) -> list[tuple[Line, Span]]:
+def _slots(
+    analysis: Analysis, section: AnalysedSection, voice: str | None
+) -> list[tuple[Line, Span]]:
     """Where the section writes each syllable of a voice, in the order in which they are sung."""
-    offsets = [line.offset for line in block.lines]
+    start, end = section.extent
     found: dict[str, list[tuple[Line, Span]]] = {}
     for each in analysis.score.voices:
         spans = dict.fromkeys(note.lyric_span_in_tune for note in each.notes)
-        own = [span for span in spans if span and offsets and offsets[0] <= span.start < block.end]
+        own = [span for span in spans if span and start <= span.start < end]
         slots = []
-        for line, share in groupby(own, lambda s: block.lines[bisect_right(offsets, s.start) - 1]):
+        for line, share in groupby(own, lambda span: analysis.line_at(span.start)):
+            assert line
             # A line with too many syllables has some that no note sings.
             is_lyrics = isinstance(line.statement, syntax.Lyrics)
             written = map(line.span, syllables_of(line)) if is_lyrics else share
@@ -126,9 +130,9 @@ def _slots(analysis: Analysis, block: Block, voice: str | None) -> list[tuple[Li
         raise DescantError(f"there is no voice {quoted(voice)}. Send {names}")
     if voice:
         slots = found[name_key(voice)]
-        writers = {name_key(named.text) for line, _ in slots if (named := _voice_of(line))}
+        writers = {voice_key(line) for line, _ in slots} - {None}
         others = {slot for key in found.keys() - {name_key(voice)} for slot in found[key]}
-        if writers == {name_key(voice)} or others.isdisjoint(slots) or _leads(block, voice):
+        if writers == {name_key(voice)} or others.isdisjoint(slots) or _leads(section, voice):
             return slots
         # Its words are another voice's too, so it gets lines of its own.
         return []
@@ -138,15 +142,9 @@ def _slots(analysis: Analysis, block: Block, voice: str | None) -> list[tuple[Li
     return fullest
 
 
-def _voice_of(line: Line) -> syntax.Word | None:
-    voice: syntax.Word | None = getattr(line.statement, "voice", None)
-    return voice
-
-
-def _leads(block: Block, voice: str) -> bool:
-    """No other voice has notes of its own here, so any that share its words only follow it."""
-    tunes = [line.statement for line in block.lines if isinstance(line.statement, syntax.Notes)]
-    return {name_key(tune.voice.text) for tune in tunes} == {name_key(voice)}
+def _leads(section: AnalysedSection, voice: str) -> bool:
+    """Whether no other voice has notes of its own here, so that any with its words follow it."""
+    return set(map(voice_key, section.written.lines_of(syntax.Notes))) == {name_key(voice)}
 
 
 def _syllables(row: str) -> list[str]:

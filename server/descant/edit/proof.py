@@ -1,4 +1,4 @@
-"""Analyses a refactoring's result, and refuses it unless it is what was promised."""
+"""Analyses an edit's result, and refuses it unless it is what was promised."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -11,6 +11,7 @@ from descant.source.text import Edit, apply_edits
 
 
 def same_score(before: Score, after: Score) -> bool:
+    """Whether two scores hold the same music, wherever and however it is written."""
     one, other = (
         without_places(score._replace(pickups=(), has_exceptions=False))
         for score in (before, after)
@@ -24,7 +25,10 @@ def proved(
     otherwise: str,
     as_intended: Callable[[Score, Score], bool] = same_score,
 ) -> list[Edit]:
-    """The edits in order. `otherwise` says what would go wrong if the score is not as intended."""
+    """Return the edits in order, or raise DescantError if they bring an error or another score.
+
+    `otherwise` says what would go wrong if the score is not as intended.
+    """
     text = analysis.index.text
     changes = [edit for edit in edits if text[edit.span.start : edit.span.end] != edit.text]
     changes.sort(key=lambda edit: edit.span)
@@ -45,3 +49,11 @@ def _refuse_new_errors(before: Analysis, after: Analysis) -> None:
         raise DescantError(
             f"the song is left as it is, as this would bring an error: {first.message}"
         )
+
+
+def keeps_comments(before: Analysis, after: Analysis) -> bool:
+    return not _comments(before) - _comments(after)
+
+
+def _comments(analysis: Analysis) -> Counter[str]:
+    return Counter(line.parsed.comment.text for line in analysis.lines if line.parsed.comment)

@@ -1,0 +1,164 @@
+"""What drafting a section needs to know of the rest of the song, kept as running totals."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+
+from descant.compose.idioms import family_of, role_of
+from descant.language.analysis import Analysis
+from descant.language.notes import LaidNote
+from descant.language.outline import WrittenSection, undeclared, value_of
+from descant.language.parse import syntax
+from descant.language.parse.nodes import notes_of, voice_key
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line
+from descant.language.sections import AnalysedSection
+from descant.lyrics.guessing import guess_language
+from descant.lyrics.scripts import language_of, script_of
+from descant.score.model import PART_RANGES, Voice
+from descant.singers.casting import cast
+from descant.source.text import Span
+
+_ANY_VOICE = (52, 84)
+_USUAL_BPM = 120.0
+
+
+def lyric_lines(section: WrittenSection) -> list[Line]:
+    """The section's `lyrics:` lines that hold words."""
+    lines = section.lines_of(syntax.Lyrics)
+    return [line for line in lines if not line.guessed and words_in(line)]
+
+
+def words_in(line: Line) -> str:
+    return line.as_typed(*line.body)
+
+
+def sung(section: AnalysedSection, voice: str) -> list[LaidNote]:
+    """A voice's notes in a section, without ties."""
+    part = section.parts.get(name_key(voice))
+    return [note for note in part.notes if note.pitch] if part else []
+
+
+def _pitches(section: AnalysedSection, voice: str) -> list[int]:
+    return [note.pitch.midi for note in sung(section, voice) if note.pitch]
+
+
+class _Heights:
+    """By voice, the mean pitch of some sections' tunes, each lowered to where a verse would be."""
+
+    def __init__(self) -> None:
+        self._sums: Counter[str] = Counter()
+        self._counts: Counter[str] = Counter()
+
+    def add(self, section: AnalysedSection) -> None:
+        for voice in section.parts:
+            pitches = _pitches(section, voice)
+            self._sums[voice] += sum(pitches) - len(pitches) * role_of(section.written.name).lift
+            self._counts[voice] += len(pitches)
+
+    def mean(self, voice: Voice) -> int | None:
+        key = name_key(voice.name)
+        return round(self._sums[key] / self._counts[key]) if self._counts[key] else None
+
+
+class SongContext:
+    """Stands at one of the played sections, from the first. `move_past` goes on to the next."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._sections = analysis.played_sections
+        self._voices = {key: each.voice for key, each in analysis.outline.voices.items()}
+        words = [words_in(line) for at in self._sections for line in lyric_lines(at.written)]
+        attached = [at.syllable for line in analysis.lines for at in notes_of(line)]
+        self._language = guess_language(" ".join(words + [at.text for at in attached if at]))
+        self._language_by_script = language_of(map(script_of, set("".join(words))))
+        self._tempo = value_of(analysis.outline.opening.settings, "tempo")
+        # The sections before, as drafting left them.
+        self._done: list[AnalysedSection] = []
+        # By a family of names, a key, meters and a voice: the first section in which that sings.
+        self._models: dict[tuple[object, ...], AnalysedSection] = {}
+        # Of the tunes that the text came with, and of those and the drafts together.
+        self.given_heights, self.heights = _Heights(), _Heights()
+        # By voice, in the order in which they first sing.
+        self._lowest: dict[str, int] = {}
+        for section in self._sections:
+            self._note_lowest(section)
+            if section.written.lines_of(syntax.Notes):
+                self.given_heights.add(section)
+                self.heights.add(section)
+        # The first voice to sing in the sections before.
+        self._first_singer: str | None = None
+
+    def move_past(self, section: AnalysedSection, is_drafted: bool = False) -> None:
+        """Go on, given what the section has become, and whether its tune was drafted."""
+        self._tempo = value_of(section.settings, "tempo") or self._tempo
+        self._done.append(section)
+        self._note_lowest(section)
+        if is_drafted:
+            self.heights.add(section)
+        for voice in section.parts:
+            self._voices.setdefault(voice, undeclared(voice, Span(0, 0)).voice)
+            if sung(section, voice):
+                self._models.setdefault(_kinship(section, voice), section)
+                self._first_singer = self._first_singer or voice
+
+    def _note_lowest(self, section: AnalysedSection) -> None:
+        for voice in section.parts:
+            if pitches := _pitches(section, voice):
+                self._lowest[voice] = min(self._lowest.get(voice, pitches[0]), *pitches)
+
+    @property
+    def is_at_the_end(self) -> bool:
+        return len(self._done) == len(self._sections) - 1
+
+    def voice(self, section: AnalysedSection) -> Voice:
+        """The voice that the section's words name, or else the one with the song's tune."""
+        named = next(map(voice_key, lyric_lines(section.written)), None)
+        usual = self._first_singer or next(iter([*self._lowest, *self._voices, "lead"]))
+        key = named or ("lead" if "lead" in self._voices else usual)
+        return self._voices.get(key) or undeclared(key, Span(0, 0)).voice
+
+    def language(self, voice: Voice) -> str:
+        return voice.language or self._language
+
+    def language_to_state(self, voice: Voice) -> dict[str, str]:
+        """By the voice's name, a language such as Spanish that would be sung as English."""
+        is_mistaken = self._language != self._language_by_script == "english"
+        return {voice.name: self._language} if is_mistaken and not voice.language else {}
+
+    def bpm(self, section: AnalysedSection) -> float:
+        """The fastest that the section may go."""
+        steps = value_of(section.settings, "tempo") or self._tempo
+        return max(max(step.bpm, step.ramp_to or 0) for step in steps) if steps else _USUAL_BPM
+
+    def compass(self, voice: Voice, singers: Mapping[str, str]) -> tuple[int, int]:
+        """The notes that can be written, allowing for `transpose`."""
+        singer = cast(voice._replace(language=self.language(voice)), singers)
+        low, high = voice.range or PART_RANGES.get(voice.name.lower()) or singer.range or _ANY_VOICE
+        shift = self._sections[len(self._done)].transposition
+        return low - shift, max(high, low + 7) - shift
+
+    def lowest(self, voice: Voice) -> int | None:
+        """The lowest note that a voice has anywhere."""
+        return self._lowest.get(name_key(voice.name))
+
+    def room_before(self, voice: Voice) -> Fraction:
+        """Beats of silence at the end of the section before."""
+        if not self._done or not (before := self._done[-1]).length:
+            return Fraction(0)
+        notes = sung(before, voice.name)
+        return before.bars.start(before.length) - (notes[-1].end if notes else 0)
+
+    def model(self, section: AnalysedSection, voice: Voice) -> AnalysedSection | None:
+        """The earlier section whose tune this one should have: its source, or one like it."""
+        if source := section.source:
+            is_read_alike = _key_and_meters(source) == _key_and_meters(section)
+            return source if is_read_alike and sung(source, voice.name) else None
+        return self._models.get(_kinship(section, name_key(voice.name)))
+
+
+def _key_and_meters(section: AnalysedSection) -> tuple[object, ...]:
+    return section.reading.key, section.reading.meter
+
+
+def _kinship(section: AnalysedSection, voice: str) -> tuple[object, ...]:
+    return family_of(section.written.name), *_key_and_meters(section), voice

@@ -1,0 +1,9 @@
+"""The one way to change a song's text, and to check the change.
+
+Each function takes an `Analysis` and returns edits, which leave the rest of the text as it was
+typed. What should change is decided above this package, by `ide`, `compose` and `pull`.
+
+`lines` adds and removes lines. `settings`, `voices`, `sections`, `words` and `options` build on it
+for one kind of statement each. `replacing` finds text to replace, and `fixes` chooses among the
+fixes of diagnostics. `proof` analyses a result, and `differences` turns one into small edits.
+"""

@@ -1,0 +1,27 @@
+"""Chooses the fixes that can be applied together, unasked."""
+
+from collections.abc import Iterable
+
+from descant.source.diagnostics import Diagnostic, Fix
+from descant.source.text import Edit
+
+
+def sure_fixes(diagnostics: Iterable[Diagnostic]) -> list[tuple[Diagnostic, Fix]]:
+    """Each diagnostic's sure fix, unless it touches an earlier one and must wait for a new pass."""
+    chosen = []
+    taken: set[int] = set()
+    for found in diagnostics:
+        fix = next((fix for fix in found.fixes if fix.sure), None)
+        if fix is None:
+            continue
+        places = {place for edit in fix.edits for place in _places(edit)}
+        if taken.isdisjoint(places):
+            taken |= places
+            chosen.append((found, fix))
+    return chosen
+
+
+def _places(edit: Edit) -> range:
+    """What an edit touches, in half characters, so that an insertion has a place between two."""
+    start, end = edit.span
+    return range(2 * start + 1, 2 * end) if start < end else range(2 * start, 2 * start + 1)

@@ -1,0 +1,62 @@
+"""Replaces text that a user quotes from memory."""
+
+import re
+
+from descant.edit.lines import with_own_line_ends
+from descant.edit.words import replace_sung
+from descant.language.analysis import Analysis
+from descant.language.parse.parser import with_terminals
+from descant.lyrics.japanese import PARTICLES
+from descant.lyrics.scripts import script_of
+from descant.source.diagnostics import DescantError
+from descant.source.text import Edit, Span
+from descant.source.wording import listed, quoted
+
+
+def replace_text(analysis: Analysis, within: Span, old: str, new: str) -> list[Edit]:
+    """Replace what stands once in a stretch of the text, or else is sung once there.
+
+    A run of spaces matches any other, since nobody remembers how a line was aligned.
+    """
+    written = _with_readings(analysis.text_of(within), old)
+    pattern = re.compile(r"\s+".join(map(re.escape, written.split())))
+    found = list(pattern.finditer(analysis.index.text, *within)) if written.strip() else []
+    if not found:
+        if edits := replace_sung(analysis, within, old, new):
+            return edits
+        raise DescantError(
+            f"{quoted(written)} is not there. Read the song, and send its text exactly"
+        )
+    if len(found) > 1:
+        lines = dict.fromkeys(str(analysis.index.locate(each.start())[0] + 1) for each in found)
+        raise DescantError(
+            f"{quoted(written)} stands {len(found)} times, on lines {listed(list(lines)[:10])}. "
+            "Send more of the text around it, or a `section`"
+        )
+    return [Edit(Span(*found[0].span()), with_own_line_ends(analysis, new))]
+
+
+def _may_have_a_reading(char: str) -> bool:
+    return script_of(char) == "han" or char in PARTICLES
+
+
+def _with_readings(text: str, old: str) -> str:
+    """Words as the text has them, since a reading that stayed would be sung for the new word."""
+    if not any(map(_may_have_a_reading, old)):
+        return old
+    its_reading = with_terminals("<READING>?").pattern
+    words = [
+        "".join(
+            re.escape(char) + (its_reading if _may_have_a_reading(char) else "") for char in word
+        )
+        for word in old.split()
+    ]
+    found = list(re.finditer(r"\s+".join(words), text))
+    for read in with_terminals("(<HAN>{2,16})<READING>").finditer(text):
+        if any(read.start() < edge < read.end(1) for each in found for edge in each.span()):
+            raise DescantError(f"{quoted(read[0])} has one reading. Replace the whole word")
+    forms = list(dict.fromkeys(each[0] for each in found))
+    if len(forms) > 1:
+        shown = listed([quoted(form) for form in forms[:10]])
+        raise DescantError(f"{quoted(old)} stands as {shown}. Send more of the text around it")
+    return forms[0] if forms else old

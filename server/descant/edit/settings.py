@@ -1,0 +1,103 @@
+"""States, changes and removes the settings of a song or a section."""
+
+from collections.abc import Mapping
+
+from descant.edit.lines import insert_after, insert_at_top, remove
+from descant.edit.voices import restate_voice
+from descant.language.analysis import Analysis
+from descant.language.outline import Reading
+from descant.language.parse import syntax
+from descant.language.parse.parser import with_terminals
+from descant.language.parse.syntax import Line
+from descant.language.parse.vocabulary import OTHER_NAMES, SETTINGS
+from descant.language.sections import AnalysedSection
+from descant.notate.values import exact_number
+from descant.source.diagnostics import DescantError
+from descant.source.text import Edit, Span
+from descant.source.wording import closest, did_you_mean, listed, quoted
+
+
+def state_settings(
+    analysis: Analysis, section: AnalysedSection, values: Mapping[str, str]
+) -> list[Edit]:
+    """Give a section's settings these values, each on its own line if it has one.
+
+    New lines go below its other settings. An empty value removes a setting.
+    """
+    lines = _setting_lines(section)
+    edits, new = [], []
+    for name, value in values.items():
+        if name not in lines:
+            new += [f"{name}: {value}"] if value else []
+        elif value:
+            edits.append(_with_value(lines[name][0], value))
+        else:
+            edits.append(_removal(analysis, lines[name][0]))
+    if new:
+        # Below a line of notes, a setting would be warned of as late.
+        music = min(
+            (line.offset for line in section.written.lines[:1]), default=section.extent.end + 1
+        )
+        kept = [each for name in lines if values.get(name) != "" for each in lines[name]]
+        above = [line for line in kept if line.offset < music]
+        anchor = max(above, key=lambda line: line.offset, default=section.written.heading)
+        edits.append(
+            insert_after(analysis, anchor, *new) if anchor else insert_at_top(analysis, *new)
+        )
+    return edits
+
+
+def change_setting(
+    analysis: Analysis, section: AnalysedSection, name: str, value: str
+) -> list[Edit]:
+    """The same for one setting that a user names, or for `voice NAME`. Raises DescantError."""
+    name, value = name.strip(" :").lower(), value.strip()
+    if len(value.splitlines()) > 1:
+        raise DescantError("a value is one line")
+    if voice := with_terminals("voice (<NAME>)").fullmatch(name):
+        return restate_voice(analysis, voice[1], value)
+    if name not in SETTINGS:
+        meant = OTHER_NAMES.get(name) or closest(name, SETTINGS)
+        raise DescantError(
+            f"{quoted(name)} is not a setting.{did_you_mean(meant)} "
+            f"The settings are {listed([*SETTINGS, 'voice NAME'])}"
+        )
+    stated = _setting_lines(section).get(name, [])
+    if len(stated) > 1:
+        raise DescantError(f"there are {len(stated)} `{name}:` lines. Replace the text of one")
+    if not stated and not value:
+        raise DescantError(f"there is no `{name}:` line here to remove. Send a `value` to add one")
+    return state_settings(analysis, section, {name: value})
+
+
+def settings_of(reading: Reading) -> dict[str, str]:
+    """The values of the settings that make a text be read in this way."""
+    return {
+        "meter": " | ".join(map(str, reading.meter)),
+        "key": reading.key.symbol,
+        "unit": exact_number(reading.unit),
+        "swing": f"{exact_number(100 * reading.swing)}%",
+    }
+
+
+def _setting_lines(section: AnalysedSection) -> dict[str, list[Line]]:
+    """By name. The outline has only the first of each, and none that is misplaced."""
+    lines: dict[str, list[Line]] = {}
+    for line in section.body:
+        if isinstance(line.statement, syntax.Setting):
+            lines.setdefault(line.statement.name.text.lower(), []).append(line)
+    return lines
+
+
+def _with_value(line: Line, value: str) -> Edit:
+    assert isinstance(line.statement, syntax.Setting)
+    if line.guessed or line.body[0] == line.body[1]:
+        return Edit(line.whole_span, f"{line.statement.name.text.lower()}: {value}")
+    return Edit(line.body_span, value)
+
+
+def _removal(analysis: Analysis, line: Line) -> Edit:
+    """With the line's own end, so that a first line leaves no blank one behind."""
+    if line.parsed.comment or line.end == len(analysis.index.text):
+        return remove(analysis, line)
+    return Edit(Span(line.offset, line.end + len(analysis.index.newline)), "")

@@ -1,0 +1,263 @@
+"""One section of an analysed song: how it is read, when it is played, and what it holds."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from descant.language.note_index import NoteIndex
+from descant.language.notes import Binding, ExceptionEffect, LaidNote, Part
+from descant.language.outline import Outline, Stated, WrittenSection
+from descant.language.parse import syntax
+from descant.language.parse.nodes import flattened, tune_of, voice_key
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line
+from descant.language.timing import LineTimer, TimedLine, timed_run
+from descant.language.unfold import exceptions
+from descant.language.unfold.binding import Binder
+from descant.language.unfold.excepted_song import exceptions_by_turn
+from descant.language.unfold.following import Backing, Follower
+from descant.language.unfold.laying import LaidSection, kept_under, lay_section
+from descant.language.unfold.phrases import Phrases
+from descant.language.unfold.scope import Scope, Work
+from descant.language.unfold.song import SectionFrame
+from descant.score.model import ChordChange, Score, Section
+from descant.score.sums import bars_of
+from descant.source import limits
+from descant.source.diagnostics import Report
+from descant.source.text import Span
+
+
+class WholeSong(NamedTuple):
+    """What the sections of one analysis share."""
+
+    lines: Sequence[Line]
+    newline: str
+    outline: Outline
+    phrases: Phrases
+    score: Score
+    notes: NoteIndex
+
+
+class SungParts(NamedTuple):
+    """One playing of a section, before its exceptions."""
+
+    # By voice, with the notes that it takes from another.
+    notes: Mapping[str, Sequence[LaidNote]]
+    # Of the words that following voices have of their own.
+    bindings: Sequence[Binding]
+
+
+class AnalysedSection:
+    """A section, with all that its place in the song decides.
+
+    Beats and bars count from 0 at its first downbeat. Its notes are laid when first asked for.
+    """
+
+    def __init__(
+        self,
+        song: WholeSong,
+        written: WrittenSection,
+        next_heading: Line | None,
+        frame: SectionFrame,
+        source: "AnalysedSection | None",
+        laid: LaidSection | None,
+    ) -> None:
+        self._song = song
+        self._next_heading = next_heading
+        self._laid_already = laid
+        self.written = written
+        self.source = source
+        # What its text means, before any transposition.
+        self.reading = frame.reading
+        self.bars = bars_of(frame.reading.meter)
+        # In semitones: the song's and its own together.
+        self.transposition = frame.transposition
+        # The beat of the song on which it is first played, and its length in bars.
+        self.start = frame.start
+        self.length = frame.length
+
+    @cached_property
+    def comments_above(self) -> Sequence[Line]:
+        """The comments right above its heading, which are about it and go where it goes."""
+        return _comments_above(self._song, self.written.heading)
+
+    @cached_property
+    def body(self) -> Sequence[Line]:
+        """Every line under its heading that is not blank, but for the next heading's comments."""
+        lines, heading, following = self._song.lines, self.written.heading, self._next_heading
+        first = _number_of(lines, heading) + 1 if heading else 0
+        stop = _number_of(lines, following) if following else len(lines)
+        return lines[first : stop - len(_comments_above(self._song, following))]
+
+    @property
+    def extent(self) -> Span:
+        """From the comments above its heading to the end of its body."""
+        lines = [*self.comments_above, *filter(None, [self.written.heading]), *self.body[-1:]]
+        start = lines[0].offset if self.written.heading else 0
+        return Span(start, lines[-1].end if lines else 0)
+
+    @cached_property
+    def playings(self) -> Sequence[Section]:
+        """Each time that it is played. A section with no bars has none."""
+        played = self._song.score.sections
+        first = bisect_left(played, self.start, key=lambda playing: playing.start)
+        return played[first : first + self.written.times] if self.length else ()
+
+    @property
+    def settings(self) -> Mapping[str, Stated]:
+        """Its own and those that it copies, but not the song's."""
+        return self._laid.settings
+
+    @property
+    def layers(self) -> Sequence[WrittenSection]:
+        """The sections whose lines it is made of, the oldest first."""
+        return self._laid.layers
+
+    @property
+    def parts(self) -> Mapping[str, Part]:
+        """What each voice has written or copied here, by name_key."""
+        return self._laid.parts
+
+    @property
+    def bindings(self) -> Sequence[Binding]:
+        """Which notes its `lyrics:` lines are for."""
+        return self._laid.bindings
+
+    def bindings_of(self, words: Line) -> Sequence[Binding]:
+        """Those of one of its `lyrics:` lines: one for each voice that sings it."""
+        return self._bindings_by_line.get(words, ())
+
+    @cached_property
+    def _bindings_by_line(self) -> dict[Line, list[Binding]]:
+        by_line: dict[Line, list[Binding]] = {}
+        for binding in self.bindings:
+            for line in binding.lines:
+                by_line.setdefault(line, []).append(binding)
+        return by_line
+
+    @property
+    def chords(self) -> Sequence[ChordChange]:
+        return self._laid.chords
+
+    @property
+    def chord_and_curve_lines(self) -> list[Line]:
+        """Its own, and those that it copies and does not replace."""
+        curves = [run.lines for runs in self._laid.curve_runs.values() for run in runs]
+        return [line for run in (*self._laid.chord_runs, *curves) for line in run]
+
+    def sung_parts(self, time: int) -> SungParts:
+        """The voices' notes when it is played for some time, counted from 1."""
+        start = self.start + (time - 1) * self.bars.start(self.length)
+        backing, binder = Backing(self._song.score.chords, start, self.transposition), Binder()
+        voices = {key: declared.voice for key, declared in self._song.outline.voices.items()}
+        follower = Follower(self._scope(), self.parts, backing, voices, binder)
+        return SungParts({key: follower.notes(key) for key in self.parts}, binder.bindings)
+
+    def exceptions_by_turn(self) -> Iterator[tuple[int, str, list[Line]]]:
+        """Each playing's number, from 1, with a voice and the `except` lines that hold for it."""
+        return exceptions_by_turn(self._laid)
+
+    def effect_of(self, exception: Line, notes: Sequence[LaidNote]) -> ExceptionEffect | None:
+        """What an `except` line does to a voice's whole notes. None if it can't be applied."""
+        return exceptions.effect_of(self._scope(), exception, notes, self.length)
+
+    def first_bar(self, line: Line) -> int:
+        """The bar at which a line starts that opens a run."""
+        return self._scope().first_bar(line)
+
+    def timed(self, line: Line) -> TimedLine:
+        """When the items of one of its own lines of notes sound."""
+        return self._timer.timed(line)
+
+    def timed_run(self, lines: Sequence[Line]) -> Iterator[TimedLine]:
+        """The same for a whole run of lines, which may be ones that it copies."""
+        return timed_run(self._scope(), lines)
+
+    def next_in_voice(self, line: Line) -> Line | None:
+        """The same voice's next line of notes under this heading."""
+        return self._timer.neighbour(line, 1)
+
+    @cached_property
+    def _timer(self) -> LineTimer:
+        first = self.playings[0] if self.playings else None
+        bar_opened = partial(_bar_opened, self._song, first, self._scope())
+        return LineTimer(self._scope(), self.written.lines_of(syntax.Notes), bar_opened)
+
+    def _scope(self) -> Scope:
+        """One whose diagnostics go nowhere, as the analysis has them already."""
+        items = limits.Allowance(limits.MAX_ITEMS, limits.TOO_MANY_ITEMS)
+        return Scope(self.written.name, self.reading, Work(Report(), self._song.phrases, items))
+
+    @property
+    def _laid(self) -> LaidSection:
+        if self._laid_already is None:
+            # A chain of copies can be longer than Python lets calls nest.
+            waiting = [self]
+            while (source := waiting[-1].source) and source._laid_already is None:
+                waiting.append(source)
+            for section in reversed(waiting):
+                copied = section.source._laid if section.source else None
+                section._laid_already = lay_section(section.written, copied, section._scope())
+        assert self._laid_already
+        return self._laid_already
+
+
+def _number_of(lines: Sequence[Line], line: Line) -> int:
+    return bisect_left(lines, line.offset, key=lambda each: each.offset)
+
+
+def _comments_above(song: WholeSong, heading: Line | None) -> Sequence[Line]:
+    if heading is None:
+        return ()
+    lines, gap = song.lines, len(song.newline)
+    first = stop = _number_of(lines, heading)
+    while (
+        first and lines[first - 1].is_comment and lines[first].offset - lines[first - 1].end <= gap
+    ):
+        first -= 1
+    # Those that open the file are about the song.
+    return lines[first:stop] if lines[first].offset else ()
+
+
+def _bar_opened(song: WholeSong, playing: Section | None, scope: Scope, line: Line) -> int | None:
+    """The bar that a line opens, if the score shows it, which spares reading the lines above."""
+    items = tune_of(line)
+    if playing is None or not items or not isinstance(items[0], syntax.NoteItem):
+        return None
+    sung = song.notes.matching("span", line.span(items[0]))
+    note = next((note for voice, note in sung if name_key(voice.name) == voice_key(line)), None)
+    # An exception may have moved the note from where its line has it.
+    if note is None or note.replaces or not playing.start <= note.onset < playing.end:
+        return None
+    beat = note.onset - playing.start
+    bar = scope.bars.at(beat)
+    return bar if scope.bars.start(bar) == beat else None
+
+
+def sounded_lines(outline: Outline) -> dict[WrittenSection, list[Line]]:
+    """Each section's notes, chords and exceptions, with the lines it copies and its phrases."""
+    # By voice, and under None the chords.
+    parts: dict[WrittenSection, dict[str | None, list[Line]]] = {}
+    sounded = {}
+    for section in (outline.opening, *outline.headed):
+        own: dict[str | None, list[Line]] = {}
+        for line in section.lines_of(syntax.Notes, syntax.Follow, syntax.Chords):
+            own.setdefault(voice_key(line), []).append(line)
+        merged = parts[section] = dict(parts[section.source]) if section.source else {}
+        for key, lines in own.items():
+            merged[key] = [*kept_under(lines, merged.get(key, [])), *lines]
+        tunes = [line for part in merged.values() for line in part]
+        sounded[section] = _with_phrases(outline, [*tunes, *section.exceptions])
+    return sounded
+
+
+def _with_phrases(outline: Outline, lines: list[Line]) -> list[Line]:
+    seen = set(lines)
+    for line in lines:
+        for item in flattened(tune_of(line)) if "$" in line.plain.text else ():
+            used = outline.phrase_for(line, item) if type(item) is syntax.PhraseUse else None
+            if used and used not in seen:
+                seen.add(used)
+                lines.append(used)
+    return lines
