@@ -1,4 +1,4 @@
-"""How the sections differ: in height, in pace, and in how many sing."""
+"""Reviews how the sections differ: in height, in pace, and in how many sing."""
 
 import re
 from bisect import bisect_left
@@ -23,7 +23,7 @@ _HIGHER = 1.5
 _FASTER = 1.25
 
 
-class Profile(NamedTuple):
+class SectionProfile(NamedTuple):
     section: Section
     # The first voice that sings here is taken to have the tune.
     lead: Passage
@@ -44,13 +44,14 @@ class Profile(NamedTuple):
         return max(sum(note.lyric != HOLD_VOWEL for note in self.notes), 1) / self.section.bars
 
 
-def notes_in(passage: Passage, section: Section) -> list[Note]:
+def notes_of_section(passage: Passage, section: Section) -> list[Note]:
+    """List a voice's pitched notes in a section, with its pickup and without the next one's."""
     first, end = (_start_of_phrase(passage, beat) for beat in (section.start, section.end))
     return passage.pitched[first:end]
 
 
 def _start_of_phrase(passage: Passage, downbeat: Fraction) -> int:
-    """The index of the first note from a downbeat on, or of its pickup, after a rest."""
+    """Find the index of the first note from a downbeat on, or of its pickup after a rest."""
     notes = passage.pitched
     first = at = bisect_left(notes, downbeat, key=attrgetter("beat_in_section"))
     if first < len(notes) and notes[first].until_downbeat:
@@ -63,29 +64,31 @@ def _start_of_phrase(passage: Passage, downbeat: Fraction) -> int:
     return at
 
 
-def profiles_of(passages: Sequence[Passage], sections: Sequence[Section]) -> list[Profile]:
+def profiles_of(passages: Sequence[Passage], sections: Sequence[Section]) -> list[SectionProfile]:
     found = []
     for section in sections:
-        sung = [(each, notes_in(each, section)) for each in passages]
+        sung = [(each, notes_of_section(each, section)) for each in passages]
         singing = [(each, notes) for each, notes in sung if len(notes) >= _FEWEST_NOTES]
         if singing and section.name:
-            found.append(Profile(section, *singing[0], len(singing)))
+            found.append(SectionProfile(section, *singing[0], len(singing)))
     return found
 
 
-def profile_in_words(profile: Profile) -> str:
+def profile_in_words(profile: SectionProfile) -> str:
     section, low = profile.section, min(note.pitch for note in profile.notes)
     middle = pitch_at_share(profile.notes, 0.5)
-    names = [profile.lead.name(p, section.start) for p in (low, profile.top, middle)]
+    lowest, highest, usual = (
+        profile.lead.name(pitch, section.start) for pitch in (low, profile.top, middle)
+    )
     return (
         f"{section.name}, bars {section.first_bar + 1}-{section.first_bar + section.bars}: "
-        f"{names[0]}-{names[1]} around {names[2]}, {profile.pace:.1f} syllables a bar, "
+        f"{lowest}-{highest} around {usual}, {profile.pace:.1f} syllables a bar, "
         f"{count(profile.voices, 'voice')}"
     )
 
 
-def review_contrast(profiles: Sequence[Profile]) -> Iterator[Finding]:
-    """Only the step from a verse to a chorus is judged. Other forms may mean to stay level."""
+def review_contrast(profiles: Sequence[SectionProfile]) -> Iterator[Finding]:
+    """Find each chorus that does not lift from its verse. Other forms may mean to stay level."""
     named = [each for each in profiles if _is(_VERSE, each) or _is(_CHORUS, each)]
     for verse, chorus in pairwise(named):
         if _is(_CHORUS, verse) or not _is(_CHORUS, chorus):
@@ -106,5 +109,5 @@ def review_contrast(profiles: Sequence[Profile]) -> Iterator[Finding]:
         yield Finding("contrast", chorus.section.first_bar + 1, "", problem, remedy)
 
 
-def _is(kind: re.Pattern[str], profile: Profile) -> bool:
+def _is(kind: re.Pattern[str], profile: SectionProfile) -> bool:
     return kind.search(profile.section.name.casefold()) is not None

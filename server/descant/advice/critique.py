@@ -15,7 +15,7 @@ from descant.advice.compass import (
     review_range,
     review_tessitura,
 )
-from descant.advice.contrast import notes_in, profile_in_words, profiles_of, review_contrast
+from descant.advice.contrast import notes_of_section, profile_in_words, profiles_of, review_contrast
 from descant.advice.leaps import review_leaps
 from descant.advice.passage import Finding, Passage, Topic
 from descant.advice.prosody import review_stress
@@ -77,7 +77,9 @@ def critique(
 def _review_pitches(passage: Passage, compass: Compass) -> Iterator[Finding]:
     yield from review_range(passage, compass)
     for section in passage.score.sections:
-        yield from review_tessitura(passage, compass, section.name, notes_in(passage, section))
+        yield from review_tessitura(
+            passage, compass, section.name, notes_of_section(passage, section)
+        )
     yield from review_clashes(passage)
     yield from review_leaps(passage)
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from descant.band.choices import (
     PRESETS,
     TUNINGS,
-    BandChoice,
     Kit,
     Preset,
     Style,
@@ -20,9 +19,6 @@ from descant.band.style_file import read_style
 from descant.host.installed import data_text
 from descant.score.model import Band
 from descant.source.diagnostics import DescantError
-
-__all__ = ["PRESETS", "TUNINGS", "Option"]
-Option = BandChoice
 
 # Each has its file in data/.
 BUILT_IN = (

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from descant.band.styles import PRESETS, TUNINGS, Catalogue, Option
+from descant.band.choices import PRESETS, TUNINGS, BandChoice
+from descant.band.styles import Catalogue
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import DescantError
 
@@ -13,7 +14,7 @@ Styles = Callable[[], Catalogue]
 
 def band_choices(song: Analysis, setting: str, styles: Styles) -> dict[str, str]:
     """Each name with what it does. Kits and feels are those of the song's style."""
-    choices: Sequence[Option] = ()
+    choices: Sequence[BandChoice] = ()
     named = song.score.band.style or ""
     # A style that can't be read has a diagnostic of its own.
     with suppress(DescantError):

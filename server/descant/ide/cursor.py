@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from descant.language.parse.parser import terminal, with_terminals
-from descant.language.parse.plain_text import PlainText, name_key, plain
-from descant.language.parse.syntax import Line
+from descant.language.parse.plain_text import name_key, plain
+from descant.language.parse.syntax import Line, PlainText
 from descant.language.parse.vocabulary import KEYWORDS
 from descant.score.options import AUDIO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, OptionRule
 from descant.source.text import LineIndex, Span

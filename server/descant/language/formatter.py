@@ -1,6 +1,5 @@
 """Tidies a song's spacing, and checks that nothing else changed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,30 +7,35 @@ from typing import Any, NamedTuple
 
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
+from descant.language.parse.parser import with_terminals
+from descant.language.parse.plain_text import TYPED_STRING
 from descant.language.parse.syntax import Line
 from descant.score.columns import LazyNotes
 from descant.source.diagnostics import DescantError
 from descant.source.display import padded, width
 from descant.source.text import Span
 
-_QUOTED = re.compile(r'("(?:[^"\\]|\\.)*"|[“”„＂](?:[^"“”＂\\]|\\.)*["“”＂])')
-# Applied in order, outside quotes.
+# Patterns for `with_terminals`, and what replaces them. Applied in order, outside quotes.
 _SPACING = (
-    (re.compile(r"\|+"), r" \g<0> "),
-    (re.compile(r" +"), " "),
-    (re.compile(r"(?<=[({]) | (?=[)}])"), ""),
+    ("<BAR>", r" \g<0> "),
+    (" +", " "),
+    ("(?<=[({]) | (?=[)}])", ""),
     # Around a group, but not around a reading in kana.
-    (re.compile(r"(?<=\))(?=\()|(?<=[!-~]\))(?=[\w#$-])|(?<=[^\s(])(?=\([!-~])"), " "),
+    (r"(?<=\))(?=\()|(?<=[!-~]\))(?=[\w#$-])|(?<=[^\s(])(?=\([!-~])", " "),
 )
 # Lyrics keep their own punctuation and full-width spaces.
-_LYRIC_SPACING = ((re.compile(r"[ \t]+"), " "),)
-_TEXT_SETTINGS = ("title", "style", "kit", "tuning", "preset", "feel", "fills")
+_LYRIC_SPACING = ((r"[ \t]+", " "),)
 # A longer label, such as `soprano lyrics:`, does not push the other lines out.
 _WIDEST_LABEL = 11
-_MUSIC = (syntax.Notes, syntax.Follow, syntax.Lyrics, syntax.Chords)
+_ALIGNED_KINDS: dict[type, str] = {
+    **dict.fromkeys((syntax.Notes, syntax.Follow, syntax.Lyrics, syntax.Chords), "music"),
+    syntax.Curve: "curve",
+}
 
 
-class _Row(NamedTuple):
+class _TidyLine(NamedTuple):
+    """One line with its own spacing tidied, before it is aligned with its neighbours."""
+
     label: str
     body: str
     comment: str
@@ -42,6 +46,11 @@ class _Row(NamedTuple):
 
 
 def formatted(analysis: Analysis) -> str:
+    """Give a song's text with its spacing tidied.
+
+    Raises DescantError if a line can't be read, or unless the result has the same score, errors and
+    comments and would itself be left alone.
+    """
     if not analysis.well_formed:
         raise DescantError("some lines can't be read, so the song is left as it is")
     text = _tidied(analysis)
@@ -53,6 +62,7 @@ def formatted(analysis: Analysis) -> str:
 
 
 def _tidied(analysis: Analysis) -> str:
+    """Write the tidied lines, with each section's bodies aligned."""
     lines = []
     for _, found in groupby(_rows(analysis), lambda row: row.section):
         rows = list(found)
@@ -62,13 +72,14 @@ def _tidied(analysis: Analysis) -> str:
                 widths[row.kind] = max(widths[row.kind], width(row.label))
         for row in rows:
             statement = f"{padded(row.label, widths[row.kind])} {row.body}".strip(" ")
-            lines += [""] * row.after_blank
+            if row.after_blank:
+                lines.append("")
             lines.append("  ".join(filter(None, (statement, row.comment))))
     return "".join(line + analysis.index.newline for line in lines)
 
 
-def _rows(analysis: Analysis) -> list[_Row]:
-    rows: list[_Row] = []
+def _rows(analysis: Analysis) -> list[_TidyLine]:
+    rows: list[_TidyLine] = []
     section = last_number = 0
     for line in analysis.lines:
         statement = line.statement
@@ -79,9 +90,8 @@ def _rows(analysis: Analysis) -> list[_Row]:
             section += 1
             # A comment right above a heading belongs to it.
             after_blank = after_blank or bool(rows and rows[-1].label)
-        is_curve = isinstance(statement, syntax.Curve)
-        kind = "music" if isinstance(statement, _MUSIC) else "curve" if is_curve else None
-        rows.append(_Row(*_parts(line), _comment(line), kind, section, after_blank))
+        kind = _ALIGNED_KINDS.get(type(statement))
+        rows.append(_TidyLine(*_label_and_body(line), _comment(line), kind, section, after_blank))
     return rows
 
 
@@ -90,7 +100,8 @@ def _comment(line: Line) -> str:
     return "#" + line.typed[line.plain.column(comment.start) + 1 :].rstrip() if comment else ""
 
 
-def _parts(line: Line) -> tuple[str, str]:
+def _label_and_body(line: Line) -> tuple[str, str]:
+    """Tidy a line's statement, and split it after its colon or its heading's name."""
     statement = line.statement
     if statement is None:
         return "", ""
@@ -109,7 +120,7 @@ def _parts(line: Line) -> tuple[str, str]:
         return label + typed, ""
     if isinstance(statement, syntax.Lyrics):
         return label, _spaced(typed, _LYRIC_SPACING)
-    if isinstance(statement, syntax.Setting) and statement.name.text.lower() in _TEXT_SETTINGS:
+    if isinstance(statement, syntax.Setting) and statement.is_text:
         return label, typed
     if isinstance(statement, syntax.VoiceDeclaration) and not statement.parts:
         return label, ""
@@ -139,20 +150,22 @@ def _label(line: Line) -> str:
     return f"chords{bar}"
 
 
-def _spaced(text: str, rules: Sequence[tuple[re.Pattern[str], str]]) -> str:
-    pieces = _QUOTED.split(text)
+def _spaced(text: str, rules: Sequence[tuple[str, str]]) -> str:
+    """Apply rules of spacing to all but the strings of a text."""
+    pieces = with_terminals(f"({TYPED_STRING})").split(text)
     for pattern, instead in rules:
-        pieces[::2] = [pattern.sub(instead, piece) for piece in pieces[::2]]
+        pieces[::2] = [with_terminals(pattern).sub(instead, piece) for piece in pieces[::2]]
     return "".join(pieces).strip(" ")
 
 
 def _essence(analysis: Analysis) -> tuple[Any, ...]:
+    """Gather all that formatting must leave as it is."""
     errors = sorted(found.code for found in analysis.diagnostics if found.severity == "error")
     return without_places(analysis.score), errors, [_comment(line) for line in analysis.lines]
 
 
 def without_places(value: Any) -> Any:
-    """A score, or a part of one, with nothing that says where it was written."""
+    """Copy a score, or a part of one, with nothing that says where it was written."""
     if isinstance(value, Span):
         return None
     if isinstance(value, tuple | list | LazyNotes):

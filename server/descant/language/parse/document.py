@@ -1,4 +1,4 @@
-"""A whole text as parsed lines."""
+"""Parses a whole text line by line, and reports what is wrong in its writing."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,14 +6,14 @@ from typing import NamedTuple
 from descant.language.parse import item_errors, syntax
 from descant.language.parse.line_errors import LineMender
 from descant.language.parse.parser import parse_line, terminal
-from descant.language.parse.plain_text import PlainText, name_key, plain
-from descant.language.parse.syntax import Line, Parsed
+from descant.language.parse.plain_text import name_key, plain
+from descant.language.parse.syntax import Line, Parsed, PlainText
 from descant.language.parse.vocabulary import READY_VOICES, SETTINGS
 from descant.source import limits
 from descant.source.diagnostics import Report
 from descant.source.text import LineIndex, Span
 
-# How a line's text reads by itself. A blank one is not parsed.
+# A line's plain text and its parse, apart from its place. A blank line is not parsed.
 Form = tuple[PlainText, Parsed | None]
 
 
@@ -25,6 +25,7 @@ class Document(NamedTuple):
 
 
 def form_of(typed: str) -> Form:
+    """Parse one line as it was typed."""
     form = plain(typed)
     return form, parse_line(form.text) if form.text.strip() else None
 
@@ -32,6 +33,10 @@ def form_of(typed: str) -> Form:
 def read_document(
     index: LineIndex, report: Report, read: Callable[[str], Form] = form_of
 ) -> Document:
+    """Parse a text, and put a guess in place of each faulty line after reporting it.
+
+    `read` parses one line, and may remember earlier texts. Raises LimitExceeded.
+    """
     lines = _parse_lines(index, read)
     voices = {name: name for name in READY_VOICES}
     mender = LineMender(voices, index.newline, report)
@@ -86,10 +91,12 @@ def _parse_lines(index: LineIndex, read: Callable[[str], Form]) -> list[Line]:
 
 
 def _may_declare(line: Line) -> bool:
+    """Whether an unreadable line could be a `voice` line, once it is mended."""
     return line.plain.text.lstrip()[:1] in "vV"
 
 
 def _as_a_voices(line: Line, names: set[str]) -> Line:
+    """Parse a line again if it starts with one of the keywords that are declared as voices."""
     first = terminal("NAME").match(line.plain.text, line.extent[0])
     if first is None or first.group().lower() not in names:
         return line

@@ -1,4 +1,4 @@
-"""Tells when a `.song` file is plainly another program's, which many are."""
+"""Recognises a `.song` file that is plainly another program's, which many are."""
 
 import re
 
@@ -22,7 +22,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 def foreign_notice(text: str) -> str | None:
-    """One line of ours is enough to make it a song, whatever else is pasted into it."""
+    """Say what a text is if it is not a song of ours, or give None.
+
+    One line of ours is enough to make it a song, whatever else is pasted into it.
+    """
     head = text[:_HEAD].removeprefix("\ufeff")
     if len(_CONTROL.findall(head)) > 3:
         what = "a binary file"
@@ -41,6 +44,7 @@ def foreign_notice(text: str) -> str | None:
 
 
 def _is_ours(line: str, beside_plainsong: bool) -> bool:
+    """Whether a line is a statement that the other program's notation would not have."""
     statement = parse_line(plain(line).text).statement
     if isinstance(statement, syntax.Notes | syntax.Follow):
         voice = name_key(statement.voice.text)

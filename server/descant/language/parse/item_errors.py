@@ -1,12 +1,15 @@
-"""Says what is wrong with the items that the parser passed over."""
+"""Says what is wrong with the items that the parser passed over.
+
+A `_report_…` function that gives a bool tries one explanation, and says whether it reported it.
+"""
 
 import re
 from collections.abc import Sequence
 
 from descant.language.parse import syntax
-from descant.language.parse.habits import Habit, Surroundings, habits
 from descant.language.parse.nodes import notes_among
-from descant.language.parse.parser import parse_line, terminal
+from descant.language.parse.other_notations import GuessContext, NoteGuess, guesses
+from descant.language.parse.parser import parse_line, terminal, with_terminals
 from descant.language.parse.syntax import Broken, Line, SoundKind
 from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
@@ -16,12 +19,14 @@ _NOTE_FORMS = "A note looks like `C4`, `F#4:1.5` or `5,`; `r` is a rest and `-` 
 _ZERO_LENGTH = re.compile(r":(?:-.*|[0.]+(?:/.*)?|[0-9]+/0+)(?:[={].*)?$")
 _MAYBE_FLAT_DEGREE = re.compile(r"(?<![\w#])b[1-7]")
 _COMMENT_SIGN = re.compile(r"(?://+|#+(?![#0-9]|[A-G][0-9])) *")
-_HAS_NOTES = re.compile(r"[A-Ga-g][#b]?[0-9]|\|")
-_ARROW = re.compile(" *(?:-{0,2}>|→) *")
+_HAS_NOTES = "<PITCH>|<BAR>"
+_ARROW = " *(?:<ARROW>|-{0,2}>) *"
+_OPTIONS = r"<OPEN_OPTIONS>(?:<STRING>|[^}])*<CLOSE_OPTIONS>"
 _TIED = re.compile(r"([^\s()|~:={]+)([^\s()|~]*)\s?~[\s()|]*(\1)(?=[\s():|~]|$)", re.IGNORECASE)
 
 
 def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
+    """Report what the parser passed over on a line, with a fix where one is known."""
     statement = line.statement
     inside_options = _report_options(line, report)
     broken = [item for item in line.parsed.broken if item not in inside_options]
@@ -31,7 +36,7 @@ def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
         uses_degrees = any(
             note.sound.kind is SoundKind.DEGREE for note in notes_among(statement.items)
         )
-        _report_notes(line, broken, Surroundings(uses_degrees, sets_unit), report)
+        _report_notes(line, broken, GuessContext(uses_degrees, sets_unit), report)
     elif isinstance(statement, syntax.Lyrics):
         for item in _adjacent(line, broken):
             _report_lyric(line, item, report)
@@ -42,7 +47,7 @@ def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
 
 
 def _adjacent(line: Line, broken: Sequence[Broken]) -> list[Broken]:
-    """A row of unreadable words is one mistake."""
+    """Join broken items that have only spaces between them, since they are one mistake."""
     text = line.plain.text
     runs: list[Broken] = []
     for item in broken:
@@ -54,8 +59,9 @@ def _adjacent(line: Line, broken: Sequence[Broken]) -> list[Broken]:
 
 
 def _report_options(line: Line, report: Report) -> set[Broken]:
+    """Report each `{…}` that holds something broken, and give the items that this explains."""
     inside: set[Broken] = set()
-    for block in re.finditer(r'\{(?:[^{}"]|"[^"]*")*\}', line.plain.text):
+    for block in with_terminals(_OPTIONS).finditer(line.plain.text):
         held = {item for item in line.parsed.broken if block.start() < item.start < block.end()}
         if held and not isinstance(line.statement, syntax.Lyrics):
             inside |= held
@@ -74,7 +80,7 @@ def _reads_as_notes(text: str) -> bool:
 
 def _report_arrow(line: Line, broken: Sequence[Broken], report: Report) -> bool:
     """Report an exception's arrow that is misspelled, or touches its notes."""
-    found = _ARROW.search(line.plain.text, *line.body)
+    found = with_terminals(_ARROW).search(line.plain.text, *line.body)
     if found is None or not any(
         item.start < found.end() and found.start() < item.end for item in broken
     ):
@@ -87,7 +93,7 @@ def _report_arrow(line: Line, broken: Sequence[Broken], report: Report) -> bool:
     return True
 
 
-def _report_notes(line: Line, broken: list[Broken], around: Surroundings, report: Report) -> None:
+def _report_notes(line: Line, broken: list[Broken], around: GuessContext, report: Report) -> None:
     if not broken or _report_misspelled_follow(line, broken, report):
         return
     unexplained = [
@@ -95,7 +101,7 @@ def _report_notes(line: Line, broken: list[Broken], around: Surroundings, report
         for item in _report_tail(line, broken, report)
         if not (_report_bracket(line, item, report) or _report_tie(line, item, report))
     ]
-    runs = _adjacent(line, _report_habits(line, unexplained, around, report))
+    runs = _adjacent(line, _report_other_notations(line, unexplained, around, report))
     # `|:` and `:|` are one mistake.
     closing_signs = [run for run in runs if _is_repeat_sign(line, run)][1:]
     for run in (run for run in runs if run not in closing_signs):
@@ -143,38 +149,42 @@ def _report_tie(line: Line, item: Broken, report: Report) -> bool:
     return True
 
 
-def _habit_of(line: Line, item: Broken, around: Surroundings) -> tuple[Habit, str] | None:
-    """The habit that explains an item, and the whole note as it is written here."""
+def _guess_for(line: Line, item: Broken, around: GuessContext) -> tuple[NoteGuess, str] | None:
+    """Find the guess that makes an item readable, and the whole note as it should be written."""
     before = line.plain.text[max(item.start - 40, 0) : item.start]
     # A suffix is tried on the note that it hangs from.
     owner = re.split(r"[\s(|]", before)[-1] if item.text[0] in "={" else ""
-    for habit in habits(item.text, around):
-        if _reads_as_notes(owner + habit.ours):
-            return habit, owner + habit.ours
+    for guess in guesses(item.text, around):
+        if _reads_as_notes(owner + guess.ours):
+            return guess, owner + guess.ours
     return None
 
 
-def _report_habits(
-    line: Line, broken: list[Broken], around: Surroundings, report: Report
+def _report_other_notations(
+    line: Line, broken: list[Broken], around: GuessContext, report: Report
 ) -> list[Broken]:
-    """One error for each habit on a line, however often it occurs. Returns the other items."""
-    alike: dict[str, list[tuple[Broken, Habit, str]]] = {}
+    """Report the items that another notation explains, and give the others.
+
+    Items that break the same rule share one error, whose fix mends them all.
+    """
+    alike: dict[str, list[tuple[Broken, NoteGuess, str]]] = {}
     others = []
     for item in broken:
-        if found := _habit_of(line, item, around):
-            alike.setdefault(found[0].why, []).append((item, *found))
+        if found := _guess_for(line, item, around):
+            guess, note = found
+            alike.setdefault(guess.why, []).append((item, guess, note))
         else:
             others.append(item)
-    for (item, habit, note), *more in alike.values():
+    for (item, guess, note), *more in alike.values():
         span = line.span(item)
-        advice = f": write {quoted(note)}" if habit.ours and habit.sure else ""
-        fix = rewrite(span, habit.ours, sure=habit.sure)
+        advice = f": write {quoted(note)}" if guess.ours and guess.sure else ""
+        fix = rewrite(span, guess.ours, sure=guess.sure)
         if more:
             edits = (*fix.edits, *(Edit(line.span(each), same.ours) for each, same, _ in more))
-            fix = Fix(f"{fix.title}, and {len(more)} more like it", edits, habit.sure)
+            fix = Fix(f"{fix.title}, and {len(more)} more like it", edits, guess.sure)
         label = f"and {len(more)} more on this line" if more else ""
-        code = "other-notation" if habit.sure else "bad-note"
-        report.add(code, f"{habit.why}{advice}.", span, label, fixes=[fix])
+        code = "other-notation" if guess.sure else "bad-note"
+        report.add(code, f"{guess.why}{advice}.", span, label, fixes=[fix])
     return others
 
 
@@ -210,7 +220,7 @@ def _is_repeat_sign(line: Line, item: Broken) -> bool:
 
 
 def _joined_length(line: Line, item: Broken) -> Edit | None:
-    """The edit that makes `C4:2` of `C4 :2` or `C4 : 2`, and `C4:2{rap}` of `C4{rap}:2`."""
+    """Give the edit that puts a length next to its note: `C4 :2` or `C4{rap}:2` to `C4:2…`."""
     text = line.plain.text
     before = text[: item.start].rstrip()
     options = before[before.rfind("{") :] if before.endswith("}") else ""
@@ -222,7 +232,7 @@ def _joined_length(line: Line, item: Broken) -> Edit | None:
 
 
 def _report_tail(line: Line, broken: list[Broken], report: Report) -> list[Broken]:
-    """Report a comment or words at the end of the notes. Returns the items before them."""
+    """Report a comment or words at the end of the notes, and give the items before them."""
     for index, item in enumerate(broken):
         sign = _COMMENT_SIGN.match(line.plain.text, item.start)
         if sign or item.text.lower().startswith("lyrics:"):
@@ -232,9 +242,8 @@ def _report_tail(line: Line, broken: list[Broken], report: Report) -> list[Broke
                 if line.plain.text[item.start - 1] != " ":
                     edit = edit._replace(text=" # ")
                 # Only words make a comment: `#C4 D4` has notes that must not be lost.
-                fix = Fix(
-                    "Make it a comment", (edit,), not _HAS_NOTES.search(line.plain.text, item.start)
-                )
+                has_notes = with_terminals(_HAS_NOTES).search(line.plain.text, item.start)
+                fix = Fix("Make it a comment", (edit,), sure=not has_notes)
                 message = "A comment starts at a `#` with a space on both sides."
                 report.add("bad-note", message, span, fixes=[fix])
             else:
@@ -248,7 +257,7 @@ def _report_lyric(line: Line, item: Broken, report: Report) -> None:
     if item.text.startswith("-"):
         start, end = len(text[: item.start].rstrip()), len(text) - len(text[item.end :].lstrip())
         around = line.between(start, end)
-        held = " _" * len(item.text) + " " * (end < len(text))
+        held = " _" * len(item.text) + (" " if end < len(text) else "")
         fixes = [
             Fix("Join the syllables with `-`", (Edit(around, "-"),), sure=False),
             Fix("Hold the vowel with `_`", (Edit(around, held),), sure=False),
@@ -264,10 +273,11 @@ def _report_lyric(line: Line, item: Broken, report: Report) -> None:
         message = "A character was lost here when the file was saved in the wrong encoding."
         report.add("bad-lyric", message, span)
     elif item.text[0] == "&":
-        word = " " * (text[item.start - 1] != " ") + "and" + " " * text[item.end :][:1].isalnum()
-        fix = rewrite(span, word, sure=False)
+        before = "" if text[item.start - 1] == " " else " "
+        after = " " if text[item.end :][:1].isalnum() else ""
+        fix = rewrite(span, f"{before}and{after}", sure=False)
         report.add("bad-lyric", "Write `&` as the word that is sung.", span, fixes=[fix])
-    elif item.text[0] in "~‿":
+    elif terminal("TIE").match(item.text):
         message = f"`{item.text[0]}` joins two syllables on one note, as in `que~el`."
         report.add("bad-lyric", message, span, fixes=[rewrite(span, "", sure=False)])
     else:
@@ -276,6 +286,7 @@ def _report_lyric(line: Line, item: Broken, report: Report) -> None:
 
 
 def _report_timed(line: Line, item: Broken, is_chords: bool, report: Report) -> None:
+    """Report something on a line of chords or of a curve that is no chord or point."""
     span = line.span(item)
     if _ZERO_LENGTH.search(item.text):
         report.add("bad-length", "A length is a number of beats, more than zero.", span)
@@ -294,7 +305,7 @@ def _report_timed(line: Line, item: Broken, is_chords: bool, report: Report) -> 
 
 
 def report_flat_or_b(lines: Sequence[Line], report: Report) -> None:
-    """`b3` is a degree, which among letters is surely a slip for `B3`."""
+    """Report each `b3` that stands among letter pitches. It is a degree, and `B3` was meant."""
     tunes = [line for line in lines if isinstance(line.statement, syntax.Tune)]
     suspects = [
         line
@@ -321,6 +332,7 @@ def report_flat_or_b(lines: Sequence[Line], report: Report) -> None:
 
 
 def _styles(line: Line) -> list[tuple[syntax.NoteItem, str]]:
+    """Say of each pitch on a line whether it is a `letter`, a `degree`, or `either` as `b3` is."""
     assert isinstance(line.statement, syntax.Tune)
     styled = []
     for note in notes_among(line.statement.items):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from descant.language.parse import syntax
-from descant.language.parse.parser import parse_line
+from descant.language.parse.parser import parse_line, terminal, with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Broken, Line, Parsed, Unreadable, Word
 from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES, SETTINGS
@@ -14,7 +14,6 @@ from descant.source.diagnostics import Fix, Report
 from descant.source.text import Edit
 from descant.source.wording import closest, did_you_mean, quoted
 
-_FIRST_WORD = re.compile(r"[^\W\d][\w-]*")
 _SECTION_NAME = re.compile(
     r"[(*<]*(?P<name>(?:intro|verse|pre-?chorus|chorus|refrain|bridge|hook|interlude|outro)"
     r"(?: ?\d+)?)[)*>:]*(?: \(?(?P<times>x\d+)\)?)?:?$",
@@ -22,9 +21,10 @@ _SECTION_NAME = re.compile(
 )
 # Labels for one voice's words: `alto lyric:`, `alto.lyrics:`, `lyrics (alto):`.
 _WORDS_LABELS = (
-    re.compile(r"(?P<voice>[^\W\d][\w-]*?)[ ._-]+(?:lyrics?|words)(?= *:)", re.I),
-    re.compile(r"lyrics?[ ._(-]+(?P<voice>[^\W\d][\w-]*)\)?(?= *:)", re.I),
+    r"(?i)(?P<voice><NAME>)(?<![_-])[ ._-]+(?:lyrics?|words)(?= *:)",
+    r"(?i)lyrics?[ ._(-]+(?P<voice><NAME>)\)?(?= *:)",
 )
+# How each kind of line is written.
 _FORMS = {
     "voice": 'A voice is declared as `voice lead: "Kasane Teto" english {gain=-3}`.',
     "phrase": "A phrase is defined as `phrase hook: G4 A4 B4 -`.",
@@ -39,6 +39,8 @@ _FORMS = {
     "notes": "A voice's line is `lead: C4 D4`, or `lead@5: …` to start at bar 5.",
 }
 
+# The patterns of slips are slow on a long line.
+_LONGEST_MENDED = 2000
 # Slips within a line whose first word is right: a pattern, and what stands in for it.
 _SLIPS = (
     (r"(?<=[^\s:])\s*[=;]\s*|(?<=[^\s:])\s+(?![^=]*?: )", ": "),
@@ -78,11 +80,15 @@ _HEADING_SLIPS = (
 
 
 class _Mended(NamedTuple):
+    """A line as it was probably meant, and the fix that would make it so."""
+
     line: Line
     fix: Fix
 
 
 class LineMender:
+    """Reports each of a song's faulty lines, and guesses at it so that no false errors follow."""
+
     def __init__(self, voices: dict[str, str], newline: str, report: Report) -> None:
         # By name_key. Grows as undeclared voices are reported, so that each is reported once.
         self.voices = voices
@@ -91,7 +97,7 @@ class LineMender:
         self._last_voice = "lead"
 
     def mend(self, line: Line) -> Line:
-        """The line itself if it is sound; otherwise report it and give the best guess."""
+        """Give the line itself if it is sound. Otherwise report it, and give the best guess."""
         statement = line.statement
         voice = getattr(statement, "voice", None)
         if type(statement) is syntax.Lyrics and voice is None:
@@ -109,8 +115,9 @@ class LineMender:
         return line
 
     def _words_label(self, line: Line) -> Line | None:
+        """Mend a misspelled label of one voice's words, or give None if the line has none."""
         for label in _WORDS_LABELS:
-            found = label.match(line.plain.text, line.extent[0])
+            found = with_terminals(label).match(line.plain.text, line.extent[0])
             if found and name_key(found["voice"]) in self.voices:
                 ours = f"{found['voice']} lyrics"
                 mended = _rewritten(line, *found.span(), ours)
@@ -122,6 +129,7 @@ class LineMender:
         return None
 
     def _unreadable(self, line: Line, column: int) -> Line:
+        """Mend a line that the grammar rejected at a column, by what it starts with."""
         start, end = line.extent
         text = line.plain.text[start:end]
         if text.startswith("["):
@@ -132,12 +140,12 @@ class LineMender:
             return _standing_for(line, None)
         if section := _SECTION_NAME.match(text):
             return self._bare_heading(line, section["name"], section["times"])
-        if re.fullmatch("1 ?= ?[A-G][#b]?", text):
+        if with_terminals("1 ?= ?(?=[A-Z])<TONIC>").fullmatch(text):
             mended = _rewritten(line, start, start, "key: ")
             message = f"A key is set with `key: {text}`."
             self._report.add("other-notation", message, line.whole_span, fixes=[mended.fix])
             return mended.line
-        found = _FIRST_WORD.match(line.plain.text, start)
+        found = terminal("NAME").match(line.plain.text, start)
         first = Word(found.group(), *found.span()) if found else None
         if first and self._is_exception(line, first):
             self._report.add("bad-exception", _FORMS["except"], line.whole_span)
@@ -153,7 +161,7 @@ class LineMender:
         label, colon, _ = line.plain.text[first.end :].partition(":")
         if first.text.lower() != "except" or not (colon or "@" in label):
             return False
-        return "except" not in self.voices or _FIRST_WORD.match(label.lstrip()) is not None
+        return "except" not in self.voices or terminal("NAME").match(label.lstrip()) is not None
 
     def _heading(self, line: Line) -> Line:
         mended = next(self._slips(line, _HEADING_SLIPS), None)
@@ -168,6 +176,7 @@ class LineMender:
         return _standing_for(line, syntax.Heading(word, None, None))
 
     def _bare_heading(self, line: Line, name: str, times: str | None = None) -> Line:
+        """Mend a section's name that lacks its brackets."""
         mended = _rewritten(line, *line.extent, f"[{name}] {times or ''}".strip())
         message = f"A section starts with its name in brackets: `[{name}]`."
         self._report.add("bad-heading", message, line.whole_span, fixes=[mended.fix])
@@ -175,6 +184,7 @@ class LineMender:
         return _standing_for(line, syntax.Heading(Word(name, start, start + len(name)), None, None))
 
     def _known_start(self, line: Line, first: Word, column: int) -> Line:
+        """Mend a line that starts with a keyword or a voice, and goes wrong after it."""
         keyword = first.text.lower()
         text = line.plain.text
         mended = next(self._slips(line, _SLIPS), None)
@@ -192,7 +202,7 @@ class LineMender:
             self._report.add("bad-line", message, line.whole_span, fixes=fixes)
         else:
             verb = re.search(r"(?i): *(follow|harmonize)\b", text)
-            form = verb[1].lower() if verb else _form_of(text, keyword)
+            form = verb[1].lower() if verb else _form_meant(text, keyword)
             message = _FORMS.get(form) or _FORMS["notes"]
             if form in SETTINGS:
                 message = f"`{form}:` takes {SETTINGS[form]}."
@@ -202,6 +212,7 @@ class LineMender:
         return mended.line if mended else _standing_for(line, _placeholder(line, first))
 
     def _unknown_name(self, line: Line, name: Word) -> Line:
+        """Mend a line whose label is no keyword and no known voice."""
         span = line.span(name)
         statement = line.statement
         whole_line = isinstance(statement, syntax.Notes | Unreadable)
@@ -224,9 +235,8 @@ class LineMender:
             meant = None
         is_voice = not whole_line or _is_tune(line)
         declaration = Edit.insert(line.offset, f"voice {name.text}:{self._newline}")
-        declare = [
-            Fix(f"Declare the voice `{name.text}`", (declaration,), sure=not meant)
-        ] * is_voice
+        title = f"Declare the voice `{name.text}`"
+        declare = [Fix(title, (declaration,), sure=not meant)] if is_voice else []
 
         what = "setting or a voice" if whole_line else "voice"
         message = f"{quoted(name.text)} is not a {what}.{did_you_mean(meant)}"
@@ -261,6 +271,7 @@ class LineMender:
         return OTHER_NAMES.get(name.partition(" ")[0])
 
     def _unlabelled(self, line: Line) -> Line:
+        """Mend a line with no label, as notes of the last voice or else as lyrics."""
         start = line.extent[0]
         as_notes = _rewritten(line, start, start, f"{self._last_voice}: ")
         as_words = _rewritten(line, start, start, "lyrics: ")
@@ -272,9 +283,12 @@ class LineMender:
         return mended.line if fixes else _standing_for(line, None)
 
     def _slips(self, line: Line, slips: tuple[tuple[str, str], ...]) -> Iterator[_Mended]:
+        """Yield each rewriting by one of `slips` that makes the line sound."""
         start, end = line.extent
         text = line.plain.text[start:end]
-        for pattern, instead in slips if len(text) < 2000 else ():
+        if len(text) >= _LONGEST_MENDED:
+            return
+        for pattern, instead in slips:
             if found := re.search(pattern, text):
                 first, last = start + found.start(), start + found.end()
                 mended = _rewritten(line, first, last, found.expand(instead))
@@ -286,31 +300,33 @@ class LineMender:
 
 
 def _rewritten(line: Line, start: int, end: int, text: str) -> _Mended:
+    """Parse a line again with other text between two columns."""
     plain = line.plain.replaced(start, end, text)
     guess = Line(line.offset, line.typed, plain, parse_line(plain.text), guessed=True)
     fix = Fix(f"Write {quoted(plain.text.strip())}", (Edit(line.between(start, end), text),))
     return _Mended(guess, fix)
 
 
-def _form_of(text: str, keyword: str) -> str:
-    """Which of the forms a line that starts well was meant to have."""
+def _form_meant(text: str, keyword: str) -> str:
+    """Name the setting, or the entry of `_FORMS`, that a line was meant to be."""
     label, colon, _ = text.lower().partition(":")
     if "lyrics" in label:
         return "lyrics"
-    names = len(label.split()) - (keyword == "voice")
+    names = label.split()[1:] if keyword == "voice" else label.split()
     is_voice = keyword == "voice" or keyword not in KEYWORDS
-    return "name" if colon and is_voice and names > 1 and "@" not in label else keyword
+    return "name" if colon and is_voice and len(names) > 1 and "@" not in label else keyword
 
 
 def _standing_for(line: Line, statement: syntax.Statement | None) -> Line:
+    """Make a guessed line with the same text and the given statement."""
     return Line(line.offset, line.typed, line.plain, Parsed(statement), guessed=True)
 
 
 def _placeholder(line: Line, first: Word) -> syntax.Statement | None:
-    """A statement of the right kind whose content is unknown."""
+    """Make a statement of the kind that a line starts as, with unknown content."""
     keyword = first.text.lower()
     unknown = (Broken("", *line.extent),)
-    second = _FIRST_WORD.search(line.plain.text, first.end)
+    second = terminal("NAME").search(line.plain.text, first.end)
     name = Word(second.group(), *second.span()) if second else None
     if keyword in SETTINGS:
         return syntax.Setting(first, ())
@@ -328,7 +344,7 @@ def _placeholder(line: Line, first: Word) -> syntax.Statement | None:
 
 
 def _is_tune(line: Line) -> bool:
-    """Mostly notes, and not just a number, as in `capo: 2`."""
+    """Whether a line is mostly notes, and not just a number as in `capo: 2`."""
     if not isinstance(line.statement, syntax.Notes):
         return False
     items = line.statement.items

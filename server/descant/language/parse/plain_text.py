@@ -1,10 +1,10 @@
-"""What keyboards and input methods produce, read as its plain form."""
+"""Replaces what keyboards and input methods type by the plain forms that the grammar reads."""
 
-import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+
+from descant.language.parse.parser import with_terminals
+from descant.language.parse.syntax import PlainText
 
 _LOOKALIKES = {
     "“”„‟＂″〝〞〟": '"',
@@ -27,43 +27,31 @@ _PLAIN = {char: plain for chars, plain in _LOOKALIKES.items() for char in chars}
     "𝄪": "##",
     "𝄫": "bb",
 }
-# Slow to compile, and a song in ASCII never needs them.
-_QUOTED = r'"(?:[^"\\]|\\.)*"|[“”„＂](?:[^"“”＂\\]|\\.)*["“”＂]'
-_STRAY_LONG_VOWEL = "(?<![ぁ-ー])ー"
-_SYLLABLE_END = r"(?:[ぁ-ー]\)?|[\u3400-\u9fff가-힣])$"
+# Patterns for `with_terminals`. A string may be typed in curly or full-width quotes.
+TYPED_STRING = r'<STRING>|[“”„＂](?:(?![“”＂])<IN_QUOTES>)*["“”＂]'
+_STRAY_LONG_VOWEL = "(?<!<KANA>)ー"
+_SYLLABLE_END = r"(?:<KANA>\)?|[\u3400-\u9fff가-힣])$"
 _VOICING_MARKS = {"゛": "\u3099", "゜": "\u309a", "ﾞ": "\u3099", "ﾟ": "\u309a"}
 
 
-class PlainText(NamedTuple):
-    text: str
-    # Where each character, and the end, was in the line as typed. None if nothing moved.
-    columns: Sequence[int] | None = None
-
-    def column(self, index: int) -> int:
-        return index if self.columns is None else self.columns[index]
-
-    def replaced(self, start: int, end: int, text: str) -> "PlainText":
-        """With other text standing in for a part of the line."""
-        old = range(len(self.text) + 1) if self.columns is None else self.columns
-        columns = [*old[:start], *[old[start]] * len(text), *old[end:]]
-        return PlainText(self.text[:start] + text + self.text[end:], columns)
-
-
 def plain(line: str) -> PlainText:
-    """Text between quotes is kept, but for composing its accents."""
+    """Replace a line's full-width forms, curly quotes and the like, keeping track of columns.
+
+    Text between quotes is kept, but for composing its accents.
+    """
     if line.isascii() and line.isprintable():
         return PlainText(line)
     unchanged = all(_plain_form(char) == char for char in set(line))
     if (
         unchanged
         and unicodedata.is_normalized("NFC", line)
-        and not re.search(_STRAY_LONG_VOWEL, line)
+        and not with_terminals(_STRAY_LONG_VOWEL).search(line)
     ):
         return PlainText(line)
 
     quoted = {
         at
-        for found in re.finditer(_QUOTED, line)
+        for found in with_terminals(TYPED_STRING).finditer(line)
         for at in range(found.start() + 1, found.end() - 1)
     }
     chars: list[str] = []
@@ -88,8 +76,11 @@ def plain(line: str) -> PlainText:
 
 
 def _long_vowel_or_dash(typed: str, form: str, before: str, after: str) -> str:
-    """A Japanese keyboard gives `ー` for the hyphen, and lyrics use a wave for `ー`."""
-    after_syllable = re.search(_SYLLABLE_END, before) is not None
+    """Decide by its neighbours whether a `ー` or a wave holds a vowel, or is `-` or `~`.
+
+    A Japanese keyboard gives `ー` for the hyphen, and lyrics use a wave for `ー`.
+    """
+    after_syllable = with_terminals(_SYLLABLE_END).search(before) is not None
     if form == "~":
         return "ー" if after_syllable and typed != "~" else "~"
     return "ー" if after_syllable or after == typed else "-"
@@ -103,9 +94,8 @@ def _plain_form(char: str) -> str:
         return _VOICING_MARKS[char]
     if char.isspace():
         return " "
-    if unicodedata.category(char) in ("Cf", "Cc") or "VARIATION SELECTOR" in unicodedata.name(
-        char, ""
-    ):
+    is_invisible = unicodedata.category(char) in ("Cf", "Cc")
+    if is_invisible or "VARIATION SELECTOR" in unicodedata.name(char, ""):
         return ""
     # Full-width and half-width forms, ligatures, and Roman numerals set as one character.
     if "\uff00" <= char <= "\uffef" or "ﬀ" <= char <= "ﬆ" or "Ⅰ" <= char <= "ⅻ":
@@ -115,5 +105,5 @@ def _plain_form(char: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """Names match whatever their letter case, width and spacing."""
+    """Give the form in which names are compared: without letter case, width or extra spaces."""
     return " ".join(plain(name).text.casefold().split())

@@ -1,10 +1,10 @@
 """The syntax tree of one line. `start` and `end` are columns in the line's plain text."""
 
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from descant.language.parse.plain_text import PlainText
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
 from descant.source.text import Span
@@ -35,12 +35,16 @@ class Mark(NamedTuple):
 
 
 class Option(NamedTuple):
+    """`name` or `name=value`, inside `{…}`."""
+
     name: Word
     # Still in its quotes, if it has them.
     value: Word | None
 
 
 class Options(NamedTuple):
+    """One `{…}`. It is `broken` if something in it was passed over."""
+
     options: tuple[Option, ...]
     broken: bool
     start: int
@@ -48,6 +52,8 @@ class Options(NamedTuple):
 
 
 class SyllableKind(Enum):
+    """How a syllable is written. Each but `QUOTED` is named after its terminal."""
+
     WORD = "word"
     MORA = "mora"
     CHARACTER = "character"
@@ -77,6 +83,8 @@ class SoundKind(Enum):
 
 
 class Sound(NamedTuple):
+    """What a note, rest or hold says by itself: its pitch or degree, and any length."""
+
     kind: SoundKind
     length: Fraction | None
     pitch: Pitch | None = None
@@ -90,6 +98,8 @@ class Sound(NamedTuple):
 
 
 class NoteItem(NamedTuple):
+    """A note, rest or hold in its place on a line, with what is attached to it."""
+
     sound: Sound
     start: int
     # The end of the pitch and length, before any syllable or options.
@@ -99,6 +109,8 @@ class NoteItem(NamedTuple):
 
 
 class PhraseUse(NamedTuple):
+    """`$hook`."""
+
     name: str
     start: int
     end: int
@@ -106,6 +118,8 @@ class PhraseUse(NamedTuple):
 
 
 class Group(NamedTuple):
+    """`(C4 D4):2`. It is not `closed` if the parser supplied its `)`."""
+
     items: "tuple[Item, ...]"
     length: Fraction | None
     options: Options | None
@@ -127,6 +141,8 @@ class Timed(NamedTuple):
 
 
 class TempoStep(NamedTuple):
+    """`120`, `120:8` or `120>60:4`."""
+
     bpm: Word
     ramp_to: Word | None
     length: Fraction | None
@@ -135,32 +151,46 @@ class TempoStep(NamedTuple):
 
 
 class KeyName(NamedTuple):
+    """`G`, `F# minor` or `1=Eb`."""
+
     tonic: Word
     mode: Word | None
 
 
 class Heading(NamedTuple):
+    """`[Verse 2] like Verse 1 x2`."""
+
     name: Word
     like: Word | None
     times: Word | None
 
 
 class Setting(NamedTuple):
+    """`tempo: 96`, and every other line of `vocabulary.SETTINGS`."""
+
     name: Word
     values: tuple[Word | KeyName | TempoStep | Options, ...]
+    # Its value is free text, such as a title, whose spacing and punctuation count.
+    is_text: bool = False
 
 
 class VoiceDeclaration(NamedTuple):
+    """`voice lead: "Teto" english {gain=-3}`."""
+
     voice: Word
     parts: tuple[Word | Options, ...]
 
 
 class Phrase(NamedTuple):
+    """`phrase hook: G4 A4`."""
+
     name: Word
     items: tuple[Item, ...]
 
 
 class Notes(NamedTuple):
+    """A voice's line: `lead@5: C4 D4`."""
+
     voice: Word
     at: Word | None
     items: tuple[Item, ...]
@@ -177,16 +207,22 @@ class Follow(NamedTuple):
 
 
 class Lyrics(NamedTuple):
+    """`lyrics: …`, or `alto lyrics: …` for one voice."""
+
     voice: Word | None
     items: tuple[Syllable | Mark | Broken, ...]
 
 
 class Chords(NamedTuple):
+    """`chords@5: G | Em |`."""
+
     at: Word | None
     items: tuple[Timed | Mark | Broken, ...]
 
 
 class Curve(NamedTuple):
+    """`lead.tension: 0:8 0.6`."""
+
     voice: Word
     parameter: Word
     at: Word | None
@@ -232,7 +268,7 @@ class Except(NamedTuple):
 
     @property
     def items(self) -> tuple[Item, ...]:
-        """What it has in common with a line of notes: the pitches and rests of both sides."""
+        """The pitches and rests of both sides, so that it can be read like a line of notes."""
         stated = (facts.note for facts in (*self.old, *self.new) if facts.note)
         return self.added or tuple(stated)
 
@@ -263,6 +299,8 @@ Tune = Notes | Phrase | Except
 
 
 class Parsed(NamedTuple):
+    """What the parser makes of one line's plain text. A blank or a comment has no statement."""
+
     statement: Statement | Unreadable | None
     comment: Word | None = None
     # Everything that was passed over to read the statement, a `(` with no `)` included.
@@ -271,6 +309,24 @@ class Parsed(NamedTuple):
     # and those of them that a voice sings where they stand.
     item_count: int = 0
     note_count: int = 0
+
+
+class PlainText(NamedTuple):
+    """A line as the grammar reads it, made by `plain_text.plain`."""
+
+    text: str
+    # Where each character, and the end, was in the line as typed. None if nothing moved.
+    columns: Sequence[int] | None = None
+
+    def column(self, index: int) -> int:
+        """Give the column in the line as typed of a column in `text`."""
+        return index if self.columns is None else self.columns[index]
+
+    def replaced(self, start: int, end: int, text: str) -> "PlainText":
+        """Copy it with other text between two columns."""
+        old = range(len(self.text) + 1) if self.columns is None else self.columns
+        columns = [*old[:start], *[old[start]] * len(text), *old[end:]]
+        return PlainText(self.text[:start] + text + self.text[end:], columns)
 
 
 class Line:
@@ -290,6 +346,7 @@ class Line:
         self.guessed = guessed
 
     def between(self, start: int, end: int) -> Span:
+        """Give the place in the whole text of two columns of the plain text."""
         columns = self.plain.columns
         if columns is None:
             return Span(self.offset + start, self.offset + end)
@@ -317,7 +374,7 @@ class Line:
         return self.typed[: len(self.typed) - len(self.typed.lstrip())]
 
     def as_typed(self, start: int, end: int) -> str:
-        """For titles and names, which keep their own punctuation."""
+        """Give what was typed between two columns, as titles and names keep their punctuation."""
         return unicodedata.normalize("NFC", self.typed_between(start, end)).strip()
 
     @property
@@ -332,7 +389,8 @@ class Line:
     def body(self) -> tuple[int, int]:
         """The columns of what follows the colon."""
         start, end = self.extent
-        after = self.plain.text.find(":", start, end) + 1 or start
+        colon = self.plain.text.find(":", start, end)
+        after = start if colon < 0 else colon + 1
         return end - len(self.plain.text[after:end].lstrip()), end
 
     @property
@@ -345,6 +403,7 @@ class Line:
         return self.between(start, end) if start < end else self.whole_span
 
 
+# The nodes that have a `start` and an `end`.
 Placed = (
     Word
     | Broken

@@ -30,7 +30,9 @@ _UNPITCHED = {
 _CASE_TWINS = str.maketrans("ıİſ", "iIs")
 
 
-class Token(Protocol):
+class _LarkToken(Protocol):
+    """Lark's token, with the columns that its own type leaves optional."""
+
     type: str
     value: str
     start_pos: int
@@ -38,7 +40,7 @@ class Token(Protocol):
 
 
 def unquote(text: str) -> str | None:
-    """The text of a JSON string, or None if an escape in it is wrong."""
+    """Give the text of a JSON string, or None if an escape in it is wrong."""
     if "\\" not in text:
         return text[1:-1]
     try:
@@ -51,11 +53,13 @@ def unquote(text: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def beats_of(text: str) -> Fraction:
+    """Read a `LENGTH` or `BEATS` token."""
     return Fraction(text.removeprefix(":"))
 
 
 @lru_cache(maxsize=4096)
 def sound_of(text: str) -> Sound:
+    """Read a `NOTE` token."""
     head, _, written = text.partition(":")
     length = beats_of(written) if written else None
     if kind := _UNPITCHED.get(head.lower()):
@@ -69,7 +73,7 @@ def sound_of(text: str) -> Sound:
     return Sound(SoundKind.PITCH, length, Pitch.spelled(name, int(rest)))
 
 
-def _word(token: Token) -> Word:
+def _word(token: _LarkToken) -> Word:
     return Word(token.value, token.start_pos, token.end_pos)
 
 
@@ -77,12 +81,12 @@ def _keyword(word: Word) -> Word:
     return word._replace(text=word.text.translate(_CASE_TWINS))
 
 
-def _leaf(token: Token) -> Mark | Broken:
+def _leaf(token: _LarkToken) -> Mark | Broken:
     leaf = Broken if token.type == "BROKEN" else Mark
     return leaf(token.value, token.start_pos, token.end_pos)
 
 
-def _position(token: Token) -> syntax.Position:
+def _position(token: _LarkToken) -> syntax.Position:
     whole, _, past_beat = token.value[1:].partition("+")
     bar, _, beat = whole.partition(".")
     return syntax.Position(
@@ -90,7 +94,7 @@ def _position(token: Token) -> syntax.Position:
     )
 
 
-def _arrow(token: Token, start: int) -> Mark:
+def _arrow(token: _LarkToken, start: int) -> Mark:
     return Mark("->", start, token.end_pos)
 
 
@@ -99,6 +103,7 @@ def _items(children: list[Any]) -> tuple[Any, ...]:
 
 
 def _find(children: list[Any], token_type: str) -> Word | None:
+    """Give the first token of a type among a rule's children."""
     for child in children:
         if isinstance(child, str) and getattr(child, "type", None) == token_type:
             return _word(child)  # type: ignore[arg-type]
@@ -115,6 +120,8 @@ def _options(children: list[Any]) -> Options | None:
 
 
 class TreeBuilder:
+    """Lark calls the method named after a rule with the rule's children, and keeps the result."""
+
     def __init__(
         self,
         read_syllable: Callable[[str, str], tuple[SyllableKind, str, bool, bool] | None],
@@ -144,7 +151,8 @@ class TreeBuilder:
             for child in children[2:]
             if isinstance(child, tuple) or child.type not in ("BAR", "COMMA")
         ]
-        return syntax.Setting(_keyword(_word(children[0])), tuple(values))
+        is_text = _find(children, "TEXT") is not None
+        return syntax.Setting(_keyword(_word(children[0])), tuple(values), is_text)
 
     def key(self, children: list[Any]) -> syntax.KeyName:
         return syntax.KeyName(_word(children[0]), _find(children, "TEXT"))
@@ -195,9 +203,9 @@ class TreeBuilder:
             sound_of(head.value), head.start_pos, head.end_pos, syllable, options
         )
 
-    def _attached(self, token: Token) -> Syllable | Broken:
+    def _attached(self, token: _LarkToken) -> Syllable | Broken:
         if read := self._read_attached(token.value[1:]):
-            return Syllable(*read[:4], token.start_pos + 1, token.end_pos)
+            return read._replace(start=token.start_pos + 1, end=token.end_pos)
         return Broken(token.value, token.start_pos, token.end_pos)
 
     def group(self, children: list[Any]) -> syntax.Group:
