@@ -9,6 +9,7 @@ _BENCHMARKS = (
     "limits",
     "largest",
     "editor",
+    "growth",
     "assistant",
     "merging",
     "rebuilding",

@@ -8,6 +8,7 @@ import descant
 from descant.compose.drafting import draft_song
 from descant.compose.idioms import idiom_of
 from descant.compose.sections import Taste
+from descant.language.unfold.runs import Run
 from support.drafts import LYRICS, bare_song, clean_score, drafted, measure, sung_lines
 
 SETTINGS = ("key: C\ntempo: 100", "key: F#m\ntempo: 126", "key: G mixolydian\ntempo: 80")
@@ -117,3 +118,16 @@ def test_a_pickup_never_lands_on_the_notes_before_a_repeat():
     chorus = "[Chorus]\nlyrics: And the river runs away\n"
     for seed in range(3):
         clean_score(drafted(f"[Intro]\n{chorus}[Link]\nlead: C4:4=oh |\n[Chorus]\n", seed))
+
+
+def test_a_stanza_is_drafted_without_reading_the_others_again(monkeypatch):
+    read, real = [], Run.read
+    monkeypatch.setattr(Run, "read", lambda *given: read.append(1) or real(*given))
+
+    def lines_read(stanzas):
+        read.clear()
+        text = "".join(f"[Verse {n}]\nlyrics: the river runs to the sea\n" for n in range(stanzas))
+        assert len(draft_song(text, Taste(idiom_of(None), 1, {})).parts) == 2 * stanzas
+        return len(read)
+
+    assert 0 < lines_read(16) <= 4 * lines_read(4)

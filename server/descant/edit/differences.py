@@ -31,9 +31,11 @@ def smallest_edit(offset: int, old: str, new: str) -> Edit:
     """Turns the old text at an offset into the new."""
     head = _shared_start(old, new)
     # No position stands between the halves of a CRLF.
-    head -= old[:head].endswith("\r")
+    if old[:head].endswith("\r"):
+        head -= 1
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    tail -= tail > 0 and old[: len(old) - tail + 1].endswith("\r\n")
+    if tail and old[: len(old) - tail + 1].endswith("\r\n"):
+        tail -= 1
     return Edit(Span(offset + head, offset + len(old) - tail), new[head : len(new) - tail])
 
 

@@ -50,7 +50,7 @@ def state_settings(
 def change_setting(
     analysis: Analysis, section: AnalysedSection, name: str, value: str
 ) -> list[Edit]:
-    """The same for one setting that a user names, or for `voice NAME`. Raises DescantError."""
+    """State one setting that a user names, or `voice NAME`. Raises DescantError."""
     name, value = name.strip(" :").lower(), value.strip()
     if len(value.splitlines()) > 1:
         raise DescantError("a value is one line")
@@ -81,7 +81,7 @@ def settings_of(reading: Reading) -> dict[str, str]:
 
 
 def _setting_lines(section: AnalysedSection) -> dict[str, list[Line]]:
-    """By name. The outline has only the first of each, and none that is misplaced."""
+    """A section's lines of settings by name, with the repeated and misplaced ones too."""
     lines: dict[str, list[Line]] = {}
     for line in section.body:
         if isinstance(line.statement, syntax.Setting):
@@ -97,7 +97,7 @@ def _with_value(line: Line, value: str) -> Edit:
 
 
 def _removal(analysis: Analysis, line: Line) -> Edit:
-    """With the line's own end, so that a first line leaves no blank one behind."""
+    """Remove a line with its own line end, so that a first line leaves no blank one behind."""
     if line.parsed.comment or line.end == len(analysis.index.text):
         return remove(analysis, line)
     return Edit(Span(line.offset, line.end + len(analysis.index.newline)), "")

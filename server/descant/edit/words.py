@@ -1,8 +1,10 @@
 """Gives a section other words, in whichever way its old ones are written."""
 
 import re
+from collections.abc import Iterator
 from itertools import groupby
 
+from descant.edit.lines import insert_after, insert_at_top
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import syllables_of, voice_key
@@ -11,7 +13,7 @@ from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.sections import AnalysedSection
 from descant.lyrics import japanese, syllables
-from descant.score.model import HOLD_VOWEL
+from descant.score.model import HOLD_VOWEL, Voice
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, Span
 from descant.source.wording import count, listed, quoted
@@ -26,6 +28,10 @@ _LABEL = r"(?i)^\s*(?:<NAME>\s+)?lyrics\s*[:：]"
 def replace_lyrics(
     analysis: Analysis, section: AnalysedSection, text: str, voice: str | None
 ) -> list[Edit]:
+    """Give a section, or one of its voices, the words of some text. Raises DescantError.
+
+    They go where the old ones stand, or else on new `lyrics:` lines at the section's end.
+    """
     keyword = with_terminals(_LABEL)
     rows = [row for line in text.splitlines() if (row := keyword.sub("", line).strip())]
     if not rows:
@@ -33,8 +39,9 @@ def replace_lyrics(
     slots = _slots(analysis, section, voice)
     if not slots:
         label = f"{voice} lyrics" if voice else "lyrics"
-        added = "".join(f"{analysis.index.newline}{label}: {row}" for row in rows)
-        return [Edit.insert(section.extent.end, added)]
+        last = next(filter(None, [*section.body[-1:], section.written.heading]), None)
+        texts = [f"{label}: {row}" for row in rows]
+        return [insert_after(analysis, last, *texts) if last else insert_at_top(analysis, *texts)]
     lines = list(dict.fromkeys(line for line, _ in slots))
     if len(lines) == len(rows) and all(isinstance(line.statement, syntax.Lyrics) for line in lines):
         return [Edit(line.body_span, row) for line, row in zip(lines, rows, strict=True)]
@@ -58,51 +65,56 @@ def replace_lyrics(
 
 
 def replace_sung(analysis: Analysis, within: Span, old: str, new: str) -> list[Edit]:
-    """For words that hyphens or notes break up in the text. No edits if they are not sung."""
-    sought = "".join(filter(str.isalnum, old.casefold()))
-    text, found = analysis.index.text, {}
-    for voice in analysis.score.voices if sought else ():
-        sung = [note for note in voice.notes if note.lyric != HOLD_VOWEL]
-        spans = [span for span in dict.fromkeys(note.lyric_span for note in sung) if span]
-        spans = [s for s in spans if within.start <= s.start < within.end]
-        parts = ["".join(filter(str.isalnum, text[slice(*span)].casefold())) for span in spans]
-        for first in range(len(spans)):
-            last, letters = first, parts[first]
-            while (
-                letters
-                and letters != sought
-                and sought.startswith(letters)
-                and last + 1 < len(spans)
-            ):
-                last += 1
-                letters += parts[last]
-            if letters == sought:
-                found[tuple(spans[first : last + 1])] = voice.language
+    """Replace words that hyphens or notes break up in the text. No edits if they are not sung."""
+    found = {
+        places: voice.language
+        for voice in analysis.score.voices
+        for places in _syllables_that_spell(analysis, voice, within, _letters(old))
+    }
+    if not found:
+        return []
     if len(found) > 1:
         raise DescantError(
             f"{quoted(old)} is sung in {len(found)} places. Send more words, or a `section`"
         )
-    for places, language in found.items():
-        words = _syllables(new)
-        if len(words) == 1 < len(places) and len(places) in syllables.counts(words[0], language):
-            words = _syllables("-".join(syllables.split(words[0], language, len(places)) or words))
-        if len(words) != len(places):
-            raise DescantError(
-                f"{quoted(old)} takes {len(places)} notes, and the new {len(words)}. {_ADVICE}"
-            )
+    [(places, language)] = found.items()
+    words = _syllables(new)
+    if len(words) == 1 < len(places) and len(places) in syllables.counts(words[0], language):
+        words = _syllables("-".join(syllables.split(words[0], language, len(places)) or words))
+    if len(words) != len(places):
+        raise DescantError(
+            f"{quoted(old)} takes {len(places)} notes, and the new {len(words)}. {_ADVICE}"
+        )
+    text, edits = analysis.index.text, []
+    for span, word in zip(places, words, strict=True):
         # Syllables that touch in a `lyrics:` line need a space unless they are still one word.
-        gaps = [
-            " "
-            * (text[span.end : span.end + 1].isalnum() and word[-1].isascii() and word[-1] != "-")
-            for span, word in zip(places, words, strict=True)
-        ]
-        wholes = [_with_its_particle(text, span) for span in places]
-        return [Edit(span, word + gap) for span, word, gap in zip(wholes, words, gaps, strict=True)]
-    return []
+        touches = text[span.end : span.end + 1].isalnum() and word[-1].isascii() and word[-1] != "-"
+        edits.append(Edit(_with_its_particle(text, span), f"{word} " if touches else word))
+    return edits
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _syllables_that_spell(
+    analysis: Analysis, voice: Voice, within: Span, sought: str
+) -> Iterator[tuple[Span, ...]]:
+    """Each run of a voice's written syllables whose letters are the sought ones."""
+    sung = dict.fromkeys(note.lyric_span for note in voice.notes if note.lyric != HOLD_VOWEL)
+    spans = [span for span in sung if span and within.start <= span.start < within.end]
+    parts = [_letters(analysis.text_of(span)) for span in spans]
+    for first, letters in enumerate(parts):
+        stop = first + 1
+        while letters and letters != sought and sought.startswith(letters) and stop < len(spans):
+            letters += parts[stop]
+            stop += 1
+        if letters and letters == sought:
+            yield tuple(spans[first:stop])
 
 
 def _with_its_particle(text: str, sung: Span) -> Span:
-    """In `は(わ)`, another sound would leave the particle to be sung as well."""
+    """A syllable's span, widened to all of `は(わ)`, whose particle would otherwise be sung too."""
     whole = Span(max(sung.start - 2, 0), sung.end + 1)
     forms = [f"{particle}({sound})" for particle, sound in japanese.PARTICLES.items()]
     return whole if text[whole.start : whole.end] in forms else sung
@@ -148,7 +160,7 @@ def _leads(section: AnalysedSection, voice: str) -> bool:
 
 
 def _syllables(row: str) -> list[str]:
-    """Each as it can stand after a note's `=`."""
+    """The syllables of a line of words, each as it can stand after a note's `=`."""
     typed = f"lyrics: {row}"
     form = plain(typed)
     line = Line(0, typed, form, parse_line(form.text))
