@@ -1,8 +1,11 @@
-"""Syllables of a word in Latin letters, whatever the language. For hints and fixes only."""
+"""Divides a word in Latin letters into syllables, for hints and fixes, and joins them again."""
+
+from collections.abc import Sequence
 
 from descant.lyrics import english
 from descant.lyrics.languages import language_named
 from descant.lyrics.romanisation import SIGNS, is_romanised
+from descant.score.model import NEXT_SYLLABLE
 
 _LONGEST_WORD = 40
 
@@ -35,3 +38,12 @@ def split_romanised(text: str, language: str) -> list[str]:
     rules = language_named(language).romanisation
     parts = rules.split(text) if rules and rules.split else None
     return parts or [text]
+
+
+def joined(syllables: Sequence[str]) -> list[str]:
+    """Give a lyric for each syllable of one word: `win` and `dow` give `window` and `+`.
+
+    They stay apart in a word with an elision, where each `+` would come a syllable late.
+    """
+    whole = "".join(syllable for syllable in syllables if syllable != NEXT_SYLLABLE)
+    return list(syllables) if " " in whole else [whole, *[NEXT_SYLLABLE] * (len(syllables) - 1)]

@@ -33,14 +33,8 @@ class LazyNotes(Sequence[Note]):
     def columns(self) -> Columns: ...
 
     @abstractmethod
-    def columns_in(self, ticks_a_beat: int) -> TickColumns: ...
-
-    @abstractmethod
-    def languages(self) -> set[str | None]: ...
-
-    @abstractmethod
-    def written_at(self, place: SpanField, span: Span) -> list[Note]:
-        """The notes whose field `place` is this span, in order of time."""
+    def written_at(self, field: SpanField, span: Span) -> list[Note]:
+        """The notes that have a span in one of their fields, in order of time."""
 
 
 def columns_of(notes: Sequence[Note]) -> Columns:
@@ -52,9 +46,8 @@ def columns_of(notes: Sequence[Note]) -> Columns:
 
 def columns_in(ticks_a_beat: int, notes: Sequence[Note]) -> TickColumns:
     """The notes' columns, with each edge as the nearest tick."""
-    if isinstance(notes, LazyNotes):
-        return notes.columns_in(ticks_a_beat)
-    edges = nearest_ticks(edges_of(notes), ticks_a_beat)
+    twice = 2 * ticks_a_beat
+    edges = [(twice * top + bottom) // (2 * bottom) for top, bottom in edges_of(notes)]
     return (edges[::2], edges[1::2], *_untimed(notes))
 
 
@@ -70,11 +63,6 @@ def edges_of(notes: Sequence[Note]) -> list[tuple[int, int]]:
     return edges
 
 
-def nearest_ticks(edges: list[tuple[int, int]], ticks_a_beat: int) -> list[int]:
-    twice = 2 * ticks_a_beat
-    return [(twice * top + bottom) // (2 * bottom) for top, bottom in edges]
-
-
 def _untimed(notes: Sequence[Note]) -> tuple[list[int], list[str], list[NoteOptions]]:
     return (
         [note.pitch for note in notes],
@@ -85,8 +73,6 @@ def _untimed(notes: Sequence[Note]) -> tuple[list[int], list[str], list[NoteOpti
 
 def languages_in(notes: Sequence[Note]) -> set[str]:
     """The languages that notes state for themselves, apart from their voice's."""
-    if isinstance(notes, LazyNotes):
-        found = notes.languages()
-    else:
-        found = {note.options.language for note in notes}
-    return {language for language in found if language}
+    is_lazy = isinstance(notes, LazyNotes)
+    options = columns_of(notes).options if is_lazy else (note.options for note in notes)
+    return {each.language for each in options if each.language}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from descant.source.codes import SEVERITY, Severity
 from descant.source.text import Edit, Span
-from descant.source.wording import count, listed
+from descant.source.wording import count, did_you_mean, listed
 
 
 class Label(NamedTuple):
@@ -63,6 +63,24 @@ class Report:
         primary = Label(span, label)
         found = Diagnostic(code, message, primary, tuple(related), tuple(fixes), tuple(help))
         self._found.setdefault((code, span), found)
+
+    def add_misspelt(
+        self,
+        code: str,
+        message: str,
+        span: Span,
+        meant: str | None,
+        *,
+        sure: bool = True,
+        help: Sequence[str] = (),
+    ) -> None:
+        """Report wrong text. If something else was probably meant, name it and offer it."""
+        fixes = [rewrite(span, meant, sure=sure)] if meant else []
+        self.add(code, message + did_you_mean(meant), span, fixes=fixes, help=help)
+
+    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
+        for found in diagnostics:
+            self._found.setdefault((found.code, found.primary.span), found)
 
     def diagnostics(self) -> list[Diagnostic]:
         return in_order(self._found.values())

@@ -41,10 +41,11 @@ class Allowance:
     """A running total that refuses to pass its limit."""
 
     def __init__(self, limit: int, message: str) -> None:
-        self._left = limit
+        self.spent = 0
+        self._limit = limit
         self._message = message
 
     def spend(self, amount: int, span: Span) -> None:
-        self._left -= amount
-        if self._left < 0:
+        self.spent += amount
+        if self.spent > self._limit:
             raise LimitExceeded(self._message, span)

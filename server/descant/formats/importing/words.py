@@ -38,15 +38,11 @@ def bare_lyric(text: str) -> str:
 
 
 def word_lyrics(pieces: Sequence[str], language: str) -> list[str]:
-    """Join the syllables of one word into a lyric for each: `win` and `dow` give `window` and `+`.
-
-    As in the notation, they stay apart in a language that is sung a syllable at a time, and in a
-    word with an elision, where each `+` would come a syllable late.
-    """
+    """Give a lyric for each syllable of one word, joining them unless each is sung by itself."""
     whole = "".join(piece for piece in pieces if piece != NEXT_SYLLABLE)
-    if not whole or " " in whole or script_of(whole) != "latin" or is_romanised(pieces, language):
+    if not whole or script_of(whole) != "latin" or is_romanised(pieces, language):
         return list(pieces)
-    return [whole, *[NEXT_SYLLABLE] * (len(pieces) - 1)]
+    return syllables.joined(pieces)
 
 
 def report_no_words(track: str, report: ImportReport) -> None:

@@ -11,9 +11,7 @@ from descant.score.columns import (
     Columns,
     LazyNotes,
     SpanField,
-    TickColumns,
     edges_of,
-    nearest_ticks,
 )
 from descant.score.model import Note, Replaced
 from descant.score.options import NoteOptions
@@ -31,11 +29,9 @@ class Stretch:
         self.notes = notes
         self._edges = edges_of(notes)
         self._placed: tuple[tuple[int, int], list[float]] = ((0, 0), [])
-        self._ticked: tuple[tuple[int, ...], list[int]] = ((), [])
         self.pitches = [note.pitch for note in notes]
         self.lyrics = [note.lyric for note in notes]
         self.options = [note.options for note in notes]
-        self.languages = {options.language for options in self.options}
         self.by_place: dict[SpanField, dict[Span | None, list[Note]]] = {
             "span": {},
             "lyric_span": {},
@@ -51,13 +47,6 @@ class Stretch:
         if self._placed[0] != ratio:
             self._placed = ratio, [(a * d + c * b) / (b * d) for c, d in self._edges]
         return self._placed[1]
-
-    def ticks_from(self, start: Fraction, ticks_a_beat: int) -> list[int]:
-        a, b = start.as_integer_ratio()
-        if self._ticked[0] != (a, b, ticks_a_beat):
-            edges = [(a * d + c * b, b * d) for c, d in self._edges]
-            self._ticked = (a, b, ticks_a_beat), nearest_ticks(edges, ticks_a_beat)
-        return self._ticked[1]
 
 
 class PlacedNotes(LazyNotes):
@@ -94,10 +83,6 @@ class PlacedNotes(LazyNotes):
         edges = _joined(stretch.edges_from(start) for start, stretch in self._stretches)
         return Columns(edges[::2], edges[1::2], *self._untimed)
 
-    def columns_in(self, ticks_a_beat: int) -> TickColumns:
-        edges = _joined(each.ticks_from(start, ticks_a_beat) for start, each in self._stretches)
-        return (edges[::2], edges[1::2], *self._untimed)
-
     @cached_property
     def _untimed(self) -> tuple[list[int], list[str], list[NoteOptions]]:
         return (
@@ -106,15 +91,12 @@ class PlacedNotes(LazyNotes):
             _joined(stretch.options for _, stretch in self._stretches),
         )
 
-    def languages(self) -> set[str | None]:
-        return {language for _, stretch in self._stretches for language in stretch.languages}
-
-    def written_at(self, place: SpanField, span: Span) -> list[Note]:
+    def written_at(self, field: SpanField, span: Span) -> list[Note]:
         anchored = self._places.anchored(span)
         return [
             self._placed(start, note)
             for start, stretch in self._by_line.get(rank_of(anchored), ())
-            for note in stretch.by_place[place].get(anchored, ())
+            for note in stretch.by_place[field].get(anchored, ())
         ]
 
     @cached_property

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from descant.language.notes import EXISTENCE, WORDS, LaidNote
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
+from descant.lyrics import syllables
 from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
 from descant.lyrics.scripts import language_in_voice, script_of
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
@@ -91,8 +92,8 @@ class Speller:
         if not first.options.language:
             language = language_of_latin(" ".join(parts).split(), language)
         whole = "".join(parts)
-        if language not in ROMANISED_LANGUAGES and " " not in whole:
-            parts = [whole] + [NEXT_SYLLABLE] * (len(parts) - 1)
+        if language not in ROMANISED_LANGUAGES:
+            parts = syllables.joined(parts)
         for index, part in zip(indexes, parts, strict=True):
             self.lyrics[index] = part
             self.languages[index] = self._notes[index].options.language or language
