@@ -1,8 +1,10 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -222,6 +224,48 @@ def test_watch_outlives_errors_and_forces_only_its_first_build():
         finally:
             watching.send_signal(signal.SIGINT)
         assert watching.wait() == 0
+
+
+def test_watch_follows_several_songs_however_they_are_saved():
+    def expect_build(project, word, save):
+        save(f"lead: C4:4={word} |\n")
+        assert any(line.startswith(f"Wrote {project}") for line in watching.stdout)
+        assert notes_of(loaded(project))[0][3] == word
+
+    def by_renaming(path):
+        return lambda text: write("draft", text).replace(path)
+
+    def link_elsewhere(text):
+        Path("new").symlink_to(write("third/d.song", text))
+        Path("new").replace("link.song")
+
+    for song in ("a.song", "other/b.song", "real/c.song"):
+        write(song, "lead: C4:4=a |\n")
+    Path("link.song").symlink_to("real/c.song")
+    songs = ["a.song", "other/b.song", "link.song"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "descant", "build", "--watch", *songs],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        preexec_fn=lambda: signal.alarm(120),
+    ) as watching:
+        try:
+            assert any("Watching" in line for line in watching.stdout)
+            expect_build("a.svp", "one", by_renaming("a.song"))
+            expect_build("a.svp", "two", by_renaming("a.song"))
+            # Another song's build shows that the watcher has looked while this one was gone.
+            Path("a.song").unlink()
+            expect_build("other/b.svp", "three", partial(write, "other/b.song"))
+            expect_build("a.svp", "eight", partial(write, "a.song"))
+            shutil.rmtree("other")
+            expect_build("link.svp", "four", partial(write, "real/c.song"))
+            expect_build("other/b.svp", "twelve", partial(write, "other/b.song"))
+            expect_build("link.svp", "five", by_renaming("real/c.song"))
+            expect_build("link.svp", "seven", link_elsewhere)
+            expect_build("link.svp", "eleven", partial(write, "link.song"))
+        finally:
+            watching.terminate()
 
 
 def test_running_out_of_memory_is_said_plainly(monkeypatch):

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from descant.host.roots import Roots
+from descant.mcp import calls
 from support.commands import SCALE, descant, write
 from support.files import shared
 from support.systems import needs_posix
@@ -158,3 +160,23 @@ def test_a_console_that_lacks_japanese_does_not_stop_a_build():
         "build", write("歌.song"), env={"PYTHONIOENCODING": "ascii"}, capture_output=True
     )
     assert (ran.returncode, ran.stderr, Path("歌.svp").exists()) == (0, b"", True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["check", "build", "fmt", "fmt --check", "diff a.svp", "inspect", "pull", "render -o a.svg"],
+)
+def test_every_command_that_reads_a_song_names_the_encoding_that_it_guessed(command):
+    descant("build", write("a.song", "lead: C4 D4 E4 F4\nlyrics: さくらが\n".encode("cp932")))
+    guessed = descant(*command.split(), "a.song")
+    assert (guessed.out + guessed.err).count("was read as Shift-JIS") == 1
+    assert "If the words look wrong" in guessed.out + guessed.err
+    named = descant(*command.split(), "a.song", "--encoding", "cp932")
+    assert "read as" not in named.out + named.err
+
+
+def test_a_preview_for_an_assistant_names_the_encoding_too():
+    write("a.song", "lead: C4 D4 E4 F4\nlyrics: さくらが\n".encode("cp932"))
+    arguments = {"path": "a.song", "audio": "none"}
+    reply = calls.call(calls.all_tools(False), Roots([Path()]), "preview_song", arguments)
+    assert "was read as Shift-JIS" in reply.content[0].text

@@ -31,7 +31,5 @@ def refused(name, /, **arguments):
 
 
 def _files():
-    # Taking a folder's lock leaves an empty file in the cache.
-    locks = Path("..", "cache", "locks")
-    found = (path for path in Path("..").rglob("*") if path.is_file() and path.parent != locks)
+    found = (path for path in Path("..").rglob("*") if path.is_file())
     return {path: path.read_bytes() for path in found}

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.config import Config
+from descant.actions.requests import Listener
 from descant.host import files, recordings
 from descant.language.analysis import Analysis, AnalysisCache, analyse, refusal
 from descant.score.model import Audio
@@ -37,6 +38,24 @@ class Source(NamedTuple):
     def of_file(path: Path, encoding: str | None = None) -> "Source":
         data = files.read(path, limits.MAX_TEXT_BYTES)
         return Source(decode(data, encoding), path, data)
+
+    def encoding_notice(self, subject: object) -> str | None:
+        """A sentence on the text's encoding, unless that is UTF-8 or the user named it."""
+        encoding = self.decoded.encoding
+        if encoding.codec == "utf-8" or encoding.basis == "given":
+            return None
+        return f"{subject} is not UTF-8, and was read as {encoding.name}."
+
+    def notices(self) -> list[str]:
+        """What to say of the file in an action that shows none of the song's warnings."""
+        notice, encoding = self.encoding_notice(self.path), self.decoded.encoding
+        if notice and encoding.basis == "guess":
+            return [f"{notice} {encoding.advice()}"]
+        return [notice] if notice else []
+
+    def tell_encoding(self, listener: Listener) -> None:
+        for notice in self.notices():
+            listener.notice(notice)
 
     def with_text(self, text: str) -> "Source":
         return self._replace(decoded=self.decoded._replace(text=text))
@@ -134,9 +153,8 @@ def check(
     played = found if band else None
     check_track_count(score, report, played.span if played else None)
     audio = [_find_audio(each, source.path.parent, report) for each in score.audio]
-    encoding = source.decoded.encoding
-    if encoding.codec != "utf-8" and encoding.basis != "given":
-        message = f"This file is not UTF-8, and was read as {encoding.name}."
+    if message := source.encoding_notice("This file"):
+        encoding = source.decoded.encoding
         advice = [encoding.advice()] if encoding.basis == "guess" else []
         advice.append("Save it as UTF-8, and this warning goes.")
         report.add("legacy-encoding", message, Span(0, 0), help=advice)

@@ -81,7 +81,7 @@ def _render(
     from descant.actions.preview.excerpt import load_excerpt
     from descant.actions.preview.render import Renderer, output_for
 
-    preview, excerpt = load_excerpt(song, options.excerpt)
+    preview, excerpt = load_excerpt(song, options.excerpt, listener)
     # A preview takes long, so it is refused before the work, and locks only to save.
     output = output_for(preview, path, force=options.manner.force)
     data, contents = render(Renderer(preview, excerpt, options.mix, listener))

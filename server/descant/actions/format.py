@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from descant.actions.check import Source
+from descant.actions.requests import Listener
 from descant.host.locks import locked
 from descant.language.analysis import Analysis, analyse
 from descant.language.formatter import formatted
@@ -17,10 +18,13 @@ class NotWellFormed(DescantError):
         self.analysis = analysis
 
 
-def format_file(path: Path, encoding: str | None = None, *, dry_run: bool = False) -> bool:
+def format_file(
+    path: Path, encoding: str | None, listener: Listener, *, dry_run: bool = False
+) -> bool:
     """Tidy a song's file, and return whether it changed, or would."""
     with locked(path):
         source = Source.of_file(path, encoding)
+        source.tell_encoding(listener)
         analysis = analyse(source.decoded.text)
         try:
             text = formatted(analysis)

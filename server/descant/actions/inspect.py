@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from descant.actions.check import Checked, without_errors
 from descant.actions.project.compile import band_audio_for, compile_song
 from descant.actions.read import SongInput, is_project, read_project
+from descant.actions.requests import Listener
 from descant.score.model import Score, Voice
 from descant.score.pitch import pitch_name
 from descant.score.time import ZERO, Bars, Clock, Fraction
@@ -25,12 +26,15 @@ class Inspection(NamedTuple):
     critique: "Critique | None"
 
 
-def inspect(song: SongInput, *, notes: bool = False, advice: bool = False) -> Inspection:
+def inspect(
+    song: SongInput, listener: Listener, *, notes: bool = False, advice: bool = False
+) -> Inspection:
     """The facts of a song, a project or another program's file, and a critique if one is wanted."""
     checked = None if is_project(song.path) else without_errors(song.read())
     if checked is None:
         facts = describe_project(read_project(song.path), notes=notes)
     else:
+        checked.source.tell_encoding(listener)
         facts = describe_song(checked, notes=notes)
         if checked.remarks:
             facts["remarks"] = list(checked.remarks)

@@ -71,7 +71,7 @@ def pull(
         if update.findings.has_unexplained_loss:
             raise DescantError(report.refusal_by_check(project, update, updater.held))
         held = state_of_project(update.project) if update.is_changed else updater.held
-        remarks = _remarks(update, updater)
+        remarks = checked.source.notices() + _remarks(update, updater)
         after, base = _caught_up(checked, update, held, config, band_audio, project, remarks)
         old_text, text = checked.source.decoded.text, after.source.decoded.text
         # A conflict over what no text can say, such as a drawn curve, is settled by the record.

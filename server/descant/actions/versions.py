@@ -6,6 +6,7 @@ from pathlib import Path
 from descant.actions.check import Source, check
 from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
+from descant.actions.requests import Listener
 from descant.host import files, paths
 from descant.host.backups import Backup, back_up, backups_of
 from descant.host.locks import locked
@@ -18,7 +19,7 @@ from descant.svp import document
 
 
 def state_of_file(
-    path: Path, config: Config, encoding: str | None = None, name: Path | None = None
+    path: Path, config: Config, encoding: str | None, listener: Listener, name: Path | None = None
 ) -> State | None:
     """The music of a song or a project, or None for an empty file.
 
@@ -34,10 +35,10 @@ def state_of_file(
         checked = check(Source(decode(data, encoding), name), config, band=False)
     except DescantError as problem:
         raise DescantError(f"{name}: {problem}") from None
-    for found in checked.analysis.diagnostics:
-        if found.severity == "error":
-            line = checked.analysis.index.locate(found.primary.span.start)[0] + 1
-            raise DescantError(f"{name} has an error on line {line}: {found.message}")
+    checked.source.tell_encoding(listener)
+    if errors := checked.analysis.errors:
+        line = checked.analysis.index.locate(errors[0].primary.span.start)[0] + 1
+        raise DescantError(f"{name} has an error on line {line}: {errors[0].message}")
     return state_of_song(checked.analysis.score, compile_song(checked, name.parent))
 
 

@@ -16,7 +16,7 @@ def run(options: Namespace) -> int:
 
 def _format_one(song: Path, options: Namespace) -> bool:
     try:
-        changed = format_file(song, options.encoding, dry_run=options.check)
+        changed = format_file(song, options.encoding, output.StatusLine(), dry_run=options.check)
     except DescantError as problem:
         if isinstance(problem, NotWellFormed):
             output.show(problem.analysis.errors, problem.analysis.index, song)

@@ -21,7 +21,9 @@ def run(options: Namespace) -> int:
     path = options.file
     song = SongInput(path, load_config(), encoding=options.encoding, tracks=options.track)
     try:
-        facts, critique = inspect(song, notes=options.notes, advice=options.advice)
+        facts, critique = inspect(
+            song, output.StatusLine(), notes=options.notes, advice=options.advice
+        )
     except WrongCall:
         raise
     except SongHasErrors as problem:

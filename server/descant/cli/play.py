@@ -26,7 +26,9 @@ class _PlayingLine(output.StatusLine):
 
 def run(options: Namespace) -> int:
     try:
-        preview, excerpt = load_excerpt(previewed_song(options), excerpt_options(options))
+        preview, excerpt = load_excerpt(
+            previewed_song(options), excerpt_options(options), output.StatusLine()
+        )
     except SongHasErrors as problem:
         output.show_all(problem.checked, options.song)
         raise

@@ -7,7 +7,7 @@ from pydantic import Field
 from descant.actions.check import SongHasErrors
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.requests import ExcerptOptions
-from descant.mcp.song_replies import refusal_of_song
+from descant.mcp.song_replies import for_a_tool, refusal_of_song
 from descant.mcp.song_tools import TextOrPath
 from descant.mcp.tool import PROJECT, SONG, Media, Reply, ShortText, Tool, Workspace
 from descant.source.diagnostics import DescantError, tally
@@ -48,7 +48,7 @@ def _preview(workspace: Workspace, given: PreviewSong) -> Reply:
     except WouldOverwrite as problem:
         raise DescantError(f'{problem}. Send another `output`, such as "take-2.mp3"') from None
     picture, sound = _picture(done), _sound(done.sound)
-    lines = [picture.text, sound.text, *critique_in_words(done.critique)]
+    lines = [*for_a_tool(done.notices), picture.text, sound.text, *critique_in_words(done.critique)]
     return Reply(
         "\n".join(filter(None, lines)),
         {**picture.data, **sound.data, **critique_as_data(done.critique)},

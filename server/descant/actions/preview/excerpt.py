@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from descant.actions.check import Checked, FoundAudio, without_errors
 from descant.actions.read import SongInput, is_project, read_project
-from descant.actions.requests import ExcerptOptions
+from descant.actions.requests import ExcerptOptions, Listener
 from descant.host import recordings
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
@@ -47,8 +47,12 @@ class Excerpt(NamedTuple):
     voices: Sequence[Voice]
 
 
-def load_excerpt(song: SongInput, wanted: ExcerptOptions) -> tuple[Preview, Excerpt]:
+def load_excerpt(
+    song: SongInput, wanted: ExcerptOptions, listener: Listener
+) -> tuple[Preview, Excerpt]:
     preview = load_preview(song)
+    if preview.checked:
+        preview.checked.source.tell_encoding(listener)
     return preview, select(preview.score, **wanted._asdict())
 
 

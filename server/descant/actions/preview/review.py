@@ -11,7 +11,7 @@ from descant.actions.preview.picture import Drawn, draw_png, picture_of
 from descant.actions.preview.render import output_for, sound_in_words
 from descant.actions.preview.sound import Mix, Progress
 from descant.actions.read import SongInput
-from descant.actions.requests import ExcerptOptions, MixOptions
+from descant.actions.requests import UNHEARD, ExcerptOptions, MixOptions
 from descant.advice.critique import Critique
 from descant.audio.file_formats import SOUND_SUFFIXES, encoded
 from descant.audio.signals import Samples, frames_of
@@ -48,13 +48,14 @@ class Review(NamedTuple):
     bars_end: int
     critique: Critique
     sound: SavedSound | None
+    notices: Sequence[str]
 
 
 def review(
     song: SongInput, wanted: ExcerptOptions, sound: SoundRequest | None, progress: Progress
 ) -> Review:
     """Draw and criticise a part of a song or a project, and save its sound if that is asked for."""
-    preview, excerpt = load_excerpt(song, wanted)
+    preview, excerpt = load_excerpt(song, wanted, UNHEARD)
     progress(0)
     bars_end = preview.score.bars().needed(excerpt.end)
     for width in _WIDTHS:
@@ -66,7 +67,8 @@ def review(
     if sound:
         path = sound.gate(sound.output or _sound_path(song, preview, wanted), SOUND_SUFFIXES)
         saved = _saved(preview, excerpt, path, sound, progress)
-    return Review(png, picture.bars, bars_end, critique, saved)
+    notices = preview.checked.source.notices() if preview.checked else []
+    return Review(png, picture.bars, bars_end, critique, saved, notices)
 
 
 def _sound_path(song: SongInput, preview: Preview, wanted: ExcerptOptions) -> str:
