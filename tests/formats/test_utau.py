@@ -155,3 +155,32 @@ def test_tracks_are_chosen_by_name_or_number():
     assert list(Result(data, "a.ustx", tracks=["1"]).voices) == ["High"]
     with pytest.raises(DescantError, match="no track `3`; those with notes are 1 `High` and 2"):
         Result(data, "a.ustx", tracks=["3"])
+
+
+@pytest.mark.parametrize(
+    ("aliases", "sung"),
+    [
+        ("ﾄ ﾚ ﾐ ﾗ", "トレミラ"),
+        ("ｻ ｸ ﾗ ｶﾞ ｻ ｸ", "サクラガサク"),
+        ("あ囁 さ囁 の囁 ひ囁", "あさのひ"),
+    ],
+)
+def test_kana_in_shift_jis_need_no_declaration(aliases, sung):
+    song = read(*aliases.split())
+    assert song.lyrics == list(sung)
+    assert "read as Shift-JIS. That is a guess." in song.remarks
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("春天的风", "gbk"), ("오늘아침", "cp949"), ("春天的風吹過山", "cp950")]
+)
+def test_bytes_that_could_be_half_width_kana_are_not_taken_for_them(text, encoding):
+    assert read(*text, encoding=encoding).lyrics == list(text)
+
+
+def test_a_character_that_is_cut_short_spoils_only_itself():
+    text = "小河流过我的家春天的风吹过山月亮挂在树梢上"
+    data = ust(*text, encoding="gbk").replace("河".encode("gbk"), "河".encode("gbk")[:1])
+    song = Result(data, "a.ust")
+    assert song.lyrics[2:] == list(text[2:])
+    assert "Unreadable in this encoding: 1 lyric" in song.remarks

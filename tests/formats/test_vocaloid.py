@@ -59,3 +59,12 @@ def test_vocaloid_midi_is_joined_before_it_is_decoded():
     pieces = (b"DM:0000:" + text[:cut], b"DM:0001:" + text[cut:])
     events = [event for piece in pieces for event in meta("text", text=piece.decode("latin-1"))]
     assert Result(midi([], events), "song.vsq").voices == {"Lead": "r D4=そ"}
+
+
+def test_vocaloid_midi_in_half_width_kana():
+    text = "[EventList]\n0=ID#0\n480=ID#1\n" + "".join(
+        f'[ID#{at}]\nType=Anote\nLength=480\nNote#=60\nLyricHandle=h#{at}\n[h#{at}]\nL0="{kana}"\n'
+        for at, kana in enumerate("ﾚﾐ")
+    )
+    events = meta("text", text="DM:0000:" + text.encode("cp932").decode("latin-1"))
+    assert Result(midi([], events), "song.vsq").lyrics == ["レ", "ミ"]

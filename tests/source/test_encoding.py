@@ -82,3 +82,20 @@ def test_damaged_utf8_names_its_line():
 
 def test_text_that_the_old_encoding_lacks_is_saved_as_utf8():
     assert decode(JAPANESE.encode("cp932")).encode("사랑") == "사랑".encode()
+
+
+def test_a_guess_with_rivals_is_saved_only_with_its_words_as_they_were():
+    data = "lead: C4=사랑".encode("cp949")
+    decoded = decode(data)
+    assert decoded.encode(decoded.text.replace("C4", "D4")) == data.replace(b"C4", b"D4")
+    # A word that is added, one that is cut, and one that only UTF-8 can hold.
+    for text in (decoded.text + decoded.text[-1], decoded.text[:-1], decoded.text + "🎵"):
+        with pytest.raises(DescantError, match=r"not saved.*That is a guess.*--encoding"):
+            decoded.encode(text)
+    assert decode(data, "cp949").encode("노래") == "노래".encode("cp949")
+
+
+def test_a_guess_is_not_saved_if_a_character_would_get_its_other_code():
+    data = (JAPANESE * 2).encode("cp932") + b"# \x87\x9a"
+    with pytest.raises(DescantError, match="not saved"):
+        decode(data).encode(decode(data).text)

@@ -60,22 +60,38 @@ class Encoding(NamedTuple):
     basis: Literal["certain", "given", "guess", "wild guess"] = "certain"
     # For a guess, the other codecs in which the text reads as well.
     rivals: tuple[str, ...] = ()
+    # The bytes that it was guessed from, against which a change is checked.
+    evidence: bytes = b""
 
     @property
     def name(self) -> str:
         known = _NAMES.get(self.codec, self.codec.upper().replace("_", "-"))
         return re.sub(r"^CP(?=874|125\d)", "Windows-", known)
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it is a guess at an older encoding, in which wrong words would still be text."""
+        return self.basis in ("guess", "wild guess") and not self.codec.startswith("utf")
+
     def advice(self) -> str:
         """Return the sentence that tells the user how to overrule a guess."""
         rivals = [f"{Encoding(codec).name} (--encoding {codec})" for codec in self.rivals]
         remedy = f"it may be {listed(rivals, 'or')}" if rivals else "name another with --encoding"
-        return f"If the words look wrong, {remedy}."
+        return f"That is a guess. If the words look wrong, {remedy}."
 
     def remark(self, subject: str = "The file is") -> str:
-        """Return what an import's report says of this encoding."""
+        """Return the sentences that name this encoding, and any doubt about it."""
         said = f"{subject} read as {self.name}."
         return f"{said} {self.advice()}" if self.basis in ("guess", "wild guess") else said
+
+    def keeps_words(self, changed: bytes) -> bool:
+        """Tell whether all but ASCII is saved as it was, whichever rival is the right one."""
+        old = self.evidence
+        # Some characters have two codes, of which only one is written.
+        is_reversible = old.decode(self.codec).encode(self.codec, "replace") == old
+        return is_reversible and all(
+            _beyond_ascii(old, codec) == _beyond_ascii(changed, codec) for codec in self.rivals
+        )
 
 
 class Decoded(NamedTuple):
@@ -83,11 +99,21 @@ class Decoded(NamedTuple):
     encoding: Encoding = Encoding()
 
     def encode(self, text: str) -> bytes:
-        """Encode changed text as the original was, or as UTF-8 if that would lose some."""
+        """Encode changed text as the original was, or as UTF-8 if that would lose some.
+
+        A change that would spoil the words, were a guessed encoding wrong, is refused.
+        """
+        encoding = self.encoding
         try:
-            return self.encoding.mark + text.encode(self.encoding.codec)
+            data = encoding.mark + text.encode(encoding.codec)
         except UnicodeEncodeError:
-            return text.encode("utf-8")
+            data = text.encode("utf-8")
+        if encoding.is_doubtful and not encoding.keeps_words(data):
+            raise DescantError(
+                f"the song was not saved, since its words could be spoiled. {encoding.remark()} "
+                f"If they look right, use --encoding {encoding.codec}, or save the file as UTF-8"
+            )
+        return data
 
 
 def decode(data: bytes, given: str | None = None, declared: str | None = None) -> Decoded:
@@ -107,14 +133,14 @@ def decode(data: bytes, given: str | None = None, declared: str | None = None) -
 
 
 def encoding_of(
-    data: bytes, given: str | None = None, declared: str | None = None, usual: str = "cp1252"
+    data: bytes, given: str | None = None, declared: str | None = None, usual: str | None = None
 ) -> Encoding:
     """Work out the encoding of some text.
 
     A byte-order mark counts first, then `given`, the user's choice. Then comes UTF-8, since a
     declaration often outlives a change of encoding, and then the codec that the file has
-    `declared`, if the bytes are valid in it. Anything else is chardet's guess, or the format's
-    `usual` codec if it has none.
+    `declared`, if the bytes are valid in it. Anything else is a guess: the format's `usual` codec
+    if the text reads naturally in it, and otherwise chardet's choice.
     """
     for mark, codec in _MARKS.items():
         if data.startswith(mark):
@@ -123,22 +149,23 @@ def encoding_of(
         return Encoding(given, basis="given")
     # The notation is ASCII, whose other bytes are zeros in UTF-16 and UTF-32.
     is_wide = b"\0" in data.rstrip(b"\0")
-    if not is_wide and _is_valid(data, "utf-8"):
+    if not is_wide and is_valid(data, "utf-8"):
         return Encoding()
     # Nearly any bytes are valid UTF-16, so a declaration of that proves nothing.
     if declared and not declared.lower().startswith("utf"):
         codec = _SUPERSETS.get(declared.lower(), declared.lower())
-        if _is_valid(data, codec):
+        if is_valid(data, codec):
             return Encoding(codec)
     if is_wide:
         return Encoding(_detected(data, list(_MARKS.values())) or "utf-8", basis="guess")
-    if _is_damaged_utf8(data):
+    if not usual and _is_damaged_utf8(data):
         return Encoding()
     likely = _likely_codecs(data)
     if not likely:
-        return Encoding(_detected(data, _OLDER) or usual, basis="wild guess")
-    codec = _detected(data, likely) or likely[0]
-    return Encoding(codec, basis="guess", rivals=tuple(each for each in likely if each != codec))
+        return Encoding(_detected(data, _OLDER) or usual or "cp1252", basis="wild guess")
+    codec = usual if usual and usual in likely else _detected(data, likely) or likely[0]
+    rivals = tuple(each for each in likely if each != codec)
+    return Encoding(codec, basis="guess", rivals=rivals, evidence=data)
 
 
 def _detected(data: bytes, candidates: Sequence[str]) -> str | None:
@@ -156,7 +183,7 @@ def _detected(data: bytes, candidates: Sequence[str]) -> str | None:
     return ours.get(found["encoding"] or "")
 
 
-def _is_valid(data: bytes, codec: str) -> bool:
+def is_valid(data: bytes, codec: str) -> bool:
     try:
         data.decode(codec)
     except (LookupError, ValueError):
@@ -188,4 +215,4 @@ def _likely_codecs(data: bytes) -> list[str]:
     # In Shift-JIS, a Western apostrophe and the letter after it are one usual character.
     if "cp1252" in likely and re.search(rb"[a-z]\x92[a-z]", data):
         return ["cp1252"]
-    return [codec for codec in likely if _is_valid(data, codec)] or likely
+    return [codec for codec in likely if is_valid(data, codec)] or likely

@@ -4,12 +4,21 @@ The file as a whole is no guide to their encoding: it is binary, or has paths in
 """
 
 import codecs
+import re
 from collections.abc import Sequence
 
 from descant.formats.importing.report import ImportReport
-from descant.source.encoding import encoding_of
+from descant.source.encoding import Encoding, encoding_of, is_valid
 
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# In Shift-JIS, with whatever a voicebank's alias has before and after it.
+_FULL_WIDTH_KANA = re.compile(rb"[ -~]*(?:\x82[\x9f-\xf1]|\x83[\x40-\x96]).*")
+_HALF_WIDTH_MORA = re.compile(
+    rb"(?:[ -~]* )?([\xa6-\xdd][\xde\xdf]?[\xa7-\xb0]?)(?:_?[A-G]#?\d|[ _][ -~]*)?"
+)
+_WHOLE_PAIRS = re.compile(rb"(?:[\0-\x7f]|[\x80-\xff].)*+", re.DOTALL)
+# One syllable in so many may have lost a byte.
+_PIECES_FOR_A_FAULT = 12
 
 
 def lyric_codec(
@@ -17,16 +26,46 @@ def lyric_codec(
     given: str | None,
     report: ImportReport,
     declared: str | None = None,
-    usual: str = "cp1252",
+    usual: str | None = None,
 ) -> str:
     """Choose and report one codec for all of a file's lyrics, by the rules of `encoding_of`."""
-    unmarked = b"".join(piece for piece in pieces if not piece.startswith(UTF_16_MARKS))
-    encoding = encoding_of(unmarked.replace(b"\0", b""), given, declared, usual)
-    if not unmarked.strip() and any(piece.startswith(UTF_16_MARKS) for piece in pieces):
+    unmarked = [each.replace(b"\0", b"") for each in pieces if not each.startswith(UTF_16_MARKS)]
+    # ISO-2022-JP is valid UTF-8 too, but its escape sequence names it.
+    if any(b"\x1b$B" in each for each in unmarked):
+        given = given or "iso2022_jp"
+    data = _as_one_text(unmarked)
+    encoding = encoding_of(data, given, declared, usual)
+    if encoding.is_doubtful and encoding.codec != "cp932" and _are_kana(unmarked, usual):
+        encoding = Encoding("cp932", basis="guess")
+    if not data.strip() and len(unmarked) < len(pieces):
         report.say("The lyrics are read as UTF-16.")
     else:
         report.say(encoding.remark("The lyrics are"))
     return encoding.codec
+
+
+def _as_one_text(pieces: Sequence[bytes]) -> bytes:
+    """Join pieces so that no stray byte pairs with the next piece, and shifts all after it."""
+    # In UTF-8 it shows that a character is only cut between two pieces.
+    if is_valid(joined := b"".join(pieces), "utf-8"):
+        return joined
+    faults_allowed = sum(not each.isascii() for each in pieces) // _PIECES_FOR_A_FAULT
+    in_utf8 = [each for each in pieces if is_valid(each, "utf-8")]
+    for whole in (in_utf8, list(filter(_WHOLE_PAIRS.fullmatch, pieces))):
+        if len(pieces) - len(whole) <= faults_allowed:
+            return b"".join(whole)
+    return b" ".join(pieces)
+
+
+def _are_kana(lyrics: Sequence[bytes], usual: str | None) -> bool:
+    """Tell whether most lyrics are one mora in Shift-JIS, as Japanese programs write them."""
+    sung = [each.strip() for each in lyrics if not each.isascii()]
+    full = sum(bool(_FULL_WIDTH_KANA.fullmatch(each)) for each in sung)
+    half = [found[1] for each in sung if (found := _HALF_WIDTH_MORA.fullmatch(each))]
+    # Two half-width kana may be one Chinese or Korean character, and those from 0xC0 are also
+    # Cyrillic and Greek letters.
+    is_clear = any(len(each) != 2 and (usual == "cp932" or each < b"\xc0") for each in half)
+    return 2 * (full + len(half)) > len(sung) and (full > 0 or is_clear)
 
 
 def decoded(pieces: Sequence[bytes], codec: str) -> list[str]:

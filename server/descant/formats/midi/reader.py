@@ -22,7 +22,6 @@ from descant.formats.midi.lanes import Lane, fit, lanes_of, likely_voices, moves
 from descant.formats.midi.playing import legato, top_line
 from descant.formats.midi.syllables import (
     TimedSyllable,
-    is_japanese,
     is_karaoke,
     karaoke_title,
     lyric_events,
@@ -105,10 +104,8 @@ def _sources(
     karaoke = is_karaoke(midi.tracks)
     events = [lyric_events(track, karaoke) for track in midi.tracks]
     pieces = [text for own in events for _, text in own]
-    # ISO-2022-JP is valid UTF-8 too, but its escape sequence names it.
-    if not encoding and any(b"\x1b$B" in text for text in pieces):
-        encoding = "iso2022_jp"
-    codec = lyric_codec(pieces, encoding, report, "cp932" if is_japanese(pieces) else None)
+    is_tagged = any(text.upper().startswith(b"{@JP}") or b":JP" in text for text in pieces)
+    codec = lyric_codec(pieces, encoding, report, "cp932" if is_tagged else None)
     sources = {}
     for index, own in enumerate(events):
         texts = decoded([text for _, text in own], codec)

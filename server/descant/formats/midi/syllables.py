@@ -52,15 +52,6 @@ def is_karaoke(tracks: Sequence[MidiTrack]) -> bool:
     return any(text[:2] in (b"@K", b"@T", b"@L") for track in tracks for _, text in track.texts)
 
 
-def is_japanese(lyrics: Sequence[bytes]) -> bool:
-    """Tell whether lyrics are tagged as Japanese, or are half-width kana, a byte to an event."""
-    if any(text.upper().startswith(b"{@JP}") or b":JP" in text for text in lyrics):
-        return True
-    kana = [text for text in lyrics if re.fullmatch(rb"[\xb1-\xdd]", text.strip())]
-    # The upper two thirds of this range are also Cyrillic and Greek letters.
-    return 2 * len(kana) > len(lyrics) and min(text.strip() for text in kana) < b"\xc0"
-
-
 def karaoke_title(tracks: Sequence[MidiTrack]) -> bytes:
     titles = (text[2:] for track in tracks for _, text in track.texts if text.startswith(b"@T"))
     return next(titles, b"")
