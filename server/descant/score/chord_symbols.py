@@ -19,6 +19,11 @@ def split_root(symbol: str) -> tuple[str, str]:
     return (root.group(), symbol[root.end() :]) if root else ("", symbol)
 
 
+def is_numeral(symbol: str) -> bool:
+    """Whether a chord symbol starts with a Roman numeral."""
+    return symbol.lstrip("b#").startswith(("I", "V", "i", "v"))
+
+
 @lru_cache(maxsize=1024)
 def chord_of(symbol: str, key: Key) -> Chord | None:
     """None if the symbol is no chord."""

@@ -109,9 +109,9 @@ def _choices(
     return [(pitch, cost) for pitch, cost in choices if cost < cheapest + _OUTSIDE_KEY]
 
 
-def _scale_over(key: Key, chord: Chord | None) -> set[int]:
+def _scale_over(key: Key, chord: Chord | None) -> frozenset[int]:
     """The key's notes, with those that the chord alters replaced: G# for G over E in A minor."""
-    scale = {(key.tonic.midi + semitones) % 12 for semitones in key.scale}
+    scale = key.tones
     if chord is None:
         return scale
     rivals = {(tone + side) % 12 for tone in chord.tones - scale for side in (-1, 1)}

@@ -94,6 +94,15 @@ class Key(NamedTuple):
         return MODES[self.mode]
 
     @property
+    def tones(self) -> frozenset[int]:
+        """The pitch classes of its scale."""
+        return frozenset((self.tonic.midi + semitones) % 12 for semitones in self.scale)
+
+    @property
+    def has_minor_third(self) -> bool:
+        return self.scale[2] == 3
+
+    @property
     def symbol(self) -> str:
         """The key as `key:` takes it: `C`, `Am` or `D dorian`."""
         return self.tonic.name + {"major": "", "minor": "m"}.get(self.mode, f" {self.mode}")
@@ -107,6 +116,16 @@ class Key(NamedTuple):
         """The note so many steps of the scale above degree 1."""
         step, midi = self.at_step(self.tonic.step + steps)
         return Pitch(step, midi + alter)
+
+    def degree_name(self, pitch: Pitch) -> str:
+        """A pitch's degree whatever its octave, such as `5` or `#4`."""
+        alter = pitch.midi - self.at_step(pitch.step).midi
+        return f"{signs(alter)}{(pitch.step - self.tonic.step) % 7 + 1}"
+
+    def written_degree(self, pitch: Pitch) -> str:
+        """A pitch's degree with its octave marks, such as `5,` or `#4'`."""
+        octave = (pitch.step - self.tonic.step) // 7
+        return self.degree_name(pitch) + "'" * octave + "," * -octave
 
     def transposed(self, semitones: int) -> "Key":
         """The key so many semitones higher.

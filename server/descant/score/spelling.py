@@ -31,7 +31,7 @@ def _nearest(midi: int, key: Key, lean: int) -> Pitch:
     octaves, semitones = divmod(midi - key.tonic.midi, 12)
     if semitones in key.scale:
         return key.degree(7 * octaves + key.scale.index(semitones))
-    flattest = place_in_fifths(key.tonic.name) + lean - (5 if key.scale[2] == 3 else 3)
+    flattest = place_in_fifths(key.tonic.name) + lean - (5 if key.has_minor_third else 3)
     name = name_in_fifths(flattest + (7 * (midi - 5) - flattest) % 12)
     return Pitch.spelled(name, 4).in_octave_of(midi)
 

@@ -104,6 +104,11 @@ def number(value: Fraction) -> str:
     return str(value)
 
 
+def written_length(value: Fraction) -> str:
+    """A length as it stands after a note's colon: 2, 1.5, .5 or 1/3."""
+    return number(value).removeprefix("0")
+
+
 def beats(value: Fraction) -> str:
     """A length in words, such as `1 beat` or `1/3 of a beat`."""
     if value == 1:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.language.parse.parser import with_terminals
 from descant.score.pitch import pitch_name
-from descant.score.time import Fraction, number
+from descant.score.time import Fraction, written_length
 
 
 class NoteGuess(NamedTuple):
@@ -108,4 +108,4 @@ def _length(value: str | None, dots: str, around: GuessContext) -> str:
     if not value:
         return ""
     length = Fraction(4, int(value)) * (2 - Fraction(1, 2 ** len(dots)))
-    return "" if length == 1 and not around.sets_unit else f":{number(length).removeprefix('0')}"
+    return "" if length == 1 and not around.sets_unit else f":{written_length(length)}"
