@@ -8,8 +8,8 @@ from descant.compose.drafting import draft_song
 from descant.compose.idioms import idiom_of
 from descant.compose.sections import Taste
 from descant.edit.settings import change_setting
+from descant.ide.names import rename
 from descant.ide.refactor import refactorings
-from descant.ide.rename import rename
 from descant.language.analysis import analyse
 from descant.source.text import Span, apply_edits
 

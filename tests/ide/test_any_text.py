@@ -7,15 +7,13 @@ from itertools import pairwise
 import pytest
 
 from descant.ide import structure
-from descant.ide.completion import completions
+from descant.ide.completion import completions, signature
 from descant.ide.formatting import format_edits
-from descant.ide.highlight import highlights
+from descant.ide.highlighting import highlights, tokens_of
 from descant.ide.hover import hover
 from descant.ide.inlay_hints import inlay_hints
-from descant.ide.lenses import lenses
-from descant.ide.rename import rename
-from descant.ide.signature import signature
-from descant.ide.tokens import tokens_of
+from descant.ide.names import rename
+from descant.ide.structure import lenses
 from descant.source.diagnostics import DescantError
 from descant.source.text import Span, apply_edits
 from support.ide import view

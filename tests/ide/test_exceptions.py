@@ -3,10 +3,10 @@
 import pytest
 
 from descant.ide.completion import completions
+from descant.ide.highlighting import tokens_of
 from descant.ide.hover import hover
+from descant.ide.names import rename
 from descant.ide.refactor.transpose import transpose_section, transpose_song
-from descant.ide.rename import rename
-from descant.ide.tokens import tokens_of
 from descant.source.text import apply_edits
 from support.ide import at_cursor, view
 

@@ -1,4 +1,4 @@
-from descant.ide.signature import signature
+from descant.ide.completion import signature
 from support.ide import at_cursor, hover_in
 
 

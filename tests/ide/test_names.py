@@ -1,8 +1,7 @@
 import pytest
 
-from descant.ide.highlight import highlights
-from descant.ide.names import definition, references
-from descant.ide.rename import rename
+from descant.ide.highlighting import highlights
+from descant.ide.names import definition, references, rename
 from descant.language.analysis import analyse
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits

@@ -1,6 +1,5 @@
-from descant.ide.lenses import lenses
-from descant.ide.structure import document_symbols, folds, selections
-from descant.ide.tokens import tokens_of
+from descant.ide.highlighting import tokens_of
+from descant.ide.structure import document_symbols, folds, lenses, selections
 from support.ide import at_cursor, view, with_marks
 
 

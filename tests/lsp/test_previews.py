@@ -9,8 +9,8 @@ from lsprotocol import types
 from descant.actions.preview import play as playing
 from descant.actions.preview import speech
 from descant.host import loudspeaker
-from descant.ide.places import beat_at
-from descant.lsp import playback
+from descant.ide.timeline import beat_at
+from descant.lsp import previews
 from descant.lsp.server import SongServer
 from support.ide import view
 
@@ -122,7 +122,7 @@ async def test_playing_ends_by_itself_or_when_stopped_or_replaced(monkeypatch):
     monkeypatch.setattr(playing, "Loudspeaker", partial(loudspeaker.Loudspeaker, silent=True))
     monkeypatch.setattr(speech, "is_installed", lambda _: False)
     monkeypatch.setattr(SongServer, "encoding", "utf-16")
-    server, player = SongServer(), playback.Player()
+    server, player = SongServer(), previews.Player()
     server.add_document(types.TextDocumentItem("untitled:a", "song", 1, "lead: C4 r:2000 C4:.25"))
 
     def play(**part):

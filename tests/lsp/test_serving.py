@@ -9,8 +9,7 @@ import pytest
 
 from descant.lsp import features
 from descant.lsp.documents import Snapshot, SongDocument
-from descant.lsp.inbox import Inbox
-from descant.lsp.serving import dispatch, make_server
+from descant.lsp.serving import Inbox, dispatch, make_server
 
 URI = "untitled:a"
 START = {"id": 0, "method": "initialize", "params": {"capabilities": {}}}

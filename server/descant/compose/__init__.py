@@ -1,1 +1,7 @@
-"""Drafts to start from: chords for a section, and a tune for its words."""
+"""Drafts to start from: chords for a section, and a tune for its words.
+
+`drafting` goes through a song and edits it, with `context` knowing the sections before. `sections`
+drafts one: `words` reads its syllables, `layout` shares out its bars, `progressions` picks its
+chords, and `melody` sets each line through `rhythm` and `pitches`. `idioms` reads the data files
+of styles. The same seed always gives the same draft.
+"""

@@ -16,6 +16,7 @@ from descant.language.sections import AnalysedSection
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.scripts import language_of, script_of
 from descant.score.model import PART_RANGES, Voice
+from descant.score.time import ZERO
 from descant.singers.casting import cast
 from descant.source.text import Span
 
@@ -33,14 +34,14 @@ def words_in(line: Line) -> str:
     return line.as_typed(*line.body)
 
 
-def sung(section: AnalysedSection, voice: str) -> list[LaidNote]:
+def pitched_notes(section: AnalysedSection, voice: str) -> list[LaidNote]:
     """A voice's notes in a section, without ties."""
     part = section.parts.get(name_key(voice))
     return [note for note in part.notes if note.pitch] if part else []
 
 
 def _pitches(section: AnalysedSection, voice: str) -> list[int]:
-    return [note.pitch.midi for note in sung(section, voice) if note.pitch]
+    return [note.pitch.midi for note in pitched_notes(section, voice) if note.pitch]
 
 
 class _Heights:
@@ -62,7 +63,7 @@ class _Heights:
 
 
 class SongContext:
-    """Stands at one of the played sections, from the first. `move_past` goes on to the next."""
+    """What the song has done before one of its played sections. `move_past` goes to the next."""
 
     def __init__(self, analysis: Analysis) -> None:
         self._sections = analysis.played_sections
@@ -97,7 +98,7 @@ class SongContext:
             self.heights.add(section)
         for voice in section.parts:
             self._voices.setdefault(voice, undeclared(voice, Span(0, 0)).voice)
-            if sung(section, voice):
+            if pitched_notes(section, voice):
                 self._models.setdefault(_kinship(section, voice), section)
                 self._first_singer = self._first_singer or voice
 
@@ -121,7 +122,7 @@ class SongContext:
         return voice.language or self._language
 
     def language_to_state(self, voice: Voice) -> dict[str, str]:
-        """By the voice's name, a language such as Spanish that would be sung as English."""
+        """The voice's name and language, if that would else be taken for English, as Spanish is."""
         is_mistaken = self._language != self._language_by_script == "english"
         return {voice.name: self._language} if is_mistaken and not voice.language else {}
 
@@ -131,7 +132,7 @@ class SongContext:
         return max(max(step.bpm, step.ramp_to or 0) for step in steps) if steps else _USUAL_BPM
 
     def compass(self, voice: Voice, singers: Mapping[str, str]) -> tuple[int, int]:
-        """The notes that can be written, allowing for `transpose`."""
+        """The lowest and highest notes that can be written, allowing for `transpose`."""
         singer = cast(voice._replace(language=self.language(voice)), singers)
         low, high = voice.range or PART_RANGES.get(voice.name.lower()) or singer.range or _ANY_VOICE
         shift = self._sections[len(self._done)].transposition
@@ -144,15 +145,15 @@ class SongContext:
     def room_before(self, voice: Voice) -> Fraction:
         """Beats of silence at the end of the section before."""
         if not self._done or not (before := self._done[-1]).length:
-            return Fraction(0)
-        notes = sung(before, voice.name)
+            return ZERO
+        notes = pitched_notes(before, voice.name)
         return before.bars.start(before.length) - (notes[-1].end if notes else 0)
 
     def model(self, section: AnalysedSection, voice: Voice) -> AnalysedSection | None:
         """The earlier section whose tune this one should have: its source, or one like it."""
         if source := section.source:
             is_read_alike = _key_and_meters(source) == _key_and_meters(section)
-            return source if is_read_alike and sung(source, voice.name) else None
+            return source if is_read_alike and pitched_notes(source, voice.name) else None
         return self._models.get(_kinship(section, name_key(voice.name)))
 
 

@@ -1,15 +1,14 @@
 """Fills in what a song's text leaves out: chords for every section, and a tune for bare words."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 from zlib import crc32
 
-from descant.compose.context import SongContext, lyric_lines, sung, words_in
-from descant.compose.section_texts import SectionTexts, lineage
-from descant.compose.sections import SectionDrafter, SungLine, Taste, TooFewBars
-from descant.compose.words import Syllable, as_notation, read_line
+from descant.compose.context import SongContext, lyric_lines, pitched_notes, words_in
+from descant.compose.sections import LineTexts, SectionDrafter, Taste, TooFewBars
+from descant.compose.words import DraftSyllable, as_notation, read_line
 from descant.edit.fixes import sure_fixes
 from descant.edit.lines import (
     aligned,
@@ -18,10 +17,13 @@ from descant.edit.lines import (
     last_statement,
     replace_statement,
 )
+from descant.edit.settings import settings_of
 from descant.edit.voices import declare_voices
 from descant.language.analysis import Analysis, analyse
+from descant.language.outline import Reading
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
+from descant.language.parse.vocabulary import READY_VOICES
 from descant.language.sections import AnalysedSection
 from descant.lyrics.stress import Stress
 from descant.score.model import NO_WORDS
@@ -44,6 +46,8 @@ class DraftedLines(NamedTuple):
 
 
 class Failure(NamedTuple):
+    """A section that could not be drafted, and the field that is to blame."""
+
     number: int
     section: str
     field: Literal["bars", "lyrics"]
@@ -59,7 +63,7 @@ class Drafted(NamedTuple):
 
 
 def seed_of(text: str) -> int:
-    """For a song that was given no seed: its own, and the same every time."""
+    """The seed of a song that was given none: its own, and the same every time."""
     return crc32(text.encode(errors="replace")) % 100_000
 
 
@@ -77,15 +81,14 @@ def draft_song(text: str, taste: Taste, *, adapt: bool = False) -> Drafted:
 
 
 def melody_edits(analysis: Analysis, section: AnalysedSection, taste: Taste) -> list[Edit]:
-    """A tune for one section's words, and chords if it has none."""
-    song = SongContext(analysis)
+    """Draft a tune for one section's words, and chords if it has none."""
+    context = SongContext(analysis)
     for earlier in takewhile(lambda each: each is not section, analysis.played_sections):
-        song.move_past(earlier)
+        context.move_past(earlier)
     for pickups in (True, False):
-        drafter = SectionDrafter(
-            song, section, taste._replace(pickups=pickups), bool(section.chords)
-        )
-        edits = declare_voices(analysis, song.language_to_state(drafter.voice))
+        taste = taste._replace(pickups=pickups)
+        drafter = SectionDrafter(context, section, taste, keeps_chords=bool(section.chords))
+        edits = declare_voices(analysis, context.language_to_state(drafter.voice))
         edits += _melody_edits(analysis, section, drafter.voice.name, *drafter.melody())
         if not _troubled(analysis, apply_edits(analysis.index.text, edits)):
             break
@@ -93,6 +96,7 @@ def melody_edits(analysis: Analysis, section: AnalysedSection, taste: Taste) -> 
 
 
 def _troubled(before: Analysis, after: str) -> bool:
+    """Whether a draft's pickups have brought a problem to the section before."""
     old = Counter(found.code for found in before.diagnostics)
     new = Counter(found.code for found in analyse(after).diagnostics) - old
     return any(code in new for code in _PICKUP_TROUBLE)
@@ -103,7 +107,7 @@ class _SongDrafter:
 
     def __init__(self, analysis: Analysis, taste: Taste, adapt: bool) -> None:
         self._analysis, self._taste, self._adapt = analysis, taste, adapt
-        self._song, self._texts = SongContext(analysis), SectionTexts(analysis)
+        self._context, self._texts = SongContext(analysis), _SectionTexts(analysis)
         self._done: dict[tuple[AnalysedSection, str], DraftedLines] = {}
         self._failures: list[Failure] = []
         # To be stated at the end, by the voices' names.
@@ -115,8 +119,9 @@ class _SongDrafter:
         for number, section in enumerate(self._analysis.played_sections):
             self._number, self._original = number, section
             if not section.written.source_lost and not section.reading.unknown:
-                section = self._try_to_draft()
-            self._song.move_past(section, (self._original, "melody") in self._done)
+                self._try_to_draft()
+                section = self._section
+            self._context.move_past(section, (self._original, "melody") in self._done)
             self._texts.move_past(self._original, section.length)
         text = self._texts.text()
         if self._languages:
@@ -127,16 +132,13 @@ class _SongDrafter:
     def _section(self) -> AnalysedSection:
         return self._excerpt.sections[-1]
 
-    def _try_to_draft(self) -> AnalysedSection:
-        """Returns what the section has become."""
+    def _try_to_draft(self) -> None:
         self._read_again()
         try:
             self._draft()
-        except TooFewBars as problem:
-            self._fail("bars", str(problem))
         except DescantError as problem:
-            self._fail("lyrics" if lyric_lines(self._section.written) else "bars", str(problem))
-        return self._section
+            blames_bars = isinstance(problem, TooFewBars) or not lyric_lines(self._section.written)
+            self._fail("bars" if blames_bars else "lyrics", str(problem))
 
     def _fail(self, field: Literal["bars", "lyrics"], reason: str, instead: str = "") -> None:
         name = self._original.written.name
@@ -157,7 +159,7 @@ class _SongDrafter:
     def _copies_a_draft(self, what: str) -> bool:
         """Whether the chords or the melody that the section has were drafted just now."""
         kind = syntax.Chords if what == "chords" else syntax.Notes
-        pairs = zip(lineage(self._original), lineage(self._section), strict=False)
+        pairs = zip(_lineage(self._original), _lineage(self._section), strict=False)
         owners = [original for original, now in pairs if now.written.lines_of(kind)]
         return bool(owners) and (owners[-1], what) in self._done
 
@@ -169,21 +171,21 @@ class _SongDrafter:
         keeps_chords = has_chart and not (is_changed and self._copies_a_draft("chords"))
         if keeps_chords and not section.length:
             return
-        drafter = SectionDrafter(self._song, section, self._taste, keeps_chords)
+        drafter = SectionDrafter(self._context, section, self._taste, keeps_chords)
         voice, needs_tune = drafter.voice, has_words and not has_notes
-        if has_words and sung(section, voice.name) and not self._copies_a_draft("melody"):
-            self._languages |= self._song.language_to_state(voice)
+        if has_words and pitched_notes(section, voice.name) and not self._copies_a_draft("melody"):
+            self._languages |= self._context.language_to_state(voice)
             self._read_again()
             fits = self._fit_words(drafter.language)
             if self._adapt and not fits and not needs_tune:
                 self._force_words(drafter.language)
             needs_tune = needs_tune and not fits and self._adapt
-            drafter = SectionDrafter(self._song, self._section, self._taste, keeps_chords)
+            drafter = SectionDrafter(self._context, self._section, self._taste, keeps_chords)
 
         chords: list[str] = []
         if needs_tune:
             chords, lines = drafter.melody()
-            self._languages |= self._song.language_to_state(voice)
+            self._languages |= self._context.language_to_state(voice)
             self._apply(_melody_edits(self._excerpt, self._section, voice.name, chords, lines))
         elif not keeps_chords:
             chords = drafter.chords()
@@ -233,7 +235,7 @@ class _SongDrafter:
             for words in read:
                 del words[left:]
                 left -= len(words)
-            read[-1] += [Syllable(f" {NO_WORDS}", Stress.FREE)] * left
+            read[-1] += [DraftSyllable(f" {NO_WORDS}", Stress.FREE)] * left
             edits += map(_rewritten, lines, read)
             reason = f"there are {count(syllables, 'syllable')} for {count(notes, 'note')}"
             instead = f"`{NO_WORDS}` for the last {left}" if left else f"the first {notes}"
@@ -241,12 +243,12 @@ class _SongDrafter:
         self._apply(edits)
 
 
-def _rewritten(line: Line, words: Sequence[Syllable]) -> Edit:
+def _rewritten(line: Line, words: Sequence[DraftSyllable]) -> Edit:
     if not words:
         return Edit(line.whole_span, "")
     text = as_notation(words).rstrip("-")
     # The line may have been cut inside a kanji's reading.
-    return Edit(line.body_span, text + ")" * (text.count("(") > text.count(")")))
+    return Edit(line.body_span, text + ")" if text.count("(") > text.count(")") else text)
 
 
 def _melody_edits(
@@ -254,7 +256,7 @@ def _melody_edits(
     section: AnalysedSection,
     voice: str,
     chords: Sequence[str],
-    lines: Sequence[SungLine],
+    lines: Sequence[LineTexts],
 ) -> list[Edit]:
     """Put the drafted lines in place of the `lyrics:` lines that they were made from."""
     typed = lyric_lines(section.written)
@@ -272,3 +274,66 @@ def _chords_edit(analysis: Analysis, section: AnalysedSection, chords: Sequence[
     if section.written.lines:
         return insert_before(analysis, section.written.lines[0], *rows)
     return insert_after(analysis, last_statement(section), *rows)
+
+
+def _lineage(section: AnalysedSection) -> list[AnalysedSection]:
+    """What a section copies, what that one copies and so on, the oldest first, and then itself."""
+    sections = [section]
+    while source := sections[-1].source:
+        sections.append(source)
+    return sections[::-1]
+
+
+class _SectionTexts:
+    """A song's text cut at its headings, so that editing a section costs only that section.
+
+    It stands at one of the played sections, and `move_past` goes on to the next.
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        text, sections = analysis.index.text, analysis.played_sections
+        starts = [each.written.heading.offset if each.written.heading else 0 for each in sections]
+        edges = [*starts, len(text)]
+        self._top = text[: edges[0]]
+        self._texts = {
+            section: text[start:end]
+            for section, (start, end) in zip(sections, pairwise(edges), strict=True)
+        }
+        self._in_force = analysis.sections[0].reading
+        self._was_in_force: dict[AnalysedSection, Reading] = {}
+
+    def text(self) -> str:
+        return self._top + "".join(self._texts.values())
+
+    def move_past(self, section: AnalysedSection, bars: int) -> None:
+        """Go on, given how long the section has become."""
+        self._was_in_force[section] = self._in_force
+        self._in_force = self._in_force.past(section.written, bars)
+
+    def excerpt(self, section: AnalysedSection, languages: Mapping[str, str]) -> Analysis:
+        """A song of a section's lineage alone, which is read just as in the whole one.
+
+        `languages` are those that voices will state, by their names.
+        """
+        analysis, sections = self._analysis, _lineage(section)
+        sung_in = {voice.name: voice.language for voice in analysis.score.voices} | {**languages}
+        rows = [
+            f"voice {declared.voice.name}: {sung_in[declared.voice.name]}"
+            for key, declared in analysis.outline.voices.items()
+            if declared.line or key in READY_VOICES
+        ]
+        sounded = {line for each in sections for line in analysis.sounded_in(each)}
+        phrases = [line for line in sounded if isinstance(line.statement, syntax.Phrase)]
+        rows += [line.typed for line in sorted(phrases, key=lambda line: line.offset)]
+        if section.written.heading:
+            reading = self._was_in_force.get(sections[0], self._in_force)
+            changed = settings_of(reading).items() - settings_of(Reading()).items()
+            rows += [f"{name}: {value}" for name, value in sorted(changed)]
+        top = "".join(row + analysis.index.newline for row in ["", *rows])
+        return analyse(top + "".join(map(self._texts.__getitem__, sections))).require_read()
+
+    def edit(self, section: AnalysedSection, excerpt: Analysis, edits: Iterable[Edit]) -> None:
+        """Make edits to the last section of an excerpt."""
+        start = len(excerpt.index.text) - len(self._texts[section])
+        self._texts[section] = apply_edits(excerpt.index.text, edits)[start:]

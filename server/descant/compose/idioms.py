@@ -15,7 +15,9 @@ Progressions = Mapping[str, Sequence[str]]
 _PLAINEST = "pop"
 
 
-class Role(NamedTuple):
+class DraftingRole(NamedTuple):
+    """How a kind of section is drafted. `data/roles.toml` explains the fields."""
+
     name: str
     chords: str
     bars: int = 8
@@ -28,6 +30,8 @@ class Role(NamedTuple):
 
 
 class Idiom(NamedTuple):
+    """How a style is drafted. `data/idioms.toml` explains the fields."""
+
     syncopation: float
     pentatonic: float
     chant: float
@@ -41,7 +45,7 @@ class Idiom(NamedTuple):
         modal: Progressions | None = _data("idioms")["modes"].get(key.mode)
         if modal:
             return {"rising": modal["chorus"], "bridge": modal["chorus"], **modal}
-        return self.major if key.scale[2] == 4 else self.minor
+        return self.minor if key.has_minor_third else self.major
 
 
 class Structure(NamedTuple):
@@ -84,22 +88,20 @@ def _merged(name: str) -> dict[str, Any]:
     return base | own | {mode: base[mode] | own.get(mode, {}) for mode in ("major", "minor")}
 
 
-def role_of(section: str) -> Role:
-    name = unicodedata.normalize("NFKC", section).casefold()
-    roles = _data("roles")
-    for role, facts in roles.items():
-        for word in facts["names"]:
-            if re.search(f"(?<![a-z]){word}(?![a-z])" if word.isascii() else word, name):
-                return _role(role)
-    return _role("verse")
-
-
-def _role(name: str) -> Role:
-    return Role(name, **{key: fact for key, fact in _data("roles")[name].items() if key != "names"})
+def role_of(section: str) -> DraftingRole:
+    name, roles = unicodedata.normalize("NFKC", section).casefold(), _data("roles")
+    named = (
+        role
+        for role, facts in roles.items()
+        for word in facts["names"]
+        if re.search(f"(?<![a-z]){word}(?![a-z])" if word.isascii() else word, name)
+    )
+    role = next(named, "verse")
+    return DraftingRole(role, **{key: fact for key, fact in roles[role].items() if key != "names"})
 
 
 def family_of(section: str) -> str:
-    """Sections of one family share a tune: `Verse 1` and `Verse 2`, `Chorus` and `Last chorus`."""
+    """Name the family that shares a tune: `Verse 1` and `Verse 2`, `Chorus` and `Last chorus`."""
     role = role_of(section).name
     return role if role != "verse" else re.sub(r"[\W\d]+", "", section.casefold())
 

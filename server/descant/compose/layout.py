@@ -1,15 +1,22 @@
-"""Shares a section's bars among its lines."""
+"""Lays a section out in time: a grid of ticks, and the share of its bars that each line gets."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
 from itertools import accumulate, pairwise
 from math import ceil, log
 from typing import NamedTuple
 
-from descant.compose.grid import BEAT, STRONG, Grid
-from descant.compose.words import Syllable
+from descant.compose.words import DraftSyllable
 from descant.lyrics.stress import Stress
+from descant.score.time import ONE, Bars, Meter
 
-Words = Sequence[Syllable]
+DOWNBEAT, STRONG, BEAT, OFFBEAT, BETWEEN = 4, 3, 2, 1, 0
+
+# In seconds: the shortest note that is drafted, and the shortest that a line is mostly made of.
+_SHORTEST = 0.14
+_QUICK = 0.2
+Syllables = Sequence[DraftSyllable]
 
 # In seconds: a line's last note and the breath after it.
 _ENDING = 1.3
@@ -18,15 +25,81 @@ _MOST_IN_A_BREATH = 14
 _MOST_UNSTRESSED = 19
 
 
-class Slot(NamedTuple):
+class Grid:
+    """The places where a syllable can start, counted in ticks, and how strong each is."""
+
+    def __init__(self, bars: Bars, bpm: float, swing: Fraction, *, hurried: bool = False) -> None:
+        """A `hurried` grid is twice as fine, for words that must fit too few bars."""
+        self.bars = bars
+        beat = 60 / bpm
+        # Swing takes time from every second half-beat.
+        squeeze = float(2 * min(swing, 1 - swing))
+        shortest = max(_SHORTEST / (1.8 if hurried else 1), 0.075 / squeeze)
+        self.tick = min(ONE, *(Fraction(4, meter.denominator) for _, meter in bars.changes))
+        while self.tick / 2 * beat >= shortest:
+            self.tick /= 2
+        self.seconds = float(self.tick) * beat
+        self.shortest = ceil(shortest / self.seconds)
+        self.quick = 1
+        while self.quick * self.seconds < _QUICK or self.quick < self.shortest:
+            self.quick *= 2
+        # A search asks about each tick many times.
+        self.place = cache(self._place)
+        self.strength = cache(self._strength)
+
+    def ticks(self, beats: Fraction) -> int:
+        return int(beats / self.tick)
+
+    def bar_start(self, bar: int) -> int:
+        return self.ticks(self.bars.start(bar))
+
+    def _place(self, tick: int) -> int:
+        """Ticks since the bar line."""
+        return tick - self.bar_start(self.bars.at(tick * self.tick))
+
+    def _strength(self, tick: int) -> int:
+        meter = self.bars.meter(self.bars.at(tick * self.tick))
+        return _strength_in(meter, self.place(tick) * self.tick, self.quick * self.tick)
+
+
+def _strength_in(meter: Meter, place: Fraction, quick: Fraction) -> int:
+    if place == 0:
+        return DOWNBEAT
+    count = place / Fraction(4, meter.denominator)
+    in_eighths = meter.denominator >= 8
+    is_compound = in_eighths and meter.numerator % 3 == 0
+    if is_compound:
+        if meter.is_strong(place):
+            return STRONG
+    elif meter.numerator % 2 == 0 or meter.numerator == 3:
+        if meter.numerator == 6 and count in (2, 4):
+            return OFFBEAT
+        if meter.is_strong(place):
+            return STRONG
+    elif in_eighths:
+        # Five is 2+3, and seven is 2+2+3.
+        if count % 2 == 0 and count <= meter.numerator - 3:
+            return STRONG
+    elif count == (meter.numerator + 1) // 2:
+        return STRONG
+    if in_eighths and (is_compound or meter.numerator % 2):
+        if place % (2 * quick) == 0 and quick < 0.5:
+            return BEAT
+        return OFFBEAT if count.denominator == 1 else BETWEEN
+    if place % min(2 * quick, Fraction(1)) == 0:
+        return BEAT
+    return OFFBEAT if place % quick == 0 else BETWEEN
+
+
+class LineSlot(NamedTuple):
     """The ticks that a line and the rest after it may use."""
 
     start: int
     end: int
 
 
-def in_breaths(line: Words) -> list[Words]:
-    """Cuts a line that is too long for one breath, near its middle and if possible at a comma."""
+def in_breaths(line: Syllables) -> list[Syllables]:
+    """Cut a line that is too long for one breath, near its middle and if possible at a comma."""
     stressed = any(syllable.stress > Stress.FREE for syllable in line)
     if len(line) <= (_MOST_IN_A_BREATH if stressed else _MOST_UNSTRESSED):
         return [line]
@@ -37,39 +110,41 @@ def in_breaths(line: Words) -> list[Words]:
         if opened or first.is_held or first.text == "+":
             return 1000
         dangles = last.stress == Stress.WEAK and (cut < 2 or line[cut - 2].ends_word)
-        cost = 0 if last.pause else 3 + 4 * dangles if last.ends_word else 9
-        cost += 30 * (last.tail == "-")
-        return cost + abs(cut - len(line) / 2) - (first.stress == Stress.WEAK and last.ends_word)
+        cost = 0 if last.pause else 9 if not last.ends_word else 7 if dangles else 3
+        cost += 30 if last.tail == "-" else 0
+        cost -= 1 if first.stress == Stress.WEAK and last.ends_word else 0
+        return cost + abs(cut - len(line) / 2)
 
     cut = min(range(3, len(line) - 2), key=awkwardness)
     return [line] if awkwardness(cut) >= 1000 else in_breaths(line[:cut]) + in_breaths(line[cut:])
 
 
-def least_ticks(line: Words, grid: Grid) -> int:
-    """With every note as short as can be, and one such rest."""
+def least_ticks(line: Syllables, grid: Grid) -> int:
+    """The ticks that a line takes with its notes, and one rest, as short as can be."""
     return (len(line) + 1) * grid.shortest
 
 
-def easy_ticks(line: Words, grid: Grid) -> int:
-    """With room to put the stresses on beats, hold the last note and breathe."""
+def easy_ticks(line: Syllables, grid: Grid) -> int:
+    """The ticks that a line needs to put its stresses on beats, hold its end and breathe."""
     each = (grid.quick + 2 * grid.shortest) / 3
     return ceil(len(line) * each * 1.15 + 3 * grid.quick)
 
 
-def natural_bars(lines: Sequence[Words], grid: Grid, pace: float) -> list[int]:
+def natural_bars(lines: Sequence[Syllables], grid: Grid, pace: float) -> list[int]:
     """Bars for each line: the same for all that fit, as the ear expects. `pace` is in seconds."""
     bar = grid.bar_start(4) / 4
     accents = sum(grid.strength(tick) >= STRONG for tick in range(grid.bar_start(4))) / 4
     typical = sorted(lines, key=len)[len(lines) * 2 // 3]
     stresses = sum(syllable.stress > Stress.FREE for syllable in typical)
 
-    def blocks(line: Words, size: int) -> int:
+    def blocks(line: Syllables, size: int) -> int:
         return max(ceil(easy_ticks(line, grid) / (size * bar) - 0.1), 1)
 
     def misfit(size: int) -> float:
         drag = abs(log(size * bar * grid.seconds / (len(typical) * pace + _ENDING)))
         cramp = sum(blocks(line, size) > 1 for line in lines) / len(lines)
-        return drag + 2 * cramp + 0.15 * max(stresses - size * accents, 0) + 0.6 * (size == 1)
+        cost = drag + 2 * cramp + 0.15 * max(stresses - size * accents, 0)
+        return cost + 0.6 if size == 1 else cost
 
     usual = min(_SIZES, key=misfit)
     sizes = [usual * blocks(line, usual) for line in lines]
@@ -79,13 +154,13 @@ def natural_bars(lines: Sequence[Words], grid: Grid, pace: float) -> list[int]:
     return sizes
 
 
-def slots_of(sizes: Sequence[int], grid: Grid) -> list[Slot]:
+def slots_of(sizes: Sequence[int], grid: Grid) -> list[LineSlot]:
     edges = [grid.bar_start(bar) for bar in accumulate(sizes, initial=0)]
-    return [Slot(*pair) for pair in pairwise(edges)]
+    return [LineSlot(*pair) for pair in pairwise(edges)]
 
 
-def fitted(lines: Sequence[Words], grid: Grid, bars: int) -> list[Slot] | None:
-    """In the largest equal blocks that hold the words. None if they can't be sung in time."""
+def fitted(lines: Sequence[Syllables], grid: Grid, bars: int) -> list[LineSlot] | None:
+    """Share some bars out in the largest equal blocks that hold the words. None if too few."""
     end = grid.bar_start(bars)
     in_bars = [
         [grid.bar_start(bar) for bar in range(0, bars + 1, size)]
@@ -107,7 +182,7 @@ def fitted(lines: Sequence[Words], grid: Grid, bars: int) -> list[Slot] | None:
     return None
 
 
-def _shared(needs: Sequence[int], edges: Sequence[int]) -> list[Slot] | None:
+def _shared(needs: Sequence[int], edges: Sequence[int]) -> list[LineSlot] | None:
     blocks = len(edges) - 1
     shares = [ceil(need * blocks / edges[-1]) for need in needs]
     if sum(shares) > blocks:
@@ -119,6 +194,6 @@ def _shared(needs: Sequence[int], edges: Sequence[int]) -> list[Slot] | None:
             for index, (need, share) in enumerate(zip(needs, shares, strict=True))
         ]
         shares[claims.index(max(claims))] += 1
-    slots = [Slot(edges[a], edges[b]) for a, b in pairwise(accumulate(shares, initial=0))]
+    slots = [LineSlot(edges[a], edges[b]) for a, b in pairwise(accumulate(shares, initial=0))]
     fits = all(slot.end - slot.start >= need for slot, need in zip(slots, needs, strict=True))
     return slots if fits else None

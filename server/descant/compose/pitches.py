@@ -1,12 +1,12 @@
 """The pitches of one line: a beam search along each of a few shapes, and the best of those."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from heapq import nsmallest
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from descant.compose.palette import friction, gapped_scale, pitches_over
 from descant.score.chords import Chord
 from descant.score.pitch import Key, Pitch
 
@@ -32,9 +32,11 @@ _OPENING_SHAPES = (
 _CLOSING_SHAPES = ((0, 4, 3, 1, 0), (3, 4, 1, 0, 0), (-1, 1, 4, 2, 0), (2, 0, 3, 1, 0))
 _HOMEWARD = (0, 0, 0.3, 0.7, 1)
 _RISING_SHAPES = ((-3, -1, 0, 2, 4), (-2, 1, 0, 2, 3), (0, -2, 0, 2, 4))
+# Intervals above a root that come from raising a note of the scale: the major third and so on.
+_RAISED = (2, 4, 9, 11)
 
 
-class Place(NamedTuple):
+class OpenNote(NamedTuple):
     """A note that has its time and wants a pitch."""
 
     # The chords that it sounds over, the one at its start first.
@@ -50,6 +52,8 @@ class Place(NamedTuple):
 
 
 class Aim(NamedTuple):
+    """Where a line's pitches should lie, and how it should move and end."""
+
     key: Key
     low: int
     centre: float
@@ -64,7 +68,7 @@ class Aim(NamedTuple):
     unlike: Sequence[Sequence[Pitch]] = ()
 
 
-def pitches(places: Sequence[Place], aim: Aim, random: Random) -> list[Pitch]:
+def pitches(notes: Sequence[OpenNote], aim: Aim, random: Random) -> list[Pitch]:
     shapes: Sequence[Sequence[float]] = _RISING_SHAPES if aim.ending == "up" else _OPENING_SHAPES
     if aim.ending == "tonic":
         # The line makes its way to the nearest tonic, and does not drop there at the last moment.
@@ -74,39 +78,41 @@ def pitches(places: Sequence[Place], aim: Aim, random: Random) -> list[Pitch]:
             [height + home * share for height, share in zip(shape, _HOMEWARD, strict=True)]
             for shape in _CLOSING_SHAPES
         ]
-    echoes = sum(place.echo is not None for place in places) > len(places) / 2
+    echoes = sum(note.echo is not None for note in notes) > len(notes) / 2
     tries = []
     for shape in random.sample(shapes, 1 if echoes else 3):
-        cost, line = _search(places, aim, _columns(places, aim, shape, random))
+        cost, line = _search(notes, aim, _columns(notes, aim, shape, random))
         tries.append((cost + _dullness(line, aim), line))
-    return list(min(tries)[1])
+    _, best = min(tries)
+    return list(best)
 
 
 def _columns(
-    places: Sequence[Place], aim: Aim, shape: Sequence[float], random: Random
+    notes: Sequence[OpenNote], aim: Aim, shape: Sequence[float], random: Random
 ) -> list[list[tuple[Pitch, float, float]]]:
     """For each note, its choices: the pitch, its cost alone, and its friction with the chord."""
-    five = gapped_scale(aim.key)
+    five = _gapped_scale(aim.key)
     columns = []
-    for index, place in enumerate(places):
-        along = index / max(len(places) - 1, 1) * (len(shape) - 1)
+    for index, note in enumerate(notes):
+        along = index / max(len(notes) - 1, 1) * (len(shape) - 1)
         left = min(int(along), len(shape) - 2)
         target = aim.centre + shape[left] + (shape[left + 1] - shape[left]) * (along - left)
-        if place.is_peak:
+        if note.is_peak:
             target = aim.centre + 4
-        elif index + 1 < len(places) and places[index + 1].is_peak:
+        elif index + 1 < len(notes) and notes[index + 1].is_peak:
             target = aim.centre - 3
-        pull = 0.015 if place.echo else 0.08
+        pull = 0.015 if note.echo else 0.08
         column = []
-        for pitch in pitches_over(aim.key, place.chords[0], aim.low, aim.high):
+        for pitch in _pitches_over(aim.key, note.chords[0], aim.low, aim.high):
             tone = pitch.midi % 12
-            rubs = [friction(tone, chord) for chord in place.chords]
-            cost = place.exposure * (rubs[0] + 0.7 * sum(rubs[1:]))
+            rubs = [friction(tone, chord) for chord in note.chords]
+            cost = note.exposure * (rubs[0] + 0.7 * sum(rubs[1:]))
             cost += pull * (pitch.midi - target) ** 2 + 0.5 * random.random()
-            cost += aim.pentatonic * (tone not in five) * (2.5 if rubs[0] else 1.5)
-            if place.echo and place.echo.step != pitch.step:
+            if tone not in five:
+                cost += aim.pentatonic * (2.5 if rubs[0] else 1.5)
+            if note.echo and note.echo.step != pitch.step:
                 cost += 1.3
-            if index == len(places) - 1:
+            if index == len(notes) - 1:
                 cost += _ending(pitch, rubs[0], aim)
             column.append((pitch, cost, rubs[0]))
         columns.append(column)
@@ -118,43 +124,47 @@ def _ending(pitch: Pitch, rub: float, aim: Aim) -> float:
     if rub:
         return 40.0
     if aim.ending == "tonic":
-        return 0.0 if degree == 0 else 20.0 + (degree != 7)
-    return 2.5 * (aim.ending != "any" and degree == 0) + 1.0 * (degree == 11)
+        return 0.0 if degree == 0 else 20.0 if degree == 7 else 21.0
+    return 2.5 if aim.ending != "any" and degree == 0 else 1.0 if degree == 11 else 0.0
 
 
 def _search(
-    places: Sequence[Place], aim: Aim, columns: Sequence[Sequence[tuple[Pitch, float, float]]]
+    notes: Sequence[OpenNote], aim: Aim, columns: Sequence[Sequence[tuple[Pitch, float, float]]]
 ) -> tuple[float, tuple[Pitch, ...]]:
     beam: list[tuple[float, tuple[Pitch, ...], float]] = [
         (cost + _entry(aim.previous, pitch) + 0.5 * rub, (pitch,), rub)
         for pitch, cost, rub in columns[0]
     ]
-    for index in range(1, len(places)):
-        closes = index == len(places) - 1 and aim.ending == "tonic"
+    for index in range(1, len(notes)):
+        closes = index == len(notes) - 1 and aim.ending == "tonic"
         best: dict[tuple[Pitch, ...], tuple[float, tuple[Pitch, ...], float]] = {}
         for so_far, line, last_rub in beam:
             for pitch, cost, rub in columns[index]:
                 leap = abs(pitch.midi - line[-1].midi)
                 if leap >= len(_INTERVALS):
                     continue
-                total = so_far + cost + _motion(line, pitch, places[index - 1], places[index], aim)
+                total = so_far + cost + _motion(line, pitch, notes[index - 1], notes[index], aim)
                 # A note outside the chord passes by step, in and out.
-                total += _UNRESOLVED * last_rub * (leap > 2) + 0.5 * last_rub * (leap == 0)
-                total += 1.2 * rub * (leap > 2) + 0.6 * rub * last_rub
-                total += closes * (1.0 if leap == 0 else 2.0 * (leap > 2) + 2.0 * (leap > 4))
+                total += (_UNRESOLVED if leap > 2 else 0.5 if leap == 0 else 0) * last_rub
+                total += (1.2 * rub if leap > 2 else 0) + 0.6 * rub * last_rub
+                if closes:
+                    total += 4 if leap > 4 else 2 if leap > 2 else 1 if leap == 0 else 0
                 ending = (*line[-2:], pitch)
                 if ending not in best or total < best[ending][0]:
                     best[ending] = (total, (*line, pitch), rub)
         beam = nsmallest(_BEAM, best.values())
-    return min(beam)[:2]
+    cost, line, _ = min(beam)
+    return cost, line
 
 
 def _entry(previous: Pitch | None, pitch: Pitch) -> float:
     leap = abs(pitch.midi - previous.midi) if previous else 0
-    return 0.35 * max(leap - 4, 0) + 2.5 * (leap == 6 or leap > 9)
+    return 0.35 * max(leap - 4, 0) + (2.5 if leap == 6 or leap > 9 else 0)
 
 
-def _motion(line: Sequence[Pitch], pitch: Pitch, before: Place, place: Place, aim: Aim) -> float:
+def _motion(
+    line: Sequence[Pitch], pitch: Pitch, before: OpenNote, note: OpenNote, aim: Aim
+) -> float:
     last = line[-1]
     move, steps = pitch.midi - last.midi, pitch.step - last.step
     leap = abs(move)
@@ -162,7 +172,7 @@ def _motion(line: Sequence[Pitch], pitch: Pitch, before: Place, place: Place, ai
     if leap == 0:
         # Quick repeated notes are speech; slow ones stand still.
         cost *= (1 - 0.8 * aim.chant) * (1.5 if before.exposure > 2 else 1)
-    elif place.is_peak and move > 4:
+    elif note.is_peak and move > 4:
         cost -= _GESTURE
     if abs(steps) == 1 and leap > 2:
         cost += _AUGMENTED
@@ -170,13 +180,13 @@ def _motion(line: Sequence[Pitch], pitch: Pitch, before: Place, place: Place, ai
         cost += _AUGMENTED / 2
     if leap > 4:
         # A leap up to a stressed note is a gesture; anywhere else it is a stumble.
-        cost += 1.5 * before.is_quick + (-0.7 if move > 0 and place.is_stressed else 0.5)
+        cost += (1.5 if before.is_quick else 0) + (-0.7 if move > 0 and note.is_stressed else 0.5)
     elif leap == 3:
         cost -= 0.4 * aim.pentatonic
-    cost += 0.35 * (before.is_stressed and not place.is_stressed and move > 2)
-    if before.echo and place.echo:
+    cost += 0.35 if before.is_stressed and not note.is_stressed and move > 2 else 0
+    if before.echo and note.echo:
         # The same steps from another note make a sequence, which is heard as the same idea.
-        wanted = place.echo.step - before.echo.step
+        wanted = note.echo.step - before.echo.step
         cost += 0 if steps == wanted else 0.8 if steps * wanted > 0 else 1.4
     if len(line) < 2:
         return cost
@@ -184,25 +194,63 @@ def _motion(line: Sequence[Pitch], pitch: Pitch, before: Place, place: Place, ai
     if abs(prior) > 4 and not (prior * move < 0 and leap <= 4):
         cost += _UNRECOVERED * (2 if prior * move > 0 and leap > 2 else 1)
     elif abs(prior) > 2 and leap > 2:
-        cost += 0.6 + 2.0 * (abs(prior + move) in (6, 10, 11))
+        cost += 0.6 + (2.0 if abs(prior + move) in (6, 10, 11) else 0)
+    is_stuck = len(line) > 2 and line[-3] == last
     if not prior and not move:
-        cost += 0.9 - 0.6 * aim.chant + 2.0 * (len(line) > 2 and line[-3] == last)
+        cost += 0.9 - 0.6 * aim.chant + (2.0 if is_stuck else 0)
     elif move == -prior:
         # Rocking between two notes goes nowhere.
-        cost += 0.25 + 1.6 * (len(line) > 2 and line[-3] == last)
+        cost += 0.25 + (1.6 if is_stuck else 0)
     return cost
 
 
 def _dullness(line: Sequence[Pitch], aim: Aim) -> float:
-    """What only shows in the whole line."""
+    """The cost of what only shows in a whole line: few notes, no leap, or likeness to another."""
     if len(line) < 4:
         return 0.0
     heights = [pitch.midi for pitch in line]
     moves = [abs(after - before) for before, after in pairwise(heights)]
     cost = 1.5 * max(min(len(line) // 2 + 1, 4) - len(set(heights)), 0)
-    cost += 0.6 * max(heights.count(max(heights)) - 2, 0) + 0.8 * (max(moves) <= 2)
+    cost += 0.6 * max(heights.count(max(heights)) - 2, 0) + (0.8 if max(moves) <= 2 else 0)
     cost += 0.8 * max(max(heights) - min(heights) - 9, 0)
     for other in aim.unlike:
         alike = sum(ours == theirs for ours, theirs in zip(line, other, strict=False))
         cost += 4 * max(alike / len(line) - 0.4, 0)
     return cost
+
+
+@lru_cache(maxsize=1024)
+def _pitches_over(key: Key, chord: Chord | None, low: int, high: int) -> tuple[Pitch, ...]:
+    """The key's notes, with those that the chord alters replaced: G# for G over E in A minor."""
+    scale = key.tones
+    shifts: dict[int, int] = {}
+    for tone in sorted(chord.tones - scale) if chord else ():
+        assert chord
+        interval = (tone - chord.root) % 12
+        is_raised = interval in _RAISED or (interval == 7 and chord.root in scale)
+        is_raised = is_raised or (interval == 0 and 6 in chord.intervals)
+        for shift in (1, -1) if is_raised else (-1, 1):
+            if (tone - shift) % 12 in scale - chord.tones - shifts.keys():
+                shifts[(tone - shift) % 12] = shift
+                break
+    first = 7 * ((low - key.tonic.midi) // 12) - 1
+    unaltered = map(key.degree, range(first, first + 7 * ((high - low) // 12 + 3)))
+    altered = (Pitch(step, midi + shifts.get(midi % 12, 0)) for step, midi in unaltered)
+    return tuple(pitch for pitch in altered if low <= pitch.midi <= high)
+
+
+@lru_cache(maxsize=4096)
+def friction(tone: int, chord: Chord | None) -> float:
+    """How a pitch class sits against a chord: 0 in it, and most a semitone above a note of it."""
+    if chord is None or tone in chord.tones:
+        return 0.0
+    if (tone - 1) % 12 in chord.tones:
+        return 1.5
+    return 1.25 if (tone - chord.root) % 12 == 6 else 1.0
+
+
+def _gapped_scale(key: Key) -> frozenset[int]:
+    """The pitch classes of the key's pentatonic scale."""
+    left_out = (1, 5) if key.has_minor_third else (3, 6)
+    kept = (semitones for degree, semitones in enumerate(key.scale) if degree not in left_out)
+    return frozenset((key.tonic.midi + semitones) % 12 for semitones in kept)

@@ -6,14 +6,15 @@ from itertools import cycle, islice, pairwise
 from random import Random
 from typing import NamedTuple
 
-from descant.compose.idioms import Idiom, Role
-from descant.compose.palette import friction
+from descant.compose.idioms import DraftingRole, Idiom
+from descant.compose.pitches import friction
+from descant.language.notes import LaidNote
 from descant.score.chord_symbols import chord_of
 from descant.score.chords import Chord
 from descant.score.model import ChordChange
 from descant.score.pitch import Key
 from descant.score.spelling import chord_in
-from descant.score.time import Bars
+from descant.score.time import ZERO, Bars
 from descant.source.text import Span
 
 # The numerals in each bar.
@@ -23,23 +24,20 @@ Chart = list[list[str]]
 _SHORTEST_CHORD = 0.95
 
 
-class Sung(NamedTuple):
-    onset: Fraction
-    end: Fraction
-    pitch: int
+class SectionBrief(NamedTuple):
+    """What a section's chords and tune are both drafted from."""
 
-
-class Brief(NamedTuple):
     key: Key
     bars: Bars
     bpm: float
-    role: Role
+    role: DraftingRole
     idiom: Idiom
     closes: bool
     seed: str
 
 
-def progression(brief: Brief, length: int) -> Chart:
+def progression(brief: SectionBrief, length: int) -> Chart:
+    """Fill some bars with one of the style's loops, and end them with a cadence."""
     random = Random(f"{brief.seed} chords")
     known = brief.idiom.progressions(brief.key)
     seconds = float(brief.bars.length(0)) * 60 / brief.bpm
@@ -62,50 +60,44 @@ def progression(brief: Brief, length: int) -> Chart:
     return [bar for bar in chart for _ in range(hold)]
 
 
-def harmonised(brief: Brief, length: int, tune: Sequence[Sung]) -> Chart:
-    """The cheapest path through the style's chords, moving as its progressions do if it can."""
+def harmonised(brief: SectionBrief, length: int, tune: Sequence[LaidNote]) -> Chart:
+    """Find the style's chords that fit a tune best, moving as its progressions do if they can."""
     known = brief.idiom.progressions(brief.key)
     runs = [text.replace(",", " ").split() for texts in known.values() for text in texts]
     numerals = [numeral for run in runs for numeral in run if "/" not in numeral]
     chords = {numeral: _chord(numeral, brief.key) for numeral in numerals}
-    usual = {
-        (_chord(a, brief.key).root, _chord(b, brief.key).root)
-        for run in runs
-        for a, b in pairwise(run)
-    }
-    scale = {(brief.key.tonic.midi + semitones) % 12 for semitones in brief.key.scale}
-    tonic = brief.key.tonic.midi % 12
+    roots = ([_chord(numeral, brief.key).root for numeral in run] for run in runs)
+    usual = {move for run in roots for move in pairwise(run)}
+    scale, tonic = brief.key.tones, brief.key.tonic.midi % 12
     planned = progression(brief, length)
     paths: dict[str, tuple[float, list[str]]] = {"": (0.0, [])}
     for bar in range(length):
         start, end = brief.bars.start(bar), brief.bars.start(bar + 1)
         heard = [note for note in tune if note.onset < end and note.end > start]
+        wants_tonic = bar == 0 or (bar == length - 1 and brief.closes)
         longer = {}
         for numeral, chord in chords.items():
             cost = sum(_clash(note, chord, start, end, brief.bars) for note in heard)
-            cost += 0.6 * (not chord.tones <= scale) + 0.5 * (numeral not in planned[bar])
-            cost += 0.7 * (
-                chord.root != tonic and (bar == 0 or (bar == length - 1 and brief.closes))
-            )
+            cost += (0 if chord.tones <= scale else 0.6) + (0 if numeral in planned[bar] else 0.5)
+            cost += 0.7 if wants_tonic and chord.root != tonic else 0
             total, path = min(
                 (so_far + _move(chords.get(last), chord, usual), path)
                 for last, (so_far, path) in paths.items()
             )
             longer[numeral] = (total + cost, [*path[-length:], numeral])
         paths = longer
-    return [[numeral] for numeral in min(paths.values())[1]]
+    _, cheapest = min(paths.values())
+    return [[numeral] for numeral in cheapest]
 
 
-def _clash(note: Sung, chord: Chord, start: Fraction, end: Fraction, bars: Bars) -> float:
+def _clash(note: LaidNote, chord: Chord, start: Fraction, end: Fraction, bars: Bars) -> float:
+    assert note.pitch
+    tone = note.pitch.midi % 12
     share = (min(note.end, end) - max(note.onset, start)) / (end - start)
-    is_strong = bars.meter(bars.at(start)).is_strong(max(note.onset - start, Fraction(0)))
+    is_strong = bars.meter(bars.at(start)).is_strong(max(note.onset - start, ZERO))
     # A tune's note is better as a root, third or fifth than as a seventh.
-    is_colour = (note.pitch - chord.root) % 12 > 8 and note.pitch % 12 in chord.tones
-    return (
-        (friction(note.pitch % 12, chord) + 0.25 * is_colour)
-        * float(share)
-        * (8 if is_strong else 4)
-    )
+    is_colour = (tone - chord.root) % 12 > 8 and tone in chord.tones
+    return (0.25 if is_colour else friction(tone, chord)) * float(share) * (8 if is_strong else 4)
 
 
 def _move(before: Chord | None, after: Chord, usual: set[tuple[int, int]]) -> float:
@@ -125,7 +117,7 @@ def changes_of(chart: Chart, key: Key, bars: Bars) -> list[ChordChange]:
 
 
 def chart_lines(chart: Chart, key: Key) -> list[str]:
-    """By letter, as players read them, and eight bars to a line."""
+    """Write a chart by letter, as players read it, and eight bars to a line."""
     bars = [
         " ".join(chord_in(key, _chord(numeral, key)) for numeral in bar) + " |" for bar in chart
     ]
@@ -133,7 +125,7 @@ def chart_lines(chart: Chart, key: Key) -> list[str]:
 
 
 def _chart(text: str, halves: bool) -> Chart:
-    """Where a bar can't be halved, it keeps the chord that leads on."""
+    """Read a progression. Where a bar can't be halved, it keeps the chord that leads on."""
     return [bar.split(",")[0 if halves else -1 :] for bar in text.split()]
 
 

@@ -7,8 +7,16 @@ from random import Random
 from typing import NamedTuple
 from zlib import crc32
 
-from descant.compose.grid import BEAT, BETWEEN, DOWNBEAT, OFFBEAT, STRONG, Grid
-from descant.compose.layout import Slot, Words
+from descant.compose.layout import (
+    BEAT,
+    BETWEEN,
+    DOWNBEAT,
+    OFFBEAT,
+    STRONG,
+    Grid,
+    LineSlot,
+    Syllables,
+)
 from descant.lyrics.stress import Stress
 
 # What a syllable pays to start at each strength of place, from BETWEEN to DOWNBEAT.
@@ -36,8 +44,10 @@ class Groove(NamedTuple):
     syncopation: float
 
 
-class Room(NamedTuple):
-    slot: Slot
+class LineRoom(NamedTuple):
+    """Where a line may lie, and what it should end on and echo."""
+
+    slot: LineSlot
     # The first tick that a pickup may use.
     earliest: int
     # What it costs to end on a tick, for the sake of the chord there.
@@ -46,8 +56,9 @@ class Room(NamedTuple):
     echo: Collection[int] = ()
 
 
-def onsets(line: Words, room: Room, grid: Grid, groove: Groove) -> list[int]:
-    search = _Search(line, room, grid, groove)
+def onsets(line: Syllables, room: LineRoom, grid: Grid, groove: Groove) -> list[int]:
+    """The tick at which each syllable of a line starts."""
+    search = _OnsetSearch(line, room, grid, groove)
     start, end = room.slot
     stride = max(grid.quick // 4, 1) if end - start > 4 * len(line) * grid.shortest else 1
     lengths = [n for n in range(grid.shortest + 1, 6 * grid.quick + 1) if n % stride == 0]
@@ -69,8 +80,10 @@ def onsets(line: Words, room: Room, grid: Grid, groove: Groove) -> list[int]:
     return min(paths.values(), key=lambda found: found[0] + search.exit(found[1][-1]))[1]
 
 
-class _Search:
-    def __init__(self, line: Words, room: Room, grid: Grid, groove: Groove) -> None:
+class _OnsetSearch:
+    """The costs of entering a line, of each step through it, and of leaving it."""
+
+    def __init__(self, line: Syllables, room: LineRoom, grid: Grid, groove: Groove) -> None:
         self._line, self._room, self._grid, self._groove = line, room, grid, groove
         self._echo = frozenset(room.echo)
         start, end = room.slot
@@ -82,7 +95,7 @@ class _Search:
         self._is_even = not stressed
         self._upbeats = min(stressed[0] if stressed else 2, 3, len(line) - 1)
         ends_weak = len(line) > 1 and line[-1].stress == Stress.WEAK
-        self._last_accent = len(line) - 1 - ends_weak
+        self._last_accent = len(line) - 2 if ends_weak else len(line) - 1
         self._figure = cache(self._figure_cost)
         self._place = cache(self._place_cost)
 
@@ -92,24 +105,24 @@ class _Search:
     def entry(self, tick: int) -> float:
         late = (tick - self._room.slot.start) / self._grid.quick
         liking = Random(f"{self._groove.seed} enters {late}").random()
-        off_grid = self._grid.strength(tick) == BETWEEN
-        return self._place(0, tick) + 0.22 * min(max(late, 0), 24) + 1.2 * liking + 1.5 * off_grid
+        cost = self._place(0, tick) + 0.22 * min(max(late, 0), 24) + 1.2 * liking
+        return cost + 1.5 if self._grid.strength(tick) == BETWEEN else cost
 
     def step(self, index: int, tick: int, after: int) -> float:
-        """For the note before `index` lasting from `tick` to `after`, where the next starts."""
+        """The cost of the note before `index` lasting from `tick` to `after`."""
         grid, sung, following = self._grid, self._line[index - 1], self._line[index]
         length = (after - tick) / grid.quick
         cost = self._figure(tick, after) + self._place(index, after)
         cost += 1.5 * max(length - 4, 0)
         stretch = log2((after - tick) / self._pace)
         if sung.pause:
-            cost += 1.5 * (length < 2) + 0.5 * (length < 3)
+            cost += (1.5 if length < 2 else 0) + (0.5 if length < 3 else 0)
         elif sung.stress == Stress.WEAK:
             cost += 0.4 * (stretch + 0.4) ** 2 + _LONG_WEAK_NOTE * max(length - 2, 0)
-            cost += 3 * (length > 1 and sung.text[-1] in "っッ")
+            cost += 3 if length > 1 and sung.text[-1] in "っッ" else 0
         else:
             leans = sung.stress > Stress.FREE or (self._is_even and sung.ends_word)
-            cost += 0.6 * (stretch - 0.4 * leans) ** 2
+            cost += 0.6 * (stretch - 0.4 if leans else stretch) ** 2
         if not sung.ends_word:
             heavier = grid.strength(after) - grid.strength(tick)
             lighter = following.stress - sung.stress
@@ -119,14 +132,15 @@ class _Search:
         elif self._is_even and grid.strength(after) < BEAT:
             cost += 0.6
         if index > self._last_accent:
-            cost += 0.8 * max(length - 2, 0) + 1.2 * (length > 1 and grid.strength(after) < BEAT)
+            drags = length > 1 and grid.strength(after) < BEAT
+            cost += 0.8 * max(length - 2, 0) + (1.2 if drags else 0)
         return cost
 
     def exit(self, tick: int) -> float:
         grid, (start, end) = self._grid, self._room.slot
         left = (end - tick) * grid.seconds
-        hurry = 4 * max(1.4 - left, 0) + 6 * (end - tick < 3 * grid.quick)
-        hurry += 3 * (grid.strength(tick) == BETWEEN)
+        hurry = 4 * max(1.4 - left, 0) + (6 if end - tick < 3 * grid.quick else 0)
+        hurry += 3 if grid.strength(tick) == BETWEEN else 0
         return hurry + 3 * abs(tick - self._goal) / (end - start) + self._room.ending(tick)
 
     def _place_cost(self, index: int, tick: int) -> float:
@@ -137,7 +151,7 @@ class _Search:
         cost = _PLACING[self._line[index].stress][strength]
         if index == self._last_accent:
             cost += _LAST_ACCENT[strength]
-        return cost - _ECHO * (tick - start in self._echo)
+        return cost - _ECHO if tick - start in self._echo else cost
 
     def _figure_cost(self, tick: int, after: int) -> float:
         """How well a note of this place and length sits in the meter, whatever it sings."""
@@ -145,20 +159,20 @@ class _Search:
         length = after - tick
         own, next_ = grid.strength(tick), grid.strength(after)
         crossed = max(map(grid.strength, range(tick + 1, after)), default=BETWEEN)
-        cost = (0.35 + 12 * max(_UNHURRIED - length * grid.seconds, 0)) * (length < grid.quick)
+        cost = 0.35 + 12 * max(_UNHURRIED - length * grid.seconds, 0) if length < grid.quick else 0
         if crossed > own:
             ease = 1 - self._groove.syncopation
             is_push = own == OFFBEAT and length <= 3 * grid.quick
             cost += 0.3 + 1.8 * ease if is_push else 5 if own <= OFFBEAT else 1.4 + ease
-            cost += 0.8 * (crossed == DOWNBEAT) + 3 * (next_ == BETWEEN)
+            cost += (0.8 if crossed == DOWNBEAT else 0) + (3 if next_ == BETWEEN else 0)
         elif next_ == BETWEEN and length > grid.shortest:
             cost += 0.4 if length < 2 * grid.quick else 3
         # A short note on the beat before a long one off it is a snap, and soon tires.
-        cost += 0.4 * (own >= STRONG and length < grid.quick)
+        cost += 0.4 if own >= STRONG and length < grid.quick else 0
         return cost + 2.2 * _liking(self._groove.seed, grid.place(tick), length)
 
 
 @lru_cache(maxsize=8192)
 def _liking(seed: str, place: int, length: int) -> float:
-    """The same figure is liked in every bar, which is what makes it a groove."""
+    """A chance number from 0 to 1 for a figure. It is the same in every bar, so it grooves."""
     return (crc32(f"{place} {seed} {length}".encode()) * 2654435761 % 2**32) / 2**32

@@ -1,25 +1,24 @@
 """Drafts one section's chords and tune, as lines of notation."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import ceil
 from random import Random
 from typing import NamedTuple
 
 from descant.compose import layout, progressions
-from descant.compose.context import SongContext, lyric_lines, sung, words_in
-from descant.compose.grid import Grid
+from descant.compose.context import SongContext, lyric_lines, pitched_notes, words_in
 from descant.compose.idioms import Idiom, family_of, role_of
-from descant.compose.layout import Slot, Words
-from descant.compose.melody import Phrase, Setting, Tone, set_lines
-from descant.compose.progressions import Brief, Chart, Sung
+from descant.compose.layout import Grid, LineSlot, Syllables
+from descant.compose.melody import DraftNote, LineTune, TuneBrief, set_lines
+from descant.compose.progressions import Chart, SectionBrief
 from descant.compose.words import as_notation, read_line
 from descant.language.outline import value_of
 from descant.language.sections import AnalysedSection
 from descant.lyrics.languages import LANGUAGES
 from descant.notate.bars import WrittenNote, write_span
 from descant.score.pitch import Key
+from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count
 
@@ -31,10 +30,12 @@ _MOST_BARS = 1000
 
 
 class TooFewBars(DescantError):
-    pass
+    """The words can't be sung in the bars that a section states."""
 
 
 class Taste(NamedTuple):
+    """What the user has chosen for all of a song's drafts."""
+
     idiom: Idiom
     seed: int
     # The user's own singer for a language.
@@ -42,7 +43,7 @@ class Taste(NamedTuple):
     pickups: bool = True
 
 
-class SungLine(NamedTuple):
+class LineTexts(NamedTuple):
     notes: str
     words: str
     # Which of the section's `lyrics:` lines this is, or is a part of.
@@ -51,34 +52,33 @@ class SungLine(NamedTuple):
 
 class SectionDrafter:
     def __init__(
-        self, song: SongContext, section: AnalysedSection, taste: Taste, keeps_chords: bool
+        self, context: SongContext, section: AnalysedSection, taste: Taste, keeps_chords: bool
     ) -> None:
-        """Without `keeps_chords`, any that the section has by copying count for nothing."""
-        self._song, self._section, self._taste = song, section, taste
+        # Without `keeps_chords`, any that the section has by copying count for nothing.
+        self._context, self._section, self._taste = context, section, taste
         self._keeps_chords = keeps_chords
         self._stated_bars: int | None = value_of(section.settings, "bars")
-        self.voice = song.voice(section)
-        self.language = song.language(self.voice)
+        self.voice = context.voice(section)
+        self.language = context.language(self.voice)
         role = role_of(section.written.name)
-        self._brief = Brief(
+        self._brief = SectionBrief(
             section.reading.key,
             section.bars,
-            song.bpm(section),
+            context.bpm(section),
             role,
             taste.idiom,
-            closes=role.closes or song.is_at_the_end,
+            closes=role.closes or context.is_at_the_end,
             seed=f"{taste.seed} {family_of(section.written.name)}",
         )
         if section.length > _MOST_BARS:
             raise DescantError(f"a section of more than {_MOST_BARS:,} bars is not drafted")
 
     def chords(self) -> list[str]:
-        """For the tune that is there, if one is."""
+        """Draft lines of chords, to fit the section's tune if it has one."""
         brief, section = self._brief, self._section
-        notes = sung(section, self.voice.name) or [
-            note for voice in section.parts for note in sung(section, voice)
+        tune = pitched_notes(section, self.voice.name) or [
+            note for voice in section.parts for note in pitched_notes(section, voice)
         ]
-        tune = [Sung(n.onset, n.end, n.pitch.midi) for n in notes if n.pitch]
         if tune:
             ends = [brief.bars.needed(part.end) for part in section.parts.values()]
             chart = progressions.harmonised(brief, self._stated_bars or max(ends), tune)
@@ -89,7 +89,7 @@ class SectionDrafter:
             chart = progressions.progression(brief, length)
         return progressions.chart_lines(chart, brief.key)
 
-    def melody(self) -> tuple[list[str], list[SungLine]]:
+    def melody(self) -> tuple[list[str], list[LineTexts]]:
         """Draft lines of chords, unless the section keeps its own, and a tune for its words."""
         brief = self._brief
         numbered = [
@@ -110,42 +110,31 @@ class SectionDrafter:
             for change in self._section.chords
         ]
         pentatonic = max(brief.idiom.pentatonic, LANGUAGES[self.language].pentatonic)
-        idiom = brief.idiom._replace(pentatonic=pentatonic)
-        centre, compass = self._register()
+        brief = brief._replace(idiom=brief.idiom._replace(pentatonic=pentatonic))
         may_pick_up = self._taste.pickups and self._section.written.times == 1
-        setting = Setting(
-            grid,
-            brief.key,
-            changes,
-            brief.role,
-            idiom,
-            centre,
-            compass,
-            brief.closes,
-            self._song.room_before(self.voice) if may_pick_up else Fraction(0),
-            brief.seed,
-        )
-        phrases = set_lines(lines, slots, setting, self._model(grid))
-        notes = self._written(phrases, grid, slots[-1].end)
+        room = self._context.room_before(self.voice) if may_pick_up else ZERO
+        tune_brief = TuneBrief(brief, grid, changes, *self._register(), room)
+        tunes = set_lines(lines, slots, tune_brief, self._model(grid))
+        notes = self._written(tunes, grid, slots[-1].end)
         return progressions.chart_lines(chart, brief.key), [
-            SungLine(text, as_notation(line), origin)
+            LineTexts(text, as_notation(line), origin)
             for text, (origin, line) in zip(notes, numbered, strict=True)
         ]
 
     def _register(self) -> tuple[int, tuple[int, int]]:
         """The middle of the tune, and its limits."""
-        brief, song = self._brief, self._song
-        compass = song.compass(self.voice, self._taste.singers)
-        height = song.given_heights.mean(self.voice)
+        brief, context = self._brief, self._context
+        compass = low, high = context.compass(self.voice, self._taste.singers)
+        height = context.given_heights.mean(self.voice)
         centre = _centre(brief.key, compass, height, brief.role.lift)
-        if brief.role.lift and (drafted_height := song.heights.mean(self.voice)):
+        if brief.role.lift and (drafted_height := context.heights.mean(self.voice)):
             # A drafted verse can come out higher than was planned.
             higher = _centre(brief.key, compass, drafted_height, brief.role.lift)
             centre = max(centre, min(higher, centre + 2))
-        lowest = song.lowest(self.voice) or centre
-        return centre, (compass[0], min(compass[1], max(lowest + _WIDEST_RANGE, centre + 3)))
+        lowest = context.lowest(self.voice) or centre
+        return centre, (low, min(high, max(lowest + _WIDEST_RANGE, centre + 3)))
 
-    def _laid_out(self, lines: Sequence[Words]) -> tuple[Grid, list[Slot]]:
+    def _laid_out(self, lines: Sequence[Syllables]) -> tuple[Grid, list[LineSlot]]:
         brief, swing = self._brief, self._section.reading.swing
         grid = Grid(brief.bars, brief.bpm, swing)
         pace = LANGUAGES[self.language].pace * brief.role.pace
@@ -174,55 +163,48 @@ class SectionDrafter:
         sizes[-1] += -sum(sizes) % cycle
         return grid, slots or layout.slots_of(sizes, grid)
 
-    def _model(self, grid: Grid) -> list[Phrase]:
-        model = self._song.model(self._section, self.voice)
-        phrases = []
-        for _, notes in groupby(
-            sung(model, self.voice.name) if model else (), lambda n: n.words or n.line
-        ):
-            tones = [
-                Tone(grid.ticks(note.onset), grid.ticks(note.end), note.pitch)
-                for note in notes
+    def _model(self, grid: Grid) -> list[LineTune]:
+        """The tune of the earlier section that this one should sound like, line by line."""
+        model = self._context.model(self._section, self.voice)
+        sung = pitched_notes(model, self.voice.name) if model else []
+        tunes = []
+        for _, laid in groupby(sung, lambda note: note.words or note.line):
+            notes = [
+                DraftNote(grid.ticks(note.onset), grid.ticks(note.end), note.pitch)
+                for note in laid
                 if note.pitch
             ]
-            start = grid.bar_start(grid.bars.at((tones[0].start + 2 * grid.quick) * grid.tick))
-            phrases.append(Phrase(Slot(start, tones[-1].end), tones))
-        return phrases
+            start = grid.bar_start(grid.bars.at((notes[0].start + 2 * grid.quick) * grid.tick))
+            tunes.append(LineTune(LineSlot(start, notes[-1].end), notes))
+        return tunes
 
-    def _written(self, phrases: Sequence[Phrase], grid: Grid, end: int) -> list[str]:
-        """A line of notes for each line of words, so a pickup stays with its own words."""
-        unit = self._section.reading.unit
-        firsts = [
-            phrase.tones[0].start * grid.tick // unit * unit
-            if is_early
-            else phrase.slot.start * grid.tick
-            for phrase in phrases
-            for is_early in [phrase.tones[0].start < phrase.slot.start]
-        ]
-        edges = [Fraction(0)]
-        for before, first in zip(phrases, firsts[1:], strict=False):
-            edges.append(max(first, before.tones[-1].end * grid.tick))
-        edges.append(end * grid.tick)
-        return [
-            write_span(
-                [WrittenNote(a * grid.tick, b * grid.tick, pitch) for a, b, pitch in phrase.tones],
-                grid.bars,
-                edges[at],
-                edges[at + 1],
-                unit=unit,
-                pickup=at == 0,
-            )
-            for at, phrase in enumerate(phrases)
-        ]
+    def _written(self, tunes: Sequence[LineTune], grid: Grid, end: int) -> list[str]:
+        """Write a line of notes for each line of words, so a pickup stays with its own words."""
+        unit, tick = self._section.reading.unit, grid.tick
+        edges = [ZERO]
+        for before, (slot, notes) in pairwise(tunes):
+            is_early = notes[0].start < slot.start
+            first = notes[0].start * tick // unit * unit if is_early else slot.start * tick
+            edges.append(max(first, before.notes[-1].end * tick))
+        edges.append(end * tick)
+        texts: list[str] = []
+        for tune, (start, stop) in zip(tunes, pairwise(edges), strict=True):
+            written = [WrittenNote(at.start * tick, at.end * tick, at.pitch) for at in tune.notes]
+            texts.append(write_span(written, grid.bars, start, stop, unit=unit, pickup=not texts))
+        return texts
 
 
 def _centre(key: Key, compass: tuple[int, int], verse: int | None, lift: int) -> int:
-    """The verse lies around the key's third, where that leaves the chorus room above."""
+    """The middle of a tune: `lift` above a verse, which by default lies near the key's third.
+
+    Both are moved to leave the chorus room in the compass.
+    """
     low, high = compass
     if verse is None:
         verse = min(max(key.tonic.midi + 4, 62), 65)
         # In the lowest keys the chorus must go further to reach the bright part of a voice.
-        lift += lift >= _CHORUS_LIFT and verse == 62
+        if lift >= _CHORUS_LIFT and verse == 62:
+            lift += 1
         while verse + 2 * _CHORUS_LIFT > high and verse - 12 >= low + 5:
             verse -= 12
     verse = min(max(verse, low + 4), high - 3 - _CHORUS_LIFT)

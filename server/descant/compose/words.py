@@ -38,7 +38,9 @@ _VOWEL_START = re.compile(r"(?!h[iu][aeoé])h?[aeiouáéíóú]|y$", re.IGNORECA
 _LONGEST_WORD = 40
 
 
-class Syllable(NamedTuple):
+class DraftSyllable(NamedTuple):
+    """A syllable that wants a note."""
+
     # As notation. Joined end to end, the syllables' texts and their tails make the line.
     text: str
     stress: Stress
@@ -50,18 +52,21 @@ class Syllable(NamedTuple):
     is_held: bool = False
 
 
-def as_notation(syllables: Sequence[Syllable]) -> str:
+def as_notation(syllables: Sequence[DraftSyllable]) -> str:
     return "".join(syllable.text + syllable.tail for syllable in syllables).strip()
 
 
-def read_line(line: str, language: str, *, elide: bool = True) -> list[Syllable]:
-    """Whatever is not sung and not plain punctuation is dropped, so nothing reads as notation."""
+def read_line(line: str, language: str, *, elide: bool = True) -> list[DraftSyllable]:
+    """Read a typed line of lyrics into syllables.
+
+    Whatever is not sung and not plain punctuation is dropped, so nothing reads as notation.
+    """
     text = _plain(line, language)
-    found: list[Syllable] = []
+    found: list[DraftSyllable] = []
     opening = ""
     for token in with_terminals(_TOKEN).finditer(text):
         kind, typed = token.lastgroup, token.group()
-        sung = list(_sung(token, language))
+        sung = list(_syllables_in(token, language))
         if sung and (found or not sung[0].is_held):
             if found and kind in ("word", "hold") and not found[-1].tail.endswith((" ", "~")):
                 found[-1] = found[-1]._replace(tail=found[-1].tail + " ", ends_word=True)
@@ -88,7 +93,7 @@ def _plain(line: str, language: str) -> str:
 
 
 def _with_readings(text: str) -> str:
-    """Kanji and particles get their readings."""
+    """Give kanji and particles their readings."""
     given = list(with_terminals(_READ).finditer(text))
     hidden = {at for found in given for at in range(found.end("written"), found.end())}
     known = {at for found in given for at in range(*found.span("written"))}
@@ -110,7 +115,7 @@ def _with_readings(text: str) -> str:
     return "".join(chars)
 
 
-def _sung(token: re.Match[str], language: str) -> Iterator[Syllable]:
+def _syllables_in(token: re.Match[str], language: str) -> Iterator[DraftSyllable]:
     kind, typed = token.lastgroup, token.group()
     if kind == "read":
         morae = [_mora(mora) for mora in with_terminals(_MORA).findall(token["reading"])]
@@ -120,20 +125,20 @@ def _sung(token: re.Match[str], language: str) -> Iterator[Syllable]:
     elif kind == "mora":
         yield _mora(typed)
     elif kind == "character":
-        yield Syllable(typed, even_stress(typed), ends_word=False)
+        yield DraftSyllable(typed, even_stress(typed), ends_word=False)
     elif kind == "hold":
-        yield Syllable("_", Stress.FREE, is_held=True)
+        yield DraftSyllable("_", Stress.FREE, is_held=True)
     elif kind == "word":
         yield from _latin(typed, language)
 
 
-def _mora(typed: str) -> Syllable:
+def _mora(typed: str) -> DraftSyllable:
     # A small kana can't open a mora. In Unicode each comes right before its full-sized one.
     text = chr(ord(typed[0]) + 1) + typed[1:] if terminal("SMALL_KANA").match(typed) else typed
-    return Syllable(text, even_stress(text), ends_word=False, is_held=text == "ー")
+    return DraftSyllable(text, even_stress(text), ends_word=False, is_held=text == "ー")
 
 
-def _latin(typed: str, language: str) -> Iterator[Syllable]:
+def _latin(typed: str, language: str) -> Iterator[DraftSyllable]:
     pieces = with_terminals("<LETTERS>|_").findall(typed)
     parts = [piece for piece in pieces if piece != "_"]
     word = "".join(parts)
@@ -148,20 +153,20 @@ def _latin(typed: str, language: str) -> Iterator[Syllable]:
     for number, (part, stress) in enumerate(zip(parts, stresses, strict=True), 1):
         is_last = number == len(parts)
         goes_on = is_last or parts[number] == "+"
-        yield Syllable(part, stress, " " if goes_on else "-", ends_word=is_last)
+        yield DraftSyllable(part, stress, " " if goes_on else "-", ends_word=is_last)
         for _ in range(0 if is_last else holds.count(number)):
-            yield Syllable("_", Stress.FREE, "-", ends_word=False, is_held=True)
+            yield DraftSyllable("_", Stress.FREE, "-", ends_word=False, is_held=True)
 
 
 def _are_words(parts: Sequence[str], language: str, spaced: bool) -> bool:
-    """`well-worn` and `twenty-one` are two words; `win-dow` is one."""
+    """Whether hyphens join whole words, as in `well-worn`, and not syllables, as in `win-dow`."""
     if language != "english" or english.stress_patterns("".join(parts)):
         return False
     return spaced or all(english.stress_patterns(part) for part in parts)
 
 
 def _split(word: str, parts: list[str], language: str) -> tuple[list[str], list[Stress]]:
-    """The writer's own cuts stand, unless they leave two syllables on a note."""
+    """Split a word and stress its parts. The writer's cuts stand, unless they are too few."""
     if word in SIGNS or len(word) > _LONGEST_WORD or not word.replace("'", "").isalpha():
         if not is_romanised(parts, language):
             return parts, [Stress.FREE] * len(parts)
@@ -182,16 +187,16 @@ def _split(word: str, parts: list[str], language: str) -> tuple[list[str], list[
 
 
 def _as_compound(word: str, syllables: int) -> list[str] | None:
-    """`some-one` and `life-time`, whose silent e would otherwise start a syllable."""
+    """Split a word such as `some-one`, whose silent e would otherwise start a syllable."""
     for found in re.finditer("(?<=[aeiou][^aeiou]e)(?=...)", word):
-        halves = word[: found.start()], word[found.start() :]
-        counts = [min(map(len, english.stress_patterns(half)), default=0) for half in halves]
-        if len(halves[0]) > 3 and counts[0] == 1 and counts[1] == syllables - 1:
-            return [halves[0], *(english.split(halves[1], counts[1]) or [halves[1]])]
+        head, rest = word[: found.start()], word[found.start() :]
+        counts = [min(map(len, english.stress_patterns(half)), default=0) for half in (head, rest)]
+        if len(head) > 3 and counts == [1, syllables - 1]:
+            return [head, *(english.split(rest, syllables - 1) or [rest])]
     return None
 
 
-def _followed_by(last: Syllable, kind: str | None, typed: str) -> Syllable:
+def _followed_by(last: DraftSyllable, kind: str | None, typed: str) -> DraftSyllable:
     tail = last.tail.rstrip(" ")
     if kind == "joint":
         return last._replace(tail="~")
@@ -201,12 +206,13 @@ def _followed_by(last: Syllable, kind: str | None, typed: str) -> Syllable:
         mark = typed if typed not in "-–—" else "" if tail else ","
         if script_of(last.text) in ("han", "kana"):
             mark = mark.translate(_FULL_WIDTH)
-        return last._replace(tail=tail + mark + " " * mark.isascii(), ends_word=True, pause=True)
+        gap = " " if mark.isascii() else ""
+        return last._replace(tail=tail + mark + gap, ends_word=True, pause=True)
     return last if tail == "~" else last._replace(tail=tail + " ", ends_word=True)
 
 
-def _joined(syllables: list[Syllable], elide: bool) -> list[Syllable]:
-    """Puts two syllables on a note where `~` asks, and with `elide` where vowels meet."""
+def _joined(syllables: list[DraftSyllable], elide: bool) -> list[DraftSyllable]:
+    """Put two syllables on a note where `~` asks, and with `elide` where vowels meet."""
     joined = syllables[:1]
     for before, after in pairwise(syllables):
         last = joined[-1]

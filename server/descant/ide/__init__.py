@@ -1,1 +1,6 @@
-"""Editor features, as pure functions of an analysis."""
+"""Editor features, as pure functions from an `Analysis` and an offset to plain data.
+
+One module answers each kind of request: `hover`, `completion`, `inlay_hints`, `highlighting`,
+`structure`, `names` (with rename), `formatting`, `fixes` and `refactor`. They share `glossary`,
+`wording` and `theory` for what they say, and `timeline` for when a place in the text sounds.
+"""

@@ -5,26 +5,29 @@ from collections.abc import Sequence
 from descant.edit.options import with_option
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.nodes import full_end, node_at, nodes_of
+from descant.language.parse.nodes import full_end, nodes_of
 from descant.language.romaji_warning import doubtful_words
 from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.text import Edit, Span
 
 
-def fixes_of(song: Analysis, found: Diagnostic) -> Sequence[Fix]:
-    if found.code == "sung-as-romaji" and (edits := _in_english(song, found.primary.span)):
+def fixes_of(analysis: Analysis, found: Diagnostic) -> Sequence[Fix]:
+    if found.code == "sung-as-romaji" and (edits := _in_english(analysis, found.primary.span)):
         return [Fix("Sing as English", edits, sure=False)]
     if found.code == "particle":
-        alike = [each for each in song.diagnostics if each.code == found.code]
+        alike = [each for each in analysis.diagnostics if each.code == found.code]
         edits = tuple(edit for each in alike for edit in each.fixes[0].edits)
         whole = Fix(f"Give all {len(alike):,} particles their sound", edits, sure=False)
-        return [*found.fixes, whole] if alike[1:] else found.fixes
+        return [*found.fixes, whole] if len(alike) > 1 else found.fixes
     return found.fixes
 
 
-def _in_english(song: Analysis, words: Span) -> tuple[Edit, ...]:
-    """Nothing if a word has no note, or if its note sings other words too, as in a second verse."""
-    line = song.line_at(words.start)
+def _in_english(analysis: Analysis, words: Span) -> tuple[Edit, ...]:
+    """Give the notes of some words `language=english`.
+
+    No edits if a word has no note, or if its note sings other words too, as in a second verse.
+    """
+    line = analysis.line_at(words.start)
     if line is None:
         return ()
     run = [
@@ -35,16 +38,15 @@ def _in_english(song: Analysis, words: Span) -> tuple[Edit, ...]:
         and words.start <= line.span(node).start < words.end
     ]
     syllables = {line.span(part) for word in doubtful_words(run) for part in word}
-    sung = [song.notes_singing(syllable) for syllable in syllables]
+    sung = [analysis.notes_singing(syllable) for syllable in syllables]
     places = {note.span for each in sung for _, note in each if note.options.language != "english"}
-    others = {note.lyric_span for place in places for _, note in song.notes_written_at(place)}
+    others = {note.lyric_span for place in places for _, note in analysis.notes_written_at(place)}
     if not all(sung) or others - syllables:
         return ()
     edits = []
     for place in sorted(places):
-        tune = song.line_at(place.start)
-        item = node_at(tune, place.start) if tune else None
-        if tune is None or not isinstance(item, syntax.NoteItem) or _states_language(item):
+        tune, item = analysis.written_notes.get(place.start, (None, None))
+        if tune is None or item is None or _states_language(item):
             return ()
         edits.append(with_option(tune, item.options, full_end(item), "language=english"))
     return tuple(edits)

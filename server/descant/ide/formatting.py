@@ -11,7 +11,7 @@ _MOST_PASSES = 4
 
 
 def format_edits(analysis: Analysis, within: Span | None = None) -> list[Edit]:
-    """`within` keeps to the lines that a span touches."""
+    """Format the whole text, or only the lines that a span touches."""
     index, lines = analysis.index, analysis.lines
     readable, hidden = _without_broken_lines(analysis)
     try:
@@ -19,19 +19,19 @@ def format_edits(analysis: Analysis, within: Span | None = None) -> list[Edit]:
     except DescantError:
         return []
     # The formatter keeps every line that is not blank, in order.
-    places = [Span(*span) for span in zip(tidy.starts, tidy.ends, strict=True) if span[0] < span[1]]
+    bounds = zip(tidy.starts, tidy.ends, strict=True)
+    places = [Span(start, end) for start, end in bounds if start < end]
     if not lines or len(places) != len(lines):
         return []
 
     edits = []
     old_end = new_end = 0
     for order, (line, (start, end)) in enumerate(zip(lines, places, strict=True)):
-        edits.append(
-            smallest_edit(old_end, index.text[old_end : line.offset], tidy.text[new_end:start])
-        )
+        old_gap, new_gap = index.text[old_end : line.offset], tidy.text[new_end:start]
+        edits.append(smallest_edit(old_end, old_gap, new_gap))
         if order not in hidden:
             edits.append(smallest_edit(line.offset, line.typed, tidy.text[start:end]))
-        old_end, new_end = line.offset + len(line.typed), end
+        old_end, new_end = line.end, end
     edits.append(smallest_edit(old_end, index.text[old_end:], tidy.text[new_end:]))
 
     start, end = 0, len(index.text)
@@ -44,7 +44,7 @@ def format_edits(analysis: Analysis, within: Span | None = None) -> list[Edit]:
 
 
 def _without_broken_lines(analysis: Analysis) -> tuple[Analysis, set[int]]:
-    """With a comment in place of each, and which of the lines those are."""
+    """Analyse again with a comment in place of each broken line, and say which those are."""
     hidden: set[int] = set()
     for _ in range(_MOST_PASSES):
         if analysis.well_formed:
@@ -52,11 +52,9 @@ def _without_broken_lines(analysis: Analysis) -> tuple[Analysis, set[int]]:
         index, lines = analysis.index, analysis.lines
         broken = {order for order, line in enumerate(lines) if line.guessed or line.parsed.broken}
         if not broken:
-            faulty = {
-                index.starts[index.locate(found.primary.span.start)[0]] for found in analysis.errors
-            }
-            broken = {order for order, line in enumerate(lines) if line.offset in faulty}
+            faulty = {analysis.line_at(found.primary.span.start) for found in analysis.errors}
+            broken = {order for order, line in enumerate(lines) if line in faulty}
         hidden |= broken
-        spans = [Span(lines[at].offset, lines[at].offset + len(lines[at].typed)) for at in broken]
+        spans = [Span(lines[at].offset, lines[at].end) for at in broken]
         analysis = analyse(apply_edits(index.text, [Edit(span, "#") for span in spans]))
     return analysis, hidden

@@ -1,10 +1,16 @@
 """What each word of the notation means, in Markdown, for completion, hover and signatures."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from descant.band.choices import PRESETS, TUNINGS, BandChoice
+from descant.band.styles import Catalogue
+from descant.language.analysis import Analysis
 from descant.lyrics.languages import LANGUAGES
 from descant.score.options import AUDIO_OPTIONS, VOICE_OPTIONS, OptionRule
 from descant.score.parameters import MODE_PREFIX, parameter_of
+from descant.source.diagnostics import DescantError
 
 SETTINGS = {
     "title": "The song's name. Without it, the file's name is used.",
@@ -127,6 +133,8 @@ WARNINGS = {
     "missing-audio": "a recording can't be found",
     "particle": "a Japanese particle is sung as it is spelled",
 }
+# Loads the styles, which is slow enough to wait until one is asked for.
+Styles = Callable[[], Catalogue]
 
 
 class OptionHelp(NamedTuple):
@@ -161,3 +169,18 @@ OPTIONS = {name: _help_on(name, rule) for name, rule in {**VOICE_OPTIONS, **AUDI
 def parameter_meaning(name: str) -> str:
     parameter = parameter_of(name)
     return f"{parameter.meaning}: {parameter.range_in_words}, and {parameter.default:g} by default."
+
+
+def setting_values(analysis: Analysis, setting: str, styles: Styles) -> dict[str, str]:
+    """The values to offer for a setting, with their meanings. Kits and feels go by the style."""
+    choices: Sequence[BandChoice] = ()
+    named = analysis.score.band.style or ""
+    # A style that can't be read has a diagnostic of its own.
+    with suppress(DescantError):
+        if setting == "style":
+            choices = styles().styles()
+        elif setting in ("tuning", "preset"):
+            choices = TUNINGS if setting == "tuning" else PRESETS
+        elif setting in ("kit", "feel") and (style := styles().style(named)):
+            choices = style.kits if setting == "kit" else style.feels
+    return SETTING_VALUES.get(setting) or {each.name: each.description for each in choices}

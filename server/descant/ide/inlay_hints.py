@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from descant.ide.moments import Moment
+from descant.ide.timeline import Moment
 from descant.language.analysis import Analysis
 from descant.language.notes import LaidNote
 from descant.language.parse import syntax
@@ -29,53 +29,56 @@ _MOST_SYLLABLES = 16
 _SWING_REACH = 4
 
 
-class Hint(NamedTuple):
+class InlayHint(NamedTuple):
     offset: int
     label: str
     kind: Literal["bar", "syllable", "beats left"]
 
 
-def inlay_hints(song: Analysis, within: Span) -> list[Hint]:
+def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
     """The hints that lie in a stretch of the text, in order."""
-    hints: list[Hint] = []
-    for line in song.lines_in(within):
+    hints: list[InlayHint] = []
+    for line in analysis.lines_in(within):
         if not isinstance(line.statement, syntax.Notes):
             continue
-        section = song.section_at(line.offset)
-        hints += _syllables(song, line)
+        section = analysis.section_at(line.offset)
+        hints += _syllables(analysis, line)
         if section.reading.timing_known:
             hints += _bar_numbers(section, line)
             hints += _beats_left(section, line)
             if "$" in line.plain.text and section.playings:
-                hints += _phrases_syllables(song, section, line)
+                hints += _phrases_syllables(analysis, section, line)
     shown = [hint for hint in hints if within.start <= hint.offset <= within.end]
     return sorted(shown, key=lambda hint: hint.offset)
 
 
-def _syllables(song: Analysis, line: Line) -> Iterator[Hint]:
-    """After each note that takes a syllable from a `lyrics:` line, that syllable."""
+def _syllables(analysis: Analysis, line: Line) -> Iterator[InlayHint]:
+    """Show after each note the syllable that it takes from a `lyrics:` line."""
     for item in notes_of(line):
         if item.syllable is None:
             span = line.span(item)
-            sung = song.notes_written_at(span)
+            sung = analysis.notes_written_at(span)
             if sung and (syllable := sung[0].note.lyric_span):
-                yield Hint(span.end, song.text_of(syllable), "syllable")
+                yield InlayHint(span.end, analysis.text_of(syllable), "syllable")
 
 
-def _phrases_syllables(song: Analysis, section: AnalysedSection, line: Line) -> Iterator[Hint]:
-    """After each use of a phrase its words, which differ from one use to the next."""
+def _phrases_syllables(
+    analysis: Analysis, section: AnalysedSection, line: Line
+) -> Iterator[InlayHint]:
+    """Show after each use of a phrase its words, which differ from one use to the next."""
     key = voice_key(line)
-    notes = next((each.notes for each in song.score.voices if name_key(each.name) == key), ())
+    notes = next((each.notes for each in analysis.score.voices if name_key(each.name) == key), ())
     for timed in section.timed(line).items:
         for use, laid_notes in timed.phrase_uses:
             own = [note for note in laid_notes if note.pitch]
             sung = [_as_sung(note, section.start, notes) for note in own[:_MOST_SYLLABLES]]
-            if words := [song.text_of(at.lyric_span) for at in sung if at and at.lyric_span]:
+            if words := [analysis.text_of(at.lyric_span) for at in sung if at and at.lyric_span]:
                 words += ["…"] if len(own) > _MOST_SYLLABLES else []
-                yield Hint(line.span(use).end, " ".join(words), "syllable")
+                yield InlayHint(line.span(use).end, " ".join(words), "syllable")
 
 
 def _as_sung(laid: LaidNote, downbeat: Fraction, notes: Sequence[Note]) -> Note | None:
+    """Find the note of the score that a laid note became."""
     onset = downbeat + laid.onset
     place = bisect_left(notes, onset, key=lambda note: note.onset)
     near = notes[max(place - _SWING_REACH, 0) : place + _SWING_REACH]
@@ -83,8 +86,8 @@ def _as_sung(laid: LaidNote, downbeat: Fraction, notes: Sequence[Note]) -> Note 
     return min(same, key=lambda note: abs(note.onset - onset), default=None)
 
 
-def _bar_numbers(section: AnalysedSection, line: Line) -> Iterator[Hint]:
-    """Before what opens a bar, its number within the section, as `lead@5:` counts."""
+def _bar_numbers(section: AnalysedSection, line: Line) -> Iterator[InlayHint]:
+    """Show where each bar opens its number within the section, as `lead@5:` counts."""
     timed_line = section.timed(line)
     stated = section.first_bar(line) if stated_bar(line) else None
     after_bar_line = timed_line.start is not None
@@ -95,7 +98,7 @@ def _bar_numbers(section: AnalysedSection, line: Line) -> Iterator[Hint]:
         if (after_bar_line or _opens_with_a_sure_note(timed)) and not is_pickup(timed.item):
             bar = section.bars.at(timed.start)
             if section.bars.start(bar) == timed.start and bar >= 0 and bar != stated:
-                yield Hint(line.span(timed.item).start, f"@{bar + 1}", "bar")
+                yield InlayHint(line.span(timed.item).start, f"@{bar + 1}", "bar")
         after_bar_line = False
 
 
@@ -105,8 +108,8 @@ def _opens_with_a_sure_note(timed: TimedItem) -> bool:
     return timed.notes[0].onset == timed.start and not timed.notes[0].doubtful
 
 
-def _beats_left(section: AnalysedSection, line: Line) -> Iterator[Hint]:
-    """At the end of a run of lines, what its last bar lacks."""
+def _beats_left(section: AnalysedSection, line: Line) -> Iterator[InlayHint]:
+    """Show at the end of a run of lines what its last bar lacks."""
     timed_line, following = section.timed(line), section.next_in_voice(line)
     end = timed_line.beat_after(len(timed_line.items))
     if end is None or not timed_line.items or (following and not stated_bar(following)):
@@ -114,4 +117,4 @@ def _beats_left(section: AnalysedSection, line: Line) -> Iterator[Hint]:
     moment = Moment.at(end, section.bars)
     if moment.into_bar:
         offset = full_span(line, timed_line.items[-1].item).end
-        yield Hint(offset, f"{beats(moment.left_in_bar)} left", "beats left")
+        yield InlayHint(offset, f"{beats(moment.left_in_bar)} left", "beats left")

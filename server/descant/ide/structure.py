@@ -1,11 +1,11 @@
-"""A song's shape: its symbols, what folds, and what a selection grows to."""
+"""A song's shape: its symbols, what folds, what a selection grows to, and its code lenses."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from descant.ide.names import NameKind, names_on
-from descant.ide.summaries import section_length
+from descant.ide.names import NameKind, mentions_on
+from descant.ide.wording import facts, section_length, start_in_words
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_end, is_bar_line, nodes_of
@@ -13,6 +13,7 @@ from descant.language.parse.parser import parse_line
 from descant.language.parse.plain_text import plain
 from descant.language.parse.syntax import Line
 from descant.source.text import LineIndex, Span
+from descant.source.wording import count, minutes
 
 
 class Symbol(NamedTuple):
@@ -30,12 +31,12 @@ class Fold(NamedTuple):
     is_comment: bool
 
 
-def _sections(song: Analysis) -> Iterator[list[Line]]:
+def _sections(analysis: Analysis) -> Iterator[list[Line]]:
     """The lines before any heading, and then each section's."""
-    for section in song.sections:
+    for section in analysis.sections:
         lines = [*filter(None, [section.written.heading]), *section.body]
         # Comments before a heading are not folded away with the section above.
-        while lines and lines[-1].is_comment and section is not song.sections[-1]:
+        while lines and lines[-1].is_comment and section is not analysis.sections[-1]:
             lines.pop()
         yield lines
 
@@ -44,77 +45,67 @@ def _extent(lines: Sequence[Line]) -> Span:
     return Span(lines[0].whole_span.start, lines[-1].end)
 
 
-def document_symbols(song: Analysis) -> list[Symbol]:
+def document_symbols(analysis: Analysis) -> list[Symbol]:
     symbols = []
-    for lines in filter(None, _sections(song)):
-        inside = _voices_and_phrases(song, lines)
-        heading = next(names_on(lines[0]), None)
+    for lines in filter(None, _sections(analysis)):
+        inside = _voices_and_phrases(analysis, lines)
+        heading = next(mentions_on(lines[0]), None)
         if heading is None or heading.kind != "section":
             symbols += inside
             continue
-        detail = section_length(song, song.section_at(heading.span.start))
-        name = song.text_of(heading.span)
+        detail = section_length(analysis, analysis.section_at(heading.span.start))
+        name = analysis.text_of(heading.span)
         symbols.append(Symbol(name, "section", _extent(lines), heading.span, detail, inside))
     return symbols
 
 
-def _voices_and_phrases(song: Analysis, lines: Sequence[Line]) -> list[Symbol]:
-    """Each once, at its first line."""
+def _voices_and_phrases(analysis: Analysis, lines: Sequence[Line]) -> list[Symbol]:
+    """A symbol for each voice and phrase of some lines, at its first line."""
     found: dict[tuple[str, str], Symbol] = {}
     for line in lines:
-        name = next(names_on(line), None)
+        name = next(mentions_on(line), None)
         if name and name.kind != "section":
-            detail = (
-                song.text_of(line.body_span)
-                if name.declares and line.body[0] < line.body[1]
-                else ""
-            )
-            symbol = Symbol(
-                song.text_of(name.span),
-                name.kind,
-                line.whole_span.through(name.span),
-                name.span,
-                detail,
-            )
-            found.setdefault(name[:2], symbol)
+            start, end = line.body
+            detail = analysis.text_of(line.body_span) if name.declares and start < end else ""
+            whole = line.whole_span.through(name.span)
+            symbol = Symbol(analysis.text_of(name.span), name.kind, whole, name.span, detail)
+            found.setdefault((name.kind, name.key), symbol)
     return list(found.values())
 
 
 def definitions_in(index: LineIndex) -> list[Symbol]:
-    """Sections, declared voices and phrases, without analysing: for searching many files."""
+    """Find sections, declared voices and phrases without analysing, for searching many files."""
     found: dict[tuple[str, str], Symbol] = {}
     for number, offset in enumerate(index.starts):
         typed = index.line(number)
         form = plain(typed)
         if form.text.lstrip().lower().startswith(("[", "voice", "phrase")):
             line = Line(offset, typed, form, parse_line(form.text))
-            if (name := next(names_on(line), None)) and name.declares:
+            if (name := next(mentions_on(line), None)) and name.declares:
                 text = index.text[name.span.start : name.span.end]
-                found.setdefault(name[:2], Symbol(text, name.kind, line.whole_span, name.span))
+                symbol = Symbol(text, name.kind, line.whole_span, name.span)
+                found.setdefault((name.kind, name.key), symbol)
     return list(found.values())
 
 
-def folds(song: Analysis) -> list[Fold]:
-    found = [Fold(_extent(lines), False) for lines in _sections(song) if len(lines) > 1]
-
-    def block(numbered: tuple[int, Line]) -> int:
-        """The same for comments on neighbouring lines."""
-        return song.index.locate(numbered[1].offset)[0] - numbered[0]
-
-    comments = [line for line in song.lines if line.is_comment]
-    for _, numbered in groupby(enumerate(comments), block):
-        if len(lines := [line for _, line in numbered]) > 1:
-            found.append(Fold(_extent(lines), True))
+def folds(analysis: Analysis) -> list[Fold]:
+    found = [Fold(_extent(lines), False) for lines in _sections(analysis) if len(lines) > 1]
+    comments = (line for line in analysis.lines if line.is_comment)
+    # Comments on neighbouring lines are the same distance from their place among all comments.
+    blocks: dict[int, list[Line]] = {}
+    for order, line in enumerate(comments):
+        blocks.setdefault(analysis.index.locate(line.offset)[0] - order, []).append(line)
+    found += [Fold(_extent(lines), True) for lines in blocks.values() if len(lines) > 1]
     # An editor keeps one fold for each line that starts any.
-    starts = {song.index.locate(fold.span.start)[0]: fold for fold in found}
+    starts = {analysis.index.locate(fold.span.start)[0]: fold for fold in found}
     return sorted(starts.values())
 
 
-def selections(song: Analysis, offset: int) -> list[Span]:
-    """From the smallest: a note, its group, its bar, its line, its section and the song."""
-    spans = [Span(0, len(song.index.text))]
-    spans += [_extent(lines) for lines in _sections(song) if lines]
-    if line := song.line_at(offset):
+def selections(analysis: Analysis, offset: int) -> list[Span]:
+    """What a selection grows to: a note, its group, bar, line and section, and the song."""
+    spans = [Span(0, len(analysis.index.text))]
+    spans += [_extent(lines) for lines in _sections(analysis) if lines]
+    if line := analysis.line_at(offset):
         spans += [line.whole_span, line.body_span, *_bars(line)]
         for node in nodes_of(line):
             spans.append(line.span(node))
@@ -135,3 +126,28 @@ def _bars(line: Line) -> Iterator[Span]:
         if not is_mark:
             items = list(found)
             yield line.between(items[0].start, full_end(items[-1]))
+
+
+class Lens(NamedTuple):
+    span: Span
+    title: str
+    # None for one that only informs.
+    action: Literal["build", "open", "play", "play section", "stop"] | None = None
+
+
+def lenses(analysis: Analysis) -> list[Lens]:
+    """What stands above the song and above each heading."""
+    if not analysis.lines:
+        return []
+    top, score = Span(0, 0), analysis.score
+    found = [Lens(top, "Build", "build"), Lens(top, "Open in Synthesizer V", "open")]
+    if score.sections:
+        length = facts(count(score.bar_count(), "bar"), minutes(score.seconds()))
+        found += (Lens(top, "Play song", "play"), Lens(top, "Stop", "stop"))
+        found.append(Lens(top, f"Song: {length}"))
+    for section in analysis.sections[1:]:
+        if section.playings:
+            heading, start = section.written.span, start_in_words(analysis, section.playings[0])
+            summary = facts(section_length(analysis, section), f"starts {start}")
+            found += (Lens(heading, "Play", "play section"), Lens(heading, summary))
+    return found

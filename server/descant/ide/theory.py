@@ -1,4 +1,4 @@
-"""The degree of a note, and the numeral and function of a chord, in a key."""
+"""The chords of a key, and the numeral and function of a chord in one."""
 
 from descant.score.chords import Chord
 from descant.score.pitch import MAJOR, Key, Pitch, signs
@@ -10,20 +10,8 @@ _TRIADS = {(4, 7): "", (3, 7): "m", (3, 6): "dim", (4, 8): "aug"}
 _SEVENTHS = {("", 11): "maj7", ("", 10): "7", ("m", 10): "m7", ("dim", 10): "m7b5"}
 
 
-def degree_name(pitch: Pitch, key: Key) -> str:
-    """Such as `5` or `#4`, whatever the octave."""
-    alter = pitch.midi - key.at_step(pitch.step).midi
-    return f"{signs(alter)}{(pitch.step - key.tonic.step) % 7 + 1}"
-
-
-def as_degree(pitch: Pitch, key: Key) -> str:
-    """As the notation writes it, with octave marks."""
-    octave = (pitch.step - key.tonic.step) // 7
-    return degree_name(pitch, key) + "'" * octave + "," * -octave
-
-
 def numeral(chord: Chord, root: Pitch, key: Key) -> str:
-    """Such as `vi7` or `bVII`."""
+    """A chord's Roman numeral, such as `vi7` or `bVII`."""
     degree = (root.step - key.tonic.step) % 7
     alter = (root.midi - key.at_step(root.step).midi + 6) % 12 - 6
     name, quality = _NUMERALS[degree], chord.quality
@@ -44,17 +32,16 @@ def function(chord: Chord, root: Pitch, key: Key) -> str:
     """The part that a chord plays in a key."""
     degree = (root.step - key.tonic.step) % 7
     above = (chord.root - key.tonic.midi) % 12
-    in_key = {(key.tonic.midi + step) % 12 for step in key.scale}
     is_major_dominant = above == MAJOR[4] and 4 in chord.intervals
-    if chord.tones <= in_key or is_major_dominant or (above == 11 and _is_diminished(chord)):
+    if chord.tones <= key.tones or is_major_dominant or (above == 11 and _is_diminished(chord)):
         return _FUNCTIONS[degree] if degree < 6 else "leading-tone" if above == 11 else "subtonic"
-    parallel = Key(key.tonic, "major" if key.scale[2] == 3 else "minor")
+    parallel = Key(key.tonic, "major" if key.has_minor_third else "minor")
     resolves_to = (chord.root + 5) % 12
     if {4, 7} <= set(chord.intervals) and 11 not in chord.intervals and above in key.scale:
         for other, _ in chords_of(key, sevenths=False):
             if other.root == resolves_to and 7 in other.intervals:
                 return f"secondary dominant, leading to {chord_in(key, other)}"
-    if chord.tones <= {(key.tonic.midi + step) % 12 for step in parallel.scale}:
+    if chord.tones <= parallel.tones:
         return f"borrowed from {parallel}"
     return "outside the key"
 
@@ -68,7 +55,7 @@ def chords_of(key: Key, *, sevenths: bool) -> list[tuple[Chord, Pitch]]:
         triad = _TRIADS[third, fifth]
         quality = _SEVENTHS.get((triad, seventh)) if sevenths else triad
         if quality is not None:
-            intervals = (0, third, fifth, seventh)[: 3 + sevenths]
+            intervals = (0, third, fifth, seventh) if sevenths else (0, third, fifth)
             chords.append((Chord(root.midi % 12, quality, intervals, root.midi % 12), root))
     return chords
 

@@ -1,7 +1,7 @@
 """Quick fixes, fix-all and refactorings. What is slow to work out waits until it is chosen."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from lsprotocol import types
 from lsprotocol.types import CodeActionKind
@@ -11,35 +11,24 @@ from descant.actions.fix import fix_all
 from descant.edit.differences import edits_between
 from descant.ide.fixes import fixes_of
 from descant.ide.refactor import has_only_settings, refactorings
+from descant.ide.refactor.offer import Refactoring
 from descant.lsp import to_lsp
 from descant.lsp.documents import Snapshot
 from descant.lsp.server import SongServer
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span
-from descant.source.wording import sentence
 
 FIX_ALL = "source.fixAll.descant"
 APPLY = "descant.applyAction"
-_FIX_ALL_TITLE = "Fix all that has one right answer"
 _AUTOMATIC = types.CodeActionTriggerKind.Automatic
 # Each refactoring is proved by analysing the song again, so only a short one gets all at once.
 _MOST_CHARACTERS_AT_ONCE = 3000
-_KINDS = (
-    CodeActionKind.QuickFix,
-    CodeActionKind.RefactorRewrite,
-    CodeActionKind.RefactorExtract,
-    FIX_ALL,
-)
-
-
-class _Deferred(NamedTuple):
-    title: str
-    kind: str
-    edits: Callable[[], Sequence[Edit]]
+_KINDS = {"rewrite": CodeActionKind.RefactorRewrite, "extract": CodeActionKind.RefactorExtract}
 
 
 def register(server: SongServer) -> None:
-    options = types.CodeActionOptions(code_action_kinds=_KINDS, resolve_provider=True)
+    kinds = [CodeActionKind.QuickFix, *_KINDS.values(), FIX_ALL]
+    options = types.CodeActionOptions(code_action_kinds=kinds, resolve_provider=True)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(code_actions)
     server.feature(types.CODE_ACTION_RESOLVE)(resolve)
     server.command(APPLY)(apply)
@@ -47,35 +36,34 @@ def register(server: SongServer) -> None:
 
 def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, only = params.text_document.uri, params.context.only
-    document, snapshot = ls.document(uri), ls.snapshot(uri)
-    if document is None or snapshot is None:
+    document, doc = ls.document(uri), ls.snapshot(uri)
+    if document is None or doc is None:
         return []
-    selection = snapshot.positions.span(params.range)
+    selection = doc.positions.span(params.range)
     actions = []
     if _is_wanted(CodeActionKind.QuickFix, only):
-        for found in _diagnostics_near(snapshot, selection):
+        for found in _diagnostics_near(doc, selection):
             actions += [
                 types.CodeAction(
                     fix.title,
                     CodeActionKind.QuickFix,
-                    [to_lsp.diagnostic(uri, snapshot, found)],
+                    [to_lsp.diagnostic(uri, doc.positions, found)],
                     is_preferred=fix.sure,
-                    edit=to_lsp.workspace_edit(uri, snapshot, fix.edits),
+                    edit=to_lsp.workspace_edit(uri, doc.positions, fix.edits),
                 )
-                for fix in fixes_of(snapshot.analysis, found)
+                for fix in fixes_of(doc.analysis, found)
             ]
-    resolves = "edit" in (
-        ls.client_can("text_document.code_action.resolve_support.properties") or ()
-    )
+    resolvable = ls.client_can("text_document.code_action.resolve_support.properties") or ()
+    resolves = "edit" in resolvable
     can_wait = resolves or ls.client_can("workspace.apply_edit")
     is_unasked = not only and params.context.trigger_kind == _AUTOMATIC
     # On a setting they are all about the whole song, and a light bulb would suggest a fault.
-    if is_unasked and has_only_settings(snapshot.analysis, selection):
+    if is_unasked and has_only_settings(doc.analysis, selection):
         return actions
     if not can_wait and (is_unasked or len(document.text) > _MOST_CHARACTERS_AT_ONCE):
         return actions
-    for each in _deferred(ls, snapshot, selection, only):
-        action = types.CodeAction(each.title, each.kind)
+    for kind, each in _deferred(ls, doc, selection, only):
+        action = types.CodeAction(each.title, kind)
         ticket = [uri, document.version, *selection, each.title]
         if resolves:
             action.data = ticket
@@ -83,7 +71,7 @@ def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.C
             action.command = types.Command(each.title, APPLY, arguments=ticket)
         else:
             try:
-                action.edit = to_lsp.workspace_edit(uri, snapshot, each.edits())
+                action.edit = to_lsp.workspace_edit(uri, doc.positions, each.edits())
             except DescantError:
                 continue
         actions.append(action)
@@ -99,28 +87,29 @@ def resolve(ls: SongServer, action: types.CodeAction) -> types.CodeAction:
 def apply(ls: SongServer, *ticket: Any) -> None:
     """Apply an action, for a client that can't resolve one and so runs it as a command."""
     edit = _edit_for(ls, ticket)
+    uri, version, *_, title = ticket
     # With the version, the client can refuse an edit that typing has overtaken.
     if edit.changes and ls.client_can("workspace.workspace_edit.document_changes"):
-        document = types.OptionalVersionedTextDocumentIdentifier(ticket[0], ticket[1])
-        changes = types.TextDocumentEdit(document, edit.changes[document.uri])
+        document = types.OptionalVersionedTextDocumentIdentifier(uri, version)
+        changes = types.TextDocumentEdit(document, edit.changes[uri])
         edit = types.WorkspaceEdit(document_changes=[changes])
-    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, label=ticket[-1]))
+    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, label=title))
 
 
 def _edit_for(ls: SongServer, ticket: object) -> types.WorkspaceEdit:
     """An action's edit. It is found again from its ticket, so nothing is kept between requests."""
     match ticket:
         case [str(uri), int(version), int(start), int(end), str(title)] if 0 <= start <= end:
-            document, snapshot = ls.document(uri), ls.snapshot(uri)
+            document, doc = ls.document(uri), ls.snapshot(uri)
         case _:
             raise JsonRpcInvalidParams("This is not an action that Descant offered.")
-    if document and snapshot and document.version == version and end <= len(document.text):
-        for each in _deferred(ls, snapshot, Span(start, end), None):
+    if document and doc and document.version == version and end <= len(document.text):
+        for _, each in _deferred(ls, doc, Span(start, end), None):
             if each.title == title:
                 try:
-                    return to_lsp.workspace_edit(uri, snapshot, each.edits())
+                    return to_lsp.workspace_edit(uri, doc.positions, each.edits())
                 except DescantError as problem:
-                    raise to_lsp.refusal(sentence(str(problem))) from None
+                    raise to_lsp.refusal(problem) from None
     message = "The song has changed since this was offered."
     raise JsonRpcException(message, types.LSPErrorCodes.ContentModified)
 
@@ -129,33 +118,33 @@ def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
     return not only or any(kind == each or kind.startswith(each + ".") for each in only)
 
 
-def _diagnostics_near(snapshot: Snapshot, selection: Span) -> list[Diagnostic]:
+def _diagnostics_near(doc: Snapshot, selection: Span) -> list[Diagnostic]:
     """The diagnostics on the selected lines, and first those that touch the selection itself."""
-    index = snapshot.analysis.index
+    index = doc.analysis.index
     first, last = (index.locate(offset)[0] for offset in selection)
     lines = Span(index.starts[first], index.ends[last])
 
     def touches(found: Diagnostic, span: Span) -> bool:
         return found.primary.span.start <= span.end and span.start <= found.primary.span.end
 
-    near = [found for found in snapshot.analysis.diagnostics if touches(found, lines)]
+    near = [found for found in doc.analysis.diagnostics if touches(found, lines)]
     return sorted(near, key=lambda found: not touches(found, selection))
 
 
 def _deferred(
-    ls: SongServer, snapshot: Snapshot, selection: Span, only: Sequence[str] | None
-) -> Iterator[_Deferred]:
-    analysis = snapshot.analysis
+    ls: SongServer, doc: Snapshot, selection: Span, only: Sequence[str] | None
+) -> Iterator[tuple[str, Refactoring]]:
+    """The wanted actions whose edits are slow to work out, each with its kind."""
+    analysis = doc.analysis
 
     def fixed() -> list[Edit]:
-        mended, _ = fix_all(snapshot.checked, ls.config)
+        mended, _ = fix_all(doc.checked, ls.config)
         return edits_between(analysis.index, mended.source.decoded.text)
 
     sure = [found for found in analysis.diagnostics if any(fix.sure for fix in found.fixes)]
     if sure and _is_wanted(FIX_ALL, only):
-        yield _Deferred(_FIX_ALL_TITLE, FIX_ALL, fixed)
-    kinds = {"rewrite": CodeActionKind.RefactorRewrite, "extract": CodeActionKind.RefactorExtract}
-    if any(_is_wanted(kind, only) for kind in kinds.values()):
-        for title, kind, edits in refactorings(analysis, selection):
-            if _is_wanted(kinds[kind], only):
-                yield _Deferred(title, kinds[kind], edits)
+        yield FIX_ALL, Refactoring("Fix all that has one right answer", fixed)
+    if any(_is_wanted(kind, only) for kind in _KINDS.values()):
+        for each in refactorings(analysis, selection):
+            if _is_wanted(_KINDS[each.kind], only):
+                yield _KINDS[each.kind], each

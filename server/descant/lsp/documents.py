@@ -11,8 +11,9 @@ from descant.actions.config import Config
 from descant.actions.read import SongInput
 from descant.actions.styles import catalogue
 from descant.language.analysis import AnalysisCache
+from descant.lsp import to_lsp
 from descant.lsp.positions import Positions
-from descant.lsp.semantic_tokens import TokenEncoder
+from descant.lsp.to_lsp import TokenEncoder
 from descant.source.encoding import Decoded
 from descant.source.text import Edit, LineIndex, apply_edits
 
@@ -36,10 +37,8 @@ class Snapshot:
         text = checked.source.decoded.text
         # A text that was refused has no index of its own.
         self.is_read = self.analysis.index.text == text
-        self.is_foreign = not self.is_read and self.analysis.diagnostics[0].code == "not-a-song"
-        self.positions = Positions(
-            self.analysis.index if self.is_read else LineIndex(text), encoding
-        )
+        index = self.analysis.index if self.is_read else LineIndex(text)
+        self.positions = Positions(index, encoding)
 
 
 class SongDocument:
@@ -75,6 +74,16 @@ class SongDocument:
         if self._snapshot is None:
             self._snapshot = Snapshot(self._check(), self._encoding, self.config)
         return self._snapshot
+
+    def diagnostics(self) -> list[types.Diagnostic]:
+        doc = self.snapshot()
+        found = [
+            to_lsp.diagnostic(self.uri, doc.positions, each) for each in doc.analysis.diagnostics
+        ]
+        # Other programs' files are named `.song` too, and are not at fault for it.
+        if not doc.is_read and found[0].code == "not-a-song":
+            found[0].severity = types.DiagnosticSeverity.Information
+        return found
 
     def to_build(self) -> SongInput:
         """The text for a build, which must owe nothing to the analyses of earlier versions."""

@@ -13,17 +13,18 @@ from descant.lsp.server import SECTION, SongServer
 
 
 def register(server: SongServer) -> None:
-    for method, handler in (
-        (types.INITIALIZE, initialize),
-        (types.INITIALIZED, initialized),
-        (types.SHUTDOWN, shutdown),
-        (types.TEXT_DOCUMENT_DID_OPEN, did_open),
-        (types.TEXT_DOCUMENT_DID_CHANGE, did_change),
-        (types.TEXT_DOCUMENT_DID_SAVE, did_save),
-        (types.TEXT_DOCUMENT_DID_CLOSE, did_close),
-        (types.WORKSPACE_DID_CHANGE_CONFIGURATION, did_change_configuration),
-    ):
-        server.feature(method)(handler)
+    server.feature(types.INITIALIZE)(initialize)
+    server.feature(types.INITIALIZED)(initialized)
+    server.feature(types.SHUTDOWN)(shutdown)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(did_save)
+    server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(did_change_configuration)
+    # pygls would run its own handlers first, and they can't be turned off. They keep a second
+    # copy of each text, and a future for every edit.
+    server.direct_handlers = {
+        types.TEXT_DOCUMENT_DID_OPEN: did_open,
+        types.TEXT_DOCUMENT_DID_CHANGE: did_change,
+        types.TEXT_DOCUMENT_DID_CLOSE: did_close,
+    }
 
 
 def initialize(ls: SongServer, params: types.InitializeParams) -> None:

@@ -23,6 +23,7 @@ class Positions:
         self._ends = index.ends if ordinary else [len(index.text)]
 
     def units(self, start: int, end: int) -> int:
+        """How many of the encoding's units lie between two offsets."""
         if self._codec is None:
             return end - start
         name, size = self._codec
@@ -39,10 +40,7 @@ class Positions:
         return types.Range(self.position(span.start), self.position(span.end))
 
     def offset(self, position: types.Position) -> int:
-        """A position's offset.
-
-        One past the end is the end, and one inside a character its start.
-        """
+        """A position's offset. One past the end is the end, and one in a character its start."""
         if position.line >= len(self._starts):
             return len(self._text)
         start, end = self._starts[position.line], self._ends[position.line]

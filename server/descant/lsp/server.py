@@ -20,30 +20,24 @@ _log = logging.getLogger(__name__)
 SECTION = "descant"
 
 
-class Settings(NamedTuple):
-    """The editor's settings for Descant."""
-
+class EditorSettings(NamedTuple):
     bar_numbers: bool = True
     syllables: bool = True
     beats_left: bool = True
     build_on_save: bool = False
 
-    def updated(self, stated: Any) -> "Settings":
+    def updated(self, stated: Any) -> "EditorSettings":
         """These with what a client sent. Anything missing or of the wrong type stays as it was."""
-        stated = _table(_table(stated).get(SECTION, stated))
-        hints = _table(stated.get("inlayHints"))
-        values = (
-            hints.get("barNumbers"),
-            hints.get("syllables"),
-            hints.get("beatsLeft"),
-            stated.get("buildOnSave"),
-        )
-        pairs = zip(values, self, strict=True)
-        return Settings._make(new if isinstance(new, bool) else old for new, old in pairs)
-
-
-def _table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+        if isinstance(stated, dict):
+            stated = stated.get(SECTION, stated)
+        hints = field(stated, "inlayHints")
+        sent = {
+            "bar_numbers": field(hints, "barNumbers"),
+            "syllables": field(hints, "syllables"),
+            "beats_left": field(hints, "beatsLeft"),
+            "build_on_save": field(stated, "buildOnSave"),
+        }
+        return self._replace(**{name: new for name, new in sent.items() if isinstance(new, bool)})
 
 
 def field(sent: object, name: str) -> Any:
@@ -54,14 +48,9 @@ def field(sent: object, name: str) -> Any:
 class SongServer(LanguageServer):
     def __init__(self) -> None:
         super().__init__("descant", version("descant"), types.TextDocumentSyncKind.Full)
-        # pygls's own handlers keep a second copy of each text, and a future for every edit.
-        for method in (
-            types.TEXT_DOCUMENT_DID_OPEN,
-            types.TEXT_DOCUMENT_DID_CHANGE,
-            types.TEXT_DOCUMENT_DID_CLOSE,
-        ):
-            del self.protocol.fm.builtin_features[method]
-        self.settings = Settings()
+        # By method: the notifications that `serving` handles without pygls.
+        self.direct_handlers: dict[str, Callable[[SongServer, Any], None]] = {}
+        self.settings = EditorSettings()
         self.config = Config()
         self.is_started = False
         self.is_shut_down = False
@@ -117,7 +106,7 @@ class SongServer(LanguageServer):
         while self._unpublished and not self.is_shut_down and not unless():
             document = next(iter(self._unpublished))
             try:
-                found = to_lsp.diagnostics(document.uri, document.snapshot())
+                found = document.diagnostics()
             except Exception as fault:
                 self.log_fault(fault)
                 found = [to_lsp.fault(fault)]

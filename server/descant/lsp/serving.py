@@ -1,12 +1,14 @@
-"""The server's loop. Diagnostics go out as soon as no further edit is waiting."""
+"""The server's loop. It reads ahead, and sends diagnostics once no further edit is waiting."""
 
 import asyncio
 import json
 import logging
+import re
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import (
@@ -19,24 +21,84 @@ from pygls.exceptions import (
 )
 from pygls.io_ import StdoutWriter
 
-from descant.lsp import (
-    code_actions,
-    commands,
-    features,
-    lifecycle,
-    navigation,
-    playback,
-    roll,
-)
-from descant.lsp.inbox import Inbox, Message
-from descant.lsp.server import SongServer
+from descant.lsp import code_actions, commands, features, lifecycle, previews
+from descant.lsp.server import SongServer, field
 
+Message = dict[str, Any]
+
+_LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
+_HEADERS_END = b"\r\n\r\n"
+_EDITS = ("textDocument/didChange", "textDocument/didClose")
 _log = logging.getLogger(__name__)
+
+
+class Inbox:
+    """The client's messages, read ahead of the server so that it can see what is still to come."""
+
+    def __init__(self) -> None:
+        self.closed = False
+        self._messages: deque[Message] = deque()
+        self._unread = bytearray()
+        # Held while bytes become messages, so that none is ever out of sight.
+        self._lock = threading.Lock()
+
+    def read_from(self, read: Callable[[], bytes], arrived: Callable[[], object]) -> None:
+        """Take in messages until the client closes the stream. It runs in a thread of its own."""
+        try:
+            while data := read():
+                self.receive(data)
+                arrived()
+        finally:
+            self.closed = True
+            arrived()
+
+    def receive(self, data: bytes) -> None:
+        with self._lock:
+            self._unread += data
+            while (body := self._next_body()) is not None:
+                try:
+                    message = json.loads(body.decode(errors="replace"))
+                except (ValueError, RecursionError):
+                    message = None
+                if isinstance(message, dict):
+                    self._messages.append(message)
+                else:
+                    _log.warning("Passed over a message that is not a JSON object")
+
+    def _next_body(self) -> bytearray | None:
+        headers_end = self._unread.find(_HEADERS_END)
+        if headers_end < 0:
+            return None
+        length = _LENGTH.search(self._unread, 0, headers_end)
+        start = headers_end + len(_HEADERS_END)
+        end = start + (int(length[1]) if length else 0)
+        if len(self._unread) < end:
+            return None
+        body = self._unread[start:end]
+        del self._unread[:end]
+        return body
+
+    def take(self) -> Message | None:
+        with self._lock:
+            return self._messages.popleft() if self._messages else None
+
+    def holds_edits(self) -> bool:
+        """Whether an edit is waiting. A message that is still arriving may be one, and counts."""
+        with self._lock:
+            arriving = _HEADERS_END in self._unread
+            return arriving or any(each.get("method") in _EDITS for each in self._messages)
+
+    def cancels(self, request_id: object) -> bool:
+        with self._lock:
+            return any(
+                each.get("method") == "$/cancelRequest" and each.get("params") == {"id": request_id}
+                for each in self._messages
+            )
 
 
 def make_server() -> SongServer:
     server = SongServer()
-    for part in (lifecycle, features, navigation, code_actions, commands, playback, roll):
+    for part in (lifecycle, features, code_actions, commands, previews):
         part.register(server)
     return server
 
@@ -129,7 +191,15 @@ def _handle(server: SongServer, message: Message) -> None:
         structured = server.protocol.structure_message(message)
     except JsonRpcException:
         raise JsonRpcInvalidParams from None
-    server.protocol.handle_message(structured)
+    handler = server.direct_handlers.get(message.get("method", ""))
+    if handler is None:
+        server.protocol.handle_message(structured)
+        return
+    try:
+        handler(server, structured.params)
+    except Exception as fault:
+        server.report_server_error(fault, None)
+        raise
 
 
 def _is_id(value: object) -> bool:
@@ -150,9 +220,7 @@ def _admit(server: SongServer, inbox: Inbox, message: Message) -> None:
         raise JsonRpcServerNotInitialized
     if method in types.METHOD_TO_TYPES and is_request != bool(types.METHOD_TO_TYPES[method][1]):
         raise JsonRpcMethodNotFound.of(method)
-    if method == types.CANCEL_REQUEST and not (
-        isinstance(params, dict) and _is_id(params.get("id"))
-    ):
+    if method == types.CANCEL_REQUEST and not _is_id(field(params, "id")):
         raise JsonRpcInvalidParams
     if is_request and method != types.SHUTDOWN and inbox.cancels(message["id"]):
         raise JsonRpcRequestCancelled

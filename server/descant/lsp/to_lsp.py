@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lsprotocol import types
+from lsprotocol.types import SemanticTokenTypes
 from pygls.exceptions import JsonRpcException
 
-from descant.ide.completion import Completion
+from descant.ide.completion.cursor import Completion
+from descant.ide.highlighting import tokens_of
 from descant.ide.structure import Symbol
-from descant.lsp.documents import Snapshot
+from descant.language.parse.syntax import Line
 from descant.lsp.positions import Positions
-from descant.source.diagnostics import Diagnostic
+from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit
+from descant.source.wording import sentence
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -36,31 +39,41 @@ _SYMBOL_KINDS = {
     "phrase": types.SymbolKind.Function,
 }
 _PLACEHOLDER = re.compile(r"\\(.)|\$\{\d+:([^}]*)\}|\$\d+")
+_TOKEN_TYPES = {
+    "keyword": SemanticTokenTypes.Keyword,
+    "setting": SemanticTokenTypes.Keyword,
+    "section": SemanticTokenTypes.Namespace,
+    "voice": SemanticTokenTypes.Variable,
+    "phrase": SemanticTokenTypes.Function,
+    "option": SemanticTokenTypes.Property,
+    "note": SemanticTokenTypes.EnumMember,
+    "chord": SemanticTokenTypes.Type,
+    "words": SemanticTokenTypes.String,
+    "number": SemanticTokenTypes.Number,
+    "sign": SemanticTokenTypes.Operator,
+    "comment": SemanticTokenTypes.Comment,
+}
+_TOKEN_NAMES = list(dict.fromkeys(kind.value for kind in _TOKEN_TYPES.values()))
+_TOKEN_NUMBERS = {kind: _TOKEN_NAMES.index(each.value) for kind, each in _TOKEN_TYPES.items()}
+LEGEND = types.SemanticTokensLegend(_TOKEN_NAMES, [])
 
 
-def refusal(message: str) -> JsonRpcException:
+def refusal(problem: DescantError) -> JsonRpcException:
     """The error for a sound request that can't be met, with the reason for the user."""
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
+    return JsonRpcException(sentence(str(problem)), types.LSPErrorCodes.RequestFailed)
 
 
-def diagnostics(uri: str, snapshot: Snapshot) -> list[types.Diagnostic]:
-    return [diagnostic(uri, snapshot, found) for found in snapshot.analysis.diagnostics]
-
-
-def diagnostic(uri: str, snapshot: Snapshot, found: Diagnostic) -> types.Diagnostic:
-    place = snapshot.positions.range
+def diagnostic(uri: str, positions: Positions, found: Diagnostic) -> types.Diagnostic:
     label = found.primary.text
     details = [f"{label[0].upper()}{label[1:]}."] if label else []
     related = [
-        types.DiagnosticRelatedInformation(types.Location(uri, place(span)), text)
+        types.DiagnosticRelatedInformation(types.Location(uri, positions.range(span)), text)
         for span, text in found.related
     ]
     return types.Diagnostic(
-        place(found.primary.span),
+        positions.range(found.primary.span),
         "\n".join((found.message, *details, *found.help)),
-        types.DiagnosticSeverity.Information
-        if snapshot.is_foreign
-        else _SEVERITIES[found.severity],
+        _SEVERITIES[found.severity],
         found.code,
         source="descant",
         related_information=related or None,
@@ -76,13 +89,13 @@ def fault(error: Exception) -> types.Diagnostic:
     )
 
 
-def text_edits(snapshot: Snapshot, edits: Iterable[Edit]) -> list[types.TextEdit]:
+def text_edits(positions: Positions, edits: Iterable[Edit]) -> list[types.TextEdit]:
     in_order = sorted(edits, key=lambda edit: edit.span)
-    return [types.TextEdit(snapshot.positions.range(span), text) for span, text in in_order]
+    return [types.TextEdit(positions.range(span), text) for span, text in in_order]
 
 
-def workspace_edit(uri: str, snapshot: Snapshot, edits: Iterable[Edit]) -> types.WorkspaceEdit:
-    return types.WorkspaceEdit(changes={uri: text_edits(snapshot, edits)})
+def workspace_edit(uri: str, positions: Positions, edits: Iterable[Edit]) -> types.WorkspaceEdit:
+    return types.WorkspaceEdit(changes={uri: text_edits(positions, edits)})
 
 
 def markup(text: str, formats: Sequence[types.MarkupKind] | None) -> types.MarkupContent:
@@ -93,9 +106,7 @@ def markup(text: str, formats: Sequence[types.MarkupKind] | None) -> types.Marku
 
 
 def completion_list(
-    snapshot: Snapshot,
-    found: Sequence[Completion],
-    abilities: types.ClientCompletionItemOptions,
+    positions: Positions, found: Sequence[Completion], abilities: types.ClientCompletionItemOptions
 ) -> types.CompletionList:
     items = []
     for rank, each in enumerate(found):
@@ -111,7 +122,7 @@ def completion_list(
             # Neovim narrows the list only by this, and does not fall back on the label.
             filter_text=each.label,
             insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
-            text_edit=types.TextEdit(snapshot.positions.range(each.span), text),
+            text_edit=types.TextEdit(positions.range(each.span), text),
         )
         if each.documentation:
             item.documentation = markup(each.documentation, abilities.documentation_format)
@@ -140,3 +151,36 @@ def symbol_information(
     location = types.Location(uri, positions.range(symbol.span))
     kind = _SYMBOL_KINDS[symbol.kind]
     return types.SymbolInformation(location, symbol.name, kind, container_name=container)
+
+
+class TokenEncoder:
+    """Encodes semantic tokens. Editors ask after each edit, so it keeps the last answer's lines."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str, type], list[int]] = {}
+
+    def encode(self, lines: Sequence[Line], positions: Positions) -> types.SemanticTokens:
+        known, self._known = self._known, {}
+        data: list[int] = []
+        last_number = last_column = 0
+        for line in lines:
+            key = (line.typed, line.plain.text, type(line.statement))
+            encoded = known.get(key) or _encoded_tokens(line, positions)
+            self._known[key] = known[key] = encoded
+            if encoded:
+                number, column = positions.locate(line.offset)
+                since = last_column if number == last_number else 0
+                data += (number - last_number, column + encoded[1] - since, *encoded[2:])
+                last_number, last_column = number, column + sum(encoded[1::5])
+        return types.SemanticTokens(data)
+
+
+def _encoded_tokens(line: Line, positions: Positions) -> list[int]:
+    """One line's tokens, counted from the line's own start."""
+    data: list[int] = []
+    last = line.offset
+    for (start, end), kind in tokens_of(line):
+        gap, length = positions.units(last, start), positions.units(start, end)
+        data += (0, gap, length, _TOKEN_NUMBERS[kind], 0)
+        last = start
+    return data

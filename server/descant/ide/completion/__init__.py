@@ -1,32 +1,36 @@
-"""Completion: works out where the cursor is, and offers what may be written there."""
+"""Helps with what is being typed: what may be written at the cursor, and what a `{…}` takes.
+
+`cursor` reads the unfinished line. By where it stands, the offers come from `names` (labels and
+headings), `values` (settings, singers and options) or `music` (notes and chords).
+"""
+
+from typing import NamedTuple
 
 from descant.band.styles import Catalogue
-from descant.ide.band_choices import Styles
 from descant.ide.completion import music, names, values
-from descant.ide.completion.item import Completion
-from descant.ide.cursor import Cursor, kind_of_line, options_for
+from descant.ide.completion.cursor import Completion, Cursor, kind_of_line, options_for
+from descant.ide.glossary import OPTIONS, Styles
 from descant.language.analysis import Analysis
+from descant.score.parameters import MODE_PREFIX
 
-__all__ = ["Completion", "completions"]
 
-
-def completions(song: Analysis, offset: int, styles: Styles = Catalogue) -> list[Completion]:
-    """The likeliest first. The editor narrows them by what has been typed."""
-    cursor = Cursor.at(song.index, offset)
+def completions(analysis: Analysis, offset: int, styles: Styles = Catalogue) -> list[Completion]:
+    """What may be written at the cursor, the likeliest first. The editor narrows the list."""
+    cursor = Cursor.at(analysis.index, offset)
     if cursor.in_comment:
         return []
     if cursor.before.lstrip().startswith("["):
-        return names.in_heading(song, cursor)
+        return names.in_heading(analysis, cursor)
     if ":" not in cursor.before:
-        return names.in_label(song, cursor)
-    found = _in_body(song, cursor, styles)
+        return names.in_label(analysis, cursor)
+    found = _in_body(analysis, cursor, styles)
     if cursor.body:
         return found
     return [each._replace(text=f" {each.text or each.label}") for each in found]
 
 
-def _in_body(song: Analysis, cursor: Cursor, styles: Styles) -> list[Completion]:
-    kind = kind_of_line(cursor, song.line_at(cursor.offset))
+def _in_body(analysis: Analysis, cursor: Cursor, styles: Styles) -> list[Completion]:
+    kind = kind_of_line(cursor, analysis.line_at(cursor.offset))
     if cursor.open_options is not None:
         return values.in_options(cursor, options_for(kind))
     if kind == "voice":
@@ -34,12 +38,37 @@ def _in_body(song: Analysis, cursor: Cursor, styles: Styles) -> list[Completion]
     if cursor.in_quotes or kind in ("lyrics", "curve"):
         return []
     if kind == "chords":
-        return music.chords(song, cursor)
+        return music.chords(analysis, cursor)
     if kind in ("phrase", "except"):
-        return music.notes(song, cursor)
+        return music.notes(analysis, cursor)
     if kind != "notes":
-        return values.of_setting(song, cursor, kind, styles)
-    following = names.in_following(song, cursor)
+        return values.of_setting(analysis, cursor, kind, styles)
+    following = names.in_following(analysis, cursor)
     if following is not None:
         return following
-    return music.notes(song, cursor) + names.ways_to_follow(song, cursor)
+    return music.notes(analysis, cursor) + names.ways_to_follow(analysis, cursor)
+
+
+class Signature(NamedTuple):
+    # Each option as it is written, and its meaning in Markdown.
+    options: list[tuple[str, str]]
+    active: int | None
+
+    @property
+    def label(self) -> str:
+        return "{" + " ".join(form for form, _ in self.options) + "}"
+
+
+def signature(analysis: Analysis, offset: int) -> Signature | None:
+    """The options that an open `{…}` takes, with the one at the cursor marked."""
+    cursor = Cursor.at(analysis.index, offset)
+    if cursor.open_options is None or cursor.in_comment:
+        return None
+    known = options_for(kind_of_line(cursor, analysis.line_at(offset)))
+    if not known:
+        return None
+    typed = cursor.word("{,").partition("=")[0].lower()
+    typed = MODE_PREFIX if typed.startswith(MODE_PREFIX) else typed
+    active = next((at for at, name in enumerate(known) if typed and name.startswith(typed)), None)
+    options = [(name + OPTIONS[name].form, OPTIONS[name].meaning) for name in known]
+    return Signature(options, active)

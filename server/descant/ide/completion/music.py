@@ -1,29 +1,29 @@
 """Completes notes, lengths and chords, from the key and from what sounds at the cursor."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from descant.ide import glossary, theory
-from descant.ide.completion.item import Completion
-from descant.ide.cursor import Cursor
-from descant.ide.markdown import code, facts
-from descant.ide.moments import Moment, moment_after
+from descant.ide.completion.cursor import Completion, Cursor
+from descant.ide.timeline import Moment, moment_after
+from descant.ide.wording import code, facts
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import (
-    flattened,
+    PITCHED,
     full_span,
     is_bar_line,
-    tune_of,
+    notes_of,
+    pitch_of,
     voice_key,
 )
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
+from descant.score.chord_symbols import is_numeral
 from descant.score.chords import Chord
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in
-from descant.score.time import Fraction, beats, number
+from descant.score.time import beats, written_length
 from descant.source.text import Span
 
 _LENGTHS = {
@@ -41,17 +41,16 @@ _LENGTHS = {
 _LOOK_BACK = 50
 
 
-def notes(song: Analysis, cursor: Cursor) -> list[Completion]:
-    word = cursor.word("(|")
-    word = word if len(word) <= len(cursor.body) else cursor.body
+def notes(analysis: Analysis, cursor: Cursor) -> list[Completion]:
+    word = min(cursor.word("(|"), cursor.body, key=len)
     span = cursor.back(len(word))
     head, colon, length = word.rpartition(":")
     if word.startswith("$"):
-        return _phrases(song, cursor, span)
+        return _phrases(analysis, cursor, span)
     if "=" in word or "}" in word or (")" in word and not colon):
         return []
 
-    line = song.line_at(cursor.offset)
+    line = analysis.line_at(cursor.offset)
     moment, after_bar_line = None, True
     # Inside a group, lengths are shares of it and not beats.
     in_group = cursor.body.count("(") > cursor.body.count(")")
@@ -59,97 +58,78 @@ def notes(song: Analysis, cursor: Cursor) -> list[Completion]:
         passed = [item for item in line.statement.items if full_span(line, item).end <= span.start]
         if passed and isinstance(passed[-1], syntax.Group) and not passed[-1].closed:
             passed.pop()
-        moment = moment_after(song, line, len(passed))
+        moment = moment_after(analysis, line, len(passed))
         after_bar_line = not passed or is_bar_line(passed[-1])
+    in_bar = None if in_group else moment
     if colon:
-        return _lengths(cursor.back(len(length)), None if in_group else moment) if head else []
+        return _lengths(cursor.back(len(length)), in_bar) if head else []
 
-    section = song.section_at(cursor.offset)
-    found = _pitches(song, section, span, _chord_at(song, section, moment))
+    section = analysis.section_at(cursor.offset)
+    found = _pitches(analysis, section, span, _chord_at(analysis, section, moment))
     found.append(Completion("r", "note", span, "a rest"))
-    if moment and not in_group and moment.into_bar:
-        rest = (
-            "r"
-            if moment.left_in_bar == section.reading.unit
-            else f"r:{_written(moment.left_in_bar)}"
-        )
-        found.append(
-            Completion(f"{rest} |", "note", span, f"rest to the end of bar {moment.bar + 1}")
-        )
-    elif (
-        moment and not in_group and not after_bar_line and not cursor.after.lstrip().startswith("|")
-    ):
-        found.insert(0, Completion("|", "keyword", span, f"bar {moment.bar} is full"))
-    return found + _phrases(song, cursor, span)
-
-
-def _written(length: Fraction) -> str:
-    return number(length).removeprefix("0")
+    if in_bar and in_bar.into_bar:
+        left, detail = in_bar.left_in_bar, f"rest to the end of bar {in_bar.bar + 1}"
+        rest = "r" if left == section.reading.unit else f"r:{written_length(left)}"
+        found.append(Completion(f"{rest} |", "note", span, detail))
+    elif in_bar and not after_bar_line and not cursor.after.lstrip().startswith("|"):
+        found.insert(0, Completion("|", "keyword", span, f"bar {in_bar.bar} is full"))
+    return found + _phrases(analysis, cursor, span)
 
 
 def _lengths(span: Span, moment: Moment | None) -> list[Completion]:
     offered = {}
     if moment:
-        offered[_written(moment.left_in_bar)] = (
-            f"fills bar {moment.bar + 1}: {beats(moment.left_in_bar)}"
-        )
+        left = moment.left_in_bar
+        offered[written_length(left)] = f"fills bar {moment.bar + 1}: {beats(left)}"
     offered |= {length: name for length, name in _LENGTHS.items() if length not in offered}
     return [Completion(length, "value", span, detail) for length, detail in offered.items()]
 
 
-def _phrases(song: Analysis, cursor: Cursor, span: Span) -> list[Completion]:
-    return [
-        Completion(
-            f"${line.statement.name.text}",
-            "phrase",
-            span,
-            "a phrase",
-            code(song.text_of(line.body_span)),
-        )
-        for line in song.lines
-        if type(line.statement) is syntax.Phrase and line.offset < cursor.line_start
-    ]
+def _phrases(analysis: Analysis, cursor: Cursor, span: Span) -> list[Completion]:
+    found = []
+    for line in analysis.outline.phrases.values():
+        if isinstance(line.statement, syntax.Phrase) and line.offset < cursor.line_start:
+            label, body = f"${line.statement.name.text}", code(analysis.text_of(line.body_span))
+            found.append(Completion(label, "phrase", span, "a phrase", body))
+    return found
 
 
-def _chord_at(song: Analysis, section: AnalysedSection, moment: Moment | None) -> Chord | None:
-    """As written, before any transposition."""
+def _chord_at(analysis: Analysis, section: AnalysedSection, moment: Moment | None) -> Chord | None:
+    """The chord that sounds at a moment, as it is written, before any transposition."""
     if moment is None or not section.playings:
         return None
     playing = section.playings[0]
     # A bar that is not written yet will have the chords come round again.
-    change = song.score.chord_at(playing.start + moment.beat % (playing.end - playing.start))
+    change = analysis.score.chord_at(playing.start + moment.beat % (playing.end - playing.start))
     return change.chord.transposed(-section.transposition) if change and change.chord else None
 
 
-def _lines_above(song: Analysis, offset: int) -> Iterator[Line]:
+def _lines_above(analysis: Analysis, offset: int) -> Iterator[Line]:
     """The cursor's line, and then those above it."""
-    end = bisect_left(song.lines, offset + 1, key=lambda line: line.offset)
-    return reversed(song.lines[max(end - _LOOK_BACK, 0) : end])
+    return reversed(analysis.lines_in(Span(0, offset))[-_LOOK_BACK:])
 
 
-def _last_note(song: Analysis, offset: int) -> syntax.Sound | None:
-    """In the same voice if it has sung, and otherwise in any."""
-    lines = list(_lines_above(song, offset))
+def _last_note(analysis: Analysis, offset: int) -> syntax.NoteItem | None:
+    """The note before the cursor: in the same voice if that has sung, and otherwise in any."""
+    lines = list(_lines_above(analysis, offset))
     own = [line for line in lines if voice_key(line) == voice_key(lines[0])]
     for line in own + lines:
-        for item in reversed(list(flattened(tune_of(line)))):
-            if not isinstance(item, syntax.NoteItem) or line.span(item).end > offset:
-                continue
-            if item.sound.kind in (SoundKind.PITCH, SoundKind.DEGREE):
-                return item.sound
+        if before := [note for note in notes_of(line, *PITCHED) if line.span(note).end <= offset]:
+            return before[-1]
     return None
 
 
 def _pitches(
-    song: Analysis, section: AnalysedSection, span: Span, chord: Chord | None
+    analysis: Analysis, section: AnalysedSection, span: Span, chord: Chord | None
 ) -> list[Completion]:
+    """Offer the notes of the key and the chord, the nearest to the note before first."""
     key = section.reading.key
-    sound = _last_note(song, span.start)
-    last = (sound.pitch or key.degree(sound.steps, sound.alter)) if sound else key.tonic
-    typed = song.text_of(span)[:1]
+    before = _last_note(analysis, span.start)
+    last = pitch_of(before, key) if before else key.tonic
+    typed = analysis.text_of(span)[:1]
     in_degrees = typed.isdigit() or typed == "#"
-    if sound and typed in ("", "b"):
-        in_degrees = sound.kind is SoundKind.DEGREE
+    if before and typed in ("", "b"):
+        in_degrees = before.sound.kind is SoundKind.DEGREE
 
     near = {pitch.midi: pitch for pitch in map(key.at_step, range(last.step - 7, last.step + 8))}
     for tone in chord_notes(chord, root_in(key, chord)) if chord else ():
@@ -157,7 +137,7 @@ def _pitches(
             near.setdefault(midi, tone.in_octave_of(midi))
 
     # A sharp or flat that was typed is wanted, in the key or not.
-    if name := re.fullmatch("[A-G][#b]", song.text_of(span)[:2]):
+    if name := re.fullmatch("[A-G][#b]", analysis.text_of(span)[:2]):
         for octave in range(max(last.step // 7 - 1, 0), last.step // 7 + 2):
             pitch = Pitch.spelled(name.group(), octave)
             near[pitch.midi] = pitch
@@ -166,9 +146,9 @@ def _pitches(
         return chord is not None and pitch.midi % 12 in chord.tones
 
     def offer(pitch: Pitch) -> Completion:
-        other_name = str(pitch) if in_degrees else f"degree {theory.degree_name(pitch, key)}"
+        other_name = str(pitch) if in_degrees else f"degree {key.degree_name(pitch)}"
         fits = f"in {chord_in(key, chord)}" if chord and in_chord(pitch) else None
-        label = theory.as_degree(pitch, key) if in_degrees else str(pitch)
+        label = key.written_degree(pitch) if in_degrees else str(pitch)
         return Completion(label, "note", span, facts(other_name, fits))
 
     singable = [pitch for pitch in near.values() if 12 <= pitch.midi <= 127]
@@ -176,15 +156,13 @@ def _pitches(
     return [offer(pitch) for pitch in singable]
 
 
-def chords(song: Analysis, cursor: Cursor) -> list[Completion]:
-    word = cursor.word("|")
-    word = word if len(word) <= len(cursor.body) else cursor.body
+def chords(analysis: Analysis, cursor: Cursor) -> list[Completion]:
+    word = min(cursor.word("|"), cursor.body, key=len)
     if ":" in word or "/" in word:
         return []
     span = cursor.back(len(word))
-    key = song.section_at(cursor.offset).reading.key
-    model = word or _last_chord(song, span.start)
-    in_numerals = model.lstrip("b#")[:1] in tuple("IViv")
+    key = analysis.section_at(cursor.offset).reading.key
+    in_numerals = is_numeral(word or _last_chord(analysis, span.start))
 
     found = []
     for chord, root in _usual_chords(key):
@@ -207,8 +185,8 @@ def _usual_chords(key: Key) -> list[tuple[Chord, Pitch]]:
     return triads + sevenths
 
 
-def _last_chord(song: Analysis, offset: int) -> str:
-    for line in _lines_above(song, offset):
+def _last_chord(analysis: Analysis, offset: int) -> str:
+    for line in _lines_above(analysis, offset):
         if isinstance(line.statement, syntax.Chords):
             for item in reversed(line.statement.items):
                 if isinstance(item, syntax.Timed) and line.span(item).end <= offset:

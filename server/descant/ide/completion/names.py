@@ -3,9 +3,7 @@
 import re
 
 from descant.ide import glossary
-from descant.ide.completion.item import Completion
-from descant.ide.cursor import Cursor
-from descant.ide.markdown import in_snippet
+from descant.ide.completion.cursor import Completion, Cursor
 from descant.language.analysis import Analysis
 from descant.language.outline import SONG_ONLY
 from descant.language.parse import syntax
@@ -14,6 +12,7 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import INTERVALS, READY_VOICES, SETTINGS
 from descant.language.sections import AnalysedSection
 from descant.score.parameters import MODE_PREFIX, PARAMETERS
+from descant.source.text import Span
 from descant.source.wording import count
 
 _USUAL_SECTIONS = ("Intro", "Pre-chorus", "Chorus", "Bridge", "Interlude", "Outro")
@@ -21,6 +20,7 @@ _USUAL_SECTIONS = ("Intro", "Pre-chorus", "Chorus", "Bridge", "Interlude", "Outr
 _INTERVALS = tuple(dict.fromkeys(("3rd", "6th", "octave", *INTERVALS)))
 _SECTION_ONLY = ("bars",)
 _REPEATABLE = ("audio", "ignore")
+_SNIPPET_MARKUP = re.compile(r"[\\$}]")
 _SONG = """\
 title: ${1:New song}
 key: ${2:C}
@@ -39,12 +39,12 @@ lyrics: ${{4:la}}
 """
 
 
-def in_label(song: Analysis, cursor: Cursor) -> list[Completion]:
-    """Before any colon."""
+def in_label(analysis: Analysis, cursor: Cursor) -> list[Completion]:
+    """Offer what may stand before a line's colon."""
     typed = cursor.before.lstrip()
     colon = "" if re.match(r"[\w.]*\s*[:：@]", cursor.after) else ": "
     if with_terminals("<NAME>?").fullmatch(typed):
-        return _line_starts(song, cursor, colon)
+        return _line_starts(analysis, cursor, colon)
     if curve := with_terminals(r"<NAME>(<PARAMETER>|\.)").fullmatch(typed):
         span = cursor.back(len(curve[1]) - 1)
         return [
@@ -56,48 +56,44 @@ def in_label(song: Analysis, cursor: Cursor) -> list[Completion]:
         return []
     first, span = name_key(second[1]), cursor.back(len(second[2]))
     if first == "voice":
-        declared = {
-            name_key(line.statement.voice.text)
-            for line in song.lines
-            if isinstance(line.statement, syntax.VoiceDeclaration)
-            and line.offset != cursor.line_start
-        }
-        free = [name for name in _voices(song, cursor) if name_key(name) not in declared]
+        lines = {key: each.line for key, each in analysis.outline.voices.items() if each.line}
+        declared = {key for key, line in lines.items() if line.offset != cursor.line_start}
+        free = [name for name in _voices(analysis, cursor) if name_key(name) not in declared]
         return [Completion(name, "voice", span, text=name + colon) for name in free]
-    if first == "except" and first not in song.outline.voices:
-        names = [each.voice.name for each in song.outline.voices.values()]
+    if first == "except" and first not in analysis.outline.voices:
+        names = [each.voice.name for each in analysis.outline.voices.values()]
         return [Completion(name, "voice", span, text=f"{name}@") for name in names]
-    if first in song.outline.voices or first in READY_VOICES:
+    if first in analysis.outline.voices or first in READY_VOICES:
         meaning = glossary.KEYWORDS["lyrics"]
         detail = "words for this voice alone"
         return [Completion("lyrics", "keyword", span, detail, meaning, f"lyrics{colon}")]
     return []
 
 
-def _voices(song: Analysis, cursor: Cursor) -> dict[str, str]:
-    """Each name with a few words on it: the song's own, then those that need no `voice` line."""
-    line = song.line_at(cursor.offset)
+def _voices(analysis: Analysis, cursor: Cursor) -> dict[str, str]:
+    """Each voice's name with a few words on it: the song's, then those that need no declaring."""
+    line = analysis.line_at(cursor.offset)
     own = {
         each.voice.name: each.voice.singer or "a voice of this song"
-        for each in song.outline.voices.values()
+        for each in analysis.outline.voices.values()
         # A name that is only half typed is not a voice yet.
-        if not (line and song.line_at(each.voice.span.start) is line)
+        if not (line and analysis.line_at(each.voice.span.start) is line)
     }
     taken = set(map(name_key, own))
     return own | {name: "a new voice" for name in READY_VOICES if name not in taken}
 
 
-def _line_starts(song: Analysis, cursor: Cursor, colon: str) -> list[Completion]:
+def _line_starts(analysis: Analysis, cursor: Cursor, colon: str) -> list[Completion]:
     span = cursor.back(len(cursor.word()))
-    section = song.section_at(cursor.offset)
-    is_opening = section is song.sections[0]
+    section = analysis.section_at(cursor.offset)
+    is_opening = section is analysis.sections[0]
 
     def keyword(name: str, detail: str, ending: str) -> Completion:
         return Completion(name, "keyword", span, detail, glossary.KEYWORDS[name], name + ending)
 
     voices = [
         Completion(name, "voice", span, detail, text=name + colon)
-        for name, detail in _voices(song, cursor).items()
+        for name, detail in _voices(analysis, cursor).items()
     ]
     used = max(sum(each.detail != "a new voice" for each in voices), 1)
     lyrics = keyword("lyrics", "words for the notes above", colon)
@@ -112,56 +108,56 @@ def _line_starts(song: Analysis, cursor: Cursor, colon: str) -> list[Completion]
         if line.offset != cursor.line_start and name not in _REPEATABLE
     }
     settings = [
-        Completion(name, "setting", span, _first_sentence(meaning), meaning, text=name + colon)
+        _setting(name, span, colon)
         for name in SETTINGS
         if name not in stated and name not in (_SECTION_ONLY if is_opening else SONG_ONLY)
-        for meaning in [glossary.SETTINGS.get(name, "")]
     ]
     declarations = [
         keyword("voice", "declare a track and its singer", " "),
         keyword("phrase", "name some notes to use again", " "),
     ]
-    snippets = [] if cursor.after.strip() else _snippets(song, cursor, voices[0].label)
+    snippets = [] if cursor.after.strip() else _snippets(analysis, cursor, voices[0].label)
     if is_opening and not above:
         return [*snippets[:-1], *settings, *declarations, *snippets[-1:], *music, *voices[used:]]
     exception = keyword("except", "change a note in this section alone", " ")
     return [*music, *snippets, *settings, *declarations, exception, *voices[used:]]
 
 
-def _first_sentence(meaning: str) -> str:
-    sentence = meaning.partition(". ")[0].rstrip(".").replace("`", "")
-    return sentence[:1].lower() + sentence[1:]
+def _setting(name: str, span: Span, colon: str) -> Completion:
+    meaning = glossary.SETTINGS.get(name, "")
+    first_sentence = meaning.partition(". ")[0].rstrip(".").replace("`", "")
+    detail = first_sentence[:1].lower() + first_sentence[1:]
+    return Completion(name, "setting", span, detail, meaning, name + colon)
 
 
-def _snippets(song: Analysis, cursor: Cursor, voice: str) -> list[Completion]:
+def _snippets(analysis: Analysis, cursor: Cursor, voice: str) -> list[Completion]:
     span = cursor.back(len(cursor.word()))
-    label = in_snippet(f"{voice}:".ljust(len("chords:")))
-    text = _SECTION.format(name=_next_verse(song), voice=label)
+    label = _SNIPPET_MARKUP.sub(r"\\\g<0>", f"{voice}:".ljust(len("chords:")))
+    text = _SECTION.format(name=_next_verse(analysis), voice=label)
     section = Completion("section", "snippet", span, "a new section", "", text, is_snippet=True)
-    if any(line.statement and line.offset != cursor.line_start for line in song.lines):
+    if any(line.statement and line.offset != cursor.line_start for line in analysis.lines):
         return [section]
-    return [
-        Completion("song", "snippet", span, "a whole song to start from", "", _SONG, True),
-        section,
-    ]
+    song = section._replace(label="song", detail="a whole song to start from", text=_SONG)
+    return [song, section]
 
 
-def _next_verse(song: Analysis) -> str:
-    names = {name_key(section.name) for section in song.outline.headed}
-    numbers = range(1 + ("verse" in names), len(names) + 3)
+def _next_verse(analysis: Analysis) -> str:
+    names = {name_key(section.name) for section in analysis.outline.headed}
+    numbers = range(2 if "verse" in names else 1, len(names) + 3)
     return next(f"Verse {n}" for n in numbers if f"verse {n}" not in names)
 
 
-def in_heading(song: Analysis, cursor: Cursor) -> list[Completion]:
+def in_heading(analysis: Analysis, cursor: Cursor) -> list[Completion]:
     earlier: dict[str, AnalysedSection] = {}
-    for section in song.sections[1:]:
+    for section in analysis.sections[1:]:
         if section.written.span.start < cursor.line_start and section.written.name:
             earlier.setdefault(name_key(section.written.name), section)
+    lengths = {each.written.name: count(each.length, "bar") for each in earlier.values()}
     name, bracket, rest = cursor.before.lstrip()[1:].partition("]")
     if not bracket:
         span, close = cursor.back(len(name)), "" if "]" in cursor.after else "]"
-        offered = {each.written.name: f"again, {_length(each)}" for each in earlier.values()}
-        for usual in (_next_verse(song), *_USUAL_SECTIONS):
+        offered = {label: f"again, {length}" for label, length in lengths.items()}
+        for usual in (_next_verse(analysis), *_USUAL_SECTIONS):
             if name_key(usual) not in earlier:
                 offered[usual] = "a new section"
         return [
@@ -170,51 +166,44 @@ def in_heading(song: Analysis, cursor: Cursor) -> list[Completion]:
         ]
     if like := re.search(r"(?i)\blike +(.*)", rest):
         span = cursor.back(len(like[1]))
-        return [
-            Completion(each.written.name, "section", span, _length(each))
-            for each in earlier.values()
-        ]
+        return [Completion(label, "section", span, length) for label, length in lengths.items()]
     span, gap = cursor.back(len(cursor.word("]"))), "" if rest else " "
     meaning = glossary.KEYWORDS["like"]
     copy = Completion("like", "keyword", span, "copy an earlier section", meaning, f"{gap}like ")
     twice = Completion("x2", "keyword", span, "play it twice", text=f"{gap}x2")
-    return [copy] * bool(earlier) + [twice] * (not re.search(r"\d ", rest))
+    found = [copy] if earlier else []
+    return found if re.search(r"\d ", rest) else [*found, twice]
 
 
-def _length(section: AnalysedSection) -> str:
-    return count(section.playings[0].bars if section.playings else 0, "bar")
-
-
-def _models(song: Analysis, cursor: Cursor) -> list[str]:
+def _models(analysis: Analysis, cursor: Cursor) -> list[str]:
     """The voices that this line's could follow."""
     own = cursor.label[0].partition("@")[0] if cursor.label else ""
-    return [each.voice.name for key, each in song.outline.voices.items() if key != own]
+    return [each.voice.name for key, each in analysis.outline.voices.items() if key != own]
 
 
-def ways_to_follow(song: Analysis, cursor: Cursor) -> list[Completion]:
+def ways_to_follow(analysis: Analysis, cursor: Cursor) -> list[Completion]:
     word = cursor.body.lstrip()
-    if not re.fullmatch(r"[A-Za-z]*", word) or not _models(song, cursor):
+    if not re.fullmatch(r"[A-Za-z]*", word) or not _models(analysis, cursor):
         return []
     details = {"harmonize": "a harmony that fits the chords", "follow": "a parallel line"}
+    span = cursor.back(len(word))
     return [
-        Completion(
-            verb, "keyword", cursor.back(len(word)), detail, glossary.KEYWORDS[verb], f"{verb} "
-        )
+        Completion(verb, "keyword", span, detail, glossary.KEYWORDS[verb], f"{verb} ")
         for verb, detail in details.items()
     ]
 
 
-def in_following(song: Analysis, cursor: Cursor) -> list[Completion] | None:
-    """After `follow` or `harmonize`; None on any other line."""
+def in_following(analysis: Analysis, cursor: Cursor) -> list[Completion] | None:
+    """Offer what may stand after `follow` or `harmonize`. None on any other line."""
     typed = cursor.word(":")
     words = cursor.body.removesuffix(typed).lower().split()
     if not words or words[0] not in ("follow", "harmonize"):
         return None
     span = cursor.back(len(typed))
     if len(words) == 1:
-        return [Completion(name, "voice", span) for name in _models(song, cursor)]
+        return [Completion(name, "voice", span) for name in _models(analysis, cursor)]
     if words[0] == "follow" and len(words) == 2:
         return [Completion(interval, "value", span) for interval in _INTERVALS]
-    if len(words) == 2 + (words[0] == "follow") and words[-1] != "unison":
+    if len(words) == (3 if words[0] == "follow" else 2) and words[-1] != "unison":
         return [Completion(side, "value", span) for side in ("below", "above")]
     return []

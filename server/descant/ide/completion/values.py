@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection
 
 from descant.ide import glossary
-from descant.ide.band_choices import Styles, band_choices
-from descant.ide.completion.item import Completion
-from descant.ide.cursor import Cursor
-from descant.ide.summaries import scale_of, singer_summary
+from descant.ide.completion.cursor import Completion, Cursor
+from descant.ide.glossary import Styles
+from descant.ide.wording import scale_of, singer_summary
 from descant.language.analysis import Analysis
 from descant.language.parse.parser import with_terminals
 from descant.lyrics.languages import LANGUAGES
@@ -15,25 +14,25 @@ from descant.score.parameters import MODE_PREFIX
 from descant.score.pitch import MODES, Key
 from descant.singers.catalogue import singers
 from descant.source import codes
+from descant.source.text import Span
 
 # By the number of sharps or flats.
 _MAJOR_KEYS = ("C", "G", "F", "D", "Bb", "A", "Eb", "E", "Ab", "B", "Db", "F#")
 _MINOR_KEYS = ("A", "E", "D", "B", "G", "F#", "C", "C#", "F", "G#", "Bb", "Eb")
 
 
-def of_setting(song: Analysis, cursor: Cursor, name: str, styles: Styles) -> list[Completion]:
+def of_setting(analysis: Analysis, cursor: Cursor, name: str, styles: Styles) -> list[Completion]:
     typed = cursor.body.lstrip()
     if name == "key":
         return _keys(cursor, typed)
     if name == "ignore":
         span = cursor.back(len(cursor.word(":,")))
         listed = re.split("[ ,]+", typed)[:-1]
-        offered = {
-            code: glossary.WARNINGS.get(code, "") for code in codes.OPTIONAL if code not in listed
-        }
+        left = [code for code in codes.OPTIONAL if code not in listed]
+        offered = {code: glossary.WARNINGS.get(code, "") for code in left}
     else:
         span = cursor.back(len(cursor.word(":|") if name == "meter" else typed))
-        offered = glossary.SETTING_VALUES.get(name) or band_choices(song, name, styles)
+        offered = glossary.setting_values(analysis, name, styles)
     return [
         Completion(value, "value", span, meaning.replace("`", ""))
         for value, meaning in offered.items()
@@ -56,16 +55,13 @@ def _keys(cursor: Cursor, typed: str) -> list[Completion]:
 
 
 def in_declaration(cursor: Cursor) -> list[Completion]:
-    """After `voice NAME:`."""
+    """Offer singers and languages after `voice NAME:`."""
     if cursor.in_quotes:
         span = cursor.back(len(cursor.before.rpartition('"')[2]))
         rest = re.match(r'[^"”{]*(?=["”])', cursor.after)
         span = span._replace(end=span.end + (rest.end() if rest else 0))
         close = "" if rest else '"'
-        return [
-            Completion(each.name, "value", span, singer_summary(each), text=each.name + close)
-            for each in singers()
-        ]
+        return _singers(span, "", close)
     word = cursor.word(":")
     if word.endswith(('"', "}")):
         return []
@@ -73,13 +69,17 @@ def in_declaration(cursor: Cursor) -> list[Completion]:
     rest_of_line = f"{cursor.body.removesuffix(word)} {cursor.after}".lower()
     found = []
     if '"' not in re.sub(r"\{.*\}", "", rest_of_line):
-        found += [
-            Completion(each.name, "value", span, singer_summary(each), text=f'"{each.name}"')
-            for each in singers()
-        ]
+        found += _singers(span, '"', '"')
     if not set(LANGUAGES) & set(rest_of_line.split()):
         found += [Completion(name, "value", span, "the language to sing in") for name in LANGUAGES]
     return found
+
+
+def _singers(span: Span, opening: str, close: str) -> list[Completion]:
+    return [
+        Completion(each.name, "value", span, singer_summary(each), text=opening + each.name + close)
+        for each in singers()
+    ]
 
 
 def in_options(cursor: Cursor, known: Collection[str]) -> list[Completion]:
@@ -96,16 +96,10 @@ def in_options(cursor: Cursor, known: Collection[str]) -> list[Completion]:
     others = f"{(cursor.open_options or '').removesuffix(word)} {cursor.after.partition('}')[0]}"
     given = {each.partition("=")[0] for each in re.split("[ ,]+", others.lower())}
     span = cursor.back(len(word))
-    return [
-        Completion(
-            f"{name}Soft" if name == MODE_PREFIX else name,
-            "option",
-            span,
-            name + option.form,
-            option.meaning,
-            name + option.snippet,
-            is_snippet=True,
-        )
-        for name in known
-        if name not in given and (option := glossary.OPTIONS.get(name))
-    ]
+    return [_option(name, span) for name in known if name not in given]
+
+
+def _option(name: str, span: Span) -> Completion:
+    option, label = glossary.OPTIONS[name], f"{name}Soft" if name == MODE_PREFIX else name
+    form, snippet = name + option.form, name + option.snippet
+    return Completion(label, "option", span, form, option.meaning, snippet, is_snippet=True)

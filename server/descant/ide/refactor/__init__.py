@@ -1,34 +1,36 @@
-"""Refactorings: cheap to list at a place in a song, and proved when their edits are asked for."""
+"""Refactorings: cheap to list for a selection, and proved when their edits are asked for.
 
-from descant.ide.refactor import (
-    attach,
-    bar_lines,
-    degrees,
-    draft_melody,
-    harmony,
-    phrase,
-    split,
-    transpose,
-)
-from descant.ide.refactor.offer import Place, Refactoring
+Each of `draft_melody`, `split`, `attach`, `bar_lines`, `degrees`, `transpose` and `phrase` yields
+its offers, as `offer` defines them. `own_words` and `respelling` serve more than one of them.
+"""
+
+from descant.ide.refactor import attach, bar_lines, degrees, draft_melody, phrase, split, transpose
+from descant.ide.refactor.offer import Refactoring, Selection
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.source.text import Span
 
-__all__ = ["Refactoring", "has_only_settings", "refactorings"]
+_OFFERS = (
+    draft_melody.melody_offers,
+    split.offers,
+    attach.offers,
+    bar_lines.offers,
+    degrees.offers,
+    transpose.offers,
+    draft_melody.harmony_offers,
+    phrase.offers,
+)
 
-_FAMILIES = (draft_melody, split, attach, bar_lines, degrees, transpose, harmony, phrase)
 
-
-def refactorings(analysis: Analysis, selection: Span) -> list[Refactoring]:
+def refactorings(analysis: Analysis, span: Span) -> list[Refactoring]:
     """What can be done at a cursor or to a selection."""
-    place = Place(analysis, selection)
-    if not place.lines:
+    selection = Selection(analysis, span)
+    if not selection.lines:
         return []
-    return [offer for family in _FAMILIES for offer in family.offers(place)]
+    return [offer for offers in _OFFERS for offer in offers(selection)]
 
 
-def has_only_settings(analysis: Analysis, selection: Span) -> bool:
+def has_only_settings(analysis: Analysis, span: Span) -> bool:
     """Whether a selection holds no music, so that what is offered there is about the whole song."""
-    statements = [line.statement for line in analysis.lines_in(selection) if line.statement]
+    statements = [line.statement for line in analysis.lines_in(span) if line.statement]
     return all(isinstance(statement, syntax.Setting) for statement in statements)

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from descant.edit.lines import aligned, insert_after, remove
 from descant.edit.proof import proved
-from descant.ide.refactor import syllable_text
-from descant.ide.refactor.offer import Place, Refactoring
+from descant.ide.refactor.offer import Refactoring, Selection
 from descant.ide.refactor.own_words import (
     bindings_under_notes,
+    end_with_punctuation,
     note_for_each_syllable,
     stray_tokens,
     syllable_count,
@@ -21,23 +21,25 @@ from descant.language.notes import Binding, LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.nodes import SUNG, notes_of, syllables_of, voice_key
 from descant.language.parse.parser import with_terminals
-from descant.language.parse.syntax import Line, Syllable
-from descant.notate.typed import Typed, joined, spacing, typed_syllable
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
+from descant.notate.typed import Token, Typed, joined, spacing, tokens_in, typed_syllable
+from descant.notate.values import in_quotes
 from descant.score.time import ZERO
 from descant.source.text import Edit, Span, apply_edits
 
 _MISPLACED = "some words would fall on other notes, or be sung in another way"
 
 
-def offers(place: Place) -> Iterator[Refactoring]:
-    if any(_takers(place.analysis, line) for line in place.lines):
-        yield Refactoring("Attach the syllables to their notes", "rewrite", partial(_attach, place))
-    if any(_can_detach(place, line) for line in place.lines):
-        yield Refactoring("Move the syllables to a lyrics line", "rewrite", partial(_detach, place))
+def offers(selection: Selection) -> Iterator[Refactoring]:
+    analysis, lines = selection.analysis, selection.lines
+    if any(_takers(analysis, line) for line in lines):
+        yield Refactoring("Attach the syllables to their notes", partial(_attach, selection))
+    if any(_can_detach(analysis, line) for line in lines):
+        yield Refactoring("Move the syllables to a lyrics line", partial(_detach, selection))
 
 
 def _takers(analysis: Analysis, line: Line) -> list[tuple[LaidNote, ...]] | None:
-    """For each syllable of a line, its note in every voice. Miscounted words are never fixed on."""
+    """For each syllable of a line, its note in every voice. None if the words are miscounted."""
     if type(line.statement) is not syntax.Lyrics or line.guessed:
         return None
     voices = []
@@ -53,29 +55,32 @@ def _takers(analysis: Analysis, line: Line) -> list[tuple[LaidNote, ...]] | None
 
 def _can_hold(analysis: Analysis, notes: Sequence[LaidNote]) -> bool:
     """Whether a syllable can be attached to notes. A phrase's are sung to other words elsewhere."""
-    written = [analysis.written_notes.get(note.span.start) for note in notes]
-    return all(
-        found and found[0] is note.line and not found[1].syllable
-        for note, found in zip(notes, written, strict=True)
-    )
+    for note in notes:
+        line, item = analysis.written_notes.get(note.span.start, (None, None))
+        if line is not note.line or item is None or item.syllable:
+            return False
+    return True
 
 
-def _attach(place: Place) -> list[Edit]:
+def _attach(selection: Selection) -> list[Edit]:
+    analysis = selection.analysis
     edits: list[Edit] = []
     uncounted: set[Span] = set()
-    for line in place.lines:
-        if takers := _takers(place.analysis, line):
-            edits += _attached(place, line, takers)
-            for binding in bindings_under_notes(place.analysis, line):
-                uncounted |= stray_tokens(place.analysis, binding)
-    return _proved(place, edits, uncounted)
+    for line in selection.lines:
+        if takers := _takers(analysis, line):
+            edits += _attached(analysis, line, takers)
+            for binding in bindings_under_notes(analysis, line):
+                uncounted |= stray_tokens(analysis, binding)
+    return _proved(analysis, edits, uncounted)
 
 
-def _attached(place: Place, line: Line, takers: Sequence[Sequence[LaidNote]]) -> Iterator[Edit]:
+def _attached(
+    analysis: Analysis, line: Line, takers: Sequence[Sequence[LaidNote]]
+) -> Iterator[Edit]:
     left = []
     for syllable, notes in zip(syllables_of(line), takers, strict=True):
-        piece = syllable_text.from_lyrics(line, syllable)
-        if _can_hold(place.analysis, notes):
+        piece = _from_lyrics(line, syllable)
+        if _can_hold(analysis, notes):
             yield from (Edit.insert(note.span.end, f"={piece.text}") for note in notes)
         else:
             left.append(piece)
@@ -85,16 +90,15 @@ def _attached(place: Place, line: Line, takers: Sequence[Sequence[LaidNote]]) ->
     if left or unread:
         yield Edit(line.body_span, " ".join([joined(left), *unread]).strip())
         if has_kanji:
-            yield insert_after(place.analysis, line, f"# {line.typed_between(*line.body)}")
+            yield insert_after(analysis, line, f"# {line.typed_between(*line.body)}")
     elif has_kanji:
         yield Edit(line.between(line.extent[0], line.body[0]), "# ")
     else:
-        yield remove(place.analysis, line)
+        yield remove(analysis, line)
 
 
-def _proved(place: Place, edits: list[Edit], uncounted: set[Span]) -> list[Edit]:
-    """A stray token pushes the words along, so the proof is made on the song without it."""
-    analysis = place.analysis
+def _proved(analysis: Analysis, edits: list[Edit], uncounted: set[Span]) -> list[Edit]:
+    """Prove edits on the song without its stray tokens, which push the words along."""
     if uncounted:
         blanks = [Edit(span, " " * (span.end - span.start)) for span in uncounted]
         analysis = analyse(apply_edits(analysis.index.text, blanks), analysis.score.title)
@@ -112,46 +116,47 @@ def _own_binding(analysis: Analysis, line: Line) -> Binding | None:
     return waiting_at(analysis, line).get(voice_key(line) or "")
 
 
-def _can_detach(place: Place, line: Line) -> bool:
+def _can_detach(analysis: Analysis, line: Line) -> bool:
     if not _worded(line):
         return False
-    binding = _own_binding(place.analysis, line)
+    binding = _own_binding(analysis, line)
     if binding is None:
         return True
-    is_shared = binding.lines and len(bindings_under_notes(place.analysis, binding.lines[0])) > 1
-    return not is_shared and note_for_each_syllable(place.analysis, binding) is not None
+    is_shared = binding.lines and len(bindings_under_notes(analysis, binding.lines[0])) > 1
+    return not is_shared and note_for_each_syllable(analysis, binding) is not None
 
 
-def _detach(place: Place) -> list[Edit]:
+def _detach(selection: Selection) -> list[Edit]:
+    analysis = selection.analysis
     edits: list[Edit] = []
     uncounted: set[Span] = set()
-    for line in place.lines:
-        if not _can_detach(place, line):
+    for line in selection.lines:
+        if not _can_detach(analysis, line):
             continue
         worded = _worded(line)
         edits += [Edit(line.between(each.start - 1, each.end), "") for _, each in worded]
-        if binding := _own_binding(place.analysis, line):
-            uncounted |= stray_tokens(place.analysis, binding)
+        if binding := _own_binding(analysis, line):
+            uncounted |= stray_tokens(analysis, binding)
         if binding and binding.lines:
-            edits += _among(place.analysis, line, binding)
+            edits += _among(analysis, line, binding)
         else:
-            pieces = [syllable_text.from_note(line, syllable) for _, syllable in worded]
-            rows = aligned([(_label(place, line), joined(pieces))], line)
-            edits.append(insert_after(place.analysis, line, *rows))
-    return _proved(place, edits, uncounted)
+            pieces = [_from_note(line, syllable) for _, syllable in worded]
+            rows = aligned([(_label(analysis, line), joined(pieces))], line)
+            edits.append(insert_after(analysis, line, *rows))
+    return _proved(analysis, edits, uncounted)
 
 
-def _label(place: Place, line: Line) -> str:
-    """The voice is named where plain `lyrics:` would reach another, or join the next line."""
+def _label(analysis: Analysis, line: Line) -> str:
+    """The new line's label. It names the voice if `lyrics:` would reach another, or run on."""
     assert isinstance(line.statement, syntax.Notes)
     voice = line.statement.voice
     below = (
         other.statement
-        for other in place.analysis.section_at(line.offset).written.lines
+        for other in analysis.section_at(line.offset).written.lines
         if other.offset > line.offset
         and isinstance(other.statement, syntax.Notes | syntax.Follow | syntax.Lyrics)
     )
-    shared = waiting_at(place.analysis, line).keys() - {voice_key(line)}
+    shared = waiting_at(analysis, line).keys() - {voice_key(line)}
     if shared or type(next(below, None)) is syntax.Lyrics:
         return f"{line.typed_between(voice.start, voice.end)} lyrics"
     return "lyrics"
@@ -167,7 +172,7 @@ def _among(analysis: Analysis, line: Line, binding: Binding) -> Iterator[Edit]:
         return bisect_right(bound, (line.offset, onsets.get(line.span(worded[0]), ZERO)))
 
     for index, run in groupby(_worded(line), syllables_before):
-        pieces = [syllable_text.from_note(line, syllable) for _, syllable in run]
+        pieces = [_from_note(line, syllable) for _, syllable in run]
         if index:
             yield _after(*written[index - 1], pieces)
         else:
@@ -177,9 +182,32 @@ def _among(analysis: Analysis, line: Line, binding: Binding) -> Iterator[Edit]:
 
 
 def _after(line: Line, before: Syllable, pieces: Sequence[Typed]) -> Edit:
-    column = syllable_text.end_with_punctuation(line, before)
-    column += line.plain.text.startswith(")", column)
+    """Insert syllables after a written one, and after its punctuation."""
+    column = end_with_punctuation(line, before)
+    if line.plain.text.startswith(")", column):
+        column += 1
     text = spacing(typed_syllable(line, before), pieces[0]) + joined(pieces)
     touching = next((each for each in syllables_of(line) if each.start == column), None)
     gap = spacing(pieces[-1], typed_syllable(line, touching)) if touching else ""
     return Edit.insert(line.between(column, column).start, text + gap)
+
+
+def _from_lyrics(line: Line, syllable: Syllable) -> Typed:
+    """Spell a syllable for a note's `=`, with its punctuation, so that none is lost."""
+    token = Token(*syllable[:4])
+    if syllable.kind is SyllableKind.QUOTED:
+        return Typed(token, line.typed_between(syllable.start, syllable.end))
+    start = len(line.plain.text[: syllable.start].rstrip("¡¿"))
+    text = line.typed_between(start, end_with_punctuation(line, syllable))
+    if syllable.kind is SyllableKind.VOWEL_ON and not text.startswith(("_", "-", "ー")):
+        text = "_"
+    return Typed(token, "".join(text.split()))
+
+
+def _from_note(line: Line, syllable: Syllable) -> Typed:
+    """Spell a note's syllable for a `lyrics:` line, where a bare かっ would take two notes."""
+    token = Token(*syllable[:4])
+    for text in (line.typed_between(syllable.start, syllable.end), syllable.text.replace(" ", "~")):
+        if tokens_in(text) == [token]:
+            return Typed(token, text)
+    return Typed(Token(SyllableKind.QUOTED, syllable.text), in_quotes(syllable.text))

@@ -5,37 +5,30 @@ from functools import partial
 from itertools import pairwise, zip_longest
 
 from descant.edit.proof import proved, same_score
-from descant.ide.refactor.offer import Place, Refactoring
+from descant.ide.refactor.offer import Refactoring, Selection, diagnostics_in
 from descant.language.parse import syntax
-from descant.language.parse.nodes import (
-    full_end,
-    is_bar_line,
-    pitch_end,
-    tune_of,
-)
+from descant.language.parse.nodes import full_end, is_bar_line, pitch_end, tune_of
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
 from descant.language.timing import TimedItem
 from descant.score.model import Score
-from descant.score.time import Fraction, number
-from descant.source.text import Edit
+from descant.score.time import Fraction, written_length
+from descant.source.diagnostics import has_errors
+from descant.source.text import Edit, Span
 
 
-def offers(place: Place) -> Iterator[Refactoring]:
-    if any(_changes(place)):
-        yield Refactoring("Add bar lines", "rewrite", partial(_edits, place))
+def offers(selection: Selection) -> Iterator[Refactoring]:
+    if any(_changes(selection)):
+        yield Refactoring("Add bar lines", partial(_edits, selection))
 
 
-def _edits(place: Place) -> list[Edit]:
+def _edits(selection: Selection) -> list[Edit]:
     # Beside an error the score only guesses at the timing, and a bar line helps it.
-    start, end = place.lines[0].offset, place.lines[-1].whole_span.end
-    in_doubt = any(
-        found.severity == "error" and start <= found.primary.span.start <= end
-        for found in place.analysis.diagnostics
-    )
+    lines = Span(selection.lines[0].offset, selection.lines[-1].whole_span.end)
+    in_doubt = has_errors(diagnostics_in(selection.analysis, lines))
     otherwise = "a copy of this section has another meter or unit, and its notes would move"
     as_intended = _same_notes if in_doubt else same_score
-    return proved(place.analysis, _changes(place), otherwise, as_intended)
+    return proved(selection.analysis, _changes(selection), otherwise, as_intended)
 
 
 def _same_notes(before: Score, after: Score) -> bool:
@@ -46,16 +39,16 @@ def _same_notes(before: Score, after: Score) -> bool:
     return sung(before) == sung(after)
 
 
-def _changes(place: Place) -> Iterator[Edit]:
-    for line in place.lines:
+def _changes(selection: Selection) -> Iterator[Edit]:
+    for line in selection.lines:
         if type(line.statement) is syntax.Chords:
             yield from _between_chords(line, line.statement)
         elif type(line.statement) is syntax.Notes:
-            yield from _between_notes(place.analysis.section_at(line.offset), line)
+            yield from _between_notes(selection.analysis.section_at(line.offset), line)
 
 
 def _between_chords(line: Line, chords: syntax.Chords) -> Iterator[Edit]:
-    """With no bar line, each chord is a bar."""
+    """Put a bar line after each chord of a line that has none, where each is a bar."""
     if not any(is_bar_line(item) or getattr(item, "length", None) for item in chords.items):
         for item in chords.items:
             yield Edit.insert(line.span(item).end, " |")
@@ -79,9 +72,8 @@ def _between_notes(section: AnalysedSection, line: Line) -> Iterator[Edit]:
             continue
         if type(item) is syntax.NoteItem:
             waiting += _tied(section, timed, item)
-        if _is_on_bar_line(section, timed.end) and not (
-            is_bar_line(following) or _is_closed(timed)
-        ):
+        is_marked = is_bar_line(following) or _is_closed(timed)
+        if _is_on_bar_line(section, timed.end) and not is_marked:
             waiting.append(_bar_after(line, item, following))
         if item.start > last_check:
             yield from waiting
@@ -104,7 +96,7 @@ def _tied(section: AnalysedSection, timed: TimedItem, note: syntax.NoteItem) -> 
     if not cuts:
         return []
     first, *others = [
-        "" if end - start == section.reading.unit else f":{number(end - start).removeprefix('0')}"
+        "" if end - start == section.reading.unit else f":{written_length(end - start)}"
         for start, end in pairwise([timed.start, *cuts, timed.end])
     ]
     is_rest = note.sound.kind is SoundKind.REST

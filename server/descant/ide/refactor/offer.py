@@ -1,4 +1,4 @@
-"""A refactoring, and the place in a song where it is offered."""
+"""A refactoring, and the selection for which it is offered."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -8,27 +8,30 @@ from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_span, notes_among, tune_of
 from descant.language.parse.syntax import Line, SoundKind
+from descant.source.diagnostics import Diagnostic
 from descant.source.text import Edit, Span
 
 
 class Refactoring(NamedTuple):
     title: str
-    kind: Literal["rewrite", "extract"]
     # Raises DescantError, with the reason, if the result would not be what the title promises.
     edits: Callable[[], list[Edit]]
+    kind: Literal["rewrite", "extract"] = "rewrite"
 
 
-class Place:
-    def __init__(self, analysis: Analysis, selection: Span) -> None:
+class Selection:
+    """A stretch of a song's text, or a cursor in it."""
+
+    def __init__(self, analysis: Analysis, span: Span) -> None:
         self.analysis = analysis
-        self.selection = start, end = Span(*sorted(selection))
+        self.span = start, end = Span(*sorted(span))
         self.is_cursor = start == end
         # A selection of whole lines ends at the start of the next, which is no part of it.
         self.lines = analysis.lines_in(Span(start, max(start, end - 1)))
 
     @property
     def is_about_the_song(self) -> bool:
-        """On the title, on a key, or on the first line of a song that may have neither."""
+        """Whether it is on the title, a key, or the first line of a song that may have neither."""
         if len(self.lines) > 1:
             return False
         statement = self.lines[0].statement
@@ -36,24 +39,32 @@ class Place:
         first = next((line for line in self.analysis.lines if line.statement), None)
         return named in ("key", "title") or self.lines[0] is first
 
-    def touches(self, span: Span) -> bool:
-        """A cursor touches what it is beside; a selection, only what it overlaps."""
-        start, end = self.selection
+    def touches(self, other: Span) -> bool:
+        """Whether a cursor is in or beside a span, or a selection overlaps it."""
+        start, end = self.span
         if self.is_cursor:
-            return span.start <= start <= span.end
-        return span.start < end and start < span.end
+            return other.start <= start <= other.end
+        return other.start < end and start < other.end
 
     def items(self, line: Line) -> Sequence[syntax.Item]:
         """The items of a line of notes that are touched, with any group whole."""
         items = tune_of(line)
-        start, end = self.selection
+        start, end = self.span
         first = bisect_left(items, start, key=lambda item: full_span(line, item).end)
         last = bisect_right(items, end, key=lambda item: full_span(line, item).start)
         # Only the first and the last can be beside the selection and not in it.
-        first += first < last and not self.touches(full_span(line, items[first]))
-        last -= first < last and not self.touches(full_span(line, items[last - 1]))
+        if first < last and not self.touches(full_span(line, items[first])):
+            first += 1
+        if first < last and not self.touches(full_span(line, items[last - 1])):
+            last -= 1
         return items[first:last]
 
     def notes(self, line: Line, *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
         notes = notes_among(self.items(line), *kinds)
         return (note for note in notes if self.touches(full_span(line, note)))
+
+
+def diagnostics_in(analysis: Analysis, span: Span) -> list[Diagnostic]:
+    """Those that start in a span or at its end."""
+    every = analysis.diagnostics
+    return [found for found in every if span.start <= found.primary.span.start <= span.end]

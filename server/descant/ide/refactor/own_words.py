@@ -6,12 +6,13 @@ from itertools import groupby
 from descant.language.analysis import Analysis
 from descant.language.notes import Binding, LaidNote
 from descant.language.parse.nodes import syllables_of
-from descant.language.parse.syntax import Line
+from descant.language.parse.parser import with_terminals
+from descant.language.parse.syntax import Line, Syllable
 from descant.source.text import Span
 
 
 def bindings_under_notes(analysis: Analysis, words: Line) -> list[Binding]:
-    """One for each voice that sings a line. A copy's new words have none."""
+    """A line's binding for each voice that sings it. A copy's new words have none."""
     found = analysis.section_at(words.offset).bindings_of(words)
     return [binding for binding in found if binding.is_under_its_notes]
 
@@ -39,12 +40,12 @@ def syllable_count(lines: Sequence[Line]) -> int:
 
 
 def _readable(analysis: Analysis, notes: Sequence[LaidNote]) -> list[LaidNote]:
-    """Without what only stands in for an item that can't be read."""
+    """Leave out the notes that only stand in for an item that can't be read."""
     return [note for note in notes if note.span.start in analysis.written_notes]
 
 
 def note_for_each_syllable(analysis: Analysis, binding: Binding) -> Sequence[LaidNote] | None:
-    """None unless they come out even, either with what can't be read or without it."""
+    """A binding's notes, with or without the unreadable, whichever comes out even; or None."""
     notes = binding.notes if binding.fits else _readable(analysis, binding.notes)
     return notes if len(notes) == syllable_count(binding.lines) else None
 
@@ -63,3 +64,8 @@ def room_for_syllables(analysis: Analysis, binding: Binding, words: Line) -> int
     if len(notes) == len(binding.lines):
         room = min(room, notes[binding.lines.index(words)] - len(syllables_of(words)))
     return max(room, 0)
+
+
+def end_with_punctuation(line: Line, syllable: Syllable) -> int:
+    found = with_terminals("<STOP>*").match(line.plain.text, syllable.end)
+    return found.end() if found else syllable.end

@@ -5,9 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from descant.edit.proof import proved, same_score
-from descant.ide.refactor.offer import Place, Refactoring
-from descant.ide.refactor.own_words import bindings_under_notes, room_for_syllables
-from descant.ide.refactor.syllable_text import end_with_punctuation
+from descant.ide.refactor.offer import Refactoring, Selection
+from descant.ide.refactor.own_words import (
+    bindings_under_notes,
+    end_with_punctuation,
+    room_for_syllables,
+)
+from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import SUNG, notes_of, syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
@@ -20,7 +24,7 @@ from descant.source.wording import quoted
 _SELECTED = "Split the selected words into syllables"
 
 
-class _Word(NamedTuple):
+class _WholeWord(NamedTuple):
     line: Line
     syllable: Syllable
     # The `+` signs that carry it on.
@@ -32,33 +36,33 @@ class _Word(NamedTuple):
 
 
 class _Split(NamedTuple):
-    word: _Word
+    word: _WholeWord
     parts: list[str]
 
 
-def offers(place: Place) -> Iterator[Refactoring]:
-    if len(place.lines) > 1:
-        if any(_selected(place)):
-            yield Refactoring(_SELECTED, "rewrite", lambda: _edits(place, list(_selected(place))))
+def offers(selection: Selection) -> Iterator[Refactoring]:
+    analysis = selection.analysis
+    if len(selection.lines) > 1:
+        if any(_selected(selection)):
+            yield Refactoring(_SELECTED, lambda: _edits(analysis, list(_selected(selection))))
         return
-    found = _splits(place, place.lines[0])
-    chosen = [split for split in found if place.touches(split.word.span)]
-    if len(chosen) == 1:
-        title = f"Split into {quoted('-'.join(chosen[0].parts))}"
-        yield Refactoring(title, "rewrite", partial(_edits, place, chosen))
-    elif chosen:
-        yield Refactoring(_SELECTED, "rewrite", partial(_edits, place, chosen))
+    found = _splits(selection, selection.lines[0])
+    if chosen := [split for split in found if selection.touches(split.word.span)]:
+        title = _SELECTED if len(chosen) > 1 else f"Split into {quoted('-'.join(chosen[0].parts))}"
+        yield Refactoring(title, partial(_edits, analysis, chosen))
     if len(found) > len(chosen):
         title = "Split the words of this line into syllables"
-        yield Refactoring(title, "rewrite", partial(_edits, place, found))
+        yield Refactoring(title, partial(_edits, analysis, found))
 
 
-def _selected(place: Place) -> Iterator[_Split]:
-    for line in place.lines:
-        yield from (split for split in _splits(place, line) if place.touches(split.word.span))
+def _selected(selection: Selection) -> Iterator[_Split]:
+    for line in selection.lines:
+        yield from (
+            split for split in _splits(selection, line) if selection.touches(split.word.span)
+        )
 
 
-def _whole_words(line: Line) -> list[_Word]:
+def _whole_words(line: Line) -> list[_WholeWord]:
     if type(line.statement) is syntax.Lyrics:
         written = syllables_of(line)
     else:
@@ -74,7 +78,7 @@ def _whole_words(line: Line) -> list[_Word]:
         else:
             words.append([each])
     return [
-        _Word(line, first, rest)
+        _WholeWord(line, first, rest)
         for first, *rest in words
         if first.kind is SyllableKind.WORD and " " not in first.text
         if not first.joins_previous and not any(each.joins_next for each in (first, *rest))
@@ -82,13 +86,14 @@ def _whole_words(line: Line) -> list[_Word]:
     ]
 
 
-def _splits(place: Place, line: Line) -> list[_Split]:
-    missing = _shortage(place, line)
+def _splits(selection: Selection, line: Line) -> list[_Split]:
+    missing = _shortage(selection.analysis, line)
     if not missing and "+" not in line.plain.text:
         return []
     words = _whole_words(line)
-    language = _language(place.analysis.score, line)
-    wanted = _counts_to_fill(place, [word for word in words if not word.signs], missing, language)
+    language = _language(selection.analysis.score, line)
+    unsigned = [word for word in words if not word.signs]
+    wanted = _counts_to_fill(selection, unsigned, missing, language)
     # In these languages `+` is not the same as a second part.
     if language not in ROMANISED_LANGUAGES:
         wanted += [
@@ -114,21 +119,21 @@ def _language(score: Score, line: Line) -> str:
     return languages[0]
 
 
-def _shortage(place: Place, line: Line) -> int:
+def _shortage(analysis: Analysis, line: Line) -> int:
     """How many more syllables the line has notes for."""
-    if type(line.statement) is not syntax.Lyrics or place.analysis.ok:
+    if type(line.statement) is not syntax.Lyrics or analysis.ok:
         return 0
-    if bindings := bindings_under_notes(place.analysis, line):
-        return min(room_for_syllables(place.analysis, binding, line) for binding in bindings)
-    return sum(edit.text.count("-") for edit in _fitting_edits(place, line))
+    if bindings := bindings_under_notes(analysis, line):
+        return min(room_for_syllables(analysis, binding, line) for binding in bindings)
+    return sum(edit.text.count("-") for edit in _fitting_edits(analysis, line))
 
 
-def _fitting_edits(place: Place, line: Line) -> list[Edit]:
+def _fitting_edits(analysis: Analysis, line: Line) -> list[Edit]:
     """The line's share of the splits that are known to make the count come out even."""
     body = line.body_span
     return [
         edit
-        for found in place.analysis.diagnostics
+        for found in analysis.diagnostics
         if found.code == "lyrics-count" and found.fixes and found.fixes[0].sure
         for edit in found.fixes[0].edits
         if body.start <= edit.span.start < body.end
@@ -136,11 +141,13 @@ def _fitting_edits(place: Place, line: Line) -> list[Edit]:
 
 
 def _counts_to_fill(
-    place: Place, words: Sequence[_Word], missing: int, language: str
-) -> list[tuple[_Word, int]]:
+    selection: Selection, words: Sequence[_WholeWord], missing: int, language: str
+) -> list[tuple[_WholeWord, int]]:
+    """Choose the words to split for the missing syllables, and each one's number of parts."""
     if not missing or not words:
         return []
-    fitting = {edit.span: edit.text.count("-") + 1 for edit in _fitting_edits(place, words[0].line)}
+    edits = _fitting_edits(selection.analysis, words[0].line)
+    fitting = {edit.span: edit.text.count("-") + 1 for edit in edits}
     counts = [
         (word, fitting.get(word.span) or syllables.counts(word.syllable.text, language)[0])
         for word in words
@@ -148,18 +155,18 @@ def _counts_to_fill(
     counts = [(word, count) for word, count in counts if 1 < count <= missing + 1]
     # With more syllables to be had than notes, which word to split is the writer's choice.
     if sum(count - 1 for _, count in counts) > missing:
-        counts = [(word, count) for word, count in counts if place.touches(word.span)]
+        counts = [(word, count) for word, count in counts if selection.touches(word.span)]
     return counts if sum(count - 1 for _, count in counts) <= missing else []
 
 
-def _edits(place: Place, splits: Sequence[_Split]) -> list[Edit]:
+def _edits(analysis: Analysis, splits: Sequence[_Split]) -> list[Edit]:
     edits = [edit for split in splits for edit in _rewritten(*split)]
     adds_syllables = not all(split.word.signs for split in splits)
     as_intended = _same_tune if adds_syllables else same_score
-    return proved(place.analysis, edits, "the words would be sung in another way", as_intended)
+    return proved(analysis, edits, "the words would be sung in another way", as_intended)
 
 
-def _rewritten(word: _Word, parts: Sequence[str]) -> Iterator[Edit]:
+def _rewritten(word: _WholeWord, parts: Sequence[str]) -> Iterator[Edit]:
     line, first, signs = word
     if not signs:
         yield Edit(line.span(first), "-".join(parts))
@@ -175,13 +182,10 @@ def _rewritten(word: _Word, parts: Sequence[str]) -> Iterator[Edit]:
 
 
 def _same_tune(before: Score, after: Score) -> bool:
-    """The words move on to their own notes, which is the point; the music may not change."""
+    """Whether the music is unchanged, whichever notes the words have moved on to."""
 
     def tune(score: Score) -> Score:
-        voices = [
-            voice._replace(notes=[_unworded(note) for note in voice.notes])
-            for voice in score.voices
-        ]
+        voices = [voice._replace(notes=list(map(_unworded, voice.notes))) for voice in score.voices]
         return score._replace(voices=voices)
 
     return same_score(tune(before), tune(after))

@@ -1,4 +1,4 @@
-"""Plays a song on this machine, or hands its sound to the editor a piece at a time."""
+"""Lets the user hear a song, on this machine or through the editor, and see its piano roll."""
 
 import asyncio
 import base64
@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from lsprotocol import types
 
 from descant.actions.requests import Listener, MixOptions
+from descant.ide.timeline import beat_at, sounding_texts
 from descant.lsp.documents import Snapshot
 from descant.lsp.server import SongServer, field
 from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
+from descant.source.text import Span
 from descant.source.wording import sentence
 
 if TYPE_CHECKING:
@@ -24,10 +26,11 @@ PLAY = "descant.play"
 STOP = "descant.stop"
 AUDIO = "descant/audio"
 MORE_AUDIO = "descant/moreAudio"
-LENS_COMMANDS: dict[str | None, str] = {"play": PLAY, "play section": PLAY, "stop": STOP}
+ROLL = "descant/roll"
 
 T = TypeVar("T")
 AudioReply = dict[str, Any]
+_NARROWEST, _USUAL_WIDTH, _WIDEST = 320, 800, 4_000
 
 
 class _Stopped(Exception):
@@ -135,6 +138,7 @@ def register(server: SongServer) -> None:
     server.command(STOP)(stop)
     server.feature(AUDIO)(audio)
     server.feature(MORE_AUDIO)(more_audio)
+    server.feature(ROLL)(on_roll)
 
 
 async def _in_thread(work: Callable[[], T], stop: threading.Event) -> T:
@@ -176,7 +180,6 @@ def _chosen(ls: SongServer, uri: object, part: object) -> tuple["Preview", "Exce
     `{beat}` from a beat. With none of them, it is the whole song.
     """
     from descant.actions.preview.excerpt import preview_of, select
-    from descant.ide.places import beat_at
 
     document = ls.document(uri) if isinstance(uri, str) else None
     if document is None:
@@ -208,3 +211,46 @@ def _section(doc: Snapshot, offset: int) -> "Excerpt":
     if not playings:
         raise DescantError("there is nothing to play in this section")
     return excerpt_of(doc.analysis.score, playings[0])
+
+
+async def on_roll(ls: SongServer, params: Any) -> dict[str, Any]:
+    uri, width = field(field(params, "textDocument"), "uri"), field(params, "width")
+    doc = ls.snapshot(uri) if isinstance(uri, str) else None
+    width = min(max(width, _NARROWEST), _WIDEST) if type(width) is int else _USUAL_WIDTH
+    try:
+        if doc is None:
+            raise DescantError("there is no song to draw")
+        # In a thread, so that a long song's picture does not hold up the next keystroke.
+        return await asyncio.to_thread(_roll, doc, width, field(params, "dark") is True)
+    except DescantError as problem:
+        return {"svg": None, "rows": [], "places": [], "notice": sentence(str(problem))}
+
+
+def _roll(doc: Snapshot, width: int, dark: bool) -> dict[str, Any]:
+    """The picture for an editor's panel, with the place in the text of everything in it."""
+    from descant.actions.preview.picture import draw_for_panel
+
+    # A song is broken for most of the time that it is being typed, so it is drawn all the same.
+    score = doc.analysis.score
+    picture, svg = draw_for_panel(score, doc.analysis.index.text, width, dark=dark)
+    clock = doc.analysis.clock
+    places = [
+        {
+            "range": _range(doc, span),
+            "beat": float(beat),
+            "seconds": round(clock.seconds(beat), 3),
+        }
+        | ({} if note is None else {"note": note})
+        for span, beat, note in sounding_texts(score, picture.notes)
+    ]
+    return {
+        "svg": svg,
+        "rows": [row._asdict() for row in picture.rows],
+        "places": places,
+        "notice": "" if doc.analysis.ok else "The song has errors, so some of it may be missing.",
+    }
+
+
+def _range(doc: Snapshot, span: Span) -> dict[str, dict[str, int]]:
+    ends = {"start": doc.positions.locate(span.start), "end": doc.positions.locate(span.end)}
+    return {end: {"line": line, "character": column} for end, (line, column) in ends.items()}

@@ -1,9 +1,10 @@
-"""The text before the cursor on its line, which is often too unfinished for the grammar."""
+"""The text before the cursor, often too unfinished for the grammar, and an offer to finish it."""
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from descant.ide.names import NameKind
 from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line, PlainText
@@ -13,6 +14,7 @@ from descant.source.text import LineIndex, Span
 
 # A string that may still be open.
 _QUOTED = r'<STRING>|"<IN_QUOTES>*\\?$'
+CompletionKind = Literal["setting", "keyword", "value", "option", "note", "chord", "snippet"]
 
 
 class Cursor(NamedTuple):
@@ -27,12 +29,10 @@ class Cursor(NamedTuple):
     @staticmethod
     def at(index: LineIndex, offset: int) -> "Cursor":
         number, column = index.locate(offset)
-        typed = index.line(number)
+        typed, offset = index.line(number), min(offset, index.ends[number])
         form = plain(typed[:column])
         before = with_terminals(_QUOTED).sub(_blanked, form.text)
-        return Cursor(
-            min(offset, index.ends[number]), index.starts[number], form, before, typed[column:]
-        )
+        return Cursor(offset, index.starts[number], form, before, typed[column:])
 
     @property
     def in_comment(self) -> bool:
@@ -76,7 +76,7 @@ def _blanked(quoted: re.Match[str]) -> str:
 
 
 def kind_of_line(cursor: Cursor, line: Line | None) -> str:
-    """A keyword, `curve` or `notes`, for a line that has its colon."""
+    """Tell what a line that has its colon is: a keyword, `curve` or `notes`."""
     label = cursor.label
     if label[1:] == ["lyrics"]:
         return "lyrics"
@@ -92,10 +92,19 @@ def kind_of_line(cursor: Cursor, line: Line | None) -> str:
 
 def options_for(kind: str) -> Mapping[str, OptionRule]:
     """What `{…}` may hold on a kind of line."""
-    return {
-        "voice": VOICE_OPTIONS,
-        "audio": AUDIO_OPTIONS,
-        "notes": NOTE_OPTIONS,
-        "phrase": NOTE_OPTIONS,
-        "except": NOTE_OPTIONS,
-    }.get(kind, {})
+    if kind in ("notes", "phrase", "except"):
+        return NOTE_OPTIONS
+    return {"voice": VOICE_OPTIONS, "audio": AUDIO_OPTIONS}.get(kind, {})
+
+
+class Completion(NamedTuple):
+    label: str
+    kind: CompletionKind | NameKind
+    # What it replaces, which is all on one line and reaches the cursor.
+    span: Span
+    # A few plain words beside the label, and Markdown for the side panel.
+    detail: str = ""
+    documentation: str = ""
+    # What is inserted, where that is not the label.
+    text: str | None = None
+    is_snippet: bool = False

@@ -1,6 +1,5 @@
-"""How a pitch, a degree, a key or a chord is written."""
+"""Writes other pitches, degrees and chords in place of typed ones, in the same manner."""
 
-from descant.ide import theory
 from descant.language.parse import syntax
 from descant.language.parse.nodes import notes_of, pitch_end
 from descant.language.parse.syntax import Line, SoundKind
@@ -16,12 +15,6 @@ def _accidentals(pitch: Pitch) -> int:
     return len(pitch.name) - 1
 
 
-def steps_between(key: Key, moved: Key, semitones: int) -> int:
-    """The letter names that a note passes when its key moves."""
-    wrap = (key.tonic.midi + semitones - moved.tonic.midi) // 12
-    return moved.tonic.step - key.tonic.step + 7 * wrap
-
-
 def as_letter(pitch: Pitch) -> str:
     if not 0 <= pitch.midi <= 127:
         raise DescantError("a note would leave MIDI's pitches, which run from C-1 to G9")
@@ -30,15 +23,15 @@ def as_letter(pitch: Pitch) -> str:
 
 
 def as_degree(pitch: Pitch, key: Key, among_letters: bool = False) -> str:
+    """Write a pitch as a degree, on the next step if its own would be misread."""
     octave = (pitch.step - key.tonic.step) // 7
     alter = pitch.midi - key.at_step(pitch.step).midi
     # With no octave mark `bb3` is the pitch B flat, and `b3` among letters is taken for a slip.
     flattest = -2 if octave else 0 if among_letters else -1
     if not flattest <= alter <= 2:
-        return as_degree(
-            Pitch(pitch.step + (1 if alter > 0 else -1), pitch.midi), key, among_letters
-        )
-    return theory.as_degree(pitch, key)
+        step = pitch.step + 1 if alter > 0 else pitch.step - 1
+        return as_degree(Pitch(step, pitch.midi), key, among_letters)
+    return key.written_degree(pitch)
 
 
 def has_letters(line: Line) -> bool:
@@ -50,7 +43,7 @@ def looks_like_b(degree: str) -> bool:
 
 
 def respelled(line: Line, start: int, end: int, text: str) -> Edit:
-    """Other text for a name, typed the way that the name was."""
+    """Replace the name between two columns, keeping its case, width and kind of accidental."""
     old = line.typed_between(start, end)
     if old[:1].islower() and text[0] in "ACDEFG" and line.plain.text[start] != "b":
         text = text[0].lower() + text[1:]
@@ -66,7 +59,7 @@ def repitched(line: Line, note: syntax.NoteItem, text: str) -> Edit:
 
 
 def moved_chord(line: Line, symbol: syntax.Word, semitones: int, steps: int) -> list[Edit]:
-    """Moves the root and the bass where they are letters."""
+    """Move a chord's root and bass, where they are letters."""
     if semitones % 12 == 0:
         return []
 
