@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import pytest
 
+from descant.formats import other_editors
 from descant.formats.importing import containers
 from descant.formats.importing.containers import parse_xml
-from descant.formats.others import conversion
 from descant.formats.reading import read_music
 from descant.language.analysis import analyse
 from descant.notate.song import notate
@@ -112,13 +112,13 @@ def test_xml_may_define_no_entity(entity):
 
 def test_a_doctype_is_not_followed(folder):
     (folder / "a.dtd").write_text('<!ENTITY word "secret">')
-    assert parse_xml(b'<!DOCTYPE a SYSTEM "a.dtd"><a>&word;</a>').root.text is None
+    assert parse_xml(b'<!DOCTYPE a SYSTEM "a.dtd"><a>&word;</a>').text is None
 
 
 @pytest.mark.parametrize("encoding", ["Shift_JIS", "UTF-16", "UTF-8"])
 def test_xml_in_its_stated_encoding(encoding):
     text = f'<?xml version="1.0" encoding="{encoding}"?><a>あ</a>'
-    assert parse_xml(text.encode(encoding)).root.text == "あ"
+    assert parse_xml(text.encode(encoding)).text == "あ"
 
 
 @pytest.mark.parametrize(
@@ -142,13 +142,13 @@ def test_too_many_values_are_refused(name, data, monkeypatch):
 
 def test_too_many_elements_are_refused(monkeypatch):
     monkeypatch.setattr(containers, "_MAX_ELEMENTS", 3)
-    assert len(parse_xml(b"<a><b/><b/></a>").root) == 2
+    assert len(parse_xml(b"<a><b/><b/></a>")) == 2
     with pytest.raises(DescantError, match="more than 3 elements, the limit"):
         parse_xml(b"<a><b/><b/><b/></a>")
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(conversion, "find_spec", lambda _: None)
+    monkeypatch.setattr(other_editors, "find_spec", lambda _: None)
     with pytest.raises(DescantError, match=r"need the `formats` extra.*pip install"):
         read_music(b"{}", "a.s5p")
 

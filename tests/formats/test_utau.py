@@ -153,7 +153,7 @@ def test_tracks_are_chosen_by_name_or_number():
     data = ustx("ah", more=_SECOND_TRACK)
     assert list(Result(data, "a.ustx", tracks=["low"]).voices) == ["Low"]
     assert list(Result(data, "a.ustx", tracks=["1"]).voices) == ["High"]
-    with pytest.raises(DescantError, match="no track `3`; those with notes are 1 `High` and 2"):
+    with pytest.raises(DescantError, match="no track `3`; choose among 1 `High` and 2"):
         Result(data, "a.ustx", tracks=["3"])
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from descant.formats.vocaloid.common import language_of_parts
+from descant.formats.vocaloid import language_of_parts
 from descant.guide.lines import lines_of
 from descant.ide.completion import completions
 from descant.ide.hover import hover

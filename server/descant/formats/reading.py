@@ -1,21 +1,21 @@
 """The table of formats that can be imported, and the choice among them for a file."""
 
 import re
-from collections.abc import Callable, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 from pathlib import PurePath
+from pkgutil import resolve_name
 from typing import NamedTuple
 
-from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.input_file import ImportReport, InputFile
 from descant.score.imported import ImportedMusic
 from descant.source.diagnostics import DescantError
 
 
 class InputFormat(NamedTuple):
     name: str
-    # The module in this package whose `read` takes an `InputFile` and returns `ImportedMusic`.
-    # It is imported only for such a file.
-    module: str
+    # As `module:function` in this package. It takes an `InputFile` and returns `ImportedMusic`,
+    # and is imported only for such a file.
+    reader: str
     suffixes: Sequence[str]
     # What shows the format whatever the file's name: a pattern near its start, or the name, in
     # lower case, of a member of its zip archive.
@@ -27,28 +27,31 @@ class InputFormat(NamedTuple):
 INPUT_FORMATS = (
     InputFormat(
         "MIDI",
-        "midi.reader",
+        "midi.reader:read",
         (".mid", ".midi", ".kar", ".rmi", ".vsq"),
         rb"\A(?:MThd|RIFF....RMID)",
     ),
-    InputFormat("VSQX", "vocaloid.vsqx", (".vsqx",), rb"<vsq[34][\s>]"),
-    InputFormat("VPR", "vocaloid.vpr", (".vpr",), member="project/sequence.json"),
+    InputFormat("VSQX", "vocaloid:read_vsqx", (".vsqx",), rb"<vsq[34][\s>]"),
+    InputFormat("VPR", "vocaloid:read_vpr", (".vpr",), member="project/sequence.json"),
     InputFormat(
         "MusicXML",
-        "musicxml.reader",
+        "musicxml.reader:read",
         (".musicxml", ".mxl", ".xml"),
         rb"<score-(?:part|time)wise[\s>]",
         member="meta-inf/container.xml",
     ),
     InputFormat(
-        "UST", "utau.ust", (".ust",), rb"(?m)^(?:\xef\xbb\xbf)?\[#(?:VERSION|SETTING|\d+)\]"
+        "UST", "utau:read_ust", (".ust",), rb"(?m)^(?:\xef\xbb\xbf)?\[#(?:VERSION|SETTING|\d+)\]"
     ),
     InputFormat(
-        "USTX", "utau.ustx", (".ustx",), rb"(?m)^(?:\xef\xbb\xbf)?(?:ustx_version|voice_parts):"
+        "USTX",
+        "utau:read_ustx",
+        (".ustx",),
+        rb"(?m)^(?:\xef\xbb\xbf)?(?:ustx_version|voice_parts):",
     ),
     InputFormat(
         "those of LibreSVIP",
-        "others.conversion",
+        "other_editors:read",
         (
             *(".acep", ".aisp", ".ccs", ".ds", ".dspx", ".dv", ".mtp", ".nn", ".ppsf", ".s5p"),
             *(".svip", ".svip3", ".tlp", ".tlpx", ".tssln", ".tsmsln", ".ufdata", ".vfp", ".vog"),
@@ -68,14 +71,13 @@ def read_music(
     `tracks` are names, or numbers from 1. A `DescantError` does not name the file.
     """
     path = PurePath(file_name)
-    file = InputFile(data, path.stem, path.suffix.lower(), encoding, tracks)
+    file = InputFile(data, path.stem, path.suffix.lower(), encoding, tracks, ImportReport())
     if not data.strip():
         raise DescantError("the file is empty")
     found = format_of(data) or SUFFIXES.get(file.suffix)
     if found is None:
         raise DescantError(f"this is none of the formats that can be read: {' '.join(SUFFIXES)}")
-    read: Callable[[InputFile], ImportedMusic] = import_module(f"{__package__}.{found.module}").read
-    music = read(file)
+    music: ImportedMusic = resolve_name(f"{__package__}.{found.reader}")(file)
     if file.suffix in found.suffixes:
         return music
     remark = f"The file is read as {found.name}, which it holds despite its name."

@@ -67,7 +67,7 @@ def test_refusals(data, message):
 
 
 def test_an_unknown_track_lists_the_parts():
-    with pytest.raises(DescantError, match="The parts are: 1 `Voice`"):
+    with pytest.raises(DescantError, match="choose among 1 `Voice`"):
         read_music(SONG, "song.xml", tracks=["Oboe"])
 
 

@@ -1,8 +1,7 @@
 """What the readers share.
 
-A reader takes an `InputFile` and returns `ImportedMusic`. It notes each guess and omission in an
-`ImportReport`. `containers` and `fields` open archives, XML and nested data within limits,
-`text_pieces` decodes lyrics that come as separate byte strings, and `words` joins syllables into
-Synthesizer V's lyrics. Every reader of sequenced notes, which is all but MusicXML's, ends in
-`assembly`.
+A reader takes an `InputFile`, notes each guess and omission in its report, and returns
+`ImportedMusic`. `containers` opens archives, XML and nested data, `text_pieces` decodes lyrics
+that come as separate byte strings, and `words` joins syllables into Synthesizer V's lyrics. Every
+reader of sequenced notes, which is all but MusicXML's, ends in `assembly`.
 """

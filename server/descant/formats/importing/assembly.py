@@ -1,12 +1,12 @@
 """The last steps of reading sequenced notes: the choice of tracks, their words, and the report."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from descant.formats.importing.report import ImportReport
+from descant.formats.importing.input_file import ImportReport, InputFile, numbered
 from descant.formats.importing.words import bare_lyric, report_unknown_language, with_lyrics
 from descant.lyrics.guessing import guess_sung_language, is_unknown_language
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
@@ -14,7 +14,7 @@ from descant.score.model import NO_WORDS
 from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
 from descant.source import limits
 from descant.source.diagnostics import DescantError
-from descant.source.wording import listed, quoted
+from descant.source.wording import quoted
 
 SHORTENED = "Shortened to end where the next note starts"
 _SLOWEST, _FASTEST = 10, 1000
@@ -74,49 +74,24 @@ def _on_grid(beat: Fraction) -> Fraction:
     return nearest if nearest.denominator in _DRAWN and abs(nearest - beat) <= _TICK_NOISE else beat
 
 
-def title_of(stated: str, file_stem: str) -> str:
-    """Return the title that a file states, or its name if that is only a placeholder."""
-    return file_stem if _NO_TITLE.fullmatch(stated) else " ".join(stated.split())
-
-
-def chosen_tracks(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    """Return the indexes of the tracks that are wanted, by number from 1 or by name."""
-    found: set[int] = set()
-    for each in wanted:
-        key = each.strip().casefold()
-        matches = [at for at in range(len(names)) if key == str(at + 1)]
-        matches = matches or [at for at, name in enumerate(names) if name.casefold() == key]
-        if not matches:
-            known = numbered(names, range(len(names)))
-            raise DescantError(f"there is no track {quoted(each)}; those with notes are {known}")
-        found.update(matches)
-    return sorted(found)
-
-
-def numbered(names: Sequence[str], indexes: Iterable[int]) -> str:
-    """List tracks for a message, each with its number and name."""
-    return listed([f"{at + 1} {quoted(names[at])}" for at in indexes])
-
-
-def wanted_tracks(
-    tracks: Sequence[SequencedTrack], wanted: Sequence[str], report: ImportReport
-) -> list[SequencedTrack]:
+def _wanted(tracks: Sequence[SequencedTrack], file: InputFile) -> list[SequencedTrack]:
     """Keep the tracks that have notes and are wanted, and report the others."""
     sung = [track for track in tracks if track.notes]
-    if not (sung and wanted):
+    if not (sung and file.tracks):
         return sung
     names = [track.name for track in sung]
-    kept = chosen_tracks(names, wanted)
+    kept = file.chosen_tracks(names)
     if others := [at for at in range(len(sung)) if at not in kept]:
-        report.say(f"Tracks left out: {numbered(names, others)}.")
+        file.report.say(f"Tracks left out: {numbered(names, others)}.")
     return [sung[at] for at in kept]
 
 
 def assemble(
-    title: str, tracks: Sequence[SequencedTrack], timing: StatedTiming, report: ImportReport
+    file: InputFile, tracks: Sequence[SequencedTrack], timing: StatedTiming, title: str = ""
 ) -> ImportedMusic:
     """Check a file's size and timing, give its tracks their lyrics, and finish the report."""
-    if not any(track.notes for track in tracks):
+    report, tracks = file.report, _wanted(tracks, file)
+    if not tracks:
         raise DescantError("the file has no notes to sing")
     check_size(sum(len(track.notes) for track in tracks))
     end = max(note.end for track in tracks for note in track.notes)
@@ -129,9 +104,9 @@ def assemble(
     for bar, *meter in timing.meters:
         if not is_meter(*meter):
             report.at_beat("Left out, being impossible", "", bars.start(bar), noun="meter")
-    parts = [_finished(track, report) for track in tracks if track.notes]
+    parts = [_finished(track, report) for track in tracks]
     return ImportedMusic(
-        title,
+        file.stem if _NO_TITLE.fullmatch(title) else " ".join(title.split()),
         parts,
         tempos,
         [(bar, meter) for bar, meter in bars.changes if not bar or bars.start(bar) < end],

@@ -1,17 +1,24 @@
-"""Archives and nested data from strangers: bounded, and never reaching outside the file."""
+"""Archives, XML and nested data from strangers: bounded, and never reaching outside the file.
+
+A field may hold anything in place of the number, text or list that is expected.
+"""
 
 import io
 import lzma
+import math
 import posixpath
 import re
 import zipfile
 import zlib
-from typing import NamedTuple, NoReturn
+from collections.abc import Mapping
+from typing import Any, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from descant.formats.importing.input_file import InputFile
+from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
-from descant.source.encoding import Encoding, decode
+from descant.source.encoding import decode
 from descant.source.wording import quoted
 
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
@@ -30,6 +37,10 @@ _ZIP_FAULTS = (
     ValueError,
 )
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]{1,30})""")
+Fields = Mapping[str, Any]
+
+TICKS_A_BEAT = 480
+_LARGEST = 2**40
 
 
 def check_depth(depth: int) -> None:
@@ -95,16 +106,15 @@ def _plain(name: str) -> str:
     return posixpath.normpath(name.replace("\\", "/")).lstrip("/")
 
 
-class ParsedXml(NamedTuple):
-    root: Element
-    encoding: Encoding
+def parse_xml(data: bytes, file: InputFile | None = None) -> Element:
+    """Parse XML, and take the namespaces off its tags. A DOCTYPE is allowed and ignored.
 
-
-def parse_xml(data: bytes, given_encoding: str | None = None) -> ParsedXml:
-    """Parse XML, and take the namespaces off its tags. A DOCTYPE is allowed and ignored."""
+    If it holds the music of a `file`, the user may name its encoding, and is told of it.
+    """
+    found = _DECLARED_ENCODING.match(data)
+    declared = found[1].decode() if found else None
     # Expat reads no Asian encodings, so it is always given UTF-8.
-    declared = _DECLARED_ENCODING.match(data)
-    text, encoding = decode(data, given_encoding, declared[1].decode() if declared else None)
+    text = file.text(data, declared) if file else decode(data, declared=declared).text
     builder = TreeBuilder()
     depth = elements = 0
 
@@ -135,8 +145,61 @@ def parse_xml(data: bytes, given_encoding: str | None = None) -> ParsedXml:
     except expat.ExpatError as error:
         fault = expat.ErrorString(error.code)
         raise DescantError(f"the XML is damaged at line {error.lineno:,} ({fault})") from None
-    return ParsedXml(builder.close(), encoding)
+    return builder.close()
 
 
 def _refuse_entity(*_: object) -> NoReturn:
     raise DescantError("the XML defines entities, which can expand without end or name other files")
+
+
+def number_in(value: object) -> float | None:
+    """Read a number, if it is one. UTAU writes a decimal comma where Windows is set to one."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return None
+    try:
+        found = float(value.replace(",", ".") if isinstance(value, str) else value)
+    except (ValueError, OverflowError):
+        return None
+    return found if math.isfinite(found) and abs(found) < _LARGEST else None
+
+
+def whole(record: Fields, key: str, default: int | None = None) -> int:
+    """Read a whole number.
+
+    Without a default a missing one is an error, since a guess would move or lose a note.
+    """
+    value = record.get(key)
+    if value in (None, "") and default is not None:
+        return default
+    if (found := number_in(value)) is None:
+        raise DescantError(f"the file is damaged: a {quoted(key)} is missing or is not a number")
+    return round(found)
+
+
+def beats_in(record: Fields, key: str, default: int | None = None) -> Fraction:
+    """Read a number of ticks as beats."""
+    return Fraction(whole(record, key, default), TICKS_A_BEAT)
+
+
+def text_in(record: Fields, key: str) -> str:
+    value = record.get(key)
+    return value.encode(errors="replace").decode().strip() if isinstance(value, str) else ""
+
+
+def is_on(record: Fields, key: str) -> bool:
+    value = record.get(key)
+    return isinstance(value, str | int) and str(value).lower() in ("true", "1")
+
+
+def record_in(record: Fields, key: str) -> Fields:
+    value = record.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def records_in(record: Fields, key: str) -> list[Fields]:
+    value = record.get(key)
+    if value in (None, "", "null", "~"):
+        return []
+    if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
+        raise DescantError(f"the file is damaged: its {quoted(key)} are not a list")
+    return value

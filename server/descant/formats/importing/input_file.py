@@ -1,14 +1,121 @@
-"""What every reader is given."""
+"""What every reader is given: a file, the user's choices, and a report for its guesses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from descant.score.time import Bars, Fraction, number
+from descant.source.diagnostics import DescantError
+from descant.source.encoding import decode
+from descant.source.wording import bar_list, count, listed, quoted
+
+_PLACES_NAMED = 4
+
+
+@dataclass
+class _PrintedPlaces:
+    bars: set[int] = field(default_factory=set)
+    tracks: list[str] = field(default_factory=list)
+
+
+class ImportReport:
+    """A fact is about the whole file, about a beat, or about a bar of a printed score.
+
+    Repeats play a printed bar several times, so such facts go by the numbers on the page, which
+    are `bar_names`.
+    """
+
+    def __init__(self) -> None:
+        self.bar_names: Sequence[str] = ()
+        self._facts: dict[str, _PrintedPlaces] = {}
+        self._timed: dict[tuple[str, str, str], list[tuple[Fraction, str]]] = {}
+
+    def say(self, sentence: str) -> None:
+        """Note a fact about the whole file. It is said once, however often it is noted."""
+        self._facts.setdefault(sentence, _PrintedPlaces())
+
+    def at_beat(
+        self, what: str, track: str, beat: Fraction, word: str = "", noun: str = "note"
+    ) -> None:
+        """Note a fact about one `noun`. `what` heads a list, so it must suit one place or many."""
+        self._timed.setdefault((what, track, noun), []).append((beat, word))
+
+    def in_bar(self, bar: int, fact: str, track: str = "") -> None:
+        """Note a fact, as a sentence without its full stop, about the printed bar of this index."""
+        places = self._facts.setdefault(fact, _PrintedPlaces())
+        places.bars.add(bar)
+        if track and track not in places.tracks:
+            places.tracks.append(track)
+
+    def remarks(self, bars: Bars) -> list[str]:
+        """Return the report's sentences. `bars` turns beats into bar numbers."""
+        remarks = []
+        for fact, places in self._facts.items():
+            if not places.bars:
+                remarks.append(fact)
+                continue
+            named = bar_list(places.bars, self.bar_names.__getitem__)
+            whose = f", in {listed(list(map(quoted, places.tracks)))}" if places.tracks else ""
+            remarks.append(f"{fact}: {named} of the score{whose}.")
+        for (what, track, noun), found in self._timed.items():
+            whose = f" of {quoted(track)}" if track else ""
+            remarks.append(f"{what}: {count(len(found), noun)}{whose}, {_where(found, bars)}.")
+        return remarks
+
+
+def _where(found: list[tuple[Fraction, str]], bars: Bars) -> str:
+    """Name a few places by their beats, or many by their bars and some of their words."""
+    if len(found) <= _PLACES_NAMED:
+        return "at " + listed([_place(beat, word, bars) for beat, word in sorted(found)])
+    words = list(dict.fromkeys(quoted(word) for _, word in found if word))
+    if len(words) > _PLACES_NAMED:
+        words[_PLACES_NAMED:] = ["…"]
+    examples = f" ({', '.join(words)})" if words else ""
+    return f"in {bar_list(bars.at(_sixteenth(beat)) + 1 for beat, _ in found)}{examples}"
+
+
+def _sixteenth(beat: Fraction) -> Fraction:
+    """Return the start of the sixteenth that a beat is in, or that it comes just before."""
+    return Fraction(max(int(beat * 4 + Fraction(1, 4)), 0), 4)
+
+
+def _place(beat: Fraction, word: str, bars: Bars) -> str:
+    start = _sixteenth(beat)
+    bar = bars.at(start)
+    place = f"bar {bar + 1} beat {number(start - bars.start(bar) + 1)}"
+    return f"{place} ({quoted(word)})" if word else place
 
 
 class InputFile(NamedTuple):
     data: bytes
     # The file's name without its suffix. It is the title, unless the file holds one.
     stem: str
-    suffix: str = ""
+    suffix: str
     # The user's choices. Tracks are names, or numbers from 1.
-    encoding: str | None = None
-    tracks: Sequence[str] = ()
+    encoding: str | None
+    tracks: Sequence[str]
+    report: ImportReport
+
+    def text(self, data: bytes, declared: str | None = None) -> str:
+        """Decode the file or a member of it, and report the encoding."""
+        text, encoding = decode(data, self.encoding, declared)
+        self.report.say(encoding.remark())
+        return text
+
+    def chosen_tracks(self, names: Sequence[str]) -> list[int]:
+        """Return the indexes of the tracks that the user asked for."""
+        found: set[int] = set()
+        for each in self.tracks:
+            key = each.strip().casefold()
+            matches = [at for at in range(len(names)) if key == str(at + 1)]
+            matches = matches or [at for at, name in enumerate(names) if name.casefold() == key]
+            if not matches:
+                known = numbered(names, range(len(names)))
+                raise DescantError(f"there is no track {quoted(each)}; choose among {known}")
+            found.update(matches)
+        return sorted(found)
+
+
+def numbered(names: Sequence[str], indexes: Iterable[int]) -> str:
+    """List tracks for a message, each with its number and name."""
+    return listed([f"{at + 1} {quoted(names[at])}" for at in indexes])

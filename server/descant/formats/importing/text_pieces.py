@@ -7,7 +7,7 @@ import codecs
 import re
 from collections.abc import Sequence
 
-from descant.formats.importing.report import ImportReport
+from descant.formats.importing.input_file import InputFile
 from descant.source.encoding import Encoding, encoding_of, is_valid
 
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -22,25 +22,20 @@ _PIECES_FOR_A_FAULT = 12
 
 
 def lyric_codec(
-    pieces: Sequence[bytes],
-    given: str | None,
-    report: ImportReport,
-    declared: str | None = None,
-    usual: str | None = None,
+    file: InputFile, pieces: Sequence[bytes], declared: str | None = None, usual: str | None = None
 ) -> str:
     """Choose and report one codec for all of a file's lyrics, by the rules of `encoding_of`."""
     unmarked = [each.replace(b"\0", b"") for each in pieces if not each.startswith(UTF_16_MARKS)]
     # ISO-2022-JP is valid UTF-8 too, but its escape sequence names it.
-    if any(b"\x1b$B" in each for each in unmarked):
-        given = given or "iso2022_jp"
+    escaped = "iso2022_jp" if any(b"\x1b$B" in each for each in unmarked) else None
     data = _as_one_text(unmarked)
-    encoding = encoding_of(data, given, declared, usual)
+    encoding = encoding_of(data, file.encoding or escaped, declared, usual)
     if encoding.is_doubtful and encoding.codec != "cp932" and _are_kana(unmarked, usual):
         encoding = Encoding("cp932", basis="guess")
     if not data.strip() and len(unmarked) < len(pieces):
-        report.say("The lyrics are read as UTF-16.")
+        file.report.say("The lyrics are read as UTF-16.")
     else:
-        report.say(encoding.remark("The lyrics are"))
+        file.report.say(encoding.remark("The lyrics are"))
     return encoding.codec
 
 

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from descant.formats.importing.report import ImportReport
+from descant.formats.importing.input_file import ImportReport
 from descant.lyrics import syllables
 from descant.lyrics.romanisation import is_romanised
 from descant.lyrics.scripts import script_of

@@ -1,16 +1,15 @@
 """What stands above the top staff: section names, swing, tempos and chord symbols."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from descant.formats.lead_sheet.elements import add
+from descant.formats.lead_sheet.elements import add, element
 from descant.formats.musicxml.harmony import KINDS
 from descant.score.chords import Chord, intervals_of
-from descant.score.model import Score, Section
-from descant.score.pitch import Key
+from descant.score.model import Score
+from descant.score.pitch import Key, alteration
 from descant.score.spelling import root_in, tone_in
 from descant.score.swing import STRAIGHT
 from descant.score.time import ZERO, Fraction, Meter
@@ -27,8 +26,16 @@ _DEGREES = {
 
 class Marking(NamedTuple):
     beat: Fraction
-    # Adds it to a measure, so many divisions after the note that follows.
-    write: Callable[[Element, int], None]
+    element: Element
+
+    def add_to(self, measure: Element, offset: int) -> None:
+        """Add it to a measure, to take effect so many divisions after the note that follows."""
+        measure.append(self.element)
+        if offset and self.element.tag == "direction":
+            # The schema wants it before the sound.
+            self.element.insert(1, element("offset", offset, sound="yes"))
+        elif offset:
+            add(self.element, "offset", offset)
 
 
 def markings_of(score: Score, key_at: Callable[[Fraction], Key]) -> list[Marking]:
@@ -36,34 +43,33 @@ def markings_of(score: Score, key_at: Callable[[Fraction], Key]) -> list[Marking
     return sorted(every, key=lambda marking: marking.beat)
 
 
-def _direction(measure: Element) -> tuple[Element, Element]:
-    direction = add(measure, "direction", placement="above")
-    return direction, add(direction, "direction-type")
+def _direction(printed: Element, *sounds: Element) -> Element:
+    direction = element("direction", placement="above")
+    add(direction, "direction-type").append(printed)
+    direction.extend(sounds)
+    return direction
 
 
 def _sections(score: Score) -> Iterator[Marking]:
     swing = STRAIGHT
     for section in score.sections:
         if section.name:
-            yield Marking(section.start, partial(_rehearsal, section))
+            yield Marking(section.start, _direction(element("rehearsal", section.name)))
         if section.swing != swing:
             swing = section.swing
-            yield Marking(section.start, partial(_swing, swing))
+            yield Marking(section.start, _swing(swing))
 
 
-def _rehearsal(section: Section, measure: Element, _offset: int) -> None:
-    add(_direction(measure)[1], "rehearsal", section.name)
-
-
-def _swing(ratio: Fraction, measure: Element, _offset: int) -> None:
-    direction, kind = _direction(measure)
-    add(kind, "words", "Straight" if ratio == STRAIGHT else "Swing", font_weight="bold")
-    swing = add(add(direction, "sound"), "swing")
+def _swing(ratio: Fraction) -> Element:
+    sound = element("sound")
+    swing = add(sound, "swing")
     if ratio == STRAIGHT:
         add(swing, "straight")
     else:
         add(swing, "first", ratio.numerator)
         add(swing, "second", ratio.denominator - ratio.numerator)
+    words = "Straight" if ratio == STRAIGHT else "Swing"
+    return _direction(element("words", words, font_weight="bold"), sound)
 
 
 def _tempos(score: Score) -> Iterator[Marking]:
@@ -73,40 +79,25 @@ def _tempos(score: Score) -> Iterator[Marking]:
     for index, (beat, bpm) in enumerate(tempos):
         following = tempos[index + 1] if index + 1 < len(tempos) else None
         is_step = index and following and following.beat - beat < _SHORTEST_PRINTED
+        sound = element("sound", tempo=f"{bpm:g}")
         if not is_step:
-            yield Marking(beat, partial(_metronome, bpm, bars.meter(bars.at(beat))))
-        else:
+            yield Marking(beat, _direction(_metronome(bpm, bars.meter(bars.at(beat))), sound))
+        elif was_printed:
             words = "rit." if bpm < tempos[index - 1].bpm else "accel."
-            yield Marking(beat, partial(_ramp_step, bpm, words if was_printed else ""))
+            yield Marking(beat, _direction(element("words", words, font_style="italic"), sound))
+        else:
+            yield Marking(beat, sound)
         was_printed = not is_step
 
 
-def _metronome(bpm: float, meter: Meter, measure: Element, offset: int) -> None:
-    direction, kind = _direction(measure)
+def _metronome(bpm: float, meter: Meter) -> Element:
     is_compound = meter.denominator == 8 and meter.numerator % 3 == 0
-    metronome = add(kind, "metronome")
+    metronome = element("metronome")
     add(metronome, "beat-unit", "quarter")
     if is_compound:
         add(metronome, "beat-unit-dot")
     add(metronome, "per-minute", round(bpm / 1.5 if is_compound else bpm))
-    _sound(direction, bpm, offset)
-
-
-def _ramp_step(bpm: float, words: str, measure: Element, offset: int) -> None:
-    if words:
-        direction, kind = _direction(measure)
-        add(kind, "words", words, font_style="italic")
-        _sound(direction, bpm, offset)
-    else:
-        sound = add(measure, "sound", tempo=f"{bpm:g}")
-        if offset:
-            add(sound, "offset", offset)
-
-
-def _sound(direction: Element, bpm: float, offset: int) -> None:
-    if offset:
-        add(direction, "offset", offset, sound="yes")
-    add(direction, "sound", tempo=f"{bpm:g}")
+    return metronome
 
 
 def _chords(score: Score, key_at: Callable[[Fraction], Key]) -> Iterator[Marking]:
@@ -115,48 +106,44 @@ def _chords(score: Score, key_at: Callable[[Fraction], Key]) -> Iterator[Marking
     last, end = None, ZERO
     for onset, duration, chord, _ in score.chords:
         if last and end < onset:
-            yield Marking(end, _no_chord)
+            yield Marking(end, _no_chord())
             last = None
         if chord and (chord != last or onset in starts):
-            key = key_at(onset)
-            root, bass = root_in(key, chord).name, tone_in(key, chord, chord.bass).name
-            yield Marking(onset, partial(_harmony, chord, root, bass))
+            yield Marking(onset, _harmony(chord, key_at(onset)))
         elif last and not chord:
-            yield Marking(onset, _no_chord)
+            yield Marking(onset, _no_chord())
         last, end = chord, onset + duration
     if last and end < score.sections[-1].end:
-        yield Marking(end, _no_chord)
+        yield Marking(end, _no_chord())
 
 
-def _no_chord(measure: Element, offset: int) -> None:
-    harmony = add(measure, "harmony")
+def _no_chord() -> Element:
+    harmony = element("harmony")
     add(add(harmony, "root"), "root-step", "C", text="")
     add(harmony, "kind", "none", text="N.C.")
-    if offset:
-        add(harmony, "offset", offset)
+    return harmony
 
 
-def _harmony(chord: Chord, root: str, bass: str, measure: Element, offset: int) -> None:
-    harmony = add(measure, "harmony")
+def _harmony(chord: Chord, key: Key) -> Element:
+    harmony = element("harmony")
     kind, degrees = _kind_and_degrees(chord.intervals)
-    _note_name(harmony, "root", root)
+    _note_name(harmony, "root", root_in(key, chord).name)
     add(harmony, "kind", kind, text=KINDS[kind] if degrees else chord.quality)
     if chord.bass != chord.root:
-        _note_name(harmony, "bass", bass)
+        _note_name(harmony, "bass", tone_in(key, chord, chord.bass).name)
     for value, alter, how in degrees:
         degree = add(harmony, "degree")
         add(degree, "degree-value", value)
         add(degree, "degree-alter", alter)
         add(degree, "degree-type", how)
-    if offset:
-        add(harmony, "offset", offset)
+    return harmony
 
 
 def _note_name(harmony: Element, tag: str, name: str) -> None:
-    element = add(harmony, tag)
-    add(element, f"{tag}-step", name[0])
-    if alter := name.count("#") - name.count("b"):
-        add(element, f"{tag}-alter", alter)
+    note = add(harmony, tag)
+    add(note, f"{tag}-step", name[0])
+    if alter := alteration(name[1:]):
+        add(note, f"{tag}-alter", alter)
 
 
 def _kind_and_degrees(intervals: tuple[int, ...]) -> tuple[str, list[tuple[int, int, str]]]:

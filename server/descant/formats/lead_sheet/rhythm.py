@@ -1,4 +1,7 @@
-"""Cuts a bar's notes and rests into the values, tuplets and beams that show its beats."""
+"""A voice's rhythm as a score shows it.
+
+Its swing is taken out, and each bar is cut into the values, tuplets and beams that show its beats.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -7,9 +10,15 @@ from itertools import accumulate, groupby, pairwise
 from math import lcm
 from typing import NamedTuple
 
-from descant.formats.lead_sheet.straight import odd_part
-from descant.score.time import ONE, ZERO, Fraction, Meter
+from descant.score.model import Note, Section
+from descant.score.swing import STRAIGHT
+from descant.score.time import ONE, ZERO, Bars, Fraction, Meter
 
+Edges = tuple[Fraction, Fraction]
+
+_LARGEST_TUPLET = 15
+_FINEST_HALVING = 32
+_GRIDS = (4, 8, 16, 32, 64, 128)
 _HALF = Fraction(1, 2)
 _PLAIN = [Fraction(4, 2**halvings) for halvings in range(11)]
 # The longest first, each with its plain value.
@@ -17,6 +26,67 @@ _VALUES = sorted(
     [(value, value) for value in _PLAIN] + [(value * 3 / 2, value) for value in _PLAIN[:-1]],
     reverse=True,
 )
+
+
+def _odd_part(number: int) -> int:
+    """Divide a number by 2 until it is odd."""
+    return number // (number & -number)
+
+
+def written_times(
+    notes: Sequence[Note], sections: Sequence[Section], bars: Bars
+) -> tuple[list[Edges], list[int]]:
+    """Return each note's start and end, and the bars in which some had to be rounded."""
+    starts = [section.start for section in sections]
+    edges = sorted({edge for note in notes for edge in (note.onset, note.end)})
+    moved: dict[Fraction, Fraction] = {}
+    rounded = []
+    for beat, found in groupby(edges, lambda edge: _beat_of(edge, bars)):
+        places = played = [edge - beat for edge in found]
+        bar = bars.at(beat)
+        room = min(bars.start(bar + 1) - beat, Fraction(1))
+        if sections and room == 1:
+            index = max(bisect_right(starts, beat) - 1, 0)
+            ratios = [sections[index].swing]
+            # A pickup has the swing of the section that it leads to.
+            if bars.start(bar + 1) == sections[index].end and not _on_sixteenths(places):
+                ratios += [section.swing for section in sections[index + 1 : index + 2]]
+            choices = ([_unswung(place, ratio) for place in places] for ratio in ratios)
+            places = next(filter(_on_sixteenths, choices), places)
+        division = lcm(*(place.denominator for place in places))
+        if (
+            _odd_part(division) > _LARGEST_TUPLET
+            or division // _odd_part(division) > _FINEST_HALVING
+        ):
+            places = _rounded(places, room)
+            rounded.append(bar)
+        moved |= {beat + old: beat + new for old, new in zip(played, places, strict=True)}
+    return [(moved[note.onset], moved[note.end]) for note in notes], rounded
+
+
+def _beat_of(edge: Fraction, bars: Bars) -> Fraction:
+    start = bars.start(bars.at(edge))
+    return start + (edge - start) // 1
+
+
+def _on_sixteenths(places: Sequence[Fraction]) -> bool:
+    return all(4 % place.denominator == 0 for place in places)
+
+
+def _unswung(place: Fraction, ratio: Fraction) -> Fraction:
+    if place <= ratio:
+        return place * STRAIGHT / ratio
+    return STRAIGHT + (place - ratio) * STRAIGHT / (1 - ratio)
+
+
+def _rounded(places: Sequence[Fraction], room: Fraction) -> list[Fraction]:
+    """Round places onto the plainest grid that is near them and keeps them apart."""
+    for grid in _GRIDS:
+        near = [min(Fraction(round(place * grid), grid), room) for place in places]
+        is_close = all(abs(new - old) <= 1 / 16 for old, new in zip(places, near, strict=True))
+        if is_close and len({*near, room}) == len(places) + 1:
+            break
+    return near
 
 
 class BarEvent(NamedTuple):
@@ -98,7 +168,7 @@ def glyphs_of(events: Sequence[BarEvent], meter: Meter) -> list[Glyph]:
 
 
 def _tuplets(edges: Sequence[Fraction], pulses: Sequence[Fraction]) -> Iterator[Tuplet]:
-    odd = [edge for edge in edges if odd_part(edge.denominator) > 1]
+    odd = [edge for edge in edges if _odd_part(edge.denominator) > 1]
     index = 0
     while odd and index + 1 < len(pulses):
         start = pulses[index]
@@ -119,7 +189,7 @@ def _tuplets(edges: Sequence[Fraction], pulses: Sequence[Fraction]) -> Iterator[
 
 def _tuplets_within(start: Fraction, end: Fraction, edges: Sequence[Fraction]) -> Iterator[Tuplet]:
     inside = [edge for edge in edges if start < edge < end]
-    actual = odd_part(lcm(*(edge.denominator for edge in inside)))
+    actual = _odd_part(lcm(*(edge.denominator for edge in inside)))
     if actual == 1:
         return
     parts = 3 if (end - start).numerator == 3 else 2

@@ -10,10 +10,8 @@ from xml.etree.ElementTree import Element, indent, tostring
 from descant.formats.exported import Exported, not_carried
 from descant.formats.lead_sheet.elements import add
 from descant.formats.lead_sheet.markings import Marking, markings_of
-from descant.formats.lead_sheet.rhythm import Glyph, glyphs_of
-from descant.formats.lead_sheet.staff import Staff, StaffNote
-from descant.formats.lead_sheet.straight import written_times
-from descant.formats.lead_sheet.syllables import StaffSyllable, printed_syllables
+from descant.formats.lead_sheet.rhythm import Glyph, glyphs_of, written_times
+from descant.formats.lead_sheet.staff import Staff, StaffNote, StaffSyllable, printed_syllables
 from descant.formats.musicxml.harmony import key_of, signature_of
 from descant.formats.typed_words import SongText
 from descant.score.model import NEXT_SYLLABLE, Note, Score, Voice
@@ -113,14 +111,10 @@ class _Sheet:
         add(add(add(root, "identification"), "encoding"), "software", "Descant")
         part_list = add(root, "part-list")
         markings = markings_of(self._score, self._key_at)
+        shows_names = "yes" if len(self._staves) > 1 else "no"
         for number, staff in enumerate(self._staves, 1):
             entry = add(part_list, "score-part", id=f"P{number}")
-            add(
-                entry,
-                "part-name",
-                staff.name,
-                print_object="yes" if len(self._staves) > 1 else "no",
-            )
+            add(entry, "part-name", staff.name, print_object=shows_names)
             instrument = add(entry, "score-instrument", id=f"P{number}-I1")
             add(instrument, "instrument-name", "Voice")
             add(add(entry, "midi-instrument", id=f"P{number}-I1"), "midi-program", _VOICE_OOHS)
@@ -152,8 +146,8 @@ class _Sheet:
             spans = [(glyph.onset, glyph.end) for glyph in glyphs] or [(ZERO, bars.length(bar))]
             for index, (onset, end) in enumerate(spans):
                 while waiting and waiting[0].beat < downbeat + end:
-                    beat, write = waiting.popleft()
-                    write(measure, max(round((beat - downbeat - onset) * divisions), 0))
+                    late = waiting[0].beat - downbeat - onset
+                    waiting.popleft().add_to(measure, max(round(late * divisions), 0))
                 if glyphs:
                     staff.add_glyph(measure, glyphs[index], downbeat, divisions)
                 else:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import mido
 
 from descant.formats.importing.assembly import StatedTiming, check_size, is_meter
-from descant.formats.importing.report import ImportReport
+from descant.formats.importing.input_file import ImportReport
 from descant.score.imported import PlayedNote
 from descant.score.time import ZERO, Fraction, Meter
 from descant.source.diagnostics import DescantError

@@ -5,21 +5,20 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from descant.formats.importing.assembly import (
-    SequencedTrack,
-    assemble,
-    check_size,
-    chosen_tracks,
-    numbered,
-    title_of,
-)
-from descant.formats.importing.input_file import InputFile
-from descant.formats.importing.report import ImportReport
+from descant.formats.importing.assembly import SequencedTrack, assemble, check_size
+from descant.formats.importing.input_file import ImportReport, InputFile, numbered
 from descant.formats.importing.text_pieces import decoded, lyric_codec, name_text
-from descant.formats.midi.alignment import NEAR, share_near
 from descant.formats.midi.events import MidiEvents, read_events
-from descant.formats.midi.lanes import Lane, fit, lanes_of, likely_voices, moves_with, named_voices
-from descant.formats.midi.playing import legato, top_line
+from descant.formats.midi.lanes import (
+    Lane,
+    fit,
+    lanes_of,
+    legato,
+    likely_voices,
+    moves_with,
+    named_voices,
+    top_line,
+)
 from descant.formats.midi.syllables import (
     TimedSyllable,
     is_karaoke,
@@ -27,8 +26,8 @@ from descant.formats.midi.syllables import (
     lyric_events,
     syllables_of,
 )
-from descant.formats.midi.underlay import underlay
-from descant.formats.vocaloid.vsq import is_vsq, read_vsq
+from descant.formats.midi.underlay import NEAR, share_near, underlay
+from descant.formats.vocaloid import is_vsq, read_vsq
 from descant.score.imported import ImportedMusic
 from descant.score.time import Fraction
 from descant.source import limits
@@ -48,11 +47,11 @@ class _LaneWords(NamedTuple):
 
 def read(file: InputFile) -> ImportedMusic:
     """Read a MIDI or karaoke file, or hand a VOCALOID 1 or 2 sequence on to its own reader."""
-    report = ImportReport()
+    report = file.report
     midi = read_events(file.data, report)
     if is_vsq(midi):
-        return read_vsq(midi, file)
-    codec, sources = _sources(midi, file.encoding, report)
+        return read_vsq(midi, file._replace(report=ImportReport()))
+    codec, sources = _sources(midi, file)
     lanes = lanes_of(midi.tracks, codec)
     if not lanes:
         raise DescantError("the file has no notes to sing")
@@ -61,7 +60,7 @@ def read(file: InputFile) -> ImportedMusic:
     check_size(sum(len(lane.notes) for lane in lanes) + sum(map(len, sources.values())))
 
     names = [lane.name for lane in lanes]
-    words = _singers(lanes, sources, report, chosen_tracks(names, file.tracks))
+    words = _singers(lanes, sources, report, file.chosen_tracks(names))
     if others := [at for at in range(len(lanes)) if at not in words]:
         why = ""
         if not file.tracks:
@@ -74,8 +73,8 @@ def read(file: InputFile) -> ImportedMusic:
             _point_out_other_voices(lanes, sorted(words), others, report)
     sung = [_sung(lanes[at], words[at], report) for at in sorted(words)]
     markers = [(beat, name_text(text, codec)) for beat, text in midi.markers]
-    name = title_of(name_text(karaoke_title(midi.tracks), codec), file.stem)
-    return assemble(name, sung, midi.timing._replace(markers=markers), report)
+    title = name_text(karaoke_title(midi.tracks), codec)
+    return assemble(file._replace(tracks=()), sung, midi.timing._replace(markers=markers), title)
 
 
 def _point_out_other_voices(
@@ -97,15 +96,13 @@ def _point_out_other_voices(
         )
 
 
-def _sources(
-    midi: MidiEvents, encoding: str | None, report: ImportReport
-) -> tuple[str, dict[int, list[TimedSyllable]]]:
+def _sources(midi: MidiEvents, file: InputFile) -> tuple[str, dict[int, list[TimedSyllable]]]:
     """Return the lyrics' codec, and the syllables of each track that has some."""
     karaoke = is_karaoke(midi.tracks)
     events = [lyric_events(track, karaoke) for track in midi.tracks]
     pieces = [text for own in events for _, text in own]
     is_tagged = any(text.upper().startswith(b"{@JP}") or b":JP" in text for text in pieces)
-    codec = lyric_codec(pieces, encoding, report, "cp932" if is_tagged else None)
+    codec = lyric_codec(file, pieces, "cp932" if is_tagged else None)
     sources = {}
     for index, own in enumerate(events):
         texts = decoded([text for _, text in own], codec)

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from descant.formats.importing.containers import Archive, ParsedXml, is_archive, parse_xml
+from descant.formats.importing.containers import Archive, is_archive, parse_xml
+from descant.formats.importing.input_file import InputFile
 from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -24,17 +25,17 @@ class PartElement(NamedTuple):
     measures: list[Element]
 
 
-def open_score(data: bytes, given_encoding: str | None) -> ParsedXml:
-    parsed = parse_xml(_unpacked(Archive(data)) if is_archive(data) else data, given_encoding)
-    if (tag := parsed.root.tag) not in ("score-partwise", "score-timewise"):
-        raise DescantError(f"this XML is not a MusicXML score: it starts with {quoted(tag)}")
-    return parsed
+def open_score(file: InputFile) -> Element:
+    root = parse_xml(_unpacked(Archive(file.data)) if is_archive(file.data) else file.data, file)
+    if root.tag not in ("score-partwise", "score-timewise"):
+        raise DescantError(f"this XML is not a MusicXML score: it starts with {quoted(root.tag)}")
+    return root
 
 
 def _unpacked(archive: Archive) -> bytes:
     names = []
     if _CONTAINER in archive:
-        listed = parse_xml(archive.read(_CONTAINER)).root.iter("rootfile")
+        listed = parse_xml(archive.read(_CONTAINER)).iter("rootfile")
         names = [each.get("full-path", "") for each in listed]
     # A name outside ASCII is often spelled differently in the archive and in its list.
     names += [

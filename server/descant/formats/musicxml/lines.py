@@ -3,14 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
-from descant.formats.importing.report import ImportReport
+from descant.formats.importing.input_file import ImportReport, InputFile
 from descant.formats.musicxml.printed import PrintedNote, PrintedPart, PrintedVoice
 from descant.score.pitch import Pitch
-from descant.score.time import Fraction
-from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted
 
 _VOICE_NAME = re.compile(
@@ -24,6 +23,7 @@ _KEYBOARD_NAME = re.compile(r"(?i)piano|klavier|org[ae]|keyboard")
 # No man's part lies mostly above G4.
 _HIGHEST_MEDIAN = 67
 _SHARED_RHYTHM = 0.75
+_onset = attrgetter("onset")
 
 
 class SingerLine(NamedTuple):
@@ -40,51 +40,29 @@ class SingerLine(NamedTuple):
         return sum(bool(note.syllables) for note in self.every_note())
 
 
-def sung_parts(
-    parts: Sequence[PrintedPart], tracks: Sequence[str], report: ImportReport
-) -> list[PrintedPart]:
+def sung_parts(parts: Sequence[PrintedPart], file: InputFile) -> list[PrintedPart]:
     """Choose the parts that the user asked for, or else those that are sung."""
-    named = [part._replace(name=part.name or _usual_name(n, parts)) for n, part in enumerate(parts)]
-    playing = [part for part in named if any(voice.notes for voice in part.voices)]
-    if tracks:
-        wanted = {index for track in tracks for index in _asked_for(track, named)}
-        chosen = [named[index] for index in sorted(wanted)]
-    else:
-        is_choir = sum(bool(_VOICE_NAME.fullmatch(part.name)) for part in playing) > 1
-        chosen = [
-            part
-            for part in playing
-            if part.has_words
-            or part.is_vocal
-            or _VOICE_NAME.fullmatch(part.name)
-            or (is_choir and _BASS_NAME.fullmatch(part.name))
-        ]
-        if playing and not chosen:
-            chosen = playing[:1]
-            report.say(f"No part has words, so the tune is taken from {quoted(chosen[0].name)}.")
-    others = [
-        f"{quoted(part.name)} ({number})"
-        for number, part in enumerate(named, 1)
-        if any(part is each for each in playing) and not any(part is each for each in chosen)
+    names = [
+        part.name or ("lead" if len(parts) == 1 else f"Part {number}")
+        for number, part in enumerate(parts, 1)
     ]
-    if others:
-        why = "not asked for" if tracks else "not sung"
-        report.say(f"Left out as {why}: {listed(others)}. `--track` picks parts.")
-    return chosen
-
-
-def _usual_name(index: int, parts: Sequence[PrintedPart]) -> str:
-    return "lead" if len(parts) == 1 else f"Part {index + 1}"
-
-
-def _asked_for(track: str, parts: Sequence[PrintedPart]) -> list[int]:
-    wanted = track.strip().casefold()
-    found = [index for index, part in enumerate(parts) if part.name.casefold() == wanted]
-    found = found or [index for index in range(len(parts)) if str(index + 1) == wanted]
-    if not found:
-        names = [f"{number} {quoted(part.name)}" for number, part in enumerate(parts, 1)]
-        raise DescantError(f"no part is called {quoted(track)}. The parts are: {', '.join(names)}")
-    return found
+    playing = [at for at, part in enumerate(parts) if any(voice.notes for voice in part.voices)]
+    is_choir = sum(bool(_VOICE_NAME.fullmatch(names[at])) for at in playing) > 1
+    chosen = file.chosen_tracks(names) or [
+        at
+        for at in playing
+        if parts[at].has_words
+        or parts[at].is_vocal
+        or _VOICE_NAME.fullmatch(names[at])
+        or (is_choir and _BASS_NAME.fullmatch(names[at]))
+    ]
+    if playing and not chosen:
+        chosen = playing[:1]
+        file.report.say(f"No part has words, so the tune is taken from {quoted(names[chosen[0]])}.")
+    if others := [f"{quoted(names[at])} ({at + 1})" for at in playing if at not in chosen]:
+        why = "not asked for" if file.tracks else "not sung"
+        file.report.say(f"Left out as {why}: {listed(others)}. `--track` picks parts.")
+    return [parts[at]._replace(name=names[at]) for at in chosen]
 
 
 def lines_of(parts: Sequence[PrintedPart], report: ImportReport) -> list[SingerLine]:
@@ -93,10 +71,9 @@ def lines_of(parts: Sequence[PrintedPart], report: ImportReport) -> list[SingerL
     lines = [line for own in by_part for line in own]
     lead = max(lines, key=SingerLine.syllable_count, default=None)
     for own in by_part:
-        if own and lead and 4 * own[0].syllable_count() < lead.syllable_count():
-            is_alike = _share_on_notes(lead, own[0]) >= _SHARED_RHYTHM
-            if is_alike:
-                _lend_words(lead, own[0], report)
+        has_few = own and lead and 4 * own[0].syllable_count() < lead.syllable_count()
+        if lead and has_few and _shares_rhythm(lead, own[0]):
+            _lend_words(lead, own[0], report)
         for line in own[1:]:
             _lend_words(own[0], line, report)
     return lines
@@ -111,14 +88,13 @@ def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
     lines = [_line(part.name, first)]
     for voice in part.voices:
         line = _line(f"{part.name} {len(lines) + 1}", voice)
-        is_sung = voice is first or voice.has_words or _sings_along(part, voice, first)
-        if is_sung:
-            for bar, fact in voice.omissions:
-                report.in_bar(bar, fact, part.name)
-        if not is_sung:
+        if not (voice is first or voice.has_words or _sings_along(part, voice, first)):
             for bar in line.notes:
                 report.in_bar(bar, "Notes with no words are left out as accompaniment", part.name)
-        elif voice is not first:
+            continue
+        for bar, fact in voice.omissions:
+            report.in_bar(bar, fact, part.name)
+        if voice is not first:
             if voice.staff == first.staff:
                 _absorb(lines[0], line)
             if line.notes:
@@ -145,18 +121,18 @@ def _sings_along(part: PrintedPart, voice: PrintedVoice, first: PrintedVoice) ->
     if voice.staff == first.staff and not is_keyboard:
         return True
     is_thin = all(len(note.pitches) <= 2 for note in voice.notes)
-    return is_thin and _share_on_notes(_line("", first), _line("", voice)) >= _SHARED_RHYTHM
+    return is_thin and _shares_rhythm(_line("", first), _line("", voice))
 
 
-def _share_on_notes(lender: SingerLine, line: SingerLine) -> float:
-    """Return the share of the lender's syllables that start with one of the line's notes."""
+def _shares_rhythm(lender: SingerLine, line: SingerLine) -> bool:
+    """Tell whether most of the lender's syllables start with one of the line's notes."""
     onsets = {(note.bar, note.onset) for note in line.every_note()}
     fits = [
         (note.bar, note.onset) in onsets
         for note in lender.every_note()
         if note.syllables and note.bar in line.notes
     ]
-    return sum(fits) / len(fits) if fits else 0.0
+    return bool(fits) and sum(fits) >= _SHARED_RHYTHM * len(fits)
 
 
 def _absorb(main: SingerLine, other: SingerLine) -> None:
@@ -182,11 +158,7 @@ def _absorb(main: SingerLine, other: SingerLine) -> None:
         elif under or (is_second_singer and not (is_minor and theirs)):
             continue
         both = main.notes.get(bar, []) + other.notes.pop(bar)
-        main.notes[bar] = sorted(both, key=lambda note: note.onset)
-
-
-def _onset(note: PrintedNote) -> Fraction:
-    return note.onset
+        main.notes[bar] = sorted(both, key=_onset)
 
 
 def _sounds_with(note: PrintedNote, others: Sequence[PrintedNote]) -> bool:

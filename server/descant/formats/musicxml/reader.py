@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from descant.formats.importing.input_file import InputFile
-from descant.formats.importing.report import ImportReport
 from descant.formats.musicxml.document import open_score, parts_of, title_of
-from descant.formats.musicxml.form import keys_of, sections_of
 from descant.formats.musicxml.lines import SingerLine, lines_of, sung_parts
 from descant.formats.musicxml.measures import read_parts
-from descant.formats.musicxml.route import report_route
-from descant.formats.musicxml.timeline import chords_of, tempos_of, timeline_of
-from descant.formats.musicxml.underlay import underlay
-from descant.formats.musicxml.verses import VersePlan, plan_of
-from descant.formats.musicxml.words import voices_of
+from descant.formats.musicxml.route import VersePlan, plan_of, report_route
+from descant.formats.musicxml.timeline import (
+    chords_of,
+    keys_of,
+    sections_of,
+    tempos_of,
+    timeline_of,
+)
+from descant.formats.musicxml.underlay import underlay, voices_of
 from descant.score.imported import ChordMark, ImportedMusic
 from descant.score.time import Bars
 from descant.source import limits
@@ -20,11 +22,10 @@ from descant.source.diagnostics import DescantError
 
 
 def read(file: InputFile) -> ImportedMusic:
-    root, encoding = open_score(file.data, file.encoding)
+    root, report = open_score(file), file.report
     bars, parts = read_parts(parts_of(root))
-    report = ImportReport([bar.name for bar in bars])
-    report.say(encoding.remark())
-    sung = sung_parts(parts, file.tracks, report)
+    report.bar_names = [bar.name for bar in bars]
+    sung = sung_parts(parts, file)
     lines = lines_of(sung, report)
     if not lines and not any(chord for bar in bars for chord in bar.chords.values()):
         raise DescantError("the score has no notes to sing")
@@ -34,8 +35,8 @@ def read(file: InputFile) -> ImportedMusic:
     _refuse_too_many_notes(lines, plan)
     order = [step.bar for _, step in plan.every_step()]
     timeline = timeline_of(bars, parts, sung, order, report)
-    tempos = tempos_of(bars, order, timeline, report)
-    chords = chords_of(bars, order, timeline, report)
+    tempos = tempos_of(bars, timeline, report)
+    chords = chords_of(bars, timeline, report)
     grid = Bars(timeline.meters)
     if chords:
         # The last chord holds to the end of the score, and no further.

@@ -1,19 +1,23 @@
-"""Has LibreSVIP read a file, and makes music of the notes and timing that it returns."""
+"""Reads the singing formats that LibreSVIP knows.
+
+It runs in `other_editors_worker`, a process of its own, so that a bad file can't hang or exhaust
+this one.
+"""
 
 import json
 from importlib.util import find_spec
 
-from descant.formats.importing.assembly import (
-    SequencedTrack,
-    StatedTiming,
-    assemble,
-    bars_of,
-    wanted_tracks,
+from descant.formats.importing.assembly import SequencedTrack, StatedTiming, assemble, bars_of
+from descant.formats.importing.containers import (
+    TICKS_A_BEAT,
+    Archive,
+    Fields,
+    is_archive,
+    number_in,
+    parse_xml,
+    text_in,
 )
-from descant.formats.importing.containers import Archive, is_archive, parse_xml
-from descant.formats.importing.fields import TICKS_A_BEAT, Fields, number_in, text_in
 from descant.formats.importing.input_file import InputFile
-from descant.formats.importing.report import ImportReport
 from descant.host.programs import run_on_file
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import Fraction
@@ -40,17 +44,16 @@ def read(file: InputFile) -> ImportedMusic:
         parse_xml(data)
     plugin = _PLUGINS.get(suffix[1:], suffix[1:])
     facts = _converted(data, suffix, plugin)
-    report = ImportReport()
+    report = file.report
     report.say("The encoding is left to LibreSVIP, so --encoding has no effect.")
     report.say("Tuning, recordings and singers are left out.")
     report.say("LibreSVIP read the file. It can misplace a change of tempo or meter, so check any.")
     every = [_track(track, number) for number, track in enumerate(facts["tracks"], 1)]
-    sung = wanted_tracks(every, file.tracks, report)
-    return assemble(file.stem, sung, _timing(facts, plugin), report)
+    return assemble(file, every, _timing(facts, plugin))
 
 
 def _converted(data: bytes, suffix: str, plugin: str) -> Fields:
-    done = run_on_file(f"{__package__}.worker", [plugin], f"song{suffix}", data, _SECONDS_ALLOWED)
+    done = run_on_file(f"{__name__}_worker", [plugin], f"song{suffix}", data, _SECONDS_ALLOWED)
     if done is None:
         raise DescantError("LibreSVIP had not read the file after a minute")
     if done.returncode:
