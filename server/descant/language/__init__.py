@@ -1,1 +1,16 @@
-"""The .song notation: from text to a score, and back to tidy text."""
+"""The .song notation: what a text means, and what is wrong with it.
+
+`analysis.analyse` is the way in. `parse` makes a syntax tree of each line, and `unfold` plays the
+lines into a score. In an editor, `reuse` spares the work that an edit did not touch. Other packages
+may walk the trees, but `unfold` and `reuse` are private.
+
+The result is an `Analysis`: the score, the diagnostics, and a model that answers questions.
+
+- `outline`: what the text declares, which is its sections, settings, voices and phrases.
+- `sections`: each section, with all that its place in the song decides.
+- `notes`: a voice's notes in one section, and which words they sing.
+- `timing`: when each item of a line sounds. `positions` reads and writes places such as `@2.3`.
+- `note_index`: the score's notes, by where they are written.
+
+`formatter` tidies a text. `option_values` and `romaji_warning` are checks that others use too.
+"""

@@ -1,4 +1,4 @@
-"""Text in, and an `Analysis` out: its score, its diagnostics and its model. Never raises."""
+"""Analyses a text into its score, its diagnostics and its model. No text makes it raise."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,13 +16,13 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection, WholeSong, sounded_lines
 from descant.language.timing import TimedLine
+from descant.language.unfold.costly_steps import CostlySteps
 from descant.language.unfold.outlining import read_outline
 from descant.language.unfold.phrases import Phrases
 from descant.language.unfold.song import Unfolded, unfold
-from descant.language.unfold.steps import Steps
 from descant.score.model import Note
 from descant.score.time import Bars, Clock
-from descant.source.diagnostics import DescantError, Diagnostic, Report, has_errors, in_order
+from descant.source.diagnostics import DescantError, Diagnostic, Label, Report, has_errors, in_order
 from descant.source.limits import LimitExceeded, refuse_if_too_long
 from descant.source.text import LineIndex, Span
 
@@ -32,6 +32,12 @@ _OTHER_FILES = {
     '{"version"': "This is a Synthesizer V project, not a song in text.",
     "<?xml": "This is an XML document, not a song in text.",
 }
+_EMPTY = Diagnostic(
+    "empty-song",
+    "There are no notes or chords to build.",
+    Label(Span(0, 0)),
+    help=("Start with a line such as `lead: C4 E4 G4 C5`.",),
+)
 
 
 class Analysis:
@@ -73,21 +79,27 @@ class Analysis:
         faulty = {self._line_number(found) for found in every if found.severity == "error"}
 
         def wanted(found: Diagnostic) -> bool:
-            is_off = found.code in off or found.code in self._ignored_at(found.primary.span.start)
-            return found.severity == "error" or not (is_off or self._line_number(found) in faulty)
+            return found.severity == "error" or not (
+                found.code in off
+                or self._line_number(found) in faulty
+                or self._is_ignored(found.code, found.primary.span.start)
+            )
 
+        diagnostics = in_order(filter(wanted, every))
         longer = copy(self)
-        longer.diagnostics = in_order(filter(wanted, every))
+        longer.diagnostics = diagnostics
         return longer
 
     def ignores(self, code: str, note: Note) -> bool:
-        """Whether the section that sings a note turns a warning off. A copy's text is elsewhere."""
+        """Whether the section that sings a note, which may be a copy, turns a warning off."""
         playing = self.score.section_of(note)
-        return playing is not None and code in self._ignored_at(playing.span.start)
+        return playing is not None and self._is_ignored(code, playing.span.start)
 
-    def _ignored_at(self, offset: int) -> frozenset[str]:
-        ignored = self._unfolded.ignored
-        return ignored[bisect_right(ignored, offset, key=lambda each: each[0].start) - 1][1]
+    def _is_ignored(self, code: str, offset: int) -> bool:
+        """Whether the song, or the section that holds an offset, has a code under `ignore:`."""
+        opening, headed = self.outline.opening, self.outline.headed
+        place = bisect_right(headed, offset, key=attrgetter("span.start"))
+        return code in opening.ignored or (place > 0 and code in headed[place - 1].ignored)
 
     def _line_number(self, diagnostic: Diagnostic) -> int:
         return self.index.locate(diagnostic.primary.span.start)[0]
@@ -183,7 +195,7 @@ class Analysis:
         return self._writer_first(list(self._notes.matching("lyric_span", syllable)))
 
     def _writer_first(self, found: list[VoiceNote]) -> list[VoiceNote]:
-        """In order of time, but the voice whose line has the note before those that follow it."""
+        """Sort notes by time, with the voice whose line has them before those that follow it."""
         line = self.line_at(found[0].note.span.start) if len(found) > 1 else None
         writer = line and voice_key(line)
         return sorted(found, key=lambda at: (name_key(at.voice.name) != writer, at.note.onset))
@@ -227,8 +239,7 @@ def analyse(
 
     `title` serves if the song states none. `hints` asks the dictionaries for advice too.
     """
-    index = LineIndex("")
-    writing = Report()
+    index, writing = LineIndex(""), Report()
     try:
         refuse_if_too_long(text)
         index = LineIndex(text)
@@ -243,32 +254,21 @@ def analyse(
             unfolded = cache.reuser.unfold(document, title, hints)
         else:
             document = read_document(index, writing)
-            unfolded = unfold(document, title, hints, Steps())
+            unfolded = unfold(document, title, hints, CostlySteps())
     except LimitExceeded as limit:
         writing.add("limit", str(limit), limit.span)
         return _refused(index, title, writing)
 
-    score = unfolded.score
+    # A line that was guessed at has its error, and what follows from the guess is not reported.
     guessed = {index.locate(line.offset)[0] for line in document.lines if line.guessed}
     found = writing.diagnostics() + [
         diagnostic
         for diagnostic in unfolded.diagnostics
         if index.locate(diagnostic.primary.span.start)[0] not in guessed
     ]
-    if (
-        not score.sections
-        and not any(voice.notes for voice in score.voices)
-        and not has_errors(found)
-    ):
-        empty = Report()
-        empty.add(
-            "empty-song",
-            "There are no notes or chords to build.",
-            Span(0, 0),
-            help=["Start with a line such as `lead: C4 E4 G4 C5`."],
-        )
-        found += empty.diagnostics()
-
+    has_music = unfolded.score.sections or any(voice.notes for voice in unfolded.score.voices)
+    if not has_music and not has_errors(found):
+        found.append(_EMPTY)
     return Analysis(index, document, unfolded, well_formed=not writing).adding(found)
 
 
@@ -281,6 +281,6 @@ def refusal(code: str, message: str) -> Analysis:
 
 def _refused(index: LineIndex, title: str, report: Report) -> Analysis:
     nothing = Document([], {})
-    unfolded = unfold(nothing, title, hints=False, steps=Steps())
+    unfolded = unfold(nothing, title, hints=False, steps=CostlySteps())
     unfolded = unfolded._replace(score=unfolded.score._replace(voices=()))
     return Analysis(index, nothing, unfolded, well_formed=False).adding(report.diagnostics())

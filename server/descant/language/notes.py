@@ -1,4 +1,4 @@
-"""A voice's part in one section, before it takes its place in the song."""
+"""A voice's notes, words and windows in one section, before it takes its place in the song."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -76,19 +76,25 @@ EXISTENCE = 2
 WORDS = 4
 
 
+def extent_of(notes: Sequence[LaidNote]) -> Span:
+    """Where some notes of one line are written: all its body, if a phrase has the first or last."""
+    span, body = notes[0].span.through(notes[-1].span), notes[0].line.body_span
+    return span if body.start <= span.start and span.end <= body.end else body
+
+
 def starting_in(
     notes: Sequence[Any],
     start: Fraction | None,
     end: Fraction | None,
     onset: Callable[[Any], Fraction] = attrgetter("onset"),
 ) -> slice:
-    """Of notes that are in order, those that start in a stretch. None leaves that side open."""
+    """Find which of some ordered notes start between two beats. None leaves that side open."""
     first = 0 if start is None else bisect_left(notes, start, key=onset)
     return slice(first, len(notes) if end is None else bisect_left(notes, end, first, key=onset))
 
 
 class Window(NamedTuple):
-    """A stretch in which a voice follows another. None is the section's start or end."""
+    """The beats in which a voice follows another. None is the section's start or end."""
 
     line: Line
     follow: syntax.Follow
@@ -97,6 +103,8 @@ class Window(NamedTuple):
 
 
 class Part(NamedTuple):
+    """What one voice has in one section: its notes, and the windows in which it follows."""
+
     notes: list[LaidNote]
     windows: tuple[Window, ...]
     # Where its last note or rest ends.

@@ -1,20 +1,76 @@
-"""Reads the value of one option, as its rule in `score.options` describes it."""
+"""Reads `{…}` on notes, voices and recordings, by the rules in `score.options`."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
+from descant.language.parse.syntax import Line, Word
+from descant.language.parse.tree_builder import unquote
 from descant.lyrics.languages import LANGUAGES
-from descant.score.options import OptionRule
+from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, NoteOptions, OptionRule
+from descant.score.parameters import MODE_PREFIX, vocal_mode
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
-from descant.source.wording import closest, listed
+from descant.source.diagnostics import Report, rewrite
+from descant.source.wording import closest, did_you_mean, listed, quoted
 
 _OTHER_NAMES = {other: name for name, each in LANGUAGES.items() for other in each.other_names}
 _SWITCHES = {None: True, "true": True, "on": True, "false": False, "off": False}
 
 
+def read_options(
+    line: Line, block: syntax.Options | None, known: Mapping[str, OptionRule], report: Report
+) -> dict[str, Any]:
+    """The values in a block, by name. What is not among the `known` options is reported."""
+    values: dict[str, Any] = {}
+    for name, value in block.options if block and not block.broken else ():
+        mode = vocal_mode(name.text)
+        key = mode or name.text.lower()
+        rule = known.get(MODE_PREFIX if mode else key) if key != MODE_PREFIX else None
+        if rule is None:
+            _report_unknown(line, name, value, known, report)
+        elif key in values:
+            report.add("duplicate", f"`{key}` is given twice.", line.span(name))
+        else:
+            try:
+                values[key] = read_value(rule, _value_text(value))
+            except BadValue as problem:
+                span = line.span(value or name)
+                fixes = [rewrite(span, problem.meant)] if problem.meant and value else []
+                message = f"`{key}` takes {problem}.{did_you_mean(problem.meant)}"
+                report.add("bad-option", message, span, fixes=fixes)
+    return values
+
+
+def note_options(line: Line, block: syntax.Options, report: Report) -> NoteOptions:
+    values = read_options(line, block, NOTE_OPTIONS, report)
+    return NoteOptions(**values) if values else NO_OPTIONS
+
+
+def _value_text(value: Word | None) -> str | None:
+    if value is None or not value.text.startswith('"'):
+        return value and value.text
+    text = unquote(value.text)
+    if text is None:
+        raise BadValue("text in which a backslash is written `\\\\`")
+    return text
+
+
+def _report_unknown(
+    line: Line, name: Word, value: Word | None, known: Mapping[str, OptionRule], report: Report
+) -> None:
+    names = [key for key in known if key != MODE_PREFIX]
+    meant = closest(name.text, names)
+    sure = meant is not None and (value is not None or known[meant].kind == "switch")
+    shown = [f"`{key}Soft`" if key == MODE_PREFIX else f"`{key}`" for key in known]
+    message = f"{quoted(name.text)} is not an option here."
+    advice = [f"The options are {listed(shown)}."]
+    report.add_misspelt("bad-option", message, line.span(name), meant, sure=sure, help=advice)
+
+
 class BadValue(Exception):
-    """Its text says what the option would take instead, and `meant` is the likely value."""
+    """A value that an option does not take. Its text says what would do; `meant` is a guess."""
 
     def __init__(self, wanted: str, meant: str | None = None) -> None:
         super().__init__(wanted)

@@ -108,6 +108,8 @@ class WrittenSection:
 
 
 class DeclaredVoice(NamedTuple):
+    """A voice as its `voice` line gives it, with the options that its notes start from."""
+
     # Still without notes or curves, and with "" for a language that is not stated.
     voice: Voice
     defaults: NoteOptions = NO_OPTIONS
@@ -120,6 +122,8 @@ def undeclared(name: str, span: Span) -> DeclaredVoice:
 
 
 class Outline(NamedTuple):
+    """All that a text declares, before any of it is unfolded."""
+
     # What stands before any heading: the song's settings, and perhaps a section with no name.
     opening: WrittenSection
     headed: Sequence[WrittenSection]

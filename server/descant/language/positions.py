@@ -1,4 +1,4 @@
-"""Places in a section, such as `@2.3+.5`, as beats from its first downbeat and back."""
+"""AnchorMap in a section, such as `@2.3+.5`, as beats from its first downbeat and back."""
 
 from descant.language.parse import syntax
 from descant.score.time import Bars, Fraction, number

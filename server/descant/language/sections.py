@@ -14,16 +14,14 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.timing import LineTimer, TimedLine, timed_run
 from descant.language.unfold import exceptions
-from descant.language.unfold.binding import Binder
-from descant.language.unfold.excepted_song import exceptions_by_turn
-from descant.language.unfold.following import Backing, Follower
+from descant.language.unfold.costly_steps import CostlySteps
+from descant.language.unfold.following import ChordsHeard, with_followers
 from descant.language.unfold.laying import LaidSection, kept_under, lay_section
 from descant.language.unfold.phrases import Phrases
 from descant.language.unfold.scope import Scope, Work
 from descant.language.unfold.song import SectionFrame
 from descant.score.model import ChordChange, Score, Section
 from descant.score.sums import bars_of
-from descant.source import limits
 from descant.source.diagnostics import Report
 from descant.source.text import Span
 
@@ -106,7 +104,7 @@ class AnalysedSection:
 
     @property
     def settings(self) -> Mapping[str, Stated]:
-        """Its own and those that it copies, but not the song's."""
+        """The settings that it states or copies, but not the song's."""
         return self._laid.settings
 
     @property
@@ -125,7 +123,7 @@ class AnalysedSection:
         return self._laid.bindings
 
     def bindings_of(self, words: Line) -> Sequence[Binding]:
-        """Those of one of its `lyrics:` lines: one for each voice that sings it."""
+        """The bindings of one of its `lyrics:` lines: one for each voice that sings it."""
         return self._bindings_by_line.get(words, ())
 
     @cached_property
@@ -142,21 +140,23 @@ class AnalysedSection:
 
     @property
     def chord_and_curve_lines(self) -> list[Line]:
-        """Its own, and those that it copies and does not replace."""
+        """Its lines of chords and curves, with those that it copies and does not replace."""
         curves = [run.lines for runs in self._laid.curve_runs.values() for run in runs]
         return [line for run in (*self._laid.chord_runs, *curves) for line in run]
 
     def sung_parts(self, time: int) -> SungParts:
-        """The voices' notes when it is played for some time, counted from 1."""
+        """The voices' notes in one of its playings, counted from 1."""
         start = self.start + (time - 1) * self.bars.start(self.length)
-        backing, binder = Backing(self._song.score.chords, start, self.transposition), Binder()
+        heard, scope = (
+            ChordsHeard(self._song.score.chords, start, self.transposition),
+            self._scope(),
+        )
         voices = {key: declared.voice for key, declared in self._song.outline.voices.items()}
-        follower = Follower(self._scope(), self.parts, backing, voices, binder)
-        return SungParts({key: follower.notes(key) for key in self.parts}, binder.bindings)
+        return SungParts(with_followers(scope, self.parts, heard, voices), scope.work.bindings)
 
     def exceptions_by_turn(self) -> Iterator[tuple[int, str, list[Line]]]:
         """Each playing's number, from 1, with a voice and the `except` lines that hold for it."""
-        return exceptions_by_turn(self._laid)
+        return exceptions.exceptions_by_turn(self._laid)
 
     def effect_of(self, exception: Line, notes: Sequence[LaidNote]) -> ExceptionEffect | None:
         """What an `except` line does to a voice's whole notes. None if it can't be applied."""
@@ -171,7 +171,7 @@ class AnalysedSection:
         return self._timer.timed(line)
 
     def timed_run(self, lines: Sequence[Line]) -> Iterator[TimedLine]:
-        """The same for a whole run of lines, which may be ones that it copies."""
+        """When the items of a whole run of lines sound. They may be lines that it copies."""
         return timed_run(self._scope(), lines)
 
     def next_in_voice(self, line: Line) -> Line | None:
@@ -185,9 +185,8 @@ class AnalysedSection:
         return LineTimer(self._scope(), self.written.lines_of(syntax.Notes), bar_opened)
 
     def _scope(self) -> Scope:
-        """One whose diagnostics go nowhere, as the analysis has them already."""
-        items = limits.Allowance(limits.MAX_ITEMS, limits.TOO_MANY_ITEMS)
-        return Scope(self.written.name, self.reading, Work(Report(), self._song.phrases, items))
+        """Make a scope whose diagnostics go nowhere, as the analysis has them already."""
+        return Scope(self.written.name, self.reading, Work(self._song.phrases, Report()))
 
     @property
     def _laid(self) -> LaidSection:
@@ -198,7 +197,9 @@ class AnalysedSection:
                 waiting.append(source)
             for section in reversed(waiting):
                 copied = section.source._laid if section.source else None
-                section._laid_already = lay_section(section.written, copied, section._scope())
+                section._laid_already = lay_section(
+                    section.written, copied, section._scope(), CostlySteps(), is_read_again=True
+                )
         assert self._laid_already
         return self._laid_already
 
@@ -253,6 +254,7 @@ def sounded_lines(outline: Outline) -> dict[WrittenSection, list[Line]]:
 
 
 def _with_phrases(outline: Outline, lines: list[Line]) -> list[Line]:
+    """Add to some lines those of the phrases that they use, through any phrases between."""
     seen = set(lines)
     for line in lines:
         for item in flattened(tune_of(line)) if "$" in line.plain.text else ():

@@ -89,18 +89,9 @@ class _TimingRun(Run):
             elif was_in_pickup and not self._pickup:
                 start = self.position
             end, notes, in_pickup = self.position, self.notes[first:], bool(self._pickup)
+            uses, is_counted = self._uses[uses_before:], self._is_counted
             outer.append(
-                TimedItem(
-                    context.line,
-                    item,
-                    start,
-                    end,
-                    self._is_counted,
-                    in_pickup,
-                    notes,
-                    inner,
-                    self._uses[uses_before:],
-                )
+                TimedItem(context.line, item, start, end, is_counted, in_pickup, notes, inner, uses)
             )
             if in_pickup:
                 self._pickup_items.append(outer[-1])
@@ -136,7 +127,7 @@ class LineTimer:
     def __init__(
         self, scope: Scope, lines: Sequence[Line], bar_opened: Callable[[Line], int | None]
     ) -> None:
-        """`bar_opened` may know which bar a line starts."""
+        """`bar_opened` gives the bar that a line starts, where that is known without timing it."""
         self._scope = scope
         self._bar_opened = bar_opened
         self._by_voice: dict[str | None, list[Line]] = {}

@@ -6,8 +6,10 @@ the text's own offsets on the way out.
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cache
 
 from descant.language.parse.syntax import Line
+from descant.score.model import ChordChange, Score
 from descant.source import limits
 from descant.source.diagnostics import Diagnostic, Label
 from descant.source.text import Edit, Span
@@ -20,7 +22,7 @@ _ROOM = 1 << 96
 
 
 def anchored(lines: Sequence[Line], before: Sequence[Line]) -> list[Line]:
-    """The lines above and below a change are the very objects that they were before it."""
+    """Anchor lines. Those above and below a change are the very objects that they were before."""
     above = _count_alike(lines, before)
     below = _count_alike(lines[above:][::-1], before[above:][::-1])
     changed = lines[above : len(lines) - below]
@@ -50,8 +52,8 @@ def _count_alike(lines: Sequence[Line], others: Sequence[Line]) -> int:
     return min(len(lines), len(others))
 
 
-class Places:
-    """Between anchored offsets and those of one version of the text."""
+class AnchorMap:
+    """Turns anchored offsets into those of one version of the text, and back."""
 
     def __init__(self, lines: Sequence[Line], anchors: Sequence[Line]) -> None:
         # Rank 0 is the start of the text, where what has no line of its own is reported.
@@ -67,7 +69,7 @@ class Places:
         )
 
     def anchored(self, span: Span) -> Span:
-        """For a span within one line."""
+        """Anchor a span of the text that lies within one line."""
         line = bisect_right(self._starts, span.start) - 1
         shift = (self._ranks[line] << _COLUMN_BITS) - self._starts[line]
         return Span(span.start + shift, span.end + shift)
@@ -81,3 +83,23 @@ class Places:
             Label(self.span(span), text) for span, text in (found.primary, *found.related)
         )
         return found._replace(primary=primary, related=tuple(related), fixes=tuple(fixes))
+
+    def score(self, score: Score) -> Score:
+        """Place all of a score but its notes, which are placed when they are asked for."""
+        # Chords that repeat share their spans.
+        placed = cache(self.span)
+        voices = [
+            voice._replace(
+                span=placed(voice.span), singer_span=voice.singer_span and placed(voice.singer_span)
+            )
+            for voice in score.voices
+        ]
+        return score._replace(
+            voices=voices,
+            sections=[section._replace(span=placed(section.span)) for section in score.sections],
+            chords=[
+                ChordChange(onset, duration, chord, placed(span))
+                for onset, duration, chord, span in score.chords
+            ],
+            audio=[audio._replace(span=placed(audio.span)) for audio in score.audio],
+        )

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from descant.language.unfold.binding import Binder, Miscount
-from descant.language.unfold.scope import Scope
-from descant.source import limits
+from descant.language.unfold.scope import Scope, UnevenWords, Work
 from descant.source.diagnostics import Diagnostic, Report
 from descant.source.text import Span
 
@@ -16,55 +14,57 @@ _NOWHERE = Span(0, 0)
 
 
 class Memory:
-    """Holds only what the last two analyses used, so it is never much larger than the song."""
+    """Results by their keys. It holds only what the last two analyses used."""
 
     def __init__(self) -> None:
         self._newer: dict[Hashable, Any] = {}
         self._older: dict[Hashable, Any] = {}
 
     def age(self) -> None:
+        """Start another analysis, and forget what the last one did not use."""
         self._older, self._newer = self._newer, {}
 
     def recall(self, key: Hashable, make: Callable[[], T], *held: object) -> T:
-        """`held` are the objects whose ids are in the key: kept alive, they keep their ids."""
+        """Give the result for a key, and make it if it is new.
+
+        `held` are the objects whose ids are in the key: kept alive, they keep their ids.
+        """
         entry = self._newer.get(key)
         if entry is None:
             entry = self._newer[key] = self._older.get(key) or (make(), held)
         result: T = entry[0]
         return result
 
+    def reporting(self, key: Hashable, make: Callable[[Report], T], report: Report) -> T:
+        """Recall a result whose making reports something, and report that each time."""
 
-class Outcome(NamedTuple, Generic[T]):
+        def made() -> tuple[T, list[Diagnostic]]:
+            apart = Report()
+            return make(apart), apart.diagnostics()
+
+        result, diagnostics = self.recall(key, made)
+        report.extend(diagnostics)
+        return result
+
+
+class RecordedStep(NamedTuple, Generic[T]):
+    """A step's result, with what it added to the song's work."""
+
     result: T
     diagnostics: Sequence[Diagnostic]
-    miscounts: Sequence[Miscount]
+    uneven_words: Sequence[UnevenWords]
     items: int
 
-    def replay(self, scope: Scope, binder: Binder | None = None) -> T:
-        if self.diagnostics:
-            repeat(self.diagnostics, scope.report)
+    def replay(self, scope: Scope) -> T:
         scope.work.items.spend(self.items, _NOWHERE)
-        if binder and self.miscounts:
-            binder.miscounts += [miscount._replace(scope=scope) for miscount in self.miscounts]
+        if self.diagnostics or self.uneven_words:
+            scope.report.extend(self.diagnostics)
+            scope.work.uneven_words += [each._replace(scope=scope) for each in self.uneven_words]
         return self.result
 
 
-class _Tally(limits.Allowance):
-    spent = 0
-
-    def spend(self, amount: int, span: Span) -> None:
-        self.spent += amount
-        super().spend(amount, span)
-
-
-def record(scope: Scope, step: Callable[[Scope, Binder], T]) -> Outcome[T]:
-    """Runs a step apart, so that what it reports and spends can be replayed."""
-    report, binder, items = Report(), Binder(), _Tally(limits.MAX_ITEMS, limits.TOO_MANY_ITEMS)
-    apart = Scope(scope.name, scope.reading, scope.work._replace(report=report, items=items))
-    result = step(apart, binder)
-    return Outcome(result, report.diagnostics(), binder.miscounts, items.spent)
-
-
-def repeat(diagnostics: Sequence[Diagnostic], report: Report) -> None:
-    for code, message, (span, label), related, fixes, advice in diagnostics:
-        report.add(code, message, span, label, related=related, fixes=fixes, help=advice)
+def record(scope: Scope, step: Callable[[Scope], T]) -> RecordedStep[T]:
+    """Run a step apart, so that what it reports and spends can be replayed."""
+    work = Work(scope.work.phrases, Report())
+    result = step(Scope(scope.name, scope.reading, work))
+    return RecordedStep(result, work.report.diagnostics(), work.uneven_words, work.items.spent)

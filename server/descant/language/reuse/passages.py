@@ -11,27 +11,26 @@ from typing import NamedTuple
 from descant.language.notes import LaidNote, Part
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.language.reuse.memory import Memory, Outcome, record
-from descant.language.unfold.binding import Binder
+from descant.language.reuse.memory import Memory, RecordedStep, record
 from descant.language.unfold.parts import PartsBuilder
 from descant.language.unfold.scope import Scope
 from descant.score.sums import plus
 from descant.score.time import Fraction
 
-Passage = tuple[Line, ...]
+Lines = tuple[Line, ...]
 
 # A shorter section is laid whole in less time than a screen takes to refresh.
 _FEWEST_LINES = 16
 
 
-class CutNotes(list[LaidNote]):
-    """A part's notes, whose beats count from the start of the piece that each is in."""
+class PassageNotes(list[LaidNote]):
+    """A part's notes, whose beats count from the start of the passage that each is in."""
 
     def __init__(self) -> None:
-        self.pieces: list[tuple[Fraction, list[LaidNote]]] = []
+        self.passages: list[tuple[Fraction, list[LaidNote]]] = []
 
 
-class _Laid(NamedTuple):
+class _LaidLines(NamedTuple):
     parts: Mapping[str, Part]
     # The bar that each voice has reached.
     reached: Mapping[str, int]
@@ -52,13 +51,15 @@ def can_be_cut(scope: Scope, lines: Sequence[Line]) -> bool:
     )
 
 
-class Cutter:
+class PassageCutter:
+    """Lays one section's lines in passages, and remembers each."""
+
     def __init__(
         self,
         scope: Scope,
         lines: Sequence[Line],
         memory: Memory,
-        context: Callable[[Passage], Hashable],
+        context: Callable[[Lines], Hashable],
     ) -> None:
         """`lines` are of notes and words alone. `context` is all else that a passage depends on."""
         self._scope = scope
@@ -66,62 +67,62 @@ class Cutter:
         self._context = context
         self._passages, self._worded = _passages(lines)
 
-    def parts(self, binder: Binder) -> dict[str, Part] | None:
-        """None, with nothing reported, if the section has to be laid whole."""
+    def parts(self) -> dict[str, Part] | None:
+        """Make the section's parts, or give None and report nothing if it has to be laid whole."""
         groups = self._groups()
         # Words with no notes are one error for the whole section.
-        strays = [outcome.result for outcome, _ in groups if outcome.result.has_stray_words]
+        strays = [step.result for step, _ in groups if step.result.has_stray_words]
         if len(strays) > 1 or any(not laid.parts for laid in strays):
             return None
-        notes: dict[str, CutNotes] = defaultdict(CutNotes)
+        notes: dict[str, PassageNotes] = defaultdict(PassageNotes)
         last: dict[str, tuple[Fraction, Part]] = {}
-        for outcome, shifts in groups:
-            for voice, part in outcome.replay(self._scope, binder).parts.items():
+        for step, shifts in groups:
+            for voice, part in step.replay(self._scope).parts.items():
                 start = self._scope.bars.start(shifts.get(voice, 0))
                 notes[voice] += part.notes
-                notes[voice].pieces.append((start, part.notes))
+                notes[voice].passages.append((start, part.notes))
                 last[voice] = start, part
         return {
             voice: part._replace(notes=notes[voice], end=plus(start, part.end))
             for voice, (start, part) in last.items()
         }
 
-    def _groups(self) -> list[tuple[Outcome[_Laid], Mapping[str, int]]]:
-        """Each with the bars by which its voices stand later than they were laid."""
+    def _groups(self) -> list[tuple[RecordedStep[_LaidLines], Mapping[str, int]]]:
+        """Lay passages alone or in groups. Each has the bars by which to move its voices later."""
         movable, tied_back = self._try_alone()
-        groups: list[tuple[Outcome[_Laid], Mapping[str, int]]] = []
+        groups: list[tuple[RecordedStep[_LaidLines], Mapping[str, int]]] = []
         reached: dict[str, int] = {}
         first, count = 0, len(self._passages)
         while first < count:
-            outcome, end = movable[first], first + 1
+            step, end = movable[first], first + 1
             shifts = reached
-            if outcome is None or tied_back[end]:
+            if step is None or tied_back[end]:
                 shifts = {}
                 while True:
                     end = tied_back.index(False, end)
                     lines = tuple(line for each in self._passages[first:end] for line in each)
-                    outcome = self._lay(lines, reached, self._scope.name)
-                    if end == count or self._is_closed(outcome.result, end):
+                    step = self._lay(lines, reached, self._scope.name)
+                    if end == count or self._is_closed(step.result, end):
                         break
                     end = min(2 * end - first, count)
-            groups.append((outcome, shifts))
+            groups.append((step, shifts))
             reached = reached.copy()
-            for voice, bar in outcome.result.reached.items():
+            for voice, bar in step.result.reached.items():
                 reached[voice] = shifts.get(voice, 0) + bar
             first = end
         return groups
 
-    def _try_alone(self) -> tuple[list[Outcome[_Laid] | None], list[bool]]:
-        """The passages that can be moved, and which must be laid with the one before."""
-        movable: list[Outcome[_Laid] | None] = []
+    def _try_alone(self) -> tuple[list[RecordedStep[_LaidLines] | None], list[bool]]:
+        """Find the passages that can be moved, and which must be laid with the one before."""
+        movable: list[RecordedStep[_LaidLines] | None] = []
         tied_back = [False] * (len(self._passages) + 1)
         last_sang: dict[str, int] = {}
         for place, passage in enumerate(self._passages):
-            outcome = self._lay(passage, dict.fromkeys(last_sang, 0), None)
-            laid = outcome.result
-            sound = laid.is_plain and not outcome.diagnostics and not outcome.miscounts
+            step = self._lay(passage, dict.fromkeys(last_sang, 0), None)
+            laid = step.result
+            sound = laid.is_plain and not step.diagnostics and not step.uneven_words
             if sound and self._is_closed(laid, place + 1):
-                movable.append(outcome)
+                movable.append(step)
             else:
                 # A tie or a wrong bar reaches back to the voice's note before.
                 movable.append(None)
@@ -131,39 +132,43 @@ class Cutter:
                 last_sang[voice] = place
         return movable, tied_back
 
-    def _is_closed(self, laid: _Laid, end: int) -> bool:
+    def _is_closed(self, laid: _LaidLines, end: int) -> bool:
+        """Whether lines that stop before passage `end` leave nothing for it to finish."""
         return laid.ends_on_bar_lines and not (laid.waits_for_words and end < self._worded)
 
-    def _lay(self, lines: Passage, begun: Mapping[str, int], name: str | None) -> Outcome[_Laid]:
-        """The section's name is only in diagnostics, so a trial is kept without it."""
+    def _lay(
+        self, lines: Lines, begun: Mapping[str, int], name: str | None
+    ) -> RecordedStep[_LaidLines]:
+        """Lay lines for voices that have reached some bars.
+
+        `name` is the section's. It is only in diagnostics, so a trial is kept without it.
+        """
         return self._memory.recall(
-            (_Laid, lines, self._context(lines), tuple(begun.items()), name),
-            lambda: record(self._scope, lambda scope, binder: _laid(scope, binder, lines, begun)),
+            (_LaidLines, lines, self._context(lines), tuple(begun.items()), name),
+            lambda: record(self._scope, lambda apart: _laid(apart, lines, begun)),
         )
 
 
-def _laid(scope: Scope, binder: Binder, lines: Passage, begun: Mapping[str, int]) -> _Laid:
-    builder = PartsBuilder(scope, binder, {}, source_lost=False, begun=begun)
+def _laid(scope: Scope, lines: Lines, begun: Mapping[str, int]) -> _LaidLines:
+    builder = PartsBuilder(scope, {}, source_lost=False, begun=begun)
     parts = builder.build(lines)
     reached = {voice: scope.bars.at(part.end) for voice, part in parts.items()}
-    return _Laid(
-        parts,
-        reached,
-        all(
-            part.end_known and part.end == scope.bars.start(reached[voice])
-            for voice, part in parts.items()
-        ),
-        builder.waits_for_words,
-        builder.has_stray_words,
-        not builder.has_stray_words
-        and all(reached.values())
-        and all(note.pitch and not note.doubtful for part in parts.values() for note in part.notes),
+    on_bar_lines = all(
+        part.end_known and part.end == scope.bars.start(reached[voice])
+        for voice, part in parts.items()
     )
+    notes = (note for part in parts.values() for note in part.notes)
+    is_plain = all(reached.values()) and all(note.pitch and not note.doubtful for note in notes)
+    waits, strays = builder.waits_for_words, builder.has_stray_words
+    return _LaidLines(parts, reached, on_bar_lines, waits, strays, is_plain and not strays)
 
 
-def _passages(lines: Sequence[Line]) -> tuple[list[Passage], int]:
-    """Also how many end in words. After those, each line of notes is a passage."""
-    passages: list[Passage] = []
+def _passages(lines: Sequence[Line]) -> tuple[list[Lines], int]:
+    """Cut lines into passages, and count those that end in words.
+
+    After the last words, each line of notes is a passage.
+    """
+    passages: list[Lines] = []
     first = 0
     is_words = [type(line.statement) is syntax.Lyrics for line in lines] + [False]
     for end in range(1, len(is_words)):

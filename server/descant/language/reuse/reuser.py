@@ -1,28 +1,40 @@
-"""Analyses one text after another. Each result equals that of a fresh analysis."""
+"""Unfolds one text after another, and does a step again only if what it reads has changed."""
 
-from functools import cache
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 
+from descant.language.notes import LaidNote, Part
+from descant.language.parse import syntax
 from descant.language.parse.document import Document, Form, form_of, read_document
-from descant.language.parse.syntax import Line
-from descant.language.reuse.anchors import Places, anchored
-from descant.language.reuse.memory import Memory
-from descant.language.reuse.remembered_steps import RememberedSteps
+from descant.language.parse.syntax import Line, Syllable
+from descant.language.reuse.anchors import AnchorMap, anchored
+from descant.language.reuse.memory import Memory, record
+from descant.language.reuse.passages import PassageCutter, can_be_cut
+from descant.language.reuse.segments import JoinedSegments
+from descant.language.romaji_warning import check_japanese
+from descant.language.unfold.costly_steps import CostlySteps, Inputs, JoinedVoice, T
+from descant.language.unfold.following import ChordsHeard, with_followers
+from descant.language.unfold.joining import PlayedPart
+from descant.language.unfold.parts import PartsBuilder
+from descant.language.unfold.scope import Scope
 from descant.language.unfold.song import SectionFrame, Unfolded, unfold
-from descant.language.unfold.steps import Steps
-from descant.score.model import ChordChange, Score
+from descant.score.model import Voice
+from descant.source import limits
 from descant.source.diagnostics import Report
-from descant.source.limits import LimitExceeded
 from descant.source.text import LineIndex
+
+_OF_PARTS = (syntax.Notes, syntax.Lyrics, syntax.Follow)
 
 
 class Reuser:
     """Reads and unfolds each version of one document, with what it kept of the last."""
 
     def __init__(self) -> None:
-        self._forms: dict[str, Form] = {}
-        self._older_forms: dict[str, Form] = {}
         self._anchors: list[Line] = []
         self._memory = Memory()
+        # Each line's parse, by its text. There are too many for the cost of a call to `Memory`.
+        self._forms: dict[str, Form] = {}
+        self._older_forms: dict[str, Form] = {}
 
     def read(self, index: LineIndex, report: Report) -> Document:
         self._older_forms, self._forms = self._forms, {}
@@ -35,44 +47,106 @@ class Reuser:
     def unfold(self, document: Document, title: str, hints: bool) -> Unfolded:
         self._anchors = anchors = anchored(document.lines, self._anchors)
         self._memory.age()
-        places = Places(document.lines, anchors)
+        places = AnchorMap(document.lines, anchors)
         steps = RememberedSteps(anchors, self._memory, places)
         try:
             unfolded = unfold(document._replace(lines=anchors), title, hints, steps)
-        except LimitExceeded:
+        except limits.LimitExceeded:
             # Which limit is met first, and where, depends on the order of the work.
-            return unfold(document, title, hints, Steps())
+            return unfold(document, title, hints, CostlySteps())
         return Unfolded(
-            _placed(unfolded.score, places),
+            places.score(unfolded.score),
             [places.diagnostic(found) for found in unfolded.diagnostics],
-            [(places.span(heading), codes) for heading, codes in unfolded.ignored],
             [_placed_frame(frame, places) for frame in unfolded.frames],
         )
 
 
-def _placed_frame(frame: SectionFrame, places: Places) -> SectionFrame:
+def _placed_frame(frame: SectionFrame, places: AnchorMap) -> SectionFrame:
     if frame.reading.meter_span is None:
         return frame
     reading = frame.reading._replace(meter_span=places.span(frame.reading.meter_span))
     return frame._replace(reading=reading)
 
 
-def _placed(score: Score, places: Places) -> Score:
-    """The score with the text's own offsets. Notes get theirs only when they are asked for."""
-    # Chords that repeat share their spans.
-    placed = cache(places.span)
-    voices = [
-        voice._replace(
-            span=placed(voice.span), singer_span=voice.singer_span and placed(voice.singer_span)
+class RememberedSteps(CostlySteps):
+    """The steps for one analysis of anchored lines, which are told apart by their identity."""
+
+    # Passages are counted apart, so a song anywhere near a limit is left to a fresh analysis.
+    most_items = limits.MAX_NOTES
+
+    def __init__(self, lines: Sequence[Line], memory: Memory, places: AnchorMap) -> None:
+        self._memory = memory
+        self._places = places
+        phrases = tuple(line for line in lines if type(line.statement) is syntax.Phrase)
+        self._phrases = self._token(phrases)
+        self._readings: dict[Scope, object] = {}
+
+    def run(self, step: Callable[[Scope, *Inputs], T], scope: Scope, *inputs: *Inputs) -> T:
+        key = (step, inputs, self._phrases)
+        return self._replayed(key, scope, lambda apart: step(apart, *inputs))
+
+    def parts(
+        self,
+        scope: Scope,
+        lines: Sequence[Line],
+        copied: Mapping[str, Part],
+        source_lost: bool,
+        stands_alone: bool,
+    ) -> Mapping[str, Part]:
+        lines = tuple([line for line in lines if type(line.statement) in _OF_PARTS])
+        context = partial(self._context, self._reading(scope))
+        if stands_alone and not source_lost and can_be_cut(scope, lines):
+            parts = PassageCutter(scope, lines, self._memory, context).parts()
+            if parts is not None:
+                return parts
+        key = ("parts", lines, context(lines), id(copied) if copied else None, source_lost)
+        return self._replayed(
+            key, scope, lambda apart: PartsBuilder(apart, copied, source_lost).build(lines), copied
         )
-        for voice in score.voices
-    ]
-    return score._replace(
-        voices=voices,
-        sections=[section._replace(span=placed(section.span)) for section in score.sections],
-        chords=[
-            ChordChange(onset, duration, chord, placed(span))
-            for onset, duration, chord, span in score.chords
-        ],
-        audio=[audio._replace(span=placed(audio.span)) for audio in score.audio],
-    )
+
+    def with_followers(
+        self,
+        scope: Scope,
+        parts: Mapping[str, Part],
+        heard: ChordsHeard,
+        voices: Mapping[str, Voice],
+    ) -> Mapping[str, Sequence[LaidNote]]:
+        if not any(part.windows for part in parts.values()):
+            return {voice: part.notes for voice, part in parts.items()}
+        singers = tuple((key, voice.name, voice.range) for key, voice in voices.items())
+        charts = tuple((id(changes), start, shift) for changes, start, shift in heard.charts)
+        key = ("followers", id(parts), singers, charts, heard.transposition)
+        step = partial(with_followers, parts=parts, heard=heard, voices=voices)
+        return self._replayed(key, scope, step, parts, heard.charts)
+
+    def joined(self, played: Sequence[PlayedPart], report: Report) -> JoinedVoice:
+        return JoinedSegments(played, self._memory, self._places, report)
+
+    def check_japanese(
+        self, line: Line, syllables: frozenset[Syllable], hints: bool, report: Report
+    ) -> None:
+        key = (line, syllables, hints)
+        self._memory.reporting(key, partial(check_japanese, *key), report)
+
+    def _replayed(
+        self, key: Hashable, scope: Scope, step: Callable[[Scope], T], *held: object
+    ) -> T:
+        """Recall a step by its inputs and its scope, and add again to the work what it added."""
+        whole_key = (key, scope.name, self._reading(scope))
+        return self._memory.recall(whole_key, partial(record, scope, step), *held).replay(scope)
+
+    def _context(self, reading: object, lines: Sequence[Line]) -> Hashable:
+        """What lines depend on: the section's settings, and the phrases if they use any."""
+        for line in lines:
+            if "$" in line.plain.text:
+                return reading, self._phrases
+        return reading
+
+    def _reading(self, scope: Scope) -> object:
+        if scope not in self._readings:
+            self._readings[scope] = self._token(scope.reading)
+        return self._readings[scope]
+
+    def _token(self, value: Hashable) -> object:
+        """Give an object that stands in keys for a value that is slow to hash."""
+        return self._memory.recall(("token", value), object)

@@ -1,1 +1,20 @@
-"""From syntax trees to the score: copies made, notes placed and words given out."""
+"""Unfolds a parsed text into a score: makes its copies, places its notes and gives out its words.
+
+`song.unfold` does it in four stages:
+
+1. `outlining` sorts the lines into sections, with `settings` and `phrases`.
+2. `laying` works out each section by itself, in its `scope`, from `parts`, `chords` and `curves`.
+3. `song` plays the sections in order.
+4. `voices` completes each playing with `following` and `exceptions`, and has `joining` make notes.
+
+The slow work goes through `costly_steps`, so that an editor can reuse it.
+
+- To *lay* a section is to work it out in beats from its own first downbeat, over what it copies,
+  and before any transposition or swing. It is laid once, however many *playings* it has.
+- A *part* is what one voice has in one section.
+- A *run* is lines that go on from one another. Each `@bar` starts a new one. `runs` reads notes.
+- A *window* is the beats of a part in which its voice follows another, which is its *model*.
+- A *binding* is some `lyrics:` lines and the notes that they are for. `binding` makes them, and
+  `lyrics_count` reports those that do not come out even.
+- An error puts facts of the notes near it in *doubt*, and no later check reports on those.
+"""

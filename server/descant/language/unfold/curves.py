@@ -1,7 +1,11 @@
-"""Parameter curves. Outside what is written, a parameter has its default value."""
+"""Reads curves such as `lead.tension: 0:4 1`, and paints them into one for the song.
+
+Each run of lines makes a stroke of points. Outside the strokes, a parameter has its default value.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from descant.language.parse import syntax
@@ -10,8 +14,8 @@ from descant.language.unfold.scope import Scope
 from descant.score.model import Point
 from descant.score.parameters import PARAMETERS, parameter_of, vocal_mode
 from descant.score.time import ONE, Fraction
-from descant.source.diagnostics import Report, rewrite
-from descant.source.wording import closest, did_you_mean, listed, quoted
+from descant.source.diagnostics import Report
+from descant.source.wording import closest, listed, quoted
 
 _OTHER_NAMES = {
     other.lower(): name
@@ -21,12 +25,15 @@ _OTHER_NAMES = {
 
 
 class CurveRun(NamedTuple):
-    lines: Sequence[Line]
+    """Lines of one curve that run on from one another."""
+
+    lines: tuple[Line, ...]
     # Over a copied curve it covers just its own bars; otherwise it holds to the section's end.
     is_patch: bool
 
 
 def parameter_name(line: Line, curve: syntax.Curve, report: Report) -> str | None:
+    """The name of a curve's parameter, or None after reporting that there is no such one."""
     written = curve.parameter.text[1:]
     if written.lower() in PARAMETERS:
         return written.lower()
@@ -34,13 +41,9 @@ def parameter_name(line: Line, curve: syntax.Curve, report: Report) -> str | Non
         return mode
     meant = _OTHER_NAMES.get(written.lower()) or closest(written, PARAMETERS)
     span = line.between(curve.parameter.start + 1, curve.parameter.end)
-    report.add(
-        "unknown-name",
-        f"{quoted(written)} is not a parameter.{did_you_mean(meant)}",
-        span,
-        fixes=[rewrite(span, meant)] if meant else [],
-        help=[f"The parameters are {listed([*PARAMETERS, 'vocal modes such as mode.Soft'])}."],
-    )
+    message = f"{quoted(written)} is not a parameter."
+    advice = f"The parameters are {listed([*PARAMETERS, 'vocal modes such as mode.Soft'])}."
+    report.add_misspelt("unknown-name", message, span, meant, help=[advice])
     return None
 
 
@@ -60,7 +63,9 @@ def strokes(scope: Scope, name: str, runs: Sequence[CurveRun], length: int) -> l
 
 
 def _read(scope: Scope, name: str, lines: Sequence[Line]) -> tuple[list[Point], Fraction]:
+    """Give a run's points, and the beat to which its last point's length reaches."""
     parameter = parameter_of(name)
+    # The bar that the next bar line checks from. None after a fault.
     checked: int | None = scope.first_bar(lines[0])
     position = reach = scope.bars.start(checked or 0)
     points = []
@@ -101,16 +106,13 @@ def _value_between(curve: list[Point], index: int, beat: Fraction, default: floa
     if not 0 < index < len(curve):
         return default
     left, right = curve[index - 1], curve[index]
-    return left.value + (right.value - left.value) * float(
-        (beat - left.beat) / (right.beat - left.beat)
-    )
+    share = float((beat - left.beat) / (right.beat - left.beat))
+    return left.value + (right.value - left.value) * share
 
 
 def tidied(curve: list[Point], song_end: Fraction) -> list[Point]:
-    """Without repeated points, or jumps at the ends of the song where nothing lies beyond."""
-    points = [
-        point for point, before in zip(curve, [None, *curve], strict=False) if point != before
-    ]
+    """Drop repeated points, and jumps at the ends of the song where nothing lies beyond."""
+    points = [point for point, _ in groupby(curve)]
     while len(points) > 1 and points[1].beat == 0:
         del points[0]
     while len(points) > 1 and points[-2].beat == points[-1].beat >= song_end:

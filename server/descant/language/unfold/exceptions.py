@@ -1,44 +1,171 @@
-"""What `except` lines do to one voice's notes in one playing of a section.
+"""Applies `except` lines, once copies and following voices have their notes.
 
 A line names notes by where they start before any exception, so the order of the lines means
 nothing. What stands before its `->` only checks that those are still the notes meant.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from descant.language.notes import EXISTENCE, TIMING, WORDS, ExceptionEffect, LaidNote
+from descant.language.option_values import note_options
 from descant.language.parse import syntax
 from descant.language.parse.nodes import exception_of, pitch_of
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Facts, Line, SoundKind
 from descant.language.positions import beat_of, position_text
-from descant.language.unfold.alignment import as_written
-from descant.language.unfold.options import note_options
+from descant.language.unfold.binding import as_written
+from descant.language.unfold.costly_steps import CostlySteps
+from descant.language.unfold.laying import LaidSection, SectionPlaying
 from descant.language.unfold.runs import NOT_ONE_SYLLABLE, Run
 from descant.language.unfold.scope import Scope
 from descant.score.model import Replaced
-from descant.score.options import NoteOptions
-from descant.score.time import Fraction, beats, number
+from descant.score.options import NO_OPTIONS, NoteOptions
+from descant.score.time import ZERO, Fraction, beats, number
+from descant.source import limits
 from descant.source.diagnostics import Fix, Label, rewrite
 from descant.source.text import Edit
 from descant.source.wording import count, quoted
 
+# Each voice's notes in one playing.
+NotesByVoice = Mapping[str, Sequence[LaidNote]]
 _ONSET = attrgetter("onset")
 # How many notes to either side are searched for those that an exception has lost.
 _SEARCHED = 64
 
 
-def time_of(line: Line) -> int | None:
+def with_exceptions(
+    playings: Sequence[SectionPlaying], sung: Sequence[NotesByVoice], steps: CostlySteps
+) -> Sequence[NotesByVoice]:
+    """Apply every `except` line to `sung`, which has the notes of each playing."""
+    applier = _ExceptionApplier(playings, sung, steps)
+    for place, playing in enumerate(playings):
+        section = playing.section
+        is_first = not place or playings[place - 1].section is not section
+        if is_first and section.written.exceptions:
+            _report_missing_playings(section)
+            for time, voice, lines in exceptions_by_turn(section):
+                applier.apply(place + time - 1, voice, lines)
+    return applier.sung
+
+
+def exceptions_by_turn(section: LaidSection) -> Iterator[tuple[int, str, list[Line]]]:
+    """Each playing's number, from 1, with a voice and the lines that hold for it then."""
+    by_voice: dict[str, dict[int | None, list[Line]]] = {}
+    for line in section.written.exceptions:
+        by_time = by_voice.setdefault(name_key(exception_of(line).voice.text), {})
+        by_time.setdefault(_time_of(line), []).append(line)
+    for voice, by_time in by_voice.items():
+        for time in range(1, section.times + 1):
+            if lines := [*by_time.get(None, ()), *by_time.get(time, ())]:
+                yield time, voice, lines
+
+
+def _report_missing_playings(section: LaidSection) -> None:
+    times = section.times
+    for line in section.written.exceptions:
+        statement, time = exception_of(line), _time_of(line)
+        if statement.time and time is not None and not 1 <= time <= times:
+            message = f"This section is played {'once' if times == 1 else count(times, 'time')}."
+            words = line.between(statement.position.end, statement.time.end)
+            fix = rewrite(words, "", sure=False)._replace(title="Make it hold every time")
+            span = line.span(statement.time)
+            section.scope.report.add("lost-exception", message, span, fixes=[fix])
+
+
+class _ExceptionApplier:
+    """Changes whole notes, even those that a later section holds on with `-`.
+
+    A `place` is the index of a playing.
+    """
+
+    def __init__(
+        self, playings: Sequence[SectionPlaying], sung: Sequence[NotesByVoice], steps: CostlySteps
+    ) -> None:
+        self.sung = [dict(voices) for voices in sung]
+        self._playings = playings
+        self._starts = [playing.start for playing in playings]
+        self._steps = steps
+        written = sum(len(notes) for voices in sung for notes in voices.values())
+        self._room = limits.Allowance(max(limits.MAX_NOTES - written, 0), limits.TOO_MANY_NOTES)
+
+    def apply(self, place: int, voice: str, lines: Sequence[Line]) -> None:
+        section = self._playings[place].section
+        if any(layer.source_lost for layer in section.layers):
+            return
+        section.scope.work.items.spend(len(lines), lines[0].whole_span)
+        if self._opens_with_idle_tie(place, voice):
+            self.sung[place][voice] = self.sung[place][voice][1:]
+        notes = tuple(self._with_last_held_on(place, voice))
+        changed = self._steps.run(_applied, section.scope, notes, tuple(lines), section.length)
+        self._room.spend(len(changed) - len(notes), lines[0].whole_span)
+        self.sung[place][voice] = changed
+        if changed:
+            self._report_if_outside(place, changed)
+            self._tie_on(place, voice)
+
+    def _opens_with_idle_tie(self, place: int, voice: str) -> bool:
+        """Whether a follower takes its model's `-` after a silence, where it is only a rest."""
+        notes = self.sung[place].get(voice)
+        if not notes or notes[0].pitch or not notes[0].doubtful:
+            return False
+        before = self.sung[place - 1].get(voice) if place else None
+        return not before or self._starts[place - 1] + before[-1].end != self._starts[place]
+
+    def _with_last_held_on(self, place: int, voice: str) -> Sequence[LaidNote]:
+        """The playing's notes, the last lengthened by the `-` that open the playings after it."""
+        notes = self.sung[place].get(voice, ())
+        for later in range(place + 1, len(self.sung)):
+            ahead, offset = self.sung[later].get(voice), self._starts[later] - self._starts[place]
+            if not (notes and notes[-1].pitch and ahead) or ahead[0].pitch:
+                break
+            if notes[-1].end != offset + ahead[0].onset:
+                break
+            held = notes[-1].ending_at(offset + ahead[0].end)
+            notes, self.sung[later][voice] = [*notes[:-1], held], ahead[1:]
+        return notes
+
+    def _tie_on(self, place: int, voice: str) -> None:
+        """Cut a note that outlasts its playing into ties, which swing as their sections do."""
+        for later in range(place + 1, len(self.sung)):
+            notes = self.sung[later - 1][voice]
+            offset = self._starts[later] - self._starts[later - 1]
+            ahead = self.sung[later].get(voice, ())
+            left = notes[-1].end - offset
+            if left >= 0 and notes[-1].replaces and ahead and ahead[0].pitch is None:
+                # This `-` held nothing as the song is written, and must not start to.
+                ahead = self.sung[later][voice] = ahead[1:]
+            # An overlap is reported where the parts are joined, and needs the note whole.
+            if left <= 0 or (ahead and ahead[0].onset < left):
+                return
+            cut = notes[-1].ending_at(offset)
+            self.sung[later - 1][voice] = [*notes[:-1], cut]
+            tie = LaidNote(ZERO, left, None, NO_OPTIONS, cut.span, cut.line)
+            self.sung[later][voice] = [tie, *ahead]
+
+    def _report_if_outside(self, place: int, notes: Sequence[LaidNote]) -> None:
+        start, report = self._starts[place], self._playings[place].section.scope.report
+        if notes[0].replaces and start + notes[0].onset < 0:
+            message = "An exception makes this note start before the song does."
+            advice = "Put an empty section first, such as `[Intro]` with `bars: 1`."
+            report.add("lost-exception", message, notes[0].span, help=[advice])
+        if notes[-1].replaces and start + notes[-1].end > self._playings[-1].end:
+            message = "An exception holds this note past the end of the song."
+            advice = "Lengthen the last section with `bars:`."
+            report.add("lost-exception", message, notes[-1].span, help=[advice])
+
+
+def _time_of(line: Line) -> int | None:
     """Which playing of its section the line is for, from 1. None is every playing."""
     time = exception_of(line).time
     return int(time.text.split()[0][:-2]) if time else None
 
 
-def applied(
+def _applied(
     scope: Scope, notes: Sequence[LaidNote], lines: Sequence[Line], length: int
 ) -> list[LaidNote]:
-    """The notes with the lines' changes made. The section lasts `length` bars."""
+    """Make the lines' changes to one voice's notes, in one playing of a section of some bars."""
     named_by: dict[LaidNote, Line] = {}
     made_by: dict[LaidNote, Line] = {}
     notes = _with_ties_joined(notes)
@@ -67,7 +194,7 @@ def applied(
 
 
 def _with_ties_joined(notes: Sequence[LaidNote]) -> list[LaidNote]:
-    """A `@bar` line may open with `-`, which lengthens a note of another line."""
+    """Join each `-` that opens a `@bar` line to the note of another line that it lengthens."""
     joined: list[LaidNote] = []
     for note in notes:
         if note.pitch is None and joined and joined[-1].end == note.onset:
@@ -82,7 +209,7 @@ def _report_overlap(scope: Scope, line: Line, first: LaidNote, second: LaidNote)
         return
     scope.report.add(
         "overlap",
-        f"With this exception, two notes overlap in {scope.bar_name(scope.bars.at(second.onset))}.",
+        f"With this exception, two notes overlap in {scope.bar_name_at(second.onset)}.",
         line.whole_span,
         related=[Label(first.span, "this note still sounds"), Label(second.span, "as this starts")],
         fixes=[_removal(line)],
@@ -93,7 +220,7 @@ def _report_overlap(scope: Scope, line: Line, first: LaidNote, second: LaidNote)
 def effect_of(
     scope: Scope, line: Line, notes: Sequence[LaidNote], length: int
 ) -> ExceptionEffect | None:
-    """`notes` are whole, with no ties among them. None, after a report, if it can't be applied."""
+    """Find what a line does to notes with no ties among them. None if it can't be applied."""
     statement = exception_of(line)
     if line.guessed or line.parsed.broken or not scope.timing_known:
         return None
@@ -173,6 +300,7 @@ def _is_rest(facts: Facts) -> bool:
 def _changed(
     scope: Scope, line: Line, notes: Sequence[LaidNote], start: Fraction
 ) -> ExceptionEffect | None:
+    """Find the notes that a line names, and change them. Reports if they are not as it says."""
     statement = exception_of(line)
     size = max(len(statement.old), len(statement.new), 1)
     first = bisect_left(notes, start, key=_ONSET)
@@ -192,7 +320,8 @@ def _changed(
 
     shift = beat_of(statement.moved_to, scope.bars) - start if statement.moved_to else Fraction(0)
     # One `r` stands for all the notes, and notes that only move need nothing stated.
-    stated = statement.new if len(statement.new) == size else [*statement.new, None][:1] * size
+    for_all = statement.new[0] if statement.new else None
+    stated = statement.new if len(statement.new) == size else [for_all] * size
     pairs = zip(named, stated, strict=True)
     return ExceptionEffect(
         [(note, _with(scope, line, note, facts, shift)) for note, facts in pairs], is_stale
@@ -202,6 +331,7 @@ def _changed(
 def _with(
     scope: Scope, line: Line, note: LaidNote, facts: Facts | None, shift: Fraction
 ) -> LaidNote | None:
+    """Make a note as `facts` say, moved by some beats. None if they remove it."""
     if facts and _is_rest(facts):
         return None
     new = note.clone()
@@ -244,6 +374,7 @@ def _is_true_of(scope: Scope, facts: Facts, note: LaidNote) -> bool:
 
 
 def _described(note: LaidNote, like: Facts) -> str:
+    """Write those facts of a note that `like` states of another."""
     length = f":{number(note.end - note.onset).removeprefix('0')}" if like.length else ""
     word = f"={as_written(note.syllable)}" if like.syllable and note.syllable else ""
     pitch = str(note.pitch) if like.note or not (length or word) else ""
@@ -262,19 +393,14 @@ def _warn_of_stale(
     edits = tuple(Edit(line.between(facts.start, facts.end), text) for facts, text in corrections)
     facts, text = corrections[0]
     stated = line.plain.text[facts.start : facts.end]
-    scope.report.add(
-        "stale-exception",
-        f"This exception was made for {quoted(stated)}, and now changes {quoted(text)}.",
-        edits[0].span,
-        related=[
-            Label(named[0].span, f"this starts on {_where(scope, exception_of(line).position)}")
-        ],
-        fixes=[*fixes, Fix(f"Keep it, for {quoted(text)}", edits, sure=False)],
-    )
+    message = f"This exception was made for {quoted(stated)}, and now changes {quoted(text)}."
+    start = Label(named[0].span, f"this starts on {_where(scope, exception_of(line).position)}")
+    fixes = [*fixes, Fix(f"Keep it, for {quoted(text)}", edits, sure=False)]
+    scope.report.add("stale-exception", message, edits[0].span, related=[start], fixes=fixes)
 
 
 def _report_lost(scope: Scope, line: Line, after: Sequence[LaidNote], fixes: Sequence[Fix]) -> None:
-    """`after` are the notes from the line's position on."""
+    """Report a line whose notes are not there. `after` are the notes from its position on."""
     statement = exception_of(line)
     voice, where = quoted(statement.voice.text), _where(scope, statement.position)
     message = f"No note of {voice} starts on {where}."

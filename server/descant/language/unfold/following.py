@@ -7,7 +7,7 @@ from typing import NamedTuple
 from descant.language.notes import EXISTENCE, LaidNote, Part, Window, starting_in
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import INTERVALS
-from descant.language.unfold.binding import Binder
+from descant.language.unfold.binding import bind
 from descant.language.unfold.scope import Scope
 from descant.score.harmony import TuneNote, harmonize
 from descant.score.model import PART_RANGES, ChordChange, Voice
@@ -16,15 +16,17 @@ from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import rewrite
 from descant.source.text import Span
-from descant.source.wording import closest, did_you_mean, quoted
+from descant.source.wording import closest, quoted
 
 # A note this long is heard against its chord wherever it starts.
 _LONG = Fraction(3, 2)
 _LONGEST_CHAIN = 64
+# Of the chords under one note, only so many count.
+_MOST_CHORDS = 8
 
 
 def count_notes(parts: Mapping[str, Part]) -> int:
-    """How many notes the parts will have, without making the derived ones."""
+    """Count the notes that the parts will have, without making those of following voices."""
     if not any(part.windows for part in parts.values()):
         return sum(len([note for note in part.notes if note.pitch]) for part in parts.values())
     onsets: dict[str, list[Fraction]] = {}
@@ -48,8 +50,8 @@ def count_notes(parts: Mapping[str, Part]) -> int:
     return total
 
 
-class Backing(NamedTuple):
-    """The song's chords as one playing of a section hears them."""
+class ChordsHeard(NamedTuple):
+    """The song's chords, and where one playing of a section stands among them."""
 
     chords: Sequence[ChordChange]
     start: Fraction
@@ -59,23 +61,30 @@ class Backing(NamedTuple):
     charts: Sequence[tuple[Sequence[ChordChange], Fraction, int]] = ()
 
 
-class Follower:
+def with_followers(
+    scope: Scope, parts: Mapping[str, Part], heard: ChordsHeard, voices: Mapping[str, Voice]
+) -> Mapping[str, Sequence[LaidNote]]:
+    """Give each voice's notes in one playing, with those that it takes from another."""
+    follower = _Follower(scope, parts, heard, voices)
+    return {voice: follower.notes(voice) for voice in parts}
+
+
+class _Follower:
     """Completes the parts of one playing of a section."""
 
     def __init__(
         self,
         scope: Scope,
         parts: Mapping[str, Part],
-        backing: Backing,
+        heard: ChordsHeard,
         voices: Mapping[str, Voice],
-        binder: Binder,
     ) -> None:
         self._scope = scope
         self._parts = parts
-        self._backing = backing
+        self._heard = heard
         self._voices = voices
-        self._binder = binder
         self._done: dict[str, list[LaidNote]] = {}
+        # The voices whose notes are being made, each waiting for the next.
         self._in_hand: set[str] = set()
 
     def notes(self, voice: str) -> list[LaidNote]:
@@ -87,18 +96,14 @@ class Follower:
             taken = [note for window in part.windows for note in self._take(voice, window)]
             taken.sort(key=lambda note: note.onset)
             if part.own_words and taken:
-                self._binder.bind(
-                    self._scope,
-                    voice,
-                    [note for note in taken if note.pitch],
-                    part.own_words,
-                    is_under_its_notes=False,
-                )
+                struck = [note for note in taken if note.pitch]
+                bind(self._scope, voice, struck, part.own_words, is_under_its_notes=False)
             self._done[voice] = sorted(part.notes + taken, key=lambda note: note.onset)
             self._in_hand.remove(voice)
         return self._done[voice]
 
     def _take(self, voice: str, window: Window) -> list[LaidNote]:
+        """Copy the model's notes in a window, at the following voice's pitches."""
         model = self._model(window)
         follow = window.follow
         interval = follow.interval.text.lower() if follow.interval else None
@@ -115,21 +120,21 @@ class Follower:
             notes[-1].end = min(notes[-1].end, window.end)
         for note in notes:
             # The model ties over from the section before, where this voice may have been silent.
-            note.doubtful |= EXISTENCE * (note.pitch is None)
+            if note.pitch is None:
+                note.doubtful |= EXISTENCE
         sung = [(note, note.pitch) for note in notes if note.pitch]
         if interval:
-            pitches = [
-                self._moved(pitch, direction * INTERVALS.index(interval)) for _, pitch in sung
-            ]
+            steps = direction * INTERVALS.index(interval)
+            pitches = [self._moved(pitch, steps) for _, pitch in sung]
         else:
-            pitches = harmonize(
-                self._tune(sung), self._scope.reading.key, direction, self._compass(voice)
-            )
+            key = self._scope.reading.key
+            pitches = harmonize(self._tune(sung), key, direction, self._compass(voice))
         for (note, _), pitch in zip(sung, pitches, strict=True):
             note.pitch = pitch
         return notes
 
     def _model(self, window: Window) -> list[LaidNote]:
+        """The notes of the voice that a window follows, or none after a report."""
         written = window.follow.model
         name, span = name_key(written.text), window.line.span(written)
         if name in self._in_hand:
@@ -145,15 +150,8 @@ class Follower:
             near = closest(written.text, singing)
             meant = near or (singing[0] if len(singing) == 1 else None)
             sure = near is not None and name not in self._voices
-            message = (
-                f"No voice named {quoted(written.text)} sings in this section.{did_you_mean(meant)}"
-            )
-            self._scope.report.add(
-                "bad-follow",
-                message,
-                span,
-                fixes=[rewrite(span, meant, sure=sure)] if meant else [],
-            )
+            message = f"No voice named {quoted(written.text)} sings in this section."
+            self._scope.report.add_misspelt("bad-follow", message, span, meant, sure=sure)
         return []
 
     def _moved(self, pitch: Pitch, steps: int) -> Pitch:
@@ -164,11 +162,12 @@ class Follower:
 
     def _compass(self, voice: str) -> tuple[int, int] | None:
         compass = self._voices[voice].range or PART_RANGES.get(voice)
-        shift = self._backing.transposition
+        shift = self._heard.transposition
         return compass and (compass[0] - shift, compass[1] - shift)
 
     def _tune(self, sung: Sequence[tuple[LaidNote, Pitch]]) -> list[TuneNote]:
-        changes, start, transposition, _ = self._backing
+        """Give each note the chords and accent that a harmony to it must respect."""
+        changes, start, transposition, _ = self._heard
         bars = self._scope.bars
         tune = []
         last_end = None
@@ -176,11 +175,8 @@ class Follower:
             onset, end = start + note.onset, start + note.end
             first = max(bisect_right(changes, onset, key=lambda change: change.onset) - 1, 0)
             last = bisect_left(changes, end, key=lambda change: change.onset)
-            heard = [
-                change
-                for change in changes[first:last][:9]
-                if change.onset + change.duration > onset
-            ][:8]
+            near = changes[first:last][: _MOST_CHORDS + 1]
+            heard = [each for each in near if each.onset + each.duration > onset][:_MOST_CHORDS]
             bar = bars.at(note.onset)
             strong = bars.meter(bar).is_strong(note.onset - bars.start(bar))
             # A note that comes just ahead of a chord change belongs to the new chord.
@@ -189,9 +185,8 @@ class Follower:
                 and len(heard) > 1
                 and heard[1].onset - onset <= min(Fraction(1, 2), end - heard[1].onset)
             )
-            chords = [
-                change.chord.transposed(-transposition) for change in heard[early:] if change.chord
-            ]
+            own = heard[1:] if early else heard
+            chords = [change.chord.transposed(-transposition) for change in own if change.chord]
             on_change = bool(heard) and heard[0].onset == onset
             accented = strong or early or on_change or end - onset >= _LONG
             tune.append(TuneNote(pitch, tuple(chords), accented, note.onset != last_end))

@@ -1,4 +1,4 @@
-"""Works out each written section: what it copies, what it changes, and how long it is."""
+"""Lays each written section: works out what it copies, what it changes, and how long it is."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
@@ -10,13 +10,14 @@ from descant.language.parse.nodes import runs_of, stated_bar
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold import curves
-from descant.language.unfold.binding import Binder
-from descant.language.unfold.chords import Chart
+from descant.language.unfold.chords import Chart, chord_changes
+from descant.language.unfold.costly_steps import CostlySteps
 from descant.language.unfold.curves import CurveRun
 from descant.language.unfold.following import count_notes
 from descant.language.unfold.scope import Scope, Work
-from descant.language.unfold.steps import Layer, Steps
 from descant.score.model import ChordChange, Point
+from descant.score.sums import plus
+from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import Fix, Label
 from descant.source.text import Edit
@@ -29,6 +30,8 @@ CurveKey = tuple[str, str]
 
 
 class LaidSection(NamedTuple):
+    """A section's parts, chords and curves, in beats from its own first downbeat."""
+
     written: WrittenSection
     scope: Scope
     # Its own and its source's, but not the song's.
@@ -38,14 +41,32 @@ class LaidSection(NamedTuple):
     parts: Mapping[str, Part]
     # Of the words that were given out in laying it, so not those that it simply copies.
     bindings: Sequence[Binding]
-    chord_runs: Sequence[Sequence[Line]]
+    chord_runs: Sequence[tuple[Line, ...]]
     curve_runs: Mapping[CurveKey, Sequence[CurveRun]]
     length: int
     chords: Sequence[ChordChange]
     curves: Mapping[CurveKey, Sequence[Sequence[Point]]]
 
+    @property
+    def times(self) -> int:
+        """How often it is played. Repeating a section with no bars does nothing."""
+        return self.written.times if self.length else 1
 
-def lay_sections(outline: Outline, work: Work, binder: Binder, steps: Steps) -> list[LaidSection]:
+
+class SectionPlaying(NamedTuple):
+    """One time that a laid section is played."""
+
+    section: LaidSection
+    first_bar: int
+    start: Fraction
+    transposition: int
+
+    @property
+    def end(self) -> Fraction:
+        return plus(self.start, self.section.scope.bars.start(self.section.length))
+
+
+def lay_sections(outline: Outline, work: Work, steps: CostlySteps) -> list[LaidSection]:
     """Lay each section in turn, with the settings that those before it leave in force."""
     in_force = Reading().under(outline.opening.settings)
     if not outline.opens_with_music and (bars := outline.opening.settings.get("bars")):
@@ -65,33 +86,27 @@ def lay_sections(outline: Outline, work: Work, binder: Binder, steps: Steps) -> 
             _report_forgotten_like(written, outline, work)
         # An exception can hold a note on into any later section.
         is_read_again = has_exceptions or written in copied
-        section = laid[written] = _lay(written, source, scope, binder, steps, is_read_again)
+        section = laid[written] = lay_section(written, source, scope, steps, is_read_again)
 
         notes.spend(count_notes(section.parts) * written.times, written.span)
         length.spend(section.length * written.times, written.span)
         points = sum(len(stroke) for strokes in section.curves.values() for stroke in strokes)
-        work.items.spend(
-            (len(section.chords) + points + len(section.parts)) * written.times, written.span
-        )
+        items = len(section.chords) + points + len(section.parts)
+        work.items.spend(items * written.times, written.span)
         if not section.length and not source and not written.source_lost and not written.lines:
             _warn_of_empty(written, outline, work)
         in_force = in_force.past(written, section.length)
     return list(laid.values())
 
 
-def lay_section(written: WrittenSection, source: LaidSection | None, scope: Scope) -> LaidSection:
-    """Lay one section by itself, given the one that it copies."""
-    return _lay(written, source, scope, Binder(), Steps(), is_read_again=True)
-
-
-def _lay(
+def lay_section(
     written: WrittenSection,
     source: LaidSection | None,
     scope: Scope,
-    binder: Binder,
-    steps: Steps,
+    steps: CostlySteps,
     is_read_again: bool,
 ) -> LaidSection:
+    """Lay one section over the one that it copies. A copy or an exception may read it again."""
     own = {
         name: stated
         for name, stated in written.settings.items()
@@ -105,32 +120,34 @@ def _lay(
     layers = (*(source.layers if source else ()), written)
     parts = source.parts if source and reads_alike else {}
     stands_alone = source is None and not is_read_again
-    bound_before = len(binder.bindings)
+    bound_before = len(scope.work.bindings)
+    is_lost = any(layer.source_lost for layer in layers)
+    # Under other settings, the copied lines mean something else, and are read anew.
     for layer in layers[-1:] if reads_alike else layers:
         scope.work.items.spend(len(layer.lines) + 1, written.span)
-        lost = any(each.source_lost for each in layers)
-        parts = steps.parts(scope, binder, Layer(layer.lines, parts, lost, stands_alone))
+        parts = steps.parts(scope, layer.lines, parts, is_lost, stands_alone)
 
     chord_lines = written.lines_of(syntax.Chords)
-    chord_runs = [
-        *kept_under(chord_lines, source.chord_runs if source else []),
-        *runs_of(chord_lines),
-    ]
+    kept = kept_under(chord_lines, source.chord_runs if source else [])
+    chord_runs = (*kept, *map(tuple, runs_of(chord_lines)))
     curve_runs = _curve_runs(written, source.curve_runs if source else {}, scope)
-    chart = steps.chart(scope, chord_runs)
+    chart = steps.run(Chart, scope, chord_runs) if chord_runs else Chart(scope, ())
     length = _length(scope, parts, chart, settings.get("bars"))
-    strokes = {key: steps.strokes(scope, key[1], runs, length) for key, runs in curve_runs.items()}
+    strokes = {
+        (voice, name): steps.run(curves.strokes, scope, name, runs, length)
+        for (voice, name), runs in curve_runs.items()
+    }
     return LaidSection(
         written,
         scope,
         settings,
         layers,
         parts,
-        binder.bindings[bound_before:],
+        scope.work.bindings[bound_before:],
         chord_runs,
         curve_runs,
         length,
-        steps.changes(scope, chart, length),
+        steps.run(chord_changes, scope, chart, length) if chart.length else (),
         strokes,
     )
 
@@ -154,30 +171,29 @@ def _curve_runs(
     for key, lines in own.items():
         kept = kept_under(lines, copied.get(key, []))
         is_patch = written.source is not None and stated_bar(lines[0]) is not None
-        runs[key] = [*kept, *(CurveRun(run, is_patch) for run in runs_of(lines))]
+        runs[key] = (*kept, *(CurveRun(tuple(run), is_patch) for run in runs_of(lines)))
     return runs
 
 
 def _length(scope: Scope, parts: Mapping[str, Part], chart: Chart, bars: Stated | None) -> int:
+    """Find a section's length in bars, and report what does not fit it."""
     needs = {voice: scope.bars.needed(part.end) for voice, part in parts.items()}
     length = max([chart.length, *needs.values()])
     if not bars and not chart.length:
         return length
     sure = scope.timing_known and all(
-        part.end_known and not [note for note in part.notes if note.doubtful & TIMING]
+        part.end_known and not any(note.doubtful & TIMING for note in part.notes)
         for part in parts.values()
     )
     if bars and bars.value:
         for voice, part in parts.items():
             if needs[voice] > bars.value and sure:
-                scope.report.add(
-                    "section-too-short",
-                    f"This voice lasts {count(needs[voice], 'bar')}, more than its section.",
-                    part.last_line.body_span,
-                    related=[
-                        Label(bars.line.whole_span, f"the section lasts {count(bars.value, 'bar')}")
-                    ],
+                message = f"This voice lasts {count(needs[voice], 'bar')}, more than its section."
+                stated = Label(
+                    bars.line.whole_span, f"the section lasts {count(bars.value, 'bar')}"
                 )
+                span = part.last_line.body_span
+                scope.report.add("section-too-short", message, span, related=[stated])
         # The notes are kept whole even then, so that no overlap follows from the error.
         length = max([bars.value, *needs.values()])
     if sure and not (bars and length != bars.value):
@@ -186,6 +202,7 @@ def _length(scope: Scope, parts: Mapping[str, Part], chart: Chart, bars: Stated 
 
 
 def _likely_source(written: WrittenSection, outline: Outline) -> tuple[str | None, list[Fix]]:
+    """Guess the `like` that a heading lacks, and make the fix that adds it."""
     earlier = [
         section.name
         for section in outline.headed[:200]
@@ -201,7 +218,7 @@ def _has_notes(section: WrittenSection) -> bool:
 
 
 def _report_forgotten_like(written: WrittenSection, outline: Outline, work: Work) -> None:
-    """A second verse of words alone."""
+    """Report a section of words alone that is named like an earlier one, as a second verse is."""
     words = written.lines_of(syntax.Lyrics)
     if not words or _has_notes(written) or any(line.guessed for line in words):
         return
@@ -213,9 +230,5 @@ def _report_forgotten_like(written: WrittenSection, outline: Outline, work: Work
 
 def _warn_of_empty(written: WrittenSection, outline: Outline, work: Work) -> None:
     meant, fixes = _likely_source(written, outline)
-    work.report.add(
-        "empty-section",
-        "This section has no notes, chords or `bars:`, and copies none." + did_you_mean(meant),
-        written.span,
-        fixes=fixes,
-    )
+    message = f"This section has no notes, chords or `bars:`, and copies none.{did_you_mean(meant)}"
+    work.report.add("empty-section", message, written.span, fixes=fixes)

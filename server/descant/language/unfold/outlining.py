@@ -1,7 +1,9 @@
-"""Sorts a document's lines into the song's settings, voices, phrases and sections."""
+"""Reads a document's outline: sorts its lines into settings, voices, phrases and sections."""
 
 import re
+from typing import Any
 
+from descant.language.option_values import BadValue, read_language, read_options
 from descant.language.outline import (
     LEADS,
     SONG_ONLY,
@@ -15,12 +17,16 @@ from descant.language.parse import syntax
 from descant.language.parse.document import Document
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.settings import read_setting
-from descant.language.unfold.voices import declare
-from descant.score.model import Audio
+from descant.language.parse.tree_builder import unquote
+from descant.language.parse.vocabulary import STATEMENTS
+from descant.language.unfold.settings import SettingReader
+from descant.lyrics.languages import LANGUAGES
+from descant.score.model import Audio, Voice
+from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, NoteOptions
+from descant.score.parameters import MODE_PREFIX
 from descant.source import limits
 from descant.source.diagnostics import Label, Report, rewrite
-from descant.source.wording import closest, did_you_mean, quoted
+from descant.source.wording import closest, listed, quoted
 
 _SHAPING_SETTINGS = frozenset(("key", "tempo", "meter", "unit", "transpose", "swing"))
 _TIMES_INSIDE = re.compile(r"(.*\S)\s+\(?(?:[x×] ?([0-9]+)|([0-9]+)[x×])\)?\s*", re.IGNORECASE)
@@ -70,7 +76,7 @@ class _Outliner:
 
     def _declare(self, line: Line, declaration: syntax.VoiceDeclaration) -> None:
         key = name_key(declaration.voice.text)
-        declared = declare(line, declaration, self._report)
+        declared = _read_voice(line, declaration, self._report)
         if key in self.voices:
             first = Label(self.voices[key].voice.span, "declared here first")
             message = f"The voice {quoted(declaration.voice.text)} is declared twice."
@@ -86,9 +92,8 @@ class _Outliner:
         elif isinstance(statement, syntax.Heading):
             self.headed.append(self._start_section(line, statement))
         elif isinstance(statement, syntax.Setting):
-            self._set(
-                section, statement.name.text.lower(), read_setting(line, statement, self._report)
-            )
+            stated = Stated(SettingReader(line, statement, self._report).read(), line)
+            self._set(section, statement.name.text.lower(), stated)
         elif isinstance(statement, _OF_A_VOICE):
             key = name_key(statement.voice.text)
             if key not in self.voices:
@@ -144,17 +149,16 @@ class _Outliner:
         return name_key(found[1]), self._first_named.get(name_key(copied))
 
     def _source(self, line: Line, like: syntax.Word) -> WrittenSection | None:
+        """Find the section that `like` names, or report it and give the one surely meant."""
         key = name_key(like.text)
         found = self._first_named.get(key) or self._first_named.get(key.strip('[]"').strip())
         if found:
             return found
         meant = self._closest_section(like.text)
-        span = line.span(like)
-        message = f"No section above is named {quoted(like.text)}.{did_you_mean(meant)}"
         # `Verse 3` is as near to `Verse 1` as to `Verse 2`.
         sure = meant is not None and self._closest_section(like.text, but=meant) is None
-        fixes = [rewrite(span, meant, sure=sure)] if meant else []
-        self._report.add("unknown-section", message, span, fixes=fixes)
+        message = f"No section above is named {quoted(like.text)}."
+        self._report.add_misspelt("unknown-section", message, line.span(like), meant, sure=sure)
         return self._first_named[name_key(meant)] if meant and sure else None
 
     def _closest_section(self, name: str, but: str = "") -> str | None:
@@ -167,21 +171,18 @@ class _Outliner:
             message = f"`{name}:` is the whole song's, so it goes before the first heading."
             self._report.add("misplaced", message, span)
         elif name == "audio":
-            self.audio += [stated.value] if stated.value else []
+            if stated.value:
+                self.audio.append(stated.value)
         elif name == "ignore":
             section.ignored.update(stated.value or ())
         elif name not in section.settings:
             section.settings[name] = stated
         elif section.settings[name].value != stated.value:
             first = Label(section.settings[name].line.whole_span, "set here first")
-            advice = "To change it part-way, start a new section."
-            message = f"`{name}:` is set twice."
+            is_shaping = name in _SHAPING_SETTINGS
+            advice = ["To change it part-way, start a new section."] if is_shaping else []
             self._report.add(
-                "duplicate",
-                message,
-                span,
-                related=[first],
-                help=[advice] if name in _SHAPING_SETTINGS else [],
+                "duplicate", f"`{name}:` is set twice.", span, related=[first], help=advice
             )
 
     def _warn_of_late_settings(self, section: WrittenSection) -> None:
@@ -197,3 +198,78 @@ class _Outliner:
                 )
                 advice = "To change it here, start a new section. Otherwise move it to the top."
                 self._report.add("late-setting", message, line.whole_span, help=[advice])
+
+
+def _read_voice(line: Line, declaration: syntax.VoiceDeclaration, report: Report) -> DeclaredVoice:
+    name, span = declaration.voice.text, line.span(declaration.voice)
+    if name.lower() in STATEMENTS:
+        message = f"`{name}` starts another kind of line, so it can't name a voice."
+        report.add("bad-line", message, span)
+
+    values: dict[str, Any] = {}
+    singer_span = None
+    words = [part for part in declaration.parts if isinstance(part, syntax.Word)]
+    if bare := _unquoted_singer(words):
+        where = line.between(bare[0].start, bare[-1].end)
+        fix = rewrite(where, f'"{line.as_typed(bare[0].start, bare[-1].end)}"', sure=False)
+        message = f"A singer's name goes in quotes. The languages are {listed(list(LANGUAGES))}."
+        report.add("bad-value", message, where, fixes=[fix])
+        words = [word for word in words if word not in bare]
+    for word in words:
+        is_singer = word.text.startswith('"')
+        key = "singer" if is_singer else "language"
+        if key in values:
+            report.add("duplicate", f"This voice has a {key} already.", line.span(word))
+        elif is_singer:
+            values[key], singer_span = unquote(word.text) or word.text[1:-1], line.span(word)
+        elif language := _language(line, word, report):
+            values[key] = language
+    for part in declaration.parts:
+        if isinstance(part, syntax.Options):
+            values |= read_options(line, part, VOICE_OPTIONS, report)
+
+    voice = Voice(
+        name=name,
+        track=values.get("track", name),
+        language=values.pop("language", ""),
+        notes=(),
+        curves={},
+        modes={
+            key.removeprefix(MODE_PREFIX): value
+            for key, value in values.items()
+            if key.startswith(MODE_PREFIX)
+        },
+        span=span,
+        singer=values.get("singer", "").strip() or None,
+        singer_span=singer_span,
+        gain=values.get("gain", 0.0),
+        pan=values.get("pan", 0.0),
+        mute=values.get("mute", False),
+        range=values.get("range"),
+    )
+    defaults = {key: values[key] for key in NOTE_OPTIONS if key in values}
+    return DeclaredVoice(voice, NoteOptions(**defaults) if defaults else NO_OPTIONS, line)
+
+
+def _unquoted_singer(words: list[syntax.Word]) -> list[syntax.Word]:
+    """Find the words of a `voice` line that are no language, and so perhaps a singer's name."""
+    if any(word.text.startswith('"') for word in words):
+        return []
+    strangers = []
+    for word in words:
+        try:
+            read_language(word.text)
+        except BadValue as problem:
+            if problem.meant is None:
+                strangers.append(word)
+    return strangers
+
+
+def _language(line: Line, word: syntax.Word, report: Report) -> str | None:
+    try:
+        return read_language(word.text)
+    except BadValue as problem:
+        message = f"{quoted(word.text)} is not a language."
+        advice = [f"The languages are {listed(list(LANGUAGES))}."]
+        report.add_misspelt("unknown-name", message, line.span(word), problem.meant, help=advice)
+        return problem.meant

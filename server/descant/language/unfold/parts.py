@@ -1,4 +1,4 @@
-"""Lays a section's own lines over the parts that it copied."""
+"""Makes each voice's part from a section's own lines, laid over the parts that it copies."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,7 +6,7 @@ from descant.language.notes import TIMING, LaidNote, Part, Window, starting_in
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.unfold.binding import Binder
+from descant.language.unfold import binding
 from descant.language.unfold.runs import Run
 from descant.language.unfold.scope import Scope
 from descant.score.time import ZERO, Fraction
@@ -26,10 +26,11 @@ class _OwnLines:
 
 
 class PartsBuilder:
+    """Reads lines of notes, words and `follow`, and gives out the words as it goes."""
+
     def __init__(
         self,
         scope: Scope,
-        binder: Binder,
         copied: Mapping[str, Part],
         source_lost: bool,
         begun: Mapping[str, int] | None = None,
@@ -37,10 +38,10 @@ class PartsBuilder:
         """`begun` is for lines from the middle of a section: the bar that each voice is at."""
         self._begun = begun or {}
         self._scope = scope
-        self._binder = binder
         self._copied = copied
         self._source_lost = source_lost
         self._own: dict[str, _OwnLines] = {}
+        # The `lyrics:` lines since the last line of notes.
         self._block: list[Line] = []
         # Words with no notes above them, by voice; None is every voice.
         self._new_words: dict[str | None, list[Line]] = {}
@@ -103,7 +104,7 @@ class PartsBuilder:
         own.wordless += [note for note in notes if note.pitch and not note.syllable]
 
     def _give_out_words(self) -> None:
-        """A voice's own `lyrics:` lines go first, and the shared ones to the voices left."""
+        """Bind the last `lyrics:` lines: a voice's own first, then shared ones to the rest."""
         by_voice: dict[str | None, list[Line]] = {}
         for line in self._block:
             assert isinstance(line.statement, syntax.Lyrics)
@@ -117,7 +118,7 @@ class PartsBuilder:
             ]
             waiting.sort(key=lambda name: self._own[name].wordless[0].line.offset)
             for name in waiting:
-                self._binder.bind(
+                binding.bind(
                     self._scope, name, self._own[name].wordless, lines, is_under_its_notes=True
                 )
                 self._own[name].wordless = []
@@ -125,10 +126,12 @@ class PartsBuilder:
                 self._new_words.setdefault(voice, []).extend(lines)
 
     def _kept(self, voice: str) -> Part | None:
+        """The part that a voice copies, unless its own lines replace all of it."""
         own = self._own.get(voice)
         return None if own and own.replaces_all else self._copied.get(voice)
 
     def _new_words_by_voice(self) -> dict[str, list[Line]]:
+        """Decide which copied parts take the words that have no notes above them."""
         kept = {voice: part for voice in self._copied if (part := self._kept(voice)) and part.notes}
         worded = [
             voice for voice, part in kept.items() if any(note.syllable for note in part.notes)
@@ -137,49 +140,49 @@ class PartsBuilder:
         for voice, lines in self._new_words.items():
             if voice is None:
                 takers = [name for name in worded or kept if name not in self._new_words]
+            elif voice not in kept and self._only_follows(voice):
+                continue
             else:
                 takers = [voice] if voice in kept else []
-                follows = self._own.get(voice) or self._kept(voice)
-                if (
-                    not takers
-                    and follows
-                    and follows.windows
-                    and not getattr(follows, "runs", None)
-                ):
-                    continue
             found |= dict.fromkeys(takers, lines)
             if not takers and not self._source_lost:
-                self._binder.report_no_notes(self._scope, lines, after_notes=bool(self._own))
+                binding.report_no_notes(self._scope, lines, after_notes=bool(self._own))
         return found
 
+    def _only_follows(self, voice: str) -> bool:
+        if own := self._own.get(voice):
+            return bool(own.windows) and not own.runs
+        return voice in self._copied and bool(self._copied[voice].windows)
+
     def _merged(self, voice: str, new_words: list[Line]) -> Part:
+        """Put a voice's own lines and new words over what it copies."""
         kept, own = self._kept(voice), self._own.get(voice)
         notes = kept.notes if kept else []
-        stretches = self._stretches(own) if own and kept else []
+        own_windows = self._own_windows(own) if own else []
+        # The beats in which its own lines replace what is copied.
+        covered = [(window.start, window.end) for window in own_windows]
+        covered = [*map(self._covered, own.runs), *covered] if own and kept else []
         if new_words:
             notes = [note.clone() for note in notes]
-            replaced = {id(note) for span in stretches for note in notes[starting_in(notes, *span)]}
+            replaced = {id(note) for ends in covered for note in notes[starting_in(notes, *ends)]}
             patches = [note for run in own.runs for note in run.notes] if own else []
             patches.sort(key=lambda note: note.onset)
-            self._binder.rebind(self._scope, voice, notes, replaced, new_words, patches)
+            binding.rebind(self._scope, voice, notes, replaced, new_words, patches)
         if own is None:
             assert kept is not None
             return kept._replace(notes=notes)
 
         windows = list(kept.windows) if kept else []
-        for start, end in stretches:
+        for start, end in covered:
             windows = _outside(windows, start, end)
-        own_windows = self._own_windows(own)
         written = self._in_order(own.runs)
         if notes:
-            self._scope.work.items.spend(
-                len(notes) * len(stretches) // 16, own.last_line.whole_span
-            )
+            self._scope.work.items.spend(len(notes) * len(covered) // 16, own.last_line.whole_span)
             before = notes
-            for start, end in stretches:
+            for start, end in covered:
                 notes = _without(notes, start, end)
             notes = sorted(notes + written, key=lambda note: note.onset)
-            self._binder.report_cut_words(self._scope, before, notes)
+            binding.report_cut_words(self._scope, before, notes)
         return Part(
             notes or written,
             (*windows, *own_windows),
@@ -195,12 +198,8 @@ class PartsBuilder:
         start = None if run.has_pickup else bars.start(run.first_bar)
         return start, bars.start(bars.needed(run.position))
 
-    def _stretches(self, own: _OwnLines) -> list[tuple[Fraction | None, Fraction | None]]:
-        followed = [(window.start, window.end) for window in self._own_windows(own)]
-        return [*map(self._covered, own.runs), *followed]
-
     def _own_windows(self, own: _OwnLines) -> list[Window]:
-        """A voice follows until the section ends, but for where its own lines say otherwise."""
+        """Find where a voice follows: to the section's end, but for where it has lines of notes."""
         if not own.windows:
             return []
         windows: list[Window] = []
@@ -213,6 +212,7 @@ class PartsBuilder:
         return windows
 
     def _in_order(self, runs: list[Run]) -> list[LaidNote]:
+        """Sort the runs' notes by time, and report and drop any that overlaps another."""
         if len(runs) == 1:
             return runs[0].notes
         notes: list[LaidNote] = []
@@ -232,16 +232,14 @@ def report_overlap(scope: Scope, first: LaidNote, second: LaidNote, report: Repo
         message = f"The pickup{into} runs into a note of the section before."
         advice = ["A pickup sounds over the rests that end the section before. Shorten that note."]
     else:
-        message = (
-            f"Two notes of one voice overlap in {scope.bar_name(scope.bars.at(second.onset))}."
-        )
+        message = f"Two notes of one voice overlap in {scope.bar_name_at(second.onset)}."
         advice = ["A voice sings one note at a time. Put the other in a second voice."]
     related = [Label(first.span, "while this note still sounds")]
     report.add("overlap", message, second.span, "this note starts", related=related, help=advice)
 
 
 def _without(notes: list[LaidNote], start: Fraction | None, end: Fraction | None) -> list[LaidNote]:
-    """Drop the notes that start in a stretch, and cut short one that is held into it."""
+    """Drop the notes that start between two beats, and cut short one that is held into them."""
     dropped = starting_in(notes, start, end)
     before = notes[: dropped.start]
     if before and start is not None and start < before[-1].end and start != end:
@@ -250,14 +248,13 @@ def _without(notes: list[LaidNote], start: Fraction | None, end: Fraction | None
 
 
 def _outside(windows: list[Window], start: Fraction | None, end: Fraction | None) -> list[Window]:
+    """Cut the beats from `start` to `end` out of some windows."""
     left = []
     for window in windows:
         if start is not None and (window.start is None or window.start < start):
-            left.append(
-                window._replace(end=start if window.end is None else min(window.end, start))
-            )
+            until = start if window.end is None else min(window.end, start)
+            left.append(window._replace(end=until))
         if end is not None and (window.end is None or window.end > end):
-            left.append(
-                window._replace(start=end if window.start is None else max(window.start, end))
-            )
+            since = end if window.start is None else max(window.start, end)
+            left.append(window._replace(start=since))
     return left

@@ -10,11 +10,13 @@ from descant.language.parse.nodes import flattened, is_sung, tune_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.source import limits
-from descant.source.diagnostics import Label, Report, rewrite
-from descant.source.wording import closest, did_you_mean, quoted
+from descant.source.diagnostics import Label, Report
+from descant.source.wording import closest, quoted
 
 
-class Size(NamedTuple):
+class PhraseSize(NamedTuple):
+    """What a phrase unfolds to, with the phrases that it uses."""
+
     notes: int
     items: int
     depth: int
@@ -23,7 +25,7 @@ class Size(NamedTuple):
 class MeasuredPhrase(NamedTuple):
     line: Line
     items: Sequence[syntax.Item]
-    size: Size
+    size: PhraseSize
 
 
 class Phrases:
@@ -44,9 +46,8 @@ class Phrases:
             statements = (each.statement for each in islice(self._outline.phrases.values(), 200))
             names = [each.name.text for each in statements if isinstance(each, syntax.Phrase)]
             meant = closest(use.name, names)
-            message = f"No phrase is named {quoted(use.name)}.{did_you_mean(meant and f'${meant}')}"
-            fixes = [rewrite(span, f"${meant}")] if meant else []
-            report.add("unknown-phrase", message, span, fixes=fixes)
+            message = f"No phrase is named {quoted(use.name)}."
+            report.add_misspelt("unknown-phrase", message, span, f"${meant}" if meant else None)
             return None
         if self._leads_to(key, line):
             message = f"The phrase {quoted(use.name)} uses itself, so it nests past the limit of"
@@ -70,12 +71,12 @@ class Phrases:
             waiting += fresh
         return False
 
-    def _measure(self, line: Line, items: Iterable[syntax.Item], depth: int) -> Size:
+    def _measure(self, line: Line, items: Iterable[syntax.Item], depth: int) -> PhraseSize:
         notes, count, deepest = 0, 0, depth
         for item in items:
-            inner = Size(0, 0, depth)
-            if isinstance(item, syntax.NoteItem):
-                notes += 1 if is_sung(item) else 0
+            inner = PhraseSize(0, 0, depth)
+            if isinstance(item, syntax.NoteItem) and is_sung(item):
+                notes += 1
             elif isinstance(item, syntax.Group) and depth <= limits.MAX_NESTING:
                 inner = self._measure(line, item.items, depth + 1)
             elif isinstance(item, syntax.PhraseUse) and (
@@ -86,4 +87,4 @@ class Phrases:
             deepest = max(deepest, inner.depth)
             if deepest > limits.MAX_NESTING:
                 raise limits.LimitExceeded(limits.TOO_DEEP, line.span(item))
-        return Size(notes, count, deepest)
+        return PhraseSize(notes, count, deepest)

@@ -1,12 +1,12 @@
-"""Places the notes of lines that run on from one another, and checks their bar lines."""
+"""AnchorMap the notes of lines that run on from one another, and checks their bar lines."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.language.notes import EXISTENCE, TIMING, WORDS, LaidNote
+from descant.language.option_values import note_options
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.unfold.options import note_options
 from descant.language.unfold.scope import Scope
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.sums import divided, plus, times
@@ -18,8 +18,8 @@ from descant.source.text import Edit, Span
 NOT_ONE_SYLLABLE = 'This is not one syllable. Text in quotes is sung as it is: `C4="do!"`.'
 
 _RAP = NoteOptions(rap=True)
-_MOST_PARTS = 1_000_000
-_SHORTEST = Fraction(1, _MOST_PARTS)
+_MOST_DIVISIONS = 1_000_000
+_SHORTEST = Fraction(1, _MOST_DIVISIONS)
 # Sums of unrelated fractions grow without end, and would slow every later step.
 _FINEST = 10**60
 
@@ -38,6 +38,8 @@ class ItemContext(NamedTuple):
 
 
 class _WrongBar(NamedTuple):
+    """A bar of the wrong length, which is reported once the words are bound."""
+
     # Where the check began, and the beat that it reached.
     first_bar: int
     beat: Fraction
@@ -49,6 +51,8 @@ class _WrongBar(NamedTuple):
 
 
 class Run:
+    """Lines of one voice that run on from one another, and the beat that they have reached."""
+
     def __init__(self, scope: Scope, line: Line, first_bar: int, may_pick_up: bool) -> None:
         self.notes: list[LaidNote] = []
         self.first_bar = first_bar
@@ -98,7 +102,10 @@ class Run:
         return self.notes[first:]
 
     def report_wrong_bars(self) -> None:
-        """Once the words are bound. A rest is the sure fix only where nothing points elsewhere."""
+        """Report the bars of the wrong length. Call it once the words are bound.
+
+        A rest is the sure fix only where nothing points to another cause.
+        """
         scope = self._scope
         long_from = {
             scope.bars.start(bar.first_bar) for bar in self._wrong_bars if bar.beat > bar.end
@@ -132,7 +139,9 @@ class Run:
             length = times(sound.length, share) if sound.length else share
         onset = self.position
         end = self.position = plus(onset, length)
-        if (length.denominator > _MOST_PARTS and length < _SHORTEST) or end.denominator > _FINEST:
+        if (
+            length.denominator > _MOST_DIVISIONS and length < _SHORTEST
+        ) or end.denominator > _FINEST:
             message = "This is too fine a division of the beat to keep."
             self._report.add("bad-length", message, line.span(item))
             self.position, self.lost = onset.limit_denominator(), True
@@ -166,9 +175,8 @@ class Run:
             if self._wrong_bars and onset == self._wrong_bars[-1].end:
                 self._tied_at.add(onset)
         elif not self._started:
-            self._held = LaidNote(
-                onset, self.position, None, NO_OPTIONS, line.span(item), self.line
-            )
+            span = line.span(item)
+            self._held = LaidNote(onset, self.position, None, NO_OPTIONS, span, self.line)
             self.notes.append(self._held)
         self._started = True
 
@@ -196,6 +204,7 @@ class Run:
         self.lost = self.lost or not group.closed
 
     def _shares(self, items: Sequence[syntax.Item], context: ItemContext) -> Fraction:
+        """Count the shares into which a group's items divide its length."""
         total = ZERO
         for item in items:
             if type(item) is syntax.NoteItem:
@@ -219,6 +228,7 @@ class Run:
     def _expand(
         self, use: syntax.PhraseUse, context: ItemContext
     ) -> tuple[Sequence[syntax.Item], ItemContext] | None:
+        """Give the items of a `$phrase` and their context, or None if there is no such phrase."""
         work, span = self._scope.work, context.line.span(use)
         phrase = work.phrases.find(context.line, use, self._report)
         if phrase is None:
@@ -235,6 +245,7 @@ class Run:
     def _inside(
         self, written: syntax.Options | None, context: ItemContext, span: Span
     ) -> ItemContext:
+        """Make the context for the items of a group or a phrase."""
         if context.depth >= limits.MAX_NESTING:
             raise limits.LimitExceeded(limits.TOO_DEEP, span)
         options = context.options
@@ -243,6 +254,7 @@ class Run:
         return ItemContext(context.line, context.share, options, context.depth + 1, context.use)
 
     def _unknown(self, span: Span, may_be_notes: bool) -> None:
+        """Pass over something unreadable. If it may be notes, a doubtful one stands in for it."""
         self.lost = self._started = True
         if may_be_notes:
             tonic = self._scope.reading.key.tonic
@@ -282,27 +294,29 @@ class Run:
         self.lost = True
 
     def _end_pickup(self, span: Span) -> None:
+        """Move the notes so far, which were counted from 0, back to before the downbeat."""
         length = self.position
         for note in self.notes:
             note.onset, note.end = note.onset - length, note.end - length
-            note.doubtful |= TIMING * self.lost
+            if self.lost:
+                note.doubtful |= TIMING
         if length > self._scope.bars.length(0) and not self.lost and self._scope.timing_known:
             message = f"This pickup lasts {beats(length)}, more than a bar. Is a `|` missing?"
             self._report.add("long-pickup", message, span)
         self.position, self._pickup, self.lost = ZERO, None, False
 
     def _wrong_bar(self, mark: syntax.Mark, context: ItemContext) -> None:
-        """Report it, and go on from the bar line as written so that later bars are judged alone."""
+        """Note a bar of the wrong length, and go on from its bar line as it is written.
+
+        Later bars are then judged alone.
+        """
         scope = self._scope
         bar = scope.bar_meant(self._bar, self.position)
         start, end = scope.bars.start(self._bar), scope.bars.start(bar + 1)
         if not self.lost:
             span = context.use or self._bar_span(mark)
-            fixes = (
-                []
-                if context.use or bar != self._bar
-                else self._bar_fixes(mark, end - self.position)
-            )
+            can_fix = not context.use and bar == self._bar
+            fixes = self._bar_fixes(mark, end - self.position) if can_fix else []
             notes = self.notes[self._bar_note :]
             self._wrong_bars.append(_WrongBar(self._bar, self.position, end, span, fixes, notes))
 
@@ -318,9 +332,8 @@ class Run:
         if missing < Fraction(1, 16):
             return []
         line = self.line
-        rest = (
-            "r" if missing == self._scope.reading.unit else f"r:{number(missing).removeprefix('0')}"
-        )
+        is_unit = missing == self._scope.reading.unit
+        rest = "r" if is_unit else f"r:{number(missing).removeprefix('0')}"
         gap = "" if line.plain.text[mark.start - 1] == " " else " "
         edit = Edit.insert(line.span(mark).start, f"{gap}{rest} ")
         fill = Fix("Fill the bar with a rest", (edit,))

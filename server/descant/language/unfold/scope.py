@@ -1,8 +1,9 @@
-"""What a section's lines are read with, and the check of a bar line."""
+"""What a section's lines are read with: its settings, its bars, and the whole song's work."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from descant.language.notes import Binding, LaidNote
 from descant.language.outline import Reading
 from descant.language.parse.nodes import stated_bar
 from descant.language.parse.syntax import Line
@@ -14,16 +15,36 @@ from descant.source.diagnostics import Fix, Label, Report
 from descant.source.text import Span
 
 
-class Work(NamedTuple):
-    """Shared by every section of one analysis."""
+class UnevenWords(NamedTuple):
+    """Words with too many or too few syllables. What to say waits for the voice's language."""
 
-    report: Report
-    phrases: Phrases
-    items: limits.Allowance
+    scope: "Scope"
+    voice: str
+    notes: Sequence[LaidNote]
+    lines: Sequence[Line]
+    # The notes that each line was probably meant for, where that can be told.
+    shares: Sequence[Sequence[LaidNote]] | None
+    # An error elsewhere may be the whole cause.
+    is_excused: bool
+    # How many more copied notes there are, which `@bar` lines replace.
+    replaced: int
+
+
+class Work:
+    """What the sections of one song share while they are unfolded, and what they find."""
+
+    def __init__(
+        self, phrases: Phrases, report: Report, most_items: int = limits.MAX_ITEMS
+    ) -> None:
+        self.phrases = phrases
+        self.report = report
+        self.items = limits.Allowance(most_items, limits.TOO_MANY_ITEMS)
+        self.bindings: list[Binding] = []
+        self.uneven_words: list[UnevenWords] = []
 
 
 class Scope:
-    """One section. Beats and bars count from 0 at its first downbeat."""
+    """The section that lines are read in. Beats and bars count from 0 at its first downbeat."""
 
     def __init__(self, name: str, reading: Reading, work: Work) -> None:
         self.name = name
@@ -36,6 +57,9 @@ class Scope:
     def bar_name(self, bar: int) -> str:
         name = "the pickup" if bar < 0 else f"bar {bar + 1}"
         return f"{name} of [{self.name}]" if self.name else name
+
+    def bar_name_at(self, beat: Fraction) -> str:
+        return self.bar_name(self.bars.at(beat))
 
     def first_bar(self, line: Line) -> int:
         """The bar that a line states with `@`, or else the first."""
@@ -56,7 +80,7 @@ class Scope:
         return bars
 
     def bar_meant(self, first_bar: int, beat: Fraction) -> int:
-        """The bar that a misplaced bar line was meant to end, the last check being at a bar."""
+        """Guess the bar that a misplaced bar line should end, if checked from `first_bar`."""
         bar = self.bars.at(beat)
         nearer_start = 2 * (beat - self.bars.start(bar)) <= self.bars.length(bar)
         return bar - 1 if bar == first_bar + 1 or (bar > first_bar and nearer_start) else bar
@@ -64,6 +88,7 @@ class Scope:
     def report_wrong_bar(
         self, first_bar: int, beat: Fraction, span: Span, what: str, fixes: Sequence[Fix] = ()
     ) -> None:
+        """Report a bar line that falls on `beat`. `what` is "notes", "chords" or "points"."""
         if not self.timing_known:
             return
         bar = self.bar_meant(first_bar, beat)

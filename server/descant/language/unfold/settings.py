@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from descant.language.outline import Stated
+from descant.language.option_values import read_options
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line, Word
 from descant.language.parse.tree_builder import beats_of, unquote
 from descant.language.parse.vocabulary import SETTINGS
-from descant.language.unfold.options import read_options
 from descant.score.model import Audio
 from descant.score.options import AUDIO_OPTIONS
 from descant.score.pitch import MODES, Key
@@ -18,21 +17,23 @@ from descant.score.time import ZERO, Fraction, Meter
 from descant.source import codes, limits
 from descant.source.diagnostics import Report, rewrite
 from descant.source.text import Span
-from descant.source.wording import closest, did_you_mean, listed, quoted
+from descant.source.wording import closest, listed, quoted
 
 FORMAT = 1
 _SLOWEST, _FASTEST = 10, 1000
 _SHORT_MODES = {"": "major", "maj": "major", "m": "minor", "min": "minor", "natural minor": "minor"}
 
 
-class TempoStep(NamedTuple):
+class Pace(NamedTuple):
+    """One step of a `tempo:` line, as numbers."""
+
     bpm: float
     ramp_to: float | None
     length: Fraction | None
 
 
-class _Reader:
-    """A method for each setting. One that returns None has reported why."""
+class SettingReader:
+    """Reads one setting's line, with a method for each. One that returns None has reported why."""
 
     def __init__(self, line: Line, setting: syntax.Setting, report: Report) -> None:
         self._line = line
@@ -41,13 +42,13 @@ class _Reader:
         self._report = report
 
     def read(self) -> Any:
+        # A setting with no method of its own is free text, as a title is.
         method: Callable[[], Any] = getattr(self, f"_read_{self._name}", self._read_title)
         return method() if self._values else None
 
     def _refuse(self, wanted: str = "", span: Span | None = None, meant: str | None = None) -> None:
-        span = span or self._line.body_span
-        message = f"`{self._name}:` takes {wanted or SETTINGS[self._name]}.{did_you_mean(meant)}"
-        self._report.add("bad-value", message, span, fixes=[rewrite(span, meant)] if meant else [])
+        message = f"`{self._name}:` takes {wanted or SETTINGS[self._name]}."
+        self._report.add_misspelt("bad-value", message, span or self._line.body_span, meant)
 
     def _whole_number(self, low: int, high: int, wanted: str = "") -> int | None:
         value = Fraction(self._values[0].text)
@@ -82,13 +83,15 @@ class _Reader:
             self._report.add("ambiguous-key", message, span, fixes=fixes)
         return Key.of(tonic.text, mode)
 
-    def _read_tempo(self) -> tuple[TempoStep, ...] | None:
+    def _read_tempo(self) -> tuple[Pace, ...] | None:
         steps = []
         for step in self._values:
             ramp_to = float(step.ramp_to.text) if step.ramp_to else None
-            read = TempoStep(float(step.bpm.text), ramp_to, step.length)
+            read = Pace(float(step.bpm.text), ramp_to, step.length)
             span = self._line.span(step)
-            if not all(_SLOWEST <= bpm <= _FASTEST for bpm in read[:2] if bpm is not None):
+            if not all(
+                _SLOWEST <= bpm <= _FASTEST for bpm in (read.bpm, ramp_to) if bpm is not None
+            ):
                 self._refuse(f"{_SLOWEST} to {_FASTEST} beats a minute", span)
             elif step.length is None and (step.ramp_to or step is not self._values[-1]):
                 self._refuse("the beats that each step or ramp lasts, as in `120:8 120>60:4`", span)
@@ -128,16 +131,16 @@ class _Reader:
         value: str = self._values[0].text.lower()
         if value in ("auto", "off"):
             return value == "auto"
-        self._refuse(
-            meant={"on": "auto", "none": "off"}.get(value) or closest(value, ("auto", "off"))
-        )
+        meant = {"on": "auto", "none": "off"}.get(value) or closest(value, ("auto", "off"))
+        self._refuse(meant=meant)
         return None
 
     def _read_audio(self) -> Audio | None:
         word = self._values[0]
         # Backslashes are a Windows path's here, not escapes: "takes\new.wav".
         path = re.sub(r"(?<=.)\\\\|\\", "/", word.text[1:-1])
-        options = read_options(self._line, (*self._values, None)[1], AUDIO_OPTIONS, self._report)
+        block = self._values[1] if len(self._values) > 1 else None
+        options = read_options(self._line, block, AUDIO_OPTIONS, self._report)
         if not path.strip() or "\0" in path:
             self._refuse()
             return None
@@ -160,17 +163,8 @@ class _Reader:
     def _read_ignore(self) -> tuple[str, ...]:
         for word in self._values:
             if word.text.lower() not in codes.OPTIONAL:
-                span = self._line.span(word)
-                meant = closest(word.text, codes.OPTIONAL)
-                self._report.add(
-                    "unknown-name",
-                    f"{quoted(word.text)} is not a warning's code.{did_you_mean(meant)}",
-                    span,
-                    fixes=[rewrite(span, meant)] if meant else [],
-                    help=[f"These can be turned off: {listed(codes.OPTIONAL)}."],
-                )
+                span, meant = self._line.span(word), closest(word.text, codes.OPTIONAL)
+                message = f"{quoted(word.text)} is not a warning's code."
+                advice = [f"These can be turned off: {listed(codes.OPTIONAL)}."]
+                self._report.add_misspelt("unknown-name", message, span, meant, help=advice)
         return tuple(word.text.lower() for word in self._values)
-
-
-def read_setting(line: Line, setting: syntax.Setting, report: Report) -> Stated:
-    return Stated(_Reader(line, setting, report).read(), line)

@@ -1,39 +1,29 @@
-"""Plays the sections in order, into a score."""
+"""Unfolds a document: lays its sections, plays them in order, and makes the score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from descant.language.outline import Outline, Reading, Stated, WrittenSection, undeclared, value_of
+from descant.language.outline import Outline, Reading, Stated, WrittenSection, value_of
 from descant.language.parse.document import Document
 from descant.language.parse.plain_text import name_key
-from descant.language.unfold import curves
-from descant.language.unfold.binding import Binder
-from descant.language.unfold.excepted_song import with_exceptions
-from descant.language.unfold.following import Backing
-from descant.language.unfold.languages import japanese_words, languages_of, with_models_singers
-from descant.language.unfold.laying import LaidSection, lay_sections
-from descant.language.unfold.miscount import report_miscounts
+from descant.language.unfold.costly_steps import CostlySteps
+from descant.language.unfold.laying import LaidSection, SectionPlaying, lay_sections
 from descant.language.unfold.outlining import read_outline
 from descant.language.unfold.phrases import Phrases
 from descant.language.unfold.scope import Work
-from descant.language.unfold.steps import Steps
-from descant.language.unfold.tempo import tempo_map
-from descant.language.unfold.tracks import Turn
-from descant.language.unfold.words import warn_of_wordless_notes
-from descant.score.model import Band, ChordChange, Point, Score, Section, Voice
-from descant.score.parameters import parameter_of
-from descant.score.sums import minus, plus
-from descant.score.time import ZERO, Bars, Fraction, Meter
+from descant.language.unfold.settings import Pace
+from descant.language.unfold.voices import (
+    sung_voices,
+)
+from descant.score.model import Band, ChordChange, Score, Section
+from descant.score.sums import plus
+from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
 from descant.source import limits
 from descant.source.diagnostics import Diagnostic, Report
 from descant.source.text import Span
 
-
-class _Playing(NamedTuple):
-    section: LaidSection
-    first_bar: int
-    start: Fraction
-    transposition: int
+_DEFAULT_BPM = 120.0
+_RAMP_STEP = Fraction(1, 2)
 
 
 class SectionFrame(NamedTuple):
@@ -51,24 +41,20 @@ class Unfolded(NamedTuple):
 
     score: Score
     diagnostics: Sequence[Diagnostic]
-    # The song's opening and each heading, with the warnings turned off under it.
-    ignored: Sequence[tuple[Span, frozenset[str]]]
-    # For the opening and each heading too.
+    # One for the song's opening, and one for each heading.
     frames: Sequence[SectionFrame]
     # None and empty where their spans are not the text's own, as when work is reused.
     outline: Outline | None = None
     laid: Sequence[LaidSection] = ()
 
 
-def unfold(document: Document, title: str, hints: bool, steps: Steps) -> Unfolded:
+def unfold(document: Document, title: str, hints: bool, steps: CostlySteps) -> Unfolded:
     """Lay the sections, play them in order, and join each voice's notes."""
     report = Report()
     outline = read_outline(document, report)
-    items = limits.Allowance(steps.most_items, limits.TOO_MANY_ITEMS)
-    work = Work(report, Phrases(outline, report), items)
-    binder = Binder()
+    work = Work(Phrases(outline, report), report, steps.most_items)
     song = outline.opening.settings
-    sections = lay_sections(outline, work, binder, steps)
+    sections = lay_sections(outline, work, steps)
     playings, meters = _play_in_order(sections, song)
     chords = [change for playing in playings for change in _chords_of(playing)]
 
@@ -83,10 +69,10 @@ def unfold(document: Document, title: str, hints: bool, steps: Steps) -> Unfolde
     end = played[-1].end if played else ZERO
     score = Score(
         title=value_of(song, "title", title),
-        voices=_sing(outline, sections, playings, chords, end, binder, steps, hints, report),
+        voices=sung_voices(outline, playings, chords, end, work, steps, hints),
         sections=played,
         chords=chords,
-        tempos=tempo_map(tempos, first_downbeat, work.items),
+        tempos=_tempo_map(tempos, first_downbeat, work.items),
         meters=meters,
         band=Band(*(value_of(song, name) for name in Band._fields)),
         audio=outline.audio,
@@ -97,15 +83,10 @@ def unfold(document: Document, title: str, hints: bool, steps: Steps) -> Unfolde
         ],
         has_exceptions=outline.has_exceptions,
     )
-    everywhere = frozenset(outline.opening.ignored)
-    ignored = [
-        (each.span, everywhere | each.ignored) for each in (outline.opening, *outline.headed)
-    ]
-    frames = _frames(outline, playings)
-    return Unfolded(score, report.diagnostics(), ignored, frames, outline, sections)
+    return Unfolded(score, report.diagnostics(), _frames(outline, playings), outline, sections)
 
 
-def _frames(outline: Outline, playings: Sequence[_Playing]) -> list[SectionFrame]:
+def _frames(outline: Outline, playings: Sequence[SectionPlaying]) -> list[SectionFrame]:
     song, frames = outline.opening.settings, {}
     if not outline.opens_with_music:
         whole_song = value_of(song, "transpose", 0)
@@ -117,7 +98,7 @@ def _frames(outline: Outline, playings: Sequence[_Playing]) -> list[SectionFrame
     return list(frames.values())
 
 
-def _chords_of(playing: _Playing) -> Sequence[ChordChange]:
+def _chords_of(playing: SectionPlaying) -> Sequence[ChordChange]:
     section, _, start, shift = playing
     if not section.chords or not (start or shift):
         return section.chords
@@ -129,7 +110,8 @@ def _chords_of(playing: _Playing) -> Sequence[ChordChange]:
 
 def _play_in_order(
     sections: Sequence[LaidSection], song: Mapping[str, Stated]
-) -> tuple[list[_Playing], list[tuple[int, Meter]]]:
+) -> tuple[list[SectionPlaying], list[tuple[int, Meter]]]:
+    """Place each playing in the song, and list the changes of meter with their bars."""
     playings = []
     meters: list[tuple[int, Meter]] = []
     bar, start, earliest = 0, ZERO, ZERO
@@ -139,13 +121,13 @@ def _play_in_order(
         for first in (part.notes[0] for part in section.parts.values() if part.notes):
             if start + first.onset < earliest:
                 earliest, earliest_span = start + first.onset, first.span
-        for _ in range(section.written.times if section.length else 1):
-            playings.append(_Playing(section, bar, start, transposition))
+        for _ in range(section.times):
+            playings.append(SectionPlaying(section, bar, start, transposition))
             for offset, meter in enumerate(section.scope.reading.meter[: section.length]):
                 if not meters or meters[-1][1] != meter:
                     meters.append((bar + offset, meter))
             bar += section.length
-            start = plus(start, section.scope.bars.start(section.length))
+            start = playings[-1].end
     meters = meters or [(0, Reading().under(song).meter[0])]
 
     # Empty bars go first for a pickup into the first section.
@@ -160,11 +142,11 @@ def _play_in_order(
             playing._replace(first_bar=playing.first_bar + lead_in, start=playing.start + shift)
             for playing in playings
         ],
-        [(first and first + lead_in, meter) for first, meter in meters],
+        [(first + lead_in if first else 0, meter) for first, meter in meters],
     )
 
 
-def _as_played(playing: _Playing, song: Mapping[str, Stated]) -> Section:
+def _as_played(playing: SectionPlaying, song: Mapping[str, Stated]) -> Section:
     section = playing.section
     settings = {**song, **section.settings}
     return Section(
@@ -172,7 +154,7 @@ def _as_played(playing: _Playing, song: Mapping[str, Stated]) -> Section:
         first_bar=playing.first_bar,
         bars=section.length,
         start=playing.start,
-        end=plus(playing.start, section.scope.bars.start(section.length)),
+        end=playing.end,
         key=section.scope.reading.key.transposed(playing.transposition),
         swing=section.scope.reading.swing,
         feel=value_of(settings, "feel"),
@@ -184,7 +166,7 @@ def _as_played(playing: _Playing, song: Mapping[str, Stated]) -> Section:
 
 
 def _pickups_in(section: LaidSection) -> list[tuple[str, Fraction]]:
-    """A voice that follows another from the section's start has that one's pickup."""
+    """List each voice's pickup. One that follows from the section's start has its model's."""
     lengths: dict[str, Fraction] = {}
 
     def length_of(voice: str) -> Fraction:
@@ -206,58 +188,37 @@ def _original(written: WrittenSection) -> WrittenSection:
     return written
 
 
-def _backing(chords: Sequence[ChordChange], playings: Sequence[_Playing], place: int) -> Backing:
-    section, _, start, transposition = playings[place]
-    first = place
-    if any(part.windows for part in section.parts.values()):
-        onsets = [part.notes[0].onset for part in section.parts.values() if part.notes]
-        while first and playings[first].start > start + min(onsets, default=ZERO):
-            first -= 1
-    charts = [
-        (each.section.chords, minus(each.start, start), each.transposition)
-        for each in playings[first : place + 1]
-    ]
-    return Backing(chords, start, transposition, charts)
+def _tempo_map(
+    stated: Sequence[tuple[Fraction, Stated]], first_downbeat: Fraction, items: limits.Allowance
+) -> list[Tempo]:
+    """Make the tempo map. Each `tempo:` line runs from its beat until the next takes over."""
+    tempos = [Tempo(ZERO, _DEFAULT_BPM)]
+    ends = [start for start, _ in stated[1:]]
+    for (start, setting), end in zip(stated, [*ends, None], strict=False):
+        span = setting.line.whole_span
+        for tempo, in_ramp in _tempos_of(setting.value or (), start):
+            if end is not None and tempo.beat >= end:
+                break
+            items.spend(1, span)
+            # A bar added for a pickup is in the tempo of the bar that it leads to.
+            if tempo.beat == first_downbeat:
+                tempos = [Tempo(ZERO, tempo.bpm)]
+            elif in_ramp or tempo.bpm != tempos[-1].bpm:
+                tempos.append(tempo)
+    return tempos
 
 
-def _sing(
-    outline: Outline,
-    sections: Sequence[LaidSection],
-    playings: Sequence[_Playing],
-    chords: Sequence[ChordChange],
-    end: Fraction,
-    binder: Binder,
-    steps: Steps,
-    hints: bool,
-    report: Report,
-) -> list[Voice]:
-    declared = outline.voices or {"lead": undeclared("lead", Span(0, 0))}
-    voices = {key: each.voice for key, each in declared.items()}
-    turns: dict[str, list[Turn]] = {key: [] for key in voices}
-    drawn: dict[str, dict[str, list[Point]]] = {key: {} for key in voices}
-    sung = [
-        steps.sung(section.scope, binder, section.parts, _backing(chords, playings, place), voices)
-        for place, section in enumerate(playing.section for playing in playings)
-    ]
-    if outline.has_exceptions:
-        sung = with_exceptions([(each.section, each.start) for each in playings], sung, steps)
-    for (section, _, start, transposition), parts in zip(playings, sung, strict=True):
-        for key, notes in parts.items():
-            turns[key].append(Turn(section.scope, notes, start, transposition))
-        for (key, name), strokes in section.curves.items():
-            for stroke in strokes:
-                moved = [Point(start + beat, value) for beat, value in stroke]
-                curves.paint(drawn[key].setdefault(name, []), moved, parameter_of(name).default)
-
-    tracks = {key: steps.joined(turns[key], report) for key in voices}
-    for key, language in languages_of(voices, tracks, sections, binder.miscounts).items():
-        for line, words in japanese_words(key, language, tracks[key], binder.miscounts).items():
-            steps.check_japanese(line, words, hints, report)
-        warn_of_wordless_notes(tracks[key].laid_notes, voices[key].name, report)
-        voices[key] = voices[key]._replace(
-            language=language,
-            notes=tracks[key].notes(language, declared[key].defaults, report),
-            curves={name: curves.tidied(points, end) for name, points in drawn[key].items()},
-        )
-    report_miscounts(binder.miscounts, voices)
-    return list(with_models_singers(voices, sections).values())
+def _tempos_of(steps: Sequence[Pace], beat: Fraction) -> Iterator[tuple[Tempo, bool]]:
+    """Yield each tempo of a line that starts at a beat, and whether it is in a ramp."""
+    for step in steps:
+        if step.ramp_to is None or step.length is None:
+            yield Tempo(beat, step.bpm), False
+        else:
+            passed = ZERO
+            while passed < step.length:
+                bpm = step.bpm + (step.ramp_to - step.bpm) * float(passed / step.length)
+                yield Tempo(beat + passed, round(bpm, 6)), True
+                passed += _RAMP_STEP
+            if step is steps[-1]:
+                yield Tempo(beat + step.length, step.ramp_to), False
+        beat = (beat + (step.length or ZERO)).limit_denominator(10**30)

@@ -1,97 +1,138 @@
-"""Reads `voice` lines."""
+"""Makes each voice of the score from the playings: its notes, language, singer and curves."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
-from descant.language.option_values import BadValue, read_language
-from descant.language.outline import DeclaredVoice
-from descant.language.parse import syntax
+from descant.language.outline import Outline, undeclared
+from descant.language.parse.nodes import syllables_of
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.parse.tree_builder import unquote
-from descant.language.parse.vocabulary import STATEMENTS
-from descant.language.unfold.options import read_options
-from descant.lyrics.languages import LANGUAGES
-from descant.score.model import Voice
-from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, NoteOptions
-from descant.score.parameters import MODE_PREFIX
-from descant.source.diagnostics import Report, rewrite
-from descant.source.wording import did_you_mean, listed, quoted
+from descant.language.unfold import curves
+from descant.language.unfold.costly_steps import CostlySteps, JoinedVoice
+from descant.language.unfold.exceptions import NotesByVoice, with_exceptions
+from descant.language.unfold.following import ChordsHeard
+from descant.language.unfold.joining import PlayedPart, warn_of_wordless_notes
+from descant.language.unfold.laying import SectionPlaying
+from descant.language.unfold.lyrics_count import report_uneven_words
+from descant.language.unfold.scope import Work
+from descant.lyrics.scripts import language_of, script_of
+from descant.score.model import ChordChange, Point, Voice
+from descant.score.parameters import parameter_of
+from descant.score.sums import minus
+from descant.score.time import ZERO, Fraction
+from descant.source.text import Span
 
 
-def declare(line: Line, declaration: syntax.VoiceDeclaration, report: Report) -> DeclaredVoice:
-    name, span = declaration.voice.text, line.span(declaration.voice)
-    if name.lower() in STATEMENTS:
-        report.add(
-            "bad-line", f"`{name}` starts another kind of line, so it can't name a voice.", span
+def sung_voices(
+    outline: Outline,
+    playings: Sequence[SectionPlaying],
+    chords: Sequence[ChordChange],
+    song_end: Fraction,
+    work: Work,
+    steps: CostlySteps,
+    hints: bool,
+) -> list[Voice]:
+    """Make the score's voices, in the order of their tracks."""
+    declared = outline.voices or {"lead": undeclared("lead", Span(0, 0))}
+    stated = {key: each.voice for key, each in declared.items()}
+    played = _played_parts(playings, chords, stated, steps, outline.has_exceptions)
+    drawn = _drawn_curves(playings)
+    language_models = _models(playings, with_own_words=False)
+    singer_models = _models(playings, with_own_words=True)
+    voices, report = {}, work.report
+    for key, joined in [(key, steps.joined(played[key], report)) for key in stated]:
+        # The last syllables of these lines may have reached no note.
+        uneven = {line for each in work.uneven_words if each.voice == key for line in each.lines}
+        languages = (each.language for each in _lineage(key, stated, language_models))
+        language = next(filter(None, languages), None) or _language_by_script(joined, uneven)
+        japanese = joined.japanese_words(language)
+        if language == "japanese":
+            japanese |= {line: frozenset(syllables_of(line)) for line in uneven}
+        for line, syllables in japanese.items():
+            steps.check_japanese(line, syllables, hints, report)
+        warn_of_wordless_notes(joined.laid_notes, stated[key].name, report)
+        # A voice that names no singer takes its model's, which the user surely owns.
+        lineage = _lineage(key, stated, singer_models)
+        cast = next((each for each in lineage if each.singer), stated[key])
+        voices[key] = stated[key]._replace(
+            language=language,
+            notes=joined.notes(language, declared[key].defaults, report),
+            curves={name: curves.tidied(points, song_end) for name, points in drawn[key].items()},
+            singer=cast.singer,
+            singer_span=cast.singer_span,
         )
-
-    values: dict[str, Any] = {}
-    singer_span = None
-    words = [part for part in declaration.parts if isinstance(part, syntax.Word)]
-    if (bare := _unquoted_singer(words)) is not None:
-        where = line.between(bare[0].start, bare[-1].end)
-        fix = rewrite(where, f'"{line.as_typed(bare[0].start, bare[-1].end)}"', sure=False)
-        message = f"A singer's name goes in quotes. The languages are {listed(list(LANGUAGES))}."
-        report.add("bad-value", message, where, fixes=[fix])
-        words = [word for word in words if word not in bare]
-    for word in words:
-        is_singer = word.text.startswith('"')
-        key = "singer" if is_singer else "language"
-        if key in values:
-            report.add("duplicate", f"This voice has a {key} already.", line.span(word))
-        elif is_singer:
-            values[key], singer_span = unquote(word.text) or word.text[1:-1], line.span(word)
-        elif language := _language(line, word, report):
-            values[key] = language
-    for part in declaration.parts:
-        if isinstance(part, syntax.Options):
-            values |= read_options(line, part, VOICE_OPTIONS, report)
-
-    voice = Voice(
-        name=name,
-        track=values.get("track", name),
-        language=values.pop("language", ""),
-        notes=(),
-        curves={},
-        modes={
-            key.removeprefix(MODE_PREFIX): value
-            for key, value in values.items()
-            if key.startswith(MODE_PREFIX)
-        },
-        span=span,
-        singer=values.get("singer", "").strip() or None,
-        singer_span=singer_span,
-        gain=values.get("gain", 0.0),
-        pan=values.get("pan", 0.0),
-        mute=values.get("mute", False),
-        range=values.get("range"),
-    )
-    defaults = {key: values[key] for key in NOTE_OPTIONS if key in values}
-    return DeclaredVoice(voice, NoteOptions(**defaults) if defaults else NO_OPTIONS, line)
+    report_uneven_words(work.uneven_words, voices)
+    return list(voices.values())
 
 
-def _unquoted_singer(words: list[syntax.Word]) -> list[syntax.Word] | None:
-    if any(word.text.startswith('"') for word in words):
-        return None
-    strangers = []
-    for word in words:
-        try:
-            read_language(word.text)
-        except BadValue as problem:
-            if problem.meant is None:
-                strangers.append(word)
-    return strangers or None
+def _played_parts(
+    playings: Sequence[SectionPlaying],
+    chords: Sequence[ChordChange],
+    voices: Mapping[str, Voice],
+    steps: CostlySteps,
+    has_exceptions: bool,
+) -> dict[str, list[PlayedPart]]:
+    """List what each voice sings in each playing, once it has followed and had its exceptions."""
+    sung: Sequence[NotesByVoice] = [
+        steps.with_followers(section.scope, section.parts, _heard(chords, playings, place), voices)
+        for place, section in enumerate(playing.section for playing in playings)
+    ]
+    if has_exceptions:
+        sung = with_exceptions(playings, sung, steps)
+    played: dict[str, list[PlayedPart]] = {key: [] for key in voices}
+    for (section, _, start, transposition), parts in zip(playings, sung, strict=True):
+        for key, notes in parts.items():
+            played[key].append(PlayedPart(section.scope, notes, start, transposition))
+    return played
 
 
-def _language(line: Line, word: syntax.Word, report: Report) -> str | None:
-    try:
-        return read_language(word.text)
-    except BadValue as problem:
-        span, meant = line.span(word), problem.meant
-        report.add(
-            "unknown-name",
-            f"{quoted(word.text)} is not a language.{did_you_mean(meant)}",
-            span,
-            fixes=[rewrite(span, meant)] if meant else [],
-            help=[f"The languages are {listed(list(LANGUAGES))}."],
-        )
-        return meant
+def _heard(
+    chords: Sequence[ChordChange], playings: Sequence[SectionPlaying], place: int
+) -> ChordsHeard:
+    section, _, start, transposition = playings[place]
+    first = place
+    if any(part.windows for part in section.parts.values()):
+        onsets = [part.notes[0].onset for part in section.parts.values() if part.notes]
+        while first and playings[first].start > start + min(onsets, default=ZERO):
+            first -= 1
+    charts = [
+        (each.section.chords, minus(each.start, start), each.transposition)
+        for each in playings[first : place + 1]
+    ]
+    return ChordsHeard(chords, start, transposition, charts)
+
+
+def _drawn_curves(playings: Sequence[SectionPlaying]) -> Mapping[str, dict[str, list[Point]]]:
+    """Paint the curves of the whole song, by voice and then by parameter."""
+    drawn: dict[str, dict[str, list[Point]]] = defaultdict(dict)
+    for playing in playings:
+        for (key, name), strokes in playing.section.curves.items():
+            for stroke in strokes:
+                moved = [Point(playing.start + beat, value) for beat, value in stroke]
+                curves.paint(drawn[key].setdefault(name, []), moved, parameter_of(name).default)
+    return drawn
+
+
+def _language_by_script(joined: JoinedVoice, uneven: set[Line]) -> str:
+    unsung = {script_of(word.text) for line in uneven for word in syllables_of(line)}
+    return language_of(joined.scripts() | unsung)
+
+
+def _models(playings: Sequence[SectionPlaying], with_own_words: bool) -> dict[str, str]:
+    """The voice that each following voice follows first."""
+    return {
+        voice: name_key(window.follow.model.text)
+        for playing in reversed(playings)
+        for voice, part in playing.section.parts.items()
+        for window in part.windows
+        if with_own_words or not part.own_words
+    }
+
+
+def _lineage(key: str, voices: Mapping[str, Voice], models: Mapping[str, str]) -> Iterator[Voice]:
+    """The voice, the one that it follows, and so on."""
+    seen = set()
+    while key in voices and key not in seen:
+        seen.add(key)
+        yield voices[key]
+        key = models.get(key, key)

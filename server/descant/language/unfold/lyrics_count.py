@@ -1,38 +1,37 @@
-"""Explains too many or too few syllables, and splits words where that makes them fit."""
+"""Reports too many or too few syllables, and offers to split words where that makes them fit."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from descant.language.notes import LaidNote
+from descant.language.notes import LaidNote, extent_of
 from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.language.unfold.alignment import bar_by_bar
-from descant.language.unfold.binding import Miscount
-from descant.language.unfold.kanji import has_bare_kanji
+from descant.language.romaji_warning import has_bare_kanji
+from descant.language.unfold.binding import bar_by_bar
+from descant.language.unfold.scope import UnevenWords
 from descant.lyrics import syllables
 from descant.score.model import Voice
 from descant.source.diagnostics import Fix, Label
-from descant.source.text import Edit, Span
+from descant.source.text import Edit
 from descant.source.wording import count, listed, quoted
 
 _MOST_TRIES = 2000
 
 
-class _Unsplit(NamedTuple):
+class _UnsplitWord(NamedTuple):
     line: Line
     word: Syllable
     counts: tuple[int, ...]
 
 
-def report_miscounts(miscounts: Sequence[Miscount], voices: Mapping[str, Voice]) -> None:
+def report_uneven_words(every: Sequence[UnevenWords], voices: Mapping[str, Voice]) -> None:
     # One `lyrics:` line under a choir is one mistake, with every voice named.
-    alike: dict[tuple[int, ...], list[Miscount]] = {}
-    for miscount in miscounts:
-        japanese = voices[miscount.voice].language == "japanese"
-        if not miscount.excused and not (japanese and has_bare_kanji(miscount.lines)):
-            key = (miscount.lines[0].offset, len(miscount.notes))
-            alike.setdefault(key, []).append(miscount)
+    alike: dict[tuple[int, int], list[UnevenWords]] = {}
+    for uneven in every:
+        is_japanese = voices[uneven.voice].language == "japanese"
+        if not uneven.is_excused and not (is_japanese and has_bare_kanji(uneven.lines)):
+            alike.setdefault((uneven.lines[0].offset, len(uneven.notes)), []).append(uneven)
     for first, *others in alike.values():
         names = list(dict.fromkeys(voices[each.voice].name for each in (first, *others)))
         whose = f" in {listed(names)}" if len(voices) > 1 else ""
@@ -40,12 +39,12 @@ def report_miscounts(miscounts: Sequence[Miscount], voices: Mapping[str, Voice])
             _report(first, lines, notes, whose, voices[first.voice].language)
 
 
-def _suspects(miscount: Miscount) -> list[tuple[Sequence[Line], Sequence[LaidNote]]]:
-    """Line by line, unless the words are plainly broken into lines at other places."""
-    whole = [(miscount.lines, miscount.notes)]
-    if miscount.shares is None:
+def _suspects(uneven: UnevenWords) -> list[tuple[Sequence[Line], Sequence[LaidNote]]]:
+    """Pick the words to blame, with their notes: single lines, unless those break elsewhere."""
+    whole = [(uneven.lines, uneven.notes)]
+    if uneven.shares is None:
         return whole
-    pairs = list(zip(miscount.lines, miscount.shares, strict=True))
+    pairs = list(zip(uneven.lines, uneven.shares, strict=True))
     errors = [len(syllables_of(line)) - len(share) for line, share in pairs]
     if min(errors) < -2 and max(errors) > 2:
         return whole
@@ -53,7 +52,7 @@ def _suspects(miscount: Miscount) -> list[tuple[Sequence[Line], Sequence[LaidNot
 
 
 def _report(
-    miscount: Miscount, lines: Sequence[Line], notes: Sequence[LaidNote], whose: str, language: str
+    uneven: UnevenWords, lines: Sequence[Line], notes: Sequence[LaidNote], whose: str, language: str
 ) -> None:
     sung = [syllable for line in lines for syllable in syllables_of(line)]
     missing = len(notes) - len(sung)
@@ -64,27 +63,25 @@ def _report(
     by_line: dict[Line, list[LaidNote]] = {}
     for note in notes:
         by_line.setdefault(note.line, []).append(note)
-    related = [
-        Label(_extent(line, share), count(len(share), "note")) for line, share in by_line.items()
-    ]
+    related = [Label(extent_of(share), count(len(share), "note")) for share in by_line.values()]
     related += [
         Label(line.body_span, count(len(syllables_of(line)), "syllable")) for line in lines[1:]
     ]
 
     fixes = _splits(lines, missing, language) if missing > 0 else []
-    advice = bar_by_bar(miscount.scope, notes, sung)
+    advice = bar_by_bar(uneven.scope, notes, sung)
     if missing > 0 and not fixes:
         advice.append("Each note takes one syllable; `_` carries a vowel on over the next note.")
     if missing > 0 and any(word.kind is SyllableKind.QUOTED and " " in word.text for word in sung):
         advice.append("What stands between quotes is sung on one note.")
     if missing < 0 and any("{" in line.plain.text for line in lines):
         advice.append("Options go on the note, as in `C4{language=english}`, and not on its word.")
-    if miscount.replaced:
+    if uneven.replaced:
         advice.append(
-            f"The count leaves out {count(miscount.replaced, 'note')} that a `@bar` line replaces. "
+            f"The count leaves out {count(uneven.replaced, 'note')} that a `@bar` line replaces. "
             "Write words for all of those, or for none."
         )
-    miscount.scope.report.add(
+    uneven.scope.report.add(
         "lyrics-count",
         message,
         lines[0].body_span,
@@ -95,12 +92,8 @@ def _report(
     )
 
 
-def _extent(line: Line, notes: Sequence[LaidNote]) -> Span:
-    span, body = notes[0].span.through(notes[-1].span), line.body_span
-    return span if body.start <= span.start and span.end <= body.end else body
-
-
-def _unsplit_words(lines: Sequence[Line], language: str) -> list[_Unsplit]:
+def _unsplit_words(lines: Sequence[Line], language: str) -> list[_UnsplitWord]:
+    """Find the words that are written whole, and could have several syllables."""
     placed = [
         (line, word)
         for line in lines
@@ -116,11 +109,12 @@ def _unsplit_words(lines: Sequence[Line], language: str) -> list[_Unsplit]:
         if word.kind is SyllableKind.WORD and not is_part and not goes_on:
             counts = syllables.counts(word.text, language)
             if max(counts) > 1:
-                found.append(_Unsplit(line, word, counts))
+                found.append(_UnsplitWord(line, word, counts))
     return found
 
 
 def _splits(lines: Sequence[Line], missing: int, language: str) -> list[Fix]:
+    """Make fixes that split words so as to gain the missing syllables."""
     words = _unsplit_words(lines, language)
 
     def fitting(choices: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
@@ -136,23 +130,18 @@ def _splits(lines: Sequence[Line], missing: int, language: str) -> list[Fix]:
     return [fix for fix in fixes if fix]
 
 
-def _split(words: list[_Unsplit], counts: tuple[int, ...], language: str, sure: bool) -> Fix | None:
+def _split(
+    words: list[_UnsplitWord], counts: tuple[int, ...], language: str, sure: bool
+) -> Fix | None:
     edits = []
     for (line, word, _), wanted in zip(words, counts, strict=True):
         if wanted > 1:
-            parts = syllables.split(word.text, language, wanted)
+            parts = syllables.split(word.text, language, wanted) or []
+            can_be_cut = parts and all(any(map(str.isalpha, part)) for part in parts)
             # A word that its spelling gives no place to cut takes a `+`, which sings the same.
-            text = (
-                "-".join(parts)
-                if parts and all(map(_has_letter, parts))
-                else word.text + " +" * (wanted - 1)
-            )
+            text = "-".join(parts) if can_be_cut else word.text + " +" * (wanted - 1)
             edits.append(Edit(line.span(word), text))
     if not edits:
         return None
     split = listed([quoted(edit.text) for edit in edits[:12]])
-    return Fix(f"Split {'them' if edits[1:] else 'it'} as {split}", tuple(edits), sure)
-
-
-def _has_letter(part: str) -> bool:
-    return any(char.isalpha() for char in part)
+    return Fix(f"Split {'them' if len(edits) > 1 else 'it'} as {split}", tuple(edits), sure)
