@@ -5,17 +5,21 @@ import pytest
 from descant.actions.config import Config
 from descant.actions.export import export
 from descant.actions.output_formats import FORMATS
+from descant.actions.preview import speech
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import SongInput
-from descant.actions.requests import ExportOptions, Manner, MixOptions, WrongCall
+from descant.actions.requests import Manner, WrongCall
 from support.commands import write
 
-pytestmark = pytest.mark.usefixtures("folder")
+
+@pytest.fixture(autouse=True)
+def _no_speech(folder, monkeypatch):
+    monkeypatch.setattr(speech, "is_installed", lambda _: False)
 
 
 def exported(path, **manner):
     song = SongInput(write("a.song", "lead: C4=one D4=two E4:2=three |\n"), Config())
-    return export(song, path, ExportOptions(Manner(**manner), mix=MixOptions("vowel")))
+    return export(song, path, Manner(**manner))
 
 
 @pytest.mark.parametrize("suffix", [suffix for row in FORMATS for suffix in row.suffixes])

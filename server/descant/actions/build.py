@@ -17,8 +17,8 @@ from descant.actions.project.project_file import (
 )
 from descant.actions.project.unsaved import SongVersion, version_of
 from descant.actions.read import SongInput, is_project
-from descant.actions.requests import UNHEARD, Listener, Manner
-from descant.host import files, paths
+from descant.actions.requests import Manner
+from descant.host import files
 from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.merge.records.builds import Build
@@ -52,15 +52,13 @@ def project_beside(song: Path) -> Path:
     return song.parent / f"{song.stem}.svp"
 
 
-def build(song: SongInput, project: Path, manner: Manner, listener: Listener = UNHEARD) -> Built:
+def build(song: SongInput, project: Path, manner: Manner) -> Built:
     """Write a song's project, or merge the song into the one that is there.
 
     The song is read under the lock, so that of two builds the older text is never built last.
     """
     with locked(song.path, project):
-        checked = song.read()
-        listener.song_read(checked)
-        return build_checked(checked, song.path, project, manner)
+        return build_checked(song.read(), song.path, project, manner)
 
 
 def overruling(refusal: WouldOverwrite) -> Manner:
@@ -86,11 +84,9 @@ def build_checked(checked: Checked, song: Path, output: Path, manner: Manner) ->
         band_audio.render()
     backup = file.save(saving)
     built = built._replace(backup=backup, remarks=[*remarks, *file.afterword(saving, backup)])
-    return (
-        built._replace(band=band_audio.path, band_changed=band_audio.save())
-        if band_audio
-        else built
-    )
+    if band_audio:
+        return built._replace(band=band_audio.path, band_changed=band_audio.save())
+    return built
 
 
 def _propose(
@@ -172,11 +168,13 @@ def save_and_build(given: SongInput, project: Path, *, force: bool) -> tuple[Bui
     with locked(song.path, project):
         old = Source.of_file(song.path) if files.stands_at(song.path) else None
         is_new = old is None or old.decoded.text != song.decoded.text
-        if old and is_new and not (force or _was_built(old, project)):
-            raise WouldOverwrite(f"{song.path} holds text that was never built, so it is kept")
+        if old and is_new and not force:
+            lineage = Lineage(project, None, song.path, old.decoded.text)
+            if not lineage.has_record_of_text():
+                raise WouldOverwrite(f"{song.path} holds text that was never built, so it is kept")
         # The project is saved first, and must not get ahead of a song that can't follow.
         if is_new:
-            paths.require_replaceable(song.path)
+            files.require_replaceable(song.path)
         backup = None
         built = build_checked(checked, song.path, project, Manner(force=force))
         if old and is_new:
@@ -184,7 +182,3 @@ def save_and_build(given: SongInput, project: Path, *, force: bool) -> tuple[Bui
         if is_new:
             song.save()
     return built, backup
-
-
-def _was_built(song: Source, project: Path) -> bool:
-    return Lineage(project, None, song.path, song.decoded.text).has_record_of_text()

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.config import Config
-from descant.actions.requests import Listener
 from descant.host import files, recordings
 from descant.language.analysis import Analysis, AnalysisCache, analyse, refusal
 from descant.score.model import Audio
@@ -26,7 +25,7 @@ class Source(NamedTuple):
     """A song's text, and where it lives or would live."""
 
     decoded: Decoded
-    path: Path = Path("untitled.song")
+    path: Path
     # The bytes that the file had when it was read, if it was.
     stored: bytes | None = None
 
@@ -39,23 +38,15 @@ class Source(NamedTuple):
         data = files.read(path, limits.MAX_TEXT_BYTES)
         return Source(decode(data, encoding), path, data)
 
-    def encoding_notice(self, subject: object) -> str | None:
-        """A sentence on the text's encoding, unless that is UTF-8 or the user named it."""
-        encoding = self.decoded.encoding
-        if encoding.codec == "utf-8" or encoding.basis == "given":
-            return None
-        return f"{subject} is not UTF-8, and was read as {encoding.name}."
+    @property
+    def is_in_another_encoding(self) -> bool:
+        """Whether it was read as something other than UTF-8, which the user did not name."""
+        return self.decoded.encoding.codec != "utf-8" and self.decoded.encoding.basis != "given"
 
     def notices(self) -> list[str]:
         """What to say of the file in an action that shows none of the song's warnings."""
-        notice, encoding = self.encoding_notice(self.path), self.decoded.encoding
-        if notice and encoding.basis == "guess":
-            return [f"{notice} {encoding.advice()}"]
-        return [notice] if notice else []
-
-    def tell_encoding(self, listener: Listener) -> None:
-        for notice in self.notices():
-            listener.notice(notice)
+        remark = self.decoded.encoding.remark(f"{self.path} is not UTF-8, and was")
+        return [remark] if self.is_in_another_encoding else []
 
     def with_text(self, text: str) -> "Source":
         return self._replace(decoded=self.decoded._replace(text=text))
@@ -99,19 +90,13 @@ class SongHasErrors(DescantError):
 
 
 def without_errors(checked: Checked, consequence: str = "nothing was written") -> Checked:
-    """Pass a song on, or raise SongHasErrors."""
     if not checked.analysis.ok:
         raise SongHasErrors(checked, consequence)
     return checked
 
 
 def check_file(
-    path: Path,
-    config: Config,
-    *,
-    encoding: str | None = None,
-    hints: bool = False,
-    band: bool = True,
+    path: Path, config: Config, encoding: str | None, *, hints: bool = False, band: bool = True
 ) -> Checked:
     """Read a song's file and check it. A file that can't be read gives a diagnostic too."""
     try:
@@ -153,8 +138,9 @@ def check(
     played = found if band else None
     check_track_count(score, report, played.span if played else None)
     audio = [_find_audio(each, source.path.parent, report) for each in score.audio]
-    if message := source.encoding_notice("This file"):
+    if source.is_in_another_encoding:
         encoding = source.decoded.encoding
+        message = f"This file is not UTF-8, and was read as {encoding.name}."
         advice = [encoding.advice()] if encoding.basis == "guess" else []
         advice.append("Save it as UTF-8, and this warning goes.")
         report.add("legacy-encoding", message, Span(0, 0), help=advice)

@@ -26,14 +26,24 @@ class Config(NamedTuple):
     style_folder: Path | None = None
 
 
-def load_config() -> Config:
+def load_config(ignore: Collection[str] = (), soundfont: Path | None = None) -> Config:
+    """The user's configuration, with any more warnings to ignore, or another SoundFont."""
     path = paths.config_path()
-    if not paths.exists(path):
-        return Config(style_folder=path.parent / "styles")
+    config = _read(path) if paths.exists(path) else Config()
+    soundfont = soundfont or config.soundfont
+    return Config(config.singers, config.ignore.union(ignore), soundfont, path.parent / "styles")
+
+
+def settings_text(path: Path) -> str:
+    """The text of the configuration's file, or of a style's."""
+    return decode(files.read(path, _MAX_BYTES)).text
+
+
+def _read(path: Path) -> Config:
     import tomllib
 
     try:
-        return _checked(tomllib.loads(decode(files.read(path, _MAX_BYTES)).text), path.parent)
+        return _checked(tomllib.loads(settings_text(path)), path.parent)
     except (DescantError, tomllib.TOMLDecodeError) as problem:
         raise DescantError(f"in {path}: {problem}") from None
 
@@ -52,7 +62,7 @@ def _checked(table: dict[str, Any], folder: Path) -> Config:
     if not isinstance(named, str) or "\0" in named:
         raise DescantError('`soundfont` takes a file, such as `"~/sounds/band.sf2"`')
     soundfont = folder / paths.with_home(named) if named else None
-    return Config(singers, frozenset(ignore), soundfont, folder / "styles")
+    return Config(singers, frozenset(ignore), soundfont)
 
 
 def _require_known(names: Collection[str], known: Collection[str], what: str) -> None:

@@ -7,9 +7,8 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from descant.actions.config import load_config
-from descant.actions.preview import speech as speaking
+from descant.actions.preview import speech
 from descant.host import fonts, installed, paths, piper_voice
-from descant.host.paths import config_path
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
 from descant.source.wording import listed
@@ -37,8 +36,8 @@ def checkups() -> list[Checkup]:
         _extra("Kanji readings", "japanese", all(map(find_spec, ("fugashi", "unidic_lite")))),
         _extra("More singing formats", "formats", bool(find_spec("libresvip"))),
         *(
-            _extra(f"Guide vocal: {engine.title}", engine.extra, speaking.is_installed(name))
-            for name, engine in speaking.ENGINES.items()
+            _extra(f"Guide vocal: {engine.title}", engine.extra, speech.is_installed(name))
+            for name, engine in speech.ENGINES.items()
         ),
         _piper_voice(),
         _cjk_fonts(),
@@ -52,7 +51,7 @@ def _extra(name: str, extra: str, is_installed: bool) -> Checkup:
 
 
 def _configuration() -> Checkup:
-    path = config_path()
+    path = paths.config_path()
     try:
         load_config()
     except DescantError as problem:

@@ -73,13 +73,8 @@ def singer_warnings(singer: Singer, language: str) -> list[str]:
             f"a placeholder tone will sing.{did_you_mean(nearest_name(singer.name))}"
         ]
     if not singer.sings(language):
-        others = listed(
-            [
-                quoted(name)
-                for name in dict.fromkeys((MULTILINGUAL_SINGER, LANGUAGES[language].singer))
-            ],
-            "or",
-        )
+        names = dict.fromkeys((MULTILINGUAL_SINGER, LANGUAGES[language].singer))
+        others = listed([quoted(name) for name in names], "or")
         return [f"{singer.name} sings only {singer.language}. For {language}, choose {others}."]
     return []
 
@@ -171,8 +166,9 @@ def edit_notes(path: Path, edits: Sequence[NoteEdit | NewTrack], config: Config)
     with changing(path) as project:
         batch = _Batch(Editor(project), config)
         for number, edit in enumerate(edits):
+            batch.prefix = f"edits[{number}]: " if len(edits) > 1 else ""
             try:
-                batch.apply(edit, f"edits[{number}]: " if len(edits) > 1 else "")
+                batch.apply(edit)
             except DescantError as problem:
                 raise DescantError(f"{batch.prefix}{problem}") from None
         return batch.finish()
@@ -217,10 +213,7 @@ class _TrackState:
         return self.listed[first:last]
 
     def snapped(self, beat: Fraction) -> int:
-        """A beat in blicks.
-
-        One that is a hair's breadth from a note's edge is taken for that edge.
-        """
+        """A beat in blicks. One that is a hair's breadth from a note's edge becomes that edge."""
         at = to_blicks(beat)
         index = bisect_left(self.edges, at)
         near = min(self.edges[max(index - 1, 0) : index + 1], key=lambda e: abs(e - at), default=at)
@@ -256,14 +249,14 @@ def _next_free(note: PlacedNote, others: Sequence[PlacedNote]) -> float:
 class _Batch:
     def __init__(self, editor: Editor, config: Config) -> None:
         self._config = config
+        # Starts each message about the edit that is being made.
         self.prefix = ""
         self._editor = editor
         self._tracks: dict[int, _TrackState] = {}
         self._done: list[tuple[str, int, EditableNote | None]] = []
         self._remarks: list[str] = []
 
-    def apply(self, edit: NoteEdit | NewTrack, prefix: str) -> None:
-        self.prefix = prefix
+    def apply(self, edit: NoteEdit | NewTrack) -> None:
         if isinstance(edit, NewTrack):
             self._add_track(edit)
             return

@@ -1,23 +1,19 @@
 """Writes a song in whichever format a file's name asks for, without losing anyone's work."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from descant.actions.build import Built, build, project_beside, summary_of
-from descant.actions.check import Checked, without_errors
+from descant.actions.build import Built, build_checked, project_beside, summary_of
+from descant.actions.check import without_errors
 from descant.actions.output_formats import BUILT_SUFFIXES, PREVIEW_SUFFIXES, format_for
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import SongInput
-from descant.actions.requests import UNHEARD, ExportOptions, Listener, Manner, WrongCall
+from descant.actions.requests import SILENT, ExcerptOptions, Listener, Manner, MixOptions, WrongCall
 from descant.host import paths
 from descant.host.locks import locked
 from descant.host.outputs import Output
 from descant.source.wording import listed
-
-if TYPE_CHECKING:
-    from descant.actions.preview.render import Rendered, Renderer
-    from descant.formats.exported import Exported
 
 
 class ExportReport(NamedTuple):
@@ -30,64 +26,54 @@ class ExportReport(NamedTuple):
 
 
 def export(
-    song: SongInput, path: Path, options: ExportOptions, listener: Listener = UNHEARD
+    song: SongInput, path: Path, manner: Manner, listener: Listener = SILENT
 ) -> ExportReport:
-    """Write a song at a path, in any format of `output_formats`.
+    """Write a whole song at a path, in any format of `output_formats`.
 
     Raises SongHasErrors, or WouldOverwrite if the file holds work that is not Descant's.
     """
-    row, manner = format_for(path.suffix), options.manner
+    row = format_for(path.suffix)
     if row is None:
-        raise WrongCall(
-            f"an export's name ends in {listed(BUILT_SUFFIXES + PREVIEW_SUFFIXES, 'or')}"
-        )
-    if row.render:
-        return _render(song, path, row.render, options, listener)
+        kinds = listed(BUILT_SUFFIXES + PREVIEW_SUFFIXES, "or")
+        raise WrongCall(f"an export's name ends in {kinds}")
+    if row.is_preview:
+        return render(song, path, manner, listener, ExcerptOptions(), MixOptions())
     if paths.real(song.path) == paths.real(path):
         raise WrongCall(f"{song.path} would be written over itself; name another file with -o")
-    if row.translate:
-        built = _translate(song, path, row.translate, manner, listener)
-    else:
-        built = build(song, path, manner, listener)
-    summary = summary_of(built, dry_run=manner.dry_run)
-    return ExportReport(built.changed, summary, [*built.remarks, *built.checked.remarks])
-
-
-def _translate(
-    song: SongInput,
-    path: Path,
-    translate: "Callable[[Checked], Exported]",
-    manner: Manner,
-    listener: Listener,
-) -> Built:
     with locked(song.path, path):
         checked = song.read()
-        listener.song_read(checked)
-        data, remarks = translate(without_errors(checked))
-        output = Output(path)
-        if output.is_in_the_way_of(data) and not manner.force:
-            raise WouldOverwrite(output.why_foreign)
-        changed, backup = _save(output, data, manner)
-    return Built(checked, path, changed, backup, remarks=remarks)
+        listener.song_read(song.path, checked)
+        if row.translate:
+            data, remarks = row.translate(without_errors(checked))
+            built = Built(checked, path, *_save(Output(path), data, manner), remarks=remarks)
+        else:
+            built = build_checked(checked, song.path, path, manner)
+    summary = summary_of(built, dry_run=manner.dry_run)
+    return ExportReport(built.changed, summary, [*built.remarks, *checked.remarks])
 
 
-def _render(
+def render(
     song: SongInput,
-    path: Path,
-    render: "Callable[[Renderer], Rendered]",
-    options: ExportOptions,
+    path: Path | None,
+    manner: Manner,
     listener: Listener,
+    wanted: ExcerptOptions,
+    mix: MixOptions,
 ) -> ExportReport:
+    """Write a preview of a part of a song or a project: by default, a sound beside the song."""
+    path = path or song.path.parent / f"{song.path.stem}.preview.wav"
+    if path.suffix.lower() not in PREVIEW_SUFFIXES:
+        raise WrongCall(f"-o takes a name that ends in {listed(PREVIEW_SUFFIXES, 'or')}")
     from descant.actions.preview.excerpt import load_excerpt
-    from descant.actions.preview.render import Renderer, output_for
+    from descant.actions.preview.render import output_for, rendered
 
-    preview, excerpt = load_excerpt(song, options.excerpt, listener)
+    preview, excerpt = load_excerpt(song, wanted, listener)
     # A preview takes long, so it is refused before the work, and locks only to save.
-    output = output_for(preview, path, force=options.manner.force)
-    data, contents = render(Renderer(preview, excerpt, options.mix, listener))
+    output = output_for(preview, path, force=manner.force)
+    data, contents = rendered(preview, excerpt, path.suffix.lower(), mix, listener)
     with locked(path):
-        changed, backup = _save(output, data, options.manner)
-    verb = "Would write" if options.manner.dry_run else "Wrote"
+        changed, backup = _save(output, data, manner)
+    verb = "Would write" if manner.dry_run else "Wrote"
     state = f"{verb} {path}" if changed else f"{path} is up to date"
     kept = f" (the old file is in {backup})" if backup else ""
     return ExportReport(changed, f"{state}: {contents}{kept}")
@@ -95,6 +81,8 @@ def _render(
 
 def _save(output: Output, data: bytes, manner: Manner) -> tuple[bool, Path | None]:
     """Save a file. Returns whether it changed, and the backup of any work that it held."""
+    if output.is_in_the_way_of(data) and not manner.force:
+        raise WouldOverwrite(output.why_foreign)
     if manner.dry_run:
         return not output.holds(data), None
     backup = output.back_up() if output.is_in_the_way_of(data) else None
@@ -107,7 +95,7 @@ def outputs_for(songs: Sequence[Path], target: str | None) -> dict[Path, Path]:
         if len(songs) > 1:
             raise WrongCall("with several songs, -o takes a folder, such as `-o projects/`")
         row = format_for(Path(target).suffix)
-        if row is None or row.render:
+        if row is None or row.is_preview:
             kinds = listed(BUILT_SUFFIXES, "or")
             raise WrongCall(f"-o takes a name that ends in {kinds}, or a folder that ends in /")
         return {songs[0]: Path(target)}
@@ -118,15 +106,6 @@ def outputs_for(songs: Sequence[Path], target: str | None) -> dict[Path, Path]:
             raise WrongCall(f"two songs would both be written to {project}")
         projects[song] = project
     return projects
-
-
-def preview_path(song: Path, named: Path | None) -> Path:
-    """The file to render a song to: the one that is named, or else a sound beside the song."""
-    path = named or song.parent / f"{song.stem}.preview.wav"
-    row = format_for(path.suffix)
-    if row is None or not row.render:
-        raise WrongCall(f"-o takes a name that ends in {listed(PREVIEW_SUFFIXES, 'or')}")
-    return path
 
 
 def open_output(path: Path) -> None:

@@ -1,12 +1,16 @@
-"""Applies every fix that is the one right answer."""
+"""Mends a song's text where there is one right answer: its sure fixes, and its spacing."""
 
 from pathlib import Path
 from typing import NamedTuple
 
-from descant.actions.check import Checked, check, check_file
+from descant.actions.check import Checked, Source, check, check_file
 from descant.actions.config import Config
+from descant.actions.requests import Listener
 from descant.edit.fixes import sure_fixes
 from descant.host.locks import locked
+from descant.language.analysis import Analysis, analyse
+from descant.language.formatter import formatted
+from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
 
 # One fix can uncover another: a kanji's reading, and then the count of its syllables.
@@ -42,7 +46,35 @@ def fix_file(
 ) -> tuple[Checked, list[Applied]]:
     """Apply the sure fixes to a song's file, and save it if there were any."""
     with locked(path):
-        mended, applied = fix_all(check_file(path, config, encoding=encoding, hints=True), config)
+        mended, applied = fix_all(check_file(path, config, encoding, hints=True), config)
         if applied:
             mended.source.save()
     return mended, applied
+
+
+class NotWellFormed(DescantError):
+    """The song has a line that can't be read. It carries the diagnostics."""
+
+    def __init__(self, message: str, analysis: Analysis) -> None:
+        super().__init__(message)
+        self.analysis = analysis
+
+
+def format_file(
+    path: Path, encoding: str | None, listener: Listener, *, dry_run: bool = False
+) -> bool:
+    """Tidy a song's file, and return whether it changed, or would."""
+    with locked(path):
+        source = Source.of_file(path, encoding)
+        listener.notices(source.notices())
+        analysis = analyse(source.decoded.text)
+        try:
+            text = formatted(analysis)
+        except DescantError as problem:
+            if analysis.well_formed:
+                raise
+            raise NotWellFormed(str(problem), analysis) from None
+        changed = text != source.decoded.text
+        if changed and not dry_run:
+            source.with_text(text).save()
+    return changed

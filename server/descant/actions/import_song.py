@@ -12,7 +12,8 @@ from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
 from descant.actions.project.project_file import ProjectFile, WouldOverwrite, read_project_bytes
 from descant.actions.pull import Pulled, pull
-from descant.actions.read import is_foreign, is_project, read_cover, read_project
+from descant.actions.read import SongInput, is_foreign, is_project, read_cover, read_project
+from descant.actions.requests import WrongCall
 from descant.host import files, paths, recordings
 from descant.host.backups import back_up
 from descant.host.locks import locked
@@ -57,7 +58,7 @@ def as_notation(path: Path, config: Config) -> Notation:
         text, encoding = Source.of_file(path).decoded
         return Notation(text, encoding=encoding)
     if is_foreign(path):
-        checked = read_cover(path, config)
+        checked = read_cover(SongInput(path, config))
         return Notation(checked.source.decoded.text, checked.remarks)
     song = song_for(path)
     text = notate(music_in(read_project(path), path.stem)).text
@@ -70,34 +71,34 @@ def song_for(path: Path) -> Path:
 
 
 def import_file(
-    path: Path,
-    song: Path,
-    config: Config,
-    *,
-    encoding: str | None = None,
-    tracks: Sequence[str] = (),
-    exact: bool = False,
-    force: bool = False,
+    given: SongInput, song: Path, *, exact: bool = False, force: bool = False
 ) -> Imported:
     """Save a project, another program's file or plain lyrics as a song.
 
     Raises WouldOverwrite if another text is there, unless `force` is set.
     """
-    if is_project(path):
-        return _import_project(path, song, config, exact=exact, force=force)
+    _refuse_wrong_call(given, song)
+    if is_project(given.path):
+        return _import_project(given.path, song, given.config, exact=exact, force=force)
     # Another program's file is never built back into, so no record is kept.
-    cover = read_cover(path, config, encoding=encoding, tracks=tracks, exact=exact, song=song)
+    cover = read_cover(given, song, exact=exact)
     return Imported(cover, cover.remarks, _save_song(cover.source, force=force))
 
 
-def import_or_pull(
-    path: Path, song: Path, config: Config, *, encoding: str | None, tracks: Sequence[str]
-) -> Imported | Pulled:
+def import_or_pull(given: SongInput, song: Path) -> Imported | Pulled:
     """Import a file, or for a project whose song exists, bring its changes into that."""
-    with locked(path, song):
-        if is_project(path) and paths.exists(song):
-            return pull(song, path, config)
-        return import_file(path, song, config, encoding=encoding, tracks=tracks)
+    _refuse_wrong_call(given, song)
+    with locked(given.path, song):
+        if is_project(given.path) and paths.exists(song):
+            return pull(song, given.path, given.config)
+        return import_file(given, song)
+
+
+def _refuse_wrong_call(given: SongInput, song: Path) -> None:
+    if song.suffix.lower() != ".song":
+        raise WrongCall("-o takes a name that ends in .song")
+    if is_project(given.path) and (given.tracks or given.encoding):
+        raise WrongCall("--track and --encoding are for files other than .svp")
 
 
 def _import_project(
@@ -106,8 +107,8 @@ def _import_project(
     with locked(path, song):
         data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
         project = document.load(data)
-        performance = _seen_from(song.parent, music_in(project, path.stem), path.parent)
-        notated = notate(performance, exact=exact)
+        music = _seen_from(song.parent, music_in(project, path.stem), path.parent)
+        notated = notate(music, exact=exact)
         checked = check(Source.of_text(notated.text, song), config)
         base = _base(checked, notated, project, path.parent)
         backup = _save_song(checked.source, force=force)
@@ -123,8 +124,6 @@ def _import_project(
 def _save_song(source: Source, *, force: bool) -> Path | None:
     """Save a new song, and return the backup of any other text that `force` let it replace."""
     path, data = source.path, source.decoded.text.encode()
-    if path.suffix.lower() != ".song":
-        raise DescantError(f"a song's name ends in .song, and {path.name} does not")
     with locked(path):
         old = files.read(path, limits.MAX_TEXT_BYTES) if paths.exists(path) else data
         if old != data and not force:
@@ -134,16 +133,16 @@ def _save_song(source: Source, *, force: bool) -> Path | None:
     return backup
 
 
-def _seen_from(folder: Path, performance: ImportedMusic, origin: Path) -> ImportedMusic:
+def _seen_from(folder: Path, music: ImportedMusic, origin: Path) -> ImportedMusic:
     """The music with its recordings named from the song's folder, and not from the project's."""
     if paths.real(folder) == paths.real(origin):
-        return performance
-    named = [each.path.replace("\\", "/") for each in performance.audio]
+        return music
+    named = [each.path.replace("\\", "/") for each in music.audio]
     audio = [
         each._replace(path=recordings.seen_from(folder, written, origin / written))
-        for each, written in zip(performance.audio, named, strict=True)
+        for each, written in zip(music.audio, named, strict=True)
     ]
-    return performance._replace(audio=audio)
+    return music._replace(audio=audio)
 
 
 def _base(checked: Checked, notated: Notated, project: Json, folder: Path) -> State:

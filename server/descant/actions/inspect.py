@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from descant.actions.check import Checked, without_errors
 from descant.actions.project.compile import band_audio_for, compile_song
@@ -21,30 +21,25 @@ if TYPE_CHECKING:
     from descant.advice.critique import Critique
 
 
-class Inspection(NamedTuple):
-    facts: Json
-    critique: "Critique | None"
-
-
 def inspect(
     song: SongInput, listener: Listener, *, notes: bool = False, advice: bool = False
-) -> Inspection:
+) -> tuple[Json, "Critique | None"]:
     """The facts of a song, a project or another program's file, and a critique if one is wanted."""
     checked = None if is_project(song.path) else without_errors(song.read())
     if checked is None:
         facts = describe_project(read_project(song.path), notes=notes)
     else:
-        checked.source.tell_encoding(listener)
+        listener.notices(checked.source.notices())
         facts = describe_song(checked, notes=notes)
         if checked.remarks:
             facts["remarks"] = list(checked.remarks)
     if not advice:
-        return Inspection(facts, None)
+        return facts, None
     from descant.actions.preview.advice import advise
     from descant.actions.preview.excerpt import load_preview, preview_of
 
     preview = preview_of(checked) if checked else load_preview(song)
-    return Inspection(facts, advise(preview, None, song.config))
+    return facts, advise(preview, None, song.config)
 
 
 def describe_song(checked: Checked, *, notes: bool = False) -> Json:
@@ -83,11 +78,8 @@ def describe_project(project: Json, *, notes: bool = False, lasts_until: Fractio
         placed = track.notes()
         heard = [note for note in placed if note.is_heard]
         end = max(end, to_beats(max((note.end for note in heard), default=0)))
-        facts = {
-            "index": index,
-            **_describe_track(track, heard),
-            "hidden_notes": len(placed) - len(heard),
-        }
+        hidden = len(placed) - len(heard)
+        facts = {"index": index, **_describe_track(track, heard), "hidden_notes": hidden}
         if notes:
             facts["notes"] = [describe_note(note, bars) for note in heard]
         tracks.append(facts)
@@ -104,18 +96,23 @@ def describe_project(project: Json, *, notes: bool = False, lasts_until: Fractio
 
 
 def _describe_track(track: reader.ProjectTrack, heard: list[reader.PlacedNote]) -> Json:
-    pitches = [note.pitch for note in heard]
     audio: Json = document.field(track.reference, "audio", {})
     return {
         "name": track.name,
         "singer": track.singer or None,
         "language": track.language or None,
         "audio": document.field(audio, "filename", "") if track.is_audio else None,
-        "note_count": len(heard),
-        "lowest": describe_pitch(min(pitches)) if pitches else None,
-        "highest": describe_pitch(max(pitches)) if pitches else None,
+        **_describe_pitches([note.pitch for note in heard]),
         "curves": track.curves(),
         "library_groups": len(track.placements) - 1,
+    }
+
+
+def _describe_pitches(pitches: list[int]) -> Json:
+    return {
+        "note_count": len(pitches),
+        "lowest": describe_pitch(min(pitches)) if pitches else None,
+        "highest": describe_pitch(max(pitches)) if pitches else None,
     }
 
 
@@ -172,9 +169,7 @@ def overview(checked: Checked) -> Json:
                 "name": voice.name,
                 "singer": singer.name,
                 "language": voice.language,
-                "note_count": len(pitches := [note.pitch for note in voice.notes]),
-                "lowest": describe_pitch(min(pitches)) if pitches else None,
-                "highest": describe_pitch(max(pitches)) if pitches else None,
+                **_describe_pitches([note.pitch for note in voice.notes]),
             }
             for voice, singer in zip(score.voices, checked.singers, strict=True)
         ],

@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from descant.actions.check import Checked
-    from descant.actions.preview.render import Rendered, Renderer
     from descant.formats.exported import Exported
     from descant.formats.typed_words import SongText
     from descant.language.analysis import Analysis
 
 
 class OutputFormat(NamedTuple):
-    """A row. The project has neither function, since it is merged into and not just written."""
+    """A row. The project's has only its suffix, since it is merged into and not just written."""
 
     # The first is the one that help shows.
     suffixes: tuple[str, ...]
     # Writes the whole song for another program.
     translate: "Callable[[Checked], Exported] | None" = None
-    # Writes a preview of a song or a project, or of a part of one.
-    render: "Callable[[Renderer], Rendered] | None" = None
+    # `preview.render` makes it, of a song or a project, or of a part of one.
+    is_preview: bool = False
 
 
 def _midi(checked: "Checked") -> "Exported":
@@ -82,16 +81,16 @@ FORMATS = (
     OutputFormat((".ustx",), translate=_ustx),
     OutputFormat((".lrc",), translate=_lrc),
     OutputFormat((".srt",), translate=_srt),
-    OutputFormat((".wav",), render=lambda renderer: renderer.sound(".wav")),
-    OutputFormat((".flac",), render=lambda renderer: renderer.sound(".flac")),
-    OutputFormat((".ogg",), render=lambda renderer: renderer.sound(".ogg")),
-    OutputFormat((".mp3",), render=lambda renderer: renderer.sound(".mp3")),
-    OutputFormat((".png",), render=lambda renderer: renderer.png()),
-    OutputFormat((".svg",), render=lambda renderer: renderer.svg()),
-    OutputFormat((".html",), render=lambda renderer: renderer.page()),
+    OutputFormat((".wav",), is_preview=True),
+    OutputFormat((".flac",), is_preview=True),
+    OutputFormat((".ogg",), is_preview=True),
+    OutputFormat((".mp3",), is_preview=True),
+    OutputFormat((".png",), is_preview=True),
+    OutputFormat((".svg",), is_preview=True),
+    OutputFormat((".html",), is_preview=True),
 )
-BUILT_SUFFIXES = [row.suffixes[0] for row in FORMATS if not row.render]
-PREVIEW_SUFFIXES = [row.suffixes[0] for row in FORMATS if row.render]
+BUILT_SUFFIXES = [row.suffixes[0] for row in FORMATS if not row.is_preview]
+PREVIEW_SUFFIXES = [row.suffixes[0] for row in FORMATS if row.is_preview]
 
 
 def format_for(suffix: str) -> OutputFormat | None:

@@ -65,7 +65,7 @@ def pull(
 ) -> Pulled:
     """Write a project's changes into its song. Where both changed a place, the project wins."""
     with locked(song, project):
-        checked = without_errors(check_file(song, config, encoding=encoding))
+        checked = without_errors(check_file(song, config, encoding))
         updater, band_audio = _updater_for(checked, project)
         update = updater.plan(_PROJECT_WINS)
         if update.findings.has_unexplained_loss:

@@ -43,15 +43,13 @@ class SongInput(NamedTuple):
         path, config, source = self.path, self.config, self.source
         if source is None and is_foreign(path):
             try:
-                return read_cover(path, config, encoding=self.encoding, tracks=self.tracks)
+                return read_cover(self)
             except DescantError as problem:
                 raise CoverRefused(str(problem)) from None
         if self.tracks:
             raise WrongCall("--track is for other programs' files, such as MIDI")
         if source is None and not self.must_be_readable:
-            return check_file(
-                path, config, encoding=self.encoding, hints=self.hints, band=self.band
-            )
+            return check_file(path, config, self.encoding, hints=self.hints, band=self.band)
         source = source or Source.of_file(path, self.encoding)
         return check(source, config, hints=self.hints, band=self.band)
 
@@ -101,26 +99,22 @@ def is_foreign(path: Path) -> bool:
     return suffix != ".song" and suffix in foreign_suffixes()
 
 
-def read_cover(
-    path: Path,
-    config: Config,
-    *,
-    encoding: str | None = None,
-    tracks: Sequence[str] = (),
-    exact: bool = False,
-    song: Path | None = None,
-) -> Checked:
+def read_cover(given: SongInput, song: Path | None = None, *, exact: bool = False) -> Checked:
     """Make a song of another program's file, or of plain lyrics, and write nothing.
 
     `song` is where the text would live.
     """
     from descant.formats import reading
 
-    _check_encoding(encoding)
+    path, config, encoding, tracks = given.path, given.config, given.encoding, given.tracks
+    try:
+        b"\xff".decode(encoding or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise DescantError(f"{quoted(encoding or '')} is not a text encoding") from None
     data = files.read(path, _MAX_BYTES)
     song = song or path.with_suffix(".song")
     if path.suffix.lower() == LYRICS and not reading.format_of(data):
-        from descant.actions.new_song.from_lyrics import song_of_lyrics
+        from descant.actions.new_song.drafts import song_of_lyrics
 
         if tracks:
             raise DescantError("plain lyrics have no tracks to choose from")
@@ -128,13 +122,6 @@ def read_cover(
     else:
         from descant.notate.song import notate
 
-        performance = reading.read_music(data, path.name, encoding=encoding, tracks=tracks)
-        text, _, remarks, _ = notate(performance, exact=exact)
+        music = reading.read_music(data, path.name, encoding=encoding, tracks=tracks)
+        text, _, remarks, _ = notate(music, exact=exact)
     return check(Source.of_text(text, song), config)._replace(remarks=remarks)
-
-
-def _check_encoding(name: str | None) -> None:
-    try:
-        b"\xff".decode(name or "utf-8", "replace")
-    except (LookupError, ValueError):
-        raise DescantError(f"{quoted(name or '')} is not a text encoding") from None

@@ -53,18 +53,11 @@ class MixOptions(NamedTuple):
     download: bool = False
 
 
-class ExportOptions(NamedTuple):
-    manner: Manner = Manner()
-    # These two are for previews alone.
-    excerpt: ExcerptOptions = ExcerptOptions()
-    mix: MixOptions = MixOptions()
-
-
 class Listener:
     """Is told how an action is going. A front end overrides what it can show."""
 
-    def song_read(self, checked: "Checked") -> None:
-        """A song was read for a build, errors and all. Nothing has been written yet."""
+    def song_read(self, path: Path, checked: "Checked") -> None:
+        """A file was read as a song to export, errors and all. Nothing has been written yet."""
 
     def progress(self, done: float) -> None:
         """The share of a sound that is made, several times a second. Raise to cancel."""
@@ -75,9 +68,13 @@ class Listener:
     def notice(self, sentence: str) -> None:
         """Something for the user to know, which does not stop the work."""
 
+    def notices(self, sentences: Sequence[str]) -> None:
+        for sentence in sentences:
+            self.notice(sentence)
+
     def agrees(self, question: str) -> bool | None:
         """The user's answer, or None if there is no way to ask."""
         return None
 
 
-UNHEARD = Listener()
+SILENT = Listener()

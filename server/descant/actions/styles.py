@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from descant.actions.config import Config
+from descant.actions.config import Config, settings_text
 from descant.band.choices import PRESETS, TUNINGS, BandChoice, Style, named
 from descant.band.styles import Catalogue, Lineup, StyleFile
-from descant.host import style_files
+from descant.host import files
 from descant.language.analysis import Analysis
 from descant.language.parse.syntax import Setting, Word
 from descant.source.diagnostics import DescantError, Report, rewrite
@@ -17,8 +17,8 @@ from descant.source.wording import closest, did_you_mean, listed, quoted, senten
 
 
 def catalogue(config: Config) -> Catalogue:
-    paths = style_files.found_in(config.style_folder)
-    return Catalogue([StyleFile(path, partial(style_files.text_of, path)) for path in paths])
+    found = files.found_in(config.style_folder, ".toml") if config.style_folder else []
+    return Catalogue([StyleFile(path, partial(settings_text, path)) for path in found])
 
 
 def describe_styles(config: Config, name: str | None = None) -> dict[str, Any]:
@@ -95,9 +95,8 @@ def _names_in(analysis: Analysis) -> list[_Named]:
         if isinstance(setting, Setting) and setting.name.text.lower() in _SETTINGS:
             word = setting.values[0] if setting.values else None
             if isinstance(word, Word) and not line.guessed:
-                found.append(
-                    _Named(setting.name.text.lower(), word.text.strip('"'), line.span(word))
-                )
+                name = word.text.strip('"')
+                found.append(_Named(setting.name.text.lower(), name, line.span(word)))
     return found
 
 

@@ -35,7 +35,7 @@ def state_of_file(
         checked = check(Source(decode(data, encoding), name), config, band=False)
     except DescantError as problem:
         raise DescantError(f"{name}: {problem}") from None
-    checked.source.tell_encoding(listener)
+    listener.notices(checked.source.notices())
     if errors := checked.analysis.errors:
         line = checked.analysis.index.locate(errors[0].primary.span.start)[0] + 1
         raise DescantError(f"{name} has an error on line {line}: {errors[0].message}")

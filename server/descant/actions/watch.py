@@ -7,7 +7,7 @@ from descant.actions.check import Checked
 from descant.actions.export import ExportReport, export
 from descant.actions.project.project_file import SavedMeanwhile
 from descant.actions.read import CoverRefused, SongInput
-from descant.actions.requests import ExportOptions, Listener, Manner
+from descant.actions.requests import Listener, Manner
 from descant.host.watch import Watcher
 
 # Half a save is the start of a song, and building it would take notes and their tuning out of the
@@ -30,28 +30,20 @@ class _SavedAgain(Exception):
     """A song changed while it was being read."""
 
 
-class _WholeSavesOnly(Listener):
-    """Stops a build between its reading and its writing, unless the song's file stands still."""
-
-    def __init__(self, path: Path, watcher: Watcher, listener: Listener) -> None:
-        self._path, self._watcher, self._listener = path, watcher, listener
-        self._text = ""
-
-    def song_read(self, checked: Checked) -> None:
-        text = checked.source.decoded.text
-        if not self._watcher.stands_still(self._path, patience(self._text, text)):
-            raise _SavedAgain
-        self._text = text or self._text
-        self._listener.song_read(checked)
-
-
-class Watch:
+class Watch(Listener):
     """Make one before the first builds, so that no save is missed. Then build each of `saves`."""
 
     def __init__(self, songs: Iterable[Path], manner: Manner, listener: Listener) -> None:
-        self._watcher = Watcher(songs := list(songs))
-        self._manner = manner
-        self._guards = {path: _WholeSavesOnly(path, self._watcher, listener) for path in songs}
+        self._watcher, self._manner, self._listener = Watcher(songs), manner, listener
+        self._texts: dict[Path, str] = {}
+
+    def song_read(self, path: Path, checked: Checked) -> None:
+        """Stop a build between its reading and its writing, unless the song's file stands still."""
+        before, text = self._texts.get(path, ""), checked.source.decoded.text
+        if not self._watcher.stands_still(path, patience(before, text)):
+            raise _SavedAgain
+        self._texts[path] = text or before
+        self._listener.song_read(path, checked)
 
     def saves(self) -> Iterator[Path]:
         """Each song when it has been saved. Never ends."""
@@ -62,7 +54,7 @@ class Watch:
     def build(self, song: SongInput, output: Path) -> ExportReport | None:
         """Export a song. None means that a file changed meanwhile, and the song comes up again."""
         try:
-            return export(song, output, ExportOptions(self._manner), self._guards[song.path])
+            return export(song, output, self._manner, self)
         except (_SavedAgain, SavedMeanwhile):
             self._watcher.repeat(song.path)
         except CoverRefused:

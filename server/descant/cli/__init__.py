@@ -1,5 +1,5 @@
 """The command line: arguments in, one action, and lines of text out.
 
-`arguments` describes every command, and `main` runs the module of the one that was named, so that
-no other's imports are paid for. `inputs` and `output` hold what the commands share.
+`arguments` describes every command. `main` imports only the module of the one that was named, and
+calls its `run_NAME`. `output` prints for them all.
 """

@@ -9,31 +9,35 @@ from typing import TYPE_CHECKING
 
 from descant.actions.build import project_beside
 from descant.actions.check import Checked, SongHasErrors
+from descant.actions.config import load_config
 from descant.actions.export import ExportReport, export, open_output, outputs_for
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import CoverRefused, SongInput, songs_in
-from descant.actions.requests import ExportOptions, Listener, Manner, WrongCall
+from descant.actions.requests import Listener, Manner, WrongCall
 from descant.cli import output
-from descant.cli.inputs import config_for
 from descant.source.diagnostics import DescantError, tally
 from descant.source.display import command_line
 
 if TYPE_CHECKING:
     from descant.merge.log import Side
 
-# Writes a song to a file. It gives None if there is nothing to tell yet.
-_Writer = Callable[[SongInput, Path], ExportReport | None]
 
+def run_build(options: Namespace) -> int:
+    builds, manner = _Builds(options), _manner(options)
+    if not options.watch:
+        write = partial(export, manner=manner, listener=builds)
+        done = [builds.run(song, write) for song in builds.outputs]
+        return 0 if all(done) else 1
+    with suppress(KeyboardInterrupt):
+        from descant.actions.watch import Watch
 
-def run(options: Namespace) -> int:
-    builds = _Builds(options)
-    if options.watch:
-        with suppress(KeyboardInterrupt):
-            _watch(builds, _manner(options))
-        return 0
-    write = partial(export, options=ExportOptions(_manner(options)), listener=builds)
-    done = [builds.run(song, write) for song in builds.outputs]
-    return 0 if all(done) else 1
+        watch = Watch(builds.outputs, manner, builds)
+        for song in builds.outputs:
+            builds.run(song, watch.build)
+        output.remark("Watching for changes. Press Ctrl+C to stop.")
+        for song in watch.saves():
+            builds.run(song, watch.build)
+    return 0
 
 
 class _Builds(Listener):
@@ -41,28 +45,23 @@ class _Builds(Listener):
 
     def __init__(self, options: Namespace) -> None:
         self.outputs = outputs_for(songs_in(options.songs), options.output)
-        self._options, self._config = options, config_for(options)
+        self._options, self._config = options, load_config(options.ignore, options.soundfont)
         self._unopened = set(self.outputs) if options.open and not options.dry_run else set()
-        self._song = Path()
 
-    def song_read(self, checked: Checked) -> None:
-        song = self._song
-        is_converted = checked.source.path != song
-        output.show_all(checked, song.with_name(f"{song.name} as text") if is_converted else song)
+    def song_read(self, path: Path, checked: Checked) -> None:
+        is_converted = checked.source.path != path
+        output.show_all(checked, path.with_name(f"{path.name} as text") if is_converted else path)
 
-    def run(self, song: Path, write: _Writer) -> bool:
+    def run(self, song: Path, write: Callable[[SongInput, Path], ExportReport | None]) -> bool:
         """Build one song, and return whether that went well."""
-        self._song, path, options = song, self.outputs[song], self._options
-        given = SongInput(
-            song,
-            self._config,
-            encoding=options.encoding,
-            tracks=options.track,
-            band=not options.no_band,
-        )
+        path, options = self.outputs[song], self._options
+        given = SongInput(song, self._config, encoding=options.encoding, tracks=options.track)
         try:
-            if report := write(given, path):
-                self._tell(report)
+            if report := write(given._replace(band=not options.no_band), path):
+                output.say(report.summary, report.remarks)
+                if song in self._unopened:
+                    open_output(path)
+                    self._unopened.remove(song)
         except WrongCall:
             raise
         except SongHasErrors as problem:
@@ -74,25 +73,6 @@ class _Builds(Listener):
         else:
             return True
         return False
-
-    def _tell(self, report: ExportReport) -> None:
-        output.say(report.summary)
-        for remark in report.remarks:
-            output.say(f"  {remark}")
-        if self._song in self._unopened:
-            open_output(self.outputs[self._song])
-            self._unopened.remove(self._song)
-
-
-def _watch(builds: _Builds, manner: Manner) -> None:
-    from descant.actions.watch import Watch
-
-    watch = Watch(builds.outputs, manner, builds)
-    for song in builds.outputs:
-        builds.run(song, watch.build)
-    output.remark("Watching for changes. Press Ctrl+C to stop.")
-    for song in watch.saves():
-        builds.run(song, watch.build)
 
 
 def _manner(options: Namespace) -> Manner:

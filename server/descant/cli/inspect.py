@@ -17,7 +17,7 @@ from descant.source.wording import count, minutes
 _MOST_CHANGES = 6
 
 
-def run(options: Namespace) -> int:
+def run_inspect(options: Namespace) -> int:
     path = options.file
     song = SongInput(path, load_config(), encoding=options.encoding, tracks=options.track)
     try:
@@ -94,14 +94,8 @@ def _track_row(track: dict[str, Any]) -> tuple[object, ...]:
         track["curves"] and f"curves: {', '.join(track['curves'])}",
     ]
     who = (track["singer"] or "-", track["language"] or "-")
-    return (
-        track["index"],
-        track["name"],
-        *who,
-        track["note_count"],
-        compass,
-        "; ".join(filter(None, also)),
-    )
+    extras = "; ".join(filter(None, also))
+    return track["index"], track["name"], *who, track["note_count"], compass, extras
 
 
 def _table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:

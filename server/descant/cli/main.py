@@ -4,7 +4,6 @@ import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from keyword import iskeyword
 
 from descant.actions.requests import WrongCall
 from descant.cli.arguments import make_parser
@@ -12,16 +11,23 @@ from descant.cli.output import complain
 from descant.host import process
 from descant.source.diagnostics import DescantError
 
+# The module of each command that has none of its own.
+_MODULES = {
+    **dict.fromkeys(("check", "fmt"), "texts"),
+    **dict.fromkeys(("import", "pull"), "importing"),
+    **dict.fromkeys(("diff", "restore"), "versions"),
+    **dict.fromkeys(("render", "play"), "previews"),
+    **dict.fromkeys(("styles", "doctor", "completion"), "setup"),
+    **dict.fromkeys(("lsp", "mcp"), "servers"),
+}
+
 
 def run(arguments: Sequence[str]) -> int:
-    """Run a command.
-
-    Returns 0 for success and 1 for errors in the input; a wrong call exits with 2.
-    """
+    """Run a command. Returns 0, or 1 for errors in the input; a wrong call exits with 2."""
     options = make_parser(arguments[0] if arguments else None).parse_args(arguments)
     try:
-        module = f"{options.command}_" if iskeyword(options.command) else options.command
-        status: int = import_module(f"descant.cli.{module}").run(options)
+        module = import_module(f"descant.cli.{_MODULES.get(options.command, options.command)}")
+        status: int = getattr(module, f"run_{options.command}")(options)
     except WrongCall as problem:
         options.parser.error(str(problem))
     except DescantError as problem:

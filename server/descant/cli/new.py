@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from descant.actions.new_song.steps import Asking
 
 
-def run(options: Namespace) -> int:
+def run_new(options: Namespace) -> int:
     if options.guided:
         return _guided(options.name)
     if options.name is None:

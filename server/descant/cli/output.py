@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.25, 5.0
 
 
-def say(line: str) -> None:
-    print(printable(line), flush=True)
+def say(line: str, details: Sequence[str] = ()) -> None:
+    print(printable(line), *(f"  {printable(each)}" for each in details), sep="\n", flush=True)
 
 
 def say_json(data: object) -> None:

@@ -20,8 +20,6 @@ STORE = ".descant"
 _UNFINISHED = re.compile(r"\.descant-[0-9a-f]{12}\.tmp")
 # Windows can't replace a file while an editor, an indexer or a virus scanner is reading it.
 _PAUSES_SECONDS = (0.01, 0.05, 0.2, 0.75) if sys.platform == "win32" else ()
-
-
 MappedFile = mmap.mmap
 
 
@@ -59,8 +57,23 @@ def read(path: Path, limit: int) -> bytes:
 def stands_at(path: Path) -> bool:
     """Whether a save would replace a file. What no save can replace is refused."""
     with explained(f"write {path}"):
-        paths.require_regular(path)
+        if paths.exists(path) and not paths.is_file(path):
+            raise DescantError(f"can't write {path}: it is not a regular file")
         return path.exists()
+
+
+def require_replaceable(path: Path) -> None:
+    """Refuse a path at which a folder, a device or a read-only file stands."""
+    if stands_at(path) and not path.stat().st_mode & stat.S_IWUSR:
+        raise DescantError(f"can't write {path}: it is read-only")
+
+
+def found_in(folder: Path, suffix: str) -> list[Path]:
+    """The files of one kind in a folder, if it exists, but for those that are hidden."""
+    with explained(f"read {folder}"):
+        found = sorted(folder.iterdir()) if paths.is_folder(folder) else []
+    named = [path for path in found if path.suffix.lower() == suffix and path.name[0] != "."]
+    return list(filter(paths.is_file, named))
 
 
 def mapped(path: Path) -> MappedFile:
@@ -70,7 +83,6 @@ def mapped(path: Path) -> MappedFile:
 
 
 def make_folder_for(path: Path) -> None:
-    """Make the folder that a file is to be saved in, if it is missing."""
     with explained(f"write {path}"):
         paths.real(path).parent.mkdir(parents=True, exist_ok=True)
 
@@ -82,7 +94,7 @@ def save(path: Path, data: bytes) -> None:
         if not may_reach(target):
             raise DescantError(f"can't write {path}: it leads outside the folders that are allowed")
         make_folder_for(path)
-        paths.require_replaceable(path)
+        require_replaceable(path)
         mode = target.stat().st_mode if target.exists() else None
         unfinished = target.with_name(f".descant-{os.urandom(6).hex()}.tmp")
         try:

@@ -62,18 +62,12 @@ def open_font(file: Path, size: float, face: int) -> "FreeTypeFont | None":
 
 
 def _folders() -> list[str]:
-    windows = [
-        os.path.expandvars(folder)
-        for folder in (r"%WINDIR%\Fonts", r"%LOCALAPPDATA%\Microsoft\Windows\Fonts")
-    ]
-    own = ["~/.local/share/fonts", "~/.fonts", "~/Library/Fonts"]
-    shared = [
-        "/usr/share/fonts",
-        "/usr/local/share/fonts",
-        "/Library/Fonts",
-        "/System/Library/Fonts",
-    ]
-    return windows if os.name == "nt" else [*map(os.path.expanduser, own), *shared]
+    if os.name == "nt":
+        windows = (r"%WINDIR%\Fonts", r"%LOCALAPPDATA%\Microsoft\Windows\Fonts")
+        return list(map(os.path.expandvars, windows))
+    own = map(os.path.expanduser, ("~/.local/share/fonts", "~/.fonts", "~/Library/Fonts"))
+    linux = ("/usr/share/fonts", "/usr/local/share/fonts")
+    return [*own, *linux, "/Library/Fonts", "/System/Library/Fonts"]
 
 
 @cache

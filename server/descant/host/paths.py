@@ -1,10 +1,7 @@
 """Questions about paths. A path that the system can't look at counts as one that is not there."""
 
 import os
-import stat
 from pathlib import Path
-
-from descant.source.diagnostics import DescantError
 
 exists = os.path.exists
 is_file = os.path.isfile
@@ -58,33 +55,10 @@ def ends_as_a_folder(written: str) -> bool:
     return written.endswith(("/", os.sep))
 
 
-def required_stamp(path: Path) -> tuple[int, int]:
+def stamp(path: Path) -> tuple[int, int]:
     """A file's size and time, which change when it does. Raises the system's error."""
     status = path.stat()
     return status.st_size, status.st_mtime_ns
-
-
-def stamp(path: Path) -> tuple[int, int] | None:
-    """The same, or None if there is no such file."""
-    try:
-        return required_stamp(path)
-    except OSError:
-        return None
-
-
-def require_replaceable(path: Path) -> None:
-    """Refuse a path at which a folder, a device or a read-only file stands."""
-    if not exists(path):
-        return
-    require_regular(path)
-    if not path.stat().st_mode & stat.S_IWUSR:
-        raise DescantError(f"can't write {path}: it is read-only")
-
-
-def require_regular(path: Path) -> None:
-    """Refuse a path at which something other than a file stands."""
-    if exists(path) and not is_file(path):
-        raise DescantError(f"can't write {path}: it is not a regular file")
 
 
 def songs_under(folder: Path) -> list[Path]:

@@ -13,14 +13,7 @@ from pydantic_core import ErrorDetails
 
 from descant.actions.config import load_config
 from descant.host.roots import Roots
-from descant.mcp import (
-    import_tools,
-    note_tools,
-    preview_tool,
-    project_tools,
-    song_builder,
-    song_tools,
-)
+from descant.mcp import import_tools, project_tools, song_builder, song_tools
 from descant.mcp.song_replies import in_tool_words
 from descant.mcp.tool import Media, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError
@@ -45,15 +38,8 @@ _OTHER_NAMES = {
 
 
 def all_tools(tutorial: bool) -> list[Tool[Any]]:
-    tools = [
-        *song_tools.TOOLS,
-        *song_builder.TOOLS,
-        *import_tools.TOOLS,
-        *preview_tool.TOOLS,
-        *project_tools.TOOLS,
-        *note_tools.TOOLS,
-    ]
-    return [*tools, *project_tools.TUTORIAL] if tutorial else tools
+    of_songs = (*song_tools.TOOLS, *song_builder.TOOLS, *import_tools.TOOLS, song_tools.preview)
+    return [*of_songs, *project_tools.TOOLS, *(project_tools.TUTORIAL if tutorial else ())]
 
 
 def listing(tool: Tool[Any]) -> types.Tool:
@@ -107,7 +93,10 @@ def call(
 ) -> types.CallToolResult:
     """Run a tool within the roots. Any failure comes back as a result that says what it was."""
     try:
-        reply = _run(tools, roots, name, arguments, progress)
+        tool = _named(tools, name)
+        given, workspace = _checked(tool, arguments), Workspace(roots, load_config(), progress)
+        with roots.enforced():
+            reply = tool.run(workspace, given)
     except DescantError as problem:
         message = in_tool_words(sentence(str(problem)))
         reply = Reply(message, {"error": message[:MAX_REPLY]}, is_error=True)
@@ -136,27 +125,20 @@ def _attached(media: Media) -> types.ImageContent | types.AudioContent:
     return types.AudioContent(type="audio", data=data, mime_type=media.media_type)
 
 
-def _run(
-    tools: Sequence[Tool[Any]],
-    roots: Roots,
-    name: str,
-    arguments: dict[str, Any],
-    progress: Callable[[float], None],
-) -> Reply:
+def _named(tools: Sequence[Tool[Any]], name: str) -> Tool[Any]:
     by_name = {tool.name: tool for tool in tools}
     if name not in by_name:
-        raise DescantError(
-            f"there is no tool {quoted(name)}.{did_you_mean(closest(name, by_name))}"
-        )
-    tool = by_name[name]
+        meant = did_you_mean(closest(name, by_name))
+        raise DescantError(f"there is no tool {quoted(name)}.{meant}")
+    return by_name[name]
+
+
+def _checked(tool: Tool[Any], arguments: dict[str, Any]) -> Any:
     try:
-        checked = tool.arguments.model_validate(arguments)
+        return tool.arguments.model_validate(arguments)
     except ValidationError as error:
         problems = [_explained(each, tool.arguments) for each in error.errors()[:_MOST_PROBLEMS]]
         raise DescantError("\n".join(["Nothing was done.", *problems])) from None
-    workspace = Workspace(roots, load_config(), progress)
-    with roots.enforced():
-        return tool.run(workspace, checked)
 
 
 def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
@@ -182,7 +164,8 @@ def _explained(error: ErrorDetails, model: type[BaseModel]) -> str:
 
 
 def _models(annotation: Any) -> Iterator[type[BaseModel]]:
-    if get_origin(annotation) is None and isinstance(annotation, type):
-        yield from [annotation] if issubclass(annotation, BaseModel) else []
+    is_class = get_origin(annotation) is None and isinstance(annotation, type)
+    if is_class and issubclass(annotation, BaseModel):
+        yield annotation
     for inner in get_args(annotation):
         yield from _models(inner)

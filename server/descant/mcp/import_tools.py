@@ -1,7 +1,6 @@
 """Tools that turn other files into notation."""
 
 from pathlib import Path
-from typing import Any
 
 from descant.actions.check import SongHasErrors
 from descant.actions.import_song import (
@@ -13,12 +12,20 @@ from descant.actions.import_song import (
 )
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
-from descant.actions.read import foreign_suffixes, is_project
+from descant.actions.read import SongInput, foreign_suffixes, is_project
 from descant.mcp.song_replies import for_a_tool, refusal_of_song, shortened_diff
-from descant.mcp.tool import PROJECT, SONG, Arguments, Index, Reply, Tool, Workspace
+from descant.mcp.tool import (
+    PAGE_CHARACTERS,
+    PROJECT,
+    SONG,
+    Arguments,
+    Index,
+    Reply,
+    Workspace,
+    tool,
+)
 from descant.source.diagnostics import DescantError
 
-_PAGE_CHARACTERS = 18_000
 _SONG_CHARACTERS = 12_000
 
 
@@ -36,11 +43,12 @@ def _page(whole: str, start: int, size: int) -> tuple[str, int | None]:
     return page, start + len(page)
 
 
+@tool("read_file", "reads", "Read lyrics, or any song file as notation.")
 def _read(workspace: Workspace, given: ReadFile) -> Reply:
     path = workspace.roots.resolve(given.path, {*TEXT_SUFFIXES, *PROJECT, *foreign_suffixes()})
     found = as_notation(path, workspace.config)
     comments = [f"# {' '.join(remark.split())}\n" for remark in for_a_tool(found.remarks)]
-    page, next_offset = _page("".join(comments) + found.text, given.offset, _PAGE_CHARACTERS)
+    page, next_offset = _page("".join(comments) + found.text, given.offset, PAGE_CHARACTERS)
     lines = [page]
     if found.encoding.codec != "utf-8":
         lines.append(f"[The file is read as {found.encoding.name}.]")
@@ -60,14 +68,19 @@ class ImportSong(Arguments):
     encoding: str | None = None
 
 
+@tool(
+    "import_song",
+    "replaces",
+    "Write an .svp, UST, MIDI, MusicXML, VOCALOID or lyrics file as a .song. An .svp builds "
+    "back with its tuning; if its song exists, changes are pulled.",
+)
 def _import(workspace: Workspace, given: ImportSong) -> Reply:
     path = workspace.roots.resolve(given.path, (*PROJECT, *foreign_suffixes()))
     song = workspace.roots.resolve(given.output or str(song_for(path)), SONG)
-    if is_project(path) and (given.track or given.encoding):
-        raise DescantError("`track` and `encoding` are for files other than .svp")
     tracks = given.track.split(",") if given.track else ()
+    sent = SongInput(path, workspace.config, encoding=given.encoding, tracks=tracks)
     try:
-        done = import_or_pull(path, song, workspace.config, encoding=given.encoding, tracks=tracks)
+        done = import_or_pull(sent, song)
     except SongHasErrors as problem:
         heading = f"{song} exists, and its errors must be mended before the project is pulled."
         return refusal_of_song(problem, heading)
@@ -109,14 +122,4 @@ def _pulled(done: Pulled, project: Path) -> Reply:
     return Reply(text, {**data, "diff": diff, "backup": backup and str(backup)})
 
 
-TOOLS: list[Tool[Any]] = [
-    Tool("read_file", "Read lyrics, or any song file as notation.", ReadFile, _read, "reads"),
-    Tool(
-        "import_song",
-        "Write an .svp, UST, MIDI, MusicXML, VOCALOID or lyrics file as a .song. An .svp builds "
-        "back with its tuning; if its song exists, changes are pulled.",
-        ImportSong,
-        _import,
-        "replaces",
-    ),
-]
+TOOLS = (_read, _import)

@@ -20,30 +20,6 @@ from descant.source.wording import sentence
 _LOOPBACK = "127.0.0.1"
 
 
-class _Handlers:
-    """Answers for the tools, which it imports on first use so that `initialize` does not wait."""
-
-    def __init__(self, roots: Roots, tutorial: bool) -> None:
-        self._roots = roots
-        self._tutorial = tutorial
-
-    async def list_tools(self, _context: Any, _params: Any) -> types.ListToolsResult:
-        from descant.mcp import calls
-
-        return types.ListToolsResult(tools=[*map(calls.listing, calls.all_tools(self._tutorial))])
-
-    async def call_tool(
-        self, context: Any, params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        from descant.mcp import calls
-
-        tools = calls.all_tools(self._tutorial)
-        arguments = params.arguments or {}
-        return await anyio.to_thread.run_sync(
-            calls.call, tools, self._roots, params.name, arguments, _progress_of(context)
-        )
-
-
 def _progress_of(context: Any) -> Callable[[float], None]:
     """A function with which a tool's thread reports its progress, and learns of a cancellation."""
     told = -1
@@ -108,13 +84,25 @@ async def _get_prompt(_: Any, params: types.GetPromptRequestParams) -> types.Get
 
 
 def make_server(roots: Roots, tutorial: bool = False) -> Server[Any]:
-    handlers = _Handlers(roots, tutorial)
+    # The tools are imported on first use, so that `initialize` does not wait.
+    async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
+        from descant.mcp.calls import all_tools, listing
+
+        return types.ListToolsResult(tools=[*map(listing, all_tools(tutorial))])
+
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        from descant.mcp.calls import all_tools, call
+
+        tools, arguments = all_tools(tutorial), params.arguments or {}
+        progress = _progress_of(context)
+        return await anyio.to_thread.run_sync(call, tools, roots, params.name, arguments, progress)
+
     return Server(
         "descant",
         version=version("descant"),
         instructions=f"{teaching.INSTRUCTIONS} Relative paths start at {roots.folders[0]}",
-        on_list_tools=handlers.list_tools,
-        on_call_tool=handlers.call_tool,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
         on_list_resources=_list_resources,
         on_list_resource_templates=_list_templates,
         on_read_resource=_read_resource,

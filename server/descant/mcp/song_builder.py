@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from descant.mcp.song_replies import facts_part
-from descant.mcp.tool import NUMBER, SONG, Arguments, Reply, Tool, Workspace
+from descant.mcp.tool import NUMBER, SONG, Arguments, Reply, Workspace, tool
 from descant.source.wording import count, listed
 
 if TYPE_CHECKING:
@@ -27,6 +27,16 @@ class BuildSong(Arguments):
     seed: Annotated[int, Field(ge=0), NUMBER] | None = None
 
 
+@tool(
+    "build_song",
+    "adds",
+    "Make a new song with a band, drafting missing chords, and a melody for plain lyrics. song "
+    "is .song text or {name, key, tempo, style, feel, kit, tuning, meter, preset, voice, "
+    'language, sections: "verse-chorus" or [{name, bars, chords, feel, repeat, like, lyrics, '
+    "melody (notation) or notes}]}. guided asks 8 questions; assisted only for a missing key "
+    "or style; direct never asks or replaces a value. After a question, send its draft as "
+    "song, with answer. path is the output.",
+)
 def _build_song(workspace: Workspace, given: BuildSong) -> Reply:
     from descant.actions.new_song.steps import Asking, Refusal, Request, write_song
 
@@ -104,17 +114,4 @@ def _warnings(warnings: list[str]) -> list[str]:
     return [f"Warning: {warning}" for warning in warnings]
 
 
-TOOLS: list[Tool[Any]] = [
-    Tool(
-        "build_song",
-        "Make a new song with a band, drafting missing chords, and a melody for plain lyrics. song "
-        "is .song text or {name, key, tempo, style, feel, kit, tuning, meter, preset, voice, "
-        'language, sections: "verse-chorus" or [{name, bars, chords, feel, repeat, like, lyrics, '
-        "melody (notation) or notes}]}. guided asks 8 questions; assisted only for a missing key "
-        "or style; direct never asks or replaces a value. After a question, send its draft as "
-        "song, with answer. path is the output.",
-        BuildSong,
-        _build_song,
-        "adds",
-    )
-]
+TOOLS = (_build_song,)

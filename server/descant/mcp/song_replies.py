@@ -18,6 +18,7 @@ _MOST_REMARKS = 30
 _FOR_A_TOOL = {
     "`descant pull`": "import_song",
     "`descant check --fix`": "edit_song's `fix`",
+    "--track and --encoding are for files": "`track` and `encoding` are for files",
     "--track": "import_song's track",
     "--encoding": "import_song's encoding",
     "with --force": "with force=true",

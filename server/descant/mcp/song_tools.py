@@ -1,8 +1,8 @@
-"""Tools that work in notation."""
+"""Tools that check, compile, edit and preview a song."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -11,7 +11,7 @@ from descant.actions.check import SongHasErrors, Source
 from descant.actions.edit_song import Action, SongEdit, edit_song
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput
-from descant.actions.requests import Manner
+from descant.actions.requests import ExcerptOptions, Manner
 from descant.mcp import teaching
 from descant.mcp.song_replies import (
     diagnostics_part,
@@ -25,12 +25,16 @@ from descant.mcp.tool import (
     PROJECT,
     SONG,
     Arguments,
+    Media,
     Reply,
-    Tool,
+    ShortText,
     Workspace,
     require_fields,
+    tool,
 )
 from descant.source.diagnostics import DescantError, tally
+
+_CLIP_SECONDS = 20
 
 
 class TextOrPath(Arguments):
@@ -55,6 +59,12 @@ class TextOrPath(Arguments):
         return SongInput(path, workspace.config, source, hints=True, must_be_readable=True)
 
 
+@tool(
+    "check_song",
+    "reads",
+    "Check a song (text or path; see compile_song) without writing: errors with fixes, bars, "
+    "range, syllables against notes.",
+)
 def _check(workspace: Workspace, given: TextOrPath) -> Reply:
     checked = given.song(workspace).read()
     diagnostics = checked.analysis.diagnostics
@@ -70,6 +80,12 @@ class Compile(TextOrPath):
     force: bool = False
 
 
+@tool(
+    "compile_song",
+    "replaces",
+    "Save a song's text as a .song and build the .svp `output`; or build a saved `path`. "
+    f"The notation:\n{teaching.NOTATION}",
+)
 def _compile(workspace: Workspace, given: Compile) -> Reply:
     named = given.output or given.path
     if not named:
@@ -155,6 +171,15 @@ class EditSong(Arguments):
         return self
 
 
+@tool(
+    "edit_song",
+    "changes",
+    "Change a saved .song. replace_section(section, text); insert_section(text, before|after); "
+    "remove_section(section); set(setting such as tempo or `voice lead`, value, section?); "
+    "lyrics(section, text, voice?), which drafts a tune if there is none; transpose(semitones, "
+    "section?); replace(old, text) for text or sung words, or to add a line; fix. "
+    "occurrence picks among sections of one name.",
+)
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
     path = workspace.roots.resolve(given.path, SONG)
     edit = SongEdit(**given.model_dump(exclude={"path"}, exclude_none=True))
@@ -177,32 +202,57 @@ def _edit(workspace: Workspace, given: EditSong) -> Reply:
     return Reply(text, {"path": str(path), "diff": diff, "problems": tally(every), **found})
 
 
-TOOLS: list[Tool[Any]] = [
-    Tool(
-        "compile_song",
-        "Save a song's text as a .song and build the .svp `output`; or build a saved `path`. "
-        f"The notation:\n{teaching.NOTATION}",
-        Compile,
-        _compile,
-        "replaces",
-    ),
-    Tool(
-        "check_song",
-        "Check a song (text or path; see compile_song) without writing: errors with fixes, bars, "
-        "range, syllables against notes.",
-        TextOrPath,
-        _check,
-        "reads",
-    ),
-    Tool(
-        "edit_song",
-        "Change a saved .song. replace_section(section, text); insert_section(text, before|after); "
-        "remove_section(section); set(setting such as tempo or `voice lead`, value, section?); "
-        "lyrics(section, text, voice?), which drafts a tune if there is none; transpose(semitones, "
-        "section?); replace(old, text) for text or sung words, or to add a line; fix. "
-        "occurrence picks among sections of one name.",
-        EditSong,
-        _edit,
-        "changes",
-    ),
-]
+class PreviewSong(TextOrPath):
+    section: ShortText | None = None
+    bars: Annotated[str, Field(pattern=r"^[0-9]{1,6}(-[0-9]{1,6})?$")] | None = None
+    voice: ShortText | None = None
+    audio: Literal["file", "clip", "none"] = "file"
+    band: bool = True
+    output: str | None = None
+
+    def excerpt(self) -> ExcerptOptions:
+        ends = [int(bar) for bar in self.bars.split("-")] if self.bars else None
+        bars = (ends[0], ends[-1]) if ends else None
+        return ExcerptOptions(self.section or None, bars, [self.voice] if self.voice else [])
+
+
+@tool(
+    "preview_song",
+    "replaces",
+    "See a song's piano roll (text, or a .song or .svp path), get a critique by bar, and save "
+    'sung audio. bars is like "9-16"; audio="clip" also returns 20 s.',
+)
+def preview(workspace: Workspace, given: PreviewSong) -> Reply:
+    from descant.actions.preview.advice import critique_as_data, critique_in_words
+    from descant.actions.preview.review import SoundRequest, review
+
+    song, request = given.song(workspace, suffixes=(*SONG, *PROJECT)), None
+    if given.audio != "none":
+        seconds = _CLIP_SECONDS if given.audio == "clip" else 0
+        request = SoundRequest(workspace.roots.resolve, given.output, given.band, seconds)
+    try:
+        done = review(song, given.excerpt(), request, workspace.progress)
+    except SongHasErrors as problem:
+        found = tally(problem.checked.analysis.diagnostics)
+        return refusal_of_song(problem, f"There is no preview: the song has {found}.")
+    except WouldOverwrite as problem:
+        raise DescantError(f'{problem}. Send another `output`, such as "take-2.mp3"') from None
+    first, shown, last = done.bars_shown.start + 1, done.bars_shown.stop, done.bars_end
+    more = f' For the rest, send bars="{shown + 1}-{last}".' if shown < last else ""
+    roll = " ".join([f"The piano roll shows bars {first}-{shown}.{more}", *done.png.warnings])
+    lines, media = [*for_a_tool(done.notices), roll], [Media(done.png.data, "image/png")]
+    data: dict[str, Any] = {"bars_shown": [first, shown], "audio": None}
+    if sound := done.sound:
+        heading = f"A guide to listen to, not the Synthesizer V voice ({sound.contents}):"
+        lines += [heading, str(sound.path), *sound.notices]
+        data.update(audio=str(sound.path), seconds=round(sound.seconds, 1), notices=sound.notices)
+        if sound.clip:
+            media.append(Media(sound.clip, "audio/mpeg"))
+            if sound.seconds > _CLIP_SECONDS:
+                lines.append(f"The clip is its first {_CLIP_SECONDS} seconds.")
+    text = "\n".join([*lines, *critique_in_words(done.critique)])
+    rest = "Send a `section`, `bars` or a `voice`."
+    return Reply(text, data | critique_as_data(done.critique), rest=rest, media=media)
+
+
+TOOLS = (_compile, _check, _edit)

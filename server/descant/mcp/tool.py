@@ -15,6 +15,7 @@ from descant.source.wording import listed
 
 SONG = (".song",)
 PROJECT = (".svp",)
+PAGE_CHARACTERS = 18_000
 
 
 class Arguments(BaseModel):
@@ -28,7 +29,7 @@ class Workspace(NamedTuple):
     roots: Roots
     config: Config
     # Long work calls this with the share that is done. It raises if the call was cancelled.
-    progress: Callable[[float], None] = lambda _: None
+    progress: Callable[[float], None]
 
 
 class Media(NamedTuple):
@@ -46,15 +47,23 @@ class Reply(NamedTuple):
 
 
 A = TypeVar("A", bound=Arguments)
+# "adds" never takes anything away; "replaces" can, and the same call again changes nothing.
+Effect = Literal["reads", "adds", "replaces", "changes"]
 
 
 class Tool(NamedTuple, Generic[A]):
     name: str
+    effect: Effect
     description: str
     arguments: type[A]
     run: Callable[[Workspace, A], Reply]
-    # "adds" never takes anything away; "replaces" can, and the same call again changes nothing.
-    effect: Literal["reads", "adds", "replaces", "changes"]
+
+
+def tool(
+    name: str, effect: Effect, description: str
+) -> Callable[[Callable[[Workspace, A], Reply]], Tool[A]]:
+    """Make a tool of a function. The class of its parameter `given` says what the tool takes."""
+    return lambda run: Tool(name, effect, description, run.__annotations__["given"], run)
 
 
 def _not_a_switch(value: Any) -> Any:

@@ -1,25 +1,30 @@
-"""Drafts what a song lacks, checks it, and traces each diagnostic to its place in the request."""
+"""Drafts what a request or plain lyrics lack, and traces each diagnostic back to its place."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from descant.actions.check import Checked, Source, check
 from descant.actions.config import Config
+from descant.actions.new_song.fields import Problem
 from descant.actions.new_song.notation import song_text
-from descant.actions.new_song.problems import Problem
 from descant.actions.new_song.sections import WITHOUT, GivenSection
-from descant.compose.drafting import Drafted, DraftedLines, Failure, draft_song
+from descant.compose.drafting import Drafted, DraftedLines, Failure, draft_song, seed_of
+from descant.compose.idioms import idiom_of
 from descant.compose.sections import Taste
 from descant.edit.fixes import sure_fixes
+from descant.formats.lyric_sheet import Stanza, read_lyric_sheet
 from descant.language.analysis import analyse
 from descant.language.formatter import formatted
 from descant.language.parse import syntax
 from descant.language.parse.parser import terminal
 from descant.lyrics.languages import MULTILINGUAL_SINGER
-from descant.source.diagnostics import Diagnostic
+from descant.score.model import Voice
+from descant.source.diagnostics import DescantError, Diagnostic
+from descant.source.encoding import decode
 from descant.source.text import apply_edits
-from descant.source.wording import quoted, sentence
+from descant.source.wording import listed, quoted, sentence
 
 _MOST_PASSES = 6
 _ALLOWED = {
@@ -31,6 +36,9 @@ _ALLOWED = {
     "name": "a name alone, with `repeat` and `like` as fields of their own",
 }
 _ANY_NOTATION = "the notation that compile_song describes"
+_NOTATION = re.compile(r"(?im)^\s*(?:lead|melody|lyrics|chords|voice \S+)\s*:")
+_MOST_STANZAS = 100
+_NUMERALS_NAMED = 8
 
 
 class Completed(NamedTuple):
@@ -172,3 +180,42 @@ def _of_diagnostic(
         field = "notes" if section.notes else "melody" if section.melody else "lyrics"
     allowed = _ALLOWED.get(field, _ANY_NOTATION)
     return Problem(f"sections[{index}].{field}", _given(section, field), why, allowed)
+
+
+def song_of_lyrics(
+    data: bytes, song: Path, config: Config, encoding: str | None
+) -> tuple[str, Sequence[str]]:
+    """A song's text for a file of plain lyrics, and remarks on what was guessed."""
+    decoded = decode(data, encoding)
+    remarks = [decoded.encoding.remark()]
+    if _NOTATION.search(decoded.text):
+        return decoded.text, [*remarks, "The file is notation already, and is taken as it is."]
+    sheet = read_lyric_sheet(decoded.text, song.stem)
+    if len(sheet.stanzas) > _MOST_STANZAS:
+        raise DescantError(f"lyrics may have up to {_MOST_STANZAS} stanzas")
+    taste = Taste(idiom_of(None), seed_of(decoded.text), config.singers)
+    # Leniency would drop the words that can't be sung.
+    completer = Completer(taste, config, song, lenient=False)
+    done = completer.of_sections({"name": sheet.title}, list(map(_section, sheet.stanzas)))
+    if done.errors:
+        raise DescantError(f"no tune can be drafted. {done.errors[0].why.rstrip('.')}")
+    text = done.checked.source.decoded.text
+    voices = done.checked.analysis.score.voices
+    remarks += [*sheet.remarks, "The melody and chords are drafts, to change as you like."]
+    remarks += [f"The language is set to {voice.language}, from the lyrics." for voice in voices]
+    return text, remarks + _numerals(voices)
+
+
+def _numerals(voices: Sequence[Voice]) -> list[str]:
+    """A remark on any numerals. They are not spelled out: a year and an amount read differently."""
+    lyrics = dict.fromkeys(note.lyric for voice in voices for note in voice.notes)
+    found = [quoted(lyric) for lyric in lyrics if any(map(str.isdigit, lyric))]
+    if not found:
+        return []
+    named = listed([*found[:_NUMERALS_NAMED], "others"] if len(found) > _NUMERALS_NAMED else found)
+    return [f"A numeral gets just one note: {named}. Spell it out in the lyrics, as it is sung."]
+
+
+def _section(stanza: Stanza) -> GivenSection:
+    times = stanza.times if stanza.times > 1 else None
+    return GivenSection(stanza.name, repeat=times, lyrics=stanza.lines or None)

@@ -21,12 +21,8 @@ from descant.score.time import ONE, Fraction
 from descant.source.text import apply_edits
 
 # Each field that is a setting, in the order in which they are written.
-SETTINGS = {
-    "name": "title",
-    **{
-        each: each for each in ("key", "tempo", "meter", "style", "feel", "kit", "tuning", "preset")
-    },
-}
+_NAMED_ALIKE = ("key", "tempo", "meter", "style", "feel", "kit", "tuning", "preset")
+SETTINGS = {"name": "title", **{field: field for field in _NAMED_ALIKE}}
 _BARS_A_LINE = 4
 _NOT_SUNG = '["“”„＂\\\\\ufffd]'
 

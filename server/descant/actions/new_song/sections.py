@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from descant.actions.new_song.fields import SongFields
-from descant.actions.new_song.problems import (
+from descant.actions.new_song.fields import (
     Problem,
+    SongFields,
     UnusableField,
     not_one_of,
     unknown_fields,

@@ -1,20 +1,26 @@
-"""Takes one step of writing a song. Nothing is kept between steps."""
+"""Takes one step of writing a song: asks, refuses or saves. Nothing is kept between steps."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from descant.actions.build import Built
-from descant.actions.check import Checked
+from descant.actions.build import Built, build_checked, project_beside, song_and_project
+from descant.actions.check import Checked, Source
 from descant.actions.config import Config
 from descant.actions.new_song.drafts import Completed, Completer
-from descant.actions.new_song.fields import FIELDS, NO_BAND, UNTITLED, SongFields
+from descant.actions.new_song.fields import (
+    FIELDS,
+    NO_BAND,
+    UNTITLED,
+    Problem,
+    SongFields,
+    UnusableField,
+    unknown_fields,
+)
 from descant.actions.new_song.notation import GivenText, sections_text
-from descant.actions.new_song.problems import Problem, UnusableField, unknown_fields
 from descant.actions.new_song.questions import ORDER, Question, question
-from descant.actions.new_song.save import Gate, PathTaken, save_new, wanted_path
 from descant.actions.new_song.sections import (
     GivenSection,
     SectionReader,
@@ -22,11 +28,18 @@ from descant.actions.new_song.sections import (
     listed_sections,
     usual_structure,
 )
+from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.requests import Manner
 from descant.actions.styles import catalogue
 from descant.band.choices import named as named_option
 from descant.compose.drafting import DraftedLines, seed_of
 from descant.compose.sections import Taste
+from descant.host import files, paths
+from descant.host.locks import locked
 from descant.language.parse.vocabulary import SETTINGS
+from descant.source import limits
+from descant.source.diagnostics import DescantError
+from descant.source.file_names import as_file_name
 from descant.source.wording import listed, quoted
 
 Mode = Literal["guided", "assisted", "direct"]
@@ -35,6 +48,10 @@ _OTHER_NAMES = {"title": "name", "bpm": "tempo"}
 _ASKED: dict[Mode, Sequence[str]] = {"guided": ORDER, "assisted": ("key", "style"), "direct": ()}
 _OF_THE_BAND = ("feel", "kit", "tuning", "preset")
 _MOST_REASONS = 10
+# Turns a `.song` path as it was written into the one to use, or refuses it.
+Gate = Callable[[str], Path]
+
+_MOST_NAMESAKES = 1000
 
 
 class Request(NamedTuple):
@@ -224,3 +241,57 @@ class _Interview:
         return completer.of_sections(
             {"name": name, **of_the_style, **fields.values}, self._sections or usual
         )
+
+
+class PathTaken(DescantError):
+    """Another song, project or band's audio has the name."""
+
+
+def wanted_path(path: str | None, name: str, gate: Gate) -> tuple[Path, bool]:
+    """Where a new song should go, and whether the caller chose its name and not just its folder."""
+    stem = as_file_name(name)
+    if path is None:
+        return gate(f"{stem}.song"), False
+    if Path(path).suffix.lower() not in (".song", ".svp"):
+        inside = gate(f"{path}/{stem}.song")
+        if paths.ends_as_a_folder(path) or paths.is_folder(inside.parent):
+            return inside, False
+    return gate(song_and_project(path)[0]), True
+
+
+def save_new(checked: Checked, *, may_rename: bool) -> tuple[Checked, Built]:
+    """Save and build a song at its source's path.
+
+    If that is another song's and it `may_rename`, it goes to `NAME 2.song` and so on.
+    """
+    wanted = checked.source.path
+    with locked(wanted):
+        files.make_folder_for(wanted)
+        for number in range(1, _MOST_NAMESAKES if may_rename else 2):
+            path = wanted.with_stem(f"{wanted.stem} {number}") if number > 1 else wanted
+            source = checked.source._replace(path=path)
+            if _is_free(source):
+                with suppress(WouldOverwrite):
+                    built = build_checked(
+                        checked._replace(source=source), path, project_beside(path), Manner()
+                    )
+                    if not paths.exists(path):
+                        source.save()
+                    return built.checked, built
+    raise PathTaken(f"{wanted} belongs to another song")
+
+
+def _is_free(source: Source) -> bool:
+    """Whether a song can be saved at its path with no loss.
+
+    A request that is sent twice finds its own song there, and builds it again.
+    """
+    path = source.path
+    own = (path, path.with_suffix(".svp"), path.with_suffix(".band.wav"))
+    if not any(map(paths.is_taken, own)):
+        return True
+    try:
+        is_same = files.read(path, limits.MAX_TEXT_BYTES) == source.decoded.text.encode()
+    except DescantError:
+        return False
+    return is_same and not any(map(paths.is_link, own))

@@ -52,7 +52,7 @@ def load_excerpt(
 ) -> tuple[Preview, Excerpt]:
     preview = load_preview(song)
     if preview.checked:
-        preview.checked.source.tell_encoding(listener)
+        listener.notices(preview.checked.source.notices())
     return preview, select(preview.score, **wanted._asdict())
 
 

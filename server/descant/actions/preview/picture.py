@@ -45,10 +45,6 @@ def picture_of(
     return lay_out(score._replace(voices=voices), start, excerpt.end, width, max_height, text)
 
 
-def draw_svg(picture: Picture) -> Drawn:
-    return Drawn(as_svg(picture).encode())
-
-
 def draw_for_panel(score: Score, text: str, width: int, *, dark: bool) -> tuple[Picture, str]:
     """A whole song's picture, and its SVG with no paper behind it, for an editor to show."""
     picture = picture_of(score, select(score), width, text=text)
@@ -65,12 +61,8 @@ def draw_png(picture: Picture, scale: int | None = None) -> Drawn:
 
 def _no_font(missing: str) -> str:
     shown = quoted(f"{missing[:_MISSING_SHOWN]}…" if len(missing) > _MISSING_SHOWN else missing)
-    if script_of(missing) != "latin":
-        font = (
-            "Install Noto Sans CJK (on Debian and Ubuntu, `apt install fonts-noto-cjk`), or write"
-        )
-    else:
-        font = "Write"
+    install = "Install Noto Sans CJK (on Debian and Ubuntu, `apt install fonts-noto-cjk`)"
+    font = "Write" if script_of(missing) == "latin" else f"{install}, or write"
     return (
         f"No font that Descant looks for here has {shown}, so the PNG has gaps or boxes. "
         f"{font} an .svg, which uses its viewer's fonts."

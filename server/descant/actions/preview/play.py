@@ -27,10 +27,9 @@ def play(preview: Preview, excerpt: Excerpt, options: MixOptions, listener: List
     told: set[str] = set()
 
     def on_time(seconds: float) -> None:
-        for notice in mix.notices:
-            if notice not in told:
-                told.add(notice)
-                listener.notice(notice)
+        fresh = [notice for notice in dict.fromkeys(mix.notices) if notice not in told]
+        told.update(fresh)
+        listener.notices(fresh)
         listener.playing(seconds, mix.seconds)
 
     with Loudspeaker(RATE) as loudspeaker:

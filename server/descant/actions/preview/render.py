@@ -1,17 +1,17 @@
 """Makes the bytes of a preview's file, and refuses a place where they would do harm."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from descant.actions.preview.excerpt import Excerpt, Preview
-from descant.actions.preview.picture import Drawn, draw_png, draw_svg, picture_of
+from descant.actions.preview.picture import Drawn, draw_png, picture_of
 from descant.actions.preview.speech import prepare_singers
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.requests import Listener, MixOptions
 from descant.host import paths
 from descant.host.outputs import Output
 from descant.merge.state import BAND_ENDING
-from descant.pictures.shapes import Picture
+from descant.pictures.svg import as_svg
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, minutes
 
@@ -19,64 +19,39 @@ if TYPE_CHECKING:
     from descant.actions.preview.sound import Mix
 
 
-class Rendered(NamedTuple):
-    data: bytes
-    # A few words on what the file holds.
-    contents: str
-
-
-class Renderer:
-    """Gives an excerpt in each kind of preview."""
-
-    def __init__(
-        self, preview: Preview, excerpt: Excerpt, options: MixOptions, listener: Listener
-    ) -> None:
-        self._preview, self._excerpt = preview, excerpt
-        self._options, self._listener = options, listener
-
-    def sound(self, suffix: str) -> Rendered:
-        mix, data = self._mixed(suffix)
-        return Rendered(data, sound_in_words(mix))
-
-    def png(self) -> Rendered:
-        picture = self._picture()
-        return self._of_drawing(picture, draw_png(picture))
-
-    def svg(self) -> Rendered:
-        picture = self._picture()
-        return self._of_drawing(picture, draw_svg(picture))
-
-    def page(self) -> Rendered:
-        """The picture and the sound in one HTML file."""
+def rendered(
+    preview: Preview, excerpt: Excerpt, suffix: str, options: MixOptions, listener: Listener
+) -> tuple[bytes, str]:
+    """An excerpt as a file with this suffix, and a few words on what the file holds."""
+    if suffix not in (".png", ".svg", ".html"):
+        mix, sound = _mixed(preview, excerpt, suffix, options, listener)
+        return sound, sound_in_words(mix)
+    picture = picture_of(preview.score, excerpt, text=preview.text)
+    bars = count(len(picture.bars), "bar")
+    if suffix == ".html":
         from descant.pictures.page import Recording, as_page
 
-        picture = self._picture()
         # MP3 is the one small format that every browser plays.
-        mix, sound = self._mixed(".mp3")
+        mix, sound = _mixed(preview, excerpt, ".mp3", options, listener)
         page = as_page(picture, Recording(sound, "audio/mpeg", mix.start_seconds)).encode()
-        size = f"{len(page) / 1e6:.1f} MB"
-        return Rendered(page, f"{count(len(picture.bars), 'bar')}, {minutes(mix.seconds)}, {size}")
+        return page, f"{bars}, {minutes(mix.seconds)}, {len(page) / 1e6:.1f} MB"
+    drawn = draw_png(picture) if suffix == ".png" else Drawn(as_svg(picture).encode())
+    listener.notices(drawn.warnings)
+    return drawn.data, f"{bars}, {count(len(picture.notes), 'note')}"
 
-    def _picture(self) -> Picture:
-        return picture_of(self._preview.score, self._excerpt, text=self._preview.text)
 
-    def _of_drawing(self, picture: Picture, drawn: Drawn) -> Rendered:
-        for warning in drawn.warnings:
-            self._listener.notice(warning)
-        contents = f"{count(len(picture.bars), 'bar')}, {count(len(picture.notes), 'note')}"
-        return Rendered(drawn.data, contents)
+def _mixed(
+    preview: Preview, excerpt: Excerpt, suffix: str, options: MixOptions, listener: Listener
+) -> tuple["Mix", bytes]:
+    # An engine loads while this process imports NumPy and starts on the band.
+    prepare_singers(preview.score, excerpt, options, listener)
+    from descant.actions.preview.sound import Mix
+    from descant.audio.file_formats import encoded
 
-    def _mixed(self, suffix: str) -> tuple["Mix", bytes]:
-        # An engine loads while this process imports NumPy and starts on the band.
-        prepare_singers(self._preview.score, self._excerpt, self._options, self._listener)
-        from descant.actions.preview.sound import Mix
-        from descant.audio.file_formats import encoded
-
-        mix = Mix(self._preview, self._excerpt, self._options)
-        data = encoded(mix.blocks(self._listener.progress), suffix)
-        for notice in mix.notices:
-            self._listener.notice(notice)
-        return mix, data
+    mix = Mix(preview, excerpt, options)
+    data = encoded(mix.blocks(listener.progress), suffix)
+    listener.notices(mix.notices)
+    return mix, data
 
 
 def sound_in_words(mix: "Mix") -> str:

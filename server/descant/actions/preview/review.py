@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.preview.advice import advise
-from descant.actions.preview.excerpt import Excerpt, Preview, load_excerpt
+from descant.actions.preview.excerpt import Preview, load_excerpt
 from descant.actions.preview.picture import Drawn, draw_png, picture_of
 from descant.actions.preview.render import output_for, sound_in_words
 from descant.actions.preview.sound import Mix, Progress
 from descant.actions.read import SongInput
-from descant.actions.requests import UNHEARD, ExcerptOptions, MixOptions
+from descant.actions.requests import SILENT, ExcerptOptions, MixOptions
 from descant.advice.critique import Critique
 from descant.audio.file_formats import SOUND_SUFFIXES, encoded
 from descant.audio.signals import Samples, frames_of
@@ -55,7 +55,7 @@ def review(
     song: SongInput, wanted: ExcerptOptions, sound: SoundRequest | None, progress: Progress
 ) -> Review:
     """Draw and criticise a part of a song or a project, and save its sound if that is asked for."""
-    preview, excerpt = load_excerpt(song, wanted, UNHEARD)
+    preview, excerpt = load_excerpt(song, wanted, SILENT)
     progress(0)
     bars_end = preview.score.bars().needed(excerpt.end)
     for width in _WIDTHS:
@@ -66,7 +66,9 @@ def review(
     saved = None
     if sound:
         path = sound.gate(sound.output or _sound_path(song, preview, wanted), SOUND_SUFFIXES)
-        saved = _saved(preview, excerpt, path, sound, progress)
+        mix = Mix(preview, excerpt, MixOptions(band=sound.band))
+        clip = save_with_clip(preview, mix, path, sound.clip_seconds, progress)
+        saved = SavedSound(path, mix.seconds, sound_in_words(mix), mix.notices, clip)
     notices = preview.checked.source.notices() if preview.checked else []
     return Review(png, picture.bars, bars_end, critique, saved, notices)
 
@@ -80,14 +82,6 @@ def _sound_path(song: SongInput, preview: Preview, wanted: ExcerptOptions) -> st
     if song.source is None:
         names.insert(0, song.path.stem)
     return str(song.path.with_name(".".join([*names, "preview.mp3"])))
-
-
-def _saved(
-    preview: Preview, excerpt: Excerpt, path: Path, request: SoundRequest, progress: Progress
-) -> SavedSound:
-    mix = Mix(preview, excerpt, MixOptions(band=request.band))
-    clip = save_with_clip(preview, mix, path, request.clip_seconds, progress)
-    return SavedSound(path, mix.seconds, sound_in_words(mix), mix.notices, clip)
 
 
 def save_with_clip(

@@ -5,6 +5,7 @@ Nothing here needs NumPy, so an engine can start while that loads.
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -154,8 +155,9 @@ def _request(line: GuideLine) -> bytes:
 
 def _stamp(path: Path | None) -> tuple[str, int, int] | None:
     """What changes with an upgrade of a file. It is far quicker to find than a version number."""
-    found = paths.stamp(path) if path else None
-    return (str(path), *found) if found else None
+    with suppress(OSError):
+        return (str(path), *paths.stamp(path)) if path else None
+    return None
 
 
 MAX_MINUTES = 30
@@ -220,12 +222,12 @@ def _offer_piper_voice(options: MixOptions, listener: Listener) -> None:
         listener.notice(f"Downloading {what}.")
     elif piper_voice.was_declined() and options.singer != "piper":
         return
-    elif not (
-        answer := listener.agrees(f"English is clearer with a Piper voice. Download {what}?")
-    ):
+    else:
+        answer = listener.agrees(f"English is clearer with a Piper voice. Download {what}?")
         if answer is False:
             piper_voice.decline()
-        return
+        if not answer:
+            return
     try:
         piper_voice.download()
     except DescantError as problem:

@@ -21,14 +21,6 @@ if TYPE_CHECKING:
 _SOUND_VERSION = 1
 
 
-class BandInTheWay(DescantError):
-    """The band's file holds someone's work."""
-
-
-def band_path(project: Path) -> Path:
-    return project.with_name(f"{project.stem}{BAND_ENDING}")
-
-
 def open_soundfont(path: Path) -> "SoundFont":
     from descant.audio.soundfont import SoundFont
 
@@ -42,7 +34,7 @@ def open_soundfont(path: Path) -> "SoundFont":
 def _soundfont_stamp(path: Path) -> tuple[str, int, int]:
     """Its full path, its size and its time, which change when another is put in its place."""
     with files.explained(f"read the SoundFont {path}"):
-        stamp = paths.required_stamp(path)
+        stamp = paths.stamp(path)
     return str(paths.real(path)), *stamp
 
 
@@ -50,18 +42,18 @@ class BandAudio:
     """The band of one build. Call `render`, which may refuse, and then `save`, which writes."""
 
     def __init__(self, score: Score, band: FoundBand, project: Path) -> None:
-        self.path = band_path(project)
-        self.performance = arrange(score, band.lineup)
+        self.path = project.with_name(f"{project.stem}{BAND_ENDING}")
+        self._arrangement = arrange(score, band.lineup)
         # The track, as a score and a project each see it.
         self.audio = Audio("Band", ZERO, gain=0.0, pan=0.0, mute=False, span=band.span)
-        self.recording = RecordingFile(self.path.name, self.performance.seconds)
+        self.recording = RecordingFile(self.path.name, self._arrangement.seconds)
         self._soundfont = band.soundfont
         self._pending: tuple[Output, bytes, str] | None = None
 
     def render(self) -> None:
-        """Render the band into memory, unless its file holds this performance already."""
+        """Render the band into memory, unless its file holds this arrangement already."""
         sounds = self._soundfont and _soundfont_stamp(self._soundfont)
-        played = json.dumps([_SOUND_VERSION, sounds, self.performance], default=str)
+        played = json.dumps([_SOUND_VERSION, sounds, self._arrangement], default=str)
         made_from = records.digest(played.encode())
         output = Output(self.path, under_any_name=True)
         if output.made_from == made_from:
@@ -69,9 +61,9 @@ class BandAudio:
         from descant.audio.mixer import render_wav
 
         font = open_soundfont(self._soundfont) if self._soundfont else None
-        data = render_wav(self.performance, font)
+        data = render_wav(self._arrangement, font)
         if output.is_in_the_way_of(data):
-            raise BandInTheWay(f"{output.why_foreign}. Move it away, or build with --no-band")
+            raise DescantError(f"{output.why_foreign}. Move it away, or build with --no-band")
         self._pending = output, data, made_from
 
     def save(self) -> bool:

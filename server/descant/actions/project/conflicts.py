@@ -19,6 +19,7 @@ from descant.svp import document
 from descant.svp.writer import NewProject
 
 _ANOTHER_SONG = "holds another song"
+_FORCE_REPLACES = "A build with --force replaces all of it."
 
 
 def propose_update(
@@ -36,7 +37,7 @@ def propose_update(
     except document.DamagedProject as problem:
         why = f"can't be read, since {problem}"
     if why and not manner.force:
-        raise WouldOverwrite(report.refusal_to_replace(file.path, why))
+        raise WouldOverwrite(f"{file.path} is left as it is: it {why}.\n{_FORCE_REPLACES}")
     if why:
         foreign = file.cut_names if why == _ANOTHER_SONG else ()
         record = Build(version.text, version.song, version.other_after(None), foreign_cuts=foreign)

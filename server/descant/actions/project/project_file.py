@@ -59,16 +59,10 @@ class Saving(NamedTuple):
 
 
 class ProjectFile:
-    """A project as it was read, with its records.
-
-    Hold `locked(path)` from making one of these until it is saved.
-    """
+    """A project as it was read, with its records. Hold `locked(path)` until it is saved."""
 
     def __init__(self, path: Path, data: bytes | None, song: Path, text: str) -> None:
-        """Take a project's bytes.
-
-        `song` is the file that the text is from, or is to be saved in.
-        """
+        """Take a project's bytes. `song` is the file that the text is from, or will be in."""
         self.path, self.data = path, data
         self.lineage = Lineage(path, self.data, song, text)
         self._cuts_forgotten = 0

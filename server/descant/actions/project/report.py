@@ -12,7 +12,6 @@ from descant.merge.wording import meters_in_words, note_in_bar, tempos_in_words
 from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp import document
 
-TUNING_KEPT = "tuning kept"
 UNSAVED = "An editor built this song without saving it. The project keeps those edits."
 _MOST_SHOWN = 10
 
@@ -27,7 +26,7 @@ def verdict_on(update: Update) -> str:
     if update.loses_work:
         return "with the losses named below"
     is_all_there = update.findings.is_all_in_place and not update.merged.cut.tempos
-    return TUNING_KEPT if is_all_there else "some tuning set aside"
+    return "tuning kept" if is_all_there else "some tuning set aside"
 
 
 def _where(spots: Sequence[Spot], held: State) -> str:
@@ -120,10 +119,6 @@ def refusal_without_record(path: Path, log: MergeLog) -> str:
         "left as it is:"
     )
     return "\n".join([heading, *_indented(differences)])
-
-
-def refusal_to_replace(path: Path, why: str) -> str:
-    return f"{path} is left as it is: it {why}.\nA build with --force replaces all of it."
 
 
 def refusal_by_check(path: Path, update: Update, held: State) -> str:

@@ -62,18 +62,15 @@ def note_that_editor_saved(song: Path) -> None:
     project = song.with_suffix(".svp")
     # Without the note, a build still tells the two texts apart by their likeness.
     with suppress(DescantError):
-        if records.shelf_of(project, BUILDS).entries:
-            _forget_other_text(song, project)
-
-
-def _forget_other_text(song: Path, project: Path) -> None:
-    with locked(song, project):
-        file = ProjectFile(project, None, song, "")
-        newest = file.lineage.newest
-        if newest and newest.build and file.lineage.is_of_this_song(newest):
-            other = newest.build.other
-            if other and not other.is_in_editor:
-                file.amend(newest, newest.build._replace(other=None))
+        if not records.shelf_of(project, BUILDS).entries:
+            return
+        with locked(song, project):
+            file = ProjectFile(project, None, song, "")
+            newest = file.lineage.newest
+            if newest and newest.build and file.lineage.is_of_this_song(newest):
+                other = newest.build.other
+                if other and not other.is_in_editor:
+                    file.amend(newest, newest.build._replace(other=None))
 
 
 def version_of(source: Source, song: State, *, is_from_editor: bool = False) -> SongVersion:

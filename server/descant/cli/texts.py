@@ -1,20 +1,19 @@
-"""descant check"""
+"""descant check and descant fmt"""
 
 from argparse import Namespace
 from pathlib import Path
 
 from descant.actions.check import Checked, check_file
-from descant.actions.config import Config
-from descant.actions.fix import Applied, fix_file
+from descant.actions.config import Config, load_config
+from descant.actions.fix import Applied, NotWellFormed, fix_file, format_file
 from descant.actions.read import songs_in
 from descant.cli import output
-from descant.cli.inputs import config_for
 from descant.source.diagnostics import DescantError, tally
 from descant.source.render import as_data
 
 
-def run(options: Namespace) -> int:
-    config = config_for(options)
+def run_check(options: Namespace) -> int:
+    config = load_config(options.ignore)
     reports = []
     all_ok = True
     for song in songs_in(options.songs):
@@ -40,7 +39,7 @@ def _checked(song: Path, config: Config, options: Namespace) -> tuple[Checked, l
             return fix_file(song, config, options.encoding)
         except DescantError as problem:
             output.complain(str(problem))
-    return check_file(song, config, encoding=options.encoding, hints=True), []
+    return check_file(song, config, options.encoding, hints=True), []
 
 
 def _tell(song: Path, checked: Checked, applied: list[Applied]) -> None:
@@ -52,3 +51,24 @@ def _tell(song: Path, checked: Checked, applied: list[Applied]) -> None:
     advice = f"; `descant check --fix` mends {fixable:,}" if fixable else ""
     tell = output.say if analysis.ok else output.remark
     tell(f"{song}: {tally(analysis.diagnostics)}{advice}")
+
+
+def run_fmt(options: Namespace) -> int:
+    done = [_format_one(song, options) for song in songs_in(options.songs)]
+    return 0 if all(done) else 1
+
+
+def _format_one(song: Path, options: Namespace) -> bool:
+    try:
+        changed = format_file(song, options.encoding, output.StatusLine(), dry_run=options.check)
+    except DescantError as problem:
+        if isinstance(problem, NotWellFormed):
+            output.show(problem.analysis.errors, problem.analysis.index, song)
+        output.complain(str(problem), song)
+        return False
+    if changed and options.check:
+        output.remark(f"{song} would be reformatted")
+        return False
+    if changed:
+        output.say(f"Formatted {song}")
+    return True

@@ -1,17 +1,18 @@
-"""descant diff"""
+"""descant diff and descant restore"""
 
 from argparse import Namespace
 from pathlib import Path
 
 from descant.actions.config import load_config
 from descant.actions.requests import WrongCall
-from descant.actions.versions import differences, state_of_file
+from descant.actions.versions import differences, list_backups, restore, state_of_file
 from descant.cli import output
 from descant.merge.state import State
 from descant.source.diagnostics import DescantError
+from descant.source.display import command_line
 
 
-def run(options: Namespace) -> int:
+def run_diff(options: Namespace) -> int:
     def state_of(path: str, name: Path | None = None) -> State | None:
         return state_of_file(Path(path), config, options.encoding, output.StatusLine(), name)
 
@@ -31,4 +32,24 @@ def run(options: Namespace) -> int:
         raise WrongCall("name two files, each a .song or an .svp")
     for line in lines or ["The music is the same."]:
         output.say(line)
+    return 0
+
+
+def run_restore(options: Namespace) -> int:
+    path = options.file
+    if options.number is not None:
+        backup = restore(path, options.number)
+        kept = f" (what stood there is in {backup})" if backup else ""
+        output.say(f"Restored {path} from backup {options.number}{kept}")
+        return 0
+    backups, project = list_backups(path)
+    for each in backups:
+        output.say(f"{each.number:4}  {each.made}  {each.path}")
+    if backups:
+        command = command_line("descant", "restore", path, backups[0].number)
+        output.say(f"To bring one back, give its number: {command}")
+    else:
+        output.say(f"{path} has no backups")
+    if project:
+        output.say(f"Its project has backups of its own: descant restore {command_line(project)}")
     return 0

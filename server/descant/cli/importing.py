@@ -1,0 +1,72 @@
+"""descant import and descant pull"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from descant.actions.build import project_beside
+from descant.actions.check import SongHasErrors
+from descant.actions.config import load_config
+from descant.actions.import_song import import_file, song_for
+from descant.actions.project.project_file import WouldOverwrite
+from descant.actions.pull import pull
+from descant.actions.read import SongInput, is_project
+from descant.actions.requests import WrongCall
+from descant.cli import output
+from descant.source.diagnostics import DescantError
+from descant.source.display import command_line
+from descant.source.wording import count
+
+
+def run_import(options: Namespace) -> int:
+    path: Path = options.file
+    song: Path = options.output or song_for(path)
+    given = SongInput(path, load_config(), encoding=options.encoding, tracks=options.track)
+    try:
+        imported = import_file(given, song, exact=options.exact, force=options.force)
+    except WrongCall:
+        raise
+    except WouldOverwrite as problem:
+        output.complain(str(problem))
+        if is_project(path):
+            output.remark("`descant pull` brings a project's changes into its song.")
+        advice = "Or import" if is_project(path) else "Import"
+        output.remark(f"{advice} to another name with -o, or use --force, which keeps a backup.")
+        return 1
+    except DescantError as problem:
+        output.complain(str(problem), path)
+        return 1
+    score = imported.checked.analysis.score
+    notes = sum(len(voice.notes) for voice in score.voices)
+    size = f"{count(notes, 'note')}, {count(len(score.voices), 'voice')}"
+    kept = f" (the old song is in {imported.backup})" if imported.backup else ""
+    sections = count(len(score.sections), "section")
+    output.say(f"Wrote {song}: {size}, {sections}{kept}", imported.remarks)
+    if imported.project_elsewhere:
+        command = command_line("descant", "build", song, "-o", path)
+        output.say(f"To keep its tuning, build back into it: {command}")
+    return 0
+
+
+def run_pull(options: Namespace) -> int:
+    song = options.song
+    project = options.project or project_beside(song)
+    try:
+        pulled = pull(
+            song, project, load_config(), encoding=options.encoding, dry_run=options.dry_run
+        )
+    except SongHasErrors as problem:
+        output.show_all(problem.checked, song)
+        output.remark(f"{song} has errors; nothing was written")
+        return 1
+    if not pulled.diff and pulled.changes_project:
+        summary = f"{'Would update' if options.dry_run else 'Updated'} {project}, and not {song}"
+    elif not pulled.diff:
+        summary = f"{song} is up to date with {project}"
+    elif options.dry_run:
+        summary = f"Would update {song} from {project}"
+    else:
+        summary = f"Updated {song} from {project} (the old text is in {pulled.backup})"
+    output.say(summary, pulled.remarks)
+    for line in pulled.diff.splitlines():
+        output.say(line)
+    return 0
