@@ -4,9 +4,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from descant.audio.sampler import sampled
 from descant.audio.signals import RATE
-from descant.audio.soundfont import SoundFont
+from descant.audio.soundfont import SoundFont, sampled
 from descant.source.diagnostics import DescantError
 from support.bands import between, chroma, decibels, only, performance_of, render, spectrum
 from support.soundfonts import soundfont

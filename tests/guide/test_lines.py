@@ -1,10 +1,9 @@
 import pytest
 
-from descant.guide.engines.owners import owners_of
 from descant.guide.kana import morae_of
 from descant.guide.lines import LONGEST_LINE_SECONDS, lines_of, speakable
-from descant.guide.matching import matches_of
-from descant.guide.speech import Phone, Speech
+from descant.guide.speech import Phone, Speech, owners_of
+from descant.guide.timing import matches_of
 from support.listening import preview_from
 
 

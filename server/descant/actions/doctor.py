@@ -73,7 +73,7 @@ def _piper_voice() -> Checkup:
 
 
 def _cjk_fonts() -> Checkup:
-    from descant.pictures.fonts import Typeface
+    from descant.pictures.png import Typeface
 
     lacking = []
     for language, character in _SCRIPTS.items():

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from descant.actions.config import Config, settings_text
-from descant.band.choices import PRESETS, TUNINGS, BandChoice, Style, named
-from descant.band.styles import Catalogue, Lineup, StyleFile
+from descant.band.choices import PRESETS, TUNINGS, BandChoice, Lineup, Style, named
+from descant.band.styles import Catalogue, StyleFile
 from descant.host import files
 from descant.language.analysis import Analysis
 from descant.language.parse.syntax import Setting, Word

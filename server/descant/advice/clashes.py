@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
-from descant.advice.passage import Finding, Passage
+from descant.advice.passage import Advice, Passage
 from descant.score.chords import Chord
-from descant.score.model import ChordChange, Note
+from descant.score.model import Note
 from descant.score.pitch import Key
 from descant.score.spelling import chord_in, key_at, on_fifths, tone_in
 from descant.score.time import Fraction, beats
@@ -17,38 +17,35 @@ _LONG_SECONDS = 0.6
 _LONGEST_SUSPENSION = 2
 
 
-def review_clashes(passage: Passage) -> Iterator[Finding]:
+def review_clashes(passage: Passage) -> Iterator[Advice]:
     chords, notes = passage.score.chords, passage.pitched
     for index, note in enumerate(notes):
         if note.duration < _LONG_BEATS:
             continue
         first = max(bisect_right(chords, note.onset, key=_ONSET) - 1, 0)
-        for change in chords[first : bisect_left(chords, note.end, key=_ONSET)]:
-            start, end = (
-                max(note.onset, change.onset),
-                min(note.end, change.onset + change.duration),
-            )
+        for onset, duration, chord, _ in chords[first : bisect_left(chords, note.end, key=_ONSET)]:
+            start = max(note.onset, onset)
+            end = min(note.end, onset + duration)
             is_long = end - start >= _LONG_BEATS and passage.seconds(start, end) >= _LONG_SECONDS
-            if change.chord is None or not is_long:
+            if chord is None or not is_long:
                 continue
             key = key_at(passage.score, start)
-            rubbed = _rubbed(note.pitch, change.chord, key)
+            rubbed = _rubbed(note.pitch, chord, key)
             after = notes[index + 1] if index + 1 < len(notes) else None
-            is_suspension = end - start <= _LONGEST_SUSPENSION and _resolves(note, after, change)
+            is_suspension = end - start <= _LONGEST_SUSPENSION and _resolves(note, after, chord)
             if rubbed is None or is_suspension:
                 continue
-            symbol, tone = chord_in(key, change.chord), tone_in(key, change.chord, rubbed).name
+            symbol, tone = chord_in(key, chord), tone_in(key, chord, rubbed).name
             problem = (
                 f"{passage.described(note)} is held for {beats(end - start)} over {symbol}, "
                 f"a semitone from its {tone}."
             )
             nearby = (note.pitch + step for step in (-1, 1, -2, 2, -3, 3))
-            near = [passage.name(each, start) for each in nearby if each % 12 in change.chord.tones]
+            near = [passage.name(each, start) for each in nearby if each % 12 in chord.tones]
             own = on_fifths(note.pitch, key).name
-            remedy = (
-                f"Sing {' or '.join(near[:2]) or tone}, shorten it, or use a chord that has {own}."
-            )
-            yield passage.finding("clash", start, problem, remedy)
+            instead = " or ".join(near[:2]) or tone
+            remedy = f"Sing {instead}, shorten it, or use a chord that has {own}."
+            yield passage.advice("clash", start, problem, remedy)
 
 
 def _rubbed(pitch: int, chord: Chord, key: Key | None) -> int | None:
@@ -68,8 +65,8 @@ def _rubbed(pitch: int, chord: Chord, key: Key | None) -> int | None:
     return pitch + 1 if (pitch + 1) % 12 in tones and is_wrong and not is_blue else None
 
 
-def _resolves(note: Note, after: Note | None, change: ChordChange) -> bool:
+def _resolves(note: Note, after: Note | None, chord: Chord) -> bool:
     """Whether a note goes straight on, by a step, to a tone of the chord."""
-    if after is None or change.chord is None or after.onset != note.end:
+    if after is None or after.onset != note.end:
         return False
-    return abs(after.pitch - note.pitch) <= 2 and after.pitch % 12 in change.chord.tones
+    return abs(after.pitch - note.pitch) <= 2 and after.pitch % 12 in chord.tones

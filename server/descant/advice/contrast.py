@@ -1,15 +1,12 @@
 """Reviews how the sections differ: in height, in pace, and in how many sing."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
-from descant.advice.passage import Finding, Passage, pitch_at_share
+from descant.advice.passage import Advice, Passage, pitch_at_share
 from descant.score.model import HOLD_VOWEL, Note, Section
-from descant.score.time import Fraction
 from descant.source.wording import count
 
 _CHORUS = re.compile(
@@ -17,7 +14,6 @@ _CHORUS = re.compile(
 )
 _VERSE = re.compile(r"verse|verso|estrofa|aメロ|主歌|절")
 _FEWEST_NOTES = 4
-_LONGEST_PICKUP = 2
 # What a listener notices: semitones of height, and a ratio of syllables a bar.
 _HIGHER = 1.5
 _FASTER = 1.25
@@ -44,30 +40,10 @@ class SectionProfile(NamedTuple):
         return max(sum(note.lyric != HOLD_VOWEL for note in self.notes), 1) / self.section.bars
 
 
-def notes_of_section(passage: Passage, section: Section) -> list[Note]:
-    """List a voice's pitched notes in a section, with its pickup and without the next one's."""
-    first, end = (_start_of_phrase(passage, beat) for beat in (section.start, section.end))
-    return passage.pitched[first:end]
-
-
-def _start_of_phrase(passage: Passage, downbeat: Fraction) -> int:
-    """Find the index of the first note from a downbeat on, or of its pickup after a rest."""
-    notes = passage.pitched
-    first = at = bisect_left(notes, downbeat, key=attrgetter("beat_in_section"))
-    if first < len(notes) and notes[first].until_downbeat:
-        return first
-    # An upbeat may also be written at the end of the section before.
-    while 0 < at < len(notes) and notes[at - 1].end == notes[at].onset:
-        at -= 1
-        if downbeat - notes[at].onset > _LONGEST_PICKUP:
-            return first
-    return at
-
-
 def profiles_of(passages: Sequence[Passage], sections: Sequence[Section]) -> list[SectionProfile]:
     found = []
     for section in sections:
-        sung = [(each, notes_of_section(each, section)) for each in passages]
+        sung = [(each, each.pitched_in(section)) for each in passages]
         singing = [(each, notes) for each, notes in sung if len(notes) >= _FEWEST_NOTES]
         if singing and section.name:
             found.append(SectionProfile(section, *singing[0], len(singing)))
@@ -87,7 +63,7 @@ def profile_in_words(profile: SectionProfile) -> str:
     )
 
 
-def review_contrast(profiles: Sequence[SectionProfile]) -> Iterator[Finding]:
+def review_contrast(profiles: Sequence[SectionProfile]) -> Iterator[Advice]:
     """Find each chorus that does not lift from its verse. Other forms may mean to stay level."""
     named = [each for each in profiles if _is(_VERSE, each) or _is(_CHORUS, each)]
     for verse, chorus in pairwise(named):
@@ -106,7 +82,7 @@ def review_contrast(profiles: Sequence[SectionProfile]) -> Iterator[Finding]:
         )
         peak = verse.lead.name(verse.top, verse.section.start)
         remedy = f"Take its peak above the verse's {peak}, lengthen its notes, or add a harmony."
-        yield Finding("contrast", chorus.section.first_bar + 1, "", problem, remedy)
+        yield Advice("contrast", [chorus.section.first_bar + 1], [], "", problem, remedy)
 
 
 def _is(kind: re.Pattern[str], profile: SectionProfile) -> bool:

@@ -1,22 +1,37 @@
 """The stretch of one voice that is under review, and what is found in it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Note, Score, Voice
+from descant.score.model import (
+    BREATH,
+    HOLD_VOWEL,
+    NEXT_SYLLABLE,
+    NO_WORDS,
+    Note,
+    Score,
+    Section,
+    Voice,
+)
 from descant.score.spelling import key_at, on_fifths
 from descant.score.time import Fraction
 from descant.source.wording import quoted
 
 Topic = Literal["range", "tessitura", "clash", "stress", "breath", "leap", "contrast"]
+_LONGEST_PICKUP = 2
 
 
-class Finding(NamedTuple):
+class Advice(NamedTuple):
+    """One thing to point out. A review gives it one bar, and `critique` adds the rest."""
+
     topic: Topic
-    # From 1.
-    bar: int
-    # Empty for the song as a whole.
-    voice: str
+    # Every bar in which it comes, from 1, and every voice that has it, if it is about one.
+    bars: list[int]
+    voices: list[str]
+    # The first of them as the text counts it, such as `[Chorus] bar 3`, where sections have names.
+    written: str
     problem: str
     remedy: str
 
@@ -49,8 +64,8 @@ class Passage:
         name = self.name(note.pitch, note.onset)
         return f"{name} ({quoted(note.lyric)})" if has_word else name
 
-    def finding(self, topic: Topic, beat: Fraction, problem: str, remedy: str) -> Finding:
-        return Finding(topic, self.bar(beat), self.voice.name, problem, remedy)
+    def advice(self, topic: Topic, beat: Fraction, problem: str, remedy: str) -> Advice:
+        return Advice(topic, [self.bar(beat)], [self.voice.name], "", problem, remedy)
 
     def phrases(self, notes: Sequence[Note], rest: float) -> Iterator[list[Note]]:
         """Split notes into the runs between silences of `rest` seconds or more."""
@@ -62,6 +77,23 @@ class Passage:
             phrase.append(note)
         if phrase:
             yield phrase
+
+    def pitched_in(self, section: Section) -> list[Note]:
+        """List the pitched notes of a section, with its pickup and without the next one's."""
+        return self.pitched[self._first_from(section.start) : self._first_from(section.end)]
+
+    def _first_from(self, downbeat: Fraction) -> int:
+        """Find the index of the first note from a downbeat on, or of its pickup after a rest."""
+        notes = self.pitched
+        first = at = bisect_left(notes, downbeat, key=attrgetter("beat_in_section"))
+        if first < len(notes) and notes[first].until_downbeat:
+            return first
+        # An upbeat may also be written at the end of the section before.
+        while 0 < at < len(notes) and notes[at - 1].end == notes[at].onset:
+            at -= 1
+            if downbeat - notes[at].onset > _LONGEST_PICKUP:
+                return first
+        return at
 
 
 def pitch_at_share(notes: Sequence[Note], share: float) -> int:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from descant.advice.passage import Finding, Passage
+from descant.advice.passage import Advice, Passage
 from descant.lyrics import english
 from descant.lyrics.languages import language_named
 from descant.lyrics.stress import Stress
 from descant.lyrics.sung_words import SungWord, hyphenated, sung_words
-from descant.score.model import HOLD_VOWEL, Note
+from descant.score.model import HOLD_VOWEL
 from descant.score.time import Bars, Fraction, Meter
 from descant.source.wording import quoted
 
@@ -16,7 +16,8 @@ _LONGEST_WORD = 40
 _DWELT_ON = Fraction(3, 2)
 
 
-def review_stress(passage: Passage) -> Iterator[Finding]:
+def review_stress(passage: Passage) -> Iterator[Advice]:
+    bars = passage.bars
     for word in sung_words(passage.notes):
         first = passage.notes[word.notes[0]]
         language = first.options.language or passage.voice.language
@@ -25,14 +26,12 @@ def review_stress(passage: Passage) -> Iterator[Finding]:
             continue
         if len(word.notes) > 1:
             yield from _review_word(passage, word, language)
-        elif word.text.lower() in record.articles.split() and _is_dwelt_on(passage.bars, first):
+            continue
+        is_article = word.text.lower() in record.articles.split()
+        if is_article and first.duration >= _DWELT_ON and _weight(bars, first.onset) == _DOWNBEAT:
             problem = f"{quoted(word.text)} gets the downbeat and a long note."
             remedy = "Make it a short pickup, so that the next word lands on the downbeat."
-            yield passage.finding("stress", first.onset, problem, remedy)
-
-
-def _is_dwelt_on(bars: Bars, note: Note) -> bool:
-    return note.duration >= _DWELT_ON and _weight(bars, note.onset) == _DOWNBEAT
+            yield passage.advice("stress", first.onset, problem, remedy)
 
 
 def _stresses(word: SungWord, language: str) -> Sequence[Stress]:
@@ -50,7 +49,7 @@ def _stresses(word: SungWord, language: str) -> Sequence[Stress]:
     return english.stress(text, syllables) if is_sure and not is_even else ()
 
 
-def _review_word(passage: Passage, word: SungWord, language: str) -> Iterator[Finding]:
+def _review_word(passage: Passage, word: SungWord, language: str) -> Iterator[Advice]:
     stresses = _stresses(word, language)
     if Stress.STRONG not in stresses:
         return
@@ -78,7 +77,7 @@ def _review_word(passage: Passage, word: SungWord, language: str) -> Iterator[Fi
                 f"while the weak {weak}, {weak_place}, gets the accent."
             )
             remedy = f"Move {strong} to the stronger beat or lengthen it, or change the word."
-            yield passage.finding("stress", starts[main], problem, remedy)
+            yield passage.advice("stress", starts[main], problem, remedy)
             return
 
 

@@ -1,21 +1,50 @@
-"""Mixes an arrangement's parts into stereo sound."""
+"""Sounds each part of an arrangement, and mixes them into stereo."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from descant.audio import signals
-from descant.audio.channel import Channel
+from descant.audio import percussion, signals, tones
 from descant.audio.effects import Reverb, limited
 from descant.audio.file_formats import wav_of
-from descant.audio.signals import Samples
-from descant.audio.soundfont import SoundFont
-from descant.score.arrangement import Arrangement
+from descant.audio.signals import RATE, Numbers, Samples, balance, frames_of, gain_of
+from descant.audio.soundfont import SoundFont, sampled
+from descant.audio.stream import Stream
+from descant.score.arrangement import AMPLIFIED, BASSES, DRUMS, Acoustics, Arrangement, BandPart
 from descant.score.time import Clock
 
 _FADE_SECONDS = 1.9
 # In dB. It leaves room for the voice, and the limiter little to do.
 _MASTER_LEVEL = -2.0
+
+# In dB below full scale, while the part plays. A voice still fits on top of the sum.
+_PART_LEVEL = -26.0
+_BASS_LEVEL = -25.0
+# Each drum's loudest moment at full velocity in dB, and its pan.
+_DRUM_MIX = {
+    "kick": (-12, 0), "snare": (-15, 0), "rim": (-22, -0.1), "clap": (-20, 0.05),
+    "hat": (-28, 0.35), "pedal": (-31, 0.35), "openHat": (-28, 0.35),
+    "ride": (-29, -0.35), "crash": (-23, -0.25), "tambourine": (-30, -0.5), "shaker": (-30, 0.5),
+    "highTom": (-17, 0.35), "midTom": (-16, -0.05), "lowTom": (-15, -0.4),
+}  # fmt: skip
+_DRUM_NAMES = {key: name for name, key in DRUMS.items()}
+_QUIET_KITS = {"brushDrums": -3.0, "handDrums": -2.0, "jazzDrums": -1.5}
+_HARD_FROM = 78
+# Drums that come often enough to sound mechanical if every stroke were the same.
+_REPEATED = [DRUMS[name] for name in ("snare", "hat", "ride", "shaker", "tambourine")]
+_TAKES = 3
+_LONGEST_SECONDS = 12.0
+# A sound's loudness is that of its loudest window in its opening.
+_OPENING_SECONDS, _WINDOW_SECONDS = 0.4, 0.05
+# A shorter silence is part of the playing.
+_BREATH_SECONDS = 0.3
+_CHOKE_SECONDS = 0.03
+_HOP = 256
+_CACHE_BYTES = 40 * 2**20
 
 
 def render_wav(arrangement: Arrangement, font: SoundFont | None = None) -> bytes:
@@ -28,20 +57,160 @@ def blocks(arrangement: Arrangement, font: SoundFont | None = None) -> Iterator[
 
 
 def _mixed(arrangement: Arrangement, font: SoundFont | None) -> Iterator[Samples]:
-    clock = Clock(arrangement.tempos)
-    channels = [Channel(part, clock, arrangement.room, font) for part in arrangement.parts]
-    reverb = Reverb(arrangement.room)
-    frames = signals.frames_of(arrangement.seconds)
+    clock, room = Clock(arrangement.tempos), arrangement.room
+    streams = [Stream(_Channel(part, clock, room, font).pieces()) for part in arrangement.parts]
+    reverb = Reverb(room)
+    frames = frames_of(arrangement.seconds)
     for start in range(0, frames, reverb.block_frames):
         end = min(start + reverb.block_frames, frames)
         mix = np.zeros((2, end - start), np.float32)
         send = np.zeros(end - start, np.float32)
-        for channel in channels:
-            block = channel.block(start, end)
-            if block is not None:
-                mix += block
-                if channel.part.reverb:
-                    send += np.float32(channel.part.reverb / 2) * (block[0] + block[1])
+        for part, stream in zip(arrangement.parts, streams, strict=True):
+            block = stream.read(end - start)
+            mix += block
+            if part.reverb:
+                send += np.float32(part.reverb / 2) * (block[0] + block[1])
         reverb.add(mix, send)
-        mix *= np.float32(signals.gain_of(_MASTER_LEVEL))
+        mix *= np.float32(gain_of(_MASTER_LEVEL))
         yield signals.fade_to_end(mix, _FADE_SECONDS, frames - end)
+
+
+class _SoundKey(NamedTuple):
+    """All that decides a note's samples, so that notes can share them."""
+
+    pitches: tuple[int, ...]
+    hard: bool
+    muted: bool
+    take: int
+
+
+class _TimedNote(NamedTuple):
+    start: int
+    # Frames until it is let go. None lets it ring out.
+    held: int | None
+    sound: _SoundKey
+    gain: float
+
+
+class _Channel:
+    """One part's strip of the mixing desk: it sounds, shapes, places and levels the notes."""
+
+    def __init__(
+        self, part: BandPart, clock: Clock, room: Acoustics, font: SoundFont | None
+    ) -> None:
+        self._part, self._room, self._font = part, room, font
+        release = _CHOKE_SECONDS if part.is_drums else tones.TIMBRES[part.instrument].release
+        self._release = signals.rise(frames_of(release))[::-1] ** 2
+        self._notes = sorted(self._read_notes(clock), key=lambda note: note.start)
+        self._longest: dict[_SoundKey, int] = {}
+        for note in self._notes:
+            self._longest[note.sound] = max(note.held or 0, self._longest.get(note.sound, 0))
+        self._cache: dict[_SoundKey, Samples] = {}
+
+    def pieces(self) -> Iterator[tuple[int, Samples]]:
+        """Yield each note's first frame, and its sound to the end of its release."""
+        part_gain = gain_of(self._part.level) * (1.0 if self._part.is_drums else self._trim())
+        for start, held, sound, gain in self._notes:
+            samples, level = self._samples(sound), np.float32(gain * part_gain)
+            if held is None:
+                yield start, samples * level
+            else:
+                played = samples[:, : held + len(self._release)] * level
+                tail = samples[:, held : held + len(self._release)]
+                played[:, held:] = tail * self._release[: tail.shape[1]] * level
+                yield start, played
+
+    def _read_notes(self, clock: Clock) -> Iterator[_TimedNote]:
+        part = self._part
+        # An amplifier distorts a chord as a whole.
+        if part.instrument in AMPLIFIED:
+            strokes = [list(each) for _, each in groupby(part.events, lambda event: event.onset)]
+        else:
+            strokes = [[event] for event in part.events]
+        struck: Counter[int] = Counter()
+        for events in strokes:
+            onset, _, pitch, velocity, muted = events[0]
+            start = clock.seconds(onset)
+            end = clock.seconds(onset + max(event.duration for event in events))
+            rings_out = part.is_drums and pitch != DRUMS["openHat"]
+            held = None if rings_out else frames_of(min(end - start, _LONGEST_SECONDS))
+            struck[pitch] += 1
+            varies = part.is_drums and pitch in _REPEATED and self._font is None
+            pitches = tuple(sorted(event.pitch for event in events))
+            take = struck[pitch] % _TAKES if varies else 0
+            sound = _SoundKey(pitches, velocity >= _HARD_FROM, muted, take)
+            yield _TimedNote(frames_of(start), held, sound, (velocity / 127) ** 2)
+
+    def _trim(self) -> float:
+        """Find the gain that brings the part to its level, whatever plays it and how densely."""
+        sums: dict[_SoundKey, Numbers] = {}
+        energy, playing, reached = 0.0, 0, -RATE
+        for start, held, sound, gain in self._notes:
+            if sound not in sums:
+                sums[sound] = np.cumsum(_powers(self._samples(sound), _HOP)) * _HOP
+            energy += gain**2 * sums[sound][min((held or 0) // _HOP, len(sums[sound]) - 1)]
+            end = max(start + max(held or 0, _HOP), reached)
+            playing += end - (reached if start - reached < frames_of(_BREATH_SECONDS) else start)
+            reached = end
+        level = _BASS_LEVEL if self._part.instrument in BASSES else _PART_LEVEL
+        return gain_of(level) * float(playing / energy) ** 0.5 if energy > 0 else 0.0
+
+    def _samples(self, sound: _SoundKey) -> Samples:
+        samples = self._cache.pop(sound, None)
+        if samples is None:
+            samples = self._levelled_and_placed(sound, self._raw(sound))
+            # The least recently used go first.
+            while sum(each.nbytes for each in self._cache.values()) > _CACHE_BYTES:
+                del self._cache[next(iter(self._cache))]
+        self._cache[sound] = samples
+        return samples
+
+    def _raw(self, sound: _SoundKey) -> Samples:
+        """Make a sound with the SoundFont if it has the notes, and otherwise by synthesis."""
+        pitches, hard, muted, take = sound
+        instrument = self._part.instrument
+        frames = max(self._longest[sound] + len(self._release), frames_of(_OPENING_SECONDS))
+        if self._font:
+            samples = sampled(self._font, instrument, pitches, hard, muted, frames, self._eq)
+            if samples is not None:
+                return samples
+        if self._part.is_drums:
+            stroke = percussion.hit(instrument, _DRUM_NAMES[pitches[0]], hard, take)
+            return signals.filtered(stroke, self._eq)
+        return tones.tone(instrument, pitches, hard, muted, frames, self._eq)
+
+    def _eq(self, hertz: Numbers) -> Numbers:
+        part = self._part
+        # The lowest octaves belong to the bass and the kick.
+        bottom = 28 if part.is_drums or part.instrument in BASSES else 110
+        tilt = np.tanh(np.log2(np.maximum(hertz, 20) / 500) / 2.5)
+        return np.asarray(
+            np.exp(part.tone / 8.686 * tilt)
+            * signals.bell(hertz, 2200, 2, -part.voice_cut)
+            * signals.high_pass(hertz, bottom)
+            * signals.low_pass(hertz, self._room.top, 3)
+        )
+
+    def _levelled_and_placed(self, sound: _SoundKey, raw: Samples) -> Samples:
+        """Bring a raw sound to its level, by its measured loudness, and pan it."""
+        part = self._part
+        opening = raw[:, : frames_of(_OPENING_SECONDS)]
+        loudness = float(_powers(opening, frames_of(_WINDOW_SECONDS)).max()) ** 0.5
+        gain, pan = 1 / max(loudness, 1e-4), part.pan
+        if part.is_drums:
+            level, pan = _DRUM_MIX[_DRUM_NAMES[sound.pitches[0]]]
+            gain *= gain_of(level + _QUIET_KITS.get(part.instrument, 0))
+        elif part.instrument not in BASSES:
+            # Higher notes sit a little to the right, as at a keyboard.
+            pan += (sound.pitches[0] - 60) / 60
+        signals.fade_out(signals.fade_in(raw, 0.0007), 0.003)
+        # Two takes stand either side of their place.
+        places = [pan] if len(raw) == 1 else [pan - 0.75, pan + 0.75]
+        sides = [balance(place * self._room.width, gain / len(raw) ** 0.5) for place in places]
+        return reduce(np.add, map(np.multiply, sides, raw))
+
+
+def _powers(samples: Samples, window: int) -> Numbers:
+    """Give the mean square of each window."""
+    squares = np.square(samples).mean(axis=0)
+    return np.add.reduceat(squares, np.arange(0, len(squares), window)) / window

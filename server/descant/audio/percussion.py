@@ -1,12 +1,21 @@
-"""Drums and cymbals, from falling sine waves, clashing partials and noise."""
+"""Drums, cymbals and a metronome, from falling sine waves, clashing partials and noise."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from descant.audio import signals
 from descant.audio.signals import RATE, Samples, decay, frames_of
 from descant.score.arrangement import DRUMS
+from descant.score.time import Bars, Clock, Fraction
+
+_CLICK_SECONDS = 0.04
+# A click's Hz and level.
+_FIRST_BEAT, _OTHER_BEAT = (1760, 0.35), (1320, 0.22)
+# Clicks closer than this would be a buzz.
+_CLOSEST_SECONDS = 0.05
 
 
 class Shells(NamedTuple):
@@ -40,18 +49,17 @@ KITS = {
     "boomDrums":    Shells(46, 0.170, 0.12, 240, 0.050, 0.80, 0.0005, 16_000, 0.6, 1.0, 1.5),
 }  # fmt: skip
 
-_NAMES = {key: name for name, key in DRUMS.items()}
 _TOM_HERTZ = {"lowTom": 88, "midTom": 124, "highTom": 165}
 # A sound is over after this many of its own decay times.
 _LIFE = 6
 
 
-def hit(kit: str, key: int, hard: bool, take: int) -> Samples:
+def hit(kit: str, drum: str, hard: bool, take: int) -> Samples:
     """Synthesise one stroke of a drum in one channel, to its end. No two takes are quite alike."""
-    shells, drum = KITS[kit], _NAMES[key]
+    shells = KITS[kit]
     if not hard:
         shells = shells._replace(sheen=shells.sheen * 0.8, beater=shells.beater / 2)
-    chance = np.random.default_rng([key, take])
+    chance = np.random.default_rng([DRUMS[drum], take])
     if drum == "kick":
         sound = _drum(shells.kick_hertz, 2.2, shells.kick_ring, shells, chance)
     elif drum in _TOM_HERTZ:
@@ -61,9 +69,9 @@ def hit(kit: str, key: int, hard: bool, take: int) -> Samples:
     elif drum == "rim":
         sound = _rim(shells, chance)
     elif drum == "clap":
-        sound = _bursts((0, 0.009, 0.019), 0.005, 0.05, 900, 3800, chance)
+        sound = _bursts((0, 0.009, 0.019), 0.05, (900, 3800), chance)
     elif drum == "shaker":
-        sound = signals.fade_in(_bursts((0,), 0, 0.026, 4500, shells.sheen, chance), 0.012)
+        sound = signals.fade_in(_bursts((0,), 0.026, (4500, shells.sheen), chance), 0.012)
     else:
         sound = _metal(drum, shells, chance)
     return signals.fade_out(sound, len(sound) / RATE / 4).reshape(1, -1)
@@ -80,9 +88,7 @@ def _saturated(sound: Samples, amount: float) -> Samples:
     return np.asarray(np.tanh(sound * np.float32(amount)))
 
 
-def _drum(
-    hertz: float, bend: float, ring: float, shells: Shells, chance: np.random.Generator
-) -> Samples:
+def _drum(hertz: float, bend: float, ring: float, shells: Shells, chance: Generator) -> Samples:
     frames = frames_of(_LIFE * ring)
     sound = _skin(hertz, bend, ring, frames)
     sound += np.float32(0.25) * _skin(1.6 * hertz, bend, ring / 3, frames)
@@ -90,7 +96,7 @@ def _drum(
     return _saturated(sound, shells.saturation) + np.float32(0.6 * shells.beater) * beater
 
 
-def _snare(shells: Shells, chance: np.random.Generator) -> Samples:
+def _snare(shells: Shells, chance: Generator) -> Samples:
     frames = frames_of(_LIFE * max(shells.snare_ring, 0.05))
     sound = _skin(shells.snare_hertz, 0.3, 0.04, frames)
     sound += np.float32(0.5) * _skin(1.72 * shells.snare_hertz, 0.2, 0.025, frames)
@@ -100,7 +106,7 @@ def _snare(shells: Shells, chance: np.random.Generator) -> Samples:
     return signals.fade_in(_saturated(sound, 0.8 * shells.saturation), shells.snare_attack)
 
 
-def _rim(shells: Shells, chance: np.random.Generator) -> Samples:
+def _rim(shells: Shells, chance: Generator) -> Samples:
     frames = frames_of(0.12)
     hertz = np.array([2.3, 4.1, 8.6, 12.9]) * shells.snare_hertz
     gains, rates = np.array([0.8, 0.7, 1, 0.5]), np.array([60, 80, 90, 140])
@@ -110,23 +116,18 @@ def _rim(shells: Shells, chance: np.random.Generator) -> Samples:
 
 
 def _bursts(
-    starts: tuple[float, ...],
-    short: float,
-    last: float,
-    low: float,
-    high: float,
-    chance: np.random.Generator,
+    starts: tuple[float, ...], ring: float, band: tuple[float, float], chance: Generator
 ) -> Samples:
     """Make a burst of noise at each start, since hands that clap together never quite do."""
-    frames = frames_of(starts[-1] + _LIFE * last)
+    frames = frames_of(starts[-1] + _LIFE * ring)
     envelope = np.zeros(frames, np.float32)
     for start in starts:
         first = frames_of(start)
-        envelope[first:] += decay(frames - first, last if start == starts[-1] else short)
-    return _saturated(signals.noise(frames, low, high, chance) * envelope, 0.7)
+        envelope[first:] += decay(frames - first, ring if start == starts[-1] else 0.005)
+    return _saturated(signals.noise(frames, *band, chance) * envelope, 0.7)
 
 
-def _metal(drum: str, shells: Shells, chance: np.random.Generator) -> Samples:
+def _metal(drum: str, shells: Shells, chance: Generator) -> Samples:
     """Make a cymbal or a tambourine, from clashing partials and noise."""
     # The lowest Hz, the decay, the share of noise, and the stick's share.
     low, ring, wash, stick = {
@@ -152,3 +153,25 @@ def _metal(drum: str, shells: Shells, chance: np.random.Generator) -> Samples:
         body = signals.noise(frames, 400, 3000, chance) * decay(frames, ring / 1.5)
         sound += np.float32(0.5 * wash) * body
     return sound
+
+
+def clicks(
+    bars: Bars, clock: Clock, start: Fraction, end: Fraction
+) -> Iterator[tuple[float, Samples]]:
+    """Yield each click with its second in the song. 6/8 is counted in dotted quarters."""
+    first, other = _click(*_FIRST_BEAT), _click(*_OTHER_BEAT)
+    last = -1.0
+    for bar in range(bars.at(start), bars.needed(end)):
+        count, unit = bars.meter(bar)
+        step = 3 if unit >= 8 and count > 3 and count % 3 == 0 else 1
+        for number in range(0, count, step):
+            beat = bars.start(bar) + Fraction(4 * number, unit)
+            if start <= beat < end and clock.seconds(beat) - last >= _CLOSEST_SECONDS:
+                last = clock.seconds(beat)
+                yield last, other if number else first
+
+
+def _click(hertz: float, level: float) -> Samples:
+    frames = frames_of(_CLICK_SECONDS)
+    tone = level * np.sin(2 * np.pi * hertz * signals.times(frames)) * decay(frames, 0.007)
+    return np.array([tone, tone], np.float32)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from descant.audio.signals import Samples
+from descant.audio.signals import RATE, Samples
+
+_SPARE_FRAMES = 2 * RATE
 
 
 class Stream:
@@ -39,7 +41,10 @@ class Stream:
 
     def _reserve(self, frames: int) -> None:
         if frames > self._ahead.shape[1]:
-            self._ahead = np.pad(self._ahead, ((0, 0), (0, frames - self._ahead.shape[1])))
+            # Room to spare saves a copy for each piece that ends a little later than the last.
+            grown = np.zeros((2, frames + _SPARE_FRAMES), np.float32)
+            grown[:, : self._ahead.shape[1]] = self._ahead
+            self._ahead = grown
 
 
 def end_to_end(blocks: Iterable[Samples]) -> Iterator[tuple[int, Samples]]:

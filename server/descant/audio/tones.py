@@ -233,16 +233,11 @@ def _clipped(takes: Samples, drive: float) -> Samples:
 
 
 def _through_speaker(clipped: Samples, eq: Response) -> Samples:
-    sound = signals.filtered(
-        clipped,
-        lambda hertz: (
-            eq(hertz)
-            * high_pass(hertz, 95)
-            * low_pass(hertz, 5000, 4)
-            * bell(hertz, 550, 1.2, -3)
-            * bell(hertz, 2800, 1.6, 8)
-        ),
-    )
+    def speaker(hertz: Numbers) -> Numbers:
+        band = eq(hertz) * high_pass(hertz, 95) * low_pass(hertz, 5000, 4)
+        return np.asarray(band * bell(hertz, 550, 1.2, -3) * bell(hertz, 2800, 1.6, 8))
+
+    sound = signals.filtered(clipped, speaker)
     signals.fade_in(sound, 0.002)
     lag = signals.frames_of(_SECOND_TAKE_LAG)
     sound[1] = np.concatenate([np.zeros(lag, np.float32), sound[1, :-lag]])

@@ -1,16 +1,19 @@
-"""Arranges a score's chords and sections for the five players of a band."""
+"""Arranges a score for the five players of a band, and swings and loosens what they play."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
+from random import Random
 from typing import NamedTuple
 
 from descant.band.bass import bass_notes
+from descant.band.choices import Lineup
 from descant.band.comping import chord_notes, tune_notes
 from descant.band.drums import drum_notes
-from descant.band.humanizing import humanized
-from descant.band.plan import plan_bars
-from descant.band.strokes import chord_spans
-from descant.band.styles import Lineup
-from descant.score.arrangement import BASSES, GUITARS, Arrangement, BandPart
+from descant.band.plan import PlannedBar, plan_bars
+from descant.band.rhythm import TINY, BandNote, chord_spans, swung
+from descant.score.arrangement import BASSES, GUITARS, Arrangement, BandEvent, BandPart
 from descant.score.model import Score
+from descant.score.time import Tempo
 from descant.source.diagnostics import DescantError
 
 MAX_MINUTES = 30
@@ -19,6 +22,11 @@ MAX_CHORDS = 8_000
 
 # The last chord rings over the last bar line.
 _LAST_RING_SECONDS = 1.7
+
+# Velocity strays by this much for each millisecond of looseness.
+_UNEVENNESS = 0.8
+# Two strokes of one note that are closer than this, in beats, are one.
+_SHORTEST = 0.02
 
 
 class _Seat(NamedTuple):
@@ -67,7 +75,7 @@ def arrange(score: Score, lineup: Lineup) -> Arrangement:
             ringing = end + _LAST_RING_SECONDS * score.tempos[-1].bpm / 60
             notes = [note._replace(end=ringing) if note.end > end - 0.1 else note for note in notes]
         looseness = style.looseness * seat.looseness
-        events = humanized(notes, bars, score.tempos, looseness, f"{style.name} {name}")
+        events = _humanized(notes, bars, score.tempos, looseness, f"{style.name} {name}")
         level = seat.level + {"Drums": preset.drums, "Bass": preset.bass}.get(name, 0)
         tone = preset.tone - (tuning.slack if instrument in BASSES | GUITARS else 0)
         reverb = min(seat.reverb * preset.reverb, 1)
@@ -79,10 +87,9 @@ def arrange(score: Score, lineup: Lineup) -> Arrangement:
 
 
 def _refuse_if_too_long(score: Score) -> None:
-    end = score.sections[-1].end
     for amount, limit, unit in (
-        (score.clock().seconds(end) / 60, MAX_MINUTES, "minutes"),
-        (float(end), MAX_BEATS, "beats"),
+        (score.seconds() / 60, MAX_MINUTES, "minutes"),
+        (float(score.sections[-1].end), MAX_BEATS, "beats"),
         (len(score.chords), MAX_CHORDS, "chords"),
     ):
         if amount > limit:
@@ -90,3 +97,53 @@ def _refuse_if_too_long(score: Score) -> None:
                 f"the song has more than {limit:,} {unit}, the limit for a band."
                 " Build it with --no-band, or without `style:`"
             )
+
+
+def _humanized(
+    notes: Sequence[BandNote],
+    bars: Sequence[PlannedBar],
+    tempos: Sequence[Tempo],
+    looseness: float,
+    seed: str,
+) -> list[BandEvent]:
+    """Swing one player's notes and make them a little uneven, in the same way for one `seed`.
+
+    The notes come in order of time. Those that start together stay together.
+    """
+    bar_starts = [bar.start for bar in bars]
+    tempo_starts = [float(tempo.beat) for tempo in tempos]
+    chance = Random(seed)
+
+    def placed(beat: float) -> float:
+        return swung(beat, bars[bisect_right(bar_starts, beat + TINY) - 1])
+
+    events = []
+    written = onset = lag = push = pace = -1.0
+    for note in notes:
+        if note.start != written:
+            written, onset = note.start, placed(note.start)
+            pace = tempos[max(bisect_right(tempo_starts, onset) - 1, 0)].bpm / 60
+            lag = (chance.random() - chance.random()) * looseness / 1000
+            push = (chance.random() - chance.random()) * looseness * _UNEVENNESS
+        start = round(max(onset + (lag + note.delay) * pace, 0), 4)
+        duration = round(max(placed(note.end) - start, _SHORTEST), 4)
+        velocity = min(max(round(note.velocity + push), 1), 127)
+        events.append(BandEvent(start, duration, note.pitch, velocity, note.muted))
+    return _one_at_a_time(sorted(events))
+
+
+def _one_at_a_time(events: Sequence[BandEvent]) -> list[BandEvent]:
+    """End each note where its pitch is struck again, and drop a stroke that comes too soon."""
+    kept: list[BandEvent] = []
+    latest: dict[int, int] = {}
+    for event in events:
+        if event.pitch in latest:
+            before = kept[latest[event.pitch]]
+            room = round(event.onset - before.onset, 4)
+            if room < _SHORTEST:
+                continue
+            if room < before.duration:
+                kept[latest[event.pitch]] = before._replace(duration=room)
+        latest[event.pitch] = len(kept)
+        kept.append(event)
+    return kept

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from descant.band.choices import Pattern
-from descant.band.grid import TINY, whole_bar
 from descant.band.plan import Energy, PlannedBar
-from descant.band.strokes import BandNote, ChordSpan, over_chords
+from descant.band.rhythm import TINY, BandNote, ChordSpan, lifted, over_chords, whole_bar
+from descant.band.voicing import low_bass
 from descant.score.chords import Chord
 from descant.score.pitch import Key
 
 # The intervals that each sign may mean, the likeliest first.
 _DEGREES = {"3": (4, 3, 5, 2, 7), "5": (7, 6, 8), ">": (7, 6, 8), "6": (9, 10), "7": (10, 11, 9)}
-# The finger lifts just before the next note.
 _GAP_BEATS = 0.04
 
 
@@ -21,7 +20,7 @@ def bass_notes(
     """Play the feel's bass pattern under each chord, no lower than the MIDI pitch `lowest`."""
     notes: list[BandNote] = []
     for index, chord, strokes in over_chords(bars, chart, _pattern, "1", patience=0.5):
-        home = _lowest_of(chord.bass, lowest)
+        home = low_bass(chord, lowest)
         end = chart[index].end
         following = chart[index + 1] if index + 1 < len(chart) else None
         for place, (start, stop, sign, bar) in enumerate(strokes):
@@ -32,7 +31,7 @@ def bass_notes(
                 # Under a slash chord any other note would undo what the slash asks for.
                 pitch = home + 12 if sign == "8" else home
             elif sign == ">" and goal and end - start < 1 + TINY:
-                target = _lowest_of(goal.bass, lowest)
+                target = low_bass(goal, lowest)
                 pitch = _approach(target, notes[-1].pitch, chord, bar.key, lowest)
             else:
                 pitch = home + _interval(sign, chord)
@@ -45,8 +44,8 @@ def bass_notes(
                 velocity = 100
             else:
                 velocity = 92
-            gap = min(_GAP_BEATS, (stop - start) / 4)
-            notes.append(BandNote(start, stop - gap, pitch, velocity * bar.strength))
+            stop = lifted(start, stop, _GAP_BEATS)
+            notes.append(BandNote(start, stop, pitch, velocity * bar.strength))
     return notes
 
 
@@ -55,17 +54,12 @@ def _pattern(bar: PlannedBar) -> Pattern:
     return whole_bar("1") if pattern and (bar.is_ending or bar.energy is Energy.THIN) else pattern
 
 
-def _lowest_of(pitch_class: int, lowest: int) -> int:
-    return lowest + (pitch_class - lowest) % 12
-
-
 def _interval(sign: str, chord: Chord) -> int:
     """Give the semitones above the chord's root that a sign of the pattern stands for."""
     # A boogie's sixth suits only a major chord.
     if sign == "6" and {4, 7} <= set(chord.intervals):
         return 9
-    wanted = _DEGREES[sign]
-    return next((interval for interval in wanted if interval in chord.intervals), 12)
+    return next((interval for interval in _DEGREES[sign] if interval in chord.intervals), 12)
 
 
 def _approach(target: int, before: int, chord: Chord, key: Key, lowest: int) -> int:

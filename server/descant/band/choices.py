@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
 from descant.score.arrangement import Acoustics
+from descant.score.model import Band
 
 # Bars of four cells. A cell is one beat, which its signs share evenly.
 Pattern = tuple[tuple[str, ...], ...]
@@ -88,6 +89,25 @@ class Preset(NamedTuple):
     tone: float = 0.0
     drums: float = 0.0
     bass: float = 0.0
+
+
+class Lineup(NamedTuple):
+    """The choices that hold for a whole song."""
+
+    style: Style
+    kit: Kit
+    tuning: Tuning
+    preset: Preset
+
+    @staticmethod
+    def of(style: Style, band: Band) -> "Lineup":
+        """Look up the choices that a song names. A missing or unknown one is the default."""
+        return Lineup(
+            style,
+            named(style.kits, band.kit) or style.kits[0],
+            named(TUNINGS, band.tuning) or TUNINGS[0],
+            named(PRESETS, band.preset) or PRESETS[0],
+        )
 
 
 TUNINGS = (

@@ -4,17 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from descant.band.choices import Pattern, Tuning
-from descant.band.grid import whole_bar
 from descant.band.plan import Energy, PlannedBar
-from descant.band.strokes import BandNote, ChordSpan, Stroke, over_chords
-from descant.band.voicing import (
-    Voicing,
-    guitar_voicing,
-    heavy_chord,
-    keyboard_voicing,
-    power_chord,
-    upper_strings,
-)
+from descant.band.rhythm import BandNote, ChordSpan, Stroke, lifted, over_chords, whole_bar
+from descant.band.voicing import Voicing, guitar_voicing, heavy_chord, keyboard_voicing, power_chord
 from descant.score.arrangement import AMPLIFIED, GUITARS
 from descant.score.chords import Chord
 
@@ -25,7 +17,6 @@ _VELOCITIES = {"X": 106, "x": 94, "o": 76, "u": 80, "m": 84}
 _PICKED_VELOCITY = 104
 _UNDER_THE_VOICE = 0.93
 _SECONDS_A_STRING = 0.005
-_GAP_BEATS = 0.03
 # On these a picked note ends with its step. On others it rings on, as under a pedal.
 _UNRINGING = ("synthPluck", "supersaw", "organ", *AMPLIFIED)
 _RING_BEATS = 2.0
@@ -47,9 +38,8 @@ def chord_notes(
     """Play one row of the feel, `chords` or `layer`, on an instrument."""
     notes: list[BandNote] = []
     voicing: Voicing = ()
-    for index, chord, strokes in over_chords(
-        bars, chart, partial(_pattern, row), "x", patience=1.5
-    ):
+    pattern = partial(_pattern, row)
+    for index, chord, strokes in over_chords(bars, chart, pattern, "x", patience=1.5):
         if not strokes:
             continue
         if instrument == "heavyGuitar":
@@ -63,7 +53,8 @@ def chord_notes(
                 notes.append(_picked(stroke, chord, voicing, instrument, chart[index].end))
             else:
                 pitches = _struck(stroke, chord, voicing, instrument, tuning)
-                if row == "chords" and instrument not in GUITARS and _is_full(stroke):
+                is_big = stroke.bar.energy is Energy.CHORUS or stroke.bar.is_ending
+                if row == "chords" and instrument not in GUITARS and is_big and stroke.sign in "Xx":
                     pitches = _with_left_hand(chord, pitches)
                 notes += _chord(stroke, pitches, instrument)
     return notes
@@ -85,10 +76,8 @@ def tune_notes(bars: Sequence[PlannedBar], chart: Sequence[ChordSpan], seed: int
             voicing = keyboard_voicing(chord, voicing, *_TUNE_REGISTER)
         for start, end, sign, bar in strokes:
             octave, place = divmod(int(sign) - 1, len(voicing))
-            velocity = 100 * bar.strength
-            notes.append(
-                BandNote(start, _lifted(start, end), voicing[place] + 12 * octave, velocity)
-            )
+            pitch = voicing[place] + 12 * octave
+            notes.append(BandNote(start, lifted(start, end), pitch, 100 * bar.strength))
     return notes
 
 
@@ -97,10 +86,6 @@ def _pattern(row: str, bar: PlannedBar) -> Pattern:
     if not pattern or (row == "layer" and bar.energy < Energy.LIFT):
         return ()
     return whole_bar("X" if row == "chords" else "x") if bar.is_ending else pattern
-
-
-def _is_full(stroke: Stroke) -> bool:
-    return stroke.sign in "Xx" and (stroke.bar.energy is Energy.CHORUS or stroke.bar.is_ending)
 
 
 def _with_left_hand(chord: Chord, voicing: Voicing) -> Voicing:
@@ -117,7 +102,9 @@ def _struck(
     if instrument in AMPLIFIED and stroke.sign == "m":
         return power_chord(chord, tuning.strings[0])[:2]
     if instrument == "cleanGuitar":
-        voicing = upper_strings(voicing, chord)
+        # It leaves out the low strings that only double the bass or a higher string.
+        while len(voicing) > 4 and voicing[0] % 12 in {chord.bass, *(p % 12 for p in voicing[1:])}:
+            voicing = voicing[1:]
     return voicing[:-5:-1] if stroke.sign == "u" else voicing
 
 
@@ -127,7 +114,7 @@ def _chord(stroke: Stroke, pitches: Voicing, instrument: str) -> Iterator[BandNo
     # Nylon strings are plucked together, and distortion hides a strum.
     is_strummed = instrument in ("steelGuitar", "cleanGuitar") and sign != "m"
     spread = _SECONDS_A_STRING if is_strummed else 0.0
-    end = (start + end) / 2 if sign == "m" and instrument not in AMPLIFIED else _lifted(start, end)
+    end = (start + end) / 2 if sign == "m" and instrument not in AMPLIFIED else lifted(start, end)
     for place, pitch in enumerate(pitches):
         yield BandNote(start, end, pitch, velocity, sign == "m", spread * (place - 1))
 
@@ -147,13 +134,8 @@ def _picked(
     if instrument not in _UNRINGING:
         end = max(end, min(start + _RING_BEATS, until))
     velocity = (_PICKED_VELOCITY if place == 0 else _PICKED_VELOCITY - 8) * _strength(bar)
-    return BandNote(start, _lifted(start, end), pitch, velocity)
+    return BandNote(start, lifted(start, end), pitch, velocity)
 
 
 def _strength(bar: PlannedBar) -> float:
     return bar.strength * (_UNDER_THE_VOICE if bar.is_sung else 1)
-
-
-def _lifted(start: float, end: float) -> float:
-    """Give a note's end, early enough for the hand to lift before the next."""
-    return end - min(_GAP_BEATS, (end - start) / 4)

@@ -4,9 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from descant.band.grid import TINY, pulses, steps
 from descant.band.plan import Energy, PlannedBar
-from descant.band.strokes import BandNote, ChordSpan
+from descant.band.rhythm import TINY, BandNote, ChordSpan, pulses, steps
 from descant.score.arrangement import DRUMS
 
 _VELOCITIES = {"X": 116, "x": 98, "o": 66}
@@ -71,7 +70,7 @@ def _bar_hits(bar: PlannedBar, shape: Sequence[str]) -> list[_Hit]:
         hits = [hit for hit in hits if hit.beat > bar.start or hit.drum not in taken]
         hits.append(_Hit(bar.start, "crash", 108 * bar.strength**2))
     if bar.fill:
-        fill = _fill(bar, shape)
+        fill = list(_fill(bar, shape))
         # The hands leave the groove, and the feet go on.
         hits = [
             hit for hit in hits if hit.beat < fill[0].beat - TINY or hit.drum in ("kick", "pedal")
@@ -91,7 +90,7 @@ def _groove(bar: PlannedBar) -> Iterator[_Hit]:
                     yield _Hit(beat, drum, _VELOCITIES[sign] * bar.strength)
 
 
-def _fill(bar: PlannedBar, shape: Sequence[str]) -> list[_Hit]:
+def _fill(bar: PlannedBar, shape: Sequence[str]) -> Iterator[_Hit]:
     """Play a fill on the feel's own grid, growing louder, over the drums that `shape` lists."""
     counted = pulses(bar)
     length = min(bar.fill, max(len(counted) // 2, 1))
@@ -100,22 +99,15 @@ def _fill(bar: PlannedBar, shape: Sequence[str]) -> list[_Hit]:
     straight = "xxxx" if bar.feel.grid >= 4 else "xx"
     cell = "xxx" if in_threes else straight
     beats = [beat for beat, _ in steps(((cell,) * 4,), bar) if beat > start - TINY]
-    return [
-        _Hit(
-            beat,
-            shape[(2 * index + 1) * len(shape) // (2 * len(beats)) if index else 0],
-            (84 + 28 * (index + 1) / len(beats)) * bar.strength,
-        )
-        for index, beat in enumerate(beats)
-    ]
+    for index, beat in enumerate(beats):
+        drum = shape[(2 * index + 1) * len(shape) // (2 * len(beats)) if index else 0]
+        yield _Hit(beat, drum, (84 + 28 * (index + 1) / len(beats)) * bar.strength)
 
 
-def _last_hits(bar: PlannedBar, changes: Sequence[float]) -> list[_Hit]:
+def _last_hits(bar: PlannedBar, changes: Sequence[float]) -> Iterator[_Hit]:
     """Play the last bar: the kick marks each of its chords, and the cymbal the last one."""
     beats = [bar.start, *changes[bisect_right(changes, bar.start + TINY) :]]
     velocity = 112 * bar.strength
-    return [
-        *(_Hit(beat, "kick", velocity) for beat in beats),
-        *(_Hit(beat, "snare", velocity) for beat in beats[:-1]),
-        _Hit(beats[-1], "crash", velocity),
-    ]
+    yield from (_Hit(beat, "kick", velocity) for beat in beats)
+    yield from (_Hit(beat, "snare", velocity) for beat in beats[:-1])
+    yield _Hit(beats[-1], "crash", velocity)

@@ -101,8 +101,7 @@ def plan_bars(score: Score, style: Style) -> list[PlannedBar]:
 def _planned_bars(score: Score, style: Style) -> Iterator[PlannedBar]:
     lines = score.bars()
     sections = score.sections
-    total = sections[-1].first_bar + sections[-1].bars
-    edges = [float(lines.start(number)) for number in range(total + 1)]
+    edges = [float(lines.start(number)) for number in range(score.bar_count() + 1)]
     sung = _sung_bars(score, edges)
     roles = [role_of(section.name) for section in sections]
     had_chorus = after_fill = False
@@ -115,10 +114,8 @@ def _planned_bars(score: Score, style: Style) -> Iterator[PlannedBar]:
         if not section.states_swing and meter.denominator < 8:
             swing = feel.swing / 100
         start, end = edges[number : number + 2]
-        place = number - section.first_bar
-        return PlannedBar(
-            start, end, meter, place, section.key, feel, swing, energy, number in sung
-        )
+        place, is_sung = number - section.first_bar, number in sung
+        return PlannedBar(start, end, meter, place, section.key, feel, swing, energy, is_sung)
 
     for number in range(sections[0].first_bar):
         yield bar_of(number, sections[0], Energy.COUNT_IN)

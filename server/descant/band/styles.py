@@ -1,24 +1,16 @@
-"""The catalogue of styles, built in and the user's own, and the lineup that a song chooses."""
+"""The catalogue of styles, built in and the user's own, and the reading of their TOML files."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+import tomllib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from descant.band.choices import (
-    PRESETS,
-    TUNINGS,
-    Kit,
-    Preset,
-    Style,
-    Tuning,
-    choice_key,
-    named,
-)
-from descant.band.style_file import read_style
+from descant.band.choices import Feel, Kit, Pattern, Style, choice_key
 from descant.host.installed import data_text
-from descant.score.model import Band
+from descant.score.arrangement import BASSES, DRUM_KITS, DRUMS, GUITARS, KEYBOARDS
 from descant.source.diagnostics import DescantError
+from descant.source.wording import closest, did_you_mean, listed, quoted
 
 # Each has its file in data/.
 BUILT_IN = (
@@ -38,24 +30,21 @@ BUILT_IN = (
     "reggae",
 )
 
+FORMAT = 1
+_MOST_STEPS = 8
+_SIGNS = {
+    **dict.fromkeys(DRUMS, "Xxo."),
+    "bass": "135678>-.",
+    **dict.fromkeys(("chords", "layer"), "Xxoum12345-."),
+}
+_PLAYERS = {
+    "drums": DRUM_KITS,
+    "bass": BASSES,
+    **dict.fromkeys(("chords", "layer", "lead"), KEYBOARDS | GUITARS),
+}
+_HELD: Pattern = (("x", "-", "-", "-"),)
 
-class Lineup(NamedTuple):
-    """The choices that hold for a whole song."""
-
-    style: Style
-    kit: Kit
-    tuning: Tuning
-    preset: Preset
-
-    @staticmethod
-    def of(style: Style, band: Band) -> "Lineup":
-        """Look up the choices that a song names. A missing or unknown one is the default."""
-        return Lineup(
-            style,
-            named(style.kits, band.kit) or style.kits[0],
-            named(TUNINGS, band.tuning) or TUNINGS[0],
-            named(PRESETS, band.preset) or PRESETS[0],
-        )
+_Table = Mapping[str, Any]
 
 
 class StyleFile(NamedTuple):
@@ -69,20 +58,21 @@ class Catalogue:
     """Every style by name. A user's takes the place of a built-in one of the same name."""
 
     def __init__(self, own: Sequence[StyleFile] = ()) -> None:
-        self._readers: dict[str, tuple[str, Callable[[], Style]]] = {
-            **{name: (name, partial(_built_in, name)) for name in BUILT_IN},
-            **{choice_key(each.path.stem): (each.path.stem, partial(_own, each)) for each in own},
-        }
+        self._own = {choice_key(file.path.stem): file for file in own}
 
     def names(self) -> list[str]:
-        return [name for name, _ in self._readers.values()]
+        own = {key: file.path.stem for key, file in self._own.items()}
+        return list(({name: name for name in BUILT_IN} | own).values())
 
     def style(self, name: str) -> Style | None:
         """Read a style, named in any letter case. Raises DescantError if its file is broken."""
-        if choice_key(name) not in self._readers:
-            return None
-        _, read = self._readers[choice_key(name)]
-        return read()
+        key = choice_key(name)
+        if file := self._own.get(key):
+            try:
+                return read_style(file.path.stem, file.read())
+            except DescantError as problem:
+                raise DescantError(f"in {file.path}: {problem}") from None
+        return _built_in(key) if key in BUILT_IN else None
 
     def styles(self) -> list[Style]:
         """List the styles that can be read."""
@@ -92,9 +82,10 @@ class Catalogue:
     def styles_and_problems(self) -> tuple[list[Style], list[str]]:
         """List the styles that can be read, and what is wrong with each of the others."""
         styles, problems = [], []
-        for _, read in self._readers.values():
+        for name in self.names():
             try:
-                styles.append(read())
+                if style := self.style(name):
+                    styles.append(style)
             except DescantError as problem:
                 problems.append(str(problem))
         return styles, problems
@@ -105,8 +96,120 @@ def _built_in(name: str) -> Style:
     return read_style(name, data_text(f"band/data/{name}.toml"))
 
 
-def _own(file: StyleFile) -> Style:
+def read_style(name: str, text: str) -> Style:
+    """Read and check a style. Raises DescantError, which names the key that is wrong."""
     try:
-        return read_style(file.path.stem, file.read())
-    except DescantError as problem:
-        raise DescantError(f"in {file.path}: {problem}") from None
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as problem:
+        raise DescantError(f"it is not TOML: {problem}") from None
+    version = table.get("format")
+    if type(version) is not int or version < 1:
+        raise DescantError(f"a style starts with `format = {FORMAT}`")
+    if version > FORMAT:
+        raise DescantError(
+            f"it is in format {version}, and this Descant reads up to {FORMAT}. Update Descant"
+        )
+    _require_known(table, "", ("format", "description", "tempo", "looseness", "feels", "kits"))
+    return Style(
+        name,
+        _description(table, ""),
+        round(_number(table, "", "tempo", 10, 1000)),
+        tuple(_feel(*entry) for entry in _entries(table, "feels")),
+        tuple(_kit(*entry) for entry in _entries(table, "kits")),
+        _number(table, "", "looseness", 0, 20, default=5),
+    )
+
+
+def _entries(table: _Table, key: str) -> list[tuple[str, _Table]]:
+    """List the named tables under a key, of which there must be at least one."""
+    entries = table.get(key)
+    if not (entries and isinstance(entries, dict)):
+        raise DescantError(f"a style needs at least one table such as `[{key}.plain]`")
+    seen = {""}
+    for name, entry in entries.items():
+        if not isinstance(entry, dict):
+            raise DescantError(f"`{key}.{name}` must be a table")
+        if choice_key(name) in seen:
+            raise DescantError(f"`{key}.{name}` needs a name of its own, with letters or digits")
+        seen.add(choice_key(name))
+    return list(entries.items())
+
+
+def _feel(name: str, table: _Table) -> Feel:
+    place = f"feels.{name}."
+    _require_known(table, place, ("description", "swing", "waltz", "chorus", *_SIGNS))
+    changes = table.get("chorus", {})
+    if not isinstance(changes, dict):
+        raise DescantError(f"`{place}chorus` must be a table of patterns")
+    _require_known(changes, f"{place}chorus.", _SIGNS)
+    verse = _patterns(table, place)
+    if not any(verse.values()):
+        raise DescantError(f'`feels.{name}` needs a pattern, such as `kick = "x. .. x. .."`')
+    verse = {"layer": _HELD, **verse}
+    waltz = table.get("waltz", [1, 2, 3])
+    if not (isinstance(waltz, list) and len(waltz) == 3 and all(b in (1, 2, 3, 4) for b in waltz)):
+        raise DescantError(f"`{place}waltz` takes three of the four beats, such as `[1, 2, 4]`")
+    return Feel(
+        name,
+        _description(table, place),
+        verse,
+        verse | _patterns(changes, f"{place}chorus."),
+        _number(table, place, "swing", 10, 90, default=50),
+        tuple(int(beat) - 1 for beat in waltz),
+    )
+
+
+def _patterns(table: _Table, place: str) -> dict[str, Pattern]:
+    return {row: _pattern(table[row], place + row, _SIGNS[row]) for row in _SIGNS if row in table}
+
+
+def _pattern(text: object, key: str, signs: str) -> Pattern:
+    if not isinstance(text, str):
+        raise DescantError(f"`{key}` takes a pattern in quotes")
+    bars = tuple(tuple(bar.split()) for bar in text.split("|") if bar.strip())
+    for bar in bars:
+        if len(bar) != 4 or max(map(len, bar)) > _MOST_STEPS:
+            raise DescantError(
+                f"`{key}`: a bar is 4 beats with spaces between, each of 1 to {_MOST_STEPS} signs,"
+                f" and {quoted(' '.join(bar))} is not"
+            )
+        for sign in "".join(bar):
+            if sign not in signs:
+                raise DescantError(f"`{key}`: {quoted(sign)} is not one of `{' '.join(signs)}`")
+    return bars
+
+
+def _kit(name: str, table: _Table) -> Kit:
+    place = f"kits.{name}."
+    _require_known(table, place, ("description", *_PLAYERS))
+    players = {"layer": "pad", "lead": "piano", **table}
+    for role, known in _PLAYERS.items():
+        player = players.get(role)
+        if not isinstance(player, str) or player not in known:
+            meant = did_you_mean(closest(str(player), known))
+            raise DescantError(f"`{place}{role}` takes {listed(list(known), 'or')}.{meant}")
+    return Kit(name, _description(table, place), *(players[role] for role in _PLAYERS))
+
+
+def _description(table: _Table, place: str) -> str:
+    text = table.get("description")
+    if not isinstance(text, str) or not text.strip():
+        raise DescantError(f"`{place}description` takes a line saying what it does")
+    return " ".join(text.split())
+
+
+def _number(
+    table: _Table, place: str, key: str, low: int, high: int, default: float | None = None
+) -> float:
+    value = table.get(key, default)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
+        raise DescantError(f"`{place}{key}` takes a number from {low} to {high}")
+    return float(value)
+
+
+def _require_known(table: _Table, place: str, known: Collection[str]) -> None:
+    """Refuse a key that is not known. Here and above, `place` is the table's path with a dot."""
+    for key in table:
+        if key not in known:
+            meant = did_you_mean(closest(key, known))
+            raise DescantError(f"{quoted(place + key)} is not a key of a style.{meant}")

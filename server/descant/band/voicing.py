@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import NamedTuple
 
 from descant.score.chords import Chord
 
@@ -15,11 +14,6 @@ _STRETCH = 4
 _FINGERS = 4
 _SHAPES_KEPT = 12
 _MUTED = -1
-
-
-class _HandShape(NamedTuple):
-    cost: float
-    voicing: Voicing
 
 
 @lru_cache(maxsize=4096)
@@ -43,12 +37,17 @@ def keyboard_voicing(chord: Chord, before: Voicing, low: int, high: int) -> Voic
 def guitar_voicing(chord: Chord, before: Voicing, strings: tuple[int, ...]) -> Voicing:
     """Choose a shape that a hand can hold in this tuning, with the chord's bass lowest."""
     shapes = _shapes(chord, strings)
-    return min(shapes, key=lambda shape: shape.cost + 0.15 * _motion(before, shape.voicing)).voicing
+    return min(shapes, key=lambda shape: shapes[shape] + 0.15 * _motion(before, shape))
+
+
+def low_bass(chord: Chord, lowest: int) -> int:
+    """Give a chord's bass note, as low as it can be without going under `lowest`."""
+    return lowest + (chord.bass - lowest) % 12
 
 
 def power_chord(chord: Chord, lowest: int) -> Voicing:
     """Give the bass, its fifth and its octave. Under a slash, the root stands for the fifth."""
-    bass = lowest + (chord.bass - lowest) % 12
+    bass = low_bass(chord, lowest)
     if chord.bass != chord.root:
         return tuple(sorted({bass, bass + (chord.root - bass - 5) % 12 + 5, bass + 12}))
     fifth = next((step for step in (7, 6, 8) if step in chord.intervals), 12)
@@ -60,13 +59,6 @@ def heavy_chord(chord: Chord, lowest: int) -> Voicing:
     low = power_chord(chord, lowest)
     missing = [tone for tone in _telling_tones(chord) if all(tone != note % 12 for note in low)]
     return (*low, *(low[-1] + (tone - low[-1]) % 12 for tone in missing[:1]))
-
-
-def upper_strings(voicing: Voicing, chord: Chord) -> Voicing:
-    """Drop the low strings of a shape that only double the bass or a higher string."""
-    while len(voicing) > 4 and voicing[0] % 12 in {chord.bass, *(p % 12 for p in voicing[1:])}:
-        voicing = voicing[1:]
-    return voicing
 
 
 def _telling_tones(chord: Chord) -> list[int]:
@@ -86,8 +78,8 @@ def _motion(before: Voicing, after: Voicing) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _shapes(chord: Chord, strings: tuple[int, ...]) -> list[_HandShape]:
-    """List a chord's best shapes on a guitar, the easiest and clearest first."""
+def _shapes(chord: Chord, strings: tuple[int, ...]) -> dict[Voicing, float]:
+    """Find a chord's best shapes on a guitar with their costs, the easiest and clearest first."""
     telling = _telling_tones(chord)
     found: dict[Voicing, float] = {}
     for frets in _fingerings(chord, strings):
@@ -104,8 +96,8 @@ def _shapes(chord: Chord, strings: tuple[int, ...]) -> list[_HandShape]:
         cost = missing + mud + crossed + 0.45 * max(frets) + 0.8 * frets.count(_MUTED)
         voicing = tuple(sorted(set(notes)))
         found[voicing] = min(cost, found.get(voicing, cost))
-    best = sorted(_HandShape(cost, voicing) for voicing, cost in found.items())[:_SHAPES_KEPT]
-    return best or [_HandShape(0.0, power_chord(chord, strings[0]))]
+    best = sorted(found, key=lambda voicing: (found[voicing], voicing))[:_SHAPES_KEPT]
+    return {voicing: found[voicing] for voicing in best} or {power_chord(chord, strings[0]): 0.0}
 
 
 def _fingerings(chord: Chord, strings: tuple[int, ...]) -> Iterator[tuple[int, ...]]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from descant.audio.signals import RATE, Numbers, Samples
-from descant.guide.lines import GuideLine, GuideTone
+from descant.guide.lines import GuideLine, Stretch
 from descant.score.model import Voice
 from descant.score.parameters import PARAMETERS
 from descant.score.time import Clock
@@ -77,22 +77,15 @@ def hertz_over(line: GuideLine, expression: Expression, times: Numbers) -> Numbe
     pitch += rap * np.interp(age / np.maximum(end - start, 1e-3), (0, 1), _RAP_SEMITONES)
     depth = np.clip((age - _VIBRATO_DELAY) / _VIBRATO_RISE, 0, 1) * vibrato * (1 - rap)
     depth *= _VIBRATO_SEMITONES * expression.at("vibrato", times)
-    glide = _glide_steps(tones)
+    # A quick run needs quick glides, or it would never reach its notes.
+    shortest = min(tone.end - tone.start for tone in tones)
+    glide = round(min(max(shortest / 3, 0.012), _GLIDE_SECONDS) / 2 * RATE / STEP)
     pitch = smoothed(pitch, glide) + expression.at("pitch", times) / 100
     pitch += smoothed(depth, glide) * np.sin(2 * np.pi * _VIBRATO_HERTZ * times)
     return np.asarray(440 * 2 ** ((pitch - 69) / 12))
 
 
-def _glide_steps(tones: Sequence[GuideTone]) -> int:
-    """Half the steps that a glide between two notes takes.
-
-    A quick run needs quick glides, or it would never reach its notes.
-    """
-    shortest = min(tone.end - tone.start for tone in tones)
-    return round(min(max(shortest / 3, 0.012), _GLIDE_SECONDS) / 2 * RATE / STEP)
-
-
-def gate_over(stretches: Sequence[tuple[float, float]], times: Numbers) -> Numbers:
+def gate_over(stretches: Sequence[Stretch], times: Numbers) -> Numbers:
     """A gain of 1 within the stretches and 0 outside, with edges soft enough not to click."""
     gate = np.zeros(len(times))
     for start, end in stretches:
@@ -104,9 +97,9 @@ def gate_over(stretches: Sequence[tuple[float, float]], times: Numbers) -> Numbe
     return gate
 
 
-def joined(stretches: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
+def joined(stretches: Sequence[Stretch]) -> list[Stretch]:
     """The stretches, with those that touch made into one."""
-    whole: list[tuple[float, float]] = []
+    whole: list[Stretch] = []
     for start, end in stretches:
         if whole and start - whole[-1][1] < 1e-3:
             start = whole.pop()[0]

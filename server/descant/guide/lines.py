@@ -25,6 +25,10 @@ _STOPS = ("っ", "ッ", "cl")
 _BEFORE_A_STOP = 0.4
 
 
+# A start and an end, in seconds.
+Stretch = tuple[float, float]
+
+
 class GuideTone(NamedTuple):
     """A note as the guide sings it, in seconds."""
 
@@ -36,7 +40,7 @@ class GuideTone(NamedTuple):
     rap: bool = False
 
     @property
-    def stretch(self) -> tuple[float, float]:
+    def stretch(self) -> Stretch:
         return self.start, self.end
 
 

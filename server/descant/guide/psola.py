@@ -33,7 +33,7 @@ def sing_speech(pulses: Pulses, timing: Timing, hertz: Numbers, times: Numbers) 
 
     voicing = np.interp(moments, pulses.times, pulses.voicing)
     # A vowel or a nasal has a pitch even where the speaker whispered or creaked.
-    pitched = contour.joined(sorted([*(vowel.stretch for vowel in timing.vowels), *timing.nasals]))
+    pitched = contour.joined(sorted([*timing.vowels, *timing.nasals]))
     voicing = np.maximum(voicing, contour.gate_over(pitched, times))
     voiced = _voiced(fine, pulses, moments, hertz, voicing * gate > 0)
     # Lopsided grains leave an offset, which would count towards the level.
@@ -64,13 +64,13 @@ def _evening(timing: Timing, times: Numbers) -> Numbers:
 
     Speech swallows its weak syllables, and a singer does not.
     """
-    levels = np.array([vowel.level for vowel in timing.vowels]) + 1e-5
+    levels = timing.levels + 1e-5
     usual = contour.VOWEL_LEVEL / np.median(levels)
     gains = np.minimum(contour.VOWEL_LEVEL / levels, _MOST_GAIN * usual)
-    edges = np.maximum.accumulate([edge for vowel in timing.vowels for edge in vowel.stretch])
+    edges = np.maximum.accumulate(np.ravel(timing.vowels))
     even = np.interp(times, edges, np.repeat(gains, 2))
     # A consonant is no weaker for being next to a weak vowel, so it is not raised with it.
-    in_vowel = contour.gate_over([vowel.stretch for vowel in timing.vowels], times)
+    in_vowel = contour.gate_over(timing.vowels, times)
     return contour.smoothed(in_vowel * even + (1 - in_vowel) * np.minimum(even, 1.3 * usual), 6)
 
 

@@ -1,9 +1,11 @@
 """Which moment of the speech is heard at each moment of the song.
 
-A vowel starts on its note, with its consonants before it. Only its loudest part is stretched.
+`matches_of` gives each sung syllable its stretch of the speech, however the engine counted
+syllables, and `timing_of` lays these over the notes. A vowel starts on its note, with its
+consonants before it. Only its loudest part is stretched.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,8 +13,12 @@ import numpy as np
 
 from descant.audio.signals import Numbers
 from descant.guide.contour import joined
-from descant.guide.matching import SyllableMatch
+from descant.guide.lines import GuideLine, GuideSyllable, Stretch
 from descant.guide.pulses import Pulses
+from descant.guide.speech import Phone, bare, is_stressed, is_vowel, vowels_in
+
+_NASALS = frozenset("mnŋɲɴ")
+_HUMS = _NASALS | frozenset("lɹr")
 
 LONGEST_ONSET_SECONDS = 0.22
 # The most of a syllable that the consonants after its vowel may take.
@@ -37,57 +43,142 @@ _CORE_SECONDS = 0.015
 _SLOWEST_GLIDE = 1.6
 
 
-class Vowel(NamedTuple):
-    # Seconds in the song.
+class SyllableMatch(NamedTuple):
+    """A sung syllable, and where the speech has it."""
+
+    tones: GuideSyllable
+    # Seconds in the speech: consonants, then the vowel, then consonants.
     start: float
+    vowel_start: float
+    vowel_end: float
     end: float
-    # The level of the speech at the part that is held.
-    level: float
+    # Where an "m", "n" or "ng" straight after the vowel ends, if there is one.
+    nasal_end: float | None
+    has_onset: bool
+    # The moment of the vowel that is stretched, once it has been looked for.
+    held: float = 0.0
 
     @property
-    def stretch(self) -> tuple[float, float]:
-        return self.start, self.end
+    def sung_seconds(self) -> float:
+        return self.tones[-1].end - self.tones[0].start
+
+
+def matches_of(line: GuideLine, phones: Sequence[Phone]) -> list[SyllableMatch]:
+    """A match for each syllable that the speech has room for. Empty if nothing was spoken."""
+    matches: list[SyllableMatch] = []
+    unspoken: GuideSyllable = []
+    for index, word in enumerate(line.words):
+        own = [phone for phone in phones if phone.word == index and phone.end > phone.start]
+        if own:
+            first, *others = word.syllables
+            matches += _word_matches([[*unspoken, *first], *others], own)
+            unspoken = []
+        else:
+            # A word that the engine passed over is sung on its neighbour's vowel.
+            (matches[-1].tones if matches else unspoken).extend(
+                tone for syllable in word.syllables for tone in syllable
+            )
+    return matches
+
+
+def _word_matches(syllables: list[GuideSyllable], phones: list[Phone]) -> Iterator[SyllableMatch]:
+    """Match one word, joining or dividing its syllables until each has one spoken vowel."""
+    syllables = [list(syllable) for syllable in syllables]
+    if len(_nuclei(phones)) < len(syllables):
+        phones = _with_glides_split(phones, len(syllables) - len(_nuclei(phones)))
+    nuclei = _nuclei(phones)
+    while len(nuclei) > len(syllables) and (weak := _swallowed(phones, nuclei)) is not None:
+        nuclei.remove(weak)
+    if len(nuclei) > len(syllables):
+        syllables[-1:] = _shared(syllables[-1], len(nuclei) - len(syllables) + 1)
+    while len(syllables) > len(nuclei):
+        syllables[-2:] = [syllables[-2] + syllables[-1]]
+    # The last consonant between two vowels opens the second syllable.
+    starts = [0, *(max(after - 1, before + 1) for before, after in pairwise(nuclei))]
+    ends = [*starts[1:], len(phones)]
+    for tones, first, at, last in zip(syllables, starts, nuclei, ends, strict=True):
+        vowel = phones[at]
+        is_nasal = at + 1 < last and bare(phones[at + 1].symbol) in _NASALS
+        edges = phones[first].start, vowel.start, vowel.end, phones[last - 1].end
+        yield SyllableMatch(tones, *edges, phones[at + 1].end if is_nasal else None, first < at)
+
+
+def _nuclei(phones: Sequence[Phone]) -> list[int]:
+    """The index of each sound that a syllable can be held on.
+
+    A word with no vowel, such as ん, is sung on what can be hummed.
+    """
+    vowels = [at for at, phone in enumerate(phones) if is_vowel(phone.symbol)]
+    hums = [at for at, phone in enumerate(phones) if bare(phone.symbol)[:1] in _HUMS]
+    return vowels or hums[:1] or [0]
+
+
+def _with_glides_split(phones: Sequence[Phone], wanted: int) -> list[Phone]:
+    """The sounds with up to `wanted` vowels made into two, as that of "fire" or "real"."""
+    split: list[Phone] = []
+    for phone in reversed(phones):
+        if wanted and vowels_in(phone.symbol) > 1:
+            turn = phone.start + 0.65 * (phone.end - phone.start)
+            split += [phone._replace(start=turn), phone._replace(end=turn)]
+            wanted -= 1
+        else:
+            split.append(phone)
+    return split[::-1]
+
+
+def _swallowed(phones: Sequence[Phone], nuclei: Sequence[int]) -> int | None:
+    """The index of a weak vowel that can pass as a consonant, if there is one.
+
+    Such are the middle of "memory" and the end of "hour".
+    """
+    weak = [
+        at
+        for before, at in pairwise(nuclei)
+        if not is_stressed(phones[at].symbol)
+        and bare(phones[at].symbol)[0] in "əɚɪᵻɐ"
+        and (at != nuclei[-1] or at == before + 1)
+    ]
+    return min(weak, key=lambda at: phones[at].end - phones[at].start, default=None)
+
+
+def _shared(tones: GuideSyllable, count: int) -> list[GuideSyllable]:
+    """One syllable's notes, divided among several."""
+    if len(tones) >= count:
+        return [*([tone] for tone in tones[: count - 1]), tones[count - 1 :]]
+    last, pieces = tones[-1], count - len(tones) + 1
+    edges = [last.start + (last.end - last.start) * each / pieces for each in range(pieces)]
+    cut = [last._replace(start=start, end=end) for start, end in pairwise([*edges, last.end])]
+    return [[tone] for tone in (*tones[:-1], *cut)]
 
 
 class Timing(NamedTuple):
     # Pairs of seconds in the song and in the speech, joined by straight lines.
     knots: Sequence[tuple[float, float]]
-    sounding: Sequence[tuple[float, float]]
-    vowels: Sequence[Vowel]
-    # Seconds in the song, of those that follow a vowel.
-    nasals: Sequence[tuple[float, float]]
-    # Where a vowel rises out of silence.
-    swells: Sequence[tuple[float, float]]
+    # These four are in the song. A nasal follows a vowel, and a swell lifts one out of silence.
+    sounding: Sequence[Stretch]
+    vowels: Sequence[Stretch]
+    nasals: Sequence[Stretch]
+    swells: Sequence[Stretch]
+    # For each vowel, the level of the speech at the part that is held.
+    levels: Numbers
 
 
-def sharpened(
-    matches: Sequence[SyllableMatch], pulses: Pulses
-) -> list[tuple[SyllableMatch, float]]:
-    """Move each match's vowel edges to where the sound has them, and add the moment to hold."""
+def _sharpened(matches: Sequence[SyllableMatch], pulses: Pulses) -> Iterator[SyllableMatch]:
+    """Move each match's vowel edges to where the sound has them, and choose the moment to hold."""
     strength = pulses.openness * (0.3 + pulses.voicing)
-    found = []
-    for match in [*matches[:-1], _without_silence(matches[-1], pulses)]:
-        sharp, held = _sharpened(match, pulses.times, strength)
+    # The silence after the line would take its time from the last consonants.
+    last, heard = matches[-1], pulses.times[pulses.level > _SILENT * pulses.level.max()]
+    last = last._replace(end=float(np.clip(heard.max(initial=0), last.vowel_end, last.end)))
+    for match in [*matches[:-1], last]:
+        sharp = _around_peak(match, pulses.times, strength)
         # After a pause the engine's times are early, and leave only the vowel's attack to hold.
         end = min(sharp.vowel_start + _SHORTEST_VOWEL_SECONDS, match.end)
         if sharp.vowel_start > match.vowel_start and end > match.vowel_end:
-            sharp, held = _sharpened(sharp._replace(vowel_end=end), pulses.times, strength)
-        found.append((sharp, held))
-    return found
+            sharp = _around_peak(sharp._replace(vowel_end=end), pulses.times, strength)
+        yield sharp
 
 
-def _without_silence(match: SyllableMatch, pulses: Pulses) -> SyllableMatch:
-    """A line's last match, ending where its sound does.
-
-    The silence after it would take its time from the last consonants.
-    """
-    heard = pulses.times[pulses.level > _SILENT * pulses.level.max()]
-    return match._replace(end=float(np.clip(heard.max(initial=0), match.vowel_end, match.end)))
-
-
-def _sharpened(
-    match: SyllableMatch, times: Numbers, strength: Numbers
-) -> tuple[SyllableMatch, float]:
+def _around_peak(match: SyllableMatch, times: Numbers, strength: Numbers) -> SyllableMatch:
     first, last = np.searchsorted(times, (match.vowel_start, match.vowel_end))
     first = min(first, len(times) - 1)
     last = max(last, first + 1)
@@ -100,45 +191,43 @@ def _sharpened(
     after = closed[(closed > held) & (closed < match.vowel_end)]
     start = max(before[-1], match.start) if len(before) else match.vowel_start
     end = after[0] if len(after) else match.vowel_end
-    return match._replace(vowel_start=float(start), vowel_end=float(end)), held
+    return match._replace(vowel_start=float(start), vowel_end=float(end), held=held)
 
 
-def timing_of(
-    held: Sequence[tuple[SyllableMatch, float]], pulses: Pulses, earliest: float
-) -> Timing:
+def timing_of(matches: Sequence[SyllableMatch], pulses: Pulses, earliest: float) -> Timing:
     """Lay the matches over their notes. Nothing sounds before `earliest`."""
-    matches = [match for match, _ in held]
+    matches = list(_sharpened(matches, pulses))
     onsets = [min(m.vowel_start - m.start, LONGEST_ONSET_SECONDS) for m in matches]
-    codas = [min(m.end - m.vowel_end, _CONSONANT_SHARE * _length(m)) for m in matches]
+    codas = [min(m.end - m.vowel_end, _CONSONANT_SHARE * m.sung_seconds) for m in matches]
     for at, (match, following) in enumerate(pairwise(matches)):
         rest = following.tones[0].start - match.tones[-1].end
-        room = rest + _CONSONANT_SHARE * _length(match)
+        room = rest + _CONSONANT_SHARE * match.sung_seconds
         squeeze = min(room / max(codas[at] + onsets[at + 1], 1e-6), 1)
         codas[at] *= squeeze
         onsets[at + 1] *= squeeze
     opens = [match.tones[0].start for match in matches]
     if opens[0] - onsets[0] < earliest:
-        hurried = min(onsets[0], _HURRIED_SECONDS, _length(matches[0]) / 4)
+        hurried = min(onsets[0], _HURRIED_SECONDS, matches[0].sung_seconds / 4)
         opens[0] = max(opens[0], earliest + hurried)
         onsets[0] = opens[0] - earliest
     starts = [vowel - onset for vowel, onset in zip(opens, onsets, strict=True)]
 
     knots: list[tuple[float, float]] = []
-    sounding: list[tuple[float, float]] = []
+    sounding: list[Stretch] = []
     vowels, nasals, swells = [], [], []
-    for at, (match, moment) in enumerate(held):
+    for at, match in enumerate(matches):
         end = min([match.tones[-1].end, *starts[at + 1 : at + 2]])
         nasal_end, hummed, after = _nasal(match, codas[at])
         closes = end - after - hummed
         early = opens[at] - _SWELL_SECONDS
         if not match.has_onset and early > (matches[at - 1].tones[-1].end if at else earliest):
             # Its first moments belong to the word before, which the rest has parted from it.
-            match = match._replace(vowel_start=moment)
-            swells.append((early, opens[at] + min(_SWELL_SECONDS, _length(match) / 4)))
+            match = match._replace(vowel_start=match.held)
+            swells.append((early, opens[at] + min(_SWELL_SECONDS, match.sung_seconds / 4)))
             starts[at] = opens[at] = early
         else:
             knots += _onset(match, starts[at], opens[at])
-        knots += _vowel(match, moment, opens[at], closes)
+        knots += _vowel(match, opens[at], closes)
         if hummed:
             knots.append((end - after, nasal_end))
             nasals.append((closes, end - after))
@@ -148,13 +237,9 @@ def timing_of(
         edges = [edge for stretch in stretches for edge in stretch]
         edges = [starts[at], *(min(edge, end) for edge in edges[1:-1]), end]
         sounding += zip(edges[::2], edges[1::2], strict=True)
-        level = float(np.interp(moment, pulses.times, pulses.level))
-        vowels.append(Vowel(opens[at], closes, level))
-    return Timing(knots, joined(sounding), vowels, nasals, swells)
-
-
-def _length(match: SyllableMatch) -> float:
-    return match.tones[-1].end - match.tones[0].start
+        vowels.append((opens[at], closes))
+    levels = np.interp([match.held for match in matches], pulses.times, pulses.level)
+    return Timing(knots, joined(sounding), vowels, nasals, swells, levels)
 
 
 def _onset(match: SyllableMatch, start: float, end: float) -> list[tuple[float, float]]:
@@ -176,14 +261,12 @@ def _nasal(match: SyllableMatch, coda: float) -> tuple[float, float, float]:
     if spoken <= 0:
         return match.vowel_end, 0, coda
     squeezed = coda * spoken / (match.end - match.vowel_end)
-    return end, max(squeezed, min(spoken, _NASAL_SHARE * _length(match))), coda - squeezed
+    return end, max(squeezed, min(spoken, _NASAL_SHARE * match.sung_seconds)), coda - squeezed
 
 
-def _vowel(
-    match: SyllableMatch, moment: float, start: float, end: float
-) -> list[tuple[float, float]]:
-    """The knots of a vowel that is sung from `start` to `end`, and held at `moment`."""
-    first, last = match.vowel_start, match.vowel_end
+def _vowel(match: SyllableMatch, start: float, end: float) -> list[tuple[float, float]]:
+    """The knots of a vowel that is sung from `start` to `end`."""
+    first, moment, last = match.vowel_start, match.held, match.vowel_end
     if end - start <= last - first:
         return [(start, first), (end, last)]
     reach = min(_CORE_SECONDS, (moment - first) / 2, (last - moment) / 2)

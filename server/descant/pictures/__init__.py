@@ -1,8 +1,6 @@
 """Piano rolls: one layout of a score, drawn as SVG, as PNG, or in a page that plays.
 
-`layout` is the way in, and makes a `Picture` of the plain boxes and texts in `shapes`. It has
-`rows` wrap the bars, and `backdrop` and `notes` fill each row, with text measured by `lettering`.
-A shape names an ink, and `palette` gives each ink its colour in a theme.
-
-`svg`, `png` (with `fonts`) and `page` each write a `Picture` out.
+`layout` is the way in. It wraps the bars into rows, which `backdrop` and `notes` fill with the
+plain boxes and texts of `shapes`, measured by `lettering`. A shape names an ink, and `palette`
+gives each ink its colour. `svg` and `png` write the finished `Picture` out.
 """

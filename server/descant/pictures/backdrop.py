@@ -3,12 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
+from operator import itemgetter
 
 from descant.pictures.lettering import shortened, text_width
 from descant.pictures.palette import SECTION_INKS
-from descant.pictures.rows import SEMITONE, Frame
-from descant.pictures.shapes import Box, Shape, Text
+from descant.pictures.shapes import SEMITONE, Box, Frame, Shape, Text
 from descant.score.model import Score, Section
 from descant.score.pitch import pitch_name
 from descant.score.spelling import chord_in, key_at
@@ -19,13 +18,6 @@ _KEYBOARD = 10
 _BLACK_KEYS = (1, 3, 6, 8, 10)
 _NAMED_KEYS = (0, 4, 7)
 _CLOSEST_BEAT_LINES = 12
-
-
-class _Caption(NamedTuple):
-    beat: float
-    text: str
-    # Of meter or tempo, where the others are bar numbers.
-    is_change: bool
 
 
 class Backdrop:
@@ -59,24 +51,24 @@ class Backdrop:
 
     def marks(self, frame: Frame) -> Iterator[Text]:
         """Write the bar numbers, and changes of meter and tempo, along the top of the grid."""
+        lines = [float(self._bars.start(bar)) for bar in frame.bars]
         marks = []
-        for bar in frame.bars:
-            beat, meter = float(self._bars.start(bar)), self._bars.meter(bar)
-            marks.append(_Caption(beat, str(bar + 1), is_change=False))
-            if meter != self._bars.meter(bar - 1):
-                marks.append(_Caption(beat, str(meter), is_change=True))
+        for bar, beat in zip(frame.bars, lines, strict=True):
+            marks.append((beat, str(bar + 1), "quiet"))
+            if self._bars.meter(bar) != self._bars.meter(bar - 1):
+                marks.append((beat, str(self._bars.meter(bar)), "text"))
         first, end = (bisect_left(self._tempo_beats, beat) for beat in (frame.start, frame.end))
         for tempo in self._score.tempos[max(first, 1) : end]:
-            marks.append(_Caption(float(tempo.beat), f"{tempo.bpm:.4g} BPM", is_change=True))
-        lines = [float(self._bars.start(bar)) for bar in frame.bars]
+            marks.append((float(tempo.beat), f"{tempo.bpm:.4g} BPM", "text"))
         free, placed = 0.0, None
-        for beat, text, is_change in sorted(marks, key=lambda mark: mark.beat):
+        for beat, text, ink in sorted(marks, key=itemgetter(0)):
+            is_change = ink == "text"
             x = free if beat == placed else frame.x(beat) + 5
             width = text_width(text, 10, is_change)
             # The steps of a gradual change leave the next bar's number its room.
             next_bar = next((line for line in lines if line > beat), frame.end)
             if x >= free and x + width <= frame.x(next_bar):
-                yield Text(x, frame.top + 12, text, 10, "text" if is_change else "quiet", is_change)
+                yield Text(x, frame.top + 12, text, 10, ink, is_change)
                 free, placed = x + width + 8, beat
 
     def sections(self, frame: Frame, top: float) -> Iterator[Shape]:

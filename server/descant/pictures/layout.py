@@ -1,17 +1,18 @@
 """Lays a score out as a piano roll, wrapped into rows."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from descant.pictures.backdrop import CHORD_HEIGHT, SECTION_HEIGHT, Backdrop
 from descant.pictures.lettering import drawable, shortened, text_width
 from descant.pictures.notes import ShownNote, draw_notes, notes_between
 from descant.pictures.palette import VOICE_INKS
-from descant.pictures.rows import Frame, beats_in_a_row, rows_of
-from descant.pictures.shapes import Box, CursorRow, Picture, Shape, Text
+from descant.pictures.shapes import Box, CursorRow, Frame, Picture, Shape, Text
 from descant.score.model import Score
 from descant.score.spelling import key_at
-from descant.score.time import ZERO, Fraction
+from descant.score.time import ZERO, Bars, Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, minutes
 
@@ -28,11 +29,12 @@ _SHARED_SPAN = 19
 _PICKUP_NOTES = 3
 _MOST_IN_LEGEND = 24
 
-
-def _all_bars(score: Score) -> range:
-    ends = [voice.notes[-1].end for voice in score.voices if voice.notes]
-    end = max([ZERO, *ends, *(section.end for section in score.sections[-1:])])
-    return range(max(score.bars().needed(end), 1))
+# Rows of these lengths keep four-bar phrases lined up.
+_BARS_IN_A_ROW = (8, 4, 2, 1)
+_NARROWEST_BEAT = 30
+_WIDEST_NEEDED = 110
+# The share of lyrics that should fit inside their notes.
+_FITTING = 0.85
 
 
 def lay_out(
@@ -58,21 +60,17 @@ def lay_out(
     whole = shown[1:] if has_pickup else shown
     start = float(first if has_pickup else bars.start(shown.start))
     end = float(bars.start(shown.stop))
-    sung = [
-        each
-        for number, voice in enumerate(score.voices)
-        for each in notes_between(voice, number, start, end, text)
-    ]
+    sung = notes_between(score.voices, start, end, text)
     if not max_height:
         _refuse_past(len(sung), MAX_NOTES, "note")
 
     margin = 28 if width >= 900 else 10
     left, room = margin + _GUTTER, width - 2 * margin - _GUTTER
     needs = [each.beat_width_needed for each in sung if each.label]
-    row_beats = beats_in_a_row(bars, whole, room, needs)
+    row_beats = _beats_in_a_row(bars, whole, room, needs)
     beat_width = room / (row_beats + float(bars.start(whole.start)) - start)
     named = [section.first_bar for section in score.sections if section.name]
-    wrapped = rows_of(bars, whole, named, row_beats)
+    wrapped = _rows_of(bars, whole, named, row_beats)
     wrapped[0] = range(shown.start, wrapped[0].stop)
     edges = [start, *(float(bars.start(row.stop)) for row in wrapped)]
 
@@ -82,16 +80,14 @@ def lay_out(
     tempo_beats = [float(tempo.beat) for tempo in score.tempos]
     rows: list[CursorRow] = []
     drawn: set[int] = set()
-    for index, notes in enumerate(_by_row(sung, edges)):
+    for index, (row, notes) in enumerate(zip(wrapped, _by_row(sung, edges), strict=True)):
         top = y + (SECTION_HEIGHT if named else 0) + (CHORD_HEIGHT if score.chords else 0)
         is_shared = is_narrow and len(notes) > _PICKUP_NOTES
-        pitches = every_pitch if is_shared else _pitches([each for _, each in notes])
-        frame = Frame(
-            wrapped[index], edges[index], edges[index + 1], beat_width, left, top, pitches
-        )
+        pitches = every_pitch if is_shared else _pitches(notes)
+        frame = Frame(row, edges[index], edges[index + 1], beat_width, left, top, pitches)
         if rows and max_height and frame.bottom + margin > max_height:
             break
-        drawn.update(number for number, _ in notes)
+        drawn.update(each.number for each in notes)
         _refuse_past(len(drawn), MAX_NOTES, "note")
         shapes += (*backdrop.sections(frame, y), *backdrop.chords(frame), *backdrop.grid(frame))
         marks = list(backdrop.marks(frame))
@@ -127,13 +123,13 @@ def _pitches(sung: Sequence[ShownNote]) -> range:
     return range(min(pitches) - _FOOTROOM, max(pitches) + _HEADROOM + 1) if pitches else range(0)
 
 
-def _by_row(sung: Sequence[ShownNote], edges: Sequence[float]) -> list[list[tuple[int, ShownNote]]]:
-    """List each row's notes, with their numbers. One that crosses a row's end is in both."""
-    rows: list[list[tuple[int, ShownNote]]] = [[] for _ in edges[1:]]
-    for number, each in enumerate(sung):
+def _by_row(sung: Sequence[ShownNote], edges: Sequence[float]) -> list[list[ShownNote]]:
+    """List each row's notes. One that crosses a row's end is in both."""
+    rows: list[list[ShownNote]] = [[] for _ in edges[1:]]
+    for each in sung:
         first = max(bisect_right(edges, each.start) - 1, 0)
         for row in rows[first : max(bisect_left(edges, each.end - 1e-9), first + 1)]:
-            row.append((number, each))
+            row.append(each)
     return rows
 
 
@@ -141,11 +137,10 @@ def _heading(
     score: Score, shown: range, voices: Sequence[int], left: float, room: float, top: float
 ) -> tuple[list[Shape], float]:
     """Draw the title, the facts and the voices' colours, and give the y where the rows start."""
-    shapes: list[Shape] = [
-        Text(left, top + 20, shortened(score.title, room, 23, True), 23, "text", True)
-    ]
+    title = shortened(score.title, room, 23, True)
     facts = shortened(_facts(score, shown), room, 12.5)
     y = top + 42
+    shapes: list[Shape] = [Text(left, top + 20, title, 23, "text", True)]
     shapes.append(Text(left, y, facts, 12.5, "quiet"))
     x = left + text_width(facts, 12.5) + 32
     for number in voices[:_MOST_IN_LEGEND]:
@@ -164,7 +159,44 @@ def _facts(score: Score, shown: range) -> str:
     start, end = bars.start(shown.start), bars.start(shown.stop)
     keys = [str(key)] if (key := key_at(score, start)) else []
     tempo = next((each for each in reversed(score.tempos) if each.beat <= start), score.tempos[0])
-    is_whole = shown == _all_bars(score)
+    ends = [voice.notes[-1].end for voice in score.voices if voice.notes]
+    last = max([ZERO, *ends, *(section.end for section in score.sections[-1:])])
+    is_whole = shown == range(max(bars.needed(last), 1))
     extent = count(len(shown), "bar") if is_whole else f"bars {shown.start + 1}–{shown.stop}"
     length = minutes(clock.seconds(end) - clock.seconds(start))
     return " · ".join([*keys, f"{tempo.bpm:.4g} BPM", str(bars.meter(shown.start)), extent, length])
+
+
+def _beats_in_a_row(bars: Bars, shown: range, room: float, needs: Sequence[float]) -> float:
+    """Choose how many beats fill a row that is `room` pixels wide, so that most lyrics fit.
+
+    `needs` holds, for each lyric, the width of a beat at which it fits in its note.
+    """
+    need = sorted(needs)[int(_FITTING * len(needs))] if needs else 0
+    need = min(max(need, _NARROWEST_BEAT), _WIDEST_NEEDED)
+    lengths = Counter(float(bars.length(bar)) for bar in shown)
+    [(usual, _)] = lengths.most_common(1)
+    fits = next((n for n in _BARS_IN_A_ROW if n * usual * need <= room), 1)
+    # A short piece spreads out, but one bar does not fill a page.
+    fits = min(fits, max(len(shown), 2))
+    return max(fits * usual, *lengths)
+
+
+def _rows_of(bars: Bars, shown: range, section_starts: Sequence[int], beats: float) -> list[range]:
+    """Divide bars into rows of at most so many `beats`.
+
+    A section starts a row, unless all of it fits on the one before.
+    """
+
+    def fit(first: int, end: int) -> bool:
+        return bars.start(end) - bars.start(first) <= beats + 1e-6
+
+    edges = sorted({shown.start, shown.stop, *(bar for bar in section_starts if bar in shown)})
+    starts = [shown.start]
+    for first, end in pairwise(edges):
+        if first > starts[-1] and not fit(starts[-1], end):
+            starts.append(first)
+        for bar in range(first, end):
+            if bar > starts[-1] and not fit(starts[-1], bar + 1):
+                starts.append(bar)
+    return [range(*pair) for pair in pairwise([*starts, shown.stop])]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from descant.lyrics.sung_words import as_typed, hyphenated, sung_words
 from descant.pictures.lettering import drawable, shortened, text_width
 from descant.pictures.palette import VOICE_INKS
-from descant.pictures.rows import NOTE_HEIGHT, Frame
-from descant.pictures.shapes import Box, Shape, Text
+from descant.pictures.shapes import Box, Frame, Shape, Text
 from descant.score.model import BREATH, HOLD_VOWEL, Note, Voice
 
+_NOTE_HEIGHT = 16
 _SIZE = 12
 _SMALLEST = 9.5
 _PADDING = 5
@@ -23,9 +23,10 @@ _CROWDED = 400
 
 
 class ShownNote(NamedTuple):
-    """A note with its voice's number, its beats and the syllable to write on it."""
+    """A note with its number in the picture, its voice's number, its beats and its syllable."""
 
     note: Note
+    number: int
     voice: int
     start: float
     end: float
@@ -38,49 +39,48 @@ class ShownNote(NamedTuple):
         return (text_width(self.label, _SMALLEST + 1) + _PADDING) / max(self.end - self.start, 0.01)
 
 
-def notes_between(
-    voice: Voice, number: int, start: float, end: float, text: str
-) -> Iterator[ShownNote]:
-    """Yield a voice's notes that sound between two beats. `text` is the song's, or empty."""
-    labels: dict[int, str] = {}
+def notes_between(voices: Sequence[Voice], start: float, end: float, text: str) -> list[ShownNote]:
+    """List the notes that sound between two beats, by voice. `text` is the song's, or empty."""
+    shown: list[ShownNote] = []
+    for number, voice in enumerate(voices):
+        labels = dict(_labels(voice, text))
+        for index, note in enumerate(voice.notes):
+            onset = float(note.onset)
+            stop = onset + float(note.duration)
+            if onset < end and stop > start + 1e-9:
+                before = voice.notes[index - 1]
+                is_held = index > 0 and note.lyric == HOLD_VOWEL and before.end == note.onset
+                held_from = before.pitch if is_held else None
+                label = drawable(labels.get(index, ""))
+                shown.append(ShownNote(note, len(shown), number, onset, stop, label, held_from))
+    return shown
+
+
+def _labels(voice: Voice, text: str) -> Iterator[tuple[int, str]]:
+    """Yield each syllable after the index of its note."""
     for word in sung_words(voice.notes):
         language = voice.notes[word.notes[0]].options.language or voice.language
-        parts = as_typed(word, voice.notes, text) or hyphenated(
-            word.text, language, len(word.notes)
-        )
-        labels.update(zip(word.notes, parts, strict=True))
-    before = None
-    for index, note in enumerate(voice.notes):
-        onset = float(note.onset)
-        stop = onset + float(note.duration)
-        if onset < end and stop > start + 1e-9:
-            is_held = before and note.lyric == HOLD_VOWEL and before.end == note.onset
-            label = drawable(labels.get(index, ""))
-            yield ShownNote(
-                note, number, onset, stop, label, before.pitch if before and is_held else None
-            )
-        before = note
+        typed = as_typed(word, voice.notes, text)
+        parts = typed or hyphenated(word.text, language, len(word.notes))
+        yield from zip(word.notes, parts, strict=True)
 
 
-def draw_notes(
-    frame: Frame, notes: Sequence[tuple[int, ShownNote]], avoid: Sequence[Text]
-) -> list[Shape]:
-    """Draw notes and their syllables, clear of the texts in `avoid`.
-
-    `notes` come by voice, each with its number in the picture. The first voice is in front.
-    """
+def draw_notes(frame: Frame, notes: Sequence[ShownNote], avoid: Sequence[Text]) -> list[Shape]:
+    """Draw notes and their syllables, clear of the texts in `avoid`. Earlier voices lie on top."""
     stacked: dict[tuple[float, int], int] = {}
     layers: dict[int, list[Shape]] = {}
     taken = [Box(t.x, t.y - 8, text_width(t.text, t.size, t.bold), 8, "") for t in avoid]
     outside = []
-    for number, sung in notes:
+    for sung in notes:
         place = (sung.start, sung.note.pitch)
         depth = stacked[place] = stacked.get(place, -1) + 1
-        box = _box(frame, sung, number, min(depth, _DEEPEST_STACK))
+        box = _box(frame, sung, min(depth, _DEEPEST_STACK))
         taken.append(box)
         layer = layers.setdefault(sung.voice, [])
         if sung.held_from in frame.pitches and sung.start > frame.start:
-            layer.append(_slur(frame, sung, box))
+            # A stroke joins it to the note whose vowel it holds.
+            top, bottom = sorted((frame.y(sung.held_from or 0), frame.y(sung.note.pitch)))
+            layer.append(Box(box.x - 2, top - 1.5, 2.5, bottom - top + 3, box.ink, 1))
         layer.append(box)
         if sung.label and not depth and sung.start >= frame.start:
             if inside := _label_inside(sung.label, box):
@@ -99,20 +99,14 @@ def draw_notes(
     return shapes
 
 
-def _box(frame: Frame, sung: ShownNote, number: int, depth: int) -> Box:
+def _box(frame: Frame, sung: ShownNote, depth: int) -> Box:
     left, right = frame.x(sung.start), frame.x(sung.end)
     is_breath = sung.note.lyric == BREATH
-    height = NOTE_HEIGHT / 2 if is_breath else NOTE_HEIGHT
+    height = _NOTE_HEIGHT / 2 if is_breath else _NOTE_HEIGHT
     top = frame.y(sung.note.pitch) - height / 2 + depth * _UNISON_STEP
     ink = f"{'faint' if is_breath else 'voice'}{sung.voice % VOICE_INKS}"
     width = max(right - left - 1.5, 1.5)
-    return Box(left + 1, top, width, height, ink, min(4, width / 2), number)
-
-
-def _slur(frame: Frame, sung: ShownNote, box: Box) -> Box:
-    """Draw the stroke that joins a note to the one whose vowel it holds."""
-    top, bottom = sorted((frame.y(sung.held_from or 0), frame.y(sung.note.pitch)))
-    return Box(box.x - 2, top - 1.5, 2.5, bottom - top + 3, box.ink, 1)
+    return Box(left + 1, top, width, height, ink, min(4, width / 2), sung.number)
 
 
 def _label_inside(label: str, box: Box) -> Text | None:

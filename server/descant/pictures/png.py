@@ -1,16 +1,17 @@
-"""Draws a picture as PNG."""
+"""Draws a picture as PNG, with the system's fonts."""
 
 import io
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from descant.pictures.fonts import Typeface
+from descant.host.fonts import open_font
 from descant.pictures.lettering import text_width
-from descant.pictures.palette import LIGHT, Palette
+from descant.pictures.palette import LIGHT
 from descant.pictures.shapes import Box, Picture, Text
 from descant.source.diagnostics import DescantError
 
@@ -19,6 +20,13 @@ MAX_HEIGHT = 32_000
 _MAX_DOUBLED = 6_000
 _SMOOTHING = 4
 
+Font = ImageFont.FreeTypeFont
+# No font has this character, so it shows what a font draws for one that it lacks.
+_NO_CHARACTER = "\U0010fffd"
+_PROBE_SIZE = 24
+# The order of the faces in Noto Sans CJK's collection.
+_NOTO_FACES = {"japanese": 0, "korean": 1, "mandarin": 2, "cantonese": 3}
+
 
 class Png(NamedTuple):
     data: bytes
@@ -26,12 +34,43 @@ class Png(NamedTuple):
     missing: str
 
 
+class Typeface:
+    """Fonts of one weight. The first that has a character draws it. Pillow's own is last."""
+
+    def __init__(self, files: Sequence[Path], language: str) -> None:
+        self.missing: dict[str, None] = {}
+        self._files = files
+        self._face = _NOTO_FACES.get(language, 0)
+        self._font, self._choice = cache(self._load), cache(self._choose)
+
+    def runs(self, text: str, size: float) -> list[tuple[str, Font]]:
+        """Split a text into stretches that one font draws."""
+        runs = groupby(text, self._choice)
+        return [("".join(chars), self._font(choice, size)) for choice, chars in runs]
+
+    def _choose(self, char: str) -> int:
+        found = next((n for n in range(len(self._files) + 1) if self._has(n, char)), None)
+        if found is None:
+            self.missing[char] = None
+        return found or 0
+
+    def _has(self, choice: int, char: str) -> bool:
+        font = self._font(choice, _PROBE_SIZE)
+        return char.isspace() or bytes(font.getmask(char)) != bytes(font.getmask(_NO_CHARACTER))
+
+    def _load(self, choice: int, size: float) -> Font:
+        if choice < len(self._files):
+            file = self._files[choice]
+            face = self._face if file.name.lower().startswith("notosanscjk-") else 0
+            if opened := open_font(file, size, face):
+                return opened
+        font = ImageFont.load_default(size)
+        assert isinstance(font, Font)
+        return font
+
+
 def as_png(
-    picture: Picture,
-    fonts: Sequence[Path],
-    bold_fonts: Sequence[Path],
-    palette: Palette = LIGHT,
-    scale: int | None = None,
+    picture: Picture, fonts: Sequence[Path], bold_fonts: Sequence[Path], scale: int | None = None
 ) -> Png:
     if picture.height > MAX_HEIGHT:
         raise DescantError(
@@ -39,15 +78,15 @@ def as_png(
             "Choose a section or some bars, or write an .svg"
         )
     scale = scale or (2 if picture.height <= _MAX_DOUBLED else 1)
-    image = Image.new("RGB", (picture.width * scale, picture.height * scale), palette["paper"])
+    image = Image.new("RGB", (picture.width * scale, picture.height * scale), LIGHT["paper"])
     draw = ImageDraw.Draw(image, "RGBA")
     regular = Typeface(fonts, picture.language)
     bold = Typeface([*bold_fonts, *fonts], picture.language)
     for shape in picture.shapes:
         if isinstance(shape, Box):
-            _draw_box(image, draw, shape, palette[shape.ink], scale)
+            _draw_box(image, draw, shape, LIGHT[shape.ink], scale)
         else:
-            _draw_text(draw, shape, bold if shape.bold else regular, palette[shape.ink], scale)
+            _draw_text(draw, shape, bold if shape.bold else regular, LIGHT[shape.ink], scale)
     file = io.BytesIO()
     image.save(file, "PNG")
     return Png(file.getvalue(), "".join(regular.missing | bold.missing))

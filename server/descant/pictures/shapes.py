@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from descant.score.model import Note
 
+SEMITONE = 7
+
 
 class Box(NamedTuple):
     x: float
@@ -32,6 +34,41 @@ class Text(NamedTuple):
 
 
 Shape = Box | Text
+
+
+class Frame(NamedTuple):
+    """Where one row of the roll lies in the picture."""
+
+    bars: range
+    # In beats.
+    start: float
+    end: float
+    beat_width: float
+    left: float
+    # Of the grid, under the sections and chords.
+    top: float
+    # Empty where nobody sings.
+    pitches: range
+
+    @property
+    def right(self) -> float:
+        return self.x(self.end)
+
+    @property
+    def height(self) -> float:
+        return max(len(self.pitches), 3) * SEMITONE
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def x(self, beat: float) -> float:
+        """Give the x of a beat. One outside the row is at its edge."""
+        return self.left + (min(max(beat, self.start), self.end) - self.start) * self.beat_width
+
+    def y(self, pitch: int) -> float:
+        """Give the y of the middle of a pitch's lane."""
+        return self.top + (self.pitches.stop - pitch - 0.5) * SEMITONE
 
 
 class CursorRow(NamedTuple):

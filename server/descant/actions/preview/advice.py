@@ -4,7 +4,8 @@ from typing import Any
 
 from descant.actions.config import Config
 from descant.actions.preview.excerpt import Excerpt, Preview, select
-from descant.advice.critique import Advice, Critique, critique
+from descant.advice.critique import Critique, critique
+from descant.advice.passage import Advice
 from descant.singers.casting import cast
 from descant.source.wording import count, listed
 

@@ -11,7 +11,7 @@ from descant.actions.requests import Listener, MixOptions
 from descant.host import paths
 from descant.host.outputs import Output
 from descant.merge.state import BAND_ENDING
-from descant.pictures.svg import as_svg
+from descant.pictures.svg import Recording, as_page, as_svg
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, minutes
 
@@ -29,8 +29,6 @@ def rendered(
     picture = picture_of(preview.score, excerpt, text=preview.text)
     bars = count(len(picture.bars), "bar")
     if suffix == ".html":
-        from descant.pictures.page import Recording, as_page
-
         # MP3 is the one small format that every browser plays.
         mix, sound = _mixed(preview, excerpt, ".mp3", options, listener)
         page = as_page(picture, Recording(sound, "audio/mpeg", mix.start_seconds)).encode()

@@ -11,8 +11,8 @@ from descant.actions.preview.excerpt import Excerpt, Preview
 from descant.actions.preview.speech import Speaker, sung_lines
 from descant.actions.requests import MixOptions
 from descant.audio import signals
-from descant.audio.click import clicks
 from descant.audio.effects import HOP, limited
+from descant.audio.percussion import clicks
 from descant.audio.signals import Samples, balance, frames_of
 from descant.audio.stream import Stream, end_to_end
 from descant.band.voicing import Voicing, keyboard_voicing

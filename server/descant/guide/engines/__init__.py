@@ -1,7 +1,5 @@
 """Speech engines, each of which says a line and reports when each of its sounds comes.
 
-- `worker` is the process in which they run, and nothing else imports them.
-- `espeak` speaks every language, `openjtalk` Japanese, and `piper` English with the model that
-  `piper_model` loads.
-- `owners` finds the word that each sound belongs to.
+`worker` is the process in which they run, and nothing else imports them. `espeak` speaks every
+language, `openjtalk` Japanese, and `piper` English.
 """

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from descant.guide.engines.owners import owners_of
 from descant.guide.kana import morae_of
-from descant.guide.speech import SPEECH_RATE, Phone, Speech
+from descant.guide.speech import SPEECH_RATE, Phone, Speech, owners_of
 from descant.host.process import load_library
 from descant.lyrics.languages import LANGUAGES
 

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from descant.audio.signals import Numbers, fast_length
-from descant.guide.engines.owners import owners_of
 from descant.guide.kana import morae_of
-from descant.guide.speech import SPEECH_RATE, Phone, Speech
+from descant.guide.speech import SPEECH_RATE, Phone, Speech, owners_of
 
 _PACKAGE = "pyopenjtalk"
 _MORAE_A_PHRASE = 6

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import onnxruntime
 
 from descant.guide.engines.espeak import Espeak
-from descant.guide.engines.owners import owners_of
-from descant.guide.engines.piper_model import session_for
-from descant.guide.speech import SPEECH_RATE, Phone, Speech, is_stressed, is_vowel
+from descant.guide.speech import SPEECH_RATE, Phone, Speech, is_stressed, is_vowel, owners_of
 from descant.host import piper_voice
 
 # A sound comes this many symbols before its own, going by where the voicing starts and stops.
@@ -22,6 +23,11 @@ _SCALES = (0.0, 1.25, 0.0)
 # "m" or "n", and garbles a short word that stands alone. The "t" begins with silence to cut in.
 _AFTERWORD = "tˈuː"
 
+# The node of the model that holds how many frames each symbol lasts.
+_DURATIONS = b"/Ceil_output_0"
+_GRAPH, _WEIGHTS = "graph.onnx", "weights"
+_PROVIDERS = ["CPUExecutionProvider"]
+
 
 class Piper:
     def __init__(self, model: Path, prepared: Path) -> None:
@@ -30,7 +36,7 @@ class Piper:
             raise RuntimeError(f"the voice is not at {SPEECH_RATE} Hz, as `medium` voices are")
         self._ids: dict[str, list[int]] = settings["phoneme_id_map"]
         self._has_speakers = settings.get("num_speakers", 1) > 1
-        self._session = session_for(model, prepared)
+        self._session = _session_for(model, prepared)
         self._espeak = Espeak()
         self._espeak.use(settings["espeak"]["voice"])
 
@@ -76,3 +82,54 @@ class Piper:
     def _ids_of(self, symbols: str) -> list[int]:
         known = [symbol for symbol in symbols if symbol in self._ids]
         return [each for symbol in known for each in self._ids[symbol] + self._ids[_PAD]]
+
+
+def _session_for(model: Path, stem: Path) -> Any:
+    """A session that gives a model's audio and its durations.
+
+    A form of the model that loads in a quarter of the time is kept in a folder named by `stem`.
+    Any exception is caught on the way, since the errors of onnxruntime share no base class.
+    """
+    prepared = stem.with_suffix(".prepared")
+    onnxruntime.disable_telemetry_events()
+    with suppress(Exception):
+        return onnxruntime.InferenceSession(str(prepared / _GRAPH), _options(), _PROVIDERS)
+    whole = piper_voice.bytes_of(model) + _extra_output(_DURATIONS)
+    with suppress(Exception):
+        return _preparing(whole, prepared)
+    return onnxruntime.InferenceSession(whole, _options(), _PROVIDERS)
+
+
+def _preparing(whole: bytes, prepared: Path) -> Any:
+    """Save a smaller graph, with its weights in a file that is mapped and not parsed."""
+    with piper_voice.preparing(prepared) as draft:
+        options = _options()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = str(draft / _GRAPH)
+        options.add_session_config_entry(
+            "session.optimized_model_external_initializers_file_name", _WEIGHTS
+        )
+        # That one reorders sums. Without it, the speech is the same to the last bit.
+        return onnxruntime.InferenceSession(
+            whole, options, _PROVIDERS, disabled_optimizers=["TransposeOptimizer"]
+        )
+
+
+def _options() -> Any:
+    options = onnxruntime.SessionOptions()
+    # An optimised graph speaks no faster.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 3
+    return options
+
+
+def _extra_output(name: bytes) -> bytes:
+    """The bytes that add an output to a model when they follow it.
+
+    That works because protocol buffers merge when joined.
+    """
+    # From the inside out: a value's name, the graph's output, the model's graph.
+    for field in (1, 12, 7):
+        name = bytes([field << 3 | 2, len(name)]) + name
+    return name

@@ -1,11 +1,15 @@
-"""Lays a pattern of four beats over a bar of any meter."""
+"""Lays a pattern of four beats over a bar of any meter, and fits it to the chord changes."""
 
 import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from descant.band.choices import Pattern
 from descant.band.plan import PlannedBar
+from descant.score.chords import Chord
+from descant.score.model import ChordChange
 from descant.score.time import Meter
 
 REST, HOLD = ".", "-"
@@ -20,7 +24,6 @@ class Pulse(NamedTuple):
     length: float
     # Which of the pattern's four cells it plays.
     cell: int
-    in_three: bool
 
 
 def pulses(bar: PlannedBar) -> tuple[Pulse, ...]:
@@ -53,6 +56,11 @@ def swung(beat: float, bar: PlannedBar) -> float:
     return bar.start + whole + moved
 
 
+def lifted(start: float, end: float, gap: float = 0.03) -> float:
+    """Give a note's end, up to `gap` beats early, for the hand to lift before the next."""
+    return end - min(gap, (end - start) / 4)
+
+
 def whole_bar(sign: str) -> Pattern:
     """Make the pattern that holds one stroke for a bar."""
     return ((sign, HOLD, HOLD, HOLD),)
@@ -63,10 +71,7 @@ def _pulses(meter: Meter, waltz: tuple[int, ...], parity: int) -> tuple[Pulse, .
     lengths = _lengths(meter)
     cells = _cells(len(lengths), waltz, parity)
     starts = [sum(lengths[:index]) for index in range(len(lengths))]
-    return tuple(
-        Pulse(start, length, cell, in_three=length != 1)
-        for start, length, cell in zip(starts, lengths, cells, strict=True)
-    )
+    return tuple(map(Pulse, starts, lengths, cells))
 
 
 def _lengths(meter: Meter) -> list[float]:
@@ -104,7 +109,8 @@ def _laid(
     laid = []
     for pulse in counted:
         cell = cells[pulse.cell]
-        if pulse.in_three and len(cell) % 3 and len(cell) % 2 == 0:
+        # A pulse that is not one beat long is counted in three.
+        if pulse.length != 1 and len(cell) % 3 and len(cell) % 2 == 0:
             first, second = cell[: len(cell) // 2], cell[len(cell) // 2 :]
             carried = HOLD if first[-1] != REST else REST
             cell = first + (second if keeps_time else carried * len(first)) + second
@@ -113,3 +119,86 @@ def _laid(
             for index, sign in enumerate(cell)
         ]
     return [(offset, sign) for offset, sign in laid if offset < length - TINY]
+
+
+class ChordSpan(NamedTuple):
+    """The beats for which one chord lasts."""
+
+    start: float
+    end: float
+    # None is silence.
+    chord: Chord | None
+
+
+class Stroke(NamedTuple):
+    """One sign of a pattern in its place in the song, with the holds after it."""
+
+    start: float
+    end: float
+    sign: str
+    bar: PlannedBar
+
+
+class BandNote(NamedTuple):
+    """A note as it is written for a player: on the grid, before swing and their own timing."""
+
+    start: float
+    end: float
+    pitch: int
+    velocity: float
+    muted: bool = False
+    # Seconds after the beat, for the later strings of a strum.
+    delay: float = 0.0
+
+
+def chord_spans(changes: Sequence[ChordChange]) -> list[ChordSpan]:
+    """Make the chart: the chord changes, with a chord that is only repeated joined into one."""
+    found: list[ChordSpan] = []
+    for change in changes:
+        start, end = float(change.onset), float(change.onset + change.duration)
+        if found and found[-1].chord == change.chord and start - found[-1].end < TINY:
+            start = found.pop().start
+        found.append(ChordSpan(start, end, change.chord))
+    return found
+
+
+def over_chords(
+    bars: Sequence[PlannedBar],
+    chart: Sequence[ChordSpan],
+    pattern_of: Callable[[PlannedBar], Pattern],
+    opening: str,
+    patience: float,
+) -> Iterator[tuple[int, Chord, list[Stroke]]]:
+    """Yield each chord with its place in the chart and its strokes, none of which outlasts it.
+
+    A change is marked with the `opening` sign if a stroke is held across it, or if none follows
+    within `patience` beats.
+    """
+    marks = [
+        (beat, sign, bar)
+        for bar in bars
+        for beat, sign in steps(pattern_of(bar), bar)
+        if sign != HOLD
+    ]
+    ends = [beat for beat, _, _ in marks[1:]] + [bars[-1].end]
+    strokes = [
+        Stroke(beat, end, sign, bar)
+        for (beat, sign, bar), end in zip(marks, ends, strict=False)
+        if sign != REST
+    ]
+    starts = [stroke.start for stroke in strokes]
+    bar_starts = [bar.start for bar in bars]
+    for index, (start, end, chord) in enumerate(chart):
+        if chord is None:
+            continue
+        first = bisect_left(starts, start - TINY)
+        own = strokes[first : bisect_left(starts, end - TINY)]
+        wait = own[0].start - start if own else float("inf")
+        bar = bars[bisect_left(bar_starts, start + TINY) - 1]
+        if wait > TINY and pattern_of(bar):
+            held_until = strokes[first - 1].end if first else start
+            if held_until > start + TINY:
+                own.insert(0, Stroke(start, held_until, opening, bar))
+            elif wait > patience + TINY:
+                own.insert(0, Stroke(start, start + min(wait, 1), opening, bar))
+        yield index, chord, [each._replace(end=end) if each.end > end else each for each in own]
