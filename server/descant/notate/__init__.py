@@ -9,6 +9,6 @@
    `follow`, `line_breaks` divides the rest into lines, and `bars` writes each line's notes.
 4. `proof` reads the text back, and refuses it unless it holds the same music.
 
-`bars`, `chart`, `values` and `words` also serve the code that writes parts of an existing text.
-Times are fractions of a beat, and bars are counted from 0.
+`bars`, `chart`, `values` and `words` also serve the code that writes parts of an existing text,
+and `typed` holds such a text's syllables. Times are fractions of a beat, and bars count from 0.
 """

@@ -23,7 +23,8 @@ _REST, _HOLD = "r", "-"
 class WrittenNote(NamedTuple):
     onset: Fraction
     end: Fraction
-    pitch: Pitch
+    # Or the text that stands for it, such as a degree.
+    pitch: Pitch | str
     # As it stands after the `=`: `riv-`, `_` or `"do!"`.
     syllable: str | None = None
     options: NoteOptions = NO_OPTIONS

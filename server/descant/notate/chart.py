@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from descant.notate.timing import simplest
 from descant.notate.values import exact_number
@@ -16,22 +17,19 @@ from descant.score.time import ZERO, Bars, Fraction
 BarOfChords = tuple[tuple[Chord | None, Fraction], ...]
 
 _BARS_A_LINE = 8
+_BEAT = attrgetter("beat")
 
 
 def tidy_chords(marks: Sequence[ChordMark]) -> list[ChordMark]:
     """Put chords in order from beat 0, with no two at one time and each unlike the one before."""
     by_beat: dict[Fraction, Chord | None] = {ZERO: None}
-    for beat, chord in sorted(marks, key=_beat):
+    for beat, chord in sorted(marks, key=_BEAT):
         by_beat[simplest(max(beat, ZERO))] = chord
     tidied: list[ChordMark] = []
     for beat, chord in by_beat.items():
         if not tidied or tidied[-1].chord != chord:
             tidied.append(ChordMark(beat, chord))
     return tidied
-
-
-def _beat(mark: ChordMark) -> Fraction:
-    return mark.beat
 
 
 def chart_of(marks: Sequence[ChordMark], bars: Bars, first: int, stop: int) -> list[BarOfChords]:
@@ -42,7 +40,7 @@ def chart_of(marks: Sequence[ChordMark], bars: Bars, first: int, stop: int) -> l
     for bar in range(first, stop):
         start, end = bars.start(bar), bars.start(bar + 1)
         heard = marks[
-            bisect_right(marks, start, key=_beat) - 1 : bisect_left(marks, end, key=_beat)
+            bisect_right(marks, start, key=_BEAT) - 1 : bisect_left(marks, end, key=_BEAT)
         ]
         edges = pairwise([start, *(mark.beat for mark in heard[1:]), end])
         chart.append(tuple((m.chord, b - a) for m, (a, b) in zip(heard, edges, strict=True)))

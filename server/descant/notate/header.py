@@ -1,4 +1,4 @@
-"""The lines before the first section: the title, the voices and the recordings."""
+"""The lines before the first section: the voices, the recordings and `ignore:`."""
 
 import unicodedata
 from collections import Counter
@@ -8,14 +8,7 @@ from descant.language.option_values import BadValue, read_value
 from descant.language.parse.parser import terminal
 from descant.notate.rows import TextRow, setting
 from descant.notate.timing import simplest
-from descant.notate.values import (
-    braces,
-    exact_number,
-    free_text,
-    in_quotes,
-    reads_as_typed,
-    short_float,
-)
+from descant.notate.values import braces, exact_number, in_quotes, reads_as_typed, short_float
 from descant.notate.voices import TextVoice
 from descant.score.imported import AudioTrack, ImportedTrack
 from descant.score.model import Note, Voice
@@ -31,10 +24,6 @@ from descant.source.wording import listed, quoted
 _BASIC_TRACKS = 3
 # A warning that comes so often is about the song's style, and no slip.
 _A_HABIT = 5
-
-
-def title_rows(title: str) -> list[TextRow]:
-    return [setting("title", free_text(title))] if title else []
 
 
 def voice_row(voice: TextVoice, remarks: list[str]) -> TextRow:

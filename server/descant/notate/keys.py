@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from descant.notate.copies import SectionMusic
+from descant.notate.values import as_float
+from descant.notate.voices import TextVoice
+from descant.score.model import BREATH
 from descant.score.pitch import Key
 
 # How well each semitone above the tonic fits a key, as Krumhansl and Kessler measured it.
@@ -11,6 +15,24 @@ _PROFILES = {
 }
 _ENDING_BONUS = 0.2
 _SCALE_WEIGHT = 3
+
+
+def key_of(sections: Sequence[SectionMusic], voices: Sequence[TextVoice]) -> Key:
+    tune = max((voice.notes for voice in voices), key=len, default=())
+    return find_key(weights_of(heard_in(sections)), tune[-1].pitch if tune else None)
+
+
+def heard_in(sections: Sequence[SectionMusic]) -> list[tuple[int, float]]:
+    """The pitches that tell of a key, with their lengths."""
+    heard = [
+        (note.pitch, as_float(note.end) - as_float(note.onset))
+        for section in sections
+        for passage in section.passages.values()
+        for note in passage.own
+        if not note.played.options.rap and note.played.lyric != BREATH
+    ]
+    chords = [each for section in sections for bar in section.chart for each in bar]
+    return heard + [(tone, float(n) / 2) for chord, n in chords if chord for tone in chord.tones]
 
 
 def weights_of(notes: Iterable[tuple[int, float]]) -> list[float]:

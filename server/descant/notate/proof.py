@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from descant.language.analysis import Analysis, analyse
+from descant.language.analysis import analyse
 from descant.language.formatter import formatted
 from descant.notate.tempo_and_meter import same_tempos
 from descant.notate.values import options_text
@@ -10,7 +10,7 @@ from descant.notate.voices import TextNote, TextVoice, tuning_of, wanted_languag
 from descant.score.model import Note, Score
 from descant.score.options import NO_OPTIONS
 from descant.score.time import Bars, Tempo
-from descant.source.diagnostics import DescantError
+from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.wording import quoted
 from descant.svp.blicks import to_blicks
 
@@ -25,7 +25,10 @@ def proven(
 ) -> str:
     """Check that a text builds to the given music, and return it formatted."""
     analysis = analyse(text)
-    _refuse_errors(analysis)
+    if errors := analysis.errors:
+        place = analysis.text_of(errors[0].primary.span)
+        where = f" (at {quoted(place)})" if place and errors[0].code != "limit" else ""
+        raise Unwritable(as_reason(errors[0]) + where)
     score = analysis.score
     if list(score.meters) != list(bars.changes) or not same_tempos(score.tempos, tempos):
         raise Unwritable("its tempos or meters would change")
@@ -33,13 +36,9 @@ def proven(
     return formatted(analysis)
 
 
-def _refuse_errors(analysis: Analysis) -> None:
-    for found in analysis.diagnostics:
-        if found.severity == "error":
-            span = found.primary.span
-            place = analysis.index.text[span.start : span.end]
-            where = f" (at {quoted(place)})" if place and found.code != "limit" else ""
-            raise Unwritable(f"{found.message[0].lower()}{found.message[1:].rstrip('.')}{where}")
+def as_reason(error: Diagnostic) -> str:
+    """An error's message as the clause that follows a colon."""
+    return error.message[0].lower() + error.message[1:].rstrip(".")
 
 
 def _compare_voices(score: Score, voices: Sequence[TextVoice], bars: Bars, exact: bool) -> None:

@@ -8,12 +8,10 @@ from collections.abc import Container, Mapping, Sequence
 from descant.language.parse.plain_text import name_key, plain
 from descant.notate.chart import chord_lines
 from descant.notate.copies import SectionCopy, SectionMusic, best_copy, interval_from
-from descant.notate.keys import find_key, share_outside, weights_of
+from descant.notate.keys import find_key, heard_in, share_outside, weights_of
 from descant.notate.rows import BLANK, TextRow, music, rows_text, setting
 from descant.notate.tempo_and_meter import tempo_text
-from descant.notate.values import as_float
 from descant.score.imported import SectionMark
-from descant.score.model import BREATH
 from descant.score.pitch import Key
 from descant.score.time import Bars, Fraction, Tempo
 
@@ -23,19 +21,6 @@ _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWYZ"
 _FEWEST_NOTES_FOR_A_KEY = 16
 # What a heading can't hold, or would take for `like` or `x2`.
 _NOT_IN_A_NAME = re.compile(r'[\[\]#"]|(?<!\S)\(?(?:like(?!\S)|(?:[x×] ?\d*|\d+[x×])\)?$)', re.I)
-
-
-def heard_in(sections: Sequence[SectionMusic]) -> list[tuple[int, float]]:
-    """The pitches that tell of a key, with their lengths."""
-    heard = [
-        (note.pitch, as_float(note.end) - as_float(note.onset))
-        for section in sections
-        for passage in section.passages.values()
-        for note in passage.own
-        if not note.played.options.rap and note.played.lyric != BREATH
-    ]
-    chords = [each for section in sections for bar in section.chart for each in bar]
-    return heard + [(tone, float(n) / 2) for chord, n in chords if chord for tone in chord.tones]
 
 
 class SectionWriter:

@@ -8,18 +8,17 @@ from typing import Any, NamedTuple
 from descant.notate import header
 from descant.notate.chart import chart_of, tidy_chords
 from descant.notate.copies import SectionMusic
-from descant.notate.keys import find_key, weights_of
+from descant.notate.keys import key_of
 from descant.notate.line_breaks import VoicePassage
 from descant.notate.phrases import Phrasing
 from descant.notate.proof import Unwritable, proven
 from descant.notate.rows import rows_text, setting
 from descant.notate.section_starts import section_starts
-from descant.notate.sections import SectionWriter, heard_in
+from descant.notate.sections import SectionWriter
 from descant.notate.tempo_and_meter import meters_in, writable_meters, writable_tempos
-from descant.notate.values import exact_number, short_float
+from descant.notate.values import exact_number, free_text, short_float
 from descant.notate.voices import TextVoice, voices_of
 from descant.score.imported import ImportedMusic, ImportedTrack
-from descant.score.pitch import Key
 from descant.score.time import ONE, Bars, Clock, Fraction, Meter, Tempo
 from descant.source import limits
 
@@ -51,12 +50,12 @@ def notate(imported: ImportedMusic, *, exact: bool = False) -> Notated:
     tempos = writable_tempos(imported.tempos, remarks)
     voices = voices_of(imported.parts, bars, exact, remarks)
     sections = _sections(imported, voices, bars)
-    key = imported.key or _key(sections, voices)
+    key = imported.key or key_of(sections, voices)
     unit = _unit(bars, sections[-1].stop)
     if _is_lead_in(sections, tempos, bars) and all(mark.bar for mark in imported.sections):
         del sections[0]
 
-    rows = header.title_rows(imported.title)
+    rows = [setting("title", free_text(imported.title))] if imported.title else []
     rows += [setting("key", key.symbol), setting("tempo", short_float(tempos[0].bpm))]
     if bars.meter(0) != Meter(4, 4):
         rows.append(setting("meter", bars.meter(0)))
@@ -103,11 +102,6 @@ def _sections(
         chart = chart_of(chords, bars, first, stop)
         sections.append(SectionMusic(first, stop, singing, meters_in(bars, first, stop), chart))
     return sections
-
-
-def _key(sections: Sequence[SectionMusic], voices: Sequence[TextVoice]) -> Key:
-    tune = max((voice.notes for voice in voices), key=len, default=())
-    return find_key(weights_of(heard_in(sections)), tune[-1].pitch if tune else None)
 
 
 def _unit(bars: Bars, total: int) -> Fraction:

@@ -3,11 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from descant.notate.timing import simplest
 from descant.notate.values import exact_number, same_float, short_float
 from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
 
+_BEAT = attrgetter("beat")
 _SLOWEST, _FASTEST = 10.0, 1000.0
 _RAMP_STEP = Fraction(1, 2)
 _FEWEST_IN_A_RAMP = 3
@@ -63,7 +65,7 @@ def _writable_meter(meter: Meter) -> Meter:
 def writable_tempos(tempos: Sequence[Tempo], remarks: list[str]) -> list[Tempo]:
     """The changes of tempo from beat 0, in the range and with the digits that a text has."""
     by_beat = {ZERO: min(tempos).bpm if tempos else 120.0}
-    by_beat |= {simplest(max(beat, ZERO)): bpm for beat, bpm in sorted(tempos, key=_beat)}
+    by_beat |= {simplest(max(beat, ZERO)): bpm for beat, bpm in sorted(tempos, key=_BEAT)}
     if any(not _SLOWEST <= bpm <= _FASTEST for bpm in by_beat.values()):
         remarks.append(f"Tempos are kept within {_SLOWEST:g} to {_FASTEST:g} beats a minute.")
     changes: list[Tempo] = []
@@ -74,10 +76,6 @@ def writable_tempos(tempos: Sequence[Tempo], remarks: list[str]) -> list[Tempo]:
     return changes
 
 
-def _beat(tempo: Tempo) -> Fraction:
-    return tempo.beat
-
-
 def meters_in(bars: Bars, first: int, stop: int) -> tuple[Meter, ...]:
     """The meter of each bar from `first`, as far as the last change before `stop`."""
     last_change, _ = bars.changes[bisect_left(bars.changes, (stop,)) - 1]
@@ -86,8 +84,8 @@ def meters_in(bars: Bars, first: int, stop: int) -> tuple[Meter, ...]:
 
 def tempo_text(tempos: Sequence[Tempo], start: Fraction, end: Fraction | None) -> tuple[str, bool]:
     """The value of a `tempo:` line from one beat up to another, and whether the tempo changes."""
-    first = bisect_right(tempos, start, key=_beat) - 1
-    stop = len(tempos) if end is None else bisect_left(tempos, end, key=_beat)
+    first = bisect_right(tempos, start, key=_BEAT) - 1
+    stop = len(tempos) if end is None else bisect_left(tempos, end, key=_BEAT)
     changes = stop > first + 1 or (first > 0 and tempos[first].beat == start)
     steps = _with_ramp_starts([Tempo(start, tempos[first].bpm), *tempos[first + 1 : stop]])
     words = []

@@ -33,10 +33,6 @@ def simplest(beat: Fraction) -> Fraction:
     return near
 
 
-def exact_times(notes: Sequence[Edges]) -> list[Edges]:
-    return [(simplest(onset), simplest(end)) for onset, end in notes]
-
-
 def readable_times(notes: Sequence[Edges]) -> list[Edges]:
     """Snap notes to a readable rhythm. Each keeps its place in the order, and some length.
 

@@ -13,52 +13,64 @@ _UNSPACED = (SyllableKind.MORA, SyllableKind.CHARACTER)
 
 
 class Token(NamedTuple):
-    """A syllable. Two that are equal are sung alike, however they are typed."""
+    """What a syllable sings. Two that are equal are sung alike, however they are typed."""
 
     kind: SyllableKind
     text: str
     joins_previous: bool = False
     joins_next: bool = False
 
+    @classmethod
+    def of(cls, syllable: Syllable) -> "Token":
+        return cls(syllable.kind, syllable.text, syllable.joins_previous, syllable.joins_next)
+
 
 class Typed(NamedTuple):
-    """A syllable and its spelling."""
+    """A syllable as it is typed, and what that sings."""
 
-    token: Token
+    sings: Token
     text: str
     # The hash of the line that it came from, and its column, by which it is found again.
     place: tuple[int, int] | None = None
+
+    @classmethod
+    def quoted(cls, lyric: str) -> "Typed":
+        return cls(Token(SyllableKind.QUOTED, lyric), in_quotes(lyric))
 
 
 def typed_syllable(line: Line, syllable: Syllable) -> Typed:
     text = line.typed_between(syllable.start, syllable.end)
     if syllable.kind is not SyllableKind.QUOTED:
         text = "".join(text.split())
-    return Typed(Token(*syllable[:4]), text, (hash(line.typed), syllable.start))
+    return Typed(Token.of(syllable), text, (hash(line.typed), syllable.start))
 
 
 def tokens_in(text: str) -> list[Token] | None:
-    """As a `lyrics:` line reads it."""
+    """What a text sings as the body of a `lyrics:` line. None if it is not just that."""
     parsed = parse_line(plain(f"lyrics: {text}").text)
     if not isinstance(parsed.statement, syntax.Lyrics) or parsed.broken or parsed.comment:
         return None
     items = parsed.statement.items
-    return [Token(*item[:4]) for item in items if isinstance(item, syntax.Syllable)]
+    return [Token.of(item) for item in items if isinstance(item, syntax.Syllable)]
 
 
 def spacing(first: Typed, second: Typed) -> str:
-    """The parts of a word close up, as do kana and Chinese characters."""
-    one, other = first.token, second.token
+    """What stands between two syllables: nothing within a word, or among kana and characters."""
+    one, other = first.sings, second.sings
     if one.kind is other.kind is SyllableKind.WORD:
-        return " " * (one.joins_next == other.joins_previous)
-    runs_on = all(each.token.kind in _UNSPACED or each.text == "ー" for each in (first, second))
-    return " " * (not runs_on or second.text.startswith("'"))
+        return " " if one.joins_next == other.joins_previous else ""
+    runs_on = all(each.sings.kind in _UNSPACED or each.text == "ー" for each in (first, second))
+    return "" if runs_on and not second.text.startswith("'") else " "
 
 
-def joined(words: Sequence[Typed]) -> str:
-    """One that would not read back as itself is quoted."""
+def joined(syllables: Sequence[Typed]) -> str:
+    """Join syllables into a line. One that would not read back as itself is quoted."""
     text = ""
-    for at, word in enumerate(words):
-        text += spacing(words[at - 1], word) if at else ""
-        text += word.text if tokens_in(word.text) == [word.token] else in_quotes(word.token.text)
+    for at, syllable in enumerate(syllables):
+        text += spacing(syllables[at - 1], syllable) if at else ""
+        text += (
+            syllable.text
+            if tokens_in(syllable.text) == [syllable.sings]
+            else in_quotes(syllable.sings.text)
+        )
     return text

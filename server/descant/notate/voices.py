@@ -12,7 +12,7 @@ from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST
-from descant.notate.timing import exact_times, readable_times
+from descant.notate.timing import readable_times, simplest
 from descant.notate.values import TUNING_OPTIONS, as_float
 from descant.notate.words import TextSyllable, words_of
 from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
@@ -65,7 +65,7 @@ def voices_of(
                 f"Notes overlap on {quoted(part.track)}, so it is written as {len(lines)} voices."
             )
         for line in lines:
-            voices.append(_voice(_name(part.track, taken, len(voices)), part, line, exact))
+            voices.append(_voice(voice_name(part.track, taken, len(voices)), part, line, exact))
         stated = {part.language, *(note.options.language for note in part.notes)}
         if unknown := sorted(name for name in stated if name and name not in LANGUAGES):
             names = listed([quoted(name) for name in unknown])
@@ -107,7 +107,7 @@ def _bars_of(notes: Sequence[PlayedNote | TextNote], bars: Bars) -> str:
     return bar_list(max(bars.at(note.onset), 0) + 1 for note in notes)
 
 
-def _name(track: str, taken: Counter[str], number: int) -> str:
+def voice_name(track: str, taken: Counter[str], number: int) -> str:
     """A short, valid and unused name for a voice, from its track's. It is added to `taken`."""
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", track).lower())
     while len(words) > 1 and len("-".join(words)) > _LONGEST_NAME:
@@ -137,8 +137,10 @@ def wanted_language(note: PlayedNote, part: ImportedTrack) -> str | None:
 
 
 def _voice(name: str, part: ImportedTrack, played: Sequence[PlayedNote], exact: bool) -> TextVoice:
-    timing = exact_times if exact or part.is_notated else readable_times
-    times = timing([(note.onset, note.end) for note in played])
+    if exact or part.is_notated:
+        times = [(simplest(note.onset), simplest(note.end)) for note in played]
+    else:
+        times = readable_times([(note.onset, note.end) for note in played])
     lyrics = [note.lyric for note in played]
     wanted = [wanted_language(note, part) for note in played]
     # The language that most notes are sung in, which a group may have changed from its track's.

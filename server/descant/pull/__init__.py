@@ -1,7 +1,25 @@
-"""Writes notes and bars that were changed in Synthesizer V into the song's own text."""
+"""Writes notes and bars that were changed in Synthesizer V into the song's own text.
 
-from descant.pull.changes import NewVoice, NoteChange, Wanted
+`rearranged` moves whole bars (see `form`). `rewritten`, in `rewriting`, then changes single notes.
+One written note may be sung many times, by copies, repeats and following voices. So a line is
+edited only where all who sing it want the same, and any other change becomes an `except` line:
+
+1. `wanted` applies the changes to the score, which gives the *targets*: each note as it must sound.
+2. `goals` decides how each target is to be written, with `snapping` for its rhythm: the *goal*.
+3. `shared_text` proposes *revisions* of the written notes, and `revisions` says what they give.
+4. `note_lines` and `lyric_lines` edit the text in rounds, until `part_diffs` finds nothing wrong.
+   If something stays wrong, the revisions to blame are dropped, and the step starts again.
+5. `except_lines` states what still differs from the goal, and `proof` checks the result.
+
+`layout` reads each version of the text, `note_text` writes items, and `voices_and_bars` makes room.
+
+A note is *written* as the lines give it, and *sung* once the exceptions have been applied. A
+*playing* is one time through a section, and a note's *home* is the downbeat of the playing that
+writes it. Times are in project beats, and a `voice` is a name_key.
+"""
+
 from descant.pull.form.rearranging import rearranged
 from descant.pull.rewriting import rewritten
+from descant.pull.wanted import NewVoice, NoteChange, Wanted
 
 __all__ = ["NewVoice", "NoteChange", "Wanted", "rearranged", "rewritten"]

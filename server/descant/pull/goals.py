@@ -1,126 +1,223 @@
 """How each wanted note is to be written: its times, its syllable, its manner and its section."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, count, pairwise
 
-from descant.language.parse.syntax import SoundKind
-from descant.pull.layout import Layout
-from descant.pull.snapping import Edge, written_times
-from descant.pull.spelling import syllables_for
-from descant.pull.sung import Change
-from descant.pull.targets import Target
-from descant.pull.tones import Tone
+from descant.language.parse.syntax import SoundKind, SyllableKind
+from descant.notate.typed import Typed, tokens_in
+from descant.notate.words import words_of
+from descant.pull.except_lines import WrittenAndSung
+from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes
+from descant.pull.snapping import NoteEdge, written_times
+from descant.pull.wanted import TargetNote
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import NO_OPTIONS
-from descant.score.time import Fraction
 
 
 def goal_of(
-    layout: Layout, voice: str, old: Sequence[Tone], targets: Sequence[Target], language: str
-) -> list[Tone]:
-    """`old` are the notes as they are sung. An added note still has to be `housed`."""
+    layout: NoteLayout, voice: str, old: WorkingNotes, targets: Sequence[TargetNote], language: str
+) -> list[WorkingNote]:
+    """Decide how a voice's targets are to be written: their times, syllables and manner.
+
+    `old` are its notes as they are sung now. An added note still has to be `housed`.
+    """
     if len(old) == len(targets) and not any(target.changed for target in targets):
         return list(old)
-    models = old or next(filter(None, layout.tones.values()), [])[:1]
-    numbers = count(len(layout.tones.get(voice, ())) + len(old))
-    tones = []
-    for target, word in zip(targets, syllables_for(targets, old, language), strict=True):
+    models = old or next(filter(None, layout.notes.values()), [])[:1]
+    numbers = count(len(layout.notes.get(voice, ())) + len(old))
+    notes = []
+    for target, syllable in zip(targets, syllables_for(targets, old, language), strict=True):
         if target.number is None:
-            tone = _added(target, models)._replace(number=next(numbers), is_added=True)
+            note = _added(target, models)._replace(number=next(numbers), is_added=True)
         else:
-            tone = old[target.number]._replace(onset=target.onset, end=target.end)
-        tones.append(tone._replace(pitch=target.pitch, word=word, changed=target.changed))
+            note = old[target.number]._replace(onset=target.onset, end=target.end)
+        notes.append(note._replace(pitch=target.pitch, syllable=syllable, changed=target.changed))
 
     edges = []
-    for target, tone in zip(targets, housed(tones, layout), strict=True):
-        written = tone if target.number is None else old[target.number]
-        swings = [_swing(max(tone.home, time), layout) for time in (tone.onset, tone.end)]
-        edges.append(Edge(tone.onset, swings[0], written.onset if target.keeps_onset else None))
-        edges.append(Edge(tone.end, swings[1], written.end if target.keeps_end else None))
-    times = written_times(edges, layout.bars)
+    for target, note in zip(targets, housed(notes, layout), strict=True):
+        written = note if target.number is None else old[target.number]
+        for time, kept in (
+            (note.onset, written.onset if target.keeps_onset else None),
+            (note.end, written.end if target.keeps_end else None),
+        ):
+            swing = layout.playing_at(max(note.home, time)).section.reading.swing
+            edges.append(NoteEdge(time, swing, kept))
+    times = written_times(edges, layout.analysis.bars)
     return [
-        tone._replace(onset=onset, end=end)
-        for tone, onset, end in zip(tones, times[::2], times[1::2], strict=True)
+        note._replace(onset=onset, end=end)
+        for note, onset, end in zip(notes, times[::2], times[1::2], strict=True)
     ]
 
 
-def reunited(goal: Sequence[Tone], written: Sequence[Tone]) -> list[Tone]:
-    """A note put in where a written one was taken out, with its pitch or word, is that one."""
-    wanted = {tone.number for tone in goal}
-    gone = {tone.onset: tone for tone in written if tone.number not in wanted}
+def reunited(goal: WorkingNotes, written: WorkingNotes) -> list[WorkingNote]:
+    """Match each note put in where a written one was taken out, if it has its pitch or word."""
+    wanted = {note.number for note in goal}
+    gone = {note.onset: note for note in written if note.number not in wanted}
     found = []
-    for tone in goal:
-        old = gone.get(tone.onset) if tone.laid is None else None
-        if old and (old.pitch == tone.pitch or (old.word and old.token == tone.token)):
-            word = old.word if old.token == tone.token else tone.word
-            tone = old._replace(end=tone.end, pitch=tone.pitch, word=word, changed=True)
-        found.append(tone)
+    for note in goal:
+        old = gone.get(note.onset) if note.laid is None else None
+        if old and (old.pitch == note.pitch or (old.syllable and old.sings == note.sings)):
+            syllable = old.syllable if old.sings == note.sings else note.syllable
+            note = old._replace(end=note.end, pitch=note.pitch, syllable=syllable, changed=True)
+        found.append(note)
     return found
 
 
 def changes_to(
-    goal: Sequence[Tone], written: Sequence[Tone], layout: Layout, voice: str
-) -> list[Change]:
+    goal: WorkingNotes, written: WorkingNotes, layout: NoteLayout, voice: str
+) -> list[WrittenAndSung]:
     """Each of the layout's notes with what it is to become, and the notes that it lacks.
 
     `written` are the layout's notes under the goal's numbers.
     """
-    tones = zip(written, layout.tones.get(voice, ()), strict=True)
-    laid = {numbered.number: tone for numbered, tone in tones}
+    notes = zip(written, layout.notes.get(voice, ()), strict=True)
+    laid = {numbered.number: note for numbered, note in notes}
     placed = [
-        tone._replace(home=old.home, laid=old.laid, changed=tone.onset != old.onset)
-        if (old := laid.get(tone.number))
-        else tone
-        for tone in goal
+        note._replace(home=old.home, laid=old.laid, changed=note.onset != old.onset)
+        if (old := laid.get(note.number))
+        else note
+        for note in goal
     ]
     changes = []
-    for tone in housed(placed, layout):
+    for note in housed(placed, layout):
         # An exception stays in its section, so a note that leaves is removed and added again.
-        stays = tone.number in laid and laid[tone.number].home == tone.home
-        changes.append(Change(laid.pop(tone.number) if stays else None, tone))
-    changes += [Change(tone, None) for tone in laid.values()]
-    return sorted(changes, key=lambda change: change.tone.onset)
+        stays = note.number in laid and laid[note.number].home == note.home
+        changes.append(WrittenAndSung(laid.pop(note.number) if stays else None, note))
+    changes += [WrittenAndSung(note, None) for note in laid.values()]
+    return sorted(changes, key=lambda change: change.note.onset)
 
 
-def _added(target: Target, models: Sequence[Tone]) -> Tone:
-    """In the manner of the nearest note."""
-    tone = Tone(target.onset, target.end, target.pitch, NO_OPTIONS, None, target.onset, None)
+def _added(target: TargetNote, models: WorkingNotes) -> WorkingNote:
+    """A new note, in the manner of the nearest of some models."""
+    note = WorkingNote(target.onset, target.end, target.pitch, NO_OPTIONS, None, target.onset, None)
     after = bisect_right(models, target.onset, key=lambda model: model.onset)
     if near := models[max(after - 1, 0) : after + 1]:
-        model = min(near, key=lambda model: max(model.onset - tone.end, tone.onset - model.end))
+        model = min(near, key=lambda model: max(model.onset - note.end, note.onset - model.end))
         kind = SoundKind.DEGREE if model.kind is SoundKind.DEGREE else SoundKind.PITCH
-        return tone._replace(kind=kind, attached=model.attached)
-    return tone
+        return note._replace(kind=kind, attached=model.attached)
+    return note
 
 
-def _swing(time: Fraction, layout: Layout) -> Fraction:
-    return layout.playing_at(time).section.reading.swing
-
-
-def housed(tones: Sequence[Tone], layout: Layout) -> list[Tone]:
-    """Each in the section where it starts, unless it is part of a pickup into the next."""
+def housed(notes: WorkingNotes, layout: NoteLayout) -> list[WorkingNote]:
+    """Give each note its home: the section where it starts, or the next if it is in a pickup."""
     playings = layout.playings
-    numbers = [layout.playing_number_at(tone.onset) for tone in tones]
+    numbers = [layout.playing_number_at(note.onset) for note in notes]
     homes = [playings[max(number, 0)].start for number in numbers]
     # Backwards, since all that lies between a pickup and its downbeat belongs to it.
     is_open = False
-    for at in reversed(range(len(tones))):
-        tone, number = tones[at], numbers[at]
+    for at in reversed(range(len(notes))):
+        note, number = notes[at], numbers[at]
         if not 0 <= number < len(playings) - 1:
             continue
         following = playings[number + 1]
-        is_open = is_open or at + 1 == len(tones) or numbers[at + 1] != number
-        if tone.laid:
-            is_near = not tone.changed or tone.onset >= following.bar_line(-1)
-            is_open = is_open and tone.home == following.start and is_near
+        is_open = is_open or at + 1 == len(notes) or numbers[at + 1] != number
+        if note.laid:
+            is_near = not note.changed or note.onset >= following.bar_line(-1)
+            is_open = is_open and note.home == following.start and is_near
             homes[at] = following.start if is_open else homes[at]
-        elif is_open and at + 1 < len(tones) and tone.onset >= following.bar_line(-1):
-            leads_on = homes[at + 1] == following.start and tones[at + 1].onset == tone.end
-            if leads_on and not (at and tones[at - 1].end == tone.onset):
+        elif is_open and at + 1 < len(notes) and note.onset >= following.bar_line(-1):
+            leads_on = homes[at + 1] == following.start and notes[at + 1].onset == note.end
+            if leads_on and not (at and notes[at - 1].end == note.onset):
                 homes[at] = following.start
-    for at in range(1, len(homes)):
-        homes[at] = max(homes[at - 1 : at + 1])
     return [
-        tone if tone.home is home else tone._replace(home=home)
-        for tone, home in zip(tones, homes, strict=True)
+        note if note.home is home else note._replace(home=home)
+        for note, home in zip(notes, accumulate(homes, max), strict=True)
     ]
+
+
+def syllables_for(
+    targets: Sequence[TargetNote], old: WorkingNotes, language: str
+) -> list[Typed | None]:
+    """The syllable that gives each target's lyric. Words that did not change keep their own."""
+    heads = list(word_heads(old))
+    members: dict[int, list[int]] = {}
+    for number, note in enumerate(old):
+        if note.sings.kind is not SyllableKind.VOWEL_ON:
+            members.setdefault(heads[number], []).append(number)
+    has_words = any(note.syllable for note in old) or any(
+        each.lyric != NO_WORDS for each in targets
+    )
+
+    syllables: list[Typed | None] = []
+    for word in _words(targets, heads):
+        sources = [None if each.number is None else old[each.number] for each in word]
+        same = [each.old is not None and each.old.lyric == each.lyric for each in word]
+        sung = [
+            each.number if is_same else None
+            for each, is_same, source in zip(word, same, sources, strict=True)
+            if each.lyric != HOLD_VOWEL
+            or (source and source.sings.kind is not SyllableKind.VOWEL_ON)
+        ]
+        # A quoted `"-"` or `"+"` is a word of its own in the text, so there may be several.
+        starts = dict.fromkeys(heads[number] for number in sung if number is not None)
+        is_whole = sung == [number for start in starts for number in members.get(start, ())]
+        fresh = [] if is_whole and all(same) else _spelled(word, sources, language)
+        for place, source in enumerate(sources):
+            if source and same[place] and (is_whole or not source.syllable):
+                syllables.append(source.syllable)
+            elif has_words:
+                kept = source.syllable if source else None
+                if kept is None or kept.sings != fresh[place].sings:
+                    kept = fresh[place]._replace(place=kept and kept.place)
+                syllables.append(kept)
+            else:
+                syllables.append(None)
+    return syllables
+
+
+def word_heads(notes: WorkingNotes) -> Iterator[int]:
+    """For each note, the number of the note that starts its word."""
+    head, is_open = 0, False
+    for number, note in enumerate(notes):
+        sings = note.sings
+        if sings.kind is SyllableKind.VOWEL_ON:
+            is_open = is_open or sings.joins_next
+        else:
+            goes_on = sings.kind is SyllableKind.WORD and (is_open or sings.joins_previous)
+            if not goes_on and sings.kind is not SyllableKind.NEXT_SYLLABLE:
+                head = number
+            is_open = sings.kind is SyllableKind.WORD and sings.joins_next
+        yield head
+
+
+def _words(targets: Sequence[TargetNote], heads: Sequence[int]) -> Iterator[Sequence[TargetNote]]:
+    """Divide targets into words, cutting only where neither the old nor the new ones run on."""
+    last = {heads[each.number]: at for at, each in enumerate(targets) if each.number is not None}
+    cuts, reach = [], -1
+    for at, target in enumerate(targets):
+        if not at or (at > reach and target.lyric not in (HOLD_VOWEL, NEXT_SYLLABLE)):
+            cuts.append(at)
+        if target.number is not None:
+            reach = max(reach, last[heads[target.number]])
+    return (targets[start:stop] for start, stop in pairwise([*cuts, len(targets)]))
+
+
+def _spelled(
+    word: Sequence[TargetNote], sources: Sequence[WorkingNote | None], language: str
+) -> list[Typed]:
+    """Write the syllables of one word afresh. `sources` are the notes as they were."""
+    lyrics = [each.lyric for each in word]
+    stated = [source.options.language if source else None for source in sources]
+    # A `+` or `_` goes on in the language of the note before.
+    for place in range(1, len(word)):
+        if lyrics[place] in (HOLD_VOWEL, NEXT_SYLLABLE):
+            stated[place] = stated[place] or stated[place - 1]
+    gaps = [False] * len(word)
+    texts = [each.text for each in words_of(lyrics, stated, gaps, language)]
+    if any(source and source.sings.kind is SyllableKind.NEXT_SYLLABLE for source in sources):
+        # The song writes `river +` here, and not `riv-er`.
+        for place, lyric in enumerate(lyrics):
+            if lyric == NEXT_SYLLABLE:
+                texts[place] = lyric
+            elif lyric != HOLD_VOWEL:
+                texts[place] = words_of([lyric], [stated[place]], [False], language)[0].text
+
+    typed: list[Typed] = []
+    for text, lyric in zip(texts, lyrics, strict=True):
+        after_kana = typed and (typed[-1].sings.kind is SyllableKind.MORA or typed[-1].text == "ー")
+        if text == "_" and after_kana:
+            text = "ー"
+        sung = tokens_in(text) or []
+        typed.append(Typed(sung[0], text) if len(sung) == 1 else Typed.quoted(lyric))
+    return typed

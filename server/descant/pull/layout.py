@@ -1,26 +1,110 @@
-"""An analysed text's notes before any exception, each with the line that gives it."""
+"""The notes of a text as a pull works with them, and the playings that they lie in."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from descant.language.analysis import Analysis, analyse
-from descant.language.notes import Binding, LaidNote
+from descant.language.notes import WORDS, Binding, LaidNote
 from descant.language.parse import syntax
-from descant.language.parse.syntax import SoundKind
+from descant.language.parse.syntax import SoundKind, SyllableKind
 from descant.language.sections import AnalysedSection
-from descant.notate.typed import typed_syllable
-from descant.pull.tones import Tone, grouped_by_home
+from descant.notate.typed import Token, Typed, typed_syllable
+from descant.score.model import NO_WORDS
+from descant.score.options import NoteOptions
 from descant.score.sums import plus
-from descant.score.time import Bars, Fraction, Meter
+from descant.score.time import Bars, Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, apply_edits
 from descant.source.wording import quoted
 
+LA = Token(SyllableKind.WORD, NO_WORDS)
 
-class Playing(NamedTuple):
+
+class WorkingNote(NamedTuple):
+    """A note in the terms of the text, whether it is there already or still to be written."""
+
+    # In project beats, before swing.
+    onset: Fraction
+    end: Fraction
+    # As it sounds.
+    pitch: int
+    # Those written on the note, without the voice's defaults.
+    options: NoteOptions
+    syllable: Typed | None
+    # The downbeat of the section that it is written in, which for a pickup comes after it.
+    home: Fraction
+    # None for a note that is added.
+    laid: LaidNote | None
+    # Its manner: a letter or a degree, and whether the syllable stands after `=`.
+    kind: SoundKind = SoundKind.PITCH
+    attached: bool = False
+    changed: bool = False
+    # Which note of its voice it is, through every change. Added ones come after the written.
+    number: int = 0
+    # No line of the tune writes it, though an exception may.
+    is_added: bool = False
+    # In a goal: it takes whatever pitch the text gives it.
+    follows: bool = False
+    # Seen from a later section, into which it is held.
+    held: bool = False
+
+    @property
+    def sings(self) -> Token:
+        return self.syllable.sings if self.syllable else LA
+
+    @property
+    def music(self) -> tuple[object, ...]:
+        """All but its syllable. Of a note that is held in, a section decides only the time."""
+        if self.held:
+            return self.onset, self.end
+        return self.onset, self.end, self.pitch, self.options
+
+    @property
+    def is_miscounted(self) -> bool:
+        """Whether its `lyrics:` line has too many or too few syllables."""
+        return self.laid is not None and bool(self.laid.doubtful & WORDS)
+
+
+# One voice's, in order of time.
+WorkingNotes = Sequence[WorkingNote]
+
+
+def sound_alike(first: WorkingNote | None, second: WorkingNote | None) -> bool:
+    if first is None or second is None:
+        return first is second
+    return first.music == second.music and first.sings == second.sings
+
+
+def by_onset(notes: Iterable[WorkingNote]) -> list[WorkingNote]:
+    return sorted(notes, key=lambda note: note.onset)
+
+
+def grouped_by_home(
+    voices: Mapping[str, Iterable[WorkingNote]],
+) -> dict[tuple[str, Fraction], list[WorkingNote]]:
+    """Group notes by their voice and the downbeat of their playing."""
+    groups: dict[tuple[str, Fraction], list[WorkingNote]] = {}
+    for voice, notes in voices.items():
+        for note in notes:
+            groups.setdefault((voice, note.home), []).append(note)
+    return groups
+
+
+def during(notes: WorkingNotes, start: Fraction, end: Fraction) -> WorkingNotes:
+    """Of notes that are in order, those that sound in a stretch."""
+    first = bisect_right(notes, start, key=lambda note: note.end)
+    return notes[first : bisect_left(notes, end, key=lambda note: note.onset)]
+
+
+def struck(notes: WorkingNotes, start: Fraction, end: Fraction) -> list[WorkingNote]:
+    """Of notes that are in order, those that start in a stretch."""
+    return [note for note in during(notes, start, end) if note.onset >= start and not note.held]
+
+
+class SectionPlaying(NamedTuple):
     """One playing of a section, in the beats of the project."""
 
     section: AnalysedSection
@@ -35,28 +119,28 @@ class Playing(NamedTuple):
         return self.start + self.bars.start(bar)
 
 
-class Layout:
-    """The notes of a text. One that is half edited may lack its pickup, so `start` is given."""
+class NoteLayout:
+    """The notes that a text writes, before any exception, each with the line that gives it."""
 
-    def __init__(self, analysis: Analysis, start: Fraction) -> None:
+    def __init__(self, analysis: Analysis, start: Fraction | None = None) -> None:
+        """`start` is the first downbeat, for a half-edited text that may lack its pickup."""
         for found in analysis.errors:
             if found.code == "limit":
                 raise limits.LimitExceeded(found.message, found.primary.span)
         self.analysis = analysis
-        self.outline = outline = analysis.outline
-        self.start = start
+        self.start = start = analysis.score.sections[0].start if start is None else start
         self.bindings: list[tuple[AnalysedSection, Binding]] = []
-        self.playings: list[Playing] = []
+        self.playings: list[SectionPlaying] = []
         # By each voice's name_key.
-        self.tones: dict[str, list[Tone]] = {key: [] for key in outline.voices}
+        self.notes: dict[str, list[WorkingNote]] = {key: [] for key in analysis.outline.voices}
         # Each `-` that has nothing to hold, and is warned of.
-        self.lost_ties: dict[str, list[Tone]] = {key: [] for key in outline.voices}
+        self.lost_ties: dict[str, list[WorkingNote]] = {key: [] for key in analysis.outline.voices}
 
         for section in analysis.played_sections:
             self.bindings += [(section, binding) for binding in section.bindings]
             for time in range(1, max(len(section.playings), 1) + 1):
                 end = start + section.bars.start(section.length)
-                playing = Playing(section, start, end, time, section.bars)
+                playing = SectionPlaying(section, start, end, time, section.bars)
                 sung = section.sung_parts(time)
                 self.bindings += [(section, binding) for binding in sung.bindings]
                 for key, notes in sung.notes.items():
@@ -65,34 +149,37 @@ class Layout:
                     self.playings.append(playing)
                 start = end
 
-    def edited(self, edits: Iterable[Edit], start: Fraction | None = None) -> "Layout":
+    def edited(self, edits: Iterable[Edit], start: Fraction | None = None) -> "NoteLayout":
         """The layout of the text with some edits, which is this one if they change nothing."""
         text = apply_edits(self.analysis.index.text, edits)
         if text == self.analysis.index.text:
             return self
         analysis = analyse(text, self.analysis.score.title)
         # Less its section's `transpose`, a very low note falls below the lowest octave.
-        for item in (item for line in analysis.lines for item in line.parsed.broken):
-            raise DescantError(f"a note would be {quoted(item.text)}, which can't be written")
-        return Layout(analysis, self.start if start is None else start)
+        if broken := [item for line in analysis.lines for item in line.parsed.broken]:
+            raise DescantError(f"a note would be {quoted(broken[0].text)}, which can't be written")
+        return NoteLayout(analysis, self.start if start is None else start)
 
-    def _play(self, voice: str, laid_notes: Sequence[LaidNote], playing: Playing) -> None:
-        tones = self.tones[voice]
+    def _play(self, voice: str, laid_notes: Sequence[LaidNote], playing: SectionPlaying) -> None:
+        """Add a voice's notes in one playing. A `-` that opens it holds on the note before."""
+        notes = self.notes[voice]
         for laid in laid_notes:
             if laid.pitch:
-                tones.append(self.tone_of(laid, playing, len(tones)))
+                notes.append(self.note_of(laid, playing, len(notes)))
                 continue
             onset, end = playing.start + laid.onset, playing.start + laid.end
-            if tones and tones[-1].end == onset:
-                tones[-1] = tones[-1]._replace(end=end)
+            if notes and notes[-1].end == onset:
+                notes[-1] = notes[-1]._replace(end=end)
             elif not laid.doubtful:
-                tie = Tone(onset, end, 0, laid.options, None, playing.start, None, held=True)
+                tie = WorkingNote(onset, end, 0, laid.options, None, playing.start, None, held=True)
                 self.lost_ties[voice].append(tie)
 
-    def tone_of(self, laid: LaidNote, playing: Playing, number: int) -> Tone:
+    def note_of(self, laid: LaidNote, playing: SectionPlaying, number: int) -> WorkingNote:
         assert laid.pitch
         words, syllable = laid.words, laid.syllable
-        return Tone(
+        # What stands in for an unreadable item is not among the written notes.
+        _, item = self.analysis.written_notes.get(laid.span.start, (None, None))
+        return WorkingNote(
             plus(playing.start, laid.onset),
             plus(playing.start, laid.end),
             laid.pitch.midi + playing.section.transposition,
@@ -100,36 +187,31 @@ class Layout:
             typed_syllable(words, syllable) if words and syllable else None,
             playing.start,
             laid,
-            # What stands in for an unreadable item is not among the written notes.
-            found[1].sound.kind
-            if (found := self.analysis.written_notes.get(laid.span.start))
-            else SoundKind.PITCH,
+            item.sound.kind if item else SoundKind.PITCH,
             attached=words is not None and not isinstance(words.statement, syntax.Lyrics),
             number=number,
         )
 
+    def notes_in(self, voice: str, playing: SectionPlaying) -> WorkingNotes:
+        """A voice's notes in one playing, with its pickup."""
+        return self._by_home.get((voice, playing.start), ())
+
     @cached_property
-    def by_home(self) -> dict[tuple[str, Fraction], list[Tone]]:
-        return grouped_by_home(self.tones)
+    def _by_home(self) -> dict[tuple[str, Fraction], list[WorkingNote]]:
+        return grouped_by_home(self.notes)
 
     def playing_number_at(self, beat: Fraction) -> int:
-        """-1 in a bar that is added for a pickup."""
+        """The number of the playing that holds a beat, or -1 in a bar added for a pickup."""
         return bisect_right(self.playings, beat, key=lambda playing: playing.start) - 1
 
-    def playing_at(self, beat: Fraction) -> Playing:
-        """The nearest, for a beat outside the sections."""
+    def playing_at(self, beat: Fraction) -> SectionPlaying:
+        """The playing that holds a beat, or else the nearest."""
         return self.playings[max(self.playing_number_at(beat), 0)]
 
-    @cached_property
-    def bars(self) -> Bars:
-        """The song's, from the start of the project."""
-        first = self.playings[0].bars.meter(0)
-        meters: list[tuple[int, Meter]] = [(0, first)]
-        bar = int(self.start / first.length)
-        for section in (playing.section for playing in self.playings):
-            meters += enumerate(section.reading.meter[: section.length], bar)
-            bar += section.length
-        return Bars(meters)
+    def name_of(self, voice: str) -> str:
+        """A voice's name as the text spells it, from its name_key."""
+        declared = self.analysis.outline.voices.get(voice)
+        return declared.voice.name if declared else voice
 
     @cached_property
     def bound(self) -> set[LaidNote]:

@@ -1,8 +1,9 @@
-"""Brings `lyrics:` lines into step with the notes that sing them, once those are right."""
+"""Brings `lyrics:` lines into step with their notes, keeping punctuation, spacing and kanji."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,20 +11,167 @@ from descant.edit.lines import aligned, insert_after, remove
 from descant.language.notes import Binding
 from descant.language.parse import syntax
 from descant.language.parse.nodes import syllables_of
-from descant.language.parse.syntax import Line
-from descant.notate.typed import Token, Typed, typed_syllable
-from descant.pull.layout import Layout
-from descant.pull.lyric_text import Outcome, edited
-from descant.pull.tones import LA
-from descant.pull.views import View
+from descant.language.parse.parser import terminal, with_terminals
+from descant.language.parse.syntax import Line, SyllableKind
+from descant.notate.typed import (
+    Token,
+    Typed,
+    joined,
+    spacing,
+    tokens_in,
+    typed_syllable,
+)
+from descant.pull.layout import LA, NoteLayout
+from descant.pull.part_diffs import PartDiff
 from descant.source.text import Edit
 
+_OPENING = re.compile(r"\w+[(（]$|[¡¿]$")
+_CLOSING = re.compile(r"[^\w\s(（]*")
 
-class _Singer(NamedTuple):
-    """One voice that sings some lines, and for each of its notes, the word and the bar."""
+# A bar line is None.
+LyricItem = Typed | None
+
+
+class LyricChange(NamedTuple):
+    """What becomes of one item of a `lyrics:` line, and the syllables added beside it."""
+
+    before: list[Typed]
+    itself: list[LyricItem]
+    after: list[Typed]
+
+
+def _closes_up(first: LyricItem, second: LyricItem) -> bool:
+    return first is not None and second is not None and not spacing(first, second)
+
+
+def _in_one_word(first: LyricItem, second: LyricItem) -> bool:
+    return first is not None and first.sings.kind is SyllableKind.WORD and _closes_up(first, second)
+
+
+def edited_lyrics(line: Line, changes: Mapping[int, LyricChange]) -> str:
+    """The new body of a `lyrics:` line. `changes` has each of its items, by column."""
+    assert isinstance(line.statement, syntax.Lyrics)
+    dropped = _stale_kanji(line, changes)
+
+    def kept(start: int, end: int) -> str:
+        columns = (column for column in range(start, end) if column not in dropped)
+        return "".join(line.typed_between(column, column + 1) for column in columns)
+
+    body = _LyricsBuilder()
+    column = line.body[0]
+    items = line.statement.items
+    for item, stop in zip(items, [*(each.start for each in items[1:]), line.body[1]], strict=False):
+        before, itself, after = changes[item.start]
+        gap = kept(column, item.start)
+        # An added syllable stands outside its neighbour's kanji and brackets.
+        opening = _OPENING.search(gap)
+        cut = opening.start() if opening else len(gap)
+        body.gap += gap[:cut]
+        body.add(before)
+        body.gap += gap[cut:]
+        old = typed_syllable(line, item) if isinstance(item, syntax.Syllable) else None
+        if not itself:
+            body.skip()
+        elif itself[0] and old and itself[0].sings != old.sings:
+            body.write(itself[0], itself[0].text, is_new=True)
+        else:
+            body.write(old, line.typed_between(item.start, item.end), is_new=False)
+        # A new word goes after this one's punctuation, and a further syllable before it.
+        closing = _CLOSING.match(line.plain.text, item.end, stop)
+        goes_on = bool(after and body.items) and _in_one_word(body.items[-1], after[0])
+        column = closing.end() if closing and after and not goes_on else item.end
+        body.gap += kept(item.end, column)
+        body.add(after)
+    text = body.closed(kept(column, line.body[1]))
+
+    syllables = [syllable for syllable in body.items if syllable]
+    if not syllables:
+        return ""
+    return (
+        text if tokens_in(text) == [syllable.sings for syllable in syllables] else joined(syllables)
+    )
+
+
+class _LyricsBuilder:
+    """Builds a line's body, tidying only the gaps beside what has changed."""
+
+    def __init__(self) -> None:
+        self.items: list[LyricItem] = []
+        # What stands between the last item and the next.
+        self.gap = ""
+        self._pieces: list[str] = []
+        self._after_new = False
+        self._new_neighbours = False
+
+    def write(self, item: LyricItem, text: str, is_new: bool) -> None:
+        if is_new or self._after_new or self._new_neighbours:
+            self.gap = _tidied(self.gap, self.items, item, not self._new_neighbours)
+        self._pieces += self.gap, text
+        self.items.append(item)
+        self.gap, self._after_new, self._new_neighbours = "", is_new, False
+
+    def add(self, syllables: Sequence[Typed]) -> None:
+        for syllable in syllables:
+            self._new_neighbours = True
+            self.write(syllable, syllable.text, is_new=True)
+            self._new_neighbours = True
+
+    def skip(self) -> None:
+        self._new_neighbours = True
+
+    def closed(self, ending: str) -> str:
+        ending = self.gap + ending
+        self._pieces.append("".join(ending.split()) if self._new_neighbours else ending)
+        return "".join(self._pieces)
+
+
+def _tidied(gap: str, written: Sequence[LyricItem], new: LyricItem, same_neighbours: bool) -> str:
+    """The punctuation and spacing that go between the items written so far and a new one."""
+    closing = _CLOSING.match(gap.lstrip())
+    marks = closing.group() if closing else ""
+    rest = gap.lstrip()[len(marks) :].strip()
+    if not written:
+        return gap if same_neighbours else rest
+    last = written[-1]
+    in_word = _in_one_word(last, new)
+    has_space = any(char.isspace() for char in gap)
+    if same_neighbours and has_space and not in_word:
+        return gap
+    is_closed = in_word or (_closes_up(last, new) and not has_space)
+    return marks + rest if is_closed else f"{marks} {rest}"
+
+
+def _stale_kanji(line: Line, changes: Mapping[int, LyricChange]) -> set[int]:
+    """The columns of kanji, and their brackets, whose reading changes."""
+    assert isinstance(line.statement, syntax.Lyrics)
+    text, dropped = line.plain.text, set[int]()
+    starts = [item.start for item in line.statement.items]
+    for kanji in terminal("_KANJI_BEFORE_READING").finditer(text, *line.body):
+        close = text.index(")", kanji.end())
+        first_item, stop = (bisect_left(starts, column) for column in (kanji.end(), close))
+        items = line.statement.items[first_item:stop]
+        new = [
+            syllable
+            for item in items
+            for part in changes[item.start]
+            for syllable in part
+            if syllable
+        ]
+        if items:
+            first, last = changes[items[0].start], changes[items[-1].start]
+            new = new[len(first.before) : len(new) - len(last.after)]
+        reading = "".join(syllable.text for syllable in new)
+        is_same = reading.replace("ー", "") == text[kanji.end() : close].replace("ー", "")
+        if items and not (is_same and with_terminals("<KANA>+").fullmatch(reading)):
+            dropped.update(range(*kanji.span()), [close])
+    return dropped
+
+
+class _LyricSinger(NamedTuple):
+    """One voice that sings some `lyrics:` lines, with the syllable and bar of each note."""
 
     binding: Binding
-    words: list[Typed]
+    syllables: list[Typed]
     bars: list[int]
     # False for words that the text already gave to these notes in this way.
     is_touched: bool
@@ -31,21 +179,20 @@ class _Singer(NamedTuple):
     is_new: bool
 
     @property
-    def tokens(self) -> tuple[Token, ...]:
-        return tuple(word.token for word in self.words)
+    def syllables_sung(self) -> tuple[Token, ...]:
+        return tuple(syllable.sings for syllable in self.syllables)
 
 
-def lyric_edits(layout: Layout, views: Sequence[View], before: Layout) -> list[Edit]:
-    by_part = {(view.section, view.voice): view for view in views}
-    settled = {
-        (binding.voice, len(binding.notes), _text(binding)) for _, binding in before.bindings
-    }
-    blocks: dict[tuple[Line, ...], dict[str, _Singer]] = {}
+def lyric_edits(layout: NoteLayout, diffs: Sequence[PartDiff], before: NoteLayout) -> list[Edit]:
+    """Give `lyrics:` lines the goal's syllables, and remove those that nobody sings any more."""
+    by_part = {(diff.section, diff.voice): diff for diff in diffs}
+    settled = {_fingerprint(binding) for _, binding in before.bindings}
+    blocks: dict[tuple[Line, ...], dict[str, _LyricSinger]] = {}
     for section, binding in layout.bindings:
-        view = by_part.get((section, binding.voice))
-        if view and binding.lines[0].offset >= view.section.written.span.start:
-            is_settled = (binding.voice, len(binding.notes), _text(binding)) in settled
-            blocks.setdefault(binding.lines, {})[binding.voice] = _singer(view, binding, is_settled)
+        diff = by_part.get((section, binding.voice))
+        if diff and binding.lines[0].offset >= diff.section.written.span.start:
+            is_settled = _fingerprint(binding) in settled
+            blocks.setdefault(binding.lines, {})[binding.voice] = _singer(diff, binding, is_settled)
 
     edits: list[Edit] = []
     for lines, singers in blocks.items():
@@ -59,26 +206,26 @@ def lyric_edits(layout: Layout, views: Sequence[View], before: Layout) -> list[E
     ]
 
 
-def _text(binding: Binding) -> tuple[str, ...]:
-    return tuple(line.typed for line in binding.lines)
+def _fingerprint(binding: Binding) -> object:
+    return binding.voice, len(binding.notes), tuple(line.typed for line in binding.lines)
 
 
-def _singer(view: View, binding: Binding, is_settled: bool) -> _Singer:
-    goal = view.goal_by_beat
-    if _stays_whole(view, binding):
-        notes = sorted([*binding.notes, *binding.replaced], key=lambda note: note.onset)
-        binding = binding._replace(notes=notes)
-    tones = [goal[note.onset] for note in binding.notes if note.onset in goal]
-    return _Singer(
+def _singer(diff: PartDiff, binding: Binding, is_settled: bool) -> _LyricSinger:
+    goal = diff.goal_by_beat
+    if _stays_whole(diff, binding):
+        laid_notes = sorted([*binding.notes, *binding.replaced], key=lambda laid: laid.onset)
+        binding = binding._replace(notes=laid_notes)
+    notes = [goal[laid.onset] for laid in binding.notes if laid.onset in goal]
+    return _LyricSinger(
         binding,
-        [tone.word or Typed(LA, LA.text) for tone in tones],
-        [view.playing.bars.at(tone.onset - view.playing.start) for tone in tones],
-        not is_settled or any(tone.changed or tone.onset in view.misworded for tone in tones),
-        all(tone.is_added for tone in tones),
+        [note.syllable or Typed(LA, LA.text) for note in notes],
+        [diff.playing.bars.at(note.onset - diff.playing.start) for note in notes],
+        not is_settled or any(note.changed or note.onset in diff.misworded for note in notes),
+        all(note.is_added for note in notes),
     )
 
 
-def _stays_whole(view: View, binding: Binding) -> bool:
+def _stays_whole(diff: PartDiff, binding: Binding) -> bool:
     """Whether the lines can go on covering the notes that are replaced, so that they still read.
 
     They can if they do now, and each of those notes has a successor that sings in its place.
@@ -86,22 +233,22 @@ def _stays_whole(view: View, binding: Binding) -> bool:
     written = sum(len(syllables_of(line)) for line in binding.lines)
     if not binding.replaced or written != len(binding.notes) + len(binding.replaced):
         return False
-    successors = (view.current_by_beat.get(note.onset) for note in binding.replaced)
-    return all(tone and tone.laid and tone.word and not tone.held for tone in successors)
+    successors = (diff.current_by_beat.get(laid.onset) for laid in binding.replaced)
+    return all(note and note.laid and note.syllable and not note.held for note in successors)
 
 
 def _block_edits(
-    layout: Layout, lines: Sequence[Line], singers: Sequence[_Singer]
+    layout: NoteLayout, lines: Sequence[Line], singers: Sequence[_LyricSinger]
 ) -> Iterator[Edit]:
-    """Shared lines go with those who still sing them, or else with the most.
+    """Edit lines that count as one. They go with the voices that still sing them, or the most.
 
     A voice that is new here gets lines of its own, if its words differ.
     """
-    written = tuple(Token(*word[:4]) for line in lines for word in syllables_of(line))
+    written = tuple(Token.of(syllable) for line in lines for syllable in syllables_of(line))
     voters = [singer for singer in singers if not singer.is_new] or singers
-    votes = Counter(singer.tokens for singer in voters if singer.words)
+    votes = Counter(singer.syllables_sung for singer in voters if singer.syllables)
     shared = written if written in votes or not votes else votes.most_common(1)[0][0]
-    staying = [singer for singer in singers if singer.tokens == shared] or singers
+    staying = [singer for singer in singers if singer.syllables_sung == shared] or singers
     for line, body in zip(lines, _bodies(lines, staying), strict=True):
         if body:
             yield Edit(line.between(*line.body), body)
@@ -109,86 +256,90 @@ def _block_edits(
             yield remove(layout.analysis, line)
     for singer in singers:
         if singer.is_new and singer not in staying:
-            label = f"{layout.outline.voices[singer.binding.voice].voice.name} lyrics"
+            label = f"{layout.name_of(singer.binding.voice)} lyrics"
             rows = [(label, body) for body in _bodies(lines, [singer]) if body] or [(label, "")]
             yield insert_after(layout.analysis, lines[-1], *aligned(rows, lines[-1]))
 
 
-def _bodies(lines: Sequence[Line], singers: Sequence[_Singer]) -> list[str]:
-    places = [(line, word) for line in lines for word in syllables_of(line)]
-    outcomes = _outcomes([typed_syllable(*place) for place in places], singers[0])
+def _bodies(lines: Sequence[Line], singers: Sequence[_LyricSinger]) -> list[str]:
+    """Each line's new body. A `|` stays only where all the singers still start a bar."""
+    places = [(line, syllable) for line in lines for syllable in syllables_of(line)]
+    changes = _lyric_changes([typed_syllable(*place) for place in places], singers[0])
     if not places:
         return [""] * len(lines)
-    words = iter(outcomes)
+    syllables = iter(changes)
     bodies, sung = [], 0
     for line in lines:
         assert isinstance(line.statement, syntax.Lyrics)
         by_column, checked = {}, None
         for item in line.statement.items:
             if isinstance(item, syntax.Syllable):
-                by_column[item.start] = outcome = next(words)
-                sung += len(outcome.before) + len(outcome.itself) + len(outcome.after)
+                by_column[item.start] = change = next(syllables)
+                sung += len(change.before) + len(change.itself) + len(change.after)
             else:
                 holds = sung != checked and all(_starts_a_bar(each, sung) for each in singers)
-                by_column[item.start], checked = Outcome([], [None] * holds, []), sung
-        bodies.append(edited(line, _without_stranded_marks(by_column)))
+                by_column[item.start], checked = LyricChange([], [None] if holds else [], []), sung
+        bodies.append(edited_lyrics(line, _without_stranded_marks(by_column)))
     return bodies
 
 
-def _without_stranded_marks(by_column: dict[int, Outcome]) -> dict[int, Outcome]:
-    """A bar line goes if it stood between syllables, and now opens or closes the line."""
+def _without_stranded_marks(by_column: dict[int, LyricChange]) -> dict[int, LyricChange]:
+    """Drop a bar line that stood between syllables, and would now open or close the line."""
     for columns in (list(by_column), list(reversed(by_column))):
         left = next((column for column in columns if any(by_column[column])), None)
         if left is not None and left != columns[0] and by_column[left].itself == [None]:
-            by_column[left] = Outcome([], [], [])
+            by_column[left] = LyricChange([], [], [])
     return by_column
 
 
-def _starts_a_bar(singer: _Singer, number: int) -> bool:
+def _starts_a_bar(singer: _LyricSinger, number: int) -> bool:
     return not 0 < number < len(singer.bars) or singer.bars[number - 1] != singer.bars[number]
 
 
-def _outcomes(old: Sequence[Typed], singer: _Singer) -> list[Outcome]:
-    """Syllables are paired by where they came from, so that a repeated word can't mislead."""
-    new = singer.words
-    outcomes = [Outcome([], [], []) for _ in old]
-    for (start, first), (stop, last) in pairwise(_cuts(old, new)):
+def _lyric_changes(old: Sequence[Typed], singer: _LyricSinger) -> list[LyricChange]:
+    """What becomes of each old syllable, and beside which the added ones go.
+
+    Syllables are paired by where they came from, so that a repeated word can't mislead.
+    """
+    new = singer.syllables
+    changes = [LyricChange([], [], []) for _ in old]
+    for (start, first), (stop, last) in pairwise(_matching_places(old, new)):
         paired = min(stop - start, last - first)
         for offset in range(paired):
-            outcomes[start + offset].itself.append(new[first + offset])
+            changes[start + offset].itself.append(new[first + offset])
         following = start + paired
         for number in range(first + paired, last if old else 0):
             if following < len(old) and (
                 not following or _leans_on(singer, first + paired, number, last)
             ):
-                outcomes[following].before.append(new[number])
+                changes[following].before.append(new[number])
             else:
-                outcomes[following - 1].after.append(new[number])
-    return outcomes
+                changes[following - 1].after.append(new[number])
+    return changes
 
 
-def _cuts(old: Sequence[Typed], new: Sequence[Typed]) -> Iterator[tuple[int, int]]:
+def _matching_places(old: Sequence[Typed], new: Sequence[Typed]) -> Iterator[tuple[int, int]]:
     """Places in the two lists that go together: their ends, and around each syllable in both."""
     numbers: dict[object, list[int]] = {}
     # Lines that are right may have been edited already, and then places would only mislead.
-    if [word.token for word in old] != [word.token for word in new]:
-        for number, word in enumerate(old):
-            numbers.setdefault(word.place, []).append(number)
+    if [syllable.sings for syllable in old] != [syllable.sings for syllable in new]:
+        for number, syllable in enumerate(old):
+            numbers.setdefault(syllable.place, []).append(number)
     yield 0, 0
     reached = 0
-    for at, word in enumerate(new):
-        found = numbers.get(word.place, [])
+    for at, syllable in enumerate(new):
+        found = numbers.get(syllable.place, [])
         if (next_one := bisect_left(found, reached)) < len(found):
             reached = found[next_one] + 1
             yield from ((reached - 1, at), (reached, at + 1))
     yield len(old), len(new)
 
 
-def _leans_on(singer: _Singer, first: int, number: int, following: int) -> bool:
+def _leans_on(singer: _LyricSinger, first: int, number: int, following: int) -> bool:
     """Whether one of some added notes goes with the note after them, and not the one before."""
-    notes, bars = singer.binding.notes, singer.bars
+    laid_notes, bars = singer.binding.notes, singer.bars
     if not first or following >= len(bars):
         return False
-    if notes[first - 1].line is not notes[following].line:
-        return notes[number].line is not notes[first - 1].line
+    if laid_notes[first - 1].line is not laid_notes[following].line:
+        return laid_notes[number].line is not laid_notes[first - 1].line
     return bars[first - 1] != bars[number] == bars[following]

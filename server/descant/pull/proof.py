@@ -5,9 +5,10 @@ from itertools import zip_longest
 
 from descant.edit.proof import keeps_comments
 from descant.language.analysis import Analysis
+from descant.language.formatter import without_places
 from descant.language.parse.plain_text import name_key
-from descant.pull.changes import TOLERANCE, refusal
-from descant.pull.targets import Target
+from descant.notate.proof import as_reason
+from descant.pull.wanted import TOLERANCE, TargetNote, refusal
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Point, Score, Voice
 from descant.score.time import ZERO, Fraction
 from descant.source.text import Span
@@ -17,9 +18,12 @@ def prove(
     before: Analysis,
     after: Analysis,
     voices: Sequence[Voice],
-    targets: Mapping[str, Sequence[Target]],
+    targets: Mapping[str, Sequence[TargetNote]],
 ) -> None:
-    """`voices` are the old ones and then the new, and `targets` are by name_key."""
+    """Raise DescantError unless a text sings the targets, and has all else as it was.
+
+    `voices` are the old ones and then the new, and `targets` are by name_key.
+    """
     old, new = before.score, after.score
     changed = (each.onset for wanted in targets.values() for each in wanted if each.changed)
     first_change = min(changed, default=ZERO)
@@ -27,10 +31,8 @@ def prove(
     for voice in voices:
         key = name_key(voice.name)
         _check_notes(old, voice.name, sung[key].notes if key in sung else (), targets[key])
-    for found in after.diagnostics:
-        if found.severity == "error":
-            why = f"{found.message[0].lower()}{found.message[1:].rstrip('.')}"
-            raise refusal(old, None, first_change, why)
+    if errors := after.errors:
+        raise refusal(old, None, first_change, as_reason(errors[0]))
 
     end = old.sections[-1].end if old.sections else ZERO
     kept = {
@@ -39,7 +41,7 @@ def prove(
             _curves(one, end) == _curves(other, end)
             for one, other in zip(voices, new.voices, strict=False)
         ),
-        "chords": [each[:3] for each in old.chords] == [each[:3] for each in new.chords],
+        "chords": without_places(old.chords) == without_places(new.chords),
         "tempos": list(old.tempos) == list(new.tempos),
         "meters": list(old.meters) == list(new.meters),
         "sections": _keeps_sections(old, new),
@@ -51,19 +53,18 @@ def prove(
 
 
 def _check_notes(
-    score: Score, voice: str, notes: Sequence[Note], targets: Sequence[Target]
+    score: Score, voice: str, notes: Sequence[Note], targets: Sequence[TargetNote]
 ) -> None:
     for note, target in zip_longest(notes, targets):
         if note is None or target is None:
             raise refusal(score, voice, (note or target).onset, "a note would be lost or gained")
-        is_new = target.old is None or target.old.lyric != target.lyric
-        any_language = is_new or target.lyric in (HOLD_VOWEL, NEXT_SYLLABLE)
-        if what := _difference(note, target, any_language):
+        if what := _difference(note, target):
             beat = min(note.onset, target.onset)
             raise refusal(score, voice, beat, f"a note would have the wrong {what}")
 
 
-def _difference(note: Note, target: Target, any_language: bool) -> str | None:
+def _difference(note: Note, target: TargetNote) -> str | None:
+    """The name of the first thing in which a note is not its target, if any."""
     if abs(note.onset - target.onset) > (0 if target.keeps_onset else TOLERANCE):
         return "start"
     if abs(note.end - target.end) > (0 if target.keeps_end else TOLERANCE):
@@ -75,6 +76,7 @@ def _difference(note: Note, target: Target, any_language: bool) -> str | None:
     if target.old is None:
         return None
     # A word's script can decide its language, and `-` and `+` take that of the note before.
+    any_language = target.old.lyric != target.lyric or target.lyric in (HOLD_VOWEL, NEXT_SYLLABLE)
     language = note.options.language if any_language else target.old.options.language
     return None if note.options == target.old.options._replace(language=language) else "options"
 
@@ -84,7 +86,7 @@ def _settings(voice: Voice) -> Voice:
 
 
 def _curves(voice: Voice, end: Fraction) -> dict[str, list[Point]]:
-    """Up to the old end, and without the points that only hold the last value."""
+    """A voice's curves up to a beat, without the points that only hold the last value."""
     curves = {}
     for name, points in voice.curves.items():
         kept = [point for point in points if point.beat < end]
@@ -96,7 +98,7 @@ def _curves(voice: Voice, end: Fraction) -> dict[str, list[Point]]:
 
 
 def _keeps_sections(old: Score, new: Score) -> bool:
-    """The last may grow, and others may be added outside them."""
+    """Whether each section is as it was. The last may grow, and others may be added outside."""
     now = {section.start: section for section in new.sections}
     return all(
         (same := now.get(section.start)) is not None

@@ -1,6 +1,7 @@
-"""Changes to the lines that write the notes, and what those lines give once they are made."""
+"""Changes to the lines that write the notes: what they give, and which of them did harm."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import groupby
 from typing import NamedTuple
@@ -9,28 +10,33 @@ from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import SyllableKind
 from descant.notate.typed import Typed
-from descant.pull.spelling import word_heads
-from descant.pull.sung import sound_alike
-from descant.pull.tones import Tone, by_onset
+from descant.pull.goals import word_heads
+from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes, by_onset, sound_alike
+from descant.pull.part_diffs import PartDiff
+from descant.score.time import Fraction
 
 
-class Note:
-    """One note of one voice. It is not written if it is added, and not wanted if it is removed."""
+class NoteWish:
+    """What is wanted of one note. An added one is not `written`, a removed one not `wanted`."""
 
     def __init__(
-        self, voice: str, written: Tone | None, wanted: Tone | None, sung: Tone | None
+        self,
+        voice: str,
+        written: WorkingNote | None,
+        wanted: WorkingNote | None,
+        sung: WorkingNote | None,
     ) -> None:
         self.voice = voice
         self.written = written
         self.wanted = wanted
-        self.tones = [tone for tone in (written, wanted) if tone]
-        self.tone = self.tones[0]
+        self.notes = [note for note in (written, wanted) if note]
+        self.note = self.notes[0]
         # Whether this pull changes it. An earlier exception is no reason to edit its source.
         self.is_touched = not sound_alike(sung, wanted)
         # The added notes beside it, which are taken to be shared as it is.
-        self.additions: list[Note] = []
+        self.additions: list[NoteWish] = []
         # For an added note: the neighbour that has it among its additions.
-        self.anchor: Note | None = None
+        self.anchor: NoteWish | None = None
         # For an added note: its neighbour's `lyrics:` line serves voices that lack it.
         self.needs_own_word = False
 
@@ -48,7 +54,9 @@ class Note:
         return (self.written.onset, self.written.end) != (self.wanted.onset, self.wanted.end)
 
 
-class Field(Enum):
+class Aspect(Enum):
+    """What a revision changes."""
+
     PITCH = "pitch"
     WORD = "word"
     # When a note starts and ends, and whether it is there at all.
@@ -60,111 +68,209 @@ class Field(Enum):
 class Revision(NamedTuple):
     """A change to the text, and the notes that it must reach. It is made whole or not at all."""
 
-    field: Field
-    notes: tuple[Note, ...]
+    aspect: Aspect
+    wishes: Sequence[NoteWish]
 
 
-def notes_of(
-    voice: str, written: Sequence[Tone], sung: Sequence[Tone], goal: Sequence[Tone]
-) -> list[Note]:
-    """In order of time. The three lists are matched by their tones' numbers."""
-    before, wanted = ({tone.number: tone for tone in tones} for tones in (sung, goal))
-    notes = [
-        Note(voice, tone, wanted.get(tone.number), before.get(tone.number)) for tone in written
+def wishes_of(
+    voice: str, written: WorkingNotes, sung: WorkingNotes, goal: WorkingNotes
+) -> list[NoteWish]:
+    """A wish for each of a voice's notes, in order of time. The lists are matched by number."""
+    before, wanted = ({note.number: note for note in notes} for notes in (sung, goal))
+    wishes = [
+        NoteWish(voice, note, wanted.get(note.number), before.get(note.number)) for note in written
     ]
-    notes += [Note(voice, None, tone, before.get(tone.number)) for tone in goal if tone.is_added]
-    return sorted(notes, key=lambda note: note.tone.onset)
+    wishes += [
+        NoteWish(voice, None, note, before.get(note.number)) for note in goal if note.is_added
+    ]
+    return sorted(wishes, key=lambda wish: wish.note.onset)
 
 
-def _fields_by_note(revisions: Iterable[Revision]) -> dict[Note, set[Field]]:
-    fields: dict[Note, set[Field]] = {}
-    for field, notes in revisions:
-        for note in notes:
-            fields.setdefault(note, set()).add(field)
-    return fields
+def _aspects_by_wish(revisions: Iterable[Revision]) -> dict[NoteWish, set[Aspect]]:
+    aspects: dict[NoteWish, set[Aspect]] = defaultdict(set)
+    for aspect, wishes in revisions:
+        for wish in wishes:
+            aspects[wish].add(aspect)
+    return aspects
 
 
 def with_whole_words(
-    voices: Mapping[str, Sequence[Note]], revisions: Sequence[Revision]
+    voices: Mapping[str, Sequence[NoteWish]], revisions: Sequence[Revision]
 ) -> list[Revision]:
-    """Less those that would change one part of a word, and leave another to an exception."""
-    fields = _fields_by_note(revisions)
-    if not any(revision.field is Field.WORD for revision in revisions):
+    """Drop the revisions that would change part of a word, and leave the rest to an exception."""
+    if not any(revision.aspect is Aspect.WORD for revision in revisions):
         return list(revisions)
+    aspects = _aspects_by_wish(revisions)
     held_back = {
-        note
-        for notes in voices.values()
-        for word in _words(notes)
-        if any(_has_word_left_over(each, fields.get(each, set())) for each in word)
-        for note in word
+        wish
+        for wishes in voices.values()
+        for word in _written_and_wanted_words(wishes)
+        if any(_has_word_left_over(each, aspects[each]) for each in word)
+        for wish in word
     }
     return [
         revision
         for revision in revisions
-        if revision.field is not Field.WORD or held_back.isdisjoint(revision.notes)
+        if revision.aspect is not Aspect.WORD or held_back.isdisjoint(revision.wishes)
     ]
 
 
-def _words(notes: Sequence[Note]) -> Iterator[list[Note]]:
+def _written_and_wanted_words(wishes: Sequence[NoteWish]) -> Iterator[list[NoteWish]]:
     """The notes of each word as it is written, and of each as it is wanted."""
-    written = [(note, note.written) for note in notes if note.written]
-    wanted = [(note, note.wanted) for note in notes if note.wanted]
+    written = [(wish, wish.written) for wish in wishes if wish.written]
+    wanted = [(wish, wish.wanted) for wish in wishes if wish.wanted]
     for side in (written, sorted(wanted, key=lambda pair: pair[1].onset)):
-        heads = word_heads([tone for _, tone in side])
+        heads = word_heads([note for _, note in side])
         for _, word in groupby(zip(heads, side, strict=True), lambda pair: pair[0]):
-            yield [note for _, (note, tone) in word if tone.token.kind is not SyllableKind.VOWEL_ON]
+            yield [wish for _, (wish, note) in word if note.sings.kind is not SyllableKind.VOWEL_ON]
 
 
-def _has_word_left_over(note: Note, fields: set[Field]) -> bool:
-    if note.written and note.wanted:
-        return note.written.token != note.wanted.token and Field.WORD not in fields
-    return fields.isdisjoint((Field.RHYTHM, Field.BARS))
+def _has_word_left_over(wish: NoteWish, aspects: set[Aspect]) -> bool:
+    if wish.written and wish.wanted:
+        return wish.written.sings != wish.wanted.sings and Aspect.WORD not in aspects
+    return aspects.isdisjoint((Aspect.RHYTHM, Aspect.BARS))
 
 
 def revised(
-    voices: Mapping[str, Sequence[Note]], revisions: Sequence[Revision]
-) -> dict[str, list[Tone]]:
+    voices: Mapping[str, Sequence[NoteWish]], revisions: Sequence[Revision]
+) -> dict[str, list[WorkingNote]]:
     """The notes that the text is to write, before its exceptions, with these revisions made."""
-    fields = _fields_by_note(revisions)
+    aspects = _aspects_by_wish(revisions)
     # A note that an exception removes has its syllable changed along with the others.
-    words = {
-        note: _new_word(revision)
-        for revision in revisions
-        if revision.field is Field.WORD
-        for note in revision.notes
-        if not note.wanted
+    syllables = {
+        wish: next(each.wanted.syllable for each in wishes if each.wanted)
+        for aspect, wishes in revisions
+        if aspect is Aspect.WORD
+        for wish in wishes
+        if not wish.wanted
     }
     found = {}
-    for voice, notes in voices.items():
-        tones = (_revised(note, fields.get(note, set()), words.get(note)) for note in notes)
-        found[voice] = by_onset(filter(None, tones))
+    for voice, wishes in voices.items():
+        notes = (_revised(wish, aspects[wish], syllables.get(wish)) for wish in wishes)
+        found[voice] = by_onset(filter(None, notes))
     return found
 
 
-def _new_word(revision: Revision) -> Typed | None:
-    return next(note.wanted.word for note in revision.notes if note.wanted)
-
-
-def _revised(note: Note, fields: set[Field], unsung_word: Typed | None) -> Tone | None:
-    tone, wanted = note.tone, note.wanted
-    is_retimed = not fields.isdisjoint((Field.RHYTHM, Field.BARS))
+def _revised(wish: NoteWish, aspects: set[Aspect], unsung: Typed | None) -> WorkingNote | None:
+    """One note with some of its aspects revised. None if the lines are not to write it."""
+    note, wanted = wish.note, wish.wanted
+    is_retimed = not aspects.isdisjoint((Aspect.RHYTHM, Aspect.BARS))
     if wanted is None:
         # Nobody hears its pitch, so that may change with its source's.
-        return None if is_retimed else tone._replace(word=unsung_word or tone.word, follows=True)
-    if note.written is None:
-        follows = Field.RHYTHM in fields and note.anchor is not None and note.anchor.is_derived
-        attached = wanted.attached or note.needs_own_word
-        return (
-            wanted._replace(changed=True, attached=attached, follows=follows)
-            if is_retimed
-            else None
-        )
-    if tone.pitch != wanted.pitch and note.is_derived:
-        tone = tone._replace(follows=True)
-    elif Field.PITCH in fields:
-        tone = tone._replace(pitch=wanted.pitch)
-    if Field.WORD in fields:
-        tone = tone._replace(word=wanted.word, changed=True)
+        return None if is_retimed else note._replace(syllable=unsung or note.syllable, follows=True)
+    if wish.written is None:
+        follows = Aspect.RHYTHM in aspects and wish.anchor is not None and wish.anchor.is_derived
+        attached = wanted.attached or wish.needs_own_word
+        added = wanted._replace(changed=True, attached=attached, follows=follows)
+        return added if is_retimed else None
+    if note.pitch != wanted.pitch and wish.is_derived:
+        note = note._replace(follows=True)
+    elif Aspect.PITCH in aspects:
+        note = note._replace(pitch=wanted.pitch)
+    if Aspect.WORD in aspects:
+        note = note._replace(syllable=wanted.syllable, changed=True)
     if is_retimed:
-        tone = tone._replace(onset=wanted.onset, end=wanted.end, home=wanted.home, changed=True)
-    return tone
+        note = note._replace(onset=wanted.onset, end=wanted.end, home=wanted.home, changed=True)
+    return note
+
+
+class Mishap(NamedTuple):
+    """A place where the text does not give what it should."""
+
+    voice: str
+    onset: Fraction
+    # The downbeat of the section that writes it.
+    home: Fraction
+    # Of the note that should be there, if only its pitch or its word is wrong.
+    number: int | None
+    aspect: Aspect
+
+
+def mishaps_in(diffs: Sequence[PartDiff]) -> list[Mishap]:
+    """Where a text is still wrong. Words are written last, so they count once notes are right."""
+    wrong = [diff for diff in diffs if diff.has_wrong_notes]
+    if wrong:
+        return [mishap for diff in wrong for mishap in _note_mishaps(diff)]
+    return [
+        Mishap(diff.voice, goal.onset, goal.home, goal.number, Aspect.WORD)
+        for diff in diffs
+        for goal in diff.goal
+        if goal.onset in diff.misworded
+    ]
+
+
+def _note_mishaps(diff: PartDiff) -> Iterator[Mishap]:
+    current, goal = ({note.onset: note for note in notes} for notes in (diff.current, diff.goal))
+    for onset in {**current, **goal}:
+        now, wanted = current.get(onset), goal.get(onset)
+        if now and wanted and now.music == wanted.music:
+            continue
+        if now and wanted and now.end == wanted.end:
+            yield Mishap(diff.voice, onset, wanted.home, wanted.number, Aspect.PITCH)
+        else:
+            yield Mishap(diff.voice, onset, diff.playing.start, None, Aspect.RHYTHM)
+    if len(current) < len(diff.current):
+        yield Mishap(diff.voice, diff.playing.start, diff.playing.start, None, Aspect.RHYTHM)
+
+
+def blameless(
+    layout: NoteLayout, revisions: Sequence[Revision], mishaps: Iterable[Mishap]
+) -> list[Revision]:
+    """Drop the likeliest causes of each mishap, or all revisions if no mishap has a suspect."""
+    suspects: dict[Hashable, set[int]] = {}
+    for number, (aspect, wishes) in enumerate(revisions):
+        for wish in wishes:
+            for note in wish.notes:
+                for place in _places_of(layout, wish.voice, note):
+                    suspects.setdefault((aspect, place), set()).add(number)
+
+    charged: set[Hashable] = set()
+    for mishap in mishaps:
+        known = ([key for key in keys if key in suspects] for keys in _leads(layout, mishap))
+        charged.update(next(filter(None, known), ()))
+    if not charged:
+        return []
+    guilty = {number for key in charged for number in suspects[key]}
+    return [revision for number, revision in enumerate(revisions) if number not in guilty]
+
+
+class _SharedBar(NamedTuple):
+    """A bar of a section, which is the same bar in all of that section's copies."""
+
+    original: object
+    number: int | None
+
+
+def _bars_at(layout: NoteLayout, onset: Fraction, home: Fraction) -> set[_SharedBar]:
+    """The bars that hold a note. A pickup is in two: its own section's, and where it sounds."""
+    playings = (layout.playing_at(time) for time in (onset, home))
+    return {
+        _SharedBar(each.section.layers[0], each.bars.at(onset - each.start)) for each in playings
+    }
+
+
+def _places_of(layout: NoteLayout, voice: str, note: WorkingNote) -> Iterator[Hashable]:
+    """The keys under which `_leads` looks for a revision of this note."""
+    yield voice, note.number
+    for bar in _bars_at(layout, note.onset, note.home):
+        yield bar
+        yield bar._replace(number=None)
+    # A note that is held into another section is written there too.
+    last = layout.playing_at(note.end)
+    if last.start > note.home:
+        yield _SharedBar(last.section.layers[0], 0)
+
+
+def _leads(layout: NoteLayout, mishap: Mishap) -> Iterator[list[Hashable]]:
+    """Where to look for the cause, from the nearest place outwards."""
+    yield [(mishap.aspect, (mishap.voice, mishap.number))]
+    here = _bars_at(layout, mishap.onset, mishap.home)
+    beside = {
+        bar._replace(number=bar.number + step)
+        for bar in here
+        if bar.number is not None
+        for step in (-1, 1)
+    }
+    for places in (here, beside, {bar._replace(number=None) for bar in here}):
+        for aspects in ({Aspect.BARS}, {Aspect.RHYTHM, mishap.aspect}):
+            yield [(aspect, place) for aspect in aspects for place in places]

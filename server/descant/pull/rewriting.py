@@ -1,29 +1,29 @@
-"""Writes changed notes into a song: in place if all who share the text agree, or as exceptions.
+"""Writes changed notes into a song: in place if all who share the text agree, or as exceptions."""
 
-`sharing` proposes revisions of the written notes, and `rounds` makes them. Those that turn out to
-change anything else are withdrawn. Whatever then still differs from the wanted notes is stated in
-`except` lines.
-"""
-
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
-from descant.pull.blame import blameless, mishaps_in
-from descant.pull.changes import NewVoice, NoteChange, refusal
-from descant.pull.declaring import as_voices, new_declarations, voices_restored
-from descant.pull.exception_lines import exception_edits, unsound_lines
+from descant.pull.except_lines import exception_edits, sung_notes, unsound_lines
 from descant.pull.goals import changes_to, goal_of, housed, reunited
-from descant.pull.layout import Layout
-from descant.pull.notation import flats_as_sharps
+from descant.pull.layout import NoteLayout, WorkingNotes
+from descant.pull.lyric_lines import lyric_edits
+from descant.pull.note_lines import edits_in_place, new_line_edits
+from descant.pull.note_text import flats_as_sharps
+from descant.pull.part_diffs import PartDiff, diffs_of
 from descant.pull.proof import prove
-from descant.pull.revisions import Note, notes_of, revised, with_whole_words
-from descant.pull.rounds import mended
-from descant.pull.sharing import revisions_of
-from descant.pull.structure import count_in, lengthened, stretched
-from descant.pull.sung import sung_tones
-from descant.pull.targets import Target, targets_of
-from descant.pull.tones import Tone
+from descant.pull.revisions import blameless, mishaps_in, revised, wishes_of, with_whole_words
+from descant.pull.shared_text import revisions_of
+from descant.pull.voices_and_bars import (
+    as_voices,
+    count_in,
+    lengthened,
+    new_declarations,
+    stretched,
+    voices_restored,
+)
+from descant.pull.wanted import NewVoice, NoteChange, TargetNote, refusal, targets_of
 from descant.score.model import Voice
 from descant.score.time import ZERO
 from descant.source.diagnostics import DescantError
@@ -31,6 +31,8 @@ from descant.source.limits import LimitExceeded
 
 # After so many, everything becomes an exception. This bounds the work on a long song.
 _MOST_ATTEMPTS = 6
+# Of editing, in one attempt.
+_MOST_ROUNDS = 24
 
 
 def rewritten(
@@ -38,7 +40,10 @@ def rewritten(
     changes: Mapping[str, Sequence[NoteChange]],
     new_voices: Sequence[NewVoice] = (),
 ) -> str:
-    """The text with these changes, by voice name, or a DescantError. `analysis` has no errors."""
+    """The text with these changes, by voice name. Raises DescantError if it can't say them.
+
+    `analysis` has no errors.
+    """
     score = analysis.score
     if unknown := changes.keys() - {voice.name for voice in score.voices}:
         raise KeyError(min(unknown))
@@ -62,17 +67,21 @@ def rewritten(
 
 
 class _Rewriter:
+    """One pull: its goals, and the attempts to write them."""
+
     def __init__(
-        self, analysis: Analysis, added: Sequence[Voice], targets: Mapping[str, Sequence[Target]]
+        self,
+        analysis: Analysis,
+        added: Sequence[Voice],
+        targets: Mapping[str, Sequence[TargetNote]],
     ) -> None:
         self._analysis = analysis
-        self._score = score = analysis.score
-        self._voices = [*score.voices, *added]
+        self._voices = [*analysis.score.voices, *added]
         self._targets = targets
 
-        layout = Layout(analysis, score.sections[0].start)
-        written = {key: layout.tones.get(key, []) for key in targets}
-        sung: dict[str, list[Tone]] = {key: [] for key in targets} | sung_tones(layout)
+        layout = NoteLayout(analysis)
+        written = {key: layout.notes.get(key, []) for key in targets}
+        sung = defaultdict(list, sung_notes(layout))
         self._left_unsound = unsound_lines(layout)
         goals = {}
         for voice, key in zip(self._voices, targets, strict=True):
@@ -81,20 +90,20 @@ class _Rewriter:
 
         self._end = max((goal[-1].end for goal in goals.values() if goal), default=ZERO)
         layout = layout.edited(new_declarations(analysis, added))
-        self._layout = layout.edited(lengthened(layout, score, self._end))
+        self._layout = layout.edited(lengthened(layout, self._end))
         self._goals = {key: housed(goal, self._layout) for key, goal in goals.items()}
-        self._notes: dict[str, list[Note]] = {
-            key: notes_of(key, written[key], sung[key], goal) for key, goal in self._goals.items()
+        self._wishes = {
+            key: wishes_of(key, written[key], sung[key], goal) for key, goal in self._goals.items()
         }
 
     def text(self) -> str:
-        revisions = revisions_of(self._layout, self._notes)
+        revisions = revisions_of(self._layout.analysis.bars, self._wishes)
         for _ in range(_MOST_ATTEMPTS):
-            if not (revisions := with_whole_words(self._notes, revisions)):
+            if not (revisions := with_whole_words(self._wishes, revisions)):
                 break
-            written = revised(self._notes, revisions)
-            layout, views = mended(self._with_count_in(written), written)
-            if mishaps := mishaps_in(views):
+            written = revised(self._wishes, revisions)
+            layout, diffs = _mended(self._with_count_in(written), written)
+            if mishaps := mishaps_in(diffs):
                 revisions = blameless(self._layout, revisions, mishaps)
                 continue
             try:
@@ -102,17 +111,18 @@ class _Rewriter:
             except DescantError:
                 # Exceptions can say more than the lines can, and if they can't it is refused below.
                 break
-        return self._finished(self._layout, revised(self._notes, ()))
+        return self._finished(self._layout, revised(self._wishes, ()))
 
-    def _with_count_in(self, written: Mapping[str, Sequence[Tone]]) -> Layout:
+    def _with_count_in(self, written: Mapping[str, WorkingNotes]) -> NoteLayout:
+        """The layout to edit, with a count-in if these notes no longer fill the pickup's bar."""
         layout = self._layout
-        first = min((tones[0].onset for tones in written.values() if tones), default=layout.start)
-        if not layout.start or first < layout.bars.start(1):
+        first = min((notes[0].onset for notes in written.values() if notes), default=layout.start)
+        if not layout.start or first < layout.analysis.bars.start(1):
             return layout
-        return layout.edited(count_in(layout, self._score.sections[0].first_bar), start=ZERO)
+        return layout.edited(count_in(layout), start=ZERO)
 
-    def _finished(self, layout: Layout, written: Mapping[str, Sequence[Tone]]) -> str:
-        """`layout` writes these notes. What they lack of the goal becomes exceptions."""
+    def _finished(self, layout: NoteLayout, written: Mapping[str, WorkingNotes]) -> str:
+        """Add the exceptions that turn the `written` notes into the goal, and prove the text."""
         layout = layout.edited(stretched(layout, self._end))
         wanted = {
             key: changes_to(goal, written[key], layout, key) for key, goal in self._goals.items()
@@ -126,3 +136,35 @@ class _Rewriter:
         result = layout.edited(edits).analysis
         prove(self._analysis, result, self._voices, self._targets)
         return result.index.text
+
+
+def _mended(
+    before: NoteLayout, goals: Mapping[str, WorkingNotes]
+) -> tuple[NoteLayout, list[PartDiff]]:
+    """Edit the lines until they write these notes, or no more can be done, as the diffs then show.
+
+    Each round reads the text afresh. Notes come before words, and a source before its copies and
+    followers, so that a change made alike in all is written once.
+    """
+    layout = before
+    for _ in range(_MOST_ROUNDS):
+        diffs = diffs_of(layout, goals, before)
+        after = _after_one_round(layout, [diff for diff in diffs if diff.playing.time == 1], before)
+        if after is layout:
+            return layout, diffs
+        layout = after
+    return layout, diffs_of(layout, goals, before)
+
+
+def _after_one_round(
+    layout: NoteLayout, diffs: Sequence[PartDiff], before: NoteLayout
+) -> NoteLayout:
+    if layout is before and not any(diff.is_wrong for diff in diffs):
+        return layout
+    if (after := layout.edited(edits_in_place(diffs))) is not layout:
+        return after
+    if any(diff.has_wrong_notes for diff in diffs):
+        return layout.edited(new_line_edits(diffs, words=False))
+    if (after := layout.edited(lyric_edits(layout, diffs, before))) is not layout:
+        return after
+    return layout.edited(new_line_edits(diffs, words=True))

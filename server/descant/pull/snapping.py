@@ -5,7 +5,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from descant.notate.timing import simplest
-from descant.pull.changes import TOLERANCE
+from descant.pull.wanted import TOLERANCE
 from descant.score.swing import STRAIGHT, swung
 from descant.score.time import Bars, Fraction
 
@@ -19,8 +19,8 @@ _SLIVER_COST = 0.3
 _IMPOSSIBLE = 1000.0
 
 
-class Edge(NamedTuple):
-    """Onsets and ends alternate."""
+class NoteEdge(NamedTuple):
+    """A note's start or end, which has yet to be given a written time."""
 
     sounds: Fraction
     swing: Fraction
@@ -28,7 +28,9 @@ class Edge(NamedTuple):
     written: Fraction | None
 
 
-class _Choice(NamedTuple):
+class _EdgeChoice(NamedTuple):
+    """One way to write an edge."""
+
     written: Fraction
     sounds: Fraction
     # Where its beat starts.
@@ -39,18 +41,22 @@ class _Choice(NamedTuple):
     unswings: bool
 
 
-class _Path(NamedTuple):
+class _ChoicePath(NamedTuple):
     cost: float
     written: Fraction
-    before: "_Path | None"
+    before: "_ChoicePath | None"
 
 
 # The last choice, and whether its beat is so far known to be unswung.
-_Paths = dict[tuple[_Choice, bool], _Path]
+_Paths = dict[tuple[_EdgeChoice, bool], _ChoicePath]
 
 
-def written_times(edges: Sequence[Edge], bars: Bars) -> list[Fraction]:
-    """The cheapest path through each edge's choices, as a beat's edges depend on one another."""
+def written_times(edges: Sequence[NoteEdge], bars: Bars) -> list[Fraction]:
+    """Choose a written time for each of some onsets and ends, which alternate.
+
+    It is the cheapest path through each edge's choices, as the edges in a beat depend on one
+    another.
+    """
     paths: _Paths = {}
     for number, edge in enumerate(edges):
         near = edges[max(number - 1, 0) : number + 2]
@@ -58,17 +64,17 @@ def written_times(edges: Sequence[Edge], bars: Bars) -> list[Fraction]:
         onward: _Paths = {}
         for choice, cost in choices:
             if not number:
-                onward[choice, choice.unswings] = _Path(cost, choice.written, None)
+                onward[choice, choice.unswings] = _ChoicePath(cost, choice.written, None)
             for (last, unswung), path in paths.items():
                 step = _step(last, unswung, choice, number % 2 == 1, near[0].sounds == edge.sounds)
                 total = path.cost + cost + step
                 state = choice, choice.unswings or (unswung and last.beat == choice.beat)
                 if state not in onward or total < onward[state].cost:
-                    onward[state] = _Path(total, choice.written, path)
+                    onward[state] = _ChoicePath(total, choice.written, path)
         paths = onward
 
-    ends = [(path.cost + _closing(*state), path) for state, path in paths.items()]
-    best = min(ends, key=lambda end: end[0])[1] if ends else None
+    ends = (path._replace(cost=path.cost + _closing(*state)) for state, path in paths.items())
+    best = min(ends, key=lambda path: path.cost, default=None)
     times = []
     while best:
         times.append(best.written)
@@ -76,56 +82,66 @@ def written_times(edges: Sequence[Edge], bars: Bars) -> list[Fraction]:
     return times[::-1]
 
 
-def _closing(last: _Choice, unswung: bool) -> float:
-    return _IMPOSSIBLE * (last.swings is False and not unswung)
+def _closing(last: _EdgeChoice, unswung: bool) -> float:
+    """The cost of ending a beat, which can't be done if it must be unswung and is not."""
+    return _IMPOSSIBLE if last.swings is False and not unswung else 0
 
 
-def _step(last: _Choice, unswung: bool, choice: _Choice, is_end: bool, touches: bool) -> float:
+def _step(
+    last: _EdgeChoice, unswung: bool, choice: _EdgeChoice, is_end: bool, touches: bool
+) -> float:
+    """The cost of one choice after another. `touches` if their edges sound together."""
     gap = choice.written - last.written
     if gap < 0 or (is_end and not gap):
         return 10 * _IMPOSSIBLE
-    cost = _UNREADABLE * (touches and gap > 0) + _SLIVER_COST * (0 < gap < _SLIVER)
+    cost = _UNREADABLE if touches and gap > 0 else 0
+    if 0 < gap < _SLIVER:
+        cost += _SLIVER_COST
     if last.beat != choice.beat:
         return cost + _closing(last, unswung)
     if None not in (last.swings, choice.swings) and last.swings != choice.swings:
         return cost + _IMPOSSIBLE
     parts = [(each.written - each.beat).denominator for each in (last, choice)]
-    return cost + _MIXED_DIVISIONS * (min(parts) > 1 and (parts[0] % 3 == 0) != (parts[1] % 3 == 0))
+    is_mixed = min(parts) > 1 and (parts[0] % 3 == 0) != (parts[1] % 3 == 0)
+    return cost + _MIXED_DIVISIONS if is_mixed else cost
 
 
 def _beat_of(time: Fraction, bars: Bars) -> Fraction:
     return time - (time - bars.start(bars.at(time))) % 1
 
 
-def _readings(written: Fraction, swing: Fraction, bars: Bars) -> Iterator[_Choice]:
+def _readings(written: Fraction, swing: Fraction, bars: Bars) -> Iterator[_EdgeChoice]:
     """The ways in which a written time can sound."""
     beat = _beat_of(written, bars)
     if swing == STRAIGHT or written == beat:
-        yield _Choice(written, written, beat, None, False)
+        yield _EdgeChoice(written, written, beat, None, False)
     elif 4 % (written - beat).denominator:
-        yield _Choice(written, written, beat, False, True)
+        yield _EdgeChoice(written, written, beat, False, True)
     elif (moved := swung([written], swing, bars)[0]) == written:
-        yield _Choice(written, written, beat, None, False)
+        yield _EdgeChoice(written, written, beat, None, False)
     else:
-        yield _Choice(written, moved, beat, True, False)
-        yield _Choice(written, written, beat, False, False)
+        yield _EdgeChoice(written, moved, beat, True, False)
+        yield _EdgeChoice(written, written, beat, False, False)
 
 
-def _kept(edge: Edge, bars: Bars) -> list[tuple[_Choice, float]]:
-    """If its beat stops being swung, it is written where it sounds."""
+def _kept(edge: NoteEdge, bars: Bars) -> list[tuple[_EdgeChoice, float]]:
+    """The choices for an edge that stays put: as written, or where it sounds if unswung."""
     assert edge.written is not None
     found = [
-        (choice, _UNREADABLE * (written != edge.written))
+        (choice, 0 if written == edge.written else _UNREADABLE)
         for written in {edge.written, edge.sounds}
         for choice in _readings(written, edge.swing, bars)
         if choice.sounds == edge.sounds
     ]
     if any(choice.written == edge.written for choice, _ in found):
         return found
-    return [(_Choice(edge.written, edge.sounds, _beat_of(edge.written, bars), None, False), 0.0)]
+    return [
+        (_EdgeChoice(edge.written, edge.sounds, _beat_of(edge.written, bars), None, False), 0.0)
+    ]
 
 
-def _free(edge: Edge, near: Sequence[Edge], bars: Bars) -> list[tuple[_Choice, float]]:
+def _free(edge: NoteEdge, near: Sequence[NoteEdge], bars: Bars) -> list[tuple[_EdgeChoice, float]]:
+    """The choices for an edge that may move within the tolerance, each with its cost."""
     costs = {simplest(edge.sounds): _UNREADABLE}
     for beat in {_beat_of(edge.sounds + side, bars) for side in (-TOLERANCE, TOLERANCE)}:
         place = float(edge.sounds - beat)
@@ -143,7 +159,7 @@ def _free(edge: Edge, near: Sequence[Edge], bars: Bars) -> list[tuple[_Choice, f
         # In reach of any time, for a beat that has to stay unswung.
         costs.setdefault(Fraction(floor(edge.sounds * 32) * 2 + 1, 64), _UNREADABLE / 2)
     return [
-        (choice, cost + float(error) + _AGAINST_THE_SWING * (choice.swings is False))
+        (choice, cost + float(error) + (_AGAINST_THE_SWING if choice.swings is False else 0))
         for written, cost in costs.items()
         if written >= 0
         for choice in _readings(written, edge.swing, bars)

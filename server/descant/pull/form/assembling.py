@@ -1,24 +1,134 @@
-"""Writes the pieces one after another, each as a copy wherever its text already stands above."""
+"""Puts the new text together from the old one's rows, with its comments and spacing."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import pairwise
+from contextlib import suppress
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from descant.edit.lines import aligned, free_name, indented_like
+from descant.edit.settings import settings_of
+from descant.language.analysis import Analysis
 from descant.language.outline import Reading, Stated, WrittenSection, value_of
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.pull.form.bar_map import BarMap
-from descant.pull.form.blocks import Row, blocks_of, comment_of, without_comment
-from descant.pull.form.carried import Carried
-from descant.pull.form.cutting import NotSimple, Texts, cut_chords_and_curves, cut_lines
-from descant.pull.form.pieces import Cut, Piece
-from descant.pull.form.standalone import SUNG_LINES, flattened, written_out
-from descant.pull.layout import Layout
+from descant.pull.form.pieces import FormPiece
+from descant.pull.form.section_lines import (
+    SUNG_LINES,
+    CutsAnItem,
+    LineTexts,
+    cut_chords_and_curves,
+    cut_lines,
+    with_copied_lines,
+    written_out,
+)
+from descant.pull.layout import NoteLayout
+from descant.score.sums import bars_of
+from descant.score.time import Meter
 
 
-class _Written(NamedTuple):
+class TypedRow(NamedTuple):
+    """One line of the old text, even a blank one."""
+
+    typed: str
+    # None if it is blank.
+    line: Line | None
+
+    @property
+    def statement(self) -> object:
+        return self.line and self.line.statement
+
+    @property
+    def is_declaration(self) -> bool:
+        """Whether it serves the whole song, wherever it stands."""
+        return isinstance(self.statement, syntax.Phrase | syntax.VoiceDeclaration)
+
+
+def _blocks_of(analysis: Analysis) -> tuple[list[TypedRow], dict[WrittenSection, list[TypedRow]]]:
+    """Divide a text into what stands before its music, and each section with its comments."""
+    index = analysis.index
+    lines = {line.offset: line for line in analysis.lines}
+    rows = [
+        TypedRow(index.line(number), lines.get(start)) for number, start in enumerate(index.starts)
+    ]
+    firsts = [index.locate(section.extent.start)[0] for section in analysis.sections]
+    sections = {
+        section.written: rows[first:stop]
+        for section, (first, stop) in zip(analysis.sections, pairwise([*firsts, None]), strict=True)
+    }
+
+    opening = analysis.outline.opening
+    if not analysis.outline.opens_with_music:
+        return sections.pop(opening), sections
+    own = {*opening.lines, *opening.exceptions}
+    if bars := opening.settings.get("bars"):
+        own.add(bars.line)
+    preamble: list[TypedRow] = []
+    music: list[TypedRow] = []
+    for row in sections[opening]:
+        is_music = row.line in own or (music and not row.statement)
+        (music if is_music else preamble).append(row)
+    return preamble, sections | {opening: music}
+
+
+def _without_comment(line: Line) -> str:
+    return line.typed_between(0, line.extent[1])
+
+
+def _comment_of(line: Line) -> str:
+    """A line's comment, with the space before it."""
+    return line.typed_between(line.extent[1], len(line.plain.text)) if line.parsed.comment else ""
+
+
+class SettingsInForce:
+    """Follows the settings in force from one section to the next, as unfolding does."""
+
+    def __init__(self, song: Mapping[str, Stated]) -> None:
+        self._in_force = Reading().under(song)
+
+    def pass_over(self, stated: Mapping[str, Stated]) -> None:
+        self._in_force = self._in_force.under(stated)
+
+    def enter(
+        self,
+        stated: Mapping[str, Stated],
+        copied: Reading | None,
+        wanted: Reading | None,
+        meters: Sequence[Meter],
+    ) -> tuple[Reading, dict[str, str]]:
+        """How a section is read, and the settings that it needs for that beside those `stated`.
+
+        It has one of `meters` a bar. With no `wanted` reading, nothing else matters to it.
+        """
+        reading = (copied or self._in_force).under(stated)
+        missing: dict[str, str] = {}
+        bars = bars_of(reading.meter)
+        if any(bars.meter(bar) != meter for bar, meter in enumerate(meters)):
+            reading = reading._replace(meter=_without_repeats_at_end(meters))
+            missing["meter"] = settings_of(reading)["meter"]
+        if wanted:
+            missing |= {
+                name: text
+                for name, text in settings_of(wanted).items()
+                if name != "meter" and getattr(reading, name) != getattr(wanted, name)
+            }
+            reading = reading._replace(key=wanted.key, unit=wanted.unit, swing=wanted.swing)
+
+        added = {name: getattr(reading, name) for name in missing}
+        self._in_force = self._in_force.under(stated)._replace(**added)
+        if copied is None or "meter" in stated or "meter" in missing:
+            self._in_force = self._in_force.after(len(meters))
+        return reading, missing
+
+
+def _without_repeats_at_end(meters: Sequence[Meter]) -> tuple[Meter, ...]:
+    end = len(meters)
+    while end > 1 and meters[end - 2] == meters[-1]:
+        end -= 1
+    return tuple(meters[:end])
+
+
+class _PlacedSection(NamedTuple):
     """A section of the new text, as its copies need to know it."""
 
     name: str
@@ -26,33 +136,38 @@ class _Written(NamedTuple):
     bars: int | None
 
 
-class _Body(NamedTuple):
-    source: _Written | None
+class _SectionBody(NamedTuple):
+    """What goes under a heading: the lines of the old text, and what changes in them."""
+
+    source: _PlacedSection | None
     stated: Mapping[str, Stated]
     lines: Sequence[Line]
-    texts: Texts
+    texts: LineTexts
     # Those of its voices, if they are stated afresh.
     written_out: Sequence[str] = ()
 
 
-class Assembler:
+class PieceAssembler:
+    """Writes pieces one after another, each as a copy wherever its text already stands above."""
+
     def __init__(
         self,
-        layout: Layout,
-        pieces: Sequence[Piece],
+        layout: NoteLayout,
+        pieces: Sequence[FormPiece],
         to_write_out: Collection[int],
         tempos: Mapping[int, str],
     ) -> None:
-        """By the pieces' numbers: those whose lines did not serve, and the tempos to state."""
+        """Take, by the pieces' numbers, those whose lines did not serve and the tempos to state."""
         self._layout = layout
+        self._analysis = analysis = layout.analysis
         self._pieces = pieces
         self._to_write_out = to_write_out
         self._tempos = tempos
-        self._preamble, self._blocks = blocks_of(layout)
-        self._carried = Carried(layout.outline.opening.settings)
-        self._written: dict[tuple[WrittenSection, Cut | None], _Written] = {}
-        self._first_named: dict[str, _Written | None] = {}
-        self._names = {name_key(section.name) for section in layout.outline.headed}
+        self._preamble, self._blocks = _blocks_of(analysis)
+        self._settings = SettingsInForce(analysis.outline.opening.settings)
+        self._written: dict[tuple[WrittenSection, object], _PlacedSection] = {}
+        self._first_named: dict[str, _PlacedSection | None] = {}
+        self._names = {name_key(section.name) for section in analysis.outline.headed}
         self._placed: set[WrittenSection] = set()
         self._had_bars = {playing.section.written for playing in layout.playings}
         starts = [playing.start for piece in pieces for playing in piece.playings]
@@ -62,13 +177,9 @@ class Assembler:
     def text(self) -> str:
         rows = [row.typed for row in self._preamble]
         if self._hoists:
-            declarations = [
-                row for block in self._blocks.values() for row in block if row.is_declaration
-            ]
-            rows = _with_added(rows, [row.typed for row in declarations])
-        sections = [
-            piece.playings[0].section.written if piece.playings else None for piece in self._pieces
-        ]
+            every = chain.from_iterable(self._blocks.values())
+            rows = _with_added(rows, [row.typed for row in every if row.is_declaration])
+        sections = [piece.section.written if piece.playings else None for piece in self._pieces]
         neighbours = set(pairwise(self._blocks))
         first, left_behind = next(iter(self._blocks)), self._left_behind()
         for number, (last, section) in enumerate(pairwise([None, *sections])):
@@ -76,18 +187,15 @@ class Assembler:
             if section is None:
                 blocks = [self._gap(number, piece)]
             else:
-                blocks = [
-                    *map(self._remains, left_behind.pop(section, ())),
-                    self._section(number, piece),
-                ]
+                blocks = [self._remains(each) for each in left_behind.pop(section, ())]
+                blocks.append(self._section(number, piece))
             for block in filter(None, blocks):
                 # Sections that were neighbours keep their spacing.
                 is_as_it_was = (last, section) in neighbours if number else section is first
                 rows += block if is_as_it_was or not rows or not rows[-1].strip() else ["", *block]
-        for block in filter(None, map(self._remains, left_behind.get(None, ()))):
-            rows += block
-        text = self._layout.analysis.index.text
-        return self._layout.analysis.index.newline.join(rows).rstrip() + text[len(text.rstrip()) :]
+        rows += [row for section in left_behind[None] for row in self._remains(section)]
+        old = self._analysis.index
+        return old.newline.join(rows).rstrip() + old.text[len(old.text.rstrip()) :]
 
     def _left_behind(self) -> dict[WrittenSection | None, list[WrittenSection]]:
         """The sections that no piece plays, by the next that one does."""
@@ -101,27 +209,27 @@ class Assembler:
                 waiting.append(section)
         return found | {None: waiting}
 
-    def _rows(self, section: WrittenSection) -> list[Row]:
+    def _rows(self, section: WrittenSection) -> list[TypedRow]:
         return [row for row in self._blocks[section] if not (self._hoists and row.is_declaration)]
 
     def _remains(self, section: WrittenSection) -> list[str]:
-        """Of a section that was removed, its comments and declarations. One with no bars stays."""
+        """What stays of a removed section: comments and declarations, or all if it has no bars."""
         rows = self._rows(section)
         if section not in self._had_bars and not section.source:
-            self._carried.pass_over(section.settings)
+            self._settings.pass_over(section.settings)
             self._first_named.setdefault(name_key(section.name), None)
             return [row.typed for row in rows]
         kept = (
-            row.typed if row.is_declaration else comment_of(row.line).strip()
+            row.typed if row.is_declaration else _comment_of(row.line).strip()
             for row in rows
             if row.line
         )
         return [*texts, ""] if (texts := list(filter(None, kept))) else []
 
-    def _gap(self, number: int, piece: Piece) -> list[str]:
-        """It has the meter of the bar before, or at the start that of the song's first bar."""
-        meter = self._pieces[number - 1].meters()[-1] if number else self._layout.bars.meter(0)
-        _, settings = self._carried.enter({}, None, None, [meter] * piece.length)
+    def _gap(self, number: int, piece: FormPiece) -> list[str]:
+        """Write empty bars, in the meter of the bar before, or else of the song's first."""
+        meter = self._pieces[number - 1].meters()[-1] if number else self._analysis.bars.meter(0)
+        _, settings = self._settings.enter({}, None, None, [meter] * piece.length)
         if number in self._tempos:
             settings["tempo"] = self._tempos[number]
         opening = "Count-in" if "intro" in self._names else "Intro"
@@ -135,11 +243,12 @@ class Assembler:
         self._names.add(name_key(name))
         return name
 
-    def _section(self, number: int, piece: Piece) -> list[str]:
-        laid = piece.playings[0].section
+    def _section(self, number: int, piece: FormPiece) -> list[str]:
+        """Write a piece, with the settings that it needs now that others come before it."""
+        laid = piece.section
         section, body = laid.written, self._body(number, piece)
         source = body.source
-        reading, settings = self._carried.enter(
+        reading, settings = self._settings.enter(
             body.stated, source and source.reading, laid.reading, piece.meters()
         )
         if number in self._tempos:
@@ -156,7 +265,7 @@ class Assembler:
             name = self._free_name(name or "Song")
         heading = [] if is_nameless else [self._heading(section, name, source, len(piece.playings))]
         if name and name_key(name) not in self._first_named:
-            written = self._first_named[name_key(name)] = _Written(name, reading, bars)
+            written = self._first_named[name_key(name)] = _PlacedSection(name, reading, bars)
             self._written.setdefault(_content(section, piece), written)
         rows = list(self._with_own_rows(section, heading, settings, body))
         if section in self._placed:
@@ -164,36 +273,29 @@ class Assembler:
         self._placed.add(section)
         return rows
 
-    def _body(self, number: int, piece: Piece) -> _Body:
-        laid = piece.playings[0].section
+    def _body(self, number: int, piece: FormPiece) -> _SectionBody:
+        """Choose the first that serves: a bare copy, its lines as typed, cut, or written out."""
+        laid = piece.section
         section, cut = _content(laid.written, piece)
         if number not in self._to_write_out:
             if source := self._written.get((section, cut)):
-                return _Body(source, {}, (), {})
+                return _SectionBody(source, {}, (), {})
             source = self._written.get(_content(section.source, piece)) if section.source else None
-            lines = section.lines if source else flattened(laid)
+            lines = section.lines if source else with_copied_lines(laid)
             stated = section.settings if source else laid.settings
             if piece.is_whole or piece.is_silent:
-                return _Body(source, stated, lines, {})
-            try:
-                texts = cut_lines(self._layout, piece.playings[0], BarMap(piece), lines)
-                return _Body(source, stated, lines, texts)
-            except NotSimple:
-                pass
-        bar_map, every = BarMap(piece), flattened(laid)
+                return _SectionBody(source, stated, lines, {})
+            with suppress(CutsAnItem):
+                return _SectionBody(source, stated, lines, cut_lines(self._layout, piece, lines))
+        every = with_copied_lines(laid)
         lines = [line for line in every if not isinstance(line.statement, SUNG_LINES)]
-        texts = {} if piece.is_whole else cut_chords_and_curves(self._layout, bar_map, lines)
-        rows = list(written_out(self._layout, piece, bar_map))
-        return _Body(
-            None,
-            laid.settings,
-            lines,
-            texts,
-            indented_like(every[0], aligned(rows, every[0])) if rows else (),
-        )
+        texts = {} if piece.is_whole else cut_chords_and_curves(self._layout, piece, lines)
+        rows = list(written_out(self._layout, piece))
+        voices = indented_like(every[0], aligned(rows, every[0])) if rows else ()
+        return _SectionBody(None, laid.settings, lines, texts, voices)
 
     def _heading(
-        self, section: WrittenSection, name: str, source: _Written | None, times: int
+        self, section: WrittenSection, name: str, source: _PlacedSection | None, times: int
     ) -> str:
         is_implied = source is None or self._first_named.get(name_key(name)) is source
         like = None if source is None or is_implied else source.name
@@ -201,7 +303,7 @@ class Assembler:
             assert isinstance(line.statement, syntax.Heading)
             typed_like = line.statement.like and name_key(line.statement.like.text)
             if (name, like and name_key(like), times) == (section.name, typed_like, section.times):
-                return without_comment(line)
+                return _without_comment(line)
         words = (f"[{name}]", like and f"like {like}", f"x{times}" if times > 1 else None)
         return " ".join(filter(None, words))
 
@@ -210,9 +312,9 @@ class Assembler:
         section: WrittenSection,
         heading: Sequence[str],
         settings: Mapping[str, str],
-        body: _Body,
+        body: _SectionBody,
     ) -> Iterator[str]:
-        """The first time that a section is written, it has its comments, exceptions and spacing."""
+        """A section's rows. Only the first time does it have its comments and exceptions."""
         stated = {each.line: name for name, each in body.stated.items()}
         texts = body.texts | {
             line: [f"{name}: {settings[name]}"] for line, name in stated.items() if name in settings
@@ -227,7 +329,7 @@ class Assembler:
         # Lines from elsewhere have an order of their own, which this section's lines are part of.
         in_place = set(lines) if own.issuperset(lines) and not body.written_out else set()
         if not in_place:
-            top += [text for line in lines for text in texts.get(line, [without_comment(line)])]
+            top += [text for line in lines for text in texts.get(line, [_without_comment(line)])]
             top += body.written_out
         if not any(isinstance(row.statement, syntax.Heading) for row in rows):
             yield from top
@@ -245,22 +347,22 @@ class Assembler:
                 yield row.typed
 
 
-def _content(section: WrittenSection, piece: Piece) -> tuple[WrittenSection, Cut | None]:
-    """Equal for pieces that one text can serve. An empty section's length is only a setting."""
+def _content(section: WrittenSection, piece: FormPiece) -> tuple[WrittenSection, object]:
+    """A key for the pieces that one text can serve. An empty section's length is only a setting."""
     while section.source and not section.lines and not section.settings:
         section = section.source
     return section, None if piece.is_whole or piece.is_silent else piece.cut
 
 
 def _with_comment(texts: Sequence[str], line: Line) -> list[str]:
-    comment = comment_of(line)
+    comment = _comment_of(line)
     if texts:
         return [texts[0] + comment, *texts[1:]]
     return [comment.strip()] if comment else []
 
 
 def _with_added(rows: Sequence[str], more: Sequence[str]) -> list[str]:
-    """Before the blank rows at the end."""
+    """Add rows before the blank ones at the end."""
     end = len(rows)
     while end and not rows[end - 1].strip():
         end -= 1

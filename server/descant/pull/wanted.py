@@ -1,19 +1,56 @@
-"""A voice's notes with the changes made, as they must sound."""
+"""The notes that a pull is asked to write, and the refusal if the text can't say them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.notate.bars import SHORTEST
-from descant.pull.changes import NoteChange, refusal
 from descant.score.model import Note, Score, Voice
-from descant.score.time import Fraction
+from descant.score.time import ZERO, Fraction
 from descant.source import limits
+from descant.source.diagnostics import DescantError
+from descant.source.wording import quoted
 
+# How far, in beats, a written edge may lie from the wanted one.
+TOLERANCE = Fraction(1, 10)
 # In beats. The text does not show a neighbour's nudge, so a note may seem to run into it.
 _LARGEST_NUDGE = Fraction(1, 4)
 
 
-class Target(NamedTuple):
+class Wanted(NamedTuple):
+    """A note in project beats, at its sounding pitch, with its lyric as Synthesizer V holds it."""
+
+    onset: Fraction
+    end: Fraction
+    pitch: int
+    lyric: str
+
+
+class NoteChange(NamedTuple):
+    # Into the notes of the score's voice; None adds a note.
+    index: int | None  # type: ignore[assignment]  # hides tuple.index
+    # None deletes the note.
+    wanted: Wanted | None
+
+
+class NewVoice(NamedTuple):
+    """A track that was added in Synthesizer V."""
+
+    track: str
+    singer: str | None
+    language: str | None
+    notes: Sequence[Wanted]
+
+
+def refusal(score: Score, voice: str | None, beat: Fraction, why: str) -> DescantError:
+    """The error for what can't be written at a beat, with its bar as the project numbers it."""
+    whose = f" of {quoted(voice)}" if voice else ""
+    bar = max(score.bars().at(beat), 0) + 1
+    return DescantError(f"bar {bar}{whose} can't be written into the song: {why}")
+
+
+class TargetNote(NamedTuple):
+    """A note as the new text must sing it, whether it was changed or not."""
+
     onset: Fraction
     end: Fraction
     pitch: int
@@ -32,7 +69,8 @@ class Target(NamedTuple):
         return self.old is not None and self.end == self.old.end
 
 
-def targets_of(score: Score, voice: Voice, changes: Sequence[NoteChange]) -> list[Target]:
+def targets_of(score: Score, voice: Voice, changes: Sequence[NoteChange]) -> list[TargetNote]:
+    """A voice's notes with the changes made, in order and with no overlap. Raises DescantError."""
     last_bar_line = score.bars().start(limits.MAX_BARS)
     for _, wanted in changes:
         if wanted and wanted.end > last_bar_line:
@@ -40,7 +78,7 @@ def targets_of(score: Score, voice: Voice, changes: Sequence[NoteChange]) -> lis
             raise refusal(score, voice.name, max(wanted.onset, last_bar_line), why)
     replaced = {change.index for change in changes}
     targets = [
-        Target(note.onset, note.end, note.pitch, note.lyric, note, number, False)
+        TargetNote(note.onset, note.end, note.pitch, note.lyric, note, number, False)
         for number, note in enumerate(voice.notes)
         if number not in replaced
     ]
@@ -54,7 +92,8 @@ def targets_of(score: Score, voice: Voice, changes: Sequence[NoteChange]) -> lis
         if wanted.end - wanted.onset < 2 * SHORTEST:
             raise refusal(score, voice.name, wanted.onset, "a note has no length")
         old = None if number is None else voice.notes[number]
-        targets.append(Target(max(wanted.onset, Fraction(0)), *wanted[1:], old, number, True))
+        onset = max(wanted.onset, ZERO)
+        targets.append(TargetNote(onset, wanted.end, wanted.pitch, wanted.lyric, old, number, True))
     # By their middles, so that a nudge can't swap two notes.
     targets.sort(key=lambda target: target.onset + target.end)
 

@@ -1,0 +1,94 @@
+"""Writes notes as the items of a line, in the manner of the song."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from descant.language.parse.parser import parse_line
+from descant.language.parse.syntax import Mark, SoundKind
+from descant.notate.bars import WrittenNote, write_span
+from descant.pull.layout import NoteLayout, SectionPlaying, WorkingNote, WorkingNotes, during
+from descant.score.pitch import Key, Pitch, signs
+from descant.score.spelling import on_fifths
+from descant.score.time import ZERO, Fraction
+from descant.source.text import Edit, Span
+
+BARS_TO_A_LINE = 4
+_MOST_OCTAVE_MARKS = 6
+
+
+def head_of(note: WorkingNote, playing: SectionPlaying) -> str:
+    """Write a note's pitch in its own manner: as a letter, a degree or an `x`."""
+    key = playing.section.reading.key
+    midi = note.pitch - playing.section.transposition
+    if note.kind is SoundKind.RAP and midi == key.tonic.midi:
+        return "x"
+    old = note.laid and note.laid.pitch
+    pitch = on_fifths(midi, key)
+    if old and (midi - old.midi) % 12 == 0 and len(old.name) <= 3:
+        pitch = Pitch(old.step + 7 * (midi - old.midi) // 12, midi)
+    degree = _degree(pitch, key) if note.kind is SoundKind.DEGREE else None
+    return degree or str(pitch)
+
+
+def _degree(pitch: Pitch, key: Key) -> str | None:
+    octaves, steps = divmod(pitch.step - key.tonic.step, 7)
+    alter = pitch.midi - key.at_step(pitch.step).midi
+    if abs(alter) > 1 or abs(octaves) > _MOST_OCTAVE_MARKS:
+        return None
+    return signs(alter) + str(steps + 1) + ("'" if octaves > 0 else ",") * abs(octaves)
+
+
+def flats_as_sharps(layout: NoteLayout, spans: Collection[Span]) -> list[Edit]:
+    """Respell some flat degrees. Beside a new letter, `b3` looks like a slip, and `#2` does not."""
+    keys = {playing.start: playing.section.reading.key for playing in layout.playings}
+    flats = {span.start: span for span in spans}
+    edits = []
+    for note in (note for notes in layout.notes.values() for note in notes):
+        if note.laid and note.laid.pitch and (span := flats.pop(note.laid.span.start, None)):
+            step, midi = note.laid.pitch
+            sharp = _degree(Pitch(step - 1, midi), keys[note.home])
+            edits.append(Edit(span, sharp or str(note.laid.pitch)))
+    return edits
+
+
+class ItemWriter(NamedTuple):
+    """Writes some notes of one playing. With `attach_all`, each has its syllable after a `=`."""
+
+    playing: SectionPlaying
+    notes: WorkingNotes
+
+    def items(self, start: Fraction, end: Fraction, attach_all: bool) -> str:
+        """Write a stretch, with a `|` at each bar line, the last included."""
+        playing, unit = self.playing, self.playing.section.reading.unit
+        written = []
+        for note in during(self.notes, start, end):
+            head, options = head_of(note, playing), note.options
+            if head == "x" and options.rap:
+                options = options._replace(rap=None)
+            text = note.syllable.text if note.syllable and (attach_all or note.attached) else None
+            # A note that starts before the stretch is written as `-`.
+            onset = (note.onset - 1 if note.held else note.onset) - playing.start
+            written.append(WrittenNote(onset, note.end - playing.start, head, text, options))
+        start, end = start - playing.start, end - playing.start
+        return write_span(written, playing.bars, start, end, unit=unit)
+
+    def pickup_start(self) -> Fraction:
+        """The pulse on or before the first note, and at the latest the one before bar 1."""
+        bars, unit = self.playing.bars, self.playing.section.reading.unit
+        first = self.notes[0].onset - self.playing.start if self.notes else ZERO
+        onset = first if first < 0 else -unit
+        return self.playing.start + onset - (onset - bars.start(bars.at(onset))) % unit
+
+    def pickup(self, attach_all: bool) -> str:
+        items = self.items(self.pickup_start(), self.playing.start, attach_all)
+        return f"... {without_bar_lines(items)} |"
+
+
+def without_bar_lines(items: str) -> str:
+    """Take the bar lines out of items that lie in a pickup, which a `|` would end."""
+    line = parse_line(f"lead: {items}").statement
+    marks = [item for item in getattr(line, "items", ()) if isinstance(item, Mark)]
+    for mark in reversed(marks):
+        column = mark.start - len("lead: ")
+        items = items[: column - 1] + items[column + 1 :]
+    return items
