@@ -1,9 +1,8 @@
 """Says where a merge has put each note, for `descant.audit` to check before a save."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import CutRow, ProjectCut
@@ -29,9 +28,7 @@ class MergeClaims(NamedTuple):
     of_returning: Sequence[NoteClaim]
 
 
-def claims_of(
-    plans: Sequence[TrackPlan], positions: Mapping[int, int], log: MergeLog
-) -> MergeClaims:
+def claims_of(plans: Sequence[TrackPlan], positions: Mapping[int, int]) -> MergeClaims:
     """A claim for each note that was in the project, and for each that returns to it.
 
     `positions` leads from a plan's number to that of its track in the merged project.
@@ -42,26 +39,20 @@ def claims_of(
             return None
         return positions[entry.goes_to], entry.target.onset, entry.target.pitch
 
-    def of_existing(plan: TrackPlan) -> Iterator[NoteClaim]:
+    existing, returning, rows = [], [], list[CutRow]()
+    numbers: dict[int, int] = {}
+    for plan in plans:
         for entry in plan.existing:
             held, was = entry.held, entry.was
             assert held
             is_handmade = not was or was.onset != held.onset or was.end != held.end
-            changed = log.note_changes.get(entry, ())
-            yield NoteClaim(
-                (plan.number, held.onset, held.pitch), end_of(entry), changed, is_handmade
-            )
-
-    rows: list[CutRow] = []
-    numbers: dict[int, int] = {}
-    returning = []
-    for entry in (entry for plan in plans for entry in plan.entries if entry.is_returning):
-        assert entry.donor
-        excerpt, held = entry.donor.excerpt, entry.donor.held
-        if numbers.setdefault(id(excerpt), len(rows)) == len(rows):
-            rows.append(CutRow(None, "", excerpt, ()))
-        start = numbers[id(excerpt)], held.onset, held.pitch
-        returning.append(NoteClaim(start, end_of(entry), log.note_changes.get(entry, ())))
-    return MergeClaims(
-        [each for plan in plans for each in of_existing(plan)], ProjectCut(rows), returning
-    )
+            start = plan.number, held.onset, held.pitch
+            existing.append(NoteClaim(start, end_of(entry), entry.changed, is_handmade))
+        for entry in plan.entries:
+            if entry.is_returning and entry.donor:
+                excerpt, held = entry.donor.excerpt, entry.donor.held
+                if numbers.setdefault(id(excerpt), len(rows)) == len(rows):
+                    rows.append(CutRow(None, "", excerpt, ()))
+                start = numbers[id(excerpt)], held.onset, held.pitch
+                returning.append(NoteClaim(start, end_of(entry), entry.changed))
+    return MergeClaims(existing, ProjectCut(rows), returning)

@@ -1,10 +1,11 @@
 """Says how two versions of a song or a project differ, in a musician's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from descant.merge.align.text_edits import NoteStep, TextEdits, edits_between
 from descant.merge.curve_segments import differences
+from descant.merge.grouping import rows_by, rows_outside
 from descant.merge.state import NoteState, PartState, State, distinct_tempos
 from descant.merge.time_map import TimeMap
 from descant.merge.wording import meters_in_words, note_in_bar, tempos_in_words
@@ -64,13 +65,10 @@ def _describe_facts(old: PartState, new: PartState) -> Iterator[str]:
 
 
 def _describe_handovers(steps: Sequence[NoteStep], own: int | None, after: State) -> Iterator[str]:
-    successors = [step.to for step in steps if step.to]
-    for part, row in groupby(successors, lambda successor: successor.part):
+    for part, row in rows_by((step.to for step in steps if step.to), lambda at: at.part):
         if part != own:
-            heir = after.parts[part]
-            notes = [heir.notes[successor.number] for successor in row]
-            where = _bar_range(after, notes[0].onset, notes[-1].onset + 1)
-            yield f"{where}: {count(len(notes), 'note')} given to {heir.name}"
+            where = _bar_range(after, after.note(row[0]).onset, after.note(row[-1]).onset + 1)
+            yield f"{where}: {count(len(row), 'note')} given to {after.parts[part].name}"
 
 
 def _describe_notes(index: int, edits: TextEdits, before: State, after: State) -> list[str]:
@@ -78,13 +76,18 @@ def _describe_notes(index: int, edits: TextEdits, before: State, after: State) -
     own, steps = edits.voices[index], edits.steps[index]
     old, new = before.parts[index], after.parts[own]
     found: list[tuple[int, str]] = []
-    pairs = [
-        (was, step, after.parts[step.to.part].notes[step.to.number])
-        for was, step in zip(old.notes, steps, strict=True)
-        if step.to is not None
-    ]
+    steps_of = zip(old.notes, steps, strict=True)
+    pairs = [(was, step, after.note(step.to)) for was, step in steps_of if step.to]
+    nudged, slipped, reset = [], [], []
     for was, step, now in pairs:
-        if step.is_edited and not _is_nudged(was, step, now):
+        if was.options != now.options:
+            reset.append(now)
+        if not step.is_edited:
+            if before.beat_of(was.onset) != after.beat_of(now.onset):
+                slipped.append(now)
+        elif was.moved(step.shift or 0, step.semitones).is_like(now):
+            nudged.append(now)
+        else:
             line = f"{note_in_bar(was, before)} -> {note_in_bar(now, after)}"
             found.append((now.onset, f"bar {after.bar_of(now.onset)}: {line}"))
     for semitones, row in groupby(pairs, lambda pair: pair[1].semitones):
@@ -93,25 +96,16 @@ def _describe_notes(index: int, edits: TextEdits, before: State, after: State) -
             where = _bar_range(after, notes[0].onset, notes[-1].end)
             way = "up" if semitones > 0 else "down"
             found.append((notes[0].onset, f"{where}: {way} {count(abs(semitones), 'semitone')}"))
+    followed = {number for number, step in enumerate(steps) if step.to}
     kept = {s.to.number for some in edits.steps for s in some if s.to and s.to.part == own}
-    found += _describe_rows([step.to is None for step in steps], old.notes, before, "removed")
-    found += _describe_rows(
-        [index not in kept for index in range(len(new.notes))], new.notes, after, "added"
-    )
+    found += _describe_rows(old.notes, followed, before, "removed")
+    found += _describe_rows(new.notes, kept, after, "added")
 
     lines = [line for _, line in sorted(found)]
     tuned = {
-        "timing nudged": [
-            now for was, step, now in pairs if step.is_edited and _is_nudged(was, step, now)
-        ],
-        "moved against the bar lines": [
-            now
-            for was, step, now in pairs
-            if not step.is_edited and _beat(was, before) != _beat(now, after)
-        ],
-        f"{listed(list(STORED_OPTIONS), 'or')} changed": [
-            now for was, _, now in pairs if was.options != now.options
-        ],
+        "timing nudged": nudged,
+        "moved against the bar lines": slipped,
+        f"{listed(list(STORED_OPTIONS), 'or')} changed": reset,
     }
     for what, notes in tuned.items():
         if notes:
@@ -120,25 +114,15 @@ def _describe_notes(index: int, edits: TextEdits, before: State, after: State) -
     return lines
 
 
-def _beat(note: NoteState, state: State) -> object:
-    return to_beats(note.onset) - state.bars().start(state.bar_of(note.onset) - 1)
-
-
-def _is_nudged(was: NoteState, step: NoteStep, now: NoteState) -> bool:
-    return was.moved(step.shift or 0, step.semitones).is_like(now)
-
-
 def _describe_rows(
-    marked: Sequence[bool], notes: Sequence[NoteState], state: State, what: str
+    notes: Sequence[NoteState], paired: Collection[int], state: State, what: str
 ) -> Iterator[tuple[int, str]]:
-    """The onset of each row of marked notes, and a line that says `what` became of it."""
-    for is_marked, row in groupby(zip(marked, notes, strict=True), lambda pair: pair[0]):
-        if is_marked:
-            first, *rest = (note for _, note in row)
-            words = quoted(" ".join(note.lyric for note in (first, *rest[:20])))
-            shown = f"{len(rest) + 1:,} notes, {words}" if rest else note_in_bar(first, state)
-            last = rest[-1] if rest else first
-            yield first.onset, f"{_bar_range(state, first.onset, last.onset + 1)}: {what} {shown}"
+    """The onset of each row of notes that are not paired, and a line on `what` became of it."""
+    for row in rows_outside(range(len(notes)), paired):
+        first, last = notes[row[0]], notes[row[-1]]
+        words = quoted(" ".join(notes[number].lyric for number in row[:21]))
+        shown = f"{len(row):,} notes, {words}" if len(row) > 1 else note_in_bar(first, state)
+        yield first.onset, f"{_bar_range(state, first.onset, last.onset + 1)}: {what} {shown}"
 
 
 def _describe_curves(old: PartState, new: PartState, bars: TimeMap, state: State) -> Iterator[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from descant.merge.plan.entry import PlanEntry
 from descant.merge.state import NoteState, State
 from descant.source.wording import bar_list
 
@@ -64,8 +63,7 @@ class MergeLog:
         self.remarks: list[str] = []
         # The remarks that tell of work in the project that only a backup will have.
         self.losses: list[str] = []
-        # What was changed on purpose: of a note, and of a track by its old number.
-        self.note_changes: dict[PlanEntry, set[str]] = {}
+        # By a track's old number, the settings that were changed on purpose.
         self.track_changes: dict[int, set[str]] = {}
         self.bar_of = song.bar_finder()
         self._bars_of: dict[tuple[str, bool], set[int]] = {}
@@ -102,10 +100,6 @@ class MergeLog:
     def say_at(self, remark: str, blicks: int, *, lost: bool = False) -> None:
         """Make a remark about a time. `finish` turns its last `{bars}` into a list of the bars."""
         self._bars_of.setdefault((remark, lost), set()).add(self.bar_of(max(blicks, 0)))
-
-    def changes_note(self, entry: PlanEntry, keys: Iterable[str]) -> None:
-        """Declare keys or curves of a note as changed on purpose, so that the audit allows it."""
-        self.note_changes.setdefault(entry, set()).update(keys)
 
     def changes_track(self, track: int, keys: Iterable[str]) -> None:
         """Declare settings of a track as changed on purpose, so that the audit allows it."""

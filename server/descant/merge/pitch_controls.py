@@ -6,7 +6,7 @@ from descant.merge.curve_segments import points_within, value_at
 from descant.merge.state import flat, points_of
 from descant.merge.time_map import MovedStretch
 from descant.svp import versions
-from descant.svp.document import number, whole
+from descant.svp.document import number, objects, whole
 from descant.svp.shapes import Json
 
 
@@ -39,6 +39,13 @@ def pieces_in(control: Json, stretches: list[MovedStretch]) -> Iterator[tuple[Js
                 cut.setdefault(edge, value_at(points, edge))
             piece = {**control, "points": flat(sorted(cut.items()), position)}
             yield (piece if start == first else with_new_id(piece)), stretch
+
+
+def cut_from(group: Json, stretch: MovedStretch, semitones: int) -> Iterator[Json]:
+    """Copies of a group's controls as far as they lie in a stretch, moved along with it."""
+    for control in objects(group, "pitchControls"):
+        for piece, _ in pieces_in(control, [stretch]):
+            yield moved(piece, stretch.shift, semitones)
 
 
 def with_new_id(control: Json) -> Json:

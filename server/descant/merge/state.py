@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby, islice, repeat
 from operator import add
 from pathlib import PurePosixPath
@@ -13,15 +13,14 @@ from unicodedata import normalize
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Score
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.parameters import MODE_PREFIX
-from descant.score.time import Bars, Meter
+from descant.score.time import Bars, Fraction, Meter
 from descant.source.diagnostics import DescantError
 from descant.source.limits import MAX_BARS, MAX_NOTES, MAX_VOICES
 from descant.svp import reader, shapes
 from descant.svp.blicks import BLICKS_A_BEAT, to_beats, to_blicks
 from descant.svp.document import DamagedProject, field, number
-from descant.svp.note_table import NoteTable
 from descant.svp.shapes import CURVE_KEYS, Json
-from descant.svp.writer import NewProject
+from descant.svp.writer import NewProject, NoteTable
 
 # An edge that moved less than this was tuned, and the note is still the one in the text.
 NUDGE = BLICKS_A_BEAT // 8
@@ -29,8 +28,6 @@ NUDGE = BLICKS_A_BEAT // 8
 # What the name of a band's recording ends in.
 BAND_ENDING = ".band.wav"
 
-# How many note options the first release had.
-_FIRST_OPTIONS = 5
 
 Points = list[tuple[int, float]]
 Value = TypeVar("Value")
@@ -103,6 +100,13 @@ def starting_between(notes: Sequence[NoteState], start: int, end: int) -> range:
     return range(first, last)
 
 
+class NoteAt(NamedTuple):
+    """A note of a state, by the number of its part and its own number there."""
+
+    part: int
+    number: int
+
+
 class TrackClue(NamedTuple):
     """How a track was known when it was last seen. A user or Studio may change any of these."""
 
@@ -171,12 +175,28 @@ class State(NamedTuple):
     # By the name of a section that copies another: that one's name. Records don't keep this.
     originals: Mapping[str, str] = MappingProxyType({})
 
+    def note(self, at: NoteAt) -> NoteState:
+        return self.parts[at.part].notes[at.number]
+
+    def anchored_in_order(self, parts: Iterable[int]) -> list[tuple[NoteState, int, int]]:
+        """The anchored notes of some parts in order of time, each with its part and its number."""
+        notes = [
+            (note, part, number)
+            for part in parts
+            for number, note in enumerate(self.parts[part].anchored_notes())
+        ]
+        return sorted(notes, key=lambda each: each[0].onset)
+
     def bars(self) -> Bars:
         return Bars(self.meters)
 
     def bar_of(self, blicks: int) -> int:
         """The bar of a time, from 1. A note nudged ahead of a bar line still belongs after it."""
         return self.bars().at(to_beats(blicks + NUDGE // 2)) + 1
+
+    def beat_of(self, blicks: int) -> Fraction:
+        """How far into its bar a time lies, in beats."""
+        return to_beats(blicks) - self.bars().start(self.bar_of(blicks) - 1)
 
     def bar_finder(self) -> Callable[[int], int]:
         """A quicker `bar_of`, for many times that mostly lie in the same bar as the one before."""
@@ -202,7 +222,6 @@ class SectionPlace(NamedTuple):
 
     @property
     def playing(self) -> tuple[str, int]:
-        """Which playing of which section it lies in."""
         return self.section, self.occurrence
 
 
@@ -254,26 +273,19 @@ def state_within_limits(project: Json) -> State:
 def state_of_song(score: Score, compiled: NewProject) -> State:
     """The state that a song's new project has, with what only the text knows, such as sections."""
     state = state_of_project(compiled.frame)
-    notes = [*map(_notes_in, compiled.tables), *([] for _ in state.parts[len(compiled.tables) :])]
-    names = [voice.name.casefold() for voice in score.voices]
-    keys = names + [part.key for part in state.parts[len(names) :]]
-    # A language can follow from the words, and a recording's name and length from its file.
-    defaults: list[tuple[str, ...]] = [
-        ("language",) if voice.singer else ("language", "singer") for voice in score.voices
-    ]
-    defaults += [("length", "name", "recording") for _ in state.parts[len(names) :]]
-    pickups: dict[str, dict[int, int]] = {}
-    for voice, bar, length in score.pickups:
-        pickups.setdefault(voice, {})[bar] = to_blicks(length)
+    # A recording's name and length follow from its file, and a language can from the words.
+    parts = [part._replace(defaults=("length", "name", "recording")) for part in state.parts]
+    for at, (voice, table) in enumerate(zip(score.voices, compiled.tables, strict=True)):
+        key, excepting = voice.name.casefold(), voice.notes if score.has_exceptions else ()
+        parts[at] = parts[at]._replace(
+            key=key,
+            notes=_notes_in(table),
+            defaults=("language",) if voice.singer else ("language", "singer"),
+            pickups={bar: to_blicks(length) for name, bar, length in score.pickups if name == key},
+            excepted=tuple(to_blicks(note.onset) for note in excepting if note.replaces),
+        )
     lead_in = score.sections[0].first_bar if score.sections else 0
     sections = [(section.name, section.bars) for section in score.sections]
-    parts = [
-        part._replace(key=key, notes=sung, defaults=unstated, pickups=pickups.get(key, {}))
-        for part, key, sung, unstated in zip(state.parts, keys, notes, defaults, strict=True)
-    ]
-    for at, each in enumerate(score.voices if score.has_exceptions else ()):
-        excepted = [to_blicks(note.onset) for note in each.notes if note.replaces]
-        parts[at] = parts[at]._replace(excepted=excepted)
     return state._replace(
         parts=parts,
         sections=[("", lead_in), *sections] if lead_in else sections,
@@ -286,14 +298,8 @@ def _notes_in(table: NoteTable) -> list[NoteState]:
     stored = {
         each: reader.options_of(shapes.note(0, 0, 0, "", each)) for each in set(table.options)
     }
-    rows = zip(
-        table.onsets,
-        table.ends,
-        table.pitches,
-        table.lyrics,
-        map(stored.get, table.options),
-        strict=True,
-    )
+    options = map(stored.get, table.options)
+    rows = zip(table.onsets, table.ends, table.pitches, table.lyrics, options, strict=True)
     # Three times as fast as calling `NoteState`.
     return list(map(tuple.__new__, repeat(NoteState), rows))
 
@@ -304,7 +310,8 @@ def tempos_in(project: Json) -> Points:
 
 def _part_of(track: reader.ProjectTrack, index: int) -> PartState:
     facts = facts_of(track)
-    notes = [_note_of(note) for note in track.notes() if note.is_heard]
+    heard = (note for note in track.notes() if note.is_heard)
+    notes = [NoteState(n.onset, n.end, n.pitch, n.lyric, reader.options_of(n.data)) for n in heard]
     curves: dict[str, Points] = {}
     for placement in track.placements:
         for name, curve in reader.curves_of(placement.group).items():
@@ -319,19 +326,10 @@ def clue_of(track: reader.ProjectTrack, index: int) -> TrackClue:
     return TrackClue(index, track.name, field(track.placements[0].group, "uuid", ""))
 
 
-def _note_of(note: reader.PlacedNote) -> NoteState:
-    return NoteState(note.onset, note.end, note.pitch, note.lyric, reader.options_of(note.data))
-
-
 def facts_of(track: reader.ProjectTrack) -> Json:
     """A track's name, mixer, and singer or recording. Rounded, as Studio saves 32-bit floats."""
-    mixer: Json = field(track.data, "mixer", {})
-    facts: Json = {
-        "name": track.name,
-        "gain": round(number(mixer, "gainDecibel", 0), 3),
-        "pan": round(number(mixer, "pan", 0), 3),
-        "mute": bool(mixer.get("mute")),
-    }
+    gain, pan, mute = track.mixer
+    facts: Json = {"name": track.name, "gain": round(gain, 3), "pan": round(pan, 3), "mute": mute}
     if not track.is_audio:
         modes = {name: round(strength, 3) for name, strength in track.modes().items()}
         return facts | {"singer": track.singer, "language": track.language, "vocal modes": modes}
@@ -348,28 +346,6 @@ def curve_place(name: str) -> tuple[str, str]:
     if name.startswith(MODE_PREFIX):
         return "vocalModes", name.removeprefix(MODE_PREFIX)
     return "parameters", CURVE_KEYS.get(name, name)
-
-
-def points_from(stored: Any) -> Points:
-    """Read a curve's points from a record's JSON."""
-    return [(int(place), float(value)) for place, value in stored]
-
-
-def note_as_json(note: NoteState) -> list[Any]:
-    """For a record. Options that the first release lacked are written only where they are stated.
-
-    So a new option changes no record of a song that does not use it.
-    """
-    options = list(note.options)
-    while len(options) > _FIRST_OPTIONS and options[-1] is None:
-        options.pop()
-    return [note.onset, note.end, note.pitch, note.lyric, options]
-
-
-def note_from(stored: Any) -> NoteState:
-    """Read a note from a record's JSON, which may leave out the options."""
-    onset, end, pitch, lyric, *options = stored
-    return NoteState(onset, end, pitch, lyric, NoteOptions(*options[0]) if options else NO_OPTIONS)
 
 
 def flat(points: Points, offset: int) -> list[float]:

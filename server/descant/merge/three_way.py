@@ -7,25 +7,21 @@ from typing import NamedTuple
 from descant.merge.align.text_edits import edits_between
 from descant.merge.apply.curves import merge_curves
 from descant.merge.apply.groups import move_groups
-from descant.merge.apply.languages import LanguageKeeper
 from descant.merge.apply.notes import Reworder, apply_plan, remove_leavers, tell_of_stale_controls
+from descant.merge.apply.options import LanguageKeeper
 from descant.merge.apply.pasted_tuning import TuningPaster
-from descant.merge.apply.project_settings import (
-    lay_tempos,
-    merge_export_name,
-    merge_meter,
-    merge_tempo,
-)
+from descant.merge.apply.project_settings import merge_project_settings
 from descant.merge.apply.track_settings import merge_facts
 from descant.merge.audit_claims import MergeClaims, claims_of
 from descant.merge.base.starting_point import StartingPoint, start_of
 from descant.merge.log import ChangeNotInText, Choices, MergeLog
+from descant.merge.plan.context import MergeContext
 from descant.merge.plan.overlaps import close_gaps, crowded_in_the_text, settle_overlaps
-from descant.merge.plan.track_assignment import TrackAssignment
-from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.plan.track_plan import TrackPlan, plans_for
 from descant.merge.records.builds import ReplacedWord
 from descant.merge.records.cuts import CutRow, DrawnTempo, ProjectCut, SetAside
 from descant.merge.state import (
+    BAND_ENDING,
     NoteState,
     PartState,
     SectionPlaces,
@@ -39,7 +35,7 @@ from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
 from descant.svp import reader, shapes
 from descant.svp.document import copied
-from descant.svp.editor import Editor, Home
+from descant.svp.editor import Home
 from descant.svp.shapes import Json
 
 _STRAYED = (
@@ -79,7 +75,7 @@ def merge(project: Json, sides: Sides, choices: Choices, aside: SetAside) -> Mer
     start, log = start_of(sides.held, sides.base, sides.song), MergeLog(sides.song, choices)
     if start.moved and not choices.overrules and _is_edited(start, sides.song):
         return _merge_in_joined_form(project, sides, start, aside, log)
-    return _Merge(project, sides, start, aside, log).run()
+    return _Merge(MergeContext(project, sides.held, start, sides.compiled, aside, log)).run()
 
 
 def _is_edited(start: StartingPoint, song: State) -> bool:
@@ -104,7 +100,7 @@ def _merge_in_joined_form(
     frame = {**sides.compiled, "time": shapes.time(song.meters, song.tempos)}
     there = StartingPoint(base, start.links, edits_between(base, song, forward))
     result = log.continued_with(song)
-    merged = _Merge(project, Sides(sides.held, base, song, frame), there, aside, result).run()
+    merged = _Merge(MergeContext(project, sides.held, there, frame, aside, result)).run()
     merged = merged._replace(step=with_project_notes(base, merged.base, result.behind))
     if result.unsettled:
         return merged
@@ -151,31 +147,21 @@ def with_project_notes(
 class _Merge:
     """One merge: plan every track, take excerpts of what leaves, and only then change notes."""
 
-    def __init__(
-        self, project: Json, sides: Sides, start: StartingPoint, aside: SetAside, log: MergeLog
-    ) -> None:
-        self._project, self._aside = project, aside
-        self._song, self._compiled = sides.song, sides.compiled
-        self._log = log
-        self._editor = Editor(project)
-        self._tracks = TrackAssignment(self._editor, sides.held, start, self._compiled, aside, log)
-        self._context = self._tracks.context
-        voices = {track: start.base.parts[part].key for part, track in start.links.items()}
-        self._words = Reworder(aside.words, voices, log)
-        self._returned = aside.returned
+    def __init__(self, context: MergeContext) -> None:
+        self._context, self._log = context, context.log
+        self._plans = plans_for(context)
+        self._words = Reworder(context)
+        self._returned = context.aside.returned
         self._returning_tempos: list[DrawnTempo] = []
-        self._excerpter_of = cache(lambda plan: Excerpter(plan, self._context.base))
+        self._excerpter_of = cache(Excerpter)
         # By the number of the song's part.
         self._anchors: dict[int, dict[int, tuple[int, int]]] = {}
         self._doubts: dict[int, list[str]] = {}
 
     def run(self) -> Merged:
-        """Plan and apply the merge, for every track and then for the project's own settings."""
-        log, context = self._log, self._context
-        plans = self._plan()
-        retimed = [
-            plan for plan in plans if not all(entry.keeps_its_time for entry in plan.entries)
-        ]
+        log, context, plans = self._log, self._context, self._plans
+        self._find_tuning()
+        retimed = [plan for plan in plans if not all(e.keeps_its_time for e in plan.entries)]
         for plan in retimed:
             settle_overlaps(plan)
             close_gaps(plan)
@@ -183,57 +169,35 @@ class _Merge:
         shared = [plan for plan in retimed if len({entry.part for entry in plan.entries}) > 1]
         overlaps = sum(_overlaps_in(plan, before=True) for plan in shared)
         rows = [row for plan in plans for row in self._excerpt_leavers(plan)]
-        dropped = [plan for plan in plans if _is_dropped(plan)]
-        shells = [self._tracks.shell_of(plan) for plan in dropped]
-        self._apply(plans)
-        if splits := self._editor.finish():
+        dropped = [plan.number for plan in plans if _is_dropped(plan)]
+        shells = list(map(context.shell_of, dropped))
+        self._apply()
+        if splits := context.editor.finish():
             log.say(f"Split {count(splits, 'group')} whose places now differ.")
-        self._tracks.arrange(dropped)
-        tempos = merge_tempo(self._project, context, self._compiled, log)
-        lay_tempos(self._project, self._returning_tempos, log)
-        merge_meter(self._project, context, self._compiled, log)
-        merge_export_name(self._project, context, log)
-        self._tell_of_what_stays_put(plans)
-        _tell_of_strayed_exceptions(plans, context.base, log)
+        context.arrange(dropped)
+        tempos = merge_project_settings(context, self._returning_tempos)
+        self._tell_of_what_stays_put()
+        for plan in plans:
+            _tell_of_strayed_exceptions(plan)
         if not log.unsettled and sum(_overlaps_in(p, before=False) for p in shared) > overlaps:
             raise DescantError("voices that share a track would overlap. Give one a new track")
         log.finish()
-        return self._result(plans, ProjectCut(rows, shells, tempos))
+        return self._result(ProjectCut(rows, shells, tempos))
 
-    def _plan(self) -> list[TrackPlan]:
-        """A complete plan for each track, with a donor for each new note that can have one."""
-        editor, log = self._editor, self._log
-        plans = [
-            TrackPlan(at, editor.track(at), self._tracks.voices_on(at), self._context, log)
-            for at in range(len(editor.tracks))
-        ]
-        every = [entry for plan in plans for entry in plan.entries]
-        for plan in plans:
-            plan.entries = []
-        for entry in every:
-            assert entry.goes_to is not None
-            plans[entry.goes_to].entries.append(entry)
-        for plan in plans:
-            plan.complete()
-        self._find_tuning(plans)
-        return plans
-
-    def _find_tuning(self, plans: Sequence[TrackPlan]) -> None:
+    def _find_tuning(self) -> None:
         """Find tuning and timing for what the project does not have yet."""
-        context, log = self._context, self._log
-        fresh = [
-            entry for plan in plans for entry in plan.entries if entry.target and not entry.held
-        ]
-        if not fresh and (context.bars.is_still or not self._aside.cuts()):
+        context, plans = self._context, self._plans
+        fresh = [e for plan in plans for e in plan.entries if e.target and not e.held]
+        if not fresh and (context.bars.is_still or not context.aside.cuts()):
             return
         from descant.merge.tuning.new_notes import TuningFinder
         from descant.merge.tuning.restoring import Restorer
 
-        restorer = Restorer(self._aside, context, log)
+        restorer = Restorer(context)
         if fresh:
-            TuningFinder(plans, context, restorer, self._excerpter_of, log).run(fresh)
+            TuningFinder(plans, context, restorer, self._excerpter_of).run(fresh)
         restorer.bring_notes(plans)
-        self._returning_tempos = [] if log.choices.overrules else list(restorer.tempos())
+        self._returning_tempos = [] if self._log.choices.overrules else list(restorer.tempos())
         self._returned = {name: sorted(spots) for name, spots in restorer.spots.items() if spots}
 
     def _excerpt_leavers(self, plan: TrackPlan) -> list[CutRow]:
@@ -261,26 +225,23 @@ class _Merge:
             if number == 0
         ]
 
-    def _apply(self, plans: Sequence[TrackPlan]) -> None:
+    def _apply(self) -> None:
         """Change each track's groups, notes, curves and facts as planned."""
-        old_part = self._tracks.old_part
-        languages = [LanguageKeeper(p, old_part(at), at) for p in plans for at in p.parts]
+        plans = self._plans
+        languages = [LanguageKeeper(plan, part) for plan in plans for part in plan.parts]
         # A note must have left its old track before it is put on its new one.
         motions: dict[Home, TimeMap] = {}
         for plan in plans:
-            motions |= move_groups(plan, self._context.bars)
+            motions |= move_groups(plan)
             remove_leavers(plan)
         for plan in plans:
-            olds = {part: old_part(part) for part in plan.parts}
             paster = TuningPaster(plan)
             apply_plan(plan, paster, self._words)
-            for part, old in olds.items():
-                merge_curves(plan, part, old, motions)
+            for part in plan.parts:
+                merge_curves(plan, part, motions)
             paster.lay()
             tell_of_stale_controls(plan)
-            for part, old in olds.items():
-                new, compiled = self._song.parts[part], self._compiled["tracks"][part]
-                self._doubts[part] = merge_facts(plan, old, new, compiled)
+            self._doubts |= {part: merge_facts(plan, part) for part in plan.parts}
             self._record_differences(plan)
         for each in languages:
             each.restore()
@@ -310,13 +271,11 @@ class _Merge:
             if anchor:
                 self._anchors.setdefault(entry.part, {})[entry.index] = anchor.edges
 
-    def _tell_of_what_stays_put(self, plans: Sequence[TrackPlan]) -> None:
+    def _tell_of_what_stays_put(self) -> None:
         """Tell of the recordings and the user's tracks that can't follow the text's edits."""
-        log = self._log
-        is_transposed = any(
-            entry.semitones for plan in plans for entry in plan.entries if entry.stays
-        )
-        recordings = [quoted(plan.name) for plan in plans if self._tracks.is_old_recording(plan)]
+        log, plans = self._log, self._plans
+        is_transposed = any(e.semitones for plan in plans for e in plan.entries if e.stays)
+        recordings = [quoted(plan.name) for plan in plans if _is_old_recording(plan)]
         which = f"recording{'s' if len(recordings) > 1 else ''} {listed(recordings or [''])}"
         if recordings and not self._context.bars.is_still:
             log.say(f"Bars moved, but the {which} can't move with them.")
@@ -327,36 +286,43 @@ class _Merge:
                 name = quoted(plan.name)
                 log.say(f"The track {name} is not in the text, and was not transposed.")
 
-    def _result(self, plans: Sequence[TrackPlan], cut: ProjectCut) -> Merged:
+    def _result(self, cut: ProjectCut) -> Merged:
         """The result, with a next base that says where each part now lies in the project."""
-        tracks = reader.tracks_of(self._project)
-        clues = {id(track.data): clue_of(track, index) for index, track in enumerate(tracks)}
-        track_of = self._context.track_of
+        editor, song, track_of = self._context.editor, self._context.song, self._context.track_of
+        tracks = reader.tracks_of(editor.project)
+        places = {id(track.data): index for index, track in enumerate(tracks)}
+        # From the number that a track had during the merge to its new one.
+        numbers = enumerate(id(track.data) for track in editor.tracks)
+        positions = {number: places[track] for number, track in numbers if track in places}
+        clues = {new: clue_of(tracks[positions[at]], positions[at]) for new, at in track_of.items()}
         parts = [
             part._replace(
-                clue=clues[id(self._editor.tracks[track_of[new]].data)]
-                if new in track_of
-                else part.clue._replace(position=-1 - new),
+                clue=clues.get(new) or part.clue._replace(position=-1 - new),
                 anchors=self._anchors.get(new, {}),
                 doubts=tuple(self._doubts.get(new, ())),
             )
-            for new, part in enumerate(self._song.parts)
+            for new, part in enumerate(song.parts)
         ]
-        used = {part.clue.position for part in parts}
+        used = {clue.position for clue in clues.values()}
         own = [index for index in range(len(tracks)) if index not in used]
-        base = self._song._replace(parts=parts, own_tracks=tuple(tracks[at].name for at in own))
-        positions = {
-            plan.number: clues[id(data)].position
-            for plan in plans
-            if id(data := self._editor.tracks[plan.number].data) in clues
-        }
-        claims = claims_of(plans, positions, self._log)
+        base = song._replace(parts=parts, own_tracks=tuple(tracks[at].name for at in own))
+        claims = claims_of(self._plans, positions)
         return Merged(self._log, base, own, claims, cut, self._words.aside, self._returned)
 
 
 def _is_dropped(plan: TrackPlan) -> bool:
     """Whether a track goes: its part has left the text, and no note of the user's has to stay."""
     return bool(plan.voices) and not plan.parts and not any(e.target for e in plan.entries)
+
+
+def _is_old_recording(plan: TrackPlan) -> bool:
+    """Whether a track plays a recording that was not made anew for this text, as a band is."""
+    context, parts = plan.context, plan.context.song.parts
+    is_old = plan.number < len(context.held.parts) and (plan.parts or not plan.voices)
+    return bool(plan.track.track.is_audio and is_old) and all(
+        context.old_parts[at].facts == parts[at].facts and not parts[at].key.endswith(BAND_ENDING)
+        for at in plan.parts
+    )
 
 
 def _overlaps_in(plan: TrackPlan, *, before: bool) -> int:
@@ -373,21 +339,17 @@ def _overlaps_in(plan: TrackPlan, *, before: bool) -> int:
     return total
 
 
-def _tell_of_strayed_exceptions(plans: Sequence[TrackPlan], base: State, log: MergeLog) -> None:
+def _tell_of_strayed_exceptions(plan: TrackPlan) -> None:
     """Warn where an `except` line seems to have passed to another note.
 
     Such a line names a place, so notes that are put in before it can bring another note there.
     """
-    for plan in plans:
-        before = {onset for voice in plan.voices for onset in base.parts[voice].excepted}
-        now = {onset for part in plan.parts for onset in log.song.parts[part].excepted}
-        if not (before and now):
-            continue
-        notes = [
-            (entry.written.onset, entry.was is not None and entry.was.onset in before)
-            for entry in plan.entries
-            if entry.written
-        ]
-        if any(onset in now and not had_one for onset, had_one in notes):
-            for onset in (onset for onset, had_one in notes if had_one and onset not in now):
-                log.say_at(_STRAYED, onset)
+    before = {onset for voice in plan.voices for onset in plan.context.base.parts[voice].excepted}
+    now = {onset for part in plan.parts for onset in plan.context.song.parts[part].excepted}
+    if not (before and now):
+        return
+    had_one = {e for e in plan.entries if e.was and e.was.onset in before}
+    if any(e.written and e.written.onset in now and e not in had_one for e in plan.entries):
+        for entry in had_one:
+            if entry.written and entry.written.onset not in now:
+                plan.log.say_at(_STRAYED, entry.written.onset)

@@ -1,11 +1,6 @@
 """Notes, tempos and meters in the words of a message."""
 
-from descant.merge.state import (
-    NoteState,
-    Points,
-    State,
-    distinct_tempos,
-)
+from descant.merge.state import NoteState, Points, State, distinct_tempos
 from descant.score.pitch import pitch_name
 from descant.source.wording import quoted
 from descant.svp.blicks import to_beats
@@ -17,8 +12,7 @@ def note_in_bar(note: NoteState | None, state: State, bar: int | None = None) ->
     """Describe a note by pitch, word, beat and length, and by its bar if that is not `bar`."""
     if note is None:
         return "no note"
-    own_bar = state.bar_of(note.onset)
-    beat = to_beats(note.onset) - state.bars().start(own_bar - 1) + 1
+    own_bar, beat = state.bar_of(note.onset), state.beat_of(note.onset) + 1
     length = round(float(to_beats(note.length)), 3)
     elsewhere = "" if bar in (None, own_bar) else f" of bar {own_bar}"
     timing = f"on beat {round(float(beat), 3):g}{elsewhere}, {length:g} long"

@@ -120,6 +120,11 @@ def field(parent: Json, key: str, default: T) -> T:
     return value
 
 
+def set_within(parent: Json, key: str, values: Json) -> None:
+    """Set keys of the object under a key. It is replaced, as it may be shared or missing."""
+    parent[key] = field(parent, key, {}) | values
+
+
 def objects(parent: Json, key: str) -> list[Json]:
     items: list[Json] = field(parent, key, [])
     if not all(isinstance(item, dict) for item in items):

@@ -14,18 +14,10 @@ from descant.score.imported import (
 from descant.score.options import NO_OPTIONS
 from descant.source.limits import MAX_NOTES
 from descant.source.wording import count, listed, quoted
+from descant.svp import reader
 from descant.svp.blicks import to_beats
 from descant.svp.document import field, number
-from descant.svp.reader import (
-    PlacedNote,
-    ProjectTrack,
-    has_tuned_attributes,
-    language_of,
-    meters_of,
-    options_of,
-    tempos_of,
-    tracks_of,
-)
+from descant.svp.reader import PlacedNote, ProjectTrack
 from descant.svp.shapes import Json
 
 
@@ -35,10 +27,8 @@ def music_in(project: Json, title: str) -> ImportedMusic:
     A note's origin is (its track's index in the file, its PlacedNote). A track's origin is that
     index, and a recording's is (that index, its Placement).
     """
-    tracks = sorted(
-        enumerate(tracks_of(project, MAX_NOTES)),
-        key=lambda each: number(each[1].data, "dispOrder", each[0]),
-    )
+    tracks = list(enumerate(reader.tracks_of(project, MAX_NOTES)))
+    tracks.sort(key=lambda each: number(each[1].data, "dispOrder", each[0]))
     parts: list[ImportedTrack] = []
     audio: list[AudioTrack] = []
     boundaries: set[int] = set()
@@ -58,17 +48,12 @@ def music_in(project: Json, title: str) -> ImportedMusic:
     return ImportedMusic(
         title,
         parts,
-        tempos_of(project),
-        meters_of(project),
+        reader.tempos_of(project),
+        reader.meters_of(project),
         boundaries=[to_beats(blicks) for blicks in sorted(boundaries)],
         audio=audio,
         remarks=left.remarks(),
     )
-
-
-def _mixer(track: ProjectTrack) -> tuple[float, float, bool]:
-    mixer: Json = field(track.data, "mixer", {})
-    return number(mixer, "gainDecibel", 0), number(mixer, "pan", 0), bool(mixer.get("mute"))
 
 
 def _recordings(index: int, track: ProjectTrack) -> Iterator[AudioTrack]:
@@ -77,7 +62,7 @@ def _recordings(index: int, track: ProjectTrack) -> Iterator[AudioTrack]:
             audio: Json = field(placement.reference, "audio", {})
             if path := field(audio, "filename", ""):
                 start = to_beats(placement.offset)
-                yield AudioTrack(path, start, *_mixer(track), origin=(index, placement))
+                yield AudioTrack(path, start, *track.mixer, origin=(index, placement))
 
 
 def _by_group(placed: Sequence[PlacedNote]) -> list[list[PlacedNote]]:
@@ -113,7 +98,7 @@ def _lines(groups: Sequence[Sequence[PlayedNote]]) -> list[list[PlayedNote]]:
 
 
 def _part(index: int, track: ProjectTrack, notes: Sequence[PlayedNote]) -> ImportedTrack:
-    gain, pan, mute = _mixer(track)
+    gain, pan, mute = track.mixer
     singer = track.singer or None
     return ImportedTrack(
         track.name, notes, singer, track.language, gain, pan, mute, track.modes(), origin=index
@@ -121,8 +106,8 @@ def _part(index: int, track: ProjectTrack, notes: Sequence[PlayedNote]) -> Impor
 
 
 def _played(index: int, track: ProjectTrack, note: PlacedNote) -> PlayedNote:
-    options = options_of(note.data)
-    language = options.language or language_of(note.placement)
+    options = reader.options_of(note.data)
+    language = options.language or reader.language_of(note.placement)
     options = options._replace(language=language if language not in ("", track.language) else None)
     return PlayedNote(
         to_beats(note.onset),
@@ -156,7 +141,7 @@ class _LeftBehind:
             if not note.is_heard:
                 totals["hidden"] += 1
                 continue
-            if has_tuned_attributes(note.data):
+            if reader.has_tuned_attributes(note.data):
                 totals["tuned"] += 1
             if note.is_muted:
                 totals["muted"] += 1

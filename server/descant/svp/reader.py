@@ -88,11 +88,17 @@ class ProjectTrack(NamedTuple):
     @property
     def language(self) -> str:
         own = field(self._database, "language", "")
-        return field(self._database, "languageOverride", "") or own
+        return language_of(self.placements[0]) or own
 
     @property
     def _database(self) -> Json:
         return field(self.reference, "database", {})
+
+    @property
+    def mixer(self) -> tuple[float, float, bool]:
+        """Its gain, its pan, and whether it is muted."""
+        mixer: Json = field(self.data, "mixer", {})
+        return number(mixer, "gainDecibel", 0), number(mixer, "pan", 0), bool(mixer.get("mute"))
 
     def modes(self) -> dict[str, float]:
         return modes_of(self.reference)

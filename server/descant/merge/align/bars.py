@@ -16,7 +16,7 @@ from descant.merge.align.sections import (
     namesakes,
     pickup_key,
     pickups_in,
-    shared_start,
+    shared_ends,
     spans_of,
 )
 from descant.merge.curve_segments import FOREVER
@@ -143,14 +143,12 @@ def _kept_under_their_names(
     def music(bars: list[BarProfile], span: range) -> tuple[frozenset[object], ...]:
         return tuple(bars[index].features for index in span)
 
-    def playings(
-        state: State, bars: list[BarProfile], spans: Sequence[range]
-    ) -> list[PlayedSection]:
-        sections = zip(state.sections, spans, strict=True)
+    def played(state: State, bars: list[BarProfile]) -> list[PlayedSection]:
+        sections = zip(state.sections, spans_of(state.sections), strict=True)
         return [PlayedSection(name, music(bars, span)) for (name, _), span in sections]
 
     old_spans, new_spans = spans_of(old.sections), spans_of(new.sections)
-    named = namesakes(playings(old, before, old_spans), playings(new, after, new_spans))
+    named = namesakes(played(old, before), played(new, after))
     pairs = [(old_spans[i], new_spans[j]) for i, j in named]
     is_in_order = all(one.start < other.start for (_, one), (_, other) in pairwise(pairs))
     if is_in_order and [bar.features for bar in before] == [bar.features for bar in after]:
@@ -168,16 +166,13 @@ def _kept_under_their_names(
         if not is_kept and (was in new_left or now in old_left):
             # It stands whole under another name, as when verses are numbered anew.
             continue
-        head = shared_start(was, now)
-        tail = shared_start(was[head:][::-1], now[head:][::-1])
+        head, tail = shared_ends(was, now)
         yield from zip(olds[:head], news, strict=False)
         yield from zip(olds[::-1][:tail], news[::-1], strict=False)
         old_rest, new_rest = olds[head : len(olds) - tail], news[head : len(news) - tail]
         if is_kept or len(old_rest) == len(new_rest) == 1:
             # A pasted copy of the old section must not outbid the section itself.
-            within = _BarMatcher(
-                [before[bar] for bar in old_rest], [after[bar] for bar in new_rest]
-            )
+            within = _BarMatcher([before[at] for at in old_rest], [after[at] for at in new_rest])
             within.take_runs()
             yield from ((old_rest[i], new_rest[j]) for i, j in within.forward.items())
 
@@ -189,7 +184,7 @@ def _opening_sections(
 
     A project has no section names, so these could otherwise be taken for a later repeat.
     """
-    same = shared_start([bar.features for bar in before], [bar.features for bar in after])
+    same, _ = shared_ends([bar.features for bar in before], [bar.features for bar in after])
     for span in spans_of(old.sections):
         if span.stop <= same:
             yield from zip(span, span, strict=True)
@@ -219,7 +214,6 @@ class _BarMatcher:
             self._pair(*pair)
 
     def take_runs(self) -> None:
-        """Pair the runs of bars that are alike."""
         # Unchanged bars go first: a verse that moved is then not taken for another with new words.
         self._take_runs(1.0)
         self._take_runs(_ALIKE)
@@ -350,20 +344,16 @@ class Alignment(NamedTuple):
         old_end, new_end = (bars[-1].start + bars[-1].length for bars in (before, after))
         # Where the song only grew at its end, what lay beyond it stays where it is.
         grew = new_end >= old_end and TimeMap(stretches).stretches == [(-FOREVER, old_end, 0)]
-        return TimeMap(
-            [*stretches, MovedStretch(old_end, FOREVER, 0 if grew else new_end - old_end)]
-        )
+        beyond = MovedStretch(old_end, FOREVER, 0 if grew else new_end - old_end)
+        return TimeMap([*stretches, beyond])
 
 
 def align_bars(
     old: State, new: State, before: list[BarProfile], after: list[BarProfile]
 ) -> Alignment:
     """Pair the bars of two states. `before` and `after` are their profiles."""
-    if (
-        not old.sections
-        and len(before) <= len(after)
-        and all(map(_is_same_or_edited, before, after))
-    ):
+    could_be_unmoved = not old.sections and len(before) <= len(after)
+    if could_be_unmoved and all(map(_is_same_or_edited, before, after)):
         # With no names to go by, an edited bar would lose its place to a repeat of the old one.
         return Alignment(before, after, {bar: bar for bar in range(len(before))})
     if new.sections:

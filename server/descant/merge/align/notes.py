@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
 
+from descant.merge.grouping import rows_by, rows_outside
 from descant.merge.state import NUDGE, NoteState
 from descant.merge.time_map import TimeMap
 from descant.score.model import NO_WORDS
@@ -57,9 +57,8 @@ class _Pairer:
 
     def _free_near(self, onset: int, reach: int) -> list[int]:
         """The unpaired new notes that start within `reach` of an onset, the nearest first."""
-        first, last = (
-            bisect_left(self._onsets, edge) for edge in (onset - reach + 1, onset + reach)
-        )
+        first = bisect_left(self._onsets, onset - reach + 1)
+        last = bisect_left(self._onsets, onset + reach)
         free = [index for index in range(first, last) if index not in self._taken]
         return sorted(free, key=lambda index: abs(self._onsets[index] - onset))
 
@@ -92,11 +91,10 @@ class _Pairer:
             for was, new in zip(self._old, counterparts, strict=True)
         ]
         staying: set[int] = set()
-        for interval, row in groupby(range(len(self._old)), intervals.__getitem__):
-            if interval is not None and len(olds := list(row)) >= _A_LONG_ROW:
-                staying.update(olds)
+        for interval, row in rows_by(range(len(self._old)), intervals.__getitem__):
+            if interval is not None and len(row) >= _A_LONG_ROW:
+                staying.update(row)
         spoken_for = {counterparts[old] for old in staying}
-
         in_place = {new for new, step in zip(counterparts, intervals, strict=True) if step == 0}
 
         def is_flush(old: int, new: int, length: int) -> bool:
@@ -170,10 +168,8 @@ class _Pairer:
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
         """Each row of unpaired old notes, with the unpaired new ones by the same neighbours."""
-        for is_paired, row in groupby(range(len(self._old)), lambda old: old in self.pairs):
-            if is_paired:
-                continue
-            olds, news = list(row), set()
+        for olds in rows_outside(range(len(self._old)), self.pairs):
+            news = set()
             after_last = self.pairs.get(olds[0] - 1, -1) + 1
             before_next = self.pairs.get(olds[-1] + 1, len(self._new)) - 1
             for new, step in ((after_last, 1), (before_next, -1)):
@@ -185,17 +181,12 @@ class _Pairer:
     def _pair_by_order(self, olds: list[int], news: list[int]) -> None:
         """Pair the notes of a gap that have the same pitches and words in the same order."""
         expected = [self._expected[old] for old in olds]
-        if _are_one_for_one(expected, [self._new[new] for new in news]):
-            blocks = [(0, 0, len(olds))]
-        else:
-            before, after = (
-                [(notes[index].pitch, notes[index].lyric) for index in indexes]
-                for notes, indexes in ((self._old, olds), (self._new, news))
-            )
+        blocks: Sequence[tuple[int, int, int]] = [(0, 0, len(olds))]
+        if not _are_one_for_one(expected, [self._new[new] for new in news]):
+            before = [(self._old[old].pitch, self._old[old].lyric) for old in olds]
+            after = [(self._new[new].pitch, self._new[new].lyric) for new in news]
             is_long = len(olds) > _LONGEST_COMPARED
-            blocks = list(
-                SequenceMatcher(None, before, after, autojunk=is_long).get_matching_blocks()
-            )
+            blocks = SequenceMatcher(None, before, after, autojunk=is_long).get_matching_blocks()
         for first_old, first_new, size in blocks:
             for offset in range(size):
                 was, new = expected[first_old + offset], news[first_new + offset]

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, product
 
 from descant.merge.state import NoteState, PartState
 
 _NOTES_COMPARED = 2000
-
-
 # What two notes in a row are known by, wherever they have moved, and what sharing it all is worth.
 _Trait = tuple[Callable[[NoteState, NoteState], object], float]
 _AS_SUNG: _Trait = (lambda a, b: (a.pitch, a.lyric, b.pitch, b.lyric), 2)
@@ -17,45 +16,10 @@ _TO_ANY_WORDS: _Trait = (lambda a, b: (a.pitch, b.pitch, b.onset - a.onset), 1.2
 _IN_ANY_FORM = (_AS_SUNG, _IN_ANY_KEY, _TO_ANY_WORDS)
 
 
-def _traits_of(part: PartState, traits: Sequence[_Trait]) -> list[tuple[set[object], float]]:
-    """For each trait: the values that it takes in a part, and its worth."""
+def _traits_of(part: PartState, traits: Sequence[_Trait]) -> list[set[object]]:
+    """The values that each trait takes in a part."""
     steps = list(pairwise([*part.notes[:_NOTES_COMPARED], *part.notes[-1:]]))
-    return [({trait(*step) for step in steps}, worth) for trait, worth in traits]
-
-
-def _tune_score(
-    ours: Sequence[tuple[set[object], float]], theirs: Sequence[tuple[set[object], float]]
-) -> float:
-    """The best score that any trait gives for the share of our notes that they have too."""
-    return max(
-        worth * len(one & other) / max(len(one), 1)
-        for (one, worth), (other, _) in zip(ours, theirs, strict=True)
-    )
-
-
-def _best_pairs(
-    ones: Mapping[int, PartState],
-    others: Mapping[int, PartState],
-    evidence: Callable[[PartState, PartState], float],
-    traits: Sequence[_Trait],
-) -> dict[int, int]:
-    """Pair parts, the best first. A pair needs a score of 1 from evidence and tune together."""
-    if not (ones and others):
-        return {}
-    ours, theirs = (
-        {i: _traits_of(p, traits) for i, p in parts.items()} for parts in (ones, others)
-    )
-    scored = [
-        (evidence(one, other) + _tune_score(ours[i], theirs[j]), -abs(i - j), i, j)
-        for i, one in ones.items()
-        for j, other in others.items()
-        if one.is_audio == other.is_audio
-    ]
-    pairs: dict[int, int] = {}
-    for score, _, i, j in sorted(scored, reverse=True):
-        if score >= 1 and i not in pairs and j not in pairs.values():
-            pairs[i] = j
-    return pairs
+    return [{trait(*step) for step in steps} for trait, _ in traits]
 
 
 def _linked(
@@ -65,17 +29,29 @@ def _linked(
     evidence: Callable[[PartState, PartState], float],
     traits: Sequence[_Trait],
 ) -> dict[int, int]:
-    """Pair the parts whose identity is unique on both sides, and the rest by their scores."""
+    """Pair the parts whose identity is unique on both sides, and then the rest, the best first.
+
+    Such a pair needs a score of 1, from its evidence and the trait in which it is most alike.
+    """
     uses = [Counter(map(identity, parts.values())) for parts in (ones, others)]
     numbers = {identity(part): number for number, part in others.items()}
-    sure = {
+    pairs = {
         number: numbers[identity(part)]
         for number, part in ones.items()
         if uses[0][identity(part)] == uses[1][identity(part)] == 1
     }
-    left = {number: part for number, part in ones.items() if number not in sure}
-    right = {number: part for number, part in others.items() if number not in sure.values()}
-    return dict(sorted((sure | _best_pairs(left, right, evidence, traits)).items()))
+    ours = cache(lambda i: _traits_of(ones[i], traits))
+    theirs = cache(lambda j: _traits_of(others[j], traits))
+    scored = []
+    for i, j in product(ones.keys() - pairs, others.keys() - pairs.values()):
+        if ones[i].is_audio == others[j].is_audio:
+            shares = zip(traits, ours(i), theirs(j), strict=True)
+            tune = max(worth * len(a & b) / max(len(a), 1) for (_, worth), a, b in shares)
+            scored.append((evidence(ones[i], others[j]) + tune, -abs(i - j), i, j))
+    for score, _, i, j in sorted(scored, reverse=True):
+        if score >= 1 and i not in pairs and j not in pairs.values():
+            pairs[i] = j
+    return dict(sorted(pairs.items()))
 
 
 def _weighed(*signs: tuple[float, bool]) -> float:

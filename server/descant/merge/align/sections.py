@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from descant.merge.grouping import grouped
 from descant.merge.state import NUDGE, PartState, State, starting_between
 from descant.merge.time_map import MovedStretch, TimeMap
 from descant.svp.blicks import to_blicks
@@ -35,8 +36,7 @@ def namesakes(old: Sequence[PlayedSection], new: Sequence[PlayedSection]) -> lis
 
     A name that is used more than once goes by its neighbours and its music.
     """
-    head = shared_start(old, new)
-    tail = shared_start(old[head:][::-1], new[head:][::-1])
+    head, tail = shared_ends(old, new)
     pairs = {number: number for number in range(head)}
     pairs |= {len(old) - 1 - number: len(new) - 1 - number for number in range(tail)}
     middle = _in_order(old[head : len(old) - tail], new[head : len(new) - tail])
@@ -44,18 +44,19 @@ def namesakes(old: Sequence[PlayedSection], new: Sequence[PlayedSection]) -> lis
     taken = set(pairs.values())
     left_old = [i for i in range(len(old)) if i not in pairs]
     left_new = [j for j in range(len(new)) if j not in taken]
-    old_uses, new_uses = Counter(old[i].name for i in left_old), dict[str, list[int]]()
-    for j in reversed(left_new):
-        new_uses.setdefault(new[j].name, []).append(j)
+    old_uses = Counter(old[i].name for i in left_old)
+    new_uses = grouped(reversed(left_new), lambda j: new[j].name)
     moved = {name for name, uses in new_uses.items() if len(uses) == old_uses[name]}
     pairs |= {i: new_uses[old[i].name].pop() for i in left_old if old[i].name in moved}
     return [(i, j) for i, j in sorted(pairs.items()) if old[i].name]
 
 
-def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
-    """How many items two sequences begin with alike."""
-    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+def shared_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:
+    """How many items two sequences begin with alike, and how many of the rest they end with."""
+    most = min(len(one), len(other))
+    head = next((at for at in range(most) if one[at] != other[at]), most)
+    rest = most - head
+    return head, next((at for at in range(rest) if one[-1 - at] != other[-1 - at]), rest)
 
 
 def _in_order(

@@ -4,12 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, repeat
 from typing import NamedTuple
 
-from descant.merge.align.across_voices import NoteAt, notes_across_voices
+from descant.merge.align.across_voices import HandoverFinder
 from descant.merge.align.bars import Alignment, align_bars, bars_of
 from descant.merge.align.notes import exact_pairs, pair_notes, plain_interval
 from descant.merge.align.parts import link_voices
 from descant.merge.align.sections import pickups_in, with_pickups
-from descant.merge.state import NoteState, State
+from descant.merge.grouping import rows_by, rows_outside
+from descant.merge.state import NoteAt, NoteState, State
 from descant.merge.time_map import TimeMap
 
 # So many notes in a row that move alike were moved or transposed as a passage, not edited.
@@ -50,42 +51,8 @@ def edits_between(old: State, new: State, forward: dict[int, int] | None = None)
     voices = link_voices(old.parts, new.parts)
     alignment = _alignment(old, new, voices, forward)
     bars = alignment.time_map() if alignment else TimeMap()
-    moves = [with_pickups(bars, old, part) for part in old.parts]
-    in_place = {
-        part: exact_pairs(old.parts[part].notes, new.parts[own].notes, moves[part])
-        for part, own in voices.items()
-    }
-    # Most edits leave most voices as they were, and those need no search.
-    unchanged = {
-        part
-        for part, pairs in in_place.items()
-        if len(pairs) == len(old.parts[part].notes) == len(new.parts[voices[part]].notes)
-    }
-    given: dict[NoteAt, NoteAt] = {}
-    if _may_hand_over(old, new, voices, bars, in_place):
-        olds, news = (
-            _without_notes(old, unchanged),
-            _without_notes(new, {voices[part] for part in unchanged}),
-        )
-        given = notes_across_voices(olds, news, voices, bars)
-    steps = []
-    for index, part in enumerate(old.parts):
-        if index in unchanged:
-            own, pairs = voices[index], in_place[index]
-            shifts = (
-                new.parts[own].notes[to].onset - part.notes[i].onset for i, to in pairs.items()
-            )
-            heirs = (NoteAt(own, to) for to in pairs.values())
-            steps.append(list(map(NoteStep, heirs, shifts, repeat(0), repeat(False))))
-        else:
-            successors = _successors(old, new, index, voices.get(index), given, moves[index])
-            steps.append(_steps(part.notes, successors, new, moves[index]))
-    return TextEdits(bars, voices, steps, alignment)
-
-
-def _without_notes(state: State, parts: Collection[int]) -> State:
-    emptied = [p._replace(notes=[]) if at in parts else p for at, p in enumerate(state.parts)]
-    return state._replace(parts=emptied)
+    follower = _NoteFollower(old, new, voices, bars)
+    return TextEdits(bars, voices, list(map(follower.steps_of, range(len(old.parts)))), alignment)
 
 
 def _alignment(
@@ -104,59 +71,92 @@ def _alignment(
     return align_bars(old, new, *bars) if forward is None else Alignment(*bars, forward)
 
 
-def _may_hand_over(
-    old: State,
-    new: State,
-    voices: Mapping[int, int],
-    bars: TimeMap,
-    in_place: Mapping[int, Mapping[int, int]],
-) -> bool:
-    """Whether it is worth searching for notes that changed voice.
+class _NoteFollower:
+    """Follows each old note into the new text, once parts and bars are paired."""
 
-    That takes a note that left its voice, and two voices that did more than change key alike.
-    """
-    if not any(
-        bars.shift_at(note.onset) is not None
-        for number, part in enumerate(old.parts)
-        for index, note in enumerate(part.notes)
-        if index not in in_place.get(number, ())
-    ):
-        return False
-    changed = len(old.parts) + len(new.parts) - 2 * len(voices)
-    intervals: set[int] = set()
-    for part, own in voices.items():
-        was, now = old.parts[part].notes, new.parts[own].notes
-        steps = {after.pitch - before.pitch for before, after in zip(was, now, strict=False)}
-        is_in_place = len(in_place[part]) == len(was) == len(now)
-        if is_in_place:
-            if was:
-                intervals.add(0)
-        elif len(steps) > 1 or plain_interval(was, now, bars) is None:
-            changed += 1
-        else:
-            intervals |= steps
-    return changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))
+    def __init__(self, old: State, new: State, voices: Mapping[int, int], bars: TimeMap) -> None:
+        self._old, self._new, self._voices, self._bars = old, new, voices, bars
+        self._moves = [with_pickups(bars, old, part) for part in old.parts]
+        self._in_place = {
+            part: exact_pairs(old.parts[part].notes, new.parts[own].notes, self._moves[part])
+            for part, own in voices.items()
+        }
+        # Most edits leave most voices as they were, and those need no search.
+        self._unchanged = {
+            part: own
+            for part, own in voices.items()
+            if len(self._in_place[part]) == len(old.parts[part].notes) == len(new.parts[own].notes)
+        }
+        self._given: dict[NoteAt, NoteAt] = {}
+        if self._may_hand_over():
+            olds, news = _emptied(old, self._unchanged), _emptied(new, self._unchanged.values())
+            self._given = HandoverFinder(olds, news, voices, bars).run()
+
+    def _may_hand_over(self) -> bool:
+        """Whether it is worth searching for notes that changed voice.
+
+        That takes a note that left its voice, and two voices that did more than change key alike.
+        """
+        if not any(
+            self._bars.shift_at(note.onset) is not None
+            for number, part in enumerate(self._old.parts)
+            for index, note in enumerate(part.notes)
+            if index not in self._in_place.get(number, ())
+        ):
+            return False
+        changed = len(self._old.parts) + len(self._new.parts) - 2 * len(self._voices)
+        intervals = {0 for part in self._unchanged if self._in_place[part]}
+        for part in self._voices.keys() - self._unchanged:
+            was, now = self._old.parts[part].notes, self._new.parts[self._voices[part]].notes
+            steps = {after.pitch - before.pitch for before, after in zip(was, now, strict=False)}
+            if len(steps) > 1 or plain_interval(was, now, self._bars) is None:
+                changed += 1
+            else:
+                intervals |= steps
+        return changed > 1 or len(intervals) > 1 or (changed > 0 and any(intervals))
+
+    def _successors(self, part: int) -> dict[int, NoteAt]:
+        """The new note of each note of one old part."""
+        found = {at.number: successor for at, successor in self._given.items() if at.part == part}
+        if (own := self._voices.get(part)) is None:
+            return found
+        was, now = self._old.parts[part].notes, self._new.parts[own].notes
+        taken = {successor.number for successor in self._given.values() if successor.part == own}
+        olds = [number for number in range(len(was)) if number not in found]
+        news = [number for number in range(len(now)) if number not in taken]
+        before, after = [was[number] for number in olds], [now[number] for number in news]
+        pairs = pair_notes(before, after, self._moves[part])
+        pairs = _without_new_lines(before, after, pairs, self._old)
+        return found | {olds[i]: NoteAt(own, news[j]) for i, j in pairs.items()}
+
+    def steps_of(self, part: int) -> list[NoteStep]:
+        """A step for each note of an old part, which tells its own edit from its passage's move."""
+        old = self._old.parts[part].notes
+        if (own := self._unchanged.get(part)) is not None:
+            new, pairs = self._new.parts[own].notes, self._in_place[part].items()
+            heirs = (NoteAt(own, to) for _, to in pairs)
+            moves = (new[to].onset - old[index].onset for index, to in pairs)
+            return list(map(NoteStep, heirs, moves, repeat(0), repeat(False)))
+        successors = self._successors(part)
+        now = {i: self._new.note(at) for i, at in sorted(successors.items())}
+        shifts = in_passages({i: note.onset - old[i].onset for i, note in now.items()})
+        intervals = _transpositions({i: note.pitch - old[i].pitch for i, note in now.items()})
+        steps = []
+        for index, was in enumerate(old):
+            shift = shifts[index] if index in shifts else self._moves[part].shift_at(was.onset)
+            semitones, note = intervals.get(index, 0), now.get(index)
+            is_same = (
+                note is not None
+                and shift == note.onset - was.onset == note.end - was.end
+                and (note.pitch, note.lyric) == (was.pitch + semitones, was.lyric)
+            )
+            steps.append(NoteStep(successors.get(index), shift, semitones, not is_same))
+        return steps
 
 
-def _successors(
-    old: State,
-    new: State,
-    part: int,
-    own: int | None,
-    given: Mapping[NoteAt, NoteAt],
-    bars: TimeMap,
-) -> dict[int, NoteAt]:
-    """The new note of each note of one old part. `own` is the part that this one became."""
-    found = {note.number: successor for note, successor in given.items() if note.part == part}
-    if own is None:
-        return found
-    taken = {successor.number for successor in given.values() if successor.part == own}
-    olds = [number for number in range(len(old.parts[part].notes)) if number not in found]
-    news = [number for number in range(len(new.parts[own].notes)) if number not in taken]
-    before = [old.parts[part].notes[number] for number in olds]
-    after = [new.parts[own].notes[number] for number in news]
-    pairs = _without_new_lines(before, after, pair_notes(before, after, bars), old)
-    return found | {olds[i]: NoteAt(own, news[j]) for i, j in pairs.items()}
+def _emptied(state: State, parts: Collection[int]) -> State:
+    emptied = [p._replace(notes=[]) if at in parts else p for at, p in enumerate(state.parts)]
+    return state._replace(parts=emptied)
 
 
 def _without_new_lines(
@@ -166,15 +166,10 @@ def _without_new_lines(
 
     Such a line must not inherit the old one's tuning.
     """
-
     same = {i: j for i, j in pairs.items() if new[j].lyric == old[i].lyric}
-    known = set(same.values())
     # For each new note with a new word: the first of its row of such notes, and that row's size.
-    rows: dict[int, tuple[int, int]] = {}
-    for is_known, found in groupby(range(len(new)), known.__contains__):
-        if not is_known:
-            row = list(found)
-            rows |= dict.fromkeys(row, (row[0], len(row)))
+    reworded = rows_outside(range(len(new)), set(same.values()))
+    rows = {number: (row[0], len(row)) for row in reworded for number in row}
 
     def interval_of(index: int) -> int | None:
         if index not in pairs:
@@ -188,10 +183,7 @@ def _without_new_lines(
         return is_in_tune and state.bar_of(old[index].onset) == state.bar_of(old[beside].onset)
 
     kept = dict(pairs)
-    for is_same, found in groupby(range(len(old)), same.__contains__):
-        if is_same:
-            continue
-        row = list(found)
+    for row in rows_outside(range(len(old)), same):
         written = sum(size for _, size in {rows[pairs[index]] for index in row if index in pairs})
         if (size := min(len(row), written)) < _A_NEW_LINE:
             continue
@@ -207,31 +199,10 @@ def _without_new_lines(
     return kept
 
 
-def _steps(
-    old: Sequence[NoteState], successors: Mapping[int, NoteAt], new: State, bars: TimeMap
-) -> list[NoteStep]:
-    """A step for each old note, which tells its own edit from the move of its passage."""
-    now = {i: new.parts[part].notes[number] for i, (part, number) in sorted(successors.items())}
-    shifts = in_passages({i: note.onset - old[i].onset for i, note in now.items()})
-    intervals = _transpositions({i: note.pitch - old[i].pitch for i, note in now.items()})
-    steps = []
-    for index, was in enumerate(old):
-        shift = shifts[index] if index in shifts else bars.shift_at(was.onset)
-        semitones, note = intervals.get(index, 0), now.get(index)
-        is_same = (
-            note is not None
-            and shift == note.onset - was.onset == note.end - was.end
-            and (note.pitch, note.lyric) == (was.pitch + semitones, was.lyric)
-        )
-        steps.append(NoteStep(successors.get(index), shift, semitones, not is_same))
-    return steps
-
-
 def in_passages(moves: Mapping[int, int]) -> dict[int, int]:
     """Of notes' moves, in order, those that so many in a row share that they moved as a passage."""
     found: dict[int, int] = {}
-    for move, row in groupby(moves, moves.__getitem__):
-        indexes = list(row)
+    for move, indexes in rows_by(moves, moves.__getitem__):
         if len(indexes) >= _A_PASSAGE or 1 < len(indexes) == len(moves):
             found |= dict.fromkeys(indexes, move)
     return found
@@ -240,7 +211,7 @@ def in_passages(moves: Mapping[int, int]) -> dict[int, int]:
 def _transpositions(intervals: Mapping[int, int]) -> dict[int, int]:
     """The interval of each note in a transposed passage, even if the note was edited too."""
     found = in_passages(intervals)
-    rows = [(known, list(row)) for known, row in groupby(intervals, found.__contains__)]
+    rows = list(rows_by(intervals, found.__contains__))
     for place, (is_known, row) in enumerate(rows):
         if is_known or len(row) > _A_PASSAGE:
             continue

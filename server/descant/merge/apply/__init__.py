@@ -2,5 +2,5 @@
 
 For each track, `groups` moves the tuning that stays, and `notes` sets the notes and their
 `options`. `curves` draws the text's curves, and `pasted_tuning` lays donors' tuning over those.
-Then come `track_settings`, each note's `languages`, and `project_settings`.
+Then come `track_settings` and `project_settings`.
 """

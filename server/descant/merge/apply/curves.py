@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 
 from descant.merge.curve_segments import FOREVER, CurveSegment, are_alike, differences, patched
+from descant.merge.grouping import grouped, rows_by
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
-from descant.merge.state import PartState, Points, curve_place, flat, points_of
+from descant.merge.state import NoteState, Points, curve_place, flat, points_of
 from descant.merge.time_map import TimeMap
 from descant.svp import versions
 from descant.svp.blicks import BLICKS_A_BEAT
@@ -17,29 +17,25 @@ from descant.svp.reader import curves_of
 from descant.svp.shapes import Json
 
 
-def merge_curves(
-    plan: TrackPlan, part: int, before: PartState, motions: Mapping[Home, TimeMap]
-) -> None:
+def merge_curves(plan: TrackPlan, part: int, motions: Mapping[Home, TimeMap]) -> None:
     """Redraw a part's curves where the text changed them.
 
     The notes must be in their new places. `motions` says how each group's curves were moved.
     """
-    old, new = before.curves, plan.log.song.parts[part].curves
+    before = plan.context.old_parts[part]
+    old, new = before.curves, plan.context.song.parts[part].curves
     if not (old or new):
         return
-    sung: dict[Home, list[PlanEntry]] = {home: [] for home in plan.track.homes}
-    for _, entry in by_target(plan.entries):
-        if entry.note and entry.part == part:
-            sung[entry.note.home].append(entry)
-            if entry.note.home is not plan.track.homes[0]:
-                sung[plan.track.homes[0]].append(entry)
+    every = [entry for _, entry in by_target(plan.entries) if entry.note and entry.part == part]
+    # The main group's curves lie over the notes of every group.
+    sung = grouped(every, lambda entry: entry.home) | {plan.track.homes[0]: every}
     for name in {**old, **new}:
         if name in before.doubts:
             continue
         for home in plan.track.homes:
             if carries_text(plan.track, home, name):
                 was = motions[home].carry_curve(name, old.get(name, [])) if home in motions else []
-                _Redrawing(plan, home, name, sung[home]).run(was, new.get(name, []))
+                _Redrawing(plan, home, name, sung.get(home, [])).run(was, new.get(name, []))
 
 
 def carries_text(track: TrackEditor, home: Home, name: str) -> bool:
@@ -102,8 +98,7 @@ class _Redrawing:
             first, last = self._notes[0].onset - BLICKS_A_BEAT, self._notes[-1].end + BLICKS_A_BEAT
         differing = set(differences(self._name, was, now))
         places = [-FOREVER, *sorted({place for place, _ in (*was, *now)}), FOREVER]
-        for differs, found in groupby(range(len(places)), lambda at: places[at] in differing):
-            row = list(found)
+        for differs, row in rows_by(range(len(places)), lambda at: places[at] in differing):
             if differs and places[row[0] - 1] < last and first < places[row[-1] + 1]:
                 yield places[row[0] - 1] + 1, places[row[-1] + 1]
 
@@ -113,9 +108,7 @@ class _Redrawing:
         first = bisect_right(self._notes, patch.start, key=lambda note: note.end)
         last = bisect_left(self._notes, patch.end, key=lambda note: note.onset)
         entries = [entry for entry in self._sung[first:last] if entry.stays]
-        drawn = [
-            entry.target for entry in entries if entry.target and self._is_drawn(entry, was, patch)
-        ]
+        drawn = [e.target for e in entries if e.target and self._is_drawn(e.target, was, patch)]
         if drawn:
             bar = log.bar_of(max(drawn[0].onset, patch.start))
             where = f"Bar {bar}, {self._plan.name}"
@@ -125,13 +118,12 @@ class _Redrawing:
             for note in drawn:
                 log.say_at(remark, note.onset, lost=True)
         for entry in entries:
-            log.changes_note(entry, [name])
+            entry.changes([name])
         return True
 
-    def _is_drawn(self, entry: PlanEntry, was: Points, patch: CurveSegment) -> bool:
+    def _is_drawn(self, note: NoteState, was: Points, patch: CurveSegment) -> bool:
         """Whether the project's curve over a note is neither the text's old one nor its new."""
-        assert entry.target
-        start, end = max(entry.target.onset, patch.start), min(entry.target.end, patch.end)
+        start, end = max(note.onset, patch.start), min(note.end, patch.end)
         held = CurveSegment(self._held, start, end)
         return bool(self._held) and not any(
             are_alike(self._name, held, CurveSegment(text, start, end))

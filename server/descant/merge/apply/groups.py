@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import groupby
 
 from descant.merge import pitch_controls
 from descant.merge.curve_segments import FOREVER
+from descant.merge.grouping import rows_by
 from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
@@ -18,9 +18,9 @@ from descant.svp.reader import curves_of
 from descant.svp.shapes import Json
 
 
-def move_groups(plan: TrackPlan, bars: TimeMap) -> dict[Home, TimeMap]:
+def move_groups(plan: TrackPlan) -> dict[Home, TimeMap]:
     """Move, rearrange or remove each group of a track. Returns how each one's curves moved."""
-    track, motions = plan.track, {}
+    track, bars, motions = plan.track, plan.context.bars, {}
     for home in list(track.homes):
         if home.placement.reference.get("isInstrumental"):
             continue
@@ -28,9 +28,9 @@ def move_groups(plan: TrackPlan, bars: TimeMap) -> dict[Home, TimeMap]:
         entries = plan.existing_in(home)
         staying = [entry for entry in entries if entry.stays]
         if entries and not staying and not is_main:
-            _take_away(track, home, plan.log)
+            _take_away(plan, home)
             continue
-        _transpose_controls(track, home, entries)
+        _transpose_controls(track, home, staying)
         travels = {entry.travel for entry in staying}
         if not is_main and len(staying) == len(entries) and len(travels) < 2:
             shift = travels.pop() if entries else bars.shift_at(max(home.placement.begin, 0)) or 0
@@ -43,7 +43,7 @@ def move_groups(plan: TrackPlan, bars: TimeMap) -> dict[Home, TimeMap]:
         arriving = [entry for entry in plan.entries if not entry.stays]
         motions[home] = _motion_of(under, [e for e in under if e.stays] + arriving, bars)
         if not motions[home].is_still:
-            _rearrange(track, home, under, motions[home], plan.log)
+            _rearrange(plan, home, under, motions[home])
     return motions
 
 
@@ -65,8 +65,7 @@ def _motion_of(
         return (staying[entry], new[entry].rank - at) if entry in staying else None
 
     holes, passages = [], []
-    for passage, found in groupby(range(len(existing)), passage_of):
-        row = list(found)
+    for passage, row in rows_by(range(len(existing)), passage_of):
         start, end = old[row[0]].start, max(old[at].end for at in row)
         if passage is None:
             holes.append((start, end))
@@ -90,45 +89,39 @@ def _under_main(plan: TrackPlan) -> list[PlanEntry]:
     """The notes that the main group's curves go with: every group's, but only one at a time."""
     main, line = plan.track.homes[0], list[PlanEntry]()
     for entry in plan.existing:
-        assert entry.note
         if not (line and _sound_together(line[-1], entry)):
             line.append(entry)
-        elif entry.note.home is main or (entry.stays and not line[-1].stays):
+        elif entry.home is main or (entry.stays and not line[-1].stays):
             line[-1] = entry
     return line
 
 
 def _sound_together(one: PlanEntry, other: PlanEntry) -> bool:
-    if not (one.note and one.held and other.note and other.held):
+    if one.home is other.home or not (one.held and other.held):
         return False
-    return one.note.home is not other.note.home and one.held.shares_time_with(other.held)
+    return one.held.shares_time_with(other.held)
 
 
-def _take_away(track: TrackEditor, home: Home, log: MergeLog) -> None:
+def _take_away(plan: TrackPlan, home: Home) -> None:
     """Remove a group whose notes have all left, and taken their tuning along."""
     if all(note.placed.is_heard for note in home.notes):
-        track.discard(home)
+        plan.track.discard(home)
     else:
-        track.detach(home)
-        log.say("A group that also has hidden notes stays in the project's library.")
+        plan.track.detach(home)
+        plan.log.say("A group that also has hidden notes stays in the project's library.")
 
 
-def _transpose_controls(track: TrackEditor, home: Home, entries: Sequence[PlanEntry]) -> None:
+def _transpose_controls(track: TrackEditor, home: Home, staying: Sequence[PlanEntry]) -> None:
     """Transpose a group's pitch controls with its notes, as they have pitches of their own."""
-    staying = [entry for entry in entries if entry.stays]
     if not (objects(home.placement.group, "pitchControls") and any(e.semitones for e in staying)):
         return
     placement = track.own(home).placement
     group, offset = placement.group, placement.offset
     reaches = reaches_of([entry.held for entry in staying if entry.held])
-    rows = groupby(range(len(staying)), lambda at: staying[at].semitones)
-    changes = [(reaches[next(row)].start - offset, semitones) for semitones, row in rows]
-    edges = [-FOREVER, *(start for start, _ in changes[1:]), FOREVER]
+    rows = list(rows_by(range(len(staying)), lambda at: staying[at].semitones))
+    edges = [-FOREVER, *(reaches[row[0]].start - offset for _, row in rows[1:]), FOREVER]
     # Each stretch holds its interval where a time map's would hold its shift.
-    keys = [
-        MovedStretch(edges[at], edges[at + 1], semitones)
-        for at, (_, semitones) in enumerate(changes)
-    ]
+    keys = [MovedStretch(edges[at], edges[at + 1], step) for at, (step, _) in enumerate(rows)]
     group["pitchControls"] = [
         pitch_controls.moved(piece, 0, key.shift)
         for control in objects(group, "pitchControls")
@@ -136,20 +129,18 @@ def _transpose_controls(track: TrackEditor, home: Home, entries: Sequence[PlanEn
     ]
 
 
-def _rearrange(
-    track: TrackEditor, home: Home, entries: Sequence[PlanEntry], time_map: TimeMap, log: MergeLog
-) -> None:
+def _rearrange(plan: TrackPlan, home: Home, entries: Sequence[PlanEntry], motion: TimeMap) -> None:
     """Move the curves, controls and window of a group whose notes go different ways."""
-    placement = track.own(home).placement
+    placement = plan.track.own(home).placement
     group, offset = placement.group, placement.offset
-    if home is not track.homes[0]:
-        time_map = time_map.overlaid(_carry_window(track, home, entries))
+    if home is not plan.track.homes[0]:
+        motion = motion.overlaid(_carry_window(plan.track, home, entries))
     computed = unpacked(field(placement.reference, "systemPitchDelta", {}))
     for name, curve in [*curves_of(group).items(), ("pitch", computed)]:
         if points := points_of(curve, offset):
-            curve["points"] = flat(time_map.carry_curve(name, points), offset)
+            curve["points"] = flat(motion.carry_curve(name, points), offset)
     if objects(group, "pitchControls"):
-        _carry_controls(group, offset, entries, time_map, log)
+        _carry_controls(group, offset, entries, motion, plan.log)
 
 
 def _carry_controls(

@@ -1,15 +1,14 @@
 """Makes a track's notes what its plan says: their times, pitches and words."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from descant.merge.apply.options import merge_options
 from descant.merge.apply.pasted_tuning import TuningPaster
-from descant.merge.log import MergeLog
 from descant.merge.pitch_controls import stretch_of
-from descant.merge.plan.entry import PlanEntry, by_target
+from descant.merge.plan.context import MergeContext
+from descant.merge.plan.entry import ByTarget, PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.builds import ReplacedWord
 from descant.merge.state import NoteState, SectionPlaces
@@ -26,13 +25,11 @@ _MOST_WORDS = 500
 class Reworder:
     """Gives notes their new words, and keeps an old word's phoneme settings for its return."""
 
-    def __init__(
-        self, aside: Sequence[ReplacedWord], voices: Mapping[int, str], log: MergeLog
-    ) -> None:
-        """`voices` has the name that each track's voice had at the last build."""
-        self._voices = voices
-        self._aside = {(word.voice, word.place, word.lyric): word for word in aside}
-        self._log = log
+    def __init__(self, context: MergeContext) -> None:
+        self._log = context.log
+        self._aside = {(word.voice, word.place, word.lyric): word for word in context.aside.words}
+        # The name that each track's voice had at the last build.
+        self._voices = {at: context.base.parts[old].key for old, at in context.links.items()}
 
     @property
     def aside(self) -> list[ReplacedWord]:
@@ -49,7 +46,7 @@ class Reworder:
         assert entry.target
         old, new, log = entry.note.placed.lyric, entry.target.lyric, self._log
         gone = track.reword(entry.note, new)
-        log.changes_note(entry, ["lyrics"])
+        entry.changes(["lyrics"])
         if is_same_word(old, new) or not entry.written or entry.part is None:
             return not is_same_word(old, new)
         voice, place = log.song.parts[entry.part].key, self._places.of(entry.written.onset)
@@ -64,7 +61,7 @@ class Reworder:
             track.set_phonemes(entry.note, back.settings)
             log.say_at("Phoneme settings are back with their word, in {bars}.", entry.target.onset)
         if gone or back:
-            log.changes_note(entry, PER_PHONEME)
+            entry.changes(PER_PHONEME)
         return True
 
 
@@ -74,7 +71,7 @@ def remove_leavers(plan: TrackPlan) -> None:
     for entry in plan.existing:
         assert entry.note
         if not entry.stays:
-            if entry.note.home in attached:
+            if entry.home in attached:
                 plan.track.remove(entry.note)
             entry.note = None
             if entry.target is None:
@@ -97,7 +94,7 @@ def apply_plan(plan: TrackPlan, paster: TuningPaster, words: Reworder) -> None:
 
     for target, entry in by_target(entry for entry in plan.entries if not entry.note):
         onset, end, pitch, lyric, options = target
-        home = _home_beside(track, target, entry, placed)
+        home = _home_beside(track, target, entry.part, placed)
         entry.note = track.add(shapes.note(onset, end - onset, pitch, lyric, options), home)
         plan.log.counts["added"] += 1
     if any(home.is_touched for home in track.homes):
@@ -150,17 +147,14 @@ def _check_heard(plan: TrackPlan) -> None:
 
 
 def _home_beside(
-    track: TrackEditor,
-    target: NoteState,
-    entry: PlanEntry,
-    placed: Sequence[tuple[NoteState, PlanEntry]],
+    track: TrackEditor, target: NoteState, part: int | None, placed: ByTarget
 ) -> Home | None:
     """The group of the nearest note, for a new one to join: `+` and `-` need their word's."""
     index = bisect_left(placed, target.onset, key=lambda pair: pair[0].onset)
     gaps = [
-        (other.gap_to(target), place, beside.note.home)
+        (other.gap_to(target), place, beside.home)
         for place, (other, beside) in enumerate(placed[max(index - 4, 0) : index + 4])
-        if beside.part == entry.part and beside.note
+        if beside.part == part
     ]
     if not gaps:
         return None
@@ -194,13 +188,10 @@ def tell_of_stale_controls(plan: TrackPlan) -> None:
     repitched: dict[Home, list[PlanEntry]] = {}
     for entry in plan.entries:
         before = entry.held or (entry.donor and entry.donor.held)
-        if (
-            before
-            and entry.note
-            and entry.target
-            and entry.target.pitch != before.pitch + entry.semitones
-        ):
-            repitched.setdefault(entry.note.home, []).append(entry)
+        if not (before and entry.note and entry.target):
+            continue
+        if entry.target.pitch != before.pitch + entry.semitones:
+            repitched.setdefault(entry.home, []).append(entry)
     remark = "A pitch control still draws the old pitch in {bars}. Move it in Synthesizer V."
     for home, entries in repitched.items():
         group, offset = home.placement.group, home.placement.offset
@@ -211,4 +202,4 @@ def tell_of_stale_controls(plan: TrackPlan) -> None:
             begun = bisect_left(stretches, (entry.target.end - offset,))
             if begun and reaches[begun - 1] >= entry.target.onset - offset:
                 plan.log.say_at(remark, entry.target.onset)
-                plan.log.changes_note(entry, ["pitch of controls"])
+                entry.changes(["pitch of controls"])

@@ -1,4 +1,6 @@
-"""Brings the text's edits of a note's options, such as its vibrato, into a project."""
+"""Brings the text's edits of a note's options, such as its vibrato or language, into a project."""
+
+from collections.abc import Collection
 
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
@@ -41,7 +43,7 @@ def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool) -> bool:
         if theirs == new:
             after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
         else:
-            plan.log.changes_note(entry, shapes.option_keys(name))
+            entry.changes(shapes.option_keys(name))
     values = _changed_keys(entry.note.data, before, after)
     plan.track.update(entry.note, values)
     return bool(values)
@@ -55,14 +57,57 @@ def _changed_keys(data: Json, before: NoteOptions, after: NoteOptions) -> Json:
         for key, unset in shapes.UNSET_OPTIONS.items()
         if old.get(key) != new.get(key)
     }
-    stale = {key for key, value in old["attributes"].items() if new["attributes"].get(key) != value}
-    fresh = {
-        key: value
-        for key, value in new["attributes"].items()
-        if old["attributes"].get(key) != value
+    was, now = old["attributes"], new["attributes"]
+    stale = {key for key, value in was.items() if now.get(key) != value}
+    fresh = {key: value for key, value in now.items() if was.get(key) != value}
+    return values | _attribute_sets(data, fresh, stale) if stale or fresh else values
+
+
+def _attribute_sets(data: Json, fresh: Json, stale: Collection[str] = ()) -> Json:
+    """Each set of attributes that a note has, with some keys set and others taken out."""
+    names = (name for name in ATTRIBUTE_SETS if name in data or name == "attributes")
+    sets: dict[str, Json] = {name: field(data, name, {}) for name in names}
+    return {
+        name: {key: value for key, value in own.items() if key not in stale} | fresh
+        for name, own in sets.items()
     }
-    for name in ATTRIBUTE_SETS if stale or fresh else ():
-        if name in data or name == "attributes":
-            own: Json = field(data, name, {})
-            values[name] = {key: value for key, value in own.items() if key not in stale} | fresh
-    return values
+
+
+class LanguageKeeper:
+    """Keeps a voice's languages. Make it before the track is changed, and `restore` after."""
+
+    def __init__(self, plan: TrackPlan, part: int) -> None:
+        self._plan = plan
+        old, new = plan.context.old_parts[part], plan.context.song.parts[part]
+        is_changed = old.facts.get("language") != new.facts.get("language")
+        # Each note that may be affected: its old and new language, and if it was sung in the old.
+        self._notes: list[tuple[PlanEntry, str, str, bool]] = []
+        for entry in plan.entries:
+            if not (entry.was and entry.written and entry.part == part and entry.stays):
+                continue
+            if is_changed or entry.was.options.language != entry.written.options.language:
+                was = entry.was.options.language or old.facts["language"]
+                now = entry.written.options.language or new.facts["language"]
+                self._notes.append((entry, was, now, self._sung(entry) == was))
+
+    def _sung(self, entry: PlanEntry) -> str:
+        """The language that a note is now sung in: its own, its group's or its track's."""
+        assert entry.note
+        own = reader.options_of(entry.note.data).language
+        return own or reader.language_of(entry.home.placement) or self._plan.track.track.language
+
+    def restore(self) -> None:
+        """Give each note the text's language, unless another was chosen for it in the project."""
+        for entry, was, now, agreed in self._notes:
+            assert entry.note
+            assert entry.target
+            sung = self._sung(entry)
+            if sung == now:
+                continue
+            if agreed:
+                keys = shapes.overrides(now)
+                self._plan.track.update(entry.note, _attribute_sets(entry.note.data, keys))
+                entry.changes(keys)
+            elif was != now:
+                remark = f"stay in {sung}, which was chosen for them in the project."
+                self._plan.log.say_at(f"Notes in {{bars}} {remark}", entry.target.onset)

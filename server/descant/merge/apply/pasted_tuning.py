@@ -3,16 +3,16 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from descant.merge import pitch_controls
 from descant.merge.apply.curves import carries_text, curve_in, store_curve
 from descant.merge.curve_segments import CurveSegment, are_alike, patched
-from descant.merge.plan.entry import PlanEntry, travel_between
+from descant.merge.grouping import rows_by
+from descant.merge.plan.entry import ByTarget, PlanEntry, by_target, travel_between
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import GroupExcerpt
-from descant.merge.state import NoteState, Points, points_of
+from descant.merge.state import Points, points_of
 from descant.merge.time_map import MovedStretch
 from descant.merge.tuning.excerpts import SETTINGS, new_reaches, reaches_of, sings_alike
 from descant.svp import versions
@@ -45,57 +45,44 @@ class TuningPaster:
         if not entries:
             return
         reaches = new_reaches(self._plan.entries)
-        staying = sorted((e for e in self._plan.entries if e.stays), key=reaches.__getitem__)
-        onsets = [entry.target.onset for entry in staying if entry.target]
+        staying = by_target(entry for entry in self._plan.entries if entry.stays)
         entries.sort(key=reaches.__getitem__)
-        for _, found in groupby(sorted(entries, key=_excerpt_key), _excerpt_key):
-            some = list(found)
+        for _, some in rows_by(sorted(entries, key=_excerpt_key), _excerpt_key):
             assert some[0].donor
             excerpt = some[0].donor.excerpt
             old = reaches_of(excerpt.notes())
-            targets = [entry.target for entry in some if entry.target]
-            after = bisect_left(onsets, targets[0].onset)
-            later = bisect_left(onsets, targets[-1].onset)
-            around = staying[max(after - 1, 0) : after] + staying[later : later + 1]
-            home = self._home_for(some, targets, excerpt, around)
+            home = self._home_for(some, excerpt, staying)
             for entry in some:
                 self._put(entry, home)
             keys = {e: _passage_key(e, at, reaches[e].rank) for at, e in enumerate(some)}
-            for (travel, _), each in groupby(some, keys.__getitem__):
-                row = list(each)
+            for (travel, _), row in rows_by(some, keys.__getitem__):
                 first, last = (entry.donor.number for entry in (row[0], row[-1]) if entry.donor)
                 start = max(excerpt.start, old[first].start, reaches[row[0]].start - travel)
                 end = min(excerpt.end, old[last].end, reaches[row[-1]].end - travel)
-                self._passages.append(
-                    _PastedPassage(row, excerpt, MovedStretch(start, end, travel), home)
-                )
+                stretch = MovedStretch(start, end, travel)
+                self._passages.append(_PastedPassage(row, excerpt, stretch, home))
 
-    def _home_for(
-        self,
-        entries: Sequence[PlanEntry],
-        notes: Sequence[NoteState],
-        excerpt: GroupExcerpt,
-        around: Sequence[PlanEntry],
-    ) -> Home:
+    def _home_for(self, entries: list[PlanEntry], excerpt: GroupExcerpt, staying: ByTarget) -> Home:
         """The group for some notes: one like that which they left, if need be a new one.
 
         A word must lie in one group, so notes that share one with a neighbour join the neighbour's.
         """
         track, main = self._track, self._track.homes[0]
+        notes = [entry.target for entry in entries if entry.target]
         onset, end = notes[0].onset, max(note.end for note in notes)
+        after = bisect_left(staying, onset, key=lambda pair: pair[0].onset)
+        later = bisect_left(staying, notes[-1].onset, key=lambda pair: pair[0].onset)
         settings = excerpt.settings or {}
-        for other in around:
-            assert other.note
-            assert other.target
-            home, placement = other.note.home, other.note.home.placement
+        for other, beside in staying[max(after - 1, 0) : after] + staying[later : later + 1]:
+            if beside.part != entries[0].part:
+                continue
+            home, placement = beside.home, beside.home.placement
             is_alike = sings_alike(settings, {} if home is main else placement.reference)
-            continues = (other.target.end == onset and notes[0].continues_word) or (
-                other.target.onset == end and other.target.continues_word
+            continues = (other.end == onset and notes[0].continues_word) or (
+                other.onset == end and other.continues_word
             )
             is_inside = placement.begin <= onset and end <= (placement.end or end)
             is_same_kind = (home is main) == (excerpt.settings is None)
-            if other.part != entries[0].part:
-                continue
             if continues and not is_alike:
                 self._tell_of_other_settings(entries)
             if continues or (is_inside and is_alike and is_same_kind):
@@ -109,10 +96,9 @@ class TuningPaster:
 
     def _tell_of_other_settings(self, entries: Sequence[PlanEntry]) -> None:
         remark = "Notes in {bars} share a word with another group, and took its voice settings."
-        for entry in entries:
-            assert entry.target
-            self._log.say_at(remark, entry.target.onset, lost=bool(entry.held))
-            self._log.changes_note(entry, SETTINGS)
+        for target, entry in by_target(entries):
+            self._log.say_at(remark, target.onset, lost=bool(entry.held))
+            entry.changes(SETTINGS)
 
     def _put(self, entry: PlanEntry, home: Home) -> None:
         assert entry.donor
@@ -164,7 +150,7 @@ class TuningPaster:
         if not (written.points and carries_text(self._track, home, name)):
             return written._replace(points=[])
         for entry in passage.entries:
-            self._log.changes_note(entry, [name])
+            entry.changes([name])
         return written
 
     def _tell_if_over_text_curve(self, passage: _PastedPassage, name: str) -> None:
@@ -172,22 +158,16 @@ class TuningPaster:
         before = CurveSegment(passage.excerpt.text_curves.get(name, []), *passage.stretch)
         if written.points and not are_alike(name, before, written):
             remark = f"The {name} curve that was drawn for these notes stands over the text's"
-            for entry in passage.entries:
-                assert entry.target
-                self._log.say_at(f"{remark}, in {{bars}}.", entry.target.onset)
+            for target, _ in by_target(passage.entries):
+                self._log.say_at(f"{remark}, in {{bars}}.", target.onset)
 
     def _lay_controls(self, passage: _PastedPassage, home: Home, layer: Json) -> None:
         """Add the donors' pitch controls to a group, moved and transposed with their notes."""
         placement, stretch = home.placement, passage.stretch
+        stretch = stretch._replace(shift=stretch.shift - placement.offset)
         semitones = passage.entries[0].semitones - placement.transposition
-        laid = [
-            pitch_controls.with_new_id(
-                pitch_controls.moved(piece, stretch.shift - placement.offset, semitones)
-            )
-            for control in objects(layer, "pitchControls")
-            for piece, _ in pitch_controls.pieces_in(control, [stretch])
-        ]
-        if laid:
+        pieces = pitch_controls.cut_from(layer, stretch, semitones)
+        if laid := [pitch_controls.with_new_id(piece) for piece in pieces]:
             group = self._track.own(home).placement.group
             every = [*objects(group, "pitchControls"), *laid]
             group["pitchControls"] = sorted(every, key=lambda control: control["pos"])

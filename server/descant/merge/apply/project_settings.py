@@ -1,46 +1,46 @@
 """Merges what belongs to the whole project: its tempos, its meters and the name of its export."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
 
+from descant.merge.curve_segments import points_within
 from descant.merge.log import MergeLog
-from descant.merge.plan.track_plan import MergeContext
+from descant.merge.plan.context import MergeContext
 from descant.merge.records.cuts import DrawnTempo
-from descant.merge.state import (
-    Points,
-    SectionPlaces,
-    changes_in,
-    distinct_tempos,
-    tempos_in,
-)
+from descant.merge.state import Points, SectionPlaces, changes_in, distinct_tempos, tempos_in
 from descant.merge.wording import meters_in_words, tempos_in_words
 from descant.source.wording import quoted
 from descant.svp import shapes
-from descant.svp.document import field
+from descant.svp.document import set_within
 from descant.svp.shapes import Json
 
-_PLACE = itemgetter(0)
 
-
-def merge_tempo(
-    project: Json, context: MergeContext, compiled: Json, log: MergeLog
+def merge_project_settings(
+    context: MergeContext, returning: Sequence[DrawnTempo]
 ) -> list[DrawnTempo]:
-    """Merge the tempo map. Returns what was drawn in removed bars, to be set aside."""
-    held, base, bars = context.held, context.base, context.bars
+    """Merge them all, and lay the tempos that return. Returns those that are to be set aside."""
+    project = context.editor.project
+    removed = _merge_tempo(project, context)
+    _lay_tempos(project, returning, context.log)
+    _merge_meter(project, context)
+    _merge_export_name(project, context)
+    return removed
+
+
+def _merge_tempo(project: Json, context: MergeContext) -> list[DrawnTempo]:
+    """Merge the tempo map. Returns what was drawn in removed bars."""
+    held, base, bars, log = context.held, context.base, context.bars, context.log
     was, now, theirs = (distinct_tempos(state.tempos) for state in (base, log.song, held))
     if theirs == now:
         return []
-    time = project["time"] = field(project, "time", {})
     is_edited = now not in (was, distinct_tempos(context.edits.bars.carry_steps(base.tempos)))
     sides = tempos_in_words(now), tempos_in_words(theirs)
-    if theirs == was:
-        time["tempo"] = compiled["time"]["tempo"]
-        return []
-    if log.choices.overrules or (is_edited and log.text_wins("The tempo", *sides)):
-        time["tempo"] = compiled["time"]["tempo"]
-        log.say(f"The text's tempo replaced {tempos_in_words(theirs)}.", lost=True)
+    if theirs == was or log.choices.overrules or (is_edited and log.text_wins("The tempo", *sides)):
+        set_within(project, "time", {"tempo": context.compiled["time"]["tempo"]})
+        if theirs != was:
+            log.say(f"The text's tempo replaced {tempos_in_words(theirs)}.", lost=True)
         return []
     if (carried := bars.carry_steps(held.tempos)) != held.tempos and not bars.is_still:
         _store(project, carried)
@@ -49,11 +49,11 @@ def merge_tempo(
 
 
 def _store(project: Json, tempos: Points) -> None:
-    project["time"] = {**field(project, "time", {}), "tempo": shapes.time((), tempos)["tempo"]}
+    set_within(project, "time", {"tempo": shapes.time((), tempos)["tempo"]})
 
 
 def _tempo_at(tempos: Points, place: int) -> float:
-    return tempos[max(bisect_right(tempos, place, key=_PLACE) - 1, 0)][1]
+    return tempos[max(bisect_right(tempos, place, key=itemgetter(0)) - 1, 0)][1]
 
 
 def _drawn_in_removed_bars(tempos: Points, context: MergeContext) -> Iterator[DrawnTempo]:
@@ -62,7 +62,7 @@ def _drawn_in_removed_bars(tempos: Points, context: MergeContext) -> Iterator[Dr
     places = SectionPlaces(context.base)
     for before, after in pairwise(context.bars.stretches):
         start, end = max(before.end, 0), after.start
-        inside = marks[bisect_left(marks, start, key=_PLACE) : bisect_left(marks, end, key=_PLACE)]
+        inside = points_within(marks, start, end)
         # A mark at the start that holds to the end goes on in the bars that follow.
         if set(inside) - written - {(start, round(_tempo_at(tempos, end), 3))}:
             later = [(place - start, bpm) for place, bpm in tempos if start < place < end]
@@ -70,7 +70,7 @@ def _drawn_in_removed_bars(tempos: Points, context: MergeContext) -> Iterator[Dr
             yield DrawnTempo(start, end - start, places.of(start), steps)
 
 
-def lay_tempos(project: Json, returning: Sequence[DrawnTempo], log: MergeLog) -> None:
+def _lay_tempos(project: Json, returning: Sequence[DrawnTempo], log: MergeLog) -> None:
     """Put back the tempos that return with their bars."""
     for start, length, _, steps in returning:
         tempos, end = tempos_in(project), start + length
@@ -81,9 +81,9 @@ def lay_tempos(project: Json, returning: Sequence[DrawnTempo], log: MergeLog) ->
         log.say_at("The tempo changes that were set aside are back, from {bars}.", start)
 
 
-def merge_meter(project: Json, context: MergeContext, compiled: Json, log: MergeLog) -> None:
+def _merge_meter(project: Json, context: MergeContext) -> None:
     """Take the text's meters, unless the project changed them and wins."""
-    held = context.held
+    held, log = context.held, context.log
     was, now, theirs = (changes_in(state.meters) for state in (context.base, log.song, held))
     if theirs == now:
         return
@@ -94,15 +94,15 @@ def merge_meter(project: Json, context: MergeContext, compiled: Json, log: Merge
             log.is_meter_behind = True
             return
         log.say(f"The text's meter replaced {meters_in_words(held)}.", lost=True)
-    project["time"] = {**field(project, "time", {}), "meter": compiled["time"]["meter"]}
+    set_within(project, "time", {"meter": context.compiled["time"]["meter"]})
 
 
-def merge_export_name(project: Json, context: MergeContext, log: MergeLog) -> None:
+def _merge_export_name(project: Json, context: MergeContext) -> None:
     """Name the export after the title, unless somebody has named it in the program."""
-    was, now, theirs = context.base.render_name, log.song.render_name, context.held.render_name
+    was, now, theirs = context.base.render_name, context.song.render_name, context.held.render_name
     if now in (was, theirs):
         return
     if theirs in (was, "", "untitled"):
-        project["renderConfig"] = {**field(project, "renderConfig", {}), "filename": now}
+        set_within(project, "renderConfig", {"filename": now})
     else:
-        log.say(f"The export keeps the name that it has in the project, {quoted(theirs)}.")
+        context.log.say(f"The export keeps the name that it has in the project, {quoted(theirs)}.")

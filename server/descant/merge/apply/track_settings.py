@@ -6,16 +6,16 @@ from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import PartState, facts_of
 from descant.source.wording import listed, quoted
 from descant.svp import reader, shapes, versions
-from descant.svp.document import field, whole
+from descant.svp.document import field, set_within, whole
 from descant.svp.shapes import Json
 
 _MIXER_KEYS = {"gain": "gainDecibel", "pan": "pan", "mute": "mute"}
 _MODES = "vocal modes"
 
 
-def merge_facts(plan: TrackPlan, old: PartState, new: PartState, compiled: Json) -> list[str]:
+def merge_facts(plan: TrackPlan, part: int) -> list[str]:
     """Set the facts that the text changed, and leave the rest. Returns the doubts that remain."""
-    track = plan.track.track
+    track, old, new = plan.track.track, plan.context.old_parts[part], plan.context.song.parts[part]
     held, doubts = facts_of(track), []
     for name, value in new.facts.items():
         was = old.facts.get(name)
@@ -30,7 +30,7 @@ def merge_facts(plan: TrackPlan, old: PartState, new: PartState, compiled: Json)
             _merge_modes(plan, was or {}, value)
             continue
         if value != held[name] and (held[name] == was or _text_wins(plan, name, value)):
-            _set(plan, name, compiled)
+            _set(plan, name, plan.context.compiled["tracks"][part])
         if name == "language" and track.language == value:
             _set_group_languages(plan, was, value)
     if not new.is_audio and track.singer != held["singer"]:
@@ -65,7 +65,7 @@ def _set(plan: TrackPlan, name: str, compiled: Json) -> None:
         data["name"] = compiled["name"]
     elif name in _MIXER_KEYS:
         key = _MIXER_KEYS[name]
-        data["mixer"] = {**field(data, "mixer", {}), key: compiled["mixer"][key]}
+        set_within(data, "mixer", {key: compiled["mixer"][key]})
         plan.log.changes_track(plan.number, [f"mixer {key}"])
     elif name == "singer":
         # The language is a fact of its own, and may have been chosen in the program.
@@ -85,7 +85,7 @@ def _set(plan: TrackPlan, name: str, compiled: Json) -> None:
         if whole(reference, "blickAbsoluteEnd", -1) >= 0:
             reference["blickAbsoluteEnd"] += shift
     elif source["audio"]["duration"] or name == "recording":
-        reference["audio"] = field(reference, "audio", {}) | source["audio"]
+        set_within(reference, "audio", source["audio"])
 
 
 def _with_language(database: Json, language: str) -> Json:
@@ -99,7 +99,7 @@ def _set_group_languages(plan: TrackPlan, was: str | None, language: str) -> Non
         if was and database.get("languageOverride") == was:
             home.placement.reference["database"] = database | shapes.overrides(language)
             for entry in plan.existing_in(home):
-                plan.log.changes_note(entry, ["languageOverride"])
+                entry.changes(["languageOverride"])
 
 
 def _with_own_modes(plan: TrackPlan) -> Sequence[Json]:
@@ -124,9 +124,8 @@ def _merge_modes(plan: TrackPlan, old: Mapping[str, float], new: Mapping[str, fl
             if theirs not in (0, old.get(mode)):
                 sides = f"{value:g}", f"{theirs:g}"
                 where = f"The mode {mode} of {plan.name}"
-                if plan.log.choices.everywhere == "project" and not plan.log.text_wins(
-                    where, *sides
-                ):
+                is_pull = plan.log.choices.everywhere == "project"
+                if is_pull and not plan.log.text_wins(where, *sides):
                     continue
                 remark = f"The text's new {mode} for {plan.name} replaced that set in the project."
                 plan.log.say(remark, lost=True)

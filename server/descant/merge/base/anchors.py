@@ -18,8 +18,7 @@ def anchored_to_project(song: State, project: State, tracks: Mapping[int, int]) 
     for track in set(tracks.values()):
         held = project.parts[track]
         numbers = [number for number, at in tracks.items() if at == track]
-        notes = [(note, part, i) for part in numbers for i, note in enumerate(parts[part].notes)]
-        notes.sort(key=lambda each: each[0].onset)
+        notes = song.anchored_in_order(numbers)
         anchors: dict[int, dict[int, tuple[int, int]]] = {number: {} for number in numbers}
         for old, new in pair_notes([note for note, _, _ in notes], held.notes).items():
             (note, part, index), there = notes[old], held.notes[new]
@@ -70,7 +69,7 @@ def project_as_base(song: State, project: Json, held: State) -> State:
         notes = list(part.notes)
         for index, step in enumerate(edits.steps[number]):
             if step.to and step.shift is not None:
-                written = song.parts[step.to.part].notes[step.to.number].moved(-step.shift)
+                written = song.note(step.to).moved(-step.shift)
                 if written.is_timed_like(part.anchored(index)):
                     notes[index] = notes[index].timed_as(written)
         exact = enumerate(part.anchored_notes())

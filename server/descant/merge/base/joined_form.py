@@ -5,12 +5,13 @@ only the text's changes, and what it adds lands beside the music that it was wri
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from descant.merge.align.bars import Alignment, BarProfile, bars_of, shares_most_notes
 from descant.merge.align.text_edits import TextEdits
 from descant.merge.base.shared_edits import laid_out
+from descant.merge.grouping import consecutive
 from descant.merge.log import MergeLog
 from descant.merge.state import State
 from descant.source.wording import bar_list, count
@@ -21,15 +22,6 @@ class _JoinedBar(NamedTuple):
 
     held: int | None
     new: int | None
-
-
-class JoinedForm(NamedTuple):
-    """The base in the project's bars, and the song in the joined ones."""
-
-    base: State
-    song: State
-    # From each bar of that base to its bar of that song.
-    forward: dict[int, int]
 
 
 class FormJoiner:
@@ -52,7 +44,8 @@ class FormJoiner:
         self._from_held = {to: old for old, to in self._to_held.items()}
         self._from_new = {to: old for old, to in self._to_new.items()}
 
-    def run(self) -> JoinedForm:
+    def run(self) -> tuple[State, State, dict[int, int]]:
+        """The base in the project's bars, the song in the joined ones, and which bar is which."""
         slots = self._slots()
         held_grid, new_grid = self._held.bars(), self._song.bars()
         base = laid_out(
@@ -70,15 +63,18 @@ class FormJoiner:
             [held_grid.meter(at or 0) if new is None else new_grid.meter(new) for at, new in slots],
         )
         forward = {slot.held: place for place, slot in enumerate(slots) if slot.held is not None}
-        return JoinedForm(base, song, forward)
+        return base, song, forward
 
     def _slots(self) -> list[_JoinedBar]:
         """The joined bars, in the order of the side that changed it.
 
         Bars that only the other side has follow their neighbours there.
         """
-        ours = [self._slot_of(self._from_new.get(n), new=n) for n in range(len(self._new))]
-        theirs = [self._slot_of(self._from_held.get(n), held=n) for n in range(len(self._bars))]
+        # Each bar that both sides have kept, from its number on one side to that on the other.
+        to_held = {new: self._to_held.get(old) for new, old in self._from_new.items()}
+        to_new = {held: self._to_new.get(old) for held, old in self._from_held.items()}
+        ours = [_JoinedBar(to_held.get(bar), bar) for bar in range(len(self._new))]
+        theirs = [_JoinedBar(bar, to_new.get(bar)) for bar in range(len(self._bars))]
         restored = self._restored()
         gone = {slot for slot in ours if slot.new in self._from_new and slot.held is None}
         gone |= {slot for slot in theirs if slot.held in self._from_held and slot.new is None}
@@ -96,20 +92,12 @@ class FormJoiner:
         kept = (replacements.get(slot, slot) for slot in laid if slot not in gone)
         return [slot for slot in kept if slot]
 
-    def _slot_of(
-        self, old: int | None, held: int | None = None, new: int | None = None
-    ) -> _JoinedBar:
-        if old is None:
-            return _JoinedBar(held, new)
-        return _JoinedBar(self._to_held.get(old), self._to_new.get(old))
-
     def _restored(self) -> set[int]:
         """The bars that the project removed, and that come back because the text's edits win."""
         removed = sorted(new for old, new in self._to_new.items() if old not in self._to_held)
         edited = self._edited_bars() if removed else set()
         restored: set[int] = set()
-        for _, found in groupby(enumerate(removed), lambda each: each[1] - each[0]):
-            run = [bar for _, bar in found]
+        for run in consecutive(removed, int):
             if changed := [bar + 1 for bar in run if bar in edited]:
                 versions = f"changes in {bar_list(changed)}", "no such bars"
                 if self._log.text_wins(f"Bar {changed[0]}", *versions, changed[0]):

@@ -50,24 +50,10 @@ def with_shared_edits(
     `tracks` gives the project's track for each part of the base. `edits` lead to the song.
     """
     forward = None
-    alignment = edits.alignment
     # Bars that were added at the end move none, but the project may have only the later ones.
-    has_new_form = alignment and (
-        not edits.bars.is_still or len(alignment.new) > len(alignment.old)
-    )
-    if (
-        alignment
-        and has_new_form
-        and (slots := _bars_of_project(base, song, project, tracks, alignment))
-    ):
-        onwards = _project_to_text(slots, alignment.forward)
-        later = _rearranged(base, song, project, alignment, slots)
-        # Bars that the project moved by itself can leave most notes just where the text has them.
-        left = _unexplained(later, project, tracks, alignment.new, onwards)
-        if left == (0, 0) or left <= _unexplained(
-            base, project, tracks, alignment.new, alignment.forward
-        ):
-            base, forward = later, onwards
+    if (bars := edits.alignment) and (not edits.bars.is_still or len(bars.new) > len(bars.old)):
+        base, forward = _BarAdopter(base, song, project, tracks, bars).run()
+        if forward is not None:
             edits = edits_between(base, song, forward)
     held = {part: project.parts[track].notes for part, track in tracks.items()}
     parts = _NoteAdopter(base, song, held, edits).parts()
@@ -77,58 +63,73 @@ def with_shared_edits(
     return base, edits_between(base, song, forward)
 
 
-def _unexplained(
-    base: State,
-    project: State,
-    tracks: Mapping[int, int],
-    written: Sequence[BarProfile],
-    forward: Mapping[int, int],
-) -> tuple[int, int]:
-    """Count the project's notes that neither a base nor its text has, and its own moves of bars."""
-    old = bars_of(base, [base.parts[part].anchored_notes() for part in tracks])
-    held = bars_of(project, [project.parts[track].notes for track in set(tracks.values())])
-    moved = bars_moved(base, project, tracks)
-    places = moved.forward if moved else {bar: bar for bar in range(len(old))}
-    known = {
-        place: old[bar].notes | (written[forward[bar]].notes if bar in forward else frozenset())
-        for bar, place in places.items()
-    }
-    notes = sum(len(bar.notes - known.get(place, set())) for place, bar in enumerate(held))
-    shifts = [0, *(place - bar for bar, place in sorted(places.items()) if known[place])]
-    return notes, sum(one != other for one, other in pairwise(shifts))
+class _BarAdopter:
+    """Makes in the base those of the text's changes of form that the project has too."""
 
+    def __init__(
+        self, base: State, song: State, project: State, tracks: Mapping[int, int], bars: Alignment
+    ) -> None:
+        self._base, self._song, self._project, self._tracks = base, song, project, tracks
+        self._alignment = bars
+        self._sung = [project.parts[track].notes for track in set(tracks.values())]
+        self._held = bars_of(project, self._sung)
 
-def _project_to_text(slots: Sequence[_BarPair], forward: Mapping[int, int]) -> dict[int, int]:
-    """The text's bar for each of the project's."""
-    found = {slot.new: place for place, slot in enumerate(slots) if slot.new is not None}
-    for place, slot in enumerate(slots):
-        if slot.new is None and slot.old is not None and slot.old in forward:
-            found.setdefault(forward[slot.old], place)
-    return {place: new for new, place in found.items()}
+    def run(self) -> tuple[State, dict[int, int] | None]:
+        """The base and, if it has changed, the text's bar for each of its own."""
+        forward = self._alignment.forward
+        if not (slots := self._bars_of_project()):
+            return self._base, None
+        places = {slot.new: place for place, slot in enumerate(slots) if slot.new is not None}
+        for place, slot in enumerate(slots):
+            if slot.new is None and slot.old is not None and slot.old in forward:
+                places.setdefault(forward[slot.old], place)
+        later, onwards = self._rearranged(slots), {place: new for new, place in places.items()}
+        # Bars that the project moved by itself can leave most notes just where the text has them.
+        left = self._unexplained(later, onwards)
+        if left == (0, 0) or left <= self._unexplained(self._base, forward):
+            return later, onwards
+        return self._base, None
 
+    def _unexplained(self, base: State, forward: Mapping[int, int]) -> tuple[int, int]:
+        """Count the project's notes that neither a base nor its text has, and its moves of bars."""
+        old = bars_of(base, [base.parts[part].anchored_notes() for part in self._tracks])
+        moved, written = bars_moved(base, self._project, self._tracks), self._alignment.new
+        places = moved.forward if moved else {bar: bar for bar in range(len(old))}
+        known = {
+            place: old[bar].notes | (written[forward[bar]].notes if bar in forward else frozenset())
+            for bar, place in places.items()
+        }
+        notes = sum(len(bar.notes - known.get(at, set())) for at, bar in enumerate(self._held))
+        shifts = [0, *(place - bar for bar, place in sorted(places.items()) if known[place])]
+        return notes, sum(one != other for one, other in pairwise(shifts))
 
-def _bars_of_project(
-    base: State, song: State, project: State, tracks: Mapping[int, int], alignment: Alignment
-) -> list[_BarPair] | None:
-    """Which bars of the base and the text the project has. None if it has just the base's."""
-    sung = [project.parts[track].notes for track in set(tracks.values())]
-    written = [part.notes for part in song.parts]
-    known = [base.parts[part].anchored_notes() for part in tracks]
-    slots: list[_BarPair] | None
-    if _are_in_step(sung, written) and not _are_in_step(sung, known):
-        slots = [_BarPair(None, bar) for bar in range(len(alignment.new))]
-    else:
-        timed = bars_of(base, known, at_least=len(alignment.old))
-        slots = _fittest_bars(alignment, timed, bars_of(project, sung))
-    backward = {to: index for index, to in _alike_bars(alignment).items()}
-    used = {slot.old for slot in slots or ()}
-    # A bar that the text moved is known by what the base had in it.
-    return slots and [
-        slot._replace(old=backward[slot.new])
-        if slot.new in backward and backward[slot.new] not in used
-        else slot
-        for slot in slots
-    ]
+    def _bars_of_project(self) -> list[_BarPair]:
+        """Which bars of the base and the text the project has. Empty if it has just the base's."""
+        alignment, written = self._alignment, [part.notes for part in self._song.parts]
+        known = [self._base.parts[part].anchored_notes() for part in self._tracks]
+        if _are_in_step(self._sung, written) and not _are_in_step(self._sung, known):
+            slots = [_BarPair(None, bar) for bar in range(len(alignment.new))]
+        else:
+            timed = bars_of(self._base, known, at_least=len(alignment.old))
+            slots = _fittest_bars(alignment, timed, self._held)
+        # A bar that the text moved is known by what the base had in it.
+        used = {slot.old for slot in slots}
+        backward = {new: old for old, new in _alike_bars(alignment).items() if old not in used}
+        return [_BarPair(old if new is None else backward.get(new, old), new) for old, new in slots]
+
+    def _rearranged(self, slots: Sequence[_BarPair]) -> State:
+        """The base laid into the given bars. Those that it lacked are empty."""
+        old_grid, new_grid, held_grid = self._base.bars(), self._song.bars(), self._project.bars()
+        before, after, _ = self._alignment
+        meters, labels = [], []
+        for place, (old, new) in enumerate(slots):
+            if new is not None and (old is None or new_grid.meter(new) == held_grid.meter(place)):
+                meters.append(new_grid.meter(new))
+            else:
+                meters.append(old_grid.meter(old or 0))
+            labels.append(before[old or 0].label if new is None else after[new].label)
+        forward = {slot.old: place for place, slot in enumerate(slots) if slot.old is not None}
+        return laid_out(self._base, before, forward, labels, meters)
 
 
 def _are_in_step(one: Sequence[Sequence[NoteState]], other: Sequence[Sequence[NoteState]]) -> bool:
@@ -145,8 +146,8 @@ def _are_in_step(one: Sequence[Sequence[NoteState]], other: Sequence[Sequence[No
 
 def _fittest_bars(
     alignment: Alignment, old: Sequence[BarProfile], held: Sequence[BarProfile]
-) -> list[_BarPair] | None:
-    """Choose the bars that fit the project's best. None if they are the base's, or fit badly.
+) -> list[_BarPair]:
+    """Choose the bars that fit the project's best. Empty if they are the base's, or fit badly.
 
     Each run of bars that only one side has is taken or left. `old` are the base's bars with the
     project's timing.
@@ -167,9 +168,8 @@ def _fittest_bars(
         # Of two identical sections, the project more likely has the one that the base had.
         cost = 1 if is_in_base or run[0].new in known else 2
         further: dict[int, tuple[float, int, tuple[bool, ...]]] = {}
-        for (laid, (total, fewness, taken)), is_taken in product(
-            ways.items(), {is_in_base, is_in_text}
-        ):
+        choices = {is_in_base, is_in_text}
+        for (laid, (total, fewness, taken)), is_taken in product(ways.items(), choices):
             gain = sum(fit(slot, laid + at) for at, slot in enumerate(run)) if is_taken else 0
             paid = 0 if is_taken == is_in_base else cost
             way = round(total + gain, 3), fewness - paid, (*taken, is_taken)
@@ -178,7 +178,7 @@ def _fittest_bars(
         ways = dict(sorted(further.items(), key=lambda way: way[1], reverse=True)[:_MOST_OFFSETS])
     total, changes, taken = max(ways.values())
     if not changes or 3 * total < sum(len(bar.notes) for bar in held):
-        return None
+        return []
     return [slot for run, is_taken in zip(runs, taken, strict=True) if is_taken for slot in run]
 
 
@@ -230,23 +230,6 @@ def _in_order(forward: Mapping[int, int]) -> list[tuple[int, int]]:
         chain.append(last)
         last = before[last]
     return chain[::-1]
-
-
-def _rearranged(
-    base: State, song: State, project: State, alignment: Alignment, slots: Sequence[_BarPair]
-) -> State:
-    """The base laid into the given bars. Those that it lacked are empty."""
-    old_grid, new_grid, held_grid = base.bars(), song.bars(), project.bars()
-    meters: list[Meter] = []
-    labels = []
-    for place, (old, new) in enumerate(slots):
-        if new is not None and (old is None or new_grid.meter(new) == held_grid.meter(place)):
-            meters.append(new_grid.meter(new))
-        else:
-            meters.append(old_grid.meter(old or 0))
-        labels.append(alignment.old[old or 0].label if new is None else alignment.new[new].label)
-    forward = {slot.old: place for place, slot in enumerate(slots) if slot.old is not None}
-    return laid_out(base, alignment.old, forward, labels, meters)
 
 
 def laid_out(
@@ -358,7 +341,7 @@ class _NoteAdopter:
         for known, step in passage:
             now = known.moved(slip, semitones)
             if step.is_edited and step.to and step.shift is not None and not self._has(voice, now):
-                written = self._song.parts[step.to.part].notes[step.to.number]
+                written = self._song.note(step.to)
                 edited = written.moved(slip - step.shift, semitones - step.semitones)
                 edited = edited._replace(options=known.note.options)
                 if self._has(voice, _BaseNote(edited, edited)):

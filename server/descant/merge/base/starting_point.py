@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from descant.merge.align.bars import (
-    Alignment,
-    bars_moved,
-)
+from descant.merge.align.bars import Alignment, bars_moved
 from descant.merge.align.parts import link_tracks, link_voices
 from descant.merge.align.text_edits import TextEdits, edits_between
 from descant.merge.records.similarity import are_related

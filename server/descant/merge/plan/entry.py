@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from descant.merge.records.cuts import Donor
 from descant.merge.state import NoteState
-from descant.svp.editor import EditableNote
+from descant.svp.editor import EditableNote, Home
 
 
 @dataclass(eq=False, slots=True)
@@ -37,6 +37,13 @@ class PlanEntry:
     donor: Donor | None = None
     # The donor was set aside by an earlier build.
     is_returning: bool = False
+    # The keys and curves that are changed on purpose, which the audit is to allow.
+    changed: frozenset[str] = frozenset()
+
+    @property
+    def home(self) -> Home:
+        assert self.note
+        return self.note.home
 
     @property
     def stays(self) -> bool:
@@ -68,6 +75,9 @@ class PlanEntry:
             meant = self.written.onset - self.was.onset
         return travel_between(self.held, self.target, meant)
 
+    def changes(self, keys: Iterable[str]) -> None:
+        self.changed = self.changed.union(keys)
+
     def keep_theirs(self) -> None:
         """Plan the project's version, moved along with its passage."""
         self.is_theirs = True
@@ -79,7 +89,10 @@ class PlanEntry:
         self.target, self.anchor = self.written, None
 
 
-def by_target(entries: Iterable[PlanEntry]) -> list[tuple[NoteState, PlanEntry]]:
+ByTarget = list[tuple[NoteState, PlanEntry]]
+
+
+def by_target(entries: Iterable[PlanEntry]) -> ByTarget:
     """The target and the entry of each note that the project is to hold, in order of time."""
     timed = [(entry.target, entry) for entry in entries if entry.target]
     return sorted(timed, key=lambda pair: pair[0].onset)

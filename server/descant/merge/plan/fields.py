@@ -98,9 +98,8 @@ class FieldMerger:
             edited = _differing(expected, written) if entry.is_edited else set()
         # The fields in which the project's version stands.
         standing = differing & changed_there
-        if self._log.choices.overrules:
-            lost = standing
-        else:
+        lost = standing
+        if not self._log.choices.overrules:
             lost = standing & edited
             lost = lost if lost and self.text_wins(entry, held) else set()
         if lost:

@@ -13,8 +13,7 @@ _MOST_PASSES = 50
 def settle_overlaps(plan: TrackPlan) -> None:
     """Change the plan until it makes no two notes of a voice overlap anew."""
     for _ in range(_MOST_PASSES):
-        clashes = _clashes(plan.entries)
-        if not clashes:
+        if not (clashes := _clashes(plan.entries)):
             return
         for first, second in clashes:
             if _clash(first, second):
@@ -64,9 +63,7 @@ def crowded_in_the_text(plan: TrackPlan) -> set[PlanEntry]:
     return crowded
 
 
-def _neighbours(
-    plan: TrackPlan,
-) -> list[tuple[tuple[NoteState, PlanEntry], tuple[NoteState, PlanEntry]]]:
+def _neighbours(plan: TrackPlan) -> list[tuple[tuple[NoteState, PlanEntry], ...]]:
     """Each two notes that will follow one another in a voice."""
     timed = by_target(plan.entries)
     timed.sort(key=lambda pair: -1 if pair[1].part is None else pair[1].part)

@@ -1,71 +1,56 @@
 """Decides, note by note, what one track should hold after a merge. Changes nothing."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from descant.merge.align.notes import pair_under_layers
-from descant.merge.align.text_edits import TextEdits, in_passages
-from descant.merge.log import MergeLog
+from descant.merge.align.text_edits import in_passages
+from descant.merge.grouping import grouped
+from descant.merge.plan.context import MergeContext
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.fields import FieldMerger
-from descant.merge.state import NUDGE, NoteState, State
-from descant.merge.time_map import TimeMap
+from descant.merge.state import NUDGE, NoteState
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import field
-from descant.svp.editor import Home, TrackEditor
+from descant.svp.editor import Home
 
 # A note that was added in the project goes with a phrase of the text that is this near.
 _BESIDE = BLICKS_A_BEAT
+# An extra at the place where it lies, or at the one that it is going to: onset, number and note.
+_SpareExtra = tuple[int, int, NoteState]
 
 
-class MergeContext(NamedTuple):
-    """What is known of the whole song before any note is planned."""
-
-    held: State
-    base: State
-    # From the base to the song.
-    edits: TextEdits
-    # Where the base's bars lie in the project, and where the project's are going.
-    moved_there: TimeMap
-    bars: TimeMap
-    # The number of the track of each of the song's parts that is to have one.
-    track_of: Mapping[int, int]
+def plans_for(context: MergeContext) -> list["TrackPlan"]:
+    """A complete plan for each track, which has the entries of the notes that are going there."""
+    plans = [TrackPlan(number, context) for number in range(len(context.editor.tracks))]
+    going = grouped((entry for plan in plans for entry in plan.entries), lambda e: e.goes_to)
+    for plan in plans:
+        plan.complete(going.get(plan.number, []))
+    return plans
 
 
 class TrackPlan:
     """The entries of one track's notes. An extra is a note that only the project has.
 
-    `voices` are the numbers of the base's parts on the track, none if the user added it, and
-    `parts` are the song's. Make every track's plan, move each entry to the `entries` of the track
-    that it goes to, and then `complete` each.
+    `voices` are the numbers of the base's parts on the track, and `parts` are the song's.
     """
 
-    def __init__(
-        self,
-        number: int,
-        track: TrackEditor,
-        voices: Sequence[int],
-        context: MergeContext,
-        log: MergeLog,
-    ) -> None:
-        self.number, self.track, self.name = number, track, track.track.name
+    def __init__(self, number: int, context: MergeContext) -> None:
+        self.number, self.context, self.log = number, context, context.log
+        self.track = track = context.editor.track(number)
+        self.name = track.track.name
         self.id: str = field(field(track.track.data, "mainGroup", {}), "uuid", "")
-        self.voices = voices
+        self.voices = context.voices_on(number)
         self.parts = [part for part, at in context.track_of.items() if at == number]
-        self.field_merger = FieldMerger(context.base, log, self.name)
-        self._context, self.log = context, log
+        self.field_merger = FieldMerger(context.base, self.log, self.name)
         held = context.held.parts[number].notes if number < len(context.held.parts) else []
         # The entries of the notes that the track has now, in order, wherever they are going.
         self.existing = [
             PlanEntry(note, sung, number, goes_to=number)
             for note, sung in zip(track.heard(), held, strict=True)
         ]
-        self._by_home: dict[Home, list[PlanEntry]] = {}
-        for entry in self.existing:
-            assert entry.note
-            self._by_home.setdefault(entry.note.home, []).append(entry)
+        self._by_home = grouped(self.existing, lambda entry: entry.home)
         self._layers: set[Home] = set()
         self.entries = self._follow_base()
         self._place_extras()
@@ -75,52 +60,37 @@ class TrackPlan:
 
     def _follow_base(self) -> list[PlanEntry]:
         """Make and decide an entry for each of the base's notes, paired with the project's."""
-        base, edits, track_of = self._context.base, self._context.edits, self._context.track_of
-        known = [
-            (note, voice, index)
-            for voice in self.voices
-            for index, note in enumerate(base.parts[voice].anchored_notes())
-        ]
-        known.sort(key=lambda each: each[0].onset)
+        base, edits, track_of = self.context.base, self.context.edits, self.context.track_of
+        known = base.anchored_in_order(self.voices)
         found, self._layers = pair_under_layers(
             [note for note, _, _ in known],
             [entry.held for entry in self.existing if entry.held],
-            [entry.note.home for entry in self.existing if entry.note],
-            self._context.moved_there,
+            [entry.home for entry in self.existing],
+            self.context.moved_there,
         )
-        entries, anchors = [], []
+        entries = []
         for number, (anchor, voice, index) in enumerate(known):
             entry = self.existing[found[number]] if number in found else PlanEntry()
-            step = edits.steps[voice][index]
             entry.was, entry.part = base.parts[voice].notes[index], edits.voices.get(voice)
-            entry.shift, entry.semitones, entry.is_edited = (
-                step.shift,
-                step.semitones,
-                step.is_edited,
-            )
-            if step.to and step.to.part in track_of:
-                entry.part, entry.index = step.to
-                entry.written = self.log.song.parts[entry.part].notes[entry.index]
+            to, entry.shift, entry.semitones, entry.is_edited = edits.steps[voice][index]
+            if to and to.part in track_of:
+                entry.part, entry.index = to
+                entry.written = self.context.song.note(to)
                 if entry.shift is None:
                     entry.shift = entry.written.onset - entry.was.onset
             entry.goes_to = self.number if entry.part is None else track_of[entry.part]
-            entries.append(entry)
-            anchors.append(anchor)
-        pairs = [(e, anchor) for e, anchor in zip(entries, anchors, strict=True) if e.held]
+            entries.append((entry, anchor))
+        pairs = [(entry, anchor) for entry, anchor in entries if entry.held]
         if any(not anchor.is_like(entry.held) for entry, anchor in pairs if entry.held):
             self._settle_double_moves(pairs)
             self._settle_double_transpositions(pairs)
-        for entry, anchor in zip(entries, anchors, strict=True):
+        for entry, anchor in entries:
             self.field_merger.decide(entry, anchor)
-        return entries
+        return [entry for entry, _ in entries]
 
     def _settle_double_moves(self, pairs: Sequence[tuple[PlanEntry, NoteState]]) -> None:
         """Where both sides moved notes from one place on, take one move and not their sum."""
-        kept = [
-            (entry, entry.held.onset - at.onset)
-            for entry, at in pairs
-            if entry.held and entry.written
-        ]
+        kept = [(e, e.held.onset - anchor.onset) for e, anchor in pairs if e.held and e.written]
         there = in_passages({i: round(moved / NUDGE / 2) for i, (_, moved) in enumerate(kept)})
         last_ours = last_theirs = excess = 0
         for number, (entry, moved) in enumerate(kept):
@@ -155,9 +125,9 @@ class TrackPlan:
         followed = [entry for entry in self.existing if entry.was]
         onsets = [entry.held.onset for entry in followed if entry.held]
         for entry in self.existing:
-            if entry.was or not (entry.held and entry.note):
+            if entry.was or not entry.held:
                 continue
-            entry.shift = self._context.bars.shift_at(entry.held.onset + NUDGE // 2)
+            entry.shift = self.context.bars.shift_at(entry.held.onset + NUDGE // 2)
             after = bisect_left(onsets, entry.held.onset)
             around = [each for each in followed[max(after - 1, 0) : after + 1] if each.target]
             entry.part = self.parts[0] if self.parts else None
@@ -170,16 +140,16 @@ class TrackPlan:
                     entry.goes_to, entry.part = near.goes_to, near.part
                     if is_between or (gap <= 0 and entry.shift is not None):
                         entry.shift = near.shift
-            if entry.note.home in self._layers:
+            if entry.home in self._layers:
                 entry.goes_to, entry.part = self.number, None
             self.entries.append(entry)
         if self._layers:
             self.log.layered_tracks.append(self.name)
 
-    def complete(self) -> None:
-        """Take in the text's new notes, and decide the project's that they don't explain."""
+    def complete(self, entries: list[PlanEntry]) -> None:
+        """Take in these entries and the text's new notes, and decide the remaining extras."""
+        self.entries = entries
         extras = [entry for entry in self.entries if entry.held and not entry.was]
-        # Each extra at the place where it lies, and at the one that it is going to.
         spare = sorted(
             (entry.held.onset + shift, number, entry.held.moved(shift))
             for number, entry in enumerate(extras)
@@ -190,19 +160,15 @@ class TrackPlan:
         for part in self.parts:
             for index, written in enumerate(self.log.song.parts[part].notes):
                 if (part, index) not in followed:
-                    self._add_written(written, part, index, extras, spare)
+                    entry = self._entry_for(written, extras, spare)
+                    entry.part, entry.index = part, index
         for entry in extras:
             if entry.index is None:
                 self._keep_extra(entry)
 
-    def _add_written(
-        self,
-        written: NoteState,
-        part: int,
-        index: int,
-        extras: Sequence[PlanEntry],
-        spare: Sequence[tuple[int, int, NoteState]],
-    ) -> None:
+    def _entry_for(
+        self, written: NoteState, extras: Sequence[PlanEntry], spare: Sequence[_SpareExtra]
+    ) -> PlanEntry:
         """Plan a new note of the text, as one of the extras if the project added it too."""
         first, last = (bisect_left(spare, (written.onset + d,)) for d in (-_BESIDE, _BESIDE))
         rivals = [
@@ -211,21 +177,20 @@ class TrackPlan:
             if extras[number].index is None and _may_be_same(extras[number], there, written)
         ]
         if not rivals:
-            entry = PlanEntry(target=written, goes_to=self.number, is_edited=True)
-            entry.written, entry.part, entry.index = written, part, index
+            entry = PlanEntry(written=written, target=written, goes_to=self.number, is_edited=True)
             self.entries.append(entry)
-            return
+            return entry
         _, number, there = min(rivals)
         entry = extras[number]
         assert entry.held
-        entry.written, entry.part, entry.index = written, part, index
-        entry.shift = there.onset - entry.held.onset
+        entry.written, entry.shift = written, there.onset - entry.held.onset
         if there.lyric == written.lyric and written.pitch - there.pitch in (0, entry.semitones):
             # Both added it. The project's timing is its tuning, as in a copy of a timed passage.
             entry.semitones = written.pitch - there.pitch
             entry.target = written.timed_as(there)
         else:
             self.field_merger.merge(entry, None, None)
+        return entry
 
     def _keep_extra(self, entry: PlanEntry) -> None:
         """Keep an extra, unless the text overrules it or has removed its bar or its voice."""

@@ -2,21 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from descant.merge.records.marks import Marks
-from descant.merge.state import (
-    PartState,
-    SectionPlace,
-    State,
-    TrackClue,
-    note_as_json,
-    note_from,
-    points_from,
-)
-from descant.score.options import NO_OPTIONS
+from descant.merge.state import NoteState, PartState, Points, SectionPlace, State, TrackClue
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.time import Meter
 from descant.svp.shapes import Json
+
+# How many note options the first release had.
+_FIRST_OPTIONS = 5
 
 
 class Head(NamedTuple):
@@ -107,17 +102,13 @@ def _state_as_json(state: State) -> Json:
 
 def build_from(data: Json) -> Build:
     """Read a record of either format. Only keys that format 1 lacks may be missing."""
-    other = data.get("other")
-    returned = data.get("returned", {})
+    other, returned, words = data.get("other"), data.get("returned", {}), data.get("words", ())
     return Build(
         data["text"],
         _state_from(data["base"]),
         other and OtherText(other[0], other[1] and _state_from(other[1]), other[2]),
         {name: [(row, note) for row, note in spots] for name, spots in returned.items()},
-        [
-            ReplacedWord(voice, SectionPlace(*at), word, each)
-            for voice, at, word, each in data.get("words", ())
-        ],
+        [ReplacedWord(voice, SectionPlace(*at), word, each) for voice, at, word, each in words],
         data.get("foreign_cuts", ()),
     )
 
@@ -145,3 +136,24 @@ def _part_from(data: Json) -> PartState:
         pickups={int(bar): int(length) for bar, length in data.get("pickups", ())},
         excepted=[int(onset) for onset in data.get("excepted", ())],
     )
+
+
+def points_from(stored: Any) -> Points:
+    return [(int(place), float(value)) for place, value in stored]
+
+
+def note_as_json(note: NoteState) -> list[Any]:
+    """For a record. Options that the first release lacked are written only where they are stated.
+
+    So a new option changes no record of a song that does not use it.
+    """
+    options = list(note.options)
+    while len(options) > _FIRST_OPTIONS and options[-1] is None:
+        options.pop()
+    return [note.onset, note.end, note.pitch, note.lyric, options]
+
+
+def note_from(stored: Any) -> NoteState:
+    """Read a note from a record's JSON, which may leave out the options."""
+    onset, end, pitch, lyric, *options = stored
+    return NoteState(onset, end, pitch, lyric, NoteOptions(*options[0]) if options else NO_OPTIONS)

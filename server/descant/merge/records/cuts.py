@@ -4,15 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from descant.merge.records.builds import ReplacedWord
-from descant.merge.state import (
-    NoteState,
-    Points,
-    SectionPlace,
-    note_as_json,
-    note_from,
-    points_from,
-)
+from descant.merge.records.builds import ReplacedWord, note_as_json, note_from, points_from
+from descant.merge.state import NoteState, Points, SectionPlace
 from descant.svp import reader
 from descant.svp.shapes import Json
 

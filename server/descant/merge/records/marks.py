@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from zlib import crc32
 
+from descant.merge.grouping import grouped
 from descant.merge.state import NUDGE, NoteState, PartState, State
 from descant.score.options import NO_OPTIONS, NoteOptions
 
@@ -82,10 +83,7 @@ def _of_whole(state: State) -> set[int]:
 
 
 def _by_name(state: State) -> dict[str, list[PartState]]:
-    tracks: dict[str, list[PartState]] = {}
-    for part in state.parts:
-        tracks.setdefault(part.clue.name, []).append(part)
-    return tracks
+    return grouped(state.parts, lambda part: part.clue.name)
 
 
 def _curves_in(song: State) -> set[str]:

@@ -1,7 +1,7 @@
 """Whether two pieces of music, or two texts, are versions of one song."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from descant.merge.state import NoteState, PartState
@@ -16,7 +16,7 @@ def _rows(items: Sequence[object], size: int) -> Iterator[Sequence[object]]:
     return (tuple(items[first : first + size]) for first in range(len(items) - size + 1))
 
 
-def _in_place(notes: Sequence[NoteState], _: int) -> Iterator[object]:
+def _in_place(notes: Sequence[NoteState], shortest: int) -> Iterator[object]:
     return ((note.onset, note.pitch, note.lyric) for note in notes)
 
 
@@ -37,12 +37,7 @@ def are_related(one: Sequence[PartState], other: Sequence[PartState]) -> bool:
     if not all(sides):
         return not any(sides)
     shortest = min(max(map(len, voices)) for voices in sides)
-    traits: list[Callable[[Sequence[NoteState], int], Iterator[object]]] = [
-        _in_place,
-        _tune,
-        _words,
-    ]
-    for trait in traits:
+    for trait in (_in_place, _tune, _words):
         ours, theirs = (
             {each for notes in side for each in trait(notes, shortest)} for side in sides
         )

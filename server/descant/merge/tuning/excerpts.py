@@ -1,15 +1,15 @@
 """Copies notes out of a project with all their tuning, to be laid elsewhere or set aside."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from descant.merge import pitch_controls
 from descant.merge.curve_segments import CurveSegment, are_alike, joined
+from descant.merge.grouping import consecutive, grouped
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import Donor, GroupExcerpt
-from descant.merge.state import NoteState, Points, State, curve_place, flat, points_of
+from descant.merge.state import NoteState, Points, curve_place, flat, points_of
 from descant.merge.time_map import MovedStretch
 from descant.svp import reader
 from descant.svp.blicks import BLICKS_A_BEAT
@@ -63,10 +63,6 @@ def new_reaches(entries: Sequence[PlanEntry]) -> dict[PlanEntry, Reach]:
     return {entry: reach for (_, entry), reach in zip(timed, reaches, strict=True)}
 
 
-def _settings_of(reference: Json) -> Json:
-    return {key: value for key, value in reference.items() if key not in _OF_THE_PLACE}
-
-
 def sings_alike(one: Json, other: Json) -> bool:
     """Whether two references, of which an empty one has no settings, make notes sound the same."""
     return _choices_in(one) == _choices_in(other)
@@ -113,21 +109,17 @@ def is_tuned(excerpt: GroupExcerpt) -> bool:
 class Excerpter:
     """Makes excerpts of one track. Use it before the track is changed."""
 
-    def __init__(self, plan: TrackPlan, base: State) -> None:
-        self._plan, self._log = plan, plan.log
-        self._text_curves = {
-            name: points
-            for voice in plan.voices
-            for name, points in base.parts[voice].curves.items()
-        }
+    def __init__(self, plan: TrackPlan) -> None:
+        self._plan = plan
+        voices = [plan.context.base.parts[voice] for voice in plan.voices]
+        self._text_curves = {name: each for part in voices for name, each in part.curves.items()}
         self._curves: dict[Home, dict[str, Points]] = {}
         self._reaches: dict[PlanEntry, Reach] = {}
 
     def _reach_of(self, entry: PlanEntry) -> Reach:
         """A note's reach within its group."""
         if entry not in self._reaches:
-            assert entry.note
-            entries = self._plan.existing_in(entry.note.home)
+            entries = self._plan.existing_in(entry.home)
             reaches = reaches_of([each.held for each in entries if each.held])
             self._reaches |= zip(entries, reaches, strict=True)
         return self._reaches[entry]
@@ -135,45 +127,37 @@ class Excerpter:
     def donors(self, entries: Iterable[PlanEntry], *, are_leaving: bool) -> dict[PlanEntry, Donor]:
         """Make excerpts of some notes, and return each note's place in one."""
         found: dict[PlanEntry, Donor] = {}
-        for row in self._rows(list(entries)):
+        for row in self._rows(entries):
             excerpt, written_only = self._excerpt(row)
             found |= {entry: Donor(excerpt, number) for number, entry in enumerate(row)}
             if are_leaving:
                 for entry in row:
-                    self._log.changes_note(entry, written_only)
+                    entry.changes(written_only)
         return found
 
-    def _rows(self, entries: Sequence[PlanEntry]) -> Iterator[list[PlanEntry]]:
+    def _rows(self, entries: Iterable[PlanEntry]) -> Iterator[list[PlanEntry]]:
         """Split notes into rows that follow one another in one group."""
-        by_home: dict[Home, list[PlanEntry]] = {}
-        for entry in sorted(entries, key=self._reach_of):
-            assert entry.note
-            by_home.setdefault(entry.note.home, []).append(entry)
-        for some in by_home.values():
-            numbered = enumerate(some)
-            for _, row in groupby(numbered, lambda pair: self._reaches[pair[1]].rank - pair[0]):
-                yield [entry for _, entry in row]
+        for some in grouped(sorted(entries, key=self._reach_of), lambda e: e.home).values():
+            yield from consecutive(some, lambda entry: self._reaches[entry].rank)
 
     def _excerpt(self, row: Sequence[PlanEntry]) -> tuple[GroupExcerpt, set[str]]:
         """A row's excerpt, and the names of the curves left out of it for being only the text's."""
-        assert row[0].note
-        home, main = row[0].note.home, self._plan.track.homes[0]
+        home, main = row[0].home, self._plan.track.homes[0]
         start, end = self._reaches[row[0]].start, max(self._reaches[entry].end for entry in row)
         written_only: set[str] = set()
         group = self._drawn(home, start, end, written_only)
         group["name"] = field(home.placement.group, "name", "")
         group["notes"] = [_in_project_time(entry) for entry in row]
+        settings = {k: v for k, v in home.placement.reference.items() if k not in _OF_THE_PLACE}
+        texts = self._text_curves.items()
         excerpt = GroupExcerpt(
             start,
             end,
             group,
-            None if home is main else copied(_settings_of(home.placement.reference)),
+            None if home is main else copied(settings),
             {} if home is main else self._drawn(main, start, end, written_only),
             [_as_written(entry) for entry in row],
-            {
-                n: joined(n, [CurveSegment(each, start, end)])
-                for n, each in self._text_curves.items()
-            },
+            {name: joined(name, [CurveSegment(each, start, end)]) for name, each in texts},
             self._plan.track.version,
         )
         return excerpt, written_only
@@ -192,13 +176,9 @@ class Excerpter:
             elif points and (cropped := joined(name, [piece])):
                 shelf, key = curve_place(name)
                 drawn.setdefault(shelf, {})[key] = {**stored[name], "points": flat(cropped, 0)}
-        within = [MovedStretch(start - offset, end - offset, 0)]
-        drawn["pitchControls"] = [
-            pitch_controls.moved(piece, offset, home.placement.transposition)
-            for control in objects(group, "pitchControls")
-            for piece, _ in pitch_controls.pieces_in(control, within)
-        ]
-        return drawn
+        within = MovedStretch(start - offset, end - offset, offset)
+        controls = pitch_controls.cut_from(group, within, home.placement.transposition)
+        return drawn | {"pitchControls": list(controls)}
 
 
 def _in_project_time(entry: PlanEntry) -> Json:

@@ -4,15 +4,15 @@ They take what was set aside from them, or the tuning of the passage that they c
 harmony takes the exact timing of the voice that it sings with.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import groupby
 from typing import NamedTuple
 
 from descant.merge.align.sections import pickup_notes
-from descant.merge.log import MergeLog
+from descant.merge.grouping import grouped
+from descant.merge.plan.context import MergeContext
 from descant.merge.plan.entry import PlanEntry, with_tuned_edges
-from descant.merge.plan.track_plan import MergeContext, TrackPlan
+from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import Donor, ProjectCut
 from descant.merge.state import NUDGE, SectionPlaces
 from descant.merge.tuning.excerpts import Excerpter, is_tuned
@@ -54,9 +54,8 @@ class TuningFinder:
         context: MergeContext,
         restorer: Restorer,
         excerpter_of: Callable[[TrackPlan], Excerpter],
-        log: MergeLog,
     ) -> None:
-        self._plans, self._context, self._log = plans, context, log
+        self._plans, self._context, self._log = plans, context, context.log
         self._excerpter_of = excerpter_of
         self._cuts, self._restorer = restorer.cuts, restorer
         self._sources = [
@@ -87,13 +86,11 @@ class TuningFinder:
         places = SectionPlaces(song)
         wanted = []
         for part in sorted({entry.part for entry in fresh if entry.part is not None}):
-            notes = song.parts[part].notes
+            voice, notes = song.parts[part], song.parts[part].notes
             entries = {e.index: e for e in fresh if e.part == part and e.index is not None}
             line = IndexedVoice(notes, [places.of(note.onset) for note in notes])
-            pickups = {at for numbers, _ in pickup_notes(song, song.parts[part]) for at in numbers}
-            wanted.append(
-                _WantingVoice(song.parts[part].key, line, dict(sorted(entries.items())), pickups)
-            )
+            pickups = {at for numbers, _ in pickup_notes(song, voice) for at in numbers}
+            wanted.append(_WantingVoice(voice.key, line, dict(sorted(entries.items())), pickups))
         # A voice's own notes go first, so that a new double can't take them from it.
         for own_only in (True, False):
             for each in wanted:
@@ -161,17 +158,13 @@ class TuningFinder:
                 not match.semitones,
             )
 
-        matches = [
-            match
-            for match in self._finder.matches(wanted.line, row, first, original)
-            if self._may_lend(wanted, match, is_harmony)
-        ]
+        found = self._finder.matches(wanted.line, row, first, original)
+        matches = [match for match in found if self._may_lend(wanted, match, is_harmony)]
         if not matches:
             return None
         best = max(map(rank, matches))
         ties = [match for match in matches if rank(match) == best][:_MOST_TIES_WEIGHED]
-        source = self._sources[ties[0].line]
-        if len(ties) == 1 or source.cut:
+        if len(ties) == 1 or self._sources[ties[0].line].cut:
             return ties[0]
         return next((m for m in ties if is_tuned(self._donors(m)[0].excerpt)), ties[0])
 
@@ -184,8 +177,8 @@ class TuningFinder:
         source, (number, at) = self._sources[match.line], match.pairs[0]
         is_own = source.voice == wanted.voice
         if source.cut is None:
-            has_partner = self._harmony.has_partner(wanted.fresh[number])
-            is_apart = not is_harmony and (is_own or not has_partner)
+            partners = self._harmony.partners(wanted.fresh[number])
+            is_apart = not is_harmony and (is_own or not partners)
             return is_apart and self._finder.is_a_copy(wanted.line, match)
         is_in_place = source.line.places[at] == wanted.line.places[number]
         if source.spots[at] in self._restorer.spots[source.cut] and not (is_own and is_in_place):
@@ -260,24 +253,18 @@ class _HarmonyTiming:
     """Gives a new harmony or double the exact timing of the voice that it sings with."""
 
     def __init__(self, entries: Sequence[PlanEntry]) -> None:
-        self._by_time: dict[tuple[int, int], list[PlanEntry]] = defaultdict(list)
-        for entry in entries:
-            if entry.written and entry.target:
-                self._by_time[entry.written.onset, entry.written.end].append(entry)
+        planned = (entry for entry in entries if entry.target)
+        self._by_time = grouped(planned, lambda entry: entry.written and entry.written.edges)
 
-    def _partners(self, entry: PlanEntry) -> list[PlanEntry]:
+    def partners(self, entry: PlanEntry) -> list[PlanEntry]:
         """The notes of other voices that are written with the same onset and end."""
         assert entry.written
-        found = self._by_time.get((entry.written.onset, entry.written.end), ())
+        found = self._by_time.get(entry.written.edges, ())
         return [other for other in found if other.part != entry.part]
-
-    def has_partner(self, entry: PlanEntry) -> bool:
-        """Whether another voice has a note at just its time."""
-        return bool(self._partners(entry))
 
     def are_followed(self, entries: Sequence[PlanEntry]) -> bool:
         """Whether most of some new notes sing with notes that the project has already."""
-        followed = sum(any(other.held for other in self._partners(entry)) for entry in entries)
+        followed = sum(any(other.held for other in self.partners(entry)) for entry in entries)
         return 2 * followed > len(entries)
 
     def lend_timing(self, fresh: Sequence[PlanEntry]) -> None:
@@ -298,14 +285,11 @@ class _HarmonyTiming:
         """
         models = [
             other
-            for other in self._partners(entry)
+            for other in self.partners(entry)
             if other.held or other.donor
             if other.target and other.written
             if not other.is_theirs or other.target.is_timed_like(other.anchor or other.written)
         ]
-        word = entry.written.lyric if entry.written else None
-        return min(
-            models,
-            key=lambda other: (other.written and other.written.lyric != word, other.part),
-            default=None,
-        )
+        word = entry.written and entry.written.lyric
+        with_word = [other for other in models if other.written and other.written.lyric == word]
+        return min(with_word or models, key=lambda other: other.part or 0, default=None)

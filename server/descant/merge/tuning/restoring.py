@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from descant.merge.log import MergeLog
+from descant.merge.plan.context import MergeContext
 from descant.merge.plan.entry import PlanEntry
-from descant.merge.plan.track_plan import MergeContext, TrackPlan
-from descant.merge.records.cuts import CutRow, Donor, DrawnTempo, ProjectCut, SetAside
+from descant.merge.plan.track_plan import TrackPlan
+from descant.merge.records.cuts import CutRow, Donor, DrawnTempo, ProjectCut
 from descant.merge.state import SectionPlace, SectionPlaces
 
 # Among a cut's returned spots, the row that stands for its tempos.
@@ -15,14 +15,13 @@ _TEMPOS = -1
 class Restorer:
     """Brings back from cuts what the text never had. `spots` has all that is back from each."""
 
-    def __init__(self, aside: SetAside, context: MergeContext, log: MergeLog) -> None:
-        self.cuts = aside.cuts()
-        self.spots = {name: set(aside.returned.get(name, ())) for name in self.cuts}
+    def __init__(self, context: MergeContext) -> None:
+        self.cuts, self._log = context.aside.cuts(), context.log
+        self.spots = {name: set(context.aside.returned.get(name, ())) for name in self.cuts}
         # By a cut's name: where each row of the text's notes that returns stood, and its move.
         self.moves: dict[str, list[tuple[int, int]]] = {}
-        self._log = log
         self._origins = context.bars.reversed()
-        self._old_places, self._places = SectionPlaces(context.base), SectionPlaces(log.song)
+        self._old_places, self._places = SectionPlaces(context.base), SectionPlaces(context.song)
 
     def bring_notes(self, plans: Sequence[TrackPlan]) -> None:
         """Plan the user's own notes whose bars are back, once the text's have their donors."""
@@ -84,10 +83,8 @@ class Restorer:
             target=target, goes_to=plan.number, shift=shift, donor=donor, is_returning=True
         )
         if plan.parts:
-            is_in_the_way = any(
-                e.target and e.target.shares_time_with(target) for e in plan.entries
-            )
-            if is_in_the_way or self._log.choices.overrules:
+            others = (each.target for each in plan.entries if each.target)
+            if any(map(target.shares_time_with, others)) or self._log.choices.overrules:
                 return False
             entry.part, entry.is_theirs = plan.parts[0], True
         plan.entries.append(entry)

@@ -1,12 +1,11 @@
-"""Finds each part of the song its track: the one it had, one that was set aside, or a new one."""
+"""What all steps of a merge share, and the track of each part: its old one, or a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from descant.merge.base.starting_point import StartingPoint
 from descant.merge.log import ChangeNotInText, MergeLog
-from descant.merge.plan.track_plan import MergeContext, TrackPlan
 from descant.merge.records.cuts import SetAside, TrackShell
-from descant.merge.state import BAND_ENDING, PartState, State
+from descant.merge.state import PartState, State
 from descant.merge.time_map import TimeMap
 from descant.source.wording import quoted
 from descant.svp import reader, versions
@@ -15,45 +14,41 @@ from descant.svp.editor import Editor
 from descant.svp.shapes import Json
 
 
-class TrackAssignment:
-    """Which track each part is on. Making one adds the missing tracks, without their notes."""
+class MergeContext:
+    """What is known before any note is planned. Making one adds the missing tracks, still empty."""
 
     def __init__(
         self,
-        editor: Editor,
+        project: Json,
         held: State,
         start: StartingPoint,
         compiled: Json,
         aside: SetAside,
         log: MergeLog,
     ) -> None:
-        song = log.song
-        self._editor, self._held, self._song, self._compiled = editor, held, song, compiled
-        self._aside, self._log = aside, log
-        base, self._links, edits, moved = start
-        moved_there = moved.time_map() if moved else TimeMap()
-        self._base, self._edits = base, edits
-        self._old_parts = {new: base.parts[old] for old, new in edits.voices.items()}
+        self.editor, self.held, self.song = Editor(project), held, log.song
+        self.compiled, self.aside, self.log = compiled, aside, log
+        self.base, self.links, self.edits, moved = start
+        # What the text said of each of the song's parts when its track last agreed with it.
+        self.old_parts = {new: self.base.parts[old] for old, new in self.edits.voices.items()}
         # By the number of a track that came back: where it stood in the file.
         self._positions: dict[int, int] = {}
-        track_of = {}
-        old_of = edits.old_voices()
-        for new in range(len(song.parts)):
+        # The number of the track of each of the song's parts that is to have one.
+        self.track_of: dict[int, int] = {}
+        old_of = self.edits.old_voices()
+        for new in range(len(self.song.parts)):
             old = old_of.get(new)
-            if old is not None and old in self._links:
-                track_of[new] = self._links[old]
+            if old is not None and old in self.links:
+                self.track_of[new] = self.links[old]
             elif old is None or not self._stays_deleted(old, new):
-                track_of[new] = self._add(new)
-        bars = edits.bars.after(moved_there) if self._moves_notes() else TimeMap()
-        self.context = MergeContext(held, base, edits, moved_there, bars, track_of)
+                self.track_of[new] = self._add(new)
+        # Where the base's bars lie in the project, and where the project's are going.
+        self.moved_there = moved.time_map() if moved else TimeMap()
+        self.bars = self.edits.bars.after(self.moved_there) if self._moves_notes() else TimeMap()
 
     def voices_on(self, track: int) -> list[int]:
-        """The numbers of the old parts that a track holds."""
-        return [old for old, at in self._links.items() if at == track]
-
-    def old_part(self, part: int) -> PartState:
-        """What the text said of a part when its track last agreed with it."""
-        return self._old_parts[part]
+        """The numbers of the base's parts that a track holds. None, if the user added it."""
+        return [old for old, at in self.links.items() if at == track]
 
     def _moves_notes(self) -> bool:
         """Whether the text's moves of bars are to be made in the project.
@@ -61,21 +56,21 @@ class TrackAssignment:
         Not if they lie beyond the text's last note, as nothing there shows whether the project has
         them already.
         """
-        bars = self._edits.bars
-        notes = (note for part in self._base.parts for note in part.notes)
+        bars = self.edits.bars
+        notes = (note for part in self.base.parts for note in part.notes)
         if bars.is_still or any(bars.shift_at(note.onset) != 0 for note in notes):
             return True
-        own = [part for at, part in enumerate(self._held.parts) if not self.voices_on(at)]
+        own = [part for at, part in enumerate(self.held.parts) if not self.voices_on(at)]
         for part in own:
             if any(bars.shift_at(note.onset) != 0 for note in part.notes):
                 name = quoted(part.name)
-                self._log.say(f"No note of the text moved, so the track {name} stays put.")
+                self.log.say(f"No note of the text moved, so the track {name} stays put.")
         return False
 
     def _stays_deleted(self, old: int, new: int) -> bool:
         """Decide whether a part whose track was deleted in the project goes without one."""
-        log, part = self._log, self._song.parts[new]
-        steps = self._edits.steps[old]
+        log, part = self.log, self.song.parts[new]
+        steps = self.edits.steps[old]
         name = quoted(part.name)
         # A voice that was emptied to match the project starts afresh when it is given notes.
         if log.choices.overrules or (part.notes and not steps):
@@ -96,53 +91,40 @@ class TrackAssignment:
 
     def _add(self, new: int) -> int:
         """Add a part's track, as it was set aside or else as a new project has it."""
-        part, editor = self._song.parts[new], self._editor
+        part, editor = self.song.parts[new], self.editor
         name = quoted(part.name)
-        shells = (shell for cut in self._aside.cuts().values() for shell in cut.shells)
+        shells = (shell for cut in self.aside.cuts().values() for shell in cut.shells)
         shell = next((shell for shell in shells if _is_shell_of(shell, part)), None)
         if shell is None:
-            self._old_parts[new] = part._replace(curves={})
-            self._log.say(f"The track {name} was added.")
-            return editor.add_track(_emptied(self._compiled["tracks"][new]))
-        self._old_parts[new] = part._replace(facts=shell.facts, curves={})
-        self._log.say(f"The track {name} is back, with the settings that it had.")
+            self.old_parts[new] = part._replace(curves={})
+            self.log.say(f"The track {name} was added.")
+            return editor.add_track(_emptied(self.compiled["tracks"][new]))
+        self.old_parts[new] = part._replace(facts=shell.facts, curves={})
+        self.log.say(f"The track {name} is back, with the settings that it had.")
         data = versions.moved_track(shell.data, shell.version, editor.version)
         number = editor.put_track(data, whole(data, "dispOrder", 0))
         self._positions[number] = shell.position
         return number
 
-    def shell_of(self, plan: TrackPlan) -> TrackShell:
+    def shell_of(self, number: int) -> TrackShell:
         """What is set aside of a track that goes. The user is told."""
-        old = self._base.parts[plan.voices[0]]
-        self._log.say(
-            f"The track {quoted(plan.name)} went, as this build has no such part. "
+        track, old = self.editor.tracks[number], self.base.parts[self.voices_on(number)[0]]
+        self.log.say(
+            f"The track {quoted(track.name)} went, as this build has no such part. "
             "It returns as it was if the part does."
         )
-        data = _emptied(plan.track.track.data)
-        return TrackShell(old.key, old.facts, data, plan.number, self._editor.version)
+        return TrackShell(old.key, old.facts, _emptied(track.data), number, self.editor.version)
 
-    def arrange(self, dropped: Sequence[TrackPlan]) -> None:
+    def arrange(self, dropped: Collection[int]) -> None:
         """Take out the tracks that go, and put those that came back in their old places."""
         if not (dropped or self._positions):
             return
-        moving = {plan.number for plan in dropped} | self._positions.keys()
-        every = [track.data for track in self._editor.tracks]
+        moving = {*dropped, *self._positions}
+        every = [track.data for track in self.editor.tracks]
         tracks = [data for number, data in enumerate(every) if number not in moving]
         for number, position in sorted(self._positions.items(), key=lambda each: each[1]):
             tracks.insert(position, every[number])
-        self._editor.project["tracks"] = tracks
-
-    def is_old_recording(self, plan: TrackPlan) -> bool:
-        """Whether a track plays a recording that was not made anew for this text, as a band is."""
-        if not plan.track.track.is_audio or plan.number >= len(self._held.parts):
-            return False
-        if plan.voices and not plan.parts:
-            return False
-        return all(
-            self._old_parts[part].facts == self._song.parts[part].facts
-            and not self._song.parts[part].key.endswith(BAND_ENDING)
-            for part in plan.parts
-        )
+        self.editor.project["tracks"] = tracks
 
 
 def _is_shell_of(shell: TrackShell, part: PartState) -> bool:

@@ -1,0 +1,31 @@
+"""Sorts notes, bars and the like into rows, whose items follow one another, and into groups."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import groupby
+from typing import TypeVar
+
+T = TypeVar("T")
+Key = TypeVar("Key")
+
+
+def rows_by(items: Iterable[T], key: Callable[[T], Key]) -> Iterator[tuple[Key, list[T]]]:
+    """Each row of items that have one key, after that key."""
+    return ((shared, list(row)) for shared, row in groupby(items, key))
+
+
+def rows_outside(items: Iterable[T], excluded: Container[T]) -> Iterator[list[T]]:
+    """The rows that remain when some items are taken out."""
+    return (list(row) for is_out, row in groupby(items, excluded.__contains__) if not is_out)
+
+
+def consecutive(items: Iterable[T], number: Callable[[T], int]) -> Iterator[list[T]]:
+    """The rows of items whose numbers rise by one."""
+    for _, row in groupby(enumerate(items), lambda pair: number(pair[1]) - pair[0]):
+        yield [item for _, item in row]
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
+    groups: dict[Key, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
