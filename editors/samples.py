@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from lark import Lark, UnexpectedInput
 from lark.lexer import PatternStr, TerminalDef
 
-from descant.language.parse.grammar import grammar_text
+from descant.language.parse.parser import grammar_text
 from descant.language.parse.plain_text import plain
 
 

@@ -6,8 +6,7 @@ import runpy
 import pytest
 
 from descant.language.parse import vocabulary
-from descant.language.parse.grammar import grammar_text
-from descant.language.parse.parser import with_terminals
+from descant.language.parse.parser import grammar_text, with_terminals
 from support.files import ROOT
 
 samples = runpy.run_path(str(ROOT / "editors" / "samples.py"))["samples"]

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from lark import Lark
 
 from descant.language.analysis import analyse
-from descant.language.parse.grammar import grammar_text
-from descant.language.parse.parser import parse_line, parse_whole
+from descant.language.parse.parser import grammar_text, parse_line, parse_whole
 from descant.language.parse.plain_text import plain
 from support.files import EXAMPLES
 from support.songs import check_in_order, score_of, with_sure_fixes

@@ -114,7 +114,7 @@ def _label_and_body(line: Line) -> tuple[str, str]:
     start, end = line.body
     label, body = f"{_label(line)}:", line.plain.text[start:end]
     # Not normalised: a lyric is sung with the very characters that were typed.
-    typed = line.typed[line.plain.column(start) : line.plain.column(end)].strip()
+    typed = line.typed_between(start, end).strip()
     if body.split(" ")[0] == "#":
         # After a space it would start a comment.
         return label + typed, ""
@@ -160,7 +160,7 @@ def _spaced(text: str, rules: Sequence[tuple[str, str]]) -> str:
 
 def _essence(analysis: Analysis) -> tuple[Any, ...]:
     """Gather all that formatting must leave as it is."""
-    errors = sorted(found.code for found in analysis.diagnostics if found.severity == "error")
+    errors = sorted(found.code for found in analysis.errors)
     return without_places(analysis.score), errors, [_comment(line) for line in analysis.lines]
 
 

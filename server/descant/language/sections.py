@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from descant.language.note_index import NoteIndex
 from descant.language.notes import Binding, ExceptionEffect, LaidNote, Part
 from descant.language.outline import Outline, Stated, WrittenSection
 from descant.language.parse import syntax
-from descant.language.parse.nodes import flattened, tune_of, voice_key
+from descant.language.parse.nodes import flattened, index_among, tune_of, voice_key
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.timing import LineTimer, TimedLine, timed_run
@@ -84,8 +84,8 @@ class AnalysedSection:
     def body(self) -> Sequence[Line]:
         """Every line under its heading that is not blank, but for the next heading's comments."""
         lines, heading, following = self._song.lines, self.written.heading, self._next_heading
-        first = _number_of(lines, heading) + 1 if heading else 0
-        stop = _number_of(lines, following) if following else len(lines)
+        first = index_among(lines, heading) + 1 if heading else 0
+        stop = index_among(lines, following) if following else len(lines)
         return lines[first : stop - len(_comments_above(self._song, following))]
 
     @property
@@ -180,9 +180,21 @@ class AnalysedSection:
 
     @cached_property
     def _timer(self) -> LineTimer:
-        first = self.playings[0] if self.playings else None
-        bar_opened = partial(_bar_opened, self._song, first, self._scope())
-        return LineTimer(self._scope(), self.written.lines_of(syntax.Notes), bar_opened)
+        return LineTimer(self._scope(), self.written.lines_of(syntax.Notes), self._bar_opened)
+
+    def _bar_opened(self, line: Line) -> int | None:
+        """The bar that a line opens, if the score shows it. That spares reading the lines above."""
+        items = tune_of(line)
+        if not self.playings or not items or not isinstance(items[0], syntax.NoteItem):
+            return None
+        playing, sung = self.playings[0], self._song.notes.matching("span", line.span(items[0]))
+        note = next((note for voice, note in sung if name_key(voice.name) == voice_key(line)), None)
+        # An exception may have moved the note from where its line has it.
+        if note is None or note.replaces or not playing.start <= note.onset < playing.end:
+            return None
+        beat = note.onset - playing.start
+        bar = self.bars.at(beat)
+        return bar if self.bars.start(bar) == beat else None
 
     def _scope(self) -> Scope:
         """Make a scope whose diagnostics go nowhere, as the analysis has them already."""
@@ -204,36 +216,17 @@ class AnalysedSection:
         return self._laid_already
 
 
-def _number_of(lines: Sequence[Line], line: Line) -> int:
-    return bisect_left(lines, line.offset, key=lambda each: each.offset)
-
-
 def _comments_above(song: WholeSong, heading: Line | None) -> Sequence[Line]:
     if heading is None:
         return ()
     lines, gap = song.lines, len(song.newline)
-    first = stop = _number_of(lines, heading)
-    while (
-        first and lines[first - 1].is_comment and lines[first].offset - lines[first - 1].end <= gap
-    ):
+    first = stop = index_among(lines, heading)
+    while first and lines[first - 1].is_comment:
+        if lines[first].offset - lines[first - 1].end > gap:
+            break
         first -= 1
     # Those that open the file are about the song.
     return lines[first:stop] if lines[first].offset else ()
-
-
-def _bar_opened(song: WholeSong, playing: Section | None, scope: Scope, line: Line) -> int | None:
-    """The bar that a line opens, if the score shows it, which spares reading the lines above."""
-    items = tune_of(line)
-    if playing is None or not items or not isinstance(items[0], syntax.NoteItem):
-        return None
-    sung = song.notes.matching("span", line.span(items[0]))
-    note = next((note for voice, note in sung if name_key(voice.name) == voice_key(line)), None)
-    # An exception may have moved the note from where its line has it.
-    if note is None or note.replaces or not playing.start <= note.onset < playing.end:
-        return None
-    beat = note.onset - playing.start
-    bar = scope.bars.at(beat)
-    return bar if scope.bars.start(bar) == beat else None
 
 
 def sounded_lines(outline: Outline) -> dict[WrittenSection, list[Line]]:

@@ -1,13 +1,12 @@
 """When each item of a line of notes sounds, as the compiler's own `Run` counts it."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from descant.language.notes import LaidNote
 from descant.language.parse import syntax
-from descant.language.parse.nodes import stated_bar, tune_of, voice_key
+from descant.language.parse.nodes import index_among, stated_bar, tune_of, voice_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold.runs import ItemContext, Run
 from descant.language.unfold.scope import Scope
@@ -140,7 +139,7 @@ class LineTimer:
     def neighbour(self, line: Line, step: int) -> Line | None:
         """The same voice's line of notes before (-1) or after (1) a line."""
         lines = self._by_voice[voice_key(line)]
-        place = bisect_left(lines, line.offset, key=lambda each: each.offset) + step
+        place = index_among(lines, line) + step
         return lines[place] if 0 <= place < len(lines) else None
 
     def timed(self, line: Line) -> TimedLine:

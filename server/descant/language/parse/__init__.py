@@ -1,8 +1,8 @@
 """Turns text into a syntax tree for each line, and reports what is wrong in its writing.
 
 `document` reads a whole text. Each line goes through `plain_text`, which replaces full-width forms
-and the like, and then through `parser`. That runs grammar/song.lark, as `grammar` loads it, and has
-`tree_builder` make the nodes of `syntax`, which `nodes` walks.
+and the like, and then through `parser`. That runs grammar/song.lark, and has `tree_builder` make
+the nodes of `syntax`, which `nodes` walks.
 
 The parser reads on past a fault. `line_errors` explains a line that it could not read, and
 `item_errors` the items that it passed over, helped by `other_notations` and `vocabulary`.

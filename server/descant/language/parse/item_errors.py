@@ -7,13 +7,13 @@ import re
 from collections.abc import Sequence
 
 from descant.language.parse import syntax
-from descant.language.parse.nodes import notes_among
+from descant.language.parse.nodes import notes_of
 from descant.language.parse.other_notations import GuessContext, NoteGuess, guesses
 from descant.language.parse.parser import parse_line, terminal, with_terminals
 from descant.language.parse.syntax import Broken, Line, SoundKind
 from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
-from descant.source.wording import closest, did_you_mean, quoted
+from descant.source.wording import closest, quoted
 
 _NOTE_FORMS = "A note looks like `C4`, `F#4:1.5` or `5,`; `r` is a rest and `-` holds on."
 _ZERO_LENGTH = re.compile(r":(?:-.*|[0.]+(?:/.*)?|[0-9]+/0+)(?:[={].*)?$")
@@ -33,9 +33,7 @@ def report_broken_items(line: Line, sets_unit: bool, report: Report) -> None:
     if isinstance(statement, syntax.Except) and _report_arrow(line, broken, report):
         return
     if isinstance(statement, syntax.Tune):
-        uses_degrees = any(
-            note.sound.kind is SoundKind.DEGREE for note in notes_among(statement.items)
-        )
+        uses_degrees = any(notes_of(line, SoundKind.DEGREE))
         _report_notes(line, broken, GuessContext(uses_degrees, sets_unit), report)
     elif isinstance(statement, syntax.Lyrics):
         for item in _adjacent(line, broken):
@@ -113,9 +111,9 @@ def _report_misspelled_follow(line: Line, broken: list[Broken], report: Report) 
     meant = closest(first.text, ("follow", "harmonize")) if first.start == line.body[0] else None
     if meant:
         mended = parse_line(line.plain.replaced(first.start, first.end, meant).text)
-        fix = rewrite(line.span(first), meant, sure=isinstance(mended.statement, syntax.Follow))
-        message = f"{quoted(first.text)} is not a note.{did_you_mean(meant)}"
-        report.add("bad-note", message, line.span(first), fixes=[fix])
+        message = f"{quoted(first.text)} is not a note."
+        sure = isinstance(mended.statement, syntax.Follow)
+        report.add_misspelt("bad-note", message, line.span(first), meant, sure=sure)
     return meant is not None
 
 
@@ -323,19 +321,15 @@ def report_flat_or_b(lines: Sequence[Line], report: Report) -> None:
             if style == "either" and (on_line or around == {"letter"}):
                 written = line.plain.text[note.start : note.start + 2]
                 span = line.between(note.start, note.start + 2)
-                message = (
-                    f"`{written}` with a small `b` is a flat degree, among letter pitches."
-                    f"{did_you_mean(written.upper())}"
-                )
-                fix = rewrite(span, written.upper(), sure="degree" not in around)
-                report.add("flat-or-b", message, span, fixes=[fix])
+                message = f"`{written}` with a small `b` is a flat degree, among letter pitches."
+                sure = "degree" not in around
+                report.add_misspelt("flat-or-b", message, span, written.upper(), sure=sure)
 
 
 def _styles(line: Line) -> list[tuple[syntax.NoteItem, str]]:
     """Say of each pitch on a line whether it is a `letter`, a `degree`, or `either` as `b3` is."""
-    assert isinstance(line.statement, syntax.Tune)
     styled = []
-    for note in notes_among(line.statement.items):
+    for note in notes_of(line):
         if note.sound.kind is SoundKind.PITCH:
             styled.append((note, "letter"))
         elif note.sound.kind is SoundKind.DEGREE:

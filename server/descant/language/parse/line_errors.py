@@ -1,7 +1,7 @@
 """Says what is wrong with a line as a whole, and reads it as what was probably meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.language.parse import syntax
@@ -79,7 +79,7 @@ _HEADING_SLIPS = (
 )
 
 
-class _Mended(NamedTuple):
+class _LineGuess(NamedTuple):
     """A line as it was probably meant, and the fix that would make it so."""
 
     line: Line
@@ -164,7 +164,7 @@ class LineMender:
         return "except" not in self.voices or terminal("NAME").match(label.lstrip()) is not None
 
     def _heading(self, line: Line) -> Line:
-        mended = next(self._slips(line, _HEADING_SLIPS), None)
+        mended = _without_slip(line, _HEADING_SLIPS)
         message = "A heading is `[Name]`, then `like Other` or `x2` if needed."
         fixes = [mended.fix] if mended else []
         self._report.add("bad-heading", message, line.whole_span, fixes=fixes)
@@ -187,10 +187,10 @@ class LineMender:
         """Mend a line that starts with a keyword or a voice, and goes wrong after it."""
         keyword = first.text.lower()
         text = line.plain.text
-        mended = next(self._slips(line, _SLIPS), None)
+        mended = _without_slip(line, _SLIPS)
         if keyword == "voice" and text[first.end :].lstrip().startswith(":"):
             mended = _rewritten(line, first.start, first.end, "voice lead")
-            mended = mended if self._is_sound(mended.line) else None
+            mended = mended if _is_sound(mended.line) else None
         fixes = [mended.fix] if mended else []
 
         if keyword in SETTINGS and ":" in text:
@@ -216,20 +216,16 @@ class LineMender:
         span = line.span(name)
         statement = line.statement
         whole_line = isinstance(statement, syntax.Notes | Unreadable)
-        if (
-            isinstance(statement, syntax.Notes)
-            and not statement.items
-            and _SECTION_NAME.match(name.text)
-        ):
+        is_label_alone = isinstance(statement, syntax.Notes) and not statement.items
+        if is_label_alone and _SECTION_NAME.match(name.text):
             return self._bare_heading(line, name.text)
 
         if pair := re.compile(r"(?i)time +signature").match(line.plain.text, name.start):
             name = Word(pair.group(), *pair.span())
             span = line.span(name)
         other = self._other_name(name.text.lower()) if whole_line else None
-        meant = other or closest(
-            name.text, [*self.voices.values(), *(KEYWORDS if whole_line else ())]
-        )
+        known = [*self.voices.values(), *(KEYWORDS if whole_line else ())]
+        meant = other or closest(name.text, known)
         # `lead2` is another voice, not a slip for `lead`.
         if meant and re.fullmatch(rf"{re.escape(meant)}(?:\d+|[_-].+)", name.text, re.IGNORECASE):
             meant = None
@@ -242,13 +238,11 @@ class LineMender:
         message = f"{quoted(name.text)} is not a {what}.{did_you_mean(meant)}"
         if meant:
             mended = _rewritten(line, name.start, name.end, meant)
-            if not self._is_sound(mended.line) and (
-                again := next(self._slips(mended.line, _SLIPS), None)
-            ):
+            if not _is_sound(mended.line) and (again := _without_slip(mended.line, _SLIPS)):
                 start, end = again.line.extent
                 mended = _rewritten(line, *line.extent, again.line.plain.text[start:end])
             # Which voice a singer or a language is for can only be guessed.
-            sure = self._is_sound(mended.line) and not meant.startswith("voice ")
+            sure = _is_sound(mended.line) and not meant.startswith("voice ")
             fix = mended.fix._replace(sure=sure)
             code = "other-notation" if other else "unknown-name"
             self._report.add(code, message, span, fixes=[fix, *declare])
@@ -282,29 +276,30 @@ class LineMender:
         self._report.add("bad-line", message, line.whole_span, fixes=fixes)
         return mended.line if fixes else _standing_for(line, None)
 
-    def _slips(self, line: Line, slips: tuple[tuple[str, str], ...]) -> Iterator[_Mended]:
-        """Yield each rewriting by one of `slips` that makes the line sound."""
-        start, end = line.extent
-        text = line.plain.text[start:end]
-        if len(text) >= _LONGEST_MENDED:
-            return
-        for pattern, instead in slips:
-            if found := re.search(pattern, text):
-                first, last = start + found.start(), start + found.end()
-                mended = _rewritten(line, first, last, found.expand(instead))
-                if self._is_sound(mended.line):
-                    yield mended
 
-    def _is_sound(self, line: Line) -> bool:
-        return not (isinstance(line.statement, Unreadable) or line.parsed.broken)
+def _without_slip(line: Line, slips: Sequence[tuple[str, str]]) -> _LineGuess | None:
+    """Rewrite a line by the first of `slips` that makes it sound, if any does."""
+    start, end = line.extent
+    text = line.plain.text[start:end]
+    for pattern, instead in slips if len(text) < _LONGEST_MENDED else ():
+        if found := re.search(pattern, text):
+            first, last = start + found.start(), start + found.end()
+            mended = _rewritten(line, first, last, found.expand(instead))
+            if _is_sound(mended.line):
+                return mended
+    return None
 
 
-def _rewritten(line: Line, start: int, end: int, text: str) -> _Mended:
+def _is_sound(line: Line) -> bool:
+    return not (isinstance(line.statement, Unreadable) or line.parsed.broken)
+
+
+def _rewritten(line: Line, start: int, end: int, text: str) -> _LineGuess:
     """Parse a line again with other text between two columns."""
     plain = line.plain.replaced(start, end, text)
     guess = Line(line.offset, line.typed, plain, parse_line(plain.text), guessed=True)
     fix = Fix(f"Write {quoted(plain.text.strip())}", (Edit(line.between(start, end), text),))
-    return _Mended(guess, fix)
+    return _LineGuess(guess, fix)
 
 
 def _form_meant(text: str, keyword: str) -> str:
@@ -338,9 +333,8 @@ def _placeholder(line: Line, first: Word) -> syntax.Statement | None:
         return syntax.Chords(None, unknown)
     if keyword == "lyrics" or (name and name.text.lower().startswith("lyric")):
         return syntax.Lyrics(None, unknown)
-    return (
-        None if line.plain.text[first.end :].startswith(".") else syntax.Notes(first, None, unknown)
-    )
+    is_curve = line.plain.text[first.end :].startswith(".")
+    return None if is_curve else syntax.Notes(first, None, unknown)
 
 
 def _is_tune(line: Line) -> bool:

@@ -1,5 +1,6 @@
 """Ways into the syntax tree of one line."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from descant.language.parse import syntax
@@ -22,6 +23,11 @@ def stated_bar(line: Line) -> syntax.Word | None:
     """The `@5` of a line that says at which bar it starts."""
     at: syntax.Word | None = getattr(line.statement, "at", None)
     return at
+
+
+def index_among(lines: Sequence[Line], line: Line) -> int:
+    """Find a line among some that are in the order of the text."""
+    return bisect_left(lines, line.offset, key=lambda each: each.offset)
 
 
 def runs_of(lines: Sequence[Line]) -> list[list[Line]]:
@@ -76,7 +82,7 @@ def notes_of(line: Line, *kinds: SoundKind) -> Iterator[syntax.NoteItem]:
 
 
 def is_sung(item: syntax.NoteItem) -> bool:
-    return item.sound.kind in SUNG
+    return item.sound.is_sung
 
 
 def is_bar_line(item: object) -> bool:

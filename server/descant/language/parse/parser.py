@@ -11,7 +11,7 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
-from descant.language.parse import grammar
+from descant.host import installed
 from descant.language.parse.syntax import (
     Broken,
     Chords,
@@ -35,6 +35,7 @@ from descant.language.parse.vocabulary import SETTINGS
 from descant.score.time import Fraction
 from descant.source import limits
 
+_STARTS = ["line", "line_of_a_voice", "notes", "syllables", "chart", "points", "pieces"]
 _MOST_BROKEN = 200
 # The rule that reads the items of each statement that is a list.
 _LIST_RULES = {Notes: "notes", Lyrics: "syllables", Chords: "chart", Curve: "points"}
@@ -53,9 +54,22 @@ _COUNTED = frozenset({"NOTE", "PHRASE", "CHORD", "NO_CHORD", "SAME_CHORD", "SIGN
 _STAND_ALONE = frozenset({SyllableKind.NEXT_SYLLABLE, SyllableKind.QUOTED})
 
 
+def grammar_text() -> str:
+    return installed.data_text("language/parse/song.lark")
+
+
 @cache
 def _lark() -> Lark:
-    return grammar.load(TreeBuilder(_read_syllable, _read_attached))
+    """Make the parser, with its tables kept between runs."""
+    tables = installed.parse_tables_path()
+    return Lark(
+        grammar_text(),
+        parser="lalr",
+        start=_STARTS,
+        transformer=TreeBuilder(_read_syllable, _read_attached),
+        maybe_placeholders=False,
+        cache=str(tables) if tables else False,
+    )
 
 
 @cache

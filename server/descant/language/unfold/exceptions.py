@@ -22,7 +22,7 @@ from descant.language.unfold.runs import NOT_ONE_SYLLABLE, Run
 from descant.language.unfold.scope import Scope
 from descant.score.model import Replaced
 from descant.score.options import NO_OPTIONS, NoteOptions
-from descant.score.time import ZERO, Fraction, beats, number
+from descant.score.time import ZERO, Fraction, beats, number, written_length
 from descant.source import limits
 from descant.source.diagnostics import Fix, Label, rewrite
 from descant.source.text import Edit
@@ -375,7 +375,7 @@ def _is_true_of(scope: Scope, facts: Facts, note: LaidNote) -> bool:
 
 def _described(note: LaidNote, like: Facts) -> str:
     """Write those facts of a note that `like` states of another."""
-    length = f":{number(note.end - note.onset).removeprefix('0')}" if like.length else ""
+    length = f":{written_length(note.end - note.onset)}" if like.length else ""
     word = f"={as_written(note.syllable)}" if like.syllable and note.syllable else ""
     pitch = str(note.pitch) if like.note or not (length or word) else ""
     return pitch + length + word

@@ -57,7 +57,7 @@ class JoinedParts:
         return set(map(script_of, {syllable.text for syllable in sung if syllable}))
 
     def japanese_words(self, language: str) -> dict[Line, frozenset[Syllable]]:
-        """The syllables that are sung in Japanese if the voice has a language, by their line."""
+        """The syllables that a voice of some language sings in Japanese, by their line."""
         words: dict[Line, list[Syllable]] = {}
         for note in self.laid_notes:
             if (note.options.language or language) == "japanese" and note.words and note.syllable:

@@ -1,6 +1,7 @@
 """Reads a document's outline: sorts its lines into settings, voices, phrases and sections."""
 
 import re
+from itertools import islice
 from typing import Any
 
 from descant.language.option_values import BadValue, read_language, read_options
@@ -154,16 +155,15 @@ class _Outliner:
         found = self._first_named.get(key) or self._first_named.get(key.strip('[]"').strip())
         if found:
             return found
-        meant = self._closest_section(like.text)
+        names = [section.name for section in islice(self._first_named.values(), 200)]
+        meant = closest(like.text, names)
         # `Verse 3` is as near to `Verse 1` as to `Verse 2`.
-        sure = meant is not None and self._closest_section(like.text, but=meant) is None
+        sure = meant is not None and not closest(
+            like.text, (each for each in names if each != meant)
+        )
         message = f"No section above is named {quoted(like.text)}."
         self._report.add_misspelt("unknown-section", message, line.span(like), meant, sure=sure)
         return self._first_named[name_key(meant)] if meant and sure else None
-
-    def _closest_section(self, name: str, but: str = "") -> str | None:
-        names = [section.name for section in list(self._first_named.values())[:200]]
-        return closest(name, [other for other in names if other != but])
 
     def _set(self, section: WrittenSection, name: str, stated: Stated) -> None:
         span = stated.line.whole_span

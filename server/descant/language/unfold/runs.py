@@ -10,7 +10,7 @@ from descant.language.parse.syntax import Line, SoundKind
 from descant.language.unfold.scope import Scope
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.sums import divided, plus, times
-from descant.score.time import ONE, ZERO, Fraction, beats, number
+from descant.score.time import ONE, ZERO, Fraction, beats, written_length
 from descant.source import limits
 from descant.source.diagnostics import Fix, rewrite
 from descant.source.text import Edit, Span
@@ -332,8 +332,7 @@ class Run:
         if missing < Fraction(1, 16):
             return []
         line = self.line
-        is_unit = missing == self._scope.reading.unit
-        rest = "r" if is_unit else f"r:{number(missing).removeprefix('0')}"
+        rest = "r" if missing == self._scope.reading.unit else f"r:{written_length(missing)}"
         gap = "" if line.plain.text[mark.start - 1] == " " else " "
         edit = Edit.insert(line.span(mark).start, f"{gap}{rest} ")
         fill = Fix("Fill the bar with a rest", (edit,))
