@@ -12,6 +12,7 @@ from descant.svp.importing import music_in
 from support.assistant import refused, use
 from support.commands import descant, write
 from support.sequences import midi, named, tune, ust, words
+from support.tuned import change
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -80,16 +81,60 @@ def test_a_refusal_names_the_file(command):
     assert (ran.status, ran.err) == (1, "bad.mid: error: This is not a MIDI file.\n")
 
 
-def test_a_song_that_is_not_utf8_says_so_unless_its_encoding_is_named():
+def test_a_guessed_encoding_is_named_unless_the_user_names_one():
     song = "lead: C4\nlyrics: あ\n"
     write("wide.song", song.encode("utf-16"))
     write("old.song", song.encode("cp932"))
-    assert "was read as UTF-16" in descant("check", "wide.song").err
+    write("bare.song", song.encode("utf-16-le"))
+    write("wider.song", song.encode("utf-32"))
+    for name in ("wide.song", "bare.song", "wider.song"):
+        assert descant("check", name).out == f"{name}: no problems\n"
+        assert not descant("fmt", name).err
+    assert "read as UTF-16" in descant("import", write("w.txt", "la la".encode("utf-16"))).out
     assert "was read as Shift-JIS" in descant("check", "old.song").err
     assert "read as" not in descant("check", "old.song", "--encoding", "cp932").err
-    assert "read as Shift-JIS" in use("read_file", path="old.song")[0]
+    assert "read as Shift-JIS. That is a guess." in use("read_file", path="old.song")[0]
     assert "the same" in descant("diff", "wide.song", "old.song").out
     assert "偁" in descant("diff", "wide.song", "old.song", "--encoding", "gbk").out
+
+
+# EUC-KR, which reads as well in three other encodings.
+DOUBTFUL = "lead:   C4     D4\nlyrics: 사랑\n".encode("cp949")
+
+
+def test_a_guess_with_rivals_is_saved_with_its_words_untouched():
+    song = write("a.song", DOUBTFUL)
+    assert "GBK (--encoding gbk)" in descant("fmt", song).err
+    assert song.read_bytes() == DOUBTFUL.replace(b"     ", b" ")
+    reply, _ = use("edit_song", path="a.song", action="transpose", semitones=2)
+    assert "That is a guess" in reply
+    assert "EUC-KR" in reply
+    assert song.read_bytes() == "lead:   D4 E4\nlyrics: 사랑\n".encode("cp949")
+
+
+@pytest.mark.parametrize("lyrics", ["春天", "caf-é", "la la"])
+def test_an_edit_changes_no_words_under_a_guess_with_rivals(lyrics):
+    song = write("a.song", DOUBTFUL)
+    assert "not saved" in refused("edit_song", path="a.song", action="lyrics", text=lyrics)
+    assert song.read_bytes() == DOUBTFUL
+
+
+def test_a_pull_changes_no_words_under_a_guess_with_rivals():
+    song = write("a.song", DOUBTFUL)
+    descant("build", song, "--encoding", "cp949")
+    change("사", lyrics="노")
+    before = Path("a.svp").read_bytes()
+    assert "not saved" in descant("pull", song).err
+    assert (song.read_bytes(), Path("a.svp").read_bytes()) == (DOUBTFUL, before)
+    assert descant("pull", song, "--encoding", "cp949").status == 0
+    assert "노" in song.read_text("cp949")
+
+
+def test_a_fix_changes_no_words_under_a_guess_with_rivals():
+    data = "lead: C4 D4 E4\nlyrics: 사랑 River\n".encode("cp949").replace(b"E4", b"60 F4")
+    song = write("a.song", data)
+    descant("check", "--fix", song)
+    assert song.read_text("cp949") == "lead: C4 D4 C4 F4\nlyrics: 사랑 Riv-er\n"
 
 
 def test_the_tools():

@@ -38,15 +38,12 @@ class Source(NamedTuple):
         data = files.read(path, limits.MAX_TEXT_BYTES)
         return Source(decode(data, encoding), path, data)
 
-    @property
-    def is_in_another_encoding(self) -> bool:
-        """Whether it was read as something other than UTF-8, which the user did not name."""
-        return self.decoded.encoding.codec != "utf-8" and self.decoded.encoding.basis != "given"
-
     def notices(self) -> list[str]:
         """What to say of the file in an action that shows none of the song's warnings."""
-        remark = self.decoded.encoding.remark(f"{self.path} is not UTF-8, and was")
-        return [remark] if self.is_in_another_encoding else []
+        encoding = self.decoded.encoding
+        return (
+            [encoding.remark(f"{self.path} is not UTF-8, and was")] if encoding.is_doubtful else []
+        )
 
     def with_text(self, text: str) -> "Source":
         return self._replace(decoded=self.decoded._replace(text=text))
@@ -138,11 +135,9 @@ def check(
     played = found if band else None
     check_track_count(score, report, played.span if played else None)
     audio = [_find_audio(each, source.path.parent, report) for each in score.audio]
-    if source.is_in_another_encoding:
-        encoding = source.decoded.encoding
+    if (encoding := source.decoded.encoding).is_doubtful:
         message = f"This file is not UTF-8, and was read as {encoding.name}."
-        advice = [encoding.advice()] if encoding.basis == "guess" else []
-        advice.append("Save it as UTF-8, and this warning goes.")
+        advice = [encoding.advice(), "Save it as UTF-8, and this warning goes."]
         report.add("legacy-encoding", message, Span(0, 0), help=advice)
     analysis = analysis.adding(report.diagnostics(), config.ignore)
     return Checked(source, analysis, singers, audio, played)

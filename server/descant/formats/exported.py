@@ -1,17 +1,33 @@
-"""What every export returns, and the account of what a format has no place for."""
+"""What the writers share: their result, times in ticks, and the account of what is left out."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from descant.score.model import Score
+from descant.score.model import Note, Score, Voice
 from descant.score.options import NOTE_OPTIONS
+from descant.score.time import Fraction
 from descant.source.wording import listed
+
+TICKS_A_BEAT = 480
 
 
 class Exported(NamedTuple):
     data: bytes
     # Sentences on what the song holds and the file does not.
     remarks: list[str]
+
+
+def ticks(beat: Fraction | float) -> int:
+    return round(beat * TICKS_A_BEAT)
+
+
+def in_ticks(voice: Voice, shortest: int) -> Iterator[tuple[int, int, Note]]:
+    """Yield each note after its start and end. One that is too short pushes the next along."""
+    end = 0
+    for note in voice.notes:
+        start = max(ticks(note.onset), end)
+        end = max(ticks(note.end), start + shortest)
+        yield start, end, note
 
 
 def not_carried(score: Score, holder: str, carried: Container[str] = ()) -> list[str]:

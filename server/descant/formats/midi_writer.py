@@ -8,12 +8,12 @@ from typing import Any
 
 from mido import Message, MetaMessage, MidiFile, MidiTrack
 
+from descant.formats.exported import TICKS_A_BEAT, in_ticks, ticks
 from descant.score.arrangement import PROGRAMS, BandPart
 from descant.score.model import Score, Voice
 from descant.score.pitch import MAJOR, Key
-from descant.score.time import Fraction
+from descant.source.text import encodable
 
-TICKS_A_BEAT = 480
 _DRUM_CHANNEL = 9
 _VOICE_OOHS = 53
 _SUNG_VELOCITY = 100
@@ -30,7 +30,7 @@ _NOTE_OFF, _SETUP, _LYRIC, _NOTE_ON = range(4)
 def midi_of(score: Score, band: Sequence[BandPart] = ()) -> bytes:
     free = [channel for channel in range(16) if channel != _DRUM_CHANNEL]
     channels = [_DRUM_CHANNEL if part.is_drums else free.pop() for part in band]
-    end = _ticks(score.sections[-1].end) if score.sections else 0
+    end = ticks(score.sections[-1].end) if score.sections else 0
     file = MidiFile(type=1, ticks_per_beat=TICKS_A_BEAT, charset="utf-8")
     file.tracks.append(_track(score.title, _conductor(score), end))
     # With more voices than channels, some share one.
@@ -43,17 +43,8 @@ def midi_of(score: Score, band: Sequence[BandPart] = ()) -> bytes:
     return written.getvalue()
 
 
-def _ticks(beat: Fraction | float) -> int:
-    return round(beat * TICKS_A_BEAT)
-
-
-def _text(text: str) -> str:
-    """Replace what UTF-8 can't hold, as a title that comes from a file's name may."""
-    return text.encode(errors="replace").decode()
-
-
 def _track(name: str, messages: Iterable[_Timed], end: int) -> Any:
-    track = MidiTrack([MetaMessage("track_name", name=_text(name))])
+    track = MidiTrack([MetaMessage("track_name", name=encodable(name))])
     now = 0
     for tick, _, message in sorted(messages, key=itemgetter(0, 1)):
         message.time, now = tick - now, tick
@@ -66,17 +57,17 @@ def _conductor(score: Score) -> Iterator[_Timed]:
     bars = score.bars()
     for bar, (numerator, denominator) in score.meters:
         meter = MetaMessage("time_signature", numerator=numerator, denominator=denominator)
-        yield _ticks(bars.start(bar)), _SETUP, meter
+        yield ticks(bars.start(bar)), _SETUP, meter
     for beat, bpm in score.tempos:
-        yield _ticks(beat), _SETUP, MetaMessage("set_tempo", tempo=round(60_000_000 / bpm))
+        yield ticks(beat), _SETUP, MetaMessage("set_tempo", tempo=round(60_000_000 / bpm))
     signature = None
     for section in score.sections:
-        tick = _ticks(section.start)
+        tick = ticks(section.start)
         if signature != (now := _signature(section.key)):
             yield tick if signature else 0, _SETUP, MetaMessage("key_signature", key=now)
             signature = now
         if section.name:
-            yield tick, _SETUP, MetaMessage("marker", text=_text(section.name))
+            yield tick, _SETUP, MetaMessage("marker", text=encodable(section.name))
 
 
 def _signature(key: Key) -> str:
@@ -97,13 +88,9 @@ def _signature(key: Key) -> str:
 def _sung(voice: Voice, channel: int) -> Iterator[_Timed]:
     volume = 0 if voice.mute else _volume(voice.gain)
     yield from _setup(channel, _VOICE_OOHS, {_VOLUME: volume, _PAN: 64 + 64 * voice.pan})
-    free_from = 0
-    for note in voice.notes:
-        # A note shorter than a tick still gets one, and pushes the next along.
-        start = max(_ticks(note.onset), free_from)
-        free_from = max(_ticks(note.end), start + 1)
-        yield start, _LYRIC, MetaMessage("lyrics", text=_text(note.lyric))
-        yield from _note(channel, start, free_from, note.pitch, _SUNG_VELOCITY)
+    for start, end, note in in_ticks(voice, shortest=1):
+        yield start, _LYRIC, MetaMessage("lyrics", text=encodable(note.lyric))
+        yield from _note(channel, start, end, note.pitch, _SUNG_VELOCITY)
 
 
 def _played(part: BandPart, channel: int) -> Iterator[_Timed]:
@@ -118,8 +105,8 @@ def _played(part: BandPart, channel: int) -> Iterator[_Timed]:
     for event in part.events:
         # General MIDI has no palm, so a damped note is a short one.
         length = event.duration * (0.6 if event.muted else 1)
-        start = _ticks(event.onset)
-        end = max(_ticks(round(event.onset + length, 4)), start + 1)
+        start = ticks(event.onset)
+        end = max(ticks(round(event.onset + length, 4)), start + 1)
         yield from _note(channel, start, end, event.pitch, event.velocity)
 
 

@@ -5,12 +5,11 @@ from typing import Any
 
 import yaml
 
-from descant.formats.exported import Exported, not_carried
+from descant.formats.exported import TICKS_A_BEAT, Exported, in_ticks, not_carried, ticks
 from descant.score.model import HOLD_VOWEL, Score, Voice
-from descant.score.time import Fraction
+from descant.source.text import encodable
 from descant.source.wording import count
 
-_TICKS_A_BEAT = 480
 # OpenUtau lengthens a shorter note, which would then overlap the next.
 _SHORTEST_NOTE = 10
 _VERSION = "0.6"
@@ -42,7 +41,7 @@ def ustx_of(score: Score) -> Exported:
         "output_dir": "Vocal",
         "cache_dir": "UCache",
         "ustx_version": _VERSION,
-        "resolution": _TICKS_A_BEAT,
+        "resolution": TICKS_A_BEAT,
         "bpm": score.tempos[0].bpm,
         "beat_per_bar": meter.numerator,
         "beat_unit": meter.denominator,
@@ -51,7 +50,7 @@ def ustx_of(score: Score) -> Exported:
             {"bar_position": bar, "beat_per_bar": numerator, "beat_unit": denominator}
             for bar, (numerator, denominator) in score.meters
         ],
-        "tempos": [{"position": _ticks(beat), "bpm": bpm} for beat, bpm in score.tempos],
+        "tempos": [{"position": ticks(beat), "bpm": bpm} for beat, bpm in score.tempos],
         "tracks": [_track(voice) for voice in score.voices],
         "voice_parts": [part for part in parts if part["notes"]],
         "wave_parts": [],
@@ -59,10 +58,9 @@ def ustx_of(score: Score) -> Exported:
     text = yaml.dump(project, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1 << 20)
     remarks = not_carried(score, "The OpenUtau project", {"the mix"})
     moved = sum(
-        (written["position"], written["position"] + written["duration"])
-        != (_ticks(note.onset), _ticks(note.end))
-        for voice, part in zip(score.voices, parts, strict=True)
-        for note, written in zip(voice.notes, part["notes"], strict=True)
+        (start, end) != (ticks(note.onset), ticks(note.end))
+        for voice in score.voices
+        for start, end, note in in_ticks(voice, _SHORTEST_NOTE)
     )
     if moved:
         remarks.append(
@@ -74,12 +72,7 @@ def ustx_of(score: Score) -> Exported:
 
 
 def _text(text: str) -> _QuotedText:
-    """Mark text to be quoted. A title from a file's name may hold what UTF-8 can't."""
-    return _QuotedText(text.encode(errors="replace").decode())
-
-
-def _ticks(beat: Fraction) -> int:
-    return round(beat * _TICKS_A_BEAT)
+    return _QuotedText(encodable(text))
 
 
 def _track(voice: Voice) -> dict[str, Any]:
@@ -95,26 +88,22 @@ def _track(voice: Voice) -> dict[str, Any]:
 
 
 def _part(number: int, voice: Voice) -> dict[str, Any]:
-    notes = list(_notes(voice))
     return {
         "name": _text(voice.track),
         "comment": "",
         "track_no": number,
         "position": 0,
-        "notes": notes,
+        "notes": list(_notes(voice)),
         "curves": [],
     }
 
 
 def _notes(voice: Voice) -> Iterator[dict[str, Any]]:
-    free_from = 0
-    for note in voice.notes:
-        start = max(_ticks(note.onset), free_from)
-        free_from = max(_ticks(note.end), start + _SHORTEST_NOTE)
-        glide = [{"x": x, "y": 0, "shape": "io"} for x in (-40, 40)]
+    glide = [{"x": x, "y": 0, "shape": "io"} for x in (-40, 40)]
+    for start, end, note in in_ticks(voice, _SHORTEST_NOTE):
         yield {
             "position": start,
-            "duration": free_from - start,
+            "duration": end - start,
             "tone": note.pitch,
             "lyric": _text("+~" if note.lyric == HOLD_VOWEL else note.lyric),
             "pitch": {"data": glide, "snap_first": True},

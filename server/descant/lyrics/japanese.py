@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from descant.lyrics.scripts import script_of
+from descant.source.text import encodable
 
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 PARTICLES = {"は": "わ", "へ": "え"}
@@ -39,7 +40,7 @@ def has_dictionary() -> bool:
 def _words(text: str) -> Iterator[tuple[int, Any]]:
     tagger = _tagger()
     position = 0
-    for word in tagger(text.encode(errors="replace").decode()) if tagger else ():
+    for word in tagger(encodable(text)) if tagger else ():
         position = text.find(word.surface, position)
         if position < 0:
             return

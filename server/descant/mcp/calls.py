@@ -17,6 +17,7 @@ from descant.mcp import import_tools, project_tools, song_builder, song_tools
 from descant.mcp.song_replies import in_tool_words
 from descant.mcp.tool import Media, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError
+from descant.source.text import encodable
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
 
 MAX_REPLY = 20_000
@@ -110,7 +111,7 @@ def call(
         text = text[: MAX_REPLY - len(ending)] + ending
     # Half a surrogate pair, which a project's JSON can hold, would break the connection.
     data = json.loads(json.dumps(reply.data, ensure_ascii=False).encode(errors="replace"))
-    content = types.TextContent(type="text", text=text.encode(errors="replace").decode())
+    content = types.TextContent(type="text", text=encodable(text))
     return types.CallToolResult(
         content=[content, *map(_attached, reply.media)],
         structured_content=data,

@@ -13,7 +13,7 @@ from descant.actions.import_song import (
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
-from descant.mcp.song_replies import for_a_tool, refusal_of_song, shortened_diff
+from descant.mcp.song_replies import for_a_tool, in_tool_words, refusal_of_song, shortened_diff
 from descant.mcp.tool import (
     PAGE_CHARACTERS,
     PROJECT,
@@ -51,7 +51,7 @@ def _read(workspace: Workspace, given: ReadFile) -> Reply:
     page, next_offset = _page("".join(comments) + found.text, given.offset, PAGE_CHARACTERS)
     lines = [page]
     if found.encoding.codec != "utf-8":
-        lines.append(f"[The file is read as {found.encoding.name}.]")
+        lines.append(f"[{in_tool_words(found.encoding.remark())}]")
     if next_offset is not None:
         lines.append(f"[For the rest, send offset={next_offset}.]")
     if found.song:

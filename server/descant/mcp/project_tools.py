@@ -42,10 +42,9 @@ from descant.mcp.tool import (
     require_fields,
     tool,
 )
-from descant.score.json_values import beats_meant
 from descant.score.model import NO_WORDS
 from descant.score.pitch import pitch_name
-from descant.score.time import Fraction
+from descant.score.time import Fraction, beats_meant
 from descant.singers.catalogue import COMFORTABLE_RANGES
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, quoted

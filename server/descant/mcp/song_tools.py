@@ -193,7 +193,7 @@ def _edit(workspace: Workspace, given: EditSong) -> Reply:
         for each in every[:100]
         if each not in fresh
     ]
-    lines = [state, diff, *problems]
+    lines = [state, *for_a_tool(checked.source.notices()), diff, *problems]
     if places:
         lines.append(f"From before this edit (check_song explains): {', '.join(places[:8])}.")
     if checked.analysis.ok:

@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 from descant.actions.config import Config
 from descant.host.roots import Roots
 from descant.lyrics.languages import LANGUAGES
-from descant.score.json_values import midi_named
 from descant.score.options import NOTE_OPTIONS
+from descant.score.pitch import midi_named
 from descant.source import limits
 from descant.source.wording import listed
 

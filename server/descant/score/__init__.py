@@ -6,5 +6,4 @@
 - `options` and `parameters` are the tables of what `{…}` and a curve may set.
 - `harmony` and `swing` work out a second voice and a swung rhythm.
 - `imported` is music as a file holds it, and `arrangement` is what a band plays.
-- `json_values` reads the beats and pitches that programs send.
 """

@@ -1,5 +1,6 @@
 """Spelled pitches and keys."""
 
+import re
 from typing import NamedTuple
 
 LETTERS = "CDEFGAB"
@@ -20,6 +21,7 @@ MODES = {
 }
 _USUAL_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
 _LOWEST_TONIC = 55  # G3
+_PITCH = re.compile(r"([A-Ga-g](?:##?|bb?)?)(-1|[0-9])")
 
 
 def alteration(accidentals: str) -> int:
@@ -77,6 +79,12 @@ class Pitch(NamedTuple):
 
 def pitch_name(midi: int) -> str:
     return str(Pitch.usual(midi))
+
+
+def midi_named(name: str) -> int | None:
+    """The MIDI number of a name such as `F#4`, or None if it is no pitch."""
+    found = _PITCH.fullmatch(name.strip().replace("♯", "#").replace("♭", "b"))
+    return Pitch.spelled(found[1], int(found[2])).midi if found else None
 
 
 class Key(NamedTuple):

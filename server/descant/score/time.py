@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from fractions import Fraction
+from fractions import Fraction as Fraction  # Others take it from here.
 from itertools import pairwise
 from typing import NamedTuple
 
-__all__ = ["ONE", "ZERO", "Bars", "Clock", "Fraction", "Meter", "Tempo", "beats", "number"]
-
 ZERO = Fraction(0)
 ONE = Fraction(1)
+# Each grid, and how far off it a decimal of three places or more may be. 0.999 is three 0.333s.
+_GRIDS = ((12, 0.0025), (48, 0.0007), (7, 0.0007), (9, 0.0007))
 
 
 class Meter(NamedTuple):
@@ -114,3 +114,18 @@ def beats(value: Fraction) -> str:
     if value == 1:
         return "1 beat"
     return f"{number(value)} of a beat" if 0 < value < 1 else f"{number(value)} beats"
+
+
+def beats_meant(value: float) -> Fraction:
+    """The exact beats that a decimal stands for.
+
+    0.333 and 0.33 are a third; 0.35 and 0.125 are themselves.
+    """
+    written = Fraction(repr(float(value)))
+    if 10 % written.denominator == 0 or 1024 % written.denominator == 0:
+        return written
+    for steps, tolerance in ((6, 0.007),) if 100 % written.denominator == 0 else _GRIDS:
+        nearest = Fraction(round(written * steps), steps)
+        if nearest and abs(nearest - written) <= tolerance:
+            return nearest
+    return written

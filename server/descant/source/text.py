@@ -41,6 +41,11 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[done:]
 
 
+def encodable(text: str) -> str:
+    """Replace the lone surrogates that a file's name or JSON may bring, and UTF-8 can't hold."""
+    return text.encode(errors="replace").decode()
+
+
 class LineIndex:
     """The lines of a text, numbered from 0."""
 

@@ -16,7 +16,7 @@ from descant.language.option_values import BadValue, read_language
 from descant.language.parse.vocabulary import SETTINGS
 from descant.lyrics.languages import LANGUAGES
 from descant.source.diagnostics import DescantError
-from descant.source.text import apply_edits
+from descant.source.text import apply_edits, encodable
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
 
 _LONGEST_VALUE = 200
@@ -202,7 +202,7 @@ def _one_line(value: Any) -> str:
         raise UnusableField("That is not a name.", allowed)
     if len(text) > _LONGEST_NAME:
         raise UnusableField("That is too long.", allowed, text[:_LONGEST_NAME])
-    return text.encode(errors="replace").decode()
+    return encodable(text)
 
 
 def _setting(field: str, value: Any) -> str:

@@ -18,7 +18,7 @@ from descant.score.model import NO_WORDS, Score
 from descant.score.options import NoteOptions
 from descant.score.spelling import on_fifths
 from descant.score.time import ONE, Fraction
-from descant.source.text import apply_edits
+from descant.source.text import apply_edits, encodable
 
 # Each field that is a setting, in the order in which they are written.
 _NAMED_ALIKE = ("key", "tempo", "meter", "style", "feel", "kit", "tuning", "preset")
@@ -130,7 +130,7 @@ class GivenText:
     """A song that came as text, seen as the fields that it states."""
 
     def __init__(self, text: str) -> None:
-        self.text = text.removeprefix("\ufeff").encode(errors="replace").decode().rstrip() + "\n"
+        self.text = encodable(text.removeprefix("\ufeff")).rstrip() + "\n"
         self._analysis = analysis = analyse(self.text)
         outline = analysis.outline
         self.has_music = bool(outline.opening.lines or outline.headed or outline.phrases)

@@ -15,9 +15,10 @@ from descant.actions.new_song.fields import (
 from descant.band.choices import choice_key
 from descant.compose.idioms import Structure, kindred_style, structures
 from descant.language.parse.plain_text import name_key, plain
-from descant.score.json_values import beats_meant, midi_named
 from descant.score.options import NOTE_OPTIONS
-from descant.score.time import Fraction, number
+from descant.score.pitch import midi_named
+from descant.score.time import Fraction, beats_meant, number
+from descant.source.text import encodable
 from descant.source.wording import listed, quoted
 
 _FIELDS = ("name", "bars", "chords", "feel", "repeat", "like", "melody", "notes", "lyrics")
@@ -184,7 +185,7 @@ def _note_value(field: str, value: Any) -> Any:
     if field == "lyrics":
         if value is not None and not (isinstance(value, str) and 0 < len(value) <= 1000):
             raise UnusableField("That is not a lyric.", "a syllable or a word")
-        return value and value.encode(errors="replace").decode()
+        return value and encodable(value)
     if field == "detune":
         return whole_number(value or 0, int(_DETUNE.low), int(_DETUNE.high))
     if field == "pitch":
@@ -227,7 +228,7 @@ def _lines(value: Any, label: str) -> list[str]:
     entries = value if isinstance(value, list) else [value]
     if not all(isinstance(entry, str) for entry in entries):
         raise UnusableField("That is not text.", "text, or a list of lines")
-    text = "\n".join(entries).encode(errors="replace").decode()
+    text = encodable("\n".join(entries))
     if len(text) > _MOST_CHARACTERS:
         raise UnusableField("That is too long.", f"up to {_MOST_CHARACTERS:,} characters")
     if label == "lyrics":

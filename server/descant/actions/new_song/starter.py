@@ -6,6 +6,7 @@ from descant.host import files, paths
 from descant.host.locks import locked
 from descant.notate.values import free_text
 from descant.source.diagnostics import DescantError
+from descant.source.text import encodable
 
 _STARTER = """\
 title: {title}
@@ -33,7 +34,7 @@ def song_path(name: Path) -> Path:
 
 def new_song(name: Path) -> Path:
     path = song_path(name)
-    title = " ".join(path.stem.encode(errors="replace").decode().split())
+    title = " ".join(encodable(path.stem).split())
     with locked(path):
         if paths.is_taken(path):
             raise DescantError(f"{path} exists already")

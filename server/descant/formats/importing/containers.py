@@ -19,6 +19,7 @@ from descant.formats.importing.input_file import InputFile
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
+from descant.source.text import encodable
 from descant.source.wording import quoted
 
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
@@ -183,7 +184,7 @@ def beats_in(record: Fields, key: str, default: int | None = None) -> Fraction:
 
 def text_in(record: Fields, key: str) -> str:
     value = record.get(key)
-    return value.encode(errors="replace").decode().strip() if isinstance(value, str) else ""
+    return encodable(value).strip() if isinstance(value, str) else ""
 
 
 def is_on(record: Fields, key: str) -> bool:
