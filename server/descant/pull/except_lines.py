@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from descant.edit.lines import insert_after, last_statement, remove, replace_statement
 from descant.language.notes import LaidNote
-from descant.language.parse.nodes import exception_of
+from descant.language.parse.nodes import beat_of, exception_of, position_text
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
-from descant.language.positions import beat_of, position_text
 from descant.notate.values import exact_number, options_text
 from descant.pull.layout import NoteLayout, SectionPlaying, WorkingNote, by_onset, sound_alike
 from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter, head_of

@@ -7,6 +7,7 @@ from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.score.pitch import Key, Pitch
+from descant.score.time import Bars, Fraction, written_length
 from descant.source.text import Span
 
 PITCHED = (SoundKind.PITCH, SoundKind.DEGREE)
@@ -97,6 +98,19 @@ def is_pickup(item: object) -> bool:
 def pitch_of(note: syntax.NoteItem, key: Key) -> Pitch:
     """The pitch that a letter, a degree or an `x` stands for in a key."""
     return note.sound.pitch or key.degree(note.sound.steps, note.sound.alter)
+
+
+def beat_of(position: syntax.Position, bars: Bars) -> Fraction:
+    """The beat that a position such as `@2.3+.5` stands for, from its section's first downbeat."""
+    return bars.start(position.bar - 1) + position.beat - 1 + position.past_beat
+
+
+def position_text(beat: Fraction, bars: Bars) -> str:
+    """Write a beat of a section as a position."""
+    bar = bars.at(beat)
+    whole, past_beat = divmod(beat - bars.start(bar), 1)
+    text = f"@{bar + 1}.{whole + 1}"
+    return f"{text}+{written_length(past_beat)}" if past_beat else text
 
 
 def pitch_end(line: Line, note: syntax.NoteItem) -> int:

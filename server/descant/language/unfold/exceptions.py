@@ -11,10 +11,9 @@ from operator import attrgetter
 from descant.language.notes import EXISTENCE, TIMING, WORDS, ExceptionEffect, LaidNote
 from descant.language.option_values import note_options
 from descant.language.parse import syntax
-from descant.language.parse.nodes import exception_of, pitch_of
+from descant.language.parse.nodes import beat_of, exception_of, pitch_of, position_text
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Facts, Line, SoundKind
-from descant.language.positions import beat_of, position_text
 from descant.language.unfold.binding import as_written
 from descant.language.unfold.costly_steps import CostlySteps
 from descant.language.unfold.laying import LaidSection, SectionPlaying
