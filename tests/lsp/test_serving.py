@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from descant.lsp import features
-from descant.lsp.documents import Snapshot, SongDocument
+from descant.lsp.server import Snapshot, SongDocument
 from descant.lsp.serving import Inbox, dispatch, make_server
 
 URI = "untitled:a"
@@ -106,6 +106,14 @@ def test_nothing_is_kept_of_older_versions(wire):
         wire.deliver(framed(edit(version), hover(version)))
     assert alive() <= before
     assert not wire.server.protocol._request_futures
+    assert not wire.server.workspace.text_documents
+
+
+def test_a_fault_while_taking_an_edit_goes_to_the_editors_log(wire, monkeypatch):
+    monkeypatch.setattr(SongDocument, "change", lambda *_: 1 / 0)
+    wire.deliver(framed(edit(1), hover(1)))
+    assert wire.sent[0]["method"] == "window/logMessage"
+    assert wire.errors == {1: None}
 
 
 def actions_at_the_first_note(wire):

@@ -64,7 +64,7 @@ def _interval(sign: str, chord: Chord) -> int:
 
 def _approach(target: int, before: int, chord: Chord, key: Key, lowest: int) -> int:
     """Choose a note a step from the next chord's bass, in the key as this chord colours it."""
-    scale = {(key.tonic.midi + step) % 12 for step in key.scale}
+    scale = key.tones
     altered = {(tone + side) % 12 for tone in chord.tones - scale for side in (-1, 1)}
     allowed = (scale - altered) | chord.tones
     near = [

@@ -37,7 +37,7 @@ _PICKUP_TROUBLE = ("overlap", "bad-pickup", "long-pickup", "no-breath")
 
 
 class DraftedLines(NamedTuple):
-    """Something that was drafted."""
+    """The chords or the melody of one section, which were drafted."""
 
     # Counted among the written sections, from 0.
     number: int

@@ -29,7 +29,7 @@ class Grid:
     """The places where a syllable can start, counted in ticks, and how strong each is."""
 
     def __init__(self, bars: Bars, bpm: float, swing: Fraction, *, hurried: bool = False) -> None:
-        """A `hurried` grid is twice as fine, for words that must fit too few bars."""
+        # A `hurried` grid is twice as fine, for words that must fit too few bars.
         self.bars = bars
         beat = 60 / bpm
         # Swing takes time from every second half-beat.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from descant.compose.layout import BEAT, OFFBEAT, STRONG, Grid, LineSlot, Syllables, easy_ticks
 from descant.compose.pitches import Aim, OpenNote, pitches
 from descant.compose.progressions import SectionBrief
-from descant.compose.rhythm import Groove, LineRoom, onsets
+from descant.compose.rhythm import RhythmBrief, onsets
 from descant.lyrics.stress import Stress
 from descant.score.chords import Chord
 from descant.score.model import ChordChange
@@ -145,9 +145,10 @@ class _TuneWriter:
             if index < len(model):
                 echo = [note.start - model[index].slot.start for note in model[index].notes]
             closes = section.closes and index == len(lines) - 1
-            room = LineRoom(slot, earliest, self._cadence_cost if closes else lambda _: 0.0, echo)
-            groove = Groove(f"{section.seed} {index // 4 % 2}", section.idiom.syncopation)
-            starts.append(onsets(line, room, grid, groove))
+            ending = self._cadence_cost if closes else lambda _: 0.0
+            seed = f"{section.seed} {index // 4 % 2}"
+            wanted = RhythmBrief(slot, earliest, ending, echo, seed, section.idiom.syncopation)
+            starts.append(onsets(line, wanted, grid))
         limits = [each[0] for each in starts[1:]] + [slots[-1].end]
         return [
             self._spans(line, each, limit, is_last=each is starts[-1])

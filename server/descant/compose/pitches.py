@@ -68,6 +68,13 @@ class Aim(NamedTuple):
     unlike: Sequence[Sequence[Pitch]] = ()
 
 
+class _PitchChoice(NamedTuple):
+    pitch: Pitch
+    # What it costs by itself, and its friction with the chord.
+    cost: float
+    rub: float
+
+
 def pitches(notes: Sequence[OpenNote], aim: Aim, random: Random) -> list[Pitch]:
     shapes: Sequence[Sequence[float]] = _RISING_SHAPES if aim.ending == "up" else _OPENING_SHAPES
     if aim.ending == "tonic":
@@ -89,8 +96,8 @@ def pitches(notes: Sequence[OpenNote], aim: Aim, random: Random) -> list[Pitch]:
 
 def _columns(
     notes: Sequence[OpenNote], aim: Aim, shape: Sequence[float], random: Random
-) -> list[list[tuple[Pitch, float, float]]]:
-    """For each note, its choices: the pitch, its cost alone, and its friction with the chord."""
+) -> list[list[_PitchChoice]]:
+    """The choices for each note, if the line is to follow a shape."""
     five = _gapped_scale(aim.key)
     columns = []
     for index, note in enumerate(notes):
@@ -114,7 +121,7 @@ def _columns(
                 cost += 1.3
             if index == len(notes) - 1:
                 cost += _ending(pitch, rubs[0], aim)
-            column.append((pitch, cost, rubs[0]))
+            column.append(_PitchChoice(pitch, cost, rubs[0]))
         columns.append(column)
     return columns
 
@@ -129,8 +136,9 @@ def _ending(pitch: Pitch, rub: float, aim: Aim) -> float:
 
 
 def _search(
-    notes: Sequence[OpenNote], aim: Aim, columns: Sequence[Sequence[tuple[Pitch, float, float]]]
+    notes: Sequence[OpenNote], aim: Aim, columns: Sequence[Sequence[_PitchChoice]]
 ) -> tuple[float, tuple[Pitch, ...]]:
+    """The cheapest line through the choices, after its cost."""
     beam: list[tuple[float, tuple[Pitch, ...], float]] = [
         (cost + _entry(aim.previous, pitch) + 0.5 * rub, (pitch,), rub)
         for pitch, cost, rub in columns[0]

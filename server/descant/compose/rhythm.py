@@ -36,16 +36,8 @@ _HOPELESS = 20.0
 _UNHURRIED = 0.2
 
 
-class Groove(NamedTuple):
-    """What makes one section's rhythms its own."""
-
-    seed: str
-    # From 0 to 1: how gladly an unstressed syllable ties over a beat.
-    syncopation: float
-
-
-class LineRoom(NamedTuple):
-    """Where a line may lie, and what it should end on and echo."""
+class RhythmBrief(NamedTuple):
+    """Where a line may lie, and what it should end on, echo and like."""
 
     slot: LineSlot
     # The first tick that a pickup may use.
@@ -53,42 +45,50 @@ class LineRoom(NamedTuple):
     # What it costs to end on a tick, for the sake of the chord there.
     ending: Callable[[int], float]
     # The onsets of the line that this one echoes, from the slot's start.
-    echo: Collection[int] = ()
+    echo: Collection[int]
+    # Lines with the same seed like the same figures, which makes a section's rhythms its own.
+    seed: str
+    # From 0 to 1: how gladly an unstressed syllable ties over a beat.
+    syncopation: float
 
 
-def onsets(line: Syllables, room: LineRoom, grid: Grid, groove: Groove) -> list[int]:
+def onsets(line: Syllables, brief: RhythmBrief, grid: Grid) -> list[int]:
     """The tick at which each syllable of a line starts."""
-    search = _OnsetSearch(line, room, grid, groove)
-    start, end = room.slot
+    search = _OnsetSearch(line, brief, grid)
+    start, end = brief.slot
     stride = max(grid.quick // 4, 1) if end - start > 4 * len(line) * grid.shortest else 1
     lengths = [n for n in range(grid.shortest + 1, 6 * grid.quick + 1) if n % stride == 0]
-    firsts = range(room.earliest, search.latest(0) + 1)
-    paths = {tick: (search.entry(tick), [tick]) for tick in firsts if tick % stride == 0}
+    firsts = range(brief.earliest, search.latest(0) + 1)
+    # By the tick of the latest syllable: the cheapest way there.
+    costs = {tick: search.entry(tick) for tick in firsts if tick % stride == 0}
+    paths = {tick: [tick] for tick in costs}
     for index in range(1, len(line)):
         latest = search.latest(index)
-        longer: dict[int, tuple[float, list[int]]] = {}
-        for tick, (cost, path) in paths.items():
+        longer_costs: dict[int, float] = {}
+        longer: dict[int, list[int]] = {}
+        for tick, cost in costs.items():
             for length in (grid.shortest, *lengths):
                 after = tick + length
                 if after > latest:
                     break
                 total = cost + search.step(index, tick, after)
-                if after not in longer or total < longer[after][0]:
-                    longer[after] = (total, [*path, after])
-        hopeless = min(cost for cost, _ in longer.values()) + _HOPELESS
-        paths = {tick: found for tick, found in longer.items() if found[0] <= hopeless}
-    return min(paths.values(), key=lambda found: found[0] + search.exit(found[1][-1]))[1]
+                if after not in longer or total < longer_costs[after]:
+                    longer_costs[after], longer[after] = total, [*paths[tick], after]
+        hopeless = min(longer_costs.values()) + _HOPELESS
+        costs = {tick: cost for tick, cost in longer_costs.items() if cost <= hopeless}
+        paths = longer
+    return paths[min(costs, key=lambda tick: costs[tick] + search.exit(tick))]
 
 
 class _OnsetSearch:
     """The costs of entering a line, of each step through it, and of leaving it."""
 
-    def __init__(self, line: Syllables, room: LineRoom, grid: Grid, groove: Groove) -> None:
-        self._line, self._room, self._grid, self._groove = line, room, grid, groove
-        self._echo = frozenset(room.echo)
-        start, end = room.slot
+    def __init__(self, line: Syllables, brief: RhythmBrief, grid: Grid) -> None:
+        self._line, self._brief, self._grid = line, brief, grid
+        self._echo = frozenset(brief.echo)
+        start, end = brief.slot
         # A line's last note belongs a little past the middle, leaving time to hold and breathe.
-        reach = Random(f"{groove.seed} reach").uniform(0.5, 0.72)
+        reach = Random(f"{brief.seed} reach").uniform(0.5, 0.72)
         self._goal = start + min(reach * (end - start), 2.3 * grid.quick * len(line))
         self._pace = max((self._goal - start) / max(len(line) - 1, 1), grid.shortest)
         stressed = [at for at, each in enumerate(line) if each.stress > Stress.FREE]
@@ -100,11 +100,11 @@ class _OnsetSearch:
         self._place = cache(self._place_cost)
 
     def latest(self, index: int) -> int:
-        return self._room.slot.end - (len(self._line) - index + 1) * self._grid.shortest
+        return self._brief.slot.end - (len(self._line) - index + 1) * self._grid.shortest
 
     def entry(self, tick: int) -> float:
-        late = (tick - self._room.slot.start) / self._grid.quick
-        liking = Random(f"{self._groove.seed} enters {late}").random()
+        late = (tick - self._brief.slot.start) / self._grid.quick
+        liking = Random(f"{self._brief.seed} enters {late}").random()
         cost = self._place(0, tick) + 0.22 * min(max(late, 0), 24) + 1.2 * liking
         return cost + 1.5 if self._grid.strength(tick) == BETWEEN else cost
 
@@ -137,14 +137,14 @@ class _OnsetSearch:
         return cost
 
     def exit(self, tick: int) -> float:
-        grid, (start, end) = self._grid, self._room.slot
+        grid, (start, end) = self._grid, self._brief.slot
         left = (end - tick) * grid.seconds
         hurry = 4 * max(1.4 - left, 0) + (6 if end - tick < 3 * grid.quick else 0)
         hurry += 3 if grid.strength(tick) == BETWEEN else 0
-        return hurry + 3 * abs(tick - self._goal) / (end - start) + self._room.ending(tick)
+        return hurry + 3 * abs(tick - self._goal) / (end - start) + self._brief.ending(tick)
 
     def _place_cost(self, index: int, tick: int) -> float:
-        start = self._room.slot.start
+        start = self._brief.slot.start
         if tick < start and index >= self._upbeats:
             return inf
         strength = self._grid.strength(tick)
@@ -161,7 +161,7 @@ class _OnsetSearch:
         crossed = max(map(grid.strength, range(tick + 1, after)), default=BETWEEN)
         cost = 0.35 + 12 * max(_UNHURRIED - length * grid.seconds, 0) if length < grid.quick else 0
         if crossed > own:
-            ease = 1 - self._groove.syncopation
+            ease = 1 - self._brief.syncopation
             is_push = own == OFFBEAT and length <= 3 * grid.quick
             cost += 0.3 + 1.8 * ease if is_push else 5 if own <= OFFBEAT else 1.4 + ease
             cost += (0.8 if crossed == DOWNBEAT else 0) + (3 if next_ == BETWEEN else 0)
@@ -169,7 +169,7 @@ class _OnsetSearch:
             cost += 0.4 if length < 2 * grid.quick else 3
         # A short note on the beat before a long one off it is a snap, and soon tires.
         cost += 0.4 if own >= STRONG and length < grid.quick else 0
-        return cost + 2.2 * _liking(self._groove.seed, grid.place(tick), length)
+        return cost + 2.2 * _liking(self._brief.seed, grid.place(tick), length)
 
 
 @lru_cache(maxsize=8192)

@@ -17,6 +17,7 @@ TokenKind = Literal[
     "keyword", "setting", "section", "voice", "phrase", "option", "note", "chord", "words",
     "number", "sign", "comment",
 ]  # fmt: skip
+_OPENING_WITH_A_KEYWORD = syntax.Chords | syntax.Phrase | syntax.VoiceDeclaration | syntax.Except
 _KEYWORD = re.compile("|".join((*STATEMENTS, *OTHER_KEYWORDS)), re.IGNORECASE | re.ASCII)
 
 
@@ -32,9 +33,8 @@ def tokens_of(line: Line) -> list[ColouredSpan]:
     if line.parsed.comment:
         found.append(ColouredSpan(line.span(line.parsed.comment), "comment"))
     if not line.guessed:
-        found += [
-            ColouredSpan(line.between(start, end), kind) for start, end, kind in _pieces(line)
-        ]
+        for start, end, kind in _pieces(line):
+            found.append(ColouredSpan(line.between(start, end), kind))
     tokens: list[ColouredSpan] = []
     # Where two start together, the first to be found knows best.
     for token in sorted(found, key=lambda token: token.span.start):
@@ -105,9 +105,8 @@ def highlights(analysis: Analysis, offset: int) -> list[Span]:
     span = line.span(node)
     partners: set[Span] = set()
     if isinstance(node, syntax.NoteItem):
-        partners = {
-            note.lyric_span for _, note in analysis.notes_written_at(span) if note.lyric_span
-        }
+        sung = analysis.notes_written_at(span)
+        partners = {note.lyric_span for _, note in sung if note.lyric_span}
     elif isinstance(node, syntax.Syllable):
         partners = {note.span for _, note in analysis.notes_singing(span)}
     return sorted({span, *partners}) if partners else []
@@ -136,9 +135,7 @@ def keywords_of(line: Line) -> list[syntax.Word]:
         after = statement.name.end if statement.like else len(line.plain.text)
     elif isinstance(statement, syntax.Lyrics | syntax.Follow):
         after = statement.voice.end if statement.voice else 0
-    elif not isinstance(
-        statement, syntax.Chords | syntax.Phrase | syntax.VoiceDeclaration | syntax.Except
-    ):
+    elif not isinstance(statement, _OPENING_WITH_A_KEYWORD):
         return []
     found = _KEYWORD.search(line.plain.text, after)
     return [syntax.Word(found.group(), *found.span())] if found else []

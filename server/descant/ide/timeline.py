@@ -47,9 +47,7 @@ def sounding_texts(score: Score, notes: Iterable[Note]) -> Iterator[SoundingText
         if note.lyric_span:
             yield SoundingText(note.lyric_span, note.onset, number)
     yield from (SoundingText(change.span, change.onset) for change in score.chords)
-    yield from (
-        SoundingText(section.span, section.start) for section in score.sections if section.name
-    )
+    yield from (SoundingText(each.span, each.start) for each in score.sections if each.name)
 
 
 def beat_at(analysis: Analysis, offset: int) -> Fraction:

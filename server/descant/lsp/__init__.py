@@ -1,6 +1,6 @@
 """The language server: the protocol's types in, one call to `ide` or an action, and its types out.
 
 `serving` is the loop, which reads ahead so that a burst of edits is answered once. `server` holds
-the settings and the open `documents`, and `lifecycle` keeps them current. `features`,
+the settings and the open documents, and `lifecycle` keeps them current. `features`,
 `code_actions`, `commands` and `previews` answer requests. `positions` and `to_lsp` convert.
 """

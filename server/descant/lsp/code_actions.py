@@ -13,8 +13,7 @@ from descant.ide.fixes import fixes_of
 from descant.ide.refactor import has_only_settings, refactorings
 from descant.ide.refactor.offer import Refactoring
 from descant.lsp import to_lsp
-from descant.lsp.documents import Snapshot
-from descant.lsp.server import SongServer
+from descant.lsp.server import Snapshot, SongServer
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span
 

@@ -13,8 +13,7 @@ from descant.actions.export import open_output
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import SongInput
 from descant.actions.requests import Manner
-from descant.lsp.documents import SongDocument, path_of
-from descant.lsp.server import SongServer
+from descant.lsp.server import SongDocument, SongServer, path_of
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, sentence
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -19,10 +20,9 @@ from descant.ide.structure import lenses
 from descant.language.parse.foreign_files import foreign_notice
 from descant.lsp import to_lsp
 from descant.lsp.commands import BUILD, OPEN
-from descant.lsp.documents import Snapshot, path_of
 from descant.lsp.positions import Positions
 from descant.lsp.previews import PLAY, STOP
-from descant.lsp.server import SongServer
+from descant.lsp.server import Snapshot, SongServer, path_of
 from descant.source.diagnostics import DescantError
 from descant.source.text import LineIndex, Span
 
@@ -37,15 +37,35 @@ _LENS_COMMANDS = {
 }
 
 
+class _SongRequest:
+    """A request about an open song, with what it points at in offsets."""
+
+    def __init__(self, server: SongServer, doc: Snapshot, params: Any) -> None:
+        self.server, self.doc, self.params = server, doc, params
+        self.uri: str = params.text_document.uri
+        self.analysis, self.positions = doc.analysis, doc.positions
+
+    @property
+    def offset(self) -> int:
+        return self.positions.offset(self.params.position)
+
+    @property
+    def span(self) -> Span:
+        return self.positions.span(self.params.range)
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri, self.positions.range(span))
+
+
 def register(server: SongServer) -> None:
     def answer(
         method: str, handler: Callable[..., object], otherwise: object, options: object = None
     ) -> None:
-        """`otherwise` is the answer for a document that is not open, or is no song."""
+        """Register a handler. A document that is not open, or is no song, gets `otherwise`."""
 
         def with_snapshot(params: Any) -> object:
             doc = server.snapshot(params.text_document.uri)
-            return handler(server, doc, params) if doc else otherwise
+            return handler(_SongRequest(server, doc, params)) if doc else otherwise
 
         server.feature(method, options)(with_snapshot)
 
@@ -72,29 +92,25 @@ def register(server: SongServer) -> None:
     server.feature(types.WORKSPACE_SYMBOL)(on_workspace_symbols)
 
 
-def on_completion(
-    ls: SongServer, doc: Snapshot, params: types.CompletionParams
-) -> types.CompletionList | None:
-    found = completions(doc.analysis, doc.positions.offset(params.position), doc.styles)
-    abilities = ls.client_can("text_document.completion.completion_item")
+def on_completion(request: _SongRequest) -> types.CompletionList | None:
+    found = completions(request.analysis, request.offset, request.doc.styles)
+    abilities = request.server.client_can("text_document.completion.completion_item")
     abilities = abilities or types.ClientCompletionItemOptions()
-    return to_lsp.completion_list(doc.positions, found, abilities)
+    return to_lsp.completion_list(request.positions, found, abilities)
 
 
-def on_hover(ls: SongServer, doc: Snapshot, params: types.HoverParams) -> types.Hover | None:
-    known = Catalogues(doc.checked.singers, doc.styles)
-    if not (found := hover(doc.analysis, doc.positions.offset(params.position), known)):
+def on_hover(request: _SongRequest) -> types.Hover | None:
+    known = Catalogues(request.doc.checked.singers, request.doc.styles)
+    if not (found := hover(request.analysis, request.offset, known)):
         return None
-    contents = to_lsp.markup(found.markdown, ls.client_can("text_document.hover.content_format"))
-    return types.Hover(contents, doc.positions.range(found.span))
+    formats = request.server.client_can("text_document.hover.content_format")
+    return types.Hover(to_lsp.markup(found.markdown, formats), request.positions.range(found.span))
 
 
-def on_signature_help(
-    ls: SongServer, doc: Snapshot, params: types.SignatureHelpParams
-) -> types.SignatureHelp | None:
-    if not (found := signature(doc.analysis, doc.positions.offset(params.position))):
+def on_signature_help(request: _SongRequest) -> types.SignatureHelp | None:
+    if not (found := signature(request.analysis, request.offset)):
         return None
-    formats = ls.client_can(
+    formats = request.server.client_can(
         "text_document.signature_help.signature_information.documentation_format"
     )
     options = [
@@ -106,157 +122,112 @@ def on_signature_help(
     return types.SignatureHelp([types.SignatureInformation(found.label, None, options)], 0, active)
 
 
-def on_inlay_hints(
-    ls: SongServer, doc: Snapshot, params: types.InlayHintParams
-) -> list[types.InlayHint]:
-    shown = {
-        "bar": ls.settings.bar_numbers,
-        "syllable": ls.settings.syllables,
-        "beats left": ls.settings.beats_left,
-    }
-    if not any(shown.values()):
-        return []
-    return [
-        types.InlayHint(
-            doc.positions.position(offset),
-            label,
-            padding_left=kind != "bar",
-            padding_right=kind == "bar",
-        )
-        for offset, label, kind in inlay_hints(doc.analysis, doc.positions.span(params.range))
-        if shown[kind]
-    ]
+def on_inlay_hints(request: _SongRequest) -> list[types.InlayHint]:
+    wish = request.server.settings
+    shown = {"bar": wish.bar_numbers, "syllable": wish.syllables, "beats left": wish.beats_left}
+    found = inlay_hints(request.analysis, request.span) if any(shown.values()) else []
+    return [to_lsp.inlay_hint(request.positions, hint) for hint in found if shown[hint.kind]]
 
 
-def on_code_lenses(
-    ls: SongServer, doc: Snapshot, params: types.CodeLensParams
-) -> list[types.CodeLens]:
-    uri = params.text_document.uri
+def on_code_lenses(request: _SongRequest) -> list[types.CodeLens]:
     found = []
-    for span, title, action in lenses(doc.analysis):
-        place = doc.positions.range(span)
+    for span, title, action in lenses(request.analysis):
+        place = request.positions.range(span)
         part = [{"section": place.start}] if action == "play section" else []
-        command = types.Command(
-            title, _LENS_COMMANDS[action], arguments=[uri, *part] if action else None
-        )
+        arguments = [request.uri, *part] if action else None
+        command = types.Command(title, _LENS_COMMANDS[action], arguments=arguments)
         found.append(types.CodeLens(place, command))
     return found
 
 
-def on_tokens(
-    ls: SongServer, doc: Snapshot, params: types.SemanticTokensParams
-) -> types.SemanticTokens | None:
-    document = ls.document(params.text_document.uri)
-    return document.tokens.encode(doc.analysis.lines, doc.positions) if document else None
+def on_tokens(request: _SongRequest) -> types.SemanticTokens | None:
+    document = request.server.document(request.uri)
+    return document.tokens.encode(request.analysis.lines, request.positions) if document else None
 
 
-def on_tokens_in_range(
-    ls: SongServer, doc: Snapshot, params: types.SemanticTokensRangeParams
-) -> types.SemanticTokens | None:
-    lines = doc.analysis.lines_in(doc.positions.span(params.range))
-    return to_lsp.TokenEncoder().encode(lines, doc.positions)
+def on_tokens_in_range(request: _SongRequest) -> types.SemanticTokens | None:
+    lines = request.analysis.lines_in(request.span)
+    return to_lsp.TokenEncoder().encode(lines, request.positions)
 
 
-def on_formatting(
-    ls: SongServer,
-    doc: Snapshot,
-    params: types.DocumentFormattingParams | types.DocumentRangeFormattingParams,
-) -> list[types.TextEdit]:
-    within = doc.positions.span(params.range) if hasattr(params, "range") else None
-    return to_lsp.text_edits(doc.positions, format_edits(doc.analysis, within))
+def on_formatting(request: _SongRequest) -> list[types.TextEdit]:
+    within = request.span if hasattr(request.params, "range") else None
+    return to_lsp.text_edits(request.positions, format_edits(request.analysis, within))
 
 
-def on_definition(
-    ls: SongServer, doc: Snapshot, params: types.DefinitionParams
-) -> types.Location | None:
-    span = names.definition(doc.analysis, doc.positions.offset(params.position))
-    return types.Location(params.text_document.uri, doc.positions.range(span)) if span else None
+def on_definition(request: _SongRequest) -> types.Location | None:
+    span = names.definition(request.analysis, request.offset)
+    return request.location(span) if span else None
 
 
-def on_references(
-    ls: SongServer, doc: Snapshot, params: types.ReferenceParams
-) -> list[types.Location]:
+def on_references(request: _SongRequest) -> list[types.Location]:
     return [
-        types.Location(params.text_document.uri, doc.positions.range(name.span))
-        for name in names.references(doc.analysis, doc.positions.offset(params.position))
-        if params.context.include_declaration or not name.declares
+        request.location(name.span)
+        for name in names.references(request.analysis, request.offset)
+        if request.params.context.include_declaration or not name.declares
     ]
 
 
-def on_highlight(
-    ls: SongServer, doc: Snapshot, params: types.DocumentHighlightParams
-) -> list[types.DocumentHighlight]:
-    found = highlights(doc.analysis, doc.positions.offset(params.position))
-    return [types.DocumentHighlight(doc.positions.range(span)) for span in found]
+def on_highlight(request: _SongRequest) -> list[types.DocumentHighlight]:
+    found = highlights(request.analysis, request.offset)
+    return [types.DocumentHighlight(request.positions.range(span)) for span in found]
 
 
-def on_prepare_rename(
-    ls: SongServer, doc: Snapshot, params: types.PrepareRenameParams
-) -> types.Range | None:
-    name = names.mention_at(doc.analysis, doc.positions.offset(params.position))
-    return doc.positions.range(name.span) if name else None
+def on_prepare_rename(request: _SongRequest) -> types.Range | None:
+    name = names.mention_at(request.analysis, request.offset)
+    return request.positions.range(name.span) if name else None
 
 
-def on_rename(
-    ls: SongServer, doc: Snapshot, params: types.RenameParams
-) -> types.WorkspaceEdit | None:
+def on_rename(request: _SongRequest) -> types.WorkspaceEdit | None:
     try:
-        edits = rename(doc.analysis, doc.positions.offset(params.position), params.new_name)
+        edits = rename(request.analysis, request.offset, request.params.new_name)
     except DescantError as problem:
         raise to_lsp.refusal(problem) from None
-    return to_lsp.workspace_edit(params.text_document.uri, doc.positions, edits)
+    return to_lsp.workspace_edit(request.uri, request.positions, edits)
 
 
 def on_document_symbols(
-    ls: SongServer, doc: Snapshot, params: types.DocumentSymbolParams
+    request: _SongRequest,
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    uri = params.text_document.uri
-    found = structure.document_symbols(doc.analysis)
-    if ls.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [to_lsp.document_symbol(doc.positions, symbol) for symbol in found]
-    flat = []
+    found, positions = structure.document_symbols(request.analysis), request.positions
+    abilities = request.server.client_can("text_document.document_symbol")
+    if abilities and abilities.hierarchical_document_symbol_support:
+        return [to_lsp.document_symbol(positions, symbol) for symbol in found]
+    flat = partial(to_lsp.symbol_information, request.uri, positions)
+    symbols = []
     for symbol in found:
-        flat.append(to_lsp.symbol_information(uri, doc.positions, symbol, None))
-        flat += [
-            to_lsp.symbol_information(uri, doc.positions, child, symbol.name)
-            for child in symbol.children
-        ]
-    return flat
+        symbols += [flat(symbol, None), *(flat(child, symbol.name) for child in symbol.children)]
+    return symbols
 
 
-def on_folding_ranges(
-    ls: SongServer, doc: Snapshot, params: types.FoldingRangeParams
-) -> list[types.FoldingRange]:
+def on_folding_ranges(request: _SongRequest) -> list[types.FoldingRange]:
     return [
         types.FoldingRange(
-            doc.positions.locate(span.start)[0],
-            doc.positions.locate(span.end)[0],
+            request.positions.locate(span.start)[0],
+            request.positions.locate(span.end)[0],
             kind=types.FoldingRangeKind.Comment if is_comment else types.FoldingRangeKind.Region,
         )
-        for span, is_comment in structure.folds(doc.analysis)
+        for span, is_comment in structure.folds(request.analysis)
     ]
 
 
-def on_selection_ranges(
-    ls: SongServer, doc: Snapshot, params: types.SelectionRangeParams
-) -> list[types.SelectionRange] | None:
+def on_selection_ranges(request: _SongRequest) -> list[types.SelectionRange] | None:
     found = []
-    for offset in map(doc.positions.offset, params.positions):
-        *inner, outermost = structure.selections(doc.analysis, offset) or [Span(offset, offset)]
-        chain = types.SelectionRange(doc.positions.range(outermost))
+    for offset in map(request.positions.offset, request.params.positions):
+        *inner, outermost = structure.selections(request.analysis, offset) or [Span(offset, offset)]
+        chain = types.SelectionRange(request.positions.range(outermost))
         for span in reversed(inner):
-            chain = types.SelectionRange(doc.positions.range(span), chain)
+            chain = types.SelectionRange(request.positions.range(span), chain)
         found.append(chain)
     return found
 
 
-def on_links(
-    ls: SongServer, doc: Snapshot, params: types.DocumentLinkParams
-) -> list[types.DocumentLink]:
+def on_links(request: _SongRequest) -> list[types.DocumentLink]:
     """Link each recording that was found to be audio, so that no song can link to a program."""
+    recordings = zip(request.analysis.score.audio, request.doc.checked.audio, strict=True)
     return [
-        types.DocumentLink(doc.positions.range(audio.span), uri_of(path))
-        for audio, (path, seconds) in zip(doc.analysis.score.audio, doc.checked.audio, strict=True)
+        types.DocumentLink(request.positions.range(audio.span), uri_of(path))
+        for audio, (path, seconds) in recordings
         if seconds is not None
     ]
 

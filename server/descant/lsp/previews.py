@@ -11,8 +11,7 @@ from lsprotocol import types
 
 from descant.actions.requests import Listener, MixOptions
 from descant.ide.timeline import beat_at, sounding_texts
-from descant.lsp.documents import Snapshot
-from descant.lsp.server import SongServer, field
+from descant.lsp.server import Snapshot, SongServer, field
 from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -179,7 +178,7 @@ def _chosen(ls: SongServer, uri: object, part: object) -> tuple["Preview", "Exce
     `{position}` is from a place in the text, `{section}` the section that holds a place, and
     `{beat}` from a beat. With none of them, it is the whole song.
     """
-    from descant.actions.preview.excerpt import preview_of, select
+    from descant.actions.preview.excerpt import excerpt_of, preview_of, select
 
     document = ls.document(uri) if isinstance(uri, str) else None
     if document is None:
@@ -188,7 +187,10 @@ def _chosen(ls: SongServer, uri: object, part: object) -> tuple["Preview", "Exce
     doc = document.snapshot()
     preview = preview_of(doc.checked)
     if (place := field(part, "section")) is not None:
-        return preview, _section(doc, _offset(doc, place))
+        playings = doc.analysis.section_at(_offset(doc, place)).playings
+        if not playings:
+            raise DescantError("there is nothing to play in this section")
+        return preview, excerpt_of(doc.analysis.score, playings[0])
     if (place := field(part, "position")) is not None:
         return preview, select(preview.score, from_beat=beat_at(doc.analysis, _offset(doc, place)))
     beat = field(part, "beat") or 0
@@ -202,15 +204,6 @@ def _offset(doc: Snapshot, place: object) -> int:
     if not all(type(each) is int and 0 <= each < 2**31 for each in (line, character)):
         raise DescantError("a position has a line and a character, both counted from 0")
     return doc.positions.offset(types.Position(line, character))
-
-
-def _section(doc: Snapshot, offset: int) -> "Excerpt":
-    from descant.actions.preview.excerpt import excerpt_of
-
-    playings = doc.analysis.section_at(offset).playings
-    if not playings:
-        raise DescantError("there is nothing to play in this section")
-    return excerpt_of(doc.analysis.score, playings[0])
 
 
 async def on_roll(ls: SongServer, params: Any) -> dict[str, Any]:

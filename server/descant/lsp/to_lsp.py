@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 
 from descant.ide.completion.cursor import Completion
 from descant.ide.highlighting import tokens_of
+from descant.ide.inlay_hints import InlayHint
 from descant.ide.structure import Symbol
 from descant.language.parse.syntax import Line
 from descant.lsp.positions import Positions
@@ -132,6 +133,11 @@ def completion_list(
     # What is offered depends on the first letter typed: a digit asks for degrees, not letters.
     is_open = any(each.kind in ("note", "chord") for each in found)
     return types.CompletionList(is_incomplete=is_open, items=items)
+
+
+def inlay_hint(positions: Positions, hint: InlayHint) -> types.InlayHint:
+    place, leads = positions.position(hint.offset), hint.kind == "bar"
+    return types.InlayHint(place, hint.label, padding_left=not leads, padding_right=leads)
 
 
 def document_symbol(positions: Positions, symbol: Symbol) -> types.DocumentSymbol:

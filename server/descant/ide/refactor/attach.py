@@ -194,7 +194,7 @@ def _after(line: Line, before: Syllable, pieces: Sequence[Typed]) -> Edit:
 
 def _from_lyrics(line: Line, syllable: Syllable) -> Typed:
     """Spell a syllable for a note's `=`, with its punctuation, so that none is lost."""
-    token = Token(*syllable[:4])
+    token = typed_syllable(line, syllable).token
     if syllable.kind is SyllableKind.QUOTED:
         return Typed(token, line.typed_between(syllable.start, syllable.end))
     start = len(line.plain.text[: syllable.start].rstrip("¡¿"))
@@ -206,7 +206,7 @@ def _from_lyrics(line: Line, syllable: Syllable) -> Typed:
 
 def _from_note(line: Line, syllable: Syllable) -> Typed:
     """Spell a note's syllable for a `lyrics:` line, where a bare かっ would take two notes."""
-    token = Token(*syllable[:4])
+    token = typed_syllable(line, syllable).token
     for text in (line.typed_between(syllable.start, syllable.end), syllable.text.replace(" ", "~")):
         if tokens_in(text) == [token]:
             return Typed(token, text)

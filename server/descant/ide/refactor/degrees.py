@@ -16,9 +16,8 @@ from descant.source.text import Edit
 
 
 def offers(selection: Selection) -> Iterator[Refactoring]:
-    whole_song = (
-        selection.is_cursor and selection.is_about_the_song and not tune_of(selection.lines[0])
-    )
+    is_on_notes = bool(tune_of(selection.lines[0]))
+    whole_song = selection.is_cursor and selection.is_about_the_song and not is_on_notes
     what = "the song" if whole_song else "this line" if selection.is_cursor else "the selection"
     for kind, name in ((SoundKind.PITCH, "degrees"), (SoundKind.DEGREE, "letters")):
         if any(_changes(selection, kind, whole_song)):

@@ -53,9 +53,8 @@ def _melody(analysis: Analysis, section: AnalysedSection) -> list[Edit]:
 
     # The text is the seed, so any change to the song brings another tune.
     taste = Taste(idiom_of(analysis.score.band.style), seed_of(analysis.index.text), {})
-    return proved(
-        analysis, melody_edits(analysis, section, taste), "", lambda _before, _after: True
-    )
+    edits = melody_edits(analysis, section, taste)
+    return proved(analysis, edits, "", lambda _before, _after: True)
 
 
 def harmony_offers(selection: Selection) -> Iterator[Refactoring]:

@@ -65,6 +65,6 @@ class Selection:
 
 
 def diagnostics_in(analysis: Analysis, span: Span) -> list[Diagnostic]:
-    """Those that start in a span or at its end."""
+    """The diagnostics that start in a span or at its end."""
     every = analysis.diagnostics
     return [found for found in every if span.start <= found.primary.span.start <= span.end]

@@ -57,9 +57,8 @@ def offers(selection: Selection) -> Iterator[Refactoring]:
 
 def _selected(selection: Selection) -> Iterator[_Split]:
     for line in selection.lines:
-        yield from (
-            split for split in _splits(selection, line) if selection.touches(split.word.span)
-        )
+        splits = _splits(selection, line)
+        yield from (split for split in splits if selection.touches(split.word.span))
 
 
 def _whole_words(line: Line) -> list[_WholeWord]:

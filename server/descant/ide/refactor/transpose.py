@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from descant.edit.proof import proved, same_score
@@ -48,9 +49,8 @@ def transpose_song(analysis: Analysis, semitones: int) -> list[Edit]:
         return []
     _refuse_doubtful_b(analysis, analysis.lines)
     meant = _Movement(lambda _: semitones, lambda _: semitones, lambda _: semitones)
-    return _proved(
-        analysis, _Modulation(analysis, set(analysis.sections), semitones).edits(), meant
-    )
+    edits = _Modulation(analysis, set(analysis.sections), semitones).edits()
+    return _proved(analysis, edits, meant)
 
 
 def transpose_section(analysis: Analysis, heading_offset: int, semitones: int) -> list[Edit]:
@@ -70,15 +70,11 @@ def transpose_section(analysis: Analysis, heading_offset: int, semitones: int) -
     meant = _movement_of(analysis, family, semitones)
     if section.source is None:
         try:
-            _refuse_doubtful_b(
-                analysis, [line for at in family for line in analysis.sounded_in(at)]
-            )
+            _refuse_doubtful_b(analysis, chain.from_iterable(map(analysis.sounded_in, family)))
             return _proved(analysis, _Modulation(analysis, family, semitones).edits(), meant)
         except DescantError:
-            shares = any(
-                set(analysis.sections_sounding(line)) - family
-                for line in analysis.sounded_in(section)
-            )
+            lines = analysis.sounded_in(section)
+            shares = any(set(analysis.sections_sounding(line)) - family for line in lines)
             if section.written.heading is None or not shares:
                 raise
     return _proved(analysis, _retransposed(analysis, dict.fromkeys(family, semitones)), meant)
@@ -282,9 +278,8 @@ class _Modulation:
     def _line(self, line: Line) -> list[Edit]:
         first, *others = self._analysis.sections_sounding(line)
         for other in others:
-            if self._shifts[other] != self._shifts[first] or (
-                self._lifts[other] != self._lifts[first] and respelling.has_letters(line)
-            ):
+            lifts_apart = self._lifts[other] != self._lifts[first] and respelling.has_letters(line)
+            if self._shifts[other] != self._shifts[first] or lifts_apart:
                 raise DescantError(
                     f"[{other.written.name}] shares notes with an earlier section in another key, "
                     "and they can't be rewritten to suit both; a `transpose:` line moves them as "
@@ -316,9 +311,8 @@ def _moved_notes(line: Line, old: Key, new: Key, semitones: int, steps: int) -> 
             if item.sound.pitch:
                 yield respelling.repitched(line, item, respelling.as_letter(pitch))
             elif pitch != pitch_of(item, new):
-                yield respelling.repitched(
-                    line, item, respelling.as_degree(pitch, new, among_letters)
-                )
+                degree = respelling.as_degree(pitch, new, among_letters)
+                yield respelling.repitched(line, item, degree)
         elif type(item) is syntax.Broken and (found := leading_pitch.match(item.text)):
             # Once `G4/8` is put right, it should be in the new key with its neighbours.
             text = respelling.as_letter(moved(Pitch.spelled(found[1], int(found[2]))))
