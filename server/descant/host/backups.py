@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.host import files, paths
-from descant.host.records import digest, folder_of, keep_backups_out_of_git
+from descant.host.records import digest, folder_of
 
 BACKUPS_KEPT = 30
+_IGNORED_BY_GIT = b"# These are for this machine alone.\nbackups/\n*.tmp\n"
 
 
 class Backup(NamedTuple):
@@ -60,7 +61,9 @@ def back_up(path: Path, data: bytes) -> Path:
     number = older[0].number + 1 if older else 1
     backup = _folder(path) / f"{stem}.{number}.{time.strftime('%Y-%m-%d_%H-%M-%S')}{suffix}"
     files.save(backup, data)
-    keep_backups_out_of_git(folder_of(path))
+    # Two branches that each replace the same old backup would clash over it.
+    if not paths.is_taken(ignored := folder_of(path) / ".gitignore"):
+        files.save(ignored, _IGNORED_BY_GIT)
     for each in older[BACKUPS_KEPT - 1 :]:
         with suppress(OSError):
             each.path.unlink()

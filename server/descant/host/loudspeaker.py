@@ -5,7 +5,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from descant.source.diagnostics import DescantError
 
@@ -14,10 +14,6 @@ _BUFFER_SECONDS = 0.1
 _BLOCKS_AHEAD = 8
 # A device that asks for nothing for so long has gone.
 _PATIENCE_SECONDS = 5.0
-
-
-class NoAudioDevice(DescantError):
-    """There is no device to play on, or it stopped playing."""
 
 
 @contextmanager
@@ -33,17 +29,11 @@ def _hushed() -> Iterator[None]:
         os.close(nowhere)
 
 
-class Loudspeaker:
-    """The system's audio device.
-
-    Open it before making the sound, so that its lack is told at once.
-    """
+class Loudspeaker(AbstractContextManager["Loudspeaker"]):
+    """The system's audio device. Open it before making the sound, so its lack is told at once."""
 
     def __init__(self, rate: int, *, silent: bool = False) -> None:
-        """`rate` is in frames a second.
-
-        A silent one plays nothing, but keeps time as a device does.
-        """
+        """Open it at `rate` frames a second. A silent one plays nothing, but keeps time."""
         import miniaudio
 
         self._bytes_a_second = _BYTES_A_FRAME * rate
@@ -55,16 +45,13 @@ class Loudspeaker:
                     sample_rate=rate, buffersize_msec=int(1000 * _BUFFER_SECONDS), backends=backends
                 )
         except miniaudio.MiniaudioError:
-            raise NoAudioDevice(
+            raise DescantError(
                 "there is no audio device to play on. `descant render` writes the sound to a file"
             ) from None
         self._blocks: queue.Queue[bytes] = queue.Queue(_BLOCKS_AHEAD)
         self._all_given, self._all_played = threading.Event(), threading.Event()
         self._played = 0
         self._last_asked = 0.0
-
-    def __enter__(self) -> "Loudspeaker":
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._device.close()
@@ -96,7 +83,7 @@ class Loudspeaker:
             # The process may have been suspended, and the device with it.
             time.sleep(5 * _BUFFER_SECONDS)
             if time.monotonic() - self._last_asked > _PATIENCE_SECONDS:
-                raise NoAudioDevice("the audio device stopped playing")
+                raise DescantError("the audio device stopped playing")
         on_time(self._played / self._bytes_a_second)
 
     def _feed(self) -> Generator[bytes, int, None]:

@@ -24,7 +24,6 @@ FORMAT = 2
 _SHORT = 16
 _MAX_BYTES = 256 * 2**20
 _NAME = re.compile(r"([0-9]{1,15})-([0-9a-z]{4,32})\.json")
-_IGNORED_BY_GIT = b"# These are for this machine alone.\nbackups/\n*.tmp\n"
 
 
 def digest(data: bytes) -> str:
@@ -40,15 +39,6 @@ def folder_of(project: Path) -> Path:
     # Through a link, the record stays with the file itself.
     beside = paths.real(project) if paths.is_link(project) else project
     return beside.parent / files.STORE
-
-
-def keep_backups_out_of_git(store: Path) -> None:
-    """Give a store its `.gitignore`.
-
-    Two branches that each replace the same old backup would clash over it.
-    """
-    if not os.path.lexists(store / ".gitignore"):
-        files.save(store / ".gitignore", _IGNORED_BY_GIT)
 
 
 class Entry(NamedTuple):

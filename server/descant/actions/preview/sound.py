@@ -226,7 +226,7 @@ def _plain_chords(changes: Sequence[ChordChange], bars: Bars) -> Iterator[BandEv
 
 
 def _within(whole: Arrangement, window: GuideWindow) -> Arrangement:
-    """The part of a performance that is heard in a window, timed in seconds from its opening."""
+    """The part of an arrangement that is heard in a window, timed in seconds from its opening."""
     clock = Clock(whole.tempos)
     # The song's last chord rings on. One that an excerpt cuts off does not.
     is_cut = window.end < clock.seconds(whole.end)

@@ -214,13 +214,11 @@ class Lineage:
         return found
 
     def _other_shelves(self) -> list[Shelf]:
-        stores = {paths.real(store): store for store in self._stores()}
+        beside = map(records.folder_of, (self._song, self._project))
+        stores = {paths.real(store): store for store in beside}
         own = paths.real(self.shelf.folder)
         shelves = (each for store in stores.values() for each in records.shelves_in(store, BUILDS))
         return [each for each in shelves if each.entries and paths.real(each.folder) != own]
-
-    def _stores(self) -> list[Path]:
-        return [records.folder_of(self._song), records.folder_of(self._project)]
 
     def _is_near(self, shelf: Shelf, own: Sequence[Record]) -> bool:
         """Whether another name's records are likely to be of this project too."""

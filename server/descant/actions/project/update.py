@@ -69,8 +69,7 @@ class Updater:
     @property
     def is_stale(self) -> bool:
         """Whether the project is from before the last build of this song."""
-        record = self.record
-        return bool(record and self.file.lineage.has_later_build(record))
+        return bool(self.record and self.file.lineage.has_later_build(self.record))
 
     @property
     def is_unsaved_elsewhere(self) -> bool:
@@ -90,8 +89,7 @@ class Updater:
         merged = merge(
             project, Sides(self.held, base, self.version.song, self._frame), choices, aside
         )
-        log = merged.log
-        if log.unsettled or project == self._project:
+        if merged.log.unsettled or project == self._project:
             return Update(project, merged, AuditFindings([], [], [], []), is_changed=False)
         return Update(project, merged, _checked(self._project, project, merged), is_changed=True)
 
