@@ -9,7 +9,7 @@ import pytest
 
 from descant.host.backups import BACKUPS_KEPT, back_up
 from descant.language.analysis import analyse
-from descant.pull import NoteChange, Wanted, rewritten
+from descant.pull import NoteChange, WantedNote, rewritten
 from descant.svp import reader
 from support.assistant import use
 from support.commands import descant, write
@@ -49,7 +49,7 @@ def test_a_real_project_changes_only_as_its_text_does(path):
     analysis = analyse(Path("a.song").read_text(encoding="utf-8"))
     voice = next(voice for voice in analysis.score.voices if voice.notes)
     note = voice.notes[-1]
-    change = NoteChange(len(voice.notes) - 1, Wanted(note.onset, note.end, note.pitch, "zed"))
+    change = NoteChange(len(voice.notes) - 1, WantedNote(note.onset, note.end, note.pitch, "zed"))
     text = rewritten(analysis, {voice.name: [change]})
     assert "1 note changed" in succeeds("build", write("a.song", text))
     changed, original = loaded("a.svp"), loaded(path)

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from descant.language.analysis import analyse
-from descant.pull import NoteChange, Wanted, rewritten
+from descant.pull import NoteChange, WantedNote, rewritten
 
 _MARK = re.compile("«(.*?)→(.*?)»", re.DOTALL)
 
@@ -14,7 +14,7 @@ def change(index, **fields):
 
     def of(notes):
         note = notes[index]
-        return NoteChange(index, Wanted(note.onset, note.end, *note[2:4])._replace(**fields))
+        return NoteChange(index, WantedNote(note.onset, note.end, *note[2:4])._replace(**fields))
 
     return of
 
@@ -24,7 +24,7 @@ def delete(index):
 
 
 def add(onset, end, pitch, lyric="la"):
-    return lambda _: NoteChange(None, Wanted(Fraction(onset), Fraction(end), pitch, lyric))
+    return lambda _: NoteChange(None, WantedNote(Fraction(onset), Fraction(end), pitch, lyric))
 
 
 def pulled(text, lead=(), new_voices=(), **others):

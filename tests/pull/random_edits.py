@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from descant.pull import NoteChange, Wanted
+from descant.pull import NoteChange, WantedNote
 
 KINDS = ("pitch", "word", "move", "lengthen", "shorten", "split", "delete", "add")
 _LYRICS = ("moon", "river", "-", "+", "la", "か", "しょ", "月", "hey!", "don't", "", "a b", "br")
@@ -14,7 +14,8 @@ def random_changes(score, random, count, kinds=KINDS):
     # Each note with its index, and whether it has been edited.
     tracks = {
         voice.name: [
-            [n, Wanted(o.onset, o.end, o.pitch, o.lyric), False] for n, o in enumerate(voice.notes)
+            [n, WantedNote(o.onset, o.end, o.pitch, o.lyric), False]
+            for n, o in enumerate(voice.notes)
         ]
         for voice in score.voices
     }
@@ -56,7 +57,7 @@ def _like(note, model, wanted):
     if late + early >= note.duration:
         late = early = 0
     lyric = note.lyric if wanted.lyric == model.lyric else wanted.lyric
-    return Wanted(
+    return WantedNote(
         note.onset + late, note.end - early, note.pitch + wanted.pitch - model.pitch, lyric
     )
 
@@ -91,12 +92,14 @@ def _edit(rows, kind, random, song_end):
         cut = _between(note.onset, note.end, random)
         if kind == "split":
             lyric = random.choice(("-", "-", *_LYRICS[:6]))
-            rows.insert(at + 1, [None, Wanted(cut, note.end, note.pitch + 2, lyric), True])
+            rows.insert(at + 1, [None, WantedNote(cut, note.end, note.pitch + 2, lyric), True])
         note = note._replace(end=cut)
     elif kind == "add" and note.end < high:
         onset = random.choice((note.end, _between(note.end, high, random)))
         end = _between(onset, min(high, onset + 3), random)
-        rows.insert(at + 1, [None, Wanted(onset, end, note.pitch, random.choice(_LYRICS)), True])
+        rows.insert(
+            at + 1, [None, WantedNote(onset, end, note.pitch, random.choice(_LYRICS)), True]
+        )
         return []
     rows[at] = [index, note, True]
     return []

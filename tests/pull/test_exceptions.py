@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from descant.pull import NewVoice, Wanted
+from descant.pull import NewVoice, WantedNote
 from pull.marked import add, change, check, delete, pulled, sides_of
 from support.songs import score_of
 
@@ -158,7 +158,7 @@ def test_a_bar_of_new_notes_in_a_copy_is_one_line():
 
 def test_a_new_track_leaves_the_sections_where_it_is_silent_alone():
     def echo(*beats):
-        notes = [Wanted(Fraction(beat), Fraction(beat + 2), 60, "oh") for beat in beats]
+        notes = [WantedNote(Fraction(beat), Fraction(beat + 2), 60, "oh") for beat in beats]
         return [NewVoice("echo", None, "english", notes)]
 
     song = "voice lead\n«→voice echo: english\n»[A]\nlead: C4:4\n{}[A]\n"

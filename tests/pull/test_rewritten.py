@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from descant.pull import NewVoice, Wanted
+from descant.pull import NewVoice, WantedNote
 from descant.source.diagnostics import DescantError
 from pull.marked import add, change, check, delete, pulled
 
@@ -122,7 +122,7 @@ def test_notes_past_the_end_lengthen_the_song():
 
 def test_a_new_track_is_a_new_voice():
     times = [Fraction(beat) for beat in (4, 6, 8)]
-    notes = [Wanted(*times[:2], 50, "river"), Wanted(*times[1:], 52, "+")]
+    notes = [WantedNote(*times[:2], 50, "river"), WantedNote(*times[1:], 52, "+")]
     check(
         'title: T\n«→voice lead:\nvoice echo-2: "Teto" english {track="Echo 2"}\n»'
         "[A]\nlead: C4:8\n«→echo-2@2:      D3:2 E3:2 |\necho-2 lyrics: riv-er\n»",

@@ -36,7 +36,7 @@ from descant.merge.state import (
 )
 from descant.merge.three_way import Merged, Sides, merge
 from descant.merge.wording import meters_in_words
-from descant.pull import NewVoice, NoteChange, Wanted, rearranged, rewritten
+from descant.pull import NewVoice, NoteChange, WantedNote, rearranged, rewritten
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
 from descant.source.wording import bar_list, count, quoted
@@ -225,8 +225,8 @@ def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[PartSta
     return found
 
 
-def _wanted(note: NoteState) -> Wanted:
-    return Wanted(to_beats(max(note.onset, 0)), to_beats(note.end), note.pitch, note.lyric)
+def _wanted(note: NoteState) -> WantedNote:
+    return WantedNote(to_beats(max(note.onset, 0)), to_beats(note.end), note.pitch, note.lyric)
 
 
 def _with_their_notes(

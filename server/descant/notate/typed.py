@@ -12,7 +12,7 @@ from descant.notate.values import in_quotes
 _UNSPACED = (SyllableKind.MORA, SyllableKind.CHARACTER)
 
 
-class Token(NamedTuple):
+class SyllableValue(NamedTuple):
     """What a syllable sings. Two that are equal are sung alike, however they are typed."""
 
     kind: SyllableKind
@@ -21,40 +21,40 @@ class Token(NamedTuple):
     joins_next: bool = False
 
     @classmethod
-    def of(cls, syllable: Syllable) -> "Token":
+    def of(cls, syllable: Syllable) -> "SyllableValue":
         return cls(syllable.kind, syllable.text, syllable.joins_previous, syllable.joins_next)
 
 
-class Typed(NamedTuple):
+class TypedSyllable(NamedTuple):
     """A syllable as it is typed, and what that sings."""
 
-    sings: Token
+    sings: SyllableValue
     text: str
     # The hash of the line that it came from, and its column, by which it is found again.
     place: tuple[int, int] | None = None
 
     @classmethod
-    def quoted(cls, lyric: str) -> "Typed":
-        return cls(Token(SyllableKind.QUOTED, lyric), in_quotes(lyric))
+    def quoted(cls, lyric: str) -> "TypedSyllable":
+        return cls(SyllableValue(SyllableKind.QUOTED, lyric), in_quotes(lyric))
 
 
-def typed_syllable(line: Line, syllable: Syllable) -> Typed:
+def typed_syllable(line: Line, syllable: Syllable) -> TypedSyllable:
     text = line.typed_between(syllable.start, syllable.end)
     if syllable.kind is not SyllableKind.QUOTED:
         text = "".join(text.split())
-    return Typed(Token.of(syllable), text, (hash(line.typed), syllable.start))
+    return TypedSyllable(SyllableValue.of(syllable), text, (hash(line.typed), syllable.start))
 
 
-def tokens_in(text: str) -> list[Token] | None:
+def sung_by(text: str) -> list[SyllableValue] | None:
     """What a text sings as the body of a `lyrics:` line. None if it is not just that."""
     parsed = parse_line(plain(f"lyrics: {text}").text)
     if not isinstance(parsed.statement, syntax.Lyrics) or parsed.broken or parsed.comment:
         return None
     items = parsed.statement.items
-    return [Token.of(item) for item in items if isinstance(item, syntax.Syllable)]
+    return [SyllableValue.of(item) for item in items if isinstance(item, syntax.Syllable)]
 
 
-def spacing(first: Typed, second: Typed) -> str:
+def spacing(first: TypedSyllable, second: TypedSyllable) -> str:
     """What stands between two syllables: nothing within a word, or among kana and characters."""
     one, other = first.sings, second.sings
     if one.kind is other.kind is SyllableKind.WORD:
@@ -63,14 +63,14 @@ def spacing(first: Typed, second: Typed) -> str:
     return "" if runs_on and not second.text.startswith("'") else " "
 
 
-def joined(syllables: Sequence[Typed]) -> str:
+def joined(syllables: Sequence[TypedSyllable]) -> str:
     """Join syllables into a line. One that would not read back as itself is quoted."""
     text = ""
     for at, syllable in enumerate(syllables):
         text += spacing(syllables[at - 1], syllable) if at else ""
         text += (
             syllable.text
-            if tokens_in(syllable.text) == [syllable.sings]
+            if sung_by(syllable.text) == [syllable.sings]
             else in_quotes(syllable.sings.text)
         )
     return text

@@ -20,6 +20,6 @@ writes it. Times are in project beats, and a `voice` is a name_key.
 
 from descant.pull.form.rearranging import rearranged
 from descant.pull.rewriting import rewritten
-from descant.pull.wanted import NewVoice, NoteChange, Wanted
+from descant.pull.wanted import NewVoice, NoteChange, WantedNote
 
-__all__ = ["NewVoice", "NoteChange", "Wanted", "rearranged", "rewritten"]
+__all__ = ["NewVoice", "NoteChange", "WantedNote", "rearranged", "rewritten"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, count, pairwise
 
 from descant.language.parse.syntax import SoundKind, SyllableKind
-from descant.notate.typed import Typed, tokens_in
+from descant.notate.typed import TypedSyllable, sung_by
 from descant.notate.words import words_of
 from descant.pull.except_lines import WrittenAndSung
 from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes
@@ -128,7 +128,7 @@ def housed(notes: WorkingNotes, layout: NoteLayout) -> list[WorkingNote]:
 
 def syllables_for(
     targets: Sequence[TargetNote], old: WorkingNotes, language: str
-) -> list[Typed | None]:
+) -> list[TypedSyllable | None]:
     """The syllable that gives each target's lyric. Words that did not change keep their own."""
     heads = list(word_heads(old))
     members: dict[int, list[int]] = {}
@@ -139,7 +139,7 @@ def syllables_for(
         each.lyric != NO_WORDS for each in targets
     )
 
-    syllables: list[Typed | None] = []
+    syllables: list[TypedSyllable | None] = []
     for word in _words(targets, heads):
         sources = [None if each.number is None else old[each.number] for each in word]
         same = [each.old is not None and each.old.lyric == each.lyric for each in word]
@@ -195,7 +195,7 @@ def _words(targets: Sequence[TargetNote], heads: Sequence[int]) -> Iterator[Sequ
 
 def _spelled(
     word: Sequence[TargetNote], sources: Sequence[WorkingNote | None], language: str
-) -> list[Typed]:
+) -> list[TypedSyllable]:
     """Write the syllables of one word afresh. `sources` are the notes as they were."""
     lyrics = [each.lyric for each in word]
     stated = [source.options.language if source else None for source in sources]
@@ -213,11 +213,13 @@ def _spelled(
             elif lyric != HOLD_VOWEL:
                 texts[place] = words_of([lyric], [stated[place]], [False], language)[0].text
 
-    typed: list[Typed] = []
+    typed: list[TypedSyllable] = []
     for text, lyric in zip(texts, lyrics, strict=True):
         after_kana = typed and (typed[-1].sings.kind is SyllableKind.MORA or typed[-1].text == "ー")
         if text == "_" and after_kana:
             text = "ー"
-        sung = tokens_in(text) or []
-        typed.append(Typed(sung[0], text) if len(sung) == 1 else Typed.quoted(lyric))
+        sung = sung_by(text) or []
+        typed.append(
+            TypedSyllable(sung[0], text) if len(sung) == 1 else TypedSyllable.quoted(lyric)
+        )
     return typed

@@ -10,7 +10,7 @@ from descant.language.notes import WORDS, Binding, LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.syntax import SoundKind, SyllableKind
 from descant.language.sections import AnalysedSection
-from descant.notate.typed import Token, Typed, typed_syllable
+from descant.notate.typed import SyllableValue, TypedSyllable, typed_syllable
 from descant.score.model import NO_WORDS
 from descant.score.options import NoteOptions
 from descant.score.sums import plus
@@ -20,7 +20,7 @@ from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, apply_edits
 from descant.source.wording import quoted
 
-LA = Token(SyllableKind.WORD, NO_WORDS)
+LA = SyllableValue(SyllableKind.WORD, NO_WORDS)
 
 
 class WorkingNote(NamedTuple):
@@ -33,7 +33,7 @@ class WorkingNote(NamedTuple):
     pitch: int
     # Those written on the note, without the voice's defaults.
     options: NoteOptions
-    syllable: Typed | None
+    syllable: TypedSyllable | None
     # The downbeat of the section that it is written in, which for a pickup comes after it.
     home: Fraction
     # None for a note that is added.
@@ -52,7 +52,7 @@ class WorkingNote(NamedTuple):
     held: bool = False
 
     @property
-    def sings(self) -> Token:
+    def sings(self) -> SyllableValue:
         return self.syllable.sings if self.syllable else LA
 
     @property

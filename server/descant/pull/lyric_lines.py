@@ -14,11 +14,11 @@ from descant.language.parse.nodes import syllables_of
 from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, SyllableKind
 from descant.notate.typed import (
-    Token,
-    Typed,
+    SyllableValue,
+    TypedSyllable,
     joined,
     spacing,
-    tokens_in,
+    sung_by,
     typed_syllable,
 )
 from descant.pull.layout import LA, NoteLayout
@@ -29,15 +29,15 @@ _OPENING = re.compile(r"\w+[(（]$|[¡¿]$")
 _CLOSING = re.compile(r"[^\w\s(（]*")
 
 # A bar line is None.
-LyricItem = Typed | None
+LyricItem = TypedSyllable | None
 
 
 class LyricChange(NamedTuple):
     """What becomes of one item of a `lyrics:` line, and the syllables added beside it."""
 
-    before: list[Typed]
+    before: list[TypedSyllable]
     itself: list[LyricItem]
-    after: list[Typed]
+    after: list[TypedSyllable]
 
 
 def _closes_up(first: LyricItem, second: LyricItem) -> bool:
@@ -88,7 +88,7 @@ def edited_lyrics(line: Line, changes: Mapping[int, LyricChange]) -> str:
     if not syllables:
         return ""
     return (
-        text if tokens_in(text) == [syllable.sings for syllable in syllables] else joined(syllables)
+        text if sung_by(text) == [syllable.sings for syllable in syllables] else joined(syllables)
     )
 
 
@@ -110,7 +110,7 @@ class _LyricsBuilder:
         self.items.append(item)
         self.gap, self._after_new, self._new_neighbours = "", is_new, False
 
-    def add(self, syllables: Sequence[Typed]) -> None:
+    def add(self, syllables: Sequence[TypedSyllable]) -> None:
         for syllable in syllables:
             self._new_neighbours = True
             self.write(syllable, syllable.text, is_new=True)
@@ -171,7 +171,7 @@ class _LyricSinger(NamedTuple):
     """One voice that sings some `lyrics:` lines, with the syllable and bar of each note."""
 
     binding: Binding
-    syllables: list[Typed]
+    syllables: list[TypedSyllable]
     bars: list[int]
     # False for words that the text already gave to these notes in this way.
     is_touched: bool
@@ -179,7 +179,7 @@ class _LyricSinger(NamedTuple):
     is_new: bool
 
     @property
-    def syllables_sung(self) -> tuple[Token, ...]:
+    def syllables_sung(self) -> tuple[SyllableValue, ...]:
         return tuple(syllable.sings for syllable in self.syllables)
 
 
@@ -218,7 +218,7 @@ def _singer(diff: PartDiff, binding: Binding, is_settled: bool) -> _LyricSinger:
     notes = [goal[laid.onset] for laid in binding.notes if laid.onset in goal]
     return _LyricSinger(
         binding,
-        [note.syllable or Typed(LA, LA.text) for note in notes],
+        [note.syllable or TypedSyllable(LA, LA.text) for note in notes],
         [diff.playing.bars.at(note.onset - diff.playing.start) for note in notes],
         not is_settled or any(note.changed or note.onset in diff.misworded for note in notes),
         all(note.is_added for note in notes),
@@ -244,7 +244,7 @@ def _block_edits(
 
     A voice that is new here gets lines of its own, if its words differ.
     """
-    written = tuple(Token.of(syllable) for line in lines for syllable in syllables_of(line))
+    written = tuple(SyllableValue.of(syllable) for line in lines for syllable in syllables_of(line))
     voters = [singer for singer in singers if not singer.is_new] or singers
     votes = Counter(singer.syllables_sung for singer in voters if singer.syllables)
     shared = written if written in votes or not votes else votes.most_common(1)[0][0]
@@ -296,7 +296,7 @@ def _starts_a_bar(singer: _LyricSinger, number: int) -> bool:
     return not 0 < number < len(singer.bars) or singer.bars[number - 1] != singer.bars[number]
 
 
-def _lyric_changes(old: Sequence[Typed], singer: _LyricSinger) -> list[LyricChange]:
+def _lyric_changes(old: Sequence[TypedSyllable], singer: _LyricSinger) -> list[LyricChange]:
     """What becomes of each old syllable, and beside which the added ones go.
 
     Syllables are paired by where they came from, so that a repeated word can't mislead.
@@ -318,7 +318,9 @@ def _lyric_changes(old: Sequence[Typed], singer: _LyricSinger) -> list[LyricChan
     return changes
 
 
-def _matching_places(old: Sequence[Typed], new: Sequence[Typed]) -> Iterator[tuple[int, int]]:
+def _matching_places(
+    old: Sequence[TypedSyllable], new: Sequence[TypedSyllable]
+) -> Iterator[tuple[int, int]]:
     """Places in the two lists that go together: their ends, and around each syllable in both."""
     numbers: dict[object, list[int]] = {}
     # Lines that are right may have been edited already, and then places would only mislead.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import SyllableKind
-from descant.notate.typed import Typed
+from descant.notate.typed import TypedSyllable
 from descant.pull.goals import word_heads
 from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes, by_onset, sound_alike
 from descant.pull.part_diffs import PartDiff
@@ -151,7 +151,9 @@ def revised(
     return found
 
 
-def _revised(wish: NoteWish, aspects: set[Aspect], unsung: Typed | None) -> WorkingNote | None:
+def _revised(
+    wish: NoteWish, aspects: set[Aspect], unsung: TypedSyllable | None
+) -> WorkingNote | None:
     """One note with some of its aspects revised. None if the lines are not to write it."""
     note, wanted = wish.note, wish.wanted
     is_retimed = not aspects.isdisjoint((Aspect.RHYTHM, Aspect.BARS))

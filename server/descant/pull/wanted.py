@@ -16,7 +16,7 @@ TOLERANCE = Fraction(1, 10)
 _LARGEST_NUDGE = Fraction(1, 4)
 
 
-class Wanted(NamedTuple):
+class WantedNote(NamedTuple):
     """A note in project beats, at its sounding pitch, with its lyric as Synthesizer V holds it."""
 
     onset: Fraction
@@ -29,7 +29,7 @@ class NoteChange(NamedTuple):
     # Into the notes of the score's voice; None adds a note.
     index: int | None  # type: ignore[assignment]  # hides tuple.index
     # None deletes the note.
-    wanted: Wanted | None
+    wanted: WantedNote | None
 
 
 class NewVoice(NamedTuple):
@@ -38,7 +38,7 @@ class NewVoice(NamedTuple):
     track: str
     singer: str | None
     language: str | None
-    notes: Sequence[Wanted]
+    notes: Sequence[WantedNote]
 
 
 def refusal(score: Score, voice: str | None, beat: Fraction, why: str) -> DescantError:

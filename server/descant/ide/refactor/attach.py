@@ -22,8 +22,14 @@ from descant.language.parse import syntax
 from descant.language.parse.nodes import SUNG, notes_of, syllables_of, voice_key
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.notate.typed import Token, Typed, joined, spacing, tokens_in, typed_syllable
-from descant.notate.values import in_quotes
+from descant.notate.typed import (
+    SyllableValue,
+    TypedSyllable,
+    joined,
+    spacing,
+    sung_by,
+    typed_syllable,
+)
 from descant.score.time import ZERO
 from descant.source.text import Edit, Span, apply_edits
 
@@ -181,7 +187,7 @@ def _among(analysis: Analysis, line: Line, binding: Binding) -> Iterator[Edit]:
             yield Edit.insert(first.between(*first.body).start, joined(pieces) + gap)
 
 
-def _after(line: Line, before: Syllable, pieces: Sequence[Typed]) -> Edit:
+def _after(line: Line, before: Syllable, pieces: Sequence[TypedSyllable]) -> Edit:
     """Insert syllables after a written one, and after its punctuation."""
     column = end_with_punctuation(line, before)
     if line.plain.text.startswith(")", column):
@@ -192,22 +198,22 @@ def _after(line: Line, before: Syllable, pieces: Sequence[Typed]) -> Edit:
     return Edit.insert(line.between(column, column).start, text + gap)
 
 
-def _from_lyrics(line: Line, syllable: Syllable) -> Typed:
+def _from_lyrics(line: Line, syllable: Syllable) -> TypedSyllable:
     """Spell a syllable for a note's `=`, with its punctuation, so that none is lost."""
-    token = typed_syllable(line, syllable).token
+    sings = SyllableValue.of(syllable)
     if syllable.kind is SyllableKind.QUOTED:
-        return Typed(token, line.typed_between(syllable.start, syllable.end))
+        return TypedSyllable(sings, line.typed_between(syllable.start, syllable.end))
     start = len(line.plain.text[: syllable.start].rstrip("¡¿"))
     text = line.typed_between(start, end_with_punctuation(line, syllable))
     if syllable.kind is SyllableKind.VOWEL_ON and not text.startswith(("_", "-", "ー")):
         text = "_"
-    return Typed(token, "".join(text.split()))
+    return TypedSyllable(sings, "".join(text.split()))
 
 
-def _from_note(line: Line, syllable: Syllable) -> Typed:
+def _from_note(line: Line, syllable: Syllable) -> TypedSyllable:
     """Spell a note's syllable for a `lyrics:` line, where a bare かっ would take two notes."""
-    token = typed_syllable(line, syllable).token
+    sings = SyllableValue.of(syllable)
     for text in (line.typed_between(syllable.start, syllable.end), syllable.text.replace(" ", "~")):
-        if tokens_in(text) == [token]:
-            return Typed(token, text)
-    return Typed(Token(SyllableKind.QUOTED, syllable.text), in_quotes(syllable.text))
+        if sung_by(text) == [sings]:
+            return TypedSyllable(sings, text)
+    return TypedSyllable.quoted(syllable.text)
