@@ -15,7 +15,7 @@ from descant.edit.replacing import replace_text
 from descant.edit.settings import change_setting
 from descant.edit.words import replace_lyrics
 from descant.host.locks import locked
-from descant.ide.refactor.draft_melody import draft_within
+from descant.ide.refactor.new_parts import draft_within
 from descant.ide.refactor.transpose import transpose_section, transpose_song
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax

@@ -76,9 +76,8 @@ def _signature(key: Key) -> str:
     if "minor" in key.mode or key.mode == "aeolian":
         name = _MINORS[7 * (tonic + 3) % 12]
         return "D#m" if key.tonic.name == "D#" else name
-    notes = {(tonic + step) % 12 for step in key.scale}
     major = next(
-        (root for root in range(12) if {(root + step) % 12 for step in MAJOR} == notes),
+        (root for root in range(12) if {(root + step) % 12 for step in MAJOR} == key.tones),
         tonic,
     )
     name = _MAJORS[7 * major % 12]

@@ -7,7 +7,7 @@ from descant.language.parse.parser import parse_line
 from descant.language.parse.syntax import Mark, SoundKind
 from descant.notate.bars import WrittenNote, write_span
 from descant.pull.layout import NoteLayout, SectionPlaying, WorkingNote, WorkingNotes, during
-from descant.score.pitch import Key, Pitch, signs
+from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths
 from descant.score.time import ZERO, Fraction
 from descant.source.text import Edit, Span
@@ -31,11 +31,11 @@ def head_of(note: WorkingNote, playing: SectionPlaying) -> str:
 
 
 def _degree(pitch: Pitch, key: Key) -> str | None:
-    octaves, steps = divmod(pitch.step - key.tonic.step, 7)
+    octaves = (pitch.step - key.tonic.step) // 7
     alter = pitch.midi - key.at_step(pitch.step).midi
     if abs(alter) > 1 or abs(octaves) > _MOST_OCTAVE_MARKS:
         return None
-    return signs(alter) + str(steps + 1) + ("'" if octaves > 0 else ",") * abs(octaves)
+    return key.written_degree(pitch)
 
 
 def flats_as_sharps(layout: NoteLayout, spans: Collection[Span]) -> list[Edit]:

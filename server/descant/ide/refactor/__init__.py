@@ -1,23 +1,23 @@
 """Refactorings: cheap to list for a selection, and proved when their edits are asked for.
 
-Each of `draft_melody`, `split`, `attach`, `bar_lines`, `degrees`, `transpose` and `phrase` yields
+Each of `new_parts`, `split`, `attach`, `bar_lines`, `degrees`, `transpose` and `phrase` yields
 its offers, as `offer` defines them. `own_words` and `respelling` serve more than one of them.
 """
 
-from descant.ide.refactor import attach, bar_lines, degrees, draft_melody, phrase, split, transpose
+from descant.ide.refactor import attach, bar_lines, degrees, new_parts, phrase, split, transpose
 from descant.ide.refactor.offer import Refactoring, Selection
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.source.text import Span
 
 _OFFERS = (
-    draft_melody.melody_offers,
+    new_parts.melody_offers,
     split.offers,
     attach.offers,
     bar_lines.offers,
     degrees.offers,
     transpose.offers,
-    draft_melody.harmony_offers,
+    new_parts.harmony_offers,
     phrase.offers,
 )
 
