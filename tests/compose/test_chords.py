@@ -3,7 +3,7 @@ import pytest
 from descant.band.styles import BUILT_IN
 from descant.compose import progressions
 from descant.compose.idioms import idiom_of, kindred_style, role_of
-from descant.score.chord_symbols import chord_of
+from descant.score.chords import chord_of
 from descant.score.pitch import MODES, Key
 from descant.score.time import Bars, Meter
 from support.drafts import chord_at, clean_score, drafted

@@ -109,7 +109,7 @@ def test_a_guess_with_rivals_is_saved_with_its_words_untouched():
     reply, _ = use("edit_song", path="a.song", action="transpose", semitones=2)
     assert "That is a guess" in reply
     assert "EUC-KR" in reply
-    assert song.read_bytes() == "lead:   D4 E4\nlyrics: 사랑\n".encode("cp949")
+    assert song.read_bytes() == "key: D\nlead:   D4 E4\nlyrics: 사랑\n".encode("cp949")
 
 
 @pytest.mark.parametrize("lyrics", ["春天", "caf-é", "la la"])

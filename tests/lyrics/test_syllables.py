@@ -1,8 +1,7 @@
 import pytest
 
 from descant.lyrics import english, syllables
-from descant.lyrics.romanisation import is_romanised
-from descant.lyrics.scripts import script_of
+from descant.lyrics.scripts import is_romanised, script_of
 
 
 @pytest.mark.parametrize(

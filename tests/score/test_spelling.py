@@ -4,7 +4,7 @@ import pytest
 
 from descant.ide.hover import hover
 from descant.notate.chart import chord_lines
-from descant.score.chord_symbols import chord_of
+from descant.score.chords import chord_of
 from descant.score.pitch import LETTERS, MODES, Key, Pitch
 from descant.score.spelling import chord_in, on_fifths
 from descant.score.time import Fraction

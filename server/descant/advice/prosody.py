@@ -6,7 +6,7 @@ from descant.advice.passage import Advice, Passage
 from descant.lyrics import english
 from descant.lyrics.languages import language_named
 from descant.lyrics.stress import Stress
-from descant.lyrics.sung_words import SungWord, hyphenated, sung_words
+from descant.lyrics.syllables import SungWord, hyphenated, sung_words
 from descant.score.model import HOLD_VOWEL
 from descant.score.time import Bars, Fraction, Meter
 from descant.source.wording import quoted

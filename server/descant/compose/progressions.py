@@ -9,8 +9,7 @@ from typing import NamedTuple
 from descant.compose.idioms import DraftingRole, Idiom
 from descant.compose.pitches import friction
 from descant.language.notes import LaidNote
-from descant.score.chord_symbols import chord_of
-from descant.score.chords import Chord
+from descant.score.chords import Chord, chord_of
 from descant.score.model import ChordChange
 from descant.score.pitch import Key
 from descant.score.spelling import chord_in

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from descant.language.parse.parser import terminal, with_terminals
 from descant.lyrics import english, japanese
 from descant.lyrics.languages import LANGUAGES
-from descant.lyrics.romanisation import SIGNS, is_romanised
-from descant.lyrics.scripts import script_of
+from descant.lyrics.scripts import SIGNS, is_romanised, script_of
 from descant.lyrics.stress import Stress, even_stress
 from descant.lyrics.syllables import split_romanised
 from descant.source.diagnostics import DescantError

@@ -34,8 +34,7 @@ from descant.formats.importing.words import MARKS, plain_text
 from descant.lyrics import english
 from descant.lyrics.guessing import are_romanised
 from descant.lyrics.languages import LANGUAGES
-from descant.lyrics.romanisation import is_romanised
-from descant.lyrics.scripts import script_of
+from descant.lyrics.scripts import is_romanised, script_of
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE
 from descant.score.options import NoteOptions

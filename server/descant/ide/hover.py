@@ -27,7 +27,7 @@ from descant.language.parse.nodes import is_bar_line, is_sung, node_at, nodes_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
-from descant.score.chord_symbols import chord_of, is_numeral, split_root
+from descant.score.chords import chord_of, is_numeral, split_root
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Section, notes_of_section
 from descant.score.parameters import MODE_PREFIX, PARAMETERS, vocal_mode
 from descant.score.pitch import Key, Pitch

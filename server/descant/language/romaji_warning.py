@@ -8,8 +8,7 @@ from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.lyrics import english, japanese
 from descant.lyrics.romaji import split_romaji
-from descant.lyrics.romanisation import SIGNS, is_romanised
-from descant.lyrics.scripts import script_of
+from descant.lyrics.scripts import SIGNS, is_romanised, script_of
 from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
 from descant.source.wording import listed, quoted

@@ -2,8 +2,7 @@
 
 - `languages` is the table, with one record for each language. `spanish` and `romaji` hold rules
   that its records point to, and `stress` has what such rules share.
-- `scripts`, `romanisation`, `syllables` and `guessing` answer from the table for any language.
+- `scripts`, `syllables` and `guessing` answer from the table for any language.
 - `english` has a dictionary, and serves every word that no other rules cover. `japanese` reads
   kanji. Dictionaries serve hints, drafts and imports, and never change what a build sings.
-- `sung_words` puts a voice's words back together from its notes.
 """

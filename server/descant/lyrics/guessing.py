@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 from descant.lyrics import english
 from descant.lyrics.languages import LANGUAGES, Language
 from descant.lyrics.romaji import split_romaji
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, SIGNS, is_romanised
-from descant.lyrics.scripts import language_of, script_of
+from descant.lyrics.scripts import ROMANISED_LANGUAGES, SIGNS, is_romanised, language_of, script_of
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
 
 _MOSTLY = 0.9

@@ -6,8 +6,12 @@ from typing import Literal, NamedTuple
 
 from descant.language.parse.parser import terminal
 from descant.lyrics import english, syllables
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
-from descant.lyrics.scripts import language_in_voice, script_of
+from descant.lyrics.scripts import (
+    ROMANISED_LANGUAGES,
+    language_in_voice,
+    language_of_latin,
+    script_of,
+)
 from descant.notate.values import in_quotes, reads_as_typed
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from descant.lyrics.sung_words import as_typed, hyphenated, sung_words
+from descant.lyrics.syllables import as_typed, hyphenated, sung_words
 from descant.pictures.lettering import drawable, shortened, text_width
 from descant.pictures.palette import VOICE_INKS
 from descant.pictures.shapes import Box, Frame, Shape, Text

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 
 from descant.formats.importing.input_file import ImportReport
 from descant.lyrics import syllables
-from descant.lyrics.romanisation import is_romanised
-from descant.lyrics.scripts import script_of
+from descant.lyrics.scripts import is_romanised, script_of
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.source.wording import listed, quoted

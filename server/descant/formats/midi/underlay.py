@@ -13,8 +13,7 @@ from descant.formats.midi.syllables import TimedSyllable
 from descant.lyrics import english, syllables
 from descant.lyrics.guessing import guess_sung_language
 from descant.lyrics.languages import language_named
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES
-from descant.lyrics.scripts import script_of
+from descant.lyrics.scripts import ROMANISED_LANGUAGES, script_of
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL
 from descant.score.time import Fraction

@@ -19,8 +19,7 @@ from descant.language.parse.nodes import (
 )
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
-from descant.score.chord_symbols import is_numeral
-from descant.score.chords import Chord
+from descant.score.chords import Chord, is_numeral
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import chord_in, chord_notes, root_in
 from descant.score.time import beats, written_length

@@ -3,7 +3,7 @@
 from descant.language.parse import syntax
 from descant.language.parse.nodes import notes_of, pitch_end
 from descant.language.parse.syntax import Line, SoundKind
-from descant.score.chord_symbols import split_root
+from descant.score.chords import split_root
 from descant.score.pitch import LETTERS, Key, Pitch
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit

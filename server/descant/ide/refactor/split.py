@@ -16,7 +16,7 @@ from descant.language.parse import syntax
 from descant.language.parse.nodes import SUNG, notes_of, syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.lyrics import syllables
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES
+from descant.lyrics.scripts import ROMANISED_LANGUAGES
 from descant.score.model import Note, Score
 from descant.source.text import Edit, Span
 from descant.source.wording import quoted

@@ -19,7 +19,7 @@ from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
-from descant.score.chord_symbols import chord_of, split_root
+from descant.score.chords import chord_of, split_root
 from descant.score.model import ChordChange, Note, Score, Section, Voice
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths, root_in

@@ -8,8 +8,7 @@ from descant.language.parse.nodes import is_bar_line, stated_bar
 from descant.language.parse.parser import terminal
 from descant.language.parse.syntax import Line
 from descant.language.unfold.scope import Scope
-from descant.score.chord_symbols import chord_of, split_root
-from descant.score.chords import COMMON_QUALITIES, Chord
+from descant.score.chords import COMMON_QUALITIES, Chord, chord_of, split_root
 from descant.score.model import ChordChange
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import Fix

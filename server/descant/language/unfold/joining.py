@@ -10,8 +10,12 @@ from descant.language.unfold.parts import report_overlap
 from descant.language.unfold.scope import Scope
 from descant.lyrics import syllables
 from descant.lyrics.languages import Script
-from descant.lyrics.romanisation import ROMANISED_LANGUAGES, language_of_latin
-from descant.lyrics.scripts import language_in_voice, script_of
+from descant.lyrics.scripts import (
+    ROMANISED_LANGUAGES,
+    language_in_voice,
+    language_of_latin,
+    script_of,
+)
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Note
 from descant.score.options import NoteOptions
 from descant.score.sums import minus, plus

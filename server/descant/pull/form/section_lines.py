@@ -25,7 +25,7 @@ from descant.pull.layout import NoteLayout, SectionPlaying
 from descant.pull.lyric_lines import LyricChange, edited_lyrics
 from descant.pull.note_lines import ItemSlot, run_of
 from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter
-from descant.score.chord_symbols import chord_of
+from descant.score.chords import chord_of
 from descant.score.time import ONE, ZERO
 from descant.source.text import Span
 
