@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from descant.edit.options import with_option
 from descant.language.analysis import Analysis
+from descant.language.japanese_checks import doubtful_words
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_end, nodes_of
-from descant.language.romaji_warning import doubtful_words
 from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.text import Edit, Span
 

@@ -21,7 +21,7 @@ from descant.ide.wording import (
     start_in_words,
 )
 from descant.language.analysis import Analysis
-from descant.language.note_index import VoiceNote
+from descant.language.notes import VoiceNote
 from descant.language.parse import syntax
 from descant.language.parse.nodes import is_bar_line, is_sung, node_at, nodes_of, pitch_of
 from descant.language.parse.plain_text import name_key

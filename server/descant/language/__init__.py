@@ -8,9 +8,8 @@ The result is an `Analysis`: the score, the diagnostics, and a model that answer
 
 - `outline`: what the text declares, which is its sections, settings, voices and phrases.
 - `sections`: each section, with all that its place in the song decides.
-- `notes`: a voice's notes in one section, and which words they sing.
+- `notes`: a voice's notes in one section and the words they sing, and the score's notes by place.
 - `timing`: when each item of a line sounds.
-- `note_index`: the score's notes, by where they are written.
 
-`formatter` tidies a text. `option_values` and `romaji_warning` are checks that others use too.
+`formatter` tidies a text. `option_values` and `japanese_checks` serve `unfold` and others too.
 """

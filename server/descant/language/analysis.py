@@ -6,7 +6,7 @@ from copy import copy
 from functools import cached_property
 from operator import attrgetter
 
-from descant.language.note_index import NoteIndex, VoiceNote
+from descant.language.notes import NoteIndex, VoiceNote
 from descant.language.outline import Outline, WrittenSection
 from descant.language.parse import syntax
 from descant.language.parse.document import Document, read_document

@@ -1,13 +1,18 @@
-"""A voice's notes, words and windows in one section, before it takes its place in the song."""
+"""The notes of the model.
+
+`LaidNote`s make up a voice's `Part` of one section, before that takes its place in the song.
+`NoteIndex` finds the score's finished notes by where they, or their syllables, are written.
+"""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.syntax import Line
-from descant.score.model import Replaced
+from descant.score.columns import LazyNotes, SpanField
+from descant.score.model import Note, Replaced, Voice
 from descant.score.options import NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
@@ -136,3 +141,31 @@ class ExceptionEffect(NamedTuple):
     changes: Sequence[tuple[LaidNote | None, LaidNote | None]]
     # The notes are no longer what the line says they are.
     is_stale: bool = False
+
+
+class VoiceNote(NamedTuple):
+    """A note of the score, and the voice that sings it."""
+
+    voice: Voice
+    note: Note
+
+
+class NoteIndex:
+    """The notes of some voices, by span. Each table is made when it is first needed."""
+
+    def __init__(self, voices: Sequence[Voice]) -> None:
+        self._voices = voices
+        self._tables: dict[tuple[int, SpanField], dict[Span, list[Note]]] = {}
+
+    def matching(self, field: SpanField, span: Span) -> Iterator[VoiceNote]:
+        """The notes that have a span in one of their fields, voice by voice and in order."""
+        for number, voice in enumerate(self._voices):
+            if isinstance(voice.notes, LazyNotes):
+                found = voice.notes.written_at(field, span)
+            else:
+                if (number, field) not in self._tables:
+                    table = self._tables[number, field] = {}
+                    for note in voice.notes:
+                        table.setdefault(getattr(note, field), []).append(note)
+                found = self._tables[number, field].get(span, [])
+            yield from (VoiceNote(voice, note) for note in found)

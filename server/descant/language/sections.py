@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from descant.language.note_index import NoteIndex
-from descant.language.notes import Binding, ExceptionEffect, LaidNote, Part
+from descant.language.notes import Binding, ExceptionEffect, LaidNote, NoteIndex, Part
 from descant.language.outline import Outline, Stated, WrittenSection
 from descant.language.parse import syntax
 from descant.language.parse.nodes import flattened, index_among, tune_of, voice_key

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 
+from descant.language.japanese_checks import check_japanese
 from descant.language.notes import LaidNote, Part
 from descant.language.parse import syntax
 from descant.language.parse.document import Document, Form, form_of, read_document
@@ -11,7 +12,6 @@ from descant.language.reuse.anchors import AnchorMap, anchored
 from descant.language.reuse.memory import Memory, record
 from descant.language.reuse.passages import PassageCutter, can_be_cut
 from descant.language.reuse.segments import JoinedSegments
-from descant.language.romaji_warning import check_japanese
 from descant.language.unfold.costly_steps import CostlySteps, Inputs, JoinedVoice, T
 from descant.language.unfold.following import ChordsHeard, with_followers
 from descant.language.unfold.joining import PlayedPart

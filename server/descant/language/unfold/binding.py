@@ -28,7 +28,7 @@ def bind(
     scope.work.bindings.append(Binding(voice, notes, tuple(lines), fits, is_under_its_notes))
     if not fits:
         shares = [list(share) for _, share in groupby(notes, lambda note: note.line)]
-        _note_uneven(scope, voice, notes, lines, shares)
+        _keep_uneven(scope, voice, notes, lines, shares)
 
 
 def rebind(
@@ -55,7 +55,8 @@ def rebind(
         notes = kept
     worded = set(map(id, notes))
     for note in every:
-        note.syllable = note.syllable if id(note) in worded else None
+        if id(note) not in worded:
+            note.syllable = None
     had_lines = all(
         note.words and isinstance(note.words.statement, syntax.Lyrics) for note in notes
     )
@@ -68,7 +69,7 @@ def rebind(
         Binding(voice, kept, tuple(lines), fits, is_under_its_notes=False, replaced=lost)
     )
     if not fits:
-        _note_uneven(scope, voice, notes, lines, shares, len(every) - len(notes))
+        _keep_uneven(scope, voice, notes, lines, shares, len(every) - len(notes))
         return
     if had_lines and len(shares) == len(lines):
         _warn_if_shifted(scope, lines, shares)
@@ -162,7 +163,7 @@ def _count_syllables(lines: Sequence[Line]) -> int:
     return sum(len(syllables_of(line)) for line in lines)
 
 
-def _note_uneven(
+def _keep_uneven(
     scope: Scope,
     voice: str,
     notes: Sequence[LaidNote],

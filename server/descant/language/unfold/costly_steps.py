@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeVar, TypeVarTuple
 
+from descant.language.japanese_checks import check_japanese
 from descant.language.notes import LaidNote, Part
 from descant.language.parse.syntax import Line, Syllable
-from descant.language.romaji_warning import check_japanese
 from descant.language.unfold.following import ChordsHeard, with_followers
 from descant.language.unfold.joining import JoinedParts, PlayedPart
 from descant.language.unfold.parts import PartsBuilder

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
+from descant.language.japanese_checks import has_bare_kanji
 from descant.language.notes import LaidNote, extent_of
 from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
-from descant.language.romaji_warning import has_bare_kanji
 from descant.language.unfold.binding import bar_by_bar
 from descant.language.unfold.scope import UnevenWords
 from descant.lyrics import syllables

@@ -159,9 +159,9 @@ class PartsBuilder:
         kept, own = self._kept(voice), self._own.get(voice)
         notes = kept.notes if kept else []
         own_windows = self._own_windows(own) if own else []
+        followed = [(window.start, window.end) for window in own_windows]
         # The beats in which its own lines replace what is copied.
-        covered = [(window.start, window.end) for window in own_windows]
-        covered = [*map(self._covered, own.runs), *covered] if own and kept else []
+        covered = [*map(self._covered, own.runs), *followed] if own and kept else []
         if new_words:
             notes = [note.clone() for note in notes]
             replaced = {id(note) for ends in covered for note in notes[starting_in(notes, *ends)]}
