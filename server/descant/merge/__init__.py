@@ -16,7 +16,7 @@ Notes have no ids, so which note became which is found from their times, pitches
 5. `tuning`: finds tuning for the notes that are new on their track.
 6. `apply`: changes the project's own JSON in place.
 
-Every step reports to one `log.MergeLog`. Last, `audit_claims` says where each note went, for
+Every step reports to one `log.MergeLog`. Last, the result says where each note went, for
 `descant.audit` to check. `time_map`, `curve_segments` and `pitch_controls` move tuning in time,
 `grouping` sorts things into rows, and `diff` and `wording` put states into words. The terms:
 

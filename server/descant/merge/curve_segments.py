@@ -79,10 +79,8 @@ def patched(name: str, points: Points, patches: Iterable[CurveSegment]) -> Point
     for patch in sorted(patches, key=lambda each: each.start + each.shift):
         start, end = max(patch.start + patch.shift, reached), patch.end + patch.shift
         if start < end:
-            segments += [
-                CurveSegment(points, reached, start),
-                patch._replace(start=start - patch.shift),
-            ]
+            segments.append(CurveSegment(points, reached, start))
+            segments.append(patch._replace(start=start - patch.shift))
             reached = end
     return joined(name, [*segments, CurveSegment(points, reached, FOREVER)])
 

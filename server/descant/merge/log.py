@@ -68,13 +68,6 @@ class MergeLog:
         self.bar_of = song.bar_finder()
         self._bars_of: dict[tuple[str, bool], set[int]] = {}
 
-    def continued_with(self, song: State) -> "MergeLog":
-        """A log with the conflicts and remarks so far, for the song laid into other bars."""
-        log = MergeLog(song, self.choices)
-        log.conflicts, log.remarks = self.conflicts, self.remarks
-        log.losses = self.losses
-        return log
-
     def take_what_is_behind(self, other: "MergeLog") -> None:
         """Take from another merge its song, and its account of what the text lacks."""
         self.song, self.behind = other.song, other.behind

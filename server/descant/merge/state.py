@@ -12,14 +12,13 @@ from unicodedata import normalize
 
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Score
 from descant.score.options import NO_OPTIONS, NoteOptions
-from descant.score.parameters import MODE_PREFIX
 from descant.score.time import Bars, Fraction, Meter
 from descant.source.diagnostics import DescantError
 from descant.source.limits import MAX_BARS, MAX_NOTES, MAX_VOICES
 from descant.svp import reader, shapes
 from descant.svp.blicks import BLICKS_A_BEAT, to_beats, to_blicks
 from descant.svp.document import DamagedProject, field, number
-from descant.svp.shapes import CURVE_KEYS, Json
+from descant.svp.shapes import Json
 from descant.svp.writer import NewProject, NoteTable
 
 # An edge that moved less than this was tuned, and the note is still the one in the text.
@@ -339,13 +338,6 @@ def facts_of(track: reader.ProjectTrack) -> Json:
         "length": round(number(audio, "duration", 0), 2),
         "start": round(track.placements[0].offset / BLICKS_A_BEAT, 6),
     }
-
-
-def curve_place(name: str) -> tuple[str, str]:
-    """The two keys under which a group keeps a curve."""
-    if name.startswith(MODE_PREFIX):
-        return "vocalModes", name.removeprefix(MODE_PREFIX)
-    return "parameters", CURVE_KEYS.get(name, name)
 
 
 def flat(points: Points, offset: int) -> list[float]:

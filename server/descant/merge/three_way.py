@@ -1,6 +1,6 @@
 """Runs a merge: applies to a project what changed between two versions of its text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,23 +12,15 @@ from descant.merge.apply.options import LanguageKeeper
 from descant.merge.apply.pasted_tuning import TuningPaster
 from descant.merge.apply.project_settings import merge_project_settings
 from descant.merge.apply.track_settings import merge_facts
-from descant.merge.audit_claims import MergeClaims, claims_of
 from descant.merge.base.starting_point import StartingPoint, start_of
 from descant.merge.log import ChangeNotInText, Choices, MergeLog
 from descant.merge.plan.context import MergeContext
+from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.overlaps import close_gaps, crowded_in_the_text, settle_overlaps
 from descant.merge.plan.track_plan import TrackPlan, plans_for
 from descant.merge.records.builds import ReplacedWord
 from descant.merge.records.cuts import CutRow, DrawnTempo, ProjectCut, SetAside
-from descant.merge.state import (
-    BAND_ENDING,
-    NoteState,
-    PartState,
-    SectionPlaces,
-    State,
-    clue_of,
-    state_of_project,
-)
+from descant.merge.state import BAND_ENDING, NoteState, PartState, State, clue_of, state_of_project
 from descant.merge.time_map import TimeMap
 from descant.merge.tuning.excerpts import Excerpter
 from descant.source.diagnostics import DescantError
@@ -38,10 +30,29 @@ from descant.svp.document import copied
 from descant.svp.editor import Home
 from descant.svp.shapes import Json
 
+# A note by its track's number, its onset and its pitch.
+_Where = tuple[int, int, int]
 _STRAYED = (
     "A note in {bars} has lost its exception, and another note has gained one. If you put in "
     "notes or bars, check the places in the `except` lines."
 )
+
+
+class NoteClaim(NamedTuple):
+    """Where a note went, as in the audit's `Claim`. Neither package imports the other."""
+
+    old: _Where
+    # None if it was set aside.
+    new: _Where | None
+    changed: Collection[str]
+    is_handmade: bool = False
+
+
+class MergeClaims(NamedTuple):
+    of_existing: Sequence[NoteClaim]
+    # The rows that came back from earlier cuts. In their notes' claims, each row is a track.
+    returning: ProjectCut
+    of_returning: Sequence[NoteClaim]
 
 
 class Merged(NamedTuple):
@@ -75,7 +86,7 @@ def merge(project: Json, sides: Sides, choices: Choices, aside: SetAside) -> Mer
     start, log = start_of(sides.held, sides.base, sides.song), MergeLog(sides.song, choices)
     if start.moved and not choices.overrules and _is_edited(start, sides.song):
         return _merge_in_joined_form(project, sides, start, aside, log)
-    return _Merge(MergeContext(project, sides.held, start, sides.compiled, aside, log)).run()
+    return _Merge(MergeContext(project, start, sides.compiled, aside, log)).run()
 
 
 def _is_edited(start: StartingPoint, song: State) -> bool:
@@ -95,19 +106,18 @@ def _merge_in_joined_form(
     from descant.merge.base.anchors import with_anchors_of
     from descant.merge.base.joined_form import FormJoiner
 
-    assert start.moved
-    base, song, forward = FormJoiner(sides.held, start.base, start.edits, start.moved, log).run()
+    base, song, forward = FormJoiner(start, log).run()
     frame = {**sides.compiled, "time": shapes.time(song.meters, song.tempos)}
-    there = StartingPoint(base, start.links, edits_between(base, song, forward))
-    result = log.continued_with(song)
-    merged = _Merge(MergeContext(project, sides.held, there, frame, aside, result)).run()
-    merged = merged._replace(step=with_project_notes(base, merged.base, result.behind))
-    if result.unsettled:
+    there = StartingPoint(sides.held, base, start.links, edits_between(base, song, forward))
+    log.song, log.bar_of = song, song.bar_finder()
+    merged = _Merge(MergeContext(project, there, frame, aside, log)).run()
+    merged = merged._replace(step=with_project_notes(base, merged.base, log.behind))
+    if log.unsettled:
         return merged
     # The text lacks the project's form still, and a merge with no edits tells by how much.
     held, base = state_of_project(project), with_anchors_of(merged.base, sides.song)
     after = merge(copied(project), sides._replace(held=held, base=base), Choices(), SetAside())
-    result.take_what_is_behind(after.log)
+    log.take_what_is_behind(after.log)
     return merged._replace(base=after.base)
 
 
@@ -168,7 +178,7 @@ class _Merge:
         # Overlaps within one voice are settled, so only two that share a track can have made any.
         shared = [plan for plan in retimed if len({entry.part for entry in plan.entries}) > 1]
         overlaps = sum(_overlaps_in(plan, before=True) for plan in shared)
-        rows = [row for plan in plans for row in self._excerpt_leavers(plan)]
+        rows = [row for plan in plans for row in self._excerpter_of(plan).take_leavers()]
         dropped = [plan.number for plan in plans if _is_dropped(plan)]
         shells = list(map(context.shell_of, dropped))
         self._apply()
@@ -195,35 +205,10 @@ class _Merge:
 
         restorer = Restorer(context)
         if fresh:
-            TuningFinder(plans, context, restorer, self._excerpter_of).run(fresh)
+            TuningFinder(plans, restorer, self._excerpter_of).run(fresh)
         restorer.bring_notes(plans)
         self._returning_tempos = [] if self._log.choices.overrules else list(restorer.tempos())
         self._returned = {name: sorted(spots) for name, spots in restorer.spots.items() if spots}
-
-    def _excerpt_leavers(self, plan: TrackPlan) -> list[CutRow]:
-        """Make donors of the notes that change track, and return the rows that leave altogether."""
-        if not (leavers := [entry for entry in plan.existing if not entry.stays]):
-            return []
-        excerpter, base = self._excerpter_of(plan), self._context.base
-        for track in {entry.goes_to for entry in leavers if entry.target}:
-            going = [entry for entry in leavers if entry.target and entry.goes_to == track]
-            for entry, donor in excerpter.donors(going, are_leaving=True).items():
-                entry.donor = donor
-        gone = excerpter.donors([entry for entry in leavers if not entry.target], are_leaving=True)
-        voice, places = base.parts[plan.voices[0]].key if plan.voices else None, SectionPlaces(base)
-        extras = {(id(each.excerpt), each.number) for entry, each in gone.items() if not entry.was}
-        return [
-            CutRow(
-                voice,
-                plan.name,
-                excerpt,
-                [places.of(note.onset) for note in excerpt.written],
-                [at for at in range(len(excerpt.written)) if (id(excerpt), at) in extras],
-                plan.id,
-            )
-            for excerpt, number in gone.values()
-            if number == 0
-        ]
 
     def _apply(self) -> None:
         """Change each track's groups, notes, curves and facts as planned."""
@@ -306,7 +291,7 @@ class _Merge:
         used = {clue.position for clue in clues.values()}
         own = [index for index in range(len(tracks)) if index not in used]
         base = song._replace(parts=parts, own_tracks=tuple(tracks[at].name for at in own))
-        claims = claims_of(self._plans, positions)
+        claims = _claims_of(self._plans, positions)
         return Merged(self._log, base, own, claims, cut, self._words.aside, self._returned)
 
 
@@ -353,3 +338,33 @@ def _tell_of_strayed_exceptions(plan: TrackPlan) -> None:
         for entry in had_one:
             if entry.written and entry.written.onset not in now:
                 plan.log.say_at(_STRAYED, entry.written.onset)
+
+
+def _claims_of(plans: Sequence[TrackPlan], positions: Mapping[int, int]) -> MergeClaims:
+    """A claim for each note that was in the project, and for each that returns to it.
+
+    `positions` leads from a plan's number to that of its track in the merged project.
+    """
+
+    def end_of(entry: PlanEntry) -> _Where | None:
+        if entry.target is None or entry.goes_to is None:
+            return None
+        return positions[entry.goes_to], entry.target.onset, entry.target.pitch
+
+    existing, returning, rows = [], [], list[CutRow]()
+    numbers: dict[int, int] = {}
+    for plan in plans:
+        for entry in plan.existing:
+            held, was = entry.held, entry.was
+            assert held
+            is_handmade = not was or was.onset != held.onset or was.end != held.end
+            start = plan.number, held.onset, held.pitch
+            existing.append(NoteClaim(start, end_of(entry), entry.changed, is_handmade))
+        for entry in plan.entries:
+            if entry.is_returning and entry.donor:
+                excerpt, held = entry.donor.excerpt, entry.donor.held
+                if numbers.setdefault(id(excerpt), len(rows)) == len(rows):
+                    rows.append(CutRow(None, "", excerpt, ()))
+                start = numbers[id(excerpt)], held.onset, held.pitch
+                returning.append(NoteClaim(start, end_of(entry), entry.changed))
+    return MergeClaims(existing, ProjectCut(rows), returning)

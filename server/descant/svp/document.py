@@ -125,6 +125,11 @@ def set_within(parent: Json, key: str, values: Json) -> None:
     parent[key] = field(parent, key, {}) | values
 
 
+def append_to(parent: Json, key: str, item: Json) -> None:
+    parent[key] = field(parent, key, list[Json]())
+    parent[key].append(item)
+
+
 def objects(parent: Json, key: str) -> list[Json]:
     items: list[Json] = field(parent, key, [])
     if not all(isinstance(item, dict) for item in items):

@@ -5,7 +5,7 @@ from collections import Counter
 from descant.source.diagnostics import DescantError
 from descant.svp import reader, versions
 from descant.svp.blicks import BLICKS_A_BEAT
-from descant.svp.document import copied, field, objects, whole
+from descant.svp.document import append_to, copied, field, objects, whole
 from descant.svp.reader import PlacedNote, Placement
 from descant.svp.shapes import Json
 
@@ -19,12 +19,12 @@ _LONGEST_REST = 8 * BLICKS_A_BEAT
 class Home:
     """A group's placement on a track, with its notes. Its group or its position may change."""
 
-    def __init__(self, placement: Placement) -> None:
+    def __init__(self, placement: Placement, *, is_new: bool = False) -> None:
         self.placement = placement
         # A set that keeps its order.
-        self.notes: dict[EditableNote, None] = {}
+        self.notes = dict.fromkeys(EditableNote(self, n) for n in objects(placement.group, "notes"))
         self.is_touched = False
-        self.is_new = False
+        self.is_new = is_new
 
 
 class EditableNote:
@@ -47,10 +47,6 @@ class TrackEditor:
         self.track = track
         self.version = editor.version
         self.homes = [Home(placement) for placement in track.placements]
-        for home in self.homes:
-            home.notes = {
-                EditableNote(home, n): None for n in objects(home.placement.group, "notes")
-            }
 
     def heard(self) -> list[EditableNote]:
         """The notes that are heard, in order of time."""
@@ -76,20 +72,14 @@ class TrackEditor:
         return note
 
     def new_group(self, begin: int, end: int, name: str, settings: Json) -> Home:
-        """Add an empty library group.
-
-        `settings` are the keys of a reference that say how it sings.
-        """
+        """Add an empty library group. `settings` are the keys that say how its reference sings."""
         group, reference = versions.fitted_group(name, settings, self.version)
         reference["blickOffset"] = begin
-        home = Home(Placement(group, reference, begin, 0, 0, None))
-        home.is_new = True
+        home = Home(Placement(group, reference, begin, 0, 0, None), is_new=True)
         if "blickAbsoluteBegin" in reference:
             self.set_window(home, begin, end)
-        self._editor.add_to_library(group)
-        references: list[Json] = field(self.track.data, "groups", [])
-        references.append(reference)
-        self.track.data["groups"] = references
+        append_to(self._editor.project, "library", group)
+        append_to(self.track.data, "groups", reference)
         self.homes.append(home)
         return home
 
@@ -256,8 +246,7 @@ class TrackEditor:
             if home.is_touched:
                 notes = [note.data for note in home.notes]
                 home.placement.group["notes"] = sorted(notes, key=lambda n: whole(n, "onset"))
-        main = self.homes[0]
-        if main.is_touched:
+        if (main := self.homes[0]).is_touched:
             self.track.data["mainGroup"] = main.placement.group
 
 
@@ -291,14 +280,9 @@ class Editor:
         orders = [whole(each.data, "dispOrder", 0) for each in self.tracks]
         is_free = order is not None and order not in orders
         data["dispOrder"] = order if is_free else max(orders, default=-1) + 1
-        self.project["tracks"] = [*objects(self.project, "tracks"), data]
+        append_to(self.project, "tracks", data)
         self.tracks += reader.tracks_of({"tracks": [data]})
         return len(self.tracks) - 1
-
-    def add_to_library(self, group: Json) -> None:
-        library: list[Json] = field(self.project, "library", [])
-        library.append(group)
-        self.project["library"] = library
 
     def let_go(self, group: Json) -> None:
         """Count one use fewer of a library group. One that has none is removed by `finish`."""
@@ -338,7 +322,7 @@ class Editor:
                 reference["groupID"] = same["uuid"]
             else:
                 kept.append((twin, source))
-                self.add_to_library(twin)
+                append_to(self.project, "library", twin)
         if self._unused:
             library = objects(self.project, "library")
             self.project["library"] = [each for each in library if id(each) not in self._unused]

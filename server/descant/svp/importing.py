@@ -137,14 +137,10 @@ class _LeftBehind:
     def count_track(self, track: ProjectTrack, placed: Sequence[PlacedNote], lines: int) -> None:
         name, totals = quoted(track.name), self._totals
         self._curves |= dict.fromkeys(track.curves())
-        for note in placed:
-            if not note.is_heard:
-                totals["hidden"] += 1
-                continue
-            if reader.has_tuned_attributes(note.data):
-                totals["tuned"] += 1
-            if note.is_muted:
-                totals["muted"] += 1
+        heard = [note for note in placed if note.is_heard]
+        totals["hidden"] += len(placed) - len(heard)
+        totals["tuned"] += sum(reader.has_tuned_attributes(note.data) for note in heard)
+        totals["muted"] += sum(note.is_muted for note in heard)
         for placement in track.placements:
             totals["controls"] += len(field(placement.group, "pitchControls", []))
         voices: list[Json] = [field(at.reference, "voice", {}) for at in track.placements]
@@ -160,13 +156,12 @@ class _LeftBehind:
     def remarks(self) -> list[str]:
         totals = self._totals
         tuning = [f"curves ({', '.join(self._curves)})"] if self._curves else []
-        for key, words in (
-            ("controls", count(totals["controls"], "pitch control")),
-            ("tuned", f"the attributes of {count(totals['tuned'], 'note')}"),
-            ("settings", f"the voice settings of {count(totals['settings'], 'track')}"),
-        ):
-            if totals[key]:
-                tuning.append(words)
+        phrases = {
+            "controls": count(totals["controls"], "pitch control"),
+            "tuned": f"the attributes of {count(totals['tuned'], 'note')}",
+            "settings": f"the voice settings of {count(totals['settings'], 'track')}",
+        }
+        tuning += [words for key, words in phrases.items() if totals[key]]
         remarks = [f"Tuning that stays in the project: {listed(tuning)}."] if tuning else []
         if hidden := totals["hidden"]:
             remarks.append(

@@ -201,7 +201,6 @@ def curves_of(group: Json) -> dict[str, Json]:
 
 
 def options_of(data: Json) -> NoteOptions:
-    """The options that a project's note holds."""
     attributes: Json = field(data, "attributes", {})
     # Nearly every note has none, which this tells without a loop.
     own = tuple(map(data.get, UNSET_OPTIONS, _UNSET_VALUES))

@@ -7,7 +7,7 @@ from typing import Any
 
 from descant.lyrics.languages import LANGUAGES
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
-from descant.score.parameters import PARAMETERS
+from descant.score.parameters import MODE_PREFIX, PARAMETERS
 from descant.score.time import Meter
 from descant.singers.catalogue import UNKNOWN_VERSION, Singer
 from descant.source.file_names import as_file_name
@@ -61,6 +61,13 @@ def stable_id(seed: str) -> str:
 
 def curve(points: list[float] | None = None) -> Json:
     return {"mode": "linear" if points else "cubic", "points": points or []}
+
+
+def curve_place(name: str) -> tuple[str, str]:
+    """The two keys under which a group keeps a curve."""
+    if name.startswith(MODE_PREFIX):
+        return "vocalModes", name.removeprefix(MODE_PREFIX)
+    return "parameters", CURVE_KEYS.get(name, name)
 
 
 def track(name: str, order: int, group_id: str) -> Json:

@@ -75,12 +75,8 @@ def moved_settings(settings: Json, old_version: int, version: int) -> Json:
     moved: Json = {
         key: settings[key] for key in ("database", "dictionary", "voice") if key in settings
     }
-    if modes := moved.get("voice", {}).get("vocalModeParams"):
-        strengths = {
-            name: fitted_strength(each["timbre"] if isinstance(each, dict) else each, version)
-            for name, each in modes.items()
-        }
-        moved["voice"] = {**moved["voice"], "vocalModeParams": strengths}
+    if moved.get("voice", {}).get("vocalModeParams"):
+        moved["voice"] = _fitted_voice(moved["voice"], version)
     return moved
 
 
@@ -100,6 +96,14 @@ def fitted_strength(strength: float, version: int) -> float | Json:
     return dict.fromkeys(("pitch", "timbre", "pronunciation"), strength)
 
 
+def _fitted_voice(voice: Json, version: int) -> Json:
+    strengths = {
+        name: fitted_strength(each["timbre"] if isinstance(each, dict) else each, version)
+        for name, each in voice["vocalModeParams"].items()
+    }
+    return {**voice, "vocalModeParams": strengths}
+
+
 def fitted_track(track: Json, version: int) -> Json:
     """A copy of a new track that suits this version.
 
@@ -108,11 +112,7 @@ def fitted_track(track: Json, version: int) -> Json:
     group_id = new_id()
     group = {**track["mainGroup"], "uuid": group_id}
     reference = {**_fitted(track["mainRef"], version), "groupID": group_id}
-    voice = reference["voice"]
-    modes = {
-        name: fitted_strength(each, version) for name, each in voice["vocalModeParams"].items()
-    }
-    reference["voice"] = {**voice, "vocalModeParams": modes}
+    reference["voice"] = _fitted_voice(reference["voice"], version)
     if version >= STUDIO_2:
         group["pitchControls"] = []
     if version >= _WITH_IDS:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from descant.score.columns import columns_in
 from descant.score.model import Audio, Point, Score, Voice
 from descant.score.options import NoteOptions
-from descant.score.parameters import MODE_PREFIX
 from descant.singers.catalogue import Singer
 from descant.source.diagnostics import DescantError
 from descant.svp import document, shapes
@@ -70,10 +69,8 @@ def _sung_track(voice: Voice, singer: Singer, order: int) -> Json:
     track["renderEnabled"] = True
     group, reference = track["mainGroup"], track["mainRef"]
     for name, points in voice.curves.items():
-        if name.startswith(MODE_PREFIX):
-            group["vocalModes"][name.removeprefix(MODE_PREFIX)] = _curve(points)
-        else:
-            group["parameters"][shapes.CURVE_KEYS[name]] = _curve(points)
+        shelf, key = shapes.curve_place(name)
+        group[shelf][key] = _curve(points)
     reference["database"] = shapes.database(singer, voice.language)
     reference["voice"] = shapes.voice(voice.modes)
     return track

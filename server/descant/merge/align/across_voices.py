@@ -170,7 +170,6 @@ def _unswung(time: int) -> int:
 
 
 def _with_successors(old: State, new: State, bars: TimeMap) -> list[list[_OldNote]]:
-    """The notes of each old part, each with its successors."""
     sung: dict[tuple[int, int, str], dict[NoteAt, int]] = defaultdict(dict)
     for part, voice in enumerate(new.parts):
         for number, note in enumerate(voice.notes):

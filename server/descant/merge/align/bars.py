@@ -40,6 +40,8 @@ _FIRST_IN_BAR = 1000
 
 # A note's time in its bar, its length in nudges, word, step from the note before, and pitch.
 _NoteTraits = tuple[int, int, str, int, int]
+# The name of a bar's section, and its place in that.
+BarLabel = tuple[str, int]
 # Fewer notes than this are not told to have moved with their bars.
 _A_PASSAGE = 3
 
@@ -48,13 +50,8 @@ class BarProfile:
     """What a bar is recognized by, whichever voices sing in it."""
 
     def __init__(
-        self,
-        span: range,
-        label: tuple[str, int],
-        traits: list[_NoteTraits],
-        pickups: Set[PickupKey],
+        self, span: range, label: BarLabel, traits: list[_NoteTraits], pickups: Set[PickupKey]
     ) -> None:
-        """`label` is its section's name, and its place in the section."""
         self.start, self.length, self.label = span.start, len(span), label
         self._traits = self._own = traits
         if pickups:
@@ -219,7 +216,6 @@ class _BarMatcher:
         self._take_runs(_ALIKE)
 
     def complete(self) -> dict[int, int]:
-        """Pair every bar that can be paired, and return the pairs."""
         self.take_runs()
         self._prefer_earlier_repeats()
         self._fill_in_place()

@@ -7,14 +7,14 @@ from descant.merge.curve_segments import FOREVER, CurveSegment, are_alike, diffe
 from descant.merge.grouping import grouped, rows_by
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
-from descant.merge.state import NoteState, Points, curve_place, flat, points_of
+from descant.merge.state import NoteState, Points, flat, points_of
 from descant.merge.time_map import TimeMap
 from descant.svp import versions
 from descant.svp.blicks import BLICKS_A_BEAT
-from descant.svp.document import field
+from descant.svp.document import field, set_within
 from descant.svp.editor import Home, TrackEditor
 from descant.svp.reader import curves_of
-from descant.svp.shapes import Json
+from descant.svp.shapes import Json, curve_place
 
 
 def merge_curves(plan: TrackPlan, part: int, motions: Mapping[Home, TimeMap]) -> None:
@@ -58,9 +58,8 @@ def store_curve(track: TrackEditor, home: Home, name: str, points: Points, mode:
     placement = track.own(home).placement
     group, offset = placement.group, placement.offset
     shelf, key = curve_place(name)
-    curves: Json = field(group, shelf, {})
-    curves[key] = {**field(curves, key, {}), "mode": mode, "points": flat(points, offset)}
-    group[shelf] = curves
+    curves = group[shelf] = field(group, shelf, dict[str, Json]())
+    set_within(curves, key, {"mode": mode, "points": flat(points, offset)})
 
 
 class _Redrawing:

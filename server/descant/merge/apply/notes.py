@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 
 from descant.merge.apply.options import merge_options
 from descant.merge.apply.pasted_tuning import TuningPaster
@@ -20,6 +21,7 @@ from descant.svp.document import objects
 from descant.svp.editor import PER_PHONEME, Home, TrackEditor, is_same_word
 
 _MOST_WORDS = 500
+_SUNG = attrgetter("onset", "end", "pitch", "lyric")
 
 
 class Reworder:
@@ -40,11 +42,10 @@ class Reworder:
     def _places(self) -> SectionPlaces:
         return SectionPlaces(self._log.song)
 
-    def reword(self, track: TrackEditor, entry: PlanEntry) -> bool:
+    def reword(self, track: TrackEditor, entry: PlanEntry, target: NoteState) -> bool:
         """Set a note's new word. Returns whether it is another word, and not only respelled."""
         assert entry.note
-        assert entry.target
-        old, new, log = entry.note.placed.lyric, entry.target.lyric, self._log
+        old, new, log = entry.note.placed.lyric, target.lyric, self._log
         gone = track.reword(entry.note, new)
         entry.changes(["lyrics"])
         if is_same_word(old, new) or not entry.written or entry.part is None:
@@ -54,12 +55,12 @@ class Reworder:
         if gone and (entry.held or entry.is_returning):
             self._aside[voice, place, old] = ReplacedWord(voice, place, old, gone)
             remark = "Phoneme settings went with the old word in {bars}, and return if it does."
-            log.say_at(remark, entry.target.onset, lost=bool(entry.held))
+            log.say_at(remark, target.onset, lost=bool(entry.held))
         former = voice if entry.track is None else self._voices.get(entry.track, voice)
         owner = voice if entry.stays and (voice, place, new) in self._aside else former
         if back := self._aside.pop((owner, place, new), None):
             track.set_phonemes(entry.note, back.settings)
-            log.say_at("Phoneme settings are back with their word, in {bars}.", entry.target.onset)
+            log.say_at("Phoneme settings are back with their word, in {bars}.", target.onset)
         if gone or back:
             entry.changes(PER_PHONEME)
         return True
@@ -135,10 +136,7 @@ def _check_heard(plan: TrackPlan) -> None:
     """Refuse the merge unless just the planned notes are heard. A window could hide one."""
     planned = [entry.target for entry in plan.entries if entry.target]
     heard = [placed for placed, _ in plan.track.in_order()]
-    wanted, found = (
-        sorted((note.onset, note.end, note.pitch, note.lyric) for note in notes)
-        for notes in (planned, heard)
-    )
+    wanted, found = (sorted(map(_SUNG, notes)) for notes in (planned, heard))
     if wanted != found and not plan.log.unsettled:
         raise DescantError(
             f"the edits can't be fitted into the groups of the track {quoted(plan.name)}, "
@@ -169,7 +167,7 @@ def _set_word_and_options(
 ) -> None:
     """Give a placed note its word and its options, and count it as added, changed or moved."""
     before = entry.held or (entry.donor.held if entry.donor else target)
-    is_reworded = before.lyric != target.lyric and words.reword(plan.track, entry)
+    is_reworded = before.lyric != target.lyric and words.reword(plan.track, entry, target)
     is_retuned = merge_options(plan, entry, is_reworded)
     if not entry.held:
         plan.log.counts["added"] += 1
@@ -197,9 +195,8 @@ def tell_of_stale_controls(plan: TrackPlan) -> None:
         group, offset = home.placement.group, home.placement.offset
         stretches = sorted(map(stretch_of, objects(group, "pitchControls")))
         reaches = list(accumulate((end for _, end in stretches), max))
-        for entry in entries:
-            assert entry.target
-            begun = bisect_left(stretches, (entry.target.end - offset,))
-            if begun and reaches[begun - 1] >= entry.target.onset - offset:
-                plan.log.say_at(remark, entry.target.onset)
+        for target, entry in by_target(entries):
+            begun = bisect_left(stretches, (target.end - offset,))
+            if begun and reaches[begun - 1] >= target.onset - offset:
+                plan.log.say_at(remark, target.onset)
                 entry.changes(["pitch of controls"])

@@ -101,8 +101,7 @@ class LanguageKeeper:
         for entry, was, now, agreed in self._notes:
             assert entry.note
             assert entry.target
-            sung = self._sung(entry)
-            if sung == now:
+            if (sung := self._sung(entry)) == now:
                 continue
             if agreed:
                 keys = shapes.overrides(now)

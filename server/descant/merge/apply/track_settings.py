@@ -122,10 +122,8 @@ def _merge_modes(plan: TrackPlan, old: Mapping[str, float], new: Mapping[str, fl
             if theirs == value:
                 continue
             if theirs not in (0, old.get(mode)):
-                sides = f"{value:g}", f"{theirs:g}"
-                where = f"The mode {mode} of {plan.name}"
-                is_pull = plan.log.choices.everywhere == "project"
-                if is_pull and not plan.log.text_wins(where, *sides):
+                sides = f"The mode {mode} of {plan.name}", f"{value:g}", f"{theirs:g}"
+                if plan.log.choices.everywhere == "project" and not plan.log.text_wins(*sides):
                     continue
                 remark = f"The text's new {mode} for {plan.name} replaced that set in the project."
                 plan.log.say(remark, lost=True)

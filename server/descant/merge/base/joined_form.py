@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from descant.merge.align.bars import Alignment, BarProfile, bars_of, shares_most_notes
-from descant.merge.align.text_edits import TextEdits
+from descant.merge.align.bars import BarLabel, BarProfile, bars_of, shares_most_notes
 from descant.merge.base.shared_edits import laid_out
+from descant.merge.base.starting_point import StartingPoint
 from descant.merge.grouping import consecutive
 from descant.merge.log import MergeLog
 from descant.merge.state import State
@@ -25,15 +25,12 @@ class _JoinedBar(NamedTuple):
 
 
 class FormJoiner:
-    """Joins the text's order of bars, `ours`, with the project's, `theirs`, and logs conflicts.
+    """Joins the text's order of bars, `ours`, with the project's, `theirs`, and logs conflicts."""
 
-    `moved` leads from the base's bars to the project's.
-    """
-
-    def __init__(
-        self, held: State, base: State, edits: TextEdits, moved: Alignment, log: MergeLog
-    ) -> None:
-        self._held, self._base, self._song, self._edits = held, base, log.song, edits
+    def __init__(self, start: StartingPoint, log: MergeLog) -> None:
+        self._held, self._base, _, edits, moved = start
+        assert moved
+        self._song, self._edits = log.song, edits
         self._log, self._old, self._to_held = log, moved.old, moved.forward
         self._new = edits.alignment.new if edits.alignment else bars_of(self._song, [])
         in_place = {bar: bar for bar in range(len(self._new))}
@@ -48,20 +45,14 @@ class FormJoiner:
         """The base in the project's bars, the song in the joined ones, and which bar is which."""
         slots = self._slots()
         held_grid, new_grid = self._held.bars(), self._song.bars()
-        base = laid_out(
-            self._base,
-            self._old,
-            self._to_held,
-            _labels(self._old, [self._from_held.get(bar) for bar in range(len(self._bars))]),
-            [held_grid.meter(bar) for bar in range(len(self._bars))],
-        )
-        song = laid_out(
-            self._song,
-            self._new,
-            {slot.new: place for place, slot in enumerate(slots) if slot.new is not None},
-            _labels(self._new, [slot.new for slot in slots]),
-            [held_grid.meter(at or 0) if new is None else new_grid.meter(new) for at, new in slots],
-        )
+        held = range(len(self._bars))
+        labels = _labels(self._old, [self._from_held.get(bar) for bar in held])
+        base = laid_out(self._base, self._old, self._to_held, labels, [*map(held_grid.meter, held)])
+
+        places = {slot.new: place for place, slot in enumerate(slots) if slot.new is not None}
+        labels = _labels(self._new, [slot.new for slot in slots])
+        meters = [held_grid.meter(at or 0) if n is None else new_grid.meter(n) for at, n in slots]
+        song = laid_out(self._song, self._new, places, labels, meters)
         forward = {slot.held: place for place, slot in enumerate(slots) if slot.held is not None}
         return base, song, forward
 
@@ -165,7 +156,7 @@ def _followers(
     return found
 
 
-def _labels(bars: Sequence[BarProfile], origins: Sequence[int | None]) -> list[tuple[str, int]]:
+def _labels(bars: Sequence[BarProfile], origins: Sequence[int | None]) -> list[BarLabel]:
     """The label of each bar's origin. One with no origin goes on with the section before it."""
     labels = [("", -1)]
     for origin in origins:

@@ -7,15 +7,14 @@ notes. Each that the project has already becomes part of the base.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
-from descant.merge.align.bars import Alignment, BarProfile, bars_moved, bars_of
+from descant.merge.align.bars import Alignment, BarLabel, BarProfile, bars_moved, bars_of
 from descant.merge.align.sections import with_pickups
 from descant.merge.align.text_edits import NoteStep, TextEdits, edits_between
 from descant.merge.state import NUDGE, NoteState, PartState, State, changes_in, starting_between
-from descant.merge.time_map import TimeMap
 from descant.score.options import NO_OPTIONS
 from descant.score.time import Meter
 
@@ -236,7 +235,7 @@ def laid_out(
     state: State,
     bars: list[BarProfile],
     forward: dict[int, int],
-    labels: Sequence[tuple[str, int]],
+    labels: Sequence[BarLabel],
     meters: list[Meter],
 ) -> State:
     """Lay a state into new bars with these labels and meters, as `forward` moves its `bars`."""
@@ -248,30 +247,22 @@ def laid_out(
             length += so_far
         sections.append((name, length))
     changes = changes_in(list(enumerate(meters)))
-    parts = [
-        part._replace(pickups={forward[at]: n for at, n in part.pickups.items() if at in forward})
-        for part in state.parts
-    ]
-    frame = state._replace(parts=parts, meters=changes or state.meters, sections=sections)
-    return _carried(frame, Alignment(bars, bars_of(frame, []), forward).time_map())
-
-
-def _carried(state: State, time_map: TimeMap) -> State:
-    """A state with its notes, curves and tempos moved along a time map."""
-    parts = []
+    frame = state._replace(meters=changes or state.meters, sections=sections)
+    time_map, parts = Alignment(bars, bars_of(frame, []), forward).time_map(), []
     for part in state.parts:
         shifts = [(known, time_map.shift_at(known.note.onset)) for known in _base_notes_in(part)]
         notes = [known.moved(shift) for known, shift in shifts if shift is not None]
         curves = {name: time_map.carry_curve(name, each) for name, each in part.curves.items()}
-        parts.append(_with_notes(part, notes)._replace(curves=curves))
-    return state._replace(parts=parts, tempos=time_map.carry_steps(state.tempos))
+        pickups = {forward[at]: length for at, length in part.pickups.items() if at in forward}
+        parts.append(_with_notes(part, notes)._replace(curves=curves, pickups=pickups))
+    return frame._replace(parts=parts, tempos=time_map.carry_steps(state.tempos))
 
 
 def _base_notes_in(part: PartState) -> list[_BaseNote]:
     return list(map(_BaseNote, part.notes, part.anchored_notes()))
 
 
-def _with_notes(part: PartState, notes: Sequence[_BaseNote]) -> PartState:
+def _with_notes(part: PartState, notes: Iterable[_BaseNote]) -> PartState:
     ordered = sorted(notes, key=lambda known: known.note.onset)
     anchors = {
         index: anchored.edges
@@ -298,7 +289,6 @@ class _NoteAdopter:
         self._adopted: list[list[NoteState]] = [[] for _ in base.parts]
 
     def parts(self) -> list[PartState]:
-        """The base's parts, with the adopted edits."""
         notes = [
             (part, known, step)
             for part, steps in enumerate(self._edits.steps)
@@ -307,10 +297,8 @@ class _NoteAdopter:
         for (part, _), passage in groupby(notes, lambda note: (note[0], self._move_of(*note))):
             self._follow(part, [(known, step) for _, known, step in passage])
         self._adopt_new_notes()
-        return [
-            _with_notes(part, list(self._not_displaced(number)))
-            for number, part in enumerate(self._base.parts)
-        ]
+        kept = map(self._not_displaced, range(len(self._notes)))
+        return list(map(_with_notes, self._base.parts, kept))
 
     def _move_of(self, part: int, known: _BaseNote, step: NoteStep) -> tuple[int, int, int]:
         """The voice that a passage goes to, how far against its bar lines, and its interval."""

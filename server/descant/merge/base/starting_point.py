@@ -11,6 +11,7 @@ from descant.merge.state import NoteState, State, doubts_between
 
 
 class StartingPoint(NamedTuple):
+    held: State
     base: State
     # The number of the project's track for each part of the base that still has one.
     links: dict[int, int]
@@ -24,11 +25,11 @@ def start_of(held: State, base: State, song: State) -> StartingPoint:
     base, links = _with_tracks(base, song, held)
     edits = edits_between(base, song)
     if _is_as_recorded(base, held, links):
-        return StartingPoint(base, links, edits)
+        return StartingPoint(held, base, links, edits)
     from descant.merge.base.shared_edits import with_shared_edits
 
     base, edits = with_shared_edits(base, song, held, links, edits)
-    return StartingPoint(base, links, edits, bars_moved(base, held, links))
+    return StartingPoint(held, base, links, edits, bars_moved(base, held, links))
 
 
 def _with_tracks(base: State, song: State, held: State) -> tuple[State, dict[int, int]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from descant.merge.base.starting_point import StartingPoint
 from descant.merge.log import ChangeNotInText, MergeLog
 from descant.merge.records.cuts import SetAside, TrackShell
-from descant.merge.state import PartState, State
+from descant.merge.state import PartState
 from descant.merge.time_map import TimeMap
 from descant.source.wording import quoted
 from descant.svp import reader, versions
@@ -18,17 +18,11 @@ class MergeContext:
     """What is known before any note is planned. Making one adds the missing tracks, still empty."""
 
     def __init__(
-        self,
-        project: Json,
-        held: State,
-        start: StartingPoint,
-        compiled: Json,
-        aside: SetAside,
-        log: MergeLog,
+        self, project: Json, start: StartingPoint, compiled: Json, aside: SetAside, log: MergeLog
     ) -> None:
-        self.editor, self.held, self.song = Editor(project), held, log.song
+        self.editor, self.song = Editor(project), log.song
         self.compiled, self.aside, self.log = compiled, aside, log
-        self.base, self.links, self.edits, moved = start
+        self.held, self.base, self.links, self.edits, moved = start
         # What the text said of each of the song's parts when its track last agreed with it.
         self.old_parts = {new: self.base.parts[old] for old, new in self.edits.voices.items()}
         # By the number of a track that came back: where it stood in the file.
@@ -47,7 +41,7 @@ class MergeContext:
         self.bars = self.edits.bars.after(self.moved_there) if self._moves_notes() else TimeMap()
 
     def voices_on(self, track: int) -> list[int]:
-        """The numbers of the base's parts that a track holds. None, if the user added it."""
+        """The numbers of the base's parts that a track holds. Empty if the user added it."""
         return [old for old, at in self.links.items() if at == track]
 
     def _moves_notes(self) -> bool:

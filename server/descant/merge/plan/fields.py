@@ -66,16 +66,15 @@ class FieldMerger:
                 entry.take_text()
             else:
                 self.overrule(entry)
-            return
-        if entry.shift is None and self._log.conflicts[-1].winner:
+        elif entry.shift is not None:
+            entry.keep_theirs()
+        elif self._log.conflicts[-1].winner:
             # Left where it is, the note would stand among those of another bar.
             raise DescantError(
                 f"bar {self._base.bar_of(entry.held.onset)} of {quoted(self._name)} has notes from "
                 "the project, but the text no longer has that bar. Put it back and try again, or "
                 "build with --force to let them go"
             )
-        if entry.shift is not None:
-            entry.keep_theirs()
 
     def merge(self, entry: PlanEntry, was: NoteState | None, anchor: NoteState | None) -> None:
         """Merge a note that both sides have. With no `was`, each of them added it."""

@@ -114,9 +114,7 @@ def _settle_clash(first: PlanEntry, second: PlanEntry, plan: TrackPlan) -> None:
             plan.field_merger.tell_of_new_edge(entry)
     else:
         for entry in (first, second):
-            if entry.target and entry.written:
-                entry.target = entry.target.timed_as(entry.written)
-            else:
-                entry.target = None
+            target, written = entry.target, entry.written
+            entry.target = target.timed_as(written) if target and written else None
             entry.anchor = None
             plan.field_merger.tell_of_new_edge(entry)

@@ -110,8 +110,6 @@ class ProjectCut(NamedTuple):
 
 
 class SetAside(NamedTuple):
-    """What earlier builds set aside."""
-
     # By name, the newest first. Few builds need them, so they are read only when asked for.
     cuts: Callable[[], Mapping[str, ProjectCut]] = dict
     # By a cut's name: the rows and notes that have gone back into the project.
@@ -120,13 +118,12 @@ class SetAside(NamedTuple):
 
 
 def cut_as_json(cut: ProjectCut) -> Json:
-    rows = [{**row._asdict(), "excerpt": _excerpt_as_json(row.excerpt)} for row in cut.rows]
+    rows = []
+    for row in cut.rows:
+        excerpt = {**row.excerpt._asdict(), "written": list(map(note_as_json, row.excerpt.written))}
+        rows.append({**row._asdict(), "excerpt": excerpt})
     shells = [shell._asdict() for shell in cut.shells]
     return {"rows": rows, "shells": shells, "tempos": cut.tempos}
-
-
-def _excerpt_as_json(excerpt: GroupExcerpt) -> Json:
-    return {**excerpt._asdict(), "written": [note_as_json(note) for note in excerpt.written]}
 
 
 def cut_from(data: Json) -> ProjectCut:

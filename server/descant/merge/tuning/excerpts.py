@@ -8,14 +8,14 @@ from descant.merge.curve_segments import CurveSegment, are_alike, joined
 from descant.merge.grouping import consecutive, grouped
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
-from descant.merge.records.cuts import Donor, GroupExcerpt
-from descant.merge.state import NoteState, Points, curve_place, flat, points_of
+from descant.merge.records.cuts import CutRow, Donor, GroupExcerpt
+from descant.merge.state import NoteState, Points, SectionPlaces, flat, points_of
 from descant.merge.time_map import MovedStretch
 from descant.svp import reader
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import copied, field, objects
 from descant.svp.editor import Home
-from descant.svp.shapes import Json
+from descant.svp.shapes import Json, curve_place
 
 # The keys of a reference that say where its group stands, and not how it sings.
 _OF_THE_PLACE = (
@@ -124,16 +124,32 @@ class Excerpter:
             self._reaches |= zip(entries, reaches, strict=True)
         return self._reaches[entry]
 
-    def donors(self, entries: Iterable[PlanEntry], *, are_leaving: bool) -> dict[PlanEntry, Donor]:
+    def donors(self, entries: Iterable[PlanEntry]) -> dict[PlanEntry, Donor]:
         """Make excerpts of some notes, and return each note's place in one."""
         found: dict[PlanEntry, Donor] = {}
         for row in self._rows(entries):
-            excerpt, written_only = self._excerpt(row)
+            excerpt, _ = self._excerpt(row)
             found |= {entry: Donor(excerpt, number) for number, entry in enumerate(row)}
-            if are_leaving:
-                for entry in row:
-                    entry.changes(written_only)
         return found
+
+    def take_leavers(self) -> list[CutRow]:
+        """Make donors of the notes that change track, and return the rows that leave altogether."""
+        plan, base, cut = self._plan, self._plan.context.base, []
+        voice = base.parts[plan.voices[0]].key if plan.voices else None
+        leavers = (entry for entry in plan.existing if not entry.stays)
+        for track, going in grouped(leavers, lambda e: e.goes_to if e.target else None).items():
+            sections = SectionPlaces(base)
+            for row in self._rows(going):
+                excerpt, written_only = self._excerpt(row)
+                for number, entry in enumerate(row):
+                    entry.changes(written_only)
+                    if track is not None:
+                        entry.donor = Donor(excerpt, number)
+                if track is None:
+                    places = [sections.of(note.onset) for note in excerpt.written]
+                    extras = [number for number, entry in enumerate(row) if not entry.was]
+                    cut.append(CutRow(voice, plan.name, excerpt, places, extras, plan.id))
+        return cut
 
     def _rows(self, entries: Iterable[PlanEntry]) -> Iterator[list[PlanEntry]]:
         """Split notes into rows that follow one another in one group."""
@@ -147,7 +163,15 @@ class Excerpter:
         written_only: set[str] = set()
         group = self._drawn(home, start, end, written_only)
         group["name"] = field(home.placement.group, "name", "")
-        group["notes"] = [_in_project_time(entry) for entry in row]
+        group["notes"], written = [], []
+        for entry in row:
+            assert entry.note
+            assert entry.held
+            onset, until, pitch, lyric, _ = entry.held
+            placed = {"onset": onset, "duration": until - onset, "pitch": pitch, "lyrics": lyric}
+            group["notes"].append(copied(entry.note.data) | placed)
+            # An extra counts as written as it is, but for its options.
+            written.append(entry.was or NoteState(onset, until, pitch, lyric))
         settings = {k: v for k, v in home.placement.reference.items() if k not in _OF_THE_PLACE}
         texts = self._text_curves.items()
         excerpt = GroupExcerpt(
@@ -156,7 +180,7 @@ class Excerpter:
             group,
             None if home is main else copied(settings),
             {} if home is main else self._drawn(main, start, end, written_only),
-            [_as_written(entry) for entry in row],
+            written,
             {name: joined(name, [CurveSegment(each, start, end)]) for name, each in texts},
             self._plan.track.version,
         )
@@ -179,19 +203,3 @@ class Excerpter:
         within = MovedStretch(start - offset, end - offset, offset)
         controls = pitch_controls.cut_from(group, within, home.placement.transposition)
         return drawn | {"pitchControls": list(controls)}
-
-
-def _in_project_time(entry: PlanEntry) -> Json:
-    """A copy of a note's JSON, with the project's time and pitch in place of its group's."""
-    assert entry.note
-    assert entry.held
-    onset, end, pitch, lyric, _ = entry.held
-    placed = {"onset": onset, "duration": end - onset, "pitch": pitch, "lyrics": lyric}
-    return copied(entry.note.data) | placed
-
-
-def _as_written(entry: PlanEntry) -> NoteState:
-    """A note as the base has it. An extra counts as written as it is, but for its options."""
-    assert entry.held
-    onset, end, pitch, lyric, _ = entry.held
-    return entry.was or NoteState(onset, end, pitch, lyric)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from descant.merge.align.sections import pickup_notes
 from descant.merge.grouping import grouped
-from descant.merge.plan.context import MergeContext
 from descant.merge.plan.entry import PlanEntry, with_tuned_edges
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import Donor, ProjectCut
@@ -19,6 +18,7 @@ from descant.merge.tuning.excerpts import Excerpter, is_tuned
 from descant.merge.tuning.repeats import IndexedVoice, RepeatFinder, RepeatMatch
 from descant.merge.tuning.restoring import Restorer
 
+_ExcerpterOf = Callable[[TrackPlan], Excerpter]
 _MOST_TIES_WEIGHED = 8
 _COPIED = "New notes took the tuning of the passage that they repeat"
 
@@ -49,15 +49,10 @@ class TuningFinder:
     """Gives new notes their donors. `fresh` always means the entries of those notes."""
 
     def __init__(
-        self,
-        plans: Sequence[TrackPlan],
-        context: MergeContext,
-        restorer: Restorer,
-        excerpter_of: Callable[[TrackPlan], Excerpter],
+        self, plans: Sequence[TrackPlan], restorer: Restorer, excerpter_of: _ExcerpterOf
     ) -> None:
-        self._plans, self._context, self._log = plans, context, context.log
-        self._excerpter_of = excerpter_of
-        self._cuts, self._restorer = restorer.cuts, restorer
+        self._plans, self._restorer, self._excerpter_of = plans, restorer, excerpter_of
+        self._context, self._log, self._cuts = restorer.context, restorer.context.log, restorer.cuts
         self._sources = [
             *(each for name, cut in self._cuts.items() for each in _sources_in(name, cut)),
             *self._live_sources(),
@@ -201,15 +196,15 @@ class TuningFinder:
             return [Donor(rows[row].excerpt, number) for row, number in spots]
         assert source.plan
         entries = [source.entries[at] for _, at in match.pairs]
-        donors = self._excerpter_of(source.plan).donors(entries, are_leaving=False)
+        donors = self._excerpter_of(source.plan).donors(entries)
         return [donors[entry] for entry in entries]
 
     def _take(self, wanted: _WantingVoice, match: RepeatMatch) -> None:
         """Give the matched notes their donors and the donors' nudges, and tell the user."""
         source = self._sources[match.line]
         donors = self._donors(match)
-        tuned = {id(d.excerpt): d.excerpt for d in donors}
-        has_tuning = any(map(is_tuned, tuned.values()))
+        excerpts = {id(donor.excerpt): donor.excerpt for donor in donors}
+        has_tuning = any(map(is_tuned, excerpts.values()))
         for (number, at), donor in zip(match.pairs, donors, strict=True):
             entry = wanted.fresh[number]
             assert entry.written

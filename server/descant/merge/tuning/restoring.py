@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from descant.merge.plan.context import MergeContext
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
-from descant.merge.records.cuts import CutRow, Donor, DrawnTempo, ProjectCut
+from descant.merge.records.cuts import CutRow, Donor, DrawnTempo
 from descant.merge.state import SectionPlace, SectionPlaces
 
 # Among a cut's returned spots, the row that stands for its tempos.
@@ -16,10 +16,18 @@ class Restorer:
     """Brings back from cuts what the text never had. `spots` has all that is back from each."""
 
     def __init__(self, context: MergeContext) -> None:
-        self.cuts, self._log = context.aside.cuts(), context.log
+        self.context, self.cuts, self._log = context, context.aside.cuts(), context.log
         self.spots = {name: set(context.aside.returned.get(name, ())) for name in self.cuts}
         # By a cut's name: where each row of the text's notes that returns stood, and its move.
         self.moves: dict[str, list[tuple[int, int]]] = {}
+        # The sections in which a cut has notes of the text, each after that cut's name.
+        self._sung = {
+            (name, place.playing)
+            for name, cut in self.cuts.items()
+            for row in cut.rows
+            for number, place in enumerate(row.places)
+            if number not in row.extras
+        }
         self._origins = context.bars.reversed()
         self._old_places, self._places = SectionPlaces(context.base), SectionPlaces(context.song)
 
@@ -32,7 +40,6 @@ class Restorer:
             if entry.held and not entry.was
         }
         for name, cut in self.cuts.items():
-            sung = _sections_sung_in(cut)
             for at, row in enumerate(cut.rows):
                 if not (plan := _plan_for(row, plans)):
                     continue
@@ -42,7 +49,7 @@ class Restorer:
                     is_there = (plan, place, donor.held.lyric) in standing
                     if is_there or (at, number) in self.spots[name]:
                         continue
-                    shift = self._shift_of(name, donor.held.onset, place, sung)
+                    shift = self._shift_of(name, donor.held.onset, place)
                     if shift is not None and self._put(plan, donor, shift):
                         self.spots[name].add((at, number))
 
@@ -50,7 +57,7 @@ class Restorer:
         """The tempos whose bars are back, each at its new place."""
         for name, cut in self.cuts.items():
             for number, drawn in enumerate(cut.tempos):
-                shift = self._shift_of(name, drawn.start, drawn.place, _sections_sung_in(cut))
+                shift = self._shift_of(name, drawn.start, drawn.place)
                 if shift is None or (_TEMPOS, number) in self.spots[name]:
                     continue
                 if self._is_new(drawn.start + shift + drawn.length - 1):
@@ -61,15 +68,14 @@ class Restorer:
         """Whether a position of the song lies in bars that this merge adds."""
         return self._origins.shift_at(position) is None
 
-    def _shift_of(
-        self, name: str, onset: int, place: SectionPlace, sung: set[tuple[str, int]]
-    ) -> int | None:
+    def _shift_of(self, name: str, onset: int, place: SectionPlace) -> int | None:
         """How far something in a cut moves to rejoin its bars. None if they are not back.
 
         A section that had notes of the text is known by those, and any other by its name.
         """
         shifts = []
-        if place.playing not in sung and (named := self._places.find(place)) is not None:
+        named = self._places.find(place)
+        if named is not None and (name, place.playing) not in self._sung:
             shifts.append(named - onset)
         if moves := self.moves.get(name):
             _, nearest = min(moves, key=lambda move: (move[0] > onset, abs(move[0] - onset)))
@@ -90,15 +96,6 @@ class Restorer:
         plan.entries.append(entry)
         self._log.say_at("Notes of your own are back with their bars, in {bars}.", target.onset)
         return True
-
-
-def _sections_sung_in(cut: ProjectCut) -> set[tuple[str, int]]:
-    return {
-        place.playing
-        for row in cut.rows
-        for number, place in enumerate(row.places)
-        if number not in row.extras
-    }
 
 
 def _plan_for(row: CutRow, plans: Sequence[TrackPlan]) -> TrackPlan | None:
