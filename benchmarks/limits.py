@@ -37,6 +37,8 @@ def _songs() -> dict[str, str]:
         ),
         "notes through repeats": "[A] x13000\n" + _SIXTEENTHS,
         "notes through copies": "[A]\n" + _SIXTEENTHS * 100 + "[A]\n" * 200,
+        "1,300,000 copies": "[A]\nlead: C4\n" + "[A]\n" * 1_300_000,
+        "290,000 sections": "".join(f"[S{number}]\nbars: 1\n" for number in range(290_000)),
         "notes through phrases": f"phrase p0: C4 D4\n{_DOUBLING}lead: $p14\n",
         "20,001 bars written out": "lead: C4:4 |\n" * 20_001,
         "20,001 bars with no bar lines": "lead: C4 D4 E4 F4\n" * 20_001,

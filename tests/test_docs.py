@@ -14,7 +14,7 @@ from descant.source import codes
 from support.files import EXAMPLES, ROOT
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
 FENCE = re.compile(r"^```(?P<kind>\w*) *(?P<codes>.*)\n(?P<body>(?s:.*?))^```$", re.MULTILINE)
 
 
@@ -103,3 +103,12 @@ def test_quoted_output_is_real(page):
                 Path(arguments[-1]).write_text(unsaved, encoding="utf-8")
                 unsaved = None
             assert run(arguments) == quoted, command
+
+
+@pytest.mark.parametrize("page", [ROOT / "CONTRIBUTING.md", DOCS / "architecture.md"], ids=name_of)
+def test_the_paths_that_contributors_are_sent_to_exist(page):
+    paths = re.findall(r"`([\w.]+/[\w./]*)`", prose(page))
+    own = [path for path in paths if "NAME" not in path and not path.startswith("../")]
+    assert len(own) > 10
+    homes = (ROOT, ROOT / "server" / "descant")
+    assert [path for path in own if not any((home / path).exists() for home in homes)] == []

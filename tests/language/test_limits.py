@@ -98,3 +98,14 @@ def test_a_long_song_is_counted_with_the_headings_that_the_parser_reads():
 )
 def test_at_a_limit(text):
     assert analyse(text).ok
+
+
+def test_a_song_of_too_many_sections_is_refused_without_reading_them_all():
+    # Read whole, it would be refused for its lines with errors.
+    text = "[A]\nlead: C4\n" + "[A]\n" * 20_001 + "?\n" * 1001
+    [found] = analyse(text).diagnostics
+    assert "20,000 bars" in found.message
+
+
+def test_empty_sections_count_for_no_bars():
+    assert analyse("[A]\n" * 20_002 + "[B]\nlead: C4").ok

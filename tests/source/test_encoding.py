@@ -95,7 +95,10 @@ def test_a_guess_with_rivals_is_saved_only_with_its_words_as_they_were():
     assert decode(data, "cp949").encode("노래") == "노래".encode("cp949")
 
 
-def test_a_guess_is_not_saved_if_a_character_would_get_its_other_code():
-    data = (JAPANESE * 2).encode("cp932") + b"# \x87\x9a"
-    with pytest.raises(DescantError, match="not saved"):
-        decode(data).encode(decode(data).text)
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [(JAPANESE, "cp932"), (JAPANESE, "euc_jp"), (KOREAN, "cp949"), (CHINESE, "gbk")],
+)
+def test_a_guess_with_no_rival_takes_new_words(text, codec):
+    changed = text + text[-2]
+    assert decode(text.encode(codec)).encode(changed) == changed.encode(codec)

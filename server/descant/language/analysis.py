@@ -250,10 +250,10 @@ def analyse(
         if notice := foreign_notice(text):
             return refusal("not-a-song", notice)
         if cache:
-            document = cache.reuser.read(index, writing)
+            document = cache.reuser.read(index, writing, _refuse_if_past_a_limit)
             unfolded = cache.reuser.unfold(document, title, hints)
         else:
-            document = read_document(index, writing)
+            document = read_document(index, writing, check_opening=_refuse_if_past_a_limit)
             unfolded = unfold(document, title, hints, CostlySteps())
     except LimitExceeded as limit:
         writing.add("limit", str(limit), limit.span)
@@ -270,6 +270,11 @@ def analyse(
     if not has_music and not has_errors(found):
         found.append(_EMPTY)
     return Analysis(index, document, unfolded, well_formed=not writing).adding(found)
+
+
+def _refuse_if_past_a_limit(opening: str) -> None:
+    """Unfold the first sections of a long text, so that the rest need not be read to refuse it."""
+    unfold(read_document(LineIndex(opening), Report()), "", hints=False, steps=CostlySteps())
 
 
 def refusal(code: str, message: str) -> Analysis:

@@ -33,6 +33,7 @@ _USUAL_BYTES = {
 _USUAL_SHARE = 0.9
 _SAMPLE = 2000
 _FEWEST_HANGUL = 16
+_FEWEST_KANA = 4
 _OLDER = (
     *_USUAL_BYTES,
     "cp1250",
@@ -86,11 +87,9 @@ class Encoding(NamedTuple):
 
     def keeps_words(self, changed: bytes) -> bool:
         """Tell whether all but ASCII is saved as it was, whichever rival is the right one."""
-        old = self.evidence
-        # Some characters have two codes, of which only one is written.
-        is_reversible = old.decode(self.codec).encode(self.codec, "replace") == old
-        return is_reversible and all(
-            _beyond_ascii(old, codec) == _beyond_ascii(changed, codec) for codec in self.rivals
+        return all(
+            _beyond_ascii(self.evidence, codec) == _beyond_ascii(changed, codec)
+            for codec in self.rivals
         )
 
 
@@ -108,7 +107,7 @@ class Decoded(NamedTuple):
             data = encoding.mark + text.encode(encoding.codec)
         except UnicodeEncodeError:
             data = text.encode("utf-8")
-        if encoding.is_doubtful and not encoding.keeps_words(data):
+        if not encoding.keeps_words(data):
             raise DescantError(
                 f"the song was not saved, since its words could be spoiled. {encoding.remark()} "
                 f"If they look right, use --encoding {encoding.codec}, or save the file as UTF-8"
@@ -209,9 +208,14 @@ def _likely_codecs(data: bytes) -> list[str]:
         found = sum(bool(usual.fullmatch(char.encode(codec, "replace"))) for char in sample)
         if found >= _USUAL_SHARE * len(sample):
             # Chinese or Japanese of this length would stray outside the rows that hold Hangul.
-            if codec == "cp949" and found == len(sample) >= _FEWEST_HANGUL:
+            is_korean = codec == "cp949" and found == len(sample) >= _FEWEST_HANGUL
+            # Big5 has its simplest characters where EUC-JP has kana, but never for half a text.
+            kana = sum("ぁ" <= char <= "ん" for char in sample) if codec == "euc_jp" else 0
+            if is_korean or kana >= max(_FEWEST_KANA, len(sample) / 2):
                 return [codec]
-            likely.append(codec)
+            # Japanese has kana, so a text with none that reads as Chinese too is Chinese.
+            if codec != "euc_jp" or kana or "gbk" not in likely:
+                likely.append(codec)
     # In Shift-JIS, a Western apostrophe and the letter after it are one usual character.
     if "cp1252" in likely and re.search(rb"[a-z]\x92[a-z]", data):
         return ["cp1252"]

@@ -15,6 +15,8 @@ from descant.source.text import LineIndex, Span
 
 # A line's plain text and its parse, apart from its place. A blank line is not parsed.
 Form = tuple[PlainText, Parsed | None]
+# The sections above this heading are past the limit on bars, unless some are empty.
+_MANY_SECTIONS = limits.MAX_BARS + 2
 
 
 class Document(NamedTuple):
@@ -31,13 +33,17 @@ def form_of(typed: str) -> Form:
 
 
 def read_document(
-    index: LineIndex, report: Report, read: Callable[[str], Form] = form_of
+    index: LineIndex,
+    report: Report,
+    read: Callable[[str], Form] = form_of,
+    check_opening: Callable[[str], None] = lambda text: None,
 ) -> Document:
     """Parse a text, and put a guess in place of each faulty line after reporting it.
 
-    `read` parses one line, and may remember earlier texts. Raises LimitExceeded.
+    `read` parses one line, and may remember earlier texts. If there are more sections than a song
+    may have bars, `check_opening` gets the text of the first ones. Raises LimitExceeded.
     """
-    lines = _parse_lines(index, read)
+    lines = _parse_lines(index, read, check_opening)
     voices = {name: name for name in READY_VOICES}
     mender = LineMender(voices, index.newline, report)
 
@@ -63,12 +69,14 @@ def read_document(
     return Document(lines, voices)
 
 
-def _parse_lines(index: LineIndex, read: Callable[[str], Form]) -> list[Line]:
+def _parse_lines(
+    index: LineIndex, read: Callable[[str], Form], check_opening: Callable[[str], None]
+) -> list[Line]:
     """Parse each line that is not blank, and stop once those so far are past a limit.
 
     This counts what is written. Unfolding counts what repeats, copies and phrases make of it.
     """
-    lines = []
+    lines, headings = [], 0
     notes = limits.Allowance(limits.MAX_NOTES, limits.TOO_MANY_NOTES)
     items = limits.Allowance(limits.MAX_ITEMS, limits.TOO_MANY_ITEMS)
     broken_lines = limits.Allowance(limits.MAX_BROKEN_LINES, limits.TOO_BROKEN)
@@ -79,6 +87,8 @@ def _parse_lines(index: LineIndex, read: Callable[[str], Form]) -> list[Line]:
             continue
         line = Line(start, typed, form, parsed)
         lines.append(line)
+        if type(line.statement) is syntax.Heading and (headings := headings + 1) == _MANY_SECTIONS:
+            check_opening(index.text[:start])
         if parsed.item_count:
             span = Span(start, end)
             notes.spend(parsed.note_count, span)

@@ -36,9 +36,11 @@ class Reuser:
         self._forms: dict[str, Form] = {}
         self._older_forms: dict[str, Form] = {}
 
-    def read(self, index: LineIndex, report: Report) -> Document:
+    def read(
+        self, index: LineIndex, report: Report, check_opening: Callable[[str], None]
+    ) -> Document:
         self._older_forms, self._forms = self._forms, {}
-        return read_document(index, report, self._form_of)
+        return read_document(index, report, self._form_of, check_opening)
 
     def _form_of(self, typed: str) -> Form:
         form = self._forms[typed] = self._older_forms.get(typed) or form_of(typed)
