@@ -309,7 +309,7 @@ def tempos_in(project: Json) -> Points:
 
 def _part_of(track: reader.ProjectTrack, index: int) -> PartState:
     facts = facts_of(track)
-    heard = (note for note in track.notes() if note.is_heard)
+    heard = [note for note in track.notes() if note.is_heard]
     notes = [NoteState(n.onset, n.end, n.pitch, n.lyric, reader.options_of(n.data)) for n in heard]
     curves: dict[str, Points] = {}
     for placement in track.placements:

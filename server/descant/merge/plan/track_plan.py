@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from descant.merge.align.notes import pair_under_layers
 from descant.merge.align.text_edits import in_passages
@@ -24,7 +25,7 @@ _SpareExtra = tuple[int, int, NoteState]
 def plans_for(context: MergeContext) -> list["TrackPlan"]:
     """A complete plan for each track, which has the entries of the notes that are going there."""
     plans = [TrackPlan(number, context) for number in range(len(context.editor.tracks))]
-    going = grouped((entry for plan in plans for entry in plan.entries), lambda e: e.goes_to)
+    going = grouped([entry for plan in plans for entry in plan.entries], attrgetter("goes_to"))
     for plan in plans:
         plan.complete(going.get(plan.number, []))
     return plans
@@ -50,7 +51,7 @@ class TrackPlan:
             PlanEntry(note, sung, number, goes_to=number)
             for note, sung in zip(track.heard(), held, strict=True)
         ]
-        self._by_home = grouped(self.existing, lambda entry: entry.home)
+        self._by_home = grouped(self.existing, attrgetter("note.home"))
         self._layers: set[Home] = set()
         self.entries = self._follow_base()
         self._place_extras()
@@ -65,7 +66,7 @@ class TrackPlan:
         found, self._layers = pair_under_layers(
             [note for note, _, _ in known],
             [entry.held for entry in self.existing if entry.held],
-            [entry.home for entry in self.existing],
+            [entry.note.home for entry in self.existing if entry.note],
             self.context.moved_there,
         )
         entries = []
