@@ -131,3 +131,11 @@ def test_a_stanza_is_drafted_without_reading_the_others_again(monkeypatch):
         return len(read)
 
     assert 0 < lines_read(16) <= 4 * lines_read(4)
+
+
+def test_a_draft_keeps_each_voices_words_and_the_spelling_of_its_name():
+    taste = Taste(idiom_of(None), 1, {})
+    assert "\nAlto: " in draft_song("[A]\nAlto lyrics: shine on me\n", taste).text
+    text = "[A]\nalto lyrics: shine on me\ntenor lyrics: rain on you\n"
+    drafted = draft_song(text, taste)
+    assert (drafted.text, [each.field for each in drafted.failures]) == (text, ["lyrics"])

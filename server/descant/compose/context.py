@@ -9,7 +9,7 @@ from descant.language.analysis import Analysis
 from descant.language.notes import LaidNote
 from descant.language.outline import WrittenSection, undeclared, value_of
 from descant.language.parse import syntax
-from descant.language.parse.nodes import notes_of, voice_key
+from descant.language.parse.nodes import notes_of
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
@@ -96,8 +96,11 @@ class SongContext:
         self._note_lowest(section)
         if is_drafted:
             self.heights.add(section)
+        for line in section.written.lines_of(syntax.Notes):
+            assert isinstance(line.statement, syntax.Notes)
+            name = line.statement.voice.text
+            self._voices.setdefault(name_key(name), undeclared(name, Span(0, 0)).voice)
         for voice in section.parts:
-            self._voices.setdefault(voice, undeclared(voice, Span(0, 0)).voice)
             if pitched_notes(section, voice):
                 self._models.setdefault(_kinship(section, voice), section)
                 self._first_singer = self._first_singer or voice
@@ -113,10 +116,11 @@ class SongContext:
 
     def voice(self, section: AnalysedSection) -> Voice:
         """The voice that the section's words name, or else the one with the song's tune."""
-        named = next(map(voice_key, lyric_lines(section.written)), None)
+        statements = (line.statement for line in lyric_lines(section.written))
+        named: syntax.Word | None = getattr(next(statements, None), "voice", None)
         usual = self._first_singer or next(iter([*self._lowest, *self._voices, "lead"]))
-        key = named or ("lead" if "lead" in self._voices else usual)
-        return self._voices.get(key) or undeclared(key, Span(0, 0)).voice
+        name = named.text if named else "lead" if "lead" in self._voices else usual
+        return self._voices.get(name_key(name)) or undeclared(name, Span(0, 0)).voice
 
     def language(self, voice: Voice) -> str:
         return voice.language or self._language

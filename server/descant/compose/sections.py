@@ -14,6 +14,7 @@ from descant.compose.melody import DraftNote, LineTune, TuneBrief, set_lines
 from descant.compose.progressions import Chart, SectionBrief
 from descant.compose.words import as_notation, read_line
 from descant.language.outline import value_of
+from descant.language.parse.nodes import voice_key
 from descant.language.sections import AnalysedSection
 from descant.lyrics.languages import LANGUAGES
 from descant.notate.bars import WrittenNote, write_span
@@ -91,6 +92,8 @@ class SectionDrafter:
 
     def melody(self) -> tuple[list[str], list[LineTexts]]:
         """Draft lines of chords, unless the section keeps its own, and a tune for its words."""
+        if len(set(map(voice_key, lyric_lines(self._section.written))) - {None}) > 1:
+            raise DescantError("a tune is drafted for one voice, and these words are for several")
         brief = self._brief
         numbered = [
             (origin, part)

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 
 from descant.edit.lines import with_own_line_ends
-from descant.language.analysis import Analysis
+from descant.language.analysis import Analysis, analyse
+from descant.language.parse import syntax
+from descant.language.parse.nodes import voice_key
 from descant.language.parse.plain_text import name_key, plain
+from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, Span
@@ -40,9 +43,29 @@ def find_section(
     return named[(occurrence or 1) - 1]
 
 
-def _is_headed(text: str) -> bool:
-    lines = (plain(line).text.strip() for line in text.splitlines())
-    return next((line for line in lines if line and line[0] != "#"), "").startswith("[")
+def _heading_of(section: AnalysedSection) -> Line:
+    if section.written.heading is None:
+        raise DescantError("send the `section`'s name")
+    return section.written.heading
+
+
+def _is_headed(new: Analysis) -> bool:
+    """Whether a text's first statement is a heading."""
+    first = next((line.statement for line in new.lines if not line.is_comment), None)
+    return isinstance(first, syntax.Heading)
+
+
+def _declared_by(line: Line) -> tuple[str, str | None] | None:
+    """The phrase or the voice that a line declares, which serves the whole song."""
+    if isinstance(line.statement, syntax.Phrase):
+        return "phrase", name_key(line.statement.name.text)
+    is_voice = isinstance(line.statement, syntax.VoiceDeclaration)
+    return ("voice", voice_key(line)) if is_voice else None
+
+
+def _comment_of(line: Line) -> str:
+    comment = line.parsed.comment
+    return line.as_typed(comment.start, len(line.plain.text)) if comment else ""
 
 
 def replace_section(
@@ -50,16 +73,21 @@ def replace_section(
 ) -> list[Edit]:
     """Give a section other text. The heading stays unless the text brings its own.
 
-    Its comments stay, each on a line of its own, but for those that the change outdates.
+    Its comments stay, each on a line of its own, but for those that the change outdates. So do its
+    phrases and `voice` lines, unless the text declares them again.
     """
-    heading, newline, headed = section.written.heading, analysis.index.newline, _is_headed(text)
-    assert heading is not None
-    comments = [
-        line.as_typed(comment.start, len(line.plain.text))
-        for line in ([heading, *section.body] if headed else section.body)
-        if (comment := line.parsed.comment)
-    ]
-    kept = [comment for comment in comments if comment not in text and not is_outdated(comment)]
+    heading, newline, new = (
+        _heading_of(section),
+        analysis.index.newline,
+        analyse(text).require_read(),
+    )
+    headed, declared = _is_headed(new), set(map(_declared_by, new.lines))
+    comments, kept = set(map(_comment_of, new.lines)), []
+    for line in [heading, *section.body] if headed else section.body:
+        if _declared_by(line) not in {None, *declared}:
+            kept.append(line.typed)
+        elif (comment := _comment_of(line)) not in comments and not is_outdated(comment):
+            kept.append(comment)
     body = newline.join(filter(None, [*kept, with_own_line_ends(analysis, text)]))
     replaced = Span(heading.offset if headed else heading.end, section.extent.end)
     return [Edit(replaced, body if headed or not body else newline + body)]
@@ -69,7 +97,7 @@ def insert_section(
     analysis: Analysis, text: str, beside: AnalysedSection | None, before: bool
 ) -> list[Edit]:
     """Put a new section before or after another, or with none at the end."""
-    if not _is_headed(text):
+    if not _is_headed(analyse(text).require_read()):
         raise DescantError("a new section's text starts with its heading, such as `[Bridge]`")
     gap, body = analysis.index.newline * 2, with_own_line_ends(analysis, text)
     if beside and before:
@@ -79,14 +107,22 @@ def insert_section(
 
 
 def remove_section(analysis: Analysis, section: AnalysedSection) -> list[Edit]:
-    """Take out a section, but not the comments above it. One that others copy is refused."""
-    sections, heading = analysis.sections, section.written.heading
+    """Take out a section. One that others copy is refused.
+
+    The comments above it stay, as do its phrases and the lines of voices that sing elsewhere.
+    """
+    sections, heading = analysis.sections, _heading_of(section)
     if copies := [each.written.name for each in sections if each.source is section]:
         names = listed([quoted(name) for name in dict.fromkeys(copies[:10])])
         raise DescantError(f"later sections copy this one: {names}. Remove or replace them first")
-    assert heading is not None
+    elsewhere = set(analysis.lines).difference(section.body)
+    needed = {("voice", voice_key(line)) for line in elsewhere}
+    needed |= {("phrase", key) for key in analysis.outline.phrases}
+    kept = [line.typed for line in section.body if _declared_by(line) in needed]
+    newline = analysis.index.newline
     if section is not sections[-1]:
         following = sections[sections.index(section) + 1]
-        return [Edit(Span(heading.offset, following.extent.start), "")]
+        rows = "".join(row + newline for row in kept)
+        return [Edit(Span(heading.offset, following.extent.start), rows)]
     before = len(analysis.index.text[: heading.offset].rstrip())
-    return [Edit(Span(before, section.extent.end), "")]
+    return [Edit(Span(before, section.extent.end), "".join(newline + row for row in kept))]

@@ -98,6 +98,7 @@ def _with_value(line: Line, value: str) -> Edit:
 
 def _removal(analysis: Analysis, line: Line) -> Edit:
     """Remove a line with its own line end, so that a first line leaves no blank one behind."""
-    if line.parsed.comment or line.end == len(analysis.index.text):
+    starts, number = analysis.index.starts, analysis.index.locate(line.offset)[0]
+    if line.parsed.comment or number + 1 == len(starts):
         return remove(analysis, line)
-    return Edit(Span(line.offset, line.end + len(analysis.index.newline)), "")
+    return Edit(Span(line.offset, starts[number + 1]), "")

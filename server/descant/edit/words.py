@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from descant.edit.lines import insert_after, insert_at_top
+from descant.edit.lines import insert_after, insert_at_top, remove, replace_statement
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import syllables_of, voice_key
@@ -38,10 +38,7 @@ def replace_lyrics(
         raise DescantError("send the new words as `text`")
     slots = _slots(analysis, section, voice)
     if not slots:
-        label = f"{voice} lyrics" if voice else "lyrics"
-        last = next(filter(None, [*section.body[-1:], section.written.heading]), None)
-        texts = [f"{label}: {row}" for row in rows]
-        return [insert_after(analysis, last, *texts) if last else insert_at_top(analysis, *texts)]
+        return _new_lines(analysis, section, rows, voice)
     lines = list(dict.fromkeys(line for line, _ in slots))
     if len(lines) == len(rows) and all(isinstance(line.statement, syntax.Lyrics) for line in lines):
         return [Edit(line.body_span, row) for line, row in zip(lines, rows, strict=True)]
@@ -62,6 +59,29 @@ def replace_lyrics(
         else:
             edits += [Edit(span, word) for (_, span), word in pairs]
     return edits
+
+
+def _new_lines(
+    analysis: Analysis, section: AnalysedSection, rows: list[str], voice: str | None
+) -> list[Edit]:
+    """Add `lyrics:` lines where none are sung, in place of any that have no notes."""
+    if section not in analysis.played_sections and analysis.outline.headed:
+        raise DescantError("send the `section` that the words are for")
+    notes = [note for part in section.parts.values() for note in part.notes if note.pitch]
+    in_phrases = [at.words and isinstance(at.words.statement, syntax.Phrase) for at in notes]
+    if section.written.lines_of(syntax.Notes) and notes and all(in_phrases):
+        raise DescantError("these notes have their words in a phrase. Use `replace` on that")
+    label, key = (f"{voice} lyrics", name_key(voice)) if voice else ("lyrics", None)
+    texts = [f"{label}: {row}" for row in rows]
+    lines = [line for line in section.written.lines_of(syntax.Lyrics) if voice_key(line) == key]
+    if unsung := [line for line in lines if not section.bindings_of(line)]:
+        first, *others = unsung
+        return [
+            replace_statement(analysis, first, *texts),
+            *(remove(analysis, at) for at in others),
+        ]
+    last = section.body[-1] if section.body else section.written.heading
+    return [insert_after(analysis, last, *texts) if last else insert_at_top(analysis, *texts)]
 
 
 def replace_sung(analysis: Analysis, within: Span, old: str, new: str) -> list[Edit]:

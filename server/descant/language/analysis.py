@@ -1,10 +1,13 @@
 """Analyses a text into its score, its diagnostics and its model. No text makes it raise."""
 
+from __future__ import annotations
+
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from descant.language.notes import NoteIndex, VoiceNote
 from descant.language.outline import Outline, WrittenSection
@@ -14,8 +17,6 @@ from descant.language.parse.foreign_files import foreign_notice
 from descant.language.parse.nodes import notes_of, voice_key
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.language.sections import AnalysedSection, WholeSong, sounded_lines
-from descant.language.timing import TimedLine
 from descant.language.unfold.costly_steps import CostlySteps
 from descant.language.unfold.outlining import read_outline
 from descant.language.unfold.phrases import Phrases
@@ -25,6 +26,11 @@ from descant.score.time import Bars, Clock
 from descant.source.diagnostics import DescantError, Diagnostic, Label, Report, has_errors, in_order
 from descant.source.limits import LimitExceeded, refuse_if_too_long
 from descant.source.text import LineIndex, Span
+
+# A build asks nothing of the model, so it is imported only when a question is asked.
+if TYPE_CHECKING:
+    from descant.language.sections import AnalysedSection
+    from descant.language.timing import TimedLine
 
 _OFFSET = attrgetter("offset")
 _OTHER_FILES = {
@@ -65,14 +71,14 @@ class Analysis:
     def errors(self) -> list[Diagnostic]:
         return [found for found in self.diagnostics if found.severity == "error"]
 
-    def require_read(self) -> "Analysis":
+    def require_read(self) -> Analysis:
         """Raise DescantError if the text was refused whole, as past a limit or as no song."""
         for found in self.diagnostics:
             if found.code in ("limit", "not-a-song"):
                 raise DescantError(found.message)
         return self
 
-    def adding(self, more: Iterable[Diagnostic], ignore: Iterable[str] = ()) -> "Analysis":
+    def adding(self, more: Iterable[Diagnostic], ignore: Iterable[str] = ()) -> Analysis:
         """A copy with more diagnostics, less the warnings that are off or share an error's line."""
         every = [*self.diagnostics, *more]
         off = frozenset(ignore)
@@ -124,6 +130,8 @@ class Analysis:
     @cached_property
     def sections(self) -> Sequence[AnalysedSection]:
         """What stands before any heading, even if it holds no music, and then one a heading."""
+        from descant.language.sections import AnalysedSection, WholeSong
+
         outline = self.outline
         phrases = Phrases(outline, Report())
         song = WholeSong(self.lines, self.index.newline, outline, phrases, self.score, self._notes)
@@ -172,6 +180,8 @@ class Analysis:
 
     @cached_property
     def _sounded(self) -> dict[WrittenSection, list[Line]]:
+        from descant.language.sections import sounded_lines
+
         return sounded_lines(self.outline)
 
     @cached_property

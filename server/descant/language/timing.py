@@ -126,7 +126,10 @@ class LineTimer:
     def __init__(
         self, scope: Scope, lines: Sequence[Line], bar_opened: Callable[[Line], int | None]
     ) -> None:
-        """`bar_opened` gives the bar that a line starts, where that is known without timing it."""
+        """Take a section's lines of notes, and a way to learn from the score where one starts.
+
+        A line whose first note the score has on a downbeat starts there, even after an error.
+        """
         self._scope = scope
         self._bar_opened = bar_opened
         self._by_voice: dict[str | None, list[Line]] = {}
