@@ -184,3 +184,8 @@ def test_a_character_that_is_cut_short_spoils_only_itself():
     song = Result(data, "a.ust")
     assert song.lyrics[2:] == list(text[2:])
     assert "Unreadable in this encoding: 1 lyric" in song.remarks
+
+
+def test_a_byte_order_mark_outranks_a_named_encoding():
+    data = b"\xef\xbb\xbf" + ust("さ", "く", encoding="utf-8")
+    assert Result(data, "a.ust", encoding="cp932").lyrics == ["さ", "く"]

@@ -357,3 +357,21 @@ def test_a_title_is_set_whole():
     write("a.song")
     use("edit_song", path="a.song", action="set", setting="title", value="Take # 2")
     assert use("check_song", path="a.song")[1]["title"] == "Take # 2"
+
+
+def test_an_edit_that_needs_utf8_says_so_and_warns_no_more():
+    Path("a.song").write_bytes("lead: C4 D4 E4\nlyrics: さくら\n".encode("cp932"))
+    text, _ = use("edit_song", path="a.song", action="lyrics", text="바다다")
+    assert "It is now UTF-8, since Shift-JIS lacks" in text
+    assert "legacy-encoding" not in text
+    assert "바다다" in Path("a.song").read_text(encoding="utf-8")
+
+
+def test_a_song_is_never_sent_to_import_for_its_encoding():
+    Path("a.song").write_bytes("lead: C4 D4\nlyrics: 바다\n".encode("cp949"))
+    said = [
+        use("read_file", path="a.song")[0],
+        use("check_song", path="a.song")[0],
+        refused("edit_song", path="a.song", action="lyrics", text="나비"),
+    ]
+    assert all("UTF-8" in text and "import_song" not in text for text in said)

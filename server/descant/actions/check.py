@@ -41,12 +41,11 @@ class Source(NamedTuple):
     def notices(self) -> list[str]:
         """What to say of the file in an action that shows none of the song's warnings."""
         encoding = self.decoded.encoding
-        return (
-            [encoding.remark(f"{self.path} is not UTF-8, and was")] if encoding.is_doubtful else []
-        )
+        remark = encoding.remark(f"{self.path} is not UTF-8, and was")
+        return [f"{remark} Saving it as UTF-8 settles that."] if encoding.is_doubtful else []
 
     def with_text(self, text: str) -> "Source":
-        return self._replace(decoded=self.decoded._replace(text=text))
+        return self._replace(decoded=self.decoded.with_text(text))
 
     def save(self) -> None:
         """Write the text in the file's own encoding.

@@ -57,6 +57,8 @@ class SongChange(NamedTuple):
     diff: str
     # Those that the edit brought.
     diagnostics: list[Diagnostic]
+    # About the file's encoding.
+    notices: list[str]
 
 
 def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
@@ -75,7 +77,10 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
         known[found.code, found.message] -= 1
         if known[found.code, found.message] < 0:
             fresh.append(found)
-    return SongChange(after, diff_of(old, new), fresh)
+    notices, encoding = after.source.notices(), before.source.decoded.encoding
+    if after.source.decoded.encoding != encoding:
+        notices.append(f"It is now UTF-8, since {encoding.name} lacks some of its characters.")
+    return SongChange(after, diff_of(old, new), fresh, notices)
 
 
 def _edited(checked: Checked, edit: SongEdit, config: Config) -> str:
@@ -85,8 +90,9 @@ def _edited(checked: Checked, edit: SongEdit, config: Config) -> str:
     text = apply_edits(checked.source.decoded.text, edits)
     if edit.action != "lyrics":
         return text
-    [(start, _), added], *_ = edits
-    return apply_edits(text, draft_within(analyse(text), Span(start, start + len(added))))
+    start = edits[0].span.start
+    added = Span(start, start + len(edits[0].text))
+    return apply_edits(text, draft_within(analyse(text), added))
 
 
 def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:

@@ -77,6 +77,9 @@ def read_ust(file: InputFile) -> ImportedMusic:
     data, codec = file.data.removeprefix(codecs.BOM_UTF8), None
     if data.startswith(UTF_16_MARKS):
         data, codec = file.text(data).encode(), "utf-8"
+    elif data != file.data:
+        # A byte-order mark outranks the user's choice, though a path may be in another encoding.
+        file = file._replace(encoding=None)
     settings, entries = _entries(data, report)
     spelled = [entry.get("Lyric", "").encode("latin-1") for entry in entries]
     codec = codec or lyric_codec(file, spelled, settings.get("Charset"), "cp932")

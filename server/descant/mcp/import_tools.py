@@ -1,5 +1,6 @@
 """Tools that turn other files into notation."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from descant.actions.check import SongHasErrors
@@ -47,7 +48,7 @@ def _page(whole: str, start: int, size: int) -> tuple[str, int | None]:
 def _read(workspace: Workspace, given: ReadFile) -> Reply:
     path = workspace.roots.resolve(given.path, {*TEXT_SUFFIXES, *PROJECT, *foreign_suffixes()})
     found = as_notation(path, workspace.config)
-    comments = [f"# {' '.join(remark.split())}\n" for remark in for_a_tool(found.remarks)]
+    comments = [f"# {' '.join(remark.split())}\n" for remark in _remarks(found.remarks, path)]
     page, next_offset = _page("".join(comments) + found.text, given.offset, PAGE_CHARACTERS)
     lines = [page]
     if found.encoding.codec != "utf-8":
@@ -91,8 +92,14 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
     return _imported(done, path if is_project(path) else None)
 
 
+def _remarks(remarks: Sequence[str], path: Path | None = None) -> list[str]:
+    """Remarks on a file that was read. Only one that is imported can be given an encoding."""
+    instead = "--encoding" if path and path.suffix.lower() == ".song" else "import_song's encoding"
+    return [remark.replace("--encoding", instead) for remark in for_a_tool(remarks)]
+
+
 def _imported(done: Imported, project: Path | None) -> Reply:
-    song, remarks = done.checked.source, for_a_tool(done.remarks)
+    song, remarks = done.checked.source, _remarks(done.remarks)
     page, next_offset = _page(song.decoded.text, 0, _SONG_CHARACTERS)
     advice = "Change it with edit_song, and build it with compile_song."
     lines = [f"Wrote {song.path}.", *remarks, _build_back(project) if project else advice, page]

@@ -20,7 +20,6 @@ _FOR_A_TOOL = {
     "`descant check --fix`": "edit_song's `fix`",
     "--track and --encoding are for files": "`track` and `encoding` are for files",
     "--track": "import_song's track",
-    "--encoding": "import_song's encoding",
     "with --force": "with force=true",
     "--force takes": "force=true takes",
     "with --no-band, or without": "without",

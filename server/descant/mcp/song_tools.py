@@ -183,7 +183,7 @@ class EditSong(Arguments):
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
     path = workspace.roots.resolve(given.path, SONG)
     edit = SongEdit(**given.model_dump(exclude={"path"}, exclude_none=True))
-    checked, diff, fresh = edit_song(path, edit, workspace.config)
+    checked, diff, fresh, notices = edit_song(path, edit, workspace.config)
     diff = shortened_diff(diff)
     problems, found = diagnostics_part(checked, fresh)
     every = checked.analysis.diagnostics
@@ -193,7 +193,7 @@ def _edit(workspace: Workspace, given: EditSong) -> Reply:
         for each in every[:100]
         if each not in fresh
     ]
-    lines = [state, *for_a_tool(checked.source.notices()), diff, *problems]
+    lines = [state, *for_a_tool(notices), diff, *problems]
     if places:
         lines.append(f"From before this edit (check_song explains): {', '.join(places[:8])}.")
     if checked.analysis.ok:

@@ -97,6 +97,15 @@ class Decoded(NamedTuple):
     text: str
     encoding: Encoding = Encoding()
 
+    def with_text(self, text: str) -> "Decoded":
+        """Changed text, in the encoding that it will be saved in."""
+        try:
+            text.encode(self.encoding.codec)
+        except UnicodeEncodeError:
+            # With rivals, `encode` will refuse it.
+            return Decoded(text, self.encoding if self.encoding.rivals else Encoding())
+        return Decoded(text, self.encoding)
+
     def encode(self, text: str) -> bytes:
         """Encode changed text as the original was, or as UTF-8 if that would lose some.
 
