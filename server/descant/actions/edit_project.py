@@ -28,7 +28,6 @@ from descant.svp.reader import PlacedNote
 from descant.svp.shapes import Json
 
 # What a project is made with, unless the user says otherwise.
-USUAL_BPM = 120.0
 USUAL_SINGER = "Kasane Teto (Lite)"
 USUAL_LANGUAGE = "japanese"
 

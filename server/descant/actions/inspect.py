@@ -163,7 +163,7 @@ def overview(checked: Checked) -> Json:
         "bars": score.bar_count(),
         "seconds": round(score.seconds(), 1),
         "tempo": score.tempos[0].bpm,
-        "meter": str(score.meters[0][1]),
+        "meter": str(score.first_meter),
         "voices": [
             {
                 "name": voice.name,
@@ -191,7 +191,8 @@ def _counts(checked: Checked, voice: Voice) -> dict[int, Json]:
         section = score.section_of(note)
         number = numbers[section.start] if section else -1
         lines.setdefault(number, Counter())[row] += 1
-        worded[number] += note.lyric_span is not None
+        if note.lyric_span:
+            worded[number] += 1
     return {
         number: {
             "notes": by_line.total(),

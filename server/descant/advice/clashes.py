@@ -1,6 +1,5 @@
 """Finds long notes that rub against their chord."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
@@ -9,7 +8,7 @@ from descant.score.chords import Chord
 from descant.score.model import Note
 from descant.score.pitch import Key
 from descant.score.spelling import chord_in, key_at, on_fifths, tone_in
-from descant.score.time import Fraction, beats
+from descant.score.time import Fraction, beats, slice_during
 
 _ONSET = attrgetter("onset")
 _LONG_BEATS = Fraction(3, 2)
@@ -22,8 +21,7 @@ def review_clashes(passage: Passage) -> Iterator[Advice]:
     for index, note in enumerate(notes):
         if note.duration < _LONG_BEATS:
             continue
-        first = max(bisect_right(chords, note.onset, key=_ONSET) - 1, 0)
-        for onset, duration, chord, _ in chords[first : bisect_left(chords, note.end, key=_ONSET)]:
+        for onset, duration, chord, _ in chords[slice_during(chords, note.onset, note.end, _ONSET)]:
             start = max(note.onset, onset)
             end = min(note.end, onset + duration)
             is_long = end - start >= _LONG_BEATS and passage.seconds(start, end) >= _LONG_SECONDS

@@ -14,6 +14,7 @@ from descant.advice.prosody import review_stress
 from descant.score.model import Score, Voice
 from descant.score.time import Fraction
 from descant.singers.catalogue import Singer
+from descant.source.grouping import grouped
 
 _MOST_OF_A_TOPIC = 5
 
@@ -60,11 +61,8 @@ def critique(
 
 def _merged(score: Score, findings: Iterable[Advice]) -> list[Advice]:
     """Join the findings that say the same, as a repeated section or a following voice does."""
-    groups: dict[tuple[Topic, str], list[Advice]] = {}
-    for each in findings:
-        groups.setdefault((each.topic, each.problem), []).append(each)
     merged = []
-    for same in groups.values():
+    for same in grouped(findings, lambda each: (each.topic, each.problem)).values():
         bars = sorted({bar for each in same for bar in each.bars})
         voices = list(dict.fromkeys(voice for each in same for voice in each.voices if voice))
         merged.append(same[0]._replace(bars=bars, voices=voices, written=_written(score, bars[0])))

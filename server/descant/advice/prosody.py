@@ -8,7 +8,7 @@ from descant.lyrics.languages import language_named
 from descant.lyrics.stress import Stress
 from descant.lyrics.syllables import SungWord, hyphenated, sung_words
 from descant.score.model import HOLD_VOWEL
-from descant.score.time import Bars, Fraction, Meter
+from descant.score.time import Bars, Fraction
 from descant.source.wording import quoted
 
 _OFF_BEAT, _ON_BEAT, _STRONG_BEAT, _DOWNBEAT = range(4)
@@ -89,27 +89,23 @@ def _syllable_time(passage: Passage, index: int) -> tuple[Fraction, Fraction]:
     return notes[index].onset, notes[last].end
 
 
-def _pulse(meter: Meter) -> Fraction:
-    return Fraction(4, meter.denominator)
-
-
 def _weight(bars: Bars, beat: Fraction) -> int:
     bar = bars.at(beat)
     meter, place = bars.meter(bar), beat - bars.start(bar)
     if meter.is_strong(place):
         return _STRONG_BEAT if place else _DOWNBEAT
-    return _OFF_BEAT if place % _pulse(meter) else _ON_BEAT
+    return _OFF_BEAT if place % meter.note_value else _ON_BEAT
 
 
 def _felt_weight(bars: Bars, start: Fraction, end: Fraction) -> int:
     """Weigh a syllable by its beat, or by the next if it comes early and is held through it."""
     bar = bars.at(start)
-    pulse = _pulse(bars.meter(bar))
+    pulse = bars.meter(bar).note_value
     early = -(start - bars.start(bar)) % pulse
     return _weight(bars, start + early if start + early < end else start)
 
 
 def _place(bars: Bars, beat: Fraction) -> str:
     bar = bars.at(beat)
-    whole, part = divmod(beat - bars.start(bar), _pulse(bars.meter(bar)))
+    whole, part = divmod(beat - bars.start(bar), bars.meter(bar).note_value)
     return f"{'after' if part else 'on'} beat {whole + 1}"

@@ -13,7 +13,7 @@ from descant.band.plan import PlannedBar, plan_bars
 from descant.band.rhythm import TINY, BandNote, chord_spans, swung
 from descant.score.arrangement import BASSES, GUITARS, Arrangement, BandEvent, BandPart
 from descant.score.model import Score
-from descant.score.time import Tempo
+from descant.score.time import Tempo, index_at
 from descant.source.diagnostics import DescantError
 
 MAX_MINUTES = 30
@@ -122,7 +122,7 @@ def _humanized(
     for note in notes:
         if note.start != written:
             written, onset = note.start, placed(note.start)
-            pace = tempos[max(bisect_right(tempo_starts, onset) - 1, 0)].bpm / 60
+            pace = tempos[index_at(tempo_starts, onset)].bpm / 60
             lag = (chance.random() - chance.random()) * looseness / 1000
             push = (chance.random() - chance.random()) * looseness * _UNEVENNESS
         start = round(max(onset + (lag + note.delay) * pace, 0), 4)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from descant.score.arrangement import Acoustics
 from descant.score.model import Band
+from descant.source.text import letters_key
 
 # Bars of four cells. A cell is one beat, which its signs share evenly.
 Pattern = tuple[tuple[str, ...], ...]
@@ -138,12 +139,7 @@ PRESETS = (
 _Chosen = TypeVar("_Chosen", bound=BandChoice)
 
 
-def choice_key(name: str) -> str:
-    """Give the form in which names are compared: `Half time` and `halfTime` are one name."""
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
 def named(choices: Iterable[_Chosen], name: str | None) -> _Chosen | None:
     """Find the choice of that name. With no name, give the first, which is the default."""
-    key = None if name is None else choice_key(name)
-    return next((each for each in choices if key in (None, choice_key(each.name))), None)
+    key = None if name is None else letters_key(name)
+    return next((each for each in choices if key in (None, letters_key(each.name))), None)

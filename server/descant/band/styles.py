@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from descant.band.choices import Feel, Kit, Pattern, Style, choice_key
+from descant.band.choices import Feel, Kit, Pattern, Style
 from descant.host.installed import data_text
 from descant.score.arrangement import BASSES, DRUM_KITS, DRUMS, GUITARS, KEYBOARDS
 from descant.source.diagnostics import DescantError
+from descant.source.text import letters_key
 from descant.source.wording import closest, did_you_mean, listed, quoted
 
 # Each has its file in data/.
@@ -58,7 +59,7 @@ class Catalogue:
     """Every style by name. A user's takes the place of a built-in one of the same name."""
 
     def __init__(self, own: Sequence[StyleFile] = ()) -> None:
-        self._own = {choice_key(file.path.stem): file for file in own}
+        self._own = {letters_key(file.path.stem): file for file in own}
 
     def names(self) -> list[str]:
         own = {key: file.path.stem for key, file in self._own.items()}
@@ -66,7 +67,7 @@ class Catalogue:
 
     def style(self, name: str) -> Style | None:
         """Read a style, named in any letter case. Raises DescantError if its file is broken."""
-        key = choice_key(name)
+        key = letters_key(name)
         if file := self._own.get(key):
             try:
                 return read_style(file.path.stem, file.read())
@@ -129,9 +130,9 @@ def _entries(table: _Table, key: str) -> list[tuple[str, _Table]]:
     for name, entry in entries.items():
         if not isinstance(entry, dict):
             raise DescantError(f"`{key}.{name}` must be a table")
-        if choice_key(name) in seen:
+        if letters_key(name) in seen:
             raise DescantError(f"`{key}.{name}` needs a name of its own, with letters or digits")
-        seen.add(choice_key(name))
+        seen.add(letters_key(name))
     return list(entries.items())
 
 

@@ -35,7 +35,7 @@ class Grid:
         # Swing takes time from every second half-beat.
         squeeze = float(2 * min(swing, 1 - swing))
         shortest = max(_SHORTEST / (1.8 if hurried else 1), 0.075 / squeeze)
-        self.tick = min(ONE, *(Fraction(4, meter.denominator) for _, meter in bars.changes))
+        self.tick = min(ONE, *(meter.note_value for _, meter in bars.changes))
         while self.tick / 2 * beat >= shortest:
             self.tick /= 2
         self.seconds = float(self.tick) * beat
@@ -65,10 +65,9 @@ class Grid:
 def _strength_in(meter: Meter, place: Fraction, quick: Fraction) -> int:
     if place == 0:
         return DOWNBEAT
-    count = place / Fraction(4, meter.denominator)
+    count = place / meter.note_value
     in_eighths = meter.denominator >= 8
-    is_compound = in_eighths and meter.numerator % 3 == 0
-    if is_compound:
+    if meter.is_compound:
         if meter.is_strong(place):
             return STRONG
     elif meter.numerator % 2 == 0 or meter.numerator == 3:
@@ -82,7 +81,7 @@ def _strength_in(meter: Meter, place: Fraction, quick: Fraction) -> int:
             return STRONG
     elif count == (meter.numerator + 1) // 2:
         return STRONG
-    if in_eighths and (is_compound or meter.numerator % 2):
+    if in_eighths and (meter.is_compound or meter.numerator % 2):
         if place % (2 * quick) == 0 and quick < 0.5:
             return BEAT
         return OFFBEAT if count.denominator == 1 else BETWEEN

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from descant.source.diagnostics import DescantError
+from descant.source.text import letters_key
 
 _ROLE = (
     r"(?:intro|verse|(?:pre|post)[- ]?chorus|chorus|refrain|hook|bridge|interlude|instrumental"
@@ -92,7 +93,7 @@ def _stanzas(rows: list[str]) -> list[Stanza]:
 
 
 def _words(stanza: Stanza) -> str:
-    return "".join(filter(str.isalnum, "".join(stanza.lines).casefold()))
+    return letters_key("".join(stanza.lines))
 
 
 def _named(stanzas: list[Stanza]) -> list[Stanza]:

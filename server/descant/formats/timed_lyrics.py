@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from descant.formats.exported import Exported
 from descant.formats.typed_words import SongText, TypedWord, space_before
+from descant.lyrics.scripts import KANA
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Score, Voice
 from descant.score.time import Bars, Clock, Fraction
 from descant.source.diagnostics import DescantError
+from descant.source.text import letters_key
 from descant.source.wording import count, quoted
 
 # After whatever the notation lets a reading stand for: 空(そら), 1(いち), は(わ).
 _READING = re.compile(
-    r"(?<=[^\W_ぁ-ー])[(（][ぁ-ヿ\s]+[)）]|(?<=は)[(（]わ[)）]|(?<=へ)[(（]え[)）]"
+    rf"(?<=[^\W_{KANA}])[(（][ぁ-ヿ\s]+[)）]|(?<=は)[(（]わ[)）]|(?<=へ)[(（]え[)）]"
 )
 # Neither format has escapes, so what a player would take for a tag becomes a look-alike.
 _LRC_SIGNS = str.maketrans("[]<>", "［］＜＞")
@@ -92,7 +94,7 @@ def _cues(score: Score, text: SongText, signs: dict[int, int]) -> tuple[list[Cue
             under = [each for each in near if each.onset < cue.end and cue.onset < each.end]
             if not under:
                 insort(cues, cue)
-            elif _letters(cue.text) not in _letters("".join(each.text for each in under)):
+            elif letters_key(cue.text) not in letters_key("".join(each.text for each in under)):
                 if (trimmed := _after_overlap(cue, under)) is None:
                     hidden += 1
                 else:
@@ -107,10 +109,6 @@ def _cues(score: Score, text: SongText, signs: dict[int, int]) -> tuple[list[Cue
     if safe != cues:
         remarks.append("Signs that a player would read as tags are written in their wide forms.")
     return safe, remarks
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _after_overlap(cue: Cue, under: Sequence[Cue]) -> Cue | None:

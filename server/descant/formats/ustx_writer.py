@@ -33,7 +33,7 @@ _Dumper.add_representer(
 
 
 def ustx_of(score: Score) -> Exported:
-    _, meter = score.meters[0]
+    meter = score.first_meter
     parts = [_part(number, voice) for number, voice in enumerate(score.voices)]
     project = {
         "name": _text(score.title),

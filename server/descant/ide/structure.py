@@ -12,6 +12,7 @@ from descant.language.parse.nodes import full_end, is_bar_line, nodes_of
 from descant.language.parse.parser import parse_line
 from descant.language.parse.plain_text import plain
 from descant.language.parse.syntax import Line
+from descant.source.grouping import consecutive
 from descant.source.text import LineIndex, Span
 from descant.source.wording import count, minutes
 
@@ -91,11 +92,8 @@ def definitions_in(index: LineIndex) -> list[Symbol]:
 def folds(analysis: Analysis) -> list[Fold]:
     found = [Fold(_extent(lines), False) for lines in _sections(analysis) if len(lines) > 1]
     comments = (line for line in analysis.lines if line.is_comment)
-    # Comments on neighbouring lines are the same distance from their place among all comments.
-    blocks: dict[int, list[Line]] = {}
-    for order, line in enumerate(comments):
-        blocks.setdefault(analysis.index.locate(line.offset)[0] - order, []).append(line)
-    found += [Fold(_extent(lines), True) for lines in blocks.values() if len(lines) > 1]
+    blocks = consecutive(comments, lambda line: analysis.index.locate(line.offset)[0])
+    found += [Fold(_extent(lines), True) for lines in blocks if len(lines) > 1]
     # An editor keeps one fold for each line that starts any.
     starts = {analysis.index.locate(fold.span.start)[0]: fold for fold in found}
     return sorted(starts.values())

@@ -16,6 +16,7 @@ from descant.score.model import Note, Replaced, Voice
 from descant.score.options import NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
+from descant.source.grouping import grouped
 from descant.source.text import Span
 
 
@@ -164,8 +165,6 @@ class NoteIndex:
                 found = voice.notes.written_at(field, span)
             else:
                 if (number, field) not in self._tables:
-                    table = self._tables[number, field] = {}
-                    for note in voice.notes:
-                        table.setdefault(getattr(note, field), []).append(note)
+                    self._tables[number, field] = grouped(voice.notes, attrgetter(field))
                 found = self._tables[number, field].get(span, [])
             yield from (VoiceNote(voice, note) for note in found)

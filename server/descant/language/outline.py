@@ -10,7 +10,7 @@ from descant.score.model import Audio, Voice
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.pitch import Key
 from descant.score.swing import STRAIGHT
-from descant.score.time import ONE, Fraction, Meter
+from descant.score.time import COMMON_TIME, ONE, Fraction, Meter
 from descant.source.text import Span
 
 SONG_ONLY = frozenset(("title", "style", "kit", "tuning", "preset", "audio", "format"))
@@ -37,7 +37,7 @@ class Reading(NamedTuple):
 
     key: Key = Key.of("C")
     # One a bar, and the last stays.
-    meter: tuple[Meter, ...] = (Meter(4, 4),)
+    meter: tuple[Meter, ...] = (COMMON_TIME,)
     unit: Fraction = ONE
     swing: Fraction = STRAIGHT
     states_swing: bool = False

@@ -10,6 +10,11 @@ from functools import lru_cache
 
 from descant.lyrics.languages import LANGUAGES, Script
 
+# What stands between the brackets of a pattern. A test holds these to the grammar, a layer above.
+KANA = "ぁ-ー"
+SMALL_KANA = "ぁぃぅぇぉゃゅょゎァィゥェォャュョヮ"
+COMMON_HAN_AND_HANGUL = "\u3400-\u9fff가-힣"
+
 _SCRIPTS: tuple[tuple[Script, tuple[tuple[str, str], ...]], ...] = (
     ("kana", (("ぁ", "ゞ"), ("ァ", "ヺ"), ("ㇰ", "ㇿ"))),
     ("hangul", (("가", "힣"), ("ㄱ", "ㆎ"), ("\u1100", "\u11ff"))),

@@ -18,7 +18,7 @@ Notes have no ids, so which note became which is found from their times, pitches
 
 Every step reports to one `log.MergeLog`. Last, the result says where each note went, for
 `descant.audit` to check. `time_map`, `curve_segments` and `pitch_controls` move tuning in time,
-`grouping` sorts things into rows, and `diff` and `wording` put states into words. The terms:
+and `diff` and `wording` put states into words. The terms:
 
 - A **part** is a voice or a recording of a text, or a track of a project. Its **facts** are its
   name, singer, mixer and the like. A **doubt** is a fact that differs, with no record of which

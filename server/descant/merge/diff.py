@@ -5,11 +5,11 @@ from itertools import groupby
 
 from descant.merge.align.text_edits import NoteStep, TextEdits, edits_between
 from descant.merge.curve_segments import differences
-from descant.merge.grouping import rows_by, rows_outside
 from descant.merge.state import NoteState, PartState, State, distinct_tempos
 from descant.merge.time_map import TimeMap
 from descant.merge.wording import meters_in_words, note_in_bar, tempos_in_words
 from descant.score.options import STORED_OPTIONS
+from descant.source.grouping import rows_by, rows_outside
 from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp.blicks import to_beats
 

@@ -1,6 +1,6 @@
 """What a song says or a project holds, in the form in which the two are compared, in blicks."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby, islice, repeat
@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Score
 from descant.score.options import NO_OPTIONS, NoteOptions
-from descant.score.time import Bars, Fraction, Meter
+from descant.score.time import Bars, Fraction, Meter, index_at
 from descant.source.diagnostics import DescantError
 from descant.source.limits import MAX_BARS, MAX_NOTES, MAX_VOICES
 from descant.svp import reader, shapes
@@ -238,7 +238,7 @@ class SectionPlaces:
             bar += length
 
     def of(self, blicks: int) -> SectionPlace:
-        index = max(bisect_right(self._starts, blicks) - 1, 0)
+        index = index_at(self._starts, blicks)
         return SectionPlace(*self._names[index], blicks - self._starts[index])
 
     def find(self, place: SectionPlace) -> int | None:

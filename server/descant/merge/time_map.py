@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from descant.merge.curve_segments import FOREVER, CurveSegment, joined
 from descant.merge.state import Points
+from descant.score.time import index_at, slice_during
 
 
 class MovedStretch(NamedTuple):
@@ -64,10 +65,9 @@ class TimeMap:
 
     def within(self, start: int, end: int) -> list[MovedStretch]:
         """The stretches that cover any of an old range, cut to it."""
-        first = max(bisect_right(self._starts, start) - 1, 0)
         return [
             MovedStretch(max(each.start, start), min(each.end, end), each.shift)
-            for each in self.stretches[first : bisect_left(self._starts, end)]
+            for each in self.stretches[slice_during(self._starts, start, end)]
             if each.end > start
         ]
 
@@ -97,7 +97,7 @@ class TimeMap:
         places = [place for place, _ in steps]
         carried: dict[int, float] = {}
         for start, end, shift in self._in_new_order():
-            first = max(bisect_right(places, start) - 1, 0)
+            first = index_at(places, start)
             for place, value in steps[first : max(bisect_left(places, end), first + 1)]:
                 if place >= start or value != next(reversed(carried.values()), None):
                     carried[max(max(place, start) + shift, 0)] = value

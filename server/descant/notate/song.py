@@ -19,7 +19,7 @@ from descant.notate.tempo_and_meter import meters_in, writable_meters, writable_
 from descant.notate.values import exact_number, free_text, short_float
 from descant.notate.voices import TextVoice, voices_of
 from descant.score.imported import ImportedMusic, ImportedTrack
-from descant.score.time import ONE, Bars, Clock, Fraction, Meter, Tempo
+from descant.score.time import COMMON_TIME, ONE, Bars, Clock, Fraction, Tempo
 from descant.source import limits
 
 
@@ -57,7 +57,7 @@ def notate(imported: ImportedMusic, *, exact: bool = False) -> Notated:
 
     rows = [setting("title", free_text(imported.title))] if imported.title else []
     rows += [setting("key", key.symbol), setting("tempo", short_float(tempos[0].bpm))]
-    if bars.meter(0) != Meter(4, 4):
+    if bars.meter(0) != COMMON_TIME:
         rows.append(setting("meter", bars.meter(0)))
     if unit != ONE:
         rows.append(setting("unit", exact_number(unit)))

@@ -7,11 +7,20 @@ from operator import attrgetter
 
 from descant.notate.timing import simplest
 from descant.notate.values import exact_number, same_float, short_float
-from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
+from descant.score.time import (
+    COMMON_TIME,
+    DEFAULT_BPM,
+    RAMP_STEP,
+    ZERO,
+    Bars,
+    Fraction,
+    Meter,
+    Tempo,
+    index_at,
+)
 
 _BEAT = attrgetter("beat")
 _SLOWEST, _FASTEST = 10.0, 1000.0
-_RAMP_STEP = Fraction(1, 2)
 _FEWEST_IN_A_RAMP = 3
 _DENOMINATORS = (4, 8, 2, 16, 1, 32)
 _LARGEST_NUMERATOR = 64
@@ -34,7 +43,7 @@ class _QuickBars(Bars):
 
     def at(self, beat: Fraction) -> int:
         tick = beat.numerator * _TICKS_A_BEAT // beat.denominator
-        index = max(bisect_right(self._first_ticks, tick) - 1, 0)
+        index = index_at(self._first_ticks, tick)
         first, meter = self.changes[index]
         length = 4 * _TICKS_A_BEAT * meter.numerator // meter.denominator
         return first + (tick - self._first_ticks[index]) // length
@@ -43,7 +52,8 @@ class _QuickBars(Bars):
 def writable_meters(meters: Sequence[tuple[int, Meter]], remarks: list[str]) -> Bars:
     """Bars whose meters the notation takes, with a remark on each that had to be changed."""
     changes: list[tuple[int, Meter]] = []
-    for bar, meter in sorted({0: meters[0][1] if meters else Meter(4, 4), **dict(meters)}.items()):
+    first = next((meter for _, meter in meters), COMMON_TIME)
+    for bar, meter in sorted({0: first, **dict(meters)}.items()):
         written = _writable_meter(meter)
         if written != meter:
             remarks.append(f"The meter {meter} at bar {bar + 1} is written as {written}.")
@@ -59,12 +69,12 @@ def _writable_meter(meter: Meter) -> Meter:
         fits = numerator.denominator == 1 and numerator <= _LARGEST_NUMERATOR
         if fits and denominator in _DENOMINATORS:
             return Meter(int(numerator), denominator)
-    return Meter(4, 4)
+    return COMMON_TIME
 
 
 def writable_tempos(tempos: Sequence[Tempo], remarks: list[str]) -> list[Tempo]:
     """The changes of tempo from beat 0, in the range and with the digits that a text has."""
-    by_beat = {ZERO: min(tempos).bpm if tempos else 120.0}
+    by_beat = {ZERO: min(tempos).bpm if tempos else DEFAULT_BPM}
     by_beat |= {simplest(max(beat, ZERO)): bpm for beat, bpm in sorted(tempos, key=_BEAT)}
     if any(not _SLOWEST <= bpm <= _FASTEST for bpm in by_beat.values()):
         remarks.append(f"Tempos are kept within {_SLOWEST:g} to {_FASTEST:g} beats a minute.")
@@ -94,7 +104,7 @@ def tempo_text(tempos: Sequence[Tempo], start: Fraction, end: Fraction | None) -
         beat, bpm = steps[index]
         if ramp := _ramp(steps, index):
             taken, target = ramp
-            length = exact_number(taken * _RAMP_STEP)
+            length = exact_number(taken * RAMP_STEP)
             words.append(f"{short_float(bpm)}>{short_float(target)}:{length}")
             index += taken
             # A closing ramp stays at its target.
@@ -111,7 +121,7 @@ def _with_ramp_starts(steps: Sequence[Tempo]) -> list[Tempo]:
     """Add each ramp's first step, which changes nothing and so is missing from the changes."""
     whole = [steps[0]]
     for index in range(1, len(steps)):
-        first = Tempo(steps[index].beat - _RAMP_STEP, whole[-1].bpm)
+        first = Tempo(steps[index].beat - RAMP_STEP, whole[-1].bpm)
         if first.beat > whole[-1].beat and _is_even([first, *steps[index : index + 3]]):
             whole.append(first)
         whole.append(steps[index])
@@ -125,7 +135,7 @@ def _is_even(steps: Sequence[Tempo]) -> bool:
 def _even_until(steps: Sequence[Tempo], first: int) -> int:
     """The end of the steps from `first` that are evenly spaced and rise or fall alike."""
     stop = first + 1
-    while stop < len(steps) and steps[stop].beat - steps[stop - 1].beat == _RAMP_STEP:
+    while stop < len(steps) and steps[stop].beat - steps[stop - 1].beat == RAMP_STEP:
         slope = steps[first + 1].bpm - steps[first].bpm
         if abs(steps[stop].bpm - steps[stop - 1].bpm - slope) > 1e-3:
             break

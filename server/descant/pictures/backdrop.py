@@ -1,7 +1,7 @@
 """Draws what lies behind and above a row's notes: keys, bar lines, sections, chords, tempos."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 from operator import itemgetter
 
@@ -11,6 +11,7 @@ from descant.pictures.shapes import SEMITONE, Box, Frame, Shape, Text
 from descant.score.model import Score, Section
 from descant.score.pitch import pitch_name
 from descant.score.spelling import chord_in, key_at
+from descant.score.time import slice_during
 
 SECTION_HEIGHT = 23
 CHORD_HEIGHT = 20
@@ -40,8 +41,7 @@ class Backdrop:
                 yield Box(frame.left, frame.y(pitch) - SEMITONE / 2, width, SEMITONE, "lane")
         for bar in frame.bars:
             start, meter = float(self._bars.start(bar)), self._bars.meter(bar)
-            is_compound = meter.denominator >= 8 and meter.numerator % 3 == 0
-            pulse = (12 if is_compound else 4) / meter.denominator
+            pulse = float(meter.pulse)
             if pulse * frame.beat_width >= _CLOSEST_BEAT_LINES:
                 beats = (start + count * pulse for count in range(1, round(meter.length / pulse)))
                 yield from (_upright(frame, beat, "beat") for beat in beats if beat > frame.start)
@@ -72,9 +72,8 @@ class Backdrop:
                 free, placed = x + width + 8, beat
 
     def sections(self, frame: Frame, top: float) -> Iterator[Shape]:
-        first = max(bisect_right(self._section_starts, frame.start) - 1, 0)
-        for index in range(first, bisect_left(self._section_starts, frame.end)):
-            section = self._score.sections[index]
+        shown = slice_during(self._section_starts, frame.start, frame.end)
+        for index, section in enumerate(self._score.sections[shown], shown.start):
             left, right = frame.x(float(section.start)), frame.x(float(section.end))
             if not section.name or right <= left:
                 continue
@@ -88,8 +87,7 @@ class Backdrop:
             yield Text(left + 7, top + 13.5, name, 11.5, f"section{ink}", is_start)
 
     def chords(self, frame: Frame) -> Iterator[Text]:
-        first = max(bisect_right(self._chord_onsets, frame.start) - 1, 0)
-        for change in self._score.chords[first : bisect_left(self._chord_onsets, frame.end)]:
+        for change in self._score.chords[slice_during(self._chord_onsets, frame.start, frame.end)]:
             onset = float(change.onset)
             left, right = frame.x(onset), frame.x(onset + float(change.duration))
             if change.chord is None or right <= left:

@@ -12,7 +12,7 @@ from descant.pictures.palette import VOICE_INKS
 from descant.pictures.shapes import Box, CursorRow, Frame, Picture, Shape, Text
 from descant.score.model import Score
 from descant.score.spelling import key_at
-from descant.score.time import ZERO, Bars, Fraction
+from descant.score.time import ZERO, Bars, Fraction, index_at
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, minutes
 
@@ -127,7 +127,7 @@ def _by_row(sung: Sequence[ShownNote], edges: Sequence[float]) -> list[list[Show
     """List each row's notes. One that crosses a row's end is in both."""
     rows: list[list[ShownNote]] = [[] for _ in edges[1:]]
     for each in sung:
-        first = max(bisect_right(edges, each.start) - 1, 0)
+        first = index_at(edges, each.start)
         for row in rows[first : max(bisect_left(edges, each.end - 1e-9), first + 1)]:
             row.append(each)
     return rows

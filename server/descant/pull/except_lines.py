@@ -17,6 +17,7 @@ from descant.score.model import NO_WORDS
 from descant.score.options import NoteOptions
 from descant.score.pitch import LETTERS
 from descant.score.time import ZERO, Fraction
+from descant.source.grouping import grouped
 from descant.source.text import Edit
 from descant.source.wording import ordinal
 
@@ -117,9 +118,7 @@ def exception_edits(
     typed, that the user had left idle or warned of. They are not mended for that alone.
     """
     changes = {_key(voice, change): change for voice in wanted for change in wanted[voice]}
-    by_line: dict[Line, list[_AppliedException]] = {}
-    for applied in _applied_exceptions(layout):
-        by_line.setdefault(applied.line, []).append(applied)
+    by_line = grouped(_applied_exceptions(layout), lambda applied: applied.line)
 
     kept: set[Line] = set()
     stated: set[_Key] = set()

@@ -13,6 +13,7 @@ from descant.pull.snapping import NoteEdge, written_times
 from descant.pull.wanted import TargetNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import NO_OPTIONS
+from descant.source.grouping import grouped
 
 
 def goal_of(
@@ -131,10 +132,8 @@ def syllables_for(
 ) -> list[TypedSyllable | None]:
     """The syllable that gives each target's lyric. Words that did not change keep their own."""
     heads = list(word_heads(old))
-    members: dict[int, list[int]] = {}
-    for number, note in enumerate(old):
-        if note.sings.kind is not SyllableKind.VOWEL_ON:
-            members.setdefault(heads[number], []).append(number)
+    syllabic = (at for at, note in enumerate(old) if note.sings.kind is not SyllableKind.VOWEL_ON)
+    members = grouped(syllabic, heads.__getitem__)
     has_words = any(note.syllable for note in old) or any(
         each.lyric != NO_WORDS for each in targets
     )

@@ -17,6 +17,7 @@ from descant.score.sums import plus
 from descant.score.time import Bars, Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
+from descant.source.grouping import grouped
 from descant.source.text import Edit, apply_edits
 from descant.source.wording import quoted
 
@@ -86,11 +87,11 @@ def grouped_by_home(
     voices: Mapping[str, Iterable[WorkingNote]],
 ) -> dict[tuple[str, Fraction], list[WorkingNote]]:
     """Group notes by their voice and the downbeat of their playing."""
-    groups: dict[tuple[str, Fraction], list[WorkingNote]] = {}
-    for voice, notes in voices.items():
-        for note in notes:
-            groups.setdefault((voice, note.home), []).append(note)
-    return groups
+    return {
+        (voice, home): group
+        for voice, notes in voices.items()
+        for home, group in grouped(notes, lambda note: note.home).items()
+    }
 
 
 def during(notes: WorkingNotes, start: Fraction, end: Fraction) -> WorkingNotes:

@@ -23,6 +23,7 @@ from descant.notate.typed import (
 )
 from descant.pull.layout import LA, NoteLayout
 from descant.pull.part_diffs import PartDiff
+from descant.source.grouping import grouped
 from descant.source.text import Edit
 
 _OPENING = re.compile(r"\w+[(（]$|[¡¿]$")
@@ -325,8 +326,7 @@ def _matching_places(
     numbers: dict[object, list[int]] = {}
     # Lines that are right may have been edited already, and then places would only mislead.
     if [syllable.sings for syllable in old] != [syllable.sings for syllable in new]:
-        for number, syllable in enumerate(old):
-            numbers.setdefault(syllable.place, []).append(number)
+        numbers = grouped(range(len(old)), lambda number: old[number].place)
     yield 0, 0
     reached = 0
     for at, syllable in enumerate(new):

@@ -1,6 +1,5 @@
 """Compares what a text writes with what it should, for each voice in each playing."""
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,7 @@ from descant.pull.layout import (
 )
 from descant.pull.note_text import ItemWriter
 from descant.score.sums import minus
-from descant.score.time import Fraction
+from descant.score.time import Fraction, index_at
 
 
 @dataclass
@@ -161,7 +160,7 @@ def _shared_out(notes: WorkingNotes, starts: Sequence[Fraction]) -> list[list[Wo
     """Divide notes among the playings. One that is held into the next is cut in two there."""
     shares: list[list[WorkingNote]] = [[] for _ in starts]
     for note in notes:
-        number = max(bisect_right(starts, note.home) - 1, 0)
+        number = index_at(starts, note.home)
         while number + 1 < len(starts) and note.end > starts[number + 1]:
             shares[number].append(note._replace(end=starts[number + 1]))
             number += 1

@@ -4,12 +4,13 @@ Text is shared by copies, repeats, following voices, the uses of a phrase and th
 It may change only where all who sing it want the same.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from descant.pull.layout import WorkingNote, by_onset, during
 from descant.pull.revisions import Aspect, NoteWish, Revision
 from descant.score.time import Bars, Fraction
+from descant.source.grouping import grouped
 
 T = TypeVar("T")
 
@@ -17,8 +18,8 @@ T = TypeVar("T")
 def revisions_of(bars: Bars, voices: Mapping[str, Sequence[NoteWish]]) -> list[Revision]:
     """Every revision that all who share its text want, and that this pull gives a reason for."""
     written = [wish for wishes in voices.values() for wish in wishes if wish.written]
-    by_item = _grouped(written, _item_of)
-    by_syllable = _grouped(written, _syllable_of)
+    by_item = grouped(written, _item_of)
+    by_syllable = grouped(written, _syllable_of)
     for wishes in voices.values():
         _anchor_additions(wishes, by_item)
     for sharers in by_syllable.values():
@@ -40,13 +41,6 @@ def revisions_of(bars: Bars, voices: Mapping[str, Sequence[NoteWish]]) -> list[R
         *(Revision(Aspect.BARS, chain) for chain in restated),
     ]
     return [each for each in revisions if any(wish.is_touched for wish in each.wishes)]
-
-
-def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Hashable, list[T]]:
-    groups: dict[Hashable, list[T]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
 
 
 def _item_of(wish: NoteWish) -> Hashable:

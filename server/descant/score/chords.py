@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from descant.score.pitch import MAJOR, Key, Pitch, alteration
+from descant.score.pitch import MAJOR, NOTE_NAME, Key, Pitch, alteration
 
 _QUALITY = re.compile(
     r"""(?P<triad>min|Min|mi|m(?!aj|a\d)|-|dim|°|o(?!mit)|ø|Ø|aug|\+)?
@@ -25,7 +25,7 @@ _TRIADS = {
 COMMON_QUALITIES = ("m", "7", "m7", "maj7", "dim", "dim7", "aug", "sus2", "sus4", "add9", "m7b5")
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii")
 _NUMERAL = r"(?P<sign>[#b]?)(?P<numeral>VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i)"
-_LETTER = r"(?P<letter>[A-Ga-g](?:##?|bb?)?)"
+_LETTER = f"(?P<letter>{NOTE_NAME})"
 _ROOT = re.compile(f"{_NUMERAL}|{_LETTER}")
 _BASS = re.compile(rf"{_NUMERAL}|{_LETTER}|(?P<degree_sign>[#b]?)(?P<degree>[1-7])")
 _HAS_THIRD = re.compile(r"m(?!aj)|-|dim|°|o|ø|Ø|aug|\+")

@@ -10,7 +10,7 @@ from descant.score.chords import Chord
 from descant.score.model import NO_WORDS
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.pitch import Key, Pitch
-from descant.score.time import ZERO, Fraction, Meter, Tempo
+from descant.score.time import COMMON_TIME, DEFAULT_BPM, ZERO, Fraction, Meter, Tempo
 
 
 class PlayedNote(NamedTuple):
@@ -76,9 +76,9 @@ class ImportedMusic(NamedTuple):
 
     title: str
     parts: Sequence[ImportedTrack] = ()
-    tempos: Sequence[Tempo] = (Tempo(ZERO, 120.0),)
+    tempos: Sequence[Tempo] = (Tempo(ZERO, DEFAULT_BPM),)
     # Each change with the number of its bar, from 0.
-    meters: Sequence[tuple[int, Meter]] = ((0, Meter(4, 4)),)
+    meters: Sequence[tuple[int, Meter]] = ((0, COMMON_TIME),)
     key: Key | None = None
     chords: Sequence[ChordMark] = ()
     sections: Sequence[SectionMark] = ()

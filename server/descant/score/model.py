@@ -8,7 +8,7 @@ from typing import NamedTuple
 from descant.score.chords import Chord
 from descant.score.options import NoteOptions
 from descant.score.pitch import Key
-from descant.score.time import ZERO, Bars, Clock, Fraction, Meter, Tempo
+from descant.score.time import ZERO, Bars, Clock, Fraction, Meter, Tempo, index_at
 from descant.source.text import Span
 
 # Lyrics as Synthesizer V reads them.
@@ -163,16 +163,25 @@ class Score(NamedTuple):
     # Without any `except` line, no note need be searched for one.
     has_exceptions: bool = False
 
+    @property
+    def first_meter(self) -> Meter:
+        _, meter = self.meters[0]
+        return meter
+
     def bars(self) -> Bars:
         return Bars(self.meters)
 
     def clock(self) -> Clock:
         return Clock(self.tempos)
 
+    def section_number_at(self, beat: Fraction | float) -> int:
+        """Which of `sections` holds a beat, or else is nearest to it."""
+        return index_at(self.sections, beat, attrgetter("start"))
+
     def section_of(self, note: Note) -> Section | None:
         """The playing that a note belongs to. A pickup belongs to the one that it leads into."""
-        after = bisect_right(self.sections, note.beat_in_section, key=attrgetter("start"))
-        return self.sections[max(after - 1, 0)] if self.sections else None
+        number = self.section_number_at(note.beat_in_section)
+        return self.sections[number] if self.sections else None
 
     def chord_at(self, beat: Fraction) -> ChordChange | None:
         place = bisect_right(self.chords, beat, key=attrgetter("onset")) - 1

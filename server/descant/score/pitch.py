@@ -21,7 +21,9 @@ MODES = {
 }
 _USUAL_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
 _LOWEST_TONIC = 55  # G3
-_PITCH = re.compile(r"([A-Ga-g](?:##?|bb?)?)(-1|[0-9])")
+# A pattern for a letter and its accidentals. A test holds it to the grammar, a layer above.
+NOTE_NAME = "[A-Ga-g](?:##?|bb?)?"
+_PITCH = re.compile(f"({NOTE_NAME})(-1|[0-9])")
 
 
 def alteration(accidentals: str) -> int:

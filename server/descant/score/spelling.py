@@ -1,9 +1,7 @@
 """Names for pitches and chords that were kept as numbers, as a key would write them."""
 
 import re
-from bisect import bisect_right
 from functools import lru_cache
-from operator import attrgetter
 
 from descant.score.chords import Chord
 from descant.score.model import Score
@@ -100,4 +98,4 @@ def key_at(score: Score, beat: Fraction | float) -> Key | None:
     """
     if not score.sections or not (score.chords or score.sections[-1].name):
         return None
-    return score.sections[bisect_right(score.sections, beat, 1, key=attrgetter("start")) - 1].key
+    return score.sections[score.section_number_at(beat)].key

@@ -1,15 +1,35 @@
 """Exact musical time. A beat is a quarter note."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction as Fraction  # Others take it from here.
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ZERO = Fraction(0)
 ONE = Fraction(1)
+DEFAULT_BPM = 120.0
+# A gradual change of tempo is a step every so many beats.
+RAMP_STEP = Fraction(1, 2)
 # Each grid, and how far off it a decimal of three places or more may be. 0.999 is three 0.333s.
 _GRIDS = ((12, 0.0025), (48, 0.0007), (7, 0.0007), (9, 0.0007))
+
+_Start = Callable[[Any], Any] | None
+
+
+def index_at(items: Sequence[Any], time: Fraction | float, key: _Start = None) -> int:
+    """Which of some things in order holds at a time: the last to have started, or else the first.
+
+    `key` gives a thing's start. Without it, the things are the starts themselves.
+    """
+    return bisect_right(items, time, 1, key=key) - 1
+
+
+def slice_during(
+    items: Sequence[Any], start: Fraction | float, end: Fraction | float, key: _Start = None
+) -> slice:
+    """The thing that `index_at` finds for `start`, and those that follow it before `end`."""
+    return slice(index_at(items, start, key), bisect_left(items, end, key=key))
 
 
 class Meter(NamedTuple):
@@ -20,14 +40,32 @@ class Meter(NamedTuple):
     def length(self) -> Fraction:
         return Fraction(4 * self.numerator, self.denominator)
 
+    @property
+    def note_value(self) -> Fraction:
+        """The length of the note that its denominator names."""
+        return Fraction(4, self.denominator)
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether its notes are felt in threes, as in 6/8."""
+        return self.denominator >= 8 and self.numerator % 3 == 0
+
+    @property
+    def pulse(self) -> Fraction:
+        """The length that is counted: its note value, or in a compound meter three of them."""
+        return Fraction(12 if self.is_compound else 4, self.denominator)
+
     def __str__(self) -> str:
         return f"{self.numerator}/{self.denominator}"
 
     def is_strong(self, beat: Fraction) -> bool:
         """Whether a place in the bar, counted from 0, carries an accent."""
-        if self.denominator >= 8 and self.numerator % 3 == 0:
-            return beat % Fraction(12, self.denominator) == 0
+        if self.is_compound:
+            return beat % self.pulse == 0
         return beat == 0 or (self.numerator % 2 == 0 and beat * 2 == self.length)
+
+
+COMMON_TIME = Meter(4, 4)
 
 
 class Bars:
@@ -43,18 +81,18 @@ class Bars:
             self._starts.append(self._starts[-1] + bars * self._lengths[index - 1])
 
     def meter(self, bar: int) -> Meter:
-        return self.changes[max(bisect_right(self._numbers, bar) - 1, 0)][1]
+        return self.changes[index_at(self._numbers, bar)][1]
 
     def length(self, bar: int) -> Fraction:
-        return self._lengths[max(bisect_right(self._numbers, bar) - 1, 0)]
+        return self._lengths[index_at(self._numbers, bar)]
 
     def start(self, bar: int) -> Fraction:
-        index = max(bisect_right(self._numbers, bar) - 1, 0)
+        index = index_at(self._numbers, bar)
         return self._starts[index] + (bar - self._numbers[index]) * self._lengths[index]
 
     def at(self, beat: Fraction) -> int:
         """The bar that holds a beat."""
-        index = max(bisect_right(self._starts, beat) - 1, 0)
+        index = index_at(self._starts, beat)
         return self._numbers[index] + (beat - self._starts[index]) // self._lengths[index]
 
     def needed(self, beat: Fraction) -> int:

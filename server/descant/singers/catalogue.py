@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from descant.host.installed import data_text
+from descant.source.text import letters_key
 from descant.source.wording import closest
 
 UNKNOWN_VERSION = "-2"
@@ -45,7 +46,7 @@ class Singer(NamedTuple):
 
 
 def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+    return letters_key(unicodedata.normalize("NFKC", name))
 
 
 @cache

@@ -2,6 +2,6 @@
 
 `encoding` turns bytes into text, and `text` has its spans, edits and lines. A problem is a value
 from `diagnostics`, with a code from `codes`, which `render` shows to people or programs. `wording`
-and `display` help to write messages. `limits` bounds a song's size, and `file_names` makes a title
-safe as a file's name.
+and `display` help to write messages. `limits` bounds a song's size, `file_names` makes a title
+safe as a file's name, and `grouping` sorts things of any kind into rows and groups.
 """

@@ -68,3 +68,8 @@ class LineIndex:
         """Return the line and column of an offset, both from 0."""
         number = bisect_right(self.starts, offset) - 1
         return number, offset - self.starts[number]
+
+
+def letters_key(text: str) -> str:
+    """A text's letters and digits in one case, so that `Half time` and `halfTime` are equal."""
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from descant.source.grouping import consecutive
+
 _LONGEST_QUOTE = 40
 _MOST_BARS_NAMED = 8
 
@@ -24,21 +26,10 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
-def _runs_of(numbers: Iterable[int]) -> list[list[int]]:
-    """Sort numbers into runs of consecutive ones, without repeats."""
-    runs: list[list[int]] = []
-    for number in sorted(set(numbers)):
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    return runs
-
-
 def bar_list(numbers: Iterable[int], name: Callable[[int], str] = str) -> str:
     """Name bars, as in `bar 3` or `bars 1, 2 and 5-8`. Of many, only the first few are named."""
     rows: list[list[int]] = []
-    for run in _runs_of(numbers):
+    for run in consecutive(sorted(set(numbers)), int):
         rows += [run] if len(run) > 2 else [[bar] for bar in run]
     names = [f"{name(row[0])}-{name(row[-1])}" if len(row) > 1 else name(row[0]) for row in rows]
     if len(rows) > _MOST_BARS_NAMED:

@@ -12,6 +12,7 @@ from descant.score.imported import (
     without_overlaps,
 )
 from descant.score.options import NO_OPTIONS
+from descant.source.grouping import grouped
 from descant.source.limits import MAX_NOTES
 from descant.source.wording import count, listed, quoted
 from descant.svp import reader
@@ -66,11 +67,8 @@ def _recordings(index: int, track: ProjectTrack) -> Iterator[AudioTrack]:
 
 
 def _by_group(placed: Sequence[PlacedNote]) -> list[list[PlacedNote]]:
-    groups: dict[int, list[PlacedNote]] = {}
-    for note in placed:
-        if note.is_heard:
-            groups.setdefault(id(note.placement), []).append(note)
-    return list(groups.values())
+    heard = (note for note in placed if note.is_heard)
+    return list(grouped(heard, lambda note: id(note.placement)).values())
 
 
 def _lines(groups: Sequence[Sequence[PlayedNote]]) -> list[list[PlayedNote]]:

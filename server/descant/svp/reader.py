@@ -12,7 +12,7 @@ from descant.score.options import (
     StoredAs,
 )
 from descant.score.parameters import MODE_PREFIX
-from descant.score.time import ZERO, Meter, Tempo
+from descant.score.time import COMMON_TIME, DEFAULT_BPM, ZERO, Meter, Tempo
 from descant.source.diagnostics import DescantError
 from descant.svp.blicks import to_beats
 from descant.svp.document import LARGEST_NUMBER, DamagedProject, field, number, objects, whole
@@ -238,7 +238,7 @@ def tempos_of(project: Json) -> list[Tempo]:
     tempos = sorted(Tempo(to_beats(whole(mark, "position")), number(mark, "bpm")) for mark in marks)
     if any(tempo.bpm < 0.001 for tempo in tempos):
         raise DamagedProject("a tempo is not above zero")
-    return [Tempo(ZERO, tempos[0].bpm if tempos else 120.0), *tempos[1:]]
+    return [Tempo(ZERO, tempos[0].bpm if tempos else DEFAULT_BPM), *tempos[1:]]
 
 
 def meters_of(project: Json) -> list[tuple[int, Meter]]:
@@ -248,4 +248,5 @@ def meters_of(project: Json) -> list[tuple[int, Meter]]:
     )
     if any(bar < 0 or min(meter) < 1 for bar, meter in meters):
         raise DamagedProject("a meter has a number below one")
-    return [(0, meters[0][1] if meters else Meter(4, 4)), *meters[1:]]
+    (_, first), *later = meters or [(0, COMMON_TIME)]
+    return [(0, first), *later]

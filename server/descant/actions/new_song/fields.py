@@ -15,6 +15,7 @@ from descant.language.analysis import analyse
 from descant.language.option_values import BadValue, read_language
 from descant.language.parse.vocabulary import SETTINGS
 from descant.lyrics.languages import LANGUAGES
+from descant.score.time import DEFAULT_BPM
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits, encodable
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
@@ -28,7 +29,6 @@ FIELDS = (
 NO_BAND = "none"
 UNTITLED = "Untitled"
 _LONGEST_NAME = 200
-_USUAL_TEMPO = 120
 
 
 class Problem(NamedTuple):
@@ -128,7 +128,7 @@ class SongFields:
 
     @property
     def usual_tempo(self) -> int:
-        return self.style.tempo if self.style else _USUAL_TEMPO
+        return self.style.tempo if self.style else round(DEFAULT_BPM)
 
     def choices(self, field: str) -> Sequence[BandChoice]:
         """What a field of the band may be.

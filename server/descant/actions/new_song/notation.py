@@ -31,7 +31,7 @@ def song_text(values: dict[str, Any], sections: Sequence[GivenSection]) -> str:
     rows = [f"{name}: {value}" for name, value in _settings(values).items() if value]
     opening = analyse("\n".join([*rows, "chords: C"])).score
     # Eighths are the count of 6/8, but a melody that was given is written in beats.
-    in_eighths = opening.meters[0][1].denominator >= 8 and not any(s.melody for s in sections)
+    in_eighths = opening.first_meter.denominator >= 8 and not any(s.melody for s in sections)
     unit = Fraction(1, 2) if in_eighths else ONE
     if in_eighths:
         rows.append("unit: .5")

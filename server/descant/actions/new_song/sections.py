@@ -12,13 +12,12 @@ from descant.actions.new_song.fields import (
     unknown_fields,
     whole_number,
 )
-from descant.band.choices import choice_key
 from descant.compose.idioms import Structure, kindred_style, structures
 from descant.language.parse.plain_text import name_key, plain
 from descant.score.options import NOTE_OPTIONS
 from descant.score.pitch import midi_named
 from descant.score.time import Fraction, beats_meant, number
-from descant.source.text import encodable
+from descant.source.text import encodable, letters_key
 from descant.source.wording import listed, quoted
 
 _FIELDS = ("name", "bars", "chords", "feel", "repeat", "like", "melody", "notes", "lyrics")
@@ -78,7 +77,7 @@ def listed_sections(value: Any) -> list[Any]:
     """An entry for each section, from a structure's name, names with commas between, or a list."""
     if isinstance(value, str):
         for structure in structures():
-            if choice_key(structure.name) == choice_key(value):
+            if letters_key(structure.name) == letters_key(value):
                 return list(structure.sections)
         names = [name.strip() for name in re.split("[,、，\n]", value) if name.strip()]
         if len(names) == 1:

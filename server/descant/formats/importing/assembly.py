@@ -11,7 +11,7 @@ from descant.formats.importing.words import bare_lyric, report_unknown_language,
 from descant.lyrics.guessing import guess_sung_language, is_unknown_language
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import NO_WORDS
-from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
+from descant.score.time import COMMON_TIME, DEFAULT_BPM, ZERO, Bars, Fraction, Meter, Tempo
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
@@ -121,7 +121,7 @@ def is_meter(numerator: int, denominator: int) -> bool:
 
 def bars_of(meters: Sequence[tuple[int, int, int]]) -> Bars:
     """Lay out bars from the usable meters, starting in 4/4 if none is at the start."""
-    by_bar = {0: Meter(4, 4)}
+    by_bar = {0: COMMON_TIME}
     for bar, numerator, denominator in sorted(meters, key=lambda each: each[0]):
         if is_meter(numerator, denominator):
             by_bar[max(bar, 0)] = Meter(numerator, denominator)
@@ -144,8 +144,8 @@ def _tempos(
         elif beat < end:
             by_beat[max(beat, ZERO)] = round(bpm, 3)
     if ZERO not in by_beat:
-        report.say("The file gives no usable tempo at its start, so it is 120.")
-    return [Tempo(*each) for each in ({ZERO: 120.0} | by_beat).items()]
+        report.say(f"The file gives no usable tempo at its start, so it is {DEFAULT_BPM:g}.")
+    return [Tempo(*each) for each in ({ZERO: DEFAULT_BPM} | by_beat).items()]
 
 
 def _sections(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from descant.score.model import Note, Section
 from descant.score.swing import STRAIGHT
-from descant.score.time import ONE, ZERO, Bars, Fraction, Meter
+from descant.score.time import ONE, ZERO, Bars, Fraction, Meter, index_at
 
 Edges = tuple[Fraction, Fraction]
 
@@ -46,7 +46,7 @@ def written_times(
         bar = bars.at(beat)
         room = min(bars.start(bar + 1) - beat, Fraction(1))
         if sections and room == 1:
-            index = max(bisect_right(starts, beat) - 1, 0)
+            index = index_at(starts, beat)
             ratios = [sections[index].swing]
             # A pickup has the swing of the section that it leads to.
             if bars.start(bar + 1) == sections[index].end and not _on_sixteenths(places):
@@ -129,11 +129,11 @@ class Glyph:
 
 def pulses_of(meter: Meter) -> list[Fraction]:
     """Return where the felt beats start, and then the end of the bar."""
-    count, unit = meter.numerator, Fraction(4, meter.denominator)
+    count, unit = meter.numerator, meter.note_value
     if meter.denominator <= 4:
         lengths = [ONE] * int(meter.length)
-    elif count % 3 == 0:
-        lengths = [3 * unit] * (count // 3)
+    elif meter.is_compound:
+        lengths = [meter.pulse] * (count // 3)
     elif count == 1:
         lengths = [unit]
     else:

@@ -1,7 +1,6 @@
 """The whole lead sheet: a staff for each voice, with the markings over the first."""
 
 import re
-from bisect import bisect_right
 from collections import deque
 from collections.abc import Sequence
 from math import lcm
@@ -15,7 +14,7 @@ from descant.formats.lead_sheet.staff import Staff, StaffNote, StaffSyllable, pr
 from descant.formats.musicxml.harmony import key_of, signature_of
 from descant.formats.typed_words import SongText
 from descant.score.model import NEXT_SYLLABLE, Note, Score, Voice
-from descant.score.pitch import Key, Pitch
+from descant.score.pitch import NOTE_NAME, Key, Pitch
 from descant.score.spelling import on_fifths
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
@@ -25,7 +24,7 @@ _PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN" \
 "http://www.musicxml.org/dtds/partwise.dtd">
 """
-_TYPED_PITCH = re.compile(r"([A-Ga-g](?:##?|bb?)?)([0-9])")
+_TYPED_PITCH = re.compile(f"({NOTE_NAME})([0-9])")
 _LOWEST_PITCH = 12  # C0
 _MOST_MEASURES = 200_000
 _VOICE_OOHS = 54
@@ -44,7 +43,6 @@ class _Sheet:
         self.remarks: list[str] = []
         self._score, self._text = score, text
         self._bars = score.bars()
-        self._section_starts = [section.start for section in score.sections]
         self._keys = [key_of(*signature_of(section.key)) for section in score.sections]
         self._has_words = any(note.lyric_span for voice in score.voices for note in voice.notes)
         voices = [voice for voice in score.voices if voice.notes] or score.voices[:1]
@@ -56,7 +54,7 @@ class _Sheet:
         self._start = self._first_beat()
 
     def _key_at(self, beat: Fraction) -> Key:
-        return self._keys[max(bisect_right(self._section_starts, beat) - 1, 0)]
+        return self._keys[self._score.section_number_at(beat)]
 
     def _staff(self, voice: Voice) -> Staff:
         if any(note.pitch < _LOWEST_PITCH for note in voice.notes):

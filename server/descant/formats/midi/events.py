@@ -13,7 +13,7 @@ import mido
 from descant.formats.importing.assembly import StatedTiming, check_size, is_meter
 from descant.formats.importing.input_file import ImportReport
 from descant.score.imported import PlayedNote
-from descant.score.time import ZERO, Fraction, Meter
+from descant.score.time import COMMON_TIME, ZERO, Fraction, Meter
 from descant.source.diagnostics import DescantError
 
 TimedBytes = tuple[Fraction, bytes]
@@ -188,7 +188,7 @@ def _by_bar(
 ) -> list[tuple[int, int, int]]:
     """Give each change of meter its bar. One that comes early cuts the bar before it short."""
     meters: list[tuple[int, int, int]] = []
-    bar, start, current = 0, ZERO, Meter(4, 4)
+    bar, start, current = 0, ZERO, COMMON_TIME
     for beat, numerator, denominator in stated:
         length = current.length
         whole_bars, rest = divmod(max(_on_a_sixteenth(beat) - start, ZERO), length)

@@ -13,14 +13,19 @@ from descant.formats.midi.syllables import TimedSyllable
 from descant.lyrics import english, syllables
 from descant.lyrics.guessing import guess_sung_language
 from descant.lyrics.languages import language_named
-from descant.lyrics.scripts import ROMANISED_LANGUAGES, script_of
+from descant.lyrics.scripts import (
+    COMMON_HAN_AND_HANGUL,
+    KANA,
+    ROMANISED_LANGUAGES,
+    SMALL_KANA,
+    script_of,
+)
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL
 from descant.score.time import Fraction
 
-_SMALL_KANA = "ぁぃぅぇぉゃゅょゎァィゥェォャュョヮ"
 _UNIT = re.compile(
-    rf"[ぁ-ヺ][{_SMALL_KANA}]?|[ー々\u3400-\u9fff가-힣]|[^\sぁ-ー\u3400-\u9fff가-힣-]+-?"
+    rf"[ぁ-ヺ][{SMALL_KANA}]?|[ー々{COMMON_HAN_AND_HANGUL}]|[^\s{KANA}{COMMON_HAN_AND_HANGUL}-]+-?"
 )
 # The morae that most readily share the note before them, in that order.
 _LEANING = ("っッ", "ー", "んン", "いうイウ")
@@ -82,7 +87,7 @@ def _one_at_a_time(
             kept.append(each)
         elif kept[-1].text in MARKS:
             kept[-1] = each
-        elif each.text[0] in f"{_SMALL_KANA}っッんン":
+        elif each.text[0] in f"{SMALL_KANA}っッんン":
             kept[-1] = TimedSyllable(each.beat, kept[-1].text.rstrip("-") + each.text)
         elif each.text not in (*MARKS, kept[-1].text):
             what = "Left out, as only the first lyric at one moment is sung"

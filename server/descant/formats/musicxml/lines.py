@@ -10,6 +10,7 @@ from typing import NamedTuple
 from descant.formats.importing.input_file import ImportReport, InputFile
 from descant.formats.musicxml.printed import PrintedNote, PrintedPart, PrintedVoice
 from descant.score.pitch import Pitch
+from descant.source.grouping import grouped
 from descant.source.wording import listed, quoted
 
 _VOICE_NAME = re.compile(
@@ -104,10 +105,7 @@ def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
 
 
 def _line(track: str, voice: PrintedVoice) -> SingerLine:
-    line = SingerLine(track, {})
-    for note in voice.notes:
-        line.notes.setdefault(note.bar, []).append(note)
-    return line
+    return SingerLine(track, grouped(voice.notes, lambda note: note.bar))
 
 
 def _sings_along(part: PrintedPart, voice: PrintedVoice, first: PrintedVoice) -> bool:

@@ -12,12 +12,10 @@ from descant.formats.musicxml.printed import PrintedBar, PrintedPart
 from descant.formats.musicxml.route import TOO_LONG, BarVisit, VersePlan, Verses
 from descant.score.imported import ChordMark, SectionMark
 from descant.score.pitch import Key
-from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
+from descant.score.time import COMMON_TIME, DEFAULT_BPM, ZERO, Bars, Fraction, Meter, Tempo
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 
-_COMMON_TIME = Meter(4, 4)
-_USUAL_TEMPO = 120.0
 # What rounded tuplets may add up to.
 _SLACK = Fraction(1, 20)
 _LARGEST_NUMERATOR = 64
@@ -74,16 +72,16 @@ def _meters(
     bars: Sequence[PrintedBar], parts: Sequence[PrintedPart], report: ImportReport
 ) -> list[Meter]:
     """Return the meter of each printed bar, in a form that the notation can write."""
-    meter = next((bar.meter for bar in bars if bar.meter), _COMMON_TIME)
+    meter = next((bar.meter for bar in bars if bar.meter), COMMON_TIME)
     if bars[0].meter is None:
         if max(part.lengths[0] for part in parts) > meter.length:
-            meter = _COMMON_TIME
+            meter = COMMON_TIME
         report.say(f"The score starts with no meter, so {meter} is assumed.")
     meters = []
     for bar in bars:
         meter = bar.meter or meter
         is_writable = meter.numerator <= _LARGEST_NUMERATOR and 32 % meter.denominator == 0
-        meters.append(meter if is_writable else _meters_lasting(meter.length, _COMMON_TIME)[0])
+        meters.append(meter if is_writable else _meters_lasting(meter.length, COMMON_TIME)[0])
     return meters
 
 
@@ -117,7 +115,7 @@ def _meters_lasting(length: Fraction, around: Meter) -> list[Meter]:
     if numerator <= _LARGEST_NUMERATOR:
         return [Meter(numerator, denominator)]
     whole, rest = divmod(numerator, denominator)
-    full = [_COMMON_TIME] * whole
+    full = [COMMON_TIME] * whole
     return [*full, Meter(rest, denominator)] if rest else full
 
 
@@ -129,8 +127,8 @@ def tempos_of(bars: Sequence[PrintedBar], timeline: BarTimes, report: ImportRepo
     if first_bar == 0 or (first_bar == 1 and not first_place and timeline.starts[0]):
         bpm = bars[first_bar].tempos[first_place]
     else:
-        bpm = _USUAL_TEMPO
-        report.say(f"The score starts with no tempo, so {_USUAL_TEMPO:g} is assumed.")
+        bpm = DEFAULT_BPM
+        report.say(f"The score starts with no tempo, so {DEFAULT_BPM:g} is assumed.")
     tempos = [Tempo(ZERO, bpm)]
     in_force = []
     for bar in bars:

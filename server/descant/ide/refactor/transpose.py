@@ -1,6 +1,5 @@
 """Transposes the song, a section or the selection, and checks that nothing else changed."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -178,12 +177,11 @@ def _moved_within(key: Key, pitch: Pitch, semitones: int) -> Pitch:
 
 def _movement_of(analysis: Analysis, family: set[AnalysedSection], semitones: int) -> _Movement:
     """The movement of everything that some sections play, and of nothing else."""
-    played = analysis.score.sections
-    starts = [section.start for section in played]
+    score = analysis.score
     headings = {section.written.span for section in family}
 
     def shift_at(beat: Fraction) -> int:
-        playing = played[max(bisect_right(starts, beat) - 1, 0)]
+        playing = score.sections[score.section_number_at(beat)]
         return semitones if playing.span in headings else 0
 
     return _Movement(

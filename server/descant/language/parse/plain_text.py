@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import PlainText
+from descant.lyrics.scripts import COMMON_HAN_AND_HANGUL
 
 _LOOKALIKES = {
     "“”„‟＂″〝〞〟": '"',
@@ -30,7 +31,7 @@ _PLAIN = {char: plain for chars, plain in _LOOKALIKES.items() for char in chars}
 # Patterns for `with_terminals`. A string may be typed in curly or full-width quotes.
 TYPED_STRING = r'<STRING>|[“”„＂](?:(?![“”＂])<IN_QUOTES>)*["“”＂]'
 _STRAY_LONG_VOWEL = "(?<!<KANA>)ー"
-_SYLLABLE_END = r"(?:<KANA>\)?|[\u3400-\u9fff가-힣])$"
+_SYLLABLE_END = rf"(?:<KANA>\)?|[{COMMON_HAN_AND_HANGUL}])$"
 _VOICING_MARKS = {"゛": "\u3099", "゜": "\u309a", "ﾞ": "\u3099", "ﾟ": "\u309a"}
 
 

@@ -24,6 +24,7 @@ from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.time import ZERO, Fraction, beats, number, written_length
 from descant.source import limits
 from descant.source.diagnostics import Fix, Label, rewrite
+from descant.source.grouping import grouped
 from descant.source.text import Edit
 from descant.source.wording import count, quoted
 
@@ -51,11 +52,11 @@ def with_exceptions(
 
 def exceptions_by_turn(section: LaidSection) -> Iterator[tuple[int, str, list[Line]]]:
     """Each playing's number, from 1, with a voice and the lines that hold for it then."""
-    by_voice: dict[str, dict[int | None, list[Line]]] = {}
-    for line in section.written.exceptions:
-        by_time = by_voice.setdefault(name_key(exception_of(line).voice.text), {})
-        by_time.setdefault(_time_of(line), []).append(line)
-    for voice, by_time in by_voice.items():
+    by_voice = grouped(
+        section.written.exceptions, lambda line: name_key(exception_of(line).voice.text)
+    )
+    for voice, own in by_voice.items():
+        by_time = grouped(own, _time_of)
         for time in range(1, section.times + 1):
             if lines := [*by_time.get(None, ()), *by_time.get(time, ())]:
                 yield time, voice, lines

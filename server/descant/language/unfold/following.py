@@ -1,6 +1,5 @@
 """Voices that take their notes from another: `follow` and `harmonize`."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from descant.language.unfold.scope import Scope
 from descant.score.harmony import TuneNote, harmonize
 from descant.score.model import PART_RANGES, ChordChange, Voice
 from descant.score.pitch import Pitch
-from descant.score.time import Fraction
+from descant.score.time import Fraction, slice_during
 from descant.source import limits
 from descant.source.diagnostics import rewrite
 from descant.source.text import Span
@@ -173,9 +172,8 @@ class _Follower:
         last_end = None
         for note, pitch in sung:
             onset, end = start + note.onset, start + note.end
-            first = max(bisect_right(changes, onset, key=lambda change: change.onset) - 1, 0)
-            last = bisect_left(changes, end, key=lambda change: change.onset)
-            near = changes[first:last][: _MOST_CHORDS + 1]
+            under = slice_during(changes, onset, end, lambda change: change.onset)
+            near = changes[under][: _MOST_CHORDS + 1]
             heard = [each for each in near if each.onset + each.duration > onset][:_MOST_CHORDS]
             bar = bars.at(note.onset)
             strong = bars.meter(bar).is_strong(note.onset - bars.start(bar))

@@ -13,6 +13,7 @@ from descant.language.unfold.scope import UnevenWords
 from descant.lyrics import syllables
 from descant.score.model import Voice
 from descant.source.diagnostics import Fix, Label
+from descant.source.grouping import grouped
 from descant.source.text import Edit
 from descant.source.wording import count, listed, quoted
 
@@ -60,9 +61,7 @@ def _report(
         f"{count(len(sung), 'syllable')} for {count(len(notes), 'note')}{whose}: "
         f"{abs(missing):,} too {'few' if missing > 0 else 'many'}."
     )
-    by_line: dict[Line, list[LaidNote]] = {}
-    for note in notes:
-        by_line.setdefault(note.line, []).append(note)
+    by_line = grouped(notes, lambda note: note.line)
     related = [Label(extent_of(share), count(len(share), "note")) for share in by_line.values()]
     related += [
         Label(line.body_span, count(len(syllables_of(line)), "syllable")) for line in lines[1:]

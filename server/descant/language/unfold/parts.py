@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from descant.language.notes import TIMING, LaidNote, Part, Window, starting_in
 from descant.language.parse import syntax
+from descant.language.parse.nodes import voice_key
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.unfold import binding
@@ -11,6 +12,7 @@ from descant.language.unfold.runs import Run
 from descant.language.unfold.scope import Scope
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import Label, Report
+from descant.source.grouping import grouped
 
 
 class _OwnLines:
@@ -105,11 +107,7 @@ class PartsBuilder:
 
     def _give_out_words(self) -> None:
         """Bind the last `lyrics:` lines: a voice's own first, then shared ones to the rest."""
-        by_voice: dict[str | None, list[Line]] = {}
-        for line in self._block:
-            assert isinstance(line.statement, syntax.Lyrics)
-            named = line.statement.voice
-            by_voice.setdefault(named and name_key(named.text), []).append(line)
+        by_voice = grouped(self._block, voice_key)
         self._block = []
         for voice in sorted(by_voice, key=lambda voice: voice is None):
             lines = by_voice[voice]

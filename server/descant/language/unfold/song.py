@@ -17,13 +17,10 @@ from descant.language.unfold.voices import (
 )
 from descant.score.model import Band, ChordChange, Score, Section
 from descant.score.sums import plus
-from descant.score.time import ZERO, Bars, Fraction, Meter, Tempo
+from descant.score.time import DEFAULT_BPM, RAMP_STEP, ZERO, Bars, Fraction, Meter, Tempo
 from descant.source import limits
 from descant.source.diagnostics import Diagnostic, Report
 from descant.source.text import Span
-
-_DEFAULT_BPM = 120.0
-_RAMP_STEP = Fraction(1, 2)
 
 
 class SectionFrame(NamedTuple):
@@ -131,12 +128,13 @@ def _play_in_order(
     meters = meters or [(0, Reading().under(song).meter[0])]
 
     # Empty bars go first for a pickup into the first section.
-    lead_in = -Bars(meters).at(earliest)
+    bars = Bars(meters)
+    lead_in = -bars.at(earliest)
     if bar + lead_in > limits.MAX_BARS:
         raise limits.LimitExceeded(limits.TOO_MANY_BARS, earliest_span)
     if not lead_in:
         return playings, meters
-    shift = lead_in * meters[0][1].length
+    shift = lead_in * bars.length(0)
     return (
         [
             playing._replace(first_bar=playing.first_bar + lead_in, start=playing.start + shift)
@@ -192,7 +190,7 @@ def _tempo_map(
     stated: Sequence[tuple[Fraction, Stated]], first_downbeat: Fraction, items: limits.Allowance
 ) -> list[Tempo]:
     """Make the tempo map. Each `tempo:` line runs from its beat until the next takes over."""
-    tempos = [Tempo(ZERO, _DEFAULT_BPM)]
+    tempos = [Tempo(ZERO, DEFAULT_BPM)]
     ends = [start for start, _ in stated[1:]]
     for (start, setting), end in zip(stated, [*ends, None], strict=False):
         span = setting.line.whole_span
@@ -218,7 +216,7 @@ def _tempos_of(steps: Sequence[Pace], beat: Fraction) -> Iterator[tuple[Tempo, b
             while passed < step.length:
                 bpm = step.bpm + (step.ramp_to - step.bpm) * float(passed / step.length)
                 yield Tempo(beat + passed, round(bpm, 6)), True
-                passed += _RAMP_STEP
+                passed += RAMP_STEP
             if step is steps[-1]:
                 yield Tempo(beat + step.length, step.ramp_to), False
         beat = (beat + (step.length or ZERO)).limit_denominator(10**30)

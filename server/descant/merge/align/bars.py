@@ -22,6 +22,7 @@ from descant.merge.align.sections import (
 from descant.merge.curve_segments import FOREVER
 from descant.merge.state import NUDGE, NoteState, State
 from descant.merge.time_map import MovedStretch, TimeMap
+from descant.score.time import index_at
 from descant.source.limits import MAX_BARS
 from descant.svp.blicks import to_blicks
 
@@ -118,7 +119,7 @@ def _traits_by_bar(
     for notes in voices:
         last_bar = last_pitch = -1
         for onset, end, pitch, lyric, _ in notes:
-            bar = max(bisect_right(starts, onset + NUDGE // 2) - 1, 0)
+            bar = index_at(starts, onset + NUDGE // 2)
             step = pitch - last_pitch if bar == last_bar else _FIRST_IN_BAR
             length = (end - onset + NUDGE // 2) // NUDGE
             found[bar].append((onset - starts[bar], length, lyric, step, pitch))

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-from descant.merge.grouping import rows_by, rows_outside
 from descant.merge.state import NUDGE, NoteState
 from descant.merge.time_map import TimeMap
 from descant.score.model import NO_WORDS
+from descant.source.grouping import rows_by, rows_outside
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.editor import Home
 
@@ -234,7 +234,7 @@ def plain_interval(
         shift = 0 if is_still else time_map.shift_at(was.onset)
         if shift is None or not (was.moved(shift) if shift else was).is_timed_like(now):
             return None
-        intervals[now.pitch - was.pitch] += was.lyric == now.lyric
+        intervals[now.pitch - was.pitch] += 1 if was.lyric == now.lyric else 0
     [(interval, notes)] = intervals.most_common(1)
     return interval if len(old) - notes <= 1 else None
 

@@ -9,9 +9,9 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from descant.merge.grouping import grouped
 from descant.merge.state import NUDGE, PartState, State, starting_between
 from descant.merge.time_map import MovedStretch, TimeMap
+from descant.source.grouping import grouped
 from descant.svp.blicks import to_blicks
 
 # More pairs of sections than this are matched by name alone, which is quicker.

@@ -9,9 +9,9 @@ from descant.merge.align.bars import Alignment, align_bars, bars_of
 from descant.merge.align.notes import exact_pairs, pair_notes, plain_interval
 from descant.merge.align.parts import link_voices
 from descant.merge.align.sections import pickups_in, with_pickups
-from descant.merge.grouping import rows_by, rows_outside
 from descant.merge.state import NoteAt, NoteState, State
 from descant.merge.time_map import TimeMap
+from descant.source.grouping import rows_by, rows_outside
 
 # So many notes in a row that move alike were moved or transposed as a passage, not edited.
 _A_PASSAGE = 4

@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 
 from descant.merge.curve_segments import FOREVER, CurveSegment, are_alike, differences, patched
-from descant.merge.grouping import grouped, rows_by
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import NoteState, Points, flat, points_of
 from descant.merge.time_map import TimeMap
+from descant.source.grouping import grouped, rows_by
 from descant.svp import versions
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import field, set_within

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from descant.merge import pitch_controls
 from descant.merge.curve_segments import FOREVER
-from descant.merge.grouping import rows_by
 from descant.merge.log import MergeLog
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import flat, points_of
 from descant.merge.time_map import MovedStretch, TimeMap
 from descant.merge.tuning.excerpts import new_reaches, reaches_of
+from descant.source.grouping import rows_by
 from descant.svp.document import field, objects, unpacked
 from descant.svp.editor import Home, TrackEditor
 from descant.svp.reader import curves_of

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from descant.merge import pitch_controls
 from descant.merge.apply.curves import carries_text, curve_in, store_curve
 from descant.merge.curve_segments import CurveSegment, are_alike, patched
-from descant.merge.grouping import rows_by
 from descant.merge.plan.entry import ByTarget, PlanEntry, by_target, travel_between
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import GroupExcerpt
 from descant.merge.state import Points, points_of
 from descant.merge.time_map import MovedStretch
 from descant.merge.tuning.excerpts import SETTINGS, new_reaches, reaches_of, sings_alike
+from descant.source.grouping import rows_by
 from descant.svp import versions
 from descant.svp.document import copied, objects
 from descant.svp.editor import Home

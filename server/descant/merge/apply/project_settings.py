@@ -1,6 +1,5 @@
 """Merges what belongs to the whole project: its tempos, its meters and the name of its export."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
@@ -11,6 +10,7 @@ from descant.merge.plan.context import MergeContext
 from descant.merge.records.cuts import DrawnTempo
 from descant.merge.state import Points, SectionPlaces, changes_in, distinct_tempos, tempos_in
 from descant.merge.wording import meters_in_words, tempos_in_words
+from descant.score.time import index_at
 from descant.source.wording import quoted
 from descant.svp import shapes
 from descant.svp.document import set_within
@@ -53,7 +53,7 @@ def _store(project: Json, tempos: Points) -> None:
 
 
 def _tempo_at(tempos: Points, place: int) -> float:
-    return tempos[max(bisect_right(tempos, place, key=itemgetter(0)) - 1, 0)][1]
+    return tempos[index_at(tempos, place, key=itemgetter(0))][1]
 
 
 def _drawn_in_removed_bars(tempos: Points, context: MergeContext) -> Iterator[DrawnTempo]:

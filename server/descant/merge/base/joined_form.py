@@ -11,9 +11,9 @@ from typing import NamedTuple
 from descant.merge.align.bars import BarLabel, BarProfile, bars_of, shares_most_notes
 from descant.merge.base.shared_edits import laid_out
 from descant.merge.base.starting_point import StartingPoint
-from descant.merge.grouping import consecutive
 from descant.merge.log import MergeLog
 from descant.merge.state import State
+from descant.source.grouping import consecutive
 from descant.source.wording import bar_list, count
 
 

@@ -7,11 +7,11 @@ from operator import attrgetter
 
 from descant.merge.align.notes import pair_under_layers
 from descant.merge.align.text_edits import in_passages
-from descant.merge.grouping import grouped
 from descant.merge.plan.context import MergeContext
 from descant.merge.plan.entry import PlanEntry
 from descant.merge.plan.fields import FieldMerger
 from descant.merge.state import NUDGE, NoteState
+from descant.source.grouping import grouped
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import field
 from descant.svp.editor import Home

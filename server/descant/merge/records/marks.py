@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from zlib import crc32
 
-from descant.merge.grouping import grouped
 from descant.merge.state import NUDGE, NoteState, PartState, State
 from descant.score.options import NO_OPTIONS, NoteOptions
+from descant.source.grouping import grouped
 
 # By a track's name, or under `_WHOLE` for the rest: the marks taken out, and those put in.
 Marks = Mapping[str, Sequence[Sequence[int]]]

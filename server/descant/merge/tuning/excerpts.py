@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from descant.merge import pitch_controls
 from descant.merge.curve_segments import CurveSegment, are_alike, joined
-from descant.merge.grouping import consecutive, grouped
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import CutRow, Donor, GroupExcerpt
 from descant.merge.state import NoteState, Points, SectionPlaces, flat, points_of
 from descant.merge.time_map import MovedStretch
+from descant.source.grouping import consecutive, grouped
 from descant.svp import reader
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import copied, field, objects

@@ -9,7 +9,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from descant.merge.align.sections import pickup_notes
-from descant.merge.grouping import grouped
 from descant.merge.plan.entry import PlanEntry, with_tuned_edges
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.records.cuts import Donor, ProjectCut
@@ -17,6 +16,7 @@ from descant.merge.state import NUDGE, SectionPlaces
 from descant.merge.tuning.excerpts import Excerpter, is_tuned
 from descant.merge.tuning.repeats import IndexedVoice, RepeatFinder, RepeatMatch
 from descant.merge.tuning.restoring import Restorer
+from descant.source.grouping import grouped
 
 _ExcerpterOf = Callable[[TrackPlan], Excerpter]
 _MOST_TIES_WEIGHED = 8

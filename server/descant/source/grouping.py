@@ -1,4 +1,4 @@
-"""Sorts notes, bars and the like into rows, whose items follow one another, and into groups."""
+"""Sorts things into rows, whose items follow one another, and into groups."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import groupby
@@ -25,6 +25,7 @@ def consecutive(items: Iterable[T], number: Callable[[T], int]) -> Iterator[list
 
 
 def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
+    """The items that have each key. Keys and items stay in the order in which they came."""
     groups: dict[Key, list[T]] = {}
     for item in items:
         groups.setdefault(key(item), []).append(item)
