@@ -7,6 +7,7 @@ import descant as api
 from descant.actions.check import Source, check
 from descant.actions.config import Config
 from descant.band.choices import PRESETS, TUNINGS
+from descant.band.styles import BUILT_IN
 from descant.source.text import apply_edits
 from support.bands import STYLES
 from support.commands import descant, write
@@ -18,7 +19,7 @@ POLKA = re.search(r"```toml\n(format.*?)```", PAGE, re.DOTALL)[1]
 
 
 def test_every_style_has_three_feels_and_two_kits():
-    assert len(STYLES) == 14
+    assert len(STYLES) == len(BUILT_IN) >= 14
     assert all(len(style.feels) >= 3 and len(style.kits) >= 2 for style in STYLES)
 
 

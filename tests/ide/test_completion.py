@@ -4,7 +4,8 @@ from descant.band.styles import Catalogue
 from descant.ide import glossary
 from descant.ide.completion import completions
 from descant.language.parse.vocabulary import SETTINGS
-from descant.score.options import AUDIO_OPTIONS, VOICE_OPTIONS
+from descant.lyrics.languages import LANGUAGES
+from descant.score.options import AUDIO_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS
 from descant.source import codes
 from descant.source.text import Edit, apply_edits
 from support.ide import at_cursor, view
@@ -81,7 +82,8 @@ def test_values_say_what_they_do():
 
 
 def test_languages_follow_the_singer():
-    check_all('voice a: "Teto" ‸', "english, japanese, mandarin, cantonese, spanish, korean")
+    check_first('voice a: "Teto" ‸', "english, japanese, mandarin, cantonese, spanish, korean")
+    check_all('voice a: "Teto" ‸', ", ".join(LANGUAGES))
 
 
 def test_only_earlier_names_are_offered():
@@ -97,7 +99,8 @@ def test_following_word_by_word():
 
 
 def test_options_depend_on_the_line_and_are_not_offered_twice():
-    check_all("lead: C4{rap v‸ detune=3}", "vibrato, phonemes, language")
+    check_first("lead: C4{rap v‸ detune=3}", "vibrato, phonemes, language")
+    assert offered("lead: C4{rap v‸ detune=3}").keys() == NOTE_OPTIONS.keys() - {"rap", "detune"}
     check_all('audio: "a.wav" {‸', "start, gain, pan, mute")
 
 

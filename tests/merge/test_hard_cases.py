@@ -12,6 +12,7 @@ from descant.score.time import Meter
 from support.commands import descant, write
 from support.projects import BEAT, loaded
 from support.studio import heard, opened, save, tune_every_note, tune_of, tuning_by_word
+from support.tuned import change
 
 pytestmark = pytest.mark.usefixtures("folder")
 LINE = "lead: C4=one D4=two E4=three r | F4=four G4:2=five r |\n"
@@ -137,12 +138,29 @@ def test_an_option_set_on_both_sides_is_a_conflict(command, detunes):
     assert "up to date" in descant("build", "a.song").out
 
 
+def test_pull_says_that_the_text_keeps_an_option_that_lost():
+    build("lead: C4{vibrato=1} r:3 |")
+    change("la", attributes={"dF0VbrMod": 0.25})
+    saved, text = Path("a.svp").read_bytes(), "lead: C4{vibrato=0.4} r:3 |"
+    warning = "the text still shows its own until you edit it"
+    assert warning in descant("build", write("a.song", text)).err
+    said = descant("pull", "a.song").out
+    assert said.startswith("a.song is left as it is, though a.svp differs")
+    assert warning in said
+    assert Path("a.song").read_text(encoding="utf-8") == text
+    for agreed in (text, text.replace("0.4", "0.25")):
+        build(agreed)
+        assert Path("a.svp").read_bytes() == saved
+
+
 def test_pull_settles_a_conflict_over_a_curve():
     tuned(LINE)
     saved = Path("a.svp").read_bytes()
     text = LINE + "lead.pitch: 50:2 -50"
     assert descant("build", write("a.song", text)).status == 1
-    assert "The project's stands" in descant("pull", "a.song").out
+    said = descant("pull", "a.song").out
+    assert "The project's stands" in said
+    assert "the text still shows its own" in said
     assert "up to date" in build(text)
     assert Path("a.svp").read_bytes() == saved
 

@@ -280,3 +280,13 @@ def test_diff_as_the_driver_of_git():
     assert "Track `lead` (1 note) added" in git("diff", "--cached")
     write("a.svp", json.dumps(compiled("lead: D4")))
     assert "C4 `la` on beat 1, 1 long -> D4" in git("diff")
+
+
+def test_an_exact_import_tells_of_options_that_it_brings_into_range():
+    project = compiled("lead: C4{vibrato=2} r:3 | D4 r:3 |")
+    project["tracks"][0]["mainGroup"]["notes"][1]["attributes"]["dF0VbrMod"] = 3.5
+    write("a.svp", json.dumps(project))
+    said = descant("import", "a.svp", "--exact").out
+    assert "The vibrato of 1 note, in bar 2, is outside 0 to 2, so the text has" in said
+    assert "D4{vibrato=2}" in Path("a.song").read_text(encoding="utf-8")
+    assert "outside" not in descant("import", "a.svp", "-o", "b.song").out

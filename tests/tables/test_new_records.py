@@ -18,6 +18,7 @@ from support.commands import write
 from support.files import ROOT
 
 # One kept among a note's attributes, one under a key of its own, and one that no note keeps.
+# The last has bounds that no float holds exactly.
 OPTIONS = """\
     depth: Annotated[
         float | None,
@@ -27,6 +28,7 @@ OPTIONS = """\
         str | None, OptionRule("text", "Its tone.", stored=StoredAs("accent", unset=""))
     ] = None
     flourish: Annotated[bool | None, OptionRule("switch", "A flourish.")] = None
+    linger: Annotated[float | None, OptionRule("number", "How long.", 0.01, 0.3)] = None
 
 """
 LANGUAGE = """\
@@ -39,7 +41,9 @@ LANGUAGE = """\
         spelling=SpellingRules(esperanto.split, esperanto.stress),
         common_words="kaj estas ni vi",
         articles="la",
+        sections=SectionNames(verse="strofo", chorus="rekantaĵo"),
         word_for_and="kaj",
+        elision=Elision("s$", "^ku"),
         vocaloid_number=9,
     ),
 """

@@ -1,12 +1,18 @@
 """Run by `test_new_records`, against a copy of the source that has its trial records."""
 
+import re
 from pathlib import Path
 
 import pytest
 
+from descant.band import plan
+from descant.compose import idioms
+from descant.compose.words import read_line
+from descant.formats.lyric_sheet import read_lyric_sheet
 from descant.formats.vocaloid import language_of_parts
 from descant.guide.lines import lines_of
 from descant.ide.completion import completions
+from descant.ide.glossary import OPTIONS as OPTION_HELP
 from descant.ide.hover import hover
 from descant.lyrics.guessing import guess_language
 from descant.mcp.teaching import prompt_text
@@ -46,7 +52,14 @@ def of_word(word, track="lead"):
 def test_an_option_is_checked():
     assert "`depth` takes a number from 0 to 3 steps." in problems("lead: C4{depth=4}")
     assert "Did you mean `flourish`?" in problems("lead: C4{flurish}")
-    assert "`depth`, `tone` and `flourish`." in problems("lead: C4{nothing}")
+    assert "`depth`, `tone`, `flourish` and `linger`." in problems("lead: C4{nothing}")
+
+
+def test_an_option_takes_its_decimal_bounds_and_is_completed_within_them():
+    compiled("lead: C4{linger=0.01} D4{linger=0.3}")
+    for outside in ("0.0099", "0.3001"):
+        assert "from 0.01 to 0.3." in problems(f"lead: C4{{linger={outside}}}")
+    assert OPTION_HELP["linger"].snippet == "=${1:0.01}"
 
 
 def test_an_option_may_have_a_value_for_its_name_alone():
@@ -89,7 +102,7 @@ def test_an_option_is_imported():
     succeeds("import", "a.svp", "-o", "exact.song", "--exact")
     assert 'C4{depth=1.5 tone="4"}' in Path("exact.song").read_text(encoding="utf-8")
     ran = descant("import", "a.svp", "-o", "plain.song")
-    assert "phonemes, depth or tone of 1 note" in ran.out + ran.err
+    assert re.search("vibrato, detune, phonemes, .*depth or tone of 1 note", ran.out + ran.err)
 
 
 def test_an_option_stays_through_a_pull():
@@ -121,7 +134,7 @@ def test_an_export_says_that_it_lacks_an_option():
 
 
 def test_an_option_is_taught():
-    assert offered("lead: C4{‸}")[-3:] == ["depth", "tone", "flourish"]
+    assert offered("lead: C4{‸}")[-4:] == ["depth", "tone", "flourish", "linger"]
     assert offered("lead: C4{flourish=‸}") == ["on", "off"]
     assert hover(*at_cursor("lead: C4{de‸pth=1}")).markdown == "`depth=steps`\n\nHow deep."
     assert "depth: How deep." in prompt_text("write_song", {"idea": "rain"})
@@ -173,6 +186,20 @@ def test_a_language_is_drafted():
     [voice] = clean_score(text).voices
     assert voice.language == "esperanto"
     assert "ni ka-ntas kaj vi e-stas" in text
+
+
+def test_a_language_elides_by_its_own_rule():
+    syllables = read_line("iras kun ili al", "esperanto")
+    assert [each.text for each in syllables] == ["i", "ras~kun", "i", "li", "al"]
+
+
+def test_a_language_names_sections_for_lyric_sheets_the_band_drafts_and_advice():
+    sheet = read_lyric_sheet("Strofo 1\nni kantas\nRekantaĵo:\nvi estas", "")
+    assert [stanza.name for stanza in sheet.stanzas] == ["Strofo 1", "Rekantaĵo"]
+    assert plan.role_of("Rekantaĵo 2") is plan.SectionRole.CHORUS
+    assert idioms.role_of("Rekantaĵo 2").name == "chorus"
+    write("a.song", "[Strofo]\nlead: C4 D4 E4 F4 |\n[Rekantaĵo]\nlead: F4 E4 D4 C4 |\n")
+    assert "does not lift" in succeeds("inspect", "--advice", "a.song")
 
 
 def test_a_language_has_advice_and_a_picture():

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from descant.actions.config import load_config
 from descant.actions.preview import speech
 from descant.host import fonts, installed, paths, piper_voice
+from descant.lyrics.scripts import language_of, script_of
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
 from descant.source.wording import listed
 
-_SCRIPTS = {"japanese": "あ", "mandarin": "们", "korean": "한"}
+_ONE_OF_EACH_SCRIPT = "あ们한"
 
 
 class Checkup(NamedTuple):
@@ -76,7 +77,8 @@ def _cjk_fonts() -> Checkup:
     from descant.pictures.png import Typeface
 
     lacking = []
-    for language, character in _SCRIPTS.items():
+    for character in _ONE_OF_EACH_SCRIPT:
+        language = language_of([script_of(character)])
         typeface = Typeface(fonts.font_files(language), language)
         typeface.runs(character, 12)
         if typeface.missing:

@@ -52,12 +52,14 @@ _PROJECT_WINS = Choices("project")
 
 class Pulled(NamedTuple):
     checked: Checked
-    # Empty if the text had everything already.
+    # Empty if the text had everything that a pull writes.
     diff: str = ""
     remarks: Sequence[str] = ()
     backup: Path | None = None
     # Even with no change of the text, the project may get the text's edits.
     changes_project: bool = False
+    # The text may then differ from the project, even with no diff.
+    had_conflicts: bool = False
 
 
 def pull(
@@ -74,8 +76,9 @@ def pull(
         remarks = checked.source.notices() + _remarks(update, updater)
         after, base = _caught_up(checked, update, held, config, band_audio, project, remarks)
         old_text, text = checked.source.decoded.text, after.source.decoded.text
-        # A conflict over what no text can say, such as a drawn curve, is settled by the record.
-        if text == old_text and not update.merged.log.conflicts:
+        # A conflict over tuning, which stays out of the text, is settled by the record.
+        had_conflicts = bool(update.merged.log.conflicts)
+        if text == old_text and not had_conflicts:
             if update.is_changed and not updater.is_stale:
                 remarks.append(f"The text has edits that {project.name} lacks. Build it.")
             return Pulled(checked, "", remarks)
@@ -83,7 +86,9 @@ def pull(
             changes = report.changes_in_words(update.merged.log)
             remarks.append(f"The text's own edits go into {project.name} too: {changes}.")
         remarks += report.on_tuning(update, updater.held)
-        pulled = Pulled(after, diff_of(old_text, text), remarks, None, update.is_changed)
+        pulled = Pulled(
+            after, diff_of(old_text, text), remarks, None, update.is_changed, had_conflicts
+        )
         if dry_run:
             return pulled
         saving = updater.saving(update, text, base)._replace(is_pull=True)
@@ -139,6 +144,7 @@ def _remarks(update: Update, updater: Updater) -> list[str]:
     remarks = [f"{conflict}. The project's stands." for conflict in conflicts[:_MOST_SHOWN]]
     if more := conflicts[_MOST_SHOWN:]:
         remarks.append(f"So it does in {count(len(more), 'more place')}.")
+    remarks += report.on_tuning_in_conflict(conflicts)
     if log.behind and updater.base is None:
         remarks.append("There was no record of which is the newer, so every note is the project's.")
     if log.behind:

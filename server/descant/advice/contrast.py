@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from descant.advice.passage import Advice, Passage, pitch_at_share
+from descant.lyrics.languages import section_pattern
 from descant.score.model import HOLD_VOWEL, Note, Section
 from descant.source.wording import count
 
-_CHORUS = re.compile(
-    r"(?<!pre-)(?<!pre )(?<!pre)(?:chorus|refrain|hook|estribillo|coro)|サビ|副歌|후렴"
-)
-_VERSE = re.compile(r"verse|verso|estrofa|aメロ|主歌|절")
+_CHORUS = re.compile(section_pattern("chorus"))
+_VERSE = re.compile(section_pattern("verse"))
+# Its name often holds a chorus's.
+_PRECHORUS = re.compile(f"pre[- ]?(?=[a-z]){_CHORUS.pattern}|{section_pattern('prechorus')}")
 _FEWEST_NOTES = 4
 # What a listener notices: semitones of height, and a ratio of syllables a bar.
 _HIGHER = 1.5
@@ -86,4 +87,4 @@ def review_contrast(profiles: Sequence[SectionProfile]) -> Iterator[Advice]:
 
 
 def _is(kind: re.Pattern[str], profile: SectionProfile) -> bool:
-    return kind.search(profile.section.name.casefold()) is not None
+    return kind.search(_PRECHORUS.sub(" ", profile.section.name.casefold())) is not None

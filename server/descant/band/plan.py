@@ -7,6 +7,7 @@ from enum import Enum, IntEnum
 from typing import NamedTuple
 
 from descant.band.choices import Feel, Pattern, Style, named
+from descant.lyrics.languages import section_pattern
 from descant.score.model import Score, Section
 from descant.score.pitch import Key
 from descant.score.time import Meter
@@ -28,14 +29,20 @@ class Energy(IntEnum):
 
 
 class SectionRole(Enum):
-    """What a section is for, by a word in its name. The first that matches counts."""
+    """What a section is for, by a word in its name. The first that matches counts.
 
-    BUILD = r"\bpre(\b|[ch])|build|bridge|puente|[bc]メロ|[导導]歌|[桥橋]段|브릿지|프리"
-    CHORUS = r"chorus|hook|refrain|drop|\bcoro|estribillo|サビ|さび|副歌|후렴|코러스"
-    INTRO = r"intro|イントロ|前奏|인트로|전주"
-    OUTRO = r"outro|ending|coda|アウトロ|後奏|尾奏|아웃트로|후주"
+    Each takes the languages' names, and a few of the band's own.
+    """
+
+    # `pre` and `coro` count only at the start of a word.
+    BUILD = (
+        rf"\bpre(\b|[ch])|build|導歌|橋段|프리|(?!\Bpre){section_pattern('prechorus', 'bridge')}"
+    )
+    CHORUS = rf"drop|さび|코러스|(?!\Bcoro){section_pattern('chorus')}"
+    INTRO = f"전주|{section_pattern('intro')}"
+    OUTRO = f"후주|{section_pattern('outro')}"
     BREAK = r"break"
-    SOLO = r"solo|interlud|instrumental|[間间]奏|간주"
+    SOLO = f"interlud|{section_pattern('solo', 'interlude')}"
     VERSE = r""
 
 

@@ -97,7 +97,7 @@ def _advise(problem: DescantError, song: Path, project: Path) -> None:
             output.remark(f"To take the project's version, run: {command_line(*command)}")
         else:
             output.remark("To keep the project's notes, put their bars back into the text.")
-        output.remark("To take the text's, build with --force. Either keeps a backup.")
+        output.remark("To take the text's, build with --force. Either backs up what it replaces.")
         if problem.bars[1:]:
             first, second, *_ = problem.bars
             output.remark(

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from descant.host.installed import data_text
+from descant.lyrics.languages import section_names
 from descant.score.pitch import Key
 
 Progressions = Mapping[str, Sequence[str]]
@@ -93,11 +94,13 @@ def role_of(section: str) -> DraftingRole:
     named = (
         role
         for role, facts in roles.items()
-        for word in facts["names"]
+        for word in (*section_names(*facts["roles"]), *facts["names"])
         if re.search(f"(?<![a-z]){word}(?![a-z])" if word.isascii() else word, name)
     )
     role = next(named, "verse")
-    return DraftingRole(role, **{key: fact for key, fact in roles[role].items() if key != "names"})
+    return DraftingRole(
+        role, **{key: fact for key, fact in roles[role].items() if key in DraftingRole._fields}
+    )
 
 
 def family_of(section: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from descant.language.parse.parser import terminal, with_terminals
 from descant.lyrics import english, japanese
-from descant.lyrics.languages import LANGUAGES
+from descant.lyrics.languages import LANGUAGES, Elision
 from descant.lyrics.scripts import SIGNS, is_romanised, script_of
 from descant.lyrics.stress import Stress, even_stress
 from descant.lyrics.syllables import split_romanised
@@ -31,9 +31,6 @@ _TOKEN = (
 )
 _LONG_VOWELS = str.maketrans({"ā": "aa", "ī": "ii", "ū": "uu", "ē": "ee", "ō": "ou"})
 _FULL_WIDTH = str.maketrans(",!?;:", "，！？；：")
-_VOWEL_END = re.compile(r"(?:[aeiouáéíóú]|^y)$", re.IGNORECASE)
-# In `hielo` and `hueso` the first vowel is a consonant.
-_VOWEL_START = re.compile(r"(?!h[iu][aeoé])h?[aeiouáéíóú]|y$", re.IGNORECASE)
 _LONGEST_WORD = 40
 
 
@@ -79,7 +76,7 @@ def read_line(line: str, language: str, *, elide: bool = True) -> list[DraftSyll
             found[-1] = _followed_by(found[-1], kind, typed)
     if found:
         found[-1] = found[-1]._replace(tail=found[-1].tail.rstrip("~ "), ends_word=True)
-    return _joined(found, elide and LANGUAGES[language].elides)
+    return _joined(found, LANGUAGES[language].elision if elide else None)
 
 
 def _plain(line: str, language: str) -> str:
@@ -210,16 +207,16 @@ def _followed_by(last: DraftSyllable, kind: str | None, typed: str) -> DraftSyll
     return last if tail == "~" else last._replace(tail=tail + " ", ends_word=True)
 
 
-def _joined(syllables: list[DraftSyllable], elide: bool) -> list[DraftSyllable]:
-    """Put two syllables on a note where `~` asks, and with `elide` where vowels meet."""
+def _joined(syllables: list[DraftSyllable], elision: Elision | None) -> list[DraftSyllable]:
+    """Put two syllables on a note where `~` asks, and where `elision` allows."""
     joined = syllables[:1]
     for before, after in pairwise(syllables):
         last = joined[-1]
         meet = (
-            elide
+            elision
             and before.tail == " "
-            and _VOWEL_END.search(before.text.lstrip("¡¿"))
-            and _VOWEL_START.match(after.text)
+            and re.search(elision.first, before.text.lstrip("¡¿"), re.IGNORECASE)
+            and re.search(elision.second, after.text, re.IGNORECASE)
             and min(last.stress, after.stress) <= Stress.FREE
             and "~" not in last.text
         )

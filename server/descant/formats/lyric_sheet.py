@@ -4,13 +4,11 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from descant.lyrics.languages import section_pattern
 from descant.source.diagnostics import DescantError
 from descant.source.text import letters_key
 
-_ROLE = (
-    r"(?:intro|verse|(?:pre|post)[- ]?chorus|chorus|refrain|hook|bridge|interlude|instrumental"
-    r"|solo|outro|coda|ending|estribillo|coro|verso|puente|[A-D]メロ|サビ|間奏|主歌|副歌)"
-)
+_ROLE = rf"(?:{section_pattern()}|(?:pre|post)[- ]?chorus|Dメロ)"
 _TIMES = r"(?:\s*\(?(?:[x×]\s?(?P<times>\d{1,2})|(?P<times_before>\d{1,2})\s?[x×])\)?)?"
 _HEADINGS = (
     re.compile(rf"[\[【](?P<name>[^\]】:]+?){_TIMES}(?::[^\]】]*)?[\]】]\s*(?P<after>\S{{0,5}})"),

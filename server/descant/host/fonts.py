@@ -18,6 +18,7 @@ _LATIN = (
     ("notosans-regular", "notosans-bold"),
     ("dejavusans", "dejavusans-bold"),
 )
+# A language in Latin letters needs no row.
 _BY_LANGUAGE = {
     "japanese": (
         ("notosanscjkjp-regular", "notosanscjkjp-bold"),
@@ -38,6 +39,8 @@ _BY_LANGUAGE = {
     ),
 }
 _PAN_CJK = (("notosanscjk-regular", "notosanscjk-bold"), ("notosanscjk-vf", ""))
+# The order of the faces in Noto Sans CJK's collection.
+_NOTO_FACES = {"japanese": 0, "korean": 1, "mandarin": 2, "cantonese": 3}
 _LAST_RESORTS = ("wqy-microhei", "wqy-zenhei", "droidsansfallbackfull", "arial unicode", "seguisym")
 
 
@@ -51,10 +54,11 @@ def font_files(language: str, *, bold: bool = False) -> list[Path]:
     return [installed[name] for name in dict.fromkeys(names) if name in installed]
 
 
-def open_font(file: Path, size: float, face: int) -> "FreeTypeFont | None":
-    """One face of a font's file, or None if the file is damaged."""
+def open_font(file: Path, size: float, language: str) -> "FreeTypeFont | None":
+    """A font's face for a language, or None if the file is damaged."""
     from PIL.ImageFont import FreeTypeFont
 
+    face = _NOTO_FACES.get(language, 0) if file.name.lower().startswith("notosanscjk-") else 0
     try:
         return FreeTypeFont(str(file), size, face)
     except OSError:

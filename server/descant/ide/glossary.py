@@ -146,12 +146,12 @@ class OptionHelp(NamedTuple):
 
 
 def _help_on(name: str, rule: OptionRule) -> OptionHelp:
-    bounds = f"{rule.low:g}…{rule.high:g}"
+    bounds, example = f"{rule.low:g}…{rule.high:g}", f"{rule.in_range(rule.example):g}"
     if name == MODE_PREFIX:
-        return OptionHelp(f"Name={bounds}", f"${{1:Soft}}=${{2:{rule.example}}}", rule.meaning)
+        return OptionHelp(f"Name={bounds}", f"${{1:Soft}}=${{2:{example}}}", rule.meaning)
     match rule.kind:
         case "number" | "whole" | "beats":
-            snippet = f"=${{1:{rule.example}}}"
+            snippet = f"=${{1:{example}}}"
             return OptionHelp(f"={rule.unit or bounds}", snippet, rule.meaning, rule.offered)
         case "switch":
             return OptionHelp("", "", rule.meaning, ("on", "off"))

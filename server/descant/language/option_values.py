@@ -102,7 +102,8 @@ def _exact(rule: OptionRule, text: str | None) -> Fraction:
     unsigned = (text or "").removeprefix("-").removeprefix("+")
     if terminal("BEATS").fullmatch(unsigned) or terminal("SIGNED").fullmatch(text or ""):
         value = Fraction(unsigned) * (-1 if text and text[0] == "-" else 1)
-        if rule.low <= value <= rule.high:
+        # A bound means its decimal: the float 0.01 is a little more than a hundredth.
+        if Fraction(str(rule.low)) <= value <= Fraction(str(rule.high)):
             return value
     raise BadValue(f"a number from {rule.low:g} to {rule.high:g} {rule.unit}".rstrip())
 

@@ -3,6 +3,7 @@
 A language is one record here. Rules that need code are in a module of its own, such as `spanish`.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -34,6 +35,30 @@ class Romanisation(NamedTuple):
     is_foreign: Callable[[Sequence[str]], bool] | None = None
 
 
+class Elision(NamedTuple):
+    """Regular expressions for syllables that share a note where two words meet, in any case."""
+
+    first: str
+    second: str
+
+
+class SectionNames(NamedTuple):
+    """What sections are called, by role: words in lower case, with spaces between.
+
+    The band, drafts and advice look for them within a section's name. In plain lyrics, one alone on
+    a line is a heading, so leave out a word that is likely to be sung like that.
+    """
+
+    intro: str = ""
+    verse: str = ""
+    prechorus: str = ""
+    chorus: str = ""
+    bridge: str = ""
+    interlude: str = ""
+    solo: str = ""
+    outro: str = ""
+
+
 class Language(NamedTuple):
     # Its BCP 47 tag, for pictures.
     tag: str
@@ -53,16 +78,18 @@ class Language(NamedTuple):
     romanisation: Romanisation | None = None
     has_tones: bool = False
     # What gives it away among lyrics in Latin letters: words with spaces between, and letters.
+    # A word that two languages share belongs in both lists, or it draws lyrics to the one.
+    # `la` belongs in none, since it is sung in any language.
     common_words: str = ""
     telltale_letters: str = ""
     # Words too slight for a long note on the downbeat, with spaces between.
     articles: str = ""
+    sections: SectionNames = SectionNames()
 
     # For drafts: the seconds that a syllable takes at an easy pace, and how `&` is read.
     pace: float = 0.34
     word_for_and: str = "and"
-    # Vowels that meet between two words share a note.
-    elides: bool = False
+    elision: Elision | None = None
     # The least leaning towards the pentatonic scale that a tune has, from 0 to 1.
     pentatonic: float = 0.0
 
@@ -87,6 +114,16 @@ LANGUAGES = {
         phoneset="arpabet",
         common_words="the and you i is of my your in it we on that with are for all",
         articles="a an the of",
+        sections=SectionNames(
+            intro="intro",
+            verse="verse",
+            prechorus="pre-chorus prechorus",
+            chorus="chorus refrain hook",
+            bridge="bridge",
+            interlude="interlude",
+            solo="solo instrumental",
+            outro="outro ending coda",
+        ),
         vocaloid_number=1,
         phonemizer_words=("arpa",),
     ),
@@ -98,6 +135,15 @@ LANGUAGES = {
         phoneset="romaji",
         scripts=("kana", "han"),
         romanisation=Romanisation(romaji.SYLLABLE, romaji.split_romaji, romaji.is_foreign),
+        sections=SectionNames(
+            intro="イントロ 前奏",
+            verse="aメロ",
+            prechorus="bメロ",
+            chorus="サビ",
+            bridge="cメロ",
+            interlude="間奏",
+            outro="アウトロ 後奏",
+        ),
         pace=0.28,
         vocaloid_number=0,
     ),
@@ -115,6 +161,15 @@ LANGUAGES = {
             r"|a[io]?|[ae]ng?|e[ir]?|ou?)[0-5]?"
         ),
         has_tones=True,
+        sections=SectionNames(
+            intro="前奏",
+            verse="主歌",
+            prechorus="导歌",
+            chorus="副歌",
+            bridge="桥段",
+            interlude="间奏",
+            outro="尾奏",
+        ),
         pace=0.4,
         pentatonic=0.8,
         vocaloid_number=4,
@@ -131,6 +186,9 @@ LANGUAGES = {
             r"|u(?:[intk]|ng)?|eo[int]|oe(?:k|ng)?|yu[nt]?)|m|ng)[1-6]?"
         ),
         has_tones=True,
+        sections=SectionNames(
+            intro="前奏", verse="主歌", chorus="副歌", interlude="間奏", outro="尾奏"
+        ),
         pace=0.4,
         pentatonic=0.8,
         phonemizer_words=("jyutping",),
@@ -144,9 +202,16 @@ LANGUAGES = {
         "como sin al lo quiero amor",
         telltale_letters="ñ¿¡áíóú",
         articles="a el los las de del",
+        sections=SectionNames(
+            verse="verso estrofa",
+            prechorus="pre-coro precoro",
+            chorus="estribillo coro",
+            bridge="puente",
+        ),
         pace=0.3,
         word_for_and="y",
-        elides=True,
+        # In `hielo` and `hueso` the first vowel is a consonant.
+        elision=Elision("(?:[aeiouáéíóú]|^y)$", "^(?:(?!h[iu][aeoé])h?[aeiouáéíóú]|y$)"),
         vocaloid_number=3,
     ),
     "korean": Language(
@@ -158,6 +223,15 @@ LANGUAGES = {
             r"(?:kk|tt|pp|ss|jj|ch|[gndrlmbsjktph])?"
             r"(?:y?(?:ae?|eo?|o|u)|w(?:ae?|e|o|i)|oe|eu|ui|i)(?:ng|[kntlmp])?"
         ),
+        sections=SectionNames(
+            intro="인트로",
+            verse="절",
+            prechorus="프리코러스",
+            chorus="후렴",
+            bridge="브릿지",
+            interlude="간주",
+            outro="아웃트로",
+        ),
         vocaloid_number=2,
     ),
 }
@@ -166,3 +240,18 @@ LANGUAGES = {
 def language_named(name: str) -> Language:
     """The record of a language. A project may name one that the table lacks, which gets English."""
     return LANGUAGES.get(name) or LANGUAGES["english"]
+
+
+def section_names(*roles: str) -> list[str]:
+    """Every language's names for these fields of `SectionNames`, or with none given, for all."""
+    return [
+        name
+        for language in LANGUAGES.values()
+        for role in roles or SectionNames._fields
+        for name in getattr(language.sections, role).split()
+    ]
+
+
+def section_pattern(*roles: str) -> str:
+    """A regular expression for any of the `section_names`."""
+    return f"(?:{'|'.join(map(re.escape, section_names(*roles)))})"

@@ -27,6 +27,8 @@ class Conflict(NamedTuple):
     in_project: str
     bar: int | None = None
     winner: Side | None = None
+    # It is over an option, a curve or a track's setting, which no pull writes into the text.
+    is_tuning: bool = False
 
     def __str__(self) -> str:
         return f"{self.where}: the text has {self.in_text}; the project has {self.in_project}"
@@ -77,10 +79,18 @@ class MergeLog:
     def unsettled(self) -> list[Conflict]:
         return [conflict for conflict in self.conflicts if conflict.winner is None]
 
-    def text_wins(self, where: str, in_text: str, in_project: str, bar: int | None = None) -> bool:
+    def text_wins(
+        self,
+        where: str,
+        in_text: str,
+        in_project: str,
+        bar: int | None = None,
+        *,
+        is_tuning: bool = False,
+    ) -> bool:
         """Log a conflict, and return whether the text wins. An open one counts as lost."""
         winner = self.choices.by_bar.get(bar or 0, self.choices.everywhere)
-        self.conflicts.append(Conflict(where, in_text, in_project, bar, winner))
+        self.conflicts.append(Conflict(where, in_text, in_project, bar, winner, is_tuning))
         return winner == "text"
 
     def say(self, remark: str, *, lost: bool = False) -> None:

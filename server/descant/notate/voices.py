@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from descant.language.parse.parser import terminal
@@ -72,8 +73,10 @@ def voices_of(
             remarks.append(
                 f"The notation has no language {names}, which {quoted(part.track)} uses."
             )
+    notes = [note for voice in voices for note in voice.notes]
+    remarks += _on_what_is_out_of_range(notes, bars)
     if not exact:
-        remarks += _on_what_is_not_shown([note for voice in voices for note in voice.notes], bars)
+        remarks += _on_what_is_not_shown(notes, bars)
     return voices
 
 
@@ -180,8 +183,23 @@ def tuning_of(played: NoteOptions) -> NoteOptions:
     for name, value in values.items():
         rule = NOTE_OPTIONS[name]
         if rule.low < rule.high:
-            values[name] = min(max(value, rule.low), rule.high)
+            values[name] = rule.in_range(value)
     return NoteOptions(**values)
+
+
+def _on_what_is_out_of_range(notes: Sequence[TextNote], bars: Bars) -> Iterator[str]:
+    tuned = [note for note in notes if note.options is not NO_OPTIONS]
+    for name in TUNING_OPTIONS:
+        value_of, rule = attrgetter(name), NOTE_OPTIONS[name]
+        if changed := [
+            note
+            for note in tuned
+            if value_of(note.options) not in (None, value_of(note.played.options))
+        ]:
+            yield (
+                f"The {name} of {count(len(changed), 'note')}, in {_bars_of(changed, bars)}, is "
+                f"outside {rule.low:g} to {rule.high:g}, so the text has the nearer of those."
+            )
 
 
 def _on_what_is_not_shown(notes: Sequence[TextNote], bars: Bars) -> list[str]:

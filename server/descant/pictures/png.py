@@ -24,8 +24,6 @@ Font = ImageFont.FreeTypeFont
 # No font has this character, so it shows what a font draws for one that it lacks.
 _NO_CHARACTER = "\U0010fffd"
 _PROBE_SIZE = 24
-# The order of the faces in Noto Sans CJK's collection.
-_NOTO_FACES = {"japanese": 0, "korean": 1, "mandarin": 2, "cantonese": 3}
 
 
 class Png(NamedTuple):
@@ -39,8 +37,7 @@ class Typeface:
 
     def __init__(self, files: Sequence[Path], language: str) -> None:
         self.missing: dict[str, None] = {}
-        self._files = files
-        self._face = _NOTO_FACES.get(language, 0)
+        self._files, self._language = files, language
         self._font, self._choice = cache(self._load), cache(self._choose)
 
     def runs(self, text: str, size: float) -> list[tuple[str, Font]]:
@@ -59,11 +56,10 @@ class Typeface:
         return char.isspace() or bytes(font.getmask(char)) != bytes(font.getmask(_NO_CHARACTER))
 
     def _load(self, choice: int, size: float) -> Font:
-        if choice < len(self._files):
-            file = self._files[choice]
-            face = self._face if file.name.lower().startswith("notosanscjk-") else 0
-            if opened := open_font(file, size, face):
-                return opened
+        if choice < len(self._files) and (
+            opened := open_font(self._files[choice], size, self._language)
+        ):
+            return opened
         font = ImageFont.load_default(size)
         assert isinstance(font, Font)
         return font

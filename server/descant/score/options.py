@@ -32,11 +32,12 @@ class OptionRule(NamedTuple):
     kind: ValueKind
     # In Markdown, for completion and hover.
     meaning: str
-    # Of the three kinds of number: the range, and the value that completion fills in.
+    # Of the three kinds of number: the range, and the value that completion fills in, which
+    # it first brings into the range.
     low: float = 0
     high: float = 0
     unit: str = ""
-    example: str = "0"
+    example: float = 0
     # The text that its name alone stands for. With None only a switch may go without `=`.
     bare: str | None = None
     # The values that completion lists after `=`, if its kind has none of its own.
@@ -45,6 +46,10 @@ class OptionRule(NamedTuple):
     stored: StoredAs | None = None
     # What an export says that it leaves out, if that is not the option's name.
     feature: str = ""
+
+    def in_range(self, value: float) -> float:
+        """The nearest number that the option takes."""
+        return min(max(value, self.low), self.high)
 
     def has_effect(self, value: object) -> bool:
         """Whether a note with this value differs from one that states none."""
@@ -66,7 +71,7 @@ class NoteOptions(NamedTuple):
             "How deep the vibrato is, from 0 for none to 2. The voice's own is 1.",
             low=0,
             high=2,
-            example="1",
+            example=1,
             offered=("0", "0.5", "1", "1.5", "2"),
             # Of the vibrato keys, only this one is in both Studio 1 and Studio 2.
             stored=StoredAs("dF0VbrMod"),
@@ -131,7 +136,7 @@ NOTE_OPTIONS: Mapping[str, OptionRule] = {
 STORED_OPTIONS = {name: rule.stored for name, rule in NOTE_OPTIONS.items() if rule.stored}
 
 _MIXER = {
-    "gain": OptionRule("number", "The track's volume in dB, from -60 to 24.", -60, 24, "dB", "-3"),
+    "gain": OptionRule("number", "The track's volume in dB, from -60 to 24.", -60, 24, "dB", -3),
     "pan": OptionRule("number", "The track's place, from -1 (left) to 1 (right).", -1, 1),
     "mute": OptionRule("switch", "Silences the track."),
 }
@@ -142,7 +147,7 @@ VOICE_OPTIONS: Mapping[str, OptionRule] = {
     "range": OptionRule("range", "The lowest and highest notes. Others get a warning."),
     "track": OptionRule("text", "The track's name in Synthesizer V."),
     MODE_PREFIX: OptionRule(
-        "number", f"{VOCAL_MODE.meaning}, 0 to 150.", VOCAL_MODE.low, VOCAL_MODE.high, example="80"
+        "number", f"{VOCAL_MODE.meaning}, 0 to 150.", VOCAL_MODE.low, VOCAL_MODE.high, example=80
     ),
 }
 AUDIO_OPTIONS: Mapping[str, OptionRule] = {

@@ -102,9 +102,18 @@ def _indented(lines: Sequence[object]) -> list[str]:
     return [*shown, f"  and {len(lines) - _MOST_SHOWN:,} more"] if lines[_MOST_SHOWN:] else shown
 
 
+def on_tuning_in_conflict(conflicts: Sequence[Conflict]) -> list[str]:
+    remark = (
+        "The project's options, curves and track settings are never written into the text. "
+        "Where they win, the text still shows its own until you edit it."
+    )
+    return [remark] if any(conflict.is_tuning for conflict in conflicts) else []
+
+
 def refusal_of_conflicts(path: Path, log: MergeLog) -> str:
     heading = f"{path} and the text were both changed in the same place, so it is left as it is:"
-    return "\n".join([heading, *_indented(list(dict.fromkeys(log.unsettled)))])
+    lines = _indented(list(dict.fromkeys(log.unsettled)))
+    return "\n".join([heading, *lines, *on_tuning_in_conflict(log.unsettled)])
 
 
 def refusal_without_record(path: Path, log: MergeLog) -> str:

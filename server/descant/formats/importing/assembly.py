@@ -9,6 +9,7 @@ from typing import NamedTuple
 from descant.formats.importing.input_file import ImportReport, InputFile, numbered
 from descant.formats.importing.words import bare_lyric, report_unknown_language, with_lyrics
 from descant.lyrics.guessing import guess_sung_language, is_unknown_language
+from descant.lyrics.languages import section_pattern
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import NO_WORDS
 from descant.score.time import COMMON_TIME, DEFAULT_BPM, ZERO, Bars, Fraction, Meter, Tempo
@@ -26,10 +27,7 @@ _LOWEST_MIDDLE, _HIGHEST_MIDDLE = 43, 79
 _NO_TITLE = re.compile(
     r"(?i)|untitled\s*\d*|new project|none|input|新規プロジェクト|無題|.*\.\w{3,4}"
 )
-_SECTION = re.compile(
-    r"(?i)(?:intro|verse|pre-?\s?chorus|chorus|refrain|bridge|interlude|solo|outro|ending|coda"
-    r"|hook|イントロ|[A-D]メロ|サビ|間奏|前奏|主歌|副歌).{0,12}"
-)
+_SECTION = re.compile(rf"(?i)(?:{section_pattern()}|pre-?\s?chorus|Dメロ).{{0,12}}")
 
 
 class SequencedTrack(NamedTuple):

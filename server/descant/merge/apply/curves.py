@@ -111,7 +111,8 @@ class _Redrawing:
         if drawn:
             bar = log.bar_of(max(drawn[0].onset, patch.start))
             where = f"Bar {bar}, {self._plan.name}"
-            if not log.text_wins(where, f"a new {name} curve", "one drawn there", bar):
+            versions = f"a new {name} curve", "one drawn there"
+            if not log.text_wins(where, *versions, bar, is_tuning=True):
                 return False
             remark = f"The text's {name} curve replaced the one drawn in the project, in {{bars}}."
             for note in drawn:

@@ -35,7 +35,7 @@ def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool) -> bool:
             bar = plan.log.bar_of(onset)
             ours = f"no {name}" if new is None else f"{name} {new}"
             versions = f"{ours} on {quoted(entry.written.lyric)}", f"{name} {theirs}"
-            if not plan.log.text_wins(f"Bar {bar}, {plan.name}", *versions, bar):
+            if not plan.log.text_wins(f"Bar {bar}, {plan.name}", *versions, bar, is_tuning=True):
                 after = after._replace(**{name: old})  # type: ignore[arg-type]  # its own field
                 continue
             remark = f"The text's {name} replaced the one set in the project, in {{bars}}."

@@ -50,7 +50,8 @@ def _text_wins(plan: TrackPlan, name: str, value: object) -> bool:
         return True
     theirs = quoted(str(facts_of(plan.track.track)[name]))
     if plan.log.choices.everywhere == "project":
-        return plan.log.text_wins(f"The {name} of {plan.name}", quoted(str(value)), theirs)
+        sides = f"The {name} of {plan.name}", quoted(str(value)), theirs
+        return plan.log.text_wins(*sides, is_tuning=True)
     plan.log.say(f"The text's new {name} for {plan.name} replaced {theirs}.", lost=True)
     return True
 
@@ -123,7 +124,8 @@ def _merge_modes(plan: TrackPlan, old: Mapping[str, float], new: Mapping[str, fl
                 continue
             if theirs not in (0, old.get(mode)):
                 sides = f"The mode {mode} of {plan.name}", f"{value:g}", f"{theirs:g}"
-                if plan.log.choices.everywhere == "project" and not plan.log.text_wins(*sides):
+                is_pull = plan.log.choices.everywhere == "project"
+                if is_pull and not plan.log.text_wins(*sides, is_tuning=True):
                     continue
                 remark = f"The text's new {mode} for {plan.name} replaced that set in the project."
                 plan.log.say(remark, lost=True)
