@@ -374,4 +374,4 @@ def test_a_song_is_never_sent_to_import_for_its_encoding():
         use("check_song", path="a.song")[0],
         refused("edit_song", path="a.song", action="lyrics", text="나비"),
     ]
-    assert all("UTF-8" in text and "import_song" not in text for text in said)
+    assert all("EUC-KR" in text and "import_song" not in text for text in said)

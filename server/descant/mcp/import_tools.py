@@ -14,7 +14,7 @@ from descant.actions.import_song import (
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
-from descant.mcp.song_replies import for_a_tool, in_tool_words, refusal_of_song, shortened_diff
+from descant.mcp.song_replies import for_a_tool, refusal_of_song, shortened_diff
 from descant.mcp.tool import (
     PAGE_CHARACTERS,
     PROJECT,
@@ -48,11 +48,11 @@ def _page(whole: str, start: int, size: int) -> tuple[str, int | None]:
 def _read(workspace: Workspace, given: ReadFile) -> Reply:
     path = workspace.roots.resolve(given.path, {*TEXT_SUFFIXES, *PROJECT, *foreign_suffixes()})
     found = as_notation(path, workspace.config)
-    comments = [f"# {' '.join(remark.split())}\n" for remark in _remarks(found.remarks, path)]
+    comments = [f"# {' '.join(remark.split())}\n" for remark in _remarks(found.remarks)]
     page, next_offset = _page("".join(comments) + found.text, given.offset, PAGE_CHARACTERS)
     lines = [page]
     if found.encoding.codec != "utf-8":
-        lines.append(f"[{in_tool_words(found.encoding.remark())}]")
+        lines.append(f"[{found.encoding.remark()}]")
     if next_offset is not None:
         lines.append(f"[For the rest, send offset={next_offset}.]")
     if found.song:
@@ -92,10 +92,9 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
     return _imported(done, path if is_project(path) else None)
 
 
-def _remarks(remarks: Sequence[str], path: Path | None = None) -> list[str]:
-    """Remarks on a file that was read. Only one that is imported can be given an encoding."""
-    instead = "--encoding" if path and path.suffix.lower() == ".song" else "import_song's encoding"
-    return [remark.replace("--encoding", instead) for remark in for_a_tool(remarks)]
+def _remarks(remarks: Sequence[str]) -> list[str]:
+    """Remarks on another program's file, the only kind that a tool can give an encoding."""
+    return [each.replace("--encoding", "import_song's encoding") for each in for_a_tool(remarks)]
 
 
 def _imported(done: Imported, project: Path | None) -> Reply:
