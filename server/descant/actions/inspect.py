@@ -49,7 +49,7 @@ def describe_song(checked: Checked, *, notes: bool = False) -> Json:
     with suppress(DescantError):
         band_audio = band_audio_for(checked, path)
     project = compile_song(checked, path.parent, band_audio).as_json()
-    end = score.sections[-1].end if score.sections else ZERO
+    end = score.end
     facts = describe_project(project, notes=notes, lasts_until=end)
     return {**facts, "kind": "song", "title": score.title, "sections": describe_sections(score)}
 

@@ -17,6 +17,7 @@ _LONGEST_SUSPENSION = 2
 
 
 def review_clashes(passage: Passage) -> Iterator[Advice]:
+    """Advise on long notes that clash with the chord under them."""
     chords, notes = passage.score.chords, passage.pitched
     for index, note in enumerate(notes):
         if note.duration < _LONG_BEATS:

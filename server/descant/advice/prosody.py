@@ -6,13 +6,12 @@ from descant.advice.passage import Advice, Passage
 from descant.lyrics import english
 from descant.lyrics.languages import language_named
 from descant.lyrics.stress import Stress
-from descant.lyrics.syllables import SungWord, hyphenated, sung_words
+from descant.lyrics.syllables import SungWord, hyphenated, is_spelled, sung_words
 from descant.score.model import HOLD_VOWEL
 from descant.score.time import Bars, Fraction
 from descant.source.wording import quoted
 
 _OFF_BEAT, _ON_BEAT, _STRONG_BEAT, _DOWNBEAT = range(4)
-_LONGEST_WORD = 40
 _DWELT_ON = Fraction(3, 2)
 
 
@@ -37,7 +36,7 @@ def review_stress(passage: Passage) -> Iterator[Advice]:
 def _stresses(word: SungWord, language: str) -> Sequence[Stress]:
     """Give each syllable's stress, or nothing if it is unknown or can move, as in `record`."""
     text, syllables = word.text.lower(), len(word.notes)
-    if len(text) > _LONGEST_WORD or not text.replace("'", "").isalpha():
+    if not is_spelled(text):
         return ()
     if spelling := language_named(language).spelling:
         parts = spelling.split(text)
@@ -50,6 +49,7 @@ def _stresses(word: SungWord, language: str) -> Sequence[Stress]:
 
 
 def _review_word(passage: Passage, word: SungWord, language: str) -> Iterator[Advice]:
+    """Advise on a word in which a weak syllable takes the accent from the stressed one."""
     stresses = _stresses(word, language)
     if Stress.STRONG not in stresses:
         return

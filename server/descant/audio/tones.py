@@ -176,6 +176,7 @@ def _takes(timbre: Timbre, pitches: Sequence[int], frames: int, eq: Response) ->
 
 
 def _note(timbre: Timbre, pitch: int, side: int, frames: int, eq: Response) -> Samples:
+    """Synthesise one side of a note from its timbre's partials and knock."""
     chance = np.random.default_rng([pitch, side])
     fundamental = signals.hertz_of(pitch)
     ratios, gains, rates = _partials(timbre, fundamental)

@@ -89,7 +89,7 @@ def arrange(score: Score, lineup: Lineup) -> Arrangement:
 def _refuse_if_too_long(score: Score) -> None:
     for amount, limit, unit in (
         (score.seconds() / 60, MAX_MINUTES, "minutes"),
-        (float(score.sections[-1].end), MAX_BEATS, "beats"),
+        (float(score.end), MAX_BEATS, "beats"),
         (len(score.chords), MAX_CHORDS, "chords"),
     ):
         if amount > limit:

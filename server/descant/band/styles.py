@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from descant.band.choices import Feel, Kit, Pattern, Style
 from descant.host.installed import data_text
 from descant.score.arrangement import BASSES, DRUM_KITS, DRUMS, GUITARS, KEYBOARDS
+from descant.score.time import FASTEST_BPM, SLOWEST_BPM
 from descant.source.diagnostics import DescantError
 from descant.source.text import letters_key
 from descant.source.wording import closest, did_you_mean, listed, quoted
@@ -114,7 +115,7 @@ def read_style(name: str, text: str) -> Style:
     return Style(
         name,
         _description(table, ""),
-        round(_number(table, "", "tempo", 10, 1000)),
+        round(_number(table, "", "tempo", SLOWEST_BPM, FASTEST_BPM)),
         tuple(_feel(*entry) for entry in _entries(table, "feels")),
         tuple(_kit(*entry) for entry in _entries(table, "kits")),
         _number(table, "", "looseness", 0, 20, default=5),

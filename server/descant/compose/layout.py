@@ -63,6 +63,7 @@ class Grid:
 
 
 def _strength_in(meter: Meter, place: Fraction, quick: Fraction) -> int:
+    """How strongly a place in a bar is felt, from `DOWNBEAT` to `BETWEEN`."""
     if place == 0:
         return DOWNBEAT
     count = place / meter.note_value

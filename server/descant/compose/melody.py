@@ -216,6 +216,7 @@ class _TuneWriter:
     def aim(
         self, index: int, count: int, earlier: Sequence[LineTune], echo: LineTune | None
     ) -> Aim:
+        """What one of `count` lines should aim for, given the lines before it and any it echoes."""
         brief, section = self._brief, self._section
         is_last = index == count - 1
         ending = "away" if index % 2 else "any"

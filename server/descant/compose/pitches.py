@@ -173,6 +173,7 @@ def _entry(previous: Pitch | None, pitch: Pitch) -> float:
 def _motion(
     line: Sequence[Pitch], pitch: Pitch, before: OpenNote, note: OpenNote, aim: Aim
 ) -> float:
+    """The cost of going on to a pitch from the line so far. Easy, singable moves cost least."""
     last = line[-1]
     move, steps = pitch.midi - last.midi, pitch.step - last.step
     leap = abs(move)

@@ -30,7 +30,7 @@ _NOTE_OFF, _SETUP, _LYRIC, _NOTE_ON = range(4)
 def midi_of(score: Score, band: Sequence[BandPart] = ()) -> bytes:
     free = [channel for channel in range(16) if channel != _DRUM_CHANNEL]
     channels = [_DRUM_CHANNEL if part.is_drums else free.pop() for part in band]
-    end = ticks(score.sections[-1].end) if score.sections else 0
+    end = ticks(score.end)
     file = MidiFile(type=1, ticks_per_beat=TICKS_A_BEAT, charset="utf-8")
     file.tracks.append(_track(score.title, _conductor(score), end))
     # With more voices than channels, some share one.

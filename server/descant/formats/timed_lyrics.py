@@ -133,7 +133,10 @@ def _voice_cues(score: Score, voice: Voice, text: SongText) -> Iterator[Cue]:
 
 
 def _is_pickup(line: _SungLine, following: Note, bars: Bars, first_bars: set[int]) -> bool:
-    """Tell whether a line starts late in a section's last bar, and runs on into the next."""
+    """Tell whether a line starts late in a section's last bar, and runs on into the next.
+
+    `Note.until_downbeat` can't tell: these notes may be written at the end of the earlier section.
+    """
     (first, opening), (last, closing) = line[0], line[-1]
     bar = bars.at(first.onset)
     if bar + 1 not in first_bars or any(mark in closing.after for mark in _FULL_STOPS):

@@ -56,7 +56,7 @@ class SongText:
     """Finds how each note's word is typed in a song's text."""
 
     def __init__(self, index: LineIndex, lyrics: Sequence[tuple[Span, Sequence[Span]]]) -> None:
-        """`lyrics` has the body of each line of lyrics, in order, with its syllables."""
+        """Take the text, and the body of each line of lyrics, in order, with its syllables."""
         self.index = index
         self._lyrics = lyrics
         self._starts = [body.start for body, _ in lyrics]

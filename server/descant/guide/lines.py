@@ -127,6 +127,7 @@ def lines_of(
 
 
 def _words(voice: Voice, clock: Clock, latest: float) -> list[GuideWord]:
+    """Gather a voice's notes into words, each with the tones of its syllables."""
     words: list[GuideWord] = []
     # A breath may fall inside a word.
     last: GuideWord | None = None

@@ -117,7 +117,7 @@ def kanji_at(line: Line, offset: int) -> tuple[Span, list[syntax.Syllable]] | No
     if not isinstance(line.statement, syntax.Lyrics):
         return None
     text, items = line.plain.text, line.statement.items
-    for found in terminal("_KANJI_BEFORE_READING").finditer(text, line.body[0]):
+    for found in terminal("_KANJI_BEFORE_READING").finditer(text, line.body.start):
         start, end = line.between(*found.span())
         if start <= offset < end:
             reading = range(found.end(), text.index(")", found.end()))

@@ -90,6 +90,7 @@ def _defined(term: str, meaning: str) -> str:
 
 
 def _of_node(analysis: Analysis, known: Catalogues, line: Line, node: syntax.Placed) -> str | None:
+    """What to show for one node of a line, if anything."""
     statement = line.statement
     if meaning := _of_exception(analysis, line, node):
         return meaning
@@ -358,7 +359,7 @@ def _unswung(analysis: Analysis, beat: Fraction, playing: Section) -> Fraction:
     share = playing.swing
     if share == STRAIGHT:
         return beat
-    part = (beat - analysis.bars.start(analysis.bars.at(beat))) % 1
+    part = analysis.bars.place(beat) % 1
     moved = {share / 2: Fraction(1, 4), share: Fraction(1, 2), (1 + share) / 2: Fraction(3, 4)}
     return beat - part + moved.get(part, part)
 

@@ -12,7 +12,7 @@ from descant.language.parse.parser import parse_line, terminal
 from descant.language.parse.plain_text import name_key, plain
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import KEYWORDS, READY_VOICES
-from descant.score.model import PART_RANGES, Score
+from descant.score.model import PART_RANGES, Score, Voice
 from descant.score.pitch import pitch_name
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, Span, apply_edits
@@ -112,11 +112,10 @@ def rename(analysis: Analysis, offset: int, new_name: str) -> list[Edit]:
 
 
 def _same_music(before: Score, after: Score) -> bool:
-    def nameless(score: Score) -> Score:
-        voices = [voice._replace(name="", track="", range=None) for voice in score.voices]
-        return score._replace(voices=voices)
+    def nameless(voice: Voice) -> Voice:
+        return voice._replace(name="", track="", range=None)
 
-    return same_score(nameless(before), nameless(after))
+    return same_score(before.with_each_voice(nameless), after.with_each_voice(nameless))
 
 
 def _require_usable(name: Mention, new_name: str) -> None:

@@ -12,13 +12,14 @@ from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note
 _LONGEST_WORD = 40
 
 
-def _is_spelled(word: str) -> bool:
+def is_spelled(word: str) -> bool:
+    """Whether a word is of letters alone, and short enough to be worth dividing."""
     return len(word) <= _LONGEST_WORD and word.replace("'", "").isalpha()
 
 
 def counts(word: str, language: str) -> tuple[int, ...]:
     """How many syllables a word can have, the usual number first."""
-    if word in SIGNS or not _is_spelled(word):
+    if word in SIGNS or not is_spelled(word):
         return (1,)
     fixed = _split_by_rule(word, language)
     return (len(fixed),) if fixed else english.syllable_counts(word)
@@ -44,6 +45,11 @@ def split_romanised(text: str, language: str) -> list[str]:
     rules = language_named(language).romanisation
     parts = rules.split(text) if rules and rules.split else None
     return parts or [text]
+
+
+def with_hyphens(parts: Sequence[str]) -> list[str]:
+    """A word's parts as they stand on their notes: `win` and `dow` give `win-` and `dow`."""
+    return [*(f"{part}-" for part in parts[:-1]), *parts[-1:]]
 
 
 def joined(syllables: Sequence[str]) -> list[str]:
@@ -80,11 +86,11 @@ def hyphenated(word: str, language: str, count: int) -> tuple[str, ...]:
 
     Where the word can't be cut so often, it is itself and then `+` signs.
     """
-    can_cut = count > 1 and _is_spelled(word)
+    can_cut = count > 1 and is_spelled(word)
     parts = split(word, language, count) if can_cut else None
     if parts is None or len(parts) != count or NEXT_SYLLABLE in parts:
         return (word, *[NEXT_SYLLABLE] * (count - 1))
-    return (*(f"{part}-" for part in parts[:-1]), parts[-1])
+    return tuple(with_hyphens(parts))
 
 
 def as_typed(word: SungWord, notes: Sequence[Note], text: str) -> tuple[str, ...] | None:
@@ -96,4 +102,4 @@ def as_typed(word: SungWord, notes: Sequence[Note], text: str) -> tuple[str, ...
     parts = [text[span.start : span.end].strip("-－‐ ") if span else "" for span in spans]
     if not all(parts) or "".join(parts) != word.text:
         return None
-    return (*(f"{part}-" for part in parts[:-1]), parts[-1])
+    return tuple(with_hyphens(parts))

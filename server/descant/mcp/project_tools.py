@@ -43,7 +43,7 @@ from descant.mcp.tool import (
 )
 from descant.score.model import NO_WORDS
 from descant.score.pitch import pitch_name
-from descant.score.time import DEFAULT_BPM, Fraction, beats_meant
+from descant.score.time import DEFAULT_BPM, FASTEST_BPM, SLOWEST_BPM, Fraction, beats_meant
 from descant.singers.catalogue import COMFORTABLE_RANGES
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, quoted
@@ -56,7 +56,7 @@ _ANY_VALUE = (*_NOTE, "lyrics", "detune")
 
 class Create(Arguments):
     path: str
-    bpm: Annotated[float, Field(ge=10, le=1000), NUMBER] = DEFAULT_BPM
+    bpm: Annotated[float, Field(ge=SLOWEST_BPM, le=FASTEST_BPM), NUMBER] = DEFAULT_BPM
     voice_name: FilledText = USUAL_SINGER
     language: LanguageArgument = USUAL_LANGUAGE
     overwrite: bool = False

@@ -73,7 +73,7 @@ def write_span(
     if pickup and notes and notes[0].onset < start:
         words.append("...")
         downbeat, first = start, notes[0].onset
-        lead = (first - bars.start(bars.at(first))) % unit
+        lead = bars.place(first) % unit
         start = first - lead if lead >= SHORTEST else first
     first_heard = bisect_right(notes, start, key=attrgetter("end"))
     notes = notes[first_heard : bisect_left(notes, end, key=attrgetter("onset"))]

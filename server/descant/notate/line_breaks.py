@@ -67,9 +67,9 @@ class VoicePassage:
         self._first = first
         self._start, end = bars.start(first), bars.start(stop)
         own = phrasing.within(first, stop)
-        is_held_in = own.start > 0 and phrasing.notes[own.start - 1].end > self._start
+        held_in = own.start > 0 and phrasing.notes[own.start - 1].end > self._start
         # How many of the notes are held in from an earlier section. The rest are its `own`.
-        self.tied = 1 if is_held_in else 0
+        self.tied = 1 if held_in else 0
         self._notes = list(phrasing.notes[own.start - self.tied : own.stop])
         self._pauses = phrasing.pauses[own.start - self.tied : own.stop]
         if self.tied:

@@ -74,6 +74,7 @@ class _Form:
             self._add_voice(phrasing, bars)
 
     def _add_voice(self, phrasing: Phrasing, bars: Bars) -> None:
+        """Note for each bar what a voice sings in it, and how long it has paused before."""
         notes = phrasing.notes
         for bar, found in groupby(range(len(notes)), phrasing.note_bars.__getitem__):
             indexes = list(found)

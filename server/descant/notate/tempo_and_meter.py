@@ -10,7 +10,9 @@ from descant.notate.values import exact_number, same_float, short_float
 from descant.score.time import (
     COMMON_TIME,
     DEFAULT_BPM,
+    FASTEST_BPM,
     RAMP_STEP,
+    SLOWEST_BPM,
     ZERO,
     Bars,
     Fraction,
@@ -20,10 +22,9 @@ from descant.score.time import (
 )
 
 _BEAT = attrgetter("beat")
-_SLOWEST, _FASTEST = 10.0, 1000.0
 _FEWEST_IN_A_RAMP = 3
+# In the order in which they are tried.
 _DENOMINATORS = (4, 8, 2, 16, 1, 32)
-_LARGEST_NUMERATOR = 64
 # Every bar line of those meters lies on a tick.
 _TICKS_A_BEAT = 8
 
@@ -66,9 +67,9 @@ def _writable_meter(meter: Meter) -> Meter:
     """A meter of the same length that the notation takes, or failing that 4/4."""
     for denominator in (meter.denominator, *_DENOMINATORS):
         numerator = meter.length * denominator / 4
-        fits = numerator.denominator == 1 and numerator <= _LARGEST_NUMERATOR
-        if fits and denominator in _DENOMINATORS:
-            return Meter(int(numerator), denominator)
+        written = Meter(int(numerator), denominator)
+        if numerator.denominator == 1 and written.is_writable:
+            return written
     return COMMON_TIME
 
 
@@ -76,11 +77,11 @@ def writable_tempos(tempos: Sequence[Tempo], remarks: list[str]) -> list[Tempo]:
     """The changes of tempo from beat 0, in the range and with the digits that a text has."""
     by_beat = {ZERO: min(tempos).bpm if tempos else DEFAULT_BPM}
     by_beat |= {simplest(max(beat, ZERO)): bpm for beat, bpm in sorted(tempos, key=_BEAT)}
-    if any(not _SLOWEST <= bpm <= _FASTEST for bpm in by_beat.values()):
-        remarks.append(f"Tempos are kept within {_SLOWEST:g} to {_FASTEST:g} beats a minute.")
+    if any(not SLOWEST_BPM <= bpm <= FASTEST_BPM for bpm in by_beat.values()):
+        remarks.append(f"Tempos are kept within {SLOWEST_BPM:g} to {FASTEST_BPM:g} beats a minute.")
     changes: list[Tempo] = []
     for beat, bpm in by_beat.items():
-        written = float(short_float(min(max(bpm, _SLOWEST), _FASTEST)))
+        written = float(short_float(min(max(bpm, SLOWEST_BPM), FASTEST_BPM)))
         if not changes or changes[-1].bpm != written:
             changes.append(Tempo(beat, written))
     return changes

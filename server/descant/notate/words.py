@@ -95,7 +95,7 @@ def _joined(
     language = wanted or suggested
     if language in ROMANISED_LANGUAGES:
         return None
-    texts = iter([f"{part}-" for part in parts[:-1]] + parts[-1:])
+    texts = iter(syllables.with_hyphens(parts))
     words = [
         TextSyllable("_") if lyric == HOLD_VOWEL else TextSyllable(next(texts), "latin")
         for lyric in lyrics

@@ -12,7 +12,7 @@ from descant.pictures.palette import VOICE_INKS
 from descant.pictures.shapes import Box, CursorRow, Frame, Picture, Shape, Text
 from descant.score.model import Score
 from descant.score.spelling import key_at
-from descant.score.time import ZERO, Bars, Fraction, index_at
+from descant.score.time import Bars, Fraction, index_at
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, minutes
 
@@ -39,28 +39,29 @@ _FITTING = 0.85
 
 def lay_out(
     score: Score,
-    first: Fraction,
-    last: Fraction,
+    start: Fraction,
+    end: Fraction,
     width: int = WIDTH,
     max_height: int | None = None,
     text: str = "",
 ) -> Picture:
-    """Lay out the notes from beat `first` to the bar line after beat `last`.
+    """Lay out the notes from beat `start` to the bar line after beat `end`.
 
     Rows past `max_height` are left out. `text` is the song's, for its own spelling of lyrics and
     chords. Raises DescantError if there is too much to draw.
     """
     bars, clock = score.bars(), score.clock()
-    shown = range(bars.at(first), bars.needed(last))
+    shown = range(bars.at(start), bars.needed(end))
     if max_height:
         shown = shown[:MAX_BARS]
     _refuse_past(len(shown), MAX_BARS, "bar")
     # A pickup joins the first row, which is that much longer than the others.
-    has_pickup = first > bars.start(shown.start) and len(shown) > 1
+    has_pickup = start > bars.start(shown.start) and len(shown) > 1
     whole = shown[1:] if has_pickup else shown
-    start = float(first if has_pickup else bars.start(shown.start))
-    end = float(bars.start(shown.stop))
-    sung = notes_between(score.voices, start, end, text)
+    # The beats asked for, widened to whole bars but for that pickup.
+    shown_from = float(start if has_pickup else bars.start(shown.start))
+    shown_to = float(bars.start(shown.stop))
+    sung = notes_between(score.voices, shown_from, shown_to, text)
     if not max_height:
         _refuse_past(len(sung), MAX_NOTES, "note")
 
@@ -68,11 +69,11 @@ def lay_out(
     left, room = margin + _GUTTER, width - 2 * margin - _GUTTER
     needs = [each.beat_width_needed for each in sung if each.label]
     row_beats = _beats_in_a_row(bars, whole, room, needs)
-    beat_width = room / (row_beats + float(bars.start(whole.start)) - start)
+    beat_width = room / (row_beats + float(bars.start(whole.start)) - shown_from)
     named = [section.first_bar for section in score.sections if section.name]
     wrapped = _rows_of(bars, whole, named, row_beats)
     wrapped[0] = range(shown.start, wrapped[0].stop)
-    edges = [start, *(float(bars.start(row.stop)) for row in wrapped)]
+    edges = [shown_from, *(float(bars.start(row.stop)) for row in wrapped)]
 
     shapes, y = _heading(score, shown, sorted({each.voice for each in sung}), left, room, margin)
     backdrop, every_pitch = Backdrop(score, text), _pitches(sung)
@@ -159,9 +160,7 @@ def _facts(score: Score, shown: range) -> str:
     start, end = bars.start(shown.start), bars.start(shown.stop)
     keys = [str(key)] if (key := key_at(score, start)) else []
     tempo = next((each for each in reversed(score.tempos) if each.beat <= start), score.tempos[0])
-    ends = [voice.notes[-1].end for voice in score.voices if voice.notes]
-    last = max([ZERO, *ends, *(section.end for section in score.sections[-1:])])
-    is_whole = shown == range(max(bars.needed(last), 1))
+    is_whole = shown == range(max(bars.needed(score.end_of_sound), 1))
     extent = count(len(shown), "bar") if is_whole else f"bars {shown.start + 1}–{shown.stop}"
     length = minutes(clock.seconds(end) - clock.seconds(start))
     return " · ".join([*keys, f"{tempo.bpm:.4g} BPM", str(bars.meter(shown.start)), extent, length])

@@ -11,7 +11,7 @@ from descant.language.parse.nodes import beat_of, exception_of, position_text
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.notate.values import exact_number, options_text
-from descant.pull.layout import NoteLayout, SectionPlaying, WorkingNote, by_onset, sound_alike
+from descant.pull.layout import NoteLayout, WorkingNote, WorkingPlaying, by_onset, sound_alike
 from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter, head_of
 from descant.score.model import NO_WORDS
 from descant.score.options import NoteOptions
@@ -86,7 +86,7 @@ def _whole(note: WorkingNote) -> LaidNote:
 
 
 def _change(
-    layout: NoteLayout, playing: SectionPlaying, written: WorkingNote | None, new: LaidNote | None
+    layout: NoteLayout, playing: WorkingPlaying, written: WorkingNote | None, new: LaidNote | None
 ) -> WrittenAndSung:
     if new is None:
         return WrittenAndSung(written, None)
@@ -155,10 +155,11 @@ def _is_wanted(applied: _AppliedException, changes: Mapping[_Key, WrittenAndSung
 
 def _section_edits(
     layout: NoteLayout,
-    playings: Sequence[SectionPlaying],
+    playings: Sequence[WorkingPlaying],
     unstated: Mapping[tuple[str, Fraction], Changes],
     kept: Collection[Line],
 ) -> Iterator[Edit]:
+    """Bring one section's `except` lines up to date: rewrite, remove and add them."""
     section = playings[0].section
     # A line that is written again keeps its place, and its comment.
     outdated: dict[tuple[str, Fraction], list[Line]] = {}
@@ -195,7 +196,7 @@ class _ArrowSides(NamedTuple):
 
 
 def _exception_statements(
-    name: str, playings: Sequence[tuple[SectionPlaying, Changes]]
+    name: str, playings: Sequence[tuple[WorkingPlaying, Changes]]
 ) -> list[_Statement]:
     """The lines that state one voice's changes in the playings of a section.
 
@@ -214,7 +215,7 @@ def _exception_statements(
     return sorted(found, key=itemgetter(0))
 
 
-def _summary(change: WrittenAndSung, playing: SectionPlaying) -> object:
+def _summary(change: WrittenAndSung, playing: WorkingPlaying) -> object:
     """A value that is equal for changes that one line can state for several playings."""
     note = change.note
     onset = note.onset - playing.start
@@ -224,7 +225,7 @@ def _summary(change: WrittenAndSung, playing: SectionPlaying) -> object:
 
 
 def _statements(
-    name: str, playing: SectionPlaying, changes: Changes, time: str
+    name: str, playing: WorkingPlaying, changes: Changes, time: str
 ) -> Iterator[_Statement]:
     additions = [change for change in changes if not change.written]
     others = [change for change in changes if change.written]
@@ -237,7 +238,7 @@ def _statements(
         yield start, f"except {name}{position}{time}: {write(run, playing, in_letters)}"
 
 
-def _takes_a_letter(change: WrittenAndSung, playing: SectionPlaying) -> bool:
+def _takes_a_letter(change: WrittenAndSung, playing: WorkingPlaying) -> bool:
     notes = [change.note, _repitched(change.note, change.sung)] if change.sung else [change.note]
     return any(head_of(note, playing)[0] in LETTERS for note in notes)
 
@@ -248,7 +249,7 @@ def _repitched(written: WorkingNote, sung: WorkingNote) -> WorkingNote:
     return written._replace(pitch=sung.pitch, kind=SoundKind.PITCH if is_letter else written.kind)
 
 
-def _runs(changes: Changes, playing: SectionPlaying) -> list[list[WrittenAndSung]]:
+def _runs(changes: Changes, playing: WorkingPlaying) -> list[list[WrittenAndSung]]:
     """Group changes into those that share a line."""
     runs: list[list[WrittenAndSung]] = []
     for change in changes:
@@ -259,7 +260,7 @@ def _runs(changes: Changes, playing: SectionPlaying) -> list[list[WrittenAndSung
     return runs
 
 
-def _goes_on(run: Changes, change: WrittenAndSung, playing: SectionPlaying) -> bool:
+def _goes_on(run: Changes, change: WrittenAndSung, playing: WorkingPlaying) -> bool:
     """Whether a change reads well on the line of those before it."""
     first, last, note = run[0].note, run[-1].note, change.note
     bars = playing.bars
@@ -276,13 +277,13 @@ def _goes_on(run: Changes, change: WrittenAndSung, playing: SectionPlaying) -> b
     return moves_alike and (not bars_on or (bars_on == 1 and is_in_word))
 
 
-def _additions_text(run: Changes, playing: SectionPlaying, in_letters: bool) -> str:
+def _additions_text(run: Changes, playing: WorkingPlaying, in_letters: bool) -> str:
     notes = [_as_stated(change.note, in_letters) for change in run]
     items = ItemWriter(playing, notes).items(notes[0].onset, notes[-1].end, attach_all=True)
     return f"r -> {items.removesuffix(' |')}"
 
 
-def _changes_text(run: Changes, playing: SectionPlaying, in_letters: bool) -> str:
+def _changes_text(run: Changes, playing: WorkingPlaying, in_letters: bool) -> str:
     sides = [_sides(change, playing, in_letters) for change in run]
     new = [each.new for each in sides if each.new]
     if all(change.sung is None for change in run):
@@ -298,7 +299,7 @@ def _as_stated(note: WorkingNote, in_letters: bool) -> WorkingNote:
     return note._replace(kind=SoundKind.PITCH) if in_letters and is_degree else note
 
 
-def _sides(change: WrittenAndSung, playing: SectionPlaying, in_letters: bool) -> _ArrowSides:
+def _sides(change: WrittenAndSung, playing: WorkingPlaying, in_letters: bool) -> _ArrowSides:
     written, sung = _as_stated(change.note, in_letters), change.sung
     head = head_of(written, playing)
     if sung is None:

@@ -14,7 +14,7 @@ from descant.notate.typed import SyllableValue, TypedSyllable, typed_syllable
 from descant.score.model import NO_WORDS
 from descant.score.options import NoteOptions
 from descant.score.sums import plus
-from descant.score.time import Bars, Fraction
+from descant.score.time import ZERO, Bars, Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.grouping import grouped
@@ -37,7 +37,7 @@ class WorkingNote(NamedTuple):
     syllable: TypedSyllable | None
     # The downbeat of the section that it is written in, which for a pickup comes after it.
     home: Fraction
-    # None for a note that is added.
+    # As the analysis has it, with its line and its beats in the section. None if it is added.
     laid: LaidNote | None
     # Its manner: a letter or a degree, and whether the syllable stands after `=`.
     kind: SoundKind = SoundKind.PITCH
@@ -50,7 +50,7 @@ class WorkingNote(NamedTuple):
     # In a goal: it takes whatever pitch the text gives it.
     follows: bool = False
     # Seen from a later section, into which it is held.
-    held: bool = False
+    held_in: bool = False
 
     @property
     def sings(self) -> SyllableValue:
@@ -59,7 +59,7 @@ class WorkingNote(NamedTuple):
     @property
     def music(self) -> tuple[object, ...]:
         """All but its syllable. Of a note that is held in, a section decides only the time."""
-        if self.held:
+        if self.held_in:
             return self.onset, self.end
         return self.onset, self.end, self.pitch, self.options
 
@@ -102,11 +102,11 @@ def during(notes: WorkingNotes, start: Fraction, end: Fraction) -> WorkingNotes:
 
 def struck(notes: WorkingNotes, start: Fraction, end: Fraction) -> list[WorkingNote]:
     """Of notes that are in order, those that start in a stretch."""
-    return [note for note in during(notes, start, end) if note.onset >= start and not note.held]
+    return [note for note in during(notes, start, end) if note.onset >= start and not note.held_in]
 
 
-class SectionPlaying(NamedTuple):
-    """One playing of a section, in the beats of the project."""
+class WorkingPlaying(NamedTuple):
+    """One playing of a section, with the text that writes it. Beats are the project's."""
 
     section: AnalysedSection
     start: Fraction
@@ -124,14 +124,19 @@ class NoteLayout:
     """The notes that a text writes, before any exception, each with the line that gives it."""
 
     def __init__(self, analysis: Analysis, start: Fraction | None = None) -> None:
-        """`start` is the first downbeat, for a half-edited text that may lack its pickup."""
+        """Lay out the notes of every playing.
+
+        `start` moves the first downbeat, for a half-edited text that may lack its pickup.
+        """
         for found in analysis.errors:
             if found.code == "limit":
                 raise limits.LimitExceeded(found.message, found.primary.span)
         self.analysis = analysis
-        self.start = start = analysis.score.sections[0].start if start is None else start
+        downbeat = next((section.start for section in analysis.played_sections), ZERO)
+        self.start = downbeat if start is None else start
+        shift = self.start - downbeat
         self.bindings: list[tuple[AnalysedSection, Binding]] = []
-        self.playings: list[SectionPlaying] = []
+        self.playings: list[WorkingPlaying] = []
         # By each voice's name_key.
         self.notes: dict[str, list[WorkingNote]] = {key: [] for key in analysis.outline.voices}
         # Each `-` that has nothing to hold, and is warned of.
@@ -139,16 +144,16 @@ class NoteLayout:
 
         for section in analysis.played_sections:
             self.bindings += [(section, binding) for binding in section.bindings]
-            for time in range(1, max(len(section.playings), 1) + 1):
-                end = start + section.bars.start(section.length)
-                playing = SectionPlaying(section, start, end, time, section.bars)
+            edges = [(each.start, each.end) for each in section.playings]
+            # A section with no bars is never played, but its lines are laid once.
+            for time, (first, end) in enumerate(edges or [(section.start, section.start)], 1):
+                playing = WorkingPlaying(section, first + shift, end + shift, time, section.bars)
                 sung = section.sung_parts(time)
                 self.bindings += [(section, binding) for binding in sung.bindings]
                 for key, notes in sung.notes.items():
                     self._play(key, notes, playing)
-                if end > start:
+                if edges:
                     self.playings.append(playing)
-                start = end
 
     def edited(self, edits: Iterable[Edit], start: Fraction | None = None) -> "NoteLayout":
         """The layout of the text with some edits, which is this one if they change nothing."""
@@ -161,7 +166,7 @@ class NoteLayout:
             raise DescantError(f"a note would be {quoted(broken[0].text)}, which can't be written")
         return NoteLayout(analysis, self.start if start is None else start)
 
-    def _play(self, voice: str, laid_notes: Sequence[LaidNote], playing: SectionPlaying) -> None:
+    def _play(self, voice: str, laid_notes: Sequence[LaidNote], playing: WorkingPlaying) -> None:
         """Add a voice's notes in one playing. A `-` that opens it holds on the note before."""
         notes = self.notes[voice]
         for laid in laid_notes:
@@ -172,10 +177,12 @@ class NoteLayout:
             if notes and notes[-1].end == onset:
                 notes[-1] = notes[-1]._replace(end=end)
             elif not laid.doubtful:
-                tie = WorkingNote(onset, end, 0, laid.options, None, playing.start, None, held=True)
+                tie = WorkingNote(
+                    onset, end, 0, laid.options, None, playing.start, None, held_in=True
+                )
                 self.lost_ties[voice].append(tie)
 
-    def note_of(self, laid: LaidNote, playing: SectionPlaying, number: int) -> WorkingNote:
+    def note_of(self, laid: LaidNote, playing: WorkingPlaying, number: int) -> WorkingNote:
         assert laid.pitch
         words, syllable = laid.words, laid.syllable
         # What stands in for an unreadable item is not among the written notes.
@@ -193,7 +200,7 @@ class NoteLayout:
             number=number,
         )
 
-    def notes_in(self, voice: str, playing: SectionPlaying) -> WorkingNotes:
+    def notes_in(self, voice: str, playing: WorkingPlaying) -> WorkingNotes:
         """A voice's notes in one playing, with its pickup."""
         return self._by_home.get((voice, playing.start), ())
 
@@ -205,7 +212,7 @@ class NoteLayout:
         """The number of the playing that holds a beat, or -1 in a bar added for a pickup."""
         return bisect_right(self.playings, beat, key=lambda playing: playing.start) - 1
 
-    def playing_at(self, beat: Fraction) -> SectionPlaying:
+    def playing_at(self, beat: Fraction) -> WorkingPlaying:
         """The playing that holds a beat, or else the nearest."""
         return self.playings[max(self.playing_number_at(beat), 0)]
 

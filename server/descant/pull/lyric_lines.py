@@ -1,4 +1,12 @@
-"""Brings `lyrics:` lines into step with their notes, keeping punctuation, spacing and kanji."""
+"""Brings `lyrics:` lines into step with their notes, keeping punctuation, spacing and kanji.
+
+If a note for `big` is added before `world`, and `world` becomes `moon`:
+
+    lyrics: Hel-lo, world!      becomes      lyrics: Hel-lo, big moon!
+
+`lyric_edits` finds what each voice is to sing, `_lyric_changes` pairs that with the syllables that
+are written, and `edited_lyrics` writes each line again around what stays.
+"""
 
 import re
 from bisect import bisect_left
@@ -59,9 +67,11 @@ def edited_lyrics(line: Line, changes: Mapping[int, LyricChange]) -> str:
         return "".join(line.typed_between(column, column + 1) for column in columns)
 
     body = _LyricsBuilder()
-    column = line.body[0]
+    column = line.body.start
     items = line.statement.items
-    for item, stop in zip(items, [*(each.start for each in items[1:]), line.body[1]], strict=False):
+    for item, stop in zip(
+        items, [*(each.start for each in items[1:]), line.body.end], strict=False
+    ):
         before, itself, after = changes[item.start]
         gap = kept(column, item.start)
         # An added syllable stands outside its neighbour's kanji and brackets.
@@ -83,7 +93,7 @@ def edited_lyrics(line: Line, changes: Mapping[int, LyricChange]) -> str:
         column = closing.end() if closing and after and not goes_on else item.end
         body.gap += kept(item.end, column)
         body.add(after)
-    text = body.closed(kept(column, line.body[1]))
+    text = body.closed(kept(column, line.body.end))
 
     syllables = [syllable for syllable in body.items if syllable]
     if not syllables:
@@ -212,16 +222,18 @@ def _fingerprint(binding: Binding) -> object:
 
 
 def _singer(diff: PartDiff, binding: Binding, is_settled: bool) -> _LyricSinger:
+    """What a voice is to sing on the notes that some lines are bound to."""
     goal = diff.goal_by_beat
     if _stays_whole(diff, binding):
-        laid_notes = sorted([*binding.notes, *binding.replaced], key=lambda laid: laid.onset)
-        binding = binding._replace(notes=laid_notes)
-    notes = [goal[laid.onset] for laid in binding.notes if laid.onset in goal]
+        covered = sorted([*binding.notes, *binding.replaced], key=lambda note: note.onset)
+        binding = binding._replace(notes=covered)
+    notes = [goal[bound.onset] for bound in binding.notes if bound.onset in goal]
     return _LyricSinger(
         binding,
         [note.syllable or TypedSyllable(LA, LA.text) for note in notes],
         [diff.playing.bars.at(note.onset - diff.playing.start) for note in notes],
-        not is_settled or any(note.changed or note.onset in diff.misworded for note in notes),
+        not is_settled
+        or any(note.changed or note.onset in diff.wrong_word_onsets for note in notes),
         all(note.is_added for note in notes),
     )
 
@@ -229,13 +241,13 @@ def _singer(diff: PartDiff, binding: Binding, is_settled: bool) -> _LyricSinger:
 def _stays_whole(diff: PartDiff, binding: Binding) -> bool:
     """Whether the lines can go on covering the notes that are replaced, so that they still read.
 
-    They can if they do now, and each of those notes has a successor that sings in its place.
+    They can if they do now, and a written note starts a syllable where each of those started.
     """
     written = sum(len(syllables_of(line)) for line in binding.lines)
     if not binding.replaced or written != len(binding.notes) + len(binding.replaced):
         return False
-    successors = (diff.current_by_beat.get(laid.onset) for laid in binding.replaced)
-    return all(note and note.laid and note.syllable and not note.held for note in successors)
+    successors = (diff.current_by_beat.get(note.onset) for note in binding.replaced)
+    return all(note and note.laid and note.syllable and not note.held_in for note in successors)
 
 
 def _block_edits(
@@ -265,10 +277,9 @@ def _block_edits(
 def _bodies(lines: Sequence[Line], singers: Sequence[_LyricSinger]) -> list[str]:
     """Each line's new body. A `|` stays only where all the singers still start a bar."""
     places = [(line, syllable) for line in lines for syllable in syllables_of(line)]
-    changes = _lyric_changes([typed_syllable(*place) for place in places], singers[0])
     if not places:
         return [""] * len(lines)
-    syllables = iter(changes)
+    syllables = iter(_lyric_changes([typed_syllable(*place) for place in places], singers[0]))
     bodies, sung = [], 0
     for line in lines:
         assert isinstance(line.statement, syntax.Lyrics)
@@ -304,18 +315,16 @@ def _lyric_changes(old: Sequence[TypedSyllable], singer: _LyricSinger) -> list[L
     """
     new = singer.syllables
     changes = [LyricChange([], [], []) for _ in old]
-    for (start, first), (stop, last) in pairwise(_matching_places(old, new)):
-        paired = min(stop - start, last - first)
+    for (old_start, new_start), (old_stop, new_stop) in pairwise(_matching_places(old, new)):
+        paired = min(old_stop - old_start, new_stop - new_start)
         for offset in range(paired):
-            changes[start + offset].itself.append(new[first + offset])
-        following = start + paired
-        for number in range(first + paired, last if old else 0):
-            if following < len(old) and (
-                not following or _leans_on(singer, first + paired, number, last)
-            ):
-                changes[following].before.append(new[number])
+            changes[old_start + offset].itself.append(new[new_start + offset])
+        next_old, added = old_start + paired, range(new_start + paired, new_stop)
+        for number in added:
+            if next_old < len(old) and (next_old == 0 or _goes_with_next(singer, added, number)):
+                changes[next_old].before.append(new[number])
             else:
-                changes[following - 1].after.append(new[number])
+                changes[next_old - 1].after.append(new[number])
     return changes
 
 
@@ -337,11 +346,15 @@ def _matching_places(
     yield len(old), len(new)
 
 
-def _leans_on(singer: _LyricSinger, first: int, number: int, following: int) -> bool:
-    """Whether one of some added notes goes with the note after them, and not the one before."""
-    laid_notes, bars = singer.binding.notes, singer.bars
-    if not first or following >= len(bars):
+def _goes_with_next(singer: _LyricSinger, added: range, number: int) -> bool:
+    """Whether one of a row of added notes goes with the note after the row, not the one before.
+
+    It does if it has left the earlier note's line, or on one line if it is in the later note's bar.
+    """
+    notes, bars = singer.binding.notes, singer.bars
+    earlier, later = added.start - 1, added.stop
+    if earlier < 0 or later >= len(bars):
         return False
-    if laid_notes[first - 1].line is not laid_notes[following].line:
-        return laid_notes[number].line is not laid_notes[first - 1].line
-    return bars[first - 1] != bars[number] == bars[following]
+    if notes[earlier].line is not notes[later].line:
+        return notes[number].line is not notes[earlier].line
+    return bars[earlier] != bars[number] == bars[later]

@@ -19,7 +19,7 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.timing import TimedItem
 from descant.notate.typed import joined
-from descant.pull.layout import SectionPlaying, WorkingNote, during, struck
+from descant.pull.layout import WorkingNote, WorkingPlaying, during, struck
 from descant.pull.note_text import BARS_TO_A_LINE, head_of, without_bar_lines
 from descant.pull.part_diffs import PartDiff, rhythm
 from descant.score.model import NO_WORDS
@@ -66,7 +66,7 @@ def own_runs(diff: PartDiff) -> list[OwnRun]:
     return [run_of(diff.playing, run) for run in runs_of(lines)]
 
 
-def run_of(playing: SectionPlaying, lines: Sequence[Line]) -> OwnRun:
+def run_of(playing: WorkingPlaying, lines: Sequence[Line]) -> OwnRun:
     """Time some lines of one voice. A last bar that they leave short gets a slot for the rest."""
     slots = [
         slot
@@ -78,14 +78,14 @@ def run_of(playing: SectionPlaying, lines: Sequence[Line]) -> OwnRun:
     position = slots[-1].end if slots else playing.bar_line(first_bar)
     stop = playing.bars.needed(position - playing.start)
     if position < playing.bar_line(stop):
-        column = lines[-1].extent[1]
+        column = lines[-1].extent.end
         place = LineUse(lines[-1], lines[-1])
         slots.append(ItemSlot(place, None, (column, column), position, playing.bar_line(stop)))
     return OwnRun(slots, range(first_bar, stop), has_pickup)
 
 
 def _slots(
-    playing: SectionPlaying, place: LineUse, items: Sequence[TimedItem]
+    playing: WorkingPlaying, place: LineUse, items: Sequence[TimedItem]
 ) -> Iterator[ItemSlot]:
     for timed in items:
         item = timed.item

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from descant.language.parse.parser import parse_line
 from descant.language.parse.syntax import Mark, SoundKind
 from descant.notate.bars import WrittenNote, write_span
-from descant.pull.layout import NoteLayout, SectionPlaying, WorkingNote, WorkingNotes, during
+from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes, WorkingPlaying, during
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths
 from descant.score.time import ZERO, Fraction
@@ -16,7 +16,7 @@ BARS_TO_A_LINE = 4
 _MOST_OCTAVE_MARKS = 6
 
 
-def head_of(note: WorkingNote, playing: SectionPlaying) -> str:
+def head_of(note: WorkingNote, playing: WorkingPlaying) -> str:
     """Write a note's pitch in its own manner: as a letter, a degree or an `x`."""
     key = playing.section.reading.key
     midi = note.pitch - playing.section.transposition
@@ -25,7 +25,7 @@ def head_of(note: WorkingNote, playing: SectionPlaying) -> str:
     old = note.laid and note.laid.pitch
     pitch = on_fifths(midi, key)
     if old and (midi - old.midi) % 12 == 0 and len(old.name) <= 3:
-        pitch = Pitch(old.step + 7 * (midi - old.midi) // 12, midi)
+        pitch = old.in_octave_of(midi)
     degree = _degree(pitch, key) if note.kind is SoundKind.DEGREE else None
     return degree or str(pitch)
 
@@ -54,7 +54,7 @@ def flats_as_sharps(layout: NoteLayout, spans: Collection[Span]) -> list[Edit]:
 class ItemWriter(NamedTuple):
     """Writes some notes of one playing. With `attach_all`, each has its syllable after a `=`."""
 
-    playing: SectionPlaying
+    playing: WorkingPlaying
     notes: WorkingNotes
 
     def items(self, start: Fraction, end: Fraction, attach_all: bool) -> str:
@@ -67,7 +67,7 @@ class ItemWriter(NamedTuple):
                 options = options._replace(rap=None)
             text = note.syllable.text if note.syllable and (attach_all or note.attached) else None
             # A note that starts before the stretch is written as `-`.
-            onset = (note.onset - 1 if note.held else note.onset) - playing.start
+            onset = (note.onset - 1 if note.held_in else note.onset) - playing.start
             written.append(WrittenNote(onset, note.end - playing.start, head, text, options))
         start, end = start - playing.start, end - playing.start
         return write_span(written, playing.bars, start, end, unit=unit)
@@ -77,7 +77,7 @@ class ItemWriter(NamedTuple):
         bars, unit = self.playing.bars, self.playing.section.reading.unit
         first = self.notes[0].onset - self.playing.start if self.notes else ZERO
         onset = first if first < 0 else -unit
-        return self.playing.start + onset - (onset - bars.start(bars.at(onset))) % unit
+        return self.playing.start + onset - bars.place(onset) % unit
 
     def pickup(self, attach_all: bool) -> str:
         items = self.items(self.pickup_start(), self.playing.start, attach_all)

@@ -9,9 +9,9 @@ from descant.language.parse.nodes import voice_key
 from descant.language.parse.syntax import Line
 from descant.pull.layout import (
     NoteLayout,
-    SectionPlaying,
     WorkingNote,
     WorkingNotes,
+    WorkingPlaying,
     by_onset,
     during,
     struck,
@@ -26,7 +26,7 @@ class PartDiff:
     """One voice in one playing: the `current` notes of the text, and the `goal` for it."""
 
     layout: NoteLayout
-    playing: SectionPlaying
+    playing: WorkingPlaying
     voice: str
     current: WorkingNotes
     goal: WorkingNotes
@@ -63,14 +63,14 @@ class PartDiff:
         return [note.music for note in self.current] != [note.music for note in self.goal]
 
     @cached_property
-    def misworded(self) -> set[Fraction]:
+    def wrong_word_onsets(self) -> set[Fraction]:
         """The onsets of the notes that have the wrong word. The notes themselves must be right."""
         pairs = zip(self.current, self.goal, strict=True)
         return {now.onset for now, goal in pairs if _has_wrong_word(now, goal)}
 
     @property
     def is_wrong(self) -> bool:
-        return self.has_wrong_notes or bool(self.misworded)
+        return self.has_wrong_notes or bool(self.wrong_word_onsets)
 
     @cached_property
     def _wrong_bars(self) -> set[int]:
@@ -112,14 +112,14 @@ def rhythm(notes: WorkingNotes, start: Fraction, end: Fraction) -> list[object]:
         (
             max(note.onset, start),
             min(note.end, end),
-            None if note.held or note.onset < start else note.options,
+            None if note.held_in or note.onset < start else note.options,
         )
         for note in during(notes, start, end)
     ]
 
 
 def _has_wrong_word(now: WorkingNote, goal: WorkingNote) -> bool:
-    return not now.held and (now.sings != goal.sings or now.is_miscounted)
+    return not now.held_in and (now.sings != goal.sings or now.is_miscounted)
 
 
 def diffs_of(
@@ -149,7 +149,7 @@ def _with_pitches_followed(goal: WorkingNotes, current: WorkingNotes) -> Working
     """A goal in which each note that `follows` has the pitch that the text now gives it."""
     if not any(note.follows for note in goal):
         return goal
-    pitches = {note.onset: note.pitch for note in current if not note.held}
+    pitches = {note.onset: note.pitch for note in current if not note.held_in}
     return [
         note._replace(pitch=pitches.get(note.onset, note.pitch)) if note.follows else note
         for note in goal
@@ -164,6 +164,6 @@ def _shared_out(notes: WorkingNotes, starts: Sequence[Fraction]) -> list[list[Wo
         while number + 1 < len(starts) and note.end > starts[number + 1]:
             shares[number].append(note._replace(end=starts[number + 1]))
             number += 1
-            note = note._replace(onset=starts[number], held=True)
+            note = note._replace(onset=starts[number], held_in=True)
         shares[number].append(note)
     return shares

@@ -34,7 +34,7 @@ def prove(
     if errors := after.errors:
         raise refusal(old, None, first_change, as_reason(errors[0]))
 
-    end = old.sections[-1].end if old.sections else ZERO
+    end = old.end
     kept = {
         "voices": [_settings(each) for each in voices] == [_settings(each) for each in new.voices],
         "curves": all(

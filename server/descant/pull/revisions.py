@@ -197,7 +197,7 @@ def mishaps_in(diffs: Sequence[PartDiff]) -> list[Mishap]:
         Mishap(diff.voice, goal.onset, goal.home, goal.number, Aspect.WORD)
         for diff in diffs
         for goal in diff.goal
-        if goal.onset in diff.misworded
+        if goal.onset in diff.wrong_word_onsets
     ]
 
 

@@ -123,7 +123,7 @@ def is_numeral(symbol: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def chord_of(symbol: str, key: Key) -> Chord | None:
-    """None if the symbol is no chord."""
+    """The chord that a symbol names in a key, or None if it names none."""
     root = _ROOT.match(symbol)
     if root is None:
         return None

@@ -1,7 +1,7 @@
 """The unfolded song. Times are beats from the start of the project."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -168,6 +168,19 @@ class Score(NamedTuple):
         _, meter = self.meters[0]
         return meter
 
+    @property
+    def end(self) -> Fraction:
+        """The end of the last section."""
+        return self.sections[-1].end if self.sections else ZERO
+
+    @property
+    def end_of_sound(self) -> Fraction:
+        """`end`, or that of a note that is held past it."""
+        return max([self.end, *(voice.notes[-1].end for voice in self.voices if voice.notes)])
+
+    def with_each_voice(self, changed: Callable[[Voice], Voice]) -> "Score":
+        return self._replace(voices=[changed(voice) for voice in self.voices])
+
     def bars(self) -> Bars:
         return Bars(self.meters)
 
@@ -192,4 +205,4 @@ class Score(NamedTuple):
         return self.sections[-1].first_bar + self.sections[-1].bars if self.sections else 0
 
     def seconds(self) -> float:
-        return self.clock().seconds(self.sections[-1].end) if self.sections else 0.0
+        return self.clock().seconds(self.end)

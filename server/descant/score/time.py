@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 ZERO = Fraction(0)
 ONE = Fraction(1)
 DEFAULT_BPM = 120.0
+SLOWEST_BPM, FASTEST_BPM = 10, 1000
+LARGEST_NUMERATOR = 64
 # A gradual change of tempo is a step every so many beats.
 RAMP_STEP = Fraction(1, 2)
 # Each grid, and how far off it a decimal of three places or more may be. 0.999 is three 0.333s.
@@ -44,6 +46,11 @@ class Meter(NamedTuple):
     def note_value(self) -> Fraction:
         """The length of the note that its denominator names."""
         return Fraction(4, self.denominator)
+
+    @property
+    def is_writable(self) -> bool:
+        """Whether a `meter:` line may state it."""
+        return 1 <= self.numerator <= LARGEST_NUMERATOR and self.denominator in (1, 2, 4, 8, 16, 32)
 
     @property
     def is_compound(self) -> bool:
@@ -94,6 +101,10 @@ class Bars:
         """The bar that holds a beat."""
         index = index_at(self._starts, beat)
         return self._numbers[index] + (beat - self._starts[index]) // self._lengths[index]
+
+    def place(self, beat: Fraction) -> Fraction:
+        """How far a beat lies after its bar line."""
+        return beat - self.start(self.at(beat))
 
     def needed(self, beat: Fraction) -> int:
         """How many whole bars it takes to reach a beat."""

@@ -36,6 +36,7 @@ _ALLOWED = {
     "name": "a name alone, with `repeat` and `like` as fields of their own",
 }
 _ANY_NOTATION = "the notation that compile_song describes"
+# Narrower than the grammar, which reads the lyrics `Mary: ...` and `Voice inside` as statements.
 _NOTATION = re.compile(r"(?im)^\s*(?:lead|melody|lyrics|chords|voice \S+)\s*:")
 _MOST_STANZAS = 100
 _NUMERALS_NAMED = 8
@@ -154,6 +155,7 @@ def _given(section: GivenSection, field: str) -> Any:
 def _of_diagnostic(
     found: Diagnostic, checked: Checked, sections: Sequence[GivenSection] | None, original: str
 ) -> Problem:
+    """Trace a diagnostic to the field of the request, or the line of its text, that caused it."""
     analysis, start = checked.analysis, found.primary.span.start
     # Notes that outlast `bars` may be a copy's, and written in another section.
     if found.code == "section-too-short" and found.related:

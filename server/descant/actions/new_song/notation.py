@@ -81,6 +81,7 @@ def _section_rows(
     language: str,
     unit: Fraction,
 ) -> Iterator[str]:
+    """The lines of notation that write one section of a request."""
     like = f" like {section.like}" if section.like else ""
     times = f" x{section.repeat}" if (section.repeat or 1) > 1 else ""
     yield f"[{section.name}]{like}{times}"

@@ -161,6 +161,7 @@ class _Interview:
         return [each for each in self._problems if each.place.partition("[")[0] == field]
 
     def _asking(self, field: str) -> Asking:
+        """The question for a field, with the draft so far and why its last answer was refused."""
         own = self._problems_of(field)
         reason = " ".join(each.as_error() for each in own[:_MOST_REASONS]) or None
         values = {name: each for name, each in self._fields.values.items() if name != field}
@@ -194,6 +195,7 @@ class _Interview:
         return self._text.stating(values, changed)
 
     def _finish(self) -> Asking | Refusal | Finished:
+        """Draft and save the song. On an error, refuse, or in guided mode ask again."""
         is_direct, fields = self._mode == "direct", self._fields
         if is_direct:
             for field, allowed in (("key", SETTINGS["key"]), ("sections", allowed_sections())):

@@ -121,8 +121,7 @@ def select(
     if section is not None and bars is not None:
         raise DescantError("choose a section or some bars, not both")
     chosen = _voices_named(score, voices) if voices else score.voices
-    ends = [voice.notes[-1].end for voice in score.voices if voice.notes]
-    start, end = ZERO, max([ZERO, *ends, *(each.end for each in score.sections[-1:])])
+    start, end = ZERO, score.end_of_sound
     if not end:
         raise DescantError("there are no notes or chords to preview")
     if section is not None:

@@ -200,7 +200,7 @@ def accompaniment(
             and clock.seconds(change.onset + change.duration) > window.start
         ]
         part = BandPart("Chords", "piano", list(_plain_chords(chords, score.bars())), reverb=0.2)
-        whole = Arrangement([part], score.tempos, float(score.sections[-1].end))
+        whole = Arrangement([part], score.tempos, float(score.end))
     else:
         return iter(())
     from descant.actions.project.band_audio import open_soundfont

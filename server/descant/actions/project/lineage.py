@@ -256,6 +256,7 @@ class Lineage:
         return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
     def _fittest_in(self, tree: Sequence[Record], finder: MarkFinder, song: State) -> Record:
+        """The record of one tree of builds that the project most likely comes from."""
         # Along a line of builds the evidence adds up, so a change and its undoing cancel out.
         scores: dict[Record | None, int] = {None: 0}
         for record in tree:

@@ -113,7 +113,7 @@ def _chords(score: Score, key_at: Callable[[Fraction], Key]) -> Iterator[Marking
         elif last and not chord:
             yield Marking(onset, _no_chord())
         last, end = chord, onset + duration
-    if last and end < score.sections[-1].end:
+    if last and end < score.end:
         yield Marking(end, _no_chord())
 
 

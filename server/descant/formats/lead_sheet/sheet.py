@@ -48,7 +48,7 @@ class _Sheet:
         voices = [voice for voice in score.voices if voice.notes] or score.voices[:1]
         self._staves = [self._staff(voice) for voice in voices]
         ends = [staff.notes[-1].end for staff in self._staves if staff.notes]
-        self._total = self._bars.needed(max([score.sections[-1].end, *ends]))
+        self._total = self._bars.needed(max([score.end, *ends]))
         if self._total * len(self._staves) > _MOST_MEASURES:
             raise DescantError(f"the staves would have over {_MOST_MEASURES:,} bars, the limit")
         self._start = self._first_beat()
@@ -127,6 +127,7 @@ class _Sheet:
         return [] if is_silent else glyphs_of(events, self._bars.meter(bar))
 
     def _fill(self, part: Element, staff: Staff, markings: Sequence[Marking]) -> None:
+        """Add a staff's measures to its part, with the markings among the notes."""
         bars = self._bars
         contents = [self._glyphs(staff, bar) for bar in range(self._total)]
         edges = [glyph.end for glyphs in contents for glyph in glyphs]

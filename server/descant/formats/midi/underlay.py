@@ -195,7 +195,7 @@ def _syllables(word: str, most: int, language: str) -> list[str]:
         return [word]
     count = min(syllables.counts(word, language)[0], most)
     parts = syllables.split(word, language, count) or [word]
-    return [f"{part}-" for part in parts[:-1]] + parts[-1:] if len(parts) <= most else [word]
+    return syllables.with_hyphens(parts) if len(parts) <= most else [word]
 
 
 class _Pairing(NamedTuple):

@@ -149,6 +149,7 @@ class _PartReader:
             self._keys[self._index] = (fifths, text_of(attributes, "key/mode"))
 
     def _note(self, element: Element) -> None:
+        """Read a `<note>`: move on in time, and add it to its voice or say why it is left out."""
         in_chord, is_grace = element.find("chord") is not None, element.find("grace") is not None
         duration = ZERO if is_grace else self._duration(element) or _length_by_type(element)
         name = text_of(element, "voice") or (self._voice_name if in_chord else "1")

@@ -44,6 +44,7 @@ class Repeat:
 
 
 def _repeats_of(bars: Sequence[PrintedBar]) -> list[Repeat]:
+    """Pair the repeat signs and endings into repeats."""
     marked = [bar for bar in bars if bar.repeat_ends or bar.ending is not None or bar.signs]
     if len(marked) > _MOST_SIGNS:
         raise DescantError(f"the score has more than {_MOST_SIGNS} repeats and jumps, the limit")

@@ -12,13 +12,21 @@ from descant.formats.musicxml.printed import PrintedBar, PrintedPart
 from descant.formats.musicxml.route import TOO_LONG, BarVisit, VersePlan, Verses
 from descant.score.imported import ChordMark, SectionMark
 from descant.score.pitch import Key
-from descant.score.time import COMMON_TIME, DEFAULT_BPM, ZERO, Bars, Fraction, Meter, Tempo
+from descant.score.time import (
+    COMMON_TIME,
+    DEFAULT_BPM,
+    LARGEST_NUMERATOR,
+    ZERO,
+    Bars,
+    Fraction,
+    Meter,
+    Tempo,
+)
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 
 # What rounded tuplets may add up to.
 _SLACK = Fraction(1, 20)
-_LARGEST_NUMERATOR = 64
 _LETTERS = " bcdefghijklm"
 _BARS_LOOKED_AT = 16
 
@@ -38,6 +46,7 @@ def timeline_of(
     order: Sequence[int],
     report: ImportReport,
 ) -> BarTimes:
+    """Work out when each bar starts, and in what meter, when they are played in `order`."""
     stated = _meters(bars, parts, report)
     written = [_length(n, bar, stated[n], parts, sung) for n, bar in enumerate(bars)]
     lengths = [written[bar] for bar in order]
@@ -80,8 +89,7 @@ def _meters(
     meters = []
     for bar in bars:
         meter = bar.meter or meter
-        is_writable = meter.numerator <= _LARGEST_NUMERATOR and 32 % meter.denominator == 0
-        meters.append(meter if is_writable else _meters_lasting(meter.length, COMMON_TIME)[0])
+        meters.append(meter if meter.is_writable else _meters_lasting(meter.length, COMMON_TIME)[0])
     return meters
 
 
@@ -112,7 +120,7 @@ def _meters_lasting(length: Fraction, around: Meter) -> list[Meter]:
         if each == 32 or thirty_seconds % (32 // each) == 0
     )
     numerator = thirty_seconds * denominator // 32
-    if numerator <= _LARGEST_NUMERATOR:
+    if numerator <= LARGEST_NUMERATOR:
         return [Meter(numerator, denominator)]
     whole, rest = divmod(numerator, denominator)
     full = [COMMON_TIME] * whole

@@ -215,6 +215,7 @@ def voices_of(
 def _parts(
     track: str, words: Sequence[Sequence[SoundedNote]], language: str, report: ImportReport
 ) -> list[ImportedTrack]:
+    """The tracks of one sung line: its top notes, and another for each lower note of chords."""
     notes = [note for word in words for note in word]
     if any(note.text for note in notes):
         for word in words:

@@ -41,6 +41,7 @@ _LOOK_BACK = 50
 
 
 def notes(analysis: Analysis, cursor: Cursor) -> list[Completion]:
+    """What may be typed at the cursor in a line of notes."""
     word = min(cursor.word("(|"), cursor.body, key=len)
     span = cursor.back(len(word))
     head, colon, length = word.rpartition(":")

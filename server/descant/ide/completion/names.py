@@ -84,6 +84,7 @@ def _voices(analysis: Analysis, cursor: Cursor) -> dict[str, str]:
 
 
 def _line_starts(analysis: Analysis, cursor: Cursor, colon: str) -> list[Completion]:
+    """What may start a line here, the likeliest first."""
     span = cursor.back(len(cursor.word()))
     section = analysis.section_at(cursor.offset)
     is_opening = section is analysis.sections[0]
@@ -148,6 +149,7 @@ def _next_verse(analysis: Analysis) -> str:
 
 
 def in_heading(analysis: Analysis, cursor: Cursor) -> list[Completion]:
+    """What may be typed in a heading: a section's name, or what follows its bracket."""
     earlier: dict[str, AnalysedSection] = {}
     for section in analysis.sections[1:]:
         if section.written.span.start < cursor.line_start and section.written.name:

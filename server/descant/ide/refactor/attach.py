@@ -98,7 +98,7 @@ def _attached(
         if has_kanji:
             yield insert_after(analysis, line, f"# {line.typed_between(*line.body)}")
     elif has_kanji:
-        yield Edit(line.between(line.extent[0], line.body[0]), "# ")
+        yield Edit(line.between(line.extent.start, line.body.start), "# ")
     else:
         yield remove(analysis, line)
 

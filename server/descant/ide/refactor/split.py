@@ -17,7 +17,7 @@ from descant.language.parse.nodes import SUNG, notes_of, syllables_of
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.lyrics import syllables
 from descant.lyrics.scripts import ROMANISED_LANGUAGES
-from descant.score.model import Note, Score
+from descant.score.model import Note, Score, Voice
 from descant.source.text import Edit, Span
 from descant.source.wording import quoted
 
@@ -172,7 +172,8 @@ def _rewritten(word: _WholeWord, parts: Sequence[str]) -> Iterator[Edit]:
         return
     # In `hello, +` the comma goes to the end of the word.
     end = end_with_punctuation(line, first)
-    texts = [f"{part}-" for part in parts[:-1]] + [parts[-1] + line.typed_between(first.end, end)]
+    texts = syllables.with_hyphens(parts)
+    texts[-1] += line.typed_between(first.end, end)
     yield Edit(line.between(first.start, end), texts[0])
     for sign, text in zip(signs, texts[1:], strict=True):
         start = sign.start if line.plain.text[end : sign.start].strip() else end
@@ -183,11 +184,10 @@ def _rewritten(word: _WholeWord, parts: Sequence[str]) -> Iterator[Edit]:
 def _same_tune(before: Score, after: Score) -> bool:
     """Whether the music is unchanged, whichever notes the words have moved on to."""
 
-    def tune(score: Score) -> Score:
-        voices = [voice._replace(notes=list(map(_unworded, voice.notes))) for voice in score.voices]
-        return score._replace(voices=voices)
+    def tune(voice: Voice) -> Voice:
+        return voice._replace(notes=list(map(_unworded, voice.notes)))
 
-    return same_score(tune(before), tune(after))
+    return same_score(before.with_each_voice(tune), after.with_each_voice(tune))
 
 
 def _unworded(note: Note) -> Note:

@@ -107,7 +107,7 @@ def _may_declare(line: Line) -> bool:
 
 def _as_a_voices(line: Line, names: set[str]) -> Line:
     """Parse a line again if it starts with one of the keywords that are declared as voices."""
-    first = terminal("NAME").match(line.plain.text, line.extent[0])
+    first = terminal("NAME").match(line.plain.text, line.extent.start)
     if first is None or first.group().lower() not in names:
         return line
     return Line(line.offset, line.typed, line.plain, parse_line(line.plain.text, of_a_voice=True))

@@ -108,7 +108,7 @@ def _report_notes(line: Line, broken: list[Broken], around: GuessContext, report
 
 def _report_misspelled_follow(line: Line, broken: list[Broken], report: Report) -> bool:
     first = broken[0]
-    meant = closest(first.text, ("follow", "harmonize")) if first.start == line.body[0] else None
+    meant = closest(first.text, ("follow", "harmonize")) if first.start == line.body.start else None
     if meant:
         mended = parse_line(line.plain.replaced(first.start, first.end, meant).text)
         message = f"{quoted(first.text)} is not a note."
@@ -234,7 +234,7 @@ def _report_tail(line: Line, broken: list[Broken], report: Report) -> list[Broke
     for index, item in enumerate(broken):
         sign = _COMMENT_SIGN.match(line.plain.text, item.start)
         if sign or item.text.lower().startswith("lyrics:"):
-            span = line.between(item.start, line.extent[1])
+            span = line.between(item.start, line.extent.end)
             if sign:
                 edit = Edit(line.between(*sign.span()), "# ")
                 if line.plain.text[item.start - 1] != " ":
@@ -251,6 +251,7 @@ def _report_tail(line: Line, broken: list[Broken], report: Report) -> list[Broke
 
 
 def _report_lyric(line: Line, item: Broken, report: Report) -> None:
+    """Report an item among lyrics that can't be read, with the fixes that suit it."""
     span, text = line.span(item), line.plain.text
     if item.text.startswith("-"):
         start, end = len(text[: item.start].rstrip()), len(text) - len(text[item.end :].lstrip())

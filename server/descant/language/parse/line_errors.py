@@ -117,7 +117,7 @@ class LineMender:
     def _words_label(self, line: Line) -> Line | None:
         """Mend a misspelled label of one voice's words, or give None if the line has none."""
         for label in _WORDS_LABELS:
-            found = with_terminals(label).match(line.plain.text, line.extent[0])
+            found = with_terminals(label).match(line.plain.text, line.extent.start)
             if found and name_key(found["voice"]) in self.voices:
                 ours = f"{found['voice']} lyrics"
                 mended = _rewritten(line, *found.span(), ours)
@@ -206,7 +206,7 @@ class LineMender:
             message = _FORMS.get(form) or _FORMS["notes"]
             if form in SETTINGS:
                 message = f"`{form}:` takes {SETTINGS[form]}."
-            end = line.extent[1]
+            end = line.extent.end
             span = line.between(column, end) if column < end else line.whole_span
             self._report.add("bad-follow" if verb else "bad-line", message, span, fixes=fixes)
         return mended.line if mended else _standing_for(line, _placeholder(line, first))
@@ -257,7 +257,7 @@ class LineMender:
             return line
         comment = Fix("Make it a comment", (Edit.insert(span.start, "# "),), sure=False)
         self._report.add("unknown-name", message, span, fixes=[comment])
-        return _rewritten(line, name.start, line.body[0], "lyrics: ").line
+        return _rewritten(line, name.start, line.body.start, "lyrics: ").line
 
     def _other_name(self, name: str) -> str | None:
         if name in PARAMETERS:
@@ -266,7 +266,7 @@ class LineMender:
 
     def _unlabelled(self, line: Line) -> Line:
         """Mend a line with no label, as notes of the last voice or else as lyrics."""
-        start = line.extent[0]
+        start = line.extent.start
         as_notes = _rewritten(line, start, start, f"{self._last_voice}: ")
         as_words = _rewritten(line, start, start, "lyrics: ")
         mended = as_notes if _is_tune(as_notes.line) else as_words

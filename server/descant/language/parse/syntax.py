@@ -329,6 +329,13 @@ class PlainText(NamedTuple):
         return PlainText(self.text[:start] + text + self.text[end:], columns)
 
 
+class ColumnRange(NamedTuple):
+    """Two columns of a line's plain text. `Line.between` gives their place in the whole text."""
+
+    start: int
+    end: int
+
+
 class Line:
     """A parsed line in its place in the text."""
 
@@ -378,20 +385,20 @@ class Line:
         return unicodedata.normalize("NFC", self.typed_between(start, end)).strip()
 
     @property
-    def extent(self) -> tuple[int, int]:
+    def extent(self) -> ColumnRange:
         """The columns of the statement, without indentation or comment."""
         comment = self.parsed.comment
         text = self.plain.text[: comment.start] if comment else self.plain.text
         end = len(text.rstrip())
-        return min(len(text) - len(text.lstrip()), end), end
+        return ColumnRange(min(len(text) - len(text.lstrip()), end), end)
 
     @property
-    def body(self) -> tuple[int, int]:
+    def body(self) -> ColumnRange:
         """The columns of what follows the colon."""
         start, end = self.extent
         colon = self.plain.text.find(":", start, end)
         after = start if colon < 0 else colon + 1
-        return end - len(self.plain.text[after:end].lstrip()), end
+        return ColumnRange(end - len(self.plain.text[after:end].lstrip()), end)
 
     @property
     def whole_span(self) -> Span:

@@ -61,7 +61,10 @@ class PassageCutter:
         memory: Memory,
         context: Callable[[Lines], Hashable],
     ) -> None:
-        """`lines` are of notes and words alone. `context` is all else that a passage depends on."""
+        """Take the lines to lay, which are of notes and words alone.
+
+        `context` gives all else that a passage depends on.
+        """
         self._scope = scope
         self._memory = memory
         self._context = context

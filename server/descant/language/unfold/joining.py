@@ -69,6 +69,7 @@ class JoinedParts:
         return {line: frozenset(syllables) for line, syllables in words.items()}
 
     def _add(self, part: PlayedPart, report: Report) -> None:
+        """Append one playing of a part, swung and transposed. Report the notes that overlap."""
         scope, laid_notes, start, transposition = part
         edges = [edge for laid in laid_notes for edge in (laid.onset, laid.end)]
         if scope.reading.swing != STRAIGHT:

@@ -55,6 +55,7 @@ def _suspects(uneven: UnevenWords) -> list[tuple[Sequence[Line], Sequence[LaidNo
 def _report(
     uneven: UnevenWords, lines: Sequence[Line], notes: Sequence[LaidNote], whose: str, language: str
 ) -> None:
+    """Report lines with too many or too few syllables, with advice and any fixes."""
     sung = [syllable for line in lines for syllable in syllables_of(line)]
     missing = len(notes) - len(sung)
     message = (

@@ -37,7 +37,10 @@ class PartsBuilder:
         source_lost: bool,
         begun: Mapping[str, int] | None = None,
     ) -> None:
-        """`begun` is for lines from the middle of a section: the bar that each voice is at."""
+        """Start from the parts that the section copies.
+
+        `begun` is for lines from the middle of a section: the bar that each voice is at.
+        """
         self._begun = begun or {}
         self._scope = scope
         self._copied = copied
@@ -80,6 +83,7 @@ class PartsBuilder:
         return bool(self._new_words)
 
     def _read(self, line: Line, statement: syntax.Notes | syntax.Follow) -> None:
+        """Add a line of notes, or a `follow`, to its voice's part."""
         voice = name_key(statement.voice.text)
         is_first = voice not in self._own and voice not in self._begun
         own = self._own.setdefault(voice, _OwnLines(line, replaces_all=statement.at is None))

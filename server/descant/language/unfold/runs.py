@@ -81,7 +81,7 @@ class Run:
         self.line = line
         self._scope.work.items.spend(len(items), line.whole_span)
         first = len(self.notes)
-        self._bar_column = line.body[0]
+        self._bar_column = line.body.start
         bar = self._scope.bars.at(self.position)
         if not self.lost and self._scope.bars.start(bar) == self.position:
             self._bar, self._bar_note = bar, first
@@ -132,6 +132,7 @@ class Run:
                 self._unknown(context.line.span(item), may_be_notes=item.text != ")")
 
     def _note(self, item: syntax.NoteItem, context: ItemContext) -> None:
+        """Lay one note, rest or hold at the run's position, and move past it."""
         sound, line, share = item.sound, context.line, context.share
         if share is None:
             length = sound.length or self._scope.reading.unit

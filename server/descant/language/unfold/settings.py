@@ -13,14 +13,13 @@ from descant.language.parse.vocabulary import SETTINGS
 from descant.score.model import Audio
 from descant.score.options import AUDIO_OPTIONS
 from descant.score.pitch import MODES, Key
-from descant.score.time import ZERO, Fraction, Meter
+from descant.score.time import FASTEST_BPM, SLOWEST_BPM, ZERO, Fraction, Meter
 from descant.source import codes, limits
 from descant.source.diagnostics import Report, rewrite
 from descant.source.text import Span
 from descant.source.wording import closest, listed, quoted
 
 FORMAT = 1
-_SLOWEST, _FASTEST = 10, 1000
 _SHORT_MODES = {"": "major", "maj": "major", "m": "minor", "min": "minor", "natural minor": "minor"}
 
 
@@ -90,9 +89,9 @@ class SettingReader:
             read = Pace(float(step.bpm.text), ramp_to, step.length)
             span = self._line.span(step)
             if not all(
-                _SLOWEST <= bpm <= _FASTEST for bpm in (read.bpm, ramp_to) if bpm is not None
+                SLOWEST_BPM <= bpm <= FASTEST_BPM for bpm in (read.bpm, ramp_to) if bpm is not None
             ):
-                self._refuse(f"{_SLOWEST} to {_FASTEST} beats a minute", span)
+                self._refuse(f"{SLOWEST_BPM} to {FASTEST_BPM} beats a minute", span)
             elif step.length is None and (step.ramp_to or step is not self._values[-1]):
                 self._refuse("the beats that each step or ramp lasts, as in `120:8 120>60:4`", span)
             elif step.length and step.length > 4 * limits.MAX_BARS:
@@ -104,7 +103,7 @@ class SettingReader:
     def _read_meter(self) -> tuple[Meter, ...] | None:
         meters = tuple(Meter(*map(int, word.text.split("/"))) for word in self._values)
         for meter, word in zip(meters, self._values, strict=True):
-            if not 1 <= meter.numerator <= 64 or meter.denominator not in (1, 2, 4, 8, 16, 32):
+            if not meter.is_writable:
                 self._refuse("1 to 64 over 1, 2, 4, 8, 16 or 32", self._line.span(word))
                 return None
         return meters

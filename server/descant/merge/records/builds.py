@@ -143,9 +143,10 @@ def points_from(stored: Any) -> Points:
 
 
 def note_as_json(note: NoteState) -> list[Any]:
-    """For a record. Options that the first release lacked are written only where they are stated.
+    """A note as a record stores it.
 
-    So a new option changes no record of a song that does not use it.
+    Options that the first release lacked are written only where they are stated. So a new option
+    changes no record of a song that does not use it.
     """
     options = list(note.options)
     while len(options) > _FIRST_OPTIONS and options[-1] is None:

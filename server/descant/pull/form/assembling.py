@@ -72,12 +72,12 @@ def _blocks_of(analysis: Analysis) -> tuple[list[TypedRow], dict[WrittenSection,
 
 
 def _without_comment(line: Line) -> str:
-    return line.typed_between(0, line.extent[1])
+    return line.typed_between(0, line.extent.end)
 
 
 def _comment_of(line: Line) -> str:
     """A line's comment, with the space before it."""
-    return line.typed_between(line.extent[1], len(line.plain.text)) if line.parsed.comment else ""
+    return line.typed_between(line.extent.end, len(line.plain.text)) if line.parsed.comment else ""
 
 
 class SettingsInForce:

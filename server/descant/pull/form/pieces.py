@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from descant.language.sections import AnalysedSection
 from descant.notate.chart import BarOfChords, chart_of, tidy_chords
-from descant.pull.layout import NoteLayout, SectionPlaying, WorkingNote
+from descant.pull.layout import NoteLayout, WorkingNote, WorkingPlaying
 from descant.score.imported import ChordMark
 from descant.score.time import Bars, Fraction, Meter
 
@@ -22,7 +22,7 @@ class FormPiece:
     """
 
     # Those of the old text that it plays, all of one section. None at all for new, empty bars.
-    playings: tuple[SectionPlaying, ...]
+    playings: tuple[WorkingPlaying, ...]
     # For each of its bars, which of the section's it was. None is new. They stay in their order.
     bars: tuple[int | None, ...]
     # The song opens with it, and has no bar for a pickup.
@@ -104,7 +104,7 @@ class FormPiece:
         return self.new_bars.start(self.bar_from(bar)) + into_bar
 
     def notes(
-        self, notes: Iterable[WorkingNote], playing: SectionPlaying, downbeat: Fraction
+        self, notes: Iterable[WorkingNote], playing: WorkingPlaying, downbeat: Fraction
     ) -> list[WorkingNote]:
         """Move a playing's notes that are left to a new downbeat. Each ends where its bars part."""
         moved = []
@@ -175,7 +175,7 @@ def pieces_of(layout: NoteLayout, order: Sequence[int | None]) -> list[FormPiece
     return _as_repeats(pieces)
 
 
-def _bars_of_pickup(playing: SectionPlaying) -> int:
+def _bars_of_pickup(playing: WorkingPlaying) -> int:
     parts = [part for part in playing.section.parts.values() if part.notes]
     return max([0, *(-playing.bars.at(part.notes[0].onset) for part in parts)])
 

@@ -13,8 +13,8 @@ from descant.pull.form.assembling import PieceAssembler
 from descant.pull.form.pieces import FormPiece, chart_in, pieces_of
 from descant.pull.layout import (
     NoteLayout,
-    SectionPlaying,
     WorkingNotes,
+    WorkingPlaying,
     grouped_by_home,
     sound_alike,
 )
@@ -33,9 +33,9 @@ class MovedPlaying(NamedTuple):
     piece: FormPiece
     # The piece's place among the others.
     number: int
-    new: SectionPlaying
+    new: WorkingPlaying
     # None for new, empty bars.
-    old: SectionPlaying | None
+    old: WorkingPlaying | None
 
 
 def rearranged(analysis: Analysis, order: Sequence[int | None]) -> str:

@@ -21,7 +21,7 @@ from descant.notate.chart import chord_lines
 from descant.notate.typed import typed_syllable
 from descant.notate.values import exact_number
 from descant.pull.form.pieces import FormPiece
-from descant.pull.layout import NoteLayout, SectionPlaying
+from descant.pull.layout import NoteLayout, WorkingPlaying
 from descant.pull.lyric_lines import LyricChange, edited_lyrics
 from descant.pull.note_lines import ItemSlot, run_of
 from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter
@@ -79,14 +79,17 @@ def _runs(lines: Sequence[Line], kind: type) -> Iterator[list[Line]]:
 
 def _restated(line: Line, piece: FormPiece, body: str) -> str:
     """A line with another body, and any `@bar` counted anew."""
-    label = line.typed_between(0, line.body[0])
+    label = line.typed_between(0, line.body.start)
     if at := stated_bar(line):
         bar = piece.bar_from(piece.section.first_bar(line)) + 1
-        label = f"{line.typed_between(0, at.start)}@{bar}{line.typed_between(at.end, line.body[0])}"
+        label = (
+            f"{line.typed_between(0, at.start)}@{bar}{line.typed_between(at.end, line.body.start)}"
+        )
     return (label + body).rstrip()
 
 
 def _cut_notes(piece: FormPiece, lines: Sequence[Line]) -> LineTexts:
+    """New texts for a run of lines of notes, with only the bars that a piece keeps or adds."""
     playing = piece.playings[0]
     run = run_of(playing, lines)
     items: dict[Line, list[str]] = {line: [] for line in lines}
@@ -120,7 +123,7 @@ def _outermost(slot: ItemSlot) -> tuple[Line, syntax.Item]:
     return slot.place.voice_line, slot.place.uses[0] if slot.place.uses else slot.item
 
 
-def _is_left(piece: FormPiece, slots: Sequence[ItemSlot], playing: SectionPlaying) -> bool:
+def _is_left(piece: FormPiece, slots: Sequence[ItemSlot], playing: WorkingPlaying) -> bool:
     """Whether the slots of one item are kept. Raises CutsAnItem if only some of it is."""
     start, end = slots[0].start - playing.start, slots[-1].end - playing.start
     first, stop = piece.section.bars.at(start), piece.section.bars.needed(end)
