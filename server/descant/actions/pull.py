@@ -242,6 +242,7 @@ def _with_their_notes(
     new_tracks: Sequence[PartState],
     remarks: list[str],
 ) -> str:
+    """The song's text with the project's notes written in, and its tempo if that is steady."""
     analysis, log = checked.analysis, merged.log
     changes: dict[str, list[NoteChange]] = {}
     for each in log.behind:

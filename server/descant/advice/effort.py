@@ -8,6 +8,7 @@ from descant.advice.passage import Advice, Passage, pitch_at_share
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, PART_RANGES, Note, Section, Voice
 from descant.score.pitch import pitch_name
 from descant.singers.catalogue import Singer
+from descant.source.grouping import rows_while
 from descant.source.wording import count
 
 # Two octaves are more than most singers have.
@@ -115,16 +116,10 @@ def review_breath(passage: Passage) -> Iterator[Advice]:
     """Find phrases that leave no room to breathe."""
     sung = [note for note in passage.notes if note.lyric != BREATH]
     for phrase in passage.phrases(sung, _QUICK_BREATH):
-        runs: list[list[Note]] = [[]]
-        for note in phrase:
-            runs[-1].append(note)
-            if passage.length(note) >= _LONG_NOTE:
-                runs.append([])
+        runs = rows_while(phrase, lambda run, _: passage.length(run[-1]) < _LONG_NOTE)
         # A run's last, long note can be cut short, so it does not count.
         too_long = [
-            run
-            for run in runs
-            if run and passage.seconds(run[0].onset, run[-1].onset) > _ONE_BREATH
+            run for run in runs if passage.seconds(run[0].onset, run[-1].onset) > _ONE_BREATH
         ]
         if not too_long and passage.seconds(phrase[0].onset, phrase[-1].onset) > _WITHOUT_A_REST:
             too_long = [phrase]

@@ -1,7 +1,7 @@
 """The stretch of one voice that is under review, and what is found in it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,7 @@ from descant.score.model import (
 )
 from descant.score.spelling import key_at, on_fifths
 from descant.score.time import Fraction
+from descant.source.grouping import rows_while
 from descant.source.wording import quoted
 
 Topic = Literal["range", "tessitura", "clash", "stress", "breath", "leap", "contrast"]
@@ -67,16 +68,9 @@ class Passage:
     def advice(self, topic: Topic, beat: Fraction, problem: str, remedy: str) -> Advice:
         return Advice(topic, [self.bar(beat)], [self.voice.name], "", problem, remedy)
 
-    def phrases(self, notes: Sequence[Note], rest: float) -> Iterator[list[Note]]:
+    def phrases(self, notes: Sequence[Note], rest: float) -> list[list[Note]]:
         """Split notes into the runs between silences of `rest` seconds or more."""
-        phrase: list[Note] = []
-        for note in notes:
-            if phrase and self.seconds(phrase[-1].end, note.onset) >= rest:
-                yield phrase
-                phrase = []
-            phrase.append(note)
-        if phrase:
-            yield phrase
+        return rows_while(notes, lambda row, note: self.seconds(row[-1].end, note.onset) < rest)
 
     def pitched_in(self, section: Section) -> list[Note]:
         """List the pitched notes of a section, with its pickup and without the next one's."""

@@ -11,7 +11,7 @@ from descant.lyrics import english, japanese
 from descant.lyrics.languages import LANGUAGES, Elision
 from descant.lyrics.scripts import SIGNS, is_romanised, script_of
 from descant.lyrics.stress import Stress, even_stress
-from descant.lyrics.syllables import split_romanised
+from descant.lyrics.syllables import is_spelled, split_romanised
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 
@@ -31,7 +31,6 @@ _TOKEN = (
 )
 _LONG_VOWELS = str.maketrans({"ā": "aa", "ī": "ii", "ū": "uu", "ē": "ee", "ō": "ou"})
 _FULL_WIDTH = str.maketrans(",!?;:", "，！？；：")
-_LONGEST_WORD = 40
 
 
 class DraftSyllable(NamedTuple):
@@ -163,7 +162,7 @@ def _are_words(parts: Sequence[str], language: str, spaced: bool) -> bool:
 
 def _split(word: str, parts: list[str], language: str) -> tuple[list[str], list[Stress]]:
     """Split a word and stress its parts. The writer's cuts stand, unless they are too few."""
-    if word in SIGNS or len(word) > _LONGEST_WORD or not word.replace("'", "").isalpha():
+    if word in SIGNS or not is_spelled(word):
         if not is_romanised(parts, language):
             return parts, [Stress.FREE] * len(parts)
     elif spelling := LANGUAGES[language].spelling:

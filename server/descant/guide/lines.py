@@ -8,6 +8,7 @@ from typing import NamedTuple
 from descant.lyrics.languages import LANGUAGES
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
 from descant.score.time import Clock
+from descant.source.grouping import rows_while
 
 # These bound the memory that a line takes.
 LONGEST_LINE_SECONDS = 30.0
@@ -116,12 +117,8 @@ def lines_of(
         if clock.seconds(note.end) > start - _CONTEXT_SECONDS
         and clock.seconds(note.onset) < end + _CONTEXT_SECONDS
     ]
-    runs: list[list[GuideWord]] = []
-    for word in _words(voice._replace(notes=near), clock, end + _CONTEXT_SECONDS):
-        if runs and _continues(runs[-1][-1], word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
+    sung = _words(voice._replace(notes=near), clock, end + _CONTEXT_SECONDS)
+    runs = rows_while(sung, lambda run, word: _continues(run[-1], word))
     lines = (GuideLine(words) for run in runs for words in _within_limits(run))
     return [line for line in lines if line.end > start and line.start < end]
 

@@ -1,6 +1,6 @@
 """Checks Japanese lyrics: kanji without readings, particles, and English that reads as romaji."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby
 
 from descant.language.parse.nodes import syllables_of
@@ -10,6 +10,7 @@ from descant.lyrics import english, japanese
 from descant.lyrics.romaji import split_romaji
 from descant.lyrics.scripts import SIGNS, is_romanised, script_of
 from descant.source.diagnostics import Fix, Report, rewrite
+from descant.source.grouping import rows_while
 from descant.source.text import Edit
 from descant.source.wording import listed, quoted
 
@@ -148,18 +149,12 @@ def doubtful_words(run: Sequence[Syllable]) -> list[list[Syllable]]:
     ]
 
 
-def _words(run: Sequence[Syllable]) -> Iterator[list[Syllable]]:
-    word: list[Syllable] = []
-    for syllable in run:
-        if word and not (word[-1].joins_next or syllable.joins_previous):
-            yield word
-            word = []
-        word.append(syllable)
-    yield word
+def _words(run: Sequence[Syllable]) -> list[list[Syllable]]:
+    return rows_while(run, lambda word, syllable: word[-1].joins_next or syllable.joins_previous)
 
 
 def _seems_english(run: Sequence[Syllable], has_kana: bool) -> bool:
-    words = list(_words(run))
+    words = _words(run)
     plain = sum(not _is_romaji(word) for word in words)
     likely = plain + sum(_is_crowded(word) and _is_both(word) for word in words)
     # Among romaji, one English word says nothing of its neighbours.

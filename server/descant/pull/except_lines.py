@@ -17,7 +17,7 @@ from descant.score.model import NO_WORDS
 from descant.score.options import NoteOptions
 from descant.score.pitch import LETTERS
 from descant.score.time import ZERO, Fraction
-from descant.source.grouping import grouped
+from descant.source.grouping import grouped, rows_while
 from descant.source.text import Edit
 from descant.source.wording import ordinal
 
@@ -251,13 +251,7 @@ def _repitched(written: WorkingNote, sung: WorkingNote) -> WorkingNote:
 
 def _runs(changes: Changes, playing: WorkingPlaying) -> list[list[WrittenAndSung]]:
     """Group changes into those that share a line."""
-    runs: list[list[WrittenAndSung]] = []
-    for change in changes:
-        if runs and _goes_on(runs[-1], change, playing):
-            runs[-1].append(change)
-        else:
-            runs.append([change])
-    return runs
+    return rows_while(changes, lambda run, change: _goes_on(run, change, playing))
 
 
 def _goes_on(run: Changes, change: WrittenAndSung, playing: WorkingPlaying) -> bool:

@@ -18,6 +18,17 @@ def rows_outside(items: Iterable[T], excluded: Container[T]) -> Iterator[list[T]
     return (list(row) for is_out, row in groupby(items, excluded.__contains__) if not is_out)
 
 
+def rows_while(items: Iterable[T], goes_on: Callable[[list[T], T], bool]) -> list[list[T]]:
+    """Rows in which each item joins the row before it if `goes_on(row, item)`, or starts one."""
+    rows: list[list[T]] = []
+    for item in items:
+        if rows and goes_on(rows[-1], item):
+            rows[-1].append(item)
+        else:
+            rows.append([item])
+    return rows
+
+
 def consecutive(items: Iterable[T], number: Callable[[T], int]) -> Iterator[list[T]]:
     """The rows of items whose numbers rise by one."""
     for _, row in groupby(enumerate(items), lambda pair: number(pair[1]) - pair[0]):

@@ -12,13 +12,22 @@ from descant.lyrics.guessing import guess_sung_language, is_unknown_language
 from descant.lyrics.languages import section_pattern
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import NO_WORDS
-from descant.score.time import COMMON_TIME, DEFAULT_BPM, ZERO, Bars, Fraction, Meter, Tempo
+from descant.score.time import (
+    COMMON_TIME,
+    DEFAULT_BPM,
+    FASTEST_BPM,
+    SLOWEST_BPM,
+    ZERO,
+    Bars,
+    Fraction,
+    Meter,
+    Tempo,
+)
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 
 SHORTENED = "Shortened to end where the next note starts"
-_SLOWEST, _FASTEST = 10, 1000
 _DENOMINATORS = (1, 2, 4, 8, 16, 32, 64)
 # The divisions of a beat that notes are drawn on.
 _DRAWN = (1, 2, 3, 4, 6, 8)
@@ -127,7 +136,7 @@ def bars_of(meters: Sequence[tuple[int, int, int]]) -> Bars:
 
 
 def is_tempo(bpm: float | None) -> bool:
-    return bpm is not None and _SLOWEST <= bpm <= _FASTEST
+    return bpm is not None and SLOWEST_BPM <= bpm <= FASTEST_BPM
 
 
 def _tempos(

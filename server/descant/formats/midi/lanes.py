@@ -19,6 +19,7 @@ from descant.formats.midi.underlay import NEAR, lag_of, share_near
 from descant.score.imported import PlayedNote
 from descant.score.pitch import pitch_name
 from descant.score.time import Fraction
+from descant.source.grouping import rows_while
 
 _DRUMS = 9
 _VOICE = re.compile(
@@ -144,15 +145,12 @@ def likely_voices(lanes: Sequence[Lane]) -> list[int]:
 
 def _chords(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
     """Group the notes that start together. A note alone is a group of one."""
-    chords: list[list[PlayedNote]] = []
-    for note in notes:
-        first = chords[-1][0] if chords else None
-        delay = note.onset - first.onset if first else 1
-        if first and delay <= _SPREAD and 2 * delay <= first.end - first.onset:
-            chords[-1].append(note)
-        else:
-            chords.append([note])
-    return chords
+
+    def joins(chord: list[PlayedNote], note: PlayedNote) -> bool:
+        delay = note.onset - chord[0].onset
+        return delay <= _SPREAD and 2 * delay <= chord[0].end - chord[0].onset
+
+    return rows_while(notes, joins)
 
 
 def top_line(

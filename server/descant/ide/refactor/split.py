@@ -18,6 +18,7 @@ from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.lyrics import syllables
 from descant.lyrics.scripts import ROMANISED_LANGUAGES
 from descant.score.model import Note, Score, Voice
+from descant.source.grouping import rows_while
 from descant.source.text import Edit, Span
 from descant.source.wording import quoted
 
@@ -66,16 +67,9 @@ def _whole_words(line: Line) -> list[_WholeWord]:
         written = syllables_of(line)
     else:
         written = [at.syllable for at in notes_of(line, *SUNG) if type(at.syllable) is Syllable]
+    started = (each for each in written if each.kind is not SyllableKind.VOWEL_ON)
     # Each word with its parts, or with the signs after it.
-    words: list[list[Syllable]] = []
-    for each in written:
-        if each.kind is SyllableKind.VOWEL_ON:
-            continue
-        goes_on = each.joins_previous or each.kind is SyllableKind.NEXT_SYLLABLE
-        if words and (goes_on or words[-1][-1].joins_next):
-            words[-1].append(each)
-        else:
-            words.append([each])
+    words = rows_while(started, _goes_on)
     return [
         _WholeWord(line, first, rest)
         for first, *rest in words
@@ -83,6 +77,10 @@ def _whole_words(line: Line) -> list[_WholeWord]:
         if not first.joins_previous and not any(each.joins_next for each in (first, *rest))
         if all(each.kind is SyllableKind.NEXT_SYLLABLE for each in rest)
     ]
+
+
+def _goes_on(word: list[Syllable], each: Syllable) -> bool:
+    return word[-1].joins_next or each.joins_previous or each.kind is SyllableKind.NEXT_SYLLABLE
 
 
 def _splits(selection: Selection, line: Line) -> list[_Split]:

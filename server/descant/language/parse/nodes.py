@@ -8,6 +8,7 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.score.pitch import Key, Pitch
 from descant.score.time import Bars, Fraction, written_length
+from descant.source.grouping import rows_while
 from descant.source.text import Span
 
 PITCHED = (SoundKind.PITCH, SoundKind.DEGREE)
@@ -33,12 +34,7 @@ def index_among(lines: Sequence[Line], line: Line) -> int:
 
 def runs_of(lines: Sequence[Line]) -> list[list[Line]]:
     """Group lines into those that run on from one another. Each `@bar` starts a new run."""
-    runs: list[list[Line]] = []
-    for line in lines:
-        if not runs or stated_bar(line) is not None:
-            runs.append([])
-        runs[-1].append(line)
-    return runs
+    return rows_while(lines, lambda _, line: stated_bar(line) is None)
 
 
 def exception_of(line: Line) -> syntax.Except:
