@@ -16,12 +16,11 @@ from descant.language.sections import AnalysedSection
 from descant.lyrics.guessing import guess_language
 from descant.lyrics.scripts import language_of, script_of
 from descant.score.model import PART_RANGES, Voice
-from descant.score.time import ZERO
+from descant.score.time import DEFAULT_BPM, ZERO
 from descant.singers.casting import cast
 from descant.source.text import Span
 
 _ANY_VOICE = (52, 84)
-_USUAL_BPM = 120.0
 
 
 def lyric_lines(section: WrittenSection) -> list[Line]:
@@ -133,7 +132,7 @@ class SongContext:
     def bpm(self, section: AnalysedSection) -> float:
         """The fastest that the section may go."""
         steps = value_of(section.settings, "tempo") or self._tempo
-        return max(max(step.bpm, step.ramp_to or 0) for step in steps) if steps else _USUAL_BPM
+        return max(max(step.bpm, step.ramp_to or 0) for step in steps) if steps else DEFAULT_BPM
 
     def compass(self, voice: Voice, singers: Mapping[str, str]) -> tuple[int, int]:
         """The lowest and highest notes that can be written, allowing for `transpose`."""

@@ -62,7 +62,7 @@ def replace_statement(analysis: Analysis, line: Line, *texts: str) -> Edit:
 def remove(analysis: Analysis, line: Line) -> Edit:
     """Take out a statement. A comment after it stays, on a line of its own."""
     if comment := line.parsed.comment:
-        return Edit(line.between(line.extent[0], comment.start), "")
+        return Edit(line.between(line.extent.start, comment.start), "")
     index, number = analysis.index, analysis.index.locate(line.offset)[0]
     if number == 0:
         return Edit(line.whole_span, "")
@@ -84,7 +84,7 @@ def aligned(rows: Sequence[tuple[str, str]], neighbour: Line | None = None) -> l
     """Statements from labels and bodies, which start in one column: a neighbour's, if they can."""
     column = max(width(label) for label, _ in rows) + len(": ")
     if neighbour and isinstance(neighbour.statement, _MUSIC):
-        label = neighbour.typed_between(neighbour.extent[0], neighbour.body[0])
+        label = neighbour.typed_between(neighbour.extent.start, neighbour.body.start)
         column = max(column, width(label.expandtabs()))
     return [f"{padded(label + ':', column)}{body}".rstrip() for label, body in rows]
 

@@ -91,7 +91,7 @@ def _setting_lines(section: AnalysedSection) -> dict[str, list[Line]]:
 
 def _with_value(line: Line, value: str) -> Edit:
     assert isinstance(line.statement, syntax.Setting)
-    if line.guessed or line.body[0] == line.body[1]:
+    if line.guessed or line.body.start == line.body.end:
         return Edit(line.whole_span, f"{line.statement.name.text.lower()}: {value}")
     return Edit(line.body_span, value)
 

@@ -74,5 +74,5 @@ def _statement(name: str, body: str) -> str:
 
 
 def _with_words(line: Line, words: str) -> Edit:
-    colon = "" if ":" in line.plain.text[: line.extent[1]] else ":"
+    colon = "" if ":" in line.plain.text[: line.extent.end] else ":"
     return Edit.insert(line.whole_span.end, f"{colon} {words}")

@@ -15,7 +15,7 @@ from descant.language.sections import AnalysedSection
 from descant.lyrics import japanese, syllables
 from descant.score.model import HOLD_VOWEL, Voice
 from descant.source.diagnostics import DescantError
-from descant.source.text import Edit, Span
+from descant.source.text import Edit, Span, letters_key
 from descant.source.wording import count, listed, quoted
 
 _ADVICE = (
@@ -89,7 +89,7 @@ def replace_sung(analysis: Analysis, within: Span, old: str, new: str) -> list[E
     found = {
         places: voice.language
         for voice in analysis.score.voices
-        for places in _syllables_that_spell(analysis, voice, within, _letters(old))
+        for places in _syllables_that_spell(analysis, voice, within, letters_key(old))
     }
     if not found:
         return []
@@ -113,17 +113,13 @@ def replace_sung(analysis: Analysis, within: Span, old: str, new: str) -> list[E
     return edits
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
 def _syllables_that_spell(
     analysis: Analysis, voice: Voice, within: Span, sought: str
 ) -> Iterator[tuple[Span, ...]]:
     """Each run of a voice's written syllables whose letters are the sought ones."""
     sung = dict.fromkeys(note.lyric_span for note in voice.notes if note.lyric != HOLD_VOWEL)
     spans = [span for span in sung if span and within.start <= span.start < within.end]
-    parts = [_letters(analysis.text_of(span)) for span in spans]
+    parts = [letters_key(analysis.text_of(span)) for span in spans]
     for first, letters in enumerate(parts):
         stop = first + 1
         while letters and letters != sought and sought.startswith(letters) and stop < len(spans):

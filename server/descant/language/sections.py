@@ -22,6 +22,7 @@ from descant.language.unfold.song import SectionFrame
 from descant.score.model import ChordChange, Score, Section
 from descant.score.sums import bars_of
 from descant.source.diagnostics import Report
+from descant.source.grouping import grouped
 from descant.source.text import Span
 
 
@@ -234,9 +235,7 @@ def sounded_lines(outline: Outline) -> dict[WrittenSection, list[Line]]:
     parts: dict[WrittenSection, dict[str | None, list[Line]]] = {}
     sounded = {}
     for section in (outline.opening, *outline.headed):
-        own: dict[str | None, list[Line]] = {}
-        for line in section.lines_of(syntax.Notes, syntax.Follow, syntax.Chords):
-            own.setdefault(voice_key(line), []).append(line)
+        own = grouped(section.lines_of(syntax.Notes, syntax.Follow, syntax.Chords), voice_key)
         merged = parts[section] = dict(parts[section.source]) if section.source else {}
         for key, lines in own.items():
             merged[key] = [*kept_under(lines, merged.get(key, [])), *lines]

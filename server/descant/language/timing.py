@@ -11,6 +11,7 @@ from descant.language.parse.syntax import Line
 from descant.language.unfold.runs import ItemContext, Run
 from descant.language.unfold.scope import Scope
 from descant.score.time import Fraction
+from descant.source.grouping import grouped
 from descant.source.text import Span
 
 
@@ -132,9 +133,7 @@ class LineTimer:
         """
         self._scope = scope
         self._bar_opened = bar_opened
-        self._by_voice: dict[str | None, list[Line]] = {}
-        for line in lines:
-            self._by_voice.setdefault(voice_key(line), []).append(line)
+        self._by_voice = grouped(lines, voice_key)
         self._timed: dict[Line, TimedLine] = {}
         # By the last line that each has read.
         self._runs: dict[Line, _TimingRun] = {}
