@@ -226,6 +226,7 @@ def test_watch_outlives_errors_and_forces_only_its_first_build():
         assert watching.wait() == 0
 
 
+@needs_posix
 def test_watch_follows_several_songs_however_they_are_saved():
     def expect_build(project, word, save):
         save(f"lead: C4:4={word} |\n")
