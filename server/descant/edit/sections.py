@@ -76,11 +76,8 @@ def replace_section(
     Its comments stay, each on a line of its own, but for those that the change outdates. So do its
     phrases and `voice` lines, unless the text declares them again.
     """
-    heading, newline, new = (
-        _heading_of(section),
-        analysis.index.newline,
-        analyse(text).require_read(),
-    )
+    heading, newline = _heading_of(section), analysis.index.newline
+    new = analyse(text).require_read()
     headed, declared = _is_headed(new), set(map(_declared_by, new.lines))
     comments, kept = set(map(_comment_of, new.lines)), []
     for line in [heading, *section.body] if headed else section.body:

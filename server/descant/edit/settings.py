@@ -35,11 +35,9 @@ def state_settings(
             edits.append(_removal(analysis, lines[name][0]))
     if new:
         # Below a line of notes, a setting would be warned of as late.
-        music = min(
-            (line.offset for line in section.written.lines[:1]), default=section.extent.end + 1
-        )
+        music = section.written.lines
         kept = [each for name in lines if values.get(name) != "" for each in lines[name]]
-        above = [line for line in kept if line.offset < music]
+        above = [line for line in kept if not music or line.offset < music[0].offset]
         anchor = max(above, key=lambda line: line.offset, default=section.written.heading)
         edits.append(
             insert_after(analysis, anchor, *new) if anchor else insert_at_top(analysis, *new)

@@ -71,11 +71,15 @@ class Analysis:
     def errors(self) -> list[Diagnostic]:
         return [found for found in self.diagnostics if found.severity == "error"]
 
+    @property
+    def refusal(self) -> Diagnostic | None:
+        """The error for which the text was refused whole, as past a limit or as no song."""
+        return next((at for at in self.diagnostics if at.code in ("limit", "not-a-song")), None)
+
     def require_read(self) -> Analysis:
-        """Raise DescantError if the text was refused whole, as past a limit or as no song."""
-        for found in self.diagnostics:
-            if found.code in ("limit", "not-a-song"):
-                raise DescantError(found.message)
+        """Raise DescantError if the text was refused whole."""
+        if refusal := self.refusal:
+            raise DescantError(refusal.message)
         return self
 
     def adding(self, more: Iterable[Diagnostic], ignore: Iterable[str] = ()) -> Analysis:

@@ -147,10 +147,8 @@ class AnalysedSection:
     def sung_parts(self, time: int) -> SungParts:
         """The voices' notes in one of its playings, counted from 1."""
         start = self.start + (time - 1) * self.bars.start(self.length)
-        heard, scope = (
-            ChordsHeard(self._song.score.chords, start, self.transposition),
-            self._scope(),
-        )
+        heard = ChordsHeard(self._song.score.chords, start, self.transposition)
+        scope = self._scope()
         voices = {key: declared.voice for key, declared in self._song.outline.voices.items()}
         return SungParts(with_followers(scope, self.parts, heard, voices), scope.work.bindings)
 

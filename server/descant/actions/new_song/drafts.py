@@ -81,7 +81,7 @@ class Completer:
 
     def _complete(self, text: str, sections: Sequence[GivenSection] | None) -> Completed:
         drafted = Drafted(text, [], [])
-        if not {"limit", "not-a-song"} & {found.code for found in analyse(text).diagnostics}:
+        if analyse(text).refusal is None:
             drafted = draft_song(text, self._taste, adapt=self._lenient)
         analysis = analyse(drafted.text)
         tidy = formatted(analysis) if analysis.ok else drafted.text
