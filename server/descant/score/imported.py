@@ -25,6 +25,10 @@ class PlayedNote(NamedTuple):
     origin: Any = None
     # This note's share of its word, if the file cuts its words: `riv`, then `er`.
     syllable: str = ""
+    # The file says that a line of the lyric starts here.
+    starts_line: bool = False
+    # The file slurs it to the note before.
+    is_slurred: bool = False
 
 
 class ImportedTrack(NamedTuple):
