@@ -31,6 +31,21 @@ class PlayedNote(NamedTuple):
     is_slurred: bool = False
 
 
+class DynamicMark(NamedTuple):
+    """A level from `pp` to `ff`, or a `<` or `>`, which leads to the next level."""
+
+    beat: Fraction
+    mark: str
+
+
+class SwingMark(NamedTuple):
+    """From here on, notes that are given straight are swung."""
+
+    beat: Fraction
+    # The share of a beat that its first half takes. A half ends the swing.
+    share: Fraction
+
+
 class ImportedTrack(NamedTuple):
     track: str
     # In any order. Notes that overlap are written as further voices.
@@ -49,6 +64,8 @@ class ImportedTrack(NamedTuple):
     is_notated: bool = False
     # The track's constants, by their parameters' names.
     levels: Mapping[str, float] = MappingProxyType({})
+    # In order.
+    dynamics: Sequence[DynamicMark] = ()
 
 
 class AudioTrack(NamedTuple):
@@ -93,6 +110,10 @@ class ImportedMusic(NamedTuple):
     audio: Sequence[AudioTrack] = ()
     # Sentences on what the file holds and this does not.
     remarks: Sequence[str] = ()
+    # In order.
+    swing: Sequence[SwingMark] = ()
+    # The start and end of each fermata over a rest. One over a note is among the note's options.
+    rest_fermatas: Sequence[tuple[Fraction, Fraction]] = ()
 
 
 def without_overlaps(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
