@@ -70,6 +70,8 @@ def read_music(
 
     `tracks` are names, or numbers from 1. A `DescantError` does not name the file.
     """
+    from descant.formats.importing.word_check import word_faults
+
     path = PurePath(file_name)
     file = InputFile(data, path.stem, path.suffix.lower(), encoding, tracks, ImportReport())
     if not data.strip():
@@ -78,6 +80,8 @@ def read_music(
     if found is None:
         raise DescantError(f"this is none of the formats that can be read: {' '.join(SUFFIXES)}")
     music: ImportedMusic = resolve_name(f"{__package__}.{found.reader}")(file)
+    faults = word_faults(music, file.report, is_whole=not tracks)
+    music = music._replace(remarks=[*music.remarks, *faults])
     if file.suffix in found.suffixes:
         return music
     remark = f"The file is read as {found.name}, which it holds despite its name."

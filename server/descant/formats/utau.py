@@ -29,6 +29,7 @@ from descant.formats.importing.containers import (
     whole,
 )
 from descant.formats.importing.input_file import ImportReport, InputFile
+from descant.formats.importing.source_words import note_words
 from descant.formats.importing.text_pieces import UTF_16_MARKS, decoded, lyric_codec, name_text
 from descant.formats.importing.words import MARKS, plain_text
 from descant.lyrics import english
@@ -272,21 +273,24 @@ def _track_of(name: str, entries: Sequence[PlayedNote], report: ImportReport) ->
         sign = _sign(alias, is_chinese)
         if sign == "R" or (alias == "r" and not is_phonetic):
             if _RELEASE.fullmatch(alias):
-                report.at_beat("Rests, being the release of a vowel", name, note.onset, alias)
+                report.rewritten("Rests, being the release of a vowel", name, note.onset, alias)
             elif alias != "R":
-                report.at_beat("Taken for rests", name, note.onset, alias)
+                report.rewritten("Taken for rests", name, note.onset, alias)
             continue
         lyric = sign or _word(alias, language, following.lyric if following else "")
         if lyric is None and sung and sung[-1].end == note.onset:
-            report.at_beat("Joined to the vowel before, being a consonant", name, note.onset, alias)
+            report.rewritten(
+                "Joined to the vowel before, being a consonant", name, note.onset, alias
+            )
             if sung[-1].pitch == note.pitch:
                 sung[-1] = sung[-1]._replace(end=note.end)
                 continue
             lyric = HOLD_VOWEL
         elif lyric and lyric != alias and lyric not in MARKS:
-            report.at_beat("Voicebank aliases written as words", name, note.onset, alias)
+            report.rewritten("Voicebank aliases written as words", name, note.onset, alias)
         sung.append(note._replace(lyric=alias if lyric is None else lyric))
-    return SequencedTrack(name, sung, language, is_phonetic=is_phonetic)
+    source = note_words((note.onset, note.lyric) for note in ordered if note.lyric.strip() != "R")
+    return SequencedTrack(name, sung, language, is_phonetic=is_phonetic, source=source)
 
 
 def _sign(alias: str, is_chinese: bool) -> str | None:
@@ -364,9 +368,11 @@ def _with_hint(note: PlayedNote, track: str, report: ImportReport) -> PlayedNote
     # OpenUtau's symbols are Synthesizer V's in these two languages.
     language = {"latin": "english", "kana": "japanese"}.get(script_of(word))
     if language and hint and all(map(TABLES[1][language].has, hint.split())):
+        if not word:
+            report.rewritten("Spelled from the phonemes", track, note.onset, note.lyric)
         return note._replace(
             lyric=word or hint.replace(" ", ""), options=NoteOptions(phonemes=hint)
         )
     what = "Left out, not being in Synthesizer V's phonemes"
-    report.at_beat(what, track, note.onset, note.lyric, "phoneme hint")
+    report.rewritten(what, track, note.onset, note.lyric, "phoneme hint")
     return note._replace(lyric=word or hint)

@@ -3,5 +3,6 @@
 A reader takes an `InputFile`, notes each guess and omission in its report, and returns
 `ImportedMusic`. `containers` opens archives, XML and nested data, `text_pieces` decodes lyrics
 that come as separate byte strings, and `words` joins syllables into Synthesizer V's lyrics. Every
-reader of sequenced notes, which is all but MusicXML's, ends in `assembly`.
+reader of sequenced notes, which is all but MusicXML's, ends in `assembly`. `word_check`
+compares the sung words with the file's own, as `source_words` reads them.
 """

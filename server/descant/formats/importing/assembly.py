@@ -7,6 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from descant.formats.importing.input_file import ImportReport, InputFile, numbered
+from descant.formats.importing.source_words import SourcePiece, note_words
 from descant.formats.importing.words import bare_lyric, report_unknown_language, with_lyrics
 from descant.lyrics.guessing import guess_sung_language, is_unknown_language
 from descant.lyrics.languages import section_pattern
@@ -53,6 +54,8 @@ class SequencedTrack(NamedTuple):
     is_phonetic: bool = False
     # On a keyboard, so that a fine rhythm in it may be chance.
     is_played: bool = False
+    # Its words as the file has them, where the reader has already changed its notes' lyrics.
+    source: Sequence[SourcePiece] | None = None
 
 
 class StatedTiming(NamedTuple):
@@ -111,6 +114,9 @@ def assemble(
     for bar, *meter in timing.meters:
         if not is_meter(*meter):
             report.at_beat("Left out, being impossible", "", bars.start(bar), noun="meter")
+    for track in tracks:
+        lyrics = sorted((note.onset, note.lyric) for note in track.notes)
+        report.source.append(note_words(lyrics) if track.source is None else track.source)
     parts = [_finished(track, report) for track in tracks]
     return ImportedMusic(
         file.stem if _NO_TITLE.fullmatch(title) else " ".join(title.split()),

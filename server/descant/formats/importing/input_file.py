@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from descant.formats.importing.source_words import SourcePiece
 from descant.score.time import Bars, Fraction, number
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
@@ -27,6 +28,9 @@ class ImportReport:
 
     def __init__(self) -> None:
         self.bar_names: Sequence[str] = ()
+        # The file's lines of words, which `word_check` compares with those that are sung.
+        self.source: list[Sequence[SourcePiece]] = []
+        self.rewritten_beats: set[Fraction] = set()
         self._facts: dict[str, _PrintedPlaces] = {}
         self._timed: dict[tuple[str, str, str], list[tuple[Fraction, str]]] = {}
 
@@ -39,6 +43,13 @@ class ImportReport:
     ) -> None:
         """Note a fact about one `noun`. `what` heads a list, so it must suit one place or many."""
         self._timed.setdefault((what, track, noun), []).append((beat, word))
+
+    def rewritten(
+        self, what: str, track: str, beat: Fraction, word: str = "", noun: str = "note"
+    ) -> None:
+        """Note, as `at_beat` does, why the words at a beat are not sung as the file has them."""
+        self.at_beat(what, track, beat, word, noun)
+        self.rewritten_beats.add(beat)
 
     def in_bar(self, bar: int, fact: str, track: str = "") -> None:
         """Note a fact, as a sentence without its full stop, about the printed bar of this index."""

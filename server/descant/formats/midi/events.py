@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import mido
 
 from descant.formats.importing.assembly import StatedTiming, check_size, is_meter
-from descant.formats.importing.input_file import ImportReport
 from descant.score.imported import PlayedNote
 from descant.score.time import COMMON_TIME, ZERO, Fraction, Meter
 from descant.source.diagnostics import DescantError
@@ -41,9 +40,11 @@ class MidiEvents(NamedTuple):
     tracks: Sequence[MidiTrack]
     timing: StatedTiming
     markers: Sequence[TimedBytes]
+    # Where the bars start that a change of meter cuts short.
+    short_bars: Sequence[Fraction]
 
 
-def read_events(data: bytes, report: ImportReport) -> MidiEvents:
+def read_events(data: bytes) -> MidiEvents:
     if len(data) > _MAX_BYTES:
         raise DescantError("the file is larger than 4 MB, the limit for MIDI")
     # A RIFF or MacBinary wrapper comes before the header.
@@ -69,10 +70,12 @@ def read_events(data: bytes, report: ImportReport) -> MidiEvents:
         if mark.type == "set_tempo" and not is_timecode
     ]
     meters = [(at, m.numerator, m.denominator) for at, m in marks if m.type == "time_signature"]
+    by_bar, short_bars = _by_bar(meters)
     return MidiEvents(
         [_track(track) for track in timed],
-        StatedTiming(tempos, _by_bar(meters, report)),
+        StatedTiming(tempos, by_bar),
         [(at, mark.text.encode("latin-1")) for at, mark in marks if mark.type == "marker"],
+        short_bars,
     )
 
 
@@ -184,9 +187,10 @@ def _on_a_sixteenth(beat: Fraction) -> Fraction:
 
 
 def _by_bar(
-    stated: Sequence[tuple[Fraction, int, int]], report: ImportReport
-) -> list[tuple[int, int, int]]:
-    """Give each change of meter its bar. One that comes early cuts the bar before it short."""
+    stated: Sequence[tuple[Fraction, int, int]],
+) -> tuple[list[tuple[int, int, int]], list[Fraction]]:
+    """Give each change of meter its bar, and list the bars that an early one cuts short."""
+    short_bars = []
     meters: list[tuple[int, int, int]] = []
     bar, start, current = 0, ZERO, COMMON_TIME
     for beat, numerator, denominator in stated:
@@ -200,8 +204,8 @@ def _by_bar(
         bar, start = bar + whole_bars, start + whole_bars * length
         if rest:
             meters.append((bar, rest.numerator, 4 * rest.denominator))
-            report.at_beat("Cut short by a change of meter", "", start, noun="bar")
+            short_bars.append(start)
             bar, start = bar + 1, start + rest
         current = Meter(numerator, denominator)
         meters.append((bar, *current))
-    return meters
+    return meters, short_bars

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from descant.formats.importing.assembly import SequencedTrack, assemble, check_size
 from descant.formats.importing.input_file import ImportReport, InputFile, numbered
+from descant.formats.importing.source_words import running_words
 from descant.formats.importing.text_pieces import decoded, lyric_codec, name_text
 from descant.formats.midi.events import MidiEvents, read_events
 from descant.formats.midi.lanes import (
@@ -48,9 +49,11 @@ class _LaneWords(NamedTuple):
 def read(file: InputFile) -> ImportedMusic:
     """Read a MIDI or karaoke file, or hand a VOCALOID 1 or 2 sequence on to its own reader."""
     report = file.report
-    midi = read_events(file.data, report)
+    midi = read_events(file.data)
     if is_vsq(midi):
-        return read_vsq(midi, file._replace(report=ImportReport()))
+        return read_vsq(midi, file)
+    for beat in midi.short_bars:
+        report.at_beat("Cut short by a change of meter", "", beat, noun="bar")
     codec, sources = _sources(midi, file)
     lanes = lanes_of(midi.tracks, codec)
     if not lanes:
@@ -109,6 +112,7 @@ def _sources(midi: MidiEvents, file: InputFile) -> tuple[str, dict[int, list[Tim
         timed = [(beat, text) for (beat, _), text in zip(own, texts, strict=True)]
         if syllables := syllables_of(timed):
             sources[index] = syllables
+            file.report.source.append(running_words(timed))
     return codec, sources
 
 
@@ -232,4 +236,4 @@ def _sung(lane: Lane, words: _LaneWords, report: ImportReport) -> SequencedTrack
             syllables = [each._replace(beat=each.beat + shift) for each in syllables]
     line = top_line(lane.notes, _times(syllables), lane.name, report)
     line = underlay(line, syllables, lane.name, report, are_borrowed=words.are_borrowed)
-    return SequencedTrack(lane.name, legato(line, lane.name, report), is_played=True)
+    return SequencedTrack(lane.name, legato(line, lane.name, report), is_played=True, source=())

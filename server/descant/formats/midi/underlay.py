@@ -70,7 +70,7 @@ def underlay(
         floor = line[found[paired[after - 1]]].onset if after else beat
         ceiling = line[found[paired[after]]].onset if after < len(paired) else beat + 1
         if are_borrowed or not floor <= beat < ceiling or not _cut_note_for(notes, beat, text):
-            report.at_beat("Left out, having no note", track, beat, text, "syllable")
+            report.rewritten("Left out, having no note", track, beat, text, "syllable")
         else:
             report.at_beat("Given part of a longer note", track, beat, text, "syllable")
     _start_on_grace_notes(notes, track, report)
@@ -91,7 +91,7 @@ def _one_at_a_time(
             kept[-1] = TimedSyllable(each.beat, kept[-1].text.rstrip("-") + each.text)
         elif each.text not in (*MARKS, kept[-1].text):
             what = "Left out, as only the first lyric at one moment is sung"
-            report.at_beat(what, track, each.beat, each.text, "lyric")
+            report.rewritten(what, track, each.beat, each.text, "lyric")
     return kept
 
 

@@ -7,6 +7,7 @@ from descant.formats.musicxml.document import open_score, parts_of, title_of
 from descant.formats.musicxml.lines import SingerLine, lines_of, sung_parts
 from descant.formats.musicxml.measures import read_parts
 from descant.formats.musicxml.route import VersePlan, plan_of, report_route
+from descant.formats.musicxml.source_words import printed_words
 from descant.formats.musicxml.timeline import (
     chords_of,
     keys_of,
@@ -23,7 +24,9 @@ from descant.source.diagnostics import DescantError
 
 def read(file: InputFile) -> ImportedMusic:
     root, report = open_score(file), file.report
-    bars, parts = read_parts(parts_of(root))
+    elements = parts_of(root)
+    bars, parts = read_parts(elements)
+    report.source += printed_words(elements)
     report.bar_names = [bar.name for bar in bars]
     sung = sung_parts(parts, file)
     lines = lines_of(sung, report)
