@@ -154,7 +154,7 @@ def test_every_part_of_a_long_song_can_be_copied():
 def test_voices_are_named_after_their_tracks():
     tracks = ["Unnamed Track", "Alto", "alto", "tempo", "2", "ハモリ 上", ""]
     notated = notate(ImportedMusic("", [ImportedTrack(track) for track in tracks]))
-    names = ["lead", "Alto", "alto2", "tempo-part", "part2", "ハモリ-上", "part7"]
+    names = ["lead", "Alto", "alto2", "part4", "part5", "ハモリ-上", "part7"]
     assert list(notated.voices) == names
     assert [voice.track for voice in analyse(notated.text).score.voices] == tracks
 

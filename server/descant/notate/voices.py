@@ -1,21 +1,17 @@
 """Turns imported tracks into the voices of a text: named, timed and worded."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from descant.language.parse.parser import terminal
-from descant.language.parse.plain_text import name_key
-from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES
 from descant.lyrics.gaps import LyricNote, sounding
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST
 from descant.notate.timing import readable_times, simplest
 from descant.notate.values import TUNING_OPTIONS, as_float
+from descant.notate.voice_names import voice_names
 from descant.notate.words import TextSyllable, words_of
 from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
 from descant.score.model import NO_WORDS
@@ -23,10 +19,6 @@ from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, Note
 from descant.score.time import ZERO, Bars, Fraction
 from descant.source.wording import bar_list, count, listed, quoted
 
-_RESERVED = frozenset((*KEYWORDS, *OTHER_NAMES, "follow", "harmonize", "like"))
-# What Synthesizer V calls a new track, in the languages of its menus.
-_NO_NAME = re.compile(r"unnamed|untitled|未命名|無題|名称未設定|(?:track|トラック)[-\d]*$")
-_LONGEST_NAME = 20
 _TOO_SHORT = 2 * float(SHORTEST)
 
 
@@ -59,15 +51,15 @@ def voices_of(
 ) -> list[TextVoice]:
     """A voice for each track, and more where its notes overlap. Remarks tell of what is lost."""
     voices: list[TextVoice] = []
-    taken: Counter[str] = Counter()
-    for part in parts:
-        lines = without_overlaps(_writable(part, bars, remarks))
+    divided = [(part, without_overlaps(_writable(part, bars, remarks))) for part in parts]
+    voice_name = iter(voice_names([(part, line) for part, lines in divided for line in lines]))
+    for part, lines in divided:
         if len(lines) > 1:
             remarks.append(
                 f"Notes overlap on {quoted(part.track)}, so it is written as {len(lines)} voices."
             )
         for line in lines:
-            name = voice_name(part.track, taken, len(voices))
+            name = next(voice_name)
             voice, silent = _voice(name, part, line, exact, mends_gaps)
             voices.append(voice)
             if silent:
@@ -115,29 +107,6 @@ def _writable(part: ImportedTrack, bars: Bars, remarks: list[str]) -> list[Playe
 
 def _bars_of(notes: Sequence[PlayedNote | TextNote], bars: Bars) -> str:
     return bar_list(max(bars.at(note.onset), 0) + 1 for note in notes)
-
-
-def voice_name(track: str, taken: Counter[str], number: int) -> str:
-    """A short, valid and unused name for a voice, from its track's. It is added to `taken`."""
-    words = re.findall(r"\w+", unicodedata.normalize("NFKC", track).lower())
-    while len(words) > 1 and len("-".join(words)) > _LONGEST_NAME:
-        words.pop()
-    stem = "-".join(words)[:_LONGEST_NAME]
-    if not stem or _NO_NAME.match(stem) or name_key(stem) != stem:
-        stem = f"part{number + 1}" if number else "lead"
-    elif stem in ("vocal", "vocals", "voice"):
-        stem = "lead"
-    elif stem in _RESERVED:
-        stem += "-part"
-    elif not terminal("NAME").fullmatch(stem):
-        stem = f"part{stem}"
-    name = stem
-    while taken[name]:
-        taken[stem] += 1
-        name = f"{stem}-{taken[stem]}" if stem[-1].isdigit() else f"{stem}{taken[stem]}"
-    taken[name] += 1
-    # The track's own capitals spare a `track=`.
-    return track if track.isascii() and track.lower() == name else name
 
 
 def wanted_language(note: PlayedNote, part: ImportedTrack) -> str | None:

@@ -1,6 +1,5 @@
 """Edits that make room for the notes and move none: `voice` lines, and bars at either end."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from descant.edit.lines import free_name, insert_after, insert_before, last_statement
@@ -11,7 +10,7 @@ from descant.language.parse.plain_text import name_key
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.values import in_quotes
-from descant.notate.voices import voice_name
+from descant.notate.voice_names import own_name
 from descant.pull.layout import NoteLayout
 from descant.pull.wanted import NewVoice
 from descant.score.model import Score, Voice
@@ -24,10 +23,7 @@ def as_voices(score: Score, new_voices: Sequence[NewVoice]) -> list[Voice]:
     taken = {name_key(voice.name) for voice in score.voices}
     voices = []
     for track, singer, language, notes in new_voices:
-        stem = voice_name(track, Counter(), 0)
-        if stem == "lead" != track.lower():
-            stem = "part"
-        name = free_name(stem, taken, "-")
+        name = free_name(own_name(track, singer) or "part", taken, "-")
         taken.add(name_key(name))
         if language is None or language not in LANGUAGES:
             language = language_of(script_of(note.lyric) for note in notes)
