@@ -162,7 +162,7 @@ def test_a_split_is_shared_as_its_note_is():
 def test_a_breath_that_is_deleted_or_overrun_loses_its_mark():
     check("lead: C4{fall« breath→»} r E4\n", delete(1))
     check("lead: «C4{breath} r→C4:2» E4\n", change(0, end=2), delete(1))
-    check("lead: C4:4 | «-:2{breath}→- -» r:2 |\n", delete(1))
+    check("lead: C4:4 | «-:2{breath}→-:2» r:2 |\n", delete(1))
     marked = "[A] x2\nlead: C4{breath} r:3\n«→except lead@1.1 1st time: C4 -> {breath=off}\n»"
     check(marked, delete(1))
 

@@ -59,14 +59,18 @@ def test_new_words_leave_the_language_as_it_was():
 def test_rhythms_change_only_where_they_must():
     check("lead: C4:.5 C4:.5 «D4:2 r→D4:3» | E4:4 |", change(2, end="3.96"))
     check("lead: C4 «D4→(r D4)» E4 r |", change(1, onset="1.47", end="2.06"))
-    check("lead: «C4→(C4:2 D4)» r", change(0, end="0.67"), add("0.67", 1, 62))
+    check("lead: «C4→C4:2/3 D4:1/3» r", change(0, end="0.67"), add("0.67", 1, 62))
     check("lead: C4:4 | «r:4→- r:3» |", change(0, end=5))
     check("lead: C4 D4«→ r E4»  # open", add(3, 4, 64))
 
 
 def test_the_text_holds_unswung_times():
     check("swing: 66%\nlead: «C4→(C4 D4)» r", change(0, end="0.65"), add("0.65", 1, 62))
-    check("swing: 66%\nlead: «(C4 D4)→(C4:5 D4:7)»", change(0, end="0.48"), change(1, onset="0.48"))
+    check(
+        "swing: 66%\nlead: «(C4 D4)→C4:5/12 D4:7/12»",
+        change(0, end="0.48"),
+        change(1, onset="0.48"),
+    )
 
 
 def test_a_nudge_into_a_neighbour_leaves_it_alone():
@@ -116,7 +120,7 @@ def test_pickups_grow_appear_and_go():
 
 def test_notes_past_the_end_lengthen_the_song():
     check("[A]\nbars: «1→2»\nlead: C4:4 |\n«→lead@2: r D4 r:2 |\n»", add(5, 6, 62))
-    ending = "«→\n[Ending]\nbars: 1\nlead: - - r:2 |\n»"
+    ending = "«→\n[Ending]\nbars: 1\nlead: -:2 r:2 |\n»"
     check("[A]\nchords: C |\nlead: C4:4 |\n" + ending, change(0, end=6))
 
 

@@ -1,4 +1,8 @@
-"""Writes a voice's notes as the items of a line: bars, rests, ties, groups and pickups."""
+"""Writes a voice's notes as the items of a line: bars, rests, ties, groups and pickups.
+
+A note is one item in each bar that it sounds in. A group holds items of one length, which fill a
+unit or make a tuplet, so a number after a colon always counts beats.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -14,9 +18,7 @@ from descant.score.time import ONE, Bars, Fraction
 
 # The notation refuses an item shorter than this.
 SHORTEST = Fraction(1, 1_000_000)
-_MOST_SHARES = 8
-# Past so many parts to a pulse, ties would only add to the numbers.
-_FINEST_GROUP = 48
+_LARGEST_TUPLET = 15
 _REST, _HOLD = "r", "-"
 _ORNAMENTS = (*AT_THE_START, *AT_THE_END)
 
@@ -75,9 +77,7 @@ def write_span(
     downbeat = None
     if pickup and notes and notes[0].onset < start:
         words.append("...")
-        downbeat, first = start, notes[0].onset
-        lead = bars.place(first) % unit
-        start = first - lead if lead >= SHORTEST else first
+        downbeat, start = start, notes[0].onset
     first_heard = bisect_right(notes, start, key=attrgetter("end"))
     notes = notes[first_heard : bisect_left(notes, end, key=attrgetter("onset"))]
     lines = [bars.start(bar) for bar in range(bars.at(start), bars.needed(end) + 1)]
@@ -156,69 +156,67 @@ class _BarWriter:
         """Write the items of a bar that starts at `origin`, a figure at a time."""
         words: list[str] = []
         figure: list[_Item] = []
-        for item in items:
+        for item in self._with_tuplet_rests(items, origin):
             figure.append(item)
-            if (item.end - origin) % self._unit == 0 or item is items[-1]:
+            if (item.end - origin) % self._unit == 0:
                 words += self._figure(figure, origin)
                 figure = []
-        return words
+        return words + self._figure(figure, origin)
+
+    def _with_tuplet_rests(self, items: Sequence[_Item], origin: int) -> Iterator[_Item]:
+        """The items, with a rest's share of a tuplet set apart: `r:2 (r C4 D4)`, not `r:7/3`."""
+        beat = self._beat
+        for item in items:
+            if item.head != _REST or item.options:
+                yield item
+                continue
+            start, end = item.start - origin, item.end - origin
+            cuts = {item.end - end % beat} if self._is_in_a_tuplet(end) else set()
+            if self._is_in_a_tuplet(start):
+                cuts.add(item.start + -start % beat)
+            for piece in _cut([item], sorted(cuts)):
+                yield from piece
+
+    def _tuplet(self, ticks: int) -> int:
+        """How many of a length make a tuplet: 3 for a third or a sixth of a beat, 1 for a half."""
+        parts = self._beat // gcd(self._beat, ticks)
+        return parts // (parts & -parts)
+
+    def _is_in_a_tuplet(self, place: int) -> bool:
+        """Whether a place in a bar lies on a plain tuplet of its beat, and on no halving of it."""
+        return self._beat // gcd(self._beat, place) in (3, 5, 6, 7)
 
     def _figure(self, items: Sequence[_Item], origin: int) -> list[str]:
-        """Write items that meet the pulse only at their end: plainly, as a group, or with ties."""
-        unit = self._unit
-        start, end = items[0].start, items[-1].end
-        if len(items) == 1:
-            holds, odd = divmod(end - start, unit)
-            if items[0].head == _HOLD and not (odd or items[0].options) and holds <= 2:
-                return [_HOLD] * holds
-            return self._with_lengths(items)
-        lengths = [item.end - item.start for item in items]
-        share = gcd(*lengths)
-        shares = (end - start) // share
-        on_pulse = (start - origin) % unit == 0 and (end - origin) % unit == 0
-        if end - start <= unit:
-            is_plain = on_pulse and (shares <= _MOST_SHARES or shares in (len(items), 12))
-            return [self._group(items, share)] if is_plain else self._with_lengths(items)
-
-        parts = unit // gcd(unit, share, start - origin)
-        is_tuplet = parts & (parts - 1) != 0
-        if on_pulse and is_tuplet and len(items) > 2 and shares == parts <= min(len(items) + 1, 7):
-            return [self._group(items, share)]
-        is_dotted = parts == 2 and (len(items) == 2 or min(lengths) >= unit)
-        is_three_three_two = parts == 4 and len(items) == 3 and end - start == 2 * unit
-        is_three_three_two = is_three_three_two and 2 * min(lengths) >= unit
-        all_struck = on_pulse and all(item.head not in (_REST, _HOLD) for item in items)
-        # A tie into a group would hide where a note with an ornament ends.
-        is_marked = parts in (2, 4) and any(
-            item.has_ornament and item.end - item.start > unit for item in items
-        )
-        is_plain = is_marked or (all_struck and (is_dotted or is_three_three_two))
-        if is_plain or parts > _FINEST_GROUP:
-            return self._with_lengths(items)
-
-        # Each pulse that has an edge inside it becomes a group, with ties between them.
-        inner = {item.end - (item.end - origin) % unit for item in items[:-1]}
-        cuts = sorted(cut for cut in inner | {cut + unit for cut in inner} if start < cut < end)
-        return [word for piece in _cut(items, cuts) for word in self._figure(piece, origin)]
-
-    def _with_lengths(self, items: Sequence[_Item]) -> list[str]:
-        return [
-            f"{item.head}{self._length(item.end - item.start)}{item.syllable}{item.options}"
-            for item in items
-        ]
+        """Write items that meet the pulse only at their end."""
+        if len(items) > 1 and items[-1].end - items[0].start == self._unit and _are_even(items):
+            return [self._group(items)]
+        words = []
+        index = 0
+        while index < len(items):
+            item = items[index]
+            size = self._tuplet(item.end - item.start)
+            tuplet = items[index : index + size] if 1 < size <= _LARGEST_TUPLET else ()
+            if len(tuplet) == size and _are_even(tuplet) and self._tuplet(item.start - origin) == 1:
+                words.append(self._group(tuplet))
+                index += size
+            else:
+                length = self._length(item.end - item.start)
+                words.append(f"{item.head}{length}{item.syllable}{item.options}")
+                index += 1
+        return words
 
     def _length(self, ticks: int) -> str:
         return "" if ticks == self._unit else f":{exact_number(Fraction(ticks, self._beat))}"
 
-    def _group(self, items: Sequence[_Item], share: int) -> str:
-        """Write items in brackets, with lengths counted in shares, and any common options once."""
+    def _group(self, items: Sequence[_Item]) -> str:
+        """Write items of one length in brackets, with any common options once."""
         options = [item.options for item in items if item.head not in (_REST, _HOLD)]
         alike = len(options) > 1 and all(one == other for one, other in pairwise(options))
         alike = alike and not any(item.has_ornament for item in items)
-        words = []
-        for item in items:
-            shares = (item.end - item.start) // share
-            length = f":{shares}" if shares > 1 else ""
-            words.append(f"{item.head}{length}{item.syllable}{'' if alike else item.options}")
+        words = [f"{item.head}{item.syllable}{'' if alike else item.options}" for item in items]
         length = self._length(items[-1].end - items[0].start)
         return f"({' '.join(words)}){length}{options[0] if alike else ''}"
+
+
+def _are_even(items: Sequence[_Item]) -> bool:
+    return len({item.end - item.start for item in items}) == 1

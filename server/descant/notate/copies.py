@@ -8,7 +8,7 @@ from descant.language.parse.vocabulary import INTERVALS
 from descant.notate.chart import BarOfChords, transposed_chart
 from descant.notate.line_breaks import MusicLine, VoicePassage
 from descant.score.pitch import Key
-from descant.score.time import Meter
+from descant.score.time import ONE, Fraction, Meter
 
 _FEWEST_FOLLOWED = 6
 _FEWEST_COPIED = 4
@@ -30,6 +30,7 @@ class SectionMusic:
     # The rest is set when it is written.
     name: str = ""
     key: Key = field(default_factory=lambda: Key.of("C"))
+    unit: Fraction = ONE
     lines: dict[str, list[MusicLine]] = field(default_factory=dict)
     # The voice that each follower follows.
     followed: dict[str, str] = field(default_factory=dict)

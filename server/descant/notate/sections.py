@@ -11,6 +11,8 @@ from descant.notate.copies import SectionCopy, SectionMusic, best_copy, interval
 from descant.notate.keys import find_key, heard_in, share_outside, weights_of
 from descant.notate.rows import BLANK, TextRow, music, rows_text, setting
 from descant.notate.tempo_and_meter import tempo_text
+from descant.notate.units import UnitCosts
+from descant.notate.values import exact_number
 from descant.score.imported import SectionMark
 from descant.score.pitch import Key
 from descant.score.time import Bars, Fraction, Tempo
@@ -37,7 +39,7 @@ class SectionWriter:
     ) -> None:
         self._bars = bars
         self._tempos = tempos
-        self._unit = unit
+        self._home_unit = self._unit = unit
         self._marks = marks
         self._home_key = self._key = key
         self._key_is_given = key_is_given
@@ -103,6 +105,7 @@ class SectionWriter:
         if mark:
             self._by_mark.setdefault(mark.name, section)
         rows = [TextRow(f"[{section.name}]"), *self._key_rows(section), *self._meter_rows(section)]
+        rows += self._unit_rows(section)
         if changes:
             rows.append(setting("tempo", tempo))
         section.states_bars = _falls_short(section)
@@ -164,10 +167,17 @@ class SectionWriter:
         self._meter = section.meters[-1]
         return [setting("meter", " | ".join(map(str, section.meters)))] if changes else []
 
+    def _unit_rows(self, section: SectionMusic) -> list[TextRow]:
+        """Choose a section's unit, and give a `unit:` row if it is not the one in force."""
+        before = self._unit
+        costs = UnitCosts((passage.own for passage in section.passages.values()), self._bars)
+        section.unit = self._unit = costs.after(before, self._home_unit)
+        return [] if self._unit == before else [setting("unit", exact_number(self._unit))]
+
     def _copy(self, section: SectionMusic, copy: SectionCopy) -> list[TextRow]:
         """The rows in which a copy differs from its source."""
         source, length = copy.source, section.stop - section.first
-        section.key = source.key
+        section.key, section.unit = source.key, source.unit
         settings = [setting("transpose", copy.semitones)] if copy.semitones else []
         same_length = length == source.stop - source.first
         needs_bars = not same_length if source.states_bars else _falls_short(section)
@@ -190,7 +200,7 @@ class SectionWriter:
         rows += self._voices(section, others, source.passages)
         for name in reversed(copy.new_pickups):
             passage = section.passages[name]
-            row = music(f"{name}@1", passage.pickup_items(section.key, self._unit))
+            row = music(f"{name}@1", passage.pickup_items(section.key, section.unit))
             # Notes without words go last, as in any section.
             rows.insert(0 if passage.voice.has_words else len(rows), row)
         return settings + rows
@@ -213,7 +223,7 @@ class SectionWriter:
                 ]
                 like = section.lines[alike[0]] if alike and passages[name].voice.has_words else ()
                 lines = passages[name].lines(
-                    section.key, self._unit, like=like, from_the_top=name in replaced
+                    section.key, section.unit, like=like, from_the_top=name in replaced
                 )
                 section.lines[name] = list(lines)
 

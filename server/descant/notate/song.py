@@ -1,6 +1,5 @@
 """Writes imported music as a whole song."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -16,10 +15,11 @@ from descant.notate.rows import rows_text, setting
 from descant.notate.section_starts import section_starts
 from descant.notate.sections import SectionWriter
 from descant.notate.tempo_and_meter import meters_in, writable_meters, writable_tempos
+from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number, free_text, short_float
 from descant.notate.voices import TextVoice, voices_of
 from descant.score.imported import ImportedMusic, ImportedTrack
-from descant.score.time import COMMON_TIME, ONE, Bars, Clock, Fraction, Tempo
+from descant.score.time import COMMON_TIME, ONE, Bars, Clock, Tempo
 from descant.source import limits
 
 
@@ -53,7 +53,7 @@ def notate(imported: ImportedMusic, *, exact: bool = False, mends_gaps: bool = F
     voices = voices_of(imported.parts, bars, exact, mends_gaps, remarks)
     sections = _sections(imported, voices, bars)
     key = imported.key or key_of(sections, voices)
-    unit = _unit(bars, sections[-1].stop)
+    unit = UnitCosts((voice.notes for voice in voices), bars).best()
     if _is_lead_in(sections, tempos, bars) and all(mark.bar for mark in imported.sections):
         del sections[0]
 
@@ -104,12 +104,6 @@ def _sections(
         chart = chart_of(chords, bars, first, stop)
         sections.append(SectionMusic(first, stop, singing, meters_in(bars, first, stop), chart))
     return sections
-
-
-def _unit(bars: Bars, total: int) -> Fraction:
-    """The default length of a note: a beat, or an eighth in a song that is mostly in eighths."""
-    meter, _ = Counter(bars.meter(bar) for bar in range(total)).most_common(1)[0]
-    return Fraction(1, 2) if meter.denominator >= 8 else ONE
 
 
 def _is_lead_in(sections: Sequence[SectionMusic], tempos: Sequence[Tempo], bars: Bars) -> bool:
