@@ -1,12 +1,13 @@
 """The table of formats that can be imported, and the choice among them for a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import NamedTuple
 
 from descant.formats.importing.input_file import ImportReport, InputFile
+from descant.formats.text_formats import is_ultrastar
 from descant.score.imported import ImportedMusic
 from descant.source.diagnostics import DescantError
 
@@ -21,6 +22,10 @@ class InputFormat(NamedTuple):
     # lower case, of a member of its zip archive.
     signature: bytes = b""
     member: str | None = None
+    # For a format of plain text, which no one pattern shows: a test of the file's start.
+    is_shown_by: Callable[[bytes], bool] | None = None
+    # Its rhythm is written, and not timed, so that there is no wrong tempo to undo.
+    is_score: bool = False
 
 
 # The first whose signature or member is found is taken.
@@ -39,6 +44,7 @@ INPUT_FORMATS = (
         (".musicxml", ".mxl", ".xml"),
         rb"<score-(?:part|time)wise[\s>]",
         member="meta-inf/container.xml",
+        is_score=True,
     ),
     InputFormat(
         "UST", "utau:read_ust", (".ust",), rb"(?m)^(?:\xef\xbb\xbf)?\[#(?:VERSION|SETTING|\d+)\]"
@@ -49,6 +55,7 @@ INPUT_FORMATS = (
         (".ustx",),
         rb"(?m)^(?:\xef\xbb\xbf)?(?:ustx_version|voice_parts):",
     ),
+    InputFormat("UltraStar", "ultrastar.reader:read", (), is_shown_by=is_ultrastar),
     InputFormat(
         "those of LibreSVIP",
         "other_editors:read",
@@ -61,30 +68,44 @@ INPUT_FORMATS = (
 )
 SUFFIXES = {suffix: each for each in INPUT_FORMATS for suffix in each.suffixes}
 _HEAD = 8192
+# More than any file of lyrics has, so that no comments are long enough to hide a tune.
+_HEAD_OF_A_TEXT = 128 * 1024
 
 
 def read_music(
-    data: bytes, file_name: str, *, encoding: str | None = None, tracks: Sequence[str] = ()
+    data: bytes,
+    file_name: str,
+    *,
+    encoding: str | None = None,
+    tracks: Sequence[str] = (),
+    tempo: float | None = None,
 ) -> ImportedMusic:
     """Read another program's file, in the format that its content or else its name shows.
 
-    `tracks` are names, or numbers from 1. A `DescantError` does not name the file.
+    `tracks` are names, or numbers from 1. With `tempo`, notes keep their times in seconds and are
+    counted in its beats. A `DescantError` does not name the file.
     """
     from descant.formats.importing.word_check import word_faults
 
     path = PurePath(file_name)
-    file = InputFile(data, path.stem, path.suffix.lower(), encoding, tracks, ImportReport())
+    file = InputFile(data, path.stem, path.suffix.lower(), encoding, tracks, ImportReport(), tempo)
     if not data.strip():
         raise DescantError("the file is empty")
     found = format_of(data) or SUFFIXES.get(file.suffix)
     if found is None:
         raise DescantError(f"this is none of the formats that can be read: {' '.join(SUFFIXES)}")
+    if tempo is not None and found.is_score:
+        raise DescantError(
+            f"--tempo is for timed notes, and {found.name} has written ones. "
+            "Import it without, and change the song's `tempo:` line"
+        )
     music: ImportedMusic = resolve_name(f"{__package__}.{found.reader}")(file)
     faults = word_faults(music, file.report, is_whole=not tracks)
     music = music._replace(remarks=[*music.remarks, *faults])
     if file.suffix in found.suffixes:
         return music
-    remark = f"The file is read as {found.name}, which it holds despite its name."
+    despite = ", which it holds despite its name" if found.suffixes else ""
+    remark = f"The file is read as {found.name}{despite}."
     return music._replace(remarks=[remark, *music.remarks])
 
 
@@ -95,10 +116,14 @@ def format_of(data: bytes) -> InputFormat | None:
 
         names = [name.lower() for name in Archive(data).names] if is_archive(data) else []
         return next((each for each in INPUT_FORMATS if each.member in names), None)
-    head = data[:_HEAD]
-    # Without its zeros, UTF-16 reads as ASCII.
-    heads = (head, head.replace(b"\0", b"").lstrip(b"\xff\xfe"))
+    heads = (data[:_HEAD], _as_ascii(data[:_HEAD]))
     for each in INPUT_FORMATS:
         if each.signature and any(re.search(each.signature, text, re.DOTALL) for text in heads):
             return each
-    return None
+    text = _as_ascii(data[:_HEAD_OF_A_TEXT])
+    return next((e for e in INPUT_FORMATS if e.is_shown_by and e.is_shown_by(text)), None)
+
+
+def _as_ascii(head: bytes) -> bytes:
+    """Take out the zeros and the mark, without which UTF-16 reads as ASCII."""
+    return head.replace(b"\0", b"").lstrip(b"\xff\xfe")

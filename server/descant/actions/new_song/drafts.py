@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from descant.actions.check import Checked, Source, check
 from descant.actions.config import Config
@@ -192,10 +193,11 @@ def song_of_lyrics(
     remarks = [decoded.encoding.remark()]
     if _NOTATION.search(decoded.text):
         return decoded.text, [*remarks, "The file is notation already, and is taken as it is."]
-    sheet = read_lyric_sheet(decoded.text, song.stem)
+    words = _as_typed_cleanly(decoded.text)
+    sheet = read_lyric_sheet(words, normalize("NFC", song.stem))
     if len(sheet.stanzas) > _MOST_STANZAS:
         raise DescantError(f"lyrics may have up to {_MOST_STANZAS} stanzas")
-    taste = Taste(idiom_of(None), seed_of(decoded.text), config.singers)
+    taste = Taste(idiom_of(None), seed_of(words), config.singers)
     # Leniency would drop the words that can't be sung.
     completer = Completer(taste, config, song, lenient=False)
     done = completer.of_sections({"name": sheet.title}, list(map(_section, sheet.stanzas)))
@@ -206,6 +208,12 @@ def song_of_lyrics(
     remarks += [*sheet.remarks, "The melody and chords are drafts, to change as you like."]
     remarks += [f"The language is set to {voice.language}, from the lyrics." for voice in voices]
     return text, remarks + _numerals(voices)
+
+
+def _as_typed_cleanly(text: str) -> str:
+    """The same words whatever editor saved them, so that they get the same draft."""
+    rows = normalize("NFC", text.replace("\ufeff", "")).splitlines()
+    return "\n".join(map(str.rstrip, rows)).strip("\n") + "\n"
 
 
 def _numerals(voices: Sequence[Voice]) -> list[str]:

@@ -7,6 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from descant.formats.importing.input_file import ImportReport, InputFile, numbered
+from descant.formats.importing.regrid import Regrid, tempo_suggestions
 from descant.formats.importing.source_words import SourcePiece, note_words
 from descant.formats.importing.words import bare_lyric, report_unknown_language, with_lyrics
 from descant.lyrics.guessing import guess_sung_language, is_unknown_language
@@ -33,7 +34,7 @@ _DENOMINATORS = (1, 2, 4, 8, 16, 32, 64)
 # The divisions of a beat that notes are drawn on.
 _DRAWN = (1, 2, 3, 4, 6, 8)
 _TICK_NOISE = Fraction(1, 240)
-_LOWEST_MIDDLE, _HIGHEST_MIDDLE = 43, 79
+LOWEST_MIDDLE, HIGHEST_MIDDLE = 43, 79
 _NO_TITLE = re.compile(
     r"(?i)|untitled\s*\d*|new project|none|input|新規プロジェクト|無題|.*\.\w{3,4}"
 )
@@ -66,6 +67,8 @@ class StatedTiming(NamedTuple):
     # Each a bar's number from 0, a numerator and a denominator.
     meters: Sequence[tuple[int, int, int]]
     markers: Sequence[tuple[Fraction, str]] = ()
+    # The reader found it in the notes, and has followed the user's tempo itself.
+    is_counted: bool = False
 
 
 def check_size(notes: int) -> None:
@@ -109,6 +112,13 @@ def assemble(
     if bars.at(end) > limits.MAX_BARS:
         raise DescantError(f"the file lasts more than {limits.MAX_BARS:,} bars, the limit")
     tempos = _tempos(timing.tempos, end, report)
+    if not timing.is_counted:
+        notes = [note for track in tracks for note in track.notes]
+        if file.tempo:
+            regrid = Regrid(notes, tempos, bars, file.tempo)
+            return _assemble_regridded(file, tracks, timing, title, regrid)
+        for suggestion in tempo_suggestions(notes, tempos):
+            report.say(suggestion)
     if not any(bar <= 0 and is_meter(*meter) for bar, *meter in timing.meters):
         report.say("The file gives no meter at its start, so it is 4/4.")
     for bar, *meter in timing.meters:
@@ -126,6 +136,36 @@ def assemble(
         sections=_sections(timing.markers, bars, end),
         remarks=report.remarks(bars),
     )
+
+
+def _assemble_regridded(
+    file: InputFile,
+    tracks: Sequence[SequencedTrack],
+    timing: StatedTiming,
+    title: str,
+    regrid: Regrid,
+) -> ImportedMusic:
+    def moved(piece: SourcePiece) -> SourcePiece:
+        place = piece.place
+        return piece if isinstance(place, str) else piece._replace(place=regrid.beat(place))
+
+    file.report.move_beats(regrid.beat)
+    file.report.source[:] = [list(map(moved, line)) for line in file.report.source]
+    for remark in regrid.remarks:
+        file.report.say(remark)
+    tracks = [
+        track._replace(
+            notes=regrid.notes(track.notes), source=track.source and list(map(moved, track.source))
+        )
+        for track in tracks
+    ]
+    timing = timing._replace(
+        tempos=regrid.grid.tempos,
+        meters=[(bar, *meter) for bar, meter in regrid.grid.meters],
+        markers=[(regrid.beat(beat), name) for beat, name in timing.markers],
+        is_counted=True,
+    )
+    return assemble(file._replace(tracks=()), tracks, timing, title)
 
 
 def is_meter(numerator: int, denominator: int) -> bool:
@@ -197,8 +237,8 @@ def _finished(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
         elif any(note.lyric != NO_WORDS for note in notes):
             report.say(f"The language is set to {language}, from the lyrics.")
     middle = median(note.pitch for note in notes)
-    if not _LOWEST_MIDDLE <= middle <= _HIGHEST_MIDDLE:
-        how, octave = ("low", 12) if middle < _LOWEST_MIDDLE else ("high", -12)
+    if not LOWEST_MIDDLE <= middle <= HIGHEST_MIDDLE:
+        how, octave = ("low", 12) if middle < LOWEST_MIDDLE else ("high", -12)
         report.say(f"{quoted(track.name)} is {how} for a voice. Try `transpose: {octave}`.")
     drawn = sum(
         note.onset.denominator in _DRAWN and note.end.denominator in _DRAWN for note in notes

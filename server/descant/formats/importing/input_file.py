@@ -1,6 +1,6 @@
 """What every reader is given: a file, the user's choices, and a report for its guesses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -58,6 +58,12 @@ class ImportReport:
         if track and track not in places.tracks:
             places.tracks.append(track)
 
+    def move_beats(self, moved: Callable[[Fraction], Fraction]) -> None:
+        """Move the facts so far along with the music, when its beats are counted afresh."""
+        self.rewritten_beats = set(map(moved, self.rewritten_beats))
+        for places in self._timed.values():
+            places[:] = [(moved(beat), word) for beat, word in places]
+
     def remarks(self, bars: Bars) -> list[str]:
         """Return the report's sentences. `bars` turns beats into bar numbers."""
         remarks = []
@@ -106,6 +112,8 @@ class InputFile(NamedTuple):
     encoding: str | None
     tracks: Sequence[str]
     report: ImportReport
+    # The tempo in which the user wants the beats counted.
+    tempo: float | None = None
 
     def text(self, data: bytes, declared: str | None = None) -> str:
         """Decode the file or a member of it, and report the encoding."""
