@@ -3,7 +3,7 @@
 For a project it also records how the two agree, so that a build keeps the tuning.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,14 +79,14 @@ def import_file(
     """
     _refuse_wrong_call(given, song)
     if is_project(given.path):
-        return _import_project(given.path, song, given.config, exact=exact, force=force)
+        return import_project(given.path, song, given.config, exact=exact, force=force)
     # Another program's file is never built back into, so no record is kept.
     cover = read_cover(given, song, exact=exact)
-    remarks = [*cover.remarks, *_miscast(cover)]
-    return Imported(cover, remarks, _save_song(cover.source, force=force))
+    remarks = [*cover.remarks, *miscast(cover)]
+    return Imported(cover, remarks, save_song(cover.source, force=force))
 
 
-def _miscast(checked: Checked) -> list[str]:
+def miscast(checked: Checked) -> list[str]:
     """A remark on each voice that another singer would suit better than its default one."""
     return [
         " ".join((found.message, *found.help))
@@ -104,25 +104,41 @@ def import_or_pull(given: SongInput, song: Path) -> Imported | Pulled:
         return import_file(given, song)
 
 
-def _refuse_wrong_call(given: SongInput, song: Path) -> None:
+def require_song_name(song: Path, option: str) -> None:
     if song.suffix.lower() != ".song":
-        raise WrongCall("-o takes a name that ends in .song")
+        raise WrongCall(f"{option} takes a name that ends in .song")
+
+
+def _refuse_wrong_call(given: SongInput, song: Path) -> None:
+    require_song_name(song, "-o")
     if is_project(given.path) and (given.tracks or given.encoding):
         raise WrongCall("--track and --encoding are for files other than .svp")
 
 
-def _import_project(
-    path: Path, song: Path, config: Config, *, exact: bool, force: bool
+def import_project(
+    path: Path,
+    song: Path,
+    config: Config,
+    *,
+    exact: bool,
+    force: bool,
+    extended: Callable[[Checked, Sequence[str]], tuple[Checked, list[str]]] | None = None,
 ) -> Imported:
+    """Save a project as a song, with a record of how the two agree.
+
+    `extended` changes the song and its remarks before it is saved, as an edit would afterwards.
+    """
     with locked(path, song):
         data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
         project = document.load(data)
-        music = _seen_from(song.parent, music_in(project, path.stem), path.parent)
+        music = seen_from(song.parent, music_in(project, path.stem), path.parent)
         notated = notate(music, exact=exact)
         checked = check(Source.of_text(notated.text, song), config)
         base = _base(checked, notated, project, path.parent)
-        backup = _save_song(checked.source, force=force)
-        remarks = [*notated.remarks, *_miscast(checked)]
+        remarks = [*notated.remarks, *miscast(checked)]
+        if extended:
+            checked, remarks = extended(checked, remarks)
+        backup = save_song(checked.source, force=force)
         try:
             ProjectFile(path, data, song, notated.text).begin_line(Build(notated.text, base))
         except DescantError as problem:
@@ -131,7 +147,7 @@ def _import_project(
     return Imported(checked, remarks, backup, None if is_beside else path)
 
 
-def _save_song(source: Source, *, force: bool) -> Path | None:
+def save_song(source: Source, *, force: bool) -> Path | None:
     """Save a new song, and return the backup of any other text that `force` let it replace."""
     path, data = source.path, source.decoded.text.encode()
     with locked(path):
@@ -143,7 +159,7 @@ def _save_song(source: Source, *, force: bool) -> Path | None:
     return backup
 
 
-def _seen_from(folder: Path, music: ImportedMusic, origin: Path) -> ImportedMusic:
+def seen_from(folder: Path, music: ImportedMusic, origin: Path) -> ImportedMusic:
     """The music with its recordings named from the song's folder, and not from the project's."""
     if paths.real(folder) == paths.real(origin):
         return music

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.check import Checked, Source, check, check_file
 from descant.actions.config import Config
@@ -13,6 +13,9 @@ from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 from descant.svp import document
 from descant.svp.shapes import Json
+
+if TYPE_CHECKING:
+    from descant.score.imported import ImportedMusic
 
 LYRICS = ".txt"
 _MOST_SAVED_SONGS = 2000
@@ -104,16 +107,10 @@ def read_cover(given: SongInput, song: Path | None = None, *, exact: bool = Fals
 
     `song` is where the text would live.
     """
-    from descant.formats import reading
-
     path, config, encoding, tracks = given.path, given.config, given.encoding, given.tracks
-    try:
-        b"\xff".decode(encoding or "utf-8", "replace")
-    except (LookupError, ValueError):
-        raise DescantError(f"{quoted(encoding or '')} is not a text encoding") from None
-    data = files.read(path, _MAX_BYTES)
+    data = _bytes_of(given)
     song = song or path.with_suffix(".song")
-    if path.suffix.lower() == LYRICS and not reading.format_of(data):
+    if _is_plain_lyrics(path, data):
         from descant.actions.new_song.drafts import song_of_lyrics
 
         if tracks:
@@ -122,6 +119,33 @@ def read_cover(given: SongInput, song: Path | None = None, *, exact: bool = Fals
     else:
         from descant.notate.song import notate
 
-        music = reading.read_music(data, path.name, encoding=encoding, tracks=tracks)
-        text, _, remarks, _ = notate(music, exact=exact, mends_gaps=True)
+        text, _, remarks, _ = notate(_music_in(data, given), exact=exact, mends_gaps=True)
     return check(Source.of_text(text, song), config)._replace(remarks=remarks)
+
+
+def read_music(given: SongInput) -> "ImportedMusic":
+    """The music of another program's file, before it is written as text."""
+    data = _bytes_of(given)
+    if _is_plain_lyrics(given.path, data):
+        raise DescantError("plain lyrics have no tracks to add")
+    return _music_in(data, given)
+
+
+def _bytes_of(given: SongInput) -> bytes:
+    try:
+        b"\xff".decode(given.encoding or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise DescantError(f"{quoted(given.encoding or '')} is not a text encoding") from None
+    return files.read(given.path, _MAX_BYTES)
+
+
+def _is_plain_lyrics(path: Path, data: bytes) -> bool:
+    from descant.formats import reading
+
+    return path.suffix.lower() == LYRICS and not reading.format_of(data)
+
+
+def _music_in(data: bytes, given: SongInput) -> "ImportedMusic":
+    from descant.formats import reading
+
+    return reading.read_music(data, given.path.name, encoding=given.encoding, tracks=given.tracks)

@@ -133,12 +133,16 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
         "cover.svp",
         "cover.svp -o draft.song --exact",
         "karaoke.mid --track Melody --encoding gbk",
+        "main.ust hamo.ust",
+        "choir.mid --into song.song",
     )
     text = ".svp, .ust, .ustx, .mid, .kar, .musicxml, .mxl, .vsqx, .vpr, .txt and others"
-    imported.add_argument("file", metavar="FILE", type=Path, help=text)
+    imported.add_argument("files", metavar="FILE", type=Path, nargs="+", help=text)
     _add_tracks(imported)
     _add_encoding(imported)
     imported.add_argument("-o", "--output", metavar="SONG", type=Path, help="the .song to write")
+    text = "add the tracks to this song, keeping a backup"
+    imported.add_argument("--into", metavar="SONG", type=Path, help=text)
     _add_flag(imported, "--exact", "write each note's exact timing, and not the readable rhythm")
     _add_flag(imported, "--force", "replace a song that exists, keeping a backup")
 

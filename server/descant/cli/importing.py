@@ -1,12 +1,14 @@
 """descant import and descant pull"""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from descant.actions.build import project_beside
 from descant.actions.check import SongHasErrors
 from descant.actions.config import load_config
 from descant.actions.import_song import import_file, song_for
+from descant.actions.import_tracks import FileRefused, import_files, import_into
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import pull
 from descant.actions.read import SongInput, is_project
@@ -14,17 +16,26 @@ from descant.actions.requests import WrongCall
 from descant.cli import output
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
-from descant.source.wording import count
+from descant.source.wording import count, listed, quoted
 
 
 def run_import(options: Namespace) -> int:
-    path: Path = options.file
+    path: Path = options.files[0]
     song: Path = options.output or song_for(path)
     given = SongInput(path, load_config(), encoding=options.encoding, tracks=options.track)
+    every = [given._replace(path=each) for each in options.files]
     try:
-        imported = import_file(given, song, exact=options.exact, force=options.force)
+        if options.into:
+            return _add_tracks(every, options)
+        if len(every) > 1:
+            imported = import_files(every, song, exact=options.exact, force=options.force)
+        else:
+            imported = import_file(given, song, exact=options.exact, force=options.force)
     except WrongCall:
         raise
+    except FileRefused as problem:
+        output.complain(str(problem), problem.path)
+        return 1
     except WouldOverwrite as problem:
         output.complain(str(problem))
         if is_project(path):
@@ -33,7 +44,7 @@ def run_import(options: Namespace) -> int:
         output.remark(f"{advice} to another name with -o, or use --force, which keeps a backup.")
         return 1
     except DescantError as problem:
-        output.complain(str(problem), path)
+        output.complain(str(problem), None if options.into or len(every) > 1 else path)
         return 1
     score = imported.checked.analysis.score
     notes = sum(len(voice.notes) for voice in score.voices)
@@ -44,6 +55,25 @@ def run_import(options: Namespace) -> int:
     if imported.project_elsewhere:
         command = command_line("descant", "build", song, "-o", path)
         output.say(f"To keep its tuning, build back into it: {command}")
+    return 0
+
+
+def _add_tracks(given: Sequence[SongInput], options: Namespace) -> int:
+    song: Path = options.into
+    if options.output or options.force:
+        raise WrongCall("--into changes the song that it names, so it takes neither -o nor --force")
+    try:
+        added = import_into(given, song, exact=options.exact)
+    except SongHasErrors as problem:
+        output.show_all(problem.checked, song)
+        output.remark(f"{song} has errors; nothing was written")
+        return 1
+    if added.voices:
+        names = listed([quoted(name) for name in added.voices])
+        summary = f"Added {names} to {song} (the old text is in {added.backup})"
+    else:
+        summary = f"{song} is left as it is: there is no track that it lacks"
+    output.say(summary, added.remarks)
     return 0
 
 

@@ -41,7 +41,8 @@ def goal_of(
         if target.number is None:
             note = _added(target, models)._replace(number=next(numbers), is_added=True)
             note = note._replace(slurred=has_slurs and target.lyric == HOLD_VOWEL)
-            note = note._replace(fermata_from=target.fermata_from)
+            leads_in = bool(target.added and target.added.leads_in)
+            note = note._replace(fermata_from=target.fermata_from, leads_in=leads_in)
         else:
             note = old[target.number]._replace(onset=target.onset, end=target.end)
         note = note._replace(pitch=target.pitch, options=target.options_among(options))
@@ -146,6 +147,8 @@ def housed(notes: WorkingNotes, layout: NoteLayout) -> list[WorkingNote]:
             is_near = not note.changed or note.onset >= following.bar_line(-1)
             is_open = is_open and note.home == following.start and is_near
             homes[at] = following.start if is_open else homes[at]
+        elif is_open and note.leads_in:
+            homes[at] = following.start
         elif is_open and at + 1 < len(notes) and note.onset >= following.bar_line(-1):
             leads_on = homes[at + 1] == following.start and notes[at + 1].onset == note.end
             if leads_on and not (at and notes[at - 1].end == note.onset):
@@ -237,13 +240,17 @@ def _spelled(
 ) -> list[TypedSyllable]:
     """Write the syllables of one word afresh. `sources` are the notes as they were."""
     lyrics = [each.lyric for each in word]
-    stated = [source.options.language if source else None for source in sources]
+    stated = [
+        source.options.language if source else each.added and each.added.options.language
+        for source, each in zip(sources, word, strict=True)
+    ]
     # A `+` or `_` goes on in the language of the note before.
     for place in range(1, len(word)):
         if lyrics[place] in (HOLD_VOWEL, NEXT_SYLLABLE):
             stated[place] = stated[place] or stated[place - 1]
     gaps = [False] * len(word)
-    texts = [each.text for each in words_of(lyrics, stated, gaps, language)]
+    cuts = [each.added.syllable if each.added else "" for each in word]
+    texts = [each.text for each in words_of(lyrics, stated, gaps, language, cuts)]
     if any(source and source.sings.kind is SyllableKind.NEXT_SYLLABLE for source in sources):
         # The song writes `river +` here, and not `riv-er`.
         for place, lyric in enumerate(lyrics):

@@ -68,6 +68,8 @@ class WorkingNote(NamedTuple):
     restated: NoteOptions = NO_OPTIONS
     # In a goal: the options that went with its old word, so that no exception may state them.
     lost: tuple[str, ...] = ()
+    # In a goal: an added note that is to stand in the pickup of the next section.
+    leads_in: bool = False
     # Only once it is `uncut`.
     extras: SharedNote = SharedNote()
 

@@ -87,7 +87,8 @@ def _sounding(notes: Sequence[Note], start: Fraction, end: Fraction) -> Iterator
 
 def lost_with_its_word(target: TargetNote) -> list[str]:
     """The options that a note is to lose if its word is replaced."""
-    return [name for name in OF_THE_WORD if name not in target.still_has]
+    kept = target.added.options.stated() if target.added else target.still_has
+    return [name for name in OF_THE_WORD if name not in kept]
 
 
 def lacking_options(

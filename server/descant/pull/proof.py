@@ -40,7 +40,10 @@ def prove(
     for voice in voices:
         key = name_key(voice.name)
         notes = sung[key].notes if key in sung else ()
-        _check_notes(old, voice.name, notes, targets[key])
+        # The breaths of a new voice are marks on its targets.
+        _check_notes(
+            old, voice.name, notes if voice.notes else without_breaths(notes), targets[key]
+        )
         for note, options in zip(without_breaths(notes), lacking.get(key, ()), strict=False):
             for name in options.stated():
                 raise refusal(old, voice.name, note.onset, f"a note's `{name}` would change")

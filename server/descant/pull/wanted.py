@@ -24,6 +24,14 @@ class WantedNote(NamedTuple):
     end: Fraction
     pitch: int
     lyric: str
+    # The rest is for an added note whose file says more than a project's note does.
+    options: NoteOptions = NO_OPTIONS
+    # Its share of its word: `riv`, then `er`.
+    syllable: str = ""
+    # Its rhythm is to be written as it is, and not as the plainest one near it.
+    is_exact: bool = False
+    # It is in the pickup of the next section.
+    leads_in: bool = False
 
 
 class NoteChange(NamedTuple):
@@ -82,11 +90,14 @@ class TargetNote(NamedTuple):
     fermata_from: Fraction | None = None
     # Which of its old note's `phonemes` and `language` it has in the project, whatever its word.
     still_has: Collection[str] = ()
+    # For a note that is added: what was asked for.
+    added: WantedNote | None = None
 
     def options_among(self, options: Sequence[NoteOptions]) -> NoteOptions:
         """The options that it is to have, given those of each of the text's notes."""
         starts, ends, piece_of = self.heritage
-        found = NO_OPTIONS if self.number is None else options[self.number]
+        own = self.added.options if self.added else NO_OPTIONS
+        found = own if self.number is None else options[self.number]
         if starts == ends == (self.number,) and not self.loses_breath and self.fermata_from is None:
             return found
         for numbers, names in ((starts, AT_THE_START), (ends, AT_THE_END)):
@@ -103,19 +114,23 @@ class TargetNote(NamedTuple):
 
     @property
     def is_retimed(self) -> bool:
-        return self.changed and not (self.keeps_onset and self.keeps_end)
+        return self.changed and not (self.old and self.keeps_onset and self.keeps_end)
 
     @property
     def is_reworded(self) -> bool:
         return self.old is not None and self.lyric != self.old.lyric
 
     @property
+    def is_exact(self) -> bool:
+        return self.added is not None and self.added.is_exact
+
+    @property
     def keeps_onset(self) -> bool:
-        return self.old is not None and self.onset == self.old.onset
+        return self.is_exact or (self.old is not None and self.onset == self.old.onset)
 
     @property
     def keeps_end(self) -> bool:
-        return self.old is not None and self.end == self.old.end
+        return self.is_exact or (self.old is not None and self.end == self.old.end)
 
 
 def _own_marks(number: int) -> Heritage:
@@ -146,7 +161,8 @@ def targets_of(score: Score, voice: Voice, changes: Sequence[NoteChange]) -> lis
             raise refusal(score, voice.name, wanted.onset, "a note has no length")
         old = None if number is None else voice.notes[number]
         onset = max(wanted.onset, ZERO)
-        targets.append(TargetNote(onset, wanted.end, wanted.pitch, wanted.lyric, old, number, True))
+        target = TargetNote(onset, wanted.end, wanted.pitch, wanted.lyric, old, number, True)
+        targets.append(target if old else target._replace(added=wanted))
     # By their middles, so that a nudge can't swap two notes.
     targets.sort(key=lambda target: target.onset + target.end)
 
