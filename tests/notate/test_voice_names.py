@@ -39,7 +39,7 @@ def test_a_name_that_says_nothing_gives_way_to_the_role(track):
         ("Mezzo-Soprano", "Mezzo-Soprano"),
         ("ハモリ 上", "ハモリ-上"),
         ("Marta", "Marta"),
-        ("Harmony 2", "harmony2"),
+        ("Harmony 2", "harmony-2"),
         ("Marta - backing vocals (new)", "backing"),
         ("Lead", "lead2"),
     ],

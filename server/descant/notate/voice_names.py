@@ -93,7 +93,7 @@ def own_name(track: str, singer: str | None = None) -> str:
         return ""
     else:
         kept = words
-    stem = re.sub(r"(?<=\D)-(?=\d)", "", "-".join(dict.fromkeys(kept)))
+    stem = "-".join(dict.fromkeys(kept))
     is_valid = name_key(stem) == stem and terminal("NAME").fullmatch(stem)
     if not is_valid or stem in _RESERVED or not 1 < width(stem) <= _LONGEST_NAME:
         return ""
