@@ -31,8 +31,12 @@ class PlayedNote(NamedTuple):
     is_slurred: bool = False
 
 
+# Where a file shows that a hairpin stops.
+HAIRPIN_END = "!"
+
+
 class DynamicMark(NamedTuple):
-    """A level from `pp` to `ff`, or a `<` or `>`, which leads to the next level."""
+    """A level from `pp` to `ff`, a `<` or `>`, or HAIRPIN_END. A hairpin need not reach a level."""
 
     beat: Fraction
     mark: str

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from descant.score.time import Bars, Fraction
 
 STRAIGHT = Fraction(1, 2)
+SHUFFLE = Fraction(66, 100)
 
 
 def swung(edges: Sequence[Fraction], ratio: Fraction, bars: Bars) -> list[Fraction]:

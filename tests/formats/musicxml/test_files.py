@@ -109,12 +109,12 @@ REAL = {
     "dorico-lyric-number-strings.musicxml": (16, 16, 1),
     "foster-jeanie-leadsheet.mxl": (180, 172, 1),
     "land-der-berge-3verses.musicxml": (201, 160, 2),
-    "schubert-ave-maria.mxl": (285, 219, 2),
+    "schubert-ave-maria.mxl": (297, 219, 2),
     "schubert-heidenroeslein.mxl": (180, 138, 2),
     "suite-42a-two-voices.xml": (6, 6, 0),
     "suite-61b-verses.xml": (24, 18, 2),
     "suite-61d-melisma.xml": (7, 3, 0),
-    "suite-61f-grace.xml": (7, 6, 0),
+    "suite-61f-grace.xml": (13, 6, 0),
     "suite-61j-elisions.xml": (4, 4, 0),
 }
 

@@ -90,9 +90,9 @@ def test_a_word_with_a_suffix_stays_whole_though_the_dictionary_lacks_it():
     check_import("C4=plump- D4=ness E4=moon- F4=ward", "C4=plumpness D4=+ E4=moonward F4=+")
 
 
-def test_a_grace_note_hands_on_its_word():
-    remark = "Grace notes are left out: bar 1 of the score, in `Voice`."
-    check_import("gD4=sun C4:2 E4:2=set", "C4:2=sun E4:2=set", remark)
+def test_a_grace_note_keeps_its_word():
+    remark = "Grace notes take their time from the note beside them: bar 1 of the score, in `Voice`."
+    check_import("gD4=sun C4:2 E4:2=set", "D4=sun C4=- E4:2=set", remark)
 
 
 def test_a_tie_gives_way_to_a_verse_that_has_a_syllable_there():

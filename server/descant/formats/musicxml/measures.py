@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from descant.formats.musicxml.document import PartElement, number_of, text_of, whole_of
+from descant.formats.musicxml.graces import grace_of
 from descant.formats.musicxml.harmony import UnknownChord, chord_of
+from descant.formats.musicxml.marks import MarkCollector
 from descant.formats.musicxml.printed import (
     PrintedBar,
     PrintedLyric,
@@ -68,6 +70,7 @@ class _PartReader:
         # By voice: the slurs that are open, and words on grace notes that wait for a full note.
         self._slurs: dict[str, set[str]] = {}
         self._waiting: dict[str, dict[int, PrintedLyric]] = {}
+        self._marks = MarkCollector(bars)
 
     def read(self, part: PartElement) -> PrintedPart:
         lengths = [ZERO] * len(self._bars)
@@ -83,10 +86,15 @@ class _PartReader:
         voices = [self._voices[name] for name in sorted(self._voices, key=lambda n: (len(n), n))]
         for voice in voices:
             voice.notes.sort(key=lambda note: (note.bar, note.onset))
-        return PrintedPart(part.name, part.is_vocal, voices, lengths, self._keys)
+        marks = self._marks
+        marks.put_on(self._voices, lengths)
+        return PrintedPart(part.name, part.is_vocal, voices, lengths, self._keys, marks.fermatas)
 
     def _read(self, element: Element) -> None:
         bar = self._bars[self._index]
+        if element.tag in ("direction", "sound"):
+            at = self._index, self._offset_place(element)
+            self._marks.direction(element, at, self._divisions)
         match element.tag:
             case "note":
                 self._note(element)
@@ -104,6 +112,7 @@ class _PartReader:
             case "barline":
                 following = self._bars[self._index + 1 : self._index + 2]
                 _read_barline(element, bar, following[0] if following else None)
+                self._marks.barline(element, self._index)
             case "harmony":
                 try:
                     _, semitones = self._transpositions[""]
@@ -170,12 +179,22 @@ class _PartReader:
         voice, syllables = self._voice(name, element), syllables_of(element)
         is_slurred = self._follow_slurs(name, element, in_chord)
         pitch = self._pitch(element, voice)
+        at = self._index, self._tidy(onset)
+        if duration:
+            self._marks.note(element, name, at, self._tidy(onset + duration), syllables)
         if rest is not None:
             self._slurs[name].clear()
             if any(syllable.text for syllable in syllables.values()):
                 voice.omissions.append((self._index, "Words under a rest are left out"))
         elif not duration:
-            voice.omissions.append((self._index, "Grace notes are left out"))
+            if pitch is None or not is_grace or element.get("print-object") == "no":
+                voice.omissions.append(
+                    (self._index, "Notes that are hidden or have no length are left out")
+                )
+            elif not in_chord:
+                slurs = is_slurred, bool(self._slurs[name])
+                grace = grace_of(element, at, pitch, _length_by_type(element), *slurs)
+                self._marks.grace(name, grace)
             self._waiting[name] = _elided(self._waiting.get(name, {}), syllables)
         elif pitch is None:
             voice.omissions.append((self._index, "Notes with no readable pitch are left out"))
@@ -186,8 +205,7 @@ class _PartReader:
         else:
             ties = {tie.get("type") for tie in (*element.iter("tie"), *element.iter("tied"))}
             note = PrintedNote(
-                self._index,
-                self._tidy(onset),
+                *at,
                 self._tidy(onset + duration),
                 [pitch],
                 _elided(self._waiting.pop(name, {}), syllables),
@@ -335,7 +353,6 @@ def _read_direction(direction: Element, bar: PrintedBar, place: Fraction) -> Non
         bar.rehearsal = mark
     elif _SECTION_WORDS.fullmatch(words):
         bar.rehearsal = bar.rehearsal or words.strip(":.()[]").title()
-    bar.is_swung |= words.lower().startswith(("swing", "shuffle", "medium swing"))
     if bpm := _marked_tempo(direction, words):
         bar.tempos.setdefault(place, bpm)
     if sound is not None:
@@ -366,4 +383,3 @@ def _read_sound(sound: Element, bar: PrintedBar, place: Fraction) -> None:
         if sound.get(name, "no") != "no":
             bar.signs[name] = sound.get(name, "")
     bar.repeat_starts |= sound.get("forward-repeat") == "yes"
-    bar.is_swung |= sound.find("swing/first") is not None

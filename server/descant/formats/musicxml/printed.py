@@ -5,12 +5,15 @@ Times are beats from the start of their bar.
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from descant.formats.musicxml.document import text_of
 from descant.score.chords import Chord
+from descant.score.imported import DynamicMark
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.pitch import Pitch
 from descant.score.time import ZERO, Fraction, Meter
 
@@ -115,12 +118,23 @@ class PrintedNote:
     # Where verses differ in rhythm: the only ones that sing it, and those that do not.
     only_in: frozenset[int] = frozenset()
     not_in: frozenset[int] = frozenset()
+    # Its accent, breath mark, fermata and the like.
+    options: NoteOptions = NO_OPTIONS
+    # All those of its staff, by bar.
+    dynamics: Mapping[int, Sequence[DynamicMark]] | None = None
+
+
+class PrintedFermata(NamedTuple):
+    bar: int
+    onset: Fraction
+    end: Fraction
+    is_rest: bool
 
 
 class PrintedVoice(NamedTuple):
     staff: str
     notes: list[PrintedNote]
-    # What is not among its notes, such as grace notes: the bar, and what to say of it.
+    # What is left out or changed, such as grace notes: the bar, and what to say of it.
     omissions: list[tuple[int, str]]
 
     @property
@@ -136,6 +150,7 @@ class PrintedPart(NamedTuple):
     lengths: list[Fraction]
     # The sharps and the mode of each key signature, as it sounds, by its bar.
     keys: dict[int, tuple[int, str]]
+    fermatas: Sequence[PrintedFermata] = ()
 
     @property
     def has_words(self) -> bool:
@@ -154,7 +169,10 @@ class PrintedBar:
     chords: dict[Fraction, Chord | None] = field(default_factory=dict)
     has_unknown_chord: bool = False
     rehearsal: str = ""
-    is_swung: bool = False
+    # The share of a beat that its first half takes from here on, if the bar says.
+    swing: Fraction | None = None
+    # Its closing bar line has one.
+    ends_with_fermata: bool = False
     repeat_starts: bool = False
     repeat_ends: bool = False
     # How often the repeat that ends here is played, if the score says.

@@ -6,6 +6,7 @@ from descant.formats.importing.input_file import InputFile
 from descant.formats.musicxml.document import open_score, parts_of, title_of
 from descant.formats.musicxml.lines import SingerLine, lines_of, sung_parts
 from descant.formats.musicxml.measures import read_parts
+from descant.formats.musicxml.played_marks import with_marks
 from descant.formats.musicxml.route import VersePlan, plan_of, report_route
 from descant.formats.musicxml.source_words import printed_words
 from descant.formats.musicxml.timeline import (
@@ -47,13 +48,8 @@ def read(file: InputFile) -> ImportedMusic:
         chords.append(ChordMark(end, None))
     sounded = [(line.track, underlay(line, plan, timeline, report)) for line in lines]
     voices = voices_of(sounded, report)
-    for index, bar in enumerate(bars):
-        if bar.is_swung:
-            report.in_bar(
-                index, "The rhythm is kept straight; add `swing: 66%` for the swing marked"
-            )
     keys = keys_of((sung or parts)[0], lines, bars)
-    return ImportedMusic(
+    music = ImportedMusic(
         title_of(root) or file.stem,
         voices,
         tempos,
@@ -61,8 +57,9 @@ def read(file: InputFile) -> ImportedMusic:
         keys.get(0),
         chords,
         sections_of(bars, lines, plan, timeline, keys),
-        remarks=report.remarks(grid),
     )
+    music = with_marks(music, bars, parts, sung, timeline, report)
+    return music._replace(remarks=report.remarks(grid))
 
 
 def _refuse_too_many_notes(lines: Sequence[SingerLine], plan: VersePlan) -> None:

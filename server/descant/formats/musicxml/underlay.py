@@ -336,9 +336,10 @@ def _tied(sung: Sequence[tuple[SoundedNote, str]], depth: int) -> list[PlayedNot
         is_held = before is not None and lyric == HOLD_VOWEL and _is_tied(before, note)
         if is_held and played[-1].pitch == pitch.midi:
             played[-1] = played[-1]._replace(end=note.end)
+            played[-1].origin.append(note)
         else:
             options = _SPOKEN if note.printed.is_spoken else NO_OPTIONS
-            tone = PlayedNote(note.onset, note.end, pitch.midi, lyric, options, pitch)
+            tone = PlayedNote(note.onset, note.end, pitch.midi, lyric, options, pitch, [note])
             played.append(tone._replace(syllable=note.text))
         before = note
     return played
