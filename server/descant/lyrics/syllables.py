@@ -1,15 +1,26 @@
 """Divides words in Latin letters into syllables, and puts them back together from their notes."""
 
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from descant.lyrics import english
 from descant.lyrics.languages import language_named
 from descant.lyrics.scripts import SIGNS, is_romanised
+from descant.lyrics.stress import Stress
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note
 
 _LONGEST_WORD = 40
+
+
+class Gap(IntEnum):
+    """What stands between two syllables, from the least to the most like the end of a phrase."""
+
+    NOTHING = 0
+    SPACE = 1
+    PUNCTUATION = 2
+    BAR_OR_LINE = 3
 
 
 def is_spelled(word: str) -> bool:
@@ -105,3 +116,9 @@ def as_typed(word: SungWord, notes: Sequence[Note], text: str) -> tuple[str, ...
     if not all(parts) or "".join(parts) != word.text:
         return None
     return tuple(with_hyphens(parts))
+
+
+def stresses(parts: Sequence[str], language: str) -> list[Stress]:
+    """The stress of each syllable of one word in Latin letters."""
+    spelling = language_named(language).spelling
+    return spelling.stress(parts) if spelling else english.stress("".join(parts), len(parts))

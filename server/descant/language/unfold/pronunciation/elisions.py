@@ -7,8 +7,9 @@ from descant.language.notes import LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.parser import with_terminals
 from descant.language.unfold.pronunciation.said_words import SpelledWord
-from descant.language.unfold.words.extra_syllables import Gap, gap_between, phrase_openers
+from descant.language.unfold.words.extra_syllables import gap_between, phrase_openers
 from descant.lyrics import french
+from descant.lyrics.syllables import Gap
 from descant.source.diagnostics import Fix
 from descant.source.text import Edit
 

@@ -13,9 +13,10 @@ from descant.language.parse.nodes import is_bar_line, syllables_of
 from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.scope import UnevenWords
-from descant.language.unfold.words.extra_syllables import Gap, gap_between
+from descant.language.unfold.words.extra_syllables import gap_between
 from descant.lyrics import english
 from descant.lyrics.stress import Stress, even_stress
+from descant.lyrics.syllables import Gap
 from descant.source.diagnostics import Fix
 from descant.source.grouping import rows_while
 from descant.source.text import Edit

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Sequence
-from enum import IntEnum
 from itertools import pairwise
 
 from descant.language.notes import ExtraSyllable, LaidNote
@@ -10,19 +9,11 @@ from descant.language.option_values import note_options
 from descant.language.parse.nodes import syllables_of
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.unfold.scope import Scope
+from descant.lyrics.syllables import Gap
 from descant.source import limits
 from descant.source.diagnostics import Report
 
 _Written = tuple[Line, Syllable]
-
-
-class Gap(IntEnum):
-    """What stands between two syllables, from the least to the most like the end of a phrase."""
-
-    NOTHING = 0
-    SPACE = 1
-    PUNCTUATION = 2
-    BAR_OR_LINE = 3
 
 
 def give_extras(

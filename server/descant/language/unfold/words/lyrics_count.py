@@ -155,14 +155,14 @@ def _unsplit_words(lines: Sequence[Line], language: str) -> list[_UnsplitWord]:
         after = placed[index + 1][1] if index + 1 < len(placed) else None
         is_part = word.continues(before) or word.joins_next or (after and after.continues())
         if word.kind is SyllableKind.WORD and not is_part:
-            own = _language_of(line, word, language)
+            own = language_of_word(line, word, language)
             counts = syllables.counts(word.text, own)
             if max(counts) > 1:
                 found.append(_UnsplitWord(line, word, counts, own))
     return found
 
 
-def _language_of(line: Line, word: Syllable, language: str) -> str:
+def language_of_word(line: Line, word: Syllable, language: str) -> str:
     """The language that a word's marks give it, or else that of its line."""
     marks = word.marks
     if marks and marks.options and (stated := note_options(line, marks.options, Report()).language):

@@ -1,0 +1,99 @@
+"""Fits syllables to a tune."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from descant.fitting.echoes import with_echoes
+from descant.fitting.lattice import (
+    OWN,
+    RULED_OUT,
+    SHARES,
+    Chances,
+    Floats,
+    Lattice,
+    best_path,
+    chances_in,
+)
+from descant.fitting.scores import Scorer
+from descant.fitting.syllables import FitSyllable, Placement, RowTime, Sharing, Sort
+from descant.fitting.timing import TimeShift, with_times
+from descant.fitting.tune import Tune
+from descant.fitting.verdict import refuse_by_counts, refuse_by_result
+
+# How much an underlay's own score counts beside the number of its syllables that are likely right.
+_SCORE_SHARE = 0.02
+
+
+class Fit(NamedTuple):
+    # One for each syllable.
+    placements: Sequence[Placement]
+    # The notes that get no words.
+    silences: Sequence[range]
+    # How the rows' times were laid on the tune's. None if there were none, or they fit nowhere.
+    shift: TimeShift | None
+
+
+def fit(
+    syllables: Sequence[FitSyllable],
+    tune: Tune,
+    times: Mapping[int, RowTime],
+    *,
+    may_skip: bool = False,
+) -> Fit:
+    """Lay every syllable, in order, so that every note is sung. Raises FarFromFitting.
+
+    `times` are by row. With `may_skip`, phrases between the rows may go without words.
+    """
+    refuse_by_counts(syllables, tune, may_skip)
+    scorer = Scorer(with_silences(syllables) if may_skip else syllables, tune)
+    lattice = scorer.lattice(scorer.stored_weights())
+    chances, shift = chances_in(lattice), None
+    if times:
+        lattice, chances, shift = with_times(lattice, chances, scorer, times)
+    lattice, chances = with_echoes(lattice, chances, scorer)
+
+    placements, silences = [], []
+    on_note = chances.of_states[:, OWN] + chances.of_states[:, SHARES]
+    ruled_out = RULED_OUT * len(lattice.first)
+    path, score = best_path(_by_chances(lattice, chances, ruled_out))
+    for row, (state, first, last) in enumerate(path):
+        if scorer.is_sung[row]:
+            chance = float(on_note[row, first - lattice.first[row]])
+            placements.append(Placement(first - 1, last, state == SHARES, chance))
+        elif state == OWN:
+            silences.append(range(first - 1, last))
+    refuse_by_result(syllables, tune, placements, silences, score > ruled_out / 2)
+    return Fit(placements, silences, shift)
+
+
+def with_silences(syllables: Sequence[FitSyllable]) -> list[FitSyllable]:
+    """The syllables with a place for a silence before each row, and after the last."""
+    spaced = []
+    for each in syllables:
+        if each.opens_row and each.sort is not Sort.SIGN:
+            spaced.append(FitSyllable("", Sort.SILENCE, Sharing.ABSENT, each.gap, row=each.row))
+        spaced.append(each)
+    return [*spaced, spaced[0]._replace(sort=Sort.SILENCE, sharing=Sharing.ABSENT)]
+
+
+def _by_chances(lattice: Lattice, chances: Chances, ruled_out: float) -> Lattice:
+    """The lattice in which the best underlay has the most syllables on their likely notes.
+
+    That is not the likeliest underlay: where holds could stand anywhere, it spreads them out.
+    """
+    on_note = chances.of_states[:, OWN] + chances.of_states[:, SHARES]
+
+    def scaled(scores: Floats) -> Floats:
+        return np.where(scores < RULED_OUT / 2, ruled_out, _SCORE_SHARE * scores)
+
+    return lattice._replace(
+        own=scaled(lattice.own) + on_note,
+        share=scaled(lattice.share) + on_note,
+        first_hold=scaled(lattice.first_hold),
+        further_hold=scaled(lattice.further_hold),
+        own_after_hold=scaled(lattice.own_after_hold),
+        share_after=scaled(lattice.share_after),
+        hold_after_share=scaled(lattice.hold_after_share),
+    )
