@@ -91,7 +91,9 @@ def test_a_word_with_a_suffix_stays_whole_though_the_dictionary_lacks_it():
 
 
 def test_a_grace_note_keeps_its_word():
-    remark = "Grace notes take their time from the note beside them: bar 1 of the score, in `Voice`."
+    remark = (
+        "Grace notes take their time from the note beside them: bar 1 of the score, in `Voice`."
+    )
     check_import("gD4=sun C4:2 E4:2=set", "D4=sun C4=- E4:2=set", remark)
 
 
