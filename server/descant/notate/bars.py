@@ -73,6 +73,19 @@ def write_span(
     pickup: bool = False,
 ) -> str:
     """As `write_bars`, from one beat to another. Either may lie inside a bar."""
+    return " ".join(span_items(notes, bars, start, end, unit=unit, pickup=pickup))
+
+
+def span_items(
+    notes: Sequence[WrittenNote],
+    bars: Bars,
+    start: Fraction,
+    end: Fraction,
+    *,
+    unit: Fraction,
+    pickup: bool,
+) -> list[str]:
+    """The items, groups and bar lines that `write_span` joins."""
     words = []
     downbeat = None
     if pickup and notes and notes[0].onset < start:
@@ -116,7 +129,7 @@ def write_span(
         words += writer.bar(bar, bar_start)
         if bar[-1].end < last or last == checks[-1]:
             words.append("|")
-    return " ".join(words)
+    return words
 
 
 def _cut(items: Sequence[_Item], cuts: Sequence[int]) -> Iterator[list[_Item]]:

@@ -1,34 +1,38 @@
-"""Breaks what a voice sings in one section into lines, at its phrases."""
+"""Breaks what a voice sings in one section into the lines of its lyric."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
-from math import inf
+from math import inf, log
 from operator import attrgetter
 from typing import NamedTuple
 
-from descant.lyrics.languages import LANGUAGES
-from descant.notate.bars import WrittenNote, write_span
-from descant.notate.phrases import CLEAR_PAUSE, LONGEST_PAUSE, SLIGHT_PAUSE, Phrasing, is_too_short
-from descant.notate.values import as_float, exact_number, options_text
+from descant.notate.bars import WrittenNote, span_items, write_span
+from descant.notate.line_starts import IN_A_WORD
+from descant.notate.pauses import CLEAR_PAUSE
+from descant.notate.phrases import Phrasing, is_too_short
+from descant.notate.values import as_float, exact_number
 from descant.notate.voices import TextNote
 from descant.notate.words import lyrics_text
+from descant.notate.wrapping import WIDEST_ROW, wrapped
+from descant.score.model import BREATH, HOLD_VOWEL
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths
 from descant.score.time import Bars, Fraction
 
-# In characters, as estimated before a line is written.
-_USUAL_WIDTH = 56
-_TOLERANCE = 26
-_WIDEST = 86
-_WIDEST_UNSPACED = 100
-_COST_OF_A_LINE = 2.4
-_COST_OF_A_CUT = 3.0
-_UNSPACED = [name for name, language in LANGUAGES.items() if language.is_unspaced]
-# Morae that start no word, and the commonest particles.
-_LEANING = frozenset("っッんンをのが")
-# So many silent bars are skipped with `@bar`.
+# The syllables of a usual line. Japanese has more, as each mora counts.
+_USUAL_LINE = 8
+_USUAL_LINE_OF_MORAE = 12
+# The costs are weighed against the signs of a line's start.
+_COST_OF_A_LINE = 3.0
+_COST_OF_AN_ODD_LENGTH = 2.6
+_COST_OF_A_SECOND_ROW = 1.0
+# In notes. Only a word that is longer than this is ever cut.
+_LONGEST_LINE = 48
+_COST_OF_A_CUT = 30.0
+# So many silent bars are skipped with `@bar`, as are any before a voice's entry.
 _FEWEST_SKIPPED = 2
 
 
@@ -38,7 +42,8 @@ class MusicLine(NamedTuple):
     # The bar of the section that it starts at, from 1, unless it runs on.
     at: int | None
     items: str
-    # Its syllables, by their places among the passage's own notes.
+    # Its syllables, by their places among the passage's own notes. Where the notes of one line
+    # of the lyric take several rows, the last has them all.
     syllables: range
 
 
@@ -71,7 +76,7 @@ class VoicePassage:
         # How many of the notes are held in from an earlier section. The rest are its `own`.
         self.tied = 1 if held_in else 0
         self._notes = list(phrasing.notes[own.start - self.tied : own.stop])
-        self._pauses = phrasing.pauses[own.start - self.tied : own.stop]
+        self._signs = phrasing.line_signs[own.start - self.tied : own.stop]
         if self.tied:
             self._notes[0] = self._notes[0]._replace(onset=self._start)
         if self._notes and self._notes[-1].end > end:
@@ -123,9 +128,9 @@ class VoicePassage:
         return [_pitch(note, key) for note in self.own]
 
     def lyrics(self, syllables: range) -> str:
-        pauses = self._pauses[syllables.start + self.tied : syllables.stop + self.tied]
+        signs = self._signs[syllables.start + self.tied : syllables.stop + self.tied]
         words = [self.own[index].word for index in syllables]
-        return lyrics_text(words, [pause >= CLEAR_PAUSE for pause in pauses])
+        return lyrics_text(words, [sign >= CLEAR_PAUSE for sign in signs])
 
     def lines(
         self,
@@ -144,21 +149,27 @@ class VoicePassage:
         written = [WrittenNote(n.onset, n.end, _pitch(n, key), None, n.options) for n in notes]
         if self.tied:
             written[0] = written[0]._replace(onset=self._start - 1)
-        starts = [self._line_start(index, unit) for index in range(len(notes))]
-        breaks = self._breaks_like(like, starts) or self._breaks(starts)
+        starts = [self._line_start(index) for index in range(len(notes))]
+        breaks = self._breaks_like(like, starts) or self._breaks(starts, unit)
+        rows_like = Counter(line.syllables.start for line in like)
         for first, stop in zip(breaks, [*breaks[1:], len(notes)], strict=True):
             start, jumps = starts[first]
             runs_on = stop < len(notes) and not starts[stop].jumps
             end = starts[stop].beat if runs_on else self._line_end(stop)
-            items = write_span(
+            items = span_items(
                 written[first:stop], bars, start, end, unit=unit, pickup=not first and not self.tied
             )
             at = bars.at(start) - self._first + 1 if jumps else None
             if at and from_the_top and not first:
-                at, items = None, f"r:{exact_number(start - self._start)} | {items}"
-            yield MusicLine(at, items, range(max(first - self.tied, 0), stop - self.tied))
+                at, items = None, [f"r:{exact_number(start - self._start)}", "|", *items]
+            syllables = range(max(first - self.tied, 0), stop - self.tied)
+            *opening, last = wrapped(items, rows_like[syllables.start])
+            for row in opening:
+                yield MusicLine(at, row, syllables[:0])
+                at = None
+            yield MusicLine(at, last, syllables)
 
-    def _line_start(self, index: int, unit: Fraction) -> _LineStart:
+    def _line_start(self, index: int) -> _LineStart:
         """Where a line that began with this note would start."""
         bars, onset = self._bars, self._notes[index].onset
         free_from = self._notes[index - 1].end if index else self._start
@@ -168,12 +179,14 @@ class VoicePassage:
         if is_too_short(onset - bars.start(bar)):
             bar -= 1
         bar_line = bars.start(bar)
-        if bar - bars.needed(free_from) >= _FEWEST_SKIPPED or is_too_short(onset - free_from):
+        skipped = bar - bars.needed(free_from)
+        if skipped >= (_FEWEST_SKIPPED if index else 1) or is_too_short(onset - free_from):
             return _LineStart(bar_line, jumps=True)
         if not index:
             return _LineStart(free_from, jumps=False)
-        pulse = onset - (onset - bar_line) % unit
-        for start in (bar_line, pulse):
+        # A tuplet is kept with the rests that it opens with.
+        is_tuplet = onset.denominator in (3, 5, 6, 7)
+        for start in (bar_line, onset - (onset - bar_line) % 1 if is_tuplet else onset):
             if (
                 start >= free_from
                 and not is_too_short(start - free_from)
@@ -196,27 +209,36 @@ class VoicePassage:
         splits_pickup = any(self._notes[index].onset < self._start for index in breaks)
         return [0, *sorted(breaks)] if lines and needed <= breaks and not splits_pickup else []
 
-    def _breaks(self, starts: Sequence[_LineStart]) -> list[int]:
-        """The first note of each line, for the least cost in odd widths and broken phrases."""
+    def _breaks(self, starts: Sequence[_LineStart], unit: Fraction) -> list[int]:
+        """The first note of each line, for the least cost in odd lengths and unlikely starts."""
         notes = self._notes
-        columns = [0.0, *accumulate(_widths(notes))]
-        widest = _WIDEST_UNSPACED if self.voice.language in _UNSPACED else _WIDEST
+        columns = [0.0, *accumulate(_widths(notes, as_float(unit)))]
+        syllables = [0.0, *accumulate(map(_syllables, notes))]
+        usual = _USUAL_LINE_OF_MORAE if self.voice.language == "japanese" else _USUAL_LINE
+        usual = usual if self.voice.has_words else 2 * _USUAL_LINE
 
         # A pickup stays on one line with its downbeat.
         best: dict[int, tuple[float, int]] = {0: (0.0, 0)}
         possible = [0]
         for stop in range(max(self.pickup, 1), len(notes) + 1):
+            is_last = stop == len(notes)
+            jumps = not is_last and starts[stop].jumps
+            is_in_a_word = not (is_last or jumps) and self._signs[stop] == IN_A_WORD
+            if is_in_a_word and stop - possible[-1] < _LONGEST_LINE:
+                continue
             cost, first = inf, 0
             for candidate in reversed(possible):
-                width = columns[stop] - columns[candidate]
-                if width > widest and cost < inf:
+                if stop - candidate > _LONGEST_LINE and cost < inf:
                     break
-                misfit = (width - _USUAL_WIDTH) / _TOLERANCE
-                if (total := best[candidate][0] + misfit * misfit) <= cost:
+                misfit = log((syllables[stop] - syllables[candidate]) / usual)
+                total = best[candidate][0] + _COST_OF_AN_ODD_LENGTH * misfit * misfit
+                if (excess := (columns[stop] - columns[candidate]) / WIDEST_ROW - 1) > 0:
+                    total += _COST_OF_A_SECOND_ROW * (1 + 2 * excess)
+                if total <= cost:
                     cost, first = total, candidate
-            if stop < len(notes):
+            if not is_last:
                 cost += self._cost_of_break(stop, starts[stop].beat)
-                possible = [] if starts[stop].jumps else possible
+                possible = [] if jumps else possible
                 possible.append(stop)
             best[stop] = cost, first
         breaks = [best[len(notes)][1]]
@@ -225,36 +247,28 @@ class VoicePassage:
         return breaks[::-1]
 
     def _cost_of_break(self, index: int, start: Fraction) -> float:
-        """The cost of a new line before a note. It is least at a pause, and on a bar line."""
-        cost = _COST_OF_A_LINE - min(self._pauses[index], LONGEST_PAUSE - 1.5)
-        if self._may_be_inside_a_word(index):
-            cost += _COST_OF_A_CUT
-        if start.denominator > 2:
-            return cost + 3.5
+        """The cost of a new line before a note. Without words, bar lines count for more."""
+        cost = min(_COST_OF_A_LINE - self._signs[index], _COST_OF_A_CUT)
         bar = self._bars.at(start)
+        weight = 0.4 if self.voice.has_words else 1.5
         if self._bars.start(bar) == start:
-            return cost - (0.9 if (bar - self._first) % 2 == 0 else 0.4)
-        return cost + 1.6 if start.denominator == 2 else cost
-
-    def _may_be_inside_a_word(self, index: int) -> bool:
-        """Whether a note may go on with a word, in a language where only a pause parts them."""
-        before, note = self._notes[index - 1 : index + 1]
-        if self.voice.language not in _UNSPACED or "latin" in (before.word.kind, note.word.kind):
-            return False
-        leans_back = note.word.text in _LEANING and before.end == note.onset
-        return leans_back or self._pauses[index] < SLIGHT_PAUSE
+            return cost - weight * (1.0 if (bar - self._first) % 2 == 0 else 0.5)
+        return cost + weight * (start.denominator > 2)
 
 
-def _widths(notes: Sequence[TextNote]) -> Iterator[float]:
-    """About how many characters each note takes, with any rest after it."""
+def _syllables(note: TextNote) -> float:
+    """How much a note adds to the length of a line of the lyric."""
+    return 0.3 if note.played.lyric in (HOLD_VOWEL, BREATH) else 1.0
+
+
+def _widths(notes: Sequence[TextNote], unit: float) -> Iterator[float]:
+    """About how many characters each note takes, with any rest and bar lines after it."""
     onsets = [as_float(note.onset) for note in notes]
     for note, onset, following in zip(notes, onsets, [*onsets[1:], 0.0], strict=True):
         end = as_float(note.end)
         rest = min(max(following - end, 0), 6)
-        division = max(note.onset.denominator, note.end.denominator)
-        length = 10 if division > 16 else 1.6 if division > 2 else 0
-        sounding = 3.7 + 1.4 * min(end - onset, 12) + length + len(options_text(note.options))
-        yield sounding + (2 + 1.2 * rest if rest else 0)
+        length = 0 if end - onset == unit else 1 if 2 * (end - onset) == unit else 3
+        yield 3.3 + length + 0.8 * min(end - onset, 12) + (4 + 0.5 * rest if rest else 0)
 
 
 def _since(beat: Fraction, origin: Fraction) -> tuple[int, int]:
