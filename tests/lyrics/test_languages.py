@@ -3,7 +3,7 @@ import pytest
 from descant.band import plan
 from descant.compose import idioms
 from descant.formats.lyric_sheet import read_lyric_sheet
-from descant.lyrics.guessing import guess_language
+from descant.lyrics.guessing import UNNAMED, guess_language, is_unknown_language, language_of_tag
 from descant.lyrics.languages import LANGUAGES, section_names
 
 # Plain lines with no telltale letters, in words that neighbouring languages share.
@@ -31,9 +31,35 @@ def test_no_language_takes_the_lyrics_of_another(language, lyric):
     assert guess_language(lyric) == language
 
 
-@pytest.mark.parametrize("lyric", ["månen går över sjön där hemma", "qui est in caelis et terra"])
+@pytest.mark.parametrize(
+    "lyric",
+    [
+        "månen går över sjön där hemma",
+        "qui est in caelis et terra",
+        "te laudamus in nocte, tu es lux de caelo, non timemus",
+        "de maan staat in het water en ik ben bij je",
+        "řeka teče přes les a já se dívám na měsíc",
+        "тихо светит луна над рекой",
+        "tikho svetit luna nad rekoy spyat derevya zvyozdy goryat",
+        "he nani ka pua i ka uka, aloha no ka makani",
+        "la lluna és al cel i jo canto amb els ocells de la nit",
+    ],
+)
 def test_a_language_that_the_table_lacks_is_not_taken_for_a_neighbour(lyric):
     assert guess_language(lyric) == "english"
+    assert is_unknown_language([lyric])
+
+
+@pytest.mark.parametrize("lyric", ["do re mi fa sol la si do", "ooh sha la la doo wop yeah"])
+def test_syllables_with_no_meaning_are_no_foreign_language(lyric):
+    assert guess_language(lyric) == "english"
+    assert not is_unknown_language([lyric])
+
+
+def test_a_tag_names_its_language():
+    tags = ("de-AT", "PT", "zh-Hant", "zh-yue", "sv", "und", "")
+    names = ["german", "portuguese", "mandarin", "cantonese", UNNAMED, "", ""]
+    assert list(map(language_of_tag, tags)) == names
 
 
 @pytest.mark.parametrize(

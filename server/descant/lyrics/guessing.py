@@ -1,10 +1,13 @@
 """Guesses the language of lyrics, including those that their script does not give away."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from descant.lyrics import english
-from descant.lyrics.languages import LANGUAGES, Language
+from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.romaji import split_romaji
 from descant.lyrics.scripts import ROMANISED_LANGUAGES, SIGNS, is_romanised, language_of, script_of
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
@@ -12,24 +15,111 @@ from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
 _MOSTLY = 0.9
 _FEWEST_TO_JUDGE = 8
 _UNKNOWN_SHARE = 0.3
+_FEW_STRANGERS = 4
+_MOST_WORDS = 400
+_SOLFA = frozenset(("do", "re", "mi", "fa", "sol", "so", "la", "si", "ti"))
+# What one word counts for a language. A common word counts 1, shared among those that have it.
+_SPELLING, _IN_THE_DICTIONARY, _UNLIKELY, _FOREIGN_LETTER = 0.4, 0.35, -0.3, -1.0
+# A language shows if it has so many points, and so many for each different word.
+_FEWEST_POINTS, _LEAST_SHARE = 1.0, 0.07
+_CLEAR_POINTS, _CLEAR_LEAD = 2.0, 1.5
+# A language in Latin letters that no table has, and one in another alphabet.
+UNNAMED, OTHER_ALPHABET = "unnamed", "another alphabet"
+
+
+class LanguageGuess(NamedTuple):
+    # It may be one that the notation lacks. Empty if nothing shows.
+    name: str
+    # No other language comes near.
+    is_clear: bool = False
+
+    @property
+    def is_lacking(self) -> bool:
+        return bool(self.name) and self.name not in LANGUAGES
 
 
 def guess_language(text: str) -> str:
-    """The likeliest language, by script or else by common words. English if nothing shows."""
+    """The likeliest of the notation's languages. English if nothing shows, or another one does."""
+    name = written_language(text).name
+    return name if name in LANGUAGES else "english"
+
+
+def written_language(text: str) -> LanguageGuess:
+    """Tell a text's language by its script, or else by its words and their spelling."""
     language = language_of(map(script_of, set(text)))
     if language != "english":
-        return language
-    words = set(re.findall(r"[^\W\d_]+", text.lower().replace("-", "")))
-    letters = set(text.lower())
-    marks = {name: _marks_of(each, words, letters) for name, each in LANGUAGES.items()}
-    english_marks = marks.pop("english")
-    strangers = [word for word in words if not english.stress_patterns(word)]
-    romaji = [word for word in words if split_romaji(word)]
-    if not english_marks and len(romaji) >= _MOSTLY * len(words) and len(strangers) >= 2:
-        # `la la da-ba-dee` is no language; real words are longer.
-        return "japanese" if sum(len(word) > 3 for word in strangers) >= 2 else "english"
-    likeliest = max(marks, key=marks.__getitem__)
-    return likeliest if marks[likeliest] >= max(2, 2 * english_marks) and strangers else "english"
+        return LanguageGuess(language, True)
+    plain = unicodedata.normalize("NFC", text).lower().replace("-", "")
+    words = list(dict.fromkeys(re.findall(r"[^\W\d_]+", plain)))[:_MOST_WORDS]
+    in_latin = sum(unicodedata.name(word[0], "").startswith("LATIN") for word in words)
+    if 2 * in_latin < len(words):
+        return LanguageGuess(OTHER_ALPHABET, True)
+    if _SOLFA.issuperset(words):
+        return LanguageGuess("")
+    strangers = {word for word in words if not english.stress_patterns(word)}
+    points = _points(words, strangers)
+    (name, most), (_, second) = sorted(points.items(), key=lambda each: -each[1])[:2]
+    if _is_romaji(words, strangers) and most < max(_CLEAR_POINTS, 2 * _LEAST_SHARE * len(words)):
+        return LanguageGuess("japanese", len(words) >= _FEWEST_TO_JUDGE)
+    # The dictionary has abbreviations and names, so a short match proves nothing.
+    long = [word for word in words if len(word) > 3]
+    allowed = _UNKNOWN_SHARE * len(long) if len(long) >= _FEWEST_TO_JUDGE else _FEW_STRANGERS
+    is_strange = len(strangers.intersection(long)) > allowed
+    shows = most >= max(_FEWEST_POINTS, _LEAST_SHARE * len(words))
+    if name != "english" and (most < _CLEAR_LEAD * points["english"] or not strangers):
+        shows = shows and most >= max(_CLEAR_POINTS, 2 * points["english"])
+    if shows:
+        return LanguageGuess(name, most >= max(_CLEAR_POINTS, _CLEAR_LEAD * second))
+    return LanguageGuess(UNNAMED if is_strange else "")
+
+
+def _is_romaji(words: Sequence[str], strangers: Collection[str]) -> bool:
+    # `la la da-ba-dee` is no language; real words are longer.
+    has_words = sum(len(word) > 3 for word in strangers) >= 2
+    return has_words and sum(bool(split_romaji(word)) for word in words) >= _MOSTLY * len(words)
+
+
+def _points(words: Sequence[str], strangers: Collection[str]) -> dict[str, float]:
+    """Weigh what these words, all different, say for and against each language."""
+    from descant.lyrics.language_signs import SIGNS_OF, LanguageSigns
+
+    signs = dict(SIGNS_OF)
+    for name, record in LANGUAGES.items():
+        if record.common_words:
+            own = signs.get(name) or LanguageSigns(record.telltale_letters, "")
+            signs[name] = own._replace(words=f"{own.words} {record.common_words}")
+    common = {name: set(each.words.split()).intersection(words) for name, each in signs.items()}
+    sharers = Counter(word for found in common.values() for word in found)
+    points: dict[str, float] = {}
+    for name, each in signs.items():
+        others = [word for word in words if word not in common[name]]
+        foreign = f"[^a-z{each.letters}]"
+        points[name] = sum(sharers[word] ** -0.5 for word in common[name])
+        for pattern, weight in (
+            (each.spellings, _SPELLING),
+            (each.unlikely, _UNLIKELY),
+            (foreign, _FOREIGN_LETTER),
+        ):
+            if pattern:
+                # A spelling says nothing for another language in a word that English has.
+                judged = others if weight < 0 or name == "english" else strangers
+                search = re.compile(pattern).search
+                points[name] += weight * sum(bool(search(word)) for word in judged)
+    known = [word for word in words if word not in strangers and word not in sharers]
+    points["english"] += _IN_THE_DICTIONARY * sum(len(word) > 3 for word in known)
+    points["english"] += _UNLIKELY * sum(len(word) > 3 for word in strangers)
+    return points
+
+
+def language_of_tag(tag: str) -> str:
+    """The language of a BCP 47 tag such as `de-AT`, `UNNAMED` for one that the notation lacks."""
+    parts = tag.strip().lower().replace("_", "-").split("-")
+    if parts[0] in ("", "und", "zxx", "mul", "x"):
+        return ""
+    if "yue" in parts or parts[:2] == ["zh", "hk"]:
+        return "cantonese"
+    named = (name for name, each in LANGUAGES.items() if parts[0] in (each.tag, *each.other_names))
+    return next(named, UNNAMED)
 
 
 def guess_sung_language(lyrics: Sequence[str], hint: str = "") -> str:
@@ -49,9 +139,10 @@ def guess_sung_language(lyrics: Sequence[str], hint: str = "") -> str:
     if hint and (hint not in ROMANISED_LANGUAGES or are_romanised(syllables, hint)):
         return hint
     distinct = set(map(str.lower, syllables))
+    written = written_language(" ".join(latin).replace("- ", ""))
+    guessed = written.name if written.name in LANGUAGES else "english"
     if len(distinct) < _FEWEST_TO_JUDGE:
-        return "english"
-    guessed = guess_language(" ".join(latin).replace("- ", ""))
+        return guessed if written.is_clear else "english"
     # Hyphens make words, which tell more than the syllables that many languages share.
     if guessed not in ROMANISED_LANGUAGES and any(lyric.endswith("-") for lyric in latin):
         return guessed
@@ -65,14 +156,5 @@ def are_romanised(syllables: Collection[str], language: str) -> bool:
 
 
 def is_unknown_language(lyrics: Sequence[str]) -> bool:
-    """Tell whether too many of the whole words that are taken for English are not English."""
-    # The dictionary has abbreviations and names, so a short match proves nothing.
-    words = {word.lower() for lyric in lyrics for word in lyric.split() if len(word) > 3}
-    strangers = sum(not english.stress_patterns(word) for word in words)
-    return len(words) >= _FEWEST_TO_JUDGE and strangers > _UNKNOWN_SHARE * len(words)
-
-
-def _marks_of(language: Language, words: set[str], letters: set[str]) -> int:
-    """How many of the language's common words and telltale letters are among these."""
-    common = words.intersection(language.common_words.split())
-    return len(common) + len(letters.intersection(language.telltale_letters))
+    """Tell whether whole words that are taken for English are in some other language."""
+    return written_language(" ".join(lyrics)).name not in ("", "english")

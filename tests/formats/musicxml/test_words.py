@@ -68,7 +68,7 @@ def test_pinyin_sets_the_language_as_in_other_formats():
 
 
 def test_a_language_that_the_notation_lacks_is_reported_once():
-    music = "C4=über D4=grünen E4=Hügeln F4=fliegen | G4=Vögel F4=spät E4=zurück D4=heim"
+    music = "C4=över D4=gröna E4=kullar F4=flyger | G4=fåglar F4=sent E4=och D4=hem"
     [remark] = [r for r in Imported(score(Soprano=music, Alto=music)).remarks if "lacks" in r]
     assert remark.startswith("The words of `Soprano` and `Alto` seem to be in a language")
 
