@@ -125,6 +125,16 @@ class WrittenSection:
         return [line for line in self.lines if type(line.statement) in kinds]
 
 
+class LyricRules(NamedTuple):
+    """How a voice's `latin` and `verbatim` options have its lyrics read."""
+
+    latin: str | None = None
+    is_verbatim: bool = False
+
+
+USUAL_RULES = LyricRules()
+
+
 class DeclaredVoice(NamedTuple):
     """A voice as its `voice` line gives it, with the options that its notes start from."""
 
@@ -133,6 +143,7 @@ class DeclaredVoice(NamedTuple):
     defaults: NoteOptions = NO_OPTIONS
     # None for a voice that sings without a `voice` line.
     line: Line | None = None
+    rules: LyricRules = USUAL_RULES
 
 
 def said_key(word: str) -> str:

@@ -69,7 +69,14 @@ def is_romanised(syllables: Sequence[str], language: str) -> bool:
     return all(_is_syllable(syllable, language) for syllable in syllables)
 
 
-def language_of_latin(syllables: Sequence[str], voice_language: str) -> str:
-    """The language of a word in Latin letters: its voice's, or English if it can't be that."""
+def language_of_latin(
+    syllables: Sequence[str], voice_language: str, stated: str | None = None
+) -> str:
+    """The language of a word in Latin letters: its voice's, or English if it can't be that.
+
+    `stated` is the one that its voice gives such words, which a breath or a stop is not.
+    """
+    if stated:
+        return voice_language if SIGNS.issuperset(syllables) else stated
     is_english = voice_language in _RULES and not is_romanised(syllables, voice_language)
     return "english" if is_english else voice_language

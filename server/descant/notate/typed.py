@@ -73,7 +73,7 @@ def spacing(first: TypedSyllable, second: TypedSyllable) -> str:
     if first.text.endswith(("]", "}")):
         return " "
     if one.kind is other.kind is SyllableKind.WORD:
-        return " " if one.joins_next == other.joins_previous else ""
+        return "" if one.joins_next and not other.joins_previous else " "
     runs_on = all(each.sings.kind in _UNSPACED or each.text == "ー" for each in (first, second))
     return "" if runs_on and not second.text.startswith("'") else " "
 

@@ -266,6 +266,10 @@ VOICE_OPTIONS: Mapping[str, OptionRule] = {
     **_MIXER,
     "range": OptionRule("range", "The lowest and highest notes. Others get a warning."),
     "track": OptionRule("text", "The track's name in Synthesizer V."),
+    "latin": OptionRule("language", "The language of this voice's words in Latin letters."),
+    "verbatim": OptionRule(
+        "switch", "Leaves kanji for Synthesizer V to read, and keeps the hyphen of `go -ing`."
+    ),
 }
 FOLLOW_OPTIONS: Mapping[str, OptionRule] = {
     "expression": OptionRule("switch", "Takes the other voice's curves and dynamics too."),

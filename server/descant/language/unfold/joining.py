@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.language.notes import EXISTENCE, TIMING, LaidNote, NextSound, Pause
+from descant.language.outline import LyricRules
 from descant.language.parse.syntax import Line, Syllable
 from descant.language.unfold.expression.ornaments import pauses_of
 from descant.language.unfold.parts import report_overlap
@@ -41,6 +42,7 @@ class Voicing(NamedTuple):
     defaults: NoteOptions
     # The `say` lines, each with the said_key of its word.
     sayings: tuple[tuple[str, Line], ...]
+    rules: LyricRules
 
 
 class JoinedParts:
@@ -157,13 +159,18 @@ class JoinedParts:
 
     def notes(self, voicing: Voicing, report: Report) -> list[Note]:
         """Make the score's notes."""
-        language, defaults, sayings = voicing
+        language, defaults, sayings, rules = voicing
         languages = [stated or language for stated in self._section_languages]
         if self._has_marks or sayings:
             from descant.language.unfold.pronunciation.pronouncing import with_english_by_phonemes
 
             languages = with_english_by_phonemes(self.laid_notes, languages, dict(sayings))
-        spelled = LyricSpeller(self.laid_notes, self._after_gap, languages, report)
+        latin = (
+            [None if at else rules.latin for at in self._section_languages] if rules.latin else ()
+        )
+        spelled = LyricSpeller(
+            self.laid_notes, self._after_gap, languages, report, latin, rules.is_verbatim
+        )
         phonemes: list[str] = [""] * len(languages)
         if self._has_marks or sayings or spelled.has_fragments:
             from descant.language.unfold.pronunciation.pronouncing import Pronouncer

@@ -10,6 +10,7 @@ from descant.language.outline import (
     SONG_ONLY,
     CopiedRange,
     DeclaredVoice,
+    LyricRules,
     Outline,
     Stated,
     WrittenSection,
@@ -304,7 +305,8 @@ def _read_voice(line: Line, declaration: syntax.VoiceDeclaration, report: Report
         levels={key: values[key] for key in LEVEL_OPTIONS if key in values},
     )
     defaults = {key: values[key] for key in NOTE_OPTIONS if key in values}
-    return DeclaredVoice(voice, NoteOptions.of(defaults), line)
+    rules = LyricRules(values.get("latin"), values.get("verbatim", False))
+    return DeclaredVoice(voice, NoteOptions.of(defaults), line, rules)
 
 
 def _unquoted_singer(words: list[syntax.Word]) -> list[syntax.Word]:

@@ -1,14 +1,21 @@
 """Makes each voice of the score from the playings: its notes, language, singer and curves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from descant.language.notes import NextSound, NotesByVoice, Pause
-from descant.language.outline import Outline, undeclared, value_of
+from descant.language.outline import (
+    USUAL_RULES,
+    DeclaredVoice,
+    LyricRules,
+    Outline,
+    undeclared,
+    value_of,
+)
 from descant.language.parse.nodes import syllables_of
 from descant.language.parse.plain_text import name_key
-from descant.language.parse.syntax import Line
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.language.unfold.costly_steps import CostlySteps, JoinedVoice
 from descant.language.unfold.expression.ornaments import warn_of_first_slide
 from descant.language.unfold.joining import PlayedPart, Voicing
@@ -56,6 +63,7 @@ def sung_voices(
     sayings = tuple(outline.sayings.items())
     voices, report = {}, work.report
     joined_voices = {key: steps.joined(played[key], report) for key in stated}
+    rules = {key: _rules(_lineage(key, stated, language_models), declared) for key in stated}
     for key, joined in joined_voices.items():
         # The last syllables of these lines may have reached no note.
         uneven = {
@@ -79,12 +87,14 @@ def sung_voices(
             if (of_section or language) == "japanese":
                 japanese[line] = frozenset(syllables_of(line))
         for line, syllables in japanese.items():
+            if rules[key] != USUAL_RULES:
+                syllables = frozenset(at for at in syllables if not _is_settled(at, rules[key]))
             steps.check_japanese(line, syllables, hints, report)
         warn_of_wordless_notes(joined.laid_notes, stated[key].name, report)
         # A voice that names no singer takes its model's, which the user surely owns.
         lineage = _lineage(key, stated, singer_models)
         cast = next((each for each in lineage if each.singer), stated[key])
-        notes = joined.notes(Voicing(language, declared[key].defaults, sayings), report)
+        notes = joined.notes(Voicing(language, declared[key].defaults, sayings, rules[key]), report)
         pauses += joined.pauses(notes)
         warn_of_first_slide(joined.laid_notes, key, report)
         voices[key] = stated[key]._replace(
@@ -96,7 +106,8 @@ def sung_voices(
     if work.uneven_words:
         from descant.language.unfold.words.lyrics_count import report_uneven_words
 
-        report_uneven_words(work.uneven_words, voices, of_sections)
+        verbatim = [key for key in rules if rules[key].is_verbatim]
+        report_uneven_words(work.uneven_words, voices, of_sections, verbatim)
     if sayings:
         from descant.language.unfold.pronunciation.said_words import warn_of_unused
 
@@ -106,6 +117,22 @@ def sung_voices(
 
         voices = with_expression(voices, playings, played, work)
     return list(voices.values()), pauses
+
+
+def _rules(lineage: Iterable[Voice], declared: Mapping[str, DeclaredVoice]) -> LyricRules:
+    """A voice's own rules for its lyrics, or else those that come with its model's language."""
+    for voice in lineage:
+        rules = declared[name_key(voice.name)].rules
+        if voice.language or rules != USUAL_RULES:
+            return rules
+    return USUAL_RULES
+
+
+def _is_settled(syllable: Syllable, rules: LyricRules) -> bool:
+    """Whether a voice's rules say how a syllable is read, so that no check of Japanese applies."""
+    if syllable.kind is SyllableKind.WORD:
+        return rules.latin is not None
+    return rules.is_verbatim and syllable.kind is SyllableKind.CHARACTER
 
 
 def _with_followers(

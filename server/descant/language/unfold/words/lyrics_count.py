@@ -1,6 +1,6 @@
 """Reports too many or too few syllables, and offers to split words where that makes them fit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
@@ -37,8 +37,13 @@ def report_uneven_words(
     every: Sequence[UnevenWords],
     voices: Mapping[str, Voice],
     of_sections: Mapping[Scope, str | None],
+    verbatim: Container[str],
 ) -> None:
-    """Report each miscount. `of_sections` has the language that each section states."""
+    """Report each miscount.
+
+    `of_sections` has the language that each section states, and `verbatim` the voices whose kanji
+    need no readings.
+    """
 
     def language_of(uneven: UnevenWords) -> str:
         return of_sections.get(uneven.scope) or voices[uneven.voice].language
@@ -46,8 +51,8 @@ def report_uneven_words(
     # One `lyrics:` line under a choir is one mistake, with every voice named.
     alike: dict[tuple[int, int], list[UnevenWords]] = {}
     for uneven in every:
-        is_japanese = language_of(uneven) == "japanese"
-        if not uneven.is_excused and not (is_japanese and has_bare_kanji(uneven.lines)):
+        needs_readings = language_of(uneven) == "japanese" and uneven.voice not in verbatim
+        if not uneven.is_excused and not (needs_readings and has_bare_kanji(uneven.lines)):
             alike.setdefault((uneven.lines[0].offset, len(uneven.notes)), []).append(uneven)
     for first, *others in alike.values():
         names = list(dict.fromkeys(voices[each.voice].name for each in (first, *others)))

@@ -27,8 +27,13 @@ class LyricSpeller:
         after_gap: Sequence[bool],
         languages: Sequence[str],
         report: Report,
+        latin: Sequence[str | None],
+        is_verbatim: bool,
     ) -> None:
-        """Take the notes, each with the language of its section or else of its voice."""
+        """Take the notes, each with the language of its section or else of its voice.
+
+        `latin` is empty, or has for each note the language that is stated for Latin letters.
+        """
         self.lyrics = [NO_WORDS] * len(notes)
         self.languages = [
             note.options.language or language
@@ -41,6 +46,7 @@ class LyricSpeller:
         self._notes = notes
         self._after_gap = after_gap
         self._report = report
+        self._latin = latin
         # The word in hand: each syllable's text by its note's index.
         self._word: dict[int, str] = {}
         # Its last syllable ends in a hyphen.
@@ -55,9 +61,13 @@ class LyricSpeller:
             elif syllable is None:
                 self._finish_word()
             elif syllable.kind is SyllableKind.WORD:
-                if self._word and not (self._open or syllable.joins_previous):
+                text = syllable.text
+                if is_verbatim and syllable.joins_previous and not self._open:
                     self._finish_word()
-                self._word[index], self._open = syllable.text, syllable.joins_next
+                    text = f"-{text}"
+                elif self._word and not (self._open or syllable.joins_previous):
+                    self._finish_word()
+                self._word[index], self._open = text, syllable.joins_next
             elif (
                 syllable.kind is SyllableKind.VOWEL_ON
                 or syllable.kind is SyllableKind.NEXT_SYLLABLE
@@ -121,7 +131,7 @@ class LyricSpeller:
         word = self._word
         if not word:
             return
-        if len(word) == 1 and not self._open:
+        if len(word) == 1 and not (self._open or self._latin):
             [(index, text)] = word.items()
             if self.languages[index] not in ROMANISED_LANGUAGES:
                 self.lyrics[index], self._word = text, {}
@@ -129,10 +139,11 @@ class LyricSpeller:
         indexes, parts = list(word), list(word.values())
         first = self._notes[indexes[0]]
         language = self.languages[indexes[0]]
+        stated = self._latin[indexes[0]] if self._latin else None
         if not first.options.language:
-            language = language_of_latin(" ".join(parts).split(), language)
+            language = language_of_latin(" ".join(parts).split(), language, stated)
         whole = "".join(parts)
-        if whole.isdecimal() and language != self.languages[indexes[0]]:
+        if whole.isdecimal() and language != self.languages[indexes[0]] and not stated:
             self.numbers.append(indexes[0])
         if language not in ROMANISED_LANGUAGES:
             parts = syllables.joined(parts)
