@@ -57,7 +57,7 @@ voice alto: "Kasane Teto" english {{gain=-6 pan=0.3}}
 [Intro]
 bars: 2
 
-[Part A]
+[Verse 1]
 lead:   ... G3 | {VERSE}
 lyrics: The riv-er runs to meet _ the o-pen sea _
 alto:   follow lead 3rd above
@@ -65,15 +65,15 @@ alto:   follow lead 3rd above
 [Interlude]
 bars: 4
 
-[Part A2] like Part A
+[Verse 2] like Verse 1
 lyrics: And all the boats are sail-ing home to you and me
 
-[Part A] x2
+[Verse 1] x2
 
 [Interlude 2]
 bars: 4
 
-[Part A3] like Part A
+[Verse 5] like Verse 1
 transpose: 2
 """
     assert imported(text) == text
@@ -146,9 +146,9 @@ def test_every_part_of_a_long_song_can_be_copied():
     notes = [
         PlayedNote(Fraction(onset), Fraction(onset + 1), 40 + part % 27 * beat, f"w{part}")
         for part in range(54)
-        for beat, onset in enumerate(range(12 * part, 12 * part + 4))
+        for beat, onset in enumerate(range(20 * part, 20 * part + 4))
     ]
-    assert written(notes).text.count("] like Part ") == 27
+    assert written(notes).text.count("] like ") == 27
 
 
 def test_voices_are_named_after_their_tracks():
@@ -202,15 +202,16 @@ def test_a_text_that_reads_back_differently_is_refused(monkeypatch):
     ],
 )
 def test_a_copy_states_just_its_own_pickup(copy):
+    first, second = ("Verse 1", "Verse 2") if "lyrics" in copy else ("Part A", "Part A2")
     sections = f"""\
-[Part A]
+[{first}]
 lead:   ... G3 | {VERSE}
 lyrics: The riv-er runs to meet _ the o-pen sea _
 
 [Interlude]
 bars: 2
 
-[Part A2] like Part A
+[{second}] like {first}
 {copy}
 """
     assert body(imported(sections)) == sections

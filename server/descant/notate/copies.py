@@ -27,8 +27,10 @@ class SectionMusic:
     passages: Mapping[str, VoicePassage]
     meters: tuple[Meter, ...]
     chart: list[BarOfChords]
-    # The rest is set when it is written.
     name: str = ""
+    # The same for sections that have much the same tune.
+    tune: object = None
+    # The rest is set when it is written.
     key: Key = field(default_factory=lambda: Key.of("C"))
     unit: Fraction = ONE
     lines: dict[str, list[MusicLine]] = field(default_factory=dict)
@@ -36,7 +38,6 @@ class SectionMusic:
     followed: dict[str, str] = field(default_factory=dict)
     tempo: str | None = None
     states_bars: bool = False
-    copies: int = 0
 
     def outlines(self) -> list[object]:
         """What a section has in common with any that could be copied from it."""

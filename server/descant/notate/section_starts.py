@@ -1,219 +1,262 @@
 """Chooses the bars at which sections start."""
 
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import compress, groupby, pairwise
+from math import inf
+from statistics import fmean
 
-from descant.notate.phrases import LONGEST_PAUSE, NO_PAUSE, SLIGHT_PAUSE, Phrasing, is_too_short
-from descant.notate.values import as_float
-from descant.score.imported import ImportedMusic
+from descant.notate.openings import Openings
+from descant.notate.phrases import Phrasing, is_too_short
+from descant.notate.repeats import SHORTEST_REPEAT, BarTune, Repeat
+from descant.score.imported import ImportedMusic, SectionMark
 from descant.score.time import Bars
 
 # In bars.
 _SHORTEST_SECTION = 4
-_LONGEST_SECTION = 16
+_LONGEST_USUAL = 16
+_LONGEST_SECTION = 32
+_LONGEST_MARKED = 40
 _SHORTEST_INTERLUDE = 2
-_FEWEST_NOTES_REPEATED = 8
-# What it is worth for a section's length to be a multiple of so many bars.
-_EVEN_LENGTHS = ((8, 1), (4, 1), (2, 0.5))
+# The evidence that a start needs, and how much more a certain one has.
+_NEEDED = 3.1
+_CERTAIN = 3.0
+_USUAL_LENGTHS = {4: -1.0, 8: 0.8, 12: 0.2, 16: 0.8}
+# How much of a repeat's evidence goes to the bars around its edges. Its last bars often differ.
+_AROUND_A_START = ((0, 1.0), (1, 0.5), (-1, 0.4))
+_AROUND_AN_END = ((0, 0.7), (1, 0.7), (2, 0.4), (-1, 0.3))
 
 
-class _RepeatedBars(NamedTuple):
-    source: int
-    copy: int
-    length: int
+def marks_by_bar(marks: Sequence[SectionMark]) -> dict[int, SectionMark]:
+    return {max(mark.bar, 0): mark for mark in marks}
 
 
-def section_starts(
-    imported: ImportedMusic, phrasings: Sequence[Phrasing], bars: Bars, total: int
-) -> list[int]:
-    """The first bar of each section, from 0, and last of all `total`.
+class FormFinder:
+    """Weighs the evidence for a section's start at each bar, and chooses the best of them."""
 
-    Marked sections are taken as they are. Otherwise the song is split at silences, changes of meter
-    and repeats, and then wherever a section is still long.
-    """
-    form = _Form(phrasings, bars, total)
-    for mark in imported.sections:
-        form.add(mark.bar)
-    if imported.sections:
-        first_sung = min(
-            (phrasing.note_bars[0] for phrasing in phrasings if phrasing.note_bars), default=0
-        )
-        starts_unmarked = all(mark.bar for mark in imported.sections)
-        if starts_unmarked and first_sung < form.starts[1] and not imported.chords:
-            form.add(first_sung)
-        return form.starts
-
-    form.split_at_silences()
-    for bar, _ in bars.changes:
-        if form.room_at(bar) >= _SHORTEST_SECTION and not form.is_inside_a_word(bar):
-            form.add(bar)
-    repeats = form.split_at_repeats()
-    # A group that starts late in a bar starts with a pickup.
-    hints = {bars.at(beat + bars.length(bars.at(beat)) / 2) for beat in imported.boundaries}
-    form.split_long_sections(hints, repeats)
-    return form.starts
-
-
-class _Form:
-    """The starts that are chosen so far, and what is known of each bar to choose more by."""
-
-    def __init__(self, phrasings: Sequence[Phrasing], bars: Bars, total: int) -> None:
-        self.starts = [0, total]
-        self._total = total
-        self._sounding = [False] * total
-        # Of the busiest voice that sings in each bar: its tune as rhythm and intervals, the
-        # pitch that this starts on, and the pause before it.
-        self._tunes: list[tuple[object, ...]] = [()] * total
-        self._first_pitches = [0] * total
-        self._pauses = [0.0] * total
+    def __init__(
+        self,
+        phrasings: Sequence[Phrasing],
+        tunes: Sequence[BarTune],
+        repeats: Sequence[Repeat],
+        bars: Bars,
+    ) -> None:
+        """The voices come foremost first."""
+        self._tunes, self._repeats, self._bars = tunes, repeats, bars
+        self._total = len(tunes)
+        self._openings = Openings(phrasings, bars, self._total)
+        self._sounding = [False] * self._total
+        self._evidence = [0.0] * (self._total + 1)
         # Bar lines so near a note's edge that the note could not be tied over them.
         self._unusable: set[int] = set()
-        for phrasing in sorted(phrasings, key=lambda each: -len(each.notes)):
-            self._add_voice(phrasing, bars)
+        self._needed = _NEEDED
+        for phrasing in phrasings:
+            self._add_voice(phrasing, is_alone=len(phrasings) == 1)
 
-    def _add_voice(self, phrasing: Phrasing, bars: Bars) -> None:
-        """Note for each bar what a voice sings in it, and how long it has paused before."""
-        notes = phrasing.notes
+    def starts(self, imported: ImportedMusic) -> list[int]:
+        """The first bar of each section, from 0, and last of all the song's length.
+
+        Marks are taken as they are, and what they name is divided only if it is very long.
+        """
+        marks = marks_by_bar(imported.sections)
+        marked = sorted({0, self._total, *marks.keys() - self._unusable})
+        stretches = []
+        for first, stop in pairwise(marked):
+            if first in marks and marks[first].name:
+                stretches.append((first, stop, stop - first > _LONGEST_MARKED))
+            elif marks and imported.chords and stop - first <= _LONGEST_USUAL:
+                stretches.append((first, stop, False))
+            else:
+                stretches += self._between_silences(first, stop)
+        self._weigh(imported, [first for first, _, _ in stretches if self._sounding[first]])
+        # A second look divides each repeat as the first divided its source, and the reverse.
+        self._favour_alike(self._chosen(stretches))
+        starts = [*self._chosen(stretches), self._total]
+        starts = [
+            bar for n, bar in enumerate(starts) if bar in marks or not self._fills_out(starts, n)
+        ]
+        self._openings.open_at(starts)
+        return starts
+
+    def _add_voice(self, phrasing: Phrasing, *, is_alone: bool) -> None:
+        """Note the bars in which a voice sounds, and where it enters or leaves."""
+        bars, notes = self._bars, phrasing.notes
+        silent_from = 0
         for bar, found in groupby(range(len(notes)), phrasing.note_bars.__getitem__):
-            indexes = list(found)
-            stop = max(bars.needed(notes[indexes[-1]].end), bar + 1)
+            *_, last = found
+            stop = min(max(bars.needed(notes[last].end), bar + 1), self._total)
             self._sounding[bar:stop] = [True] * (stop - bar)
-            if not self._tunes[bar]:
-                start = bars.start(bar)
-                own = notes[indexes[0] : indexes[-1] + 1]
-                downbeat, first_pitch = float(start), own[0].pitch
-                self._first_pitches[bar] = first_pitch
-                self._tunes[bar] = tuple(
-                    (
-                        round(as_float(note.onset) - downbeat, 6),
-                        round(as_float(note.end) - downbeat, 6),
-                        note.pitch - first_pitch,
-                    )
-                    for note in own
-                )
-                self._pauses[bar] = phrasing.pauses[indexes[0]]
-                # A note that is held over the bar line makes it a worse place to start.
-                if indexes[0] > 0 and notes[indexes[0] - 1].end > start:
-                    self._pauses[bar] -= 2
-        for note in notes:
-            for edge in (note.onset, note.end):
-                if edge.denominator > 1000:
-                    near = (bars.at(edge), bars.needed(edge))
-                    self._unusable.update(
-                        bar for bar in near if is_too_short(edge - bars.start(bar))
-                    )
+            if bar - silent_from >= _SHORTEST_SECTION and not is_alone:
+                for place, worth in ((bar, 1.0), (silent_from, 0.4)):
+                    self._evidence[place] = min(self._evidence[place] + worth, 1.6)
+            silent_from = stop
+        for edge in (edge for note in notes for edge in (note.onset, note.end)):
+            if edge.denominator > 1000:
+                near = (bars.at(edge), bars.needed(edge))
+                self._unusable.update(bar for bar in near if is_too_short(edge - bars.start(bar)))
 
-    def room_at(self, bar: int) -> int:
-        """The distance to the nearest start."""
-        index = min(max(bisect_left(self.starts, bar), 1), len(self.starts) - 1)
-        return min(bar - self.starts[index - 1], self.starts[index] - bar)
-
-    def is_inside_a_word(self, bar: int) -> bool:
-        return self._pauses[bar] <= NO_PAUSE
-
-    def add(self, bar: int) -> None:
-        """Start a section at a bar, unless one starts there or none can."""
-        if self.room_at(bar) > 0 and bar not in self._unusable:
-            insort(self.starts, bar)
-
-    def split_at_silences(self) -> None:
-        bar = 0
-        for sounding, found in groupby(self._sounding):
-            length = len(list(found))
-            if not sounding and (bar == 0 or length >= _SHORTEST_INTERLUDE):
-                self.add(bar)
-                self.add(bar + length)
-            bar += length
-
-    def split_at_repeats(self) -> list[_RepeatedBars]:
-        """Make sections of repeats and their sources, the longest first. Returns those made."""
-        kept = []
-        for source, copy, length in sorted(self._repeats(), key=lambda each: -each.length):
-            edges = [
-                offset
-                for offset in range(length + 1)
-                if self._may_start(source + offset) and self._may_start(copy + offset)
-            ]
-            if edges and edges[-1] - edges[0] >= _SHORTEST_SECTION:
-                repeat = _RepeatedBars(source + edges[0], copy + edges[0], edges[-1] - edges[0])
-                between = repeat.copy - repeat.source - repeat.length
-                if not 0 < between < _SHORTEST_INTERLUDE:
-                    kept.append(repeat)
-                    for bar in (repeat.source, repeat.copy):
-                        self.add(bar)
-                        self.add(bar + repeat.length)
-        self._split_alike(kept)
-        return kept
-
-    def _may_start(self, bar: int) -> bool:
-        room = self.room_at(bar)
-        return room == 0 or (room >= _SHORTEST_SECTION and self._pauses[bar] >= SLIGHT_PAUSE)
-
-    def _repeats(self) -> Iterator[_RepeatedBars]:
-        """Each run of bars with the tune of an earlier one, at the same pitch or at another."""
-        tunes, pitches = self._tunes, self._first_pitches
-        first_seen: dict[object, int] = {}
-        covered = 0
-        for bar in range(self._total - _SHORTEST_SECTION + 1):
-            window = slice(bar, bar + _SHORTEST_SECTION)
-            if not tunes[bar] or sum(map(len, tunes[window])) < _FEWEST_NOTES_REPEATED:
+    def _between_silences(self, first: int, stop: int) -> Iterator[tuple[int, int, bool]]:
+        """Divide some bars into what is sung and what is not. What is sung may be divided."""
+        edges = [first]
+        for _, found in groupby(self._sounding[first:stop]):
+            edges.append(edges[-1] + len(list(found)))
+        cuts = {first, stop}
+        since = first
+        for index, (start, end) in enumerate(pairwise(edges)):
+            if self._sounding[start]:
                 continue
-            shape = tuple(tunes[window])
-            sources = [
-                first_seen.setdefault(key, bar) for key in ((shape, *pitches[window]), shape)
-            ]
-            for source in sources:
-                length = self._length_alike(source, bar) if bar >= covered else 0
-                # A short phrase at another pitch is a sequence, and no change of key.
-                if length >= _SHORTEST_SECTION * (1 if pitches[source] == pitches[bar] else 2):
-                    covered = bar + length
-                    yield _RepeatedBars(source, bar, length)
+            ahead = edges[index + 2] - end if end < stop else _SHORTEST_SECTION
+            # A short rest after a line or two is part of the tune.
+            parts_sections = min(start - since, 2 * ahead) >= _SHORTEST_SECTION
+            least = _SHORTEST_INTERLUDE if parts_sections else _SHORTEST_SECTION
+            if start == 0 or end - start >= least:
+                cuts |= {start, end} - self._unusable
+                since = end
+        for start, end in pairwise(sorted(cuts)):
+            yield start, end, any(self._sounding[start:end])
 
-    def _length_alike(self, source: int, copy: int) -> int:
-        tunes, pitches = self._tunes, self._first_pitches
-        shift = pitches[copy] - pitches[source]
-        most = min(copy - source, self._total - copy)
-        for offset in range(most):
-            old, new = source + offset, copy + offset
-            if tunes[old] != tunes[new] or (tunes[old] and pitches[new] - pitches[old] != shift):
-                return offset
-        return most
+    def _fills_out(self, starts: Sequence[int], index: int) -> bool:
+        """Whether a start is that of a rest that fills the section before to a usual length."""
+        if not 0 < index < len(starts) - 1:
+            return False
+        before, first, stop = starts[index - 1 : index + 2]
+        is_rest = stop - first < _SHORTEST_SECTION and not any(self._sounding[first:stop])
+        return is_rest and (stop - before) % _SHORTEST_SECTION == 0
 
-    def _split_alike(self, repeats: Sequence[_RepeatedBars]) -> None:
-        """Give each repeat the starts that lie inside its source, and the other way round."""
-        in_order = sorted(repeats, key=lambda each: each.copy)
-        backward = [(copy, source, length) for source, copy, length in reversed(in_order)]
-        for origin, target, length in (*backward, *in_order):
-            inside = slice(
-                bisect_right(self.starts, origin), bisect_left(self.starts, origin + length)
+    def _weigh(self, imported: ImportedMusic, certain: Sequence[int]) -> None:
+        """Add up the evidence at each bar, and share it with the bars that repeat that one."""
+        bars, evidence = self._bars, self._evidence
+        for bar, worth in enumerate(self._at_edges_of_repeats()):
+            evidence[bar] += worth + self._openings.pause_at(bar) + self._change_of_height(bar)
+        for (bar, _), (until, _) in pairwise([*bars.changes[1:], (self._total, None)]):
+            evidence[bar] += 2.5 if until - bar >= _SHORTEST_SECTION else 0
+        # A group that starts late in a bar starts with a pickup.
+        for bar in {bars.at(at + bars.length(bars.at(at)) / 2) for at in imported.boundaries}:
+            if 0 <= bar < self._total:
+                evidence[bar] += 2
+        # Where short phrases or many voices give every other bar some evidence, a start needs more.
+        usual = sorted(compress(evidence, self._sounding)) or [0]
+        self._needed = max(_NEEDED, usual[7 * len(usual) // 10])
+        for bar in certain:
+            evidence[bar] = self._needed + _CERTAIN
+        self._evidence = [
+            (own + fmean(others)) / 2 if others else own
+            for own, others in zip(evidence, self._at_repeats_of_each(evidence), strict=True)
+        ]
+
+    def _at_repeats_of_each(self, values: Sequence[float]) -> list[list[float]]:
+        """For each bar, the values of the bars that it repeats or that repeat it."""
+        found: list[list[float]] = [[] for _ in values]
+        for source, copy, length, _ in self._repeats:
+            # A phrase that comes twice within a section does not make two of it.
+            if copy - source > _SHORTEST_SECTION and length > _SHORTEST_SECTION + 1:
+                for offset in range(length):
+                    found[source + offset].append(values[copy + offset])
+                    found[copy + offset].append(values[source + offset])
+        return found
+
+    def _favour_alike(self, starts: Sequence[int]) -> None:
+        chosen = [0.0] * len(self._evidence)
+        for bar in starts:
+            chosen[bar] = 1.0
+        for bar, others in enumerate(self._at_repeats_of_each(chosen)):
+            if others:
+                self._evidence[bar] += 3 * (fmean([chosen[bar], *others]) - 0.4)
+        # However short a section is, it is one again where it returns whole.
+        stops = dict(pairwise([*starts, self._total]))
+        edges = set()
+        for source, copy, length, _ in self._repeats:
+            for one, other in ((source, copy), (copy, source)):
+                if stops.get(one, inf) - one <= min(length + 1, _SHORTEST_SECTION + 1):
+                    edges |= {other, min(other + stops[one] - one, self._total)}
+        for bar in edges:
+            self._evidence[bar] += 2
+
+    def _at_edges_of_repeats(self) -> list[float]:
+        """The evidence at each bar from repeats, of tune or words, that start or end there."""
+        opening, closing, of_words = ([0.0] * self._total for _ in range(3))
+
+        def note(found: list[float], bar: int, worth: float) -> None:
+            if 0 <= bar < self._total:
+                found[bar] = max(found[bar], worth)
+
+        for repeat in self._repeats:
+            source, copy, length, _ = repeat
+            worth = min(length, copy - source, 10) / 4
+            for first in (source, copy):
+                for offset, share in _AROUND_A_START:
+                    note(opening, first + offset, worth * share)
+                for offset, share in _AROUND_AN_END:
+                    note(closing, first + length + offset, worth * share)
+                for offset in self._where_words_return(repeat):
+                    note(of_words, first + offset, 3.0)
+                    note(of_words, first + offset + 1, 1.0)
+        return [sum(worths) for worths in zip(opening, closing, of_words, strict=True)]
+
+    def _where_words_return(self, repeat: Repeat) -> Iterator[int]:
+        """The bars of a repeat, from 0, at which it goes from new words to its source's."""
+        pairs = (
+            (offset, self._tunes[repeat.copy + offset], self._tunes[repeat.source + offset])
+            for offset in range(repeat.length)
+        )
+        worded = [
+            (at, new.has_words_of(old))
+            for at, new, old in pairs
+            if new.words and not new.only_leads_on
+        ]
+        runs = [
+            (same, [at for at, _ in run]) for same, run in groupby(worded, lambda each: each[1])
+        ]
+        for (_, before), (same, offsets) in pairwise(runs):
+            if same and len(before) > 1 and len(offsets) >= SHORTEST_REPEAT - 1:
+                yield offsets[0]
+
+    def _change_of_height(self, bar: int) -> float:
+        """The evidence from a tune that lies higher or lower after a bar line than before it."""
+        before, after = (
+            [note.pitch for tune in self._tunes[first : first + 4] for note in tune.notes]
+            for first in (max(bar - 4, 0), bar)
+        )
+        return min(abs(fmean(after) - fmean(before)) / 4, 1.2) if before and after else 0
+
+    def _chosen(self, stretches: Sequence[tuple[int, int, bool]]) -> list[int]:
+        return [
+            bar
+            for first, stop, may_divide in stretches
+            for bar in (self._divided(first, stop) if may_divide else [first])
+        ]
+
+    def _divided(self, first: int, stop: int) -> list[int]:
+        """The starts among some bars that have the most evidence and the most usual lengths."""
+        inner = range(first + _SHORTEST_SECTION, stop - _SHORTEST_SECTION + 1)
+        usable = (bar for bar in inner if bar not in self._unusable)
+        places = [first, *(bar for bar in usable if self._openings.harm_at(bar) < inf), stop]
+        best = {first: (0.0, first)}
+        for index, bar in enumerate(places[1:], 1):
+            nearest = min(bisect_left(places, bar - _LONGEST_SECTION), index - 1)
+            worth = (
+                0.0
+                if bar == stop
+                else self._evidence[bar] - self._openings.harm_at(bar) - self._needed
             )
-            for bar in self.starts[inside]:
-                self.add(bar - origin + target)
+            best[bar] = max(
+                (best[start][0] + worth + _worth_of_length(bar - start, is_last=bar == stop), start)
+                for start in places[nearest:index]
+            )
+        starts = [best[stop][1]]
+        while starts[-1] > first:
+            starts.append(best[starts[-1]][1])
+        return starts[::-1]
 
-    def split_long_sections(self, hints: set[int], repeats: Sequence[_RepeatedBars]) -> None:
-        """Split long sections at their pauses. `hints` are bars that the source suggests."""
-        copied = {bar for _, copy, length in repeats for bar in range(copy, copy + length)}
-        for first, stop in list(pairwise(self.starts)):
-            while first not in copied and (bar := self._next_start(first, stop, hints)):
-                self.add(bar)
-                first = bar
-        self._split_alike(repeats)
 
-    def _next_start(self, first: int, stop: int, hints: set[int]) -> int | None:
-        """The best bar at which to end a section that begins at `first`. None leaves it whole."""
-
-        def merit(bar: int) -> float:
-            length = bar - first
-            evenness = sum(worth for bars, worth in _EVEN_LENGTHS if length % bars == 0)
-            for_hint = 2 if bar in hints else 0
-            for_shortness = 1.5 if length < 8 else 0
-            return self._pauses[bar] + evenness + for_hint - for_shortness
-
-        last = min(first + _LONGEST_SECTION, stop - _SHORTEST_SECTION)
-        sung = [bar for bar in range(first + _SHORTEST_SECTION, last + 1) if self._tunes[bar]]
-        best = max(sung, key=merit, default=None)
-        if best is None or stop - first > _LONGEST_SECTION:
-            return best
-        return best if merit(best) > LONGEST_PAUSE + 1.5 else None
+def _worth_of_length(length: int, *, is_last: bool) -> float:
+    """How usual a length is. The last before a silence may hold a note over, or stop short."""
+    if is_last:
+        near = (_worth_of_length(length + more, is_last=False) - 0.2 for more in (-1, 1))
+        return max(_worth_of_length(length, is_last=False), *near)
+    if length < _SHORTEST_SECTION:
+        return -20.0
+    odd = -1.1 if length % 2 else -0.6 if length % 4 else 0.0
+    return _USUAL_LENGTHS.get(
+        length, odd - 0.5 * (length < 8) - 0.3 * max(length - _LONGEST_USUAL, 0)
+    )

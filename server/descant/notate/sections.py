@@ -1,15 +1,14 @@
 """Writes the sections in order, keeping track of the settings in force."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 
-from descant.language.parse.plain_text import name_key, plain
+from descant.language.parse.plain_text import name_key
 from descant.notate.chart import chord_lines
 from descant.notate.copies import SectionCopy, SectionMusic, best_copy, interval_from
 from descant.notate.keys import find_key, heard_in, share_outside, weights_of
 from descant.notate.rows import BLANK, TextRow, music, rows_text, setting
+from descant.notate.section_names import plain_name
 from descant.notate.tempo_and_meter import tempo_text
 from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number
@@ -18,11 +17,7 @@ from descant.score.pitch import Key
 from descant.score.time import Bars, Fraction, Tempo
 
 _SOURCES_TRIED = 8
-# `[Part X2]` would read as a part that is played twice.
-_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWYZ"
 _FEWEST_NOTES_FOR_A_KEY = 16
-# What a heading can't hold, or would take for `like` or `x2`.
-_NOT_IN_A_NAME = re.compile(r'[\[\]#"]|(?<!\S)\(?(?:like(?!\S)|(?:[x×] ?\d*|\d+[x×])\)?$)', re.I)
 
 
 class SectionWriter:
@@ -45,7 +40,6 @@ class SectionWriter:
         self._key_is_given = key_is_given
         self._meter = bars.meter(0)
         self._names: Counter[str] = Counter()
-        self._parts = 0
         self._by_outline: dict[object, list[SectionMusic]] = {}
         self._by_mark: dict[str, SectionMusic] = {}
         # The heading of each altered copy, which is all that a second one like it needs.
@@ -53,9 +47,9 @@ class SectionWriter:
 
     def write(self, sections: Sequence[SectionMusic]) -> list[str]:
         """The text of each section. One that is played again at once gets `x2` and so on."""
-        written = [
-            self._section(each, each is sections[-1], len(sections) == 1) for each in sections
-        ]
+        if len(sections) == 1 and not plain_name(self._marks.get(sections[0].first)):
+            sections[0].name = "Song"
+        written = [self._section(each, each is sections[-1]) for each in sections]
         played: list[tuple[list[TextRow], int]] = []
         # What each bare heading stands for: the first section of its name, and no altered copy.
         firsts = {rows[0].label: rows for rows in reversed(written)}
@@ -72,7 +66,7 @@ class SectionWriter:
             texts.append(rows_text([TextRow(heading.label, body.strip()), *rows]))
         return texts
 
-    def _section(self, section: SectionMusic, is_last: bool, is_alone: bool) -> list[TextRow]:
+    def _section(self, section: SectionMusic, is_last: bool) -> list[TextRow]:
         """A section's heading and rows, as a copy or in full."""
         mark = self._marks.get(section.first)
         outlines = section.outlines()
@@ -86,18 +80,18 @@ class SectionWriter:
             restated = (changes or inherited is not None) and tempo != inherited
             rows = [setting("tempo", tempo)] if restated else []
             rows += self._copy(section, copy)
-            variant = (copy.source.name, _plain_name(mark), *rows)
+            variant = (copy.source.name, plain_name(mark), *rows)
             if variant in self._variants:
                 return [TextRow(self._variants[variant])]
-            heading = self._heading_of_copy(copy.source, mark, bool(rows))
+            heading = self._heading_of_copy(
+                section, copy.source, keeps_name=bool(rows or plain_name(mark))
+            )
             if heading.body:
                 self._variants[variant] = heading.label
             return [heading, *rows]
 
         section.tempo = tempo if changes else None
-        section.name = self._unique(
-            _plain_name(mark) or self._usual_name(section, is_last, is_alone)
-        )
+        section.name = self._unique(section.name)
         for outline in outlines:
             alike = self._by_outline.setdefault(outline, [])
             if len(alike) < _SOURCES_TRIED:
@@ -114,18 +108,6 @@ class SectionWriter:
         rows += [music("chords", line) for line in chord_lines(section.chart, section.key)]
         return rows + self._voices(section, list(section.passages), replaced=())
 
-    def _usual_name(self, section: SectionMusic, is_last: bool, is_alone: bool) -> str:
-        """A name for a section that its source did not name."""
-        if is_alone:
-            return "Song"
-        if not any(passage.own for passage in section.passages.values()):
-            return "Intro" if section.first == 0 else "Outro" if is_last else "Interlude"
-        if section.stop == 1 and all(each.own[0].onset for each in section.passages.values()):
-            return "Pickup"
-        rounds, letter = divmod(self._parts, len(_LETTERS))
-        self._parts += 1
-        return f"Part {_LETTERS[letter]}{f'-{rounds + 1}' if rounds else ''}"
-
     def _unique(self, stem: str) -> str:
         """A name from a stem, numbered if need be: a used one would make the section a copy."""
         name = stem
@@ -136,15 +118,11 @@ class SectionWriter:
         return name
 
     def _heading_of_copy(
-        self, source: SectionMusic, mark: SectionMark | None, differs: bool
+        self, section: SectionMusic, source: SectionMusic, *, keeps_name: bool
     ) -> TextRow:
-        name = _plain_name(mark)
-        if name_key(name) == name_key(source.name) or not (name or differs):
+        if name_key(section.name) == name_key(source.name) or not keeps_name:
             return TextRow(f"[{source.name}]")
-        source.copies += 1
-        joint = "" if re.fullmatch("Part [A-Z]", source.name) else " "
-        name = self._unique(name or f"{source.name}{joint}{source.copies + 1}")
-        return TextRow(f"[{name}]", f"like {source.name}")
+        return TextRow(f"[{self._unique(section.name)}]", f"like {source.name}")
 
     def _key_rows(self, section: SectionMusic) -> list[TextRow]:
         """Choose a section's key, and give a `key:` row if it is not the one in force."""
@@ -265,13 +243,3 @@ def _falls_short(section: SectionMusic) -> bool:
     """Whether a section needs `bars:`, as its notes and chords don't show its length."""
     filled = max((passage.bars_filled for passage in section.passages.values()), default=0)
     return not section.chart and filled < section.stop - section.first
-
-
-def _plain_name(mark: SectionMark | None) -> str:
-    """A marked section's name, without what a heading can't hold or would misread."""
-    name = plain(plain(mark.name.replace('"', " ")).text.replace('"', " ")).text if mark else ""
-    name = unicodedata.normalize("NFC", name)
-    name = "".join(char for char in name if char.isprintable() and char != "\ufffd")[:80]
-    while (plainer := " ".join(_NOT_IN_A_NAME.sub(" ", name).split())) != name:
-        name = plainer
-    return name

@@ -11,12 +11,15 @@ from descant.notate.keys import key_of
 from descant.notate.line_breaks import VoicePassage
 from descant.notate.phrases import Phrasing
 from descant.notate.proof import Unwritable, proven
+from descant.notate.repeats import repeats_in, tunes_of
 from descant.notate.rows import rows_text, setting
-from descant.notate.section_starts import section_starts
+from descant.notate.section_names import SongForm
+from descant.notate.section_starts import FormFinder, marks_by_bar
 from descant.notate.sections import SectionWriter
 from descant.notate.tempo_and_meter import meters_in, writable_meters, writable_tempos
 from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number, free_text, short_float
+from descant.notate.voice_names import is_the_tune
 from descant.notate.voices import TextVoice, voices_of
 from descant.score.imported import ImportedMusic, ImportedTrack
 from descant.score.time import COMMON_TIME, ONE, Bars, Clock, Tempo
@@ -68,7 +71,7 @@ def notate(imported: ImportedMusic, *, exact: bool = False, mends_gaps: bool = F
     rows += [row for row, _ in audio]
     rows += header.ignore_rows(voices, len(audio), Clock(tempos), remarks)
 
-    marks = {max(mark.bar, 0): mark for mark in imported.sections}
+    marks = marks_by_bar(imported.sections)
     writer = SectionWriter(bars, tempos, key, unit, marks, imported.key is not None)
     text = "\n".join([rows_text(rows), *writer.write(sections)])
     return Notated(
@@ -97,12 +100,23 @@ def _sections(
     if len(voices) > limits.MAX_VOICES:
         raise Unwritable(f"it needs more than {limits.MAX_VOICES} voices, the limit")
     phrasings = [Phrasing(voice, bars) for voice in voices if voice.notes]
+    foremost = sorted(
+        phrasings, key=lambda each: (not is_the_tune(each.voice.name), -len(each.notes))
+    )
+    tunes = tunes_of(foremost, bars, total)
+    repeats = repeats_in(tunes)
+    starts = FormFinder(foremost, tunes, repeats, bars).starts(imported)
     sections = []
-    for first, stop in pairwise(section_starts(imported, phrasings, bars, total)):
+    for first, stop in pairwise(starts):
         passages = [VoicePassage(phrasing, bars, first, stop) for phrasing in phrasings]
         singing = {passage.voice.name: passage for passage in passages if passage}
         chart = chart_of(chords, bars, first, stop)
         sections.append(SectionMusic(first, stop, singing, meters_in(bars, first, stop), chart))
+    sung = [any(passage.own for passage in each.passages.values()) for each in sections]
+    form = SongForm(starts, sung, tunes, repeats)
+    names = form.names(marks_by_bar(imported.sections))
+    for section in sections:
+        section.name, section.tune = names[section.first], form.tune_of(section.first)
     return sections
 
 

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from descant.language.outline import LEADS
 from descant.language.parse.parser import terminal
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES
@@ -101,6 +100,11 @@ def own_name(track: str, singer: str | None = None) -> str:
     return track if track.isascii() and track.lower() == stem else stem
 
 
+def is_the_tune(name: str) -> bool:
+    """Whether a voice's name says that it has the tune."""
+    return name.lower() == "soprano" or bool(_TUNE.fullmatch(name.lower()))
+
+
 def _names_a_part(name: str) -> bool:
     return any(_TUNE.fullmatch(word) or _PART.fullmatch(word) for word in name.lower().split("-"))
 
@@ -129,9 +133,7 @@ def _roles(stems: Sequence[str], voices: Sequence[Sequence[PlayedNote]]) -> list
     most = max(map(len, voices))
 
     def claim_to_lead(index: int) -> tuple[bool, bool, int]:
-        stem = stems[index].lower()
-        is_named = stem in LEADS or bool(_TUNE.fullmatch(stem))
-        return is_named, 3 * len(voices[index]) >= 2 * most, -index
+        return is_the_tune(stems[index]), 3 * len(voices[index]) >= 2 * most, -index
 
     lead = max(range(len(voices)), key=claim_to_lead)
     tune = {_moment(note): note.pitch for note in voices[lead]}
