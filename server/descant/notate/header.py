@@ -131,6 +131,6 @@ def _with_unknown_phonemes(voice: TextVoice) -> int:
 def _as_sung(voice: TextVoice) -> Voice:
     notes = [
         Note(onset, end - onset, pitch, played.lyric, options, Span(index, index), None)
-        for index, (onset, end, pitch, _, options, played) in enumerate(voice.notes)
+        for index, (onset, end, pitch, _, options, played, _) in enumerate(voice.notes)
     ]
     return Voice(voice.name, "", voice.language, notes, {}, {}, Span(0, 0), voice.part.singer)

@@ -9,7 +9,7 @@ from math import inf, log
 from operator import attrgetter
 from typing import NamedTuple
 
-from descant.notate.bars import WrittenNote, span_items, write_span
+from descant.notate.bars import span_items, write_span
 from descant.notate.line_starts import IN_A_WORD
 from descant.notate.pauses import CLEAR_PAUSE
 from descant.notate.phrases import Phrasing, is_too_short
@@ -17,6 +17,7 @@ from descant.notate.values import as_float, exact_number
 from descant.notate.voices import TextNote
 from descant.notate.words import lyrics_text
 from descant.notate.wrapping import WIDEST_ROW, wrapped
+from descant.notate.written_marks import stretches_in, with_fermata_items, written_note
 from descant.score.model import BREATH, HOLD_VOWEL
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths
@@ -80,7 +81,9 @@ class VoicePassage:
         if self.tied:
             self._notes[0] = self._notes[0]._replace(onset=self._start)
         if self._notes and self._notes[-1].end > end:
-            self._notes[-1] = self._notes[-1]._replace(end=end)
+            last = self._notes[-1]
+            self._notes[-1] = last._replace(end=end, options=last.options.cut_short(last.end - end))
+        self.held_rests = stretches_in(self.voice.held_rests, self._start, end)
         self.own = self._notes[self.tied :]
         self.words = [(note.word.text, note.word.kind) for note in self.own]
         # How many of its own notes lie before the downbeat.
@@ -89,15 +92,26 @@ class VoicePassage:
         origin = self._start
         self.rhythm = (
             self.tied,
-            tuple((_since(n.onset, origin), _since(n.end, origin), n.options) for n in self._notes),
+            tuple(
+                (_since(n.onset, origin), _since(n.end, origin), n.options, n.is_slur)
+                for n in self._notes
+            ),
         )
 
     def __bool__(self) -> bool:
         return bool(self._notes)
 
     @property
+    def sounding(self) -> Sequence[TextNote]:
+        """Its notes, with any that is held in, and cut to the section."""
+        return self._notes
+
+    @property
     def bars_filled(self) -> int:
-        return self._bars.needed(self._notes[-1].end) - self._first
+        return self._bars.needed(self._end_of_marks()) - self._first
+
+    def _end_of_marks(self) -> Fraction:
+        return max([self._notes[-1].end, *(end for _, end in self.held_rests[-1:])])
 
     @cached_property
     def body(self) -> PassageBody:
@@ -110,16 +124,14 @@ class VoicePassage:
         opening = pitches[0] if pitches else 0
         intervals = tuple(pitch - opening for pitch in pitches)
         _, timings = self.rhythm
-        return PassageBody(first, opening, (self.tied, timings[first:], intervals))
+        rests = tuple((start - self._start, end - start) for start, end in self.held_rests)
+        return PassageBody(first, opening, (self.tied, timings[first:], intervals, rests))
 
     def pickup_items(self, key: Key, unit: Fraction) -> str:
         """Write the pickup with its syllables, so that a copy's `lyrics:` start at the downbeat."""
         has_words = self.voice.has_words
         written = [
-            WrittenNote(
-                n.onset, n.end, _pitch(n, key), n.word.text if has_words else None, n.options
-            )
-            for n in self.own[: self.pickup]
+            written_note(n, _pitch(n, key), has_syllable=has_words) for n in self.own[: self.pickup]
         ]
         start = self._start
         return write_span(written, self._bars, start, start, unit=unit, pickup=True) or "... r |"
@@ -128,9 +140,9 @@ class VoicePassage:
         return [_pitch(note, key) for note in self.own]
 
     def lyrics(self, syllables: range) -> str:
-        signs = self._signs[syllables.start + self.tied : syllables.stop + self.tied]
-        words = [self.own[index].word for index in syllables]
-        return lyrics_text(words, [sign >= CLEAR_PAUSE for sign in signs])
+        sung = [index for index in syllables if not self.own[index].is_slur]
+        apart = [self._signs[index + self.tied] >= CLEAR_PAUSE for index in sung]
+        return lyrics_text([self.own[index].word for index in sung], apart)
 
     def lines(
         self,
@@ -146,7 +158,7 @@ class VoicePassage:
         `from_the_top` gives the first line no `@bar`, so that it replaces a copied voice.
         """
         bars, notes = self._bars, self._notes
-        written = [WrittenNote(n.onset, n.end, _pitch(n, key), None, n.options) for n in notes]
+        written = [written_note(note, _pitch(note, key)) for note in notes]
         if self.tied:
             written[0] = written[0]._replace(onset=self._start - 1)
         starts = [self._line_start(index) for index in range(len(notes))]
@@ -156,9 +168,8 @@ class VoicePassage:
             start, jumps = starts[first]
             runs_on = stop < len(notes) and not starts[stop].jumps
             end = starts[stop].beat if runs_on else self._line_end(stop)
-            items = span_items(
-                written[first:stop], bars, start, end, unit=unit, pickup=not first and not self.tied
-            )
+            own = with_fermata_items(written[first:stop], stretches_in(self.held_rests, start, end))
+            items = span_items(own, bars, start, end, unit=unit, pickup=not first and not self.tied)
             at = bars.at(start) - self._first + 1 if jumps else None
             if at and from_the_top and not first:
                 at, items = None, [f"r:{exact_number(start - self._start)}", "|", *items]
@@ -168,6 +179,27 @@ class VoicePassage:
                 yield MusicLine(at, row, syllables[:0])
                 at = None
             yield MusicLine(at, last, syllables)
+
+    def lines_like(self, other: "VoicePassage", lines: Sequence[MusicLine]) -> list[MusicLine]:
+        """Another voice's lines, with their syllables counted among this one's notes.
+
+        Empty unless the two have the same words, wherever their slurs are.
+        """
+        ours, theirs = (
+            [index for index, note in enumerate(each.own) if not note.is_slur]
+            for each in (self, other)
+        )
+        if [self.words[index] for index in ours] != [other.words[index] for index in theirs]:
+            return []
+        places = [0, *ours[1:], len(self.own)]
+
+        def moved(index: int) -> int:
+            return places[bisect_left(theirs, index)]
+
+        return [
+            line._replace(syllables=range(moved(line.syllables.start), moved(line.syllables.stop)))
+            for line in lines
+        ]
 
     def _line_start(self, index: int) -> _LineStart:
         """Where a line that began with this note would start."""
@@ -180,6 +212,8 @@ class VoicePassage:
             bar -= 1
         bar_line = bars.start(bar)
         skipped = bar - bars.needed(free_from)
+        if stretches_in(self.held_rests, bars.start(bar - skipped), bar_line):
+            skipped = 0
         if skipped >= (_FEWEST_SKIPPED if index else 1) or is_too_short(onset - free_from):
             return _LineStart(bar_line, jumps=True)
         if not index:
@@ -197,7 +231,7 @@ class VoicePassage:
 
     def _line_end(self, stop: int) -> Fraction:
         """Where a line that ends before note `stop` closes: at a bar line, if there is room."""
-        end = self._notes[stop - 1].end
+        end = self._notes[stop - 1].end if stop < len(self._notes) else self._end_of_marks()
         bar_line = self._bars.start(self._bars.needed(end))
         is_crowded = stop < len(self._notes) and self._notes[stop].onset < bar_line
         return end if is_crowded or is_too_short(bar_line - end) else bar_line

@@ -32,6 +32,8 @@ class TextNote(NamedTuple):
     # Those that are written on the note.
     options: NoteOptions
     played: PlayedNote
+    # Its held vowel is written on it, as `~A4`, and not among the words.
+    is_slur: bool = False
 
 
 class TextVoice(NamedTuple):
@@ -44,6 +46,8 @@ class TextVoice(NamedTuple):
     is_rap: bool
     # False if it sings `la` throughout, which needs no `lyrics:`.
     has_words: bool
+    # The start and end of each fermata that it rests through, in order.
+    held_rests: Sequence[tuple[Fraction, Fraction]] = ()
 
 
 def voices_of(

@@ -10,19 +10,19 @@ SHUFFLE = Fraction(66, 100)
 
 def swung(edges: Sequence[Fraction], ratio: Fraction, bars: Bars) -> list[Fraction]:
     """Move one voice's note edges. A beat with an edge off the sixteenth grid stays as written."""
-    beats = [_beat_around(edge, bars) for edge in edges]
+    beats = [beat_around(edge, bars) for edge in edges]
     unswung = {
         beat
         for edge, beat in zip(edges, beats, strict=True)
         if beat is not None and 4 % (edge - beat).denominator
     }
     return [
-        edge if beat is None or beat in unswung else beat + _stretched(edge - beat, ratio)
+        edge if beat is None or beat in unswung else beat + stretched(edge - beat, ratio)
         for edge, beat in zip(edges, beats, strict=True)
     ]
 
 
-def _beat_around(edge: Fraction, bars: Bars) -> Fraction | None:
+def beat_around(edge: Fraction, bars: Bars) -> Fraction | None:
     """The start of the beat that holds an edge, with beats counted from the bar line.
 
     None in the half beat that ends a bar of 7/8.
@@ -33,7 +33,8 @@ def _beat_around(edge: Fraction, bars: Bars) -> Fraction | None:
     return start + whole if whole + 1 <= bars.length(bar) else None
 
 
-def _stretched(part: Fraction, ratio: Fraction) -> Fraction:
+def stretched(part: Fraction, ratio: Fraction) -> Fraction:
+    """Where swing takes a place in a beat."""
     if part <= STRAIGHT:
         return 2 * part * ratio
     return ratio + (2 * part - 1) * (1 - ratio)
