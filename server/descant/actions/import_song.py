@@ -12,8 +12,17 @@ from descant.actions.config import Config
 from descant.actions.project.compile import compile_song
 from descant.actions.project.project_file import ProjectFile, WouldOverwrite, read_project_bytes
 from descant.actions.pull import Pulled, pull
-from descant.actions.read import SongInput, is_foreign, is_project, read_cover, read_project
+from descant.actions.read import (
+    LYRICS,
+    SongInput,
+    holds_music,
+    is_foreign,
+    is_project,
+    read_cover,
+    read_project,
+)
 from descant.actions.requests import WrongCall
+from descant.formats.importing.regrid import regridded, tempo_suggestions
 from descant.host import files, paths, recordings
 from descant.host.backups import back_up
 from descant.host.locks import locked
@@ -54,7 +63,8 @@ class Notation(NamedTuple):
 
 def as_notation(path: Path, config: Config) -> Notation:
     """A song or lyrics as they are written, and any other file as the song that it would become."""
-    if path.suffix.lower() in TEXT_SUFFIXES:
+    suffix = path.suffix.lower()
+    if suffix in TEXT_SUFFIXES and not (suffix == LYRICS and holds_music(path)):
         text, encoding = Source.of_file(path).decoded
         return Notation(text, encoding=encoding)
     if is_foreign(path):
@@ -78,12 +88,35 @@ def import_file(
     Raises WouldOverwrite if another text is there, unless `force` is set.
     """
     _refuse_wrong_call(given, song)
+    if is_project(given.path) and given.tempo is not None:
+        return _import_at_tempo(given, given.tempo, song, exact=exact, force=force)
     if is_project(given.path):
         return import_project(given.path, song, given.config, exact=exact, force=force)
     # Another program's file is never built back into, so no record is kept.
     cover = read_cover(given, song, exact=exact)
     remarks = [*cover.remarks, *miscast(cover)]
     return Imported(cover, remarks, save_song(cover.source, force=force))
+
+
+def _import_at_tempo(
+    given: SongInput, bpm: float, song: Path, *, exact: bool, force: bool
+) -> Imported:
+    """Save a project's notes as a new song in another tempo, which is not tied to the project.
+
+    The project's curves lie at beats, so a build into it would leave them under other notes.
+    """
+    path = given.path
+    if paths.real(song.with_suffix(path.suffix)) == paths.real(path):
+        raise DescantError(
+            "a song in another tempo can't be built back into this project, whose tuning would "
+            "stay at the old beats. Give the song another name with -o"
+        )
+    music = seen_from(song.parent, music_in(read_project(path), path.stem), path.parent)
+    notated = notate(regridded(music, bpm), exact=exact)
+    checked = check(Source.of_text(notated.text, song), given.config)
+    apart = f"The song builds to a new project, with no tuning. Don't build it into {path.name}."
+    remarks = [*notated.remarks, apart, *miscast(checked)]
+    return Imported(checked, remarks, save_song(checked.source, force=force))
 
 
 def miscast(checked: Checked) -> list[str]:
@@ -99,7 +132,7 @@ def import_or_pull(given: SongInput, song: Path) -> Imported | Pulled:
     """Import a file, or for a project whose song exists, bring its changes into that."""
     _refuse_wrong_call(given, song)
     with locked(given.path, song):
-        if is_project(given.path) and paths.exists(song):
+        if is_project(given.path) and paths.exists(song) and given.tempo is None:
             return pull(song, given.path, given.config)
         return import_file(given, song)
 
@@ -135,7 +168,8 @@ def import_project(
         notated = notate(music, exact=exact)
         checked = check(Source.of_text(notated.text, song), config)
         base = _base(checked, notated, project, path.parent)
-        remarks = [*notated.remarks, *miscast(checked)]
+        notes = [note for part in music.parts for note in part.notes]
+        remarks = [*notated.remarks, *tempo_suggestions(notes, music.tempos), *miscast(checked)]
         if extended:
             checked, remarks = extended(checked, remarks)
         backup = save_song(checked.source, force=force)

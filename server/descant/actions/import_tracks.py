@@ -54,6 +54,7 @@ def import_files(
     require_song_name(song, "-o")
     given = sorted(_once_each(given), key=lambda each: not _is_beside(each.path, song))
     first, *others = given
+    _refuse_project_at_tempo(first)
     if is_project(first.path):
         files = _read_all(others, song)
 
@@ -94,6 +95,11 @@ def import_into(given: Sequence[SongInput], song: Path, *, exact: bool = False) 
 
 def _once_each(given: Sequence[SongInput]) -> list[SongInput]:
     return list({paths.real(each.path): each for each in given}.values())
+
+
+def _refuse_project_at_tempo(given: SongInput) -> None:
+    if given.tempo is not None and is_project(given.path):
+        raise WrongCall(f"with --tempo, import the project {given.path} by itself")
 
 
 def _is_beside(path: Path, song: Path) -> bool:
@@ -144,9 +150,10 @@ def _music_of(given: SongInput, song: Path) -> ImportedMusic:
     path = given.path
     if path.suffix.lower() == ".song":
         raise WrongCall(f"{path} is a song already. To add to it, name it with --into")
+    _refuse_project_at_tempo(given)
     try:
         if not is_project(path):
-            return read_music(given)
+            return read_music(given, song)
         music = seen_from(song.parent, music_in(read_project(path), path.stem), path.parent)
         if not given.tracks:
             return music

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from descant.actions.check import Checked, Source, check, check_file
 from descant.actions.config import Config
 from descant.actions.requests import WrongCall
-from descant.host import files, paths
+from descant.host import files, paths, recordings
 from descant.source.diagnostics import DescantError
 from descant.source.wording import quoted
 from descant.svp import document
@@ -40,6 +40,8 @@ class SongInput(NamedTuple):
     band: bool = True
     # A file that can't be read is refused, where it would otherwise get a diagnostic.
     must_be_readable: bool = False
+    # Of a file that has the wrong tempo: the one to count its beats in.
+    tempo: float | None = None
 
     def read(self) -> Checked:
         """Read and check the song. Errors in its text are diagnostics, and are not raised."""
@@ -115,20 +117,29 @@ def read_cover(given: SongInput, song: Path | None = None, *, exact: bool = Fals
 
         if tracks:
             raise DescantError("plain lyrics have no tracks to choose from")
+        if given.tempo is not None:
+            raise DescantError("plain lyrics have no notes to count in another tempo")
         text, remarks = song_of_lyrics(data, song, config, encoding)
     else:
         from descant.notate.song import notate
 
-        text, _, remarks, _ = notate(_music_in(data, given), exact=exact, mends_gaps=True)
+        text, _, remarks, _ = notate(_music_in(data, given, song), exact=exact, mends_gaps=True)
     return check(Source.of_text(text, song), config)._replace(remarks=remarks)
 
 
-def read_music(given: SongInput) -> "ImportedMusic":
+def read_music(given: SongInput, song: Path) -> "ImportedMusic":
     """The music of another program's file, before it is written as text."""
     data = _bytes_of(given)
     if _is_plain_lyrics(given.path, data):
         raise DescantError("plain lyrics have no tracks to add")
-    return _music_in(data, given)
+    return _music_in(data, given, song)
+
+
+def holds_music(path: Path) -> bool:
+    """Whether a file that is named as a text is a tune, such as one in ABC or UltraStar."""
+    from descant.formats import reading
+
+    return reading.format_of(files.read(path, _MAX_BYTES)) is not None
 
 
 def _bytes_of(given: SongInput) -> bytes:
@@ -145,7 +156,17 @@ def _is_plain_lyrics(path: Path, data: bytes) -> bool:
     return path.suffix.lower() == LYRICS and not reading.format_of(data)
 
 
-def _music_in(data: bytes, given: SongInput) -> "ImportedMusic":
+def _music_in(data: bytes, given: SongInput, song: Path) -> "ImportedMusic":
     from descant.formats import reading
 
-    return reading.read_music(data, given.path.name, encoding=given.encoding, tracks=given.tracks)
+    music = reading.read_music(
+        data, given.path.name, encoding=given.encoding, tracks=given.tracks, tempo=given.tempo
+    )
+    # A karaoke song often travels without the recording that it names.
+    found = [(each, recordings.locate(each.path, given.path.parent)) for each in music.audio]
+    audio = [
+        each._replace(path=recordings.seen_from(song.parent, each.path, place))
+        for each, place in found
+        if recordings.seconds_of(place)
+    ]
+    return music._replace(audio=audio)

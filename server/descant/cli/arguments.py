@@ -133,16 +133,19 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
         "cover.svp",
         "cover.svp -o draft.song --exact",
         "karaoke.mid --track Melody --encoding gbk",
+        "played.mid --tempo 108",
         "main.ust hamo.ust",
         "choir.mid --into song.song",
     )
-    text = ".svp, .ust, .ustx, .mid, .kar, .musicxml, .mxl, .vsqx, .vpr, .txt and others"
+    text = ".svp, .ust, .ustx, .mid, .kar, .musicxml, .mxl, .vsqx, .vpr, .abc, .txt and others"
     imported.add_argument("files", metavar="FILE", type=Path, nargs="+", help=text)
     _add_tracks(imported)
     _add_encoding(imported)
     imported.add_argument("-o", "--output", metavar="SONG", type=Path, help="the .song to write")
     text = "add the tracks to this song, keeping a backup"
     imported.add_argument("--into", metavar="SONG", type=Path, help=text)
+    text = "count the beats in this tempo, where the file's is wrong; notes keep their seconds"
+    imported.add_argument("--tempo", metavar="BPM", type=float, help=text)
     _add_flag(imported, "--exact", "write each note's exact timing, and not the readable rhythm")
     _add_flag(imported, "--force", "replace a song that exists, keeping a backup")
 

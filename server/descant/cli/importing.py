@@ -14,6 +14,7 @@ from descant.actions.pull import pull
 from descant.actions.read import SongInput, is_project
 from descant.actions.requests import WrongCall
 from descant.cli import output
+from descant.score.time import FASTEST_BPM, SLOWEST_BPM
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
 from descant.source.wording import count, listed, quoted
@@ -23,6 +24,9 @@ def run_import(options: Namespace) -> int:
     path: Path = options.files[0]
     song: Path = options.output or song_for(path)
     given = SongInput(path, load_config(), encoding=options.encoding, tracks=options.track)
+    if options.tempo is not None and not SLOWEST_BPM <= options.tempo <= FASTEST_BPM:
+        raise WrongCall(f"--tempo takes {SLOWEST_BPM} to {FASTEST_BPM} beats a minute")
+    given = given._replace(tempo=options.tempo)
     every = [given._replace(path=each) for each in options.files]
     try:
         if options.into:

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from descant.formats.importing.input_file import ImportReport, InputFile
-from descant.formats.text_formats import is_ultrastar
+from descant.formats.text_formats import is_abc, is_ultrastar
 from descant.score.imported import ImportedMusic
 from descant.source.diagnostics import DescantError
 
@@ -55,6 +55,7 @@ INPUT_FORMATS = (
         (".ustx",),
         rb"(?m)^(?:\xef\xbb\xbf)?(?:ustx_version|voice_parts):",
     ),
+    InputFormat("ABC", "abc.reader:read", (".abc",), is_shown_by=is_abc, is_score=True),
     InputFormat("UltraStar", "ultrastar.reader:read", (), is_shown_by=is_ultrastar),
     InputFormat(
         "those of LibreSVIP",

@@ -50,10 +50,10 @@ def is_abc(head: bytes) -> bool:
     }
     if any(found.issuperset(pair) for pair in _ABC_PAIRS):
         return True
-    return bool(found - {"T"}) and any(map(_is_abc_music, rows))
+    return bool(found - {"T"}) and any(map(is_abc_music, rows))
 
 
-def _is_abc_music(row: bytes) -> bool:
+def is_abc_music(row: bytes) -> bool:
     """Tell whether a line is notes. A line of chords has only capitals, one at a time."""
     notes = re.sub(_BESIDE_THE_NOTES, b"", row)
     if not re.fullmatch(_ABC_MUSIC, notes) or len(re.findall(rb"[A-Ga-g]", notes)) < 3:

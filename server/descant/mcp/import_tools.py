@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from descant.actions.check import SongHasErrors
 from descant.actions.import_song import (
@@ -16,6 +19,7 @@ from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
 from descant.mcp.song_replies import for_a_tool, refusal_of_song, shortened_diff
 from descant.mcp.tool import (
+    NUMBER,
     PAGE_CHARACTERS,
     PROJECT,
     SONG,
@@ -25,6 +29,7 @@ from descant.mcp.tool import (
     Workspace,
     tool,
 )
+from descant.score.time import FASTEST_BPM, SLOWEST_BPM
 from descant.source.diagnostics import DescantError
 
 _SONG_CHARACTERS = 12_000
@@ -67,19 +72,22 @@ class ImportSong(Arguments):
     output: str | None = None
     track: str | None = None
     encoding: str | None = None
+    tempo: Annotated[float, Field(ge=SLOWEST_BPM, le=FASTEST_BPM), NUMBER] | None = None
 
 
 @tool(
     "import_song",
     "replaces",
-    "Write an .svp, UST, MIDI, MusicXML, VOCALOID or lyrics file as a .song. An .svp builds "
+    "Write an .svp, UST, MIDI, MusicXML, ABC, VOCALOID or lyrics file as a .song. An .svp builds "
     "back with its tuning; if its song exists, changes are pulled.",
 )
 def _import(workspace: Workspace, given: ImportSong) -> Reply:
     path = workspace.roots.resolve(given.path, (*PROJECT, *foreign_suffixes()))
     song = workspace.roots.resolve(given.output or str(song_for(path)), SONG)
     tracks = given.track.split(",") if given.track else ()
-    sent = SongInput(path, workspace.config, encoding=given.encoding, tracks=tracks)
+    sent = SongInput(
+        path, workspace.config, encoding=given.encoding, tracks=tracks, tempo=given.tempo
+    )
     try:
         done = import_or_pull(sent, song)
     except SongHasErrors as problem:
@@ -89,7 +97,7 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
         raise DescantError(f"{problem}. Send another output") from None
     if isinstance(done, Pulled):
         return _pulled(done, path)
-    return _imported(done, path if is_project(path) else None)
+    return _imported(done, path if is_project(path) and given.tempo is None else None)
 
 
 def _remarks(remarks: Sequence[str]) -> list[str]:

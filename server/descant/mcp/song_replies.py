@@ -21,6 +21,7 @@ _FOR_A_TOOL = {
     "`descant check --fix`": "edit_song's `fix`",
     "--track and --encoding are for files": "`track` and `encoding` are for files",
     "--track": "import_song's track",
+    "--tempo": "import_song's tempo",
     "with --force": "with force=true",
     "--force takes": "force=true takes",
     "with --no-band, or without": "without",

@@ -6,7 +6,7 @@ from math import floor
 from typing import NamedTuple
 
 from descant.formats.importing import pulse
-from descant.score.imported import PlayedNote
+from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import (
     COMMON_TIME,
     FASTEST_BPM,
@@ -153,15 +153,32 @@ class Regrid:
         ]
 
 
-def check_tempo(bpm: float) -> None:
-    if not SLOWEST_BPM <= bpm <= FASTEST_BPM:
-        raise DescantError(f"--tempo takes {SLOWEST_BPM} to {FASTEST_BPM} beats a minute")
+def regridded(music: ImportedMusic, bpm: float) -> ImportedMusic:
+    """Count a project's music, with its recordings, in another tempo."""
+    notes = [note for part in music.parts for note in part.notes]
+    if not notes:
+        raise DescantError("there are no notes to count in another tempo")
+    regrid = Regrid(notes, music.tempos, Bars(music.meters), bpm)
+    old, new = Clock(music.tempos), Clock(regrid.grid.tempos)
+    # A recording may start in the silence that has a tempo of its own, or before the song.
+    starts = (round(new.beat_at(old.seconds(each.start)) * _TICKS_A_BEAT) for each in music.audio)
+    return music._replace(
+        parts=[part._replace(notes=regrid.notes(part.notes)) for part in music.parts],
+        tempos=regrid.grid.tempos,
+        meters=regrid.grid.meters,
+        boundaries=list(map(regrid.beat, music.boundaries)),
+        audio=[
+            each._replace(start=Fraction(start, _TICKS_A_BEAT))
+            for each, start in zip(music.audio, starts, strict=True)
+        ],
+        remarks=[*regrid.remarks, *music.remarks],
+    )
 
 
 def tempo_suggestions(notes: Sequence[PlayedNote], tempos: Sequence[Tempo]) -> list[str]:
     """Return a remark if the notes plainly keep to another tempo than the file's."""
     beats = sorted({float(note.onset) for note in notes})
-    better = _better_tempo(beats, Clock(tempos).seconds_of_all(beats))
+    better = _better_tempo(beats, Clock(tempos).seconds_of_all(beats)) if beats else None
     if better is None:
         return []
     return [

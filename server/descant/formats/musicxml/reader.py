@@ -1,6 +1,7 @@
 """Reads a MusicXML score, by the steps that this package lists."""
 
 from collections.abc import Sequence
+from xml.etree.ElementTree import Element
 
 from descant.formats.importing.input_file import InputFile
 from descant.formats.musicxml.document import open_score, parts_of, title_of
@@ -24,7 +25,12 @@ from descant.source.diagnostics import DescantError
 
 
 def read(file: InputFile) -> ImportedMusic:
-    root, report = open_score(file), file.report
+    return music_of(open_score(file), file)
+
+
+def music_of(root: Element, file: InputFile) -> ImportedMusic:
+    """Play out a score, which may have been made from another notation."""
+    report = file.report
     elements = parts_of(root)
     bars, parts = read_parts(elements)
     report.source += printed_words(elements)
