@@ -9,8 +9,10 @@ import pytest
 from descant.actions.project import project_file
 from descant.host.records import Bound
 from support.commands import descant, write
+from support.curves import draw
 from support.files import shared
 from support.projects import BEAT, loaded
+from support.sequences import ust
 from support.sessions import tags
 from support.tuned import (
     CHORUS,
@@ -237,6 +239,36 @@ def test_another_song_is_refused(name):
     assert "replaces all of it" in error
     assert "nothing of it was kept" in succeeds("build", name, "-o", "mine.svp", "--force")
     assert words(loaded("mine.svp")["tracks"][0]["name"], "mine.svp")[:2] == ["far", "a"]
+
+
+@pytest.mark.parametrize("name", ["other.song", "other.ust", "a.ust", "a.txt"])
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_another_song_is_refused_by_a_project_without_tuning_too(name, is_imported):
+    build(SONG)
+    if is_imported:
+        shutil.rmtree(".descant")
+        succeeds("import", "a.svp", "--force")
+    before = Path("a.svp").read_bytes()
+    contents = {".song": OTHER, ".ust": ust("あ", "め"), ".txt": "Rain on the window\n"}
+    write(name, contents[Path(name).suffix])
+    assert "holds another song" in refused("build", name, "-o", "a.svp", "--no-band")
+    assert Path("a.svp").read_bytes() == before
+    forced = succeeds("build", name, "-o", "a.svp", "--no-band", "--force")
+    assert "the old project is in" in forced
+
+
+def test_a_copy_of_a_song_may_be_built_into_its_project():
+    build(SONG)
+    assert "Wrote a.svp" in build(WITH_INTRO, "-o", "a.svp", song="copy.song")
+
+
+def test_another_programs_file_is_another_song_if_its_music_is_under_the_same_name():
+    succeeds("build", write("a.ust", ust(*"さくらのはなびら")))
+    draw("tension", [(0, 0.1), (2, 0.5)])
+    assert "tuning kept" in succeeds("build", write("a.ust", ust(*"さくらのはなたば")))
+    notes = zip("あめふるまち", (70, 62, 69, 61, 75, 60), strict=True)
+    write("a.ust", ust(*({"Lyric": lyric, "NoteNum": pitch} for lyric, pitch in notes)))
+    assert "holds another song" in refused("build", "a.ust")
 
 
 def test_another_project_under_the_old_name_is_refused():

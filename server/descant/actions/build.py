@@ -12,7 +12,7 @@ from descant.actions.project.file_versions import (
     is_in_first_version,
     too_new_for,
 )
-from descant.actions.project.lineage import Lineage
+from descant.actions.project.lineage import Lineage, Record
 from descant.actions.project.project_file import (
     InConflict,
     ProjectFile,
@@ -29,6 +29,7 @@ from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.merge.records.builds import Build
 from descant.merge.records.marks import marks_between
+from descant.merge.records.similarity import are_related
 from descant.merge.state import state_of_song
 from descant.score.editions import Edition
 from descant.source import limits
@@ -115,7 +116,7 @@ def _propose(
             version.is_the_other(before)
             or (keeps_version and not edition and has_former_default(before.base, version.song))
         )
-        if file.data in (None, data) or not needs_a_merge:
+        if file.data in (None, data) or not (needs_a_merge or _is_anothers(file, version, parent)):
             if before:
                 marks, foreign = marks_between(before.base, version.song), before.foreign_cuts
             else:
@@ -128,6 +129,14 @@ def _propose(
     from descant.actions.project.conflicts import propose_update
 
     return propose_update(file, version, compiled, manner)
+
+
+def _is_anothers(file: ProjectFile, version: SongVersion, parent: Record | None) -> bool:
+    """Whether a project that holds only a text was built from another file, with other music."""
+    writer = file.lineage.writer
+    if parent or file.lineage.is_beside_its_song or not (writer and writer.build):
+        return False
+    return not are_related(writer.build.base.parts, version.song.parts)
 
 
 def summary_of(

@@ -176,7 +176,8 @@ def _with_pickups(notes: Sequence[WantedNote], score: Score) -> list[WantedNote]
     marked, start = [], ZERO
     for note in notes:
         start = start if note.lyric in (HOLD_VOWEL, NEXT_SYLLABLE) else note.onset
-        downbeat = score.sections[score.section_number_at(note.onset)].end
+        section = score.sections[score.section_number_at(note.onset)]
+        downbeat = section.start if note.onset < section.start else section.end
         marked.append(note._replace(leads_in=pickups.get(downbeat, downbeat) <= start < downbeat))
     return marked
 

@@ -243,7 +243,7 @@ def _free_bars(bars: Bars, voices: Mapping[str, Sequence[NoteWish]]) -> set[tupl
                 added.setdefault(bar, []).append(wish)
         for bar, (first, *others) in added.items():
             is_empty = not during(kept, bars.start(bar), bars.start(bar + 1))
-            if is_empty and (others or first.anchor is None):
+            if is_empty and (others or first.anchor is None or first.note.leads_in):
                 free.add((voice, bar))
     return free
 

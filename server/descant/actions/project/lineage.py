@@ -322,8 +322,13 @@ class Lineage:
         """
         assert record.head
         had_one_name = PurePosixPath(record.head.song).stem == record.project_stem
+        return had_one_name and self.is_beside_its_song
+
+    @property
+    def is_beside_its_song(self) -> bool:
+        """Whether the project is where a song's text builds to unless another place is named."""
         has_one_name = self._song.with_suffix("") == self._project.with_suffix("")
-        return had_one_name and has_one_name and self._song.suffix.lower() == ".song"
+        return has_one_name and self._song.suffix.lower() == ".song"
 
     def _fits(self, record: Record, held: State, song: State) -> bool:
         """Whether the project is the record's, and not another that now has its name."""

@@ -2,7 +2,7 @@
 
 from functools import cache, cached_property
 from itertools import starmap
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from descant.actions.check import Source, check
@@ -10,6 +10,7 @@ from descant.actions.config import Config
 from descant.actions.project.lineage import Record
 from descant.actions.project.project_file import ProjectFile, Saving
 from descant.actions.project.unsaved import SongVersion
+from descant.actions.read import is_foreign
 from descant.audit.comparing import AuditFindings, Claim, Intended, Spot, altered_on_return, audit
 from descant.merge.log import Choices
 from descant.merge.records.builds import Build
@@ -78,7 +79,14 @@ class Updater:
 
     @property
     def is_another_song(self) -> bool:
-        return self.record is None and not are_related(self.version.song.parts, self.held.parts)
+        """Whether the song shares little with the project, and is no rewriting of its own text."""
+        parts = self.version.song.parts
+        if self.record is not None:
+            # A text is rewritten in its place, while another program's file is replaced.
+            is_text = not is_foreign(Path(self.file.lineage.song_name))
+            if is_text or not self.base or are_related(parts, self.base.parts):
+                return False
+        return not are_related(parts, self.held.parts)
 
     @property
     def is_stale(self) -> bool:
