@@ -71,7 +71,7 @@ def test_build_never_writes_over_its_input():
 
 def test_inspect():
     facts = json.loads(descant("inspect", write("duet.mid", DUET), "--json").out)
-    assert [track["name"] for track in facts["tracks"]] == ["Alto"]
+    assert [track["name"] for track in facts["tracks"]] == ["Alto", "Tenor"]
     assert "Shift-JIS" in facts["remarks"][0]
 
 
@@ -145,7 +145,7 @@ def test_the_tools():
     _, data = use("import_song", path="duet.mid", track="Alto,2")
     assert data["text"] == Path("duet.song").read_text(encoding="utf-8")
     assert "voice Tenor" in data["text"]
-    assert "Send another output" in refused("import_song", path="duet.mid")
+    assert "Send another output" in refused("import_song", path="duet.mid", track="Alto")
     assert "not a text encoding" in refused("import_song", path="duet.mid", encoding="base64")
 
 

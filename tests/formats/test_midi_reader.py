@@ -210,18 +210,12 @@ def test_each_singer_of_a_choir_keeps_their_own_words():
     assert song.voices == {"Alto": "C4=ah", "Tenor": "G3=oh"}
 
 
-@pytest.mark.parametrize(("names", "step"), [(("Soprano", "Alto"), 960), (("One", "Two"), 480)])
-def test_other_singers_are_pointed_out(names, step):
-    tracks = (
-        named(names[0]) + words(*LINE) + tune(*SCALE),
-        named("Organ") + tune(*[48] * 8) + tune(*[55] * 8),
-        named(names[1]) + tune(*[57] * (8 * 480 // step), step=step),
-        named("Tuba") + tune(*[36] * 8),
-    )
-    assert f"\n3 `{names[1]}` may be sung too" in read(*tracks).remarks
-    assert "import with `--track 1 --track 3`." in read(*tracks).remarks
-    taken = read(*tracks, tracks=["1", "3"])
-    assert taken.voices[names[1]].startswith("A3=Under" if step == 480 else "A3:2=Un")
+def test_a_harmony_in_a_band_is_pointed_out():
+    tracks = (*BAND[:5], named("Horn") + tune(*[57] * 8, start=1920, channel=5))
+    assert "\n5 `Horn` may be sung too" in read(*tracks).remarks
+    assert "import with `--track 4 --track 5`." in read(*tracks).remarks
+    taken = read(*tracks, tracks=["4", "5"])
+    assert taken.voices["Horn"].startswith("r:4 A3=Under")
     assert "may be sung too" not in taken.remarks
 
 

@@ -189,3 +189,25 @@ def test_a_character_that_is_cut_short_spoils_only_itself():
 def test_a_byte_order_mark_outranks_a_named_encoding():
     data = b"\xef\xbb\xbf" + ust("さ", "く", encoding="utf-8")
     assert Result(data, "a.ust", encoding="cp932").lyrics == ["さ", "く"]
+
+
+@pytest.mark.parametrize("alias", ["- R", "* R", "-R", "_R", "- R_C4", "aR", "a R2", "- pau"])
+def test_a_rest_is_one_whatever_stands_around_it(alias):
+    assert read("- か", alias, "- き").notes == "C4=か r C4=き"
+
+
+@pytest.mark.parametrize(("alias", "sign"), [("a ー", "-"), ("ー_C4", "-"), ("* 息", "br")])
+def test_so_are_a_hold_and_a_breath(alias, sign):
+    assert read("- か", alias, "- き").lyrics == ["か", sign, "き"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "language"),
+    [
+        ("chun feng chui guo zzhu lin biu fai xiang yuan", "mandarin"),
+        ("we can sing a song to the moon at night", "english"),
+    ],
+)
+def test_a_phonemizer_names_the_language_though_some_syllables_are_odd(typed, language):
+    more = "tracks: [{phonemizer: OpenUtau.Plugin.Builtin.ChineseCVVCPhonemizer}]"
+    assert Result(ustx(*typed.split(), more=more), "a.ustx").language == language

@@ -7,6 +7,7 @@ this one.
 import json
 from importlib.util import find_spec
 
+from descant.formats.cevio import without_marks
 from descant.formats.importing.assembly import SequencedTrack, StatedTiming, assemble, bars_of
 from descant.formats.importing.containers import (
     TICKS_A_BEAT,
@@ -26,7 +27,8 @@ from descant.source.diagnostics import DescantError
 _SECONDS_ALLOWED = 60
 _PLUGINS = {"acet": "acep", "sk": "dv"}
 # Some plug-ins count tempos or meters from one bar before the notes' own start.
-_TEMPOS_IN_PLACE = ("dspx", "ppsf", "ufdata", "vvproj", "vxf")
+_TEMPOS_IN_PLACE = ("aisp", "dspx", "ppsf", "ufdata", "vvproj", "vxf")
+_VOISONA = ("tsmsln", "tssln")
 _METERS_A_BAR_LATE = ("dv", "mtp", "svip", "svip3", "tsmsln", "tssln")
 
 
@@ -49,6 +51,8 @@ def read(file: InputFile) -> ImportedMusic:
     report.say("Tuning, recordings and singers are left out.")
     report.say("LibreSVIP read the file. It can misplace a change of tempo or meter, so check any.")
     every = [_track(track, number) for number, track in enumerate(facts["tracks"], 1)]
+    if plugin in _VOISONA:
+        every = [t._replace(notes=without_marks(t.notes, t.name, report)) for t in every]
     return assemble(file, every, _timing(facts, plugin))
 
 

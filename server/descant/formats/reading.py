@@ -57,11 +57,12 @@ INPUT_FORMATS = (
     ),
     InputFormat("ABC", "abc.reader:read", (".abc",), is_shown_by=is_abc, is_score=True),
     InputFormat("UltraStar", "ultrastar.reader:read", (), is_shown_by=is_ultrastar),
+    InputFormat("CeVIO", "cevio:read", (".ccs",), rb"<Scenario Code="),
     InputFormat(
         "those of LibreSVIP",
         "other_editors:read",
         (
-            *(".acep", ".aisp", ".ccs", ".ds", ".dspx", ".dv", ".mtp", ".nn", ".ppsf", ".s5p"),
+            *(".acep", ".aisp", ".ds", ".dspx", ".dv", ".mtp", ".nn", ".ppsf", ".s5p"),
             *(".svip", ".svip3", ".tlp", ".tlpx", ".tssln", ".tsmsln", ".ufdata", ".vfp", ".vog"),
             *(".vvproj", ".ace", ".acet", ".sk", ".vspx", ".vxf", ".y77"),
         ),

@@ -53,10 +53,16 @@ _COLOUR = r"[↑↓→←強弱囁裏柔明暗優怒甘高低中息吸巻連単�
 _SUFFIX = rf"(?:[_ ]?{_PITCH}|_\w*|{_COLOUR}|\d)*+"
 _MARKED_SUFFIX = re.compile(rf"(?<=.)(?:_[A-Za-z]*{_PITCH}\w*|[↑↓]+)$")
 _ANY_SUFFIX = re.compile(rf"(?<=[a-z])[A-Z]?{_SUFFIX}$")
-_REST = re.compile(rf"(?:R|pau|sil|SP|休|・){_SUFFIX}")
-_RELEASE = re.compile(rf"[^\s-]{{1,4}} (?:R|-|・|息|吸|吐|br|[hH]h?(?=息))[息吸吐R]?{_SUFFIX}")
+# Tools that add a voicebank's affixes add them to rests and holds too.
+_PREFIX = r"(?:[-*_] ?)?"
+_HOLD = re.compile(rf"(?:[-*aiueonN] )?ー{_SUFFIX}|\+[~*-]|-")
+_REST = re.compile(rf"{_PREFIX}(?:R|pau|sil|SP|休|・){_SUFFIX}")
+_RELEASE = re.compile(
+    rf"(?:[^\s*-]{{1,4}} (?:R|-|・|息|吸|吐|br|[hH]h?(?=息))"
+    rf"|[aiueonN](?:R|息|吸|吐))[息吸吐R]?{_SUFFIX}"
+)
 _BREATH = re.compile(
-    rf"(?:- ?)?(?:br|Br|BR|AP|b(?=\d)|breath(?=\d)|息|吸|吐|ブレス)[吸吐]?{_SUFFIX}"
+    rf"{_PREFIX}(?:br|Br|BR|AP|b(?=\d)|breath(?=\d)|息|吸|吐|ブレス)[吸吐]?{_SUFFIX}"
 )
 _KANA = re.compile(
     rf"(?:[-*_・'A-Za-z]{{1,2}} ?|[ぁ-ん] |{_COLOUR})?[・']?"
@@ -302,7 +308,7 @@ def _sign(alias: str, is_chinese: bool) -> str | None:
         return None
     if len(alias) > _LONGEST_ALIAS:
         return alias
-    if alias in ("+~", "+*", "+-", "-", "ー"):
+    if _HOLD.fullmatch(alias):
         return HOLD_VOWEL
     if re.fullmatch(r"\+\d*", alias):
         return NEXT_SYLLABLE

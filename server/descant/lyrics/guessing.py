@@ -13,6 +13,8 @@ from descant.lyrics.scripts import ROMANISED_LANGUAGES, SIGNS, is_romanised, lan
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
 
 _MOSTLY = 0.9
+# Voicebanks have syllables that no standard spells, but English has far more.
+_OVER_HALF = 0.6
 _FEWEST_TO_JUDGE = 8
 _UNKNOWN_SHARE = 0.3
 _FEW_STRANGERS = 4
@@ -136,7 +138,7 @@ def guess_sung_language(lyrics: Sequence[str], hint: str = "") -> str:
         )
     latin = [lyric for lyric in sung if script_of(lyric) == "latin"]
     syllables = [lyric.strip("-") for lyric in latin]
-    if hint and (hint not in ROMANISED_LANGUAGES or are_romanised(syllables, hint)):
+    if hint and (hint not in ROMANISED_LANGUAGES or are_romanised(syllables, hint, _OVER_HALF)):
         return hint
     distinct = set(map(str.lower, syllables))
     written = written_language(" ".join(latin).replace("- ", ""))
@@ -149,10 +151,10 @@ def guess_sung_language(lyrics: Sequence[str], hint: str = "") -> str:
     return next((name for name in LANGUAGES if are_romanised(distinct, name)), guessed)
 
 
-def are_romanised(syllables: Collection[str], language: str) -> bool:
-    """Tell whether nearly all of these syllables spell a language that has another script."""
+def are_romanised(syllables: Collection[str], language: str, share: float = _MOSTLY) -> bool:
+    """Tell whether such a share of these syllables spell a language that has another script."""
     fitting = sum(is_romanised([syllable], language) for syllable in syllables)
-    return fitting >= _MOSTLY * len(syllables)
+    return fitting >= share * len(syllables)
 
 
 def is_unknown_language(lyrics: Sequence[str]) -> bool:

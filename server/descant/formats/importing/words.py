@@ -6,10 +6,13 @@ Coming in, `win-` goes on into the next syllable and an empty lyric is a note wi
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from descant.formats.importing.input_file import ImportReport
-from descant.lyrics import syllables
-from descant.lyrics.scripts import is_romanised, script_of
+from descant.lyrics import english, syllables
+from descant.lyrics.guessing import is_unknown_language
+from descant.lyrics.languages import language_named
+from descant.lyrics.scripts import ROMANISED_LANGUAGES, is_romanised, script_of
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.source.wording import listed, quoted
@@ -34,6 +37,12 @@ def bare_lyric(text: str) -> str:
     kept = "".join(char for char in _PUNCTUATION.sub(" ", text) if char.isprintable())
     kept = re.sub(r"\s*-[\s-]*", "-", " ".join(kept.split()).strip("_ "))
     return kept if kept in MARKS or re.search(r"[\w\ufffd]", kept) else ""
+
+
+def has_vowel(text: str) -> bool:
+    """Tell whether a text can be a syllable. Only plain Latin letters can show that it can't."""
+    letters = "".join(filter(str.isalpha, text))
+    return not letters.isascii() or bool(re.search("(?i)[aeiouy]|^h?m+$|n't", text))
 
 
 def word_lyrics(pieces: Sequence[str], language: str) -> list[str]:
@@ -73,9 +82,19 @@ def with_lyrics(
             report.at_beat("Unreadable in this encoding", track, onset, lyric, "lyric")
         elif language == "japanese" and any(script_of(char) == "han" for char in lyric):
             report.at_beat("Kanji that need a reading in kana", track, onset, lyric, "lyric")
+        elif _is_misspelled(lyric, language):
+            what = f"Pronounced as English, being no syllable of {language}"
+            report.at_beat(what, track, onset, lyric, "lyric")
     if sung and not has_words:
         report_no_words(track, report)
     return [note if note.lyric else note._replace(lyric=NO_WORDS) for note in sung]
+
+
+def _is_misspelled(lyric: str, language: str) -> bool:
+    """Tell whether Latin letters in a language of another script spell neither it nor English."""
+    if language not in ROMANISED_LANGUAGES or script_of(lyric) != "latin" or not lyric.isalpha():
+        return False
+    return not is_romanised([lyric], language) and not english.is_word(lyric)
 
 
 def _spare_syllables_held(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:
@@ -101,13 +120,45 @@ def _most_syllables(lyric: str, language: str) -> int:
 def _joined(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:
     """Join the syllables that hyphens tie together, and take the hyphens off."""
     sung = [n if n.lyric in MARKS else n._replace(lyric=n.lyric.strip("-")) for n in notes]
-    for word in _hyphenated_words([note.lyric for note in notes]):
+    words = _hyphenated_words([note.lyric for note in notes])
+    spelled = ["".join(sung[index].lyric for index in word) for word in words]
+    is_known = language != "english" or not is_unknown_language(spelled)
+    for word in words:
         pieces = [sung[index].lyric for index in word]
         lyrics = word_lyrics(pieces, language)
-        if lyrics != pieces:
-            for index, lyric, piece in zip(word, lyrics, pieces, strict=True):
-                sung[index] = sung[index]._replace(lyric=lyric, syllable=piece)
+        if lyrics == pieces:
+            continue
+        starts = _syllable_starts(pieces, language, is_known)
+        for first, stop in pairwise([*starts, len(word)]):
+            syllable = "".join(pieces[first:stop])
+            sung[word[first]] = sung[word[first]]._replace(lyric=lyrics[first], syllable=syllable)
+            for index in word[first + 1 : stop]:
+                sung[index] = sung[index]._replace(lyric=HOLD_VOWEL)
     return sung
+
+
+def _syllable_starts(pieces: Sequence[str], language: str, is_known: bool) -> list[int]:
+    """Return which of a word's pieces start its syllables. Karaoke cuts `ha-ll` over two notes.
+
+    Unless the words' language `is_known`, each piece with a vowel is a syllable.
+    """
+    whole = "".join(pieces)
+    voiced = [at for at, piece in enumerate(pieces) if has_vowel(piece)]
+    has_rules = language_named(language).spelling or english.stress_patterns(whole)
+    if not is_known or not has_rules or not syllables.is_spelled(whole):
+        return [0, *voiced[1:]]
+    count = max(syllables.counts(whole, language))
+    if len(pieces) <= count:
+        return list(range(len(pieces)))
+    parts = syllables.split(whole, language, count) or []
+    if len(parts) != count:
+        return list(range(count))
+    offsets = [0, *accumulate(map(len, pieces))]
+    starts = [0]
+    for left, cut in zip(range(count - 1, 0, -1), accumulate(map(len, parts)), strict=False):
+        free = range(starts[-1] + 1, len(pieces) - left + 1)
+        starts.append(min(free, key=lambda at: (abs(offsets[at] - cut), -at)))
+    return starts
 
 
 def _hyphenated_words(lyrics: Sequence[str]) -> list[list[int]]:

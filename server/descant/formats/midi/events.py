@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 import mido
 
-from descant.formats.importing.assembly import StatedTiming, check_size, is_meter
+from descant.formats.importing.assembly import StatedTiming, check_size
+from descant.formats.importing.input_file import ImportReport
+from descant.formats.importing.meter_changes import meters_by_bar, on_a_sixteenth
 from descant.score.imported import PlayedNote
-from descant.score.time import COMMON_TIME, ZERO, Fraction, Meter
+from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
 
 TimedBytes = tuple[Fraction, bytes]
@@ -34,17 +36,17 @@ class MidiTrack(NamedTuple):
     notes: dict[int, list[PlayedNote]]
     lyrics: list[TimedBytes]
     texts: list[TimedBytes]
+    # The first instrument that is chosen for each channel, as General MIDI's number from 0.
+    programs: dict[int, int]
 
 
 class MidiEvents(NamedTuple):
     tracks: Sequence[MidiTrack]
     timing: StatedTiming
     markers: Sequence[TimedBytes]
-    # Where the bars start that a change of meter cuts short.
-    short_bars: Sequence[Fraction]
 
 
-def read_events(data: bytes) -> MidiEvents:
+def read_events(data: bytes, report: ImportReport) -> MidiEvents:
     if len(data) > _MAX_BYTES:
         raise DescantError("the file is larger than 4 MB, the limit for MIDI")
     # A RIFF or MacBinary wrapper comes before the header.
@@ -55,7 +57,7 @@ def read_events(data: bytes) -> MidiEvents:
     division = int.from_bytes(data[12:14])
     is_timecode = division >= 0x8000
     # Two beats a second make timecode's frames a tempo of 120.
-    beat = Fraction((256 - data[12]) * data[13], 2) if is_timecode else Fraction(division)
+    beat = _frame_rate(256 - data[12]) * data[13] / 2 if is_timecode else Fraction(division)
     if not beat:
         raise DescantError("the file is damaged: its beat has no length")
     timed, notes = [], 0
@@ -65,18 +67,21 @@ def read_events(data: bytes) -> MidiEvents:
     marks = [(at, message) for track in timed for at, message in track if message.is_meta]
     marks.sort(key=itemgetter(0))
     tempos = [
-        (_on_a_sixteenth(at), round(60e6 / mark.tempo, 2) if mark.tempo else None)
+        (on_a_sixteenth(at), round(60e6 / mark.tempo, 2) if mark.tempo else None)
         for at, mark in marks
         if mark.type == "set_tempo" and not is_timecode
     ]
     meters = [(at, m.numerator, m.denominator) for at, m in marks if m.type == "time_signature"]
-    by_bar, short_bars = _by_bar(meters)
     return MidiEvents(
         [_track(track) for track in timed],
-        StatedTiming(tempos, by_bar),
+        StatedTiming(tempos, meters_by_bar(meters, report)),
         [(at, mark.text.encode("latin-1")) for at, mark in marks if mark.type == "marker"],
-        short_bars,
     )
+
+
+def _frame_rate(stated: int) -> Fraction:
+    """Return the frames a second of a timecode, in which 29 stands for drop-frame's 29.97."""
+    return Fraction(30_000, 1001) if stated == 29 else Fraction(stated)
 
 
 def _chunks(data: bytes) -> list[bytes]:
@@ -136,7 +141,7 @@ def _timed(messages: Sequence[Any], beat: Fraction) -> Iterator[tuple[Fraction, 
         tick += message.time
         if tick >> 40:
             raise DescantError("the file is damaged: a track goes on for years")
-        if message.is_meta or message.type in ("note_on", "note_off"):
+        if message.is_meta or message.type in ("note_on", "note_off", "program_change"):
             yield Fraction(tick * beat.denominator, beat.numerator), message
 
 
@@ -145,8 +150,11 @@ def _track(events: Sequence[tuple[Fraction, Any]]) -> MidiTrack:
         return [(beat, each.text.encode("latin-1")) for beat, each in events if each.type == kind]
 
     keys: dict[tuple[int, int], list[tuple[Fraction, bool]]] = {}
+    programs: dict[int, int] = {}
     for beat, message in events:
-        if not message.is_meta:
+        if message.type == "program_change":
+            programs.setdefault(message.channel, message.program)
+        elif not message.is_meta:
             keys.setdefault((message.channel, message.note), []).append((beat, _is_press(message)))
     notes: dict[int, list[PlayedNote]] = {}
     for (channel, pitch), strokes in keys.items():
@@ -154,8 +162,17 @@ def _track(events: Sequence[tuple[Fraction, Any]]) -> MidiTrack:
             notes.setdefault(channel, []).append(PlayedNote(onset, end, pitch, ""))
     for played in notes.values():
         played.sort(key=lambda note: note.onset)
-    name = next((each.name for _, each in events if each.type == "track_name"), "")
-    return MidiTrack(name.encode("latin-1"), notes, texts("lyrics"), texts("text"))
+    names = [
+        each.name.encode("latin-1")
+        for kind in ("track_name", "instrument_name")
+        for _, each in events
+        if each.type == kind
+    ]
+    # Old sequencers name a track with its only text.
+    remarks = texts("text")
+    names += [text for beat, text in remarks if len(remarks) == 1 and not beat and text[:1] != b"@"]
+    name = next(filter(bytes.strip, names), b"")
+    return MidiTrack(name, notes, texts("lyrics"), remarks, programs)
 
 
 def _held(strokes: Sequence[tuple[Fraction, bool]]) -> Iterator[tuple[Fraction, Fraction]]:
@@ -180,32 +197,3 @@ def _held(strokes: Sequence[tuple[Fraction, bool]]) -> Iterator[tuple[Fraction, 
             yield onset, min([onset + 1, *waiting[at + 1 : at + 2]])
         yield from zip(waiting[lost:], releases, strict=False)
         waiting = waiting[lost + len(releases) :]
-
-
-def _on_a_sixteenth(beat: Fraction) -> Fraction:
-    return Fraction(round(beat * 4), 4)
-
-
-def _by_bar(
-    stated: Sequence[tuple[Fraction, int, int]],
-) -> tuple[list[tuple[int, int, int]], list[Fraction]]:
-    """Give each change of meter its bar, and list the bars that an early one cuts short."""
-    short_bars = []
-    meters: list[tuple[int, int, int]] = []
-    bar, start, current = 0, ZERO, COMMON_TIME
-    for beat, numerator, denominator in stated:
-        length = current.length
-        whole_bars, rest = divmod(max(_on_a_sixteenth(beat) - start, ZERO), length)
-        if not is_meter(numerator, denominator):
-            meters.append((bar + whole_bars, numerator, denominator))
-            continue
-        if meters and rest and (numerator, denominator) == current:
-            continue
-        bar, start = bar + whole_bars, start + whole_bars * length
-        if rest:
-            meters.append((bar, rest.numerator, 4 * rest.denominator))
-            short_bars.append(start)
-            bar, start = bar + 1, start + rest
-        current = Meter(numerator, denominator)
-        meters.append((bar, *current))
-    return meters, short_bars

@@ -15,7 +15,7 @@ from descant.formats.importing.assembly import SHORTENED
 from descant.formats.importing.input_file import ImportReport
 from descant.formats.importing.text_pieces import name_text
 from descant.formats.midi.events import MidiTrack
-from descant.formats.midi.underlay import NEAR, lag_of, share_near
+from descant.formats.midi.pairing import NEAR, lag_of, share_near
 from descant.score.imported import PlayedNote
 from descant.score.pitch import pitch_name
 from descant.score.time import Fraction
@@ -23,14 +23,23 @@ from descant.source.grouping import rows_while
 
 _DRUMS = 9
 _VOICE = re.compile(
-    r"(?i)vo[ck]al|voice|\bvox\b|\bvo\b|melod|\bmelo\b|\bsing|\bsopran|\bcant[oe]\b|\bvo[zi]x?\b"
-    r"|\bvoce\b|gesang|\bchant\b|^lead$|^alto?\s*\d?$|^tenore?\s*\d?$|^baritone$|^[sat]\d?$"
+    r"(?i)vo[ck]al|voice|\bvox\b|\bvo\b|melod|\bmelo\b|\bsing|\bcant[oe]\b|\bvo[zi]x?\b"
+    r"|\bvoce\b|gesang|\bchant\b|^lead$"
     r"|メロ|ボーカル|ヴォーカル|歌|主旋律|人声|멜로디|보컬"
 )
-_CHOIR_BASS = re.compile(r"(?i)b\d?|bass[eo]?\s*\d?")
+_BASS = r"b|bass(?:e|es|i|o|us)?|bajos?|baixos?|bas|バス|男低音"
+_PART = (
+    rf"{_BASS}|[satb]{{2,4}}|[sat]|sop|sopr[aá]n\w*|mezzo\w*|(?:contr)?alt(?:o|os|i|us)?|ten"
+    r"|t[eé]nor(?:e|es|i|s)?|bari(?:ton[eo]?s?)?|cantus|superius|quintus|descant|trebles?|women|men"
+    r"|ladies|ソプラノ|アルト|テノール|テナー|女高音|女低音|男高音"
+)
+_NUMBERED = r"(?:[\s.:/&+,_-]|\d|\b(?:i{1,3}|and|solo|choir|channel|voice)\b)"
+_CHOIR_PART = re.compile(rf"(?i){_NUMBERED}*+(?:(?:{_PART})(?![^\W\d_]){_NUMBERED}*+){{1,4}}")
+_CHOIR_BASS = re.compile(rf"(?i)(?:{_BASS}){_NUMBERED}*+")
 _LOWEST_USUAL, _HIGHEST_USUAL = 50, 84
 # So long without a syllable, a lane is free to play something else.
 _INTERLUDE = 4.0
+_BASS_GUITARS = range(32, 40)
 _MOSTLY = 0.75
 # In beats. Notes that start so close together, and overlap, are a chord.
 _SPREAD = Fraction(1, 12)
@@ -38,7 +47,7 @@ _SHORTEST = Fraction(1, 32)
 _LIFT = Fraction(1, 5)
 _LONGEST_LIFT = Fraction(1, 2)
 _LENGTHENED = "Lengthened over a slight gap"
-_UNDER = "Left out, sounding under a higher note"
+UNDER = "Left out, sounding under a higher note"
 
 
 class Lane(NamedTuple):
@@ -48,10 +57,19 @@ class Lane(NamedTuple):
     # When its notes start. A chord counts once.
     onsets: Sequence[float]
     is_drums: bool
+    channel: int
+    # General MIDI's number for its instrument, from 0, which is also that of a channel with none.
+    program: int
 
     @property
     def is_voice(self) -> bool:
-        return not self.is_drums and bool(_VOICE.search(self.name))
+        """Whether it is named as a voice. `Bass` alone is as often an instrument."""
+        is_part = self.is_choir_part and not _CHOIR_BASS.fullmatch(self.name)
+        return is_part or (not self.is_drums and bool(_VOICE.search(self.name)))
+
+    @property
+    def is_choir_part(self) -> bool:
+        return not self.is_drums and bool(_CHOIR_PART.fullmatch(self.name))
 
 
 class LaneFit(NamedTuple):
@@ -63,6 +81,7 @@ class LaneFit(NamedTuple):
 
 def lanes_of(tracks: Sequence[MidiTrack], codec: str) -> list[Lane]:
     lanes: list[Lane] = []
+    programs = {channel: each for track in tracks for channel, each in track.programs.items()}
     for index, track in enumerate(tracks):
         name = " ".join(name_text(track.name, codec).split())
         for channel, notes in sorted(track.notes.items()):
@@ -71,11 +90,15 @@ def lanes_of(tracks: Sequence[MidiTrack], codec: str) -> list[Lane]:
                 own = (
                     f"{name} channel {channel + 1}" if name and index else f"Channel {channel + 1}"
                 )
-            onsets = [float(chord[0].onset) for chord in _chords(notes)]
             # A singing editor numbers its channels past the drums' without a thought.
             is_drums = channel == _DRUMS and not (track.lyrics and len(track.notes) == 1)
-            lanes.append(Lane(own, index, notes, onsets, is_drums))
+            program = track.programs.get(channel, programs.get(channel, 0))
+            lanes.append(Lane(own, index, notes, onsets_of(notes), is_drums, channel, program))
     return lanes
+
+
+def onsets_of(notes: Sequence[PlayedNote]) -> list[float]:
+    return [float(chord[0].onset) for chord in chords_in(notes)]
 
 
 def fit(lane: Lane, times: Sequence[float]) -> LaneFit:
@@ -111,9 +134,16 @@ def _tunefulness(lane: Lane) -> float:
 def named_voices(lanes: Sequence[Lane]) -> list[int]:
     """Return the lanes that are named as voices. A bass counts only in a choir."""
     named = [at for at, lane in enumerate(lanes) if lane.is_voice]
-    is_choir = len(named) > 1 and not any(lane.is_drums for lane in lanes)
-    basses = [at for at, lane in enumerate(lanes) if _CHOIR_BASS.fullmatch(lane.name)]
-    return sorted(named + basses[:1]) if is_choir else named
+    basses = [at for at, lane in enumerate(lanes) if lane.is_choir_part and not lane.is_voice]
+    if any(lanes[at].is_choir_part for at in named):
+        # A choir's basses follow its other parts, and an orchestra's come further down.
+        for at in basses:
+            if at - 1 in named and lanes[at].program not in _BASS_GUITARS:
+                named.append(at)
+    is_found = any(at in named for at in basses)
+    if not is_found and len(named) > 1 and not any(lane.is_drums for lane in lanes):
+        named += [at for at in basses[:1] if lanes[at].program not in _BASS_GUITARS]
+    return sorted(set(named))
 
 
 def moves_with(lane: Lane, other: Lane) -> bool:
@@ -143,7 +173,7 @@ def likely_voices(lanes: Sequence[Lane]) -> list[int]:
     return [max(range(len(lanes)), key=merit)]
 
 
-def _chords(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
+def chords_in(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:
     """Group the notes that start together. A note alone is a group of one."""
 
     def joins(chord: list[PlayedNote], note: PlayedNote) -> bool:
@@ -158,18 +188,18 @@ def top_line(
 ) -> list[PlayedNote]:
     """Keep the highest note of each chord, and a lower, later one only if it has words."""
     line: list[PlayedNote] = []
-    for chord in _chords(notes):
+    for chord in chords_in(notes):
         note = max(chord, key=lambda each: (each.pitch, each.end))
         for other in chord:
             if other is not note:
-                report.at_beat(_UNDER, track, other.onset, pitch_name(other.pitch))
+                report.at_beat(UNDER, track, other.onset, pitch_name(other.pitch))
         if line and line[-1].pitch > note.pitch and 2 * line[-1].end > note.onset + note.end:
             nearest = bisect_left(syllables, float(note.onset - _SPREAD))
             has_words = nearest < len(syllables) and syllables[nearest] <= note.onset + _SPREAD
             # A finger that lingers on one key overlaps the next for less than it sounded alone.
             lingers = line[-1].end - note.onset < min(note.onset - line[-1].onset, _LIFT * 2)
             if not has_words and not lingers:
-                report.at_beat(_UNDER, track, note.onset, pitch_name(note.pitch))
+                report.at_beat(UNDER, track, note.onset, pitch_name(note.pitch))
                 continue
         line.append(note._replace(end=max(note.end, note.onset + _SHORTEST)))
     return line

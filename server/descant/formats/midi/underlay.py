@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from descant.formats.importing.input_file import ImportReport
-from descant.formats.importing.words import MARKS
-from descant.formats.midi.syllables import TimedSyllable
+from descant.formats.importing.words import MARKS, has_vowel
+from descant.formats.midi.imitation import with_imitations
+from descant.formats.midi.pairing import NEAR, borrowed_pairs, pairs
+from descant.formats.midi.syllables import TimedSyllable, words_of
 from descant.lyrics import english, syllables
 from descant.lyrics.guessing import guess_sung_language
 from descant.lyrics.languages import language_named
@@ -36,11 +36,6 @@ _LONGEST_ORNAMENT = Fraction(1, 2)
 _LONGEST_GAP_HELD = Fraction(9, 20)
 # In notes.
 _LONGEST_MELISMA = 48
-# In beats: so near, a syllable is on its note; and it is never paired with one out of reach.
-NEAR = 0.13
-_REACH = 0.55
-_MOST_CANDIDATES = 8
-_LAG_STEP = 1 / 48
 
 
 def underlay(
@@ -51,30 +46,63 @@ def underlay(
     *,
     are_borrowed: bool = False,
 ) -> list[PlayedNote]:
-    """Give the notes their lyrics. Borrowed words go only on notes that start with them."""
+    """Give the notes their lyrics. Of borrowed words, those in the line's rests are not its own."""
     timed = _one_at_a_time(timed, track, report)
+    if are_borrowed and timed:
+        timed = with_imitations(timed, line, track, report)
     times, onsets = [float(each.beat) for each in timed], [float(note.onset) for note in line]
-    found = _pairs(times, onsets, NEAR) if are_borrowed else _pairs(times, onsets)
+    found = borrowed_pairs(times, line) if are_borrowed else pairs(times, onsets)
     notes = list(line)
+    # Where the note of each syllable that has one starts.
+    starts = {index: line[at].onset for index, at in found.items()}
     for index, at in found.items():
-        notes[at] = notes[at]._replace(lyric=timed[index].text)
         if abs(times[index] - onsets[at]) > 2 * NEAR:
             what = "Put on the nearest free note"
             report.at_beat(what, track, line[at].onset, timed[index].text, "syllable")
-    # Where the note of the next paired syllable starts, which a spare one must come before.
     paired = list(found)
-    for index, (beat, text) in enumerate(timed):
-        if index in found or text in MARKS:
+    for index, (beat, text, _) in enumerate(timed):
+        if index in found or text in MARKS or not has_vowel(text):
             continue
+        # A spare syllable must come between the notes of its neighbours.
         after = bisect_right(paired, index)
         floor = line[found[paired[after - 1]]].onset if after else beat
         ceiling = line[found[paired[after]]].onset if after < len(paired) else beat + 1
-        if are_borrowed or not floor <= beat < ceiling or not _cut_note_for(notes, beat, text):
-            report.rewritten("Left out, having no note", track, beat, text, "syllable")
-        else:
+        if floor <= beat < ceiling and _cut_note_at(notes, beat):
+            starts[index] = beat
             report.at_beat("Given part of a longer note", track, beat, text, "syllable")
+    at_onset = {note.onset: at for at, note in enumerate(notes)}
+    for word in words_of(timed):
+        sung = [index for index in word if index in starts]
+        whole = "".join(timed[index].text.strip("-") for index in word)
+        if not sung and whole and not are_borrowed and whole not in MARKS:
+            for index in word:
+                beat, text, _ = timed[index]
+                report.rewritten("Left out, having no note", track, beat, text, "syllable")
+        elif sung and len(sung) < sum(has_vowel(timed[index].text) for index in word):
+            what = "Sung on fewer notes than the file gives it syllables"
+            report.at_beat(what, track, starts[sung[0]], whole, "word")
+        for index, text in _gathered(timed, word, sung):
+            at = at_onset[starts[index]]
+            opens = index == sung[0] and timed[word[0]].starts_line
+            notes[at] = notes[at]._replace(lyric=text, starts_line=opens)
     _start_on_grace_notes(notes, track, report)
     return _spread(notes, guess_sung_language([each.text for each in timed]), track, report)
+
+
+def _gathered(
+    timed: Sequence[TimedSyllable], word: Sequence[int], sung: Sequence[int]
+) -> Iterator[tuple[int, str]]:
+    """Yield the text of each piece of a word that has a note, with the letters of those with none.
+
+    So a word keeps its spelling, and never runs into the next.
+    """
+    if len(sung) == len(word):
+        yield from ((index, timed[index].text) for index in word)
+        return
+    cuts = [0, *(bisect_left(word, index) for index in sung[1:]), len(word)]
+    for index, (first, stop) in zip(sung, pairwise(cuts), strict=False):
+        letters = "".join(timed[each].text.strip("-") for each in word[first:stop])
+        yield index, f"{letters}-" if stop < len(word) else letters
 
 
 def _one_at_a_time(
@@ -88,14 +116,16 @@ def _one_at_a_time(
         elif kept[-1].text in MARKS:
             kept[-1] = each
         elif each.text[0] in f"{SMALL_KANA}っッんン":
-            kept[-1] = TimedSyllable(each.beat, kept[-1].text.rstrip("-") + each.text)
+            kept[-1] = kept[-1]._replace(text=kept[-1].text.rstrip("-") + each.text)
+        elif each.text[1:].endswith("-") and each.text != kept[-1].text:
+            kept.append(each)
         elif each.text not in (*MARKS, kept[-1].text):
             what = "Left out, as only the first lyric at one moment is sung"
             report.rewritten(what, track, each.beat, each.text, "lyric")
     return kept
 
 
-def _cut_note_for(notes: list[PlayedNote], beat: Fraction, text: str) -> bool:
+def _cut_note_at(notes: list[PlayedNote], beat: Fraction) -> bool:
     """Cut the note that sounds at a spare syllable in two, and tell whether that could be done.
 
     A guide melody often ties what the singer repeats.
@@ -107,7 +137,7 @@ def _cut_note_for(notes: list[PlayedNote], beat: Fraction, text: str) -> bool:
     end = min(note.end, notes[at + 1].onset) if at + 1 < len(notes) else note.end
     if not note.onset + _SHORTEST_PIECE <= beat <= end - _SHORTEST_PIECE:
         return False
-    notes[at : at + 1] = [note._replace(end=beat), note._replace(onset=beat, lyric=text)]
+    notes[at : at + 1] = [note._replace(end=beat), note._replace(onset=beat)]
     return True
 
 
@@ -127,8 +157,8 @@ def _start_on_grace_notes(notes: list[PlayedNote], track: str, report: ImportRep
         )
         if first < main and is_quick and (not first or _gap(notes, first) > _LONGEST_GAP_HELD):
             notes[first], notes[main] = (
-                notes[first]._replace(lyric=note.lyric),
-                note._replace(lyric=""),
+                notes[first]._replace(lyric=note.lyric, starts_line=note.starts_line),
+                note._replace(lyric="", starts_line=False),
             )
             report.at_beat("Started on a grace note", track, note.onset, note.lyric, "syllable")
 
@@ -196,73 +226,3 @@ def _syllables(word: str, most: int, language: str) -> list[str]:
     count = min(syllables.counts(word, language)[0], most)
     parts = syllables.split(word, language, count) or [word]
     return syllables.with_hyphens(parts) if len(parts) <= most else [word]
-
-
-class _Pairing(NamedTuple):
-    """A syllable on a note, linked to the pairs before it, with the gain of them all."""
-
-    gain: float
-    syllable: int
-    note: int
-    before: "_Pairing | None"
-
-
-def share_near(times: Sequence[float], others: Sequence[float], lag: float = 0.0) -> float:
-    """Return the share of the times that, once delayed by `lag`, have one of the others near."""
-    near = (
-        bisect_left(others, time + lag - NEAR) < bisect_right(others, time + lag + NEAR)
-        for time in times
-    )
-    return sum(near) / len(times) if times else 0.0
-
-
-def lag_of(syllables: Sequence[float], onsets: Sequence[float]) -> float:
-    """Return how long the notes come after the syllables, or 0 if they do not.
-
-    Karaoke words are often shown a fixed time before they are sung.
-    """
-    plain = share_near(syllables, onsets)
-    if plain > 0.95 or len(syllables) < 8:
-        return 0.0
-    steps: Counter[int] = Counter()
-    for time in syllables:
-        around = onsets[bisect_left(onsets, time - 0.5) : bisect_right(onsets, time + 1.05)]
-        steps.update({round((onset - time) / _LAG_STEP) for onset in around})
-    lags = [step * _LAG_STEP for step, _ in steps.most_common(6)]
-    best = max(
-        lags, key=lambda lag: share_near(syllables, onsets, lag) - abs(lag) / 50, default=0.0
-    )
-    # In an even rhythm most early words still meet a note, but then not quite all of them.
-    enough = max(min(plain + 0.15, 0.985), 0.7)
-    return best if share_near(syllables, onsets, best) > enough else 0.0
-
-
-def _pairs(
-    syllables: Sequence[float], onsets: Sequence[float], reach: float = _REACH
-) -> dict[int, int]:
-    """Map each syllable that can have a note to that note, in order and as near as can be."""
-    # The best path that ends on each note, each better than those that end before it.
-    paths = [_Pairing(0.0, -1, -1, None)]
-    for index, time in enumerate(syllables):
-        first, stop = bisect_left(onsets, time - reach), bisect_right(onsets, time + reach)
-        while len(paths) > 1 and paths[1].note < first:
-            del paths[0]
-        longer = []
-        nearest = sorted(range(first, stop), key=lambda at: abs(onsets[at] - time))
-        for note in nearest[:_MOST_CANDIDATES]:
-            if earlier := [path for path in paths if path.note < note]:
-                distance = abs(onsets[note] - time)
-                # One syllable squarely on its note outweighs two that are pushed along.
-                gain = 1 - distance if distance <= NEAR else 0.45 - distance / 2
-                longer.append(_Pairing(earlier[-1].gain + gain, index, note, earlier[-1]))
-        ranked = sorted(paths + longer, key=lambda path: (path.note, -path.gain))
-        paths = ranked[:1]
-        for path in ranked[1:]:
-            if path.gain > paths[-1].gain:
-                paths.append(path)
-    found = {}
-    last = paths[-1]
-    while last.before:
-        found[last.syllable] = last.note
-        last = last.before
-    return dict(sorted(found.items()))
