@@ -11,8 +11,10 @@ from import_checks.expected import Reading
 # As `module:function` in this package. It takes a file's bytes, and returns a `Reading`, or None
 # if the file is not in its format.
 READERS = {
+    ".abc": "abc_played:read",
     ".musicxml": "musicxml_singers:read",
     ".mxl": "musicxml_singers:read",
+    ".txt": "ultrastar_timed:read",
     ".xml": "musicxml_singers:read",
 }
 

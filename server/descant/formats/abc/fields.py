@@ -12,6 +12,7 @@ from descant.source.diagnostics import DescantError
 
 ACCIDENTALS = {"^^": 2, "^": 1, "=": 0, "_": -1, "__": -2}
 _TONIC = re.compile(r"([A-G]|[a-g](?![a-z]{3}|[a-z]*=))([#b♯♭]?)(?:\s*([A-Za-z]+)\b(?!\s*=))?")
+_GERMAN_TONIC = re.compile(r"^(?:H(?![Pp])|[AE]s|[CDG]es|[ACDFG]is)")
 _MODES = {name[:3]: name for name in MODES if " " not in name} | {"m": "minor", "mi": "minor"}
 _CLEF = re.compile(r"(?i)(?:clef\s*=\s*[CFG]|\b(treble|alto|tenor|bass|baritone|perc))\d?([+-]8)?")
 _PROPERTY = re.compile(r'([a-z]+)\s*=\s*(?:"([^"]*)"|(\S*))')
@@ -61,7 +62,10 @@ class Transposition(NamedTuple):
 
 def signature_in(text: str, before: Signature) -> Signature | None:
     """Read a `K:` field, which may hold only a clef. Return None if it can't be read."""
-    plain = _CLEF.sub("", _PROPERTY.sub("", re.sub(r"\s(=[A-Ga-g])", r" ♮\1", text))).strip()
+    text = _GERMAN_TONIC.sub(_in_english, text)
+    # A natural, as in `Dmix=c` or `D mix =c`, is set apart so that it is taken for no property.
+    text = re.sub(r"(^[A-G][#b]?[A-Za-z]*|\s)(=[A-Ga-g])", r"\1 ♮\2", text)
+    plain = _CLEF.sub("", _PROPERTY.sub("", text)).strip()
     explicit = re.findall(r"(\^\^?|__?|=)([A-Ga-g])", plain)
     if plain.startswith(("HP", "Hp")):
         signature = Signature(2, "mixolydian", {"F": 1, "C": 1})
@@ -70,7 +74,7 @@ def signature_in(text: str, before: Signature) -> Signature | None:
     elif found := _TONIC.match(plain):
         word = (found[3] or "").lower()
         mode = _MODES.get(word[:3], "major") if found[3] != "M" else "major"
-        # `Es` or `Bn` may be anything, while a word after a space is a remark.
+        # `Bn` may be anything, while a word after a space is a remark.
         if word and word[:3] not in (*_MODES, "exp") and found.start(3) == found.end(2):
             return None
         tonic = found[1].upper() + found[2].replace("♯", "#").replace("♭", "b")
@@ -83,6 +87,11 @@ def signature_in(text: str, before: Signature) -> Signature | None:
         signature = before
     changes = {letter.upper(): ACCIDENTALS[sign] for sign, letter in explicit}
     return signature._replace(alterations={**signature.alterations, **changes})
+
+
+def _in_english(tonic: re.Match[str]) -> str:
+    name = tonic[0]
+    return "B" if name == "H" else name[0] + ("#" if name.endswith("is") else "b")
 
 
 def properties_in(text: str) -> dict[str, str]:
@@ -98,6 +107,8 @@ def transposition_in(text: str, before: Transposition) -> Transposition:
         if not {"transpose", "t", "octave"} & stated.keys():
             middle = stated.get("middle") or stated.get("m", "")
             clef_octaves -= _RAISED.get((clef[1] or "").lower(), {}).get(middle, 0)
+    if ottava := re.search(r"\s([+-]8)(?:va)?\b", f" {text}"):
+        clef_octaves = int(ottava[1]) // 8
     if re.fullmatch(r"[+-]?\d", stated.get("octave", "")):
         octaves = int(stated["octave"])
     if re.fullmatch(r"[+-]?\d\d?", shift := stated.get("transpose") or stated.get("t", "")):

@@ -1,5 +1,6 @@
 """Settles what ABC leaves unsaid of repeats and endings, and plays parts in their order."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 from descant.formats.abc.fields import order_in
 from descant.formats.abc.measures import AbcMeasure
-from descant.formats.abc.written import WrittenNote
+from descant.formats.abc.written import WrittenMark, WrittenNote
 from descant.formats.importing.assembly import check_size
 from descant.formats.importing.input_file import ImportReport
 from descant.source import limits
@@ -18,15 +19,28 @@ from descant.source.wording import listed, quoted
 def settle_repeats(measures: Sequence[AbcMeasure]) -> None:
     _close_endings(measures)
     _open_repeats(measures)
-    codas = [m for m in measures if any(k.value == "coda" for own in m.marks for k in own)]
-    # The sign at which to leave for the coda is often typed on the first note that is skipped.
-    for before, measure in pairwise(measures) if len(codas) > 1 else ():
-        for own, earlier in zip(measure.marks, before.marks, strict=True):
-            if measure is codas[0] and (
-                found := [k for k in own if k.value == "coda" and not k.time]
-            ):
-                own.remove(found[0])
-                earlier.append(found[0]._replace(time=before.length))
+    _leave_before_coda_sign(measures)
+    texts = [str(mark.value) for measure in measures for own in measure.marks for mark in own]
+    segnos = [measure for measure in measures if _marks_named("segno", measure)]
+    if len(segnos) > 1 and not any(re.match(r"(?i)d\.? ?s\b|dal", text) for text in texts):
+        segnos[-1].remarks.append("A segno with no D.S. is not taken as a jump")
+
+
+def _marks_named(name: str, measure: AbcMeasure) -> list[tuple[int, WrittenMark]]:
+    """Return the signs or words of this name in a bar, each with the index of its voice."""
+    marks = ((voice, mark) for voice, own in enumerate(measure.marks) for mark in own)
+    return [(voice, mark) for voice, mark in marks if str(mark.value).lower() == name]
+
+
+def _leave_before_coda_sign(measures: Sequence[AbcMeasure]) -> None:
+    """Move the first of two coda signs back, if it is typed on the first note that is skipped."""
+    codas = [at for at, measure in enumerate(measures) if _marks_named("coda", measure)]
+    if len(codas) > 1 and codas[0]:
+        before, measure = measures[codas[0] - 1 : codas[0] + 1]
+        for voice, mark in _marks_named("coda", measure):
+            if not mark.time:
+                measure.marks[voice].remove(mark)
+                before.marks[voice].append(mark._replace(time=before.length))
 
 
 def _close_endings(measures: Sequence[AbcMeasure]) -> None:
@@ -68,6 +82,8 @@ def _open_repeats(measures: Sequence[AbcMeasure]) -> None:
             closing = next((m for m in measures[at : at + 16] if m.times), measure)
             if start == resumed + 1 and measures[resumed].is_short and closing.is_short:
                 start = resumed
+            if start > resumed + 1:
+                measure.remarks.append("A repeat with no opening sign goes back to a double bar")
             measures[start].repeat_starts = is_open = True
         if measure.times or measure.ending_stops:
             start, resumed, doubles = at + 1, at + 1, []

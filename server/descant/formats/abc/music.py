@@ -26,7 +26,7 @@ TOKEN = re.compile(
             "old_chord": rf"\+(?!f+\+)(?:[_=^]*[A-Ga-g][,']*{_LENGTH} ?){{2,12}}\+",
             "decoration": r"![^!\s|\[\]:]{1,30}!|![A-Za-z][A-Za-z. ]{1,20}!|\+[^+\s|]{1,30}\+",
             "graces": r"\{[^{}|]{0,200}\}",
-            "bar_line": rf"(?::*\[?\.?\|[|\]]*(?::+(?!\|)|:+\|+(?!\d))?|::+)(?:{_PASSES})?",
+            "bar_line": rf"(?::*\[?\.?\|[|\]]*(?::++(?!\|))?|::+)(?:{_PASSES})?",
             "ending": rf"\[{_PASSES}",
             "chord": rf"\[[^\[\]|]{{1,200}}\]{_LENGTH}",
             "note": rf"(?:(?:\^\^?|__?|=)(?:/\d?|\d/\d)?)?[A-Ga-g][,']*{_LENGTH}[,']*",
@@ -84,6 +84,8 @@ class VoiceReader:
         # By letter, and then by step: the accidentals in force, the latest last.
         self._accidentals: dict[str, dict[int, int]] = {}
         self._accidentals_since = ZERO
+        # Those that ended where a bar line is missing.
+        self._lapsed: dict[str, dict[int, int]] = {}
         self._last: WrittenNote | None = None
         # What waits for the next note.
         self._graces: list[Pitch] = []
@@ -94,6 +96,10 @@ class VoiceReader:
         self._slurs = self._new_slurs = 0
         # Marks from here on have had no note after them.
         self._settled_marks = 0
+
+    @property
+    def is_at_bar_line(self) -> bool:
+        return not self.voice.notes or self.voice.notes[-1].bar_lines < self.bar_lines
 
     def mark(self, kind: str, value: str | float | Meter | Signature) -> None:
         self.voice.marks.append(WrittenMark(self._time, kind, value))
@@ -129,11 +135,6 @@ class VoiceReader:
             case "unknown":
                 self.mark("remark", "Signs that are not ABC are left out")
 
-    def end_line(self) -> None:
-        # With no bars to end them, accidentals last to the end of the line.
-        if self.settings.meter is None and self._time - self.voice.bar_lines[-1].time > 8:
-            self._accidentals.clear()
-
     def finished(self) -> WrittenVoice:
         self._layer, self._overlay_start, self._time = 0, None, self._reach
         self._bar_line("|")
@@ -154,7 +155,8 @@ class VoiceReader:
             return
         meter = self.settings.meter
         # Where bar lines are left out, an accidental still lasts no longer than a bar.
-        if meter and self._time - self._accidentals_since >= 2 * meter.length:
+        if meter and self._time - self._accidentals_since >= meter.length:
+            self._lapsed |= self._accidentals
             self._accidentals.clear()
         tied = self._last if self._last and self._last.tie_starts else None
         pitches = sorted({self._pitch(each, tied) for each in found}, key=lambda p: -p.midi)
@@ -182,6 +184,8 @@ class VoiceReader:
     def _alteration(self, letter: str, step: int) -> int:
         usual = self.settings.signature.alterations.get(letter, 0)
         own, reach = self._accidentals.get(letter), self.settings.reach
+        if not own and self._lapsed.pop(letter, {}).get(step, usual) != usual:
+            self.mark("remark", "Where bar lines are missing, an accidental lasts for one bar")
         if not own or reach == "not":
             return usual
         if reach == "octave" or step in own:
@@ -268,9 +272,9 @@ class VoiceReader:
 
     def _bar_line(self, text: str) -> None:
         lines, marks = self.voice.bar_lines, self.voice.marks
-        self._accidentals.clear()
+        self._accidentals, self._lapsed = {}, {}
         self._tuplets, self._broken = [], ONE
-        self.bar_lines += "|" in text or ":" in text
+        self.bar_lines += not self.is_at_bar_line
         if self._layer and (self._time < lines[-1].time or self._overlay_start is not None):
             return
         if self._layer:

@@ -115,14 +115,14 @@ class TuneReader:
                 reader = self._voice()
                 if reader not in started:
                     started.add(reader)
-                    start = LineStart(len(reader.voice.notes), reader.bar_lines)
+                    # A bar line that is written again here may be written in the words too.
+                    is_again = kind == "bar_line" and reader.is_at_bar_line
+                    start = LineStart(len(reader.voice.notes), reader.bar_lines - is_again)
                     self._wordless.setdefault(reader, []).append(start)
                 if self._part and kind in ("note", "chord", "rest", "bars_rest"):
                     reader.mark("part", self._part)
                     self._part = ""
                 reader.read(kind, text)
-        for reader in started:
-            reader.end_line()
 
     def _words(self, verses: Sequence[str]) -> None:
         reader = self._voice()
