@@ -15,6 +15,7 @@ from descant.actions.pull import Pulled, pull
 from descant.actions.read import (
     LYRICS,
     SongInput,
+    as_text,
     holds_music,
     is_foreign,
     is_project,
@@ -90,12 +91,27 @@ def import_file(
     _refuse_wrong_call(given, song)
     if is_project(given.path) and given.tempo is not None:
         return _import_at_tempo(given, given.tempo, song, exact=exact, force=force)
+    if is_project(given.path) and given.lyrics:
+        return _import_with_lyrics(given, song, exact=exact, force=force)
     if is_project(given.path):
         return import_project(given.path, song, given.config, exact=exact, force=force)
     # Another program's file is never built back into, so no record is kept.
     cover = read_cover(given, song, exact=exact)
     remarks = [*cover.remarks, *miscast(cover)]
     return Imported(cover, remarks, save_song(cover.source, force=force))
+
+
+def _import_with_lyrics(given: SongInput, song: Path, *, exact: bool, force: bool) -> Imported:
+    """Save a project with other words. Its record has the old ones, so a build changes them."""
+    path = given.path
+
+    def reworded(*_: object) -> tuple[Checked, list[str]]:
+        music = seen_from(song.parent, music_in(read_project(path), path.stem), path.parent)
+        text, remarks = as_text(music, given, exact=exact)
+        checked = check(Source.of_text(text, song), given.config)
+        return checked, [*remarks, *miscast(checked)]
+
+    return import_project(path, song, given.config, exact=exact, force=force, extended=reworded)
 
 
 def _import_at_tempo(
@@ -112,10 +128,10 @@ def _import_at_tempo(
             "stay at the old beats. Give the song another name with -o"
         )
     music = seen_from(song.parent, music_in(read_project(path), path.stem), path.parent)
-    notated = notate(regridded(music, bpm), exact=exact)
-    checked = check(Source.of_text(notated.text, song), given.config)
+    text, said = as_text(regridded(music, bpm), given, exact=exact)
+    checked = check(Source.of_text(text, song), given.config)
     apart = f"The song builds to a new project, with no tuning. Don't build it into {path.name}."
-    remarks = [*notated.remarks, apart, *miscast(checked)]
+    remarks = [*said, apart, *miscast(checked)]
     return Imported(checked, remarks, save_song(checked.source, force=force))
 
 
@@ -132,7 +148,8 @@ def import_or_pull(given: SongInput, song: Path) -> Imported | Pulled:
     """Import a file, or for a project whose song exists, bring its changes into that."""
     _refuse_wrong_call(given, song)
     with locked(given.path, song):
-        if is_project(given.path) and paths.exists(song) and given.tempo is None:
+        is_as_it_is = given.tempo is None and given.lyrics is None
+        if is_project(given.path) and paths.exists(song) and is_as_it_is:
             return pull(song, given.path, given.config)
         return import_file(given, song)
 
@@ -144,7 +161,7 @@ def require_song_name(song: Path, option: str) -> None:
 
 def _refuse_wrong_call(given: SongInput, song: Path) -> None:
     require_song_name(song, "-o")
-    if is_project(given.path) and (given.tracks or given.encoding):
+    if is_project(given.path) and (given.tracks or given.encoding) and not given.lyrics:
         raise WrongCall("--track and --encoding are for files other than .svp")
 
 

@@ -13,14 +13,13 @@ from descant.actions.import_song import (
     save_song,
     seen_from,
 )
-from descant.actions.read import SongInput, is_project, read_music, read_project
+from descant.actions.read import SongInput, as_text, is_project, read_music, read_project
 from descant.actions.requests import WrongCall
 from descant.formats.importing.input_file import ImportReport, InputFile
 from descant.host import paths
 from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.notate.combining import FileMusic, combined, with_named_tracks
-from descant.notate.song import notate
 from descant.pull.added_tracks import with_tracks
 from descant.score.imported import ImportedMusic
 from descant.source.diagnostics import DescantError
@@ -56,6 +55,7 @@ def import_files(
     first, *others = given
     _refuse_project_at_tempo(first)
     if is_project(first.path):
+        _refuse_lyrics(first)
         files = _read_all(others, song)
 
         def extended(checked: Checked, remarks: Sequence[str]) -> tuple[Checked, list[str]]:
@@ -65,9 +65,9 @@ def import_files(
         return import_project(
             first.path, song, first.config, exact=exact, force=force, extended=extended
         )
-    notated = notate(combined(_read_all(given, song)), exact=exact, mends_gaps=True)
-    checked = check(Source.of_text(notated.text, song), first.config)
-    remarks = [*notated.remarks, *miscast(checked)]
+    text, said = as_text(combined(_read_all(given, song)), first, exact=exact, mends_gaps=True)
+    checked = check(Source.of_text(text, song), first.config)
+    remarks = [*said, *miscast(checked)]
     return Imported(checked, remarks, save_song(checked.source, force=force))
 
 
@@ -77,6 +77,7 @@ def import_into(given: Sequence[SongInput], song: Path, *, exact: bool = False) 
     Raises SongHasErrors if the song has any.
     """
     require_song_name(song, "--into")
+    _refuse_lyrics(given[0])
     given = _once_each(given)
     files = _read_all(given, song)
     with locked(song):
@@ -91,6 +92,11 @@ def import_into(given: Sequence[SongInput], song: Path, *, exact: bool = False) 
         backup = back_up(song, checked.source.stored)
         added.checked.source.save()
     return added._replace(backup=backup)
+
+
+def _refuse_lyrics(given: SongInput) -> None:
+    if given.lyrics:
+        raise WrongCall("add the tracks first, and then put the words on them with `descant fit`")
 
 
 def _once_each(given: Sequence[SongInput]) -> list[SongInput]:

@@ -15,6 +15,7 @@ from descant.svp import document
 from descant.svp.shapes import Json
 
 if TYPE_CHECKING:
+    from descant.actions.lyric_input import LyricInput
     from descant.score.imported import ImportedMusic
 
 LYRICS = ".txt"
@@ -42,6 +43,8 @@ class SongInput(NamedTuple):
     must_be_readable: bool = False
     # Of a file that has the wrong tempo: the one to count its beats in.
     tempo: float | None = None
+    # Words to put on another program's tune.
+    lyrics: "LyricInput | None" = None
 
     def read(self) -> Checked:
         """Read and check the song. Errors in its text are diagnostics, and are not raised."""
@@ -53,6 +56,8 @@ class SongInput(NamedTuple):
                 raise CoverRefused(str(problem)) from None
         if self.tracks:
             raise WrongCall("--track is for other programs' files, such as MIDI")
+        if self.lyrics:
+            raise WrongCall("--lyrics is for other programs' files. For a song, use `descant fit`")
         if source is None and not self.must_be_readable:
             return check_file(path, config, self.encoding, hints=self.hints, band=self.band)
         source = source or Source.of_file(path, self.encoding)
@@ -117,14 +122,44 @@ def read_cover(given: SongInput, song: Path | None = None, *, exact: bool = Fals
 
         if tracks:
             raise DescantError("plain lyrics have no tracks to choose from")
+        if given.lyrics:
+            raise DescantError("the file is plain lyrics itself, and has no tune to put words on")
         if given.tempo is not None:
             raise DescantError("plain lyrics have no notes to count in another tempo")
         text, remarks = song_of_lyrics(data, song, config, encoding)
     else:
-        from descant.notate.song import notate
-
-        text, _, remarks, _ = notate(_music_in(data, given, song), exact=exact, mends_gaps=True)
+        text, remarks = as_text(_music_in(data, given, song), given, exact=exact, mends_gaps=True)
     return check(Source.of_text(text, song), config)._replace(remarks=remarks)
+
+
+def as_text(
+    music: "ImportedMusic", given: SongInput, *, exact: bool, mends_gaps: bool = False
+) -> tuple[str, Sequence[str]]:
+    """Write music as a song, with any lyrics that are given for it, and remarks on both."""
+    from descant.notate.song import notate
+
+    if given.lyrics is None:
+        notated = notate(music, exact=exact, mends_gaps=mends_gaps)
+        return notated.text, notated.remarks
+    from descant.compose.cover.imported import with_lyrics
+
+    file = given.lyrics.read([music.title, given.path.stem])
+    track = _track_for_words(music, given)
+    return with_lyrics(music, file, track=track, language=given.lyrics.language, exact=exact)
+
+
+def _track_for_words(music: "ImportedMusic", given: SongInput) -> int | None:
+    """The first track that the user names. A project keeps its other tracks too."""
+    from descant.formats.importing.input_file import ImportReport, InputFile
+
+    names = [part.track for part in music.parts]
+    if not given.tracks:
+        return None
+    if is_project(given.path):
+        choice = InputFile(b"", "", "", None, given.tracks[:1], ImportReport())
+        return choice.chosen_tracks(names)[0]
+    wanted = given.tracks[0].strip().casefold()
+    return next((at for at, name in enumerate(names) if name.casefold() == wanted), None)
 
 
 def read_music(given: SongInput, song: Path) -> "ImportedMusic":

@@ -72,6 +72,7 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
     )
     _add_songs(build, "a .song file or a folder of them, or any file that `import` takes")
     _add_tracks(build)
+    _add_lyrics(build)
     outputs = f"a folder, or a file: {listed(BUILT_SUFFIXES, 'or')}"
     build.add_argument("-o", "--output", metavar="OUT", help=outputs)
     _add_flag(build, "--watch", "build again whenever a song is saved")
@@ -134,12 +135,14 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
         "cover.svp -o draft.song --exact",
         "karaoke.mid --track Melody --encoding gbk",
         "played.mid --tempo 108",
+        "tune.mid --lyrics words.txt",
         "main.ust hamo.ust",
         "choir.mid --into song.song",
     )
     text = ".svp, .ust, .ustx, .mid, .kar, .musicxml, .mxl, .vsqx, .vpr, .abc, .txt and others"
     imported.add_argument("files", metavar="FILE", type=Path, nargs="+", help=text)
     _add_tracks(imported)
+    _add_lyrics(imported)
     _add_encoding(imported)
     imported.add_argument("-o", "--output", metavar="SONG", type=Path, help="the .song to write")
     text = "add the tracks to this song, keeping a backup"
@@ -148,6 +151,20 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
     imported.add_argument("--tempo", metavar="BPM", type=float, help=text)
     _add_flag(imported, "--exact", "write each note's exact timing, and not the readable rhythm")
     _add_flag(imported, "--force", "replace a song that exists, keeping a backup")
+
+    fit = command(
+        "fit",
+        "put new or translated words on a song",
+        "song.song --lyrics words.txt",
+        "song.song --lyrics chorus.txt --section Chorus --dry-run",
+    )
+    fit.add_argument("song", metavar="SONG", type=Path, help="a .song file")
+    _add_lyrics(fit, required=True)
+    text = "only the sections of this name; `Chorus#2` is the second time that it is played"
+    fit.add_argument("--section", metavar="NAME", help=text)
+    fit.add_argument("--voice", metavar="NAME", help="only this voice, and those that follow it")
+    _add_flag(fit, "--dry-run", "show what would change, and write nothing")
+    _add_encoding(fit)
 
     pull = command(
         "pull",
@@ -289,6 +306,13 @@ def _beat(text: str) -> "Fraction":
 def _add_tracks(parser: argparse.ArgumentParser) -> None:
     text = "from another program's file, take this track, by name or number; give it again for more"
     parser.add_argument("--track", metavar="TRACK", action="append", default=[], help=text)
+
+
+def _add_lyrics(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
+    text = "fit the words of this .txt, .lrc or .srt to the tune, in place of any that it has"
+    parser.add_argument("--lyrics", metavar="FILE", type=Path, required=required, help=text)
+    text = "the language of those words, if it is not to be guessed"
+    parser.add_argument("--language", metavar="LANGUAGE", type=str.lower, help=text)
 
 
 def _add_encoding(parser: argparse.ArgumentParser) -> None:

@@ -56,6 +56,10 @@ class _Builds(Listener):
         """Build one song, and return whether that went well."""
         path, options = self.outputs[song], self._options
         given = SongInput(song, self._config, encoding=options.encoding, tracks=options.track)
+        if options.lyrics or options.language:
+            from descant.cli.lyric_options import lyrics_of
+
+            given = given._replace(lyrics=lyrics_of(options))
         try:
             if report := write(given._replace(band=not options.no_band), path):
                 output.say(report.summary, report.remarks)

@@ -14,6 +14,7 @@ from descant.actions.pull import pull
 from descant.actions.read import SongInput, is_project
 from descant.actions.requests import WrongCall
 from descant.cli import output
+from descant.cli.lyric_options import lyrics_of
 from descant.score.time import FASTEST_BPM, SLOWEST_BPM
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
@@ -26,7 +27,7 @@ def run_import(options: Namespace) -> int:
     given = SongInput(path, load_config(), encoding=options.encoding, tracks=options.track)
     if options.tempo is not None and not SLOWEST_BPM <= options.tempo <= FASTEST_BPM:
         raise WrongCall(f"--tempo takes {SLOWEST_BPM} to {FASTEST_BPM} beats a minute")
-    given = given._replace(tempo=options.tempo)
+    given = given._replace(tempo=options.tempo, lyrics=lyrics_of(options))
     every = [given._replace(path=each) for each in options.files]
     try:
         if options.into:
@@ -42,9 +43,11 @@ def run_import(options: Namespace) -> int:
         return 1
     except WouldOverwrite as problem:
         output.complain(str(problem))
-        if is_project(path):
+        if options.lyrics:
+            output.remark("`descant fit` puts words on a song that exists.")
+        elif is_project(path):
             output.remark("`descant pull` brings a project's changes into its song.")
-        advice = "Or import" if is_project(path) else "Import"
+        advice = "Or import" if is_project(path) or options.lyrics else "Import"
         output.remark(f"{advice} to another name with -o, or use --force, which keeps a backup.")
         return 1
     except DescantError as problem:

@@ -4,4 +4,6 @@
 drafts one: `words` reads its syllables, `layout` shares out its bars, `progressions` picks its
 chords, and `melody` sets each line through `rhythm` and `pitches`. `idioms` reads the data files
 of styles. The same seed always gives the same draft.
+
+`cover` goes the other way, and puts the words of a lyric file on a tune that exists.
 """

@@ -33,13 +33,13 @@ def proved(
     changes = [edit for edit in edits if text[edit.span.start : edit.span.end] != edit.text]
     changes.sort(key=lambda edit: edit.span)
     result = analyse(apply_edits(text, changes), analysis.score.title)
-    _refuse_new_errors(analysis, result)
+    refuse_new_errors(analysis, result)
     if not as_intended(analysis.score, result.score):
         raise DescantError(f"{otherwise}, so the song is left as it is")
     return changes
 
 
-def _refuse_new_errors(before: Analysis, after: Analysis) -> None:
+def refuse_new_errors(before: Analysis, after: Analysis) -> None:
     allowed = Counter(found.code for found in before.diagnostics)
     known = {found.message for found in before.diagnostics}
     errors = after.errors

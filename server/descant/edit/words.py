@@ -1,33 +1,28 @@
 """Gives a section other words, in whichever way its old ones are written."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
-from operator import add
 
 from descant.edit.lines import insert_after, insert_at_top, remove, replace_statement
 from descant.edit.word_marks import attached_with_marks
+from descant.edit.word_pieces import as_a_line, as_lyrics, pieces_of_row
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import (
     counted_syllables,
-    full_end,
     letters_end,
     nodes_of,
     syllables_of,
     voice_key,
 )
-from descant.language.parse.parser import parse_line, terminal, with_terminals
-from descant.language.parse.plain_text import name_key, plain
-from descant.language.parse.syntax import Line, Syllable, SyllableKind
+from descant.language.parse.parser import terminal, with_terminals
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
 from descant.language.word_marks import brackets_around
 from descant.lyrics import japanese, syllables
-from descant.notate.typed import typed_syllable
 from descant.score.model import HOLD_VOWEL, Voice, notes_of_section
 from descant.source.diagnostics import DescantError
-from descant.source.grouping import rows_while
 from descant.source.text import Edit, Span, letters_key
 from descant.source.wording import count, listed, quoted
 
@@ -35,7 +30,6 @@ _ADVICE = (
     "For more, split words (`riv-er`) or hold a vowel (`_`). For fewer, cut a note (`in &the`) or "
     "put two on one note: `ず~っ`, `de~el`"
 )
-_STOPS = ",.;:!?…、。，！？"
 _LABEL = r"(?i)^\s*(?:<NAME>\s+)?lyrics\s*[:：]"
 
 
@@ -57,7 +51,8 @@ def replace_lyrics(
     if len(lines) == len(rows) and all(isinstance(line.statement, syntax.Lyrics) for line in lines):
         return [Edit(line.body_span, row) for line, row in zip(lines, rows, strict=True)]
 
-    words = [word for row in rows for word in _syllables(row)]
+    pieces = [piece for row in rows for piece in pieces_of_row(row)]
+    words = [piece.word for piece in pieces]
     if len(words) != len(slots):
         shares = [str(len(list(share))) for _, share in groupby(slots, lambda slot: slot[0])]
         raise DescantError(
@@ -66,22 +61,22 @@ def replace_lyrics(
         )
     edits = []
     is_attached = any(not isinstance(line.statement, syntax.Lyrics) for line in lines)
-    if is_attached and any(_has_options_over_notes(_as_lyrics(row)) for row in rows):
+    if is_attached and any(_has_options_over_notes(as_lyrics(row)) for row in rows):
         raise DescantError(
             "the `{…}` of a word of several notes works on a `lyrics:` line, and these words are "
             "on their notes. Use `replace` to give the notes those options"
         )
-    typed = (piece for row in rows for piece in _typed_pieces(row))
+    typed = iter(pieces)
     for line, found in groupby(zip(slots, words, strict=True), lambda pair: pair[0][0]):
         pairs = list(found)
-        pieces = list(islice(typed, len(pairs)))
+        share = list(islice(typed, len(pairs)))
         if isinstance(line.statement, syntax.Lyrics):
-            edits.append(Edit(line.body_span, _as_a_line([word for _, word in pairs], pieces)))
+            edits.append(Edit(line.body_span, as_a_line(share)))
         elif any(_has_extra(word) for _, word in pairs):
             raise DescantError("`&` works on a `lyrics:` line, and these words are on their notes")
         else:
             for (_, span), word in pairs:
-                edits += attached_with_marks(line, span, _as_lyrics(word))
+                edits += attached_with_marks(line, span, as_lyrics(word))
     return edits
 
 
@@ -127,9 +122,9 @@ def replace_sung(analysis: Analysis, within: Span, old: str, new: str) -> list[E
             f"{quoted(old)} is sung in {len(found)} places. Send more words, or a `section`"
         )
     [(places, language)] = found.items()
-    words = _syllables(new)
+    words = _words_of(new)
     if len(words) == 1 < len(places) and len(places) in syllables.counts(words[0], language):
-        words = _syllables("-".join(syllables.split(words[0], language, len(places)) or words))
+        words = _words_of("-".join(syllables.split(words[0], language, len(places)) or words))
     if len(words) != len(places):
         raise DescantError(
             f"{quoted(old)} takes {len(places)} notes, and the new {len(words)}. {_ADVICE}"
@@ -238,61 +233,8 @@ def _leads(section: AnalysedSection, voice: str) -> bool:
     return set(map(voice_key, section.written.lines_of(syntax.Notes))) == {name_key(voice)}
 
 
-def _syllables(row: str) -> list[str]:
-    """The syllables of a line of words, one for each note and as it can stand after its `=`.
-
-    A syllable after `&` goes with its neighbour, and such a pair can stand only among `lyrics:`.
-    """
-    line = _as_lyrics(row)
-    if line.parsed.broken or not isinstance(line.statement, syntax.Lyrics):
-        wrong = line.parsed.broken[0].text if line.parsed.broken else row
-        raise DescantError(f"{quoted(wrong)} can't be read as lyrics. Write them as `riv-er _`")
-    return [
-        " ".join(_signed(line, each) for each in share).replace("- &", "-&")
-        for share in rows_while(syllables_of(line), shares_a_note)
-    ]
-
-
-def _typed_pieces(row: str) -> list[str]:
-    """A line of words cut into what `_syllables` gives, as typed and with all that is between."""
-    line = _as_lyrics(row)
-    cuts, text = [line.body.start], line.plain.text
-    for before, after in pairwise(rows_while(syllables_of(line), shares_a_note)):
-        end = full_end(before[-1])
-        gap = text[end : after[0].start]
-        # What follows the last space, such as a `¿` or a kanji, opens the next word.
-        closing = gap.rfind(" ") + 1 or len(gap) - len(gap.lstrip(f"{_STOPS})」』"))
-        cuts.append(end + closing)
-    pieces = [line.typed_between(*cut) for cut in pairwise([*cuts, line.body.end])]
-    if not re.search(r"\w-$", pieces[-1]):
-        pieces[-1] += " "
-    return pieces if syllables_of(line) else []
-
-
-def _as_a_line(words: Sequence[str], pieces: Sequence[str]) -> str:
-    """Some syllables as they were typed, unless that reads otherwise, as half a reading does."""
-    typed = "".join(pieces).strip()
-    with suppress(DescantError):
-        if _syllables(typed) == words and typed.count("(") == typed.count(")"):
-            return typed
-    stops = [piece[len(piece.rstrip(_STOPS)) :] for piece in map(str.strip, pieces)]
-    return re.sub(r"(?<=\w-) (?=\w)", "", " ".join(map(add, words, stops)))
-
-
-def _as_lyrics(row: str) -> Line:
-    typed = f"lyrics: {row}"
-    form = plain(typed)
-    return Line(0, typed, form, parse_line(form.text))
-
-
-def shares_a_note(before: list[Syllable], syllable: Syllable) -> bool:
-    """Whether a `&` joins a syllable to some before it. One that opens a line joins the next."""
-    return syllable.is_extra or all(each.is_extra for each in before)
-
-
-def _signed(line: Line, syllable: Syllable) -> str:
-    marks = line.plain.text[syllable.marks.start : syllable.marks.end] if syllable.marks else ""
-    return ("&" if syllable.is_extra else "") + _attached(line, syllable) + marks
+def _words_of(row: str) -> list[str]:
+    return [piece.word for piece in pieces_of_row(row)]
 
 
 def _has_options_over_notes(words: Line) -> bool:
@@ -307,12 +249,3 @@ def _has_options_over_notes(words: Line) -> bool:
 
 def _has_extra(word: str) -> bool:
     return "&" in terminal("STRING").sub("", word)
-
-
-def _attached(line: Line, syllable: Syllable) -> str:
-    if syllable.kind is SyllableKind.VOWEL_ON:
-        return "_"
-    written = line.plain.text[syllable.start : syllable.end]
-    if syllable.kind is SyllableKind.MORA:
-        return typed_syllable(line, syllable).text
-    return written if syllable.kind is SyllableKind.QUOTED else written.replace(" ", "")

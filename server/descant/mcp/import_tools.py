@@ -14,6 +14,7 @@ from descant.actions.import_song import (
     import_or_pull,
     song_for,
 )
+from descant.actions.lyric_input import LYRIC_SUFFIXES, LyricInput
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
@@ -72,6 +73,7 @@ class ImportSong(Arguments):
     output: str | None = None
     track: str | None = None
     encoding: str | None = None
+    lyrics: str | None = None
     tempo: Annotated[float, Field(ge=SLOWEST_BPM, le=FASTEST_BPM), NUMBER] | None = None
 
 
@@ -79,7 +81,8 @@ class ImportSong(Arguments):
     "import_song",
     "replaces",
     "Write an .svp, UST, MIDI, MusicXML, ABC, VOCALOID or lyrics file as a .song. An .svp builds "
-    "back with its tuning; if its song exists, changes are pulled.",
+    "back with its tuning; if its song exists, changes are pulled. `lyrics` "
+    "(words or a file) are fitted to its tune.",
 )
 def _import(workspace: Workspace, given: ImportSong) -> Reply:
     path = workspace.roots.resolve(given.path, (*PROJECT, *foreign_suffixes()))
@@ -88,6 +91,8 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
     sent = SongInput(
         path, workspace.config, encoding=given.encoding, tracks=tracks, tempo=given.tempo
     )
+    if given.lyrics:
+        sent = sent._replace(lyrics=LyricInput(_lyrics(workspace, given.lyrics), given.encoding))
     try:
         done = import_or_pull(sent, song)
     except SongHasErrors as problem:
@@ -98,6 +103,12 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
     if isinstance(done, Pulled):
         return _pulled(done, path)
     return _imported(done, path if is_project(path) and given.tempo is None else None)
+
+
+def _lyrics(workspace: Workspace, sent: str) -> Path | str:
+    """The file that an argument names, or else the words that it is."""
+    is_file = "\n" not in sent and sent.lower().endswith(LYRIC_SUFFIXES)
+    return workspace.roots.resolve(sent, LYRIC_SUFFIXES) if is_file else sent
 
 
 def _remarks(remarks: Sequence[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from descant.formats import lyric_sheet
@@ -12,9 +12,7 @@ from descant.formats.lyric_sheet import MOST_CHARACTERS, Stanza, heading_of
 from descant.source.diagnostics import DescantError
 from descant.source.grouping import rows_while
 from descant.source.text import letters_key
-from descant.source.wording import count, listed, quoted
-
-SUFFIXES = (".txt", ".lrc", ".srt")
+from descant.source.wording import listed, quoted
 
 # `(x2)` or `2x` at the end of a line, or alone under a stanza.
 _TIMES = re.compile(r"(?:^|\s|(?=[(\[（]))[(\[（]?(?:[xX×] ?([2-9])|([2-9]) ?[xX×])[)\]）]?$")
@@ -65,11 +63,11 @@ def read_lyric_file(text: str, titles: Collection[str] = ()) -> LyricFile:
     return LyricFile(sung, remarks)
 
 
-def left_out(what: str, rows: Sequence[str]) -> list[str]:
+def left_out(what: str, rows: Iterable[str]) -> list[str]:
     """A remark that quotes the first few of some rows, if there are any."""
     named = [quoted(row) for row in dict.fromkeys(rows)]
     if len(named) > _MOST_QUOTED:
-        named[_MOST_QUOTED - 1 :] = [count(len(named) - _MOST_QUOTED + 1, "more line")]
+        named[_MOST_QUOTED - 1 :] = [f"{len(named) - _MOST_QUOTED + 1:,} more"]
     return [f"{what}: {listed(named)}."] if named else []
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from descant.edit.lines import aligned, insert_after, remove
 from descant.edit.options import with_options
 from descant.edit.proof import proved
-from descant.edit.words import shares_a_note
+from descant.edit.word_pieces import shares_a_note
 from descant.ide.refactor.moved_marks import marks_by_note
 from descant.ide.refactor.offer import Refactoring, Selection
 from descant.ide.refactor.own_words import (

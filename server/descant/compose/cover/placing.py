@@ -1,0 +1,323 @@
+"""Decides which notes of a song get which words of a lyric file."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from difflib import SequenceMatcher
+from itertools import pairwise
+from math import log
+from typing import NamedTuple
+
+from descant.compose.cover import melody
+from descant.compose.cover.arrangements import Arrangement, is_chorus, once_each, with_repeats
+from descant.compose.cover.melody import TuneHints, syllables_wanted
+from descant.compose.cover.other_voices import PlacedRow, passed_on
+from descant.compose.cover.rows import SheetRow, SheetStanza, remarks_on, without_brackets
+from descant.edit.rewording.places import NewWords, Places, Turn, WordPlace
+from descant.edit.word_pieces import WordPiece, as_lyrics, pieces_of_row
+from descant.fitting.tune import Slur
+from descant.fitting.verdict import FarFromFitting
+from descant.formats.importing.input_file import ImportReport
+from descant.formats.lyric_files.reader import left_out
+from descant.language.analysis import Analysis
+from descant.language.parse.plain_text import name_key
+from descant.language.underlay import Choice, LyricRow, Underlay, fit_lines
+from descant.source.grouping import grouped
+from descant.source.wording import bar_list
+
+# An attempt's misfit is the logarithm of its syllables over those that its notes want. One that
+# reads more into the sheet must be nearer by this much, and one that follows its headings may be
+# as much further off.
+_BIAS = 0.08
+_NEAR = 0.3
+_MOST_ATTEMPTS = 4
+# How alike the intervals of two passages are, from 0 to 1, if they are one tune.
+_SAME_TUNE = 0.6
+_MOST_VERSES = 30
+
+
+class TuneTooShort(FarFromFitting):
+    """The lyric has several verses for a tune that is written once."""
+
+    def __init__(self, message: str, times: int) -> None:
+        super().__init__(message)
+        # How often the tune would have to be played.
+        self.times = times
+
+
+class Target(NamedTuple):
+    """What the words are for."""
+
+    # By name_key. Without one, the lead has the words.
+    voice: str | None = None
+    # Whether the other voices keep their words.
+    is_alone: bool = False
+    # Without any, the whole song.
+    turns: Collection[Turn] = ()
+    # For a tune that is being imported, whose old words and sections count for less.
+    hints: TuneHints | None = None
+
+
+class PlacedWords(NamedTuple):
+    new: NewWords
+    # Each stanza as it is sung, with its first place and its last.
+    stanzas: Sequence[tuple[SheetStanza, WordPlace, WordPlace]]
+    # The places that had the lead's old words, or are the lead's, and get no new ones.
+    passed_over: Sequence[WordPlace]
+    remarks: Sequence[str]
+
+
+class _Passage(NamedTuple):
+    """Some stanzas, and the places that they are for."""
+
+    stanzas: Sequence[SheetStanza]
+    line: Sequence[WordPlace]
+
+    @property
+    def misfit(self) -> float:
+        syllables = sum(stanza.syllables for stanza in self.stanzas)
+        return log(syllables / max(syllables_wanted(self.line), 1))
+
+
+class _Attempt(NamedTuple):
+    passages: Sequence[_Passage]
+    # With the playings that the passages leave out, which sing what they repeat.
+    line: Sequence[WordPlace]
+    bias: float = 0.0
+    # What it reads into the sheet. A stanza that it repeats must then have the same tune.
+    remarks: Sequence[str] = ()
+
+    @property
+    def misfit(self) -> float:
+        notes = sum(len(each.line) for each in self.passages)
+        return sum(abs(at.misfit) * len(at.line) for at in self.passages) / notes + self.bias
+
+
+def place_words(
+    analysis: Analysis, places: Places, stanzas: Sequence[SheetStanza], target: Target
+) -> PlacedWords:
+    """Fit a lyric to a song's notes. Raises FarFromFitting, which says what might mend that."""
+    if target.turns:
+        inside = {v: [at for at in own if at.turn in target.turns] for v, own in places.items()}
+        places = {voice: own for voice, own in inside.items() if own}
+    if not places or (target.voice and target.voice not in places):
+        raise FarFromFitting("there are no notes here to put words on")
+    lines = [places[target.voice or melody.lead_of(places)]]
+    if not target.voice:
+        lines += [
+            at for at in [melody.with_others_in_its_rests(lines[0], places)] if at != lines[0]
+        ]
+    placer = _Placer(analysis, places, target)
+    plain = _Attempt([_Passage(stanzas, lines[0])], lines[0])
+    attempts = [each for line in lines for each in _attempts(stanzas, line, target)]
+    near = [each for each in sorted(attempts, key=lambda at: at.misfit) if each.misfit < _NEAR]
+    for attempt in near[:_MOST_ATTEMPTS]:
+        with suppress(FarFromFitting):
+            return placer.placed(attempt)
+    if times := _times_needed(stanzas, lines[0]):
+        raise TuneTooShort(f"the words are enough for {times} times through these notes", times)
+    try:
+        return placer.placed(plain)
+    except FarFromFitting as problem:
+        shorter, backing = without_brackets(stanzas)
+        remarks = left_out("Left out, as the tune has no room for words in brackets", backing)
+        if backing and shorter:
+            with suppress(FarFromFitting):
+                return placer.placed(_Attempt([_Passage(shorter, lines[0])], lines[0], 0, remarks))
+        raise FarFromFitting(f"{problem}. {_advice(plain.passages[0].misfit)}") from None
+
+
+def _advice(misfit: float) -> str:
+    if misfit > 0:
+        return "Take out the lines that this voice does not sing, or choose another voice"
+    return (
+        "Write out each repeat, as a heading such as `[Chorus]` alone does, or choose another voice"
+    )
+
+
+def _attempts(
+    stanzas: Sequence[SheetStanza], line: Sequence[WordPlace], target: Target
+) -> Iterator[_Attempt]:
+    """The ways in which a sheet may be meant for a line."""
+    yield _Attempt([_Passage(stanzas, line)], line)
+    repeats = melody.repeats_among(line)
+    once = [place for place in line if place.turn not in repeats]
+    is_timed = any(row.line.start is not None for stanza in stanzas for row in stanza.rows)
+    if not target.hints and (named := _by_heading(stanzas, once)):
+        yield _Attempt(named, line, -_BIAS)
+    if repeats and not is_timed and not target.hints:
+        yield _Attempt([_Passage(once_each(stanzas), once)], line, _BIAS / 2)
+    if target.turns and len(first := [at for at in once if at.turn == once[0].turn]) < len(once):
+        yield _Attempt([_Passage(stanzas, first)], line, _BIAS)
+    for longer, remark in with_repeats(stanzas):
+        yield _Attempt([_Passage(longer, line)], line, _BIAS, [remark])
+
+
+def _by_heading(stanzas: Sequence[SheetStanza], line: Sequence[WordPlace]) -> list[_Passage]:
+    """Each stanza with the section of its name, if every one has such a section."""
+    by_turn = grouped(line, lambda place: place.turn).values()
+    sections = grouped(by_turn, lambda own: own[0].section.written.key)
+    passages = []
+    for name, own in grouped(stanzas, lambda stanza: name_key(stanza.name)).items():
+        if name not in sections or not own[0].has_heading:
+            return []
+        passages += [_Passage(own[:1], places) for places in sections[name][: len(own)]]
+    return sorted(passages, key=lambda passage: passage.line[0].onset)
+
+
+def _times_needed(stanzas: Sequence[SheetStanza], line: Sequence[WordPlace]) -> int:
+    """How often a tune must be played for a lyric of several verses, or 0 if it is no such."""
+    verses = sum(not is_chorus(stanza) for stanza in stanzas)
+    wanted = max(syllables_wanted(line), 1)
+    # Each verse, or each two, is one time through. Without stanzas, only the count tells.
+    counts = [verses, verses // 2 if verses % 2 == 0 else 0]
+    orders = [Arrangement(stanzas), *with_repeats(stanzas)][: 1 + (verses < len(stanzas))]
+    if len(stanzas) == 1:
+        lines, times = len(stanzas[0].rows), round(stanzas[0].syllables / wanted)
+        counts = [times] if times and lines % times == 0 and lines > times else []
+    misfits = [
+        (abs(log(order.syllables / (times * wanted))), times)
+        for order in orders
+        for times in counts
+        if 1 < times <= _MOST_VERSES
+    ]
+    misfit, times = min(misfits, default=(_NEAR, 0))
+    return times if misfit < min(_NEAR, log(orders[0].syllables / wanted)) else 0
+
+
+class _Placer:
+    """Carries out attempts on one song."""
+
+    def __init__(self, analysis: Analysis, places: Places, target: Target) -> None:
+        self._analysis, self._places, self._target = analysis, places, target
+
+    def placed(self, attempt: _Attempt) -> PlacedWords:
+        new: dict[WordPlace, WordPiece] = {}
+        rows: list[PlacedRow] = []
+        stanzas, report = [], ImportReport()
+        for passage in attempt.passages:
+            underlay, placed, pieces = self._fitted(passage, may_skip=True)
+            new |= pieces
+            rows += placed
+            _report(underlay, passage, report)
+            for stanza in passage.stanzas:
+                own, placed = placed[: len(stanza.rows)], placed[len(stanza.rows) :]
+                stanzas.append((stanza, own[0].places[0], own[-1].places[-1]))
+        if attempt.remarks:
+            _require_same_tunes(stanzas, attempt.line)
+        target = self._target
+        for voice in () if target.is_alone else self._places.values():
+            new |= passed_on(rows, new, voice, self._refitted, takes_default=bool(target.hints))
+        self._repeat(attempt, new)
+        sung = [stanza for passage in attempt.passages for stanza in passage.stanzas]
+        passed_over = self._passed_over(attempt, new)
+        remarks = [*remarks_on(sung), *attempt.remarks, *self._on_voices(new, passed_over)]
+        remarks += report.remarks(self._analysis.bars)
+        return PlacedWords(self._with_fillers(new), stanzas, passed_over, remarks)
+
+    def _fitted(
+        self, passage: _Passage, *, may_skip: bool
+    ) -> tuple[Underlay, list[PlacedRow], NewWords]:
+        tune, places = melody.tune_of(self._analysis, passage.line, self._target.hints)
+        given = [(row, row is stanza.rows[0]) for stanza in passage.stanzas for row in stanza.rows]
+        underlay = fit_lines(
+            [
+                LyricRow(as_lyrics(row.text), row.language, opens, row.line.start, row.line.end)
+                for row, opens in given
+            ],
+            tune,
+            may_skip=may_skip,
+        )
+        rows = []
+        new: dict[WordPlace, WordPiece] = {}
+        for (row, _), fitted in zip(given, underlay.rows, strict=True):
+            own = [places[at] for at in fitted.notes if tune.notes[at].slur is not Slur.WRITTEN]
+            pieces = [at._replace(language=row.language) for at in pieces_of_row(fitted.text)]
+            if not own or len(own) != len(pieces):
+                raise FarFromFitting(f"the line `{row.line.text}` gets no notes of its own")
+            rows.append(PlacedRow(row, own))
+            new |= dict(zip(own, pieces, strict=True))
+        return underlay, rows, new
+
+    def _refitted(self, row: SheetRow, places: Sequence[WordPlace]) -> NewWords:
+        """A row on another voice's notes, or nothing if it is far from fitting them."""
+        passage = _Passage([SheetStanza("", [row], False)], places)
+        with suppress(FarFromFitting):
+            if passage.misfit < _NEAR:
+                return self._fitted(passage, may_skip=False)[2]
+        return {}
+
+    def _repeat(self, attempt: _Attempt, new: dict[WordPlace, WordPiece]) -> None:
+        """Give the playings that an attempt leaves out the words of those that they repeat."""
+        fitted = {place.turn for passage in attempt.passages for place in passage.line}
+        repeats = melody.repeats_among(attempt.line) - fitted
+        for own in self._places.values():
+            for place in own:
+                source = place.source
+                if place.turn in repeats and source in new and source.letters == place.letters:
+                    new[place] = new[source]
+
+    def _passed_over(self, attempt: _Attempt, new: NewWords) -> list[WordPlace]:
+        line = set(attempt.line)
+        old = {(place.onset, place.letters) for place in line if place.letters}
+        is_shared = not self._target.is_alone and melody.has_words(attempt.line)
+        passed: list[WordPlace] = []
+        for own in self._places.values():
+            left = [at for at in own if at.is_sung and at not in new and not at.is_breath]
+            for here in grouped(left, lambda place: place.turn).values():
+                same = sum((at.onset, at.letters) in old for at in here if not at.has_models_words)
+                had_words = is_shared and 2 * same > len(here)
+                passed += [place for place in here if had_words or place in line]
+        return passed
+
+    def _on_voices(self, new: NewWords, passed_over: Sequence[WordPlace]) -> Iterator[str]:
+        """Say who has the new words, and which notes have none."""
+        declared, bars = self._analysis.outline.voices, self._analysis.bars
+        worded = {place.voice for place in new}
+        others = [
+            declared[voice].voice.name
+            for voice, own in self._places.items()
+            if voice not in worded and not all(place.has_models_words for place in own)
+        ]
+        if others and not self._target.is_alone:
+            yield from left_out(
+                "Voices that keep what they had, not singing with the words", others
+            )
+        for voice, own in grouped(passed_over, lambda place: place.voice).items():
+            is_kept = not self._target.hints and not melody.is_wordless(own)
+            where = bar_list(bars.at(place.onset) + 1 for place in own)
+            sings = "keeps its old words" if is_kept else "sings `la`"
+            yield f"No words are left for {where}, where {declared[voice].voice.name} {sings}."
+
+    def _with_fillers(self, new: NewWords) -> NewWords:
+        """Add a `_` among new words for each note that an exception slurs or leaves out."""
+        [hold] = pieces_of_row("_")
+        filled = dict(new)
+        for own in self._places.values():
+            for before, place in pairwise(own):
+                if before in filled and place.is_counted and not place.is_sung:
+                    filled.setdefault(place, hold._replace(opens_line=False))
+        return filled
+
+
+def _require_same_tunes(
+    stanzas: Sequence[tuple[SheetStanza, WordPlace, WordPlace]], line: Sequence[WordPlace]
+) -> None:
+    """Refuse to sing a stanza again where the tune does not come again."""
+    index = {place: at for at, place in enumerate(line)}
+    for first, *others in grouped(stanzas, lambda each: each[0].letters).values():
+        tunes = [
+            [b.pitch - a.pitch for a, b in pairwise(line[index[start] : index[end] + 1])]
+            for _, start, end in (first, *others)
+        ]
+        for tune in tunes[1:]:
+            if SequenceMatcher(None, tunes[0], tune, autojunk=False).ratio() < _SAME_TUNE:
+                raise FarFromFitting(f"the tune of [{first[0].name}] does not come again")
+
+
+def _report(underlay: Underlay, passage: _Passage, report: ImportReport) -> None:
+    is_timed = any(row.line.start is not None for at in passage.stanzas for row in at.rows)
+    if is_timed and underlay.shift is None:
+        report.say("The times of the lines suit the tune nowhere, so they are not used.")
+    for choice, own in grouped(underlay.guesses, lambda guess: guess.choice).items():
+        for guess in own if choice is not Choice.SILENT else ():
+            report.at_beat(choice.value, "", guess.beat, guess.text, "syllable")

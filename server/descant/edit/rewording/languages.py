@@ -1,0 +1,143 @@
+"""States the languages of new words, and keeps those of the words that stay.
+
+Each step is for what the one before leaves: a voice's language, a section's, and a word's.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from descant.edit.options import with_option
+from descant.edit.rewording.places import NewWords, Places, WordPlace
+from descant.edit.settings import state_settings
+from descant.edit.voices import declare_voices
+from descant.language.analysis import Analysis
+from descant.language.option_values import states
+from descant.language.outline import value_of
+from descant.language.parse import syntax
+from descant.language.parse.nodes import full_end, syllables_of, voice_key
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line, Syllable, SyllableKind
+from descant.language.sections import AnalysedSection
+from descant.lyrics.scripts import language_in_voice, language_of_latin, script_of
+from descant.score.model import NO_WORDS
+from descant.source.grouping import grouped, rows_while
+from descant.source.text import Edit
+
+
+class WantedLanguages:
+    """The languages that a song's voices are to be sung in once some places have new words."""
+
+    def __init__(self, before: Analysis, places: Places, new: NewWords, is_whole: bool) -> None:
+        """With `is_whole`, a voice whose words are mostly new takes their language."""
+        old = {name_key(voice.name): voice.language for voice in before.score.voices}
+        numbers = {section: number for number, section in enumerate(before.sections)}
+
+        def language_of(place: WordPlace) -> str:
+            if place in new:
+                return new[place].language
+            if place.has_models_words or place.letters in ("", NO_WORDS) or place.is_breath:
+                return ""
+            return str(value_of(place.section.settings, "language", old[place.voice]))
+
+        self._of_voices = dict(old)
+        self._of_sections: dict[int, dict[str, str]] = {}
+        for voice, own in places.items():
+            if is_whole and not new.keys().isdisjoint(own):
+                self._of_voices[voice] = _commonest(map(language_of, own)) or old[voice]
+            for section, here in grouped(own, lambda place: place.section).items():
+                if language := _commonest(map(language_of, here)):
+                    self._of_sections.setdefault(numbers[section], {})[voice] = language
+        # A voice that only follows is sung as its model is.
+        self._followers = set()
+        for voice, own in places.items():
+            if all(place.has_models_words for place in own):
+                model = voice_key(own[0].laid.line) or voice
+                self._followers.add(voice)
+                if self._of_voices[model] != old[model]:
+                    self._of_voices[voice] = self._of_voices[model]
+        self._of_notes = {
+            (place.voice, place.onset): piece.language for place, piece in new.items()
+        }
+
+    def for_voices(self, analysis: Analysis) -> list[Edit]:
+        declared, opening = analysis.outline.voices, analysis.sections[0]
+        wrong = {
+            key: wanted
+            for voice in analysis.score.voices
+            if (wanted := self._of_voices[key := name_key(voice.name)]) != voice.language
+        }
+        edits = [
+            _restated(line, declared[key].voice.language, wanted)
+            for key, wanted in wrong.items()
+            if (line := declared[key].line) and declared[key].voice.language
+        ]
+        unstated = {
+            declared[key].voice.name: wanted
+            for key, wanted in wrong.items()
+            if not declared[key].voice.language and key not in self._followers
+        }
+        languages = set(self._of_voices.values())
+        if unstated and len(languages) == 1 and "language" in opening.written.settings:
+            return edits + state_settings(analysis, opening, {"language": languages.pop()})
+        return edits + (declare_voices(analysis, unstated) if unstated else [])
+
+    def for_sections(self, analysis: Analysis) -> list[Edit]:
+        of_voices = {name_key(voice.name): voice.language for voice in analysis.score.voices}
+        stated: dict[AnalysedSection | None, str] = {None: ""}
+        edits = []
+        for number, section in enumerate(analysis.sections[1:], 1):
+            own, copied = value_of(section.written.settings, "language", ""), stated[section.source]
+            wanted = self._of_sections.get(number, {})
+            choices = (own, "", *wanted.values())
+            # Where the voices differ, the setting must suit those that can't mark their words.
+            setting = max(
+                choices,
+                key=lambda at: sum((at or copied or of_voices[v]) == wanted[v] for v in wanted),
+            )
+            stated[section] = setting or copied
+            if setting != own:
+                edits += state_settings(analysis, section, {"language": setting})
+        return edits
+
+    def for_words(self, analysis: Analysis, places: Places) -> list[Edit]:
+        wanted: dict[Line, dict[int, str]] = {}
+        for place in (place for own in places.values() for place in own):
+            language, line = self._of_notes.get((place.voice, place.onset)), place.laid.words
+            if language and place.piece and line and isinstance(line.statement, syntax.Lyrics):
+                columns = wanted.setdefault(line, {})
+                columns |= {each.start: language for each in place.piece.syllables}
+        return [edit for line in wanted for edit in _marks(analysis, line, wanted[line])]
+
+
+def _commonest(languages: Iterable[str]) -> str:
+    return next((name for name, _ in Counter(filter(None, languages)).most_common(1)), "")
+
+
+def _restated(line: Line, old: str, new: str) -> Edit:
+    assert isinstance(line.statement, syntax.VoiceDeclaration)
+    words = [part for part in line.statement.parts if isinstance(part, syntax.Word)]
+    return Edit(line.span(next(at for at in words if at.text.lower() == old)), new)
+
+
+def _marks(analysis: Analysis, line: Line, of_lines: Mapping[int, str]) -> Iterator[Edit]:
+    """Mark the words of a line that would be sung in another language than their own."""
+    said = [each for each in syllables_of(line) if each.kind is not SyllableKind.VOWEL_ON]
+    for word in rows_while(said, _is_same_word):
+        last = word[-1]
+        options = last.marks.options if last.marks else None
+        if last.start not in of_lines or (options and states(options, "language")):
+            continue
+        language, text = of_lines[last.start], " ".join(at.text for at in word if not at.is_sign)
+        if word[0].kind is SyllableKind.WORD:
+            language = language_of_latin(text.split(), language)
+        else:
+            language = language_in_voice(script_of(text), language)
+        sung = analysis.notes_singing(line.span(word[0]))
+        if any((note.options.language or voice.language) != language for voice, note in sung):
+            yield with_option(line, options, full_end(last), f"language={language}")
+
+
+def _is_same_word(word: list[Syllable], syllable: Syllable) -> bool:
+    """Whether one mark is for both. Among characters it reaches back to the last space."""
+    last = word[-1]
+    return syllable.continues(last) or (syllable.is_unspaced and last.end == syllable.start)
