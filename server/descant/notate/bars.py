@@ -201,7 +201,11 @@ class _BarWriter:
 
     def _figure(self, items: Sequence[_Item], origin: int) -> list[str]:
         """Write items that meet the pulse only at their end."""
-        if len(items) > 1 and items[-1].end - items[0].start == self._unit and _are_even(items):
+        is_even = (
+            len(items) > 1 and items[-1].end - items[0].start == self._unit and _are_even(items)
+        )
+        # A tie stands alone, where it can, to show how much of the bar it takes.
+        if is_even and (items[0].head != _HOLD or self._tuplet(items[0].end - items[0].start) > 1):
             return [self._group(items)]
         words = []
         index = 0

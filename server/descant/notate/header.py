@@ -9,7 +9,14 @@ from descant.language.parse.parser import terminal
 from descant.lyrics.phoneme_mistakes import mistake_in
 from descant.notate.rows import TextRow, setting
 from descant.notate.timing import simplest
-from descant.notate.values import braces, exact_number, in_quotes, reads_as_typed, short_float
+from descant.notate.values import (
+    braces,
+    each_option,
+    exact_number,
+    in_quotes,
+    reads_as_typed,
+    short_float,
+)
 from descant.notate.voices import TextVoice
 from descant.score.columns import stated_phonemes
 from descant.score.imported import AudioTrack, ImportedTrack
@@ -34,6 +41,11 @@ def voice_row(voice: TextVoice, remarks: list[str]) -> TextRow:
     options = [] if part.track == voice.name else [f"track={in_quotes(part.track)}"]
     if voice.is_rap:
         options.append("rap")
+    if voice.rules.is_verbatim:
+        options.append("verbatim")
+    if voice.rules.latin:
+        options.append(f"latin={voice.rules.latin}")
+    options += each_option(voice.defaults)
     options += _mixer(part, part.track, remarks)
     options += _amounts(part.levels, part.track, remarks)
     modes: dict[str, str] = {}
@@ -122,7 +134,7 @@ def ignore_rows(
 def _with_unknown_phonemes(voice: TextVoice) -> int:
     """How many notes have symbols that neither Studio's table has, as a later release's may."""
     stated = (
-        (stated_phonemes(note.played.lyric, note.options), note.options.language or voice.language)
+        (stated_phonemes(note.played.lyric, note.sung_options), note.word.sung_in)
         for note in voice.notes
     )
     return sum(bool(text and mistake_in(text, language, None)) for text, language in stated)
@@ -130,7 +142,7 @@ def _with_unknown_phonemes(voice: TextVoice) -> int:
 
 def _as_sung(voice: TextVoice) -> Voice:
     notes = [
-        Note(onset, end - onset, pitch, played.lyric, options, Span(index, index), None)
-        for index, (onset, end, pitch, _, options, played, _) in enumerate(voice.notes)
+        Note(n.onset, n.end - n.onset, n.pitch, n.played.lyric, n.sung_options, Span(at, at), None)
+        for at, n in enumerate(voice.notes)
     ]
     return Voice(voice.name, "", voice.language, notes, {}, {}, Span(0, 0), voice.part.singer)

@@ -85,7 +85,7 @@ class VoicePassage:
             self._notes[-1] = last._replace(end=end, options=last.options.cut_short(last.end - end))
         self.held_rests = stretches_in(self.voice.held_rests, self._start, end)
         self.own = self._notes[self.tied :]
-        self.words = [(note.word.text, note.word.kind) for note in self.own]
+        self.words = [note.word for note in self.own]
         # How many of its own notes lie before the downbeat.
         self.pickup = bisect_left(self.own, self._start, key=attrgetter("onset"))
         # Equal for two passages that differ at most in pitches and words.

@@ -23,7 +23,11 @@ def goes_on(before: TextNote, note: TextNote) -> bool:
     lyric, last = note.played.lyric.lstrip("'"), before.played.lyric
     if lyric == HOLD_VOWEL:
         return as_float(note.onset) - as_float(before.end) < _LONGEST_GAP_IN_A_VOWEL
-    return lyric.startswith((HOLD_VOWEL, NEXT_SYLLABLE)) or (last[1:].endswith("-"))
+    return (
+        note.is_mid_word
+        or lyric.startswith((HOLD_VOWEL, NEXT_SYLLABLE))
+        or (last[1:].endswith("-"))
+    )
 
 
 def pauses_before(notes: Sequence[TextNote]) -> list[float]:

@@ -74,8 +74,8 @@ def _difference(
         return "language"
     if bool(note.options.rap) != bool(played.options.rap):
         return "rap"
-    if note.options is NO_OPTIONS and sung.options is NO_OPTIONS:
+    if note.options is NO_OPTIONS and sung.sung_options is NO_OPTIONS:
         return None
     # As text, since a project's numbers are 32-bit floats and the song has their short forms.
-    ours, theirs = (options_text(tuning_of(each.options)) for each in (note, sung))
+    ours, theirs = (options_text(tuning_of(each)) for each in (note.options, sung.sung_options))
     return None if ours == theirs else "tuning"

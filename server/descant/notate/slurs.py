@@ -40,7 +40,7 @@ def with_slurs(
 
 
 def _holds(note: TextNote) -> bool:
-    return note.word.text == "_"
+    return note.word.is_hold
 
 
 def _places(

@@ -93,9 +93,14 @@ def braces(options: Iterable[str]) -> str:
 @lru_cache(maxsize=1024)
 def options_text(options: NoteOptions) -> str:
     """Write a note's options, such as `{rap vibrato=1.5}`, with the tuning last. Empty if none."""
+    return braces(each_option(options))
+
+
+def each_option(options: NoteOptions) -> list[str]:
+    """The options that `options_text` puts between braces."""
     stated = options.stated()
     names = sorted(stated, key=lambda name: name not in _OF_THE_WORDS)
-    return braces(_option_text(name, stated[name]) for name in names)
+    return [_option_text(name, stated[name]) for name in names]
 
 
 def _option_text(name: str, value: Any) -> str:

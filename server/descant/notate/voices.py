@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from descant.language.outline import USUAL_RULES, LyricRules
 from descant.lyrics.gaps import LyricNote, sounding
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST
+from descant.notate.placing_options import shared_options, with_word_marks
 from descant.notate.timing import readable_times, simplest
 from descant.notate.values import TUNING_OPTIONS, as_float
 from descant.notate.voice_names import voice_names
-from descant.notate.words import TextSyllable, words_of
+from descant.notate.words import TextSyllable, rules_for, words_of
 from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
-from descant.score.model import NO_WORDS
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
 from descant.score.time import ZERO, Bars, Fraction
 from descant.source.wording import bar_list, count, listed, quoted
@@ -34,6 +36,15 @@ class TextNote(NamedTuple):
     played: PlayedNote
     # Its held vowel is written on it, as `~A4`, and not among the words.
     is_slur: bool = False
+    # Those that its word or its voice states for it.
+    implied: NoteOptions = NO_OPTIONS
+    # The file has it inside a word, though a rest has made it a lyric of its own.
+    is_mid_word: bool = False
+
+    @property
+    def sung_options(self) -> NoteOptions:
+        """Its options, wherever they are written."""
+        return self.options if self.implied is NO_OPTIONS else self.options.over(self.implied)
 
 
 class TextVoice(NamedTuple):
@@ -48,6 +59,9 @@ class TextVoice(NamedTuple):
     has_words: bool
     # The start and end of each fermata that it rests through, in order.
     held_rests: Sequence[tuple[Fraction, Fraction]] = ()
+    rules: LyricRules = USUAL_RULES
+    # The tuning that all its notes have.
+    defaults: NoteOptions = NO_OPTIONS
 
 
 def voices_of(
@@ -140,17 +154,42 @@ def _voice(
     silent = [played[index] for index in mended if after_gap[index]]
     if not mends_gaps:
         mended = {}
+    mid_word = {index for index in mended if lyrics[index] in (HOLD_VOWEL, NEXT_SYLLABLE)}
     played = [mended.get(index, note) for index, note in enumerate(played)]
     lyrics = [note.lyric for note in played]
-    words = words_of(lyrics, wanted, after_gap, language, [note.syllable for note in played])
+    rules = rules_for(lyrics, wanted, language)
+    words = words_of(lyrics, wanted, after_gap, language, [note.syllable for note in played], rules)
     is_rap = 2 * sum(bool(note.options.rap) for note in played) > len(played)
     is_tuned = exact or part.shows_tuning
-    notes = []
-    for index, ((onset, end), word, note) in enumerate(zip(times, words, played, strict=True)):
-        options = _options(note.options, word, is_rap, is_tuned or index in mended)
-        notes.append(TextNote(onset, end, note.pitch, word, options, note))
+    options = [
+        _options(note.options, word, is_rap, is_tuned or index in mended)
+        for index, (word, note) in enumerate(zip(words, played, strict=True))
+    ]
     has_words = any(word.text != NO_WORDS for word in words)
-    return TextVoice(name, part, language, notes, is_rap, has_words), silent
+    defaults = shared_options(options)
+    shared = list(defaults.stated())
+    own = [each.without(shared) for each in options] if shared else options
+    placed = with_word_marks(words, own) if has_words else zip(words, own, strict=True)
+    notes = []
+    for index, ((word, left), (onset, end), note) in enumerate(
+        zip(placed, times, played, strict=True)
+    ):
+        implied = NO_OPTIONS if left is options[index] else options[index]
+        left = NO_OPTIONS if left == NO_OPTIONS else left
+        notes.append(
+            TextNote(
+                onset,
+                end,
+                note.pitch,
+                word,
+                left,
+                note,
+                implied=implied,
+                is_mid_word=index in mid_word,
+            )
+        )
+    voice = TextVoice(name, part, language, notes, is_rap, has_words)
+    return voice._replace(rules=rules, defaults=defaults), silent
 
 
 def _sounding(
@@ -198,13 +237,13 @@ def tuning_of(played: NoteOptions) -> NoteOptions:
 
 
 def _on_what_is_out_of_range(notes: Sequence[TextNote], bars: Bars) -> Iterator[str]:
-    tuned = [note for note in notes if note.options is not NO_OPTIONS]
+    tuned = [note for note in notes if note.sung_options is not NO_OPTIONS]
     for name in TUNING_OPTIONS:
         value_of, rule = attrgetter(name), NOTE_OPTIONS[name]
         if changed := [
             note
             for note in tuned
-            if value_of(note.options) not in (None, value_of(note.played.options))
+            if value_of(note.sung_options) not in (None, value_of(note.played.options))
         ]:
             yield (
                 f"The {name} of {count(len(changed), 'note')}, in {_bars_of(changed, bars)}, is "
@@ -218,7 +257,9 @@ def _on_what_is_not_shown(notes: Sequence[TextNote], bars: Bars) -> list[str]:
     if moved := [n for n in notes if n.onset != n.played.onset or n.end != n.played.end]:
         what = f"{count(len(moved), 'note')}, in {_bars_of(moved, bars)}"
         remarks.append(f"The text shows the nearest plain rhythm for {what}.")
-    if tuned := sum(tuning_of(note.played.options) != tuning_of(note.options) for note in notes):
+    if tuned := sum(
+        tuning_of(note.played.options) != tuning_of(note.sung_options) for note in notes
+    ):
         names = listed([name for name in TUNING_OPTIONS if name in STORED_OPTIONS], "or")
         remarks.append(f"The text omits the {names} of {count(tuned, 'note')}.")
     return remarks

@@ -24,8 +24,15 @@ def stretches_in(every: Sequence[Stretch], start: Fraction, end: Fraction) -> Se
 def written_note(note: TextNote, pitch: Pitch, *, has_syllable: bool = False) -> WrittenNote:
     if note.is_slur:
         return WrittenNote(note.onset, note.end, f"~{pitch}", None, note.options)
-    syllable = note.word.text if has_syllable else None
-    return WrittenNote(note.onset, note.end, pitch, syllable, note.options)
+    if not has_syllable:
+        return WrittenNote(note.onset, note.end, pitch, None, note.options)
+    word = note.word
+    options = note.options._replace(language=word.marked_language or note.options.language)
+    # On a note, one symbol in brackets would be sung as a word.
+    if " " in word.phonemes:
+        return WrittenNote(note.onset, note.end, pitch, f"{word.text}[{word.phonemes}]", options)
+    options = options._replace(phonemes=word.phonemes or options.phonemes)
+    return WrittenNote(note.onset, note.end, pitch, word.text, options)
 
 
 def with_fermata_items(
