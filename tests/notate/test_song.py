@@ -91,7 +91,7 @@ transpose: 2
             "japanese",
             'きょうー "ー" "ぁ" "空" か~っ',
         ),
-        (["ka", "+", "love"], "japanese", 'ka + "love"'),
+        (["ka", "+", "love"], "japanese", "ka + love{language=japanese}"),
         (["か\u3099", "Ａ", "a\nb"], "japanese", '"か\\u3099" "Ａ" "a\\nb"'),
         (["\uf998"], "mandarin", '"\\uf998"'),
         (["月", "亮", "-"], "mandarin", "月亮 _"),
@@ -105,7 +105,7 @@ def test_a_language_is_stated_only_where_the_word_does_not_show_it():
     english = NoteOptions(language="english")
     notes = notes_from((0, 1, 60, "love", english), (1, 2, 60, "me", english))
     notes += notes_from((2, 3, 60, "あ"), (3, 4, 60, "い"))
-    assert "lead:   C4 C4{language=english} C4 C4 |" in written(notes, language="japanese").text
+    assert "lyrics: love me{language=english} あい" in written(notes, language="japanese").text
 
 
 def test_played_timing_is_readable_or_exact():

@@ -33,6 +33,7 @@ class SectionMusic:
     # The rest is set when it is written.
     key: Key = field(default_factory=lambda: Key.of("C"))
     unit: Fraction = ONE
+    language: str | None = None
     lines: dict[str, list[MusicLine]] = field(default_factory=dict)
     # The voice that each follower follows.
     followed: dict[str, str] = field(default_factory=dict)

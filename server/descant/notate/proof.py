@@ -20,11 +20,20 @@ class Unwritable(DescantError):
         super().__init__(f"this music can't be written as a song: {why}")
 
 
+class Misread(Unwritable):
+    """The brackets after a word would be sung as more words."""
+
+    def __init__(self) -> None:
+        super().__init__("the marks of its words would be sung")
+
+
 def proven(
     text: str, voices: Sequence[TextVoice], tempos: Sequence[Tempo], bars: Bars, exact: bool
 ) -> str:
     """Check that a text builds to the given music, and return it formatted."""
     analysis = analyse(text)
+    if any(each.code == "sung-brackets" for each in analysis.diagnostics):
+        raise Misread
     if errors := analysis.errors:
         place = analysis.text_of(errors[0].primary.span)
         where = f" (at {quoted(place)})" if place and errors[0].code != "limit" else ""

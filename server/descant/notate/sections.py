@@ -100,6 +100,7 @@ class SectionWriter:
             self._by_mark.setdefault(mark.name, section)
         rows = [TextRow(f"[{section.name}]"), *self._key_rows(section), *self._meter_rows(section)]
         rows += self._unit_rows(section)
+        rows += _language_rows(section)
         if changes:
             rows.append(setting("tempo", tempo))
         section.states_bars = _falls_short(section)
@@ -157,6 +158,7 @@ class SectionWriter:
         source, length = copy.source, section.stop - section.first
         section.key, section.unit = source.key, source.unit
         settings = [setting("transpose", copy.semitones)] if copy.semitones else []
+        settings += _language_rows(section, source)
         same_length = length == source.stop - source.first
         needs_bars = not same_length if source.states_bars else _falls_short(section)
         if needs_bars:
@@ -227,6 +229,16 @@ class SectionWriter:
                 if lyrics:
                     rows.append(music("lyrics", lyrics))
         return rows + follows
+
+
+def _language_rows(section: SectionMusic, source: SectionMusic | None = None) -> list[TextRow]:
+    """A `language:` row, unless the section has its language from its source or its voices."""
+    if source and _language_rows(source):
+        is_needed = section.language != source.language
+    else:
+        voices = [passage.voice for passage in section.passages.values()]
+        is_needed = any(each.language != section.language or each.rules.latin for each in voices)
+    return [setting("language", section.language)] if is_needed and section.language else []
 
 
 def _new_words(section: SectionMusic, copy: SectionCopy, name: str) -> list[str]:

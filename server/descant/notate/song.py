@@ -10,9 +10,10 @@ from descant.notate.copies import SectionMusic
 from descant.notate.keys import key_of
 from descant.notate.line_breaks import VoicePassage
 from descant.notate.phrases import Phrasing
-from descant.notate.proof import Unwritable, proven
+from descant.notate.proof import Misread, Unwritable, proven
 from descant.notate.repeats import repeats_in, tunes_of
 from descant.notate.rows import rows_text, setting
+from descant.notate.section_languages import state_languages
 from descant.notate.section_names import SongForm
 from descant.notate.section_starts import FormFinder, marks_by_bar
 from descant.notate.sections import SectionWriter
@@ -21,6 +22,7 @@ from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number, free_text, short_float
 from descant.notate.voice_names import is_the_tune
 from descant.notate.voices import TextVoice, voices_of
+from descant.notate.word_marks import with_word_marks
 from descant.score.imported import ImportedMusic, ImportedTrack
 from descant.score.time import COMMON_TIME, ONE, Bars, Clock, Tempo
 from descant.source import limits
@@ -50,10 +52,23 @@ def notate(imported: ImportedMusic, *, exact: bool = False, mends_gaps: bool = F
     `mends_gaps` gives a lyric to each `+` or `-` after a rest. A project's own are kept, so that
     its text builds back to it.
     """
+    try:
+        return _notated(imported, exact, mends_gaps, marks_words=True)
+    except Misread:
+        # A copy's words may happen to come out even with their marks sung, and are then read so.
+        return _notated(imported, exact, mends_gaps, marks_words=False)
+
+
+def _notated(
+    imported: ImportedMusic, exact: bool, mends_gaps: bool, *, marks_words: bool
+) -> Notated:
+    """`marks_words` puts languages and phonemes on words, and not on notes."""
     remarks = list(imported.remarks)
     bars = writable_meters(imported.meters, remarks)
     tempos = writable_tempos(imported.tempos, remarks)
     voices = voices_of(imported.parts, bars, exact, mends_gaps, remarks)
+    if marks_words:
+        voices = [with_word_marks(voice) for voice in voices]
     sections = _sections(imported, voices, bars)
     key = imported.key or key_of(sections, voices)
     unit = UnitCosts((voice.notes for voice in voices), bars).best()
@@ -106,6 +121,7 @@ def _sections(
     tunes = tunes_of(foremost, bars, total)
     repeats = repeats_in(tunes)
     starts = FormFinder(foremost, tunes, repeats, bars).starts(imported)
+    languages = state_languages(phrasings, starts)
     sections = []
     for first, stop in pairwise(starts):
         passages = [VoicePassage(phrasing, bars, first, stop) for phrasing in phrasings]
@@ -117,6 +133,7 @@ def _sections(
     names = form.names(marks_by_bar(imported.sections))
     for section in sections:
         section.name, section.tune = names[section.first], form.tune_of(section.first)
+        section.language = languages.get(section.first)
     return sections
 
 

@@ -10,7 +10,6 @@ from descant.lyrics.gaps import LyricNote, sounding
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import language_of, script_of
 from descant.notate.bars import SHORTEST
-from descant.notate.placing_options import shared_options, with_word_marks
 from descant.notate.timing import readable_times, simplest
 from descant.notate.values import TUNING_OPTIONS, as_float
 from descant.notate.voice_names import voice_names
@@ -21,6 +20,7 @@ from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, Note
 from descant.score.time import ZERO, Bars, Fraction
 from descant.source.wording import bar_list, count, listed, quoted
 
+_FEWEST_SHARING = 4
 _TOO_SHORT = 2 * float(SHORTEST)
 
 
@@ -166,28 +166,21 @@ def _voice(
         for index, (word, note) in enumerate(zip(words, played, strict=True))
     ]
     has_words = any(word.text != NO_WORDS for word in words)
-    defaults = shared_options(options)
+    defaults = _shared_options(options)
     shared = list(defaults.stated())
-    own = [each.without(shared) for each in options] if shared else options
-    placed = with_word_marks(words, own) if has_words else zip(words, own, strict=True)
-    notes = []
-    for index, ((word, left), (onset, end), note) in enumerate(
-        zip(placed, times, played, strict=True)
-    ):
-        implied = NO_OPTIONS if left is options[index] else options[index]
-        left = NO_OPTIONS if left == NO_OPTIONS else left
-        notes.append(
-            TextNote(
-                onset,
-                end,
-                note.pitch,
-                word,
-                left,
-                note,
-                implied=implied,
-                is_mid_word=index in mid_word,
-            )
+    notes = [
+        TextNote(
+            onset,
+            end,
+            played[at].pitch,
+            words[at],
+            options[at].without(shared) if shared else options[at],
+            played[at],
+            implied=defaults,
+            is_mid_word=at in mid_word,
         )
+        for at, (onset, end) in enumerate(times)
+    ]
     voice = TextVoice(name, part, language, notes, is_rap, has_words)
     return voice._replace(rules=rules, defaults=defaults), silent
 
@@ -222,6 +215,19 @@ def _options(
     if word.language or rap is not None:
         return options._replace(language=word.language, rap=rap)
     return options
+
+
+def _shared_options(options: Sequence[NoteOptions]) -> NoteOptions:
+    """The tuning that every one of a voice's notes has."""
+    if len(options) < _FEWEST_SHARING:
+        return NO_OPTIONS
+    shared = {
+        name: value
+        for name, value in options[0].stated().items()
+        if name in TUNING_OPTIONS and name != "phonemes"
+        if all(getattr(each, name) == value for each in options)
+    }
+    return NoteOptions(**shared) if shared else NO_OPTIONS
 
 
 def tuning_of(played: NoteOptions) -> NoteOptions:

@@ -1,43 +1,34 @@
-"""Moves options off the notes: to the voice if all its notes share them, or else to their words."""
+"""Moves languages and phonemes from a voice's notes to its words."""
 
 from collections.abc import Iterator, Sequence
 
 from descant.language.parse.parser import terminal
 from descant.lyrics.phonemes import are_phonemes, divided
-from descant.notate.values import TUNING_OPTIONS
+from descant.notate.voices import TextVoice
 from descant.notate.words import TextSyllable, goes_on_with
-from descant.score.options import NO_OPTIONS, NoteOptions
-
-_FEWEST_SHARING = 4
+from descant.score.options import NoteOptions
 
 
-def shared_options(options: Sequence[NoteOptions]) -> NoteOptions:
-    """The tuning that every one of a voice's notes has."""
-    if len(options) < _FEWEST_SHARING:
-        return NO_OPTIONS
-    shared = {
-        name: value
-        for name, value in options[0].stated().items()
-        if name in TUNING_OPTIONS and name != "phonemes"
-        if all(getattr(each, name) == value for each in options)
-    }
-    return NoteOptions(**shared) if shared else NO_OPTIONS
-
-
-def with_word_marks(
-    words: Sequence[TextSyllable], options: Sequence[NoteOptions]
-) -> Iterator[tuple[TextSyllable, NoteOptions]]:
-    """Give each word the language and phonemes of its notes, where a word's marks can say them.
-
-    Gives each syllable, and its note's options.
-    """
-    for word in _words_among(words):
-        own, left = list(words[word]), list(options[word])
-        is_marked = any(each.language or each.phonemes for each in left)
-        if is_marked and len({syllable.sung_in for syllable in own}) == 1:
-            _move_language(own, left)
-            _move_phonemes(own, left)
-        yield from zip(own, left, strict=True)
+def with_word_marks(voice: TextVoice) -> TextVoice:
+    """Give each word the language and phonemes of its notes, where its marks can say them."""
+    if not voice.has_words or not any(
+        n.options.language or n.options.phonemes for n in voice.notes
+    ):
+        return voice
+    notes = list(voice.notes)
+    for place in _words_among([note.word for note in notes]):
+        word, options = (
+            [note.word for note in notes[place]],
+            [note.options for note in notes[place]],
+        )
+        if len({syllable.sung_in for syllable in word}) == 1 and not word[0].is_hold:
+            _move_language(word, options)
+            _move_phonemes(word, options)
+            notes[place] = [
+                note._replace(word=syllable, options=left, implied=note.sung_options)
+                for note, syllable, left in zip(notes[place], word, options, strict=True)
+            ]
+    return voice._replace(notes=notes)
 
 
 def _words_among(words: Sequence[TextSyllable]) -> Iterator[slice]:
@@ -48,8 +39,7 @@ def _words_among(words: Sequence[TextSyllable]) -> Iterator[slice]:
             start = index
         if not words[index].is_hold:
             last = index
-    if words:
-        yield slice(start, len(words))
+    yield slice(start, len(words))
 
 
 def _move_language(word: list[TextSyllable], options: list[NoteOptions]) -> None:
@@ -67,7 +57,7 @@ def _move_phonemes(word: list[TextSyllable], options: list[NoteOptions]) -> None
     whole = " ".join(shares)
     if not (all(shares) and are_phonemes(whole, word[0].sung_in)):
         return
-    is_plain = bool(sung) and all(word[index].kind != "other" for index in sung)
+    is_plain = all(word[index].kind != "other" for index in sung)
     # Several syllables on one note, or morae, are divided by other rules.
     if len(sung) > 1 and (word[0].sung_in == "japanese" or any("~" in each.text for each in word)):
         return
