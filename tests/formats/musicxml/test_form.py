@@ -105,7 +105,7 @@ def test_named_lines_and_translations():
         )
     found = Imported(data)
     assert found.voices == {"Voice": "C4:4=day D4:4=all C4:4=night D4:4=all"}
-    assert found.remarks[1].startswith("A translation has no pass to be sung on")
+    assert found.remarks[0] == "A translation is left out. `--track translation` sings it instead."
 
 
 def test_rehearsal_marks_and_changes_of_key_start_sections():

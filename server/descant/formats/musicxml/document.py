@@ -1,6 +1,7 @@
 """Opens a MusicXML file, packed or plain, and finds its title and its parts' measures."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -23,6 +24,8 @@ class PartElement(NamedTuple):
     # Its instrument is a voice.
     is_vocal: bool
     measures: list[Element]
+    # Its name in full, with any second line.
+    label: str
 
 
 def open_score(file: InputFile) -> Element:
@@ -35,8 +38,10 @@ def open_score(file: InputFile) -> Element:
 def _unpacked(archive: Archive) -> bytes:
     names = []
     if _CONTAINER in archive:
-        listed = parse_xml(archive.read(_CONTAINER)).iter("rootfile")
-        names = [each.get("full-path", "") for each in listed]
+        listing = archive.read(_CONTAINER)
+        # Some programs break the list with an apostrophe in the score's name.
+        with suppress(DescantError):
+            names = [each.get("full-path", "") for each in parse_xml(listing).iter("rootfile")]
     # A name outside ASCII is often spelled differently in the archive and in its list.
     names += [
         name
@@ -108,8 +113,9 @@ def _described(entry: Element, measures: list[Element]) -> PartElement:
     # A second line is a translation or a note.
     name = " ".join((entry.findtext("part-name") or "").strip().partition("\n")[0].split())
     name = name or text_of(entry, "score-instrument/instrument-name")
+    label = text_of(entry, "part-name")
     is_vocal = (
         text_of(entry, "score-instrument/instrument-sound").startswith("voice.")
         or text_of(entry, "midi-instrument/midi-program") in _SUNG_PROGRAMS
     )
-    return PartElement("" if name == "MusicXML Part" else name, is_vocal, measures)
+    return PartElement("" if name == "MusicXML Part" else name, is_vocal, measures, label[:200])

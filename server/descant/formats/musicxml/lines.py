@@ -1,30 +1,26 @@
-"""Picks out the lines that are sung, and gives words to those that share another's."""
+"""Picks out the lines that are sung, and finds whose words are shared by those that lack any."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
-from descant.formats.importing.input_file import ImportReport, InputFile
+from descant.formats.importing.input_file import ImportReport
+from descant.formats.musicxml.parts import FEW, VOICE_NAME
 from descant.formats.musicxml.printed import PrintedNote, PrintedPart, PrintedVoice
+from descant.formats.musicxml.staff_voices import absorb, is_occasional
 from descant.score.pitch import Pitch
 from descant.source.grouping import grouped
-from descant.source.wording import listed, quoted
+from descant.source.wording import quoted
 
-_VOICE_NAME = re.compile(
-    r"(?i)(?:sopran[oi]?|mezzo(?:.soprano)?|(?:contr)?alt[oi]?|t[eé]nor[ei]?|bariton[eo]?|cantus"
-    r"|voices?|vocals?|voix|voce|canto|singstimme|choir|chorus|[SAT]\.?)s?(?: [\dIV]+)?"
-)
-# A singer only beside other singers.
-_BASS_NAME = re.compile(r"(?i)(?:bass(?:e|o|i|us|es)?|B\.?)(?: [\dIV]+)?")
 _LOW_VOICE_NAME = re.compile(r"(?i)t[eé]nor|bariton|bass")
 _KEYBOARD_NAME = re.compile(r"(?i)piano|klavier|org[ae]|keyboard")
 # No man's part lies mostly above G4.
 _HIGHEST_MEDIAN = 67
 _SHARED_RHYTHM = 0.75
-_onset = attrgetter("onset")
+# So many syllables in the same rhythm are no chance.
+_FEWEST_SHARED = 8
+_MOST_LENDERS = 8
 
 
 class SingerLine(NamedTuple):
@@ -33,6 +29,9 @@ class SingerLine(NamedTuple):
     track: str
     # By bar.
     notes: dict[int, list[PrintedNote]]
+    # The index of the line whose words it sings where it has none, which may be on its own staff.
+    lender: int | None = None
+    shares_staff: bool = False
 
     def every_note(self) -> Iterator[PrintedNote]:
         return (note for notes in self.notes.values() for note in notes)
@@ -41,43 +40,43 @@ class SingerLine(NamedTuple):
         return sum(bool(note.syllables) for note in self.every_note())
 
 
-def sung_parts(parts: Sequence[PrintedPart], file: InputFile) -> list[PrintedPart]:
-    """Choose the parts that the user asked for, or else those that are sung."""
-    names = [
-        part.name or ("lead" if len(parts) == 1 else f"Part {number}")
-        for number, part in enumerate(parts, 1)
-    ]
-    playing = [at for at, part in enumerate(parts) if any(voice.notes for voice in part.voices)]
-    is_choir = sum(bool(_VOICE_NAME.fullmatch(names[at])) for at in playing) > 1
-    chosen = file.chosen_tracks(names) or [
-        at
-        for at in playing
-        if parts[at].has_words
-        or parts[at].is_vocal
-        or _VOICE_NAME.fullmatch(names[at])
-        or (is_choir and _BASS_NAME.fullmatch(names[at]))
-    ]
-    if playing and not chosen:
-        chosen = playing[:1]
-        file.report.say(f"No part has words, so the tune is taken from {quoted(names[chosen[0]])}.")
-    if others := [f"{quoted(names[at])} ({at + 1})" for at in playing if at not in chosen]:
-        why = "not asked for" if file.tracks else "not sung"
-        file.report.say(f"Left out as {why}: {listed(others)}. `--track` picks parts.")
-    return [parts[at]._replace(name=names[at]) for at in chosen]
-
-
 def lines_of(parts: Sequence[PrintedPart], report: ImportReport) -> list[SingerLine]:
     """Make a line for each singer. One with few words borrows from a line that moves with it."""
-    by_part = [_lines_of_part(part, report) for part in parts]
+    by_part = [own for part in parts if (own := _lines_of_part(part, report))]
     lines = [line for own in by_part for line in own]
-    lead = max(lines, key=SingerLine.syllable_count, default=None)
+    counts = [line.syllable_count() for line in lines]
+    most = max(counts, default=0)
+    worded = [at for at, count in enumerate(counts) if count >= FEW * most > 0]
+    # The fullest few are enough to choose from, and keep the cost of a large score down.
+    worded = sorted(worded, key=lambda at: -counts[at])[:_MOST_LENDERS]
+    first = 0
     for own in by_part:
-        has_few = own and lead and 4 * own[0].syllable_count() < lead.syllable_count()
-        if lead and has_few and _shares_rhythm(lead, own[0]):
-            _lend_words(lead, own[0], report)
-        for line in own[1:]:
-            _lend_words(own[0], line, report)
+        beside = [at for at in range(first + 1, first + len(own)) if counts[at]]
+        lenders = [at for at in worded if at != first and counts[at] > counts[first]]
+        lenders += [at for at in beside if not is_occasional(lines[at].notes, own[0].notes)]
+        has_few = counts[first] < FEW * most
+        lines[first] = own[0]._replace(lender=_best_lender(own[0], lines, lenders, has_few))
+        for at in range(first + 1, first + len(own)):
+            lines[at] = lines[at]._replace(lender=first)
+        first += len(own)
     return lines
+
+
+def _best_lender(
+    line: SingerLine, lines: Sequence[SingerLine], lenders: Sequence[int], has_few: bool
+) -> int | None:
+    """Find the line that moves most like this one where this has no words.
+
+    If it has many words elsewhere, the two must move together closely, or these are melismas.
+    """
+    bare = {bar: notes for bar, notes in line.notes.items() if not any(n.syllables for n in notes)}
+    wordless = SingerLine("", bare)
+    fits = {at: _fitting(lines[at], wordless) for at in lenders}
+    best = max(fits, key=lambda at: sum(fits[at]), default=None)
+    if best is None or not _shares_rhythm(lines[best], wordless):
+        return None
+    enough = max(_FEWEST_SHARED, sum(map(len, bare.values())) / 2)
+    return best if has_few or sum(fits[best]) >= enough else None
 
 
 def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
@@ -97,9 +96,9 @@ def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
             report.in_bar(bar, fact, part.name)
         if voice is not first:
             if voice.staff == first.staff:
-                _absorb(lines[0], line)
+                absorb(lines[0].notes, line.notes)
             if line.notes:
-                lines.append(line)
+                lines.append(line._replace(shares_staff=voice.staff == first.staff))
     _lower_if_read_an_octave_down(part, lines, report)
     return lines
 
@@ -114,7 +113,7 @@ def _sings_along(part: PrintedPart, voice: PrintedVoice, first: PrintedVoice) ->
     A hymn has its words once, between the staves of its four voices.
     """
     if not first.has_words:
-        return part.is_vocal or bool(_VOICE_NAME.fullmatch(part.name))
+        return part.is_vocal or bool(VOICE_NAME.fullmatch(part.name))
     is_keyboard = _KEYBOARD_NAME.search(part.name)
     if voice.staff == first.staff and not is_keyboard:
         return True
@@ -122,67 +121,19 @@ def _sings_along(part: PrintedPart, voice: PrintedVoice, first: PrintedVoice) ->
     return is_thin and _shares_rhythm(_line("", first), _line("", voice))
 
 
-def _shares_rhythm(lender: SingerLine, line: SingerLine) -> bool:
-    """Tell whether most of the lender's syllables start with one of the line's notes."""
+def _fitting(lender: SingerLine, line: SingerLine) -> list[bool]:
+    """For each of the lender's syllables in the line's bars, whether a note starts with it."""
     onsets = {(note.bar, note.onset) for note in line.every_note()}
-    fits = [
+    return [
         (note.bar, note.onset) in onsets
         for note in lender.every_note()
         if note.syllables and note.bar in line.notes
     ]
+
+
+def _shares_rhythm(lender: SingerLine, line: SingerLine) -> bool:
+    fits = _fitting(lender, line)
     return bool(fits) and sum(fits) >= _SHARED_RHYTHM * len(fits)
-
-
-def _absorb(main: SingerLine, other: SingerLine) -> None:
-    """Move to the main line what is its own, though it is written in another voice.
-
-    That is a rhythm for some verses only, or the tune itself where the main voice is silent.
-    """
-    verses = {verse for note in main.every_note() for verse in note.syllables}
-    clashes = {
-        bar: [ours for ours in main.notes.get(bar, ()) if _sounds_with(ours, notes)]
-        for bar, notes in other.notes.items()
-    }
-    is_minor = 2 * len(other.notes) <= len(main.notes)
-    is_second_singer = any(clashes.values())
-    for bar, under in clashes.items():
-        theirs = frozenset(verse for note in other.notes[bar] for verse in note.syllables)
-        ours = {verse for note in under for verse in note.syllables}
-        if under and theirs and ours and theirs <= verses - ours:
-            for note in under:
-                note.not_in |= theirs
-            for note in other.notes[bar]:
-                note.only_in = theirs
-        elif under or (is_second_singer and not (is_minor and theirs)):
-            continue
-        both = main.notes.get(bar, []) + other.notes.pop(bar)
-        main.notes[bar] = sorted(both, key=_onset)
-
-
-def _sounds_with(note: PrintedNote, others: Sequence[PrintedNote]) -> bool:
-    before_its_end = bisect_left(others, note.end, key=_onset)
-    return before_its_end > 0 and others[before_its_end - 1].end > note.onset
-
-
-def _lend_words(lender: SingerLine, line: SingerLine, report: ImportReport) -> None:
-    """Give a line the lender's words, in the bars where it has none of its own."""
-    is_open = False
-    for bar in sorted(line.notes):
-        notes = line.notes[bar]
-        worded = [note for note in lender.notes.get(bar, ()) if note.syllables and not is_open]
-        if own := [note for note in notes if note.syllables]:
-            is_open = any(each.joins_next or each.extends for each in own[-1].syllables.values())
-            # A voice that splits off starts on the word that it splits from.
-            splits_off = bar - 1 not in line.notes
-            notes = [note for note in notes if splits_off and note.end <= own[0].onset]
-        for model in worded:
-            first, stop = (bisect_left(notes, at, key=_onset) for at in (model.onset, model.end))
-            under = [note for note in notes[first:stop] if not note.syllables]
-            if under:
-                under[0].syllables = model.syllables
-                report.in_bar(bar, f"The words of {quoted(lender.track)} are shared", line.track)
-            elif _sounds_with(model, notes):
-                report.in_bar(bar, "A shared syllable has no note and is left out", line.track)
 
 
 def _lower_if_read_an_octave_down(

@@ -65,6 +65,7 @@ class _PartReader:
         # Steps and semitones by the staff's number, and under "" for every staff.
         self._transpositions = {"": (0, 0)}
         self._keys: dict[int, tuple[int, str]] = {}
+        self._meters: dict[int, Meter] = {}
         self._voices: dict[str, PrintedVoice] = {}
         self._voice_name = "1"
         # By voice: the slurs that are open, and words on grace notes that wait for a full note.
@@ -88,7 +89,16 @@ class _PartReader:
             voice.notes.sort(key=lambda note: (note.bar, note.onset))
         marks = self._marks
         marks.put_on(self._voices, lengths)
-        return PrintedPart(part.name, part.is_vocal, voices, lengths, self._keys, marks.fermatas)
+        return PrintedPart(
+            part.name,
+            part.is_vocal,
+            voices,
+            lengths,
+            self._keys,
+            self._meters,
+            part.label,
+            marks.fermatas,
+        )
 
     def _read(self, element: Element) -> None:
         bar = self._bars[self._index]
@@ -143,8 +153,9 @@ class _PartReader:
         divisions = number_of(attributes.findtext("divisions"))
         if divisions and divisions > 0:
             self._divisions = divisions
-        if (time := attributes.find("time")) is not None:
-            bar.meter = bar.meter or _meter_of(time)
+        if (time := attributes.find("time")) is not None and (meter := _meter_of(time)):
+            bar.meter = bar.meter or meter
+            self._meters.setdefault(self._index, meter)
         for each in attributes.iterfind("transpose"):
             octaves, semitones = whole_of(each, "octave-change"), whole_of(each, "chromatic")
             steps = whole_of(each, "diatonic", round(semitones * 7 / 12))
@@ -275,8 +286,7 @@ def _elided(
     joined = first | second
     for line in first.keys() & second.keys():
         before, after = first[line], second[line]
-        text = f"{before.text}{'' if before.joins_next else ' '}{after.text}".strip()
-        joined[line] = after._replace(text=text) if after.text else before
+        joined[line] = before.followed_by(after) if after.text else before
     return joined
 
 

@@ -5,7 +5,7 @@ Times are beats from the start of their bar.
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -19,11 +19,20 @@ from descant.score.time import ZERO, Fraction, Meter
 
 # The key of a line that every verse shares. Verses count from 1, and translations from -1 down.
 CHORUS = 0
+# In the number or the name of a `<lyric>`.
+TRANSLATION = "translation"
 
 _MOST_LINES = 200
-_VERSE_NUMBER = re.compile(r"\(?\d{1,2}(?:\.?\s?[-–,+&/]\s?\d{1,2}){0,9}[.):、]+(?!\d)\s*")
+_LONGEST_PUNCTUATION = 12
+# Verse numbers such as `1.`, `1.-3.` and `2.4.`, or who sings, as in `(Girl) I've`.
+_LABEL = re.compile(
+    r"\(?\d{1,2}(?:(?:\.?\s?[-–,+&/]|\.)\s?\d{1,2}){0,9}(?:[.):、]+(?!\d)|\s(?=\s*[^\W\d]))\s*"
+    r"|\([A-Z][a-z]{1,11}\)\s+(?=\W?[A-Z])"
+)
+_CLAUSE_END = re.compile(r"[,.;:!?…—、。][\W_]*$")
 _ELISION = re.compile(r"[\s‿⁀~_\u035c\u0361\ue550-\ue552]+|(?<=\w)[.,;!?](?=\w)")
-_HYPHENS = "-‐‑–"
+_HYPHENS = "-‐‑\xad"
+_DASHES = "–‒"
 _HOLDS = frozenset("-‐‑–—―_ー〜~")
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 
@@ -34,19 +43,37 @@ class PrintedLyric(NamedTuple):
     joins_next: bool = False
     # An extender line follows it.
     extends: bool = False
+    # It is marked as the middle or the end of a word, and that with a hyphen in its own text.
+    continues: bool = False
+    has_hyphen_before: bool = False
+    # Punctuation follows it, and the file ends a line of the lyric with it.
+    ends_clause: bool = False
+    ends_line: bool = False
+
+    def followed_by(self, other: "PrintedLyric") -> "PrintedLyric":
+        """Both syllables on one note."""
+        text = f"{self.text}{'' if self.joins_next else ' '}{other.text}".strip()
+        return other._replace(
+            text=text, continues=self.continues, has_hyphen_before=self.has_hyphen_before
+        )
 
 
 def syllables_of(note: Element) -> dict[int, PrintedLyric]:
-    found: dict[int, PrintedLyric] = {}
+    return {line: syllable for line, _, syllable in lyrics_under(note)}
+
+
+def lyrics_under(note: Element) -> Iterator[tuple[int, Element, PrintedLyric]]:
+    """Yield each of a note's lyrics: its line, its element and its syllable."""
+    taken = set()
     for lyric in note.findall("lyric")[:_MOST_LINES]:
         if (syllable := _syllable(lyric)) is None:
             continue
         line = _line(lyric)
         # Some programs give every verse the same number.
-        while line in found:
+        while line in taken:
             line += -1 if line < 0 else 1
-        found[line] = syllable
-    return found
+        taken.add(line)
+        yield line, lyric, syllable
 
 
 def line_name(line: int) -> str:
@@ -58,7 +85,7 @@ def _line(lyric: Element) -> int:
     number, name = lyric.get("number", "").lower(), lyric.get("name", "").lower()
     digits = re.findall("[0-9]{1,3}", number) or re.findall("[0-9]{1,3}", name)
     verse = max(int(digits[-1]), 1) if digits else 1
-    if "translation" in number + name:
+    if TRANSLATION in number + name:
         return -verse
     return CHORUS if verse == 1 and re.search("chorus|refrain", number + name) else verse
 
@@ -72,7 +99,7 @@ def _syllable(lyric: Element) -> PrintedLyric | None:
     typed = unicodedata.normalize("NFKC", typed.translate(_APOSTROPHES)).strip()
     if lyric.find("humming") is not None:
         typed = typed or "mm"
-    if label := _VERSE_NUMBER.match(typed):
+    if label := _LABEL.match(typed):
         typed = typed[label.end() :]
     extend = lyric.find("extend")
     extends = extend is not None and extend.get("type") != "stop"
@@ -82,8 +109,19 @@ def _syllable(lyric: Element) -> PrintedLyric | None:
     if not text:
         return None
     kinds = [text_of(kind, ".") for kind in lyric.iterfind("syllabic")]
-    joins = typed[-1] in _HYPHENS or kinds[-1:] in (["begin"], ["middle"])
-    return PrintedLyric(text, joins and typed[-1] not in ".!?", extends or typed[-1] in "_ー")
+    # A dash is mostly punctuation, but stands for a hyphen where the file marks no syllables.
+    hyphens = _HYPHENS if kinds else _HYPHENS + _DASHES
+    joins = typed[-1] in hyphens or kinds[-1:] in (["begin"], ["middle"])
+    has_hyphen_before = typed[0] in _HYPHENS + _DASHES and text[0].islower()
+    return PrintedLyric(
+        text,
+        joins and typed[-1] not in ".!?",
+        extends or typed[-1] in "_ー",
+        has_hyphen_before or kinds[:1] in (["middle"], ["end"]),
+        has_hyphen_before,
+        bool(_CLAUSE_END.search(typed[-_LONGEST_PUNCTUATION:])),
+        lyric.find("end-line") is not None or lyric.find("end-paragraph") is not None,
+    )
 
 
 def _bare(word: str) -> str:
@@ -150,6 +188,10 @@ class PrintedPart(NamedTuple):
     lengths: list[Fraction]
     # The sharps and the mode of each key signature, as it sounds, by its bar.
     keys: dict[int, tuple[int, str]]
+    # Its own time signatures, by their bars. They may differ from the other parts'.
+    meters: dict[int, Meter]
+    # Its name in full, with any second line.
+    label: str
     fermatas: Sequence[PrintedFermata] = ()
 
     @property

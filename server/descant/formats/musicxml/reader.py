@@ -5,10 +5,12 @@ from xml.etree.ElementTree import Element
 
 from descant.formats.importing.input_file import InputFile
 from descant.formats.musicxml.document import open_score, parts_of, title_of
-from descant.formats.musicxml.lines import SingerLine, lines_of, sung_parts
+from descant.formats.musicxml.lines import SingerLine, lines_of
 from descant.formats.musicxml.measures import read_parts
+from descant.formats.musicxml.parts import sung_parts
 from descant.formats.musicxml.played_marks import with_marks
 from descant.formats.musicxml.route import VersePlan, plan_of, report_route
+from descant.formats.musicxml.shared_words import share_words
 from descant.formats.musicxml.source_words import printed_words
 from descant.formats.musicxml.timeline import (
     chords_of,
@@ -17,7 +19,9 @@ from descant.formats.musicxml.timeline import (
     tempos_of,
     timeline_of,
 )
-from descant.formats.musicxml.underlay import underlay, voices_of
+from descant.formats.musicxml.tracks import voices_of
+from descant.formats.musicxml.translations import settle_translations
+from descant.formats.musicxml.underlay import underlay
 from descant.score.imported import ChordMark, ImportedMusic
 from descant.score.time import Bars
 from descant.source import limits
@@ -32,10 +36,12 @@ def music_of(root: Element, file: InputFile) -> ImportedMusic:
     """Play out a score, which may have been made from another notation."""
     report = file.report
     elements = parts_of(root)
+    file, language = settle_translations(root, elements, file)
     bars, parts = read_parts(elements)
-    report.source += printed_words(elements)
     report.bar_names = [bar.name for bar in bars]
-    sung = sung_parts(parts, file)
+    chosen = sung_parts(parts, file)
+    sung = [each.part for each in chosen]
+    report.source += printed_words([elements[at] for each in chosen for at in each.sources])
     lines = lines_of(sung, report)
     if not lines and not any(chord for bar in bars for chord in bar.chords.values()):
         raise DescantError("the score has no notes to sing")
@@ -52,8 +58,10 @@ def music_of(root: Element, file: InputFile) -> ImportedMusic:
         # The last chord holds to the end of the score, and no further.
         end = grid.start(grid.needed(timeline.starts[-1] + timeline.lengths[-1]))
         chords.append(ChordMark(end, None))
-    sounded = [(line.track, underlay(line, plan, timeline, report)) for line in lines]
-    voices = voices_of(sounded, report)
+    sounded = [underlay(line, plan, timeline, report) for line in lines]
+    share_words(lines, sounded, report)
+    named = [(line.track, notes) for line, notes in zip(lines, sounded, strict=True)]
+    voices = voices_of(named, language, report)
     keys = keys_of((sung or parts)[0], lines, bars)
     music = ImportedMusic(
         title_of(root) or file.stem,

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from descant.formats.importing.source_words import Joint, SourcePiece, pieces_in
 from descant.formats.musicxml.document import PartElement
+from descant.formats.musicxml.printed import TRANSLATION
 
 
 def printed_words(parts: Sequence[PartElement]) -> list[list[SourcePiece]]:
@@ -19,7 +20,8 @@ def printed_words(parts: Sequence[PartElement]) -> list[list[SourcePiece]]:
                     number = lyric.get("number") or lyric.get("name") or "1"
                     key = (index, note.findtext("voice") or "1", number, numbers.count(number))
                     numbers.append(number)
-                    _add(lyric, bar, lines.setdefault(key, []))
+                    if TRANSLATION not in number + lyric.get("name", ""):
+                        _add(lyric, bar, lines.setdefault(key, []))
     return [line for line in lines.values() if line]
 
 

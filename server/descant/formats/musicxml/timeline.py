@@ -47,8 +47,9 @@ def timeline_of(
     report: ImportReport,
 ) -> BarTimes:
     """Work out when each bar starts, and in what meter, when they are played in `order`."""
-    stated = _meters(bars, parts, report)
-    written = [_length(n, bar, stated[n], parts, sung) for n, bar in enumerate(bars)]
+    stated = _meters(bars, parts, sung, report)
+    in_step = _parts_in_step(parts, stated)
+    written = [_length(n, bar, stated[n], in_step[n], sung) for n, bar in enumerate(bars)]
     lengths = [written[bar] for bar in order]
     starts: list[Fraction] = []
     meters: list[Meter] = []
@@ -78,19 +79,44 @@ def timeline_of(
 
 
 def _meters(
-    bars: Sequence[PrintedBar], parts: Sequence[PrintedPart], report: ImportReport
+    bars: Sequence[PrintedBar],
+    parts: Sequence[PrintedPart],
+    sung: Sequence[PrintedPart],
+    report: ImportReport,
 ) -> list[Meter]:
-    """Return the meter of each printed bar, in a form that the notation can write."""
+    """Return the singers' meter in each printed bar, in a form that the notation can write."""
     meter = next((bar.meter for bar in bars if bar.meter), COMMON_TIME)
     if bars[0].meter is None:
         if max(part.lengths[0] for part in parts) > meter.length:
             meter = COMMON_TIME
         report.say(f"The score starts with no meter, so {meter} is assumed.")
+    # From each bar, the length of the next one that the first singer fills.
+    ahead = [ZERO] * (len(bars) + 1)
+    for index in reversed(range(len(bars) if sung else 0)):
+        ahead[index] = (
+            ZERO if index in sung[0].meters else sung[0].lengths[index] or ahead[index + 1]
+        )
     meters = []
-    for bar in bars:
-        meter = bar.meter or meter
+    for index, bar in enumerate(bars):
+        own = next((part.meters[index] for part in sung if index in part.meters), None)
+        # An accompaniment may change its meter alone.
+        meter = own or (meter if index and ahead[index] == meter.length else bar.meter) or meter
         meters.append(meter if meter.is_writable else _meters_lasting(meter.length, COMMON_TIME)[0])
     return meters
+
+
+def _parts_in_step(
+    parts: Sequence[PrintedPart], meters: Sequence[Meter]
+) -> list[list[PrintedPart]]:
+    """For each bar, the parts that are not in a meter of their own with another length."""
+    in_step: list[list[PrintedPart]] = [[] for _ in meters]
+    for part in parts:
+        own = None
+        for index, meter in enumerate(meters):
+            own = part.meters.get(index, own)
+            if own is None or own.length == meter.length:
+                in_step[index].append(part)
+    return [found or list(parts) for found in in_step]
 
 
 def _length(
@@ -108,7 +134,7 @@ def _length(
         return meter.length
     # A whole rest stands for a bar of any length.
     filler = min(bar.filler, meter.length) if bar.filler != 4 else meter.length
-    return max(lengths) or filler or meter.length
+    return max(lengths + [part.lengths[index] for part in sung]) or filler or meter.length
 
 
 def _meters_lasting(length: Fraction, around: Meter) -> list[Meter]:

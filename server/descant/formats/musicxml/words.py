@@ -1,0 +1,101 @@
+"""Groups a line's sounded notes into words, by the file's hyphens and what they plainly mean."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from descant.formats.importing.input_file import ImportReport
+from descant.formats.musicxml.printed import PrintedLyric
+from descant.formats.musicxml.underlay import SoundedNote
+from descant.lyrics import english
+from descant.lyrics.languages import LANGUAGES
+from descant.lyrics.scripts import script_of
+from descant.score.model import NEXT_SYLLABLE
+
+_MOST_SYLLABLES = 8
+# The dictionary has these as words or names, yet lacks many of the words that they end.
+_SUFFIXES = {
+    *("able", "fold", "fully", "hood", "less", "like", "ling", "ment"),
+    *("most", "ness", "ship", "some", "ward", "wards", "wise"),
+}
+# In beats. After a longer rest, notes with no words are no part of the melisma before it.
+_LONGEST_BREATH = 4
+
+
+def words_of(notes: Sequence[SoundedNote]) -> Iterator[list[SoundedNote]]:
+    """Yield the notes of each word, with those that hold its vowels.
+
+    A rest ends a word, unless more of it is to come or an extender line goes on.
+    """
+    spoken = [(index, note.syllable) for index, note in enumerate(notes) if note.text]
+    open_until = {
+        index: later
+        for (index, syllable), (later, following) in pairwise(spoken)
+        if syllable and following and _joins(syllable, following)
+    }
+    word: list[SoundedNote] = []
+    last, extends = -1, False
+    for index, note in enumerate(notes):
+        if index <= last or not word:
+            goes_on = True
+        elif note.text:
+            goes_on = note.text == NEXT_SYLLABLE and bool(word[0].text)
+        elif word[-1].end >= note.onset:
+            goes_on = bool(word[0].text) or note.printed.is_slurred or is_tied(word[-1], note)
+        else:
+            goes_on = extends and note.onset - word[-1].end < _LONGEST_BREATH
+        if not goes_on:
+            yield word
+            word, extends = [], False
+        word.append(note)
+        if note.syllable and note.text:
+            last, extends = open_until.get(index, -1), note.syllable.extends
+    if word:
+        yield word
+
+
+def _joins(syllable: PrintedLyric, following: PrintedLyric) -> bool:
+    if script_of(syllable.text) != "latin" or script_of(following.text) != "latin":
+        return False
+    if not syllable.joins_next:
+        return following.has_hyphen_before and not syllable.ends_clause
+    # Where only one side has the hyphen, punctuation or a capital outweighs it.
+    starts_anew = following.text[0].isupper() and not syllable.text.isupper()
+    return following.continues or not (syllable.ends_clause or starts_anew)
+
+
+def is_tied(before: SoundedNote, note: SoundedNote) -> bool:
+    return before.printed.tie_starts or note.printed.tie_stops
+
+
+def syllables_in(word: Sequence[SoundedNote]) -> list[str]:
+    return [note.text for note in word if note.text]
+
+
+def without_slip(
+    word: list[SoundedNote], track: str, report: ImportReport
+) -> list[list[SoundedNote]]:
+    """Split a word in two if its hyphen is a slip, between English words that make no third."""
+    starts = [index for index, note in enumerate(word) if note.text]
+    if len(starts) <= _MOST_SYLLABLES and not _is_english(word) and not _is_compound(word):
+        for cut in starts[1:]:
+            ending = "".join(syllables_in(word[cut:])).lower()
+            is_suffix = ending in _SUFFIXES or ending.removesuffix("s") in _SUFFIXES
+            if not is_suffix and _is_english(word[:cut]) and _is_english(word[cut:]):
+                fact = "A hyphen between two English words that make no known word is dropped"
+                report.in_bar(word[0].printed.bar, fact, track)
+                return [word[:cut], word[cut:]]
+    return [word]
+
+
+def _is_compound(word: Sequence[SoundedNote]) -> bool:
+    """Tell whether both sides mark one word of two syllables, as poets coin them: `love-light`."""
+    syllables = [note.syllable for note in word if note.syllable and note.text]
+    slight = LANGUAGES["english"].common_words.split()
+    is_weighty = all(each.text.lower() not in slight for each in syllables)
+    return len(syllables) == 2 and syllables[1].continues and is_weighty
+
+
+def _is_english(word: Sequence[SoundedNote]) -> bool:
+    """Tell whether a word is in the dictionary. A short match may be a name, so is none."""
+    spelled = "".join(syllables_in(word))
+    return len(spelled) > 3 and bool(english.stress_patterns(spelled))
