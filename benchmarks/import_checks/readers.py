@@ -11,6 +11,9 @@ from import_checks.expected import Reading
 # As `module:function` in this package. It takes a file's bytes, and returns a `Reading`, or None
 # if the file is not in its format.
 READERS = {
+    **dict.fromkeys((".mid", ".midi", ".kar", ".rmi"), "midi_singers:read"),
+    ".ust": "utau_singers:read_ust",
+    ".ustx": "utau_singers:read_ustx",
     ".abc": "abc_played:read",
     ".musicxml": "musicxml_singers:read",
     ".mxl": "musicxml_singers:read",

@@ -11,7 +11,6 @@ from itertools import accumulate, pairwise
 from descant.formats.importing.input_file import ImportReport
 from descant.lyrics import english, syllables
 from descant.lyrics.guessing import is_unknown_language
-from descant.lyrics.languages import language_named
 from descant.lyrics.scripts import ROMANISED_LANGUAGES, is_romanised, script_of
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
@@ -69,7 +68,7 @@ def with_lyrics(
     notes: Sequence[PlayedNote], language: str, track: str, report: ImportReport
 ) -> list[PlayedNote]:
     """Give each note its final lyric, and report those that are missing or can't be sung."""
-    sung = _joined(_spare_syllables_held(notes, language), language)
+    sung = _joined(_spare_syllables_held(notes, language), language, track, report)
     has_words = any(note.lyric for note in sung)
     for index, note in enumerate(sung):
         onset, lyric = note.onset, note.lyric
@@ -117,7 +116,9 @@ def _most_syllables(lyric: str, language: str) -> int:
     return sum(max(syllables.counts(word, language)) for word in lyric.split())
 
 
-def _joined(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:
+def _joined(
+    notes: Sequence[PlayedNote], language: str, track: str, report: ImportReport
+) -> list[PlayedNote]:
     """Join the syllables that hyphens tie together, and take the hyphens off."""
     sung = [n if n.lyric in MARKS else n._replace(lyric=n.lyric.strip("-")) for n in notes]
     words = _hyphenated_words([note.lyric for note in notes])
@@ -129,6 +130,9 @@ def _joined(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:
         if lyrics == pieces:
             continue
         starts = _syllable_starts(pieces, language, is_known)
+        if len(starts) < len(word):
+            what = "Holding a vowel, being cut into more pieces than syllables"
+            report.at_beat(what, track, sung[word[0]].onset, "-".join(pieces), "word")
         for first, stop in pairwise([*starts, len(word)]):
             syllable = "".join(pieces[first:stop])
             sung[word[first]] = sung[word[first]]._replace(lyric=lyrics[first], syllable=syllable)
@@ -140,12 +144,13 @@ def _joined(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:
 def _syllable_starts(pieces: Sequence[str], language: str, is_known: bool) -> list[int]:
     """Return which of a word's pieces start its syllables. Karaoke cuts `ha-ll` over two notes.
 
-    Unless the words' language `is_known`, each piece with a vowel is a syllable.
+    Where the word's count is in doubt, or its language not `is_known`, each vowel is a syllable.
     """
     whole = "".join(pieces)
     voiced = [at for at, piece in enumerate(pieces) if has_vowel(piece)]
-    has_rules = language_named(language).spelling or english.stress_patterns(whole)
-    if not is_known or not has_rules or not syllables.is_spelled(whole):
+    # Other languages' verse parts two vowels where it needs a syllable more.
+    has_a_count = language == "german" or (language == "english" and english.stress_patterns(whole))
+    if not is_known or not has_a_count or not syllables.is_spelled(whole):
         return [0, *voiced[1:]]
     count = max(syllables.counts(whole, language))
     if len(pieces) <= count:
