@@ -1,12 +1,14 @@
 """An ABC file's first tune with words, as the program abc2midi plays it.
 
-abc2midi starts a pickup at time 0, and sings only as many verses as the tune has passes.
+abc2midi starts a pickup at time 0, and does not sing further verses or grace notes as a singer
+would, so tunes with those are passed over.
 """
 
 import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
 import mido
@@ -14,7 +16,8 @@ import mido
 from import_checks.expected import ExpectedNote, ExpectedVoice, Reading
 
 # What it would play as further notes, and the directions that would bend its rhythm.
-_ORNAMENTS = re.compile(rb'"[^"]*"|\{[^}]*\}|!(?:trill|roll|turn)!|[~TMPR.](?=[\^_=]*[A-Ga-g])')
+_ORNAMENTS = re.compile(rb'"[^"]*"|!(?:trill|roll|turn)!|[~TMPR.](?=[\^_=]*[A-Ga-g])')
+_CUT_BY_A_LINE = re.compile(rb"(?m)^w:.*?([^\s:_*-]+)-[ _*-]*\r?$")
 _FIELD = re.compile(rb"\s*(?:[A-Za-z+]:|%)")
 
 
@@ -23,15 +26,20 @@ def read(data: bytes) -> Reading | None:
         raise SystemExit("ABC is read with abc2midi, which Debian's package abcmidi has")
     tunes = re.split(rb"(?m)^(?=X:)", data)
     tune = next((each for each in tunes[1:] if re.search(rb"(?m)^w:", each)), None)
-    if tune is None:
+    if tune is None or re.search(rb"(?m)^w:.*\nw:|\{[\^_=/A-Ga-g]", tune):
         return None
     rows = [
         row if _FIELD.match(row) else _ORNAMENTS.sub(b"", row)
         for row in tune.splitlines()
         if not row.startswith((b"R:", b"%%MIDI"))
     ]
+    # It loses the space after a `_`, and with no bar lines it never lets an accidental go.
+    rows = [row.replace(b"_", b" * ") if row.startswith(b"w:") else row for row in rows]
+    if not any(b"|" in row for row in rows[:-3] if not _FIELD.match(row)):
+        rows.insert(1, b"%%propagate-accidentals not")
+    cut = {_decoded(each.decode("latin-1")) for each in re.findall(_CUT_BY_A_LINE, tune)}
     midi, lead_in = _played(rows), _lead_in(rows)
-    voices = [_notes(track, midi.ticks_per_beat, lead_in) for track in midi.tracks]
+    voices = [_notes(track, midi.ticks_per_beat, lead_in, cut) for track in midi.tracks]
     # A track of words comes with a copy of its notes.
     sung = [notes for notes in voices if any(note.syllable for note in notes)]
     return Reading([ExpectedVoice(str(at), notes) for at, notes in enumerate(sung, 1)])
@@ -58,7 +66,9 @@ def _lead_in(rows: list[bytes]) -> float:
     return max(4 * meter.numerator / meter.denominator - round(notes[-1].onset * 12) / 12, 0)
 
 
-def _notes(track: mido.MidiTrack, ticks: int, lead_in: float) -> list[ExpectedNote]:
+def _notes(
+    track: mido.MidiTrack, ticks: int, lead_in: float, cut: Collection[str] = ()
+) -> list[ExpectedNote]:
     notes: list[ExpectedNote] = []
     texts: dict[int, str] = {}
     now = 0
@@ -75,6 +85,8 @@ def _notes(track: mido.MidiTrack, ticks: int, lead_in: float) -> list[ExpectedNo
     for at, following in zip(worded, [*worded[1:], None], strict=False):
         joins = following is not None and texts[following][0] not in " /\\"
         syllable = " ".join(re.findall(r"(?:[^\W\d_]|')+", texts[at]))
+        if following is not None and texts[following][0] in "/\\":
+            joins = syllable in cut
         notes[at] = notes[at]._replace(syllable=syllable, joins_next=joins)
     return notes
 

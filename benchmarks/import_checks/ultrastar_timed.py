@@ -9,6 +9,7 @@ _LANGUAGES = {"english": "en", "german": "de", "french": "fr", "spanish": "es", 
 # In seconds. The notes are timed by ear, on a grid of about 0.05.
 _UNHEARD = 0.09
 _END_SLACK = 0.2
+_NO_VOWEL = re.compile(r"(?i)[^aeiouy]+(?:e[sd]?)?")
 # G2 to G5.
 _A_VOICE = range(43, 80)
 
@@ -44,21 +45,19 @@ def _voice(text: str, gap: float, step: float) -> list[ExpectedNote]:
             continue
         onset, shown = gap + int(found[2]) * step, found[5]
         letters = " ".join(re.findall(r"[\w']+", shown))
-        is_parted |= shown.startswith(" ")
+        is_spelled = notes and re.fullmatch("[A-Z] [A-Z]", f"{notes[-1].syllable} {letters}")
+        is_parted |= shown.startswith(" ") or bool(is_spelled)
         if notes:
             notes[-1] = notes[-1]._replace(other_ends=[onset])
-        if letters and not is_parted and "~" in shown:
-            notes[last] = notes[last]._replace(syllable=notes[last].syllable + letters)
-            letters = ""
-        elif letters:
+        # The end of a word, as in `ho` and `~me`, may be a syllable or close the one before.
+        is_open = not is_parted and letters and ("~" in shown or _NO_VOWEL.fullmatch(letters))
+        if letters:
             if notes:
                 notes[last] = notes[last]._replace(joins_next=not is_parted)
             last, is_parted = len(notes), False
         is_parted |= shown.endswith(" ")
-        end, has_no_pitch = onset + int(found[3]) * step, found[1] in "FRG"
-        notes.append(
-            ExpectedNote(onset, end, 60 + int(found[4]), letters, is_optional=has_no_pitch)
-        )
+        end, is_open = onset + int(found[3]) * step, found[1] in "FRG" or bool(is_open)
+        notes.append(ExpectedNote(onset, end, 60 + int(found[4]), letters, is_optional=is_open))
     middle = round(median(note.pitch for note in notes)) if notes else 60
     # The game takes a note in any octave.
     shift = 0 if middle in _A_VOICE else 12 * round((62 - middle) / 12)

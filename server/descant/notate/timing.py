@@ -33,12 +33,13 @@ def simplest(beat: Fraction) -> Fraction:
     return near
 
 
-def readable_times(notes: Sequence[Edges]) -> list[Edges]:
+def readable_times(notes: Sequence[Edges], most_shift: float = 1.0) -> list[Edges]:
     """Snap notes to a readable rhythm. Each keeps its place in the order, and some length.
 
-    They must be in order, and not overlap.
+    They must be in order, and not overlap. A finer rhythm is taken where a plain one would move
+    an onset by more than `most_shift` beats.
     """
-    onsets = list(_snapped_onsets([onset for onset, _ in notes]))
+    onsets = list(_snapped_onsets([onset for onset, _ in notes], most_shift))
     times = []
     for index, ((_, end), (onset, grid)) in enumerate(zip(notes, onsets, strict=True)):
         if index + 1 == len(notes):
@@ -54,7 +55,9 @@ def readable_times(notes: Sequence[Edges]) -> list[Edges]:
     return times
 
 
-def _snapped_onsets(onsets: Sequence[Fraction]) -> Iterator[tuple[Fraction, int]]:
+def _snapped_onsets(
+    onsets: Sequence[Fraction], most_shift: float
+) -> Iterator[tuple[Fraction, int]]:
     """Snap onsets a beat at a time, and give each with the division of its beat."""
     beats = [(beat, list(found)) for beat, found in groupby(onsets, floor)]
     taken = None
@@ -71,13 +74,15 @@ def _snapped_onsets(onsets: Sequence[Fraction]) -> Iterator[tuple[Fraction, int]
             index + 1 == len(beats) or as_float(beats[index + 1][1][0]) - beat > 1 + _SLACK / 2
         )
         grid, steps = _best_grid(
-            [as_float(onset) - beat for onset in inside], first_free, last_free
+            [as_float(onset) - beat for onset in inside], first_free, last_free, most_shift
         )
         taken = beat + 1 if steps[-1] == grid else None
         yield from ((Fraction(beat * grid + step, grid), grid) for step in steps)
 
 
-def _best_grid(places: Sequence[float], first_free: bool, last_free: bool) -> tuple[int, list[int]]:
+def _best_grid(
+    places: Sequence[float], first_free: bool, last_free: bool, most_shift: float
+) -> tuple[int, list[int]]:
     """The plainest division of a beat that suits some places in it, and each one's step.
 
     `first_free` and `last_free` say whether a note may go on this beat's start, and on the next's.
@@ -93,9 +98,9 @@ def _best_grid(places: Sequence[float], first_free: bool, last_free: bool) -> tu
         for index, place in enumerate(places):
             earliest = steps[-1] + 1 if steps else low
             steps.append(min(max(round(place * grid), earliest), high - (len(places) - 1 - index)))
-        error = sum(abs(step / grid - place) for step, place in zip(steps, places, strict=True))
-        choices.append((cost + error, grid, steps))
-    _, grid, steps = min(choices)
+        shifts = [abs(step / grid - place) for step, place in zip(steps, places, strict=True)]
+        choices.append((max(shifts) > most_shift, cost + sum(shifts), grid, steps))
+    _, _, grid, steps = min(choices)
     return grid, steps
 
 

@@ -140,7 +140,7 @@ def _voice(
     if exact or part.is_notated:
         times = [(simplest(note.onset), simplest(note.end)) for note in played]
     else:
-        times = readable_times([(note.onset, note.end) for note in played])
+        times = readable_times([(note.onset, note.end) for note in played], part.most_shift)
     lyrics = [note.lyric for note in played]
     wanted = [wanted_language(note, part) for note in played]
     # The language that most notes are sung in, which a group may have changed from its track's.

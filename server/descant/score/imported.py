@@ -70,6 +70,8 @@ class ImportedTrack(NamedTuple):
     levels: Mapping[str, float] = MappingProxyType({})
     # In order.
     dynamics: Sequence[DynamicMark] = ()
+    # In beats: how far a readable rhythm may move an onset, where it must keep to a recording.
+    most_shift: float = 1.0
 
 
 class AudioTrack(NamedTuple):

@@ -44,6 +44,10 @@ def _words(notes: Sequence[ChartNote]) -> Iterator[list[ChartNote]]:
         is_cut = before.text.endswith("-") and _letters(before.text) != ""
         is_over |= before.text[-1:].isspace() or note.text[:1].isspace()
         is_over |= note.starts_line and not is_cut
+        # Letters that are spelled out, as in `D`, `N`, `A`, are each a word.
+        is_over |= bool(
+            re.fullmatch(r"[A-Z] [A-Z]", f"{_letters(before.text)} {_letters(note.text)}")
+        )
         if is_over and _letters(note.text):
             yield word
             word, is_over = [], False

@@ -29,6 +29,8 @@ _MIDDLE_C = 60
 _USUAL_MIDDLE = 62
 _RAP = NoteOptions(rap=True)
 _RAP_KINDS, _SUNG_KINDS = "RG", ":*"
+# In seconds. The file's own steps are about 0.05, and its notes are timed by ear.
+_MOST_SHIFT = 0.07
 _LONGEST_SECONDS = 10 * 3600
 # In seconds. Notes are cut short so that they show apart, and so that consonants are not scored.
 _GAP_BETWEEN_WORDS, _GAP_IN_A_WORD = 0.2, 0.45
@@ -100,6 +102,8 @@ def read(file: InputFile) -> ImportedMusic:
     meters = [(bar, *meter) for bar, meter in times.grid.meters]
     timing = StatedTiming(times.tempos, meters, is_counted=True)
     music = assemble(file, tracks, timing, chart.headers.get("TITLE", ""))
+    most_shift = _MOST_SHIFT * times.grid.bpm / 60
+    music = music._replace(parts=[part._replace(most_shift=most_shift) for part in music.parts])
     recording = chart.headers.get("AUDIO") or chart.headers.get("MP3")
     # A path inside a file is never followed, so only a neighbour counts.
     if recording and not re.search(r"[/\\:\0]|^~", recording):
