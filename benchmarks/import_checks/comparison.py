@@ -44,6 +44,10 @@ def faults_of(song: SungSong, reading: Reading) -> list[Fault]:
     for track in tracks:
         faults += _stray_notes(track, every, reading.tolerance)
         faults += borrowed_word_faults(track, every, reading)
+    voiced = [tracks[index] for index in paired.values()]
+    for track in tracks:
+        if track not in voiced and any(_only_doubles(track, other) for other in voiced):
+            faults.append(Fault("a voice that only doubles another", "", track.name))
     return faults
 
 
@@ -61,20 +65,28 @@ def _without_graces(track: SungTrack, every: Sequence[ExpectedNote], tolerance: 
     """Fold sung grace notes into their note, whether they come on its beat or before it."""
     notes = list(track.notes)
     for note in (each for each in every if each.graces):
-        wanted = [*note.graces, note.pitch]
-        starts = range(*(bisect_left(notes, note.onset + by, key=_onset) for by in (-1, tolerance)))
+        starts = range(*(bisect_left(notes, note.onset + by, key=_onset) for by in (-2, tolerance)))
         for first in reversed(starts):
-            run = notes[first : first + len(wanted)]
-            if [each.pitch for each in run] == wanted and run[-1].onset < note.end:
-                if run[-1].onset < note.onset - tolerance:
-                    continue
-                lyric = next((each.lyric for each in run if each.lyric != "-"), "-")
-                notes[first : first + len(run)] = [run[-1]._replace(onset=note.onset, lyric=lyric)]
-                before = notes[first - 1]
-                if first and before.end == run[0].onset:
-                    notes[first - 1] = before._replace(end=note.onset)
+            run = notes[first : first + len(note.graces)]
+            if [each.pitch for each in run] != list(note.graces):
+                continue
+            main = next(iter(notes[first + len(run) : first + len(run) + 1]), None)
+            is_on_the_beat = abs(run[0].onset - note.onset) <= tolerance
+            if is_on_the_beat and main and main.pitch == note.pitch and main.onset < note.end:
+                lyrics = [each.lyric for each in (*run, main) if each.lyric != "-"] or ["-"]
+                whole = main._replace(onset=run[0].onset, lyric=_on_one_note(lyrics))
+                notes[first : first + len(run) + 1] = [whole]
+                break
+            is_written = any(n.pitch == run[0].pitch for n in _near(every, run[0].onset, tolerance))
+            is_held = all(each.lyric == "-" for each in run) and run[-1].end <= note.end
+            if first and is_held and not is_written and notes[first - 1].end == run[0].onset:
+                notes[first - 1 : first + len(run)] = [notes[first - 1]._replace(end=run[-1].end)]
                 break
     return track._replace(notes=notes)
+
+
+def _on_one_note(lyrics: Sequence[str]) -> str:
+    return " ".join(lyric for lyric in lyrics if lyric != "+") or "+"
 
 
 def _paired(reading: Reading, tracks: Sequence[SungTrack]) -> dict[int, int]:
@@ -104,6 +116,15 @@ def _drift(
             detail = f"{voice.name} at {note.onset:g}, {note.syllable!r}"
             return Fault("a passage is missing, doubled or out of time", note.bar, detail)
     return None
+
+
+def _only_doubles(track: SungTrack, other: SungTrack) -> bool:
+    """Tell whether a short track sings nothing but pitches that another is singing."""
+    sounding = (bisect_right(other.notes, note.onset, key=_onset) - 1 for note in track.notes)
+    return 4 * len(track.notes) < len(other.notes) and all(
+        other.notes[index].pitch == note.pitch and other.notes[index].end > note.onset
+        for note, index in zip(track.notes, sounding, strict=True)
+    )
 
 
 def _note_faults(

@@ -19,8 +19,10 @@ class ExpectedNote(NamedTuple):
     is_optional: bool = False
     # Other ends that are as right.
     other_ends: Sequence[float] = ()
-    # The pitches of the grace notes that lead to it, which may take time from it or the one before.
+    # The pitches of the grace notes that lead to it, which take time from it or the one before.
     graces: Sequence[int] = ()
+    # It must be sung, but may take its syllable from another voice.
+    may_borrow: bool = False
 
 
 class ExpectedVoice(NamedTuple):

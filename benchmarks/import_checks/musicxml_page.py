@@ -44,6 +44,7 @@ class PageNote:
     tied: set[int]
     graces: list[int]
     is_small: bool
+    small_pitches: list[int] = field(default_factory=list)
 
 
 class PagePart(NamedTuple):
@@ -74,10 +75,16 @@ def page_of(data: bytes) -> tuple[list[PageBar], list[PagePart]] | None:
     root = ElementTree.fromstring(data)
     if root.tag != "score-partwise":
         return None
-    names = {part.get("id"): part.findtext("part-name") or "" for part in root.iter("score-part")}
+    names = {
+        part.get("id"): _spaced(part.findtext("part-name")) for part in root.iter("score-part")
+    }
     longest = max(root.findall("part"), key=len)
     bars = [PageBar(measure.get("number", "")) for measure in longest.findall("measure")]
     return bars, [_part(part, names.get(part.get("id"), ""), bars) for part in root.findall("part")]
+
+
+def _spaced(text: str | None) -> str:
+    return " ".join((text or "").split())
 
 
 def _part(element: Element, name: str, bars: list[PageBar]) -> PagePart:
@@ -143,6 +150,10 @@ def _add(
         leading = [_pitch(grace, shift) for grace in graces]
         staff = element.findtext("staff") or "1"
         notes.append(PageNote(voice, staff, onset, end, [], {}, set(), set(), leading, is_small))
+    elif element.find("cue") is not None and not notes[-1].is_small:
+        # A small notehead in a chord is an alternative.
+        notes[-1].small_pitches.append(pitch)
+        return
     else:
         graces = []
     note = notes[-1]
@@ -164,16 +175,25 @@ def _lyrics(note: Element) -> dict[int, PageLyric]:
     for lyric in note.findall("lyric"):
         typed = " ".join(text.text or "" for text in lyric.findall("text"))
         typed = re.sub(r"^\W*\d+(?:\W+\d+)*[.)]+", "", unicodedata.normalize("NFC", typed)).strip()
-        typed = re.sub(r"[\s‿_~\ue550-\ue552]+|(?<=\w)[.,;!?](?=\w)", " ", typed).strip()
+        typed = re.sub(
+            r"[\s‿\u035c\u0361_~\ue550-\ue552]+|(?<=\w)[.,;!?](?=\w)", " ", typed
+        ).strip()
         line = int((re.findall(r"\d+", lyric.get("number", "")) or [1])[-1]) or 1
-        if re.search(r"[^\W_ー]|&", typed):
+        if re.search(r"[^\W\d_ー]|&", typed):
             syllabic = [kind.text for kind in lyric.findall("syllabic")][-1:] or ["single"]
+            if re.match(r"[-–‒]\s*[a-zà-ÿ]", typed):
+                syllabic = ["middle" if syllabic[0] in ("begin", "middle") else "end"]
             if typed.endswith("-") and syllabic[0] != "middle":
                 syllabic = ["middle" if syllabic[0] == "end" else "begin"]
-            is_stopped = bool(re.search(r"[.!?]\W*$", typed))
-            lyrics[line + seen[line]] = PageLyric(typed.strip("-"), syllabic[0], is_stopped)
+            is_stopped = bool(re.search(r"[.!?,;:]\W*$", typed))
+            lyrics[line + seen[line]] = PageLyric(typed, syllabic[0], is_stopped)
             seen[line] += 1
     return lyrics
+
+
+def _passes(text: str) -> set[int]:
+    spans = re.findall(r"(\d+)\.?(?: ?[-–] ?(\d+))?", text)
+    return {turn for first, last in spans for turn in range(int(first), int(last or first) + 1)}
 
 
 def _read_signs(element: Element, bars: list[PageBar], index: int) -> None:
@@ -187,9 +207,11 @@ def _read_signs(element: Element, bars: list[PageBar], index: int) -> None:
             bars[index + 1].opens = True
     for ending in element.iter("ending"):
         if ending.get("type") == "start":
-            listed = f"{ending.get('number')},{ending.text or ''}"
-            for first, last in re.findall(r"(\d+)\.?(?: ?[-–] ?(\d+))?", listed):
-                bar.ending.update(range(int(first), int(last or first) + 1))
+            numbered, shown = _passes(ending.get("number", "")), _passes(ending.text or "")
+            bar.ending = shown if shown > numbered else numbered or shown
+            # A bracket that follows a first ending is the second, whatever it is called.
+            if bar.ending == {1} and bars[index - 1].times and bars[index - 1].ends_ending:
+                bar.ending = {2}
         else:
             bar.ends_ending = True
     played = {name for sound in element.iter("sound") for name in sound.attrib}

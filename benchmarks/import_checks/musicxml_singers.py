@@ -57,14 +57,20 @@ def read(data: bytes) -> Reading | None:
     if most < 3:
         return Reading([])
     lead = max(worded, key=_syllable_count)
+    small = [part for part in parts if _is_small_staff(part, lead, worded)]
+    worded = [part for part in worded if part not in small]
     language = _drop_translations(worded, lead)
     passes = _passes(bars, parts, worded, lead)
     voices, spare = [], []
     for part in parts:
         is_named = _SINGER.search(part.name) and not _INSTRUMENT.search(part.name)
-        if part in worded or (is_named and any(part.bars)):
+        if part in small:
+            # It may stand in for the singer's notes in its own verse, and is otherwise not sung.
+            if re.search(r"(?i)\bv(?:erse|\.) ?\d", part.name):
+                spare += _singers_of(part, passes, True)[1]
+        elif part in worded or (is_named and any(part.bars)):
             own, others = _singers_of(part, passes, part in worded)
-            voices += own
+            voices += [_borrowing(voice) for voice in own] if part is not lead else own
             spare += others
     slack = 0.2 if any(bar.is_swung for bar in bars) else 0.02
     return Reading(voices, language, spare, slack, slack)
@@ -78,9 +84,29 @@ def _syllable_count(part: PagePart) -> int:
     return sum(bool(note.lyrics) for note in _notes(part))
 
 
+def _is_small_staff(part: PagePart, lead: PagePart, worded: Sequence[PagePart]) -> bool:
+    """Tell whether a part is a few bars of other notes for a singer who has a full staff."""
+    full = [each for each in worded if 4 * sum(map(bool, each.bars)) >= sum(map(bool, lead.bars))]
+    names = {each.name for each in full} | ({"Voice"} if len(full) == 1 else set())
+    is_named = part.name in names or re.search(r"(?i)ossia|cutaway|facil|\bv\. ?\d", part.name)
+    return part not in full and bool(is_named)
+
+
+def _borrowing(voice: ExpectedVoice) -> ExpectedVoice:
+    """Let a voice of an ensemble take another's words in bars where it has none, between words."""
+    notes, is_open = [], False
+    for _, found in groupby(voice.notes, lambda note: note.bar):
+        bar = list(found)
+        spoken = [note for note in bar if note.syllable]
+        notes += [note._replace(may_borrow=not (spoken or is_open)) for note in bar]
+        is_open = spoken[-1].joins_next if spoken else is_open
+    return voice._replace(notes=notes)
+
+
 def _words_of(part: PagePart, line: int) -> list[str]:
     lyrics = (note.lyrics[line] for note in _notes(part) if line in note.lyrics)
-    return "".join(t + " " * (kind in ("single", "end")) for t, kind, _ in lyrics).split()
+    text = "".join(each.text + " " * (each.syllabic in ("single", "end")) for each in lyrics)
+    return re.sub("[-\xad]", "", text).split()
 
 
 def _drop_translations(parts: Sequence[PagePart], lead: PagePart) -> str:
@@ -230,9 +256,13 @@ def _with_refrains(line: Sequence[Heard]) -> list[Heard]:
 
 
 def _joins(lyric: PageLyric, following: PageLyric | None) -> bool:
-    """A word goes on where the syllables on both sides of the hyphen say that it does."""
-    is_open = lyric.syllabic in ("begin", "middle") and not lyric.is_stopped
-    return is_open and following is not None
+    """A word goes on if both syllables say so, or if one does and nothing speaks against it."""
+    if following is None or re.search(r"[.!?]$", lyric.text):
+        return False
+    if lyric.syllabic not in ("begin", "middle"):
+        return bool(re.match(r"[-–‒]\s*[a-zà-ÿ]", following.text)) and not lyric.is_stopped
+    is_capital = following.text.strip("\"'“«")[:1].isupper() and not lyric.text.isupper()
+    return following.syllabic in ("middle", "end") or not (lyric.is_stopped or is_capital)
 
 
 def _plain(each: Heard, pitch: int) -> ExpectedNote:
@@ -268,11 +298,15 @@ def _expected(line: Sequence[Heard], has_words: bool) -> list[ExpectedNote]:
 
 def _spare(line: Sequence[Heard]) -> list[ExpectedNote]:
     """Every note of a line, once with each verse's words, as any of them may be borrowed."""
-    notes = [_plain(each, pitch) for each in line for pitch in each.note.pitches]
+    notes = [
+        _plain(each, pitch)
+        for each in line
+        for pitch in (*each.note.pitches, *each.note.small_pitches)
+    ]
     for verse in sorted({verse for each in line for verse in each.note.lyrics}):
-        for each in line:
-            if lyric := each.note.lyrics.get(verse):
-                joins = lyric.syllabic in ("begin", "middle")
-                note = _plain(each, each.note.pitches[0])
-                notes.append(note._replace(syllable=lyric.text, joins_next=joins))
+        spoken = [each for each in line if verse in each.note.lyrics]
+        lyrics = [each.note.lyrics[verse] for each in spoken]
+        for each, lyric, following in zip(spoken, lyrics, [*lyrics[1:], None], strict=True):
+            note = _plain(each, each.note.pitches[0])
+            notes.append(note._replace(syllable=lyric.text, joins_next=_joins(lyric, following)))
     return notes

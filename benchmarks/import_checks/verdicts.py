@@ -20,11 +20,16 @@ _TOPICS = {
     "a wrong pitch": _OF_NOTES,
     "a wrong length": _OF_NOTES,
     "a note that no singer has": _OF_NOTES,
+    "a voice that only doubles another": r"doubles",
+    "a `la` inside a word": r"inside a word",
     "a lost voice": r"left out",
-    "a wrong language": r"language.*(?:lacks|doubt)",
+    "a wrong language": r"language.*doubt",
 }
 # These come with so many right imports that they warn of nothing.
-_ROUTINE = re.compile(r"Grace notes|Left out as not sung|The lower notes|The words of .* shared")
+_ROUTINE = re.compile(
+    r"Grace notes|A grace|Left out as not sung|The lower notes|The words of .* shared|A shared"
+    r"|Notes that only other verses|Verses with no words|.* is given a lyric of its own"
+)
 _BARS = re.compile(r"\bbars? ((?:\w+(?:-\w+)?(?:, | and )?)+)")
 
 

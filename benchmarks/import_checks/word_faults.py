@@ -15,8 +15,7 @@ Pair = tuple[ExpectedNote, SungNote | None]
 _VOWEL = re.compile(r"[aeiouy]{1,3}[hwr]?|[あいうえおん]")
 # Each note keeps its own syllable of a word in these.
 _UNJOINED = ("ja", "zh", "ko")
-# In beats or seconds: how far from its own place a word may be borrowed.
-_REACH = 8
+_MOST_SYLLABLES = 20
 _onset = attrgetter("onset")
 
 
@@ -85,7 +84,13 @@ def _held_faults(word: Sequence[Pair], track: SungTrack) -> Iterator[Fault]:
     """A note with no syllable holds the vowel. Once a rest has ended its word, it may sing `la`."""
     last = max((index for index, (note, _) in enumerate(word) if note.syllable), default=-1)
     for index, (note, sung) in enumerate(word):
-        if note.syllable or note.is_optional or sung is None or sung.lyric == "-":
+        if (
+            note.syllable
+            or note.is_optional
+            or note.may_borrow
+            or sung is None
+            or sung.lyric == "-"
+        ):
             continue
         detail = f"{track.name} at {note.onset:g}: {sung.lyric}"
         bar = note.bar or str(sung.bar)
@@ -101,26 +106,28 @@ def _held_faults(word: Sequence[Pair], track: SungTrack) -> Iterator[Fault]:
 def borrowed_word_faults(
     track: SungTrack, every: Sequence[ExpectedNote], reading: Reading
 ) -> Iterator[Fault]:
-    """Check that each word of any track is one that the file has at about that time."""
+    """Check that each word of any track is one that the file has at that time."""
     spellings = _spellings(reading)
     for sung in track.notes:
         text = letters(sung.lyric)
         if not text or text == "la" or (_VOWEL.fullmatch(text) and _follows_rest(sung, track)):
             continue
-        if not any(abs(onset - sung.onset) <= _REACH for onset in spellings.get(text, ())):
+        spans, slack = spellings.get(text, ()), reading.tolerance
+        if not any(onset - slack < sung.end and sung.onset < end + slack for onset, end in spans):
             before = every[max(bisect_right(every, sung.onset + 0.01, key=_onset) - 1, 0)]
             detail = f"{track.name} at {sung.onset:g}: {sung.lyric}"
             yield Fault("a word that the file lacks", before.bar or str(sung.bar), detail)
 
 
-def _spellings(reading: Reading) -> dict[str, list[float]]:
-    """Each word, and each run of syllables within one, with the times at which it starts."""
-    spellings: dict[str, list[float]] = {}
+def _spellings(reading: Reading) -> dict[str, list[tuple[float, float]]]:
+    """Each word, and each run of syllables within one, with the times that it starts and ends."""
+    spellings: dict[str, list[tuple[float, float]]] = {}
     for notes in (*(voice.notes for voice in reading.voices), reading.spare_notes):
         for word in _words([(note, None) for note in notes]):
-            spoken = [note for note, _ in word if note.syllable][:20]
+            spoken = [note for note, _ in word if note.syllable][:_MOST_SYLLABLES]
+            ends = [*(note.onset for note in spoken[1:]), word[-1][0].end]
             for start, first in enumerate(spoken):
                 for stop in range(start + 1, len(spoken) + 1):
                     text = letters("".join(note.syllable for note in spoken[start:stop]))
-                    spellings.setdefault(text, []).append(first.onset)
+                    spellings.setdefault(text, []).append((first.onset, ends[stop - 1]))
     return spellings
