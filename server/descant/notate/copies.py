@@ -1,13 +1,14 @@
 """Finds what need not be written out: a section that repeats, a voice that follows another."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from descant.language.parse.vocabulary import INTERVALS
 from descant.notate.chart import BarOfChords, transposed_chart
 from descant.notate.line_breaks import MusicLine, VoicePassage
-from descant.score.pitch import Key
+from descant.notate.rows import TextRow
+from descant.score.pitch import Key, Pitch
 from descant.score.time import ONE, Fraction, Meter
 
 _FEWEST_FOLLOWED = 6
@@ -37,16 +38,23 @@ class SectionMusic:
     lines: dict[str, list[MusicLine]] = field(default_factory=dict)
     # The voice that each follower follows.
     followed: dict[str, str] = field(default_factory=dict)
+    # The `except` lines of each voice that follows others only in part.
+    follows_in_part: dict[str, list[TextRow]] = field(default_factory=dict)
     tempo: str | None = None
     states_bars: bool = False
 
+    def unwritten(self) -> "SectionMusic":
+        """The same music, to be written afresh."""
+        return replace(self, lines={}, followed={}, follows_in_part={})
+
     def outlines(self) -> list[object]:
         """What a section has in common with any that could be copied from it."""
-        return [
+        shapes = [
             (name, passage.body.shape)
             for name, passage in self.passages.items()
             if len(passage.own) >= _FEWEST_COPIED
         ]
+        return [*shapes, self.tune] if self.tune else [*shapes]
 
 
 class SectionCopy(NamedTuple):
@@ -97,6 +105,9 @@ def _as_copy(section: SectionMusic, source: SectionMusic) -> SectionCopy | None:
         if (model := source.followed.get(name)) is None
         or (model in kept and model not in unlike and ours[name].words == ours[model].words)
     ]
+    # One that follows in part comes along only if nothing changes.
+    if unlike or len(kept) < len(theirs) or any(ours[n].words != theirs[n].words for n in kept):
+        kept = [name for name in kept if name not in source.follows_in_part]
     if semitones and (
         len(kept) < len(ours)
         or sum(len(ours[name].own) for name in kept) < _FEWEST_TRANSPOSED
@@ -131,10 +142,17 @@ def interval_from(model: VoicePassage, passage: VoicePassage, key: Key) -> str |
     steps = wanted[0].step - tune[0].step
     if abs(steps) >= len(INTERVALS):
         return None
-    for old, new in zip(tune, wanted, strict=True):
-        moved = key.at_step(old.step + steps).midi if steps % 7 else old.midi + 12 * steps // 7
-        if moved != new.midi:
-            return None
+    pairs = zip(tune, wanted, strict=True)
+    is_parallel = all(followed_pitch(old, steps, key) == new.midi for old, new in pairs)
+    return interval_name(steps) if is_parallel else None
+
+
+def followed_pitch(pitch: Pitch, steps: int, key: Key) -> int:
+    """The MIDI number that a voice sings as it follows a pitch at some steps of the scale."""
+    return key.at_step(pitch.step + steps).midi if steps % 7 else pitch.midi + 12 * steps // 7
+
+
+def interval_name(steps: int) -> str:
     if steps == 0:
         return INTERVALS[0]
     return f"{INTERVALS[abs(steps)]} {'above' if steps > 0 else 'below'}"

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from math import inf, log
@@ -131,18 +131,43 @@ class VoicePassage:
         """Write the pickup with its syllables, so that a copy's `lyrics:` start at the downbeat."""
         has_words = self.voice.has_words
         written = [
-            written_note(n, _pitch(n, key), has_syllable=has_words) for n in self.own[: self.pickup]
+            written_note(n, spelled(n, key), has_syllable=has_words)
+            for n in self.own[: self.pickup]
         ]
         start = self._start
         return write_span(written, self._bars, start, start, unit=unit, pickup=True) or "... r |"
 
     def pitches(self, key: Key) -> list[Pitch]:
-        return [_pitch(note, key) for note in self.own]
+        return [spelled(note, key) for note in self.own]
 
-    def lyrics(self, syllables: range) -> str:
+    def items_between(
+        self, start: Fraction, end: Fraction, key: Key, unit: Fraction, semitones: int
+    ) -> list[str]:
+        """Write some beats that cut no note, for a section that is transposed by `semitones`."""
+        first, stop = (bisect_left(self._notes, at, key=attrgetter("onset")) for at in (start, end))
+        written = [
+            written_note(note, spelled(note._replace(pitch=note.pitch - semitones), key))
+            for note in self._notes[first:stop]
+        ]
+        if self.tied and written and not first:
+            written[0] = written[0]._replace(onset=self._start - 1)
+        own = with_fermata_items(written, stretches_in(self.held_rests, start, end))
+        has_pickup = self.pickup > 0 and not first
+        items = span_items(
+            own, self._bars, max(start, self._start), end, unit=unit, pickup=has_pickup
+        )
+        return ["...", "r", "|", *items] if start < self._start and not has_pickup else items
+
+    def lyrics(self, syllables: range, extras: Container[int] = ()) -> str:
+        """The words of some notes. `extras` are those that `&` cuts from the note before."""
         sung = [index for index in syllables if not self.own[index].is_slur]
         apart = [self._signs[index + self.tied] >= CLEAR_PAUSE for index in sung]
-        return lyrics_text([self.own[index].word for index in sung], apart)
+        words = [self.own[index].word for index in sung]
+        words = [
+            word._replace(text=f"&{word.text}") if index in extras else word
+            for index, word in zip(sung, words, strict=True)
+        ]
+        return lyrics_text(words, apart)
 
     def lines(
         self,
@@ -158,7 +183,7 @@ class VoicePassage:
         `from_the_top` gives the first line no `@bar`, so that it replaces a copied voice.
         """
         bars, notes = self._bars, self._notes
-        written = [written_note(note, _pitch(note, key)) for note in notes]
+        written = [written_note(note, spelled(note, key)) for note in notes]
         if self.tied:
             written[0] = written[0]._replace(onset=self._start - 1)
         starts = [self._line_start(index) for index in range(len(notes))]
@@ -313,7 +338,7 @@ def _since(beat: Fraction, origin: Fraction) -> tuple[int, int]:
     return (beat - origin).as_integer_ratio()
 
 
-def _pitch(note: TextNote, key: Key) -> Pitch:
+def spelled(note: TextNote, key: Key) -> Pitch:
     """A note's pitch as its source spelled it, if that can be written, or else as the key does."""
     given = note.played.spelling
     if given and given.midi == note.pitch and len(given.name) <= 3 and given.step >= -7:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from descant.language.analysis import analyse
+from descant.language.analysis import Analysis
 from descant.language.formatter import formatted
 from descant.notate.tempo_and_meter import same_tempos
 from descant.notate.values import options_text
@@ -28,10 +28,13 @@ class Misread(Unwritable):
 
 
 def proven(
-    text: str, voices: Sequence[TextVoice], tempos: Sequence[Tempo], bars: Bars, exact: bool
+    analysis: Analysis,
+    voices: Sequence[TextVoice],
+    tempos: Sequence[Tempo],
+    bars: Bars,
+    exact: bool,
 ) -> str:
     """Check that a text builds to the given music, and return it formatted."""
-    analysis = analyse(text)
     if any(each.code == "sung-brackets" for each in analysis.diagnostics):
         raise Misread
     if errors := analysis.errors:

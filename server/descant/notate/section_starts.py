@@ -1,5 +1,6 @@
 """Chooses the bars at which sections start."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby, pairwise
@@ -18,6 +19,7 @@ _LONGEST_USUAL = 16
 _LONGEST_SECTION = 32
 _LONGEST_MARKED = 40
 _SHORTEST_INTERLUDE = 2
+_LONGEST_ENDING = 4
 # The evidence that a start needs, and how much more a certain one has.
 _NEEDED = 3.1
 _CERTAIN = 3.0
@@ -25,10 +27,29 @@ _USUAL_LENGTHS = {4: -1.0, 8: 0.8, 12: 0.2, 16: 0.8}
 # How much of a repeat's evidence goes to the bars around its edges. Its last bars often differ.
 _AROUND_A_START = ((0, 1.0), (1, 0.5), (-1, 0.4))
 _AROUND_AN_END = ((0, 0.7), (1, 0.7), (2, 0.4), (-1, 0.3))
+_ENDING = re.compile(r"Ending \d+")
 
 
-def marks_by_bar(marks: Sequence[SectionMark]) -> dict[int, SectionMark]:
-    return {max(mark.bar, 0): mark for mark in marks}
+def marks_by_bar(marks: Sequence[SectionMark], total: int) -> dict[int, SectionMark]:
+    """The marks that start sections. A short first or second ending belongs to what it ends."""
+    in_order = sorted({max(mark.bar, 0): mark for mark in marks}.items())
+    kept: dict[int, SectionMark] = {}
+    # The lengths of the endings of the repeat that is under way.
+    endings: list[int] = []
+    follows_ending = False
+    stops = [bar for bar, _ in in_order[1:]]
+    for (bar, mark), stop in zip(in_order, [*stops, total], strict=False):
+        if follows_ending and not mark.name:
+            # The bracket of a last ending is often shorter than the ending.
+            bar += max(endings[-2] - endings[-1], 0) if len(endings) > 1 else 0
+        follows_ending = (
+            bool(kept and _ENDING.fullmatch(mark.name)) and stop - bar <= _LONGEST_ENDING
+        )
+        if follows_ending:
+            endings.append(stop - bar)
+        elif bar < stop:
+            kept[bar] = mark
+    return kept
 
 
 class FormFinder:
@@ -58,7 +79,7 @@ class FormFinder:
 
         Marks are taken as they are, and what they name is divided only if it is very long.
         """
-        marks = marks_by_bar(imported.sections)
+        marks = marks_by_bar(imported.sections, self._total)
         marked = sorted({0, self._total, *marks.keys() - self._unusable})
         stretches = []
         for first, stop in pairwise(marked):

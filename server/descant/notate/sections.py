@@ -1,17 +1,20 @@
 """Writes the sections in order, keeping track of the settings in force."""
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from descant.language.parse.plain_text import name_key
-from descant.notate.chart import chord_lines
+from descant.notate.chart import chord_lines, transposed_chart
 from descant.notate.copies import SectionCopy, SectionMusic, best_copy, interval_from
 from descant.notate.keys import find_key, heard_in, share_outside, weights_of
+from descant.notate.near_copies import NearCopy, best_near_copy, closing_rows, cost_of, worded_rows
+from descant.notate.partial_follows import following_rows
 from descant.notate.rows import BLANK, TextRow, music, rows_text, setting
 from descant.notate.section_names import plain_name
 from descant.notate.tempo_and_meter import tempo_text
 from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number
+from descant.notate.voice_names import is_the_tune
 from descant.score.imported import SectionMark
 from descant.score.pitch import Key
 from descant.score.time import Bars, Fraction, Tempo
@@ -31,8 +34,16 @@ class SectionWriter:
         unit: Fraction,
         marks: Mapping[int, SectionMark],
         key_is_given: bool,
+        *,
+        is_plain: Callable[[int], bool],
     ) -> None:
+        """A section whose first bar `is_plain` has only exact copies and followers."""
         self._bars = bars
+        self._is_plain = is_plain
+        # The first bars of the sections that have more than that.
+        self.shortened: set[int] = set()
+        # The first bar of each section that `write` has given a text.
+        self.firsts: list[int] = []
         self._tempos = tempos
         self._home_unit = self._unit = unit
         self._marks = marks
@@ -53,13 +64,14 @@ class SectionWriter:
         played: list[tuple[list[TextRow], int]] = []
         # What each bare heading stands for: the first section of its name, and no altered copy.
         firsts = {rows[0].label: rows for rows in reversed(written)}
-        for rows in written:
+        for section, rows in zip(sections, written, strict=True):
             label = rows[0].label
             last, times = played[-1] if played else ([], 0)
             if rows == [TextRow(label)] and last in (rows, firsts[label]):
                 played[-1] = last, times + 1
             else:
                 played.append((rows, 1))
+                self.firsts.append(section.first)
         texts = []
         for (heading, *rows), times in played:
             body = f"{heading.body} x{times}" if times > 1 else heading.body
@@ -75,18 +87,22 @@ class SectionWriter:
             sources.insert(0, named)
         end = None if is_last else self._bars.start(section.stop)
         tempo, changes = tempo_text(self._tempos, self._bars.start(section.first), end)
-        if copy := best_copy(section, {id(each): each for each in sources}.values()):
+        if copy := self._best_copy(section, list({id(each): each for each in sources}.values())):
             inherited = copy.source.tempo
             restated = (changes or inherited is not None) and tempo != inherited
             rows = [setting("tempo", tempo)] if restated else []
             rows += self._copy(section, copy)
-            variant = (copy.source.name, plain_name(mark), *rows)
+            variant = (copy.source.name, section.stop - section.first, plain_name(mark), *rows)
             if variant in self._variants:
                 return [TextRow(self._variants[variant])]
             heading = self._heading_of_copy(
                 section, copy.source, keeps_name=bool(rows or plain_name(mark))
             )
-            if heading.body:
+            if bars := _bars_copied(section, copy):
+                name = self._unique(section.name) if not heading.body else heading.label[1:-1]
+                heading = TextRow(f"[{name}]", f"like {copy.source.name}{bars}")
+            # A copy of this one would not have its exceptions.
+            if heading.body and not any(map(_is_exception, rows)):
                 self._variants[variant] = heading.label
             return [heading, *rows]
 
@@ -107,7 +123,23 @@ class SectionWriter:
         if section.states_bars:
             rows.append(setting("bars", section.stop - section.first))
         rows += [music("chords", line) for line in chord_lines(section.chart, section.key)]
-        return rows + self._voices(section, list(section.passages), replaced=())
+        return rows + self._voices(section, list(section.passages))
+
+    def _best_copy(
+        self, section: SectionMusic, sources: Sequence[SectionMusic]
+    ) -> SectionCopy | NearCopy | None:
+        exact = best_copy(section, sources)
+        if self._is_plain(section.first) or (exact and _is_whole(section, exact)):
+            return exact
+        near = best_near_copy(section, sources[-_SOURCES_TRIED:], self._bars)
+        if near is None or (
+            exact
+            and len(near.kept) < len(exact.kept)
+            and near.saving <= cost_of(section, exact.kept)
+        ):
+            return exact
+        self.shortened.add(section.first)
+        return near
 
     def _unique(self, stem: str) -> str:
         """A name from a stem, numbered if need be: a used one would make the section a copy."""
@@ -153,7 +185,7 @@ class SectionWriter:
         section.unit = self._unit = costs.after(before, self._home_unit)
         return [] if self._unit == before else [setting("unit", exact_number(self._unit))]
 
-    def _copy(self, section: SectionMusic, copy: SectionCopy) -> list[TextRow]:
+    def _copy(self, section: SectionMusic, copy: SectionCopy | NearCopy) -> list[TextRow]:
         """The rows in which a copy differs from its source."""
         source, length = copy.source, section.stop - section.first
         section.key, section.unit = source.key, source.unit
@@ -161,11 +193,23 @@ class SectionWriter:
         settings += _language_rows(section, source)
         same_length = length == source.stop - source.first
         needs_bars = not same_length if source.states_bars else _falls_short(section)
-        if needs_bars:
+        if needs_bars and not _bars_copied(section, copy):
             settings.append(setting("bars", length))
-        if not copy.semitones and section.chart != source.chart:
-            settings += [music("chords", line) for line in chord_lines(section.chart, section.key)]
+        settings += _changed_chords(section, copy)
+        others = [name for name in section.passages if name not in copy.kept]
+        if isinstance(copy, SectionCopy):
+            return settings + self._exact_copy(section, copy, others)
+        rows = worded_rows(copy)
+        models = [name for name, changes in copy.changes.items() if not changes.exceptions]
+        written = self._voices(section, others, source, models)
+        rows += [BLANK, *written] if rows and section.lines else written
+        return settings + rows + closing_rows(copy, section)
 
+    def _exact_copy(
+        self, section: SectionMusic, copy: SectionCopy, others: Sequence[str]
+    ) -> list[TextRow]:
+        """The rows of a copy's new words and pickups, and of the voices that it does not keep."""
+        source = copy.source
         # New words come first: below other notes they would be taken for theirs.
         written = [name for name in copy.kept if name in source.lines]
         words = {name: lines for name in written if (lines := _new_words(section, copy, name))}
@@ -174,30 +218,38 @@ class SectionWriter:
             rows = [music("lyrics", line) for line in words.popitem()[1] if line]
         else:
             rows = [music(f"{name} lyrics", line) for name in words for line in words[name] if line]
-        others = [name for name in section.passages if name not in copy.kept]
-        if words and others:
-            rows.append(BLANK)
-        rows += self._voices(section, others, source.passages)
+        anew = self._voices(section, others, source, written)
+        rows += [BLANK, *anew] if words and section.lines else anew
         for name in reversed(copy.new_pickups):
             passage = section.passages[name]
             row = music(f"{name}@1", passage.pickup_items(section.key, section.unit))
             # Notes without words go last, as in any section.
             rows.insert(0 if passage.voice.has_words else len(rows), row)
-        return settings + rows
+        followers = (source.follows_in_part.get(name, ()) for name in copy.kept)
+        return rows + [row for own in followers for row in own if _is_exception(row)]
 
     def _voices(
-        self, section: SectionMusic, names: Sequence[str], replaced: Container[str]
+        self,
+        section: SectionMusic,
+        names: Sequence[str],
+        source: SectionMusic | None = None,
+        copied: Sequence[str] = (),
     ) -> list[TextRow]:
-        """The rows of some voices and their words. `replaced` are those that a copy would have."""
+        """The rows of some voices and their words. In a copy they may follow `copied` ones."""
         passages = section.passages
         follows = []
-        for name in names:
-            for model in section.lines:
+        replaced = source.passages if source else {}
+        for name in sorted(names, key=lambda name: not is_the_tune(name)):
+            models = [*copied, *section.lines]
+            for model in models:
                 if interval := interval_from(passages[model], passages[name], section.key):
                     section.followed[name] = model
                     follows.append(music(name, f"follow {model} {interval}"))
                     break
             else:
+                if (part := self._following(section, name, models, source)) is not None:
+                    follows += part
+                    continue
                 alike = [
                     each for each in section.lines if passages[each].words == passages[name].words
                 ]
@@ -229,6 +281,62 @@ class SectionWriter:
                 if lyrics:
                     rows.append(music("lyrics", lyrics))
         return rows + follows
+
+    def _following(
+        self, section: SectionMusic, name: str, models: Sequence[str], source: SectionMusic | None
+    ) -> list[TextRow] | None:
+        """The rows of a voice that follows others in part. None if it is better written out."""
+        if self._is_plain(section.first) or not models:
+            return None
+        # Notes without words would take those of a shared line.
+        all_have_words = all(each.voice.has_words for each in section.passages.values())
+        label = "lyrics" if all_have_words else f"{name} lyrics"
+        rows = following_rows(section, name, models, self._bars, label=label)
+        if rows and source and name in source.passages and "@" in rows[0].label:
+            # Ranges would lie over the copied voice, so they serve only where they are its own.
+            if _ranges(rows) != _ranges(source.follows_in_part.get(name, ())):
+                return None
+            rows = list(filter(_is_exception, rows))
+        if rows is not None:
+            section.follows_in_part[name] = rows
+            self.shortened.add(section.first)
+        return [BLANK, *rows] if rows and len(_ranges(rows)) > 2 else rows
+
+
+def _is_exception(row: TextRow) -> bool:
+    return row.label.startswith("except ")
+
+
+def _ranges(rows: Sequence[TextRow]) -> list[TextRow]:
+    return [row for row in rows if not _is_exception(row)]
+
+
+def _is_whole(section: SectionMusic, copy: SectionCopy) -> bool:
+    return len(copy.kept) == len(section.passages)
+
+
+def _bars_copied(section: SectionMusic, copy: SectionCopy | NearCopy) -> str:
+    """The range after a `like`, if the section stops before its source does."""
+    length = section.stop - section.first
+    is_part = isinstance(copy, NearCopy) and length < copy.source.stop - copy.source.first
+    return f"@1-{length}" if is_part else ""
+
+
+def _changed_chords(section: SectionMusic, copy: SectionCopy | NearCopy) -> list[TextRow]:
+    """A copy's `chords:`, for just the bars that differ if those are few."""
+    ours, theirs = transposed_chart(section.chart, -copy.semitones), copy.source.chart
+    if _bars_copied(section, copy):
+        theirs = theirs[: len(ours)]
+    if ours == theirs:
+        return []
+    changed = [bar for bar, chords in enumerate(ours) if theirs[bar : bar + 1] != [chords]]
+    if len(ours) >= len(theirs) and 2 * (changed[-1] + 1 - changed[0]) <= len(ours):
+        first, *later = chord_lines(ours[changed[0] : changed[-1] + 1], section.key)
+        return [
+            music(f"chords@{changed[0] + 1}", first),
+            *(music("chords", line) for line in later),
+        ]
+    return [music("chords", line) for line in chord_lines(ours, section.key)]
 
 
 def _language_rows(section: SectionMusic, source: SectionMusic | None = None) -> list[TextRow]:

@@ -1,6 +1,6 @@
 """Writes imported music as a whole song."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from descant.notate.section_names import SongForm
 from descant.notate.section_starts import FormFinder, marks_by_bar
 from descant.notate.sections import SectionWriter
 from descant.notate.tempo_and_meter import meters_in, writable_meters, writable_tempos
+from descant.notate.trials import TrialText, shortest_proven
 from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number, free_text, short_float
 from descant.notate.voice_names import is_the_tune
@@ -86,11 +87,19 @@ def _notated(
     rows += [row for row, _ in audio]
     rows += header.ignore_rows(voices, len(audio), Clock(tempos), remarks)
 
-    marks = marks_by_bar(imported.sections)
-    writer = SectionWriter(bars, tempos, key, unit, marks, imported.key is not None)
-    text = "\n".join([rows_text(rows), *writer.write(sections)])
+    marks = marks_by_bar(imported.sections, sections[-1].stop)
+
+    def write(is_plain: Callable[[int], bool]) -> TrialText:
+        writer = SectionWriter(
+            bars, tempos, key, unit, marks, imported.key is not None, is_plain=is_plain
+        )
+        texts = writer.write([section.unwritten() for section in sections])
+        return TrialText(
+            rows_text(rows), list(zip(writer.firsts, texts, strict=True)), writer.shortened
+        )
+
     return Notated(
-        proven(text, voices, tempos, bars, exact),
+        shortest_proven(write, lambda analysis: proven(analysis, voices, tempos, bars, exact)),
         {v.name: NotatedVoice(v.part, [note.played.origin for note in v.notes]) for v in voices},
         list(dict.fromkeys(remarks)),
         [each.origin for _, each in audio],
@@ -130,7 +139,7 @@ def _sections(
         sections.append(SectionMusic(first, stop, singing, meters_in(bars, first, stop), chart))
     sung = [any(passage.own for passage in each.passages.values()) for each in sections]
     form = SongForm(starts, sung, tunes, repeats)
-    names = form.names(marks_by_bar(imported.sections))
+    names = form.names(marks_by_bar(imported.sections, total))
     for section in sections:
         section.name, section.tune = names[section.first], form.tune_of(section.first)
         section.language = languages.get(section.first)

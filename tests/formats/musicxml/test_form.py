@@ -87,7 +87,7 @@ def test_each_verse_opens_with_its_own_pickup():
     music = "r:2 G4:2=oh | [: C4=a/e D4=b/f E4=c/g F4=d/h | [1 G4:2=i r A4=and .] :] | [2 C4:4=j .]"
     text = Imported(score(music)).text
     assert "\n\n[Verse 1]\nlead:   ... G4:2 |" in text
-    assert "[Verse 2] like Verse 1\nlead@1: ... A4=and |\nlyrics: e f g h\n" in text
+    assert "[Verse 2]\nlead:   ... A4 | C4 D4 E4 F4 | C4:4 |\nlyrics: and e f g h j\n" in text
     assert "[Pickup]" not in text
 
 

@@ -1,0 +1,114 @@
+"""Compares what a voice sings with what a copy or a `follow` would give it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from descant.notate.voices import TextNote
+from descant.notate.words import TextSyllable
+from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
+from descant.score.time import Bars, Fraction
+
+# What stands for the word of a note that is held in from the section before.
+HELD_IN = TextSyllable("")
+_ONSET = attrgetter("onset")
+# Two patches with no more than so many notes between them are one.
+_MOST_BETWEEN = 2
+
+
+class Patch(NamedTuple):
+    """Some beats of the song, in which a voice's notes are written out."""
+
+    start: Fraction
+    end: Fraction
+
+
+def goes_on(note: TextNote) -> bool:
+    """Whether a note belongs to the word of the note before it."""
+    return note.played.lyric in (HOLD_VOWEL, NEXT_SYLLABLE)
+
+
+def starting_in(notes: Sequence[TextNote], patch: Patch) -> range:
+    return range(*(bisect_left(notes, beat, key=_ONSET) for beat in patch))
+
+
+def notes_in(notes: Sequence[TextNote], patch: Patch) -> Sequence[TextNote]:
+    inside = starting_in(notes, patch)
+    return notes[inside.start : inside.stop]
+
+
+def paired(
+    given: Sequence[TextNote], wanted: Sequence[TextNote]
+) -> Iterator[tuple[TextNote | None, TextNote | None]]:
+    """The notes of two voices in order, side by side where they start together."""
+    index = 0
+    for note in wanted:
+        while index < len(given) and given[index].onset < note.onset:
+            yield given[index], None
+            index += 1
+        is_met = index < len(given) and given[index].onset == note.onset
+        yield given[index] if is_met else None, note
+        index += is_met
+    yield from ((note, None) for note in given[index:])
+
+
+def is_kept(old: TextNote | None, new: TextNote | None, *, has_new_words: bool) -> bool:
+    """Whether a given note serves for a wanted one that starts with it."""
+    if not (old and new) or (old.pitch, old.options, old.end) != (new.pitch, new.options, new.end):
+        return False
+    if old.is_slur != new.is_slur:
+        return False
+    if old.word == new.word:
+        return True
+    # A note's language and phonemes lapse under another word.
+    is_tied_to_its_word = old.options.language or old.options.phonemes
+    return has_new_words and takes_a_word(old) and takes_a_word(new) and not is_tied_to_its_word
+
+
+def takes_a_word(note: TextNote) -> bool:
+    return not note.is_slur and note.word is not HELD_IN
+
+
+def patches_for(
+    given: Sequence[TextNote],
+    wanted: Sequence[TextNote],
+    differing: Sequence[TextNote],
+    bars: Bars,
+    downbeat: Fraction,
+) -> list[Patch]:
+    """Patches that cover some notes of two voices: whole bars where no note or word is cut."""
+
+    def is_clean(beat: Fraction) -> bool:
+        for notes in (given, wanted):
+            after = bisect_left(notes, beat, key=_ONSET)
+            if after and (
+                notes[after - 1].end > beat or (after < len(notes) and goes_on(notes[after]))
+            ):
+                return False
+        return True
+
+    edges = sorted({edge for note in (*given, *wanted) for edge in (note.onset, note.end)})
+    # A pickup is replaced as a whole.
+    cuts = [edges[0], *(edge for edge in edges[1:-1] if edge >= downbeat and is_clean(edge))]
+    cuts.append(max(edges[-1], downbeat))
+    patches: list[Patch] = []
+    for note in sorted(differing, key=_ONSET):
+        if patches and note.end <= patches[-1].end:
+            continue
+        after = bisect_left(cuts, note.end)
+        start = next(cuts[n] for n in range(after, -1, -1) if cuts[n] <= note.onset)
+        end = downbeat if note.end <= downbeat and is_clean(downbeat) else cuts[after]
+        if start >= downbeat and is_clean(bar_line := bars.start(bars.at(start))):
+            start = bar_line
+        if is_clean(bar_line := bars.start(bars.needed(end))):
+            end = bar_line
+        if patches and _is_near(patches[-1].end, start, wanted, bars):
+            start = min(start, patches.pop().start)
+        patches.append(Patch(start, end))
+    return patches
+
+
+def _is_near(end: Fraction, start: Fraction, notes: Sequence[TextNote], bars: Bars) -> bool:
+    between = starting_in(notes, Patch(end, start))
+    return len(between) <= _MOST_BETWEEN and bars.at(start) - bars.at(end) <= 1
