@@ -35,7 +35,8 @@ def read(data: bytes) -> Reading | None:
     ]
     # It loses the space after a `_`, and with no bar lines it never lets an accidental go.
     rows = [row.replace(b"_", b" * ") if row.startswith(b"w:") else row for row in rows]
-    if not any(b"|" in row for row in rows[:-3] if not _FIELD.match(row)):
+    music = [row for row in rows if row.strip() and not _FIELD.match(row)]
+    if 2 * sum(b"|" in row for row in music) < len(music):
         rows.insert(1, b"%%propagate-accidentals not")
     cut = {_decoded(each.decode("latin-1")) for each in re.findall(_CUT_BY_A_LINE, tune)}
     midi, lead_in = _played(rows), _lead_in(rows)

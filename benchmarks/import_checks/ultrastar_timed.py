@@ -45,7 +45,7 @@ def _voice(text: str, gap: float, step: float) -> list[ExpectedNote]:
             continue
         onset, shown = gap + int(found[2]) * step, found[5]
         letters = " ".join(re.findall(r"[\w']+", shown))
-        is_spelled = notes and re.fullmatch("[A-Z] [A-Z]", f"{notes[-1].syllable} {letters}")
+        is_spelled = notes and re.fullmatch("[A-Z] [A-Z]", f"{notes[last].syllable} {letters}")
         is_parted |= shown.startswith(" ") or bool(is_spelled)
         if notes:
             notes[-1] = notes[-1]._replace(other_ends=[onset])

@@ -59,6 +59,7 @@ _SIGNS = re.compile(
 )
 _IN_TIME_OF = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}
 _MOST_OVERLAYS = 8
+_WITHOUT_BAR_LINES = "Where bar lines are missing, an accidental holds its pitch for one bar"
 
 
 @dataclass
@@ -185,9 +186,13 @@ class VoiceReader:
         usual = self.settings.signature.alterations.get(letter, 0)
         own, reach = self._accidentals.get(letter), self.settings.reach
         if not own and self._lapsed.pop(letter, {}).get(step, usual) != usual:
-            self.mark("remark", "Where bar lines are missing, an accidental lasts for one bar")
+            self.mark("remark", _WITHOUT_BAR_LINES)
         if not own or reach == "not":
             return usual
+        bar = (self.settings.meter or COMMON_TIME).length
+        is_unbarred = self._time - self.voice.bar_lines[-1].time >= 2 * bar
+        if self.settings.meter and is_unbarred and own.get(step, usual) != usual:
+            self.mark("remark", _WITHOUT_BAR_LINES)
         if reach == "octave" or step in own:
             return own.get(step, usual)
         latest = next(reversed(own.values()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product, starmap
-from math import floor
+from math import ceil, floor
 from typing import NamedTuple
 
 from descant.formats.importing import pulse
@@ -61,34 +61,41 @@ class BeatGrid(NamedTuple):
 def grid_of(onsets: Sequence[float], bpm: float, meter: Meter, downbeat: float) -> BeatGrid:
     """Lay bars over onsets, in seconds and in order, so that one of them starts at `downbeat`.
 
-    The silence before the first note takes up the difference: there the tempo is changed, or if
-    it is too short for that, the first bar.
+    The silence before the first note takes up the difference, by a tempo of its own. If it is too
+    short for that, the first bar has fewer beats too.
     """
     pace, length = 60 / bpm, float(meter.length)
-    # The first bar line, in beats from the start.
-    late = (downbeat / pace + 1) % length - 1
-    steady, meters = [Tempo(ZERO, bpm)], [(0, meter)]
+    # The first bar line and the first note, in beats from the start.
+    late, first = (downbeat / pace + 1) % length - 1, onsets[0] / pace
     if abs(late * pace) <= _UNHEARD:
-        return BeatGrid(bpm, late * pace, steady, meters)
-    first = onsets[0] / pace
+        return BeatGrid(bpm, late * pace, [Tempo(ZERO, bpm)], [(0, meter)])
     # If it can, the start keeps the tempo, so that the song's own heads its text.
     for start, shift in product((1, 0.25, 0), (late, late - length)):
-        stop = min(floor((first - shift) * 4 + 0.04) / 4, length)
-        if stop > start and stop - start + shift > 0:
-            stretched = round(bpm * (stop - start) / (stop - start + shift), 3)
-            if SLOWEST_BPM <= stretched <= FASTEST_BPM:
-                changes = {ZERO: bpm, Fraction(start): stretched, Fraction(stop): bpm}
-                return BeatGrid(bpm, shift * pace, list(starmap(Tempo, changes.items())), meters)
-    return _with_short_first_bar(bpm, meter, late % length)
+        if tempos := _with_lead_in(bpm, start, min(first - shift, length), shift):
+            return BeatGrid(bpm, shift * pace, tempos, [(0, meter)])
+    bar_line = late + length * ceil((first - late - 0.125) / length)
+    pickup = ceil(bar_line - first - 0.125)
+    for beats in (pickup, pickup + 1):
+        shift = bar_line - beats
+        if tempos := _with_lead_in(bpm, 0, first - shift, shift):
+            break
+    else:
+        # The first note is within a few hundredths of a second of the start, and moves by those.
+        beats, shift = pickup, bar_line - pickup
+        silence = Fraction(round((first - shift) * 4), 4)
+        tempos = list(starmap(Tempo, ({ZERO: FASTEST_BPM} | {silence: bpm}).items()))
+    meters = [(0, Meter(beats, 4)), (1, meter)] if beats % length else [(0, meter)]
+    return BeatGrid(bpm, shift * pace, tempos, meters)
 
 
-def _with_short_first_bar(bpm: float, meter: Meter, bar_line: float) -> BeatGrid:
-    """Lay bars whose first line is `bar_line` beats in, to the nearest thirty-second."""
-    length = Fraction(round(bar_line * 8), 8)
-    denominator = 4 * length.denominator
-    short = Meter(length.numerator, denominator)
-    meters = [(0, short), (1, meter)] if 0 < length < meter.length else [(0, meter)]
-    return BeatGrid(bpm, (bar_line - float(length)) * 60 / bpm, [Tempo(ZERO, bpm)], meters)
+def _with_lead_in(bpm: float, start: float, until: float, shift: float) -> list[Tempo]:
+    """Return tempos that lose `shift` beats between two beats, or none if no tempo could."""
+    stop = floor(until * 4 + 0.04) / 4
+    if stop <= start or stop - start + shift <= 0:
+        return []
+    own = round(bpm * (stop - start) / (stop - start + shift), 3)
+    changes = {ZERO: bpm, Fraction(start): own, Fraction(stop): bpm}
+    return list(starmap(Tempo, changes.items())) if SLOWEST_BPM <= own <= FASTEST_BPM else []
 
 
 def downbeat_of(onsets: Sequence[float], bpm: float, meter: Meter, expected: float) -> float:

@@ -11,6 +11,7 @@ from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import script_of
 from descant.score.model import HOLD_VOWEL
 
+_CAPITAL = re.compile("[A-Z]")
 _VOWEL = re.compile(r"(?i)[aeiouyà-æè-ïò-öø-ýœ]")
 
 
@@ -39,15 +40,14 @@ def _letters(text: str) -> str:
 
 def _words(notes: Sequence[ChartNote]) -> Iterator[list[ChartNote]]:
     """Yield the notes of each word. A space on either side of a piece, or a new line, ends one."""
-    word, is_over = [notes[0]], False
+    word, is_over, last = [notes[0]], False, ""
     for before, note in pairwise(notes):
+        last = _letters(before.text) or last
         is_cut = before.text.endswith("-") and _letters(before.text) != ""
         is_over |= before.text[-1:].isspace() or note.text[:1].isspace()
         is_over |= note.starts_line and not is_cut
         # Letters that are spelled out, as in `D`, `N`, `A`, are each a word.
-        is_over |= bool(
-            re.fullmatch(r"[A-Z] [A-Z]", f"{_letters(before.text)} {_letters(note.text)}")
-        )
+        is_over |= bool(_CAPITAL.fullmatch(last) and _CAPITAL.fullmatch(_letters(note.text)))
         if is_over and _letters(note.text):
             yield word
             word, is_over = [], False
