@@ -1,10 +1,13 @@
 """ABC tunes: their notes, form, voices and words."""
 
+from pathlib import Path
+
 import pytest
 
 from descant.formats.reading import read_music
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
+from support.commands import descant, write
 from support.sequences import Result
 
 
@@ -110,7 +113,7 @@ def test_tempos(field, bpm):
 
 def test_a_pickup_and_changes_of_meter_and_tempo():
     read = song("G|c4|[M:3/4][Q:1/4=60]d3|Z2|e3|")
-    assert read.notes == "r:3 G4=la C5:4=la D5:3=la r:6 E5:3=la"
+    assert read.notes == "r:3 G4 C5:4 D5:3 r:6 E5:3"
     assert (read.meters, read.tempos) == ([(0, "4/4"), (2, "3/4")], [(0, 120), (8, 60)])
 
 
@@ -150,7 +153,7 @@ def test_chord_symbols_are_told_from_words():
 
 
 def test_marks_are_carried():
-    [part] = music("!p!(CD) E-F|!breath!G LA !f!HB2|\nw:a b c d e f g").parts
+    [part] = music("!p!(CD) E-F|!breath!G LA !f!HB2|\nw:a_ b_ c d e").parts
     assert [note.is_slurred for note in part.notes[:5]] == [False, True, False, True, False]
     breath, accent, fermata = (note.options for note in part.notes[4:])
     assert (breath.breath, accent.accent, fermata.fermata) == (True, True, True)
@@ -167,7 +170,7 @@ def test_a_grace_note_takes_no_syllable_of_its_own():
         ("CDEF|\nw:win-dow light_", "window + light -"),
         ("CDEF|\nw:win--dow light", "window - + light"),
         ("CDEF|\nw:win- _ dow light", "window - + light"),
-        ("CzEF|\nw:red * sky", "red - sky"),
+        ("zCEF|\nw:red * sky", "red - sky"),
         ("CDE2|\nw:of~the x\\-ray sky", "of the x ray sky"),
         ("CDEF|GAB2|\nw:red sky | at the sea", "red sky - - at the sea"),
         ("|C2D2:|:E2F2:|\nw:| red | blue sea", "red - red - blue sea blue sea"),
@@ -196,6 +199,18 @@ def test_what_is_left_out_is_said():
     assert "Signs that are not ABC are left out: bar 2" in remarks
     assert "Line 9 of the file is not music" in remarks
     assert "(`W:`, 1 line)" in remarks
+
+
+@pytest.mark.usefixtures("folder")
+def test_words_after_a_tune_that_has_none_are_fitted_to_it():
+    verses = "W:Lamps along the harbour shine\nW:\nW:Bells are ringing over town"
+    ran = descant("import", write("a.abc", abc(f"CDEF|GFE2|]\n{verses}")))
+    assert "their places are a guess" in ran.out
+    assert "left out" not in ran.out
+    assert "no lyrics" not in ran.out
+    text = Path("a.song").read_text()
+    assert "Lamps a-long the har-bour shine" in text
+    assert "Bells are ring-ing o-ver town" in text
 
 
 def test_voices_keep_their_own_clefs_and_words():
@@ -240,7 +255,7 @@ def test_a_book_gives_its_first_tune_with_words_or_the_one_that_is_asked_for():
     assert read.notes == "E4:2=red F4:2=sky"
     assert "Of the file's 2 tunes, 7 `Song` is taken. Left out: 4 `Reel`." in read.remarks
     for choice in ("4", "reel"):
-        assert Result(BOOK, "book.abc", tracks=[choice]).notes == "C4:2=la D4:2=la"
+        assert Result(BOOK, "book.abc", tracks=[choice]).notes == "C4:2 D4:2"
     with pytest.raises(DescantError, match="no tune `9`; choose among 4 `Reel` and 7 `Song`"):
         read_music(BOOK, "book.abc", tracks=["9"])
 

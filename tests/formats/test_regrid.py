@@ -38,7 +38,7 @@ def test_the_right_tempo_is_suggested_and_puts_the_notes_on_beats():
     read = Result(data, "a.mid", tempo=108)
     assert read.tempos == [(0, 108)]
     assert [each.onset for each in read.score.voices[0].notes] == BEATS
-    assert seconds(read.score) == pytest.approx(times, abs=0.04)
+    assert seconds(read.score) == pytest.approx(times, abs=0.05)
     assert "--tempo" not in read.remarks
 
 

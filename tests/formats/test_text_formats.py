@@ -30,8 +30,8 @@ def test_a_tune_is_known_however_it_is_saved(text, encoding, line_end):
 @TUNES
 def test_the_tools_read_it_as_a_tune(text):
     write("a.txt", text)
-    assert "lyrics: red sky" in use("read_file", path="a.txt")["text"]
-    assert "C4" in use("import_song", path="a.txt")["text"]
+    assert "lyrics: red sky" in use("read_file", path="a.txt")[0]
+    assert "C4" in use("import_song", path="a.txt")[0]
 
 
 @TUNES

@@ -10,13 +10,13 @@ from descant.actions.config import Config
 from descant.actions.requests import WrongCall
 from descant.host import files, paths, recordings
 from descant.source.diagnostics import DescantError
-from descant.source.wording import quoted
+from descant.source.wording import quoted, sentence
 from descant.svp import document
 from descant.svp.shapes import Json
 
 if TYPE_CHECKING:
     from descant.actions.lyric_input import LyricInput
-    from descant.score.imported import ImportedMusic
+    from descant.score.imported import ImportedMusic, LooseWords
 
 LYRICS = ".txt"
 _MOST_SAVED_SONGS = 2000
@@ -138,6 +138,12 @@ def as_text(
     """Write music as a song, with any lyrics that are given for it, and remarks on both."""
     from descant.notate.song import notate
 
+    if given.lyrics is None and music.loose_words:
+        try:
+            return _with_loose_words(music, music.loose_words, given, exact=exact)
+        except DescantError as problem:
+            why = sentence(f"those words do not fit the tune: {problem}")
+            music = music._replace(remarks=[*music.remarks, why])
     if given.lyrics is None:
         notated = notate(music, exact=exact, mends_gaps=mends_gaps)
         return notated.text, notated.remarks
@@ -146,6 +152,15 @@ def as_text(
     file = given.lyrics.read([music.title, given.path.stem])
     track = _track_for_words(music, given)
     return with_lyrics(music, file, track=track, language=given.lyrics.language, exact=exact)
+
+
+def _with_loose_words(
+    music: "ImportedMusic", words: "LooseWords", given: SongInput, *, exact: bool
+) -> tuple[str, Sequence[str]]:
+    remarks = [remark for remark in music.remarks if remark not in words.outdated]
+    remarks.append("The file's words are under no notes, so their places are a guess.")
+    given = given._replace(lyrics=LyricInput(words.text))
+    return as_text(music._replace(remarks=remarks), given, exact=exact)
 
 
 def _track_for_words(music: "ImportedMusic", given: SongInput) -> int | None:

@@ -100,6 +100,14 @@ class SectionMark(NamedTuple):
     key: Key | None = None
 
 
+class LooseWords(NamedTuple):
+    """A lyric that a file gives beside a tune that has none under its notes."""
+
+    text: str
+    # Those of the file's remarks that no longer hold once it is fitted to the notes.
+    outdated: Sequence[str]
+
+
 class ImportedMusic(NamedTuple):
     """What a reader returns, and `notate` writes as text."""
 
@@ -120,6 +128,7 @@ class ImportedMusic(NamedTuple):
     swing: Sequence[SwingMark] = ()
     # The start and end of each fermata over a rest. One over a note is among the note's options.
     rest_fermatas: Sequence[tuple[Fraction, Fraction]] = ()
+    loose_words: LooseWords | None = None
 
 
 def without_overlaps(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:

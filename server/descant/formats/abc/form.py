@@ -77,7 +77,7 @@ def _open_repeats(measures: Sequence[AbcMeasure]) -> None:
         is_open |= measure.repeat_starts
         in_ending |= bool(measure.ending)
         if not is_open and (measure.ending.startswith("1") or (measure.times and not in_ending)):
-            start = next((bar for bar in reversed(doubles) if bar < at - 1), start)
+            start = next((bar for bar in reversed(doubles) if bar < at), start)
             # A pickup before a double bar is repeated too, if the last bar leaves room for it.
             closing = next((m for m in measures[at : at + 16] if m.times), measure)
             if start == resumed + 1 and measures[resumed].is_short and closing.is_short:

@@ -1,14 +1,19 @@
 """Reads an ABC tune, by the steps that this package lists."""
 
+from collections.abc import Sequence
+
 from descant.formats.abc.as_musicxml import score_of
+from descant.formats.abc.escapes import unescaped
 from descant.formats.abc.form import in_order, settle_repeats
 from descant.formats.abc.measures import measures_of
 from descant.formats.abc.tune import TuneReader
 from descant.formats.abc.tunebook import chosen_tune
 from descant.formats.importing.input_file import InputFile
+from descant.formats.importing.words import no_words_remark
 from descant.formats.musicxml.reader import music_of
-from descant.score.imported import ImportedMusic
+from descant.score.imported import ImportedMusic, LooseWords
 from descant.source.diagnostics import DescantError
+from descant.source.wording import count
 
 _ORNAMENTS = ("trill", "roll", "turn", "mordent")
 
@@ -29,4 +34,22 @@ def read(file: InputFile) -> ImportedMusic:
         if any(ornament in name for name in names for ornament in _ORNAMENTS):
             report.in_bar(index, "Trills, rolls, turns and mordents are left out")
     score = score_of(tune.title, [voice.name for voice in voices], measures)
-    return music_of(score, file._replace(tracks=tracks))
+    music = music_of(score, file._replace(tracks=tracks))
+    return _with_words_after(
+        music, [unescaped(each.text) for each in tune.lines if each.kind == "W"]
+    )
+
+
+def _with_words_after(music: ImportedMusic, rows: Sequence[str]) -> ImportedMusic:
+    """Report the `W:` lines, and offer them as the lyric of a lone voice that has none."""
+    if not (lines := sum(map(bool, rows))):
+        return music
+    remark = (
+        f"The words after the tune (`W:`, {count(lines, 'line')}) are left out. To sing them, "
+        "save all the verses as a text file and give it to `--lyrics`."
+    )
+    music = music._replace(remarks=[*music.remarks, remark])
+    if len(music.parts) != 1 or any(note.syllable for note in music.parts[0].notes):
+        return music
+    outdated = [remark, no_words_remark(music.parts[0].track)]
+    return music._replace(loose_words=LooseWords("\n".join(rows), outdated))

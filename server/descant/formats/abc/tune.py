@@ -14,7 +14,7 @@ from descant.formats.abc.written import WrittenVoice
 from descant.formats.importing.input_file import ImportReport
 from descant.source import limits
 from descant.source.diagnostics import DescantError
-from descant.source.wording import count, quoted
+from descant.source.wording import quoted
 
 _LONGEST_FIELD = 500
 _LEFT_OUT = {
@@ -53,11 +53,6 @@ class TuneReader:
                     self._music(line)
                 else:
                     self._field(line)
-        if rows := sum(line.kind == "W" and bool(line.text) for line in lines):
-            self._report.say(
-                f"The words after the tune (`W:`, {count(rows, 'line')}) are under no notes, and "
-                "are left out. To sing them, save them as a text file and give it to `--lyrics`."
-            )
         readers = (self._readers[name] for name in self._declared if name in self._readers)
         return [reader.finished() for reader in readers if reader.voice.notes]
 

@@ -96,7 +96,7 @@ def _tunes(lines: Sequence[AbcLine]) -> tuple[list[AbcLine], list[AbcTune]]:
             is_apart = True
             continue
         if line.kind == MUSIC:
-            if (is_apart or not has_key) and not is_abc_music(line.text.encode(errors="replace")):
+            if (is_apart or not has_key) and not _is_music(line.text, has_key):
                 continue
             has_music, is_apart = True, False
         has_key |= line.kind == "K"
@@ -105,6 +105,14 @@ def _tunes(lines: Sequence[AbcLine]) -> tuple[list[AbcLine], list[AbcTune]]:
     if len(blocks) > 1 and is_numbered and not any(line.kind == "K" for line in blocks[0]):
         common = [line for line in blocks.pop(0) if line.kind in _FOR_EVERY_TUNE]
     return common, [AbcTune(each) for each in blocks if any(line.kind == MUSIC for line in each)]
+
+
+def _is_music(text: str, has_key: bool) -> bool:
+    """Tell notes from free text. Within a tune, a bar line and no prose are enough."""
+    has_prose = re.search("[h-tw]{2}", re.sub(r'"[^"]*"|![^!]*!|\[\w:[^\]]*\]', "", text))
+    return (has_key and "|" in text and not has_prose) or is_abc_music(
+        text.encode(errors="replace")
+    )
 
 
 def _choose(tunes: Sequence[AbcTune], file: InputFile) -> AbcTune:

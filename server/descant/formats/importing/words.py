@@ -53,7 +53,11 @@ def word_lyrics(pieces: Sequence[str], language: str) -> list[str]:
 
 
 def report_no_words(track: str, report: ImportReport) -> None:
-    report.say(f"{quoted(track)} has no lyrics, so it sings `{NO_WORDS}`.")
+    report.say(no_words_remark(track))
+
+
+def no_words_remark(track: str) -> str:
+    return f"{quoted(track)} has no lyrics, so it sings `{NO_WORDS}`."
 
 
 def report_unknown_language(tracks: Sequence[str], report: ImportReport) -> None:
