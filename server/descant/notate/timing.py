@@ -1,9 +1,11 @@
 """The times that the text shows: exact to the blick, or the nearest readable rhythm."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count, groupby
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, groupby, zip_longest
 from math import floor, lcm
 
+from descant.notate.drift import drifts, is_loose
 from descant.notate.values import as_float
 from descant.score.time import Fraction
 from descant.svp.blicks import to_beats, to_blicks
@@ -37,9 +39,38 @@ def readable_times(notes: Sequence[Edges], most_shift: float = 1.0) -> list[Edge
     """Snap notes to a readable rhythm. Each keeps its place in the order, and some length.
 
     They must be in order, and not overlap. A finer rhythm is taken where a plain one would move
-    an onset by more than `most_shift` beats.
+    an onset by more than `most_shift` beats. Without that limit, a passage that is ahead of the
+    beat or behind it is first put back on it. Sixths of a beat stay where the notes have many.
     """
-    onsets = list(_snapped_onsets([onset for onset, _ in notes], most_shift))
+    grids = Counter(onset.denominator for onset, _ in notes)
+    has_sixths = grids[6] > max(2, sum(times for grid, times in grids.items() if grid > 12))
+    deliberate = {**_DELIBERATE, 6: 1} if has_sixths else _DELIBERATE
+    return _rounded(_without_drift(notes) if most_shift >= 1 else notes, deliberate, most_shift)
+
+
+def nearest_times(notes: Sequence[Edges]) -> list[Edges]:
+    """As `readable_times`, but with each beat judged alone, as older imports have it."""
+    return _rounded(notes, _DELIBERATE, 1.0)
+
+
+def _without_drift(notes: Sequence[Edges]) -> Sequence[Edges]:
+    """The notes, with each loose edge moved by its passage's drift as far as their order allows."""
+    each = list(drifts([onset for onset, _ in notes]))
+    if not any(each):
+        return notes
+    edges = {edge: drift for note, drift in zip(notes, each, strict=True) for edge in note}
+    moved, last = {}, Fraction(-1)
+    for edge, following in zip_longest(edges, list(edges)[1:]):
+        new = edge - edges[edge] if is_loose(edge) else edge
+        is_in_order = new >= 0 and new > last and (following is None or new < following)
+        last = moved[edge] = new if is_in_order else edge
+    return [(moved[onset], moved[end]) for onset, end in notes]
+
+
+def _rounded(
+    notes: Sequence[Edges], deliberate: Mapping[int, int], most_shift: float
+) -> list[Edges]:
+    onsets = list(_snapped_onsets([onset for onset, _ in notes], deliberate, most_shift))
     times = []
     for index, ((_, end), (onset, grid)) in enumerate(zip(notes, onsets, strict=True)):
         if index + 1 == len(notes):
@@ -56,7 +87,7 @@ def readable_times(notes: Sequence[Edges], most_shift: float = 1.0) -> list[Edge
 
 
 def _snapped_onsets(
-    onsets: Sequence[Fraction], most_shift: float
+    onsets: Sequence[Fraction], deliberate: Mapping[int, int], most_shift: float
 ) -> Iterator[tuple[Fraction, int]]:
     """Snap onsets a beat at a time, and give each with the division of its beat."""
     beats = [(beat, list(found)) for beat, found in groupby(onsets, floor)]
@@ -64,7 +95,7 @@ def _snapped_onsets(
     for index, (beat, inside) in enumerate(beats):
         first_free = taken != beat
         grid = lcm(*(onset.denominator for onset in inside))
-        is_meant = grid in _DELIBERATE and len(inside) >= _DELIBERATE[grid]
+        is_meant = grid in deliberate and len(inside) >= deliberate[grid]
         if is_meant and (first_free or inside[0] != beat):
             taken = None
             yield from ((onset, grid) for onset in inside)

@@ -9,7 +9,7 @@ from descant.merge.align.text_edits import edits_between
 from descant.merge.shares.dips import dipped, dips_in
 from descant.merge.shares.model import MARKS, NO_SHARE, NoteShare
 from descant.merge.state import NoteState, PartState, State, doubts_between
-from descant.notate.timing import readable_times
+from descant.notate.timing import nearest_times, readable_times
 from descant.svp.blicks import to_blicks
 from descant.svp.importing import music_in
 from descant.svp.shapes import Json
@@ -181,9 +181,14 @@ def _lines_for(song: State, project: Json, held: State) -> dict[int, PartState]:
             # A further recording on a track has no facts of its own to compare.
             facts = {"name": track.name, "recording": recording.path}
             lines.append(track._replace(key=recording.path, facts=facts, notes=[]))
+    written = {note.edges for part in song.parts for note in part.notes}
     for line in performance.parts:
         played = [note for note in line.notes if note.end > note.onset]
-        times = readable_times([(note.onset, note.end) for note in played])
+        edges = [(note.onset, note.end) for note in played]
+        times = max(
+            (readable_times(edges), nearest_times(edges)),
+            key=lambda each: sum((to_blicks(at), to_blicks(end)) in written for at, end in each),
+        )
         notes = [
             NoteState(to_blicks(onset), to_blicks(end), note.pitch, note.lyric)
             for (onset, end), note in zip(times, played, strict=True)
