@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from descant.language.analysis import analyse
+from support.assistant import use
 from support.commands import descant, write
 from support.curves import draw, stored
 from support.projects import loaded
@@ -266,6 +267,12 @@ def test_a_song_that_cannot_take_tracks_is_left_alone(song, more, message):
     assert ran.status
     assert message in ran.err
     assert Path("top.song").read_text() == song
+
+
+def test_an_assistant_adds_a_track_too():
+    write("top.song", SONG)
+    use("import_song", path=built(LOW, "low.ustx"), into="top.song")
+    assert sung("top.song", "low") == sung("source.song", "lead")
 
 
 def test_a_missing_song_is_not_made():

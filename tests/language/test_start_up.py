@@ -6,7 +6,7 @@ import sys
 from support.commands import SCALE
 
 _UNUSED = """
-    breaths copied_bars dynamics evening_out exceptions extra_syllables fermatas item_errors
+    breaths copied_bars dynamics exceptions extra_syllables fermatas item_errors
     japanese_checks line_errors lyrics_count new_words pitches pronunciation range_checks reuse
     sections song_fixes whole_song word_marks
 """

@@ -7,7 +7,15 @@ from descant.language.formatter import formatted
 from descant.score.model import Origin
 from descant.source.text import apply_edits
 from support.files import EXAMPLES
-from support.songs import check_notes, check_problem, codes, music, score_of, voice_of
+from support.songs import (
+    check_notes,
+    check_problem,
+    codes,
+    music,
+    score_of,
+    voice_of,
+    with_fitted_words,
+)
 
 
 def sung(text, voice=None, warnings=()):
@@ -265,23 +273,26 @@ _TUNE = (
 
 
 @pytest.mark.parametrize(
-    ("words", "evened"),
+    ("words", "marks"),
     [
-        ("Down in the town, all is well", "Down &in the town, all is well"),
-        ("Down we go | all is qui-et", "Down we go | all is qui-&et"),
-        ("Come home, all is well", "Come _ home, all is well"),
-        ("O-ver, all is well", "O-_-ver, all is well"),
-        ("あさひが ひかるよ", "あ&さひが ひかる&よ"),
-        ("空(そら) ひかる", "空(そーら) ひかる"),
+        ("Down in the town, all is well", "&"),
+        ("Down we go | all is qui-et", "&"),
+        ("Come home, all is well", "_"),
+        ("O-ver, all is well", "_"),
+        ("あさひが ひかるよ", "&&"),
+        ("空(そら) ひかる", "ー"),
     ],
 )
-def test_a_copys_words_are_offered_the_marks_that_even_them_out(words, evened):
-    check_problem(f"{_TUNE}«{words}»", "lyrics-count", offered=_TUNE + evened)
+def test_a_copys_words_are_offered_the_marks_that_even_them_out(words, marks):
+    [fix] = check_problem(f"{_TUNE}«{words}»", "lyrics-count").fixes
+    evened = apply_edits(_TUNE + words, fix.edits)
+    assert "".join(char for char in evened if char in "&_ー") == marks
+    assert codes(evened) == []
 
 
 @pytest.mark.parametrize("words", ["Lord God", "Lord of the sky", "Lord", "In-de-fat-i-ga-ble"])
 def test_the_offered_marks_fit_every_voice_of_a_choir(words):
-    [found] = analyse(_CHOIR + words).diagnostics
+    [found] = with_fitted_words(analyse(_CHOIR + words))
     assert codes(apply_edits(_CHOIR + words, found.fixes[-1].edits)) == []
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from descant.language.analysis import analyse
 from descant.source.text import apply_edits
-from support.songs import codes, score_of
+from support.songs import codes, score_of, with_fitted_words
 
 
 def words(text):
@@ -15,7 +15,7 @@ def after_fixes(text, code):
     """Each voice's words after each fix of the one problem, whatever the line ends."""
     sung = []
     for typed in (text, text.replace("\n", "\r\n")):
-        [found] = analyse(typed).diagnostics
+        [found] = with_fitted_words(analyse(typed))
         assert found.code == code
         assert not any(fix.is_automatic for fix in found.fixes)
         mended = [apply_edits(typed, fix.edits) for fix in found.fixes]

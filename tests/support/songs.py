@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from descant.edit.costly_fixes import CostlyFixes
 from descant.language.analysis import analyse
 from descant.score.pitch import pitch_name
 from descant.score.time import number
@@ -51,11 +52,20 @@ def check_notes(text, expected, voice=None, warnings=()):
     assert found == expected, f"{found!r} is not {expected!r}"
 
 
+def with_fitted_words(analysis):
+    """The diagnostics, with the fixes for miscounts that are made only on request."""
+    completed = CostlyFixes(analysis).added_to(analysis.diagnostics)
+    return [
+        found._replace(fixes=more.fixes) if found.code == "lyrics-count" else found
+        for found, more in zip(analysis.diagnostics, completed, strict=True)
+    ]
+
+
 def check_problem(marked, code, says="", *, fixed=None, offered=None):
     """The song has this one problem. `fixed` is the text after its sure fix, and `offered` the
     text after a fix that is only offered. With neither, it has no sure fix."""
     text = re.sub("[«»]", "", marked)
-    diagnostics = analyse(text, hints=True).diagnostics
+    diagnostics = with_fitted_words(analyse(text, hints=True))
     assert [found.code for found in diagnostics] == [code], diagnostics
     found = diagnostics[0]
     start, end = found.primary.span

@@ -153,7 +153,7 @@ def with_tried_fixes(checked: Checked, config: Config, hints: bool) -> Checked:
     analysis = checked.analysis
     fixes = [fix for found in analysis.diagnostics for fix in found.fixes]
     # A build that succeeds does not wait for suggestions to be tried.
-    if any(fix.sure or hints or not analysis.ok for fix in fixes):
+    if not analysis.ok or any(fix.sure or hints for fix in fixes):
         tried = fix_trials(checked, config, _MOST_TRIED, hints).tried(analysis.diagnostics)
         return checked._replace(analysis=analysis.with_diagnostics(tried))
     return checked

@@ -7,5 +7,6 @@ typed. What should change is decided above this package, by `ide`, `compose` and
 for one kind of statement each. `replacing` finds text to replace. `carried_on` keeps the sections
 after a change as they were. `fixes` chooses among the fixes of diagnostics, and `fix_trials` tries
 them first. `proof` analyses a result, and `differences` turns one into small edits.
+`costly_fixes` adds the fixes that a keystroke can't wait for: `wrong_bars` and `fitted_words`.
 `rewording` gives any notes of a song other words, which `word_pieces` cuts a note at a time.
 """

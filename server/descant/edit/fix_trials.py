@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from descant.edit.costly_fixes import COSTLY_CODES, CostlyFixes
 from descant.edit.differences import edits_between
 from descant.edit.fixes import ChosenFix, sure_fixes
 from descant.language.analysis import Analysis
@@ -41,14 +42,15 @@ class FixTrials:
         self, analysis: Analysis, reanalyse: Callable[[str], Analysis], most_characters: int
     ) -> None:
         self._analysis = analysis
+        self._costly = CostlyFixes(analysis)
         self._reanalyse = reanalyse
         self._trials_left = most_characters // max(len(analysis.index.text), _LEAST_COST)
 
     def tried(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-        """The diagnostics without the fixes that fail, and sure only of those that add no error."""
+        """The diagnostics with all their fixes that work, and sure only of the harmless ones."""
         done: list[Diagnostic] = []
         waiting: list[Diagnostic] = []
-        for found in diagnostics:
+        for found in self._costly.added_to(diagnostics):
             # The last trial is kept for all the rest together.
             if waiting or (found.fixes and len(found.fixes) >= self._trials_left):
                 waiting.append(found)
@@ -67,7 +69,7 @@ class FixTrials:
 
         A guess is applied whatever follows, since it is listed for the user to check.
         """
-        chosen = sure_fixes(diagnostics)
+        chosen = sure_fixes(self._costly.added_to(diagnostics, only_sure=True))
         accepted: list[ChosenFix] = []
         groups = [[(found, fix) for found, fix in chosen if fix.sure]]
         while groups and groups[-1]:
@@ -83,7 +85,7 @@ class FixTrials:
         return not self._followed_up(self._trial(self._analysis, chosen)).added
 
     def _with_tried_fixes(self, found: Diagnostic) -> Diagnostic:
-        fixes, advice = [], []
+        fixes, advice, harmful = [], [], []
         for fix in found.fixes:
             result = self._trial(self._analysis, [(found, fix)])
             whole = self._followed_up(result) if fix.sure else result
@@ -93,6 +95,10 @@ class FixTrials:
                 fixes.append(fix._replace(sure=fix.sure and not result.added))
                 if fix.sure and result.added:
                     advice.append(_on_error_left(result.analysis, result.added[0]))
+                elif result.added and found.code in COSTLY_CODES:
+                    harmful.append(fixes[-1])
+        # Among several ways to the same end, one that breaks something else is not worth offering.
+        fixes = [fix for fix in fixes if fix not in harmful] or fixes
         return found._replace(fixes=tuple(fixes), help=(*found.help, *advice))
 
     def _joined(self, first: Fix, result: _TrialResult) -> Fix:

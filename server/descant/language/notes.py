@@ -189,6 +189,19 @@ WORDS = 4
 NotesByVoice = Mapping[str, Sequence[LaidNote]]
 
 
+class Miscount(NamedTuple):
+    """Words with too many or too few syllables for one voice's notes."""
+
+    voice: str
+    language: str
+    lines: Sequence[Line]
+    notes: Sequence[LaidNote]
+    # The notes among which those lie, with the slurs and ties.
+    tune: Sequence[LaidNote]
+    # The lines that are reported together, each with the notes that they were probably meant for.
+    suspects: Sequence[tuple[Sequence[Line], Sequence[LaidNote]]]
+
+
 def extent_of(notes: Sequence[LaidNote]) -> Span:
     """Where some notes of one line are written: all its body, if a phrase has the first or last."""
     span, body = notes[0].span.through(notes[-1].span), notes[0].line.body_span

@@ -10,11 +10,12 @@ from descant.language.notes import (
     ExceptionEffect,
     LaidMark,
     LaidNote,
+    Miscount,
     NoteIndex,
     NotesByVoice,
     Part,
 )
-from descant.language.outline import Outline, Stated, WrittenSection
+from descant.language.outline import Outline, Stated, WrittenSection, value_of
 from descant.language.parse import syntax
 from descant.language.parse.nodes import flattened, index_among, tune_of, voice_key
 from descant.language.parse.plain_text import name_key
@@ -35,6 +36,7 @@ from descant.language.unfold.scope import Scope, Work
 from descant.language.unfold.song import SectionFrame
 from descant.language.unfold.voices import carried_notes
 from descant.language.unfold.words.cutting import with_extras_cut
+from descant.language.unfold.words.lyrics_count import suspects
 from descant.score.model import ChordChange, Point, Score, Section
 from descant.score.sums import bars_of
 from descant.score.time import Fraction
@@ -180,6 +182,25 @@ class AnalysedSection:
                 by_line.setdefault(line, []).append(binding)
         return by_line
 
+    def miscounts(self) -> list[Miscount]:
+        """The words that don't come out even in it, those of following voices too."""
+        scope, source = self._scope(), self.source._laid if self.source else None
+        laid = lay_section(self.written, source, scope, CostlySteps(), is_read_again=True)
+        self._followed(scope, laid.parts, 1)
+        languages = {name_key(voice.name): voice.language for voice in self._song.score.voices}
+        return [
+            Miscount(
+                each.voice,
+                str(value_of(self.settings, "language", languages[each.voice])),
+                each.lines,
+                each.notes,
+                each.tune,
+                suspects(each),
+            )
+            for each in scope.work.uneven_words
+            if not each.is_excused
+        ]
+
     @property
     def chords(self) -> Sequence[ChordChange]:
         return self._laid.chords
@@ -205,12 +226,15 @@ class AnalysedSection:
 
     def sung_parts(self, time: int) -> SungParts:
         """The voices' notes in one of its playings, counted from 1, but for `carried_notes`."""
-        heard = ChordsHeard(self._song.score.chords, self._start_of(time), self.transposition)
         scope = self._scope()
-        voices = {key: declared.voice for key, declared in self._song.outline.voices.items()}
-        whole = with_followers(scope, self.parts, heard, voices)
+        whole = self._followed(scope, self.parts, time)
         sung = {voice: with_extras_cut(notes) for voice, notes in whole.items()}
         return SungParts(sung, scope.work.bindings)
+
+    def _followed(self, scope: Scope, parts: Mapping[str, Part], time: int) -> NotesByVoice:
+        heard = ChordsHeard(self._song.score.chords, self._start_of(time), self.transposition)
+        voices = {key: declared.voice for key, declared in self._song.outline.voices.items()}
+        return with_followers(scope, parts, heard, voices)
 
     def _start_of(self, time: int) -> Fraction:
         return self.start + (time - 1) * self.bars.start(self.length)

@@ -14,6 +14,7 @@ from descant.actions.import_song import (
     import_or_pull,
     song_for,
 )
+from descant.actions.import_tracks import import_into
 from descant.actions.lyric_input import LYRIC_SUFFIXES, LyricInput
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
@@ -74,6 +75,7 @@ class ImportSong(Arguments):
     track: str | None = None
     encoding: str | None = None
     lyrics: str | None = None
+    into: str | None = None
     tempo: Annotated[float, Field(ge=SLOWEST_BPM, le=FASTEST_BPM), NUMBER] | None = None
 
 
@@ -82,7 +84,7 @@ class ImportSong(Arguments):
     "replaces",
     "Write an .svp, UST, MIDI, MusicXML, ABC, VOCALOID or lyrics file as a .song. An .svp builds "
     "back with its tuning; if its song exists, changes are pulled. `lyrics` "
-    "(words or a file) are fitted to its tune.",
+    "(words or a file) are fitted to its tune. `into` adds its tracks to a song.",
 )
 def _import(workspace: Workspace, given: ImportSong) -> Reply:
     path = workspace.roots.resolve(given.path, (*PROJECT, *foreign_suffixes()))
@@ -93,6 +95,10 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
     )
     if given.lyrics:
         sent = sent._replace(lyrics=LyricInput(_lyrics(workspace, given.lyrics), given.encoding))
+    if given.into:
+        if given.output:
+            raise DescantError("send either into or output")
+        return _add_tracks(sent, workspace.roots.resolve(given.into, SONG))
     try:
         done = import_or_pull(sent, song)
     except SongHasErrors as problem:
@@ -103,6 +109,18 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
     if isinstance(done, Pulled):
         return _pulled(done, path)
     return _imported(done, path if is_project(path) and given.tempo is None else None)
+
+
+def _add_tracks(sent: SongInput, song: Path) -> Reply:
+    try:
+        done = import_into([sent], song)
+    except SongHasErrors as problem:
+        return refusal_of_song(problem, f"The errors of {song} must be mended first.")
+    names, remarks = ", ".join(done.voices), _remarks(done.remarks)
+    state = f"Added {names} to {song}." if names else f"{song} is left as it is."
+    data = {"song": str(song), "voices": list(done.voices), "remarks": remarks}
+    backup = done.backup and str(done.backup)
+    return Reply("\n".join([state, *remarks]), {**data, "backup": backup})
 
 
 def _lyrics(workspace: Workspace, sent: str) -> Path | str:

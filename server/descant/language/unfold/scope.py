@@ -31,8 +31,9 @@ class UnevenWords(NamedTuple):
     replaced: int
     # How many more keep the held vowel that they copy.
     held: int
-    # For a copy's new words, all its notes, with the slurs and ties.
+    # All the notes among which those lie, with the slurs and ties.
     tune: Sequence[LaidNote]
+    is_under_its_notes: bool = False
 
 
 class Work:

@@ -58,7 +58,9 @@ def bind(
     scope.work.bindings.append(Binding(voice, notes, tuple(lines), fits, is_under_its_notes))
     if not fits:
         shares = [list(share) for _, share in groupby(notes, lambda note: note.line)]
-        keep_uneven(scope, voice, notes, lines, shares, tune=() if is_under_its_notes else tune)
+        keep_uneven(
+            scope, voice, notes, lines, shares, tune=tune, is_under_its_notes=is_under_its_notes
+        )
 
 
 def _opened_with_hold(first: LaidNote, lines: Sequence[Line]) -> bool:
@@ -203,6 +205,7 @@ def keep_uneven(
     replaced: int = 0,
     held: int = 0,
     tune: Sequence[LaidNote] = (),
+    is_under_its_notes: bool = False,
 ) -> None:
     """Keep words that did not come out even for `lyrics_count`, which reports them."""
     sure = [line for line in lines if not line.guessed]
@@ -214,7 +217,9 @@ def keep_uneven(
         or any(note.doubtful & EXISTENCE for note in notes)
     )
     paired = shares if len(shares) == len(sure) else None
-    uneven = UnevenWords(scope, voice, notes, sure, paired, is_excused, replaced, held, tune)
+    uneven = UnevenWords(
+        scope, voice, notes, sure, paired, is_excused, replaced, held, tune, is_under_its_notes
+    )
     scope.work.uneven_words.append(uneven)
 
 

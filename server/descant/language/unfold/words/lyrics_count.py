@@ -1,7 +1,7 @@
 """Reports too many or too few syllables, and offers to split words where that makes them fit."""
 
 from collections.abc import Container, Mapping, Sequence
-from itertools import islice, pairwise, product
+from itertools import islice, product
 from typing import NamedTuple
 
 from descant.language.japanese_checks import doubtful_words, has_bare_kanji, says_how
@@ -22,8 +22,6 @@ from descant.source.wording import count, listed, quoted
 
 _MOST_TRIES = 2000
 _MOST_HELD = 4
-# The morae that most often share the note of the one before, from the likeliest on.
-_LEANING = ("っッ", "っッんン", "っッんンいうイウ")
 
 
 class _UnsplitWord(NamedTuple):
@@ -57,11 +55,11 @@ def report_uneven_words(
     for first, *others in alike.values():
         names = list(dict.fromkeys(voices[each.voice].name for each in (first, *others)))
         whose = f" in {listed(names)}" if len(voices) > 1 else ""
-        for lines, notes in _suspects(first):
+        for lines, notes in suspects(first):
             _report(first, lines, notes, whose, language_of(first))
 
 
-def _suspects(uneven: UnevenWords) -> list[tuple[Sequence[Line], Sequence[LaidNote]]]:
+def suspects(uneven: UnevenWords) -> list[tuple[Sequence[Line], Sequence[LaidNote]]]:
     """Pick the words to blame, with their notes: single lines, unless those break elsewhere."""
     whole = [(uneven.lines, uneven.notes)]
     if uneven.shares is None:
@@ -93,11 +91,7 @@ def _report(
     advice = bar_by_bar(uneven.scope, notes, sung)
     if missing > 0 and not fixes:
         advice.append("Each note takes one syllable; `_` carries a vowel on over the next note.")
-    if uneven.tune:
-        from descant.language.unfold.words.evening_out import evening_fixes
-
-        fixes += evening_fixes(uneven, lines, notes, language)
-    if missing < 0 and uneven.tune:
+    if missing < 0 and not uneven.is_under_its_notes:
         advice.append("`&` gives a syllable a note of its own, as in `in &the` or `May-&be`.")
     if missing > 0 and any(word.kind is SyllableKind.QUOTED and " " in word.text for word in sung):
         advice.append("What stands between quotes is sung on one note.")
@@ -107,7 +101,6 @@ def _report(
         closings, forms = miscount_by_brackets(lines, -missing)
         fixes, advice = [*closings, *fixes], [*advice, *forms]
     if missing < 0 and any(word.kind is SyllableKind.MORA for word in sung):
-        fixes += _morae_joined(lines, -missing)
         advice.append("`~` puts two morae on one note, as in `な~い` or `きっ~と`.")
     if any(syllable.is_extra for line in lines for syllable in syllables_of(line)):
         advice.append("A syllable after `&` brings its own note, so neither is counted.")
@@ -129,21 +122,6 @@ def _report(
         fixes=fixes,
         help=advice,
     )
-
-
-def _morae_joined(lines: Sequence[Line], excess: int) -> list[Fix]:
-    """Make the fix that joins every mora of some kinds to the one before, if that is as many."""
-    for kinds in _LEANING:
-        edits = tuple(
-            Edit.insert(line.span(mora).start, "~")
-            for line in lines
-            for before, mora in pairwise(syllables_of(line))
-            if before.kind is SyllableKind.MORA and mora.text in list(kinds) and not mora.is_extra
-            if line.plain.text[before.end : mora.start] in ("", ")") and not before.joins_next
-        )
-        if len(edits) == excess:
-            return [Fix("Put such morae as `っ` on the note before, with `~`", edits, sure=False)]
-    return []
 
 
 def _unsplit_words(lines: Sequence[Line], language: str) -> list[_UnsplitWord]:
