@@ -77,6 +77,8 @@ class Openings:
         self._voices = [_VoiceOpenings(phrasing, bars) for phrasing in phrasings]
         self._pauses = [0.0] * total
         self._harms = [inf] * total
+        # The bars that start inside a word of the foremost voice.
+        self.inside_words: set[int] = set()
         opened = set()
         for voice in self._voices:
             for bar in dict.fromkeys(voice.phrasing.note_bars):
@@ -85,6 +87,7 @@ class Openings:
                 pause, harm = opening
                 if bar not in opened:
                     opened.add(bar)
+                    self.inside_words.update([bar] if harm == inf else [])
                     self._pauses[bar], self._harms[bar] = pause, harm
                 elif harm == inf:
                     # In counterpoint some voice is inside a word at every bar line.

@@ -210,6 +210,11 @@ def _chorus(tunes: Sequence[_Tune], *, has_words: bool) -> _Tune | None:
         # A first part that comes once more after a middle part is no chorus.
         return tune is not tunes[0] or (tune.sameness >= 2 and len(returning) + tune.entries > 3)
 
+    def frames_the_song(tune: _Tune) -> bool:
+        between = [other.height for other in tunes[1:]]
+        is_high = len(between) > 1 and tune.height >= fmean(between) + _HIGHER
+        return tune is tunes[0] and has_words and tune.returned >= _SAME_WORDS and is_high
+
     def crowns_the_verse(tune: _Tune) -> bool:
         is_sung_most = len(tune.sections) > len(opening.sections)
         closes = tune.sections[-1].first == last
@@ -224,7 +229,8 @@ def _chorus(tunes: Sequence[_Tune], *, has_words: bool) -> _Tune | None:
         bars = sum(section.stop - section.first for section in tune.sections)
         return 0.5 * tune.height + tune.entries + bars / 16 + closes + 2 * keeps_its_words(tune)
 
-    likely = [tune for tune in returning if keeps_its_words(tune) or crowns_the_verse(tune)]
+    signs = (keeps_its_words, frames_the_song, crowns_the_verse)
+    likely = [tune for tune in returning if any(sign(tune) for sign in signs)]
     return max(likely, key=merit, default=None)
 
 

@@ -80,7 +80,15 @@ class FormFinder:
         Marks are taken as they are, and what they name is divided only if it is very long.
         """
         marks = marks_by_bar(imported.sections, self._total)
-        marked = sorted({0, self._total, *marks.keys() - self._unusable})
+        # A mark with no name and no new key is only a bar line, which a word may cross.
+        keys = [imported.key, *(mark.key for mark in marks.values())]
+        plain = {
+            bar
+            for (bar, mark), key in zip(marks.items(), keys, strict=False)
+            if not mark.name and mark.key == key
+        }
+        passed_over = self._unusable | (plain & self._openings.inside_words)
+        marked = sorted({0, self._total, *marks.keys() - passed_over})
         stretches = []
         for first, stop in pairwise(marked):
             if first in marks and marks[first].name:

@@ -90,8 +90,10 @@ class _PartWriter:
                 add(line, "repeat", direction="forward")
 
     def _closing(self, measure: AbcMeasure) -> None:
-        if measure.times or measure.ending_stops:
+        if measure.times or measure.ending_stops or measure.ends_in_double_bar:
             line = add(self._bar, "barline", location="right")
+            if measure.ends_in_double_bar:
+                add(line, "bar-style", "light-light")
             if measure.ending_stops:
                 add(line, "ending", type="stop")
             if measure.times:

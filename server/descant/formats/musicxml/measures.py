@@ -320,6 +320,9 @@ def _meter_of(time: Element) -> Meter | None:
 
 
 def _read_barline(barline: Element, bar: PrintedBar, following: PrintedBar | None) -> None:
+    opened = bar if barline.get("location") == "left" else following
+    if opened and text_of(barline, "bar-style") in ("light-light", "light-heavy"):
+        opened.follows_double_bar = barline.get("location") != "middle"
     for repeat in barline.iterfind("repeat"):
         if repeat.get("direction") == "backward":
             bar.repeat_ends = True

@@ -28,6 +28,7 @@ from descant.source.diagnostics import DescantError
 # What rounded tuplets may add up to.
 _SLACK = Fraction(1, 20)
 _LETTERS = " bcdefghijklm"
+_FEWEST_BARS = 4
 _BARS_LOOKED_AT = 16
 
 
@@ -250,10 +251,15 @@ def sections_of(
     marks: dict[int, SectionMark] = {}
     first_names: dict[int, str] = {}
     steps = plan.every_step()
+    last_marked = 0
     for index, (round_number, step) in enumerate(steps):
         _, before = steps[max(index - 1, 0)]
         changes_key = keys.get(step.bar) != keys.get(before.bar)
-        if step.bar == plan.stretches[step.bar].start or bars[step.bar].rehearsal or changes_key:
+        is_marked = step.bar == plan.stretches[step.bar].start or bars[step.bar].rehearsal
+        # Double bars that come closer together than a section's length mark something else.
+        has_room = index - last_marked >= _FEWEST_BARS and len(steps) - index >= _FEWEST_BARS
+        if is_marked or changes_key or (bars[step.bar].follows_double_bar and has_room):
+            last_marked = index
             name, source = namer.name(round_number, step), first_names.get(step.bar)
             first_names.setdefault(step.bar, name)
             # A section that starts with a pickup starts at the bar line after it.
@@ -286,7 +292,8 @@ class _Namer:
             return f"Ending {step.turn}"
         if has_verses:
             return f"Verse {verse}{self._letter('Verse', step.bar)}"
-        if sung and self._plan.visits[step.bar] * self._plan.rounds > 1:
+        has_words = any(note.syllables for note in sung)
+        if has_words and self._plan.visits[step.bar] * self._plan.rounds > 1:
             return f"Refrain {self._letter('Refrain', step.bar)}".strip()
         return ""
 
