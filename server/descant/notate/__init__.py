@@ -9,6 +9,10 @@
    `follow`, `line_breaks` divides the rest into lines, and `bars` writes each line's notes.
 4. `proof` reads the text back, and refuses it unless it holds the same music.
 
+`marks` joins in at each step. It has `slurs`, `note_marks` and `swing` mark the voices, and
+`written_marks` makes their items. `mark_rows` adds the rows, with `dynamics` and `hairpins`.
+Marks that fail `marks_proof` are left out, and the song is written again.
+
 `bars`, `chart`, `values` and `words` also serve the code that writes parts of an existing text,
 and `typed` holds such a text's syllables. Times are fractions of a beat, and bars count from 0.
 """

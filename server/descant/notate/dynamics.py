@@ -20,7 +20,8 @@ from descant.source.wording import bar_list, quoted
 Lines = tuple[tuple[int | None, str], ...]
 # The name under which the lines for every voice are kept.
 _SHARED = ""
-_BARS_A_LINE = 8
+# In characters. A line that has reached this ends with its bar.
+_FULL_LINE = 64
 # So many bars with no mark are skipped with `@bar`.
 _FEWEST_SKIPPED = 5
 
@@ -58,7 +59,9 @@ class DynamicsWriter:
             wanted[name] = tuple(_lines(marks, self._bars, first, stop))
         length, inherited = self._held[source] if source is not None else (0, {})
         own: dict[str, Lines] = {}
-        if length > stop - first:
+        # A shorter copy has no room for its source's lines, and may start at its source's level.
+        is_cut = length > stop - first
+        if is_cut:
             own = {name: wanted.get(name) or self._steady(name) for name in inherited}
 
         def lines_of(name: str) -> Lines | None:
@@ -66,7 +69,7 @@ class DynamicsWriter:
             return held.get(name) or held.get(_SHARED)
 
         def is_wrong(name: str) -> bool:
-            return (lines_of(name) or self._steady(name)) != wanted[name]
+            return (lines_of(name) or (not is_cut and self._steady(name))) != wanted[name]
 
         if tally := Counter(wanted.values()).most_common(1):
             [(common, voices)] = tally
@@ -123,19 +126,18 @@ def _lines(
         words, later = ["...", marks[0].mark, *timed, "|"], marks[len(early) :]
     else:
         later = [DynamicMark(start, marks[0].mark), *marks[1:]]
-    at, bar, filled, last_mark = None, first, 0, marks[0].mark
+    at, bar, last_mark = None, first, marks[0].mark
     for marked, found in grouped(later, lambda mark: bars.at(mark.beat)).items():
         if marked - bar >= _FEWEST_SKIPPED and last_mark not in HAIRPINS and bar > first:
             yield at, " ".join(words)
-            at, bar, filled, words = marked - first + 1, marked, 0, []
+            at, bar, words = marked - first + 1, marked, []
         for each in range(bar, marked + 1):
-            if filled >= _BARS_A_LINE and each < stop:
+            if len(" ".join(words)) >= _FULL_LINE and first < each < stop:
                 yield at, " ".join(words)
-                at, filled, words = None, 0, []
+                at, words = None, []
             words.append(_bar_text(found, bars, each) if each == marked else "-")
             # A last mark may stand on the closing bar line.
             words += ["|"] if each < stop else []
-            filled += 1
         bar, last_mark = marked + 1, found[-1].mark
     yield at, " ".join(words)
 

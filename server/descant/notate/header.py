@@ -116,7 +116,7 @@ def ignore_rows(
         if voice.part.singer and not singer.is_known and "unknown-singer" not in codes:
             codes.append("unknown-singer")
         report = Report()
-        check_singability(_as_sung(voice), singer, clock, report)
+        check_singability(as_sung(voice), singer, clock, report)
         warned = [warning.code for warning in report.diagnostics()]
         # Nobody has settled the range of a voice whose singer is still to be chosen.
         found.update(code for code in warned if voice.part.singer or code != "out-of-range")
@@ -140,7 +140,7 @@ def _with_unknown_phonemes(voice: TextVoice) -> int:
     return sum(bool(text and mistake_in(text, language, None)) for text, language in stated)
 
 
-def _as_sung(voice: TextVoice) -> Voice:
+def as_sung(voice: TextVoice) -> Voice:
     notes = [
         Note(n.onset, n.end - n.onset, n.pitch, n.played.lyric, n.sung_options, Span(at, at), None)
         for at, n in enumerate(voice.notes)

@@ -17,7 +17,7 @@ from descant.notate.values import as_float, exact_number
 from descant.notate.voices import TextNote
 from descant.notate.words import lyrics_text
 from descant.notate.wrapping import WIDEST_ROW, wrapped
-from descant.notate.written_marks import stretches_in, with_fermata_items, written_note
+from descant.notate.written_marks import stretches_in, with_marked_tails, written_note
 from descant.score.model import BREATH, HOLD_VOWEL
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import on_fifths
@@ -151,7 +151,7 @@ class VoicePassage:
         ]
         if self.tied and written and not first:
             written[0] = written[0]._replace(onset=self._start - 1)
-        own = with_fermata_items(written, stretches_in(self.held_rests, start, end))
+        own = with_marked_tails(written, self._bars, stretches_in(self.held_rests, start, end))
         has_pickup = self.pickup > 0 and not first
         items = span_items(
             own, self._bars, max(start, self._start), end, unit=unit, pickup=has_pickup
@@ -193,7 +193,9 @@ class VoicePassage:
             start, jumps = starts[first]
             runs_on = stop < len(notes) and not starts[stop].jumps
             end = starts[stop].beat if runs_on else self._line_end(stop)
-            own = with_fermata_items(written[first:stop], stretches_in(self.held_rests, start, end))
+            own = with_marked_tails(
+                written[first:stop], self._bars, stretches_in(self.held_rests, start, end)
+            )
             items = span_items(own, bars, start, end, unit=unit, pickup=not first and not self.tied)
             at = bars.at(start) - self._first + 1 if jumps else None
             if at and from_the_top and not first:

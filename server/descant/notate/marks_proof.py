@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.notate.dynamics import dynamics_at
+from descant.notate.mark_rows import MarkWriter
 from descant.notate.marks import DYNAMICS, ON_NOTES, ON_RESTS, SLURS, SWING, SongMarks
 from descant.notate.note_marks import ORNAMENTS
 from descant.notate.voices import TextNote, TextVoice
@@ -68,9 +69,10 @@ def as_swung(
 
 
 def lost_marks(
-    score: Score, diagnostics: Sequence[Diagnostic], marks: SongMarks, bars: Bars
+    score: Score, diagnostics: Sequence[Diagnostic], written: MarkWriter
 ) -> Iterator[LostMark]:
     """Yield the faults in the marks of a song whose notes are right."""
+    marks, bars = written.marks, written.marks.bars
 
     def played(beat: Fraction) -> Fraction:
         return swung([beat], marks.swing_in(bars.at(beat)), bars)[0]
@@ -79,7 +81,7 @@ def lost_marks(
         if section.swing != marks.swing_in(section.first_bar):
             yield LostMark(SWING, section.start)
     built = {voice.name: voice for voice in score.voices}
-    held = [(played(start), played(end)) for start, end in marks.held_rests]
+    held = [(played(start), played(end)) for start, end in written.held_rests]
     for voice in marks.voices:
         notes = before_breaths(built[voice.name].notes)
         yield from _on_notes(notes, voice.notes)
@@ -89,7 +91,7 @@ def lost_marks(
             if note.options.fermata
         ]
         wanted = [
-            DynamicMark(played(beat), mark) for beat, mark in marks.dynamics.get(voice.name, ())
+            DynamicMark(played(beat), mark) for beat, mark in written.dynamics.get(voice.name, ())
         ]
         if wanted or built[voice.name].dynamics:
             ours = [DynamicMark(beat, mark) for beat, mark, _ in built[voice.name].dynamics]

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from descant.language.analysis import Analysis
 from descant.language.formatter import formatted
+from descant.notate.mark_rows import MarkWriter
+from descant.notate.marks import SongMarks
+from descant.notate.marks_proof import as_swung, before_breaths, lost_marks
 from descant.notate.tempo_and_meter import same_tempos
 from descant.notate.values import options_text
 from descant.notate.voices import TextNote, TextVoice, tuning_of, wanted_language
@@ -16,8 +19,10 @@ from descant.svp.blicks import to_blicks
 
 
 class Unwritable(DescantError):
-    def __init__(self, why: str) -> None:
+    def __init__(self, why: str, kind: str | None = None) -> None:
+        """`kind` is that of the marks that are at fault, if any are known to be."""
         super().__init__(f"this music can't be written as a song: {why}")
+        self.why, self.kind = why, kind
 
 
 class Misread(Unwritable):
@@ -29,7 +34,7 @@ class Misread(Unwritable):
 
 def proven(
     analysis: Analysis,
-    voices: Sequence[TextVoice],
+    written: MarkWriter,
     tempos: Sequence[Tempo],
     bars: Bars,
     exact: bool,
@@ -42,9 +47,12 @@ def proven(
         where = f" (at {quoted(place)})" if place and errors[0].code != "limit" else ""
         raise Unwritable(as_reason(errors[0]) + where)
     score = analysis.score
-    if list(score.meters) != list(bars.changes) or not same_tempos(score.tempos, tempos):
+    if list(score.meters) != list(bars.changes) or not same_tempos(score.stated_tempos, tempos):
         raise Unwritable("its tempos or meters would change")
-    _compare_voices(score, voices, bars, exact)
+    _compare_voices(score, written.marks, bars, exact)
+    for kind, beat in lost_marks(score, analysis.diagnostics, written):
+        why = "it would warn of them" if beat is None else f"bar {bars.at(beat) + 1} would change"
+        raise Unwritable(why, kind)
     return formatted(analysis)
 
 
@@ -53,14 +61,18 @@ def as_reason(error: Diagnostic) -> str:
     return error.message[0].lower() + error.message[1:].rstrip(".")
 
 
-def _compare_voices(score: Score, voices: Sequence[TextVoice], bars: Bars, exact: bool) -> None:
+def _compare_voices(score: Score, marks: SongMarks, bars: Bars, exact: bool) -> None:
     built = {voice.name: voice for voice in score.voices}
-    for voice in voices:
+    for voice in marks.voices:
         ours = built.get(voice.name)
-        if ours is None or ours.track != voice.part.track or len(ours.notes) != len(voice.notes):
+        notes = before_breaths(ours.notes) if ours else []
+        if ours is None or ours.track != voice.part.track or len(notes) != len(voice.notes):
             raise Unwritable(f"{quoted(voice.part.track)} would lose or gain notes, or its name")
-        for note, sung in zip(ours.notes, voice.notes, strict=True):
-            if what := _difference(note, ours.language, sung, voice, exact):
+        wanted = as_swung(voice, notes, marks, bars)
+        # A score's swing moves its notes from where they are printed.
+        is_exact = exact and wanted is voice.notes
+        for note, sung in zip(notes, wanted, strict=True):
+            if what := _difference(note, ours.language, sung, voice, is_exact):
                 where = f"bar {bars.at(sung.onset) + 1} of {quoted(voice.part.track)}"
                 raise Unwritable(
                     f"the {what} of {quoted(sung.played.lyric)} in {where} would change"

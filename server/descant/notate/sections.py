@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 
 from descant.language.parse.plain_text import name_key
 from descant.notate.chart import chord_lines, transposed_chart
 from descant.notate.copies import SectionCopy, SectionMusic, best_copy, interval_from
 from descant.notate.keys import find_key, heard_in, share_outside, weights_of
+from descant.notate.mark_rows import MarkWriter
 from descant.notate.near_copies import NearCopy, best_near_copy, closing_rows, cost_of, worded_rows
 from descant.notate.partial_follows import following_rows
 from descant.notate.rows import BLANK, TextRow, music, rows_text, setting
@@ -34,11 +36,13 @@ class SectionWriter:
         unit: Fraction,
         marks: Mapping[int, SectionMark],
         key_is_given: bool,
+        mark_writer: MarkWriter,
         *,
         is_plain: Callable[[int], bool],
     ) -> None:
         """A section whose first bar `is_plain` has only exact copies and followers."""
         self._bars = bars
+        self._mark_writer = mark_writer
         self._is_plain = is_plain
         # The first bars of the sections that have more than that.
         self.shortened: set[int] = set()
@@ -85,6 +89,7 @@ class SectionWriter:
         sources = [each for outline in outlines for each in self._by_outline.get(outline, ())]
         if mark and (named := self._by_mark.get(mark.repeats or mark.name)):
             sources.insert(0, named)
+        sources = [each for each in sources if self._mark_writer.may_copy(section, each)]
         end = None if is_last else self._bars.start(section.stop)
         tempo, changes = tempo_text(self._tempos, self._bars.start(section.first), end)
         if copy := self._best_copy(section, list({id(each): each for each in sources}.values())):
@@ -92,6 +97,8 @@ class SectionWriter:
             restated = (changes or inherited is not None) and tempo != inherited
             rows = [setting("tempo", tempo)] if restated else []
             rows += self._copy(section, copy)
+            settings = len(list(takewhile(lambda row: row.label and not row.is_music, rows)))
+            rows[settings:settings] = self._mark_writer.rows(section, copy.source)
             variant = (copy.source.name, section.stop - section.first, plain_name(mark), *rows)
             if variant in self._variants:
                 return [TextRow(self._variants[variant])]
@@ -122,6 +129,7 @@ class SectionWriter:
         section.states_bars = _falls_short(section)
         if section.states_bars:
             rows.append(setting("bars", section.stop - section.first))
+        rows += self._mark_writer.rows(section)
         rows += [music("chords", line) for line in chord_lines(section.chart, section.key)]
         return rows + self._voices(section, list(section.passages))
 
@@ -250,10 +258,9 @@ class SectionWriter:
                 if (part := self._following(section, name, models, source)) is not None:
                     follows += part
                     continue
-                alike = [
-                    each for each in section.lines if passages[each].words == passages[name].words
-                ]
-                like = section.lines[alike[0]] if alike and passages[name].voice.has_words else ()
+                others = section.lines.items() if passages[name].voice.has_words else ()
+                alike = (passages[name].lines_like(passages[each], own) for each, own in others)
+                like = next(filter(None, alike), [])
                 lines = passages[name].lines(
                     section.key, section.unit, like=like, from_the_top=name in replaced
                 )

@@ -20,6 +20,7 @@ def with_slurs(
     A slur belongs to the tune, so where verses differ it would keep them from being copies. In a
     choir's score every melisma is one, which lets the voices share their words.
     """
+    # Only a score spells its pitches.
     is_choir = sum(voice.has_words and bool(voice.notes[0].played.spelling) for voice in voices) > 1
     if not is_choir and not any(note.played.is_slurred for v in voices for note in v.notes):
         return list(voices)

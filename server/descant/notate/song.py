@@ -9,6 +9,8 @@ from descant.notate.chart import chart_of, tidy_chords
 from descant.notate.copies import SectionMusic
 from descant.notate.keys import key_of
 from descant.notate.line_breaks import VoicePassage
+from descant.notate.mark_rows import MarkWriter
+from descant.notate.marks import SWING, SongMarks
 from descant.notate.phrases import Phrasing
 from descant.notate.proof import Misread, Unwritable, proven
 from descant.notate.repeats import repeats_in, tunes_of
@@ -70,10 +72,37 @@ def _notated(
     voices = voices_of(imported.parts, bars, exact, mends_gaps, remarks)
     if marks_words:
         voices = [with_word_marks(voice) for voice in voices]
-    sections = _sections(imported, voices, bars)
+    # A project's rhythm is written as it is, so that an edit of the text moves no other note.
+    finds_swing = mends_gaps and not exact
+    left_out: list[str] = []
+    while True:
+        marks = SongMarks(
+            imported, voices, bars, tempos, finds_swing=finds_swing, left_out=left_out
+        )
+        try:
+            return _written(imported, marks, tempos, exact, [*remarks])
+        except Unwritable as problem:
+            # No song is refused for its marks.
+            if isinstance(problem, Misread) or not (kind := marks.kind_to_blame(problem.kind)):
+                raise
+            left_out.append(kind)
+            if kind != SWING or imported.swing:
+                remarks.append(f"The text leaves out the {kind}, since {problem.why}.")
+
+
+def _written(
+    imported: ImportedMusic,
+    song_marks: SongMarks,
+    tempos: Sequence[Tempo],
+    exact: bool,
+    remarks: list[str],
+) -> Notated:
+    voices, bars = song_marks.voices, song_marks.bars
+    sections = _sections(imported, voices, bars, song_marks.swing_bars)
     key = imported.key or key_of(sections, voices)
     unit = UnitCosts((voice.notes for voice in voices), bars).best()
-    if _is_lead_in(sections, tempos, bars) and all(mark.bar for mark in imported.sections):
+    is_bare = all(mark.bar for mark in imported.sections) and not song_marks.holds_first_bar
+    if _is_lead_in(sections, tempos, bars) and is_bare:
         del sections[0]
 
     rows = [setting("title", free_text(imported.title))] if imported.title else []
@@ -82,16 +111,20 @@ def _notated(
         rows.append(setting("meter", bars.meter(0)))
     if unit != ONE:
         rows.append(setting("unit", exact_number(unit)))
+    rows += song_marks.opening_rows(sections[0].first)
     rows += [header.voice_row(voice, remarks) for voice in voices]
     audio = [(row, each) for each in imported.audio if (row := header.audio_row(each, remarks))]
     rows += [row for row, _ in audio]
     rows += header.ignore_rows(voices, len(audio), Clock(tempos), remarks)
 
     marks = marks_by_bar(imported.sections, sections[-1].stop)
+    # One for each text that is tried. The last is the one that is proven.
+    trials: list[MarkWriter] = []
 
     def write(is_plain: Callable[[int], bool]) -> TrialText:
+        trials.append(MarkWriter(song_marks, sections[0].first))
         writer = SectionWriter(
-            bars, tempos, key, unit, marks, imported.key is not None, is_plain=is_plain
+            bars, tempos, key, unit, marks, imported.key is not None, trials[-1], is_plain=is_plain
         )
         texts = writer.write([section.unwritten() for section in sections])
         return TrialText(
@@ -99,17 +132,20 @@ def _notated(
         )
 
     return Notated(
-        shortest_proven(write, lambda analysis: proven(analysis, voices, tempos, bars, exact)),
+        shortest_proven(write, lambda analysis: proven(analysis, trials[-1], tempos, bars, exact)),
         {v.name: NotatedVoice(v.part, [note.played.origin for note in v.notes]) for v in voices},
-        list(dict.fromkeys(remarks)),
+        list(dict.fromkeys([*remarks, *trials[-1].remarks])),
         [each.origin for _, each in audio],
     )
 
 
 def _sections(
-    imported: ImportedMusic, voices: Sequence[TextVoice], bars: Bars
+    imported: ImportedMusic, voices: Sequence[TextVoice], bars: Bars, changes: Sequence[int]
 ) -> list[SectionMusic]:
-    """Divide the music into sections. What exceeds a song's limits is refused."""
+    """Divide the music into sections, which must start at the bars where a setting `changes`.
+
+    What exceeds a song's limits is refused.
+    """
     chords = tidy_chords(imported.chords)
     last_beat, last_chord = chords[-1]
     last_meter_bar, _ = bars.changes[-1]
@@ -130,6 +166,7 @@ def _sections(
     tunes = tunes_of(foremost, bars, total)
     repeats = repeats_in(tunes)
     starts = FormFinder(foremost, tunes, repeats, bars).starts(imported)
+    starts = sorted({*starts, *(bar for bar in changes if bar < total)})
     languages = state_languages(phrasings, starts)
     sections = []
     for first, stop in pairwise(starts):

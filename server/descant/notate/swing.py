@@ -38,7 +38,10 @@ def straightened(
 
     None unless they are plainly swung, and every beat of them can be written so.
     """
-    if any(meter.is_compound for _, meter in bars.changes) or not (share := _share(voices)):
+    # A score spells its pitches, and its triplets are written as they are meant.
+    is_score = any(note.played.spelling for voice in voices for note in voice.notes[:1])
+    is_in_threes = any(meter.is_compound for _, meter in bars.changes)
+    if is_score or is_in_threes or not (share := _share(voices)):
         return None
     written = []
     for voice in voices:

@@ -1,4 +1,4 @@
-"""Makes the items for slurs, and for fermatas that stand on a rest or on a note's last beats."""
+"""Makes the items for slurs, and for marks that stand on a rest or on a note's last beats."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,9 @@ from operator import attrgetter
 
 from descant.notate.bars import WrittenNote
 from descant.notate.voices import TextNote
-from descant.score.options import AT_THE_END, NoteOptions
+from descant.score.options import AT_THE_END, NO_OPTIONS, NoteOptions
 from descant.score.pitch import Pitch
-from descant.score.time import Fraction
+from descant.score.time import Bars, Fraction
 
 # A start and an end.
 Stretch = tuple[Fraction, Fraction]
@@ -35,22 +35,27 @@ def written_note(note: TextNote, pitch: Pitch, *, has_syllable: bool = False) ->
     return WrittenNote(note.onset, note.end, pitch, word.text, options)
 
 
-def with_fermata_items(
-    notes: Sequence[WrittenNote], held_rests: Sequence[Stretch] = ()
+def with_marked_tails(
+    notes: Sequence[WrittenNote], bars: Bars, held_rests: Sequence[Stretch] = ()
 ) -> Sequence[WrittenNote]:
-    """Some notes with a `-{fermata}` for each that is held only at its end, and `r{fermata}`."""
-    if not held_rests and not any(note.options.fermata_beats for note in notes):
+    """Some notes with an `r{fermata}` for each held rest, and with marks on the ties they end."""
+    if not held_rests and all(note.options is NO_OPTIONS for note in notes):
         return notes
     rests = [WrittenNote(start, end, "r", None, _FERMATA) for start, end in held_rests]
-    return sorted([*_pieces(notes), *rests], key=attrgetter("onset"))
+    pieces = (piece for note in notes for piece in _pieces(note, bars))
+    return sorted([*pieces, *rests], key=attrgetter("onset"))
 
 
-def _pieces(notes: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
-    for note in notes:
-        beats = note.options.fermata_beats
-        if not beats or note.end - beats <= note.onset:
-            yield note
-            continue
-        opening = note.options.without((*AT_THE_END, "fermata_beats"))
-        yield note._replace(end=note.end - beats, options=opening)
-        yield WrittenNote(note.end - beats, note.end, "-", None, note.options.only(AT_THE_END))
+def _pieces(note: WrittenNote, bars: Bars) -> Iterator[WrittenNote]:
+    """A note, and then a `-` for its last beats if a fermata, a breath or a fall is for those."""
+    options, tail = note.options, note.onset
+    moved = ["fall", "breath"]
+    if options.fermata_beats:
+        tail, moved = note.end - options.fermata_beats, [*AT_THE_END, "fermata_beats"]
+    elif options.fall or options.breath:
+        tail = bars.start(bars.needed(note.end) - 1)
+    if tail <= note.onset:
+        yield note
+        return
+    yield note._replace(end=tail, options=options.without(moved))
+    yield WrittenNote(tail, note.end, "-", None, options.only(moved))

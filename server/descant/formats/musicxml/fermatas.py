@@ -136,7 +136,7 @@ class FermataPlan:
         if any(note.options.fermata for notes in self._notes for note in notes):
             self._report.say(
                 "Fermatas end the phrases, as in a chorale, and each is held. For strict time, "
-                "replace `fermata` with `breath`."
+                "take out `fermata`."
             )
 
 

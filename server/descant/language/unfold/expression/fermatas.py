@@ -31,11 +31,12 @@ def with_fermatas(score: Score, pauses: Sequence[Pause], report: Report) -> Scor
         related = [Label(score.audio[0].span, "the recording")]
         span = min(pauses).span
         report.add("fermata-with-audio", message, span, related=related, help=[advice])
-    tempos = _dipped(score.tempos, stretches)
+    tempos = dipped(score.tempos, stretches)
     return score._replace(tempos=tempos, fermatas=stretches, undipped_tempos=score.tempos)
 
 
-def _dipped(stated: Sequence[Tempo], stretches: Sequence[tuple[Fraction, Fraction]]) -> list[Tempo]:
+def dipped(stated: Sequence[Tempo], stretches: Sequence[tuple[Fraction, Fraction]]) -> list[Tempo]:
+    """The tempos as they are played, with fermatas over some stretches, in order and apart."""
     tempos: list[Tempo] = []
     done = 0
     for start, end in stretches:
