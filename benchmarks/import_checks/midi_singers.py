@@ -101,7 +101,9 @@ def _near(beats: Sequence[float], beat: float) -> range:
 def _fit(notes: Sequence[ExpectedNote], syllables: Sequence[_Syllable]) -> float:
     onsets = [note.onset for note in notes]
     met = sum(bool(_near(onsets, each.beat)) for each in syllables)
-    return met / len(syllables) + met / max(len(notes), len(syllables)) / 4
+    # The notes on a track of words may be mere clicks.
+    held = sum(note.end - note.onset > _NEAR for note in notes) / len(notes)
+    return met / len(syllables) + met / max(len(notes), len(syllables)) / 4 + held
 
 
 def _top(notes: Sequence[ExpectedNote]) -> list[ExpectedNote]:
@@ -129,7 +131,8 @@ def _worded(
         word.append(syllable)
         if not syllable.joins_next:
             places = [_near(onsets, each.beat) for each in word]
-            if all(
+            vowels = re.findall(r"(?i)[aeiouy]+|[^\0-\x7f]", "".join(each.text for each in word))
+            if len(word) <= len(vowels) and all(
                 len(place) == len(_near(beats, each.beat)) == 1
                 and re.search(r"(?i)[aeiouy]|[^\0-\x7f]", each.text)
                 and " " not in each.text

@@ -131,3 +131,30 @@ def test_a_bands_second_singer_is_taken():
 def test_a_choir_with_no_words_gives_all_its_parts():
     assert [part for part, _ in sung(read(*choir("", "", "", "")))] == list(PARTS)
     assert len(sung(read(*choir("Violin", "Violin 2", "Viola", "Cello")))) == 1
+
+
+def test_an_unnamed_piano_is_known_by_the_tune_in_its_right_hand():
+    right, left = (
+        tune(*PARTS[0], channel=1) + tune(*PARTS[1], channel=1),
+        tune(*PARTS[3], channel=2),
+    )
+    assert sung(read(words(*LINE) + tune(*PARTS[0]), right, left)) == ALL_FOUR[:1]
+
+
+@pytest.mark.parametrize("below", [[[pitch - 12 for pitch in PARTS[0]]], PARTS[1:]])
+def test_a_tune_in_octaves_or_chords_is_one_voice(below):
+    notes = [each for part in (PARTS[0], *below) for each in tune(*part)]
+    assert sung(read(named("Melody") + words(*LINE) + notes)) == ALL_FOUR[:1]
+
+
+def test_a_bands_saxophones_do_not_sing():
+    lead, *horns = choir("Vocal", "Alto", "Tenor")
+    horns = [horn + program(65, at) for at, horn in enumerate(horns, 1)]
+    assert sung(read(lead + words(*LINE), *horns, tune(36, channel=9))) == ALL_FOUR[:1]
+
+
+def test_a_part_with_a_tied_note_keeps_its_notes_and_its_syllables():
+    alto = tune(64, 64, channel=1) + tune(65, 67, start=960, step=240, channel=1)
+    alto += note(1440, 2400, 65, 1) + tune(64, 62, 64, start=2400, channel=1)
+    song = read(choir("Soprano")[0] + words(*LINE), named("Alto") + alto)
+    assert sung(song)[1] == ((64, 64, 65, 67, 65, 64, 62, 64), SUNG)

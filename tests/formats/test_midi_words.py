@@ -185,3 +185,20 @@ def test_timecode(rate, ticks):
     data[12:14] = 256 - rate, 100
     sung = read_music(bytes(data), "song.mid").parts[0].notes[0]
     assert (sung.onset, sung.end) == (200, 202)
+
+
+def test_a_space_may_be_an_event_of_its_own():
+    texts = ("Stil", "le", "Wäl", "der", "sind", "es", "hier")
+    blanks = timed(*[(480 * at + 400, " ") for at in (1, 3, 4, 5)])
+    sung = ["Stille", "+", "Wälder", "+", "sind", "es", "hier"]
+    assert read(words(*texts) + blanks + tune(*[60] * 7)).lyrics == sung
+
+
+def test_with_hyphens_a_few_spaces_join_nothing():
+    song = sing("Oh, ", "the", "sea, ", "the", "o-", "pen", "sea, ", "is", "call-", "ing")
+    assert song.lyrics == ["Oh", "the", "sea", "the", "open", "+", "sea", "is", "calling", "+"]
+
+
+def test_a_track_of_chord_symbols_is_not_sung():
+    chords = words("C", "Am", "F", "G7", "C", start=240) + tune(*[55] * 5, start=240, channel=1)
+    assert len(read(words(*LINE) + tune(*[60] * 8), named("Guitar") + chords).voices) == 1

@@ -187,10 +187,13 @@ def _unsung(
     """Return the words, or what there is of them, that no note sings."""
     found: list[tuple[str, Fraction | str]] = []
     last = None
+    is_spaced = 3 * sum(piece.joint is Joint.PARTED for piece in line) > len(line)
     for at, piece in enumerate(line):
         if at in sung or piece.place in excused:
             continue
-        if last == at - 1 and piece.joint is not Joint.PARTED:
+        # Where the file does not say, a long run of pieces is no one word.
+        is_joined = piece.joint is Joint.JOINED or (piece.joint is Joint.UNSAID and is_spaced)
+        if last == at - 1 and is_joined:
             found[-1] = (found[-1][0] + piece.text, found[-1][1])
         else:
             found.append((piece.text, piece.place))

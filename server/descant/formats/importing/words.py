@@ -97,7 +97,7 @@ def _is_misspelled(lyric: str, language: str) -> bool:
     """Tell whether Latin letters in a language of another script spell neither it nor English."""
     if language not in ROMANISED_LANGUAGES or script_of(lyric) != "latin" or not lyric.isalpha():
         return False
-    return not is_romanised([lyric], language) and not english.is_word(lyric)
+    return not is_romanised([lyric], language) and not (has_vowel(lyric) and english.is_word(lyric))
 
 
 def _spare_syllables_held(notes: Sequence[PlayedNote], language: str) -> list[PlayedNote]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from statistics import median
 
 from descant.formats.importing.assembly import LOWEST_MIDDLE
-from descant.formats.midi.divisi import steady_voices
+from descant.formats.importing.input_file import ImportReport
+from descant.formats.midi.divisi import divided, most_voices, steady_voices
 from descant.formats.midi.lanes import Lane, named_voices
 from descant.formats.midi.pairing import NEAR, share_near
 
@@ -15,15 +16,17 @@ _KEYBOARD = re.compile(
     r"|accomp|contin|reduc|chord|string|\b[lr]\.?h\b|\bhand\b|ピアノ|伴奏|钢琴"
 )
 _BACKING = re.compile(r"(?i)choir|chor(?:us|al|ale)?\b|\bcoro\b|ch(?:oe|œ)ur|harmon[yi]e?s?\b|back")
+_TUNE = re.compile(r"(?i)melo|lead|メロ|旋律|멜로디")
 _UNNAMED = re.compile(r"(?i)(?:track|channel|staff|part|instrument|midi|untitled|\W|\d)*+")
 # General MIDI's programs, from 0.
 _VOICES = (52, 53, 54, 85)
 _KEYS_AND_GUITARS = range(40)
-_LOWEST, _HIGHEST = 38, 84
+_HORNS = range(56, 72)
+_LOWEST, _HIGHEST = 36, 84
 _LARGEST_CHOIR = 12
 # In beats. So far from any syllable, a note is an interlude's.
 _INTERLUDE = 6.0
-_HALF, _MOSTLY, _NEARLY_ALL = 0.5, 0.7, 0.9
+_THIRD, _HALF, _MOSTLY, _NEARLY_ALL = 1 / 3, 0.5, 0.7, 0.9
 
 
 def choir_of(lanes: Sequence[Lane], worded: Sequence[int], times: Sequence[float]) -> list[int]:
@@ -31,14 +34,20 @@ def choir_of(lanes: Sequence[Lane], worded: Sequence[int], times: Sequence[float
     leads = [lanes[at] for at in worded]
     named = named_voices(lanes)
     is_named_choir = sum(lanes[at].is_choir_part for at in named) > 1
+    is_band = any(lane.is_drums for lane in lanes)
     singers: list[int] = []
     unnamed: list[int] = []
     for at, lane in enumerate(lanes):
-        if at in worded or lane.is_drums:
+        # A band's `Alto` and `Tenor` are saxophones.
+        if (
+            at in worded
+            or lane.is_drums
+            or (is_band and lane.is_choir_part and lane.program in _HORNS)
+        ):
             continue
         if at in named and lane.is_choir_part and (is_named_choir or _follows(lane, times)):
             singers.append(at)
-        elif at in named or _BACKING.search(lane.name):
+        elif at in named or _is_backing(lane):
             is_new = not any(
                 _doubles(lane, each) for each in [*leads, *(lanes[n] for n in singers)]
             )
@@ -46,7 +55,7 @@ def choir_of(lanes: Sequence[Lane], worded: Sequence[int], times: Sequence[float
                 singers.append(at)
         else:
             unnamed.append(at)
-    if is_named_choir or any(lane.is_drums for lane in lanes):
+    if is_named_choir or is_band:
         return singers
     return sorted(singers + _unnamed_singers(lanes, leads, unnamed, times))
 
@@ -57,6 +66,16 @@ def _unnamed_singers(
     """Choose among lanes that are named by an instrument or not at all, by what they play."""
     lead = leads[0]
     fitting = [at for at in others if _could_sing(lanes[at], lead, times)]
+    # A right hand plays the tune among other notes, and the left comes next.
+    hands = {
+        hand
+        for at in others
+        if lanes[at].program not in _VOICES
+        and steady_voices(lanes[at]) != 1
+        and _doubles(lead, lanes[at], octaves=False)
+        for hand in (at, at + 1)
+    }
+    fitting = [at for at in fitting if at not in hands or lanes[at].program in _VOICES]
     # Both of a pianist's hands have one channel, though one of them plays a single line.
     played = {lanes[at].channel for at in others if at not in fitting} - {lead.channel}
     fitting = [at for at in fitting if lanes[at].channel not in played]
@@ -89,13 +108,29 @@ def _could_sing(lane: Lane, lead: Lane, times: Sequence[float]) -> bool:
     return in_songs >= _NEARLY_ALL * len(lane.onsets) and len(lane.onsets) < 3 * len(times)
 
 
-def may_divide(lane: Lane, lanes: Sequence[Lane]) -> bool:
-    """Tell whether the notes that sound together on a sung lane are voices, and no chords."""
-    if lane.is_choir_part or lane.is_voice or _BACKING.search(lane.name) or lane.program in _VOICES:
-        return True
-    is_band = any(each.is_drums for each in lanes)
-    is_keyboard = _KEYBOARD.search(lane.name)
-    return not is_band and not is_keyboard and steady_voices(lane) > 1 and _is_in_range(lane)
+def _is_backing(lane: Lane) -> bool:
+    return bool(_BACKING.search(lane.name)) and not _KEYBOARD.search(lane.name)
+
+
+def voices_on(
+    lane: Lane, lanes: Sequence[Lane], has_words: bool, report: ImportReport
+) -> list[Lane]:
+    """Part a sung lane into its voices, unless its notes that sound together are only chords."""
+    if lane.is_choir_part:
+        return divided(lane, report)
+    if (
+        _is_backing(lane)
+        or lane.program in _VOICES
+        or (lane.is_voice and not _TUNE.search(lane.name))
+    ):
+        has_voices = True
+    elif lane.is_voice:
+        has_voices = has_words and most_voices(lane) == 2
+    else:
+        is_played = _KEYBOARD.search(lane.name) or any(each.is_drums for each in lanes)
+        has_voices = has_words and not is_played and steady_voices(lane) > 1 and _is_in_range(lane)
+    top, *lower = divided(lane, ImportReport()) if has_voices else [lane]
+    return [lane] if all(_doubles(each, top) for each in lower) else divided(lane, report)
 
 
 def wordless_choir(lanes: Sequence[Lane]) -> list[int]:
@@ -120,7 +155,9 @@ def _is_in_range(lane: Lane) -> bool:
 def _follows(lane: Lane, times: Sequence[float]) -> bool:
     """Tell whether a lane has the words' rhythm while it plays, as a pad of long chords has not."""
     during = [time for time in times if _is_within(time, lane.onsets, _INTERLUDE / 2)]
-    return share_near(lane.onsets, times) >= _HALF and share_near(during, lane.onsets) >= _HALF
+    # Passing notes may double its count.
+    worded, kept = share_near(lane.onsets, times), share_near(during, lane.onsets)
+    return kept >= _HALF and worded >= (_THIRD if kept >= _MOSTLY else _HALF)
 
 
 def _is_within(time: float, others: Sequence[float], reach: float) -> bool:
@@ -128,13 +165,14 @@ def _is_within(time: float, others: Sequence[float], reach: float) -> bool:
     return at < len(others) and others[at] <= time + reach
 
 
-def _doubles(lane: Lane, other: Lane) -> bool:
-    """Tell whether a lane only plays what another has, in any octave."""
+def _doubles(lane: Lane, other: Lane, *, octaves: bool = True) -> bool:
+    """Tell whether a lane only plays what another has, in any octave or else in the same."""
+    span = 12 if octaves else 128
     onsets: dict[int, list[float]] = {}
     for note in other.notes:
-        onsets.setdefault(note.pitch % 12, []).append(float(note.onset))
+        onsets.setdefault(note.pitch % span, []).append(float(note.onset))
     same = sum(
-        _is_within(float(note.onset), onsets.get(note.pitch % 12, ()), 2 * NEAR)
+        _is_within(float(note.onset), onsets.get(note.pitch % span, ()), 2 * NEAR)
         for note in lane.notes
     )
     return same >= _NEARLY_ALL * len(lane.notes)

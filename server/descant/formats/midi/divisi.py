@@ -43,6 +43,12 @@ def steady_voices(lane: Lane) -> int:
     return usual if is_steady and usual <= _MOST_VOICES else 0
 
 
+def most_voices(lane: Lane) -> int:
+    """Return how many notes sound together at most, but for a stray chord."""
+    depths = sorted(_depths(lane).elements())
+    return depths[int(0.97 * (len(depths) - 1))]
+
+
 def divided(lane: Lane, report: ImportReport) -> list[Lane]:
     """Return a lane for each voice, from the top down."""
     depths = _depths(lane)
@@ -58,10 +64,13 @@ def divided(lane: Lane, report: ImportReport) -> list[Lane]:
     # Voices that are nearly always apart are in unison elsewhere, and others are silent.
     has_unisons = times_with(count) >= _MOSTLY * total
     lines: list[list[PlayedNote]] = [[] for _ in range(count)]
-    for chord in chords_in(lane.notes):
+    chords = chords_in(lane.notes)
+    for chord, following in zip(chords, [*chords[1:], chords[-1]], strict=True):
         beat = chord[0].onset
         free = [line for line in lines if not line or not _is_held(line[-1], beat)] or lines[-1:]
-        notes = sorted(chord, key=lambda note: (-note.pitch, note.end))
+        # Of two notes in unison, the shorter is that of the voice that moves away.
+        highest = max(note.pitch for note in following)
+        notes = sorted(chord, key=lambda n: (-n.pitch, n.end if highest > n.pitch else -n.end))
         for note in notes[len(free) :]:
             report.at_beat(UNDER, lane.name, note.onset, pitch_name(note.pitch))
         if has_unisons and len(notes) < len(free):

@@ -29,7 +29,7 @@ _VOICE = re.compile(
 )
 _BASS = r"b|bass(?:e|es|i|o|us)?|bajos?|baixos?|bas|バス|男低音"
 _PART = (
-    rf"{_BASS}|[satb]{{2,4}}|[sat]|sop|sopr[aá]n\w*|mezzo\w*|(?:contr)?alt(?:o|os|i|us)?|ten"
+    rf"{_BASS}|s?saa?|t?tbb?|sat?b|[sat]|sop|sopr[aá]n\w*|mezzo\w*|(?:contr)?alt(?:o|os|i|us)?|ten"
     r"|t[eé]nor(?:e|es|i|s)?|bari(?:ton[eo]?s?)?|cantus|superius|quintus|descant|trebles?|women|men"
     r"|ladies|ソプラノ|アルト|テノール|テナー|女高音|女低音|男高音"
 )
@@ -40,6 +40,7 @@ _LOWEST_USUAL, _HIGHEST_USUAL = 50, 84
 # So long without a syllable, a lane is free to play something else.
 _INTERLUDE = 4.0
 _BASS_GUITARS = range(32, 40)
+_USUAL_COMPASS = 18
 _MOSTLY = 0.75
 # In beats. Notes that start so close together, and overlap, are a chord.
 _SPREAD = Fraction(1, 12)
@@ -167,8 +168,13 @@ def likely_voices(lanes: Sequence[Lane]) -> list[int]:
         variety = min(len(set(pitches)), 7) / 7
         presence = min(4 * len(lane.onsets) / longest, 1)
         height = min(median(pitches), 72) / 72
+        # A singer repeats notes, and keeps within a twelfth or so.
+        repeats = sum(old == new for old, new in pairwise(pitches)) / len(pitches)
+        ordered = sorted(pitches)
+        compass = ordered[len(ordered) * 19 // 20] - ordered[len(ordered) // 20]
+        is_singable = (repeats > 0.05 or len(pitches) < 40) + (compass <= _USUAL_COMPASS)
         penalty = 9 if lane.is_drums else 0
-        return 3 * _tunefulness(lane) + variety + presence + 2 * height - penalty
+        return 3 * _tunefulness(lane) + variety + presence + 2 * height + is_singable / 4 - penalty
 
     return [max(range(len(lanes)), key=merit)]
 
@@ -230,7 +236,7 @@ def _is_lift(note: PlayedNote, following: PlayedNote) -> bool:
     gap, stride = following.onset - note.end, following.onset - note.onset
     if gap <= _LIFT:
         return True
-    if note.lyric.endswith("-") or following.lyric in ("-", "+"):
-        return gap <= _LONGEST_LIFT
     is_on_grid = abs(note.end * 4 - round(note.end * 4)) < Fraction(1, 20)
+    if note.lyric.endswith("-") or following.lyric in ("-", "+"):
+        return gap < _LONGEST_LIFT or (gap == _LONGEST_LIFT and not is_on_grid)
     return not is_on_grid and gap < _LONGEST_LIFT and 4 * gap <= stride

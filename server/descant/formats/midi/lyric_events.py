@@ -45,8 +45,12 @@ def lyric_events(track: MidiTrack, is_karaoke: bool) -> list[TimedBytes]:
     is_headed = len(texts) < len(track.texts) or not track.notes
     are_marked = is_karaoke and (has_lines or (is_headed and any(beat for beat, _ in texts)))
     are_sung = (are_timed or are_marked) and 2 * chords < len(texts)
-    if not are_sung or 2 * sum(bool(text.strip()) for _, text in track.lyrics) >= len(texts):
-        return track.lyrics
+    lyrics = [text.strip(b" %") for _, text in track.lyrics if text.strip()]
+    if not are_sung or 2 * len(lyrics) >= len(texts):
+        symbols = sum(bool(re.fullmatch(CHORD.encode(), text)) for text in lyrics)
+        # A tune may be sung to the names of its notes, but no such name is `Am` or `G7`.
+        has_chords = any(re.fullmatch(rb"[A-G][#b]?(?:m\d?|7)", text) for text in lyrics)
+        return [] if has_chords and symbols > max(0.8 * len(lyrics), 3) else track.lyrics
     return [(beat, text) for beat, text in texts if beat or len(text) <= _LONGEST_SYLLABLE]
 
 

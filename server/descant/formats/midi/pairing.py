@@ -13,6 +13,7 @@ NEAR = 0.13
 _REACH = 0.55
 # How far apart two parts of a choir may start one syllable.
 _APART = 2.05
+_MOST_MOVED = 3
 _MOST_CANDIDATES = 8
 _LAG_STEP = 1 / 48
 
@@ -107,4 +108,26 @@ def borrowed_pairs(syllables: Sequence[float], line: Sequence[PlayedNote]) -> di
         elif spare:
             nearest = pairs([syllables[at] for at in spare], [onsets[at] for at in notes], _APART)
             found.update({spare[index]: notes[at] for index, at in nearest.items()})
+    for index, time in enumerate(syllables):
+        if index not in found and is_sounding(line, time):
+            _make_room(found, index, len(onsets))
     return dict(sorted(found.items()))
+
+
+def is_sounding(line: Sequence[PlayedNote], time: float) -> bool:
+    at = bisect_right(line, time, key=lambda note: float(note.onset))
+    return at > 0 and line[at - 1].end > time + NEAR
+
+
+def _make_room(found: dict[int, int], index: int, notes: int) -> None:
+    """Give a syllable a note, if a few of its neighbours can move up to one that is free."""
+    for count in range(1, _MOST_MOVED + 1):
+        for step in (-1, 1):
+            moved = range(index + step, index + step * (count + 1), step)
+            beyond = moved[-1] + step
+            if all(each in found for each in moved) and beyond in found:
+                free = found[moved[-1]] + step
+                if free != found[beyond] and 0 <= free < notes:
+                    taken = [*(found[each] for each in moved), free]
+                    found.update(zip([index, *moved], taken, strict=True))
+                    return

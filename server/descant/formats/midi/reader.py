@@ -7,8 +7,7 @@ from descant.formats.importing.input_file import ImportReport, InputFile, number
 from descant.formats.importing.source_words import running_words
 from descant.formats.importing.text_pieces import decoded, lyric_codec, name_text
 from descant.formats.midi import game_charts
-from descant.formats.midi.choir import may_divide
-from descant.formats.midi.divisi import divided
+from descant.formats.midi.choir import voices_on
 from descant.formats.midi.events import MidiEvents, read_events
 from descant.formats.midi.lanes import (
     Lane,
@@ -125,7 +124,7 @@ def _voices(
             f"Only {share:.0%} of the syllables fall on a note of {name}, so check the words. "
             "The file may have no track with the tune."
         )
-    top, *lower = divided(lane, report) if may_divide(lane, lanes) else [lane]
+    top, *lower = voices_on(lane, lanes, bool(syllables), report)
     if lower:
         report.say(f"{name} holds {len(lower) + 1} voices, which are parted by their pitch.")
     return [

@@ -61,7 +61,15 @@ def syllables_of(events: Sequence[TimedText], report: ImportReport) -> list[Time
         each.text == "+" or (each.text != "-" and "-" in (each.text[0], each.text[-1]))
         for each in found
     )
-    if 2 * sum(" " in text for text in sung) > len(sung):
+    hyphens = sum(text.endswith("-") for text in sung)
+    # A space may be an event of its own, but a few such only stand on notes with no syllable.
+    blanks = sum(text == " " for _, text in events)
+    spaces += blanks if 2 * blanks > len(sung) else 0
+    # Where hyphens join the words, spaces may come only after punctuation.
+    has_few_spaces = (
+        12 * hyphens > len(sung) > _FEWEST_TO_JUDGE and 2 * spaces < len(sung) - hyphens
+    )
+    if 2 * sum(" " in text for text in sung) > len(sung) or has_few_spaces:
         joined = found
     elif 5 * spaces > len(sung):
         joined = _joined_unless_spaced(found, spaced)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from descant.formats.importing.input_file import ImportReport
 from descant.formats.importing.words import MARKS, has_vowel
 from descant.formats.midi.imitation import with_imitations
-from descant.formats.midi.pairing import NEAR, borrowed_pairs, pairs
+from descant.formats.midi.pairing import NEAR, borrowed_pairs, is_sounding, pairs
 from descant.formats.midi.syllables import TimedSyllable, words_of
 from descant.lyrics import english, syllables
 from descant.lyrics.guessing import guess_sung_language
@@ -61,7 +61,7 @@ def underlay(
             report.at_beat(what, track, line[at].onset, timed[index].text, "syllable")
     paired = list(found)
     for index, (beat, text, _) in enumerate(timed):
-        if index in found or text in MARKS or not has_vowel(text):
+        if are_borrowed or index in found or text in MARKS or not has_vowel(text):
             continue
         # A spare syllable must come between the notes of its neighbours.
         after = bisect_right(paired, index)
@@ -74,10 +74,12 @@ def underlay(
     for word in words_of(timed):
         sung = [index for index in word if index in starts]
         whole = "".join(timed[index].text.strip("-") for index in word)
-        if not sung and whole and not are_borrowed and whole not in MARKS:
-            for index in word:
-                beat, text, _ = timed[index]
-                report.rewritten("Left out, having no note", track, beat, text, "syllable")
+        if not sung and whole and whole not in MARKS:
+            for beat, text, _ in (timed[index] for index in word):
+                if not are_borrowed:
+                    report.rewritten("Left out, having no note", track, beat, text, "syllable")
+                elif is_sounding(line, float(beat)):
+                    report.at_beat("Passed over, under a long note", track, beat, text, "syllable")
         elif sung and len(sung) < sum(has_vowel(timed[index].text) for index in word):
             what = "Sung on fewer notes than the file gives it syllables"
             report.at_beat(what, track, starts[sung[0]], whole, "word")
