@@ -186,7 +186,7 @@ class _SectionWords:
             for voice, own in self._copied.items()
             if any(at.source and self._piece(at.source) for at in own)
         ]
-        is_shared = set(rows) == set(worded or self._copied) and len(set(rows.values())) == 1
+        is_shared = set(rows) == set(worded or self._copied)
         self._add(None, rows, may_share=is_shared and not self._followers_keep_words())
         return {voice: own for voice, own in needed.items() if voice in patched}
 
@@ -298,7 +298,11 @@ class _SectionWords:
                 continue
             self._removed |= old
             if not is_copy or self._differs_from_source(own):
-                anchor = self._anchor_of[list(old)[-1]] if old else last
+                # Below all its ranges, the words serve them all.
+                follows = [at for at in self._lines if _is_follow_of(at, voice)]
+                below = [*follows, *old] or [last]
+                anchor = max(below, key=lambda at: at.offset if at else 0)
+                anchor = anchor and self._anchor_of[anchor]
                 self._add(anchor, {voice: self._rows(own)}, may_share=False)
 
     def _add(
@@ -342,6 +346,10 @@ class _SectionWords:
 
 def _voice(place: WordPlace) -> str:
     return place.voice
+
+
+def _is_follow_of(line: Line, voice: str) -> bool:
+    return isinstance(line.statement, syntax.Follow) and voice_key(line) == voice
 
 
 def _is_attached(place: WordPlace) -> bool:

@@ -65,8 +65,11 @@ def without_old_pronunciation(analysis: Analysis, places: Collection[WordPlace])
 
 def in_exceptions(analysis: Analysis, places: Iterable[WordPlace], new: NewWords) -> Iterator[Edit]:
     """Give `except` lines the new syllables. One that only changed a word has no use any more."""
+    of_models = {(at.laid.span, at.onset): piece for at, piece in new.items() if not at.is_taken}
     for place in places:
         piece = new.get(place)
+        if place.excepted and place.has_models_words:
+            piece = piece or of_models.get((place.laid.span, place.onset))
         if piece and place.is_added and not place.excepted:
             line, note = analysis.written_notes[place.laid.span.start]
             yield Edit.insert(line.between(note.end, note.end).end, f"={_alone(place, piece)}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from descant.edit.fixes import sure_fixes
-from descant.edit.lines import insert_after, last_statement
+from descant.edit.lines import insert_after, last_statement, remove
 from descant.edit.rewording.languages import WantedLanguages
 from descant.edit.rewording.lyric_lines import edits_for_words
 from descant.edit.rewording.places import NewWords, Places, WordPlace, places_of
@@ -98,7 +98,8 @@ def _repeats_apart(analysis: Analysis, places: Places, new: NewWords) -> Iterato
         yield insert_after(analysis, last_statement(section), *rows, indented=False)
         first = {line for *_, lines in exceptions.get(1, ()) for line in lines}
         for line in section.written.exceptions:
-            yield Edit(line.whole_span, _for_one_playing(line) if line in first else "")
+            kept = Edit(line.whole_span, _for_one_playing(line))
+            yield kept if line in first else remove(analysis, line)
 
 
 def _heading_of_repeat(analysis: Analysis, section: AnalysedSection) -> list[str]:
