@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_end, syllables_of
-from descant.language.parse.parser import parse_line
+from descant.language.parse.parser import parse_line, with_terminals
 from descant.language.parse.plain_text import plain
 from descant.language.parse.syntax import Line, Syllable, SyllableKind
 from descant.notate.typed import typed_syllable
@@ -18,6 +18,7 @@ from descant.source.text import letters_key
 from descant.source.wording import quoted
 
 _STOPS = ",.;:!?…、。，！？"
+_LONGEST_READING = 8
 # Lyrics that are no words, as Synthesizer V and other editors spell a breath or a silence.
 _BREATH = re.compile(r"br\d?|sil|pau|AP|SP")
 
@@ -42,10 +43,6 @@ class WordPiece(NamedTuple):
     def holds_vowel(self) -> bool:
         return all(each.kind is SyllableKind.VOWEL_ON for each in self.syllables)
 
-    def goes_on_from(self, before: "WordPiece") -> bool:
-        """Whether it is of the word of an earlier piece, with only held vowels between."""
-        return self.holds_vowel or self.syllables[0].continues(before.syllables[-1])
-
     @property
     def is_breath(self) -> bool:
         first, *others = self.syllables
@@ -57,6 +54,23 @@ def letters_of(syllables: Sequence[Syllable]) -> str:
     """The letters that some syllables sing, which no cut, tie or held vowel changes."""
     spelled = "".join(each.text for each in syllables if not each.is_sign)
     return letters_key(spelled).replace("ー", "")
+
+
+def words_of_pieces(pieces: Sequence[WordPiece | None]) -> list[range]:
+    """The indexes of each word's pieces, with its held vowels. None is a slur."""
+    starts, before = [], None
+    for at, piece in enumerate(pieces):
+        is_sung = piece is not None and not piece.holds_vowel
+        goes_on = not piece or not is_sung or piece.syllables[0].continues(before)
+        if not at or not (goes_on or _is_in_a_reading(pieces[max(at - _LONGEST_READING, 0) : at])):
+            starts.append(at)
+        before = piece.syllables[-1] if piece and is_sung else before
+    return [range(*ends) for ends in pairwise([*starts, len(pieces)])]
+
+
+def _is_in_a_reading(before: Sequence[WordPiece | None]) -> bool:
+    typed = "".join(piece.typed for piece in before if piece)
+    return bool(with_terminals(r"<HAN>\((?:<KANA>|[~&_ ])+$").search(typed))
 
 
 def as_lyrics(row: str) -> Line:

@@ -1,28 +1,36 @@
 """Writes imported music as a song with the words of a lyric file, in their lines and stanzas."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from descant.compose.cover.melody import TuneHints, lead_of
+from descant.compose.cover.melody import TuneHints, has_words, lead_of
 from descant.compose.cover.placing import PlacedWords, Target, TuneTooShort, place_words
 from descant.compose.cover.repeated_tune import played_again
 from descant.compose.cover.rows import stanzas_of
 from descant.edit.rewording.places import NewWords, Places, WordPlace, places_of
 from descant.edit.rewording.song import reworded
+from descant.edit.word_pieces import words_of_pieces
 from descant.formats.lyric_files.reader import LyricFile
 from descant.language.analysis import Analysis, analyse
 from descant.language.formatter import formatted
 from descant.language.parse.plain_text import name_key
+from descant.lyrics.scripts import script_of
 from descant.notate.song import notate
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import OF_THE_WORD
 from descant.score.time import Bars
 from descant.source.diagnostics import DescantError
-from descant.source.grouping import rows_while
 
 # So many bars between two stanzas are a section of their own.
 _SHORTEST_INTERLUDE = 4
+
+# What readers and `notate` say of a file's own words is no longer so.
+_ON_WORDS = re.compile(
+    r"sings `la`|^Sung on `la`|`-` after a rest|^The language |a language that|^The lyrics |^Kanji "
+    r"|--lyrics"
+)
 
 # The numbers of a note's track, and of the note in that.
 _NoteNumber = tuple[int, int]
@@ -67,11 +75,15 @@ def with_lyrics(
         placed = _placed(tune, file, track, language)
         remarks.append(f"The tune is played {short.times} times, to have room for all the words.")
 
+    if has_words(list(placed.new)):
+        remarks.append("The words that the tune had are replaced.")
+
     cover = _written(_with_words(tune, placed), exact)
     by_number = {tune.numbers[place]: piece for place, piece in placed.new.items()}
     new = {at: by_number[number] for at, number in cover.numbers.items() if number in by_number}
     song = reworded(cover.analysis, cover.places, new, is_whole=True)
-    return Covered(formatted(song), [*cover.remarks, *remarks, *placed.remarks])
+    on_the_tune = [each for each in cover.remarks if not _ON_WORDS.search(each)]
+    return Covered(formatted(song), [*on_the_tune, *remarks, *placed.remarks])
 
 
 def _written(music: ImportedMusic, exact: bool) -> _Written:
@@ -128,15 +140,15 @@ def _with_words(tune: _Written, placed: PlacedWords) -> ImportedMusic:
 
 def _lyrics(places: Sequence[WordPlace], new: NewWords) -> Iterator[tuple[WordPlace, str]]:
     """What a project would hold for each new piece, less any syllable that shares its note."""
-
-    def goes_on(word: list[WordPlace], place: WordPlace) -> bool:
-        before = next((new[at] for at in reversed(word) if not new[at].holds_vowel), new[word[0]])
-        return new[place].goes_on_from(before)
-
-    sung = (place for place in places if place in new and not place.is_left_out)
-    for first, *others in rows_while(sung, goes_on):
-        yield first, "".join(new[at].letters for at in (first, *others)) or HOLD_VOWEL
-        yield from ((at, HOLD_VOWEL if new[at].holds_vowel else NEXT_SYLLABLE) for at in others)
+    sung = [place for place in places if place in new and not place.is_left_out]
+    for word in words_of_pieces([new[place] for place in sung]):
+        first, *others = sung[word.start : word.stop]
+        is_latin = script_of(new[first].letters) == "latin"
+        whole = "".join(new[at].letters for at in (first, *others * is_latin))
+        yield first, whole or HOLD_VOWEL
+        for place in others:
+            letters = new[place].letters
+            yield place, HOLD_VOWEL if not letters else NEXT_SYLLABLE if is_latin else letters
 
 
 def _sung_on(note: PlayedNote, lyric: str, starts_line: bool) -> PlayedNote:

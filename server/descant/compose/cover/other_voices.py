@@ -58,7 +58,9 @@ def passed_on(
         if sung[0].turn in had_the_same or _sings_with(
             sung, by_onset, takes_default or is_wordless(theirs)
         ):
-            passed |= dict(_in_one_rhythm(sung, theirs, new)) or refit(row, during)
+            found: NewWords = dict(_in_one_rhythm(sung, theirs, new))
+            has_room = len(sung) >= _TOGETHER * sum(not new[at].holds_vowel for at in theirs)
+            passed |= found or (refit(row, during) if has_room else {})
     return passed
 
 

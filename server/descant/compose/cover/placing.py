@@ -12,6 +12,7 @@ from descant.compose.cover.arrangements import Arrangement, is_chorus, once_each
 from descant.compose.cover.melody import TuneHints, syllables_wanted
 from descant.compose.cover.other_voices import PlacedRow, passed_on
 from descant.compose.cover.rows import SheetRow, SheetStanza, remarks_on, without_brackets
+from descant.compose.cover.word_edges import edges_of_ranges, within_edges
 from descant.edit.rewording.places import NewWords, Places, Turn, WordPlace
 from descant.edit.word_pieces import WordPiece, as_lyrics, pieces_of_row
 from descant.fitting.tune import Slur
@@ -96,6 +97,7 @@ def place_words(
     analysis: Analysis, places: Places, stanzas: Sequence[SheetStanza], target: Target
 ) -> PlacedWords:
     """Fit a lyric to a song's notes. Raises FarFromFitting, which says what might mend that."""
+    edges = set() if target.hints else edges_of_ranges(places)
     if target.turns:
         inside = {v: [at for at in own if at.turn in target.turns] for v, own in places.items()}
         places = {voice: own for voice, own in inside.items() if own}
@@ -106,7 +108,7 @@ def place_words(
         lines += [
             at for at in [melody.with_others_in_its_rests(lines[0], places)] if at != lines[0]
         ]
-    placer = _Placer(analysis, places, target)
+    placer = _Placer(analysis, places, target, edges)
     plain = _Attempt([_Passage(stanzas, lines[0])], lines[0])
     attempts = [each for line in lines for each in _attempts(stanzas, line, target)]
     near = [each for each in sorted(attempts, key=lambda at: at.misfit) if each.misfit < _NEAR]
@@ -187,7 +189,10 @@ def _times_needed(stanzas: Sequence[SheetStanza], line: Sequence[WordPlace]) -> 
 class _Placer:
     """Carries out attempts on one song."""
 
-    def __init__(self, analysis: Analysis, places: Places, target: Target) -> None:
+    def __init__(
+        self, analysis: Analysis, places: Places, target: Target, edges: set[WordPlace]
+    ) -> None:
+        self._edges = edges
         self._analysis, self._places, self._target = analysis, places, target
 
     def placed(self, attempt: _Attempt) -> PlacedWords:
@@ -196,7 +201,8 @@ class _Placer:
         stanzas, report = [], ImportReport()
         for passage in attempt.passages:
             underlay, placed, pieces = self._fitted(passage, may_skip=True)
-            new |= pieces
+            for row in placed:
+                new |= within_edges(row, pieces, self._edges, self._refitted)
             rows += placed
             _report(underlay, passage, report)
             for stanza in passage.stanzas:
@@ -242,8 +248,7 @@ class _Placer:
         """A row on another voice's notes, or nothing if it is far from fitting them."""
         passage = _Passage([SheetStanza("", [row], False)], places)
         with suppress(FarFromFitting):
-            if passage.misfit < _NEAR:
-                return self._fitted(passage, may_skip=False)[2]
+            return self._fitted(passage, may_skip=False)[2]
         return {}
 
     def _repeat(self, attempt: _Attempt, new: dict[WordPlace, WordPiece]) -> None:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from descant.edit import lines as whole_lines
 from descant.edit.rewording import on_notes
 from descant.edit.rewording.places import NewWords, Places, WordPlace
-from descant.edit.word_pieces import WordPiece, as_a_line, pieces_of_row
+from descant.edit.word_pieces import WordPiece, as_a_line, pieces_of_row, words_of_pieces
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import voice_key
@@ -65,15 +65,12 @@ def _is_written_so(place: WordPlace, piece: WordPiece) -> bool:
 def _in_other_words(places: Sequence[WordPlace], new: NewWords) -> list[WordPlace]:
     """The places whose old word does not stay whole on its notes."""
 
-    def goes_on(word: list[WordPlace], place: WordPlace) -> bool:
-        sung = [at.piece for at in word if at.piece and not at.piece.holds_vowel]
-        return not place.piece or not sung or place.piece.goes_on_from(sung[-1])
-
     def stays(place: WordPlace) -> bool:
         old, piece = place.piece, new.get(place)
         return not piece or bool(old and old.word.casefold() == piece.word.casefold())
 
-    return [at for word in rows_while(places, goes_on) if not all(map(stays, word)) for at in word]
+    words = (places[at.start : at.stop] for at in words_of_pieces([at.piece for at in places]))
+    return [place for word in words if not all(map(stays, word)) for place in word]
 
 
 def _is_written_here(place: WordPlace) -> bool:

@@ -42,7 +42,7 @@ def prove_music(before: Analysis, places: Places, new: NewWords, after: Analysis
     reworded = {_playing(place) for place in new}
     touched = {
         (place.voice, _playing(place))
-        for own in places.values()
+        for own in (*places.values(), *found.values())
         for place in own
         if place in new or (place.has_models_words and _playing(place) in reworded)
     }
