@@ -17,8 +17,9 @@ from descant.language.formatter import formatted
 from descant.language.parse.plain_text import name_key
 from descant.lyrics.scripts import script_of
 from descant.notate.song import notate
+from descant.notate.voices import wanted_language
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
-from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
+from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import OF_THE_WORD
 from descant.score.time import Bars
 from descant.source.diagnostics import DescantError
@@ -130,8 +131,13 @@ def _with_words(tune: _Written, placed: PlacedWords) -> ImportedMusic:
     reworded_tracks = {track for track, _ in changed}
 
     def worded(track: int, part: ImportedTrack) -> ImportedTrack:
-        notes = [changed.get((track, at), note) for at, note in enumerate(part.notes)]
-        return part._replace(notes=notes, language="") if track in reworded_tracks else part
+        if track not in reworded_tracks:
+            return part
+        notes = [
+            changed.get((track, at)) or _in_its_language(note, part)
+            for at, note in enumerate(part.notes)
+        ]
+        return part._replace(notes=notes, language="")
 
     parts = [worded(track, part) for track, part in enumerate(tune.music.parts)]
     marks = _section_marks(placed, tune.music.sections, tune.analysis.bars)
@@ -159,6 +165,13 @@ def _sung_on(note: PlayedNote, lyric: str, starts_line: bool) -> PlayedNote:
         starts_line=starts_line,
         is_slurred=False,
     )
+
+
+def _in_its_language(note: PlayedNote, part: ImportedTrack) -> PlayedNote:
+    """A note that keeps its word, whatever language its track comes to have."""
+    if note.lyric in (NO_WORDS, BREATH):
+        return note
+    return note._replace(options=note.options._replace(language=wanted_language(note, part)))
 
 
 def _section_marks(

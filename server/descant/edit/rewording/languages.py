@@ -4,7 +4,7 @@ Each step is for what the one before leaves: a voice's language, a section's, an
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from descant.edit.options import with_option
 from descant.edit.rewording.places import NewWords, Places, WordPlace
@@ -55,8 +55,13 @@ class WantedLanguages:
                 self._followers.add(voice)
                 if self._of_voices[model] != old[model]:
                     self._of_voices[voice] = self._of_voices[model]
-        self._of_notes = {
-            (place.voice, place.onset): piece.language for place, piece in new.items()
+        self._of_new = {(place.voice, place.onset): piece.language for place, piece in new.items()}
+        self._of_old = {
+            (voice, place.onset): _sung_in(before, place)
+            for voice, own in places.items()
+            if not new.keys().isdisjoint(own) or len(places) > 1
+            for place in own
+            if place not in new and language_of(place)
         }
 
     def for_voices(self, analysis: Analysis) -> list[Edit]:
@@ -100,17 +105,36 @@ class WantedLanguages:
         return edits
 
     def for_words(self, analysis: Analysis, places: Places) -> list[Edit]:
+        """Mark each word, new or old, that the settings would give the wrong language."""
+        # By line, and the column of each syllable.
         wanted: dict[Line, dict[int, str]] = {}
+        kept: dict[Line, dict[int, str]] = {}
         for place in (place for own in places.values() for place in own):
-            language, line = self._of_notes.get((place.voice, place.onset)), place.laid.words
-            if language and place.piece and line and isinstance(line.statement, syntax.Lyrics):
+            key, line = (place.voice, place.onset), place.laid.words
+            if not (place.piece and line and isinstance(line.statement, syntax.Lyrics)):
+                continue
+            if self._of_new.get(key):
                 columns = wanted.setdefault(line, {})
-                columns |= {each.start: language for each in place.piece.syllables}
-        return [edit for line in wanted for edit in _marks(analysis, line, wanted[line])]
+                columns |= {each.start: self._of_new[key] for each in place.piece.syllables}
+            elif self._of_old.get(key, "") not in ("", _sung_in(analysis, place)):
+                columns = kept.setdefault(line, {})
+                columns |= {each.start: self._of_old[key] for each in place.piece.syllables}
+        edits = [edit for line in wanted for edit in _marks(analysis, line, wanted[line])]
+        return edits + [edit for line in kept for edit in _marks_to_keep(line, kept[line])]
 
 
 def _commonest(languages: Iterable[str]) -> str:
     return next((name for name, _ in Counter(filter(None, languages)).most_common(1)), "")
+
+
+def _sung_in(analysis: Analysis, place: WordPlace) -> str:
+    """The language in which a place's syllable is sung."""
+    span, (section, time) = place.laid.syllable_span, place.turn
+    playing = section.playings[time]
+    for voice, note in analysis.notes_singing(span) if span else ():
+        if name_key(voice.name) == place.voice and analysis.score.section_of(note) == playing:
+            return note.options.language or voice.language
+    return ""
 
 
 def _restated(line: Line, old: str, new: str) -> Edit:
@@ -121,12 +145,8 @@ def _restated(line: Line, old: str, new: str) -> Edit:
 
 def _marks(analysis: Analysis, line: Line, of_lines: Mapping[int, str]) -> Iterator[Edit]:
     """Mark the words of a line that would be sung in another language than their own."""
-    said = [each for each in syllables_of(line) if each.kind is not SyllableKind.VOWEL_ON]
-    for word in rows_while(said, _is_same_word):
+    for word in _unmarked_words(line, of_lines):
         last = word[-1]
-        options = last.marks.options if last.marks else None
-        if last.start not in of_lines or (options and states(options, "language")):
-            continue
         language, text = of_lines[last.start], " ".join(at.text for at in word if not at.is_sign)
         if word[0].kind is SyllableKind.WORD:
             language = language_of_latin(text.split(), language)
@@ -134,7 +154,26 @@ def _marks(analysis: Analysis, line: Line, of_lines: Mapping[int, str]) -> Itera
             language = language_in_voice(script_of(text), language)
         sung = analysis.notes_singing(line.span(word[0]))
         if any((note.options.language or voice.language) != language for voice, note in sung):
-            yield with_option(line, options, full_end(last), f"language={language}")
+            yield _marked(line, last, language)
+
+
+def _marks_to_keep(line: Line, languages: Mapping[int, str]) -> Iterator[Edit]:
+    for *_, last in _unmarked_words(line, languages):
+        yield _marked(line, last, languages[last.start])
+
+
+def _unmarked_words(line: Line, columns: Container[int]) -> Iterator[list[Syllable]]:
+    """The words that end at one of some columns, and state no language."""
+    said = [each for each in syllables_of(line) if each.kind is not SyllableKind.VOWEL_ON]
+    for word in rows_while(said, _is_same_word):
+        options = word[-1].marks and word[-1].marks.options
+        if word[-1].start in columns and not (options and states(options, "language")):
+            yield word
+
+
+def _marked(line: Line, last: Syllable, language: str) -> Edit:
+    options = last.marks.options if last.marks else None
+    return with_option(line, options, full_end(last), f"language={language}")
 
 
 def _is_same_word(word: list[Syllable], syllable: Syllable) -> bool:
