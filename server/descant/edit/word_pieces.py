@@ -116,6 +116,25 @@ def attached_piece(line: Line, syllable: Syllable) -> WordPiece:
     return WordPiece(word, _spaced(word), [syllable])
 
 
+def on_one_note(pieces: Sequence[WordPiece]) -> WordPiece:
+    """Some pieces of a line as one, with a `&` before each later one that holds no vowel."""
+    whole, *others = pieces
+    for piece in others:
+        if piece.holds_vowel:
+            # What follows a `_` is kept, as it may end the word's reading or its sentence.
+            after = piece.typed.lstrip("_ー")
+            is_parted = whole.typed.endswith((" ", "-"))
+            whole = whole._replace(typed=whole.typed + (after.lstrip(" -") if is_parted else after))
+            continue
+        sign = piece.typed.find("(") + 1 if piece.typed.find(piece.word[0]) > 0 else 0
+        whole = whole._replace(
+            word=f"{whole.word} &{piece.word}".replace("- &", "-&"),
+            typed=f"{whole.typed}{piece.typed[:sign]}&{piece.typed[sign:]}",
+            syllables=[*whole.syllables, *piece.syllables],
+        )
+    return whole
+
+
 def as_a_line(pieces: Sequence[WordPiece]) -> str:
     """Some pieces as they were typed, unless that reads otherwise, as half a reading does."""
     typed = ""

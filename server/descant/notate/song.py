@@ -48,22 +48,24 @@ class Notated(NamedTuple):
     audio: Sequence[Any] = ()
 
 
-def notate(imported: ImportedMusic, *, exact: bool = False, mends_gaps: bool = False) -> Notated:
+def notate(
+    imported: ImportedMusic, *, exact: bool = False, mends_gaps: bool = False, plain: bool = False
+) -> Notated:
     """Write music as a text, which is read back first: any difference raises DescantError.
 
     `exact` keeps each note's blicks and tuning. Otherwise the rhythm is the readable one.
     `mends_gaps` gives a lyric to each `+` or `-` after a rest. A project's own are kept, so that
-    its text builds back to it.
+    its text builds back to it. A `plain` text has only exact copies and followers, and no `&`.
     """
     try:
-        return _notated(imported, exact, mends_gaps, marks_words=True)
+        return _notated(imported, exact, mends_gaps, plain, marks_words=True)
     except Misread:
         # A copy's words may happen to come out even with their marks sung, and are then read so.
-        return _notated(imported, exact, mends_gaps, marks_words=False)
+        return _notated(imported, exact, mends_gaps, plain, marks_words=False)
 
 
 def _notated(
-    imported: ImportedMusic, exact: bool, mends_gaps: bool, *, marks_words: bool
+    imported: ImportedMusic, exact: bool, mends_gaps: bool, plain: bool, *, marks_words: bool
 ) -> Notated:
     """`marks_words` puts languages and phonemes on words, and not on notes."""
     remarks = list(imported.remarks)
@@ -124,7 +126,14 @@ def _written(
     def write(is_plain: Callable[[int], bool]) -> TrialText:
         trials.append(MarkWriter(song_marks, sections[0].first))
         writer = SectionWriter(
-            bars, tempos, key, unit, marks, imported.key is not None, trials[-1], is_plain=is_plain
+            bars,
+            tempos,
+            key,
+            unit,
+            marks,
+            imported.key is not None,
+            trials[-1],
+            is_plain=lambda bar: plain or is_plain(bar),
         )
         texts = writer.write([section.unwritten() for section in sections])
         return TrialText(

@@ -92,7 +92,7 @@ def _written(music: ImportedMusic, exact: bool) -> _Written:
         part._replace(notes=[at._replace(origin=(track, n)) for n, at in enumerate(part.notes)])
         for track, part in enumerate(music.parts)
     ]
-    notated = notate(music._replace(parts=parts), exact=exact)
+    notated = notate(music._replace(parts=parts), exact=exact, plain=True)
     analysis = analyse(notated.text)
     places = places_of(analysis)
     numbers: dict[WordPlace, _NoteNumber] = {}

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -90,13 +91,19 @@ def syllables_wanted(line: Sequence[WordPlace]) -> float:
     sung = [at for at in line if at.is_sung and not at.is_breath]
     if not has_words(sung):
         return _USUAL_SHARE * len(sung)
-    return sum(not (place.piece and place.piece.holds_vowel) for place in sung)
+    old = (place.piece for place in sung)
+    return sum(len(piece.syllables) - piece.holds_vowel if piece else 1 for piece in old)
 
 
 def tune_of(
-    analysis: Analysis, line: Sequence[WordPlace], hints: TuneHints | None
+    analysis: Analysis, line: Sequence[WordPlace], hints: TuneHints | None, *, keeps_cuts: bool
 ) -> tuple[Tune, list[WordPlace]]:
-    """A line as the fit takes it, and the place of each of its notes. Breaths are none of them."""
+    """A line as the fit takes it, and the place of each of its notes. Breaths are none of them.
+
+    With `keeps_cuts`, a note that the old words cut with `&` is given as its pieces, which may have
+    been tuned as notes.
+    """
+    cut = {at for at, following in pairwise(line) if keeps_cuts and _is_cut(at, following)}
     holds = {place for place in line if place.piece and place.piece.holds_vowel}
     if 2 * len(holds) > len(line) and not has_words(line):
         holds = set()
@@ -118,10 +125,25 @@ def tune_of(
         if not place.is_sung:
             slur = Slur.LIKELY if hints else Slur.WRITTEN
         opens = place in hints.line_starts if hints else _opens_line(place, places)
-        notes.append(TuneNote(place.onset, place.end, place.pitch, slur, place.has_breath, opens))
-        places.append(place)
+        whole = TuneNote(place.onset, place.end, place.pitch, slur, place.has_breath, opens)
+        pieces = len(place.laid.syllables) if place in cut else 1
+        notes += _divided(whole, pieces) if pieces > 1 else [whole]
+        places += [place] * pieces
     starts = hints.section_starts if hints else [each.start for each in analysis.score.sections]
     return Tune(notes, analysis.bars, analysis.clock, starts), places
+
+
+def _is_cut(place: WordPlace, following: WordPlace) -> bool:
+    """Whether `&` cuts a note inside a phrase. At its end, a `&` may go to the next."""
+    runs_on = following.onset == place.end and following.is_sung and not place.has_breath
+    return bool(place.laid.extras) and place.is_sung and runs_on and not place.excepted
+
+
+def _divided(note: TuneNote, pieces: int) -> list[TuneNote]:
+    length = (note.end - note.onset) / pieces
+    onsets = [note.onset + at * length for at in range(1, pieces)]
+    later = (TuneNote(onset, onset + length, note.pitch) for onset in onsets)
+    return [note._replace(end=note.onset + length), *later]
 
 
 def _opens_line(place: WordPlace, earlier: Sequence[WordPlace]) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import pairwise
 from math import log
+from operator import itemgetter
 from typing import NamedTuple
 
 from descant.compose.cover import melody
@@ -14,7 +15,7 @@ from descant.compose.cover.other_voices import PlacedRow, passed_on
 from descant.compose.cover.rows import SheetRow, SheetStanza, remarks_on, without_brackets
 from descant.compose.cover.word_edges import edges_of_ranges, within_edges
 from descant.edit.rewording.places import NewWords, Places, Turn, WordPlace
-from descant.edit.word_pieces import WordPiece, as_lyrics, pieces_of_row
+from descant.edit.word_pieces import WordPiece, as_lyrics, on_one_note, pieces_of_row
 from descant.fitting.tune import Slur
 from descant.fitting.verdict import FarFromFitting
 from descant.formats.importing.input_file import ImportReport
@@ -221,9 +222,11 @@ class _Placer:
         return PlacedWords(self._with_fillers(new), stanzas, passed_over, remarks)
 
     def _fitted(
-        self, passage: _Passage, *, may_skip: bool
+        self, passage: _Passage, *, may_skip: bool, keeps_cuts: bool = True
     ) -> tuple[Underlay, list[PlacedRow], NewWords]:
-        tune, places = melody.tune_of(self._analysis, passage.line, self._target.hints)
+        tune, places = melody.tune_of(
+            self._analysis, passage.line, self._target.hints, keeps_cuts=keeps_cuts
+        )
         given = [(row, row is stanza.rows[0]) for stanza in passage.stanzas for row in stanza.rows]
         underlay = fit_lines(
             [
@@ -240,8 +243,11 @@ class _Placer:
             pieces = [at._replace(language=row.language) for at in pieces_of_row(fitted.text)]
             if not own or len(own) != len(pieces):
                 raise FarFromFitting(f"the line `{row.line.text}` gets no notes of its own")
-            rows.append(PlacedRow(row, own))
-            new |= dict(zip(own, pieces, strict=True))
+            if own[0] in new:
+                return self._fitted(passage, may_skip=may_skip, keeps_cuts=False)
+            shares = grouped(zip(own, pieces, strict=True), itemgetter(0))
+            rows.append(PlacedRow(row, list(shares)))
+            new |= {at: on_one_note([piece for _, piece in shares[at]]) for at in shares}
         return underlay, rows, new
 
     def _refitted(self, row: SheetRow, places: Sequence[WordPlace]) -> NewWords:

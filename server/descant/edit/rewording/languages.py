@@ -11,8 +11,8 @@ from descant.edit.rewording.places import NewWords, Places, WordPlace
 from descant.edit.settings import state_settings
 from descant.edit.voices import declare_voices
 from descant.language.analysis import Analysis
-from descant.language.option_values import states
-from descant.language.outline import value_of
+from descant.language.option_values import removal_of, states
+from descant.language.outline import USUAL_RULES, value_of
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_end, syllables_of, voice_key
 from descant.language.parse.plain_text import name_key
@@ -22,6 +22,8 @@ from descant.lyrics.scripts import language_in_voice, language_of_latin, script_
 from descant.score.model import NO_WORDS
 from descant.source.grouping import grouped, rows_while
 from descant.source.text import Edit
+
+_OF_OLD_WORDS = ("latin", "verbatim")
 
 
 class WantedLanguages:
@@ -55,6 +57,13 @@ class WantedLanguages:
                 self._followers.add(voice)
                 if self._of_voices[model] != old[model]:
                     self._of_voices[voice] = self._of_voices[model]
+        self._all_new = {
+            voice
+            for voice, own in places.items()
+            if any(at in new or at.has_models_words for at in own) and bool(new)
+            if all(at in new or not language_of(at) for at in own)
+            if voice not in self._followers or self._of_voices[voice] != old[voice]
+        }
         self._of_new = {(place.voice, place.onset): piece.language for place, piece in new.items()}
         self._of_old = {
             (voice, place.onset): _sung_in(before, place)
@@ -75,6 +84,14 @@ class WantedLanguages:
             _restated(line, declared[key].voice.language, wanted)
             for key, wanted in wrong.items()
             if (line := declared[key].line) and declared[key].voice.language
+        ]
+        # These options say how the old words are read.
+        edits += [
+            removal_of(line, part, _OF_OLD_WORDS)
+            for key in self._all_new
+            if (line := declared[key].line) and declared[key].rules != USUAL_RULES
+            for part in getattr(line.statement, "parts", ())
+            if isinstance(part, syntax.Options)
         ]
         unstated = {
             declared[key].voice.name: wanted
