@@ -82,7 +82,7 @@ def _notated(
             imported, voices, bars, tempos, finds_swing=finds_swing, left_out=left_out
         )
         try:
-            return _written(imported, marks, tempos, exact, [*remarks])
+            return _written(imported, marks, tempos, exact, plain, [*remarks])
         except Unwritable as problem:
             # No song is refused for its marks.
             if isinstance(problem, Misread) or not (kind := marks.kind_to_blame(problem.kind)):
@@ -97,6 +97,7 @@ def _written(
     song_marks: SongMarks,
     tempos: Sequence[Tempo],
     exact: bool,
+    plain: bool,
     remarks: list[str],
 ) -> Notated:
     voices, bars = song_marks.voices, song_marks.bars

@@ -297,9 +297,8 @@ class _SectionWords:
             if not is_copy or self._differs_from_source(own):
                 # Below all its ranges, the words serve them all.
                 follows = [at for at in self._lines if _is_follow_of(at, voice)]
-                below = [*follows, *old] or [last]
-                anchor = max(below, key=lambda at: at.offset if at else 0)
-                anchor = anchor and self._anchor_of[anchor]
+                lowest = max([*follows, *old], key=lambda at: at.offset, default=None)
+                anchor = self._anchor_of[lowest] if lowest else last
                 self._add(anchor, {voice: self._rows(own)}, may_share=False)
 
     def _add(
