@@ -54,6 +54,8 @@ def test_a_swung_tune_is_written_straight(music, swing, slack):
         tune(0, 2 * THIRD, beats=3),
         # An even pair of eighths could not be written among swung ones.
         tune(0, 2 * THIRD, more=[16, Fraction(33, 2)]),
+        # Sixteenths, in a file whose beats lie between them.
+        tune(Fraction(1, 8), Fraction(5, 8), more=[Fraction(7, 8)], is_notated=False),
         # Late throughout.
         tune(Fraction(1, 12), Fraction(7, 12), is_notated=False),
     ],

@@ -12,8 +12,9 @@ from descant.score.time import Bars, Fraction
 
 # Where in its beat a note starts, if it is a swung eighth, or the second of a triplet.
 _SWUNG, _TRIPLET = (0.56, 0.73), (0.28, 0.39)
-# In beats: how near a note is to a beat that it is played on.
+# In beats: how near a note is to a beat that it is played on, at worst and as a rule.
 _ON_THE_BEAT = 0.15
+_STEADY = 0.06
 _FEWEST_SWUNG = 8
 # In beats, how far swing may put a drawn note's edge from its place, or a played note's.
 _DRAWN_SLACK, _ONSET_SLACK, _END_SLACK = 0.01, 0.1, 0.25
@@ -65,8 +66,11 @@ def _share(voices: Sequence[TextVoice]) -> Fraction | None:
     between = len(places) - len(early_or_late) - len(triplets)
     if len(swung) < max(_FEWEST_SWUNG, 2 * len(triplets), 0.8 * between, len(places) / 10):
         return None
-    # A player who is late on every note does not swing.
-    share = median(swung) - max(median(early_or_late or [0]), 0)
+    # Even notes look swung where the file's beats are not the music's.
+    if 3 * len(early_or_late) < len(swung) or median(map(abs, early_or_late)) > _STEADY:
+        return None
+    # Nor does a player swing who is a little late on every note.
+    share = median(swung) - max(median(early_or_late), 0)
     is_set = max(swung) - min(swung) < _DRAWN_SLACK and abs(share - round(share, 2)) < 0.002
     if abs(share - 2 / 3) < 0.025 and not is_set:
         return Fraction(667, 1000)

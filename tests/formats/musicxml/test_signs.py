@@ -219,6 +219,10 @@ def test_the_accompaniment_gives_no_dynamics():
         (f"{grace('D4', kind='half')} C4:2=sun E4:2=set", "D4 ~C4 E4:2"),
         (f"{grace('E4')} {grace('D4')} C4:2=sun E4:2=set", "(E4 ~D4):.5 ~C4:1.5 E4:2"),
         (f"C4:2=sun E4:2=set {grace('F4')}", "C4:2 E4:1.75 ~F4:.25"),
+        (
+            f"C4:2=sun {grace('G4')} {grace('F4')} E4:.25=set",
+            "C4:1.5 ~G4:.25 ~F4:.25 E4:.25 r:1.75",
+        ),
         (f"C4:2(=sun {grace('D4)')} E4:2=set", "C4:1.75 ~D4:.25 E4:2"),
     ],
 )

@@ -24,7 +24,7 @@ _SCOOPED = "A grace note just below its note is written as `{scoop}`"
 _LEFT_OUT = "Grace notes with no time to take are left out"
 _QUICK = (Fraction(1, 4), Fraction(1, 8))
 # In seconds: the least that a note needs to start a syllable, and to go on with one.
-_FOR_A_SYLLABLE, _FOR_A_VOWEL = 0.07, 0.035
+_FOR_A_SYLLABLE, _FOR_A_VOWEL = 0.066, 0.031
 _WIDEST_SCOOP = 2
 
 
@@ -91,6 +91,9 @@ class GraceSinger:
                 fact = self._after(before, run)
             elif main:
                 fact = self._before(main, run, own_words.get((main.bar, main.onset), {}))
+                # What a short note has no room for is sung before its beat.
+                if fact == _LEFT_OUT and before and not has_words:
+                    fact = self._after(before, run)
             else:
                 fact = _LEFT_OUT
             self._voice.omissions.append((bar, fact))
