@@ -12,7 +12,7 @@ from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote
 THIRD = Fraction(1, 3)
 
 
-def tune(*places, beats=16, more=(), jitter=0, is_notated=True):
+def tune(*places, beats=16, more=(), jitter=0, is_notated=True, is_project=False):
     """A note at each of these places in every beat, and at some `more` beats."""
     chance = random.Random(1)
     onsets = sorted([*(beat + place for beat in range(beats) for place in places), *more])
@@ -20,7 +20,8 @@ def tune(*places, beats=16, more=(), jitter=0, is_notated=True):
     ends = [*onsets[1:], Fraction(beats + 4)]
     edges = enumerate(zip(onsets, ends, strict=True))
     notes = [PlayedNote(onset, end, 60 + index % 5) for index, (onset, end) in edges]
-    return ImportedMusic("", [ImportedTrack("lead", notes, is_notated=is_notated)])
+    track = ImportedTrack("lead", notes, is_notated=is_notated, shows_tuning=not is_project)
+    return ImportedMusic("", [track])
 
 
 def furthest_moved(music, text):
@@ -64,7 +65,7 @@ def test_other_tunes_are_not(music):
     assert "swing" not in notate(music, mends_gaps=True).text
 
 
-@pytest.mark.parametrize("manner", [{"exact": True, "mends_gaps": True}, {}])
-def test_an_exact_import_and_a_project_keep_their_rhythm(manner):
-    music = tune(0, 2 * THIRD)
-    assert furthest_moved(music, notate(music, **manner).text) == 0
+@pytest.mark.parametrize("exact", [True, False])
+def test_an_exact_import_and_a_project_keep_their_rhythm(exact):
+    music = tune(0, 2 * THIRD, is_project=not exact)
+    assert furthest_moved(music, notate(music, exact=exact).text) == 0

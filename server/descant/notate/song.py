@@ -75,7 +75,7 @@ def _notated(
     if marks_words:
         voices = [with_word_marks(voice) for voice in voices]
     # A project's rhythm is written as it is, so that an edit of the text moves no other note.
-    finds_swing = mends_gaps and not exact
+    finds_swing = not exact and all(part.shows_tuning for part in imported.parts)
     left_out: list[str] = []
     while True:
         marks = SongMarks(
