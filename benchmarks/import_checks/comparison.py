@@ -120,11 +120,15 @@ def _drift(
 
 def _only_doubles(track: SungTrack, other: SungTrack) -> bool:
     """Tell whether a short track sings nothing but pitches that another is singing."""
-    sounding = (bisect_right(other.notes, note.onset, key=_onset) - 1 for note in track.notes)
-    return 4 * len(track.notes) < len(other.notes) and all(
-        other.notes[index].pitch == note.pitch and other.notes[index].end > note.onset
-        for note, index in zip(track.notes, sounding, strict=True)
-    )
+    if 4 * len(track.notes) >= len(other.notes):
+        return False
+    for note in track.notes:
+        under = {
+            each.pitch for each in other.notes if each.onset < note.end and note.onset < each.end
+        }
+        if under != {note.pitch}:
+            return False
+    return True
 
 
 def _note_faults(

@@ -124,6 +124,7 @@ def _length(index: int, parts: Sequence[PagePart], singers: Sequence[PagePart]) 
     meter, slack = singers[0].meters[index], Fraction(1, 20)
     reaches = [part.reaches[index] for part in parts if part.meters[index] == meter]
     is_filled = any(abs(reach - meter) <= slack for reach in reaches)
-    if is_filled and all(part.reaches[index] <= meter + slack for part in singers):
+    is_silent_after = all(note.end <= meter + slack for part in parts for note in part.bars[index])
+    if is_filled and (is_silent_after or all(p.reaches[index] <= meter + slack for p in singers)):
         return meter
     return max(reaches).limit_denominator(48) or meter

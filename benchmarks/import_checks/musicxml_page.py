@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 _SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
+_SHAPES = ("half", "quarter", "eighth", "16th", "32nd", "64th")
 _JUMP_WORDS = {
     "dacapo": r"(d\.? ?c\b|da capo)",
     "dalsegno": r"(d\.? ?s\b|dal segno|dal \W)",
@@ -27,6 +28,8 @@ class PageLyric(NamedTuple):
     syllabic: str
     # It ends with a mark that ends a clause.
     is_stopped: bool
+    # The verse number that is printed before it, or 0.
+    label: int = 0
 
 
 @dataclass(eq=False)
@@ -45,6 +48,8 @@ class PageNote:
     graces: list[int]
     is_small: bool
     small_pitches: list[int] = field(default_factory=list)
+    # The one verse that its voice is written for, or 0.
+    only_in: int = 0
 
 
 class PagePart(NamedTuple):
@@ -80,26 +85,56 @@ def page_of(data: bytes) -> tuple[list[PageBar], list[PagePart]] | None:
     }
     longest = max(root.findall("part"), key=len)
     bars = [PageBar(measure.get("number", "")) for measure in longest.findall("measure")]
-    return bars, [_part(part, names.get(part.get("id"), ""), bars) for part in root.findall("part")]
+    meters = [_meters(part, len(bars)) for part in root.findall("part")]
+    return bars, [
+        _part(part, names.get(part.get("id"), ""), bars, own, meters)
+        for part, own in zip(root.findall("part"), meters, strict=True)
+    ]
+
+
+def _meters(part: Element, bars: int) -> list[Fraction]:
+    meters = [Fraction(4)]
+    for measure in part.findall("measure"):
+        meters.append(meters[-1])
+        if (beats := measure.findtext("attributes/time/beats")) is not None:
+            kind = int(measure.findtext("attributes/time/beat-type"))
+            meters[-1] = Fraction(4 * sum(map(int, beats.split("+"))), kind)
+    return (meters[1:] + meters[-1:] * bars)[:bars]
+
+
+def _drawn_length(rest: Element) -> Fraction | None:
+    if rest.findtext("type") not in _SHAPES:
+        return None
+    length = Fraction(2, 2 ** _SHAPES.index(rest.findtext("type")))
+    length *= 2 - Fraction(1, 2 ** len(rest.findall("dot")))
+    tuplet = [int(rest.findtext(f"time-modification/{n}-notes") or 1) for n in ("normal", "actual")]
+    return length * Fraction(*tuplet)
 
 
 def _spaced(text: str | None) -> str:
     return " ".join((text or "").split())
 
 
-def _part(element: Element, name: str, bars: list[PageBar]) -> PagePart:
-    part = PagePart(name, [[] for _ in bars], [Fraction(0)] * len(bars), [Fraction(4)] * len(bars))
-    divisions, shift, meter = Fraction(1), 0, Fraction(4)
+def _part(
+    element: Element,
+    name: str,
+    bars: list[PageBar],
+    meters: list[Fraction],
+    every_meter: list[list[Fraction]],
+) -> PagePart:
+    part = PagePart(name, [[] for _ in bars], [Fraction(0)] * len(bars), meters)
+    divisions, shift = Fraction(1), 0
     graces: dict[str, list[Element]] = {}
     for index, measure in enumerate(element.findall("measure")):
         now = onset = Fraction(0)
+        meter = meters[index]
+        is_polymetric = any(other[index] != meter for other in every_meter)
         for child in measure:
             length = Fraction(child.findtext("duration") or 0) / divisions
+            if is_polymetric and child.find("rest") is not None:
+                length = _drawn_length(child) or length
             if child.tag == "attributes":
                 divisions = Fraction(child.findtext("divisions") or divisions)
-                if (beats := child.findtext("time/beats")) is not None:
-                    count = sum(map(int, beats.split("+")))
-                    meter = Fraction(4 * count, int(child.findtext("time/beat-type")))
                 if child.find("transpose") is not None:
                     octaves = int(child.findtext("transpose/octave-change") or 0)
                     shift = int(child.findtext("transpose/chromatic") or 0) + 12 * octaves
@@ -120,7 +155,6 @@ def _part(element: Element, name: str, bars: list[PageBar]) -> PagePart:
                     continue
             if child.tag in ("note", "forward"):
                 part.reaches[index] = max(part.reaches[index], now)
-        part.meters[index] = meter
     return part
 
 
@@ -174,19 +208,22 @@ def _lyrics(note: Element) -> dict[int, PageLyric]:
     seen: Counter[int] = Counter()
     for lyric in note.findall("lyric"):
         typed = " ".join(text.text or "" for text in lyric.findall("text"))
+        label = re.match(r"\W*(\d+)\.", typed)
         typed = re.sub(r"^\W*\d+(?:\W+\d+)*[.)]+", "", unicodedata.normalize("NFC", typed)).strip()
         typed = re.sub(
             r"[\s‿\u035c\u0361_~\ue550-\ue552]+|(?<=\w)[.,;!?](?=\w)", " ", typed
         ).strip()
         line = int((re.findall(r"\d+", lyric.get("number", "")) or [1])[-1]) or 1
-        if re.search(r"[^\W\d_ー]|&", typed):
+        if re.search(r"[^\W\d_ー]|&", typed) or (typed and lyric.findtext("syllabic") == "begin"):
             syllabic = [kind.text for kind in lyric.findall("syllabic")][-1:] or ["single"]
             if re.match(r"[-–‒]\s*[a-zà-ÿ]", typed):
                 syllabic = ["middle" if syllabic[0] in ("begin", "middle") else "end"]
             if typed.endswith("-") and syllabic[0] != "middle":
                 syllabic = ["middle" if syllabic[0] == "end" else "begin"]
             is_stopped = bool(re.search(r"[.!?,;:]\W*$", typed))
-            lyrics[line + seen[line]] = PageLyric(typed, syllabic[0], is_stopped)
+            lyrics[line + seen[line]] = PageLyric(
+                typed, syllabic[0], is_stopped, int(label[1]) if label else 0
+            )
             seen[line] += 1
     return lyrics
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -13,10 +14,11 @@ from import_checks.musicxml_form import PlayedBar, repeat_starts, route_of, star
 from import_checks.musicxml_page import PageBar, PageLyric, PageNote, PagePart, page_of
 
 _SINGER = re.compile(
-    r"(?i)sopr|alt|t[eé]nor|bass|bari|mezzo|cant|voi[cx]|voc|stimm|cho|^[SATB]\W*$"
+    r"(?i)sopr|alt|t[eé]nor|bass|bari|mezzo|cant|voi[cx]|voc|stimm|cho|men$|^[SATB]\W*$"
 )
 _INSTRUMENT = re.compile(
-    r"(?i)pian|klavier|org[ae]|harp|viol|cell|contrab|double|bassoon|sax|trombone|clarinet|contin"
+    r"(?i)^(?!(sopran|alt|tenor|bass)o? (viol|contin))"
+    r".*(pian|klavier|org[ae]|harp|viol|cell|contrab|double|bassoon|sax|trombone|clarinet|contin)"
 )
 # A line of words is a verse if it is under this share of a passage's syllables.
 _VERSE_SHARE = 0.2
@@ -59,6 +61,8 @@ def read(data: bytes) -> Reading | None:
     lead = max(worded, key=_syllable_count)
     small = [part for part in parts if _is_small_staff(part, lead, worded)]
     worded = [part for part in worded if part not in small]
+    for part in worded:
+        _number_verse_voices(part)
     language = _drop_translations(worded, lead)
     passes = _passes(bars, parts, worded, lead)
     voices, spare = [], []
@@ -109,6 +113,24 @@ def _words_of(part: PagePart, line: int) -> list[str]:
     return re.sub("[-\xad]", "", text).split()
 
 
+def _number_verse_voices(part: PagePart) -> None:
+    """Where a voice's words start with a verse's number and run beside another's, they are it."""
+    places = Counter(
+        (index, note.onset, line)
+        for index, notes in enumerate(part.bars)
+        for note in notes
+        for line in note.lyrics
+    )
+    for voice in sorted({note.voice for note in _notes(part)}, key=int)[1:]:
+        own = [(n, note) for n, bar in enumerate(part.bars) for note in bar if note.voice == voice]
+        labels = {lyric.label for _, note in own for lyric in note.lyrics.values()} - {0}
+        beside = [places[n, note.onset, 1] > 1 for n, note in own if 1 in note.lyrics]
+        if len(labels) == 1 and labels != {1} and 2 * sum(beside) > len(beside):
+            for _, note in own:
+                note.lyrics = {min(labels): note.lyrics[1]} if 1 in note.lyrics else {}
+                note.only_in = min(labels)
+
+
 def _drop_translations(parts: Sequence[PagePart], lead: PagePart) -> str:
     """Take out the lines that are in another language than the first, and return that one."""
     lines = sorted({line for note in _notes(lead) for line in note.lyrics})
@@ -124,9 +146,18 @@ def _drop_translations(parts: Sequence[PagePart], lead: PagePart) -> str:
     return language
 
 
+def _stacks(part: PagePart, passage: range) -> list[set[int]]:
+    """The lines of words that have a syllable at each place."""
+    stacks: dict[tuple[int, Fraction], set[int]] = {}
+    for index in passage:
+        for note in part.bars[index]:
+            stacks.setdefault((index, note.onset), set()).update(note.lyrics)
+    return [stack for stack in stacks.values() if stack]
+
+
 def _verses(part: PagePart, passage: range) -> list[int]:
     """The lines of words that are stacked in a passage, or else its fullest line."""
-    stacks = [note.lyrics for index in passage for note in part.bars[index] if note.lyrics]
+    stacks = _stacks(part, passage)
     counts = Counter(line for stack in stacks for line in stack)
     full = sorted(line for line in counts if counts[line] >= _VERSE_SHARE * len(stacks))
     is_stacked = sum(len(stack) > 1 for stack in stacks) >= _VERSE_SHARE * len(stacks)
@@ -154,9 +185,9 @@ def _passes(
         if len(_verses(lead, passage)) > visits[passage.start] > 0
     }
     stacked = sum(
-        len(note.lyrics) > visits[n] for each in lacking for n in each for note in lead.bars[n]
+        len(stack) > visits[each.start] for each in lacking for stack in _stacks(lead, each)
     )
-    if stacked >= _VERSE_SHARE * _syllable_count(lead):
+    if stacked >= _VERSE_SHARE * len(_stacks(lead, range(len(bars)))):
         repeats = repeat_starts(bars).items()
         inside = {each: [s for e, s in repeats if s <= each.start <= e] for each in lacking}
         in_endings = {bar.index for bar in route if bar.turn}
@@ -209,11 +240,17 @@ def _singers_of(
     for played in passes:
         key = played.passage, played.visit, played.turn
         verse = verses[key] = verses.get(key) or _verse(part, played, visits)
-        notes = part.bars[played.index]
-        line = _main_line([n for n in notes if n.staff in staves], main, verse)
+        notes = [note for note in part.bars[played.index] if note.only_in == verse]
+        notes = notes or [note for note in part.bars[played.index] if not note.only_in]
+        before = (
+            first[-1].note.voice if first and first[-1].played.index + 1 == played.index else ""
+        )
+        line = _main_line([n for n in notes if n.staff in staves], main, verse, before)
         first += [Heard(note, played, verse, note.lyrics.get(verse)) for note in line]
         for note in notes:
-            if note not in line and (note.staff in staves or not _INSTRUMENT.search(part.name)):
+            if not any(n.voice == note.voice and n.onset == note.onset for n in line) and (
+                note.staff in staves or not _INSTRUMENT.search(part.name)
+            ):
                 heard = Heard(note, played, verse, note.lyrics.get(verse))
                 others.setdefault(note.voice, []).append(heard)
     voices = [ExpectedVoice(part.name, _expected(first, has_words))]
@@ -227,19 +264,42 @@ def _singers_of(
     return voices, spare
 
 
-def _main_line(notes: Sequence[PageNote], main: str, verse: int) -> list[PageNote]:
-    """The notes of a bar that the first singer takes: those with the words, and then the rest."""
-    worded = {note.voice for note in notes if verse in note.lyrics}
+def _main_line(notes: Sequence[PageNote], main: str, verse: int, before: str) -> list[PageNote]:
+    """The notes of a bar that the first singer takes: those with the words, and those between.
 
-    def claim(note: PageNote) -> tuple[bool, ...]:
-        return verse not in note.lyrics, not note.lyrics, note.voice != main
-
+    `before` is the voice in which the bar before has left the singer.
+    """
     line: list[PageNote] = []
-    for note in sorted(notes, key=claim):
-        is_due = note.lyrics or note.voice == main or note.voice in worded
-        if is_due and not any(_overlap(note, other) for other in line):
+    for note in sorted((n for n in notes if verse in n.lyrics), key=lambda n: n.voice != main):
+        clashes = [other for other in line if _overlap(note, other)]
+        if all(_divides(note, other, notes) or _divides(other, note, notes) for other in clashes):
             line.append(note)
+    line.sort(key=lambda note: note.onset)
+    line = [
+        replace(note, end=min(note.end, following.onset)) if following else note
+        for note, following in zip(line, [*line[1:], None], strict=False)
+    ]
+    for onset in sorted({note.onset for note in notes}):
+        last = max((n for n in line if n.onset < onset), key=lambda n: n.onset, default=None)
+        voice = (last.voice if last.end == onset else "") if last else "" if onset else before
+        free = [
+            note
+            for note in notes
+            if note.onset == onset
+            and (note.lyrics or note.voice in (main, voice))
+            and not any(_overlap(note, other) for other in line)
+        ]
+        line += sorted(free, key=lambda n: (n.is_small, n.voice != voice, n.voice != main))[:1]
     return sorted(line, key=lambda note: note.onset)
+
+
+def _divides(later: PageNote, note: PageNote, notes: Sequence[PageNote]) -> bool:
+    """Tell whether another voice cuts a note short for one more syllable."""
+    return note.onset < later.onset and any(
+        (other.voice, other.onset, other.pitches) == (later.voice, note.onset, note.pitches)
+        and not other.lyrics
+        for other in notes
+    )
 
 
 def _with_refrains(line: Sequence[Heard]) -> list[Heard]:
@@ -285,7 +345,7 @@ def _expected(line: Sequence[Heard], has_words: bool) -> list[ExpectedNote]:
         # Only another verse has a syllable here, so this one holds, rests or borrows.
         is_open = bool(each.note.lyrics and not lyric) or (each.note.is_small and not lyric)
         if is_same and not lyric and (is_tied or is_open):
-            ends = [*notes[-1].other_ends, notes[-1].end] * (is_open or not has_words)
+            ends = [*notes[-1].other_ends, notes[-1].end] * bool(is_open or note.graces)
             notes[-1] = notes[-1]._replace(end=note.end, other_ends=ends)
             continue
         if lyric:

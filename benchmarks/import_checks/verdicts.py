@@ -23,7 +23,7 @@ _TOPICS = {
     "a voice that only doubles another": r"doubles",
     "a `la` inside a word": r"inside a word",
     "a lost voice": r"left out",
-    "a wrong language": r"language.*doubt",
+    "a wrong language": r"language.*(?:lacks|doubt)",
 }
 # These come with so many right imports that they warn of nothing.
 _ROUTINE = re.compile(

@@ -29,8 +29,11 @@ def word_faults(pairs: Sequence[Pair], track: SungTrack, reading: Reading) -> It
     """Check that each syllable is on its note, in its word, and that no other note has one."""
     if not any(note.syllable for note, _ in pairs):
         return
-    for word in _words(pairs):
-        if not any(note.is_optional and note.syllable for note, _ in word):
+    words = _words(pairs)
+    for before, word in zip([[], *words], words, strict=False):
+        # A borrowed syllable may start the word.
+        is_led_into = before and before[-1][0].may_borrow and word[0][1] and word[0][1].lyric == "+"
+        if not is_led_into and not any(note.is_optional and note.syllable for note, _ in word):
             yield from _spelling_faults(word, track, reading)
         yield from _held_faults(word, track)
 

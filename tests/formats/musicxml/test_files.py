@@ -31,6 +31,12 @@ def test_an_archive_names_its_score():
     assert Imported(packed(**{"song.musicxml": SONG})).voices == SUNG
 
 
+def test_an_archive_whose_list_an_apostrophe_breaks():
+    listing = "<container><rootfiles><rootfile full-path='I'm here.xml'/></rootfiles></container>"
+    members = {"META-INF/container.xml": listing, "I'm here.xml": SONG}
+    assert Imported(packed(**members)).voices == SUNG
+
+
 @pytest.mark.parametrize("encoding", ["UTF-16", "ISO-8859-1"])
 def test_other_encodings(encoding):
     text = f'<?xml version="1.0" encoding="{encoding}"?>{SONG.decode()}'

@@ -118,3 +118,9 @@ def test_rehearsal_marks_and_changes_of_key_start_sections():
         ("Part A", "E major"),
         ("Bridge", "E major"),
     ]
+
+
+def test_a_verse_that_changes_a_word_here_and_there_keeps_the_others():
+    bar = "C4=one/two D4=fine E4=clear F4=day"
+    [voice] = Imported(score(f"[: {bar} | {bar} | {bar} :]")).score.voices
+    assert " ".join(note.lyric for note in voice.notes[12:]) == " ".join(["two fine clear day"] * 3)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from descant.formats.reading import read_music
 from support.musicxml import Imported, check_import, score
 
 
@@ -144,3 +145,38 @@ def test_a_choir_shares_the_top_line_s_words_and_the_piano_is_left_out():
 
 def test_a_bass_beside_one_singer_is_an_instrument():
     assert list(Imported(score(Vocals="E4:4=oh", Bass="C2:4")).voices) == ["Vocals"]
+
+
+def test_a_melisma_goes_on_after_a_rest_on_its_own_vowel():
+    remark = "In bar 1 of `Voice`, a `+` or `-` after a rest is given a lyric of its own."
+    sung = "C4=Glo D4=- r E4=aw F4=- G4=ry C4:2=be"
+    check_import("C4=Glo- D4 r E4 | F4 G4=ry C4:2=be", sung, remark)
+
+
+def test_a_hyphen_before_a_syllable_joins_it():
+    check_import("C4:2=for D4:2=-get", "C4:2=forget D4:2=+")
+
+
+def test_punctuation_or_a_capital_outweighs_a_hyphen_on_one_side():
+    check_import("C4=day,- D4=go E4=far- F4=Now", "C4=day D4=go E4=far F4=Now")
+
+
+def test_a_dash_after_a_word_is_no_hyphen():
+    check_import("C4:2=oh– D4:2=my", "C4:2=oh D4:2=my")
+
+
+def test_a_compound_that_both_sides_mark_stays_whole():
+    data = score("C4:2=grand- D4:2=tree").replace(b">single<", b">end<")
+    assert Imported(data).voices == {"Voice": "C4:2=grandtree D4:2=+"}
+
+
+@pytest.mark.parametrize("typed", ["[1. Shine", "1.3.7.Shine", "2 Shine", "(Girl) Shine"])
+def test_a_label_before_a_word_is_not_sung(typed):
+    data = score("C4:4=x").replace(b"<text>x", f"<text>{typed}".encode())
+    assert Imported(data).voices == {"Voice": "C4:4=Shine"}
+
+
+def test_a_line_starts_at_a_capital_after_punctuation_or_a_rest():
+    music = "C4=Go, D4=I E4=say. F4=Then | C4=see, D4=and E4=Paul r | C4:4=Will"
+    [part] = read_music(score(music), "song.xml").parts
+    assert [note.lyric for note in part.notes if note.starts_line] == ["Then", "Will"]

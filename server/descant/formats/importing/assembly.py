@@ -233,7 +233,7 @@ def _finished(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
         language = guess_sung_language([note.lyric for note in notes], track.language)
         notes = with_lyrics(notes, language, track.name, report)
         if language == "english" and is_unknown_language([note.lyric for note in notes]):
-            report_unknown_language([track.name], report)
+            report_unknown_language([track.name], " ".join(note.lyric for note in notes), report)
         elif any(note.lyric != NO_WORDS for note in notes):
             report.say(f"The language is set to {language}, from the lyrics.")
     middle = median(note.pitch for note in notes)

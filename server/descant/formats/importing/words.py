@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 
 from descant.formats.importing.input_file import ImportReport
 from descant.lyrics import english, syllables
-from descant.lyrics.guessing import is_unknown_language
+from descant.lyrics.guessing import OTHER_ALPHABET, is_unknown_language, written_language
 from descant.lyrics.scripts import ROMANISED_LANGUAGES, is_romanised, script_of
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
@@ -60,11 +60,14 @@ def no_words_remark(track: str) -> str:
     return f"{quoted(track)} has no lyrics, so it sings `{NO_WORDS}`."
 
 
-def report_unknown_language(tracks: Sequence[str], report: ImportReport) -> None:
+def report_unknown_language(tracks: Sequence[str], text: str, report: ImportReport) -> None:
+    guess = written_language(text)
+    is_named = guess.is_clear and guess.is_lacking and guess.name != OTHER_ALPHABET
+    perhaps = f" (perhaps {guess.name.title().replace(' Or ', ' or ')})" if is_named else ""
     names = listed([quoted(track) for track in tracks])
     report.say(
-        f"The words of {names} seem to be in a language that the notation lacks, and will "
-        "be pronounced as English."
+        f"The words of {names} seem to be in a language that the notation lacks{perhaps}, "
+        "and will be pronounced as English."
     )
 
 

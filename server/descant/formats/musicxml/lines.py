@@ -8,7 +8,7 @@ from typing import NamedTuple
 from descant.formats.importing.input_file import ImportReport
 from descant.formats.musicxml.parts import FEW, VOICE_NAME
 from descant.formats.musicxml.printed import PrintedNote, PrintedPart, PrintedVoice
-from descant.formats.musicxml.staff_voices import absorb, is_occasional
+from descant.formats.musicxml.staff_voices import absorb, absorb_verse, is_occasional
 from descant.score.pitch import Pitch
 from descant.source.grouping import grouped
 from descant.source.wording import quoted
@@ -94,7 +94,7 @@ def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
             continue
         for bar, fact in voice.omissions:
             report.in_bar(bar, fact, part.name)
-        if voice is not first:
+        if voice is not first and not absorb_verse(lines[0].notes, line.notes):
             if voice.staff == first.staff:
                 absorb(lines[0].notes, line.notes)
             if line.notes:

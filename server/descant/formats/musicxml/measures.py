@@ -1,7 +1,7 @@
 """Reads a part's measures into its voices, and what they say of tempo and form into the bars."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from xml.etree.ElementTree import Element
 
 from descant.formats.musicxml.document import PartElement, number_of, text_of, whole_of
@@ -53,12 +53,25 @@ def read_parts(parts: Sequence[PartElement]) -> tuple[list[PrintedBar], list[Pri
         PrintedBar("".join(filter(str.isalnum, measure.get("number", "")[:10])) or str(index + 1))
         for index, measure in enumerate(longest)
     ]
-    return bars, [_PartReader(bars).read(part) for part in parts]
+    mixed = _bars_of_mixed_meters(parts)
+    return bars, [_PartReader(bars, mixed).read(part) for part in parts]
+
+
+def _bars_of_mixed_meters(parts: Sequence[PartElement]) -> set[int]:
+    """Find the bars in which the parts' time signatures differ in length."""
+    lengths: dict[int, set[Fraction]] = {}
+    for part in parts:
+        meter = None
+        for index, measure in enumerate(part.measures):
+            time = measure.find("attributes/time")
+            if meter := (_meter_of(time) if time is not None else None) or meter:
+                lengths.setdefault(index, set()).add(meter.length)
+    return {index for index, found in lengths.items() if len(found) > 1}
 
 
 class _PartReader:
-    def __init__(self, bars: Sequence[PrintedBar]) -> None:
-        self._bars = bars
+    def __init__(self, bars: Sequence[PrintedBar], mixed: Collection[int]) -> None:
+        self._bars, self._of_mixed_meters = bars, mixed
         self._index = 0
         self._divisions = ONE
         self._place = self._reach = self._chord_onset = ZERO
@@ -172,6 +185,9 @@ class _PartReader:
         """Read a `<note>`: move on in time, and add it to its voice or say why it is left out."""
         in_chord, is_grace = element.find("chord") is not None, element.find("grace") is not None
         duration = ZERO if is_grace else self._duration(element) or _length_by_type(element)
+        if self._index in self._of_mixed_meters and element.find("rest") is not None:
+            # Programs measure such a rest in another part's beats, and only its shape is right.
+            duration = _length_by_shape(element) or duration
         name = text_of(element, "voice") or (self._voice_name if in_chord else "1")
         if not in_chord:
             self._chord_onset, self._voice_name = self._place, name
@@ -269,6 +285,16 @@ class _PartReader:
 def _length_by_type(note: Element) -> Fraction:
     value = NOTE_VALUES.get(text_of(note, "type"), ZERO)
     return value * (2 - Fraction(1, 2 ** len(note.findall("dot")[:4])))
+
+
+def _length_by_shape(rest: Element) -> Fraction:
+    """The length that a rest's shape and tuplet show. A whole rest's shows none."""
+    if rest.find("rest[@measure='yes']") is not None or text_of(rest, "type") == "whole":
+        return ZERO
+    actual, normal = (
+        whole_of(rest, f"time-modification/{n}-notes", 1) for n in ("actual", "normal")
+    )
+    return _length_by_type(rest) * max(normal, 1) / max(actual, 1)
 
 
 def _is_silent(note: Element) -> bool:

@@ -16,6 +16,10 @@ VOICE_NAME = re.compile(
 )
 # A singer only beside other singers.
 _BASS_NAME = re.compile(r"(?i)(?:bass(?:e|o|i|us|es)?|B\.?)(?: [\dIV]+)?")
+# A choir's part with the instruments that double it, such as `Tenor Viola`, but no `Tenor Sax`.
+_DOUBLED_VOICE = re.compile(
+    r"(?i)(?:sopran|alt|tenor|bass)o?\b\W+(?:\d\W+)?(?:viol|oboe|contin|corn|horn|tromba)"
+)
 _ALTERNATIVE = re.compile(r"(?i)ossia|oppure|cutaway|facilit|alternat")
 _ANY_SINGER = re.compile(r"(?i)voice|vocal|voix|voce")
 _FOR_A_VERSE = re.compile(r"(?i)\b(?:verse|vers|strophe|stanza|couplet|v)\.? ?([1-9])\b")
@@ -63,11 +67,15 @@ def _texts(part: PrintedPart) -> list[str]:
 def _singers(parts: Sequence[PrintedPart], playing: Sequence[int]) -> list[int]:
     texts = {at: _texts(parts[at]) for at in playing}
     most = max(map(len, texts.values()), default=0)
-    is_choir = sum(bool(VOICE_NAME.fullmatch(parts[at].name)) for at in playing) > 1
+    names = {at: parts[at].name for at in playing}
+    voiced = [at for at, n in names.items() if VOICE_NAME.fullmatch(n) or _DOUBLED_VOICE.match(n)]
+    is_choir = len(voiced) > 1
 
     def is_singer(at: int) -> bool:
         part, count = parts[at], len(texts[at])
         if part.is_vocal or VOICE_NAME.fullmatch(part.name):
+            return True
+        if len(voiced) > 2 and at in voiced and any(texts[each] for each in voiced):
             return True
         if (is_choir or count) and _BASS_NAME.fullmatch(part.name):
             return True

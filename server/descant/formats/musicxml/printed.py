@@ -26,8 +26,8 @@ _MOST_LINES = 200
 _LONGEST_PUNCTUATION = 12
 # Verse numbers such as `1.`, `1.-3.` and `2.4.`, or who sings, as in `(Girl) I've`.
 _LABEL = re.compile(
-    r"\(?\d{1,2}(?:(?:\.?\s?[-–,+&/]|\.)\s?\d{1,2}){0,9}(?:[.):、]+(?!\d)|\s(?=\s*[^\W\d]))\s*"
-    r"|\([A-Z][a-z]{1,11}\)\s+(?=\W?[A-Z])"
+    r"[(\[]?(\d{1,2})(?:(?:\.?\s?[-–,+&/]|\.)\s?\d{1,2}){0,9}(?:[.):、]+(?!\d)|\s(?=\s*[^\W\d]))\s*"
+    r"|\W\d\W$|\([A-Z][a-z]{1,11}\)\s+(?=\W?[A-Z])"
 )
 _CLAUSE_END = re.compile(r"[,.;:!?…—、。][\W_]*$")
 _ELISION = re.compile(r"[\s‿⁀~_\u035c\u0361\ue550-\ue552]+|(?<=\w)[.,;!?](?=\w)")
@@ -49,6 +49,8 @@ class PrintedLyric(NamedTuple):
     # Punctuation follows it, and the file ends a line of the lyric with it.
     ends_clause: bool = False
     ends_line: bool = False
+    # The verse number that is printed before it, or 0.
+    label: int = 0
 
     def followed_by(self, other: "PrintedLyric") -> "PrintedLyric":
         """Both syllables on one note."""
@@ -121,6 +123,7 @@ def _syllable(lyric: Element) -> PrintedLyric | None:
         has_hyphen_before,
         bool(_CLAUSE_END.search(typed[-_LONGEST_PUNCTUATION:])),
         lyric.find("end-line") is not None or lyric.find("end-paragraph") is not None,
+        int(label[1] or 0) if label else 0,
     )
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from descant.formats.importing.input_file import ImportReport
 from descant.formats.musicxml.lines import SingerLine
 from descant.formats.musicxml.printed import PrintedBar
+from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 
@@ -20,7 +21,7 @@ TOO_LONG = f"with its repeats, the score lasts more than {limits.MAX_BARS:,} bar
 _MOST_SIGNS = 500
 # A line under fewer of the syllables than this is an alternative wording, and no verse.
 _VERSE_SHARE = 0.2
-_SPARSE_SHARE = 0.1
+_SPARSE_SHARE, _SCATTERED_SHARE = 0.1, 0.35
 
 
 class BarVisit(NamedTuple):
@@ -257,9 +258,27 @@ def _verses_without_a_pass(line: SingerLine, plan: VersePlan) -> dict[range, int
 
 
 def _stacks(line: SingerLine, stretch: range) -> list[list[int]]:
-    """List the verses under each note."""
-    notes = (note for bar in stretch for note in line.notes.get(bar, ()))
-    return [[verse for verse in note.syllables if verse > 0] for note in notes]
+    """List the verses that have a syllable at each place, where their notes may differ."""
+    stacks: dict[tuple[int, Fraction], list[int]] = {}
+    for bar in stretch:
+        for note in line.notes.get(bar, ()):
+            verses = [verse for verse in note.syllables if verse > 0]
+            stacks.setdefault((bar, note.onset), []).extend(verses)
+    return list(stacks.values())
+
+
+def _sparse_verses(stacks: Sequence[Sequence[int]]) -> set[int]:
+    """Find the verses that only change another's words: very few, or some here and there."""
+    worded = [stack for stack in stacks if stack]
+    counts = Counter(verse for stack in worded for verse in stack)
+    runs = Counter(v for one, other in pairwise([[], *worded]) for v in other if v not in one)
+    most = max(counts.values(), default=0)
+    return {
+        verse
+        for verse, count in counts.items()
+        if count < _SPARSE_SHARE * most
+        or (count < _SCATTERED_SHARE * most and runs[verse] > 2 and count < 4 * runs[verse])
+    }
 
 
 class Verses:
@@ -268,11 +287,12 @@ class Verses:
     def __init__(self, line: SingerLine, plan: VersePlan) -> None:
         self._plan = plan
         self._of_stretch: dict[range, list[int]] = {}
-        self._counts: dict[range, Counter[int]] = {}
+        self._sparse: dict[range, set[int]] = {}
         for stretch in dict.fromkeys(plan.stretches.values()):
             stacks = _stacks(line, stretch)
             passes = plan.visits[stretch.start] * plan.rounds
-            counts = self._counts[stretch] = Counter(verse for stack in stacks for verse in stack)
+            counts = Counter(verse for stack in stacks for verse in stack)
+            self._sparse[stretch] = _sparse_verses(stacks)
             deepest = max(map(len, stacks), default=0)
             # The fullest lines, of which the first few have a pass.
             full = [
@@ -286,8 +306,7 @@ class Verses:
         return sum(not self.is_sparse(bar, verse) for verse in verses)
 
     def is_sparse(self, bar: int, verse: int) -> bool:
-        counts = self._counts[self._plan.stretches[bar]]
-        return counts[verse] < _SPARSE_SHARE * max(counts.values(), default=0)
+        return verse in self._sparse[self._plan.stretches[bar]]
 
     def at(self, round_number: int, step: BarVisit) -> int:
         """Return the number of the verse that is sung on this visit to a bar."""

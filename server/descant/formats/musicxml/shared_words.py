@@ -105,12 +105,17 @@ class _Borrower:
         return self._notes[first - (first > 0 and self._notes[first - 1].end > onset) : stop]
 
     def _taker(self, span: Sequence[SoundedNote]) -> SoundedNote | None:
-        """The first note to start under a syllable, or else one that is tied or comes early."""
-        free = [note for note in self._sounding(span) if id(note) in self._free]
-        onset = span[0].onset
-        return min(
-            free, key=lambda note: (note.onset < onset, note.printed.tie_stops), default=None
-        )
+        """The first note to start under a syllable, or else one that comes early.
+
+        A tie is kept, unless the lender's own gives way there.
+        """
+        model = span[0]
+        free = [
+            note
+            for note in self._sounding(span)
+            if id(note) in self._free and (model.printed.tie_stops or not note.printed.tie_stops)
+        ]
+        return min(free, key=lambda note: note.onset < model.onset, default=None)
 
 
 def _in_unison(note: SoundedNote) -> SoundedNote:

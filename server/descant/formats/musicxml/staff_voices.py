@@ -13,6 +13,7 @@ NotesByBar = dict[int, list[PrintedNote]]
 
 # A voice is a singer's if more of its syllables than this compete with the first voice's.
 _RIVALRY = 0.25
+_MOSTLY = 0.85
 _onset = attrgetter("onset")
 
 
@@ -63,7 +64,8 @@ def absorb(main: NotesByBar, other: NotesByBar) -> None:
     overlaps = [overlap for phrase in phrases for overlap in phrase]
     worded = [overlap for overlap in overlaps if _lines(overlap.theirs)]
     rivals = sum(overlap.has_rival_words(verses) for overlap in worded)
-    is_rare = is_occasional(other, main)
+    unisons = sum(bool(overlap.ours) and overlap.is_unison for overlap in overlaps)
+    is_rare = is_occasional(other, main) or (len(other) > 1 and unisons >= _MOSTLY * len(overlaps))
     # A voice that hardly ever sings without words is there to carry them.
     carries_words = 2 * len(worded) > len(overlaps) and rivals <= _RIVALRY * len(worded)
     is_alone = not any(overlap.ours for overlap in overlaps)
@@ -75,7 +77,7 @@ def absorb(main: NotesByBar, other: NotesByBar) -> None:
         elif not has_words:
             if (is_rare or carries_words) and all(overlap.is_unison for overlap in phrase):
                 mover.take_rhythm(phrase)
-        elif is_rare and not _is_another_singer(phrase, verses):
+        elif (is_rare and not _is_another_singer(phrase, verses)) or _holds_the_words(phrase):
             mover.take(phrase)
         else:
             for overlap in phrase:
@@ -89,6 +91,34 @@ def absorb(main: NotesByBar, other: NotesByBar) -> None:
             voice[bar].sort(key=_onset)
             if not voice[bar]:
                 del voice[bar]
+
+
+def _holds_the_words(phrase: Sequence[_Overlap]) -> bool:
+    """Whether the first voice has the same notes, if any, and lacks their words."""
+    shared = [overlap for overlap in phrase if overlap.ours]
+    return bool(shared) and all(each.is_unison and not _lines(each.ours) for each in shared)
+
+
+def absorb_verse(main: NotesByBar, other: NotesByBar) -> bool:
+    """If a voice or a staff is there for one verse, as its printed number shows, give it that.
+
+    Its words are then on the same line as the first voice's, which are another verse's.
+    """
+    spoken = [note.syllables for notes in other.values() for note in notes if note.syllables]
+    lines = {line for syllables in spoken for line in syllables if line > 0}
+    labels = {each.label for syllables in spoken for each in syllables.values() if each.label}
+    beside = _lines(note for bar in other for note in main.get(bar, ()))
+    if len(lines) != 1 or len(labels) != 1 or not lines <= beside or labels <= beside:
+        return False
+    [line], [verse] = lines, labels
+    for bar, notes in other.items():
+        for note in main.get(bar, ()):
+            note.not_in |= labels
+        for note in notes:
+            note.only_in = frozenset(labels)
+            note.syllables = {verse: note.syllables[line]} if line in note.syllables else {}
+        main[bar] = sorted([*main.get(bar, ()), *notes], key=_onset)
+    return True
 
 
 def _is_another_singer(phrase: Sequence[_Overlap], verses: Collection[int]) -> bool:

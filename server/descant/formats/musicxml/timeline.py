@@ -1,8 +1,10 @@
 """Lays the played bars end to end, with their meters, tempos, chords, keys and sections."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 from descant.formats.importing.input_file import ImportReport
@@ -50,7 +52,11 @@ def timeline_of(
     """Work out when each bar starts, and in what meter, when they are played in `order`."""
     stated = _meters(bars, parts, sung, report)
     in_step = _parts_in_step(parts, stated)
-    written = [_length(n, bar, stated[n], in_step[n], sung) for n, bar in enumerate(bars)]
+    written = [_length(n, bars, stated[n], in_step[n], sung) for n in range(len(bars))]
+    for index, steady in enumerate(in_step):
+        if len(steady) < len(parts):
+            fact = "Another part has a meter of its own, so check the singer's tempo"
+            report.in_bar(index, fact)
     lengths = [written[bar] for bar in order]
     starts: list[Fraction] = []
     meters: list[Meter] = []
@@ -122,7 +128,7 @@ def _parts_in_step(
 
 def _length(
     index: int,
-    bar: PrintedBar,
+    bars: Sequence[PrintedBar],
     meter: Meter,
     parts: Sequence[PrintedPart],
     sung: Sequence[PrintedPart],
@@ -130,12 +136,25 @@ def _length(
     """Return how long a printed bar lasts, where its parts may disagree."""
     lengths = [part.lengths[index] for part in parts]
     is_kept = any(abs(length - meter.length) <= _SLACK for length in lengths)
-    # An accompaniment's stray rest or unmarked tuplet does not hold up the singers.
-    if is_kept and all(part.lengths[index] <= meter.length + _SLACK for part in sung):
+    # An accompaniment's stray rest or unmarked tuplet does not hold up the singers, and nor does
+    # a rest too many in one of their own parts.
+    singers_fit = all(part.lengths[index] <= meter.length + _SLACK for part in sung)
+    if is_kept and (singers_fit or not _sounds_past(index, meter.length + _SLACK, parts)):
         return meter.length
-    # A whole rest stands for a bar of any length.
-    filler = min(bar.filler, meter.length) if bar.filler != 4 else meter.length
-    return max(lengths + [part.lengths[index] for part in sung]) or filler or meter.length
+    if longest := max(lengths + [part.lengths[index] for part in sung]):
+        return longest
+    # A whole rest stands for a bar of any length, unless the next bar completes it.
+    filler = min(bars[index].filler, meter.length)
+    following = max(part.lengths[min(index + 1, len(bars) - 1)] for part in parts)
+    return meter.length if not filler or 4 == filler != meter.length - following else filler
+
+
+def _sounds_past(bar: int, beat: Fraction, parts: Sequence[PrintedPart]) -> bool:
+    for notes in (voice.notes for part in parts for voice in part.voices):
+        first, stop = (bisect_left(notes, at, key=attrgetter("bar")) for at in (bar, bar + 1))
+        if any(note.end > beat for note in notes[first:stop]):
+            return True
+    return False
 
 
 def _meters_lasting(length: Fraction, around: Meter) -> list[Meter]:

@@ -33,10 +33,12 @@ def voices_of(
     every = [list(words_of(notes)) for _, notes in lines]
     syllables = [[each for word in words for each in _hyphenated(word)] for words in every]
     in_latin = [at for at, own in enumerate(syllables) if _is_in_latin_letters(own)]
-    guess = _language([each for at in in_latin for each in syllables[at]], stated)
+    latin = [each for at in in_latin for each in syllables[at]]
+    text = " ".join(latin).replace("- ", "")
+    guess = _language(latin, written_language(text), stated)
     shared = guess.name if guess.name in LANGUAGES else "english"
     if guess.is_lacking:
-        report_unknown_language([lines[at][0] for at in in_latin if syllables[at]], report)
+        report_unknown_language([lines[at][0] for at in in_latin if syllables[at]], text, report)
     elif shared != "english" and not guess.is_clear:
         report.say(f"The language of the words is in doubt, and is set to {shared}.")
     parts = []
@@ -52,9 +54,10 @@ def _is_in_latin_letters(syllables: Sequence[str]) -> bool:
     return 5 * sum(script_of(each) != "latin" for each in syllables) <= len(syllables)
 
 
-def _language(syllables: Sequence[str], stated: StatedLanguage) -> LanguageGuess:
+def _language(
+    syllables: Sequence[str], written: LanguageGuess, stated: StatedLanguage
+) -> LanguageGuess:
     """The language of words in Latin letters. The file's default gives way to clear words."""
-    written = written_language(" ".join(syllables).replace("- ", ""))
     sung = guess_sung_language(syllables, stated.name * (stated.name in ROMANISED_LANGUAGES))
     if sung in ROMANISED_LANGUAGES and (stated.is_default or stated.name in ("", sung)):
         return LanguageGuess(sung, True)

@@ -7,8 +7,8 @@ from descant.formats.importing.input_file import ImportReport
 from descant.formats.musicxml.printed import PrintedLyric
 from descant.formats.musicxml.underlay import SoundedNote
 from descant.lyrics import english
-from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import script_of
+from descant.lyrics.stress import Stress
 from descant.score.model import NEXT_SYLLABLE
 
 _MOST_SYLLABLES = 8
@@ -76,23 +76,28 @@ def without_slip(
 ) -> list[list[SoundedNote]]:
     """Split a word in two if its hyphen is a slip, between English words that make no third."""
     starts = [index for index, note in enumerate(word) if note.text]
-    if len(starts) <= _MOST_SYLLABLES and not _is_english(word) and not _is_compound(word):
-        for cut in starts[1:]:
-            ending = "".join(syllables_in(word[cut:])).lower()
-            is_suffix = ending in _SUFFIXES or ending.removesuffix("s") in _SUFFIXES
-            if not is_suffix and _is_english(word[:cut]) and _is_english(word[cut:]):
-                fact = "A hyphen between two English words that make no known word is dropped"
-                report.in_bar(word[0].printed.bar, fact, track)
-                return [word[:cut], word[cut:]]
+    if len(starts) > _MOST_SYLLABLES or _is_english(word):
+        return [word]
+    for cut in starts[1:]:
+        ending = "".join(syllables_in(word[cut:])).lower()
+        is_suffix = ending in _SUFFIXES or ending.removesuffix("s") in _SUFFIXES
+        if is_suffix or not (_is_english(word[:cut]) and _is_english(word[cut:])):
+            continue
+        if _is_compound(word[:cut], word[cut:]):
+            fact = "Two English words that a hyphen joins are sung as one"
+            report.in_bar(word[0].printed.bar, fact, track)
+            break
+        fact = "A hyphen between two English words that make no known word is dropped"
+        report.in_bar(word[0].printed.bar, fact, track)
+        return [word[:cut], word[cut:]]
     return [word]
 
 
-def _is_compound(word: Sequence[SoundedNote]) -> bool:
-    """Tell whether both sides mark one word of two syllables, as poets coin them: `love-light`."""
-    syllables = [note.syllable for note in word if note.syllable and note.text]
-    slight = LANGUAGES["english"].common_words.split()
-    is_weighty = all(each.text.lower() not in slight for each in syllables)
-    return len(syllables) == 2 and syllables[1].continues and is_weighty
+def _is_compound(first: Sequence[SoundedNote], second: Sequence[SoundedNote]) -> bool:
+    """Tell whether both sides mark one word, as poets coin them: `love-light`, `star-crossed`."""
+    halves = ("".join(syllables_in(half)) for half in (first, second))
+    is_marked = second[0].syllable is not None and second[0].syllable.continues
+    return is_marked and all(english.stress(half, 1) == [Stress.FIRM] for half in halves)
 
 
 def _is_english(word: Sequence[SoundedNote]) -> bool:
