@@ -29,7 +29,7 @@ _PLUGINS = {"acet": "acep", "sk": "dv"}
 # Some plug-ins count tempos or meters from one bar before the notes' own start.
 _TEMPOS_IN_PLACE = ("aisp", "dspx", "ppsf", "ufdata", "vvproj", "vxf")
 _VOISONA = ("tsmsln", "tssln")
-_METERS_A_BAR_LATE = ("dv", "mtp", "svip", "svip3", "tsmsln", "tssln")
+_METERS_A_BAR_LATE = ("mtp", "svip", "svip3", "tsmsln", "tssln")
 
 
 def read(file: InputFile) -> ImportedMusic:

@@ -19,6 +19,8 @@ from descant.source.wording import listed, quoted
 MARKS = (HOLD_VOWEL, NEXT_SYLLABLE)
 _HOLD = re.compile(r"[-_ー―—–−‐~〜]+")
 _PUNCTUATION = re.compile(r"""[,.;:!?¡¿"“”„«»()\[\]{}<>*/\\…、。「」『』《》【】・♪♫]""")
+# Between the two letters of one vowel, or before a silent `e`. Verse makes no syllable so.
+_CUT_VOWEL = re.compile(r"(?i)(?:e-[aeiuy]|[ao]-[aiouy]|[uä]-[uy])|-[^aeiouy-]*es?$")
 _PIECE_OF_A_WORD = re.compile(r"[\w' ]+")
 
 
@@ -41,7 +43,7 @@ def bare_lyric(text: str) -> str:
 def has_vowel(text: str) -> bool:
     """Tell whether a text can be a syllable. Only plain Latin letters can show that it can't."""
     letters = "".join(filter(str.isalpha, text))
-    return not letters.isascii() or bool(re.search("(?i)[aeiouy]|^h?m+$|n't", text))
+    return not letters.isascii() or bool(re.search("(?i)[aeiouy]|^h?m+$|n't|^'ll", text))
 
 
 def word_lyrics(pieces: Sequence[str], language: str) -> list[str]:
@@ -160,7 +162,9 @@ def _syllable_starts(pieces: Sequence[str], language: str, is_known: bool) -> li
     if not is_known or not has_a_count or not syllables.is_spelled(whole):
         return [0, *voiced[1:]]
     count = max(syllables.counts(whole, language))
-    if len(pieces) <= count:
+    if len(pieces) <= count or (
+        len(voiced) == len(pieces) and not _CUT_VOWEL.search("-".join(pieces))
+    ):
         return list(range(len(pieces)))
     parts = syllables.split(whole, language, count) or []
     if len(parts) != count:

@@ -223,7 +223,8 @@ def legato(notes: Sequence[PlayedNote], track: str, report: ImportReport) -> lis
             report.at_beat(_LENGTHENED, track, note.onset)
         joined[index] = note._replace(end=following.onset)
     for index, note in enumerate(joined):
-        beat = Fraction(ceil(note.end))
+        half = Fraction(ceil(2 * note.end), 2)
+        beat = half if half - note.end <= _LIFT else Fraction(ceil(note.end))
         is_free = index + 1 == len(joined) or joined[index + 1].onset > beat
         if is_free and note.end.denominator > 4 and 8 * (beat - note.end) <= beat - note.onset:
             report.at_beat(_LENGTHENED, track, note.onset)
