@@ -27,9 +27,9 @@ from descant.score.time import Bars, Fraction
 _USUAL_LINE = 8
 _USUAL_LINE_OF_MORAE = 12
 # The costs are weighed against the signs of a line's start.
-_COST_OF_A_LINE = 3.0
+_COST_OF_A_LINE = 2.1
 _COST_OF_AN_ODD_LENGTH = 2.6
-_COST_OF_A_SECOND_ROW = 1.0
+_COST_OF_A_SECOND_ROW = 1.5
 # In notes. Only a word that is longer than this is ever cut.
 _LONGEST_LINE = 48
 _COST_OF_A_CUT = 30.0
@@ -88,12 +88,15 @@ class VoicePassage:
         self.words = [note.word for note in self.own]
         # How many of its own notes lie before the downbeat.
         self.pickup = bisect_left(self.own, self._start, key=attrgetter("onset"))
-        # Equal for two passages that differ at most in pitches and words.
+        # Equal for two passages that differ at most in pitches and words. A note's own language
+        # and phonemes would lapse under other words, so where it has those the words count too.
         origin = self._start
+        is_tied_to_words = any(n.options.language or n.options.phonemes for n in self.own)
+        words = hash(tuple(self.words)) if is_tied_to_words else None
         self.rhythm = (
             self.tied,
             tuple(
-                (_since(n.onset, origin), _since(n.end, origin), n.options, n.is_slur)
+                (_since(n.onset, origin), _since(n.end, origin), n.options, n.is_slur, words)
                 for n in self._notes
             ),
         )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
-from descant.notate.phrases import LONGEST_PAUSE, NO_PAUSE, SLIGHT_PAUSE, Phrasing, is_too_short
+from descant.notate.pauses import LONGEST_PAUSE, NO_PAUSE, SLIGHT_PAUSE
+from descant.notate.phrases import Phrasing, is_too_short
 from descant.notate.values import as_float
 from descant.score.time import Bars
 

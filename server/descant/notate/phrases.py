@@ -6,11 +6,9 @@ from operator import attrgetter
 
 from descant.notate.bars import SHORTEST
 from descant.notate.line_starts import line_start_signs
-from descant.notate.pauses import LONGEST_PAUSE, NO_PAUSE, SLIGHT_PAUSE, pauses_before
+from descant.notate.pauses import SLIGHT_PAUSE, pauses_before
 from descant.notate.voices import TextVoice
 from descant.score.time import Bars, Fraction
-
-__all__ = ["LONGEST_PAUSE", "NO_PAUSE", "SLIGHT_PAUSE", "Phrasing", "is_too_short"]
 
 
 def is_too_short(length: Fraction) -> bool:

@@ -233,6 +233,8 @@ def lyrics_text(words: Sequence[TextSyllable], apart: Sequence[bool]) -> str:
         runs_on = touches and _runs_on(last, word, is_apart)
         if place >= 0 and not (runs_on or goes_on_with(last, word)):
             pieces[place] += _marks(last)
+        elif last.marked_language and not word.marked_language:
+            word = word._replace(marked_language=last.marked_language)
         if word.text != NEXT_SYLLABLE:
             last, place = word, len(pieces)
         touches = word.text != NEXT_SYLLABLE
