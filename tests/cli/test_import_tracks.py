@@ -233,6 +233,31 @@ def test_a_track_swings_with_the_song_whether_its_file_does_or_not(swing):
     assert sung("top.song", "low")[1][0] == Fraction(66, 100)
 
 
+def test_a_breath_mark_comes_along_and_what_does_not_is_named():
+    tune = "dynamics: p | f\nlead: C4:2 D4:2{breath} | E4:2{fermata} F4:2 |\nlyrics: oh my old love"
+    ran = add("lead: C5:4 | C5:4 |\n", tune, "musicxml")
+    assert [lyric for *_, lyric in sung("top.song", "low")] == ["oh", "my", "br", "old", "love"]
+    assert "and not its dynamics or fermatas" in ran.out
+
+
+def test_a_copy_whose_words_run_past_replaced_bars_is_left_as_typed():
+    song = (
+        "[A]\nlead: C4 D4 E4 r | G4 E4 C4 r | D4 D4 C4 r |\n"
+        "lyrics: Rain at night, wind at dawn, sun by noon\n"
+        "[B] like A\nlyrics: Shut the door,\nlead@2: G4 A4 G4 E4 |\n"
+        "lyrics: let the dog in,\nlyrics: light the fire\n"
+    )
+    assert add(song, f"transpose: -3\n{song}").status == 0
+    assert sung("top.song", "low") == sung("source.song", "lead")
+    assert is_kept_in(song, "top.song")
+    assert "except" not in Path("top.song").read_text()
+
+
+def test_a_track_that_is_silent_in_a_copy_rests_there():
+    add("[A]\nlead: C5:4 | D5:4 |\n[A]\n", "lead: A3 B3 C4 D4 | E4:4 |")
+    assert Path("top.song").read_text().endswith("[A]\nlow: r\n")
+
+
 def test_a_fine_rhythm_is_kept_as_it_is():
     add("lead: C5:4 |\n", "lead: (C4 D4 E4 F4 G4 A4) (C4:7 D4) (r:5 E4) F4 |", "musicxml")
     assert sung("top.song", "low") == sung("source.song", "lead")
@@ -242,6 +267,15 @@ def test_a_track_keeps_its_language_under_a_sections_own():
     add("[A]\nlanguage: spanish\nlead: C5:4=sol |\n", "lead: C4:2 D4:2 |\nlyrics: the night")
     voice = score_of(Path("top.song").read_text()).voices[-1]
     assert {note.options.language or voice.language for note in voice.notes} == {"english"}
+
+
+def test_tuning_moves_with_its_notes_when_a_bar_is_added_for_a_pickup():
+    song = "lead: E4 F4 G4 A4 |\nlyrics: boats come home now\n"
+    descant("build", write("top.song", song), "--no-band")
+    draw("pitchDelta", [(1, 10), (2, 40), (3, 0)], path="top.svp")
+    add(song, "lead: ... G3 | C4 D4 E4 F4 |\nlyrics: The boats come home now")
+    assert "tuning kept" in descant("build", "top.song", "--no-band").out
+    assert (6, 40) in stored(path="top.svp")
 
 
 def test_a_build_after_it_keeps_the_projects_tuning():

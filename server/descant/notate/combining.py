@@ -41,13 +41,18 @@ def with_named_tracks(
         for part in file.music.parts:
             key = part.track.casefold()
             is_shared = uses[key] > 1 or key in taken
-            if is_alone and (_says_nothing(part) or (is_shared and own_name(label))):
+            if is_alone and _is_a_name(label) and (is_shared or _says_nothing(part)):
                 part = part._replace(track=label)
-            elif is_shared and (file is not files[0] or key in taken):
+            elif is_shared and _is_a_name(label) and (file is not files[0] or key in taken):
                 part = part._replace(track=f"{label} {part.track}")
             parts.append(part)
         named.append(file._replace(music=file.music._replace(parts=parts)))
     return named
+
+
+def _is_a_name(label: str) -> bool:
+    """Whether a file's name could be a voice's. One with a long number is a catalogue's."""
+    return bool(own_name(label)) and not re.search(r"\d{3}", label)
 
 
 def _says_nothing(track: ImportedTrack) -> bool:

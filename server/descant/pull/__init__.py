@@ -16,6 +16,8 @@ edited only where all who sing it want the same, and any other change becomes an
 6. `except_lines` states what still differs from the goal, and any mark that a note now lacks.
    `proof` checks the result.
 
+`added_tracks` writes another file's tracks in this way, as new voices.
+
 `layout` reads each version of the text, `note_text` writes items, and `voices_and_bars` makes room.
 
 A note is *written* as the lines give it, and *sung* once the exceptions have been applied. A

@@ -9,8 +9,10 @@ from descant.edit.lines import free_name
 from descant.edit.voices import declare_voices
 from descant.language.analysis import Analysis, analyse
 from descant.language.outline import value_of
+from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.notate.header import voice_row
+from descant.notate.note_marks import with_ornaments
 from descant.notate.overlay import Ground, laid_over, moved, notes_of
 from descant.notate.voice_names import own_name, voice_names
 from descant.notate.voices import TextNote, TextVoice, voices_of, wanted_language
@@ -60,7 +62,8 @@ def with_tracks(
     voices = []
     for part in filter(lambda part: part.notes, parts):
         on_part: list[str] = []
-        for voice in voices_of([part], analysis.bars, exact, mends_gaps, on_part):
+        for plain in voices_of([part], analysis.bars, exact, mends_gaps, on_part):
+            voice = with_ornaments(plain, analysis.bars, score.stated_tempos, on_part)
             wanted = _wanted(analysis, voice, on_part)
             if twin := next((old for old in score.voices if _sings(old, wanted)), None):
                 on_part = [f"{quoted(part.track)} is in the song already, as {quoted(twin.name)}."]
@@ -80,7 +83,9 @@ def with_tracks(
         for voice, (_, wanted) in zip(named, voices, strict=True)
     }
     text = rewritten(declared, changes)
-    after = analyse(text).score
+    proof = analyse(text)
+    after = proof.score
+    _prove_lines_kept(declared, proof)
     _prove_unchanged(before.score, after, lead_in)
     remarks += _on_what_is_left_out(music, [voice.part for voice in named], score)
     if (more := after.bar_count() - score.bar_count()) > 0:
@@ -153,7 +158,7 @@ def _wanted(analysis: Analysis, voice: TextVoice, remarks: list[str]) -> list[Wa
                 note for note, at in zip(notes, edges[::2], strict=True) if at != note.onset
             ]
         for note, onset, end in zip(notes, edges[::2], edges[1::2], strict=True):
-            played, options = note.played, note.options.without(["fermata", "fermata_beats"])
+            played, options = note.played, note.sung_options.without(["fermata", "fermata_beats"])
             language = wanted_language(played, voice.part) or voice.language
             is_overruled = languages.get(section.start) not in (None, language)
             if is_overruled and played.lyric not in (HOLD_VOWEL, NEXT_SYLLABLE):
@@ -202,6 +207,15 @@ def _sings(voice: Voice, wanted: Sequence[WantedNote]) -> bool:
         )
 
     return bool(wanted) and (are_alike(voice.notes) or are_alike(without_breaths(voice.notes)))
+
+
+def _prove_lines_kept(old: Analysis, new: Analysis) -> None:
+    """Raise DescantError unless each line is still there as it was typed. A `bars:` may grow."""
+    lines = (line.typed for line in new.lines)
+    for line in old.lines:
+        setting = line.statement if isinstance(line.statement, syntax.Setting) else None
+        if not (setting and setting.name.text.lower() == "bars") and line.typed not in lines:
+            raise DescantError(f"its tracks can't be added without changing {quoted(line.typed)}")
 
 
 def _prove_unchanged(old: Score, new: Score, lead_in: Fraction) -> None:

@@ -280,6 +280,29 @@ def new_line_edits(diffs: Sequence[PartDiff], words: bool) -> list[Edit]:
     return edits
 
 
+def is_better_restated(diff: PartDiff) -> bool:
+    """Whether a copy should have all of a new voice's notes, and not just those that differ.
+
+    It should if much differs, or if its words run past `@bar` lines that the voice has no share in.
+    """
+    if not (diff.part and diff.is_wrong) or diff.own_lines:
+        return False
+    section = diff.section
+    differing = {note.music for note in diff.current} ^ {note.music for note in diff.goal}
+    has_patches = any(map(stated_bar, section.written.lines_of(syntax.Notes)))
+    return has_patches or section.is_partial_copy or len(differing) > len(diff.goal) // 2
+
+
+def restating_edits(restated: Sequence[PartDiff], diffs: Sequence[PartDiff]) -> list[Edit]:
+    """Write parts whole under their copies' headings. Each waits until what it copies is right."""
+    wrong = {(diff.section.written, diff.voice) for diff in diffs if diff.is_wrong}
+    return [
+        _NewLines(diff, words=True).whole()
+        for diff in restated
+        if not any((layer, diff.voice) in wrong for layer in diff.section.layers[:-1])
+    ]
+
+
 class _NewLines:
     """The new lines of one voice in one section."""
 
@@ -307,6 +330,17 @@ class _NewLines:
         else:
             return self._new_lines(bars, pickup=is_new)
         return [edit, *self._new_lines(bars, pickup=False)]
+
+    def whole(self) -> Edit:
+        """The lines that replace all that the section copies of the voice."""
+        diff, last = self._diff, last_statement(self._diff.section)
+        rows = [(self._name, "r")]
+        if diff.goal:
+            bars = range(max(diff.playing.bars.needed(diff.goal[-1].end - diff.playing.start), 1))
+            has_words = any(note.syllable and not note.attached for note in diff.goal)
+            has_pickup = diff.goal[0].onset < diff.playing.start
+            rows = list(self._rows(self._name, bars, has_pickup, has_words))
+        return insert_after(diff.layout.analysis, last, *aligned(rows, last))
 
     def _new_lines(self, bars: Sequence[int], pickup: bool) -> list[Edit]:
         diff = self._diff

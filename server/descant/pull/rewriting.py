@@ -13,7 +13,12 @@ from descant.pull.goals import changes_to, goal_of, housed, reunited
 from descant.pull.layout import NoteLayout, WorkingNotes
 from descant.pull.lyric_lines import lyric_edits
 from descant.pull.marks import lacking_options, lost_with_its_word, with_marks_handed_on
-from descant.pull.note_lines import edits_in_place, new_line_edits
+from descant.pull.note_lines import (
+    edits_in_place,
+    is_better_restated,
+    new_line_edits,
+    restating_edits,
+)
 from descant.pull.note_text import flats_as_sharps
 from descant.pull.part_diffs import PartDiff, diffs_of
 from descant.pull.pronunciation import (
@@ -272,6 +277,11 @@ def _after_one_round(
         return layout
     if (after := layout.edited(edits_in_place(diffs))) is not layout:
         return after
+    restated = [diff for diff in diffs if not before.notes[diff.voice] and is_better_restated(diff)]
+    if edits := restating_edits(restated, diffs):
+        return layout.edited(edits)
+    waiting = set(map(id, restated))
+    diffs = [diff for diff in diffs if id(diff) not in waiting]
     if any(diff.has_wrong_notes for diff in diffs):
         return layout.edited(new_line_edits(diffs, words=False))
     if (after := layout.edited(lyric_edits(layout, diffs, before))) is not layout:

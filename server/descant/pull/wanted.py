@@ -96,8 +96,9 @@ class TargetNote(NamedTuple):
     def options_among(self, options: Sequence[NoteOptions]) -> NoteOptions:
         """The options that it is to have, given those of each of the text's notes."""
         starts, ends, piece_of = self.heritage
-        own = self.added.options if self.added else NO_OPTIONS
-        found = own if self.number is None else options[self.number]
+        if self.added and self.added.options != NO_OPTIONS:
+            return self.added.options
+        found = NO_OPTIONS if self.number is None else options[self.number]
         if starts == ends == (self.number,) and not self.loses_breath and self.fermata_from is None:
             return found
         for numbers, names in ((starts, AT_THE_START), (ends, AT_THE_END)):
