@@ -70,12 +70,10 @@ def test_chinese_breaks_only_at_a_pause():
 
 
 def test_japanese_breaks_at_a_breath_and_not_at_a_clipped_mora():
-    items = (
-        "C4 D4 E4 F4 | G4:.75 r:.25 A4 G4 F4 | E4 D4{breath} C4 D4 | E4 F4 G4 A4 | G4 F4 E4 D4 |"
-    )
-    text = text_of(
-        notes_of(items, " ".join("あしたのみなとまちへちいさなふねでいこう")), "japanese"
-    )
+    items = "C4 D4 E4 F4 | G4:.75 r:.25 A4 G4 F4 | E4 D4 C4 D4 | E4 F4 G4 A4 | G4 F4 E4 D4 |"
+    notes = notes_of(items, " ".join("あしたのみなとまちへちいさなふねでいこう"))
+    notes[9] = notes[9]._replace(options=NoteOptions(breath=True))
+    text = text_of(notes, "japanese")
     assert rows(text, "lyrics") == ["あしたのみなとまちへ", "ちいさなふねでいこう"]
 
 
@@ -90,7 +88,7 @@ def test_a_section_changes_its_unit_only_for_a_clear_gain():
 
 def test_a_passage_that_is_sung_early_is_put_back_on_the_beat():
     meant = [Fraction(half, 2) for half in range(2, 20)]
-    early = [beat - Fraction(67 + 23 * (at % 4), 960) for at, beat in enumerate(meant)]
+    early = [beat - Fraction(100 + 17 * (at % 4), 960) for at, beat in enumerate(meant)]
     notes = list(pairwise(early))
     assert [onset for onset, _ in readable_times(notes)] == meant[:-1]
     assert [onset for onset, _ in nearest_times(notes)] != meant[:-1]
