@@ -157,6 +157,8 @@ def as_text(
 def _with_loose_words(
     music: "ImportedMusic", words: "LooseWords", given: SongInput, *, exact: bool
 ) -> tuple[str, Sequence[str]]:
+    from descant.actions.lyric_input import LyricInput
+
     remarks = [remark for remark in music.remarks if remark not in words.outdated]
     remarks.append("The file's words are under no notes, so their places are a guess.")
     given = given._replace(lyrics=LyricInput(words.text))

@@ -8,11 +8,10 @@ from itertools import pairwise
 
 from descant.formats.abc.fields import order_in
 from descant.formats.abc.measures import AbcMeasure
-from descant.formats.abc.written import WrittenMark, WrittenNote
+from descant.formats.abc.written import WrittenMark, WrittenNote, check_bars
 from descant.formats.importing.assembly import check_size
 from descant.formats.importing.input_file import ImportReport
 from descant.source import limits
-from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted
 
 
@@ -110,8 +109,10 @@ def in_order(measures: Sequence[AbcMeasure], stated: str, report: ImportReport) 
     if unplayed := [quoted(label) for label in parts if label not in set(order)]:
         report.say(f"Left out, as `P:` does not play them: the parts {listed(unplayed)}.")
     times = Counter(order)
-    if sum(len(parts[label]) * many for label, many in times.items()) > limits.MAX_BARS:
-        raise DescantError(f"its parts make the tune more than {limits.MAX_BARS:,} bars, the limit")
+    bars = sum(len(parts[label]) * many for label, many in times.items())
+    check_bars(bars, bars * len(measures[0].notes))
+    marks = {label: sum(len(own) for each in parts[label] for own in each.marks) for label in times}
+    check_size(sum(marks[label] * many for label, many in times.items()))
     check_size(
         sum(
             many * (len(note.pitches) + len(note.graces) + len(note.syllables) // 4 or 1)

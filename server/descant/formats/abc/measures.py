@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from descant.formats.abc.written import WrittenBarLine, WrittenMark, WrittenNote, WrittenVoice
+from descant.formats.abc.written import (
+    WrittenBarLine,
+    WrittenMark,
+    WrittenNote,
+    WrittenVoice,
+    check_bars,
+)
 from descant.formats.importing.assembly import check_size
 from descant.score.time import COMMON_TIME, ZERO, Fraction, Meter, index_at
-from descant.source import limits
-from descant.source.diagnostics import DescantError
 
 # In beats. Music in free meter that goes on for longer is given bar lines.
 _LONGEST_FREE_BAR = 16
@@ -51,7 +55,10 @@ def measures_of(voices: Sequence[WrittenVoice]) -> list[AbcMeasure]:
     Voices with as many bars go bar by bar, so that a slip in one does not shift all after it.
     Any other goes by time.
     """
-    barred = [list(_barred(voice)) for voice in voices]
+    barred = []
+    for voice in voices:
+        barred.append(list(_barred(voice)))
+        check_bars(0, len(barred[-1]) * len(voices))
     lead = max(barred, key=len)
     has_pickup = len(lead) > 2 and lead[0][1] is not None and lead[1][0].time < lead[0][1].length
     measures = [
@@ -100,8 +107,8 @@ def _barred(voice: WrittenVoice) -> Iterator[tuple[WrittenBarLine, Meter | None]
         length, step = following.time - line.time, (meter or COMMON_TIME).length
         is_unbarred = length >= (2 * step if meter else _LONGEST_FREE_BAR)
         parts = -(-length // step) if is_unbarred else 1
-        if (bars := bars + parts) > limits.MAX_BARS:
-            raise DescantError(f"the tune lasts more than {limits.MAX_BARS:,} bars, the limit")
+        bars += parts
+        check_bars(bars)
         yield line, meter
         for part in range(1, parts):
             yield WrittenBarLine(line.time + part * step), meter

@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 
 from descant.formats.abc.escapes import unescaped
 from descant.formats.abc.fields import ACCIDENTALS, NO_SIGNATURE, Signature, Transposition
-from descant.formats.abc.written import WrittenBarLine, WrittenMark, WrittenNote, WrittenVoice
+from descant.formats.abc.written import (
+    WrittenBarLine,
+    WrittenMark,
+    WrittenNote,
+    WrittenVoice,
+    check_bars,
+)
 from descant.score.pitch import Pitch
 from descant.score.time import COMMON_TIME, ONE, ZERO, Fraction, Meter
 from descant.source import limits
@@ -224,8 +230,7 @@ class VoiceReader:
         self._time, self._reach = time, max(self._reach, time)
 
     def _rest_for(self, bars: int) -> None:
-        if len(self.voice.bar_lines) + bars > limits.MAX_BARS:
-            raise DescantError(f"the tune lasts more than {limits.MAX_BARS:,} bars, the limit")
+        check_bars(len(self.voice.bar_lines) + bars)
         for bar in range(bars):
             if bar:
                 self._bar_line("|")

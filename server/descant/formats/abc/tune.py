@@ -10,7 +10,7 @@ from descant.formats.abc.escapes import unescaped
 from descant.formats.abc.music import SYMBOLS, TOKEN, VoiceReader, VoiceSettings
 from descant.formats.abc.tunebook import MUSIC, AbcLine
 from descant.formats.abc.underlay import LineStart, lay_words
-from descant.formats.abc.written import WrittenVoice
+from descant.formats.abc.written import WrittenVoice, check_bars
 from descant.formats.importing.input_file import ImportReport
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -118,6 +118,8 @@ class TuneReader:
                     reader.mark("part", self._part)
                     self._part = ""
                 reader.read(kind, text)
+                if kind == "bars_rest":
+                    check_bars(0, sum(len(each.voice.bar_lines) for each in self._readers.values()))
 
     def _words(self, verses: Sequence[str]) -> None:
         reader = self._voice()

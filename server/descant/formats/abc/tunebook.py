@@ -10,8 +10,8 @@ from descant.formats.text_formats import is_abc_music
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
 
-MOST_BYTES = 8 * 1024 * 1024
-MOST_IN_A_TUNE = 500_000
+MOST_BYTES = 4 * 1024 * 1024
+MOST_IN_A_TUNE = 200_000
 _TUNES_NAMED = 6
 # `A:|` is a note before a repeat sign.
 _FIELD = re.compile(r"([wW+]|[A-Za-z](?=:(?![|:]))):(.*)")
@@ -43,7 +43,7 @@ class AbcTune(NamedTuple):
 def chosen_tune(file: InputFile) -> tuple[AbcTune, Sequence[str]]:
     """Return the tune to read, and those of the user's choices that are left for its voices."""
     if len(file.data) > MOST_BYTES:
-        raise DescantError("an ABC file may have up to 8 MB")
+        raise DescantError("an ABC file may have up to 4 MB")
     declared = _DECLARED.search(file.data)
     text = file.text(file.data, declared[1].decode() if declared else None)
     common, tunes = _tunes(list(_lines(text)))

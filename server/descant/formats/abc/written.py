@@ -6,6 +6,20 @@ from typing import NamedTuple
 from descant.formats.abc.fields import Signature
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction, Meter
+from descant.source import limits
+from descant.source.diagnostics import DescantError
+
+_MOST_BARS_OF_ALL_VOICES = 50_000
+
+
+def check_bars(longest: int, together: int = 0) -> None:
+    """Refuse a tune by the bars of its longest voice, or of all its voices together."""
+    if longest > limits.MAX_BARS:
+        raise DescantError(f"the tune lasts more than {limits.MAX_BARS:,} bars, the limit")
+    if together > _MOST_BARS_OF_ALL_VOICES:
+        raise DescantError(
+            f"the tune's voices have more than {_MOST_BARS_OF_ALL_VOICES:,} bars in all, the limit"
+        )
 
 
 class WrittenSyllable(NamedTuple):
