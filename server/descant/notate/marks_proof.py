@@ -6,6 +6,7 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from descant.language.unfold.expression.ornaments import pauses_of
 from descant.notate.dynamics import dynamics_at
 from descant.notate.mark_rows import MarkWriter
 from descant.notate.marks import DYNAMICS, ON_NOTES, ON_RESTS, SLURS, SWING, SongMarks
@@ -85,11 +86,7 @@ def lost_marks(
     for voice in marks.voices:
         notes = before_breaths(built[voice.name].notes)
         yield from _on_notes(notes, voice.notes)
-        held += [
-            (note.end - min(note.options.fermata_beats or note.duration, note.duration), note.end)
-            for note in notes
-            if note.options.fermata
-        ]
+        held += [(pause.start, pause.end) for pause in pauses_of(notes)]
         wanted = [
             DynamicMark(played(beat), mark) for beat, mark in written.dynamics.get(voice.name, ())
         ]

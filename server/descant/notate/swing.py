@@ -10,14 +10,15 @@ from descant.notate.voices import TextVoice
 from descant.score.swing import beat_around, stretched
 from descant.score.time import Bars, Fraction
 
-# Where in its beat a note starts, if it is a swung eighth, or the second of a triplet.
-_SWUNG, _TRIPLET = (0.56, 0.73), (0.28, 0.39)
+# Where in its beat a note starts, if it is the second of two eighths, or of a triplet.
+_EIGHTH, _TRIPLET = (0.45, 0.73), (0.28, 0.39)
+_LIGHTEST = 0.57
 # In beats: how near a note is to a beat that it is played on, at worst and as a rule.
 _ON_THE_BEAT = 0.15
 _STEADY = 0.06
 _FEWEST_SWUNG = 8
 # In beats, how far swing may put a drawn note's edge from its place, or a played note's.
-_DRAWN_SLACK, _ONSET_SLACK, _END_SLACK = 0.01, 0.1, 0.25
+_DRAWN_SLACK, _ONSET_SLACK, _END_SLACK = 0.01, 0.125, 0.25
 _THIRD = Fraction(1, 3)
 # The places in a beat that swing moves, and how much nearer a sixteenth must be than the eighth.
 _PLACES = ((Fraction(1, 2), 0.0), (Fraction(1, 4), 0.07), (Fraction(3, 4), 0.07))
@@ -61,7 +62,9 @@ def straightened(
 def _share(voices: Sequence[TextVoice]) -> Fraction | None:
     """The share of a beat that its first half takes, if most notes between beats are swung."""
     places = [as_float(note.played.onset) % 1 for voice in voices for note in voice.notes]
-    swung, triplets = ([at for at in places if low < at < high] for low, high in (_SWUNG, _TRIPLET))
+    swung, triplets = (
+        [at for at in places if low < at < high] for low, high in (_EIGHTH, _TRIPLET)
+    )
     early_or_late = [at - round(at) for at in places if abs(at - round(at)) < _ON_THE_BEAT]
     between = len(places) - len(early_or_late) - len(triplets)
     if len(swung) < max(_FEWEST_SWUNG, 2 * len(triplets), 0.8 * between, len(places) / 10):
@@ -74,7 +77,7 @@ def _share(voices: Sequence[TextVoice]) -> Fraction | None:
     is_set = max(swung) - min(swung) < _DRAWN_SLACK and abs(share - round(share, 2)) < 0.002
     if abs(share - 2 / 3) < 0.025 and not is_set:
         return Fraction(667, 1000)
-    return Fraction(round(share * 100), 100) if share > _SWUNG[0] else None
+    return Fraction(round(share * 100), 100) if share >= _LIGHTEST else None
 
 
 def _straight_edges(
@@ -106,6 +109,9 @@ def _straight_edges(
 def _straight(edge: _Edge, beat: Fraction, share: Fraction, is_drawn: bool) -> Fraction | None:
     """The place in its beat from which swing takes an edge to where it was played, if any."""
     slack = _DRAWN_SLACK if is_drawn else _ONSET_SLACK if edge.is_onset else _END_SLACK
+    if not is_drawn:
+        # A loosely played note may be about as far off as the readable rhythm has it.
+        slack = max(slack, abs(as_float(edge.beat - edge.played)) + _STEADY)
     errors = (
         (abs(as_float(beat + stretched(place, share) - edge.played)), cost, place)
         for place, cost in _PLACES
