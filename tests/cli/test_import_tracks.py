@@ -9,7 +9,7 @@ from descant.language.analysis import analyse
 from support.assistant import use
 from support.commands import descant, write
 from support.curves import draw, stored
-from support.projects import loaded
+from support.projects import BEAT, loaded
 from support.sequences import meta, midi, named, tune, ust, words
 from support.songs import score_of
 
@@ -64,6 +64,15 @@ def test_what_the_files_names_share_stays_out_of_the_voices(stems, voices):
     files = [write(f"{stem}.ust", part(60 + at)) for at, stem in enumerate(stems)]
     assert descant("import", *files, "-o", "o.song").status == 0
     assert names("o.song") == voices
+
+
+def test_files_whose_names_say_nothing_get_voices_by_their_roles():
+    descant("import", write("0412.ust", part(64)), write("0413.ust", part(60)))
+    voices = score_of(Path("0412.song").read_text(encoding="utf-8")).voices
+    assert [(voice.name, voice.track) for voice in voices] == [
+        ("lead", "lead"),
+        ("harmony", "Track 2"),
+    ]
 
 
 def test_a_file_in_half_the_tempo_is_laid_by_time():
@@ -275,7 +284,7 @@ def test_tuning_moves_with_its_notes_when_a_bar_is_added_for_a_pickup():
     draw("pitchDelta", [(1, 10), (2, 40), (3, 0)], path="top.svp")
     add(song, "lead: ... G3 | C4 D4 E4 F4 |\nlyrics: The boats come home now")
     assert "tuning kept" in descant("build", "top.song", "--no-band").out
-    assert (6, 40) in stored(path="top.svp")
+    assert (6 * BEAT, 40) in stored(path="top.svp")
 
 
 def test_a_build_after_it_keeps_the_projects_tuning():

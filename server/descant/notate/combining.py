@@ -35,7 +35,7 @@ def with_named_tracks(
         name for file in files for name in {p.track.casefold() for p in file.music.parts}
     )
     named = []
-    for file, label in zip(files, labels, strict=False):
+    for number, (file, label) in enumerate(zip(files, labels, strict=False), 1 + bool(taken)):
         is_alone = len({part.track for part in file.music.parts}) == 1
         parts = []
         for part in file.music.parts:
@@ -43,8 +43,10 @@ def with_named_tracks(
             is_shared = uses[key] > 1 or key in taken
             if is_alone and _is_a_name(label) and (is_shared or _says_nothing(part)):
                 part = part._replace(track=label)
-            elif is_shared and _is_a_name(label) and (file is not files[0] or key in taken):
-                part = part._replace(track=f"{label} {part.track}")
+            elif is_shared and (file is not files[0] or key in taken):
+                told_apart = f"{label} {part.track}" if _is_a_name(label) else part.track
+                is_nameless = is_alone and _says_nothing(part)
+                part = part._replace(track=f"Track {number}" if is_nameless else told_apart)
             parts.append(part)
         named.append(file._replace(music=file.music._replace(parts=parts)))
     return named

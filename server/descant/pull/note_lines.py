@@ -31,6 +31,9 @@ from descant.score.time import Fraction
 from descant.source.diagnostics import Report
 from descant.source.text import Edit
 
+# Exceptions for so many notes say less than new lines do.
+_FEW_NOTES = 3
+
 
 class LineUse(NamedTuple):
     """A line as it is read at one place: a voice's own, or a phrase's at one of its uses."""
@@ -290,7 +293,8 @@ def is_better_restated(diff: PartDiff) -> bool:
     section = diff.section
     differing = {note.music for note in diff.current} ^ {note.music for note in diff.goal}
     has_patches = any(map(stated_bar, section.written.lines_of(syntax.Notes)))
-    return has_patches or section.is_partial_copy or len(differing) > len(diff.goal) // 2
+    differs_much = len(differing) > max(len(diff.goal) // 2, _FEW_NOTES)
+    return has_patches or section.is_partial_copy or differs_much
 
 
 def restating_edits(restated: Sequence[PartDiff], diffs: Sequence[PartDiff]) -> list[Edit]:
