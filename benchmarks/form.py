@@ -50,8 +50,12 @@ def _read(file: Path) -> tuple[ImportedMusic, Marks]:
         return music_in(load(file.read_bytes()), ""), []
     music = read_music(file.read_bytes(), file.name)
     # An ending is part of a section, and only the reader calls a repeat a refrain.
-    marks = [(each.bar, each.name.replace("Refrain", "")) for each in music.sections]
-    return music, [(bar, name) for bar, name in marks if not name.startswith("Ending")]
+    names = ["", *(each.name for each in music.sections)]
+    return music, [
+        (mark.bar, mark.name.replace("Refrain", ""))
+        for mark, before in zip(music.sections, names, strict=False)
+        if not (mark.name or before).startswith("Ending")
+    ]
 
 
 def _marks_of(score: Score) -> Marks:
@@ -59,7 +63,8 @@ def _marks_of(score: Score) -> Marks:
 
 
 def _sung_bars(score: Score) -> list[int]:
-    return sorted({score.bars.at(note.onset) for voice in score.voices for note in voice.notes})
+    bars = score.bars()
+    return sorted({bars.at(note.onset) for voice in score.voices for note in voice.notes})
 
 
 def _copies(text: str) -> Counter[str]:

@@ -1,6 +1,6 @@
 """Compares what a voice sings with what a copy or a `follow` would give it."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -76,8 +76,12 @@ def patches_for(
     differing: Sequence[TextNote],
     bars: Bars,
     downbeat: Fraction,
+    line_starts: Sequence[Fraction],
 ) -> list[Patch]:
-    """Patches that cover some notes of two voices: whole bars where no note or word is cut."""
+    """Patches that cover some notes of two voices, and cut no note or word.
+
+    Each is whole bars of a line of the lyric, or the whole line if it would be most of that.
+    """
 
     def is_clean(beat: Fraction) -> bool:
         for notes in (given, wanted):
@@ -92,6 +96,7 @@ def patches_for(
     # A pickup is replaced as a whole.
     cuts = [edges[0], *(edge for edge in edges[1:-1] if edge >= downbeat and is_clean(edge))]
     cuts.append(max(edges[-1], downbeat))
+    lines = [cuts[0], *filter(is_clean, line_starts), cuts[-1]]
     patches: list[Patch] = []
     for note in sorted(differing, key=_ONSET):
         if patches and note.end <= patches[-1].end:
@@ -99,11 +104,23 @@ def patches_for(
         after = bisect_left(cuts, note.end)
         start = next(cuts[n] for n in range(after, -1, -1) if cuts[n] <= note.onset)
         end = downbeat if note.end <= downbeat and is_clean(downbeat) else cuts[after]
-        if start >= downbeat and is_clean(bar_line := bars.start(bars.at(start))):
-            start = bar_line
-        if is_clean(bar_line := bars.start(bars.needed(end))):
-            end = bar_line
         if patches and _is_near(patches[-1].end, start, wanted, bars):
+            start = min(start, patches.pop().start)
+        line = Patch(
+            lines[max(bisect_right(lines, start) - 1, 0)],
+            lines[min(bisect_left(lines, end), len(lines) - 1)],
+        )
+        opening, closing = bars.start(bars.at(start)), bars.start(bars.needed(end))
+        if start >= downbeat and is_clean(opening):
+            start = max(opening, line.start) if line.start > lines[0] else opening
+        if is_clean(closing):
+            end = min(closing, line.end) if line.end < lines[-1] else closing
+        inside, whole = (len(starting_in(wanted, each)) for each in (Patch(start, end), line))
+        if line_starts and 3 * inside > 2 * whole:
+            start, end = min(start, line.start), max(end, line.end)
+            start = min(start, downbeat) if start == lines[0] else start
+            end = bars.start(bars.needed(end)) if end == lines[-1] else end
+        while patches and start <= patches[-1].end:
             start = min(start, patches.pop().start)
         patches.append(Patch(start, end))
     return patches

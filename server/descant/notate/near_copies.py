@@ -27,6 +27,7 @@ from descant.score.time import Bars, Fraction
 # What a line costs its reader, where a note costs 1.
 _A_SYLLABLE = 0.6
 _A_PATCH = 3.0
+_A_FURTHER_LINE = 1.0
 _AN_EXCEPTION = 4.0
 _MOST_EXCEPTIONS = 3
 # The share of a voice's notes that a copy must keep, and of the section's cost that it must save.
@@ -190,7 +191,7 @@ def _changes(
     lines: list[PatchLine] = []
     exceptions: list[TextRow] = []
     cost = _A_SYLLABLE * len(passage.own) * has_new_words + len(extras)
-    for patch in patches_for(given, joined, differing, bars, overlay.downbeat):
+    for patch in patches_for(given, joined, differing, bars, overlay.downbeat, overlay.line_starts):
         size = len(notes_in(wanted, patch))
         as_patch = _A_PATCH + size * (
             1 + _A_SYLLABLE * (passage.voice.has_words and not has_new_words)
@@ -210,7 +211,7 @@ def _changes(
         if written is None or (passage.tied and patch.start < overlay.downbeat):
             return None
         lines += written
-        cost += as_patch
+        cost += as_patch + _A_FURTHER_LINE * (len(written) - 1)
     patched = {index for line in lines for index in line.syllables}
     kept = len(passage.own) - len(patched)
     saving = len(passage.own) * (1 + _A_SYLLABLE * passage.voice.has_words) - cost

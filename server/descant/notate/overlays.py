@@ -23,7 +23,7 @@ from descant.notate.values import exact_number
 from descant.notate.voices import TextNote
 from descant.notate.wrapping import wrapped
 from descant.score.options import NO_OPTIONS
-from descant.score.time import Bars, Fraction
+from descant.score.time import ZERO, Bars, Fraction
 
 # A place that is finer than this would be hard to read.
 _FINEST_PLACE = 12
@@ -75,6 +75,13 @@ class Overlay:
         lines = self.passage.lines(self._key, self._unit)
         return [line.syllables for line in lines if line.syllables]
 
+    @property
+    def line_starts(self) -> list[Fraction]:
+        """The beats at which its later lines start. There are none without words."""
+        lines = self.lines[1:] if self.passage.voice.has_words else ()
+        starts = (self._line_start(line.start) for line in lines)
+        return [start for start in starts if start >= self.downbeat]
+
     def place_of(self, beat: Fraction) -> BarPlace:
         return BarPlace.starting(beat - self.downbeat, self.own_bars)
 
@@ -109,7 +116,7 @@ class Overlay:
         """What follows the `@`. A bar alone would replace all of the last bar that is touched."""
         bars = self.own_bars
         start, end = (beat - self.downbeat for beat in patch)
-        if not (is_nameable(max(start, Fraction(0))) and is_nameable(end)):
+        if start >= end or end < 0 or not (is_nameable(max(start, ZERO)) and is_nameable(end)):
             return None
         if not bars.place(end):
             return BarRange(BarPlace(1) if start < 0 else BarPlace.starting(start, bars))

@@ -21,9 +21,12 @@ _LONGEST_MARKED = 40
 _SHORTEST_INTERLUDE = 2
 _LONGEST_ENDING = 4
 # The evidence that a start needs, and how much more a certain one has.
-_NEEDED = 3.1
+_NEEDED = 2.8
 _CERTAIN = 3.0
-_USUAL_LENGTHS = {4: -1.0, 8: 0.8, 12: 0.2, 16: 0.8}
+# For a tune that goes on higher or lower.
+_SEMITONES_A_POINT = 2.5
+_MOST_FOR_HEIGHT = 1.2
+_USUAL_LENGTHS = {4: -1.0, 8: 1.2, 12: 0.0, 16: 0.6}
 # How much of a repeat's evidence goes to the bars around its edges. Its last bars often differ.
 _AROUND_A_START = ((0, 1.0), (1, 0.5), (-1, 0.4))
 _AROUND_AN_END = ((0, 0.7), (1, 0.7), (2, 0.4), (-1, 0.3))
@@ -89,6 +92,7 @@ class FormFinder:
         }
         passed_over = self._unusable | (plain & self._openings.inside_words)
         marked = sorted({0, self._total, *marks.keys() - passed_over})
+        self._pass_over_opening_pickup(imported)
         stretches = []
         for first, stop in pairwise(marked):
             if first in marks and marks[first].name:
@@ -123,6 +127,17 @@ class FormFinder:
             if edge.denominator > 1000:
                 near = (bars.at(edge), bars.needed(edge))
                 self._unusable.update(bar for bar in near if is_too_short(edge - bars.start(bar)))
+
+    def _pass_over_opening_pickup(self, imported: ImportedMusic) -> None:
+        """Take the notes of the bar before the first chord for a pickup, however many they are."""
+        struck = [self._bars.at(beat) for beat, chord in imported.chords if chord]
+        bar = min(struck, default=0) - 1
+        if (
+            0 <= bar < self._total - 1
+            and not any(self._sounding[:bar])
+            and self._tunes[bar + 1].notes
+        ):
+            self._sounding[bar] = self._sounding[bar] and bool(self._tunes[bar].onsets & 1)
 
     def _between_silences(self, first: int, stop: int) -> Iterator[tuple[int, int, bool]]:
         """Divide some bars into what is sung and what is not. What is sung may be divided."""
@@ -199,7 +214,7 @@ class FormFinder:
                 if stops.get(one, inf) - one <= min(length + 1, _SHORTEST_SECTION + 1):
                     edges |= {other, min(other + stops[one] - one, self._total)}
         for bar in edges:
-            self._evidence[bar] += 2
+            self._evidence[bar] += _CERTAIN
 
     def _at_edges_of_repeats(self) -> list[float]:
         """The evidence at each bar from repeats, of tune or words, that start or end there."""
@@ -246,7 +261,11 @@ class FormFinder:
             [note.pitch for tune in self._tunes[first : first + 4] for note in tune.notes]
             for first in (max(bar - 4, 0), bar)
         )
-        return min(abs(fmean(after) - fmean(before)) / 4, 1.2) if before and after else 0
+        return (
+            min(abs(fmean(after) - fmean(before)) / _SEMITONES_A_POINT, _MOST_FOR_HEIGHT)
+            if before and after
+            else 0
+        )
 
     def _chosen(self, stretches: Sequence[tuple[int, int, bool]]) -> list[int]:
         return [
