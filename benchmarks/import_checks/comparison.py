@@ -80,7 +80,9 @@ def _without_graces(track: SungTrack, every: Sequence[ExpectedNote], tolerance: 
             is_written = any(n.pitch == run[0].pitch for n in _near(every, run[0].onset, tolerance))
             is_held = all(each.lyric == "-" for each in run) and run[-1].end <= note.end
             if first and is_held and not is_written and notes[first - 1].end == run[0].onset:
-                notes[first - 1 : first + len(run)] = [notes[first - 1]._replace(end=run[-1].end)]
+                notes[first - 1 : first + len(run)] = [
+                    notes[first - 1]._replace(end=run[-1].end, breath=run[-1].breath)
+                ]
                 break
     return track._replace(notes=notes)
 
@@ -147,7 +149,11 @@ def _note_faults(
             yield Fault("a missing note", bar, where)
         elif sung.pitch != note.pitch:
             yield Fault("a wrong pitch", bar, f"{where}: {sung.pitch} for {note.pitch}")
-        elif all(abs(sung.end - e) > reading.end_tolerance for e in (note.end, *note.other_ends)):
+        elif all(
+            abs(sung.end + breath - end) > reading.end_tolerance
+            for end in (note.end, *note.other_ends)
+            for breath in (0, sung.breath)
+        ):
             yield Fault("a wrong length", bar, f"{where}: ends at {sung.end:g} for {note.end:g}")
 
 

@@ -209,7 +209,9 @@ def _lyrics(note: Element) -> dict[int, PageLyric]:
     for lyric in note.findall("lyric"):
         typed = " ".join(text.text or "" for text in lyric.findall("text"))
         label = re.match(r"\W*(\d+)\.", typed)
-        typed = re.sub(r"^\W*\d+(?:\W+\d+)*[.)]+", "", unicodedata.normalize("NFC", typed)).strip()
+        typed = re.sub(
+            r"^\W*\d+(?:\W+\d+)*(?:[.)]+|\s(?=\w))", "", unicodedata.normalize("NFC", typed)
+        ).strip()
         typed = re.sub(
             r"[\s‿\u035c\u0361_~\ue550-\ue552]+|(?<=\w)[.,;!?](?=\w)", " ", typed
         ).strip()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -24,6 +24,7 @@ _INSTRUMENT = re.compile(
 _VERSE_SHARE = 0.2
 # So many syllables in a row that only another verse has are a refrain.
 _REFRAIN = 6
+_FEWEST_WORDS = 12
 
 
 class Pass(NamedTuple):
@@ -61,18 +62,16 @@ def read(data: bytes) -> Reading | None:
     lead = max(worded, key=_syllable_count)
     small = [part for part in parts if _is_small_staff(part, lead, worded)]
     worded = [part for part in worded if part not in small]
+    for part in small:
+        _add_verse_staff(lead, part)
     for part in worded:
         _number_verse_voices(part)
-    language = _drop_translations(worded, lead)
+    language = _drop_translations(bars, worded, lead)
     passes = _passes(bars, parts, worded, lead)
     voices, spare = [], []
     for part in parts:
         is_named = _SINGER.search(part.name) and not _INSTRUMENT.search(part.name)
-        if part in small:
-            # It may stand in for the singer's notes in its own verse, and is otherwise not sung.
-            if re.search(r"(?i)\bv(?:erse|\.) ?\d", part.name):
-                spare += _singers_of(part, passes, True)[1]
-        elif part in worded or (is_named and any(part.bars)):
+        if part in worded or (is_named and any(part.bars) and part not in small):
             own, others = _singers_of(part, passes, part in worded)
             voices += [_borrowing(voice) for voice in own] if part is not lead else own
             spare += others
@@ -93,7 +92,17 @@ def _is_small_staff(part: PagePart, lead: PagePart, worded: Sequence[PagePart]) 
     full = [each for each in worded if 4 * sum(map(bool, each.bars)) >= sum(map(bool, lead.bars))]
     names = {each.name for each in full} | ({"Voice"} if len(full) == 1 else set())
     is_named = part.name in names or re.search(r"(?i)ossia|cutaway|facil|\bv\. ?\d", part.name)
-    return part not in full and bool(is_named)
+    return bool(is_named) and 4 * sum(map(bool, part.bars)) < sum(map(bool, lead.bars))
+
+
+def _add_verse_staff(lead: PagePart, small: PagePart) -> None:
+    """Give the singer a small staff that is named for one verse. Any other is not sung."""
+    if named := re.search(r"(?i)\bv(?:erse|\.) ?(\d)", small.name):
+        for notes, own in zip(lead.bars, small.bars, strict=True):
+            for note in own:
+                note.only_in = int(named[1])
+                note.lyrics = dict(zip([note.only_in], note.lyrics.values(), strict=False))
+            notes += own
 
 
 def _borrowing(voice: ExpectedVoice) -> ExpectedVoice:
@@ -107,8 +116,8 @@ def _borrowing(voice: ExpectedVoice) -> ExpectedVoice:
     return voice._replace(notes=notes)
 
 
-def _words_of(part: PagePart, line: int) -> list[str]:
-    lyrics = (note.lyrics[line] for note in _notes(part) if line in note.lyrics)
+def _words_of(notes: Iterable[PageNote], line: int) -> list[str]:
+    lyrics = (note.lyrics[line] for note in notes if line in note.lyrics)
     text = "".join(each.text + " " * (each.syllabic in ("single", "end")) for each in lyrics)
     return re.sub("[-\xad]", "", text).split()
 
@@ -131,18 +140,25 @@ def _number_verse_voices(part: PagePart) -> None:
                 note.only_in = min(labels)
 
 
-def _drop_translations(parts: Sequence[PagePart], lead: PagePart) -> str:
+def _drop_translations(bars: Sequence[PageBar], parts: Sequence[PagePart], lead: PagePart) -> str:
     """Take out the lines that are in another language than the first, and return that one."""
     lines = sorted({line for note in _notes(lead) for line in note.lyrics})
-    languages = {line: language_of(_words_of(lead, line)) for line in lines}
+    languages = {line: language_of(_words_of(_notes(lead), line)) for line in lines}
     language = next(filter(None, languages.values()), "")
     first = next((line for line in lines if languages[line]), 1)
     for line in lines:
         under = [note for note in _notes(lead) if line in note.lyrics]
-        is_beside = 2 * sum(first in note.lyrics for note in under) > len(under)
-        if languages[line] not in ("", language) and is_beside:
-            for note in (note for part in parts for note in _notes(part)):
-                note.lyrics.pop(line, None)
+        if line == first or 2 * sum(first in note.lyrics for note in under) <= len(under):
+            continue
+        # A line may be a verse while the stack is deep, and a translation where it is shallow.
+        depths = [max(map(len, (n.lyrics for n in notes)), default=0) for notes in lead.bars]
+        for is_deep in (True, False):
+            span = [n for n in range(len(bars)) if (depths[n] > 2) == is_deep]
+            words = _words_of((note for n in span for note in lead.bars[n]), line)
+            own = language_of(words) if len(words) >= _FEWEST_WORDS else ""
+            if (own or languages[line]) not in ("", language):
+                for note in (note for part in parts for n in span for note in part.bars[n]):
+                    note.lyrics.pop(line, None)
     return language
 
 

@@ -21,6 +21,8 @@ class SungNote(NamedTuple):
     language: str
     # The project's, from 1.
     bar: int
+    # The length of the breath after it, which comes out of the note or out of a rest.
+    breath: float = 0.0
 
 
 class SungTrack(NamedTuple):
@@ -46,7 +48,7 @@ def sung_song(path: Path, in_seconds: bool) -> SungSong:
 
 
 def _notes(track: Any, time: Any, in_seconds: bool) -> list[SungNote]:
-    """A track's notes. A breath gives its time back to the note that it follows."""
+    """A track's notes, without its breaths."""
     singer = track["mainRef"]["database"]
     language = singer.get("languageOverride") or singer["language"]
     notes: list[SungNote] = []
@@ -58,7 +60,7 @@ def _notes(track: Any, time: Any, in_seconds: bool) -> list[SungNote]:
             bar = _bar(note["onset"], time)
             notes.append(SungNote(onset, end, note["pitch"], note["lyrics"], own, bar))
         elif notes and notes[-1].end == onset:
-            notes[-1] = notes[-1]._replace(end=end)
+            notes[-1] = notes[-1]._replace(breath=end - onset)
     return notes
 
 

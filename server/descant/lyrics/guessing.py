@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from descant.lyrics import english
@@ -24,7 +24,7 @@ _SOLFA = frozenset(("do", "re", "mi", "fa", "sol", "so", "la", "si", "ti"))
 _SPELLING, _IN_THE_DICTIONARY, _UNLIKELY, _FOREIGN_LETTER = 0.4, 0.35, -0.3, -1.0
 # A language shows if it has so many points, and so many for each different word.
 _FEWEST_POINTS, _LEAST_SHARE = 1.0, 0.07
-_CLEAR_POINTS, _CLEAR_LEAD = 2.0, 1.5
+_CLEAR_POINTS, _MANY_POINTS, _CLEAR_LEAD = 2.0, 6.0, 1.5
 # A language in Latin letters that no table has, and one in another alphabet.
 UNNAMED, OTHER_ALPHABET = "unnamed", "another alphabet"
 
@@ -60,7 +60,7 @@ def written_language(text: str) -> LanguageGuess:
         return LanguageGuess("")
     strangers = {word for word in words if not english.stress_patterns(word)}
     points = _points(words, strangers)
-    (name, most), (_, second) = sorted(points.items(), key=lambda each: -each[1])[:2]
+    (name, most), (_, second) = _ranked(points)
     if _is_romaji(words, strangers) and most < max(_CLEAR_POINTS, 2 * _LEAST_SHARE * len(words)):
         return LanguageGuess("japanese", len(words) >= _FEWEST_TO_JUDGE)
     # The dictionary has abbreviations and names, so a short match proves nothing.
@@ -72,7 +72,16 @@ def written_language(text: str) -> LanguageGuess:
         shows = shows and most >= max(_CLEAR_POINTS, 2 * points["english"])
     if shows:
         return LanguageGuess(name, most >= max(_CLEAR_POINTS, _CLEAR_LEAD * second))
+    # Misprints outweigh the common words of a badly scanned text, which still show its language.
+    (name, most), (_, second) = _ranked(_points(words, strangers, by_spelling=False))
+    if most >= max(_MANY_POINTS, _CLEAR_LEAD * second):
+        return LanguageGuess(name)
     return LanguageGuess(UNNAMED if is_strange else "")
+
+
+def _ranked(points: Mapping[str, float]) -> list[tuple[str, float]]:
+    """The two likeliest languages."""
+    return sorted(points.items(), key=lambda each: -each[1])[:2]
 
 
 def _is_romaji(words: Sequence[str], strangers: Collection[str]) -> bool:
@@ -81,7 +90,9 @@ def _is_romaji(words: Sequence[str], strangers: Collection[str]) -> bool:
     return has_words and sum(bool(split_romaji(word)) for word in words) >= _MOSTLY * len(words)
 
 
-def _points(words: Sequence[str], strangers: Collection[str]) -> dict[str, float]:
+def _points(
+    words: Sequence[str], strangers: Collection[str], *, by_spelling: bool = True
+) -> dict[str, float]:
     """Weigh what these words, all different, say for and against each language."""
     from descant.lyrics.language_signs import SIGNS_OF, LanguageSigns
 
@@ -102,7 +113,7 @@ def _points(words: Sequence[str], strangers: Collection[str]) -> dict[str, float
             (each.unlikely, _UNLIKELY),
             (foreign, _FOREIGN_LETTER),
         ):
-            if pattern:
+            if pattern and by_spelling:
                 # A spelling says nothing for another language in a word that English has.
                 judged = others if weight < 0 or name == "english" else strangers
                 search = re.compile(pattern).search

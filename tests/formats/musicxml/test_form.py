@@ -124,3 +124,16 @@ def test_a_verse_that_changes_a_word_here_and_there_keeps_the_others():
     bar = "C4=one/two D4=fine E4=clear F4=day"
     [voice] = Imported(score(f"[: {bar} | {bar} | {bar} :]")).score.voices
     assert " ".join(note.lyric for note in voice.notes[12:]) == " ".join(["two fine clear day"] * 3)
+
+
+def test_the_end_of_a_word_that_is_printed_once_serves_every_verse():
+    data = score("[: C4:2=We/They D4=row-/sail- E4=/ing :] | F4:4=Home")
+    data = data.replace(b"single</syllabic><text>ing", b"end</syllabic><text>ing")
+    notes = Imported(data).score.voices[0].notes
+    assert [note.lyric for note in notes] == ["We", "rowing", "+", "They", "sailing", "+", "Home"]
+
+
+def test_a_whole_rest_is_half_a_bar_where_a_pickup_completes_it():
+    rest = "{<note><rest/><duration>48</duration><type>whole</type></note>}"
+    data = score(f"C4:8=one | {rest} | D4:4=and | E4:8=two", opening="4/2")
+    assert Imported(data).voices == {"Voice": "C4:8=one r:4 D4:4=and E4:8=two"}

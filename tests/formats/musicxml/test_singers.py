@@ -115,3 +115,8 @@ def test_the_singer_keeps_their_meter_beside_an_accompaniment_in_another():
 def test_a_rest_too_many_in_one_part_does_not_lengthen_the_bar():
     data = score(Soprano="E4:4=we | F4:4=go", Alto="r:2 r:2 r:2 | C4:4=go")
     assert Imported(data).voices == {"Soprano": "E4:4=we F4:4=go", "Alto": "r:4 C4:4=go"}
+
+
+def test_a_longer_alternative_to_a_note_is_no_second_singer():
+    remark = "A longer alternative to a note is left out: bars 5 and 6 of the score, in `Voice`."
+    check_import(f"{LONG} | G4=us r:3 << G4:4~ | r:4 << G4:4", f"{SUNG} G4=us", remark)

@@ -180,3 +180,7 @@ def test_a_line_starts_at_a_capital_after_punctuation_or_a_rest():
     music = "C4=Go, D4=I E4=say. F4=Then | C4=see, D4=and E4=Paul r | C4:4=Will"
     [part] = read_music(score(music), "song.xml").parts
     assert [note.lyric for note in part.notes if note.starts_line] == ["Then", "Will"]
+
+
+def test_a_tie_does_not_reach_over_a_rest():
+    assert Imported(score("C4~=oh r C4 D4=my")).voices == {"Voice": "C4=oh r C4 D4=my"}

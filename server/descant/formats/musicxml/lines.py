@@ -96,7 +96,8 @@ def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
             report.in_bar(bar, fact, part.name)
         if voice is not first and not absorb_verse(lines[0].notes, line.notes):
             if voice.staff == first.staff:
-                absorb(lines[0].notes, line.notes)
+                for bar in absorb(lines[0].notes, line.notes):
+                    report.in_bar(bar, "A longer alternative to a note is left out", part.name)
             if line.notes:
                 lines.append(line._replace(shares_staff=voice.staff == first.staff))
     _lower_if_read_an_octave_down(part, lines, report)

@@ -115,7 +115,9 @@ class _Borrower:
             for note in self._sounding(span)
             if id(note) in self._free and (model.printed.tie_stops or not note.printed.tie_stops)
         ]
-        return min(free, key=lambda note: note.onset < model.onset, default=None)
+        return min(
+            free, key=lambda note: (note.onset < model.onset, note.printed.tie_stops), default=None
+        )
 
 
 def _in_unison(note: SoundedNote) -> SoundedNote:

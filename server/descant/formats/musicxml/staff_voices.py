@@ -57,8 +57,11 @@ def is_occasional(other: NotesByBar, main: NotesByBar) -> bool:
     return 2 * len(other) <= len(main)
 
 
-def absorb(main: NotesByBar, other: NotesByBar) -> None:
-    """Move to the main voice what is its own, though it is written in the other."""
+def absorb(main: NotesByBar, other: NotesByBar) -> list[int]:
+    """Move to the main voice what is its own, though it is written in the other.
+
+    Returns the bars in which the other only holds the main voice's note longer, and is dropped.
+    """
     verses = _lines(note for notes in main.values() for note in notes)
     phrases = list(_phrases(main, other))
     overlaps = [overlap for phrase in phrases for overlap in phrase]
@@ -69,7 +72,7 @@ def absorb(main: NotesByBar, other: NotesByBar) -> None:
     # A voice that hardly ever sings without words is there to carry them.
     carries_words = 2 * len(worded) > len(overlaps) and rivals <= _RIVALRY * len(worded)
     is_alone = not any(overlap.ours for overlap in overlaps)
-    mover = _Mover(main, other)
+    mover, dropped = _Mover(main, other), []
     for phrase in phrases:
         has_words = any(_lines(overlap.theirs) for overlap in phrase)
         if is_alone:
@@ -77,6 +80,9 @@ def absorb(main: NotesByBar, other: NotesByBar) -> None:
         elif not has_words:
             if (is_rare or carries_words) and all(overlap.is_unison for overlap in phrase):
                 mover.take_rhythm(phrase)
+            elif is_rare and _only_holds_longer(phrase):
+                mover.drop(phrase)
+                dropped += [overlap.bar for overlap in phrase]
         elif (is_rare and not _is_another_singer(phrase, verses)) or _holds_the_words(phrase):
             mover.take(phrase)
         else:
@@ -91,6 +97,13 @@ def absorb(main: NotesByBar, other: NotesByBar) -> None:
             voice[bar].sort(key=_onset)
             if not voice[bar]:
                 del voice[bar]
+    return dropped
+
+
+def _only_holds_longer(phrase: Sequence[_Overlap]) -> bool:
+    pitches = {pitch for overlap in phrase for note in overlap.theirs for pitch in note.pitches}
+    is_in_unison = all(overlap.is_unison for overlap in phrase if overlap.ours)
+    return len(pitches) == 1 and bool(phrase[0].ours) and is_in_unison
 
 
 def _holds_the_words(phrase: Sequence[_Overlap]) -> bool:
@@ -208,6 +221,10 @@ class _Mover:
                 self._give(overlap, verses)
             else:
                 self._remove(self._other, overlap.theirs)
+
+    def drop(self, phrase: Sequence[_Overlap]) -> None:
+        for overlap in phrase:
+            self._remove(self._other, overlap.theirs)
 
     def _exchange(self, overlap: _Overlap) -> None:
         """The words are on the second voice's notes, so the first's are the alternative."""

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from math import ceil
 from operator import attrgetter
 from typing import NamedTuple
@@ -52,12 +53,17 @@ def timeline_of(
     """Work out when each bar starts, and in what meter, when they are played in `order`."""
     stated = _meters(bars, parts, sung, report)
     in_step = _parts_in_step(parts, stated)
-    written = [_length(n, bars, stated[n], in_step[n], sung) for n in range(len(bars))]
+    written = [_length(n, bar, stated[n], in_step[n], sung) for n, bar in enumerate(bars)]
     for index, steady in enumerate(in_step):
         if len(steady) < len(parts):
             fact = "Another part has a meter of its own, so check the singer's tempo"
             report.in_bar(index, fact)
     lengths = [written[bar] for bar in order]
+    for index, (bar, after) in enumerate(pairwise(order)):
+        # In 4/2 a whole rest is half a bar, which the pickup after it completes.
+        is_empty = not any(part.lengths[bar] for part in in_step[bar])
+        if is_empty and bars[bar].filler + written[after] == stated[bar].length:
+            lengths[index] = bars[bar].filler or lengths[index]
     starts: list[Fraction] = []
     meters: list[Meter] = []
     position = ZERO
@@ -128,7 +134,7 @@ def _parts_in_step(
 
 def _length(
     index: int,
-    bars: Sequence[PrintedBar],
+    bar: PrintedBar,
     meter: Meter,
     parts: Sequence[PrintedPart],
     sung: Sequence[PrintedPart],
@@ -141,12 +147,9 @@ def _length(
     singers_fit = all(part.lengths[index] <= meter.length + _SLACK for part in sung)
     if is_kept and (singers_fit or not _sounds_past(index, meter.length + _SLACK, parts)):
         return meter.length
-    if longest := max(lengths + [part.lengths[index] for part in sung]):
-        return longest
-    # A whole rest stands for a bar of any length, unless the next bar completes it.
-    filler = min(bars[index].filler, meter.length)
-    following = max(part.lengths[min(index + 1, len(bars) - 1)] for part in parts)
-    return meter.length if not filler or 4 == filler != meter.length - following else filler
+    # A whole rest stands for a bar of any length.
+    filler = min(bar.filler, meter.length) if bar.filler != 4 else meter.length
+    return max(lengths + [part.lengths[index] for part in sung]) or filler or meter.length
 
 
 def _sounds_past(bar: int, beat: Fraction, parts: Sequence[PrintedPart]) -> bool:

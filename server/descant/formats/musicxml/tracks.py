@@ -174,7 +174,9 @@ def _tied(
     for note, lyric in sung:
         pitch = note.printed.pitches[min(depth, len(note.printed.pitches) - 1)]
         is_held = before is not None and lyric == HOLD_VOWEL and is_tied(before, note)
-        if is_held and played[-1].pitch == pitch.midi:
+        # A tie that reaches over a rest is a slip.
+        meets = is_held and (played[-1].end >= note.onset or not note.printed.onset)
+        if meets and played[-1].pitch == pitch.midi:
             played[-1] = played[-1]._replace(end=note.end)
             played[-1].origin.append(note)
         else:

@@ -14,6 +14,7 @@ from descant.score.time import Fraction
 # So many syllables that only another verse has are a refrain, and no difference of rhythm.
 _REFRAIN = 3
 _REFRAIN_AFTER_AN_EXTENDER = 6
+_LONGEST_MELISMA = 64
 
 
 @dataclass(slots=True)
@@ -128,7 +129,7 @@ def _is_shared(
     """
     first, last = notes[run[0]], notes[run[-1]]
     is_held, goes_on = all(notes[index].is_held for index in run), _goes_on(before)
-    if first.is_sparse:
+    if first.is_sparse or _completes_a_word(run, notes, before):
         return True
     if len(run) >= (_REFRAIN_AFTER_AN_EXTENDER if goes_on or is_held else _REFRAIN):
         return True
@@ -146,6 +147,20 @@ def _is_shared(
     return starts_bar and not (
         leads_on and notes[following].syllable and _touches(notes, following)
     )
+
+
+def _completes_a_word(
+    run: Sequence[int], notes: Sequence[SoundedNote], before: PrintedLyric | None
+) -> bool:
+    """Tell whether a word's end is printed only once, as in an ending, and not in this verse."""
+    if before is None or not before.joins_next:
+        return False
+    ahead = notes[run[-1] + 1 : run[-1] + 1 + _LONGEST_MELISMA]
+    following = next((note.syllable for note in ahead if note.syllable), None)
+    others = notes[run[0]].printed.syllables
+    ends_it = len(run) == 1 and all(others[line].continues for line in _other_lines(notes[run[0]]))
+    is_over = following.text[:1].isupper() if following else len(ahead) < _LONGEST_MELISMA
+    return ends_it and is_over
 
 
 def _borrow(run: Sequence[SoundedNote], track: str, report: ImportReport) -> None:
