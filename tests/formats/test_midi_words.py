@@ -35,6 +35,7 @@ def is_checked(song):
     [
         ("Un-", "der -", "the -", "o-", "pen -", "sky -", "we -", "go -"),
         ("Un-", "der -", "the -", "o-", "pen-", "/sky -", "we -", "go "),
+        ("Un_", "der– ", "the ", "o‐", "pen — ", "sky ", "we ", "go "),
         ("1. Un", "der ", "the ", "o", "pen ", "sky ", "we ", "go "),
         ("{F}Un", "der ", "the ", "o", "pen ", "Both: sky ", "we ", "go "),
         ("Un", "der", "the", "o", "pen", "sky", "we", "go"),
@@ -205,3 +206,13 @@ def test_with_hyphens_a_few_spaces_join_nothing():
 def test_a_track_of_chord_symbols_is_not_sung():
     chords = words("C", "Am", "F", "G7", "C", start=240) + tune(*[55] * 5, start=240, channel=1)
     assert len(read(words(*LINE) + tune(*[60] * 8), named("Guitar") + chords).voices) == 1
+
+
+def test_an_uncut_word_is_one_syllable_where_the_file_cuts_its_words():
+    assert sing(*LINE * 2, "fire ", None).lyrics[-2:] == ["fire", "-"]
+    assert sing(*LINE * 2, "almost ", None).lyrics[-2:] == ["almost", "+"]
+
+
+def test_an_elision_keeps_its_one_note_in_a_melisma():
+    song = sing("can", "ta", "re a", None, "mor ", "de ")
+    assert song.lyrics == ["can", "ta", "re a", "-", "mor", "de"]

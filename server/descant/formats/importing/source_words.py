@@ -15,8 +15,8 @@ from descant.score.time import Fraction
 
 _ONE_A_NOTE = "々〇ぁ-ゞァ-ヺ\u3400-\u9fff\uf900-\ufaff가-힣"
 _PIECE = re.compile(rf"[{_ONE_A_NOTE}]|(?:(?![{_ONE_A_NOTE}ー])[^\W\d_]|['\u0300-\u0dff])+")
-_PARTS_WORDS = re.compile(r"[\s\\/<>^%,.;:!?()\0~‿_]")
-_HYPHENS = ("-", "=", "‐", "‑", "–")
+_PARTS_WORDS = re.compile(r"[\s\\/<>^%,.;:!?()\0–—]")
+_HYPHENS = ("-", "=", "‐", "‑")
 # Headers, chord symbols, tags, whatever is in square brackets, and a kanji before its reading.
 _NO_WORDS = re.compile(
     r"^\s*(?:[@$]|%[-\s]*[A-G]).*|\{[@#][^}]*\}?|\[[ -Z^-~]*\]|\\[rnt](?![a-z])"
@@ -100,7 +100,7 @@ def running_words(events: Sequence[tuple[Fraction, str]]) -> list[SourcePiece]:
             between = (between + text)[:_LONGEST_TEXT]
             continue
         opening = text[: found[0].start()]
-        has_hyphen = between.startswith(_HYPHENS) or opening.endswith(_HYPHENS)
+        has_hyphen = between.startswith(_HYPHENS) or opening.rstrip().endswith(_HYPHENS)
         is_parted = _PARTS_WORDS.search(between + opening) or _is_capitalised(found[0][0])
         pieces += pieces_in(
             text, Joint.PARTED if is_parted and not has_hyphen else Joint.UNSAID, beat

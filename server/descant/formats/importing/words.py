@@ -35,6 +35,8 @@ def bare_lyric(text: str) -> str:
     text = plain_text(text).strip()
     if _HOLD.fullmatch(text):
         return HOLD_VOWEL
+    # A long dash is punctuation, and a hyphen has look-alikes.
+    text = re.sub("[‐‑]", "-", re.sub("[–—―]", " ", text))
     kept = "".join(char for char in _PUNCTUATION.sub(" ", text) if char.isprintable())
     kept = re.sub(r"\s*-[\s-]*", "-", " ".join(kept.split()).strip("_ "))
     return kept if kept in MARKS or re.search(r"[\w\ufffd]", kept) else ""

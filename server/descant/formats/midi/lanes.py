@@ -114,6 +114,8 @@ def fit(lane: Lane, times: Sequence[float]) -> LaneFit:
     ]
     worded = share_near(while_sung, times)
     merit = share * (1 + worded) / 2 + 0.15 * _tunefulness(lane)
+    # Of two parts in one rhythm, the tune is the higher.
+    merit -= max(67 - median(note.pitch for note in lane.notes), 0) / 600
     if lane.is_voice:
         merit += 0.08
     if lag:

@@ -27,6 +27,7 @@ from descant.score.time import Fraction
 _UNIT = re.compile(
     rf"[ぁ-ヺ][{SMALL_KANA}]?|[ー々{COMMON_HAN_AND_HANGUL}]|[^\s{KANA}{COMMON_HAN_AND_HANGUL}-]+-?"
 )
+_ELISION = re.compile(r"(?i)\S*[aeiouàèéìòù]'? h?[aeiouàáèéìíòóùú]\S*")
 # The morae that most readily share the note before them, in that order.
 _LEANING = ("っッ", "ー", "んン", "いうイウ")
 # In beats.
@@ -34,6 +35,7 @@ _SHORTEST_PIECE = Fraction(1, 5)
 _QUICK = Fraction(1, 4)
 _LONGEST_ORNAMENT = Fraction(1, 2)
 _LONGEST_GAP_HELD = Fraction(9, 20)
+_FEWEST_CUTS = 4
 # In notes.
 _LONGEST_MELISMA = 48
 
@@ -171,14 +173,22 @@ def _spread(
     """Give the notes after each lyric its further syllables, and then its held vowel."""
     starts = [at for at, note in enumerate(notes) if note.lyric]
     goes_on = False
+    cuts_words = sum(notes[at].lyric[1:].endswith("-") for at in starts) >= _FEWEST_CUTS
     for first, stop in pairwise([*starts, len(notes)]):
         text = notes[first].lyric
         is_latin = script_of(text) == "latin"
-        is_inside_a_word = is_latin and " " not in text and (goes_on or text.endswith("-"))
+        is_inside_a_word = goes_on or text.endswith("-")
+        if " " in text:
+            is_one_syllable = is_inside_a_word and bool(_ELISION.fullmatch(text))
+        else:
+            # A file that cuts its words would have cut `fire`, if that were sung as two.
+            is_one_syllable = is_inside_a_word or (
+                cuts_words and 1 in syllables.counts(text, language)
+            )
         room = first + 1
         while room < stop and (" " in text or _gap(notes, room) <= _LONGEST_GAP_HELD):
             room += 1
-        pieces = [text] if is_inside_a_word else _pieces(text, room - first, language)
+        pieces = [text] if is_latin and is_one_syllable else _pieces(text, room - first, language)
         if len(pieces) > 1:
             report.at_beat("Spread over the notes after", track, notes[first].onset, text, "lyric")
         if " " in pieces[-1]:
