@@ -107,3 +107,12 @@ def test_a_note_with_its_own_phonemes_is_not_copied_under_other_words():
     text = text_of(notes, sections=[SectionMark("A", 0), SectionMark("B", 1)], exact=True)
     sung = analyse(text).score.voices[0].notes
     assert [note.options.phonemes for note in sung[2::4]] == ["not any"] * 2
+
+
+def test_a_later_verse_moves_a_break_out_of_its_word():
+    tune = "C4 D4 E4 F4 | G4 A4 G4:2 | F4 E4 D4 C4 | D4 E4 C4:2 | "
+    first = "we row out past the old pier and turn for home in the dark"
+    second = "the tide is high and the lantern + is lit on the sea wall"
+    marks = [SectionMark("A", 0), SectionMark("B", 4)]
+    text = text_of(notes_of(tune * 2, f"{first} {second}"), sections=marks)
+    assert text.endswith("the lan-tern\nlyrics: is lit on the sea wall\n")

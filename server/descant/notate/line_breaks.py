@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import inf, log
 from operator import attrgetter
 from typing import NamedTuple
@@ -33,6 +33,9 @@ _COST_OF_A_SECOND_ROW = 1.5
 # In notes. Only a word that is longer than this is ever cut.
 _LONGEST_LINE = 48
 _COST_OF_A_CUT = 30.0
+# A copy's line may start so many notes from where its source's does, at a cost for each.
+_FURTHEST_STEPS = 6
+_COST_OF_A_STEP = 3.0
 # So many silent bars are skipped with `@bar`, as are any before a voice's entry.
 _FEWEST_SKIPPED = 2
 
@@ -171,6 +174,28 @@ class VoicePassage:
             for index, word in zip(sung, words, strict=True)
         ]
         return lyrics_text(words, apart)
+
+    def verse(self, lines: Sequence[range], extras: Container[int] = ()) -> list[str]:
+        """The words of a copy, in about the lines of its source, which follow one another.
+
+        Each line starts at the nearest place where these words can start one.
+        """
+        edges = [line.start for line in lines[:1]]
+        for line in lines[1:]:
+            edges.append(self._start_near(line.start, edges[-1], lines[-1].stop))
+        edges += [line.stop for line in lines[-1:]]
+        return [self.lyrics(range(first, stop), extras) for first, stop in pairwise(edges)]
+
+    def _start_near(self, index: int, earliest: int, stop: int) -> int:
+        """The likeliest start of a line near one of its own notes; `earliest` if there is none."""
+        merits = {
+            at: self._signs[at + self.tied] - _COST_OF_A_STEP * abs(at - index)
+            for at in range(
+                max(index - _FURTHEST_STEPS, earliest), min(index + _FURTHEST_STEPS, stop)
+            )
+        }
+        best = max(merits, key=merits.__getitem__, default=earliest)
+        return best if merits.get(best, IN_A_WORD) > IN_A_WORD else earliest
 
     def lines(
         self,

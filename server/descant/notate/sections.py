@@ -363,7 +363,7 @@ def _new_words(section: SectionMusic, copy: SectionCopy, name: str) -> list[str]
     if ours.words[new:] == theirs.words[old:]:
         return []
     spans = (line.syllables for line in copy.source.lines[name])
-    return [ours.lyrics(range(max(s.start - old, 0) + new, s.stop - old + new)) for s in spans]
+    return ours.verse([range(max(s.start - old, 0) + new, s.stop - old + new) for s in spans if s])
 
 
 def _falls_short(section: SectionMusic) -> bool:
