@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from import_checks.expected import ExpectedNote, ExpectedVoice, Fault, Reading
+from import_checks.graces import without_graces
 from import_checks.sung import SungNote, SungSong, SungTrack
 from import_checks.word_faults import borrowed_word_faults, word_faults
 
@@ -28,7 +29,7 @@ def faults_of(song: SungSong, reading: Reading) -> list[Fault]:
         [*(note for voice in reading.voices for note in voice.notes), *reading.spare_notes],
         key=_onset,
     )
-    tracks = [_without_graces(track, every, reading.tolerance) for track in song.tracks]
+    tracks = [without_graces(track, every, reading.tolerance) for track in song.tracks]
     paired = _paired(reading, tracks)
     faults = list(_language_faults(song, reading))
     for number, voice in enumerate(reading.voices):
@@ -59,36 +60,6 @@ def _near(notes: Sequence, onset: float, tolerance: float) -> Sequence:
 def _at(note: ExpectedNote, notes: Sequence[SungNote], tolerance: float) -> SungNote | None:
     near = _near(notes, note.onset, tolerance)
     return min(near, key=lambda n: (n.pitch != note.pitch, abs(n.onset - note.onset)), default=None)
-
-
-def _without_graces(track: SungTrack, every: Sequence[ExpectedNote], tolerance: float) -> SungTrack:
-    """Fold sung grace notes into their note, whether they come on its beat or before it."""
-    notes = list(track.notes)
-    for note in (each for each in every if each.graces):
-        starts = range(*(bisect_left(notes, note.onset + by, key=_onset) for by in (-2, tolerance)))
-        for first in reversed(starts):
-            run = notes[first : first + len(note.graces)]
-            if [each.pitch for each in run] != list(note.graces):
-                continue
-            main = next(iter(notes[first + len(run) : first + len(run) + 1]), None)
-            is_on_the_beat = abs(run[0].onset - note.onset) <= tolerance
-            if is_on_the_beat and main and main.pitch == note.pitch and main.onset < note.end:
-                lyrics = [each.lyric for each in (*run, main) if each.lyric != "-"] or ["-"]
-                whole = main._replace(onset=run[0].onset, lyric=_on_one_note(lyrics))
-                notes[first : first + len(run) + 1] = [whole]
-                break
-            is_written = any(n.pitch == run[0].pitch for n in _near(every, run[0].onset, tolerance))
-            is_held = all(each.lyric == "-" for each in run) and run[-1].end <= note.end
-            if first and is_held and not is_written and notes[first - 1].end == run[0].onset:
-                notes[first - 1 : first + len(run)] = [
-                    notes[first - 1]._replace(end=run[-1].end, breath=run[-1].breath)
-                ]
-                break
-    return track._replace(notes=notes)
-
-
-def _on_one_note(lyrics: Sequence[str]) -> str:
-    return " ".join(lyric for lyric in lyrics if lyric != "+") or "+"
 
 
 def _paired(reading: Reading, tracks: Sequence[SungTrack]) -> dict[int, int]:

@@ -208,6 +208,7 @@ def _lyrics(note: Element) -> dict[int, PageLyric]:
     seen: Counter[int] = Counter()
     for lyric in note.findall("lyric"):
         typed = " ".join(text.text or "" for text in lyric.findall("text"))
+        typed = re.sub(r"^\([A-Z][a-z]+\)\s+(?=\W?[A-Z])", "", typed)
         label = re.match(r"\W*(\d+)\.", typed)
         typed = re.sub(
             r"^\W*\d+(?:\W+\d+)*(?:[.)]+|\s(?=\w))", "", unicodedata.normalize("NFC", typed)

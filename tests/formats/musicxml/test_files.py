@@ -115,7 +115,7 @@ REAL = {
     "dorico-lyric-number-strings.musicxml": (16, 16, 1),
     "foster-jeanie-leadsheet.mxl": (180, 172, 1),
     "land-der-berge-3verses.musicxml": (201, 160, 2),
-    "schubert-ave-maria.mxl": (297, 219, 2),
+    "schubert-ave-maria.mxl": (303, 219, 2),
     "schubert-heidenroeslein.mxl": (180, 138, 2),
     "suite-42a-two-voices.xml": (6, 6, 0),
     "suite-61b-verses.xml": (24, 18, 2),
