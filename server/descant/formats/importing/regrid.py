@@ -29,7 +29,7 @@ _TICKS_A_BEAT = 3840
 _DRAWN_A_BEAT = 24
 _TICK_NOISE = 1 / 240
 # The start of the file stays a downbeat unless another place is so much likelier.
-_MUCH_LIKELIER = 0.25
+_MUCH_LIKELIER = 0.6
 # Another tempo is suggested if the file's own fits this badly, and the other twice as well.
 _POOR_FIT = 0.45
 _GOOD_FIT = 0.5
