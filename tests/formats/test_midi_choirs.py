@@ -68,7 +68,9 @@ def test_four_voices_on_a_channel_are_parted():
 
 def test_both_voices_sing_a_unison_and_each_keeps_its_passing_notes():
     alto = tune(67, 67, 67) + tune(69, 68, start=1440, step=240) + tune(67, 65, 62, start=1920)
-    voices = sung(read(named("S A") + words(*LINE) + tune(*PARTS[0]) + alto))
+    song = read(named("S A") + words(*LINE) + tune(*PARTS[0]) + alto)
+    voices = sung(song)
+    assert "as they meet: 1 note of `S A`, at bar 2 beat 4" in song.remarks
     assert voices[0] == (PARTS[0], SUNG)
     assert voices[1] == ((67, 67, 67, 69, 68, 67, 65, 62, 72), [*SUNG[:4], "-", *SUNG[4:]])
 

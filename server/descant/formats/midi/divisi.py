@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from descant.formats.importing.input_file import ImportReport
 from descant.formats.midi.lanes import UNDER, Lane, chords_in, onsets_of
@@ -77,6 +77,11 @@ def divided(lane: Lane, report: ImportReport) -> list[Lane]:
             notes = _with_unisons(notes, free)
         for line, note in zip(free, notes, strict=False):
             line.append(note)
+        sounding = [
+            line[-1].pitch for line in lines if line and line[-1].end > beat + _LINGERING / 2
+        ]
+        if any(upper <= lower for upper, lower in pairwise(sounding)):
+            report.at_beat("Check which voice has which pitch, as they meet", lane.name, beat)
     names = [lane.name, *(f"{lane.name} low {n}".removesuffix(" 1") for n in range(1, count))]
     return [
         lane._replace(name=name, notes=line, onsets=onsets_of(line))
