@@ -54,7 +54,7 @@ def with_ornaments(
 
 def _held(note: TextNote) -> Stretch:
     beats = note.played.options.fermata_beats
-    return note.end - beats if beats else note.onset, note.end
+    return note.end - beats if beats and 0 < beats < note.end - note.onset else note.onset, note.end
 
 
 def with_room_to_breathe(
