@@ -209,6 +209,8 @@ def _lyrics(note: Element) -> dict[int, PageLyric]:
     for lyric in note.findall("lyric"):
         typed = " ".join(text.text or "" for text in lyric.findall("text"))
         typed = re.sub(r"^\([A-Z][a-z]+\)\s+(?=\W?[A-Z])", "", typed)
+        if typed in ("pp", "mp", "mf", "ff", "cresc.") and lyric.findtext("syllabic") == "single":
+            continue
         label = re.match(r"\W*(\d+)\.", typed)
         typed = re.sub(
             r"^\W*\d+(?:\W+\d+)*(?:[.)]+|\s(?=\w))", "", unicodedata.normalize("NFC", typed)

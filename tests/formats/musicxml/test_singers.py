@@ -1,5 +1,8 @@
 """Who sings: voices on one staff, shared words, accompaniments and small staves."""
 
+import random
+import re
+
 import pytest
 
 from support.musicxml import Imported, check_import, score
@@ -62,6 +65,7 @@ def test_an_echo_under_a_held_note_is_a_second_singer():
     found = Imported(score(f"{LONG} | G4:4~=home | G4:4 << C4:2=go D4:2=home"))
     assert found.voices["Voice"] == f"{SUNG} G4:8=home"
     assert found.voices["Voice 2"].endswith("C4:2=go D4:2=home")
+    assert "get a track of their own: bar 6 of the score" in found.remarks[0]
 
 
 def test_voices_with_a_verse_number_each_are_one_singer():
@@ -120,3 +124,29 @@ def test_a_rest_too_many_in_one_part_does_not_lengthen_the_bar():
 def test_a_longer_alternative_to_a_note_is_no_second_singer():
     remark = "A longer alternative to a note is left out: bars 5 and 6 of the score, in `Voice`."
     check_import(f"{LONG} | G4=us r:3 << G4:4~ | r:4 << G4:4", f"{SUNG} G4=us", remark)
+
+
+def tangled_bar(chance, words):
+    notes = []
+    for length in chance.choice([[4], [2, 2], [1, 1, 2], [3, 1], [1, 1, 1, 1]]):
+        verses = [next(words) + chance.choice(["", "", "-"]) for _ in range(2)]
+        lyric = "/".join(verse * (chance.random() < 0.6) for verse in verses)
+        note = chance.choice(["C4", "C4", "E4", "r"]) + f":{length}"
+        notes.append(note if note[0] == "r" else f"{note}{chance.choice(['', '', '~'])}={lyric}")
+    return " ".join(notes)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_syllable_of_tangled_voices_is_lost_without_a_remark(seed):
+    chance = random.Random(seed)
+    words = (f"{a}{b}{c}" for a in "bdgkz" for b in "aeiou" for c in "bdgkmnpstz")
+    bars = [tangled_bar(chance, words) for _ in range(6)]
+    bars = [
+        f"{bar} << {tangled_bar(chance, words)}" if at % 3 else bar for at, bar in enumerate(bars)
+    ]
+    bars = [bar if chance.random() < 0.6 else bar.partition("<<")[0] for bar in bars]
+    music = f"[: {' | '.join(bars)} :]"
+    found = Imported(score(Soprano=music, Alto=" | ".join(["C4 C4:2 C4"] * 6)))
+    heard = " ".join(note.lyric for voice in found.score.voices for note in voice.notes)
+    lost = [each for each in re.findall("[=/]([a-z]{3})", music) if each not in heard]
+    assert not lost or any("no pass" in each or "not sung" in each for each in found.remarks)

@@ -184,3 +184,9 @@ def test_a_line_starts_at_a_capital_after_punctuation_or_a_rest():
 
 def test_a_tie_does_not_reach_over_a_rest():
     assert Imported(score("C4~=oh r C4 D4=my")).voices == {"Voice": "C4=oh r C4 D4=my"}
+
+
+def test_a_dynamic_typed_as_a_lyric_is_not_sung():
+    found = Imported(score("C4:2=oh D4:2=mf"))
+    assert found.voices == {"Voice": "C4:2=oh D4:2=-"}
+    assert "`mf` in bar 1" in found.remarks[0]

@@ -98,6 +98,10 @@ def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
             if voice.staff == first.staff:
                 for bar in absorb(lines[0].notes, line.notes):
                     report.in_bar(bar, "A longer alternative to a note is left out", part.name)
+            if voice.staff == first.staff and is_occasional(line.notes, lines[0].notes):
+                for note in filter(lambda note: note.syllables, line.every_note()):
+                    fact = "A few words of a second voice on the staff get a track of their own"
+                    report.in_bar(note.bar, fact, part.name)
             if line.notes:
                 lines.append(line._replace(shares_staff=voice.staff == first.staff))
     _lower_if_read_an_octave_down(part, lines, report)

@@ -34,6 +34,8 @@ _ELISION = re.compile(r"[\s‿⁀~_\u035c\u0361\ue550-\ue552]+|(?<=\w)[.,;!?](?=
 _HYPHENS = "-‐‑\xad"
 _DASHES = "–‒"
 _HOLDS = frozenset("-‐‑–—―_ー〜~")
+# Typed as lyrics only to stand under the staff.
+_DIRECTIONS = frozenset(("pp", "mp", "mf", "ff", "sf", "sfz", "cresc.", "dim.", "rit.", "rall."))
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 
 
@@ -111,6 +113,8 @@ def _syllable(lyric: Element) -> PrintedLyric | None:
     if not text:
         return None
     kinds = [text_of(kind, ".") for kind in lyric.iterfind("syllabic")]
+    if typed in _DIRECTIONS and kinds in ([], ["single"]):
+        return None
     # A dash is mostly punctuation, but stands for a hyphen where the file marks no syllables.
     hyphens = _HYPHENS if kinds else _HYPHENS + _DASHES
     joins = typed[-1] in hyphens or kinds[-1:] in (["begin"], ["middle"])

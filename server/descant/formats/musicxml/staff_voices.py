@@ -92,11 +92,7 @@ def absorb(main: NotesByBar, other: NotesByBar) -> list[int]:
                 is_doubled = carries_words and overlap.is_unison
                 if is_variant or (is_doubled and not overlap.has_rival_words(verses)):
                     mover.take([overlap])
-    for voice in (main, other):
-        for bar in list(voice):
-            voice[bar].sort(key=_onset)
-            if not voice[bar]:
-                del voice[bar]
+    mover.finish()
     return dropped
 
 
@@ -183,6 +179,7 @@ def _overlaps(
 class _Mover:
     def __init__(self, main: NotesByBar, other: NotesByBar) -> None:
         self._main, self._other = main, other
+        self._removed: set[tuple[int, int]] = set()
         self._verses = {bar: _lines(notes) for bar, notes in main.items()}
 
     def take(self, phrase: Sequence[_Overlap]) -> None:
@@ -251,8 +248,14 @@ class _Mover:
             note.only_in = verses
         self._main.setdefault(overlap.bar, []).extend(ordered)
 
-    @staticmethod
-    def _remove(voice: NotesByBar, notes: Sequence[PrintedNote]) -> None:
-        if notes:
-            gone = set(map(id, notes))
-            voice[notes[0].bar] = [note for note in voice[notes[0].bar] if id(note) not in gone]
+    def _remove(self, voice: NotesByBar, notes: Sequence[PrintedNote]) -> None:
+        self._removed.update((id(voice), id(note)) for note in notes)
+
+    def finish(self) -> None:
+        """Take the notes that have moved out of their old voice, and put each bar in order."""
+        for voice in (self._main, self._other):
+            for bar in list(voice):
+                kept = (note for note in voice[bar] if (id(voice), id(note)) not in self._removed)
+                voice[bar] = sorted(kept, key=_onset)
+                if not voice[bar]:
+                    del voice[bar]
