@@ -227,3 +227,19 @@ def test_varied_repeats_come_back_note_for_note(seed):
         assert [(n.onset, n.end, n.pitch, n.lyric) for n in voice.notes] == [
             n[:4] for n in part.notes
         ]
+
+
+def test_a_section_that_returns_has_no_exceptions_to_state_again():
+    chorus = sung(HIGH + HIGH[:1], 3) + "alto: follow lead 3rd below\nexcept alto@3.4: B4 -> A4\n"
+    text = imported(sung(LOW, 1), chorus, sung(LOW, 2), chorus)
+    assert "except" not in text
+    assert "alto@1-2: follow lead 3rd below" in " ".join(text.split())
+    assert last_section(text) == ["[Chorus]"]
+
+
+def test_a_change_of_key_starts_a_section():
+    home = "C4 D4 E4 F4 | G4 A4 B4 A4 | G4 F4 E4 D4 | E4 G4 B4 G4 | F4 A4 F4 D4 | C4 E4 G4 r |"
+    away = "G#4 F#4 D#4 E4 | C#4 F#4 B4 A4 | E4 G#4 C#4 D#4 | F#4 B3 E4 A4 | G#4 D#4 C#4 A4 |"
+    close = "F#4 G#4 A4 C#4 | D#4 B3 F#4 G#4 | E4:4 |"
+    assert form(sung([home, away, close])) == "0:Part A 6:Part B"
+    assert form(sung([home, away, close]).replace("#", "")) == "0:Song"

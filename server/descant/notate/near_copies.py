@@ -106,7 +106,18 @@ def _near_copy(section: SectionMusic, source: SectionMusic, bars: Bars) -> NearC
         # A following voice would not take an exception.
         may_except = name not in source.followed.values()
         overlay = Overlay(section, name, bars, semitones)
-        if found := _best_changes(overlay, sung, bars, may_except=may_except):
+        found = _best_changes(overlay, sung, bars, may_except=may_except)
+        if found and found.has_new_words and not found.patches:
+            # Words in other lines than the source's would look as if they had slipped.
+            overlay.break_at(
+                [
+                    source.passages[name].own[line.syllables.start].onset + shift
+                    for line in source.lines[name]
+                    if line.syllables
+                ]
+            )
+            found = _changes(overlay, sung, bars, has_new_words=True, may_except=may_except)
+        if found:
             changes[name] = found
     key = source.key.transposed(semitones)
     followers = [

@@ -75,6 +75,14 @@ class Overlay:
         lines = self.passage.lines(self._key, self._unit)
         return [line.syllables for line in lines if line.syllables]
 
+    def break_at(self, beats: Sequence[Fraction]) -> None:
+        """Have its lines start at some beats instead, where a word starts on them."""
+        own, wanted = self.passage.own, set(beats)
+        starts = [
+            n for n, note in enumerate(own) if n and note.onset in wanted and not goes_on(note)
+        ]
+        self.lines = [range(*ends) for ends in pairwise([0, *starts, len(own)])]
+
     @property
     def line_starts(self) -> list[Fraction]:
         """The beats at which its later lines start. There are none without words."""

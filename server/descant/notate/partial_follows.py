@@ -38,7 +38,13 @@ class _Window(NamedTuple):
 
 
 def following_rows(
-    section: SectionMusic, name: str, models: Sequence[str], bars: Bars, *, label: str
+    section: SectionMusic,
+    name: str,
+    models: Sequence[str],
+    bars: Bars,
+    *,
+    label: str,
+    may_except: bool,
 ) -> list[TextRow] | None:
     """A voice's lines, each following a model or written out. None if too little follows.
 
@@ -58,7 +64,7 @@ def following_rows(
         return None
     tunes = {model: comparable(section, model) for model, _ in shared.most_common(_MODELS_TRIED)}
     overlay = Overlay(section, name, bars)
-    pieces = list(_merged(_pieces(overlay, tunes, section.key), tunes))
+    pieces = list(_merged(_pieces(overlay, tunes, section.key, may_except=may_except), tunes))
     if sum(piece.notes for piece in pieces if isinstance(piece, _Window)) < least:
         return None
     return _rows(overlay, pieces, tunes, label)
@@ -71,14 +77,14 @@ def _sings_alike(section: SectionMusic, name: str, model: str) -> bool:
 
 
 def _pieces(
-    overlay: Overlay, tunes: Mapping[str, Sequence[TextNote]], key: Key
+    overlay: Overlay, tunes: Mapping[str, Sequence[TextNote]], key: Key, *, may_except: bool
 ) -> Iterator[_Window | Patch]:
     """For each line of the lyric, the best window, or else a patch."""
     tied, before = overlay.passage.tied, None
     for line in overlay.lines:
         notes = overlay.notes[line.start + tied if line.start else 0 : line.stop + tied]
         found = (_window(overlay, notes, model, tune, key) for model, tune in tunes.items())
-        windows = [window for window in found if window]
+        windows = [window for window in found if window and (may_except or not window.exceptions)]
 
         def cost(window: _Window, before: _Window | None = before) -> tuple[int, bool]:
             return len(window.exceptions), before is None or window[:2] != before[:2]
@@ -106,7 +112,11 @@ def _window(
     if len(notes) < _FEWEST_IN_A_LINE or not intervals or goes_on(given[0]):
         return None
     [(steps, times)] = intervals.most_common(1)
-    if abs(steps) >= len(INTERVALS) or 2 * times < len(notes) or not is_nameable(notes[0].onset):
+    if (
+        abs(steps) >= len(INTERVALS)
+        or 4 * times < 3 * len(notes)
+        or not is_nameable(notes[0].onset)
+    ):
         return None
     moved = [
         note._replace(pitch=note.pitch and followed_pitch(spelled(note, key), steps, key))

@@ -13,6 +13,7 @@ from string import ascii_lowercase
 from descant.language.parse.plain_text import plain
 from descant.notate.repeats import ALIKE, BarTune, Repeat
 from descant.score.imported import SectionMark
+from descant.source.grouping import grouped
 
 VERSE, PRE_CHORUS, CHORUS, BRIDGE = "Verse", "Pre-chorus", "Chorus", "Bridge"
 INTRO, INTERLUDE, OUTRO = "Intro", "Interlude", "Outro"
@@ -27,7 +28,7 @@ _TEXTS_COMPARED = 8
 # In semitones, by which a chorus lies above its verse.
 _HIGHER = 1.5
 # In bars.
-_LONGEST_INTRO = 8
+_USUAL_SECTION = 8
 # What a heading can't hold, or would take for `like` or `x2`.
 _NOT_IN_A_NAME = re.compile(r'[\[\]#"]|(?<!\S)\(?(?:like(?!\S)|(?:[x×] ?\d*|\d+[x×])\)?$)', re.I)
 
@@ -74,6 +75,7 @@ class SongForm:
         sung: Sequence[bool],
         tunes: Sequence[BarTune],
         repeats: Sequence[Repeat],
+        marks: Mapping[int, SectionMark],
     ) -> None:
         self._starts = starts
         self._opens_on_the_beat = bool(tunes[0].onsets & 1)
@@ -84,6 +86,7 @@ class SongForm:
         for (first, stop), is_sung in zip(pairwise(starts), sung, strict=True):
             if is_sung:
                 before = self._sung[first] = self._read(first, stop, tunes, shared, before)
+        self.names = self._named(marks)
 
     def _read(
         self,
@@ -119,7 +122,26 @@ class SongForm:
         """Something that is the same for sections with the same tune. None for a silent one."""
         return self._sung[first].tune if first in self._sung else None
 
-    def names(self, marks: Mapping[int, SectionMark]) -> dict[int, str]:
+    def needless_starts(self) -> set[int]:
+        """The starts that only part a short piece of a verse or chorus from the piece beside it.
+
+        Two tunes are joined only where they never come apart, so that their copies stay copies.
+        """
+        pairs = grouped(pairwise(self._sung.values()), lambda pair: (pair[0].tune, pair[1].tune))
+        needless: set[int] = set()
+        joined: set[_Tune] = set()
+        for (one, other), found in pairs.items():
+            is_always = one is not other and len(found) == len(one.sections) == len(other.sections)
+            if (
+                is_always
+                and joined.isdisjoint((one, other))
+                and all(_are_one(*each) for each in found)
+            ):
+                needless.update(second.first for _, second in found)
+                joined.update((one, other))
+        return needless
+
+    def _named(self, marks: Mapping[int, SectionMark]) -> dict[int, str]:
         """A name for each section. Beside names that the file gives, no role is guessed."""
         names = {first: INTERLUDE for first in self._starts[:-1] if first not in self._sung}
         for first, name in ((self._starts[-2], OUTRO), (0, INTRO)):
@@ -154,6 +176,12 @@ def _marked_names(
         letter = ascii_lowercase[piece % len(ascii_lowercase)] if piece else ""
         if name:
             yield first, f"{name}{'' if name[-1].isdigit() else ' '}{letter}".strip()
+
+
+def _are_one(first: _Sung, second: _Sung) -> bool:
+    shorter = min(first.stop - first.first, second.stop - second.first)
+    is_short = shorter < _USUAL_SECTION and second.stop - first.first <= 2 * _USUAL_SECTION
+    return is_short and first.stop == second.first and first.role == second.role != ""
 
 
 def _bars_shared(
@@ -246,8 +274,14 @@ def _roles_around(chorus: _Tune, sections: Sequence[_Sung], tunes: Sequence[_Tun
     returning = [tune for tune in others if tune is not verse and tune.entries > 1]
     opening = chorus
     for tune in returning:
-        # The tune before a chorus is its first half if it is as high, or has a pre-chorus itself.
-        least = chorus.height - 1 if neighbours[verse, tune] else (verse.height + chorus.height) / 2
+        # The tune before a chorus is its first half if it is as high. Less will do where it has
+        # a pre-chorus itself, and least if it keeps its words as well.
+        least = chorus.height - 1
+        if not neighbours[verse, tune]:
+            keeps_words = tune.sameness >= chorus.sameness > 1
+            least = min(
+                least, chorus.height - (chorus.height - verse.height) / (2 if keeps_words else 3)
+            )
         is_high = tune.height > max(least, verse.height + _HIGHER)
         if adjoining[tune, chorus] >= max(chorus.entries - 1, 2) and is_high:
             roles[tune], opening = CHORUS, tune
@@ -273,13 +307,11 @@ def _roles_of_the_rest(run: Sequence[_Sung], choruses: int, *, is_last: bool) ->
     found = [section.role for section in run]
     for index, section in enumerate(run):
         before, after = found[:index][-2:], found[index + 1 : index + 3]
-        is_short = section.stop - section.first <= _LONGEST_INTRO
+        is_short = section.stop - section.first <= _USUAL_SECTION
         if section.role:
             continue
         if is_last:
-            section.role = (
-                OUTRO if is_short and not any(after) and section.tune.entries == 1 else ""
-            )
+            section.role = OUTRO if is_short and len(run) == 1 and section.tune.entries == 1 else ""
         elif VERSE in after:
             section.role = INTRO if is_short and not (choruses or index) else ""
         elif VERSE in before and PRE_CHORUS in after:

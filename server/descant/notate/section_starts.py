@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import compress, groupby, pairwise
 from math import inf
 from statistics import fmean
@@ -11,6 +12,7 @@ from descant.notate.openings import Openings
 from descant.notate.phrases import Phrasing, is_too_short
 from descant.notate.repeats import SHORTEST_REPEAT, BarTune, Repeat
 from descant.score.imported import ImportedMusic, SectionMark
+from descant.score.pitch import Key
 from descant.score.time import Bars
 
 # In bars.
@@ -21,11 +23,12 @@ _LONGEST_MARKED = 40
 _SHORTEST_INTERLUDE = 2
 _LONGEST_ENDING = 4
 # The evidence that a start needs, and how much more a certain one has.
-_NEEDED = 2.8
+_NEEDED = 3.1
 _CERTAIN = 3.0
 # For a tune that goes on higher or lower.
 _SEMITONES_A_POINT = 2.5
 _MOST_FOR_HEIGHT = 1.2
+_FOR_A_NEW_KEY = 3.0
 _USUAL_LENGTHS = {4: -1.0, 8: 1.2, 12: 0.0, 16: 0.6}
 # How much of a repeat's evidence goes to the bars around its edges. Its last bars often differ.
 _AROUND_A_START = ((0, 1.0), (1, 0.5), (-1, 0.4))
@@ -171,7 +174,7 @@ class FormFinder:
         """Add up the evidence at each bar, and share it with the bars that repeat that one."""
         bars, evidence = self._bars, self._evidence
         for bar, worth in enumerate(self._at_edges_of_repeats()):
-            evidence[bar] += worth + self._openings.pause_at(bar) + self._change_of_height(bar)
+            evidence[bar] += worth + self._openings.pause_at(bar) + self._change_of_tune(bar)
         for (bar, _), (until, _) in pairwise([*bars.changes[1:], (self._total, None)]):
             evidence[bar] += 2.5 if until - bar >= _SHORTEST_SECTION else 0
         # A group that starts late in a bar starts with a pickup.
@@ -208,13 +211,18 @@ class FormFinder:
                 self._evidence[bar] += 3 * (fmean([chosen[bar], *others]) - 0.4)
         # However short a section is, it is one again where it returns whole.
         stops = dict(pairwise([*starts, self._total]))
-        edges = set()
+        edges: dict[int, float] = {}
         for source, copy, length, _ in self._repeats:
             for one, other in ((source, copy), (copy, source)):
                 if stops.get(one, inf) - one <= min(length + 1, _SHORTEST_SECTION + 1):
-                    edges |= {other, min(other + stops[one] - one, self._total)}
-        for bar in edges:
-            self._evidence[bar] += _CERTAIN
+                    # One that stands between silences is surely a section.
+                    is_alone = not any(
+                        self._sounding[one - 1 : stops[one] + 1 : stops[one] - one + 1]
+                    )
+                    for bar in (other, min(other + stops[one] - one, self._total)):
+                        edges[bar] = max(edges.get(bar, 0), _CERTAIN if is_alone else 1.8)
+        for bar, worth in edges.items():
+            self._evidence[bar] += worth
 
     def _at_edges_of_repeats(self) -> list[float]:
         """The evidence at each bar from repeats, of tune or words, that start or end there."""
@@ -255,17 +263,21 @@ class FormFinder:
             if same and len(before) > 1 and len(offsets) >= SHORTEST_REPEAT - 1:
                 yield offsets[0]
 
-    def _change_of_height(self, bar: int) -> float:
-        """The evidence from a tune that lies higher or lower after a bar line than before it."""
+    def _change_of_tune(self, bar: int) -> float:
+        """The evidence from a tune that goes on higher or lower at a bar, or in another key."""
         before, after = (
             [note.pitch for tune in self._tunes[first : first + 4] for note in tune.notes]
             for first in (max(bar - 4, 0), bar)
         )
-        return (
-            min(abs(fmean(after) - fmean(before)) / _SEMITONES_A_POINT, _MOST_FOR_HEIGHT)
-            if before and after
-            else 0
+        if not (before and after):
+            return 0
+        old, new = (frozenset(pitch % 12 for pitch in pitches) for pitches in (before, after))
+        # One note outside the scale would be an accidental.
+        is_new_key = (
+            not (_outside_any_key(old) or _outside_any_key(new)) and _outside_any_key(old | new) > 1
         )
+        height = abs(fmean(after) - fmean(before)) / _SEMITONES_A_POINT
+        return min(height, _MOST_FOR_HEIGHT) + _FOR_A_NEW_KEY * is_new_key
 
     def _chosen(self, stretches: Sequence[tuple[int, int, bool]]) -> list[int]:
         return [
@@ -307,4 +319,13 @@ def _worth_of_length(length: int, *, is_last: bool) -> float:
     odd = -1.1 if length % 2 else -0.6 if length % 4 else 0.0
     return _USUAL_LENGTHS.get(
         length, odd - 0.5 * (length < 8) - 0.3 * max(length - _LONGEST_USUAL, 0)
+    )
+
+
+@cache
+def _outside_any_key(pitch_classes: frozenset[int]) -> int:
+    """How many of some pitch classes lie outside the major scale that holds the most."""
+    scale = Key.of("C").scale
+    return min(
+        sum((each - tonic) % 12 not in scale for each in pitch_classes) for tonic in range(12)
     )

@@ -56,6 +56,7 @@ class SectionWriter:
         self._meter = bars.meter(0)
         self._names: Counter[str] = Counter()
         self._by_outline: dict[object, list[SectionMusic]] = {}
+        self._last_of_tune: dict[object, SectionMusic] = {}
         self._by_mark: dict[str, SectionMusic] = {}
         # The heading of each altered copy, which is all that a second one like it needs.
         self._variants: dict[object, str] = {}
@@ -64,6 +65,7 @@ class SectionWriter:
         """The text of each section. One that is played again at once gets `x2` and so on."""
         if len(sections) == 1 and not plain_name(self._marks.get(sections[0].first)):
             sections[0].name = "Song"
+        self._last_of_tune = {section.tune: section for section in sections}
         written = [self._section(each, each is sections[-1]) for each in sections]
         played: list[tuple[list[TextRow], int]] = []
         # What each bare heading stands for: the first section of its name, and no altered copy.
@@ -298,7 +300,9 @@ class SectionWriter:
         # Notes without words would take those of a shared line.
         all_have_words = all(each.voice.has_words for each in section.passages.values())
         label = "lyrics" if all_have_words else f"{name} lyrics"
-        rows = following_rows(section, name, models, self._bars, label=label)
+        # Each copy of the section would have to state its exceptions again.
+        may_except = source is not None or self._last_of_tune.get(section.tune) is section
+        rows = following_rows(section, name, models, self._bars, label=label, may_except=may_except)
         if rows and source and name in source.passages and "@" in rows[0].label:
             # Ranges would lie over the copied voice, so they serve only where they are its own.
             if _ranges(rows) != _ranges(source.follows_in_part.get(name, ())):

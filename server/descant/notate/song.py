@@ -1,29 +1,26 @@
 """Writes imported music as a whole song."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from descant.notate import header
 from descant.notate.chart import chart_of, tidy_chords
 from descant.notate.copies import SectionMusic
+from descant.notate.form import form_of
 from descant.notate.keys import key_of
 from descant.notate.line_breaks import VoicePassage
 from descant.notate.mark_rows import MarkWriter
 from descant.notate.marks import SWING, SongMarks
 from descant.notate.phrases import Phrasing
 from descant.notate.proof import Misread, Unwritable, proven
-from descant.notate.repeats import repeats_in, tunes_of
 from descant.notate.rows import rows_text, setting
 from descant.notate.section_languages import state_languages
-from descant.notate.section_names import SongForm
-from descant.notate.section_starts import FormFinder, marks_by_bar
+from descant.notate.section_starts import marks_by_bar
 from descant.notate.sections import SectionWriter
 from descant.notate.tempo_and_meter import meters_in, writable_meters, writable_tempos
 from descant.notate.trials import TrialText, shortest_proven
 from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number, free_text, short_float
-from descant.notate.voice_names import is_the_tune
 from descant.notate.voices import TextVoice, voices_of
 from descant.notate.word_marks import with_word_marks
 from descant.score.imported import ImportedMusic, ImportedTrack
@@ -170,26 +167,16 @@ def _sections(
     if len(voices) > limits.MAX_VOICES:
         raise Unwritable(f"it needs more than {limits.MAX_VOICES} voices, the limit")
     phrasings = [Phrasing(voice, bars) for voice in voices if voice.notes]
-    foremost = sorted(
-        phrasings, key=lambda each: (not is_the_tune(each.voice.name), -len(each.notes))
-    )
-    tunes = tunes_of(foremost, bars, total)
-    repeats = repeats_in(tunes)
-    starts = FormFinder(foremost, tunes, repeats, bars).starts(imported)
-    starts = sorted({*starts, *(bar for bar in changes if bar < total)})
-    languages = state_languages(phrasings, starts)
+    form = form_of(imported, phrasings, bars, total, changes)
+    languages = state_languages(phrasings, [*(each.first for each in form), total])
     sections = []
-    for first, stop in pairwise(starts):
+    for first, stop, name, tune in form:
         passages = [VoicePassage(phrasing, bars, first, stop) for phrasing in phrasings]
         singing = {passage.voice.name: passage for passage in passages if passage}
-        chart = chart_of(chords, bars, first, stop)
-        sections.append(SectionMusic(first, stop, singing, meters_in(bars, first, stop), chart))
-    sung = [any(passage.own for passage in each.passages.values()) for each in sections]
-    form = SongForm(starts, sung, tunes, repeats)
-    names = form.names(marks_by_bar(imported.sections, total))
-    for section in sections:
-        section.name, section.tune = names[section.first], form.tune_of(section.first)
-        section.language = languages.get(section.first)
+        meters, chart = meters_in(bars, first, stop), chart_of(chords, bars, first, stop)
+        section = SectionMusic(first, stop, singing, meters, chart, name, tune)
+        section.language = languages.get(first)
+        sections.append(section)
     return sections
 
 
