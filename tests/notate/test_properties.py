@@ -50,6 +50,9 @@ OPTIONS = st.just(NoteOptions()) | st.builds(
     phonemes=st.none() | TEXT,
     language=st.none() | st.sampled_from(list(LANGUAGES)),
     rap=st.none() | st.booleans(),
+    # Either may add a `br` to the notes.
+    breath=st.none(),
+    fermata=st.none(),
 )
 TUNES = st.lists(st.tuples(GAPS, PLAIN | WILD, st.integers(0, 127), LYRICS, OPTIONS), max_size=14)
 BEATS = (st.integers(0, 80).map(BEAT.__mul__) | st.integers(0, 4000).map((BEAT // 50).__mul__)).map(
