@@ -44,15 +44,13 @@ PLAIN = st.sampled_from([BEAT // 4, BEAT // 3, BEAT // 2, BEAT, BEAT, 2 * BEAT, 
 WILD = st.integers(2000, 3 * BEAT) | st.builds(int.__add__, PLAIN, st.integers(-2, 2))
 GAPS = st.sampled_from([0, 0, 0, 0, 1, 900, 13 * BEAT]) | PLAIN | WILD
 OPTIONS = st.just(NoteOptions()) | st.builds(
-    NoteOptions,
+    # Given the class itself, Hypothesis would fill its other fields with values that no file has.
+    lambda **stated: NoteOptions(**stated),
     vibrato=st.none() | st.floats(0, 2, width=32),
     detune=st.none() | st.integers(-50, 50),
     phonemes=st.none() | TEXT,
     language=st.none() | st.sampled_from(list(LANGUAGES)),
     rap=st.none() | st.booleans(),
-    # Either may add a `br` to the notes.
-    breath=st.none(),
-    fermata=st.none(),
 )
 TUNES = st.lists(st.tuples(GAPS, PLAIN | WILD, st.integers(0, 127), LYRICS, OPTIONS), max_size=14)
 BEATS = (st.integers(0, 80).map(BEAT.__mul__) | st.integers(0, 4000).map((BEAT // 50).__mul__)).map(
