@@ -1,18 +1,11 @@
 """Fits rows of words to the tune of a small song."""
 
+from descant.edit.word_pieces import as_lyrics
 from descant.fitting.tune import Slur, Tune, TuneNote
 from descant.language.analysis import analyse
-from descant.language.parse.parser import parse_line
-from descant.language.parse.plain_text import plain
-from descant.language.parse.syntax import Line
 from descant.language.underlay import LyricRow, fit_lines
 from descant.score.model import Origin
 from descant.score.time import Clock
-
-
-def line_of(words):
-    form = plain(f"lyrics: {words}")
-    return Line(0, f"lyrics: {words}", form, parse_line(form.text))
 
 
 def tune_of(song):
@@ -30,7 +23,7 @@ def fitted_song(head, rows, language="english", times=(), may_skip=False):
     tune = tune_of(head)
     starts = times or [None] * len(rows)
     given = [
-        LyricRow(line_of(row), language, start=start)
+        LyricRow(as_lyrics(row), language, start=start)
         for row, start in zip(rows, starts, strict=True)
     ]
     underlay = fit_lines(given, tune, may_skip=may_skip)

@@ -29,7 +29,7 @@ _MOST_CELLS = 3_000_000
 _LEAST_SLACK, _MOST_SLACK = 16, 90
 _SECOND_CUT = -3.0
 _OFF_THE_BAR_LINE = -8.0
-_SIGN_TAKEN_OUT = -7.0
+_SIGN_KEPT = 4.0
 _ONTO_A_WRITTEN_SLUR = -5.0
 _LINE_ON_A_LINE, _STANZA_ON_A_SECTION = 3.0, 3.0
 # What a passage without words costs: to start, for each note, and unless it lies between rests.
@@ -117,8 +117,8 @@ class Scorer:
         """Score the signs, bar lines, lines and sections that are written already."""
         syllables, (notes, bars, _, sections) = self.syllables, self.tune
         signs = self._by_row([each.sort is Sort.SIGN for each in syllables])[:, 0]
-        lattice.own[signs] = lattice.first_hold[signs] - lattice.first_hold[signs].max(initial=0)
-        lattice.share[signs] = _SIGN_TAKEN_OUT
+        lattice.own[signs] = lattice.first_hold[signs] + _SIGN_KEPT
+        lattice.share[signs] = 0.0
 
         if any(each.starts_bar for each in syllables):
             bar = np.array([bars.at(note.onset) for note in notes])

@@ -47,6 +47,8 @@ class FitSyllable(NamedTuple):
     row: int = 0
     opens_row: bool = False
     opens_stanza: bool = False
+    # It is a mora that starts a Japanese word, other than a particle or an ending.
+    opens_word: bool = False
     # A `|` stands before it.
     starts_bar: bool = False
     # It starts with a vowel and the word before ends in one, in a language that joins those.

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from descant.fitting.lattice import Floats
 from descant.fitting.syllables import FitSyllable, Sharing, Sort
 from descant.fitting.tune import Slur, Tune
+from descant.lyrics.scripts import script_of
 from descant.lyrics.stress import Stress
 from descant.lyrics.syllables import Gap
 from descant.score.time import Fraction, Meter
@@ -24,8 +25,11 @@ from descant.score.time import Fraction, Meter
 _LEAST_REST = 0.2
 _NEAR = 4
 _AROUND = 12
-_DEVOICED = frozenset("すしつくちきふひ") | {"su", "shi", "tsu", "ku", "chi", "ki", "fu", "hi"}
+# Morae as `_sound_of` gives them, from kana or romaji.
+_DEVOICED = ("su", "si", "shi", "tu", "tsu", "ku", "hu", "fu", "zu", "pu")
+_LOAN_ENDINGS = (*_DEVOICED, "to", "do", "ti", "chi", "gu")
 _PARTICLES = frozenset("はわをがのにともでて")
+_SPECIAL_MORAE = {"っ": "q", "ッ": "q", "ー": "-", "を": "o", "うぉ": "o"}
 _GLIDES = {("o", "u"), ("e", "i")}
 
 
@@ -52,6 +56,14 @@ def _after(values: NDArray[Any], last: Any = 0) -> NDArray[Any]:
 
 def _windows(values: Floats, reach: int) -> Floats:
     return sliding_window_view(np.pad(values, reach, mode="symmetric"), 2 * reach + 1)
+
+
+def _as_meant(place: Fraction) -> Fraction:
+    """A place in a bar, where a note that is played or drawn by hand is only near its beat."""
+    if place.denominator <= 8:
+        return place
+    eighth = Fraction(round(place * 2), 2)
+    return eighth if abs(eighth - place) < 0.15 else Fraction(round(place * 4), 4)
 
 
 def _accent(place: Fraction, meter: Meter) -> int:
@@ -90,9 +102,8 @@ def note_traits(tune: Tune) -> Traits:
 
     bar = np.array([bars.at(note.onset) for note in notes])
     meters = [bars.meter(number) for number in bar.tolist()]
-    # Played notes are near their beats, and not on them.
     places = [
-        Fraction(round(float(note.onset - bars.start(number)) * 12), 12) % meter.length
+        _as_meant(note.onset - bars.start(number)) % meter.length
         for note, number, meter in zip(notes, bar.tolist(), meters, strict=True)
     ]
     accent = np.array([_accent(*each) for each in zip(places, meters, strict=True)])
@@ -107,6 +118,12 @@ def note_traits(tune: Tune) -> Traits:
     step = np.where(after_rest, 99, pitch - _before(pitch, pitch[0]))
     slurred = np.array([note.slur is not Slur.NONE for note in notes])
     breaks = opens | longest_around
+    moves = (step != 0) & ~after_rest
+    # Too short for a syllable beside its neighbour: a way into that note, or out of it.
+    is_slight = (seconds < 0.2) & (size < -0.4)
+    after_grace = _before(is_slight) & (change > 0.5) & moves
+    is_tail = is_slight & (change < -0.9) & moves
+    pair = np.log2((length + _before(length)) / usual)
     return _traits(
         {
             "any": np.ones(len(notes)),
@@ -135,6 +152,17 @@ def note_traits(tune: Tune) -> Traits:
             "as_long_as_before": (abs(change) < 0.1) & ~after_rest,
             "longer_than_next": np.clip(-_after(change), 0, 1.5),
             "shorter_than_next": np.clip(_after(change), 0, 1.5),
+            "after_grace_note": after_grace,
+            "up_from_grace_note": after_grace & (step > 0),
+            "grace_note": _after(after_grace),
+            "tail": is_tail,
+            "tail_of_phrase": (change < -0.4) & moves & _after(opens, True),
+            "completes_usual_note": (pair < 0.2) & moves,
+            "very_quick": seconds < 0.11,
+            "after_very_quick": _before(seconds < 0.11) & ~after_rest,
+            "offbeat_of_pair": (abs(change) < 0.2) & (felt < _before(felt)) & moves,
+            "resolves_down": (felt < _before(felt)) & (step < 0) & (step >= -2),
+            "before_last_note": _after(_after(longest_near, True)) & moves,
             "downbeat": felt == 4,
             "strong_beat": felt >= 3,
             "on_beat": accent >= 2,
@@ -147,6 +175,7 @@ def note_traits(tune: Tune) -> Traits:
             "same_pitch": step == 0,
             "step_down": (step < 0) & (step >= -2),
             "step_up": (step > 0) & (step <= 2),
+            "third": (abs(step) > 2) & (abs(step) <= 4),
             "leap": (abs(step) > 4) & ~after_rest,
             "before_same_pitch": _after(step == 0),
             "before_step": _after((abs(step) <= 2) & (step != 0)),
@@ -191,7 +220,7 @@ def _sound_of(mora: str) -> str:
     if mora.isascii():
         return mora.lower().strip("'")
     names = [unicodedata.name(char, "").rpartition(" ")[2].lower() for char in mora]
-    return "q" if mora in "っッ" else "-" if mora == "ー" else "".join(names).replace("wo", "o")
+    return _SPECIAL_MORAE.get(mora) or "".join(names)
 
 
 def syllable_traits(syllables: Sequence[FitSyllable], notes: int) -> Traits:
@@ -204,17 +233,24 @@ def syllable_traits(syllables: Sequence[FitSyllable], notes: int) -> Traits:
     opens = np.array([each.opens_row for each in syllables])
     ends = _after(opens, True)
     inside = gap == Gap.NOTHING
-    pause = (gap >= Gap.PUNCTUATION) & ~opens
+    # Among kana and characters, a space is where the writer would breathe.
+    is_unspaced = np.array([script_of(each.text) in ("kana", "han") for each in syllables])
+    pause = (
+        gap >= np.where(is_unspaced & _before(is_unspaced), Gap.SPACE, Gap.PUNCTUATION)
+    ) & ~opens
     weak = stress == Stress.WEAK
     texts = [each.text for each in syllables]
     sounds = [_sound_of(text) if is_mora else "" for text, is_mora in zip(texts, mora, strict=True)]
     sound = np.array(sounds)
     vowel_before = _before(np.array([each[-1:] for each in sounds]), "")
     pairs = zip(vowel_before.tolist(), sounds, strict=True)
-    vowel = np.isin(sound, list("aiueo")) & inside
-    lengthens = vowel & ((sound == vowel_before) | np.array([pair in _GLIDES for pair in pairs]))
+    vowel = np.isin(sound, list("aiueo-")) & inside
+    glides = np.array([pair in _GLIDES for pair in pairs])
+    lengthens = vowel & ((sound == vowel_before) | (sound == "-") | glides)
+    devoiced = np.isin(sound, _DEVOICED)
     stop, nasal = sound == "q", sound == "n"
     leans = stop | nasal | vowel
+    opens_word = np.array([each.opens_word for each in syllables])
     # From 0 for a note a syllable to 1 for two, and below 0 where notes are too few.
     spare = float(np.clip(np.log2(notes / len(syllables)), -0.5, 1.5))
     return _traits(
@@ -225,6 +261,7 @@ def syllable_traits(syllables: Sequence[FitSyllable], notes: int) -> Traits:
             "opens_stanza": [each.opens_stanza for each in syllables],
             "second_of_line": _before(opens) & ~opens,
             "last_but_one": _after(ends) & ~ends,
+            "last_but_two": _after(_after(ends)) & ~_after(ends) & ~ends,
             "ends_line": ends,
             "after_punctuation": pause,
             "before_punctuation": _after(pause),
@@ -249,14 +286,19 @@ def syllable_traits(syllables: Sequence[FitSyllable], notes: int) -> Traits:
             "vowels_meet": [each.vowels_meet for each in syllables],
             "mora": mora,
             "mora_opens_line": mora & opens,
-            "mora_after_space": mora & (gap == Gap.SPACE),
+            "mora_ends_line": mora & ends,
+            "mora_opens_word": mora & opens_word & ~opens,
+            "mora_ends_word": mora & _after(opens_word) & ~ends,
+            "leaning": leans & ~opens_word,
+            "leaning_with_spare_notes": leans * spare,
             "glottal_stop": stop,
             "nasal": nasal,
-            "long_mark": sound == "-",
             "vowel": vowel,
             "long_vowel": lengthens,
             "vowel_i": vowel & (sound == "i") & ~lengthens,
-            "devoiced": np.isin(texts, list(_DEVOICED)) & mora,
+            "devoiced": devoiced,
+            "after_devoiced": _before(devoiced) & inside,
+            "closes_loanword": _before(stop | nasal) & np.isin(sound, _LOAN_ENDINGS),
             "particle": np.isin(texts, list(_PARTICLES)),
             "after_particle": _before(np.isin(texts, list(_PARTICLES))) & ~opens,
             "after_glottal_stop": _before(stop),
@@ -264,7 +306,8 @@ def syllable_traits(syllables: Sequence[FitSyllable], notes: int) -> Traits:
             "before_glottal_stop": _after(stop),
             "before_leaning_mora": _after(leans & ~stop),
             "character": character,
-            "character_after_space": character & (gap == Gap.SPACE),
+            "character_opens_line": character & opens,
+            "character_near_end": character & (ends | _after(ends) | _after(_after(ends))),
             "light_character": character & weak,
         }
     )

@@ -1,6 +1,7 @@
 """Reads a `lyrics:` line into the syllables that are to be fitted, splitting words as need be."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from descant.language.parse.parser import terminal, with_terminals
 from descant.language.parse.syntax import Line, Mark, Syllable, SyllableKind
 from descant.language.unfold.words.extra_syllables import gap_between
 from descant.language.unfold.words.lyrics_count import language_of_word
-from descant.lyrics import syllables
+from descant.lyrics import japanese, syllables
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import SIGNS, language_of_latin
 from descant.lyrics.stress import Stress, even_stress
@@ -78,6 +79,7 @@ def words_to_fit(
     written = syllables_of(line)
     before_of = dict(zip(written[1:], written, strict=False))
     after_of = dict(pairwise(written))
+    word_openers = _japanese_word_openers(line, written)
     is_first = True
     for whole in rows_while(written, _is_one_word):
         own = _language_of(line, whole, language)
@@ -100,6 +102,7 @@ def words_to_fit(
                 row,
                 opens_row=is_first,
                 opens_stanza=is_first and opens_stanza,
+                opens_word=first in word_openers,
                 starts_bar=(line, first) in bar_lines,
                 vowels_meet=_vowels_meet(before, first, own),
             )
@@ -107,6 +110,24 @@ def words_to_fit(
             checks = bar_lines.get((line, first), ())
             yield TypedWord(line, typed, own, fitting, last, first is not whole[0], checks)
             is_first = False
+
+
+def _japanese_word_openers(line: Line, written: Sequence[Syllable]) -> set[Syllable]:
+    """The morae that start words. Without a dictionary, those are known only by their kanji."""
+    morae = [each for each in written if each.kind is SyllableKind.MORA]
+    if not morae:
+        return set()
+    text = line.plain.text
+    readings = with_terminals("<READING>|[~&]").finditer(text, line.body[0])
+    hidden = {column for found in readings for column in range(*found.span())}
+    columns = [column for column in range(*line.body) if column not in hidden]
+    sentence = "".join(text[column] for column in columns)
+    starts = japanese.word_starts(sentence) or {
+        found.start() for found in with_terminals("<HAN>+").finditer(sentence)
+    }
+    firsts = [each.start for each in morae]
+    found = (bisect_left(firsts, columns[start]) for start in starts)
+    return {morae[at] for at in found if at < len(morae)}
 
 
 def _is_said(syllable: Syllable) -> bool:

@@ -20,6 +20,7 @@ _IN_CONTEXT = {
     "側": (r"(?<![\u3400-\u9fff])(?<!こう)(?<![ちらっ])側", "そば"),
     "中": ("(?:(?<=一日|世界|日本|一晩|一年|身体)|(?<=[体街町国]))中", "じゅう"),
 }
+_DEPENDENT = ("助詞", "助動詞", "接尾辞", "補助記号")
 # How many of the dictionary's analyses are searched for other readings, and how many are kept.
 _ANALYSES = 20
 _MOST_OTHERS = 3
@@ -130,6 +131,11 @@ def _readings_in(word: str, kana: str, start: int) -> list[KanaReading]:
         KanaReading(start + first, start + last, part)
         for (first, last), part in zip(runs, found.groups() if found else (), strict=False)
     ]
+
+
+def word_starts(text: str) -> set[int]:
+    """Where words start that could open a phrase: all but particles, endings and the like."""
+    return {start for start, word in _words(text) if word.feature.pos1 not in _DEPENDENT}
 
 
 def particles(text: str) -> list[KanaReading]:
