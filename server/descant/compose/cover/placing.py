@@ -151,8 +151,9 @@ def _attempts(
         yield _Attempt([_Passage(once_each(stanzas), once)], line, _BIAS / 2)
     if target.turns and len(first := [at for at in once if at.turn == once[0].turn]) < len(once):
         yield _Attempt([_Passage(stanzas, first)], line, _BIAS)
+    # These need little bias, as they stand only where the tune comes again too.
     for longer, remark in with_repeats(stanzas):
-        yield _Attempt([_Passage(longer, line)], line, _BIAS, [remark])
+        yield _Attempt([_Passage(longer, line)], line, _BIAS / 4, [remark])
 
 
 def _by_heading(stanzas: Sequence[SheetStanza], line: Sequence[WordPlace]) -> list[_Passage]:
@@ -304,8 +305,10 @@ class _Placer:
         [hold] = pieces_of_row("_")
         filled = dict(new)
         for own in self._places.values():
-            for before, place in pairwise(own):
-                if before in filled and place.is_counted and not place.is_sung:
+            for before, place in (*pairwise(own), *pairwise(reversed(own))):
+                is_beside = before in filled and before.turn == place.turn
+                is_alike = before.has_models_words == place.has_models_words
+                if is_beside and is_alike and place.is_counted and not place.is_sung:
                     filled.setdefault(place, hold._replace(opens_line=False))
         return filled
 

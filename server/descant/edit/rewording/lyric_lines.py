@@ -5,7 +5,7 @@ of its own only where they are not its source's.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from descant.edit import lines as whole_lines
 from descant.edit.rewording import on_notes
@@ -130,15 +130,13 @@ class _SectionWords:
     def _rows(self, places: Sequence[WordPlace]) -> tuple[str, ...]:
         """The words of some places, with a line for each line of the lyric."""
 
-        def goes_on(row: list[WordPlace], place: WordPlace) -> bool:
-            sung = [at for at in row[-2:] if not at.is_breath]
-            if place.is_breath or not sung:
-                return True
-            is_alike = (place in self._new) == (sung[-1] in self._new)
-            return is_alike and not (self._piece(place) or WORDLESS).opens_line
+        def goes_on(row: list[list[WordPlace]], places: list[WordPlace]) -> bool:
+            place, is_alike = places[-1], (places[-1] in self._new) == (row[-1][-1] in self._new)
+            return place.is_breath or (is_alike and not (self._piece(place) or WORDLESS).opens_line)
 
-        rows = rows_while(places, goes_on)
-        return tuple(as_a_line([self._piece(at) or WORDLESS for at in row]) for row in rows)
+        # A breath goes with the words that it is taken for.
+        rows = rows_while(rows_while(places, lambda row, _: row[-1].is_breath), goes_on)
+        return tuple(as_a_line([self._piece(at) or WORDLESS for at in chain(*row)]) for row in rows)
 
     def _own_lines(self, places: Iterable[WordPlace]) -> dict[Line, None]:
         """The section's `lyrics:` lines from which some places have their words."""

@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from descant.merge.state import NUDGE, NoteState
 from descant.merge.time_map import TimeMap
 from descant.score.model import NO_WORDS
-from descant.source.grouping import rows_by, rows_outside
+from descant.source.grouping import rows_by, rows_outside, rows_while
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.editor import Home
 
@@ -36,6 +37,7 @@ class _Pairer:
         self.pairs: dict[int, int] = {}
         self._taken: set[int] = set()
 
+        self._pair_reworded_rows()
         self._pair_pushed_rows()
         self._pair_nearby(1, _is_unchanged)
         self._pair_nearby(NUDGE, NoteState.is_like)
@@ -79,10 +81,38 @@ class _Pairer:
                     return new
         return None
 
+    def _in_place(self, old: int) -> int | None:
+        """The new note that starts where an old one did and at its pitch, with whatever word."""
+        was = self._expected[old]
+        there = self._free_near(was.onset, 1) if was else []
+        return next((new for new in there if was and self._new[new].pitch == was.pitch), None)
+
+    def _pair_reworded_rows(self) -> None:
+        """Pair the rows of notes that stayed in place under other words.
+
+        Some of those words will be like old ones nearby, by chance, and say nothing of the notes.
+        """
+        pairs = [
+            (old, new) for old in range(len(self._old)) if (new := self._in_place(old)) is not None
+        ]
+        changed = (
+            at
+            for at, (old, new) in enumerate(pairs)
+            if self._old[old].lyric != self._new[new].lyric
+        )
+        for run in rows_while(changed, lambda row, at: pairs[at][0] - pairs[row[-1]][0] <= _A_ROW):
+            row = pairs[run[0] : run[-1] + 1]
+            before = list(pairwise(self._old[old].lyric for old, _ in row))
+            after = set(pairwise(self._new[new].lyric for _, new in row))
+            # Words that were only pushed along still follow one another as they did.
+            if len(run) >= _A_LONG_ROW and 3 * sum(each in after for each in before) < len(before):
+                for old, new in row:
+                    self._pair(old, new)
+
     def _pair_pushed_rows(self) -> None:
         """Pair the rows of notes that moved a little way as a whole.
 
-        This comes first: among few words and pitches, such a row leaves look-alikes in its old
+        This comes early: among few words and pitches, such a row leaves look-alikes in its old
         places.
         """
         counterparts = [self._counterpart(old) for old in range(len(self._old))]

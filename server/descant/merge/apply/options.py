@@ -28,7 +28,8 @@ def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool) -> bool:
     for name, old, new, theirs in zip(NoteOptions._fields, before, after, held, strict=True):
         if old == new:
             continue
-        if entry.held and theirs not in (None, old, new):
+        is_idle = name == "language" and old is None and theirs == _language_of_voice(plan, entry)
+        if entry.held and theirs not in (None, old, new) and not is_idle:
             if name == "language" and new is None:
                 # A note's language can follow from its word and its voice, so this is no edit.
                 after = after._replace(language=before.language)
@@ -52,6 +53,12 @@ def merge_options(plan: TrackPlan, entry: PlanEntry, is_reworded: bool) -> bool:
     values = _changed_keys(entry.note.data, before, after)
     plan.track.update(entry.note, values)
     return bool(values)
+
+
+def _language_of_voice(plan: TrackPlan, entry: PlanEntry) -> object:
+    """The language of a note's voice at the last build. On the note, that one changes nothing."""
+    part = plan.context.old_parts.get(entry.part) if entry.part is not None else None
+    return part and part.facts.get("language")
 
 
 def _changed_keys(data: Json, before: NoteOptions, after: NoteOptions) -> Json:

@@ -1,0 +1,127 @@
+"""`descant import --lyrics`: a lyric file on another program's tune."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from descant.language.analysis import analyse
+from support.commands import descant, write
+from support.projects import loaded
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+VERSE = "C4 D4 E4 F4 | G4 A4 G4 r | A4 G4 F4 E4 | D4 D4 C4 r |"
+CHORUS = "C5:2 A4:2 | C5 D5 E5 r | E5:2 C5:2 | G4 B4 C5 r |"
+FIRST = "Boats come home across the bay,\nlamps are lit along the quay."
+SECOND = "Nets are hung to dry all day,\ngulls have gone to sleep at sea."
+REFRAIN = "Row, row, row for home,\nrow through all the foam!"
+
+
+def tune(text, name="tune.mid"):
+    assert descant("build", write("source.song", text), "-o", name, "--no-band").status == 0
+    return name
+
+
+def imported(path, words, *flags, name="w.txt"):
+    ran = descant("import", path, "--lyrics", write(name, words), *flags)
+    assert ran.status == 0, ran.err
+    return Path("tune.song").read_text(encoding="utf-8"), ran.out
+
+
+def lines(text):
+    rows = (row.partition("lyrics:")[2].strip() for row in text.splitlines())
+    return "\n".join(row.replace("-", "") for row in rows if row)
+
+
+def stored_notes(project):
+    groups = [project["tracks"][0]["mainGroup"], *project["library"]]
+    return [note for group in groups for note in group["notes"]]
+
+
+def names(text):
+    return [section.name for section in analyse(text).score.sections]
+
+
+def test_each_line_stands_under_its_notes_in_the_sheets_sections():
+    sheet = f"[Verse 1]\n{FIRST}\n\n[Chorus]\n{REFRAIN}\n"
+    text, report = imported(tune(f"lead: {VERSE} {CHORUS}"), sheet)
+    assert lines(text) == f"{FIRST}\n{REFRAIN}"
+    assert names(text) == ["Verse 1", "Chorus"]
+    labels = [row.split(":")[0] for row in text.splitlines() if row.startswith("l")]
+    assert labels == ["lead", "lyrics"] * 4
+    assert "`la`" not in report
+
+
+def test_a_chorus_that_is_given_once_is_sung_where_its_tune_comes_again():
+    sheet = f"{FIRST}\n\nChorus:\n{REFRAIN}\n\n{SECOND}"
+    text, report = imported(tune(f"lead: {VERSE} {CHORUS} {VERSE} {CHORUS}"), sheet)
+    assert names(text) == ["Verse", "Chorus", "Verse 2", "Chorus"]
+    assert "give [Chorus] once" in report
+
+
+def test_a_hymn_is_played_once_for_each_verse():
+    text, report = imported(tune(f"lead: {VERSE}"), f"1. {FIRST}\n\n2. {SECOND}")
+    assert "[Verse 2] like Verse" in text
+    assert lines(text) == f"{FIRST}\n{SECOND}"
+    assert "played 2 times" in report
+
+
+def test_timed_lines_pass_over_an_intro_which_is_reported():
+    one, two = FIRST.splitlines()
+    path = tune(f"tempo: 120\nlead: {CHORUS} {VERSE}")
+    text, report = imported(path, f"[00:08.00]{one}\n[00:12.00]{two}\n", name="w.lrc")
+    [voice] = analyse(text).score.voices
+    assert [note.onset for note in voice.notes if note.lyric == "Boats"] == [16]
+    assert "No words are left for bars 1-4" in report
+
+
+def test_voices_in_the_same_rhythm_get_the_words_too():
+    path = tune(f"lead: {VERSE}\nalto: {VERSE.replace('A4', 'C4')}\n", "tune.ustx")
+    lead, alto = analyse(imported(path, FIRST)[0]).score.voices
+    assert [note.lyric for note in lead.notes] == [note.lyric for note in alto.notes]
+    assert alto.notes[0].lyric == "Boats"
+
+
+def test_a_sheet_in_an_older_encoding_is_read_and_numerals_are_reported():
+    sheet = "さくらのはなが\r\nひらひらと 2 ど".encode("cp932")
+    text, report = imported(tune(f"lead: {VERSE}"), sheet)
+    assert "さくらのはなが" in text
+    assert "Shift-JIS" in report
+    assert "spell it out as it is sung: `2`" in report
+
+
+def test_words_far_from_fitting_write_nothing():
+    ran = descant("import", tune(f"lead: {VERSE} {CHORUS}"), "--lyrics", write("w.txt", "Oh"))
+    assert ran.status == 1
+    assert "far from fitting" in ran.err
+    assert not Path("tune.song").exists()
+
+
+def test_a_build_takes_lyrics_for_a_tune_and_not_for_a_song():
+    words = write("w.txt", FIRST)
+    assert descant("build", tune(f"lead: {VERSE}"), "--lyrics", words, "--no-band").status == 0
+    assert stored_notes(loaded("tune.svp"))[0]["lyrics"] == "Boats"
+    assert "descant fit" in descant("build", "source.song", "--lyrics", words).err
+
+
+@pytest.mark.parametrize("by_fit", [False, True])
+def test_a_project_keeps_each_notes_tuning_and_loses_its_old_phonemes(by_fit):
+    # The new words have the old morae two notes later, on the same pitch.
+    tune(
+        "lead: C4 C4 C4 C4 | C4 C4 C4 C4 | C4 C4 C4 r |\nlyrics: かきくけこさしすせそた", "tune.svp"
+    )
+    project = loaded("tune.svp")
+    for number, note in enumerate(stored_notes(project), 1):
+        note.update(detune=number, phonemes="k a")
+    write("tune.svp", json.dumps(project))
+    words = write("w.txt", "なにかのきまけみさむす")
+    if by_fit:
+        assert descant("import", "tune.svp").status == 0
+    command = ("fit", "tune.song") if by_fit else ("import", "tune.svp")
+    assert descant(*command, "--lyrics", words).status == 0
+    assert descant("build", "tune.song", "--no-band").status == 0
+    found = [
+        (at["lyrics"], at["detune"], at["phonemes"]) for at in stored_notes(loaded("tune.svp"))
+    ]
+    assert found == [(each, at, "") for at, each in enumerate("なにかのきまけみさむす", 1)]
