@@ -22,6 +22,7 @@ _FOR_A_TOOL = {
     "--track and --encoding are for files": "`track` and `encoding` are for files",
     "--track": "import_song's track",
     "--tempo": "import_song's tempo",
+    "use --language": "state it on the `voice` line",
     "with --force": "with force=true",
     "--force takes": "force=true takes",
     "with --no-band, or without": "without",
