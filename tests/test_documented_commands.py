@@ -34,6 +34,7 @@ CONTENTS = {
     ".kar": _KARAOKE,
     ".vsqx": sequences.vsq3([(0, "か", "k a")]),
     ".sf2": soundfont(),
+    ".txt": "Row for home",
 }
 # These wait for a client or a person, and have tests of their own.
 _WAITING = {"lsp", "mcp", "--guided"}

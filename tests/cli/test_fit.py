@@ -65,6 +65,12 @@ def test_comments_line_ends_and_the_encoding_stay_and_a_backup_is_kept():
     assert [each.read_bytes() for each in Path(".descant/backups").iterdir()] == [old]
 
 
+def test_an_encoding_for_the_sheet_does_not_spoil_a_song_in_utf_8():
+    song = f"title: 海\nlead: {TUNE}\n"
+    text = fitted(song, "さくらのはなが".encode("euc_jp"), "--encoding", "euc_jp")
+    assert text == f"{song}lyrics: さくらのはなが\n"
+
+
 def test_a_dry_run_shows_the_change_and_writes_nothing():
     song = write("a.song", f"lead: {TUNE}\n")
     ran = descant("fit", song, "--lyrics", write("w.txt", PLAIN), "--dry-run")

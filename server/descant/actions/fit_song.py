@@ -17,11 +17,14 @@ from descant.edit.rewording.places import Places, Turn, places_of
 from descant.edit.rewording.song import reworded
 from descant.edit.sections import find_section, sections_named
 from descant.formats.lyric_files.reader import LyricFile, left_out
+from descant.host import files
 from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
+from descant.source import limits
 from descant.source.diagnostics import DescantError
+from descant.source.encoding import is_valid
 from descant.source.wording import count, listed, quoted
 
 # The errors that new words may mend.
@@ -54,7 +57,9 @@ def fit_song(
     if path.suffix.lower() != ".song":
         raise WrongCall(f"{path} is no .song. To put words on it, use `descant import --lyrics`")
     with locked(path):
-        source = Source.of_file(path, encoding)
+        # `encoding` may be meant for the lyrics, and UTF-8 leaves no doubt.
+        is_utf8 = is_valid(files.read(path, limits.MAX_TEXT_BYTES), "utf-8")
+        source = Source.of_file(path, None if is_utf8 else encoding)
         fitted = with_fitted_words(check(source, config), lyrics, config, section, voice)
         after = fitted.checked.source
         notices, was = after.notices(), source.decoded.encoding
