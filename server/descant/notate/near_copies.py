@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from heapq import nlargest
 from itertools import pairwise
 from operator import eq
 from typing import NamedTuple
@@ -33,6 +34,7 @@ _MOST_EXCEPTIONS = 3
 # The share of a voice's notes that a copy must keep, and of the section's cost that it must save.
 _LEAST_KEPT = 0.5
 _LEAST_SAVED = 0.2
+_SOURCES_COMPARED = 3
 _FEWEST_KEPT = 4
 _FEWEST_TRANSPOSED = 12
 _FURTHEST_TRANSPOSITION = 12
@@ -79,8 +81,20 @@ def best_near_copy(
     section: SectionMusic, sources: Iterable[SectionMusic], bars: Bars
 ) -> NearCopy | None:
     """The copy that saves the most. None if the section is easier to read in full."""
-    copies = [copy for source in sources if (copy := _near_copy(section, source, bars))]
+    ours = _features(section)
+    likeliest = nlargest(_SOURCES_COMPARED, sources, key=lambda each: len(ours & _features(each)))
+    copies = [copy for source in likeliest if (copy := _near_copy(section, source, bars))]
     return max(copies, key=lambda copy: copy.saving, default=None)
+
+
+def _features(section: SectionMusic) -> set[object]:
+    """The timing of each note with its pitch, and with its word, which are quick to compare."""
+    return {
+        (name, timing, feature)
+        for name, passage in section.passages.items()
+        for timing, note in zip(passage.rhythm[1], passage.sounding, strict=True)
+        for feature in (note.pitch, note.word.text)
+    }
 
 
 def _near_copy(section: SectionMusic, source: SectionMusic, bars: Bars) -> NearCopy | None:
