@@ -75,7 +75,7 @@ def _with_true_notes(
 
 
 def _as_characters(known: Sequence[tuple[FitSyllable, int]]) -> list[tuple[FitSyllable, int]]:
-    """The same underlay in syllables that tell nothing, as there are few Chinese songs to be had."""
+    """The same underlay in syllables that tell nothing, as few Chinese songs are to be had."""
     plain_ones = []
     for (each, note), (_, before) in zip(known, [(None, _UNKNOWN), *known], strict=False):
         if note not in (before, _SWALLOWED) or note == _UNKNOWN or each.opens_row:

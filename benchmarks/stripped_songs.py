@@ -27,7 +27,7 @@ from descant.svp import document
 from descant.svp.importing import music_in
 
 _STEPS = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
-_MORA = re.compile("[ぁ-ゖァ-ヺー][ぁぃぅぇぉゃゅょァィゥェォャュョ]?|[\u3400-\u9fff]")
+MORA = re.compile("[ぁ-ゖァ-ヺー][ぁぃぅぇぉゃゅょァィゥェォャュョ]?|[\u3400-\u9fff]")
 _FEWEST_SYLLABLES = 30
 _SHORTEST_LINE, _LONGEST_LINE = 4, 20
 
@@ -192,7 +192,7 @@ def _stripped(name: str, notes: list[SourceNote], bars: Bars, clock: Clock) -> S
     words: list[SheetWord] = []
     goes_on = False
     for index, (_, text, starts_line) in enumerate(sung):
-        pieces = _MORA.findall(text) if script_of(text) != "latin" else text.split()
+        pieces = MORA.findall(text) if script_of(text) != "latin" else text.split()
         for piece in pieces:
             letters = piece.rstrip("-").strip("+")
             if goes_on and script_of(words[-1].text + piece) == "latin":

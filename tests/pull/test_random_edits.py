@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from descant.language.analysis import analyse
 from descant.pull import WantedNote, rewritten
-from descant.pull.breaths import without_breaths
+from descant.score.breath_timing import without_breaths
 from descant.score.model import Origin
 from descant.score.options import AT_THE_END, AT_THE_START
 from descant.score.performance import performed

@@ -39,7 +39,7 @@ _BEFORE_SECTION, _INTO_SECTION = 3, 4
 
 
 @cache
-def _named_weights() -> dict[str, dict[str, dict[str, float]]]:
+def named_weights() -> dict[str, dict[str, dict[str, float]]]:
     return tomllib.loads(data_text("fitting/weights.toml"))
 
 
@@ -75,7 +75,7 @@ class Scorer:
         of_syllables, of_notes = self.of_syllables.names, self.of_notes.names
         for move in MOVES:
             weights[move] = matrix = np.zeros((len(of_syllables), len(of_notes)))
-            for name, pairs in _named_weights()[move].items():
+            for name, pairs in named_weights()[move].items():
                 matrix[of_syllables.index(name), list(map(of_notes.index, pairs))] = [
                     *pairs.values()
                 ]

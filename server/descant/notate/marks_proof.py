@@ -6,12 +6,12 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from descant.language.unfold.expression.ornaments import pauses_of
 from descant.notate.dynamics import dynamics_at
 from descant.notate.mark_rows import MarkWriter
 from descant.notate.marks import DYNAMICS, ON_NOTES, ON_RESTS, SLURS, SWING, SongMarks
 from descant.notate.note_marks import ORNAMENTS
 from descant.notate.voices import TextNote, TextVoice
+from descant.score.breath_timing import without_breaths
 from descant.score.imported import DynamicMark
 from descant.score.model import Note, Origin, Score
 from descant.score.swing import STRAIGHT, swung
@@ -30,17 +30,6 @@ class LostMark(NamedTuple):
     kind: str
     # Where the text first goes wrong, if that is known.
     beat: Fraction | None = None
-
-
-def before_breaths(notes: Sequence[Note]) -> list[Note]:
-    """Built notes as they are written: with no `br` for a `{breath}`, and at their full length."""
-    written: list[Note] = []
-    for note in notes:
-        if note.origin is Origin.BREATH:
-            written[-1] = written[-1]._replace(duration=written[-1].duration + note.taken)
-        else:
-            written.append(note)
-    return written
 
 
 def as_swung(
@@ -84,9 +73,9 @@ def lost_marks(
     built = {voice.name: voice for voice in score.voices}
     held = [(played(start), played(end)) for start, end in written.held_rests]
     for voice in marks.voices:
-        notes = before_breaths(built[voice.name].notes)
+        notes = without_breaths(built[voice.name].notes)
         yield from _on_notes(notes, voice.notes)
-        held += [(pause.start, pause.end) for pause in pauses_of(notes)]
+        held += [(note.held_from, note.end) for note in notes if note.options.fermata]
         wanted = [
             DynamicMark(played(beat), mark) for beat, mark in written.dynamics.get(voice.name, ())
         ]

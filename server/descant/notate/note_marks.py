@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
 
-from descant.language.unfold.expression.fermatas import dipped
 from descant.notate.header import as_sung
 from descant.notate.voices import TextNote, TextVoice
 from descant.notate.written_marks import Stretch
 from descant.score.breath_timing import breath_after
+from descant.score.fermatas import dipped
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE
 from descant.score.options import AT_THE_END, AT_THE_START, NO_OPTIONS
 from descant.score.time import SLOWEST_BPM, Bars, Clock, Fraction, Tempo, index_at

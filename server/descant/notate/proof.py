@@ -6,10 +6,11 @@ from descant.language.analysis import Analysis
 from descant.language.formatter import formatted
 from descant.notate.mark_rows import MarkWriter
 from descant.notate.marks import SongMarks
-from descant.notate.marks_proof import as_swung, before_breaths, lost_marks
+from descant.notate.marks_proof import as_swung, lost_marks
 from descant.notate.tempo_and_meter import same_tempos
 from descant.notate.values import options_text
 from descant.notate.voices import TextNote, TextVoice, tuning_of, wanted_language
+from descant.score.breath_timing import without_breaths
 from descant.score.model import Note, Score
 from descant.score.options import NO_OPTIONS
 from descant.score.time import Bars, Tempo
@@ -65,7 +66,7 @@ def _compare_voices(score: Score, marks: SongMarks, bars: Bars, exact: bool) -> 
     built = {voice.name: voice for voice in score.voices}
     for voice in marks.voices:
         ours = built.get(voice.name)
-        notes = before_breaths(ours.notes) if ours else []
+        notes = without_breaths(ours.notes) if ours else []
         if ours is None or ours.track != voice.part.track or len(notes) != len(voice.notes):
             raise Unwritable(f"{quoted(voice.part.track)} would lose or gain notes, or its name")
         wanted = as_swung(voice, notes, marks, bars)

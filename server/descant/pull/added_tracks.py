@@ -16,11 +16,11 @@ from descant.notate.note_marks import with_ornaments
 from descant.notate.overlay import Ground, laid_over, moved, notes_of
 from descant.notate.voice_names import own_name, voice_names
 from descant.notate.voices import TextNote, TextVoice, voices_of, wanted_language
-from descant.pull.breaths import without_breaths
 from descant.pull.layout import NoteLayout
 from descant.pull.rewriting import rewritten
 from descant.pull.voices_and_bars import count_in
 from descant.pull.wanted import TOLERANCE, NoteChange, WantedNote, refusal
+from descant.score.breath_timing import without_breaths
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Note, Score, Voice
 from descant.score.swing import STRAIGHT, swung

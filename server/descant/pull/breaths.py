@@ -6,21 +6,10 @@ from descant.edit.word_marks import marks_removed
 from descant.language.sung_words import marks_of_words
 from descant.pull.layout import NoteLayout, WorkingNotes
 from descant.pull.wanted import TOLERANCE, TargetNote
-from descant.score.breath_timing import breath_after
+from descant.score.breath_timing import breath_after, without_breaths
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Origin
 from descant.score.time import Fraction
 from descant.source.text import Edit
-
-
-def without_breaths(notes: Sequence[Note]) -> list[Note]:
-    """A voice's notes without those of `{breath}`, each as long as it is written."""
-    found: list[Note] = []
-    for note in notes:
-        if note.origin is not Origin.BREATH:
-            found.append(note)
-        elif note.taken:
-            found[-1] = found[-1]._replace(duration=found[-1].duration + note.taken)
-    return found
 
 
 def with_breaths_as_marks(

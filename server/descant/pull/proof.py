@@ -9,10 +9,10 @@ from descant.language.formatter import without_places
 from descant.language.parse.plain_text import name_key
 from descant.language.sections import AnalysedSection
 from descant.notate.proof import as_reason
-from descant.pull.breaths import without_breaths
 from descant.pull.form.dynamics_lines import marks_in
 from descant.pull.snapping import needs_an_unswung_beat
 from descant.pull.wanted import TOLERANCE, TargetNote, refusal
+from descant.score.breath_timing import without_breaths
 from descant.score.model import Note, Origin, Point, Score, Voice
 from descant.score.options import OF_THE_WORD, STORED_OPTIONS, NoteOptions
 from descant.score.time import ZERO, Fraction

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
-from descant.pull.breaths import lost_breaths_of_words, with_breaths_as_marks, without_breaths
+from descant.pull.breaths import lost_breaths_of_words, with_breaths_as_marks
 from descant.pull.delays import undelayed
 from descant.pull.except_lines import exception_edits, sung_notes, unsound_lines
 from descant.pull.goals import changes_to, goal_of, housed, reunited
@@ -38,6 +38,7 @@ from descant.pull.voices_and_bars import (
     voices_restored,
 )
 from descant.pull.wanted import TOLERANCE, NewVoice, NoteChange, TargetNote, refusal, targets_of
+from descant.score.breath_timing import without_breaths
 from descant.score.model import Origin, Voice
 from descant.score.options import NO_OPTIONS, OF_THE_WORD, NoteOptions
 from descant.score.time import ZERO

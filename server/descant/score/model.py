@@ -69,6 +69,11 @@ class Note(NamedTuple):
         return self.onset + self.duration
 
     @property
+    def held_from(self) -> Fraction:
+        """Where its fermata starts, if it has one. On a tie, that is after its onset."""
+        return self.end - min(self.options.fermata_beats or self.duration, self.duration)
+
+    @property
     def span_in_tune(self) -> Span:
         """Where the tune has this note, even if an `except` line gives it another pitch."""
         return (self.replaces and self.replaces.span) or self.span

@@ -1,16 +1,14 @@
 """Holds each fermata, by a dip in the tempo that every voice and the band share."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from operator import attrgetter
 
 from descant.language.notes import Pause
+from descant.score.fermatas import dipped
 from descant.score.model import Score
-from descant.score.time import SLOWEST_BPM, Fraction, Tempo, index_at, slice_during
+from descant.score.time import SLOWEST_BPM, Fraction, index_at
 from descant.source.diagnostics import Label, Report
 
-# How many times as long a note lasts under a fermata.
-_HOLD = 2
 _BEAT = attrgetter("beat")
 
 
@@ -33,16 +31,3 @@ def with_fermatas(score: Score, pauses: Sequence[Pause], report: Report) -> Scor
         report.add("fermata-with-audio", message, span, related=related, help=[advice])
     tempos = dipped(score.tempos, stretches)
     return score._replace(tempos=tempos, fermatas=stretches, undipped_tempos=score.tempos)
-
-
-def dipped(stated: Sequence[Tempo], stretches: Sequence[tuple[Fraction, Fraction]]) -> list[Tempo]:
-    """The tempos as they are played, with fermatas over some stretches, in order and apart."""
-    tempos: list[Tempo] = []
-    done = 0
-    for start, end in stretches:
-        tempos += stated[done : bisect_left(stated, start, key=_BEAT)]
-        for beat, bpm in stated[slice_during(stated, start, end, _BEAT)]:
-            tempos.append(Tempo(max(beat, start), max(bpm / _HOLD, float(SLOWEST_BPM))))
-        done = index_at(stated, end, _BEAT) + 1
-        tempos.append(Tempo(end, stated[done - 1].bpm))
-    return [*tempos, *stated[done:]]

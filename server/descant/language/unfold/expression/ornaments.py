@@ -28,15 +28,7 @@ def put_on_ends(notes: Sequence[LaidNote], held: LaidNote | None, options: NoteO
 
 def pauses_of(notes: Sequence[Note]) -> list[Pause]:
     """The beats that the notes' fermatas hold."""
-    return [
-        Pause(
-            note.end - min(note.options.fermata_beats or note.duration, note.duration),
-            note.end,
-            note.span,
-        )
-        for note in notes
-        if note.options.fermata
-    ]
+    return [Pause(note.held_from, note.end, note.span) for note in notes if note.options.fermata]
 
 
 def warn_of_first_slide(notes: Sequence[LaidNote], voice: str, report: Report) -> None:
