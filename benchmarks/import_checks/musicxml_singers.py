@@ -14,7 +14,7 @@ from import_checks.musicxml_form import PlayedBar, repeat_starts, route_of, star
 from import_checks.musicxml_page import PageBar, PageLyric, PageNote, PagePart, page_of
 
 _SINGER = re.compile(
-    r"(?i)sopr|alt|t[eé]nor|bass|bari|mezzo|cant|voi[cx]|voc|stimm|cho|men$|^[SATB]\W*$"
+    r"(?i)sopr|alt|t[eé]nor|bass|bari|mezzo|cant|voi[cx]|voc|stimm|cho|men$|^(Ct|[SATB])\W*$"
 )
 _INSTRUMENT = re.compile(
     r"(?i)^(?!(sopran|alt|tenor|bass)o? (viol|contin))"

@@ -150,3 +150,9 @@ def test_no_syllable_of_tangled_voices_is_lost_without_a_remark(seed):
     heard = " ".join(note.lyric for voice in found.score.voices for note in voice.notes)
     lost = [each for each in re.findall("[=/]([a-z]{3})", music) if each not in heard]
     assert not lost or any("no pass" in each or "not sung" in each for each in found.remarks)
+
+
+def test_a_note_that_one_verse_divides_stays_whole_in_another():
+    bar = "D4:2=//oh D4:2=/fair/my << D4:4=day/so"
+    [sung] = Imported(score(f"C4:4=a/b/c | {bar} | C4:4=d/e/f")).voices.values()
+    assert sung.startswith("C4:4=a D4:4=day C4:4=d C4:4=b D4:2=so D4:2=fair C4:4=e")

@@ -244,7 +244,9 @@ class _Mover:
                 notes[note.onset] = replace(note, syllables=moved, not_in=frozenset())
         ordered = sorted(notes.values(), key=_onset)
         for note, following in zip(ordered, [*ordered[1:], None], strict=True):
-            note.end = min(note.end, following.onset) if following else note.end
+            if following and following.onset < note.end:
+                # A verse with no syllable on the second piece sings the whole note.
+                note.end, following.tie_stops = following.onset, note.pitches == following.pitches
             note.only_in = verses
         self._main.setdefault(overlap.bar, []).extend(ordered)
 
