@@ -120,10 +120,9 @@ def _note_faults(
             yield Fault("a missing note", bar, where)
         elif sung.pitch != note.pitch:
             yield Fault("a wrong pitch", bar, f"{where}: {sung.pitch} for {note.pitch}")
-        elif all(
-            abs(sung.end + breath - end) > reading.end_tolerance
+        elif not any(
+            -reading.end_tolerance <= end - sung.end <= sung.breath + reading.end_tolerance
             for end in (note.end, *note.other_ends)
-            for breath in (0, sung.breath)
         ):
             yield Fault("a wrong length", bar, f"{where}: ends at {sung.end:g} for {note.end:g}")
 

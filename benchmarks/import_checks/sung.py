@@ -21,7 +21,7 @@ class SungNote(NamedTuple):
     language: str
     # The project's, from 1.
     bar: int
-    # The length of the breath after it, which comes out of the note or out of a rest.
+    # The length of the breath after it, which comes out of the note, a rest or both.
     breath: float = 0.0
 
 
