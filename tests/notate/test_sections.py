@@ -157,7 +157,11 @@ def test_new_words_run_on_over_a_patch_and_cut_a_note():
 def test_a_last_chorus_is_transposed_with_its_patch():
     last = sung(changed(HIGH, line4="F4:2 A4 B4 | C5:4 |"), 3)
     text = imported(sung(LOW, 1), sung(HIGH, 3), sung(LOW, 2), f"transpose: 2\n{last}")
-    assert last_section(text)[:3] == ["[Chorus 2] like Chorus", "transpose: 2", "lead@8: C5:4 |"]
+    assert last_section(text)[:3] == [
+        "[Chorus 2] like Chorus",
+        "transpose: 2",
+        "lead@7: F4:2 A4 B4 | C5:4 |",
+    ]
 
 
 def test_half_a_section_is_a_copy_of_its_bars():

@@ -15,6 +15,8 @@ HELD_IN = TextSyllable("")
 _ONSET = attrgetter("onset")
 # Two patches with no more than so many notes between them are one.
 _MOST_BETWEEN = 2
+# In notes.
+_SHORT_LINE = 10
 
 
 class Patch(NamedTuple):
@@ -77,10 +79,13 @@ def patches_for(
     bars: Bars,
     downbeat: Fraction,
     line_starts: Sequence[Fraction],
+    *,
+    states_words: bool,
 ) -> list[Patch]:
     """Patches that cover some notes of two voices, and cut no note or word.
 
     Each is whole bars of a line of the lyric, or the whole line if it would be most of that.
+    One that `states_words` of its own takes any short line whole.
     """
 
     def is_clean(beat: Fraction) -> bool:
@@ -116,7 +121,7 @@ def patches_for(
         if is_clean(closing):
             end = min(closing, line.end) if line.end < lines[-1] else closing
         inside, whole = (len(starting_in(wanted, each)) for each in (Patch(start, end), line))
-        if line_starts and 3 * inside > 2 * whole:
+        if line_starts and (3 * inside > 2 * whole or (states_words and whole <= _SHORT_LINE)):
             start, end = min(start, line.start), max(end, line.end)
             start = min(start, downbeat) if start == lines[0] else start
             end = bars.start(bars.needed(end)) if end == lines[-1] else end

@@ -216,7 +216,15 @@ def _changes(
     lines: list[PatchLine] = []
     exceptions: list[TextRow] = []
     cost = _A_SYLLABLE * len(passage.own) * has_new_words + len(extras)
-    for patch in patches_for(given, joined, differing, bars, overlay.downbeat, overlay.line_starts):
+    for patch in patches_for(
+        given,
+        joined,
+        differing,
+        bars,
+        overlay.downbeat,
+        overlay.line_starts,
+        states_words=not has_new_words,
+    ):
         size = len(notes_in(wanted, patch))
         as_patch = _A_PATCH + size * (
             1 + _A_SYLLABLE * (passage.voice.has_words and not has_new_words)
