@@ -152,9 +152,7 @@ def _report(results: dict[tuple[str, str, str], Counter[str]]) -> bool:
         print(f", {counts['refused']} refused" if counts["refused"] else "")
     print()
     verdicts = [
-        meets(
-            f"{language}, {suffix}, % off their notes", 100 - _share(counts), 100 - _GOALS[suffix]
-        )
+        meets(f"{language}, {suffix}, % astray", 100 - _share(counts), 100 - _GOALS[suffix])
         for (language, suffix), counts in languages.items()
         if language in _WITH_GOALS
     ]

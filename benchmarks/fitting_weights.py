@@ -20,18 +20,24 @@ from stripped_songs import SheetWord, StrippedSong, bare, lines_of, songs_in, te
 from descant import fitting
 from descant.compose.words import as_notation, read_line
 from descant.edit.word_pieces import as_lyrics
+from descant.fitting.engine import with_silences
 from descant.fitting.lattice import HELD, OWN, SHARES, Chances, Floats, chances_in
 from descant.fitting.scores import MOVES, Scorer
 from descant.fitting.syllables import FitSyllable, Sharing, Sort
+from descant.fitting.tune import TuneNote
 from descant.language.underlay_words import TypedWord, words_to_fit
 from descant.lyrics.stress import Stress
 from descant.lyrics.syllables import Gap
 from descant.source.diagnostics import DescantError
 from descant.source.text import letters_key
 
-_ROUNDS, _RATE = 500, 0.4
-_PENALTY = 0.02
+_ROUNDS, _RATE = 500, 0.5
+_PENALTY = 0.12
 _SMALLEST = 0.08
+# The share of even pairs of notes that are made one, to show where a note is best cut.
+_MERGED = 0.04
+# The share of songs that are given an intro, a solo or an ending with no words.
+_SOLOS = 0.3
 _FOR_THE_RIGHT_NOTE = 25.0
 # In place of a note's index.
 _UNKNOWN, _SWALLOWED = -1, -2
@@ -78,7 +84,8 @@ def _as_characters(known: Sequence[tuple[FitSyllable, int]]) -> list[tuple[FitSy
     """The same underlay in syllables that tell nothing, as few Chinese songs are to be had."""
     plain_ones = []
     for (each, note), (_, before) in zip(known, [(None, _UNKNOWN), *known], strict=False):
-        if note not in (before, _SWALLOWED) or note == _UNKNOWN or each.opens_row:
+        is_cut = each.sharing is Sharing.CUT and each.sort is Sort.STRESSED and note != _SWALLOWED
+        if note not in (before, _SWALLOWED) or note == _UNKNOWN or each.opens_row or is_cut:
             gap = each.gap if each.gap > Gap.SPACE else Gap.NOTHING
             sharing = Sharing.NEVER if each.opens_row else Sharing.CUT
             character = FitSyllable("一", Sort.CHARACTER, sharing, gap, Stress.FREE, each.row)
@@ -86,17 +93,73 @@ def _as_characters(known: Sequence[tuple[FitSyllable, int]]) -> list[tuple[FitSy
     return plain_ones
 
 
+def _with_fewer_notes(song: StrippedSong, chance: random.Random) -> StrippedSong:
+    """The song with a few pairs of notes made one, as another verse might have them."""
+    notes, bars = song.tune.notes, song.tune.bars
+    sung = {at for word in song.words for at in word.notes}
+    merged, places = [notes[0]], [0]
+    for at, note in enumerate(notes[1:], 1):
+        last = merged[-1]
+        length = note.end - note.onset
+        is_pair = (
+            last.end == note.onset and last.end - last.onset == length and {at - 1, at} <= sung
+        )
+        is_whole = is_pair and bars.place(last.onset) % (2 * length) == 0
+        if is_whole and chance.random() < _MERGED * (3 if last.pitch == note.pitch else 1):
+            merged[-1] = last._replace(end=note.end)
+        else:
+            merged.append(note)
+        places.append(len(merged) - 1)
+    words = [word._replace(notes=[places[at] for at in word.notes]) for word in song.words]
+    return song._replace(tune=song.tune._replace(notes=merged), words=words)
+
+
+def _with_a_solo(song: StrippedSong, chance: random.Random) -> tuple[StrippedSong, range]:
+    """The song with some of its bars played once more with no words, and those notes."""
+    notes, bars = song.tune.notes, song.tune.bars
+    bar = bars.length(0)
+    if any(meter.length != bar for _, meter in bars.changes):
+        return song, range(0)
+    starts = [line[0].notes[0] for line in lines_of(song)]
+    rests = [at for at in starts[1:] if notes[at].onset - notes[at - 1].end >= 1]
+    at = chance.choice([0, len(notes), chance.choice(rests or [0]), 0])
+    first = chance.randrange(len(starts))
+    stop = [*starts, len(notes)][min(first + chance.choice((1, 2, 4)), len(starts))]
+
+    def after(moved: Sequence[TuneNote], before: Sequence[TuneNote]) -> list[TuneNote]:
+        by = ((before[-1].end - moved[0].onset + 1) // bar + 1) * bar if before and moved else 0
+        return [*before, *(n._replace(onset=n.onset + by, end=n.end + by) for n in moved)]
+
+    # At another pitch, since a real solo is no copy of what is sung.
+    solo = [note._replace(pitch=note.pitch + 13) for note in notes[starts[first] : stop]]
+    longer = after(notes[at:], after(solo, notes[:at]))
+    words = [w._replace(notes=[n + len(solo) * (n >= at) for n in w.notes]) for w in song.words]
+    tune = song.tune._replace(notes=longer)
+    return song._replace(tune=tune, words=words), range(at, at + len(solo))
+
+
 def example_of(song: StrippedSong, chance: random.Random, as_characters: bool) -> Example:
-    known = _with_true_notes(song, list(_typed_words(song, lines_of(song, chance))))
+    if song.language != "japanese" and chance.random() < 0.5:
+        song = _with_fewer_notes(song, chance)
+    typed = list(_typed_words(song, lines_of(song, chance)))
+    song, solo = _with_a_solo(song, chance) if chance.random() < _SOLOS else (song, range(0))
+    known = _with_true_notes(song, typed)
     known = _as_characters(known) if as_characters else known
     tune = song.tune if chance.random() < 0.25 else bare(song.tune)
-    scorer = Scorer([each for each, _ in known], tune)
-    true = np.array([note for _, note in known])[:, None]
+    scorer = Scorer(with_silences([each for each, _ in known]), tune)
+    true = np.full((len(scorer.syllables), 1), _UNKNOWN)
+    true[scorer.is_sung, 0] = [note for _, note in known]
     on_its_note = _FOR_THE_RIGHT_NOTE * (scorer.note_at == true) * (true >= 0)
-    sharing = on_its_note + _FOR_THE_RIGHT_NOTE * (true == _SWALLOWED)
+    in_solo = (scorer.note_at >= solo.start) & (scorer.note_at < solo.stop)
+    silent = _FOR_THE_RIGHT_NOTE * np.where(in_solo, 1, -1) * ~scorer.is_sung[:, None]
     # The weights of today settle the few syllables whose notes are not known.
     free = scorer.lattice(scorer.stored_weights())
-    led = free._replace(own=free.own + on_its_note, share=free.share + sharing)
+    led = free._replace(
+        own=free.own + on_its_note + silent,
+        share=free.share + on_its_note + _FOR_THE_RIGHT_NOTE * (true == _SWALLOWED),
+        first_hold=free.first_hold + silent,
+        further_hold=free.further_hold + silent,
+    )
     return scorer, _counts(scorer, chances_in(led))
 
 
@@ -110,6 +173,8 @@ def _counts(scorer: Scorer, chances: Chances) -> Floats:
         by_note = np.zeros((len(states), len(scorer.tune.notes) + 1))
         by_note[rows, scorer.note_at + 1] = move
         counts.append(scorer.of_syllables.values.T @ by_note[:, 1:] @ scorer.of_notes.values)
+    # A silence that is absent always scores nothing.
+    counts[MOVES.index("share")][-1] = 0
     return np.array(counts)
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descant.fitting.echoes import with_echoes
 from descant.fitting.lattice import (
     OWN,
     RULED_OUT,
@@ -23,7 +22,10 @@ from descant.fitting.tune import Tune
 from descant.fitting.verdict import refuse_by_counts, refuse_by_result
 
 # How much an underlay's own score counts beside the number of its syllables that are likely right.
-_SCORE_SHARE = 0.02
+_SCORE_SHARE = 0.2
+# Real songs do these more freely than a fit should: a cut changes the tune, and a vowel that is
+# held after a rest must be respelled to sound.
+_CUT, _HELD_AFTER_A_REST = -3.0, -2.0
 
 
 class Fit(NamedTuple):
@@ -48,11 +50,10 @@ def fit(
     """
     refuse_by_counts(syllables, tune, may_skip)
     scorer = Scorer(with_silences(syllables) if may_skip else syllables, tune)
-    lattice = scorer.lattice(scorer.stored_weights())
+    lattice = _sparing(scorer.lattice(scorer.stored_weights()), scorer)
     chances, shift = chances_in(lattice), None
     if times:
         lattice, chances, shift = with_times(lattice, chances, scorer, times)
-    lattice, chances = with_echoes(lattice, chances, scorer)
 
     placements, silences = [], []
     on_note = chances.of_states[:, OWN] + chances.of_states[:, SHARES]
@@ -66,6 +67,16 @@ def fit(
             silences.append(range(first - 1, last))
     refuse_by_result(syllables, tune, placements, silences, score > ruled_out / 2)
     return Fit(placements, silences, shift)
+
+
+def _sparing(lattice: Lattice, scorer: Scorer) -> Lattice:
+    is_cut = [each.sharing is Sharing.CUT and not each.vowels_meet for each in scorer.syllables]
+    after_rest = scorer.by_note(scorer.of_notes.of("after_rest")) * scorer.is_sung[:, None]
+    return lattice._replace(
+        share=lattice.share + _CUT * np.array(is_cut)[:, None],
+        first_hold=lattice.first_hold + _HELD_AFTER_A_REST * after_rest,
+        further_hold=lattice.further_hold + _HELD_AFTER_A_REST * after_rest,
+    )
 
 
 def with_silences(syllables: Sequence[FitSyllable]) -> list[FitSyllable]:

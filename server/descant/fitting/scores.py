@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from descant.fitting.lattice import HELD, RULED_OUT, SHARES, Floats, Lattice
 from descant.fitting.syllables import FitSyllable, Sharing, Sort
-from descant.fitting.traits import note_traits, syllable_traits
+from descant.fitting.traits import Traits, note_traits, syllable_traits
 from descant.fitting.tune import Slur, Tune
 from descant.host.installed import data_text
 from descant.lyrics.syllables import Gap
@@ -32,8 +32,8 @@ _OFF_THE_BAR_LINE = -8.0
 _SIGN_KEPT = 4.0
 _ONTO_A_WRITTEN_SLUR = -5.0
 _LINE_ON_A_LINE, _STANZA_ON_A_SECTION = 3.0, 3.0
-# What a passage without words costs: to start, for each note, and unless it lies between rests.
-_SILENCE, _SILENT_NOTE, _SILENCE_IN_A_PHRASE = -9.0, -0.9, -9.0
+# For each end of a passage without words that is not at a rest.
+_SILENCE_IN_A_PHRASE = -9.0
 # A pickup may start so many beats before its section, or its first note lie so many after.
 _BEFORE_SECTION, _INTO_SECTION = 3, 4
 
@@ -51,7 +51,11 @@ class Scorer:
         self.is_sung = np.array([each.sort is not Sort.SILENCE for each in syllables])
         sung = [each for each in syllables if each.sort is not Sort.SILENCE]
         self.of_notes = note_traits(tune)
-        self.of_syllables = syllable_traits(sung, len(tune.notes))
+        names, values = syllable_traits(sung, len(tune.notes))
+        # A silence has one trait, which no syllable has.
+        by_row = np.zeros((len(syllables), len(names) + 1))
+        by_row[self.is_sung, :-1], by_row[:, -1] = values, ~self.is_sung
+        self.of_syllables = Traits([*names, "silence"], by_row)
         self.first, width = self._band(sung)
         # By row and column, the index of the note. Column 0 of the first rows is before the tune.
         self.note_at = self.first[:, None] + np.arange(width) - 1
@@ -90,10 +94,8 @@ class Scorer:
 
     def lattice(self, weights: Weights) -> Lattice:
         kinds, kind = np.unique(self.of_syllables.values, axis=0, return_inverse=True)
-        rows = np.zeros(len(self.syllables), dtype=np.intp)
-        rows[self.is_sung] = kind.ravel()
         own, share, hold, further = (
-            (kinds @ weights[move] @ self.of_notes.values.T)[rows[:, None], self.note_at]
+            (kinds @ weights[move] @ self.of_notes.values.T)[kind.reshape(-1, 1), self.note_at]
             for move in MOVES
         )
         count = len(self.syllables)
@@ -142,9 +144,8 @@ class Scorer:
     def _allow_silences(self, lattice: Lattice) -> None:
         silent = ~self.is_sung
         in_a_phrase = self.by_note(1 - self.of_notes.of("after_rest"))
-        lattice.own[silent] = _SILENCE + _SILENCE_IN_A_PHRASE * in_a_phrase[silent]
+        lattice.own[silent] += _SILENCE_IN_A_PHRASE * in_a_phrase[silent]
         lattice.share[silent] = 0.0
-        lattice.first_hold[silent] = lattice.further_hold[silent] = _SILENT_NOTE
         lattice.hold_after_share[silent] = RULED_OUT
         follows = np.roll(silent, 1) & self.is_sung
         lattice.own_after_hold[follows] = _SILENCE_IN_A_PHRASE * in_a_phrase[follows]
@@ -170,8 +171,6 @@ class Scorer:
             can_take & (leads == 0), _ONTO_A_WRITTEN_SLUR, RULED_OUT
         )
         lattice.own_after_hold[:] += RULED_OUT * on_slur
-        for holds in (lattice.first_hold, lattice.further_hold):
-            holds[(on_slur > 0) & self.is_sung[:, None]] = 0.0
 
         before_the_tune = self.note_at < 0
         lattice.own[before_the_tune] = RULED_OUT

@@ -7,6 +7,7 @@ turns its choice into edits.
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import chain, islice
+from statistics import fmean
 from typing import NamedTuple
 
 from descant.fitting.engine import fit
@@ -20,7 +21,9 @@ from descant.score.time import Fraction
 from descant.source.text import Edit, Span, apply_edits
 
 # A syllable that is less likely than this to be on its note is in doubt.
-_DOUBTFUL = 0.6
+_DOUBTFUL = 0.7
+# Words of some length whose syllables are on average less likely than this hardly fit.
+_UNEASY, _FEWEST_TO_JUDGE = 0.8, 30
 # In beats: the singer has stopped.
 _REST = Fraction(1, 2)
 
@@ -94,6 +97,12 @@ class Underlay(NamedTuple):
     @property
     def edits(self) -> list[Edit]:
         return [edit for row in self.rows for edit in row.edits]
+
+    @property
+    def hardly_fits(self) -> bool:
+        """Whether so much is in doubt that the words may be for another tune, or not be whole."""
+        chances = [each.chance for row in self.rows for each in row.syllables]
+        return len(chances) >= _FEWEST_TO_JUDGE and fmean(chances) < _UNEASY
 
 
 def fit_lines(rows: Sequence[LyricRow], tune: Tune, *, may_skip: bool = False) -> Underlay:
@@ -189,11 +198,11 @@ def _guesses(
         if any(notes[index].slur is Slur.NONE for index in held):
             choices.append(Choice.HELD)
         if not placed.shares:
-            if syllable.is_faint:
+            if syllable.is_faint and len(word.typed) < len(placements):
                 choices.append(Choice.STRETCHED)
             if notes[placed.note].slur is Slur.WRITTEN:
                 choices.append(Choice.CUT)
-        elif not syllable.is_faint:
+        elif syllable.sharing is not Sharing.SWALLOWED or len(word.typed) == len(placements):
             choices.append(_ON_A_SHARED_NOTE[syllable.sharing])
         goes_on = (at or word.goes_on or syllable.sort is Sort.SIGN) and not placed.shares
         joints = range(max(placed.note + (not goes_on), 1), placed.stop)

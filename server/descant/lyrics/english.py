@@ -47,7 +47,15 @@ def _dictionary() -> files.MappedFile | None:
 
 def _look_up(word: str) -> list[str]:
     """The dictionary's stress pattern for each pronunciation: a digit for each syllable."""
-    return [re.sub("[^012]", "", sounds) for sounds in _entries(word)]
+    ways = _entries(word)
+    patterns = [re.sub("[^012]", "", sounds) for sounds in ways]
+    # A longer way with another stressed vowel is another word: `a.m.` for `am`, or Italian `fine`.
+    stressed = [re.findall("[A-Z]+[12]", sounds) for sounds in ways]
+    return [
+        pattern
+        for pattern, vowels in zip(patterns, stressed, strict=True)
+        if len(patterns[0]) > 1 or len(pattern) == 1 or vowels == stressed[0]
+    ]
 
 
 def _entries(word: str) -> list[str]:
@@ -109,7 +117,9 @@ def stress_patterns(word: str) -> list[str]:
 def syllable_counts(word: str) -> tuple[int, ...]:
     """How many syllables a word can have, the usual number first."""
     if patterns := stress_patterns(word):
-        return tuple(dict.fromkeys(max(len(pattern), 1) for pattern in patterns))
+        # The dictionary says some abbreviations in full, where a singer spells them.
+        most = len(word) + 2 * word.count("W") if word.isupper() else max(map(len, patterns)) or 1
+        return tuple(dict.fromkeys(min(max(len(pattern), 1), most) for pattern in patterns))
     bare = _bare(word)
     silent = 1 if _SILENT_E.search(bare) else 0
     return (max(len(_nuclei(bare)) - silent, 1),)

@@ -100,8 +100,10 @@ class GapFixes:
         edits = []
         for index in range(min(changed), last + 1):
             if place := notes[index].lyric_span:
-                later = (each.lyric for each in word[index + 1 :] if each.lyric != HOLD_VOWEL)
-                edits.append(self._rewritten(place, word[index], next(later, "") == NEXT_SYLLABLE))
+                later = next((each for each in word[index + 1 :] if each.lyric != HOLD_VOWEL), None)
+                # A `+` that stays one needs no hyphen before it.
+                joins = later and later.lyric == NEXT_SYLLABLE != (later.syllable or later.lyric)
+                edits.append(self._rewritten(place, word[index], bool(joins)))
             elif index in changed:
                 return
         shown = quoted(" ".join(edit.text.strip() for edit in edits))
