@@ -332,6 +332,11 @@ def _report(underlay: Underlay, passage: _Passage, report: ImportReport) -> None
     is_timed = any(row.line.start is not None for at in passage.stanzas for row in at.rows)
     if is_timed and underlay.shift is None:
         report.say("The times of the lines suit the tune nowhere, so they are not used.")
+    if underlay.hardly_fits:
+        report.say(
+            "Much of this fit is in doubt. See that the words are this tune's, and that no "
+            "stanza or repeat is missing. Times from an LRC or SRT file would help."
+        )
     for choice, own in grouped(underlay.guesses, lambda guess: guess.choice).items():
         for guess in own if choice is not Choice.SILENT else ():
             report.at_beat(choice.value, "", guess.beat, guess.text, "syllable")
