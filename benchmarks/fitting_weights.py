@@ -3,8 +3,8 @@
     python benchmarks/fitting_weights.py FOLDER...
 
 The model is a conditional random field, and the weights are those under which the songs' own
-underlays are likeliest. A penalty on each weight leaves most at zero. Only the songs that
-`is_for_training` names are used, so `fitting.py` can measure on the rest.
+underlays are likeliest. A penalty on each weight leaves most at zero.
+`fitting.py --folds` measures weights on songs that they were not fitted to.
 """
 
 import random
@@ -31,7 +31,7 @@ from descant.lyrics.syllables import Gap
 from descant.source.diagnostics import DescantError
 from descant.source.text import letters_key
 
-_ROUNDS, _RATE = 500, 0.5
+_ROUNDS, _RATE = 700, 0.5
 _PENALTY = 0.12
 _SMALLEST = 0.08
 # The share of even pairs of notes that are made one, to show where a note is best cut.

@@ -25,9 +25,9 @@ from descant.fitting.verdict import refuse_by_counts, refuse_by_result
 _SCORE_SHARE = 0.2
 # Real songs do these more freely than a fit should: a cut changes the tune, and a vowel that is
 # held after a rest must be respelled to sound.
-_CUT, _HELD_AFTER_A_REST = -3.0, -2.0
-# What a cut gains each time that its note is twice as long as those around it.
-_ROOM_TO_CUT = 1.5
+_CUT, _HELD_AFTER_A_REST = -2.0, -2.0
+# A cut costs so much more for each halving of its note, from four times the usual length.
+_CROWDED = -1.5
 
 
 class Fit(NamedTuple):
@@ -72,12 +72,17 @@ def fit(
 
 
 def _sparing(lattice: Lattice, scorer: Scorer) -> Lattice:
-    is_cut = [each.sharing is Sharing.CUT and not each.vowels_meet for each in scorer.syllables]
     trait = scorer.of_notes.of
-    room = scorer.by_note(np.minimum(trait("long") + trait("very_long"), 1.5) - trait("short"))
+    crowding = 2 - np.minimum(trait("long") + trait("very_long"), 2) + trait("short")
+    # Morae share notes readily, and so do vowels that meet.
+    reluctance = [
+        (each.sharing is Sharing.CUT and not each.vowels_meet) / (1 + (each.sort is Sort.MORA))
+        for each in scorer.syllables
+    ]
+    cuts = np.array(reluctance)[:, None] * scorer.by_note(_CUT + _CROWDED * crowding)
     after_rest = scorer.by_note(trait("after_rest")) * scorer.is_sung[:, None]
     return lattice._replace(
-        share=lattice.share + (_CUT + _ROOM_TO_CUT * room) * np.array(is_cut)[:, None],
+        share=lattice.share + cuts,
         first_hold=lattice.first_hold + _HELD_AFTER_A_REST * after_rest,
         further_hold=lattice.further_hold + _HELD_AFTER_A_REST * after_rest,
     )
