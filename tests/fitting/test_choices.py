@@ -4,6 +4,7 @@ import pytest
 
 from descant.fitting.verdict import FarFromFitting
 from descant.language.underlay import Choice
+from descant.source.diagnostics import DescantError
 from support.underlay import fitted_song
 
 
@@ -88,6 +89,7 @@ def test_times_for_another_song_are_not_used():
     times = [3, 50, 51, 400]
     _, underlay, _ = fitted_song(f"lead: {VERSE}\n", LINES, times=times)
     assert [row.text for row in underlay.rows] == list(LINES)
+    assert underlay.shift is None
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,7 @@ def test_a_guess_that_could_go_either_way_is_in_doubt():
 
 
 def test_more_than_can_be_fitted_at_once_is_refused():
-    with pytest.raises(Exception, match="a section at a time"):
+    with pytest.raises(DescantError, match="a section at a time"):
         marked("C4 " * 4000, *["day " * 50] * 50)
 
 
