@@ -124,7 +124,8 @@ def with_names(stanzas: list[Stanza]) -> list[Stanza]:
         if earlier and stanza.name.casefold() in ("", earlier.name.casefold()):
             stanza = Stanza(earlier.name, [], stanza.times)
         elif stanza.lines:
-            name = stem = stanza.name or ("Chorus" if comes[words] > 1 else "Verse")
+            name = stanza.name or ("Chorus" if comes[words] > 1 else "Verse")
+            stem = re.sub(r" \d+$", "", name)
             number = 1
             while name.casefold() in taken:
                 number += 1

@@ -16,7 +16,10 @@ _AS_SUNG = {("私", "わたくし"): "わたし", ("等", "とう"): "ら", ("�
 # Readings that the words around decide, and that the dictionary misses. Each pattern is matched
 # where its word starts.
 _IN_CONTEXT = {
-    "何": ("何[をがもか]", "なに"),
+    "何": (
+        "何(?:[をがもかよ]|し[てたよに]|す[るん]|や[っる]|[言見思][っいうてえ]|ひとつ|一つ)",
+        "なに",
+    ),
     "側": (r"(?<![\u3400-\u9fff])(?<!こう)(?<![ちらっ])側", "そば"),
     "中": ("(?:(?<=一日|世界|日本|一晩|一年|身体)|(?<=[体街町国]))中", "じゅう"),
 }

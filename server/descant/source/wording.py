@@ -26,13 +26,15 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
-def bar_list(numbers: Iterable[int], name: Callable[[int], str] = str) -> str:
-    """Name bars, as in `bar 3` or `bars 1, 2 and 5-8`. Of many, only the first few are named."""
+def bar_list(
+    numbers: Iterable[int], name: Callable[[int], str] = str, *, every: bool = False
+) -> str:
+    """Name bars, as in `bar 3` or `bars 1, 2 and 5-8`. Of many, the first few or `every` one."""
     rows: list[list[int]] = []
     for run in consecutive(sorted(set(numbers)), int):
         rows += [run] if len(run) > 2 else [[bar] for bar in run]
     names = [f"{name(row[0])}-{name(row[-1])}" if len(row) > 1 else name(row[0]) for row in rows]
-    if len(rows) > _MOST_BARS_NAMED:
+    if len(rows) > _MOST_BARS_NAMED and not every:
         shown = _MOST_BARS_NAMED - 1
         names[shown:] = [f"{sum(map(len, rows[shown:])):,} more"]
     noun = "bars" if sum(map(len, rows)) > 1 else "bar"

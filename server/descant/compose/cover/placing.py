@@ -13,6 +13,8 @@ from descant.compose.cover.arrangements import Arrangement, is_chorus, once_each
 from descant.compose.cover.melody import TuneHints, syllables_wanted
 from descant.compose.cover.other_voices import PlacedRow, passed_on
 from descant.compose.cover.rows import SheetRow, SheetStanza, remarks_on, without_brackets
+from descant.compose.cover.shared_words import LeadsWords
+from descant.compose.cover.strain import strain_of
 from descant.compose.cover.word_edges import edges_of_ranges, within_edges
 from descant.edit.rewording.places import NewWords, Places, Turn, WordPlace
 from descant.edit.word_pieces import WordPiece, as_lyrics, on_one_note, pieces_of_row
@@ -23,6 +25,7 @@ from descant.formats.lyric_files.reader import left_out
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
 from descant.language.underlay import Choice, LyricRow, Underlay, fit_lines
+from descant.score.model import NO_WORDS
 from descant.source.grouping import grouped
 from descant.source.wording import bar_list
 
@@ -66,6 +69,8 @@ class PlacedWords(NamedTuple):
     # The places that had the lead's old words, or are the lead's, and get no new ones.
     passed_over: Sequence[WordPlace]
     remarks: Sequence[str]
+    # How hard the words are forced, as `strain_of` counts it.
+    strain: float
 
 
 class _Passage(NamedTuple):
@@ -97,7 +102,29 @@ class _Attempt(NamedTuple):
 def place_words(
     analysis: Analysis, places: Places, stanzas: Sequence[SheetStanza], target: Target
 ) -> PlacedWords:
-    """Fit a lyric to a song's notes. Raises FarFromFitting, which says what might mend that."""
+    """Fit a lyric to a song's notes. Raises FarFromFitting, which says what might mend that.
+
+    Words in round brackets may be for another voice, so they are sung only if that fits no worse.
+    """
+    shorter, backing = without_brackets(stanzas)
+    without = None
+    if backing and shorter:
+        with suppress(FarFromFitting):
+            without = _placed_as_given(analysis, places, shorter, target)
+    try:
+        placed = _placed_as_given(analysis, places, stanzas, target)
+        if without is None or placed.strain <= without.strain:
+            return placed
+    except FarFromFitting:
+        if without is None:
+            raise
+    remarks = left_out("Left out, as the tune fits better without the words in brackets", backing)
+    return without._replace(remarks=[*remarks, *without.remarks])
+
+
+def _placed_as_given(
+    analysis: Analysis, places: Places, stanzas: Sequence[SheetStanza], target: Target
+) -> PlacedWords:
     edges = set() if target.hints else edges_of_ranges(places)
     if target.turns:
         inside = {v: [at for at in own if at.turn in target.turns] for v, own in places.items()}
@@ -121,11 +148,6 @@ def place_words(
     try:
         return placer.placed(plain)
     except FarFromFitting as problem:
-        shorter, backing = without_brackets(stanzas)
-        remarks = left_out("Left out, as the tune has no room for words in brackets", backing)
-        if backing and shorter:
-            with suppress(FarFromFitting):
-                return placer.placed(_Attempt([_Passage(shorter, lines[0])], lines[0], 0, remarks))
         raise FarFromFitting(f"{problem}. {_advice(plain.passages[0].misfit)}") from None
 
 
@@ -200,27 +222,47 @@ class _Placer:
     def placed(self, attempt: _Attempt) -> PlacedWords:
         new: dict[WordPlace, WordPiece] = {}
         rows: list[PlacedRow] = []
-        stanzas, report = [], ImportReport()
+        stanzas, report, strain = [], ImportReport(), 0.0
         for passage in attempt.passages:
             underlay, placed, pieces = self._fitted(passage, may_skip=True)
             for row in placed:
                 new |= within_edges(row, pieces, self._edges, self._refitted)
             rows += placed
+            strain += strain_of(underlay, [row.places for row in placed])
             _report(underlay, passage, report)
             for stanza in passage.stanzas:
                 own, placed = placed[: len(stanza.rows)], placed[len(stanza.rows) :]
                 stanzas.append((stanza, own[0].places[0], own[-1].places[-1]))
         if attempt.remarks:
             _require_same_tunes(stanzas, attempt.line)
-        target = self._target
-        for voice in () if target.is_alone else self._places.values():
-            new |= passed_on(rows, new, voice, self._refitted, takes_default=bool(target.hints))
-        self._repeat(attempt, new)
+        self._pass_on(attempt, rows, new)
         sung = [stanza for passage in attempt.passages for stanza in passage.stanzas]
         passed_over = self._passed_over(attempt, new)
         remarks = [*remarks_on(sung), *attempt.remarks, *self._on_voices(new, passed_over)]
         remarks += report.remarks(self._analysis.bars)
-        return PlacedWords(self._with_fillers(new), stanzas, passed_over, remarks)
+        return PlacedWords(self._with_fillers(new), stanzas, passed_over, remarks, strain)
+
+    def _pass_on(
+        self, attempt: _Attempt, rows: Sequence[PlacedRow], new: dict[WordPlace, WordPiece]
+    ) -> None:
+        """Give the words to the playings that repeat them, and to the voices that share them."""
+        led = {place.turn for passage in attempt.passages for place in passage.line}
+        repeats = melody.repeats_among(attempt.line) - led
+        # Headings may leave sections alone, and the other voices stay there too.
+        apart = {place.turn for place in attempt.line} - led
+        old, is_import = LeadsWords([row.places for row in rows]), bool(self._target.hints)
+        for own in self._places.values():
+            if not self._target.is_alone:
+                voice = [place for place in own if place.turn not in apart]
+                new |= passed_on(rows, old, new, voice, self._refitted, takes_default=is_import)
+            for place in own:
+                source = place.source
+                if place.turn in repeats and source in new and source.letters == place.letters:
+                    new[place] = new[source]
+            # What a voice adds to a repeat has nothing to repeat.
+            added = [place for place in own if place.turn in repeats and place not in new]
+            if added and not self._target.is_alone:
+                new |= passed_on(rows, old, new, added, self._refitted, takes_default=False)
 
     def _fitted(
         self, passage: _Passage, *, may_skip: bool, keeps_cuts: bool = True
@@ -258,16 +300,6 @@ class _Placer:
             return self._fitted(passage, may_skip=False)[2]
         return {}
 
-    def _repeat(self, attempt: _Attempt, new: dict[WordPlace, WordPiece]) -> None:
-        """Give the playings that an attempt leaves out the words of those that they repeat."""
-        fitted = {place.turn for passage in attempt.passages for place in passage.line}
-        repeats = melody.repeats_among(attempt.line) - fitted
-        for own in self._places.values():
-            for place in own:
-                source = place.source
-                if place.turn in repeats and source in new and source.letters == place.letters:
-                    new[place] = new[source]
-
     def _passed_over(self, attempt: _Attempt, new: NewWords) -> list[WordPlace]:
         line = set(attempt.line)
         old = {(place.onset, place.letters) for place in line if place.letters}
@@ -282,23 +314,33 @@ class _Placer:
         return passed
 
     def _on_voices(self, new: NewWords, passed_over: Sequence[WordPlace]) -> Iterator[str]:
-        """Say who has the new words, and which notes have none."""
+        """Name the voices and the bars that get no new words."""
         declared, bars = self._analysis.outline.voices, self._analysis.bars
-        worded = {place.voice for place in new}
-        others = [
-            declared[voice].voice.name
-            for voice, own in self._places.items()
-            if voice not in worded and not all(place.has_models_words for place in own)
-        ]
-        if others and not self._target.is_alone:
-            yield from left_out(
-                "Voices that keep what they had, not singing with the words", others
-            )
-        for voice, own in grouped(passed_over, lambda place: place.voice).items():
-            is_kept = not self._target.hints and not melody.is_wordless(own)
-            where = bar_list(bars.at(place.onset) + 1 for place in own)
-            sings = "keeps its old words" if is_kept else "sings `la`"
-            yield f"No words are left for {where}, where {declared[voice].voice.name} {sings}."
+        unserved, wordless = set(passed_over), []
+        for voice, own in self._places.items():
+            name, on_la, kept = declared[voice].voice.name, [], []
+            sings_la = True
+            for place in own:
+                if place.piece is None or not place.piece.holds_vowel:
+                    sings_la = place.piece is None or place.piece.word == NO_WORDS
+                if not place.is_sung or place.is_breath or place in new:
+                    continue
+                bar = bars.at(place.onset) + 1
+                if place in unserved and (sings_la or self._target.hints):
+                    on_la.append(bar)
+                elif place in unserved or not (
+                    sings_la or place.has_models_words or self._target.is_alone
+                ):
+                    kept.append(bar)
+            if on_la:
+                where = bar_list(on_la, every=True)
+                yield f"No words are left for {where}, where {name} sings `la`."
+            if kept:
+                yield f"{name} keeps its old words in {bar_list(kept, every=True)}."
+            if not (on_la or kept or any(at in new or at.has_models_words for at in own)):
+                wordless.append(name)
+        if not self._target.is_alone:
+            yield from left_out("Voices that stay on `la`, not singing with the words", wordless)
 
     def _with_fillers(self, new: NewWords) -> NewWords:
         """Add a `_` among new words for each note that an exception slurs or leaves out."""

@@ -19,7 +19,6 @@ from descant.source.text import letters_key
 from descant.source.wording import listed, quoted
 
 _IN_BRACKETS = r"(?!(?<=<HAN>|[はへ])<READING>)\([^()]*\)"
-_MOST_READINGS_LISTED = 24
 
 
 class SheetRow(NamedTuple):
@@ -83,8 +82,7 @@ def remarks_on(stanzas: Sequence[SheetStanza]) -> Iterator[str]:
     read = with_terminals("<HAN>+<READING>")
     guessed = (each for row in rows for each in read.findall(row.text) if each not in row.line.text)
     if readings := list(dict.fromkeys(guessed)):
-        more = ["…"] if len(readings) > _MOST_READINGS_LISTED else []
-        shown = " ".join([*readings[:_MOST_READINGS_LISTED], *more])
+        shown = " ".join(readings)
         yield f"The readings of kanji are a dictionary's guesses, so check each one: {shown}"
     numerals = (each for row in rows for each in re.findall(r"\d[\d,.]*(?![\d(])", row.text))
     yield from left_out("A numeral gets just one note, so spell it out as it is sung", numerals)

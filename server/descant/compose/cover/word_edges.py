@@ -3,13 +3,12 @@
 A range takes whole words, so one that did would give a following voice or a copy other notes.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from itertools import pairwise
 
-from descant.compose.cover.other_voices import PlacedRow
-from descant.compose.cover.rows import SheetRow
+from descant.compose.cover.other_voices import PlacedRow, Refit, part_of
 from descant.edit.rewording.places import NewWords, Places, WordPlace
-from descant.edit.word_pieces import WordPiece, as_a_line, words_of_pieces
+from descant.edit.word_pieces import WordPiece, words_of_pieces
 from descant.source.grouping import grouped
 
 
@@ -38,7 +37,7 @@ def within_edges(
     placed: PlacedRow,
     new: NewWords,
     edges: Collection[WordPlace],
-    refit: Callable[[SheetRow, Sequence[WordPlace]], NewWords],
+    refit: Refit,
 ) -> dict[WordPlace, WordPiece]:
     """A row's pieces, with a word starting at each edge. Where none can, they are as they were."""
     row, places = placed
@@ -50,15 +49,9 @@ def within_edges(
         # The word on the edge goes to the side that has more of it, if that can take it.
         for first in sorted(starts[1:], key=lambda at: abs(at - cut))[:2] * (cut not in starts):
             before, after = own[: first - start], own[first - start :]
-            left = refit(_of(row, before), places[start:cut])
-            if left and (right := refit(_of(row, after), places[cut:])):
+            left = refit(part_of(row, before), places[start:cut])
+            if left and (right := refit(part_of(row, after), places[cut:])):
                 pieces |= {**left, **right}
                 break
         start = cut
     return {at: piece._replace(opens_line=at is places[0]) for at, piece in pieces.items()}
-
-
-def _of(row: SheetRow, pieces: Sequence[WordPiece]) -> SheetRow:
-    """Some of a row, with no times and without the cuts that it had."""
-    untimed = row.line._replace(start=None, end=None)
-    return row._replace(line=untimed, text=as_a_line(pieces).replace("&", ""))

@@ -6,7 +6,7 @@ Each step is for what the one before leaves: a voice's language, a section's, an
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 
-from descant.edit.options import with_option
+from descant.edit.options import with_option, with_options
 from descant.edit.rewording.places import NewWords, Places, WordPlace
 from descant.edit.settings import state_settings
 from descant.edit.voices import declare_voices
@@ -126,17 +126,25 @@ class WantedLanguages:
         # By line, and the column of each syllable.
         wanted: dict[Line, dict[int, str]] = {}
         kept: dict[Line, dict[int, str]] = {}
+        # By the offset of a note whose old syllable is attached.
+        on_notes: dict[int, str] = {}
         for place in (place for own in places.values() for place in own):
             key, line = (place.voice, place.onset), place.laid.words
-            if not (place.piece and line and isinstance(line.statement, syntax.Lyrics)):
+            if not (place.piece and line):
                 continue
-            if self._of_new.get(key):
+            if not isinstance(line.statement, syntax.Lyrics):
+                if self._of_old.get(key, "") not in ("", _sung_in(analysis, place)):
+                    on_notes[place.laid.span.start] = self._of_old[key]
+            elif self._of_new.get(key):
                 columns = wanted.setdefault(line, {})
                 columns |= {each.start: self._of_new[key] for each in place.piece.syllables}
             elif self._of_old.get(key, "") not in ("", _sung_in(analysis, place)):
                 columns = kept.setdefault(line, {})
                 columns |= {each.start: self._of_old[key] for each in place.piece.syllables}
         edits = [edit for line in wanted for edit in _marks(analysis, line, wanted[line])]
+        for start, language in on_notes.items():
+            line, note = analysis.written_notes[start]
+            edits.append(with_options(line, note, {"language": f"language={language}"}))
         return edits + [edit for line in kept for edit in _marks_to_keep(line, kept[line])]
 
 
@@ -164,7 +172,8 @@ def _marks(analysis: Analysis, line: Line, of_lines: Mapping[int, str]) -> Itera
     """Mark the words of a line that would be sung in another language than their own."""
     for word in _unmarked_words(line, of_lines):
         last = word[-1]
-        language, text = of_lines[last.start], " ".join(at.text for at in word if not at.is_sign)
+        language = next(of_lines[at.start] for at in reversed(word) if at.start in of_lines)
+        text = " ".join(at.text for at in word if not at.is_sign)
         if word[0].kind is SyllableKind.WORD:
             language = language_of_latin(text.split(), language)
         else:
@@ -175,16 +184,18 @@ def _marks(analysis: Analysis, line: Line, of_lines: Mapping[int, str]) -> Itera
 
 
 def _marks_to_keep(line: Line, languages: Mapping[int, str]) -> Iterator[Edit]:
-    for *_, last in _unmarked_words(line, languages):
-        yield _marked(line, last, languages[last.start])
+    for word in _unmarked_words(line, languages):
+        language = next(languages[each.start] for each in word if each.start in languages)
+        yield _marked(line, word[-1], language)
 
 
 def _unmarked_words(line: Line, columns: Container[int]) -> Iterator[list[Syllable]]:
-    """The words that end at one of some columns, and state no language."""
+    """The words that have a syllable at one of some columns, and state no language."""
     said = [each for each in syllables_of(line) if each.kind is not SyllableKind.VOWEL_ON]
     for word in rows_while(said, _is_same_word):
         options = word[-1].marks and word[-1].marks.options
-        if word[-1].start in columns and not (options and states(options, "language")):
+        is_meant = any(each.start in columns for each in word)
+        if is_meant and not (options and states(options, "language")):
             yield word
 
 

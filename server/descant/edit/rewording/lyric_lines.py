@@ -59,7 +59,8 @@ def _typed(piece: WordPiece | None) -> str:
 def _is_written_so(place: WordPlace, piece: WordPiece) -> bool:
     old = place.piece
     is_same = old and (_typed(old), old.opens_line) == (_typed(piece), piece.opens_line)
-    return bool(is_same) and not place.laid.doubtful and not place.excepted
+    is_attached = _is_attached(place) and _is_written_here(place)
+    return bool(is_same) and not (place.laid.doubtful or place.excepted or is_attached)
 
 
 def _in_other_words(places: Sequence[WordPlace], new: NewWords) -> list[WordPlace]:
@@ -132,11 +133,18 @@ class _SectionWords:
 
         def goes_on(row: list[list[WordPlace]], places: list[WordPlace]) -> bool:
             place, is_alike = places[-1], (places[-1] in self._new) == (row[-1][-1] in self._new)
-            return place.is_breath or (is_alike and not (self._piece(place) or WORDLESS).opens_line)
+            return place.is_breath or (is_alike and not self._opens_line(place, row[-1][-1]))
 
         # A breath goes with the words that it is taken for.
         rows = rows_while(rows_while(places, lambda row, _: row[-1].is_breath), goes_on)
         return tuple(as_a_line([self._piece(at) or WORDLESS for at in chain(*row)]) for row in rows)
+
+    def _opens_line(self, place: WordPlace, before: WordPlace) -> bool:
+        """Syllables that were attached have the lines of their notes."""
+        if place in self._new or not (place.piece and before.piece and _is_attached(place)):
+            return (self._piece(place) or WORDLESS).opens_line
+        is_a_word = len(words_of_pieces([before.piece, place.piece])) > 1
+        return is_a_word and place.laid.line is not before.laid.line
 
     def _own_lines(self, places: Iterable[WordPlace]) -> dict[Line, None]:
         """The section's `lyrics:` lines from which some places have their words."""

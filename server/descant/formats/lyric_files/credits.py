@@ -22,7 +22,15 @@ _CREDIT = re.compile(
     rf"|[^:：,，。]{{0,6}}(?:{_JOBS}|{_MORE_JOBS})[^:：,，。]{{0,16}}[:：].*"
     r"|(?:作[詞词曲]|[編编]曲)[\s・/].*"
     r"|(?i:[©℗].*|.*lyrics ©.*|(?:copyright|\(c\))\W+\d{4}.*|all rights reserved\W*"
-    r"|(?:https?://|www\.)\S+|\d+ contributors?.*|\d*embed|you might also like)"
+    r"|(?:https?://|www\.)\S+)"
+)
+# What a lyric site sets above, among and below the words, often with no line break before it.
+_OF_A_SITE = re.compile(
+    r"^(?i:\d+ contributors?)[^\[]*|^Translations[A-Z]\S*.* Lyrics|^.*… ?Read More\s*"
+    r"|You might also like|^(?i:you might also like)$|See .{1,60} Live ?Get tickets as low as \S\d+"
+    r"|^See .{1,60} Live$|^Get tickets as low as \S\d+$"
+    r"|(?:\d[\d.]{0,5}K?|(?<=\S)|^)Embed(?:Share URLCopyEmbedCopy)?$"
+    r"|^(?i:embed|submit corrections|thanks to .{1,200} for (?:adding|correcting) these lyrics\.?)$"
 )
 _AUTHOR = re.compile(r"\(?(?:[Bb]y(?: [A-ZÀ-Þ][\w.'-]*){2,4}|[Tt]rad(?:itional|\.))\)?")
 _NAMES_A_SONG = re.compile(r".+ [Ll]yrics|[《『「\"“].+[》』」\"”]")
@@ -31,6 +39,11 @@ _MOST_WORDS_IN_A_TITLE = 7
 
 def is_credit(row: str) -> bool:
     return bool(_CREDIT.fullmatch(row))
+
+
+def apart_from_site(row: str) -> tuple[str, list[str]]:
+    """A row without what a lyric site has put in it, and that."""
+    return _OF_A_SITE.sub("", row).strip(), [each.strip() for each in _OF_A_SITE.findall(row)]
 
 
 def names_the_song(row: str, titles: Collection[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from descant.formats import lyric_sheet
@@ -74,6 +75,7 @@ def left_out(what: str, rows: Iterable[str]) -> list[str]:
 def _plain_stanzas(
     rows: list[str], titles: Collection[str], remarks: list[str]
 ) -> Iterator[SungStanza]:
+    rows = _without_site(rows, remarks)
     opening = credits.rows_of_title(rows, titles)
     about = [*rows[:opening], *filter(credits.is_credit, rows[opening:])]
     remarks += left_out("Left out of the lyrics, as a title or a credit", about)
@@ -92,6 +94,16 @@ def _plain_stanzas(
         else:
             unsung.append(f"[{name}]")
     remarks += left_out("Headings with no words", unsung)
+
+
+def _without_site(rows: Sequence[str], remarks: list[str]) -> list[str]:
+    """Take out what was copied from a web page along with the words."""
+    parted = [credits.apart_from_site(row) for row in rows]
+    remarks += left_out("Left out, as part of a web page", (at for _, own in parted for at in own))
+    # Under headings such a row may stand inside a stanza. Elsewhere it stands for a blank one.
+    has_headings = any(heading_of(row) for row, _ in parted)
+    kept = [row for row, removed in parted if row or not (removed and has_headings)]
+    return list(dropwhile(lambda row: not row, kept))
 
 
 def _parted(row: str) -> Sequence[str]:
