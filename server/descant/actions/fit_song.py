@@ -1,9 +1,10 @@
 """Puts new or translated words on a song that exists."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from descant.actions.build import project_beside
 from descant.actions.check import Checked, SongHasErrors, Source, check
 from descant.actions.config import Config
 from descant.actions.lyric_input import LyricInput
@@ -14,17 +15,26 @@ from descant.compose.cover.placing import Target, TuneTooShort, place_words
 from descant.compose.cover.rows import stanzas_of
 from descant.edit.proof import refuse_new_errors
 from descant.edit.rewording.places import Places, Turn, places_of
+from descant.edit.rewording.proof import (
+    Unproven,
+    VoiceTurn,
+    prove_notes_stay,
+    refuse_parted_lines,
+    turn_of,
+)
 from descant.edit.rewording.song import reworded
 from descant.edit.sections import find_section, sections_named
 from descant.formats.lyric_files.reader import LyricFile, left_out
-from descant.host import files
+from descant.host import files, paths
 from descant.host.backups import back_up
 from descant.host.locks import locked
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
+from descant.score.editions import Edition
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import is_valid
+from descant.source.grouping import grouped
 from descant.source.wording import count, listed, quoted
 
 # The errors that new words may mend.
@@ -38,6 +48,15 @@ class Fitted(NamedTuple):
     # What was guessed, and what was left out.
     remarks: Sequence[str]
     backup: Path | None = None
+
+
+class _FitRequest(NamedTuple):
+    file: LyricFile
+    language: str
+    section: str | None
+    voice: str | None
+    keeps_cuts: bool
+    edition: Edition | None
 
 
 def fit_song(
@@ -85,23 +104,75 @@ def with_fitted_words(
     analysis = checked.analysis
     if any(found.code not in _OF_THE_WORDS for found in analysis.errors):
         raise SongHasErrors(checked, "nothing was written")
+    file = lyrics.read([analysis.score.title, checked.source.path.stem])
+    # In a project, the pieces of a note that `&` cuts are notes, and may have been tuned.
+    keeps_cuts = paths.exists(project_beside(checked.source.path))
+    request = _FitRequest(file, lyrics.language, section, voice, keeps_cuts, config.edition)
+    song, written_out = analysis, dict[VoiceTurn, None]()
+    while True:
+        try:
+            text, remarks = _with_words(song, request)
+            break
+        except Unproven as problem:
+            written_out |= dict.fromkeys(_to_write_out(analysis, problem, written_out))
+            song = _plainer(analysis, written_out, problem)
+    after = check(checked.source.with_text(text), config)
+    refuse_new_errors(analysis, after.analysis)
+    remarks = [*remarks, *_on_written_out(analysis, written_out)]
+    return Fitted(after, diff_of(analysis.index.text, text), remarks)
+
+
+def _with_words(analysis: Analysis, request: _FitRequest) -> tuple[str, list[str]]:
+    file, language, section, voice, keeps_cuts, edition = request
     places = places_of(analysis)
     if not places:
         raise DescantError("the song has no notes to put words on")
     turns = _turns(analysis, section) if section else []
     target = Target(_voice(analysis, places, voice) if voice else None, bool(voice), turns)
-    file = lyrics.read([analysis.score.title, checked.source.path.stem])
     file = _for_section(file, turns[0][0].written.key) if turns else file
     languages = {name_key(each.name): each.language for each in analysis.score.voices}
-    stanzas = stanzas_of(file, languages[target.voice or lead_of(places)], lyrics.language)
+    stanzas = stanzas_of(file, languages[target.voice or lead_of(places)], language)
     try:
         placed = place_words(analysis, places, stanzas, target)
     except TuneTooShort as short:
         raise DescantError(f"{short}. {_how_to_repeat(places, turns)}") from None
-    text = reworded(analysis, places, placed.new, is_whole=not section).index.text
-    after = check(checked.source.with_text(text), config)
-    refuse_new_errors(analysis, after.analysis)
-    return Fitted(after, diff_of(analysis.index.text, text), [*file.remarks, *placed.remarks])
+    refuse_parted_lines(analysis, places, placed.new)
+    after, said = reworded(analysis, places, placed.new, is_whole=not section), []
+    if keeps_cuts:
+        prove_notes_stay(analysis, after)
+    return after.index.text, [*file.remarks, *placed.remarks, *said]
+
+
+def _to_write_out(
+    analysis: Analysis, problem: Unproven, done: Collection[VoiceTurn]
+) -> list[VoiceTurn]:
+    """The voices that can't carry their words, or if those are plain, the others beside them."""
+    starts = {turn.start for turn in problem.turns}
+    here = [at for own in places_of(analysis).values() for at in own if turn_of(at).start in starts]
+    singing = dict.fromkeys(map(turn_of, here))
+    leading = dict.fromkeys(turn_of(place) for place in here if not place.has_models_words)
+    for turns in ([turn for turn in problem.turns if turn in singing], leading):
+        if more := [turn for turn in turns if turn not in done]:
+            return more
+    raise problem
+
+
+def _plainer(analysis: Analysis, turns: Collection[VoiceTurn], problem: Unproven) -> Analysis:
+    from descant.pull.form.plain_voices import with_plain_voices
+
+    if plain := with_plain_voices(analysis, turns):
+        return plain
+    raise problem
+
+
+def _on_written_out(analysis: Analysis, turns: Collection[VoiceTurn]) -> list[str]:
+    score, named = analysis.score, []
+    for start, own in sorted(grouped(turns, lambda turn: turn.start).items()):
+        voices = listed([analysis.outline.voices[turn.voice].voice.name for turn in own])
+        name = score.sections[score.section_number_at(start)].name
+        named.append(f"{voices} in [{name}]" if name else voices)
+    where = "; ".join(dict.fromkeys(named))
+    return [f"Written out note by note, to carry the new words: {where}."] if named else []
 
 
 def _turns(analysis: Analysis, name: str) -> list[Turn]:

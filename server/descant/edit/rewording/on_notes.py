@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from descant.edit.lines import remove
 from descant.edit.rewording.places import NewWords, WordPlace
+from descant.edit.rewording.proof import Unproven, turn_of
 from descant.edit.word_marks import marks_removed
 from descant.edit.word_pieces import WordPiece, pieces_of_row
 from descant.language.analysis import Analysis
@@ -12,7 +13,6 @@ from descant.language.parse import syntax
 from descant.language.parse.nodes import exception_of, flattened, full_end, tune_of
 from descant.language.parse.syntax import Line
 from descant.score.options import OF_THE_WORD
-from descant.source.diagnostics import DescantError
 from descant.source.text import Edit
 from descant.source.wording import quoted
 
@@ -72,12 +72,14 @@ def in_exceptions(analysis: Analysis, places: Iterable[WordPlace], new: NewWords
             piece = piece or of_models.get((place.laid.span, place.onset))
         if piece and place.is_added and not place.excepted:
             line, note = analysis.written_notes[place.laid.span.start]
-            yield Edit.insert(line.between(note.end, note.end).end, f"={_alone(place, piece)}")
+            yield Edit.insert(
+                line.between(note.end, note.end).end, f"={_alone(analysis, place, piece)}"
+            )
         for line, syllable in place.excepted if piece else ():
             if place.is_counted and _changes_only_words(exception_of(line)):
                 yield remove(analysis, line)
             elif piece:
-                yield Edit(line.span(syllable), _alone(place, piece))
+                yield Edit(line.span(syllable), _alone(analysis, place, piece))
 
 
 def _changes_only_words(statement: syntax.Except) -> bool:
@@ -85,11 +87,9 @@ def _changes_only_words(statement: syntax.Except) -> bool:
     return not (statement.added or statement.moved_to or any(changes_more))
 
 
-def _alone(place: WordPlace, piece: WordPiece) -> str:
+def _alone(analysis: Analysis, place: WordPlace, piece: WordPiece) -> str:
     """A piece as it stands after a `=`."""
     if len(piece.syllables) > 1 and not place.is_counted:
-        raise DescantError(
-            f"{quoted(piece.word)} would cut a note that an `except` line adds. Write that note "
-            "among the others, or take a syllable out of the words"
-        )
+        what = f"{quoted(piece.word)} would cut a note that an `except` line adds"
+        raise Unproven(what, analysis, [turn_of(place)])
     return piece.word.partition("&")[0].partition("{")[0].strip() or piece.word

@@ -1,16 +1,40 @@
 """Refuses a reworded song unless its notes are the same, and just the wanted words are new."""
 
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from descant.edit.proof import keeps_comments, refuse_new_errors
 from descant.edit.rewording.places import NewWords, Places, WordPlace, places_of
 from descant.language.analysis import Analysis
+from descant.language.parse.nodes import voice_key
 from descant.language.parse.plain_text import name_key
-from descant.score.model import NO_WORDS, Note, Voice, notes_of_section
+from descant.score.model import BREATH, NO_WORDS, Note, Score, Voice, notes_of_section
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
 from descant.source.grouping import grouped
+
+
+class VoiceTurn(NamedTuple):
+    """A voice in one playing of a section."""
+
+    voice: str
+    # The playing's downbeat.
+    start: Fraction
+
+
+class Unproven(DescantError):
+    """The song, as it is written, can't carry its new words in some places."""
+
+    def __init__(self, what: str, analysis: Analysis, turns: Sequence[VoiceTurn]) -> None:
+        beat = turns[0].start
+        section = analysis.score.sections[analysis.score.section_number_at(beat)]
+        where = f"[{section.name}]" if section.name else "the music before any heading"
+        super().__init__(
+            f"the song is left as it is, as in {where} {what}. Write that section's notes out, "
+            "with no `like`, `follow` or `except`, or fit the other sections with --section"
+        )
+        self.turns = turns
 
 
 def prove(before: Analysis, places: Places, new: NewWords, after: Analysis) -> None:
@@ -24,20 +48,22 @@ def prove(before: Analysis, places: Places, new: NewWords, after: Analysis) -> N
             onsets = {place.onset for place in here}
             letters = "".join(_letters(place, new) for place in here)
             if letters != "".join(_letters(at, {}) for at in sung[start] if at.onset in onsets):
-                raise _refusal(f"the words of {voice} would be wrong", after, start)
+                what = f"the words of {voice} would be wrong"
+                raise Unproven(what, before, [VoiceTurn(voice, start)])
 
 
 def prove_music(before: Analysis, places: Places, new: NewWords, after: Analysis) -> None:
     """As `prove`, but for the spelling of the new words."""
-    refuse_new_errors(before, after)
+    _prove_no_errors(before, places, new, after)
     if not keeps_comments(before, after):
         raise DescantError("the song is left as it is, as a comment would be lost")
     found = places_of(after)
     for voice in {**places, **found}:
-        tunes = (_tune(each.get(voice, ())) for each in (places, found))
-        for one, other in zip_longest(*tunes):
-            if one != other:
-                raise _refusal(f"the notes of {voice} would change", after, (one or other)[0])
+        was, now = (_by_playing(each.get(voice, ())) for each in (places, found))
+        starts = [at for at in {**was, **now} if _tune(was.get(at, ())) != _tune(now.get(at, ()))]
+        if starts:
+            turns = [VoiceTurn(voice, start) for start in starts]
+            raise Unproven(f"the notes of {voice} would change", before, turns)
 
     reworded = {_playing(place) for place in new}
     touched = {
@@ -46,18 +72,85 @@ def prove_music(before: Analysis, places: Places, new: NewWords, after: Analysis
         for place in own
         if place in new or (place.has_models_words and _playing(place) in reworded)
     }
-    voices = {name_key(voice.name): voice for voice in after.score.voices}
-    for old in before.score.voices:
+    if changed := list(turns_sung_otherwise(before.score, after.score, touched)):
+        name = before.outline.voices[changed[0].voice].voice.name
+        raise Unproven(f"what {name} sings would change too", before, changed)
+
+
+def turns_sung_otherwise(
+    before: Score, after: Score, passed_over: Container[tuple[str, Fraction]] = ()
+) -> Iterator[VoiceTurn]:
+    """Where two scores of one form differ in their notes, their words or their options."""
+    voices = {name_key(voice.name): voice for voice in after.voices}
+    for old in before.voices:
         key = name_key(old.name)
-        for playing in before.score.sections:
-            if (key, playing.start) in touched:
+        for playing in before.sections:
+            if (key, playing.start) in passed_over:
                 continue
             was, now = (
                 [_as_sung(voice, note) for note in notes_of_section(voice.notes, playing)]
-                for voice in (old, voices[key])
+                for voice in (old, voices.get(key, old._replace(notes=())))
             )
             if was != now:
-                raise _refusal(f"what {old.name} sings would change too", after, playing.start)
+                yield VoiceTurn(key, playing.start)
+
+
+def prove_notes_stay(before: Analysis, after: Analysis) -> None:
+    """Refuse to lose a note that the old words made with `&`."""
+    starts = {(at.name, note.onset, note.pitch) for at in after.score.voices for note in at.notes}
+    lost = [
+        (name_key(voice.name), note)
+        for voice in before.score.voices
+        for note in voice.notes
+        if (voice.name, note.onset, note.pitch) not in starts and note.lyric != BREATH
+    ]
+    # A voice that follows has its notes back once its model has.
+    own = [(voice, note) for voice, note in lost if _writer_of(before, note) == voice]
+    if lost:
+        turns = [VoiceTurn(at, before.score.section_of(note).start) for at, note in own or lost]
+        raise Unproven("a note that the old words cut with `&` would be lost", before, turns)
+
+
+def _writer_of(analysis: Analysis, note: Note) -> str | None:
+    line, _ = analysis.written_notes.get(note.span.start, (None, None))
+    return line and voice_key(line)
+
+
+def refuse_parted_lines(analysis: Analysis, places: Places, new: NewWords) -> None:
+    """Refuse a line of words that would run between a voice's own notes and those that it takes.
+
+    Those have their words in different places, so the line would be out of order.
+    """
+    turns = [
+        turn_of(place)
+        for own in places.values()
+        for before, place in pairwise(at for at in own if at.is_counted)
+        if before.is_taken != place.is_taken and before.turn == place.turn
+        if place in new and before in new and not new[place].opens_line
+    ]
+    if turns:
+        raise Unproven("a line would run between written notes and a `follow`", analysis, turns)
+
+
+def turn_of(place: WordPlace) -> VoiceTurn:
+    return VoiceTurn(place.voice, _playing(place))
+
+
+def _prove_no_errors(before: Analysis, places: Places, new: NewWords, after: Analysis) -> None:
+    try:
+        refuse_new_errors(before, after)
+    except DescantError:
+        known = {found.message for found in before.errors}
+        errors = [found for found in after.errors if found.message not in known] or after.errors
+        lines = filter(None, (after.line_at(found.primary.span.start) for found in errors))
+        turns = []
+        for line in lines:
+            start = after.section_at(line.offset).start
+            reworded = {place.voice for place in new if _playing(place) == start}
+            voices = {voice_key(line)} & places.keys() or reworded or places.keys()
+            turns += [VoiceTurn(voice, start) for voice in places if voice in voices]
+        what = f"this would bring an error ({errors[0].message.rstrip('.')})"
+        raise Unproven(what, before, turns or [turn_of(next(iter(new)))]) from None
 
 
 def _playing(place: WordPlace) -> Fraction:
@@ -77,9 +170,8 @@ def _letters(place: WordPlace, new: NewWords) -> str:
     return place.letters if place.piece or place.excepted else NO_WORDS
 
 
-def _tune(places: Sequence[WordPlace]) -> Iterator[tuple[Fraction, Fraction, int, bool]]:
-    """A voice's own notes. Those that it takes from another follow that voice's words."""
-    return ((at.onset, at.end, at.pitch, at.is_left_out) for at in places if not at.is_taken)
+def _tune(places: Sequence[WordPlace]) -> list[tuple[Fraction, Fraction, int, bool]]:
+    return [(at.onset, at.end, at.pitch, at.is_left_out) for at in places]
 
 
 def _as_sung(voice: Voice, note: Note) -> tuple[object, ...]:
@@ -88,9 +180,3 @@ def _as_sung(voice: Voice, note: Note) -> tuple[object, ...]:
     language = (note.options.language or voice.language) if has_word else None
     options = note.options._replace(language=language)
     return note.onset, note.duration, note.pitch, note.lyric, options
-
-
-def _refusal(what: str, analysis: Analysis, beat: Fraction) -> DescantError:
-    section = analysis.score.sections[analysis.score.section_number_at(beat)]
-    where = f"[{section.name}]" if section.name else f"bar {analysis.bars.at(beat) + 1}"
-    return DescantError(f"the song is left as it is, as {what} in {where}")

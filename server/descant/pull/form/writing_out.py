@@ -10,7 +10,13 @@ from descant.language.sung_words import with_options_as_sung
 from descant.notate.typed import joined
 from descant.notate.values import exact_number, short_float
 from descant.pull.form.pieces import FormPiece
-from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes, written_options
+from descant.pull.layout import (
+    NoteLayout,
+    WorkingNote,
+    WorkingNotes,
+    WorkingPlaying,
+    written_options,
+)
 from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter, SilentMark
 from descant.score.options import NoteOptions
 from descant.score.time import ZERO, Fraction
@@ -39,21 +45,26 @@ def with_options_of_words(notes: WorkingNotes) -> list[WorkingNote]:
 def written_out(layout: NoteLayout, piece: FormPiece) -> Iterator[Row]:
     """The lines of each voice, with its syllables attached. One that follows goes on doing so."""
     playing, bars = piece.playings[0], piece.new_bars
-    as_cut = playing._replace(start=ZERO, end=bars.start(piece.length), bars=bars)
     for voice, part in playing.section.parts.items():
         name = layout.name_of(voice)
         notes = piece.notes(with_options_of_words(layout.notes_in(voice, playing)), playing, ZERO)
         if not _goes_on_following(part):
-            writer = ItemWriter(as_cut, notes, _fermatas(piece, part, notes))
-            yield from _rows(name, name, writer, range(piece.length))
+            yield from _rows(name, name, writer_of(piece, part, notes), range(piece.length))
             continue
         own = [note for note in notes if note.laid and voice_key(note.laid.line) == voice]
         for window in part.windows:
             yield from _following(name, piece, window, part, [at for at in notes if at not in own])
-        writer = ItemWriter(as_cut, own, _fermatas(piece, part, own))
+        writer = writer_of(piece, part, own)
         sung = {max(bar, 0) for at in own for bar in range(bars.at(at.onset), bars.needed(at.end))}
         for row in rows_while(sorted(sung), lambda row, bar: bar == row[-1] + 1):
             yield from _rows(f"{name}@{row[0] + 1}", name, writer, range(row[0], row[-1] + 1))
+
+
+def writer_of(piece: FormPiece, part: Part | None, notes: WorkingNotes) -> ItemWriter:
+    """Writes a voice's notes in a piece. Their beats count from its downbeat."""
+    bars = piece.new_bars
+    as_cut = piece.playings[0]._replace(start=ZERO, end=bars.start(piece.length), bars=bars)
+    return ItemWriter(as_cut, notes, _fermatas(piece, part, notes))
 
 
 def _goes_on_following(part: Part) -> bool:
@@ -84,9 +95,9 @@ def _following(
             yield f"{name} lyrics", joined(sung)
 
 
-def _fermatas(piece: FormPiece, part: Part, notes: WorkingNotes) -> list[SilentMark]:
+def _fermatas(piece: FormPiece, part: Part | None, notes: WorkingNotes) -> list[SilentMark]:
     """Those that stand on a rest or on a `-`."""
-    rests = [each for each in part.pauses if piece.is_kept(each.start)]
+    rests = [each for each in (part.pauses if part else ()) if piece.is_kept(each.start)]
     marks = [SilentMark(piece.beat(each.start), piece.beat(each.end), _FERMATA) for each in rests]
     for note in notes:
         if beats := note.laid and note.laid.options.fermata_beats:
