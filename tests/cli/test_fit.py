@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from descant.edit.rewording import pronunciation
 from descant.language.analysis import analyse
 from descant.score.model import notes_of_section
+from descant.source.text import Edit
 from support.commands import descant, write
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -181,3 +183,117 @@ def test_refusals_name_the_cause_and_write_nothing():
     assert "`lead`" in refused(song, PLAIN, "--voice", "alto")
     assert "does not sing" in refused(song, "Лодки идут домой")
     assert "has errors" in refused("lead: C4 H9 |\n", PLAIN)
+
+
+def report(song, words, *flags):
+    ran = descant("fit", write("a.song", song), "--lyrics", write("w.txt", words), *flags)
+    assert ran.status == 0, ran.err
+    return Path("a.song").read_text(encoding="utf-8"), ran.out
+
+
+def tune_of(text):
+    voices = analyse(text).score.voices
+    return [[(note.onset, note.duration, note.pitch) for note in each.notes] for each in voices]
+
+
+IN_MANDARIN = f"voice lead: mandarin\nvoice echo: mandarin\nlead: {TUNE}\nlyrics: 小船慢慢回到家\n"
+
+
+@pytest.mark.parametrize(
+    ("notes", "old", "new"),
+    [
+        ("r:2 r:.5 F4:.5 E4:.5 E4:.5 | F4:2 r:2 |", "慢回到家", "across the bay"),
+        ("r:4 | r:4 | r:2 C4 D4 | E4:2 r:2 |", "小船慢", "Boats come home"),
+        (f"r:4 | r:4 | r:4 | r:4 | {TUNE}", "小船慢慢回到家", PLAIN),
+        ("r:4 | r:4 | r E4 D4 C4 |", "到 _ 家", "the bay"),
+    ],
+)
+def test_a_voice_that_had_some_of_the_leads_words_at_another_time_gets_the_new(notes, old, new):
+    text, said = report(f"{IN_MANDARIN}echo: {notes}\nlyrics: {old}\n", PLAIN)
+    assert sung(text, "echo") == [(new, "english")]
+    assert "keeps" not in said
+
+
+@pytest.mark.parametrize("own", ["C4 D4 r:2 |\nlyrics: hai ya", "C4=hai D4=ya r:2 |"])
+def test_words_of_a_voices_own_are_named_by_bar_and_keep_their_language(own):
+    song = f"{IN_MANDARIN}echo: {TUNE}\nlyrics: 小船慢慢回到家\necho: {own}\n"
+    text, said = report(song, PLAIN)
+    _, echo = analyse(text).score.voices
+    languages = [note.options.language or echo.language for note in echo.notes]
+    assert languages == ["english"] * 7 + ["mandarin"] * 2
+    assert "echo keeps its old words in bar 3." in said
+
+
+ACROSS_A_REST = "lead: C4 D4 E4 F4 | G4 r A4 G4 | F4:4 |\n"
+
+
+def test_a_compound_across_a_rest_is_cut_rightly_and_gets_phonemes():
+    text = fitted(ACROSS_A_REST, "We will be friends forevermore")
+    assert "friends for[f er] ev[eh] er[v er] more[m ao r]" in text
+
+
+def test_an_unknown_word_across_a_rest_is_named():
+    _, said = report(ACROSS_A_REST, "We will be friends zor-ble-fan-tic")
+    assert "until they are given phonemes: `zorblefantic` in bar 2." in said
+
+
+def test_a_respelling_that_fails_its_proof_leaves_the_word_with_its_warning(monkeypatch):
+    def spoiling(_, after):
+        return [Edit.insert(len(after.index.text) - 1, " and more")]
+
+    monkeypatch.setattr(pronunciation, "respellings", spoiling)
+    text, said = report(ACROSS_A_REST, "We will be friends forevermore")
+    assert text.endswith("friends for-ev-er-more\n")
+    assert "perhaps silent there: `ev-` in bar 2." in said
+
+
+@pytest.mark.parametrize(("studio", "glide"), [("1", "U"), ("2", "W")])
+def test_a_spanish_elision_gets_its_phonemes(studio, glide):
+    song = f"studio: {studio}\nlead: C4 D4 E4 F4 | G4:4 |\n"
+    text = fitted(song, "Y cuen-to el a-gua", "--language", "spanish")
+    assert f"cuen-to~el[k {glide} e n t o e l]" in text
+    assert not analyse(text).diagnostics
+
+
+def test_attached_syllables_go_into_lines_even_where_they_stay_the_same():
+    song = "[A]\nlead: C4=One D4=more E4=hill r |\nlead: G4=one A4=more G4=light r |\n[B] like A\n"
+    text = fitted(song, "One more bend\none more mile", "--section", "A")
+    assert "=" not in text
+    assert text.endswith("[B] like A\nlyrics: One more hill\nlyrics: one more light\n")
+
+
+def test_a_line_over_written_notes_and_a_follow_is_written_out_in_order():
+    song = (
+        f"[A]\nlead: {TUNE}\nlyrics: {OLD}\nalto@1-1.2: follow lead unison\n"
+        "alto@1.3: C4 D4 |\nlyrics: on the\nalto@2-2: follow lead unison\n"
+    )
+    text, said = report(song, PLAIN, "--voice", "alto")
+    assert (words(text, "alto"), tune_of(text)) == ([PLAIN], tune_of(song))
+    assert "Written out note by note, to carry the new words: alto in [A]." in said
+
+
+@pytest.mark.parametrize(
+    "heading", ["[B] like A\nexcept lead@1.4+.5", "[B] like A x2\nexcept lead@1.4+.5 2nd time"]
+)
+def test_an_exception_on_a_piece_of_a_cut_note_is_written_out(heading):
+    song = f"[A]\nlead: C4 D4 E4 F4 | r:4 |\nlyrics: Rain is on the &hill\n{heading}: F4 -> G4\n"
+    text = fitted(song, "Boats come home now", "--section", "B")
+    assert words(text)[:2] == ["Rain is on the hill", "Boats come home now"]
+    assert tune_of(text)[0][-2:] == tune_of(song)[0][-2:]
+
+
+def test_with_a_project_the_pieces_of_a_cut_note_stay_notes():
+    song = "lead: C4 D4 E4 F4 | r:4 |\nlyrics: Rain is on the &hill\n"
+    assert len(tune_of(fitted(song, "Boats come home now"))[0]) == 4
+    assert descant("build", write("a.song", song), "--no-band").status == 0
+    assert tune_of(fitted(song, "Boats come home now")) == tune_of(song)
+
+
+def test_what_can_not_be_written_out_is_refused_with_its_section_and_a_remedy():
+    song = (
+        f"[Verse]\nlead: {TUNE}\nlyrics: {OLD}\nalto@1: C4 D4 E4 F4 |\nlyrics: Rain is on the\n"
+        "alto@2-2: follow lead unison {delay=20ms}\n"
+    )
+    said = refused(song, PLAIN, "--voice", "alto")
+    assert "in [Verse]" in said
+    assert "Write that section's notes out" in said

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from descant.language.analysis import analyse
+from descant.score.remarks import OnWords, still_true
 from support.commands import descant, write
 from support.projects import loaded
 
@@ -125,3 +126,68 @@ def test_a_project_keeps_each_notes_tuning_and_loses_its_old_phonemes(by_fit):
         (at["lyrics"], at["detune"], at["phonemes"]) for at in stored_notes(loaded("tune.svp"))
     ]
     assert found == [(each, at, "") for at, each in enumerate("なにかのきまけみさむす", 1)]
+
+
+BRIDGE = "E4:3 E4 | F4:3 r |"
+LIFT = "G4:.5 G4:.5 G4:.5 G4:.5 B4 r | D5:4 |"
+
+
+@pytest.mark.parametrize("again", ["[Pre-Chorus]\n\n", ""])
+def test_a_chorus_that_the_sheet_lacks_once_is_restored(again):
+    sheet = (
+        f"[Verse 1]\n{FIRST}\n\n[Pre-Chorus]\nPull a little more, boys\n\n[Chorus]\n{REFRAIN}\n\n"
+        f"[Verse 2]\n{SECOND}\n\n{again}[Bridge]\nFar from shore\n\n[Chorus]\n"
+    )
+    half = f"{VERSE} {LIFT} {CHORUS}"
+    text, report = imported(tune(f"lead: {half} {half} {BRIDGE} {CHORUS}"), sheet)
+    half = ["Pre-Chorus", "Chorus"]
+    assert names(text) == ["Verse 1", *half, "Verse 2", *half, "Bridge", "Chorus"]
+    assert "where the lyrics lack it" in report
+
+
+def test_words_in_brackets_are_sung_only_where_they_fit():
+    path = tune(f"lead: {VERSE}")
+    text, report = imported(path, FIRST.replace("bay,", "bay, (the bay)"))
+    assert lines(text) == FIRST
+    assert "without the words in brackets: `(the bay)`" in report
+    text, report = imported(path, FIRST.replace("the bay,", "(the bay)"), "--force")
+    assert "across the bay" in lines(text)
+    assert "brackets" not in report
+
+
+def test_a_choir_that_slurs_inside_words_has_the_same_lines():
+    alto = VERSE.replace("F4 |", "(F4 ~E4) |", 1)
+    source = f"soprano: {VERSE}\nalto: {alto}\nlyrics: {'one two three four five six sev ' * 2}\n"
+    text, _ = imported(tune(source, "tune.musicxml"), FIRST)
+    assert set(lines(text).splitlines()) == set(FIRST.splitlines())
+
+
+def test_every_guessed_reading_is_listed():
+    pytest.importorskip("fugashi")
+    kanji = "空海山川花星月雪雨風雲森夢歌声道町窓春夏秋冬朝夜"
+    sheet = "".join(f"{each}と\n" for each in kanji) + "何してる\n君と\n"
+    _, report = imported(
+        tune("lead: " + "C4 D4 E4 r | " * 24 + "C4 D4 E4 F4 | G4 r:3 | C4 D4 E4 r |"), sheet
+    )
+    assert all(f"{each}(" in report for each in f"{kanji}君")
+    assert "何(なに)" in report
+
+
+def test_remarks_on_the_old_words_go_only_for_the_tracks_that_get_new_ones():
+    abc = "X:1\nL:1/4\nK:C\nV:1\nCDEF|GAGz|AGFE|DDCz|\n"
+    path = write("tune.abc", abc)
+    assert "sings `la`" in descant("import", path, "-o", "bare.song").out
+    assert "sings `la`" not in imported(path, FIRST)[1]
+    remarks = [OnWords("of lead", "lead"), OnWords("of alto", "alto"), "The lyrics of any"]
+    assert still_true(remarks, {"alto"}) == remarks[1:]
+
+
+def test_an_import_counts_the_warnings_of_its_text():
+    assert "The text has" not in imported(tune(f"lead: {VERSE}"), FIRST)[1]
+    _, report = imported(tune(f"tempo: 900\nunit: .25\nlead: {VERSE.replace('|', '')}"), FIRST, "--force")
+    assert "The text has 1 warning. To see more: descant check tune.song" in report
+
+
+def test_a_numbered_name_that_is_taken_gets_the_next_number():
+    sheet = f"[Verse 2]\n{FIRST}\n\n[Verse 2]\n{SECOND}"
+    assert names(imported(tune(f"lead: {VERSE} {VERSE}"), sheet)[0]) == ["Verse 2", "Verse 3"]

@@ -113,3 +113,15 @@ def test_an_srt_in_two_languages_is_sung_in_the_first() -> None:
 def test_no_words_or_too_many_are_refused(text: str) -> None:
     with pytest.raises(DescantError, match=r"no words|up to"):
         read_lyric_file(text)
+
+
+@pytest.mark.parametrize("footer", ["3Embed", "Embed", "\n1.2KEmbed", "You might also like12Embed"])
+@pytest.mark.parametrize("break_", ["", "\n"])
+def test_what_a_lyric_site_adds_is_not_sung(footer: str, break_: str) -> None:
+    verse = VERSE.replace("\n", "\nYou might also like\n")
+    text = (
+        f"7 ContributorsQuay Lyrics{break_}[Verse]\n{verse}\n"
+        f"See The Rowers LiveGet tickets as low as $40{break_}[Chorus]\n{CHORUS}{footer}"
+    )
+    assert stanzas(text) == [("Verse", VERSE), ("Chorus", CHORUS)]
+    assert "part of a web page: `7 ContributorsQuay Lyrics`" in read_lyric_file(text).remarks[0]

@@ -137,7 +137,7 @@ def _with_words(analysis: Analysis, request: _FitRequest) -> tuple[str, list[str
     except TuneTooShort as short:
         raise DescantError(f"{short}. {_how_to_repeat(places, turns)}") from None
     refuse_parted_lines(analysis, places, placed.new)
-    after, said = reworded(analysis, places, placed.new, is_whole=not section), []
+    after, said = reworded(analysis, places, placed.new, is_whole=not section, edition=edition)
     if keeps_cuts:
         prove_notes_stay(analysis, after)
     return after.index.text, [*file.remarks, *placed.remarks, *said]

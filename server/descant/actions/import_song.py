@@ -32,7 +32,7 @@ from descant.merge.state import State, clue_of, state_of_song
 from descant.notate.song import Notated, notate
 from descant.score.imported import ImportedMusic
 from descant.source import limits
-from descant.source.diagnostics import DescantError
+from descant.source.diagnostics import DescantError, tally
 from descant.source.encoding import Encoding
 from descant.svp import document, reader
 from descant.svp.importing import music_in
@@ -48,6 +48,12 @@ class Imported(NamedTuple):
     backup: Path | None = None
     # The project that has the tuning, if a build would not find it beside the song.
     project_elsewhere: Path | None = None
+
+    @property
+    def problems(self) -> str:
+        """How many errors and warnings its text has, in words. Empty if it has none."""
+        found = [each for each in self.checked.analysis.diagnostics if each.severity != "hint"]
+        return tally(found) if found else ""
 
 
 class Notation(NamedTuple):

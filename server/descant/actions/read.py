@@ -151,7 +151,8 @@ def as_text(
 
     file = given.lyrics.read([music.title, given.path.stem])
     track = _track_for_words(music, given)
-    return with_lyrics(music, file, track=track, language=given.lyrics.language, exact=exact)
+    language, edition = given.lyrics.language, given.config.edition
+    return with_lyrics(music, file, track=track, language=language, exact=exact, edition=edition)
 
 
 def _with_loose_words(

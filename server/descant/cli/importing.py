@@ -59,6 +59,9 @@ def run_import(options: Namespace) -> int:
     kept = f" (the old song is in {imported.backup})" if imported.backup else ""
     sections = count(len(score.sections), "section")
     output.say(f"Wrote {song}: {size}, {sections}{kept}", imported.remarks)
+    if imported.problems:
+        command = command_line("descant", "check", song)
+        output.say(f"The text has {imported.problems}. To see more: {command}")
     if imported.project_elsewhere:
         command = command_line("descant", "build", song, "-o", path)
         output.say(f"To keep its tuning, build back into it: {command}")

@@ -13,7 +13,8 @@ _VOWELS = re.compile(r"(?:(?<!q)u|[aeio]|y(?![aeiou])|(?<=[^aeiou])y)+")
 _SILENT_E = re.compile(r"(?:[^aeiouy](?<![^aeioulrw]l)e|[^aeiouytd]ed|[^aeiouysxzcgh]es)$")
 _ONSET = re.compile(r"(?:s?[cpt]h?r|[bdfg]r|[bcfgp]l|[cstpw]h|qu|s[ptc]|[^aeiou])$")
 _HEAD_OF_A_COMPOUND = re.compile(
-    r"(?:some|every|any|there|where|else|fire|home|life|time|love|with|heart|night|no(?=one))"
+    r"(?:some|every|any|there|where|else|fire|home|life|time|love|with|heart|night|no(?=one)"
+    r"|for(?=ever))"
     r"(?=[a-z]{3}|on$|in$)"
 )
 _SUFFIX = re.compile(r"(?:ing|in'|ed|est|n't)$")

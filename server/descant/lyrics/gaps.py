@@ -34,6 +34,8 @@ _ENGLISH_VOWELS = {
 }
 _KANA_VOWELS = dict(zip("AIUEON", "あいうえおん", strict=True))
 _SILENT_INITIAL = "\u110b"
+# In letters.
+_SHORTEST_HALF, _LONGEST_WORD = 3, 30
 
 
 class LyricNote(NamedTuple):
@@ -145,12 +147,28 @@ def _sounds(word: Sequence[LyricNote], wanted: int) -> list[str] | None:
     stated = " ".join(note.phonemes for note in word if note.phonemes) if word[0].phonemes else ""
     ways = [stated] if stated else []
     if not stated and language == "english":
-        known = english.pronunciations(text)
+        known = english.pronunciations(text) or _as_two_words(text, wanted)
         # Each vowel has a digit for its stress.
         known.sort(key=lambda way: sum(map(str.isdigit, way)) != wanted)
         ways = [from_cmudict(way) for way in known]
     sounds = divided(ways[0], language, wanted) if ways else []
     return sounds if len(sounds) == wanted else None
+
+
+def _as_two_words(text: str, syllables: int) -> list[str]:
+    """The ways to say a compound that the dictionary has only in halves, such as `forevermore`."""
+    cuts = (
+        range(len(text) - _SHORTEST_HALF, _SHORTEST_HALF - 1, -1)
+        if len(text) < _LONGEST_WORD
+        else ()
+    )
+    ways = (
+        f"{head} {tail}"
+        for cut in cuts
+        for head in english.pronunciations(text[:cut])[:1]
+        for tail in english.pronunciations(text[cut:])[:1]
+    )
+    return [way for way in ways if sum(map(str.isdigit, way)) == syllables]
 
 
 def _vowel(text: str, phonemes: str | None, language: str) -> tuple[str, str | None] | None:

@@ -136,6 +136,8 @@ def _remarks(remarks: Sequence[str]) -> list[str]:
 
 def _imported(done: Imported, project: Path | None) -> Reply:
     song, remarks = done.checked.source, _remarks(done.remarks)
+    if done.problems:
+        remarks.append(f"The text has {done.problems}. check_song shows more.")
     page, next_offset = _page(song.decoded.text, 0, _SONG_CHARACTERS)
     advice = "Change it with edit_song, and build it with compile_song."
     lines = [f"Wrote {song.path}.", *remarks, _build_back(project) if project else advice, page]

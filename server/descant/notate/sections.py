@@ -1,5 +1,6 @@
 """Writes the sections in order, keeping track of the settings in force."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
@@ -154,6 +155,8 @@ class SectionWriter:
     def _unique(self, stem: str) -> str:
         """A name from a stem, numbered if need be: a used one would make the section a copy."""
         name = stem
+        # After `Chorus 2` comes `Chorus 3`.
+        stem = re.sub(r" \d{1,3}$", "", stem)
         while self._names[name_key(name)]:
             self._names[name_key(stem)] += 1
             name = f"{stem} {self._names[name_key(stem)]}"

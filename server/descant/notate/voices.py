@@ -17,6 +17,7 @@ from descant.notate.words import TextSyllable, rules_for, words_of
 from descant.score.imported import ImportedTrack, PlayedNote, without_overlaps
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, STORED_OPTIONS, NoteOptions
+from descant.score.remarks import OnWords
 from descant.score.time import ZERO, Bars, Fraction
 from descant.source.wording import bar_list, count, listed, quoted
 
@@ -83,13 +84,14 @@ def voices_of(
             if silent:
                 what = "given a lyric of its own" if mends_gaps else "kept, and may not sound"
                 where = f"{_bars_of(silent, bars)} of {quoted(part.track)}"
-                remarks.append(f"In {where}, a `+` or `-` after a rest is {what}.")
+                remarks.append(
+                    OnWords(f"In {where}, a `+` or `-` after a rest is {what}.", part.track)
+                )
         stated = {part.language, *(note.options.language for note in part.notes)}
         if unknown := sorted(name for name in stated if name and name not in LANGUAGES):
             names = listed([quoted(name) for name in unknown])
-            remarks.append(
-                f"The notation has no language {names}, which {quoted(part.track)} uses."
-            )
+            lacking = f"The notation has no language {names}, which {quoted(part.track)} uses."
+            remarks.append(OnWords(lacking, part.track))
     notes = [note for voice in voices for note in voice.notes]
     remarks += _on_what_is_out_of_range(notes, bars)
     if not exact:

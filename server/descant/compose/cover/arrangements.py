@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from descant.compose.cover.rows import SheetStanza
 from descant.lyrics.languages import section_pattern
+from descant.source.wording import listed
 
 _CHORUS = re.compile(f"(?i)(?<!pre-)(?<!pre )(?<!pre){section_pattern('chorus')}")
+_PRE_CHORUS = re.compile("(?i)pre[- ]?|Bメロ")
 _MOST_TIMES_THROUGH = 4
 
 
@@ -38,15 +40,57 @@ def with_repeats(stanzas: Sequence[SheetStanza]) -> Iterator[Arrangement]:
     if any(row.line.start is not None for stanza in stanzas for row in stanza.rows):
         return
     choruses = [at for at, stanza in enumerate(stanzas) if is_chorus(stanza)]
+    if choruses:
+        yield from _with_choruses_restored(stanzas, choruses[0])
     if len(choruses) == 1:
-        [at] = choruses
-        chorus, later = stanzas[at], stanzas[at + 1 :]
-        given = f"The lyrics give [{chorus.name}] once, and it is sung again"
-        sung = [*stanzas[: at + 1], *(each for stanza in later for each in (stanza, chorus))]
-        if later:
-            yield Arrangement(sung, f"{given} after each later stanza.")
-            yield Arrangement([*sung, chorus], f"{given} after each later stanza, and to end.")
-        if len(later) != 1:
-            yield Arrangement([*stanzas, chorus], f"{given} at the end.")
+        yield from _with_a_refrain(stanzas, choruses[0])
+    elif choruses:
+        chorus = stanzas[choruses[-1]]
+        yield Arrangement([*stanzas, chorus], f"[{chorus.name}] is sung once more, at the end.")
     for times in range(2, _MOST_TIMES_THROUGH + 1):
         yield Arrangement([*stanzas] * times, f"The lyrics are sung {times} times, as the tune is.")
+
+
+def _with_a_refrain(stanzas: Sequence[SheetStanza], at: int) -> Iterator[Arrangement]:
+    chorus, later = stanzas[at], stanzas[at + 1 :]
+    given = f"The lyrics give [{chorus.name}] once, and it is sung again"
+    sung = [*stanzas[: at + 1], *(each for stanza in later for each in (stanza, chorus))]
+    if later:
+        yield Arrangement(sung, f"{given} after each later stanza.")
+        yield Arrangement([*sung, chorus], f"{given} after each later stanza, and to end.")
+    if len(later) != 1:
+        yield Arrangement([*stanzas, chorus], f"{given} at the end.")
+
+
+def _with_choruses_restored(stanzas: Sequence[SheetStanza], first: int) -> Iterator[Arrangement]:
+    """The chorus after each stanza of the kind that first leads to it, where the sheet lacks it.
+
+    A pre-chorus that is given once comes again with it. `first` is the index of the first chorus.
+    """
+    if not first:
+        return
+    chorus, lead_in = stanzas[first], stanzas[first - 1]
+    leads = {_kind(lead_in): [chorus]}
+    if first > 1 and _PRE_CHORUS.match(lead_in.name):
+        leads[_kind(stanzas[first - 2])] = [lead_in, chorus]
+    sung, after = list(stanzas[: first + 1]), []
+    for at in range(first + 1, len(stanzas)):
+        stanza, following = stanzas[at], stanzas[at + 1 : at + 2]
+        sung.append(stanza)
+        missing = leads.get(_kind(stanza), [])
+        if missing and not any(
+            is_chorus(each) or _kind(each) == _kind(missing[0]) for each in following
+        ):
+            sung += missing
+            after.append(f"[{stanza.name}]")
+    # With none between its stanzas, a sheet has a plain refrain.
+    is_refrain = len(after) == len(stanzas) - first - 1 and len(leads) == 1
+    if after and not is_refrain:
+        added = f"[{chorus.name}] is sung again after {listed(list(dict.fromkeys(after)))}"
+        yield Arrangement(sung, f"{added}, where the lyrics lack it.")
+        for times in (1, 2):
+            yield Arrangement([*sung, *[chorus] * times], f"{added}, and at the end.")
+
+
+def _kind(stanza: SheetStanza) -> str:
+    return stanza.name.casefold().rstrip("0123456789 ")

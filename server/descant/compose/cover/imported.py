@@ -1,6 +1,5 @@
 """Writes imported music as a song with the words of a lyric file, in their lines and stanzas."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -18,20 +17,16 @@ from descant.language.parse.plain_text import name_key
 from descant.lyrics.scripts import script_of
 from descant.notate.song import notate
 from descant.notate.voices import wanted_language
+from descant.score.editions import Edition
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import OF_THE_WORD
+from descant.score.remarks import still_true
 from descant.score.time import Bars
 from descant.source.diagnostics import DescantError
 
 # So many bars between two stanzas are a section of their own.
 _SHORTEST_INTERLUDE = 4
-
-# What readers and `notate` say of a file's own words is no longer so.
-_ON_WORDS = re.compile(
-    r"sings `la`|^Sung on `la`|`-` after a rest|^The language |a language that|^The lyrics |^Kanji "
-    r"|--lyrics"
-)
 
 # The numbers of a note's track, and of the note in that.
 _NoteNumber = tuple[int, int]
@@ -63,6 +58,7 @@ def with_lyrics(
     track: int | None = None,
     language: str = "",
     exact: bool = False,
+    edition: Edition | None = None,
 ) -> Covered:
     """Put a lyric on some music, in place of any words that it has. Raises DescantError.
 
@@ -82,9 +78,11 @@ def with_lyrics(
     cover = _written(_with_words(tune, placed), exact)
     by_number = {tune.numbers[place]: piece for place, piece in placed.new.items()}
     new = {at: by_number[number] for at, number in cover.numbers.items() if number in by_number}
-    song = reworded(cover.analysis, cover.places, new, is_whole=True)
-    on_the_tune = [each for each in cover.remarks if not _ON_WORDS.search(each)]
-    return Covered(formatted(song), [*on_the_tune, *remarks, *placed.remarks])
+    song, said = reworded(cover.analysis, cover.places, new, is_whole=True, edition=edition)
+    changed = {track for track, _ in by_number}
+    keeping = {part.track for at, part in enumerate(music.parts) if at not in changed}
+    on_the_tune = still_true(cover.remarks, keeping - {""})
+    return Covered(formatted(song), [*on_the_tune, *remarks, *placed.remarks, *said])
 
 
 def _written(music: ImportedMusic, exact: bool) -> _Written:

@@ -34,7 +34,7 @@ from descant.source.wording import bar_list
 # as much further off.
 _BIAS = 0.08
 _NEAR = 0.3
-_MOST_ATTEMPTS = 4
+_MOST_ATTEMPTS = 6
 # How alike the intervals of two passages are, from 0 to 1, if they are one tune.
 _SAME_TUNE = 0.6
 _MOST_VERSES = 30
@@ -140,15 +140,25 @@ def _placed_as_given(
     plain = _Attempt([_Passage(stanzas, lines[0])], lines[0])
     attempts = [each for line in lines for each in _attempts(stanzas, line, target)]
     near = [each for each in sorted(attempts, key=lambda at: at.misfit) if each.misfit < _NEAR]
-    for attempt in near[:_MOST_ATTEMPTS]:
-        with suppress(FarFromFitting):
-            return placer.placed(attempt)
+    if placed := _best_of(placer, near[:_MOST_ATTEMPTS]):
+        return placed
     if times := _times_needed(stanzas, lines[0]):
         raise TuneTooShort(f"the words are enough for {times} times through these notes", times)
     try:
         return placer.placed(plain)
     except FarFromFitting as problem:
         raise FarFromFitting(f"{problem}. {_advice(plain.passages[0].misfit)}") from None
+
+
+def _best_of(placer: "_Placer", attempts: Sequence[_Attempt]) -> PlacedWords | None:
+    """The first attempt that works, unless another order of the stanzas is less of a strain."""
+    found: list[tuple[_Attempt, PlacedWords]] = []
+    for attempt in attempts:
+        first = found[0][0] if found else None
+        if not first or (attempt.line is first.line and (attempt.remarks or first.remarks)):
+            with suppress(FarFromFitting):
+                found.append((attempt, placer.placed(attempt)))
+    return min((placed for _, placed in found), key=lambda at: at.strain, default=None)
 
 
 def _advice(misfit: float) -> str:

@@ -4,7 +4,8 @@
 get new ones, and `song.reworded` is the way in:
 
 1. `lyric_lines` writes the `lyrics:` lines, and `on_notes` changes what stands on notes and in
-   `except` lines.
+   `except` lines. `repeats` first parts an `x2` whose playings are to differ.
 2. `languages` states the languages of the new words, and keeps those of the old.
 3. `proof` reads the result back, and refuses it unless only the wanted words have changed.
+4. `pronunciation` mends the words that a rest or a `~` leaves in pieces, and names the rest.
 """

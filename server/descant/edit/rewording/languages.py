@@ -65,12 +65,13 @@ class WantedLanguages:
             if voice not in self._followers or self._of_voices[voice] != old[voice]
         }
         self._of_new = {(place.voice, place.onset): piece.language for place, piece in new.items()}
+        reworded = {(place.laid.syllable_span, place.onset) for place in new}
         self._of_old = {
             (voice, place.onset): _sung_in(before, place)
             for voice, own in places.items()
-            if not new.keys().isdisjoint(own) or len(places) > 1
             for place in own
-            if place not in new and language_of(place)
+            if place not in new and place.letters not in ("", NO_WORDS) and not place.is_breath
+            if not place.has_models_words or (place.laid.syllable_span, place.onset) not in reworded
         }
 
     def for_voices(self, analysis: Analysis) -> list[Edit]:
@@ -87,7 +88,7 @@ class WantedLanguages:
         ]
         # These options say how the old words are read.
         edits += [
-            removal_of(line, part, _OF_OLD_WORDS)
+            _without_space_before(line, removal_of(line, part, _OF_OLD_WORDS))
             for key in self._all_new
             if (line := declared[key].line) and declared[key].rules != USUAL_RULES
             for part in getattr(line.statement, "parts", ())
@@ -146,6 +147,12 @@ class WantedLanguages:
             line, note = analysis.written_notes[start]
             edits.append(with_options(line, note, {"language": f"language={language}"}))
         return edits + [edit for line in kept for edit in _marks_to_keep(line, kept[line])]
+
+
+def _without_space_before(line: Line, edit: Edit) -> Edit:
+    """Where an edit takes out all of a `{…}`, take the spaces before it too."""
+    start = line.offset + len(line.typed[: edit.span.start - line.offset].rstrip())
+    return edit if edit.text else Edit(edit.span._replace(start=start), "")
 
 
 def _commonest(languages: Iterable[str]) -> str:

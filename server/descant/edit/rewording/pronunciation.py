@@ -15,7 +15,7 @@ from descant.source.wording import listed, quoted
 _AFTER_A_REST, _IN_PIECES = "nothing-to-continue", "word-fragments"
 
 
-def fresh(before: Analysis, after: Analysis, code: str) -> list[Diagnostic]:
+def _fresh(before: Analysis, after: Analysis, code: str) -> list[Diagnostic]:
     """The diagnostics of a code that are about a line which the song did not have."""
     known = {line.typed for line in before.lines}
     found = (each for each in after.diagnostics if each.code == code)
@@ -33,7 +33,7 @@ def respellings(before: Analysis, after: Analysis) -> list[Edit]:
 
     chosen = sure_fixes(
         found._replace(fixes=(fix._replace(sure=True),))
-        for found in fresh(before, after, _AFTER_A_REST)
+        for found in _fresh(before, after, _AFTER_A_REST)
         for fix in found.fixes
         if all(map(respells, fix.edits))
     )
@@ -45,7 +45,7 @@ def phonemes_of_elisions(before: Analysis, after: Analysis, edition: Edition | N
 
     `edition` is the configuration's.
     """
-    found = fresh(before, after, _IN_PIECES)
+    found = _fresh(before, after, _IN_PIECES)
     if edition and edition.generation == 2 and not after.score.edition:
         found = for_studio_2(after, found)
     edits = (edit for _, fix in sure_fixes(found) for edit in fix.edits)
@@ -76,7 +76,7 @@ def still_unsound(before: Analysis, after: Analysis) -> Iterator[str]:
         (_AFTER_A_REST, "Going on after a rest, and so perhaps silent there"),
         (_IN_PIECES, "Left in pieces by a `~`, and misread until they are given phonemes"),
     ):
-        spans = {each.primary.span.start: each.primary.span for each in fresh(before, after, code)}
+        spans = {each.primary.span.start: each.primary.span for each in _fresh(before, after, code)}
         named = [
             f"{quoted(after.text_of(span))} in bar {after.bars.at(note.onset) + 1}"
             for voice in (after.score.voices if spans else ())

@@ -107,13 +107,14 @@ def prove_notes_stay(before: Analysis, after: Analysis) -> None:
     # A voice that follows has its notes back once its model has.
     own = [(voice, note) for voice, note in lost if _writer_of(before, note) == voice]
     if lost:
-        turns = [VoiceTurn(at, before.score.section_of(note).start) for at, note in own or lost]
+        playings = ((voice, before.score.section_of(note)) for voice, note in own or lost)
+        turns = [VoiceTurn(voice, playing.start) for voice, playing in playings if playing]
         raise Unproven("a note that the old words cut with `&` would be lost", before, turns)
 
 
 def _writer_of(analysis: Analysis, note: Note) -> str | None:
     line, _ = analysis.written_notes.get(note.span.start, (None, None))
-    return line and voice_key(line)
+    return voice_key(line) if line else None
 
 
 def refuse_parted_lines(analysis: Analysis, places: Places, new: NewWords) -> None:

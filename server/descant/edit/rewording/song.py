@@ -1,34 +1,49 @@
 """Gives a song new words, step by step, and proves the result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
-from descant.edit.fixes import sure_fixes
-from descant.edit.lines import insert_after, last_statement, remove
+from descant.edit.rewording import pronunciation
 from descant.edit.rewording.languages import WantedLanguages
 from descant.edit.rewording.lyric_lines import edits_for_words
 from descant.edit.rewording.places import NewWords, Places, WordPlace, places_of
 from descant.edit.rewording.proof import prove, prove_music
+from descant.edit.rewording.repeats import repeats_apart
 from descant.edit.settings import state_settings
 from descant.edit.word_pieces import WordPiece
 from descant.language.analysis import Analysis, analyse
-from descant.language.parse import syntax
-from descant.language.parse.nodes import exception_of
 from descant.language.sections import AnalysedSection
-from descant.source.diagnostics import Diagnostic
+from descant.score.editions import Edition
+from descant.source.diagnostics import DescantError
 from descant.source.grouping import grouped
 from descant.source.text import Edit, apply_edits
 
 _SHIFTED = "lyrics-shifted"
 
 
-def reworded(analysis: Analysis, places: Places, new: NewWords, *, is_whole: bool) -> Analysis:
+class Reworded(NamedTuple):
+    analysis: Analysis
+    # On the new words that may not sound as they should.
+    remarks: Sequence[str]
+
+
+def reworded(
+    analysis: Analysis,
+    places: Places,
+    new: NewWords,
+    *,
+    is_whole: bool,
+    edition: Edition | None = None,
+) -> Reworded:
     """The song with some places' new words. Raises DescantError if anything else would change.
 
     `is_whole` says that they are for the whole song, whose voices may then change their language.
+    `edition` is the configuration's, which decides the symbols of phonemes.
     """
     new = _with_repeats_alike(places, new)
     before, old_places, old_new = analysis, places, new
-    if edits := list(_repeats_apart(analysis, places, new)):
+    if edits := list(repeats_apart(analysis, _with_differing_repeats(places, new))):
         analysis = _edited(analysis, edits)
         places = places_of(analysis)
         by_onset = {(place.voice, place.onset): piece for place, piece in new.items()}
@@ -41,10 +56,22 @@ def reworded(analysis: Analysis, places: Places, new: NewWords, *, is_whole: boo
     analysis = _edited(analysis, languages.for_words(analysis, places_of(analysis)))
     prove(before, old_places, old_new, analysis)
 
-    if edits := [*_sounding(before, analysis), *_shifts_allowed(before, analysis)]:
-        analysis = _edited(analysis, edits)
-        prove_music(before, old_places, old_new, analysis)
-    return analysis
+    def with_any(edits: Sequence[Edit]) -> Analysis:
+        """The song with some edits that it could do without, unless they would change its music."""
+        with suppress(DescantError):
+            after = _edited(analysis, edits)
+            if edits:
+                prove_music(before, old_places, old_new, after)
+            return after
+        return analysis
+
+    unrespelled, edits = analysis, pronunciation.respellings(before, analysis)
+    analysis = with_any(edits)
+    edits = [] if analysis is unrespelled else edits
+    remarks = list(pronunciation.parted_without_phonemes(unrespelled, edits))
+    analysis = with_any(pronunciation.phonemes_of_elisions(before, analysis, edition))
+    analysis = with_any(list(_shifts_allowed(before, analysis)))
+    return Reworded(analysis, [*remarks, *pronunciation.still_unsound(before, analysis)])
 
 
 def _edited(analysis: Analysis, edits: Sequence[Edit]) -> Analysis:
@@ -74,87 +101,20 @@ def _letters(pieces: Sequence[WordPiece]) -> str:
     return "".join(piece.letters for piece in pieces)
 
 
-def _repeats_apart(analysis: Analysis, places: Places, new: NewWords) -> Iterator[Edit]:
-    """Give each playing of an `x2` a heading of its own, if they are to have different words."""
-    differing = dict.fromkeys(
+def _with_differing_repeats(places: Places, new: NewWords) -> Iterable[AnalysedSection]:
+    """The sections whose playings are to have different words."""
+    return dict.fromkeys(
         place.section
         for own in places.values()
         for place in own
         if place.turn[1] and place.source and new.get(place) != new.get(place.source)
     )
-    for section in differing:
-        heading = section.written.heading
-        assert heading
-        assert isinstance(heading.statement, syntax.Heading)
-        assert heading.statement.times
-        times = heading.statement.times
-        start = len(heading.plain.text[: times.start].rstrip())
-        yield Edit(heading.between(start, times.end), "")
-        rows = []
-        exceptions = grouped(section.exceptions_by_turn(), lambda each: each[0])
-        for time in range(2, section.written.times + 1):
-            rows += ["", *_heading_of_repeat(analysis, section)]
-            rows += [_for_one_playing(at) for *_, lines in exceptions.get(time, ()) for at in lines]
-        yield insert_after(analysis, last_statement(section), *rows, indented=False)
-        first = {line for *_, lines in exceptions.get(1, ()) for line in lines}
-        for line in section.written.exceptions:
-            kept = Edit(line.whole_span, _for_one_playing(line))
-            yield kept if line in first else remove(analysis, line)
-
-
-def _heading_of_repeat(analysis: Analysis, section: AnalysedSection) -> list[str]:
-    """The lines that play a section again. A name alone copies the first section of that name."""
-    written = section.written
-    first = next(each for each in analysis.outline.headed if each.key == written.key)
-    if first is written:
-        return [f"[{written.name}]"]
-    assert written.heading
-    assert isinstance(written.heading.statement, syntax.Heading)
-    like = written.heading.statement.like
-    stated = [line for line in section.body if isinstance(line.statement, syntax.Setting)]
-    body = sorted([*stated, *written.lines], key=lambda line: line.offset)
-    heading = f"[{written.name}] like {like.text}" if like else f"[{written.name}]"
-    return [heading, *(line.typed_between(*line.extent) for line in body)]
-
-
-def _for_one_playing(line: syntax.Line) -> str:
-    """An `except` line without its `2nd time`."""
-    statement, (start, end) = exception_of(line), line.extent
-    if statement.time is None:
-        return line.typed_between(start, end)
-    return line.typed_between(start, statement.position.end) + line.typed_between(
-        statement.time.end, end
-    )
-
-
-def _fresh(before: Analysis, after: Analysis, code: str) -> list[Diagnostic]:
-    """The diagnostics of a code that are about a line which the song did not have."""
-    known = {line.typed for line in before.lines}
-    found = (each for each in after.diagnostics if each.code == code)
-    lines = ((each, after.line_at(each.primary.span.start)) for each in found)
-    return [each for each, line in lines if line and line.typed not in known]
-
-
-def _sounding(before: Analysis, after: Analysis) -> list[Edit]:
-    """Respell each new word that goes on after a rest, which is reported to be left silent."""
-
-    def respells(edit: Edit) -> bool:
-        line = after.line_at(edit.span.start)
-        is_words = line is not None and isinstance(line.statement, syntax.Lyrics)
-        return is_words and edit.span.start < edit.span.end
-
-    chosen = sure_fixes(
-        found._replace(fixes=(fix._replace(sure=True),))
-        for found in _fresh(before, after, "nothing-to-continue")
-        for fix in found.fixes
-        if all(map(respells, fix.edits))
-    )
-    return [edit for _, fix in chosen for edit in fix.edits]
 
 
 def _shifts_allowed(before: Analysis, after: Analysis) -> Iterator[Edit]:
     """Say that a copy's lines are meant to break elsewhere than its source's."""
-    found = _fresh(before, after, _SHIFTED)
+    known = {each.message for each in before.diagnostics}
+    found = [at for at in after.diagnostics if at.code == _SHIFTED and at.message not in known]
     for section in dict.fromkeys(after.section_at(each.primary.span.start) for each in found):
         codes = ", ".join([*sorted(section.written.ignored), _SHIFTED])
         yield from state_settings(after, section, {"ignore": codes})

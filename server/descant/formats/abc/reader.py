@@ -12,6 +12,7 @@ from descant.formats.importing.input_file import InputFile
 from descant.formats.importing.words import no_words_remark
 from descant.formats.musicxml.reader import music_of
 from descant.score.imported import ImportedMusic, LooseWords
+from descant.score.remarks import OnWords
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count
 
@@ -44,7 +45,7 @@ def _with_words_after(music: ImportedMusic, rows: Sequence[str]) -> ImportedMusi
     """Report the `W:` lines, and offer them as the lyric of a lone voice that has none."""
     if not (lines := sum(map(bool, rows))):
         return music
-    remark = (
+    remark = OnWords(
         f"The words after the tune (`W:`, {count(lines, 'line')}) are left out. To sing them, "
         "save all the verses as a text file and give it to `--lyrics`."
     )

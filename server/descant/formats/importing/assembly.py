@@ -14,6 +14,7 @@ from descant.lyrics.guessing import guess_sung_language, is_unknown_language
 from descant.lyrics.languages import section_pattern
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote, SectionMark
 from descant.score.model import NO_WORDS
+from descant.score.remarks import OnWords
 from descant.score.time import (
     COMMON_TIME,
     DEFAULT_BPM,
@@ -224,10 +225,11 @@ def _finished(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
     if track.is_phonetic:
         language = "english"
         notes = [note._replace(lyric=note.lyric or NO_WORDS) for note in notes]
-        report.say(
+        sentence = (
             f"The lyrics of {quoted(track.name)} are a voicebank's own sounds and are kept as they "
             "are. Replace them with words, which Synthesizer V can sing."
         )
+        report.say(OnWords(sentence, track.name))
     else:
         notes = [note._replace(lyric=bare_lyric(note.lyric)) for note in notes]
         language = guess_sung_language([note.lyric for note in notes], track.language)
@@ -235,7 +237,7 @@ def _finished(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
         if language == "english" and is_unknown_language([note.lyric for note in notes]):
             report_unknown_language([track.name], " ".join(note.lyric for note in notes), report)
         elif any(note.lyric != NO_WORDS for note in notes):
-            report.say(f"The language is set to {language}, from the lyrics.")
+            report.say(OnWords(f"The language is set to {language}, from the lyrics."))
     middle = median(note.pitch for note in notes)
     if not LOWEST_MIDDLE <= middle <= HIGHEST_MIDDLE:
         how, octave = ("low", 12) if middle < LOWEST_MIDDLE else ("high", -12)

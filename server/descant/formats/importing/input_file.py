@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from descant.formats.importing.source_words import SourcePiece
+from descant.score.remarks import OnWords
 from descant.score.time import Bars, Fraction, number
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
 from descant.source.wording import bar_list, count, listed, quoted
 
 _PLACES_NAMED = 4
+_NOUNS_OF_WORDS = ("lyric", "word", "label")
 
 
 @dataclass
@@ -23,7 +25,7 @@ class ImportReport:
     """A fact is about the whole file, about a beat, or about a bar of a printed score.
 
     Repeats play a printed bar several times, so such facts go by the numbers on the page, which
-    are `bar_names`.
+    are `bar_names`. A fact that other words would outdate is given as `OnWords`.
     """
 
     def __init__(self) -> None:
@@ -48,7 +50,7 @@ class ImportReport:
         self, what: str, track: str, beat: Fraction, word: str = "", noun: str = "note"
     ) -> None:
         """Note, as `at_beat` does, why the words at a beat are not sung as the file has them."""
-        self.at_beat(what, track, beat, word, noun)
+        self.at_beat(OnWords(what), track, beat, word, noun)
         self.rewritten_beats.add(beat)
 
     def in_bar(self, bar: int, fact: str, track: str = "") -> None:
@@ -73,10 +75,15 @@ class ImportReport:
                 continue
             named = bar_list(places.bars, self.bar_names.__getitem__)
             whose = f", in {listed(list(map(quoted, places.tracks)))}" if places.tracks else ""
-            remarks.append(f"{fact}: {named} of the score{whose}.")
+            sentence = f"{fact}: {named} of the score{whose}."
+            remarks.append(
+                OnWords(sentence, *places.tracks[:1]) if isinstance(fact, OnWords) else sentence
+            )
         for (what, track, noun), found in self._timed.items():
             whose = f" of {quoted(track)}" if track else ""
-            remarks.append(f"{what}: {count(len(found), noun)}{whose}, {_where(found, bars)}.")
+            sentence = f"{what}: {count(len(found), noun)}{whose}, {_where(found, bars)}."
+            is_on_words = isinstance(what, OnWords) or noun in _NOUNS_OF_WORDS
+            remarks.append(OnWords(sentence, track) if is_on_words else sentence)
         return remarks
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 from descant.formats.importing.input_file import InputFile
+from descant.score.remarks import OnWords
 from descant.source.encoding import Encoding, encoding_of, is_valid
 
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -33,9 +34,9 @@ def lyric_codec(
     if encoding.is_doubtful and encoding.codec != "cp932" and _are_kana(unmarked, usual):
         encoding = Encoding("cp932", basis="guess")
     if not data.strip() and len(unmarked) < len(pieces):
-        file.report.say("The lyrics are read as UTF-16.")
+        file.report.say(OnWords("The lyrics are read as UTF-16."))
     else:
-        file.report.say(encoding.remark("The lyrics are"))
+        file.report.say(OnWords(encoding.remark("The lyrics are")))
     return encoding.codec
 
 

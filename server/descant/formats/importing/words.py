@@ -14,6 +14,7 @@ from descant.lyrics.guessing import OTHER_ALPHABET, is_unknown_language, written
 from descant.lyrics.scripts import ROMANISED_LANGUAGES, is_romanised, script_of
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
+from descant.score.remarks import OnWords
 from descant.source.wording import listed, quoted
 
 MARKS = (HOLD_VOWEL, NEXT_SYLLABLE)
@@ -61,7 +62,7 @@ def report_no_words(track: str, report: ImportReport) -> None:
 
 
 def no_words_remark(track: str) -> str:
-    return f"{quoted(track)} has no lyrics, so it sings `{NO_WORDS}`."
+    return OnWords(f"{quoted(track)} has no lyrics, so it sings `{NO_WORDS}`.", track)
 
 
 def report_unknown_language(tracks: Sequence[str], text: str, report: ImportReport) -> None:
@@ -69,10 +70,11 @@ def report_unknown_language(tracks: Sequence[str], text: str, report: ImportRepo
     is_named = guess.is_clear and guess.is_lacking and guess.name != OTHER_ALPHABET
     perhaps = f" (perhaps {guess.name.title().replace(' Or ', ' or ')})" if is_named else ""
     names = listed([quoted(track) for track in tracks])
-    report.say(
+    sentence = (
         f"The words of {names} seem to be in a language that the notation lacks{perhaps}, "
         "and will be pronounced as English."
     )
+    report.say(OnWords(sentence, *tracks[:1]))
 
 
 def with_lyrics(
@@ -87,7 +89,7 @@ def with_lyrics(
             sung[index] = note._replace(lyric="")
             lyric = ""
         if not lyric and has_words:
-            report.at_beat(f"Sung on `{NO_WORDS}`, having no words", track, onset)
+            report.at_beat(OnWords(f"Sung on `{NO_WORDS}`, having no words"), track, onset)
         elif "\ufffd" in lyric:
             report.at_beat("Unreadable in this encoding", track, onset, lyric, "lyric")
         elif language == "japanese" and any(script_of(char) == "han" for char in lyric):

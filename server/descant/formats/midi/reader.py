@@ -30,6 +30,7 @@ from descant.formats.midi.syllables import TimedSyllable, syllables_of, times_of
 from descant.formats.midi.underlay import underlay
 from descant.formats.vocaloid import is_vsq, read_vsq
 from descant.score.imported import ImportedMusic
+from descant.score.remarks import OnWords
 from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -114,11 +115,14 @@ def _voices(
     _, share, lag = fit(lane, times_of(syllables))
     if lag and (not words.are_borrowed or share >= CONVINCING):
         how = f"{abs(lag):.2f} beats {'before' if lag > 0 else 'after'}"
-        report.say(f"The lyrics come {how} the notes of {name}, and are moved onto them.")
+        moved = f"The lyrics come {how} the notes of {name}, and are moved onto them."
+        report.say(OnWords(moved, lane.name))
         shift = Fraction(round(lag * 48), 48)
         syllables = [each._replace(beat=each.beat + shift) for each in syllables]
     if syllables and words.are_borrowed:
-        report.say(f"{name} has no lyrics in the file, and takes another track's.")
+        report.say(
+            OnWords(f"{name} has no lyrics in the file, and takes another track's.", lane.name)
+        )
     elif syllables and share < CONVINCING:
         report.say(
             f"Only {share:.0%} of the syllables fall on a note of {name}, so check the words. "

@@ -22,6 +22,7 @@ from descant.lyrics.scripts import (
 )
 from descant.score.imported import PlayedNote
 from descant.score.model import HOLD_VOWEL
+from descant.score.remarks import OnWords
 from descant.score.time import Fraction
 
 _UNIT = re.compile(
@@ -59,7 +60,7 @@ def underlay(
     starts = {index: line[at].onset for index, at in found.items()}
     for index, at in found.items():
         if abs(times[index] - onsets[at]) > 2 * NEAR:
-            what = "Put on the nearest free note"
+            what: str = OnWords("Put on the nearest free note")
             report.at_beat(what, track, line[at].onset, timed[index].text, "syllable")
     paired = list(found)
     for index, (beat, text, _) in enumerate(timed):
@@ -81,7 +82,9 @@ def underlay(
                 if not are_borrowed:
                     report.rewritten("Left out, having no note", track, beat, text, "syllable")
                 elif is_sounding(line, float(beat)):
-                    report.at_beat("Passed over, under a long note", track, beat, text, "syllable")
+                    report.at_beat(
+                        OnWords("Passed over, under a long note"), track, beat, text, "syllable"
+                    )
         elif sung and len(sung) < sum(has_vowel(timed[index].text) for index in word):
             what = "Sung on fewer notes than the file gives it syllables"
             report.at_beat(what, track, starts[sung[0]], whole, "word")

@@ -15,6 +15,7 @@ from descant.lyrics.syllables import with_hyphens
 from descant.score.imported import ImportedTrack, PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import NO_OPTIONS, NoteOptions
+from descant.score.remarks import OnWords
 
 _SPOKEN = NoteOptions(rap=True)
 # A longer run with no slur or extender is more likely to have lost its words.
@@ -40,7 +41,7 @@ def voices_of(
     if guess.is_lacking:
         report_unknown_language([lines[at][0] for at in in_latin if syllables[at]], text, report)
     elif shared != "english" and not guess.is_clear:
-        report.say(f"The language of the words is in doubt, and is set to {shared}.")
+        report.say(OnWords(f"The language of the words is in doubt, and is set to {shared}."))
     parts = []
     for at, ((track, _), words) in enumerate(zip(lines, every, strict=True)):
         if guess.name in ("", "english"):
@@ -105,7 +106,7 @@ def _parts(
     for note in notes:
         if language == "japanese" and "han" in map(script_of, note.text):
             report.in_bar(
-                note.printed.bar, "Kanji are kept, and need their readings in kana", track
+                note.printed.bar, OnWords("Kanji are kept, and need their readings in kana"), track
             )
         if len(note.printed.pitches) > 1:
             report.in_bar(note.printed.bar, "The lower notes of chords are further voices", track)
@@ -151,7 +152,7 @@ def _lyrics(word: Sequence[SoundedNote], language: str) -> list[str]:
 
 def _report_guesses(word: Sequence[SoundedNote], track: str, report: ImportReport) -> None:
     if not word[0].text:
-        report.in_bar(word[0].printed.bar, f"Notes with no words sing `{NO_WORDS}`", track)
+        report.in_bar(word[0].printed.bar, OnWords(f"Notes with no words sing `{NO_WORDS}`"), track)
         return
     last = max(index for index, note in enumerate(word) if note.text)
     syllable = word[last].syllable

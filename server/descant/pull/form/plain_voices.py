@@ -1,14 +1,15 @@
 """Writes a voice of a section out note by note, in place of its copies, ranges and exceptions."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
 from descant.edit.lines import aligned, insert_after, last_statement, remove, replace_statement
 from descant.edit.proof import same_score
 from descant.edit.rewording.proof import VoiceTurn, turns_sung_otherwise
+from descant.edit.rewording.repeats import repeats_apart
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
-from descant.language.parse.nodes import voice_key
+from descant.language.parse.nodes import exception_of, voice_key
 from descant.language.parse.syntax import Line
 from descant.pull.except_lines import sung_notes
 from descant.pull.form.pieces import FormPiece
@@ -30,18 +31,28 @@ def with_plain_voices(analysis: Analysis, parts: Collection[VoiceTurn]) -> Analy
 
     None if that can't be done without changing what is sung.
     """
-    layout = NoteLayout(analysis)
+    # One text serves every playing of an `x2`, so those with exceptions of their own come apart.
+    starts = {part.start for part in parts}
+    uneven = [
+        section
+        for section in analysis.played_sections
+        if any(playing.start in starts for playing in section.playings)
+        if section.written.times > 1
+        if any(exception_of(line).time for line in section.written.exceptions)
+    ]
+    layout = NoteLayout(analysis).edited(repeats_apart(analysis, uneven))
+    text = layout.analysis.index.text
     sung = {voice: with_options_of_words(notes) for voice, notes in sung_notes(layout).items()}
     parts = set(parts)
     for _ in range(_MOST_ROUNDS):
-        edits = []
+        edits: list[Edit] = []
         by_section = grouped(parts, lambda part: layout.playing_at(part.start).section)
         for playing in layout.playings:
             if playing.time == 1 and playing.section in by_section:
                 named = {part.voice for part in by_section[playing.section]}
                 voices = {voice: sung[voice] for voice in sung if voice in named}
                 edits += _written_out(layout, playing, voices)
-        after = analyse(apply_edits(analysis.index.text, edits), analysis.score.title)
+        after = analyse(apply_edits(text, edits), analysis.score.title)
         if after.refusal:
             return None
         changed = set(turns_sung_otherwise(analysis.score, after.score))
@@ -59,7 +70,7 @@ def _without_notes(score: Score) -> Score:
 
 
 def _written_out(
-    layout: NoteLayout, playing: WorkingPlaying, voices: dict[str, WorkingNotes]
+    layout: NoteLayout, playing: WorkingPlaying, voices: Mapping[str, WorkingNotes]
 ) -> Iterator[Edit]:
     analysis, section = layout.analysis, playing.section
     rows = [row for voice, notes in voices.items() for row in _rows(layout, playing, voice, notes)]

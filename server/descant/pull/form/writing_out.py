@@ -14,7 +14,6 @@ from descant.pull.layout import (
     NoteLayout,
     WorkingNote,
     WorkingNotes,
-    WorkingPlaying,
     written_options,
 )
 from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter, SilentMark
