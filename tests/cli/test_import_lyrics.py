@@ -184,7 +184,9 @@ def test_remarks_on_the_old_words_go_only_for_the_tracks_that_get_new_ones():
 
 def test_an_import_counts_the_warnings_of_its_text():
     assert "The text has" not in imported(tune(f"lead: {VERSE}"), FIRST)[1]
-    _, report = imported(tune(f"tempo: 900\nunit: .25\nlead: {VERSE.replace('|', '')}"), FIRST, "--force")
+    _, report = imported(
+        tune(f"tempo: 900\nunit: .25\nlead: {VERSE.replace('|', '')}"), FIRST, "--force"
+    )
     assert "The text has 1 warning. To see more: descant check tune.song" in report
 
 
