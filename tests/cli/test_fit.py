@@ -297,3 +297,23 @@ def test_what_can_not_be_written_out_is_refused_with_its_section_and_a_remedy():
     said = refused(song, PLAIN, "--voice", "alto")
     assert "in [Verse]" in said
     assert "Write that section's notes out" in said
+
+
+def test_a_follower_that_would_finish_a_word_in_the_next_section_is_written_out():
+    song = (
+        "[A]\nlead: C4 D4 E4 F4 |\nlyrics: Rain is on us\nalto@1-1: follow lead unison\n"
+        "[B]\nlead: G4 A4 G4 r |\nlyrics: all the day\nalto: r E4 E4 r |\nlyrics: the day\n"
+    )
+    text = fitted(song, "Boats come home a-cross the bay", "--voice", "lead")
+    assert tune_of(text) == tune_of(song)
+    assert words(text, "alto")[-1] == "the day"
+
+
+def test_an_exception_does_not_pass_from_a_cut_note_to_another():
+    song = (
+        "[A]\nlead: C4 D4 E4 F4 | r:4 |\nlyrics: Rain is &on the hill\n"
+        "[B] like A\nexcept lead@1.2: D4 D4 -> G4 A4\n"
+    )
+    text = fitted(song, "Boats come home now", "--section", "B")
+    assert tune_of(text) == tune_of(song)
+    assert not analyse(text).diagnostics

@@ -1,6 +1,7 @@
 """Puts new or translated words on a song that exists."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -108,14 +109,18 @@ def with_fitted_words(
     # In a project, the pieces of a note that `&` cuts are notes, and may have been tuned.
     keeps_cuts = paths.exists(project_beside(checked.source.path))
     request = _FitRequest(file, lyrics.language, section, voice, keeps_cuts, config.edition)
-    song, written_out = analysis, dict[VoiceTurn, None]()
+    song, written_out = analysis, set[VoiceTurn]()
     while True:
         try:
             text, remarks = _with_words(song, request)
             break
         except Unproven as problem:
-            written_out |= dict.fromkeys(_to_write_out(analysis, problem, written_out))
-            song = _plainer(analysis, written_out, problem)
+            from descant.pull.form.plain_voices import with_plain_voices
+
+            more = _to_write_out(analysis, problem, written_out)
+            if not (plain := with_plain_voices(analysis, [*written_out, *more])):
+                raise
+            song, written_out = plain
     after = check(checked.source.with_text(text), config)
     refuse_new_errors(analysis, after.analysis)
     remarks = [*remarks, *_on_written_out(analysis, written_out)]
@@ -147,27 +152,26 @@ def _to_write_out(
     analysis: Analysis, problem: Unproven, done: Collection[VoiceTurn]
 ) -> list[VoiceTurn]:
     """The voices that can't carry their words, or if those are plain, the others beside them."""
-    starts = {turn.start for turn in problem.turns}
-    here = [at for own in places_of(analysis).values() for at in own if turn_of(at).start in starts]
+    starts, places = {turn.start for turn in problem.turns}, places_of(analysis)
+    here = [at for own in places.values() for at in own if turn_of(at).start in starts]
     singing = dict.fromkeys(map(turn_of, here))
     leading = dict.fromkeys(turn_of(place) for place in here if not place.has_models_words)
-    for turns in ([turn for turn in problem.turns if turn in singing], leading):
+    # A `follow` finishes its last word in the next section.
+    following_in = [
+        turn_of(before)
+        for own in places.values()
+        for before, place in pairwise(own)
+        if before.is_taken and before.turn != place.turn and turn_of(place) in problem.turns
+    ]
+    for turns in ([turn for turn in problem.turns if turn in singing], following_in, leading):
         if more := [turn for turn in turns if turn not in done]:
             return more
     raise problem
 
 
-def _plainer(analysis: Analysis, turns: Collection[VoiceTurn], problem: Unproven) -> Analysis:
-    from descant.pull.form.plain_voices import with_plain_voices
-
-    if plain := with_plain_voices(analysis, turns):
-        return plain
-    raise problem
-
-
 def _on_written_out(analysis: Analysis, turns: Collection[VoiceTurn]) -> list[str]:
     score, named = analysis.score, []
-    for start, own in sorted(grouped(turns, lambda turn: turn.start).items()):
+    for start, own in sorted(grouped(sorted(turns), lambda turn: turn.start).items()):
         voices = listed([analysis.outline.voices[turn.voice].voice.name for turn in own])
         name = score.sections[score.section_number_at(start)].name
         named.append(f"{voices} in [{name}]" if name else voices)

@@ -55,6 +55,7 @@ def prove(before: Analysis, places: Places, new: NewWords, after: Analysis) -> N
 def prove_music(before: Analysis, places: Places, new: NewWords, after: Analysis) -> None:
     """As `prove`, but for the spelling of the new words."""
     _prove_no_errors(before, places, new, after)
+    _prove_exceptions_hold(before, after)
     if not keeps_comments(before, after):
         raise DescantError("the song is left as it is, as a comment would be lost")
     found = places_of(after)
@@ -152,6 +153,20 @@ def _prove_no_errors(before: Analysis, places: Places, new: NewWords, after: Ana
             turns += [VoiceTurn(voice, start) for voice in places if voice in voices]
         what = f"this would bring an error ({errors[0].message.rstrip('.')})"
         raise Unproven(what, before, turns or [turn_of(next(iter(new)))]) from None
+
+
+def _prove_exceptions_hold(before: Analysis, after: Analysis) -> None:
+    """An `except` line that named a piece of a cut note may now meet another note."""
+    known = {found.message for found in before.diagnostics}
+    stale = (at for at in after.diagnostics if at.code == "stale-exception")
+    lines = (after.line_at(at.primary.span.start) for at in stale if at.message not in known)
+    turns = [
+        VoiceTurn(voice, after.section_at(line.offset).start)
+        for line in filter(None, lines)
+        if (voice := voice_key(line))
+    ]
+    if turns:
+        raise Unproven("an `except` line would change another note", before, turns)
 
 
 def _playing(place: WordPlace) -> Fraction:

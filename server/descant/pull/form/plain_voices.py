@@ -26,10 +26,12 @@ _MOST_ROUNDS = 6
 _SHORTEST_LINE, _LONGEST_LINE = 4, 16
 
 
-def with_plain_voices(analysis: Analysis, parts: Collection[VoiceTurn]) -> Analysis | None:
+def with_plain_voices(
+    analysis: Analysis, parts: Collection[VoiceTurn]
+) -> tuple[Analysis, set[VoiceTurn]] | None:
     """The same song with some parts written out, and any that depend on how those were written.
 
-    None if that can't be done without changing what is sung.
+    It comes with all those parts. None if that can't be done without changing what is sung.
     """
     # One text serves every playing of an `x2`, so those with exceptions of their own come apart.
     starts = {part.start for part in parts}
@@ -58,7 +60,7 @@ def with_plain_voices(analysis: Analysis, parts: Collection[VoiceTurn]) -> Analy
         changed = set(turns_sung_otherwise(analysis.score, after.score))
         if not changed:
             is_same = same_score(_without_notes(analysis.score), _without_notes(after.score))
-            return after if is_same and len(after.errors) <= len(analysis.errors) else None
+            return (after, parts) if is_same and len(after.errors) <= len(analysis.errors) else None
         if changed <= parts:
             return None
         parts |= changed
