@@ -104,3 +104,8 @@ def test_words_far_from_fitting_get_advice_and_no_fix():
 
 def test_analysis_alone_fits_nothing():
     assert not analyse(f"{VERSE}[Verse]\nlyrics: Row us home\n").errors[0].fixes
+
+
+def test_a_miscount_too_large_to_fit_is_still_reported():
+    error = problem(f"lead: {'C4 ' * 4000}\nlyrics: {'day ' * 2500}\n")
+    assert (error.code, error.fixes) == ("lyrics-count", ())

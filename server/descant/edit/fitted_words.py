@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from descant.edit.lines import aligned, insert_after
+from descant.fitting.scores import TooMuchToFit
 from descant.fitting.tune import Slur, Tune, TuneNote
 from descant.fitting.verdict import FarFromFitting
 from descant.language.analysis import Analysis
@@ -44,6 +45,8 @@ class WordFixes:
             return found
         try:
             fix, shown = self._fitted(section, line, miscounts)
+        except TooMuchToFit:
+            return found
         except FarFromFitting as problem:
             advice = f"Once split, {problem}. Is a line of words or notes missing?"
             return found._replace(help=(*found.help, advice))

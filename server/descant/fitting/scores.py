@@ -38,6 +38,10 @@ _SILENCE_IN_A_PHRASE = -9.0
 _BEFORE_SECTION, _INTO_SECTION = 3, 4
 
 
+class TooMuchToFit(DescantError):
+    """There are more syllables and notes than can be searched at once."""
+
+
 @cache
 def named_weights() -> dict[str, dict[str, dict[str, float]]]:
     return tomllib.loads(data_text("fitting/weights.toml"))
@@ -67,7 +71,7 @@ class Scorer:
         slack = min(_LEAST_SLACK + len(sung) // 30 + loose // 3, _MOST_SLACK)
         width = min(abs(notes - len(sung)) + 2 * slack, notes + 1)
         if width * len(self.syllables) > _MOST_CELLS:
-            raise DescantError(
+            raise TooMuchToFit(
                 f"{len(sung):,} syllables and {notes:,} notes are more than can be fitted at once. "
                 "Fit a section at a time"
             )
