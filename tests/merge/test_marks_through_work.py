@@ -8,7 +8,7 @@ import pytest
 from support.curves import KEYS, about, draw, drawing, redraw, stored, sung, value_on
 from support.projects import BEAT, compiled, loaded
 from support.studio import heard, opened, save
-from support.tuned import build, change, notes, store, succeeds
+from support.tuned import build, change, notes, pitch_of, store, succeeds
 
 pytestmark = pytest.mark.usefixtures("folder")
 FIRST = "[A]\nlead: C4 D4 E4 G4 | C4:3 r |\nlyrics: one two three four five\n"
@@ -200,3 +200,82 @@ def test_force_with_no_record_does_not_add_a_delay_twice():
     draw("pitchDelta", DENSE, track=1)
     shutil.rmtree(".descant")
     assert "up to date" in build(song, "--force")
+
+
+@pytest.mark.parametrize("tempos", [(80, 100), (80, 92, 100), (120, 80, 100)])
+def test_a_tempo_that_comes_back_does_not_make_the_project_seem_older(tempos):
+    song = "tempo: %d\n" + SLIDE.replace("C4 D4", "C4{scoop} D4{fall}")
+    build(song % 100)
+    trace(0.003, 2.997)
+    build(song % tempos[0])
+    song = song.replace("G4", "A4")
+    for tempo in tempos:
+        build(song % tempo)
+    change("four", pitch=71)
+    said = succeeds("pull", "a.song")
+    assert "The project's stands" not in said
+    assert text() == song.replace("A4", "B4") % 100
+
+
+@pytest.mark.parametrize("start", [4.003, 3.003])
+def test_a_pencils_point_is_not_taken_for_the_edge_of_a_level_under_a_new_fermata(start):
+    song = "tempo: 100\n" + FIRST.replace("G4", "G4{loudness=-3}").replace("C4:3", "C4:3%s")
+    build(song % "")
+    # The level ends on 4.05, and under the fermata it will end on 4.025.
+    beats = [start + step / 50 for step in range(round((4 - start) * 50))] + [4.025, 4.075, 4.5]
+    shape = stored("loudness")
+    redraw("loudness", start, 5, [(at, value_on(shape, at * BEAT)) for at in beats])
+    if start < 4:
+        # That leaves it points again, but no corners.
+        build(song.replace("-3", "-4") % "")
+        build(song % "")
+    drawn = drawing(song % "")
+    assert "tuning kept" in build(song % "{fermata}")
+    assert drawing(song % "{fermata}") == about(drawn)
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_traced_slide_after_a_fall_stays_where_it_was_laid_when_its_note_starts_early(has_record):
+    song = "tempo: 100\n" + SLIDE.replace("D4", "D#4{fall=1}")
+    build(song)
+    trace(1.003, 2.997)
+    change("two", duration=BEAT - BEAT // 20)
+    change("three", onset=2 * BEAT - BEAT // 20, duration=BEAT + BEAT // 20)
+    drawn = sung("a.svp", "pitchDelta")
+    if not has_record:
+        shutil.rmtree(".descant")
+    assert "does not have" not in build(song)
+    assert "up to date" in build(song, "--force")
+    assert sung("a.svp", "pitchDelta") == drawn
+
+
+def test_a_new_mark_on_a_drawing_is_laid_again_when_the_open_project_is_saved_over_it():
+    build(FIRST)
+    draw("pitchDelta", [(1.007 + step / 40, step % 7 * 5) for step in range(85)])
+    still_open, drawn = loaded("a.svp"), drawing(FIRST)
+    build(SLIDE)
+    save(still_open)
+    change("one", attributes={"dur": [1.5]})
+    assert "saved over a newer build" in build(SLIDE)
+    assert drawing(SLIDE) == about(drawn)
+
+
+def test_with_no_record_a_hairpin_that_starts_beside_a_doubles_accent_is_the_texts():
+    song = "tempo: 100\nvoice double: english\n" + FIRST.replace("C4:3", "C4:3{accent fermata}")
+    song += "dynamics: mf | > |\ndouble: follow lead unison {expression delay=15ms}\n"
+    build(song)
+    draw("loudness", DENSE[:9], track=1)
+    shutil.rmtree(".descant")
+    assert "keeps the project's" not in build(song)
+
+
+def test_a_pulled_note_that_is_changed_back_in_the_text_is_asked_about():
+    build(FIRST)
+    change("three", pitch=65)
+    succeeds("pull", "a.song")
+    assert "If you changed that back on purpose, --force" in build(FIRST)
+    assert pitch_of("three") == 65
+    build(FIRST, "--force")
+    assert pitch_of("three") == 64
+    change("four", pitch=69)
+    assert "on purpose" not in build(FIRST)

@@ -74,6 +74,7 @@ class DrawnSession:
         self.passages, self.cut = [self._passage(name) for name in "ABCD"], []
         # By a note's track and word: what was drawn over it, and its tag.
         self.drawn, self.tags = {}, {}
+        self.before_pulls = set()
 
     def _word(self):
         number = next(self._numbers)
@@ -208,7 +209,13 @@ class DrawnSession:
         assert Path("a.svp").read_bytes() == data
 
     def build(self, *flags):
-        self._check(self.run("build", write("a.song", self.text()), *flags))
+        said = self.run("build", write("a.song", self.text()), *flags)
+        # No file shows whether such a text was changed back, or saved over the pull by an editor.
+        if self.text() in self.before_pulls and "If you changed that back on purpose" in said:
+            self.tally["builds that asked whether a pull was undone"] += 1
+            assert "notes replaced those" in self.run("build", "a.song", "--force")
+            said = self.run("build", "a.song")
+        self._check(said)
 
     def _free_notes(self):
         return [note for each in self.passages if not each.is_nudged for note in each.notes]
@@ -260,6 +267,7 @@ class DrawnSession:
         project, dice = loaded("a.svp"), self.dice
         kind = dice.choice(["pitch", "pitch", "word", "length", "tempo"])
         self.log.append(f"   {kind}")
+        self.before_pulls.add(self.text())
         held, passage = self._held(project), dice.choice(self.passages)
         last = passage.notes[-1]
         if kind == "tempo" and not self.delay:

@@ -180,6 +180,14 @@ class Lineage:
                 later.add(each)
         return False
 
+    def lacks_pull_after(self, record: Record, song: State) -> bool:
+        """Whether the text is without what a pull wrote straight after this record."""
+        return any(
+            each.head.text != self.text_digest and each.is_unknown_to(self._text, song)
+            for each in self._read.values()
+            if each.parent is record and each.head and each.head.is_pull
+        )
+
     @property
     def obvious(self) -> Record | None:
         """The newest record, if it is this song's and no other can have left these bytes since."""

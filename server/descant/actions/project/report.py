@@ -13,6 +13,10 @@ from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp import document
 
 UNSAVED = "An editor built this song without saving it. The project keeps those edits."
+_LACKS_A_PULL = (
+    "The text lacks what a pull wrote into it. If you changed that back on purpose, --force takes "
+    "the text's notes."
+)
 _MOST_SHOWN = 10
 
 
@@ -89,6 +93,8 @@ def remarks_on(update: Update, updater: Updater) -> list[str]:
             f"The text is behind: {count(len(log.behind), 'note')} changed in the project, in "
             f"{where}. `descant pull` writes that into the text."
         )
+        if updater.lacks_a_pull:
+            remarks.append(_LACKS_A_PULL)
     if log.is_tempo_behind:
         tempo = tempos_in_words(tempos_in(update.project))
         remarks.append(f"The project's own tempo stays: {tempo}. --force takes the text's.")

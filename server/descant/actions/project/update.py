@@ -94,6 +94,12 @@ class Updater:
         return bool(self.record and self.file.lineage.has_later_build(self.record))
 
     @property
+    def lacks_a_pull(self) -> bool:
+        """Whether the text is from before a pull, or has been changed back since."""
+        lineage = self.file.lineage
+        return bool(self.record and lineage.lacks_pull_after(self.record, self.version.song))
+
+    @property
     def is_unsaved_elsewhere(self) -> bool:
         """Whether the project has edits from an editor's text, and this is the file's."""
         last = self._last

@@ -138,8 +138,10 @@ def _of_shares(
         removed, added = removed - added, added - removed
         was, now = map(_of_curves, tracks)
         if was != now:
-            removed.update(_as_held(old, tracks[0]))
-            added = set(_as_held(new, tracks[1])) - was
+            # Both projects are read at the same places, so that a build and its undoing cancel
+            # out, and so that a drawing which a new share has not changed tells of its lack.
+            removed.update(_as_held(old + new, tracks[0]))
+            added = set(_as_held(old + new, tracks[1])) - was
         removed -= now
     had = {_of_point_near(name, place) for name, points in old for place, _ in points}
     # A group has no points far from its notes.

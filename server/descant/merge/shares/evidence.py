@@ -24,23 +24,38 @@ def _around(points: Points, start: int, end: int) -> Points:
     return points[first : bisect_right(points, end, key=_PLACE) + 1]
 
 
-def _corners(points: Points, start: int, end: int) -> int:
-    return sum(
-        not is_same(
-            value, value_at(points[max(at - 1, 0) : at] + points[at + 1 : at + 2], place, value)
-        )
+def _corners(points: Points, start: int, end: int) -> list[int]:
+    return [
+        place
         for at, (place, value) in enumerate(points)
         if start <= place <= end
-    )
+        and not is_same(
+            value, value_at(points[max(at - 1, 0) : at] + points[at + 1 : at + 2], place, value)
+        )
+    ]
+
+
+def _corners_with_and_without(curve: Points, share: Points) -> tuple[list[int], list[int]]:
+    start, end = share[0][0], share[-1][0]
+    near = _around(curve, start, end)
+    return _corners(near, start, end), _corners(plus(near, share, sign=-1), start, end)
 
 
 def corners_explained(curve: Points, share: Points) -> int:
     """How many corners fewer a curve has without a share. Below zero if it has more."""
     if not share:
         return 0
-    start, end = share[0][0], share[-1][0]
-    near = _around(curve, start, end)
-    return _corners(near, start, end) - _corners(plus(near, share, sign=-1), start, end)
+    before, after = _corners_with_and_without(curve, share)
+    return len(before) - len(after)
+
+
+def explains_more(curve: Points, shape: Points, rival: Points) -> bool:
+    """Whether a shape explains any corner of a curve that a rival does not."""
+    ours, theirs = (
+        set(before).difference(after)
+        for before, after in (_corners_with_and_without(curve, each) for each in (shape, rival))
+    )
+    return not ours <= theirs
 
 
 def _rise_and_fall(points: Points, start: int, end: int) -> float:
@@ -60,7 +75,7 @@ def has_points_of(curve: Points, shape: Points) -> bool:
 def is_drawn_in(curve: Points, shape: Points) -> bool:
     """Whether a curve bends often enough, where a shape lies, to hide one like it."""
     start, end = shape[0][0], shape[-1][0]
-    return _corners(_around(curve, start, end), start, end) > 1
+    return len(_corners(_around(curve, start, end), start, end)) > 1
 
 
 def is_plainly_in(curve: Points, shape: Points) -> bool:
@@ -84,6 +99,11 @@ def calming(curve: Points, shape: Points) -> float:
 def has_outline_of(curve: Points, shape: Points) -> bool:
     """Whether a curve is plainly calmer without a shape, as after it was traced or thinned out."""
     return calming(curve, shape) > _rise_and_fall(shape, shape[0][0], shape[-1][0]) / 4
+
+
+def has_traces_of(curve: Points, shape: Points) -> bool:
+    """Whether a curve shows a shape, though some of its points may have been replaced."""
+    return has_most_of(curve, shape) or has_outline_of(curve, shape)
 
 
 def likeliest_version(

@@ -42,6 +42,8 @@ class _Guess(NamedTuple):
     gesture: Gesture
     home: Home
     is_recorded: bool
+    # It lies as if it had gone with the start of a note that was only made longer or shorter.
+    follows_an_edge: bool = False
 
 
 class GestureFinder:
@@ -53,9 +55,12 @@ class GestureFinder:
         self._has_no_record = self._is_in_doubt and plan.log.choices.overrules
         self.shapes: dict[Layer, list[Points]] = defaultdict(list)
         self.gestures: dict[GestureOf, FoundGesture] = {}
+        self._on_record: dict[GestureOf, list[_Guess]] = {}
 
     def run(self) -> None:
         guesses = list(map(self._within_its_curve, [*self._recorded(), *self._written()]))
+        recorded = [guess for guess in guesses if guess.is_recorded]
+        self._on_record = grouped(recorded, lambda guess: (guess.entry, guess.gesture.key))
         alike = grouped(guesses, lambda g: (g.home, g.gesture.curve, *g.gesture.points))
         waiting = [some for some in alike.values() if self._curve_for(some[0])]
         # Levels that meet share their corners, so one may show only when its neighbours are gone.
@@ -70,9 +75,8 @@ class GestureFinder:
                 lacking = [g for g in some if (g.entry, g.gesture.key) not in self.gestures]
                 if lacking and self._is_likely(lacking[0], test):
                     self._take(lacking)
-        for entry, gesture, _, is_recorded in guesses:
-            if is_recorded:
-                self.gestures.setdefault((entry, gesture.key), FoundGesture(gesture, None))
+        for key, (first, *_) in self._on_record.items():
+            self.gestures.setdefault(key, FoundGesture(first.gesture, None))
 
     def _curve_for(self, guess: _Guess) -> Points:
         return self._curve_of(guess.home, guess.gesture.curve)
@@ -95,14 +99,29 @@ class GestureFinder:
     def _is_sought(self, alike: list[_Guess]) -> bool:
         return any((each.entry, each.gesture.key) not in self.gestures for each in alike)
 
-    def _rank_by_outline(self, alike: list[_Guess]) -> tuple[bool, float]:
+    def _rank_by_outline(self, alike: list[_Guess]) -> tuple[bool, bool, float]:
         """What was recorded comes first, and at the place where it fits best."""
         guess = alike[0]
         calming = evidence.calming(self._curve_for(guess), guess.gesture.points)
-        return not guess.is_recorded, -calming
+        return not guess.is_recorded, guess.follows_an_edge, -calming
 
     def _is_sure(self, alike: list[_Guess]) -> bool:
-        return evidence.is_plainly_in(self._curve_for(alike[0]), alike[0].gesture.points)
+        guess = alike[0]
+        is_plain = evidence.is_plainly_in(self._curve_for(guess), guess.gesture.points)
+        return is_plain and not self._fits_by_chance(guess)
+
+    def _fits_by_chance(self, guess: _Guess) -> bool:
+        """Whether a new shape fits only in what it shares with the one that was recorded.
+
+        A pencil that replaced points of that one may have left a point where the new one has.
+        """
+        curve, points = self._curve_for(guess), guess.gesture.points
+        return not guess.is_recorded and any(
+            rival.home is guess.home
+            and evidence.has_traces_of(curve, rival.gesture.points)
+            and not evidence.explains_more(curve, points, rival.gesture.points)
+            for rival in self._on_record.get((guess.entry, guess.gesture.key), ())
+        )
 
     def _is_likely(self, guess: _Guess, test: Callable[[Points, Points], bool]) -> bool:
         """A recorded gesture may have been changed since, so one sign will do. Others need both."""
@@ -111,14 +130,15 @@ class GestureFinder:
         # With no record to back it, a shape's few points may be there by chance.
         is_expected &= not (self._is_in_doubt and test is evidence.has_points_of)
         tests = [test] if is_expected else [evidence.has_points_of, evidence.has_outline_of]
-        return all(each(self._curve_for(guess), guess.gesture.points) for each in tests)
+        passes = all(each(self._curve_for(guess), guess.gesture.points) for each in tests)
+        return passes and not self._fits_by_chance(guess)
 
     def _take(self, alike: list[_Guess]) -> bool:
         """Take a shape out of its curve, and note it for each note whose it may be."""
-        _, gesture, home, _ = alike[0]
+        gesture, home = alike[0].gesture, alike[0].home
         subtract(self._curve_for(alike[0]), gesture.points)
         self.shapes[home, gesture.curve].append(gesture.points)
-        for entry, each, _, _ in alike:
+        for entry, each, *_ in alike:
             found = FoundGesture(each, home)
             known = self.gestures.setdefault((entry, each.key), found)
             if entry.held and abs(known.gesture.start - entry.held.onset) >= NUDGE:
@@ -131,14 +151,16 @@ class GestureFinder:
     def _recorded(self) -> Iterator[_Guess]:
         """The last build's gestures: where it laid them, or moved with their bars or notes."""
         for entry in self._plan.followed:
+            is_resized = bool(entry.held and entry.was and entry.held.length != entry.was.length)
             for gesture in entry.old_share.gestures if entry.old_share else ():
                 with_bar = self._plan.context.moved_there.shift_at(gesture.start) or 0
                 with_note = entry.held.onset - gesture.start if entry.held else with_bar
                 # The note may have been nudged as well.
                 on_the_grid = round(with_note / (2 * NUDGE)) * 2 * NUDGE
                 for move in dict.fromkeys([0, with_bar, with_note, on_the_grid]):
-                    moved = gesture.moved(move)
-                    yield from (_Guess(entry, moved, home, True) for home in self._homes_of(entry))
+                    follows_an_edge = is_resized and move not in (0, with_bar, on_the_grid)
+                    for home in self._homes_of(entry):
+                        yield _Guess(entry, gesture.moved(move), home, True, follows_an_edge)
 
     def _written(self) -> Iterator[_Guess]:
         """The text's marks, shaped over the project's notes with their nudges and without."""

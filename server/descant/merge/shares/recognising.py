@@ -109,7 +109,10 @@ def dynamics_in(
         shares = {each: _scaled(steps, size) for each, size in DYNAMIC_STEP.items()}
         is_whole = all(is_same(a, b) for (_, a), (_, b) in zip(rest, shares[name], strict=True))
         if is_whole and all(_shows(curve_of(each), share) for each, share in shares.items()):
-            return shares
+            # Beside a gesture's point, the corner of a slow hairpin is too slight to place exactly.
+            off = plus(rest, expected.get(name, []), sign=-1)
+            is_expected = all(is_same(value, 0) for _, value in off)
+            return {each: expected.get(each, []) for each in shares} if is_expected else shares
     is_at_rest = any(all(is_same(value, 0) for _, value in rest) for rest in rests.values())
     if is_at_rest and not any(_shows(curve_of(name), expected.get(name, [])) for name in rests):
         return {name: [] for name in rests}
