@@ -234,17 +234,18 @@ def test_a_pencils_point_is_not_taken_for_the_edge_of_a_level_under_a_new_fermat
     assert drawing(song % "{fermata}") == about(drawn)
 
 
-@pytest.mark.parametrize("has_record", [True, False])
-def test_a_traced_slide_after_a_fall_stays_where_it_was_laid_when_its_note_starts_early(has_record):
+@pytest.mark.parametrize("case", ["recorded", "no record", "forced at once"])
+def test_a_traced_slide_after_a_fall_stays_where_it_was_laid_when_its_note_starts_early(case):
     song = "tempo: 100\n" + SLIDE.replace("D4", "D#4{fall=1}")
     build(song)
     trace(1.003, 2.997)
     change("two", duration=BEAT - BEAT // 20)
     change("three", onset=2 * BEAT - BEAT // 20, duration=BEAT + BEAT // 20)
     drawn = sung("a.svp", "pitchDelta")
-    if not has_record:
+    if case != "recorded":
         shutil.rmtree(".descant")
-    assert "does not have" not in build(song)
+    if case != "forced at once":
+        assert "does not have" not in build(song)
     assert "up to date" in build(song, "--force")
     assert sung("a.svp", "pitchDelta") == drawn
 

@@ -41,7 +41,7 @@ STUDIOS = pytest.mark.parametrize("studio", [1, 2])
 SWAPPED = HEAD + (VERSE + CHORUS + END).replace("alto: follow lead", "x: follow alto").replace(
     "lead:", "alto:"
 ).replace("x:", "lead:")
-OTHER = "lead: G4:2=far B3=a D4=way | F#4:3=from A3=here | G3:2=we Bb4=sail F4=on |\n"
+OTHER = "lead: G4:2=far B3=a D4=boat | F#4:3=from A3=here | G3:2=we Bb4=sail F4=on |\n"
 
 
 def by_a_partner(text):

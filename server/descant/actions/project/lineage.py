@@ -121,6 +121,7 @@ def _graft(tree: list[Record], trees: list[list[Record]]) -> None:
 BUILDS = "builds"
 # Records of format 1 have no head, so each must be read whole.
 _MOST_OLD_RECORDS = 30
+_RECENT_RECORDS = 20
 # A text with this share of a record's lines is that song, under whatever name.
 _SAME_TEXT = 0.6
 # With this share, and in the place of a song that is gone, it is that song rewritten.
@@ -198,8 +199,14 @@ class Lineage:
         return newest if is_this_text or newest.head.found != self.digest else None
 
     def has_record_of_text(self) -> bool:
-        builds = (record.build for record in self._whole(self.shelf.entries[:20]))
+        builds = (record.build for record in self._whole(self.shelf.entries[:_RECENT_RECORDS]))
         return any(build and build.text == self._text for build in builds)
+
+    def recent_marks(self) -> set[int]:
+        """All that the project's last builds took out or put in."""
+        heads = (record.head for record in self._whole(self.shelf.entries[:_RECENT_RECORDS]))
+        sides = (side for head in heads if head for both in head.marks.values() for side in both)
+        return {mark for side in sides for mark in side}
 
     def ancestor(self, song: State, held: State | None) -> Record | None:
         """The record that the project descends from, in the line that the text descends from.

@@ -171,9 +171,11 @@ class Updater:
                 if any(p.has_shares for p in (*before.parts, *after.parts))
                 else []
             )
+            earlier: set[int] = set()
             if projects and update.is_changed:
                 projects[1] = state_of_project(update.project)
-            marks = marks_between(before, after, projects)
+                earlier = file.lineage.recent_marks()
+            marks = marks_between(before, after, projects, earlier)
         if not update.is_changed:
             return Saving(file.data, build, self.record, marks)
         return Saving(

@@ -6,7 +6,7 @@ lacks the pieces that later builds put in, and has those that they took out.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import pairwise, product
 from zlib import crc32
 
@@ -122,6 +122,7 @@ def _of_shares(
     before: Sequence[PartState],
     after: Sequence[PartState],
     tracks: Sequence[Sequence[PartState]],
+    earlier: Set[int],
 ) -> list[set[int]]:
     """The marks of a track's old shares, and of its new ones.
 
@@ -138,10 +139,9 @@ def _of_shares(
         removed, added = removed - added, added - removed
         was, now = map(_of_curves, tracks)
         if was != now:
-            # Both projects are read at the same places, so that a build and its undoing cancel
-            # out, and so that a drawing which a new share has not changed tells of its lack.
-            removed.update(_as_held(old + new, tracks[0]))
-            added = set(_as_held(old + new, tracks[1])) - was
+            # Both are read at both shares, so a drawing that is as it was shows a new one's lack.
+            removed.update(_as_held(old + new, tracks[0]), was & earlier)
+            added = {*_as_held(old + new, tracks[1]), *(now & earlier)} - was
         removed -= now
     had = {_of_point_near(name, place) for name, points in old for place, _ in points}
     # A group has no points far from its notes.
@@ -165,10 +165,13 @@ def _curves_in(song: State) -> set[str]:
     return {name for part in song.parts for name in part.curves}
 
 
-def marks_between(old: State, new: State, projects: Sequence[State] = ()) -> Marks:
+def marks_between(
+    old: State, new: State, projects: Sequence[State] = (), earlier: Set[int] = frozenset()
+) -> Marks:
     """The marks that a build takes out and puts in, going from one base to the next.
 
-    `projects` are those that a merge found and left.
+    `projects` are those that a merge found and left. Their curves are only sampled, so the marks of
+    `earlier` builds are looked for too: a change and its undoing must cancel out.
     """
     sides = {_WHOLE: [_of_whole(old), _of_whole(new)]}
     before, after, curves = _by_name(old), _by_name(new), _curves_in(old) | _curves_in(new)
@@ -177,7 +180,7 @@ def marks_between(old: State, new: State, projects: Sequence[State] = ()) -> Mar
         sides[name] = removed, added = [set(_of_settings(each, curves)) for each in versions]
         if any(part.has_shares for parts in versions for part in parts):
             tracks = [_by_name(project).get(name, []) for project in projects]
-            sides[name + _SHARES] = _of_shares(*versions, tracks)
+            sides[name + _SHARES] = _of_shares(*versions, tracks, earlier)
         was, now = (
             [note for part in parts for note in part.anchored_notes()] for parts in versions
         )

@@ -42,7 +42,7 @@ class _Guess(NamedTuple):
     gesture: Gesture
     home: Home
     is_recorded: bool
-    # It lies as if it had gone with the start of a note that was only made longer or shorter.
+    # It lies as if it had gone with a note's edge. Marks are mostly laid before edges are nudged.
     follows_an_edge: bool = False
 
 
@@ -103,7 +103,7 @@ class GestureFinder:
         """What was recorded comes first, and at the place where it fits best."""
         guess = alike[0]
         calming = evidence.calming(self._curve_for(guess), guess.gesture.points)
-        return not guess.is_recorded, guess.follows_an_edge, -calming
+        return not guess.is_recorded, all(each.follows_an_edge for each in alike), -calming
 
     def _is_sure(self, alike: list[_Guess]) -> bool:
         guess = alike[0]
@@ -173,10 +173,11 @@ class GestureFinder:
             held = [entry.held for entry in entries if entry.held]
             plain = list(map(without_nudges, entries))
             for notes in [held, plain][: 1 + (held != plain)] if marks else ():
+                is_nudged = notes != plain
                 for at, gesture in gestures_over(notes, marks, plan.context.song.tempos):
                     written = gesture._replace(written=shares[at].written_like(gesture))
                     for home in self._homes_of(entries[at]):
-                        yield _Guess(entries[at], written, home, False)
+                        yield _Guess(entries[at], written, home, False, is_nudged)
 
 
 def without_nudges(entry: PlanEntry) -> NoteState:
