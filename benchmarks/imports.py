@@ -49,6 +49,7 @@ def main() -> int:
         random.Random(asked.seed).shuffle(files)
     outcomes: Counter[Outcome] = Counter()
     causes: Counter[str] = Counter()
+    by_folder: dict[Path, Counter[Outcome]] = {folder: Counter() for folder in asked.paths}
     for path in files:
         if outcomes.total() == asked.sample:
             break
@@ -57,11 +58,15 @@ def main() -> int:
             continue
         verdict = verdict_on(path, reading)
         outcomes[verdict.outcome] += 1
+        by_folder[next(filter(path.is_relative_to, by_folder))][verdict.outcome] += 1
         causes.update(verdict.causes.keys())
         if verdict.outcome is not Outcome.RIGHT:
             _show(path, verdict, asked.faults)
     if not (total := outcomes.total()):
         raise SystemExit("no file there has sung words and an independent reader")
+    print(f"\n{'':30}{'right':>10}{'noticed':>10}{'silent':>10}{'refused':>10}")
+    for folder, counts in by_folder.items():
+        print(f"{str(folder)[-30:]:30}" + "".join(f"{counts[each]:10}" for each in Outcome))
     print(f"\n{total} files with sung words")
     for outcome in Outcome:
         print(f"{outcome.value:44}{outcomes[outcome]:10}{outcomes[outcome] / total:8.1%}")

@@ -263,3 +263,10 @@ def test_wrappers_and_foreign_chunks_are_passed_over():
 def test_a_file_that_is_cut_short_is_refused():
     with pytest.raises(DescantError, match="cut short in track 1"):
         Result(midi(tune(*SCALE))[:-9], "song.mid")
+
+
+def test_the_track_that_has_the_words_is_not_said_to_lack_them():
+    timing = named("Lyrics") + words(*LINE) + tune(*[48] * 8, channel=2)
+    song = read(timing, named("Melody") + tune(*SCALE))
+    assert list(song.voices) == ["Melody"]
+    assert "no lyrics in the file" not in song.remarks

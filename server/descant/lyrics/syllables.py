@@ -5,13 +5,15 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from descant.lyrics import english
+from descant.lyrics import english, french, portuguese
 from descant.lyrics.languages import language_named
 from descant.lyrics.scripts import SIGNS, is_romanised
+from descant.lyrics.spelling import hyphens_among
 from descant.lyrics.stress import Stress
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note
 
 _LONGEST_WORD = 40
+_HYPHENATED = {"french": french.HYPHENATED, "portuguese": portuguese.HYPHENATED}
 
 
 class Gap(IntEnum):
@@ -72,6 +74,12 @@ def joined(syllables: Sequence[str]) -> list[str]:
     """
     whole = "".join(syllable for syllable in syllables if syllable != NEXT_SYLLABLE)
     return list(syllables) if " " in whole else [whole, *[NEXT_SYLLABLE] * (len(syllables) - 1)]
+
+
+def own_hyphens(syllables: Sequence[str], language: str) -> list[int]:
+    """The indexes of the syllables that follow a hyphen of the spelling, as in `dors-tu`."""
+    patterns = _HYPHENATED.get(language)
+    return hyphens_among(syllables, patterns) if patterns else []
 
 
 class SungWord(NamedTuple):

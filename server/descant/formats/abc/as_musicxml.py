@@ -19,6 +19,8 @@ _ARTICULATIONS = {
     **dict.fromkeys(("accent", "emphasis", ">"), "accent"),
     **dict.fromkeys(("breath", "shortphrase", "mediumphrase", "longphrase"), "breath-mark"),
     "slide": "scoop",
+    **dict.fromkeys(("staccato", "wedge"), "staccato"),
+    "tenuto": "tenuto",
 }
 _FERMATAS = ("fermata", "invertedfermata")
 _WEDGES = {

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from descant.formats.abc.written import (
     WrittenBarLine,
@@ -56,14 +56,16 @@ def measures_of(voices: Sequence[WrittenVoice]) -> list[AbcMeasure]:
     Any other goes by time.
     """
     barred = []
+    labels = sorted({m.time for voice in voices for m in voice.marks if m.kind == "part"})
     for voice in voices:
-        barred.append(list(_barred(voice)))
+        barred.append(list(_cut_at(labels, list(_barred(voice)))))
         check_bars(0, len(barred[-1]) * len(voices))
     lead = max(barred, key=len)
     has_pickup = len(lead) > 2 and lead[0][1] is not None and lead[1][0].time < lead[0][1].length
+    numbers = accumulate((not line.is_unwritten for line, _ in lead[1:]), initial=1 - has_pickup)
     measures = [
         AbcMeasure(number, end.time - start.time, meter, [[] for _ in voices], [[] for _ in voices])
-        for number, ((start, meter), (end, _)) in enumerate(pairwise(lead), 1 - has_pickup)
+        for number, ((start, meter), (end, _)) in zip(numbers, pairwise(lead), strict=False)
     ]
     notes = 0
     for at, (voice, own) in enumerate(zip(voices, barred, strict=True)):
@@ -113,6 +115,17 @@ def _barred(voice: WrittenVoice) -> Iterator[tuple[WrittenBarLine, Meter | None]
         for part in range(1, parts):
             yield WrittenBarLine(line.time + part * step), meter
     yield voice.bar_lines[-1], None
+
+
+def _cut_at(
+    labels: Sequence[Fraction], lines: Sequence[tuple[WrittenBarLine, Meter | None]]
+) -> Iterator[tuple[WrittenBarLine, Meter | None]]:
+    """Add a bar line wherever a part starts inside a bar, so that each part has its own notes."""
+    for (line, meter), (following, _) in pairwise(lines):
+        yield line, meter
+        for time in labels[bisect_right(labels, line.time) : bisect_left(labels, following.time)]:
+            yield WrittenBarLine(time, is_unwritten=True), meter
+    yield lines[-1]
 
 
 def _copy_signs(lines: Sequence[WrittenBarLine], measures: Sequence[AbcMeasure]) -> None:

@@ -50,6 +50,7 @@ TOKEN = re.compile(
     )
 )
 SYMBOLS = {
+    ".": "staccato",
     "H": "fermata",
     "L": "accent",
     "O": "coda",

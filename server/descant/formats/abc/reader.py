@@ -10,6 +10,8 @@ from descant.formats.abc.tune import TuneReader
 from descant.formats.abc.tunebook import chosen_tune
 from descant.formats.importing.input_file import InputFile
 from descant.formats.importing.words import no_words_remark
+from descant.formats.musicxml.marks import ORNAMENTS_LEFT_OUT
+from descant.formats.musicxml.parts import wordless_tune_remark
 from descant.formats.musicxml.reader import music_of
 from descant.score.imported import ImportedMusic, LooseWords
 from descant.score.remarks import OnWords
@@ -33,7 +35,7 @@ def read(file: InputFile) -> ImportedMusic:
             report.in_bar(index, remark)
         names = {name for own in measure.notes for note in own for name in note.decorations}
         if any(ornament in name for name in names for ornament in _ORNAMENTS):
-            report.in_bar(index, "Trills, rolls, turns and mordents are left out")
+            report.in_bar(index, ORNAMENTS_LEFT_OUT)
     score = score_of(tune.title, [voice.name for voice in voices], measures)
     music = music_of(score, file._replace(tracks=tracks))
     return _with_words_after(
@@ -52,5 +54,6 @@ def _with_words_after(music: ImportedMusic, rows: Sequence[str]) -> ImportedMusi
     music = music._replace(remarks=[*music.remarks, remark])
     if len(music.parts) != 1 or any(note.syllable for note in music.parts[0].notes):
         return music
-    outdated = [remark, no_words_remark(music.parts[0].track)]
+    track = music.parts[0].track
+    outdated = [remark, no_words_remark(track), wordless_tune_remark(track)]
     return music._replace(loose_words=LooseWords("\n".join(rows), outdated))

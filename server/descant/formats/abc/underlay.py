@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from descant.formats.abc.escapes import unescaped
 from descant.formats.abc.written import WrittenMark, WrittenNote, WrittenSyllable, WrittenVoice
+from descant.score.time import Fraction
 from descant.source.wording import quoted
 
 MOST_VERSES = 100
@@ -57,7 +58,7 @@ def lay_words(voice: WrittenVoice, starts: Sequence[LineStart], verses: Sequence
         for note, syllable in placing.placed:
             note.syllables[number] = syllable
         if remark:
-            voice.marks.append(WrittenMark(sounding[0].onset, "remark", remark))
+            voice.marks += [WrittenMark(at, "remark", remark) for at in _places(placing, sounding)]
         if placing.spare:
             left = quoted(" ".join(placing.spare))
             fact = f"Verse {number} has more syllables than notes, so {left} is left out"
@@ -65,6 +66,13 @@ def lay_words(voice: WrittenVoice, starts: Sequence[LineStart], verses: Sequence
     if len(verses) > MOST_VERSES:
         fact = f"Verses after the first {MOST_VERSES} are left out"
         voice.marks.append(WrittenMark(time, "remark", fact))
+
+
+def _places(placing: _Placing, sounding: Sequence[WrittenNote]) -> list[Fraction]:
+    """Return the times of the notes that a placing passes over, or else of its line's start."""
+    worded = {id(note) for note, _ in placing.placed}
+    held = (note for note in sounding if note.tie_stops or note.is_slurred)
+    return [note.onset for note in held if id(note) not in worded] or [sounding[0].onset]
 
 
 def _slots(verse: str) -> list[_Slot]:

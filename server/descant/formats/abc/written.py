@@ -65,6 +65,8 @@ class WrittenBarLine:
     times: int = 0
     # The passes of the ending that starts here, such as `1,3`.
     ending: str = ""
+    # It only parts a bar in which a part starts, and both pieces have that bar's number.
+    is_unwritten: bool = False
 
 
 class WrittenMark(NamedTuple):

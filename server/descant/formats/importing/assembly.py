@@ -241,7 +241,8 @@ def _finished(track: SequencedTrack, report: ImportReport) -> ImportedTrack:
     middle = median(note.pitch for note in notes)
     if not LOWEST_MIDDLE <= middle <= HIGHEST_MIDDLE:
         how, octave = ("low", 12) if middle < LOWEST_MIDDLE else ("high", -12)
-        report.say(f"{quoted(track.name)} is {how} for a voice. Try `transpose: {octave}`.")
+        advice = f"{how} for a voice. Try `transpose: {octave}`."
+        report.of_track(track.name, f"is {advice}", f"are {advice}")
     drawn = sum(
         note.onset.denominator in _DRAWN and note.end.denominator in _DRAWN for note in notes
     )

@@ -1,6 +1,6 @@
 """What every reader is given: a file, the user's choices, and a report for its guesses."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from descant.score.remarks import OnWords
 from descant.score.time import Bars, Fraction, number
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
+from descant.source.grouping import grouped
 from descant.source.wording import bar_list, count, listed, quoted
 
 _PLACES_NAMED = 4
@@ -19,6 +20,8 @@ _NOUNS_OF_WORDS = ("lyric", "word", "label")
 class _PrintedPlaces:
     bars: set[int] = field(default_factory=set)
     tracks: list[str] = field(default_factory=list)
+    # For a fact that follows its tracks' names, the plural.
+    of_several: str = ""
 
 
 class ImportReport:
@@ -39,6 +42,12 @@ class ImportReport:
     def say(self, sentence: str) -> None:
         """Note a fact about the whole file. It is said once, however often it is noted."""
         self._facts.setdefault(sentence, _PrintedPlaces())
+
+    def of_track(self, track: str, of_one: str, of_several: str) -> None:
+        """Note a fact about a track, as the rest of a sentence that all such tracks share."""
+        places = self._facts.setdefault(of_one, _PrintedPlaces(of_several=of_several))
+        if track not in places.tracks:
+            places.tracks.append(track)
 
     def at_beat(
         self, what: str, track: str, beat: Fraction, word: str = "", noun: str = "note"
@@ -70,6 +79,13 @@ class ImportReport:
         """Return the report's sentences. `bars` turns beats into bar numbers."""
         remarks = []
         for fact, places in self._facts.items():
+            if places.of_several:
+                said = places.of_several if len(places.tracks) > 1 else fact
+                sentence = f"{listed(list(map(quoted, places.tracks)))} {said}"
+                remarks.append(
+                    OnWords(sentence, places.tracks[0]) if isinstance(fact, OnWords) else sentence
+                )
+                continue
             if not places.bars:
                 remarks.append(fact)
                 continue
@@ -79,23 +95,40 @@ class ImportReport:
             remarks.append(
                 OnWords(sentence, *places.tracks[:1]) if isinstance(fact, OnWords) else sentence
             )
-        for (what, track, noun), found in self._timed.items():
-            whose = f" of {quoted(track)}" if track else ""
-            sentence = f"{what}: {count(len(found), noun)}{whose}, {_where(found, bars)}."
-            is_on_words = isinstance(what, OnWords) or noun in _NOUNS_OF_WORDS
-            remarks.append(OnWords(sentence, track) if is_on_words else sentence)
+        for (what, noun), keys in grouped(self._timed, lambda key: (key[0], key[2])).items():
+            by_track = {track: self._timed[what, track, noun] for _, track, _ in keys}
+            for tracks in _said_together(by_track, bars):
+                found = [place for track in tracks for place in by_track[track]]
+                whose = f" of {listed(list(map(quoted, tracks)))}" if all(tracks) else ""
+                sentence = f"{what}: {count(len(found), noun)}{whose}, {_where(found, bars)}."
+                is_on_words = isinstance(what, OnWords) or noun in _NOUNS_OF_WORDS
+                remarks.append(OnWords(sentence, tracks[0]) if is_on_words else sentence)
         return remarks
+
+
+def _said_together(
+    by_track: Mapping[str, list[tuple[Fraction, str]]], bars: Bars
+) -> Iterable[list[str]]:
+    """Group the tracks that one sentence serves: those of a choir, or two with the same bars."""
+    if len(by_track) > 2:
+        return [list(by_track)]
+    return grouped(by_track, lambda track: _bars_of(by_track[track], bars)).values()
+
+
+def _bars_of(found: list[tuple[Fraction, str]], bars: Bars) -> frozenset[int]:
+    return frozenset(bars.at(_sixteenth(beat)) + 1 for beat, _ in found)
 
 
 def _where(found: list[tuple[Fraction, str]], bars: Bars) -> str:
     """Name a few places by their beats, or many by their bars and some of their words."""
     if len(found) <= _PLACES_NAMED:
-        return "at " + listed([_place(beat, word, bars) for beat, word in sorted(found)])
+        places = (_place(beat, word, bars) for beat, word in sorted(found))
+        return "at " + listed(list(dict.fromkeys(places)))
     words = list(dict.fromkeys(quoted(word) for _, word in found if word))
     if len(words) > _PLACES_NAMED:
         words[_PLACES_NAMED:] = ["…"]
     examples = f" ({', '.join(words)})" if words else ""
-    return f"in {bar_list(bars.at(_sixteenth(beat)) + 1 for beat, _ in found)}{examples}"
+    return f"in {bar_list(_bars_of(found, bars))}{examples}"
 
 
 def _sixteenth(beat: Fraction) -> Fraction:

@@ -128,7 +128,7 @@ class _Vocabulary:
         joints = [*(piece.joint for piece in line), Joint.PARTED]
         latest = _latest_beats(line)
         for first, piece in enumerate(line):
-            spelled, is_parted = "", False
+            spelled, is_parted, is_hyphenated = "", False, True
             for stop in range(first + 1, min(first + _MOST_PIECES, len(line)) + 1):
                 spelled += letters[stop - 1]
                 if spelled not in self._beginnings:
@@ -139,7 +139,11 @@ class _Vocabulary:
                     (self._partial if is_cut else self._whole).add(spelled)
                     if _is_near(self._times[spelled], piece.place, latest[first]):
                         self._sung[number].update(range(first, stop))
+                elif spelled in self._times and is_hyphenated:
+                    # A word's start is marked twice. That may glue two words, but loses neither.
+                    self._sung[number].update(range(first, stop))
                 is_parted = is_parted or joints[stop] is Joint.PARTED
+                is_hyphenated = is_hyphenated and line[stop - 1].goes_on
 
     def _find_ends(self, number: int, line: Sequence[SourcePiece]) -> None:
         starts = [at for at, piece in enumerate(line) if not at or piece.joint is Joint.PARTED]

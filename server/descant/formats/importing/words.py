@@ -23,6 +23,7 @@ _PUNCTUATION = re.compile(r"""[,.;:!?¡¿"“”„«»()\[\]{}<>*/\\…、。�
 # Between the two letters of one vowel, or before a silent `e`. Verse makes no syllable so.
 _CUT_VOWEL = re.compile(r"(?i)(?:e-[aeiuy]|[ao]-[aiouy]|[uä]-[uy])|-[^aeiouy-]*es?$")
 _PIECE_OF_A_WORD = re.compile(r"[\w' ]+")
+_HAS_NO_WORDS = f"has no lyrics, so it sings `{NO_WORDS}`."
 
 
 def plain_text(text: str) -> str:
@@ -54,15 +55,18 @@ def word_lyrics(pieces: Sequence[str], language: str) -> list[str]:
     whole = "".join(piece for piece in pieces if piece != NEXT_SYLLABLE)
     if not whole or script_of(whole) != "latin" or is_romanised(pieces, language):
         return list(pieces)
-    return syllables.joined(pieces)
+    lyrics = syllables.joined(pieces)
+    if lyrics[0] == "".join(pieces) and (cuts := syllables.own_hyphens(pieces, language)):
+        lyrics[0] = "".join("-" * (at in cuts) + piece for at, piece in enumerate(pieces))
+    return lyrics
 
 
 def report_no_words(track: str, report: ImportReport) -> None:
-    report.say(no_words_remark(track))
+    report.of_track(track, OnWords(_HAS_NO_WORDS), f"have no lyrics, so they sing `{NO_WORDS}`.")
 
 
 def no_words_remark(track: str) -> str:
-    return OnWords(f"{quoted(track)} has no lyrics, so it sings `{NO_WORDS}`.", track)
+    return OnWords(f"{quoted(track)} {_HAS_NO_WORDS}", track)
 
 
 def report_unknown_language(tracks: Sequence[str], text: str, report: ImportReport) -> None:

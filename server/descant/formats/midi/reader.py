@@ -62,7 +62,9 @@ def read(file: InputFile) -> ImportedMusic:
             f"Left out, unless --track names them: {numbered(names, others)}."
         )
         if sources and not file.tracks:
-            _point_out_other_voices(lanes, sorted(words), others, report)
+            # Notes on a track of words, if they are not sung, are only there to time them.
+            wordless = [at for at in others if lanes[at].track not in sources]
+            _point_out_other_voices(lanes, sorted(words), wordless, report)
     sung = [each for at in sorted(words) for each in _voices(lanes[at], lanes, words[at], report)]
     markers = [(beat, name_text(text, codec)) for beat, text in midi.markers]
     title = name_text(karaoke_title(midi.tracks), codec)
@@ -120,8 +122,10 @@ def _voices(
         shift = Fraction(round(lag * 48), 48)
         syllables = [each._replace(beat=each.beat + shift) for each in syllables]
     if syllables and words.are_borrowed:
-        report.say(
-            OnWords(f"{name} has no lyrics in the file, and takes another track's.", lane.name)
+        report.of_track(
+            lane.name,
+            OnWords("has no lyrics in the file, and takes another track's."),
+            "have no lyrics in the file, and take another track's.",
         )
     elif syllables and share < CONVINCING:
         report.say(
@@ -130,7 +134,8 @@ def _voices(
         )
     top, *lower = voices_on(lane, lanes, bool(syllables), report)
     if lower:
-        report.say(f"{name} holds {len(lower) + 1} voices, which are parted by their pitch.")
+        parted = f"{len(lower) + 1} voices, which are parted by their pitch."
+        report.of_track(lane.name, f"holds {parted}", f"each hold {parted}")
     return [
         _sung(top, LaneWords(syllables, words.are_borrowed), report),
         *(_sung(each, LaneWords(syllables, are_borrowed=True), report) for each in lower),

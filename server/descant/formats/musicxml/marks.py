@@ -29,6 +29,7 @@ from descant.score.options import NO_OPTIONS, NOTE_OPTIONS, NoteOptions
 from descant.score.time import ZERO, Fraction
 from descant.source.wording import listed
 
+ORNAMENTS_LEFT_OUT = "Trills, rolls, turns and mordents are left out"
 # By the name of their element.
 _OPTIONS = {
     "accent": NoteOptions(accent=True),
@@ -38,6 +39,18 @@ _OPTIONS = {
     "fermata": NoteOptions(fermata=True),
     "scoop": NoteOptions(scoop=NOTE_OPTIONS["scoop"].example),
     "falloff": NoteOptions(fall=NOTE_OPTIONS["fall"].example),
+}
+_UNSUNG = {
+    **dict.fromkeys(
+        ("trill-mark", "shake", "mordent", "inverted-mordent", "turn", "inverted-turn"),
+        ORNAMENTS_LEFT_OUT,
+    ),
+    **dict.fromkeys(("delayed-turn", "delayed-inverted-turn", "vertical-turn"), ORNAMENTS_LEFT_OUT),
+    **dict.fromkeys(
+        ("staccato", "staccatissimo", "spiccato", "tenuto", "detached-legato"),
+        "Staccato and tenuto marks are left out",
+    ),
+    "tremolo": "Tremolo marks are left out",
 }
 _SLIDES = ("slide", "glissando")
 _SLIDE = NoteOptions(slide=True)
@@ -53,6 +66,7 @@ class MarkCollector:
         self._graces: dict[str, list[GraceNote]] = defaultdict(list)
         self._words_after_graces: dict[str, dict[BarPlace, dict[int, PrintedLyric]]] = {}
         self._awaits_main_note: set[str] = set()
+        self._unsung: dict[str, list[tuple[int, str]]] = defaultdict(list)
         # By staff.
         self._dynamics: dict[str, dict[int, list[DynamicMark]]] = defaultdict(dict)
         self._accents: dict[str, set[BarPlace]] = defaultdict(set)
@@ -75,6 +89,9 @@ class MarkCollector:
         for sign in (*note.iterfind("notations/*"), *note.iterfind("notations/articulations/*")):
             is_slid_to = sign.tag in _SLIDES and sign.get("type") == "stop"
             options = options.over(_SLIDE if is_slid_to else _OPTIONS.get(sign.tag, NO_OPTIONS))
+        for sign in note.iterfind("notations/*/*"):
+            if sign.tag in _UNSUNG:
+                self._unsung[voice].append((at[0], _UNSUNG[sign.tag]))
         self._add_signs(signs_in(note), text_of(note, "staff") or "1", at)
         if options.fermata:
             self.fermatas.append(PrintedFermata(*at, end, is_rest))
@@ -152,6 +169,7 @@ class MarkCollector:
                     if (note.bar, note.onset) in accents:
                         note.options = note.options._replace(accent=True)
             voice.omissions.extend(self._facts.get(voice.staff, ()))
+            voice.omissions.extend(self._unsung.get(name, ()))
             if graces := self._graces.get(name):
                 words = self._words_after_graces.get(name, {})
                 GraceSinger(voice, self._bars, lengths).add(graces, words)

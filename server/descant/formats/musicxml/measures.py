@@ -389,9 +389,9 @@ def _read_direction(direction: Element, bar: PrintedBar, place: Fraction) -> Non
             for kind in direction.iterfind("direction-type"):
                 _read_symbols(kind, bar)
     if mark := text_of(direction, "direction-type/rehearsal"):
-        bar.rehearsal = mark
-    elif _SECTION_WORDS.fullmatch(words):
-        bar.rehearsal = bar.rehearsal or words.strip(":.()[]").title()
+        bar.rehearsal, bar.rehearsal_place = mark, place
+    elif _SECTION_WORDS.fullmatch(words) and not bar.rehearsal:
+        bar.rehearsal, bar.rehearsal_place = words.strip(":.()[]").title(), place
     if bpm := _marked_tempo(direction, words):
         bar.tempos.setdefault(place, bpm)
     if sound is not None:

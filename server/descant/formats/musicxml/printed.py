@@ -218,6 +218,7 @@ class PrintedBar:
     chords: dict[Fraction, Chord | None] = field(default_factory=dict)
     has_unknown_chord: bool = False
     rehearsal: str = ""
+    rehearsal_place: Fraction = ZERO
     follows_double_bar: bool = False
     # The share of a beat that its first half takes from here on, if the bar says.
     swing: Fraction | None = None

@@ -285,7 +285,9 @@ def sections_of(
             name, source = namer.name(round_number, step), first_names.get(step.bar)
             first_names.setdefault(step.bar, name)
             # A section that starts with a pickup starts at the bar line after it.
-            bar = grid.needed(timeline.starts[index])
+            place = bars[step.bar].rehearsal_place
+            is_over_pickup = index > 0 and 2 * place >= timeline.lengths[index]
+            bar = grid.needed(timeline.starts[index] + (place if is_over_pickup else 0))
             if name or (bar and bar not in marks):
                 marks[bar] = SectionMark(name, bar, source or None, keys.get(step.bar))
     # Nothing is gained by naming the silence after the last note or chord.

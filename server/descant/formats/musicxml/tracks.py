@@ -1,7 +1,7 @@
 """Makes tracks of the sounded lines, with a language and Synthesizer V's lyrics."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from descant.formats.importing.input_file import ImportReport
 from descant.formats.importing.words import report_no_words, report_unknown_language, word_lyrics
@@ -16,10 +16,13 @@ from descant.score.imported import ImportedTrack, PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.remarks import OnWords
+from descant.source.grouping import rows_while
 
 _SPOKEN = NoteOptions(rap=True)
 # A longer run with no slur or extender is more likely to have lost its words.
 _LONGEST_UNMARKED_RUN = 3
+# In words. After more on single notes, a lower voice that is seldom there has left off.
+_LONGEST_UNISON = 3
 # A finer division of a beat is a rounding error, or comes from playing.
 _FINEST_DIVISION = 96
 
@@ -91,12 +94,10 @@ def _parts(
 
     parts = []
     for depth in range(max((len(note.printed.pitches) for note in notes), default=0)):
-        # A lower line sings each word that divides, in unison where it does not.
         sung = [
             pair
-            for word, texts in zip(words, lyrics, strict=True)
-            if any(len(note.printed.pitches) > depth for note in word)
-            for pair in zip(word, texts, strict=True)
+            for at in _words_of_lower_line(words, depth)
+            for pair in zip(words[at], lyrics[at], strict=True)
         ]
         name = f"{track} {'low' if depth == 1 else f'low {depth}'}" if depth else track
         played = _tied(sung, depth, line_starts)
@@ -111,6 +112,27 @@ def _parts(
         if len(note.printed.pitches) > 1:
             report.in_bar(note.printed.bar, "The lower notes of chords are further voices", track)
     return parts
+
+
+def _words_of_lower_line(words: Sequence[Sequence[SoundedNote]], depth: int) -> list[int]:
+    """Return the indexes of the words that the notes at this depth of the chords sing.
+
+    Single notes are unisons in a line or a phrase that is mostly in chords, and between two chords.
+    """
+    divides = [any(len(note.printed.pitches) > depth for note in word) for word in words]
+    if 2 * sum(divides) > len(words):
+        return list(range(len(words)))
+    sung: list[int] = []
+    for phrase in rows_while(
+        range(len(words)), lambda row, at: words[row[-1]][-1].end >= words[at][0].onset
+    ):
+        divided = [at for at in phrase if divides[at]]
+        if 2 * len(divided) > len(phrase):
+            sung += phrase
+            continue
+        gaps = (range(a, b) for a, b in pairwise(divided) if b - a <= _LONGEST_UNISON + 1)
+        sung += sorted(set(divided).union(*gaps))
+    return sung
 
 
 def _hyphenated(word: Sequence[SoundedNote]) -> list[str]:

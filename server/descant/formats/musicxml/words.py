@@ -10,13 +10,21 @@ from descant.lyrics import english
 from descant.lyrics.scripts import script_of
 from descant.lyrics.stress import Stress
 from descant.score.model import NEXT_SYLLABLE
+from descant.score.remarks import OnWords
 
 _MOST_SYLLABLES = 8
 # The dictionary has these as words or names, yet lacks many of the words that they end.
 _SUFFIXES = {
     *("able", "fold", "fully", "hood", "less", "like", "ling", "ment"),
     *("most", "ness", "ship", "some", "ward", "wards", "wise"),
+    *("est", "eth", "ful", "ing", "in'", "ish", "ted", "ded", "led", "ned", "red", "sed"),
 }
+# Words too short to tell from a syllable by the dictionary. These are seldom part of a word.
+_SHORT_WORDS = {
+    *("my", "him", "his", "she", "we", "our", "you", "the", "its", "who"),
+    *("and", "but", "was", "has", "had", "did"),
+}
+_SHORTEST_HALF = 3
 # In beats. After a longer rest, notes with no words are no part of the melisma before it.
 _LONGEST_BREATH = 4
 
@@ -76,21 +84,40 @@ def without_slip(
 ) -> list[list[SoundedNote]]:
     """Split a word in two if its hyphen is a slip, between English words that make no third."""
     starts = [index for index, note in enumerate(word) if note.text]
-    if len(starts) > _MOST_SYLLABLES or _is_english(word):
+    if not 1 < len(starts) <= _MOST_SYLLABLES or english.stress_patterns(_spelled(word)):
         return [word]
-    for cut in starts[1:]:
-        ending = "".join(syllables_in(word[cut:])).lower()
-        is_suffix = ending in _SUFFIXES or ending.removesuffix("s") in _SUFFIXES
-        if is_suffix or not (_is_english(word[:cut]) and _is_english(word[cut:])):
+    cuts = [cut for cut in starts[1:] if not _is_suffix(_spelled(word[cut:]))]
+    for cut in cuts:
+        if not all(map(_is_plainly_a_word, (word[:cut], word[cut:]))):
             continue
         if _is_compound(word[:cut], word[cut:]):
             fact = "Two English words that a hyphen joins are sung as one"
             report.in_bar(word[0].printed.bar, fact, track)
-            break
+            return [word]
         fact = "A hyphen between two English words that make no known word is dropped"
         report.in_bar(word[0].printed.bar, fact, track)
         return [word[:cut], word[cut:]]
+    if any(_may_be_a_word(word[:cut]) and _may_be_a_word(word[cut:]) for cut in cuts):
+        fact = "Hyphens make one word that the English dictionary lacks, and it may be two"
+        report.in_bar(word[0].printed.bar, OnWords(fact), track)
     return [word]
+
+
+def _spelled(word: Sequence[SoundedNote]) -> str:
+    return "".join(syllables_in(word)).lower()
+
+
+def _is_suffix(ending: str) -> bool:
+    return ending in _SUFFIXES or ending.removesuffix("s") in _SUFFIXES
+
+
+def _is_plainly_a_word(word: Sequence[SoundedNote]) -> bool:
+    return _spelled(word) in _SHORT_WORDS or _is_english(word)
+
+
+def _may_be_a_word(word: Sequence[SoundedNote]) -> bool:
+    spelled = _spelled(word)
+    return spelled in _SHORT_WORDS or (len(spelled) >= _SHORTEST_HALF and english.is_word(spelled))
 
 
 def _is_compound(first: Sequence[SoundedNote], second: Sequence[SoundedNote]) -> bool:
@@ -102,5 +129,5 @@ def _is_compound(first: Sequence[SoundedNote], second: Sequence[SoundedNote]) ->
 
 def _is_english(word: Sequence[SoundedNote]) -> bool:
     """Tell whether a word is in the dictionary. A short match may be a name, so is none."""
-    spelled = "".join(syllables_in(word))
+    spelled = _spelled(word)
     return len(spelled) > 3 and bool(english.stress_patterns(spelled))

@@ -6,13 +6,11 @@ from descant.language.notes import LaidNote
 from descant.language.parse import syntax
 from descant.language.parse.syntax import SyllableKind
 from descant.language.unfold.words.whole_words import words_among
-from descant.lyrics import french, portuguese
-from descant.lyrics.spelling import hyphens_among
+from descant.lyrics.syllables import own_hyphens
 from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
 from descant.source.wording import quoted
 
-_HYPHENATED = {"french": french.HYPHENATED, "portuguese": portuguese.HYPHENATED}
 _NUMBERS = {
     "japanese": "ぜろ いち に さん よん ご ろく なな はち きゅう じゅう",
     "mandarin": "零 一 二 三 四 五 六 七 八 九 十",
@@ -67,9 +65,9 @@ def warn_of_lost_hyphens(
         syllables = [at.syllable for at in sung if at.syllable]
         parts = [each.text for each in syllables if each.kind is SyllableKind.WORD]
         is_spelled = len(parts) == len(sung) > 1 and " " not in "".join(parts)
-        if languages[word.start] not in _HYPHENATED or is_said or not is_spelled:
+        if is_said or not is_spelled:
             continue
-        cuts = hyphens_among(parts, _HYPHENATED[languages[word.start]])
+        cuts = own_hyphens(parts, languages[word.start])
         span = sung[0].syllable_span
         if not cuts or not span or any(note.doubtful for note in sung):
             continue
