@@ -320,3 +320,55 @@ def test_an_assistant_adds_a_track_too():
 
 def test_a_missing_song_is_not_made():
     assert "no song" in descant("import", write("top.ust", part()), "--into", "x.song").err
+
+
+TWO_VERSES = """[Verse 1]
+lead:   C4 D4 E4 F4 | G4 E4 C4 r |
+lyrics: boats come home be-fore the rain
+lead:   E4 F4 G4 A4 | G4 F4 E4 r |
+lyrics: gulls go out to sea a-gain
+
+[Verse 2] like Verse 1
+lyrics: lamps are lit a-long the quay
+lyrics: all the nets are hung for me
+"""
+
+
+def added_to_two_verses(notes, verses=("", "")):
+    """The lines that --into adds for an alto, with these words or else the lead's."""
+    lead = [line[8:] for line in TWO_VERSES.splitlines() if line.startswith("lyrics")]
+    own = [verses[0] or " ".join(lead[:2]), verses[1] or " ".join(lead[2:])]
+    built("".join(f"alto: {notes}\nlyrics: {each}\n" for each in own), "alto.ustx")
+    write("song.song", TWO_VERSES)
+    assert descant("import", "alto.ustx", "--into", "song.song").status == 0
+    assert sung("song.song", "alto") == sung("source.song", "alto")
+    lines = Path("song.song").read_text(encoding="utf-8").splitlines()
+    return [" ".join(line.split()) for line in lines if line.startswith("alto")]
+
+
+def test_an_added_harmony_that_runs_parallel_follows():
+    lines = added_to_two_verses("A3 B3 C4 D4 | E4 C4 A3 r | C4 D4 E4 F4 | E4 D4 C4 r |")
+    assert lines == ["alto: follow lead 3rd below"]
+
+
+def test_an_added_voice_has_the_lines_of_its_lyric_and_only_new_words_in_a_copy():
+    verses = "one two three four five six days " * 2, "red sky at night we sail on " * 2
+    lines = added_to_two_verses("G3 G3 C4 A3 | B3 C4 G3 r | C4 C4 B3 F4 | D4 B3 C4 r |", verses)
+    assert lines == [
+        "alto: G3 G3 C4 A3 | B3 C4 G3 r |",
+        "alto lyrics: one two three four five six days",
+        "alto: C4 C4 B3 F4 | D4 B3 C4 r |",
+        "alto lyrics: one two three four five six days",
+        "alto lyrics: red sky at night we sail on",
+        "alto lyrics: red sky at night we sail on",
+    ]
+
+
+def test_an_import_says_that_a_new_project_would_rename_an_audio_track():
+    built('audio: "takes/piano.wav"\nlead: C4 D4 E4 r |\n', "p.svp")
+    assert "audio track" not in descant("import", "p.svp", "-o", "same.song").out
+    text = Path("p.svp").read_text(encoding="utf-8")
+    write("q.svp", text.replace('"piano"', '"Backing"'))
+    said = descant("import", "q.svp", "--exact").out
+    assert "`Backing` has that name in this project only" in said
+    assert "after its file: `piano`" in said

@@ -74,7 +74,7 @@ def performances(draw):
         for tune in order:
             shift, other = draw(st.sampled_from([0, 0, 0, 1])), draw(st.none() | LYRICS)
             for index, (gap, length, pitch, lyric, options) in enumerate(tune):
-                onset = time + gap if time + gap > 2000 else 0
+                onset = time + gap if time + gap >= 2000 else 0
                 time = onset + length
                 lyric = other if other is not None and index == 1 else lyric
                 edges = to_beats(onset), to_beats(time)

@@ -8,6 +8,7 @@ import pytest
 import descant
 from descant.language.analysis import analyse
 from descant.notate import near_copies
+from descant.notate.section_starts import FormFinder
 from descant.notate.song import notate
 from descant.score.imported import SectionMark
 from descant.svp.importing import music_in
@@ -247,3 +248,86 @@ def test_a_change_of_key_starts_a_section():
     close = "F#4 G#4 A4 C#4 | D#4 B3 F#4 G#4 | E4:4 |"
     assert form(sung([home, away, close])) == "0:Part A 6:Part B"
     assert form(sung([home, away, close]).replace("#", "")) == "0:Song"
+
+
+def test_a_named_mark_inside_a_word_moves_to_the_next_bar():
+    text = sung(LOW[:3], 1) + "lead: A3 B3 C4 E4 | G4:4 | A4:3 r |\n"
+    text += "lyrics: on and by the riv-er\n" + sung(HIGH, 2)
+    marks = [SectionMark("One", 0), SectionMark("Two", 8)]
+    assert form(text, sections=marks) == "0:One 9:Two"
+    remarks = notate(music_of(text)._replace(sections=marks)).remarks
+    assert "`Two` starts in bar 10, as bar 9 starts inside a word." in remarks
+
+
+def test_parts_are_numbered_without_gaps():
+    third = changed(LOW, line4="A3 B3 C4 E4 | G4:.5 A4:1.5 C5:2 |")
+    text = imported(sung(LOW), sung(LOW), sung(third))
+    assert [line for line in text.splitlines() if line.startswith("[")] == [
+        "[Part A] x2",
+        "[Part A2] like Part A",
+    ]
+
+
+def test_two_halves_of_a_verse_are_one_section(monkeypatch):
+    monkeypatch.setattr(FormFinder, "starts", lambda *_: [0, 8, 12, 16])
+    assert form(sung(LOW, 1), sung(LOW, 2)) == "0:Verse 1 8:Verse 2"
+
+
+def test_a_tune_with_no_words_breaks_at_its_phrases():
+    jig = "G4 B4 B4 D5 B4 B4 | C5 A4 F#4 D4:1 F#4 | G4:1.5 B4 D5 G5 | F#5 D5 B4 C5 A4 F#4 |"
+    jig += " G4:1.5 B4 G4 G4 | E5 C5 A4 F#5 D5 C5 | B4 A4 G4 A4 B4 C5 | A4 G4 F#4 G4:1.5 |"
+    text = imported(f"meter: 6/8\nunit: .5\nlead: {jig}\n")
+    bars = [line.count("|") for line in text.splitlines() if line.endswith("|")]
+    assert sum(bars) == 8
+    assert set(bars) <= {2, 4}
+
+
+def test_sections_that_close_on_the_relative_major_give_the_key():
+    minor = ["A3 C4 E4 A4 | A4:2 E4 r |", "A4 E4 A4 B4 | A4:2 E4 r |", "E4 A4 A4 E4 | A3:3 r |"]
+    closing = [*minor, "A4 F4 E4 D4 | C4:3 r |"]
+    marks = [SectionMark(name, 8 * at) for at, name in enumerate("ABC")]
+    sections = sung(closing), sung(closing), sung([*minor, "A4 A4 E4 E4 | E4:3 r |"])
+    assert "key: C\n" in imported(*sections, sections=marks)
+    assert "key: Am\n" in imported(sections[2])
+
+
+def test_a_patch_does_not_start_inside_a_word_that_a_project_cuts_with_a_hyphen():
+    def verse(ending):
+        last = f'lead: A3 B3 C4 E4 | {ending} |\nlyrics: we are all "go" "-ing" "-er" home\n'
+        return sung(LOW[:3], 1) + last
+
+    text = imported(verse("D4 D4 C4 r"), sung(HIGH, 2), verse("G4:.5 A4:1.5 C5:2"))
+    assert last_section(text)[-1] == "lyrics: we are all go -ing -er home"
+
+
+def test_a_rapped_run_states_it_once():
+    text = imported(sung(LOW) + "lead: (C4 D4 E4 D4):4{rap} | (C4:3 D4 E4:4):2{rap} r:2 |\n")
+    assert "(C4 D4 E4 D4):4{rap}" in text
+    assert "(C4:.75 D4:.25 E4):2{rap}" in text
+
+
+VERSES = [SectionMark("Verse 1", 0), SectionMark("Verse 2", 16, "Verse 1")]
+
+
+def test_the_shared_end_of_marked_verses_is_a_chorus_that_returns_by_name():
+    stanzas = sung(LOW, 1) + sung(HIGH, 3), sung(LOW, 2) + sung(HIGH, 3)
+    assert form(*stanzas, sections=VERSES) == "0:Verse 1 8:Chorus 16:Verse 2 24:Chorus"
+    text = imported(*stanzas, sections=VERSES)
+    assert text.endswith("\n\n[Chorus]\n")
+    assert text.count("lyrics:") == 12
+
+
+def test_a_short_stanza_with_no_marks_has_its_refrain_too():
+    stanzas = [sung(LOW[:2], seed) + sung(LOW[2:], 9) for seed in (1, 2, 3)]
+    assert form(*stanzas) == "0:Verse 1 4:Chorus 8:Verse 2 12:Chorus 16:Verse 3 20:Chorus"
+
+
+def test_verses_that_share_only_their_last_line_stay_whole():
+    stanzas = [sung([*LOW, *HIGH[:3]], seed) + sung(HIGH[3:], 9) for seed in (1, 2)]
+    assert form(*stanzas, sections=VERSES) == "0:Verse 1 16:Verse 2"
+
+
+def test_an_end_that_one_verse_lacks_is_no_chorus():
+    stanzas = [sung(LOW, seed) + sung(HIGH, end) for seed, end in ((1, 8), (2, 8), (3, 9))]
+    marks = [*VERSES, SectionMark("Verse 3", 32, "Verse 1")]
+    assert form(*stanzas, sections=marks) == "0:Verse 1 16:Verse 2 32:Verse 3"

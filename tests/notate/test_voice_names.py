@@ -67,3 +67,13 @@ def test_a_track_named_after_its_singer_is_named_by_role():
 )
 def test_roles(voices, roles):
     assert names(*(ImportedTrack(f"Track {n}", notes) for n, notes in enumerate(voices))) == roles
+
+
+def test_a_choirs_initials_name_its_parts():
+    tracks = [ImportedTrack(name, tune(-3 * at)) for at, name in enumerate(["S", "A.", "T 2", "B"])]
+    assert names(*tracks) == ["soprano", "alto", "tenor2", "bass"]
+    assert names(ImportedTrack("A", tune()), ImportedTrack("B", tune(-4))) == ["lead", "harmony"]
+
+
+def test_a_name_with_an_accent_keeps_its_capital():
+    assert names(ImportedTrack("Zoë", tune()), ImportedTrack("Tom", tune(-4))) == ["Zoë", "Tom"]

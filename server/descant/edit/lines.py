@@ -69,9 +69,10 @@ def remove(analysis: Analysis, line: Line) -> Edit:
     return Edit(Span(index.ends[number - 1], index.ends[number]), "")
 
 
-def last_statement(section: AnalysedSection) -> Line:
+def last_statement(section: AnalysedSection, without: Container[Line] = ()) -> Line:
     """The line after which a section goes on. Declarations at its end are there for the next."""
     lines = [line for line in (section.written.heading, *section.body) if line and line.statement]
+    lines = [line for line in lines if line not in without]
     apart = syntax.Phrase | syntax.VoiceDeclaration
     return ([line for line in lines if not isinstance(line.statement, apart)] or lines)[-1]
 

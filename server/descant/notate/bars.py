@@ -6,7 +6,7 @@ unit or make a tuplet, so a number after a colon always counts beats.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import gcd, lcm
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,6 +20,8 @@ from descant.score.time import ONE, Bars, Fraction
 SHORTEST = Fraction(1, 1_000_000)
 _LARGEST_TUPLET = 15
 _REST, _HOLD = "r", "-"
+_RAP_ALONE = ("{rap}", "{rap=off}")
+_FEWEST_IN_A_RUN = 3
 _ORNAMENTS = (*AT_THE_START, *AT_THE_END)
 
 
@@ -168,6 +170,25 @@ class _BarWriter:
     def bar(self, items: Sequence[_Item], origin: int) -> list[str]:
         """Write the items of a bar that starts at `origin`, a figure at a time."""
         words: list[str] = []
+        for before, run in _around_rapped_runs(items):
+            words += self._figures(before, origin)
+            words += [self._rapped(run)] if run else []
+        return words
+
+    def _rapped(self, items: Sequence[_Item]) -> str:
+        """Write a run of notes as one group, so that their `{rap}` is stated once."""
+        if _are_even(items):
+            return self._group(items)
+        shares = (Fraction(item.end - item.start, self._beat) for item in items)
+        words = [
+            f"{item.head}{'' if share == 1 else f':{exact_number(share)}'}"
+            for item, share in zip(items, shares, strict=True)
+        ]
+        total = self._length(items[-1].end - items[0].start)
+        return f"({' '.join(words)}){total}{items[0].options}"
+
+    def _figures(self, items: Sequence[_Item], origin: int) -> list[str]:
+        words: list[str] = []
         figure: list[_Item] = []
         for item in self._with_tuplet_rests(items, origin):
             figure.append(item)
@@ -233,6 +254,20 @@ class _BarWriter:
         words = [f"{item.head}{item.syllable}{'' if alike else item.options}" for item in items]
         length = self._length(items[-1].end - items[0].start)
         return f"({' '.join(words)}){length}{options[0] if alike else ''}"
+
+
+def _around_rapped_runs(
+    items: Sequence[_Item],
+) -> Iterator[tuple[Sequence[_Item], Sequence[_Item]]]:
+    """Each run of notes that differ from their voice in `rap` alone, after the items before it."""
+    notes = [at for at, item in enumerate(items) if item.options or item.head not in (_REST, _HOLD)]
+    done = 0
+    for options, found in groupby(notes, lambda at: items[at].syllable + items[at].options):
+        run = list(found)
+        if options in _RAP_ALONE and len(run) >= _FEWEST_IN_A_RUN:
+            yield items[done : run[0]], items[run[0] : run[-1] + 1]
+            done = run[-1] + 1
+    yield items[done:], ()
 
 
 def _are_even(items: Sequence[_Item]) -> bool:

@@ -2,9 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from descant.notate import pauses
 from descant.notate.voices import TextNote
 from descant.notate.words import TextSyllable
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE
@@ -29,6 +31,13 @@ class Patch(NamedTuple):
 def goes_on(note: TextNote) -> bool:
     """Whether a note belongs to the word of the note before it."""
     return note.played.lyric in (HOLD_VOWEL, NEXT_SYLLABLE)
+
+
+def is_inside_a_word(notes: Sequence[TextNote], index: int) -> bool:
+    """Whether a line that began at a note would cut a word, however a project spells it."""
+    return 0 < index < len(notes) and (
+        goes_on(notes[index]) or pauses.goes_on(notes[index - 1], notes[index])
+    )
 
 
 def starting_in(notes: Sequence[TextNote], patch: Patch) -> range:
@@ -85,15 +94,13 @@ def patches_for(
     """Patches that cover some notes of two voices, and cut no note or word.
 
     Each is whole bars of a line of the lyric, or the whole line if it would be most of that.
-    One that `states_words` of its own takes any short line whole.
+    One that `states_words` of its own takes any short line whole, and a long one from rest to rest.
     """
 
     def is_clean(beat: Fraction) -> bool:
         for notes in (given, wanted):
             after = bisect_left(notes, beat, key=_ONSET)
-            if after and (
-                notes[after - 1].end > beat or (after < len(notes) and goes_on(notes[after]))
-            ):
+            if after and (notes[after - 1].end > beat or is_inside_a_word(notes, after)):
                 return False
         return True
 
@@ -102,6 +109,8 @@ def patches_for(
     cuts = [edges[0], *(edge for edge in edges[1:-1] if edge >= downbeat and is_clean(edge))]
     cuts.append(max(edges[-1], downbeat))
     lines = [cuts[0], *filter(is_clean, line_starts), cuts[-1]]
+    after_rests = (new.onset for old, new in pairwise(wanted) if new.onset > max(old.end, downbeat))
+    phrases = sorted({*lines, *filter(is_clean, after_rests)})
     patches: list[Patch] = []
     for note in sorted(differing, key=_ONSET):
         if patches and note.end <= patches[-1].end:
@@ -111,17 +120,16 @@ def patches_for(
         end = downbeat if note.end <= downbeat and is_clean(downbeat) else cuts[after]
         if patches and _is_near(patches[-1].end, start, wanted, bars):
             start = min(start, patches.pop().start)
-        line = Patch(
-            lines[max(bisect_right(lines, start) - 1, 0)],
-            lines[min(bisect_left(lines, end), len(lines) - 1)],
-        )
+        line = _widened(Patch(start, end), lines)
+        if states_words and line_starts and len(starting_in(wanted, line)) > _SHORT_LINE:
+            line = _widened(Patch(start, end), phrases)
         opening, closing = bars.start(bars.at(start)), bars.start(bars.needed(end))
         if start >= downbeat and is_clean(opening):
             start = max(opening, line.start) if line.start > lines[0] else opening
         if is_clean(closing):
             end = min(closing, line.end) if line.end < lines[-1] else closing
         inside, whole = (len(starting_in(wanted, each)) for each in (Patch(start, end), line))
-        if line_starts and (3 * inside > 2 * whole or (states_words and whole <= _SHORT_LINE)):
+        if line_starts and (3 * inside > 2 * whole or states_words):
             start, end = min(start, line.start), max(end, line.end)
             start = min(start, downbeat) if start == lines[0] else start
             end = bars.start(bars.needed(end)) if end == lines[-1] else end
@@ -129,6 +137,13 @@ def patches_for(
             start = min(start, patches.pop().start)
         patches.append(Patch(start, end))
     return patches
+
+
+def _widened(patch: Patch, edges: Sequence[Fraction]) -> Patch:
+    return Patch(
+        edges[max(bisect_right(edges, patch.start) - 1, 0)],
+        edges[min(bisect_left(edges, patch.end), len(edges) - 1)],
+    )
 
 
 def _is_near(end: Fraction, start: Fraction, notes: Sequence[TextNote], bars: Bars) -> bool:

@@ -1,9 +1,11 @@
 """Finds a tune's key."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from descant.notate.copies import SectionMusic
 from descant.notate.values import as_float
+from descant.notate.voice_names import is_the_tune
 from descant.notate.voices import TextVoice
 from descant.score.model import BREATH
 from descant.score.pitch import Key
@@ -15,11 +17,20 @@ _PROFILES = {
 }
 _ENDING_BONUS = 0.2
 _SCALE_WEIGHT = 3
+_FEWEST_CLOSES = 2
 
 
 def key_of(sections: Sequence[SectionMusic], voices: Sequence[TextVoice]) -> Key:
     tune = max((voice.notes for voice in voices), key=len, default=())
-    return find_key(weights_of(heard_in(sections)), tune[-1].pitch if tune else None)
+    key = find_key(weights_of(heard_in(sections)), tune[-1].pitch if tune else None)
+    # A major key and its relative minor share their notes. Where sections close tells them apart.
+    mode, semitones = ("major", 3) if key.mode == "minor" else ("minor", -3)
+    relative = Key.of("C", mode).transposed((key.tonic.midi + semitones) % 12)
+    leading = max(voices, key=lambda each: (is_the_tune(each.name), len(each.notes)), default=None)
+    passages = (section.passages.get(leading.name) for section in sections) if leading else ()
+    closes = Counter(each.own[-1].pitch % 12 for each in passages if each and each.own)
+    ours, theirs = (closes[each.tonic.midi % 12] for each in (key, relative))
+    return relative if theirs >= max(_FEWEST_CLOSES, 2 * ours + 1) else key
 
 
 def heard_in(sections: Sequence[SectionMusic]) -> list[tuple[int, float]]:

@@ -30,6 +30,10 @@ _USUAL_LINE_OF_MORAE = 12
 _COST_OF_A_LINE = 2.1
 _COST_OF_AN_ODD_LENGTH = 2.6
 _COST_OF_A_SECOND_ROW = 1.5
+# For a tune with no words, where it has no rest of so many beats.
+_SHORTEST_REST = 0.5
+_COSTS_BY_BAR = (-1.5, 3.0, 0.5, 3.0)
+_COST_INSIDE_A_BAR = 12.0
 # In notes. Only a word that is longer than this is ever cut.
 _LONGEST_LINE = 48
 _COST_OF_A_CUT = 30.0
@@ -81,6 +85,7 @@ class VoicePassage:
         self.tied = 1 if held_in else 0
         self._notes = list(phrasing.notes[own.start - self.tied : own.stop])
         self._signs = phrasing.line_signs[own.start - self.tied : own.stop]
+        self._note_bars = phrasing.note_bars[own.start - self.tied : own.stop]
         if self.tied:
             self._notes[0] = self._notes[0]._replace(onset=self._start)
         if self._notes and self._notes[-1].end > end:
@@ -337,12 +342,22 @@ class VoicePassage:
 
     def _cost_of_break(self, index: int, start: Fraction) -> float:
         """The cost of a new line before a note. Without words, bar lines count for more."""
+        before, note = self._notes[index - 1 : index + 1]
+        if not self.voice.has_words and note.onset - before.end < _SHORTEST_REST:
+            return self._cost_in_a_tune(index)
         cost = min(_COST_OF_A_LINE - self._signs[index], _COST_OF_A_CUT)
         bar = self._bars.at(start)
         weight = 0.4 if self.voice.has_words else 1.5
         if self._bars.start(bar) == start:
             return cost - weight * (1.0 if (bar - self._first) % 2 == 0 else 0.5)
         return cost + weight * (start.denominator > 2)
+
+    def _cost_in_a_tune(self, index: int) -> float:
+        """The cost with no words and no rest to go by: phrases are of four bars, or of two."""
+        before, bar = self._note_bars[index - 1 : index + 1]
+        if bar == before:
+            return _COST_INSIDE_A_BAR
+        return _COSTS_BY_BAR[(bar - self._first) % len(_COSTS_BY_BAR)]
 
 
 def _syllables(note: TextNote) -> float:

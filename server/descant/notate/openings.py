@@ -102,6 +102,10 @@ class Openings:
         """How badly a start would cut the words. It is infinite inside the foremost voice's."""
         return self._harms[bar]
 
+    def first_note_at(self, bar: int) -> int:
+        """The foremost voice's note with which a section at a bar would open."""
+        return self._voices[0].first_at(bar)
+
     def open_at(self, starts: Sequence[int]) -> None:
         """Give each section's pickup to its first bar, in every voice's phrasing."""
         for voice in self._voices:

@@ -12,6 +12,7 @@ from descant.notate.differences import (
     HELD_IN,
     Patch,
     goes_on,
+    is_inside_a_word,
     is_kept,
     paired,
     starting_in,
@@ -79,7 +80,9 @@ class Overlay:
         """Have its lines start at some beats instead, where a word starts on them."""
         own, wanted = self.passage.own, set(beats)
         starts = [
-            n for n, note in enumerate(own) if n and note.onset in wanted and not goes_on(note)
+            n
+            for n, note in enumerate(own)
+            if n and note.onset in wanted and not is_inside_a_word(own, n)
         ]
         self.lines = [range(*ends) for ends in pairwise([0, *starts, len(own)])]
 

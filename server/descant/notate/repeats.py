@@ -25,7 +25,7 @@ _MOST_LOST = 0.6
 _LEAST_GAINED = 0.75
 # A figure is looked for at so many of the first, and of the latest, places that had it.
 _PLACES_TRIED = 3
-_NO_WORD = frozenset((BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS))
+NO_WORD = frozenset((BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS))
 
 
 class Repeat(NamedTuple):
@@ -103,7 +103,7 @@ def _bars_of(phrasing: Phrasing, bars: Bars) -> Iterator[tuple[int, BarTune]]:
             struck |= 1 << slot
             pitches |= _sounding(*held, bars, bar, slot)
         notes = [sung[index][0] for index in indexes]
-        words = tuple(n.played.lyric.lower() for n in notes if n.played.lyric not in _NO_WORD)
+        words = tuple(n.played.lyric.lower() for n in notes if n.played.lyric not in NO_WORD)
         yield bar, BarTune(notes, struck, pitches, words, sung[indexes[0]][1] > bar)
         last_bar = bar
 

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 from statistics import fmean
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from descant.language.parse.plain_text import plain
 from descant.notate.repeats import ALIKE, BarTune, Repeat
@@ -31,6 +32,15 @@ _HIGHER = 1.5
 _USUAL_SECTION = 8
 # What a heading can't hold, or would take for `like` or `x2`.
 _NOT_IN_A_NAME = re.compile(r'[\[\]#"]|(?<!\S)\(?(?:like(?!\S)|(?:[x×] ?\d*|\d+[x×])\)?$)', re.I)
+
+
+class FoundSection(NamedTuple):
+    # Its bars, from `first` up to `stop`.
+    first: int
+    stop: int
+    name: str
+    # The same for sections that have much the same tune. None if nobody sings.
+    tune: object
 
 
 @dataclass(eq=False)
@@ -99,7 +109,7 @@ class SongForm:
         """Find which tune a section has, and which of that tune's texts."""
         own = tunes[first:stop]
         least = _SAME_TUNE * sum(not tune.only_leads_on for tune in own)
-        sources = (bar for bar, count in shared[first].most_common(1) if count > least)
+        sources = (bar for bar, bars in shared[first].most_common(1) if bars > least)
         tune = next((self._sung[bar].tune for bar in sources if bar in self._sung), _Tune())
         pitches = [note.pitch for each in own for note in each.notes]
         section = _Sung(first, stop, tune, fmean(pitches or [0]))
@@ -128,7 +138,9 @@ class SongForm:
         Two tunes are joined only where they never come apart, so that their copies stay copies.
         """
         pairs = grouped(pairwise(self._sung.values()), lambda pair: (pair[0].tune, pair[1].tune))
-        needless: set[int] = set()
+        needless = {
+            two.first for one, two in pairwise(self._sung.values()) if _are_halves(one, two)
+        }
         joined: set[_Tune] = set()
         for (one, other), found in pairs.items():
             is_always = one is not other and len(found) == len(one.sections) == len(other.sections)
@@ -173,9 +185,23 @@ def _marked_names(
     name, piece = "", 0
     for first in starts:
         name, piece = (plain_name(marks[first]), 0) if first in marks else (name, piece + 1)
-        letter = ascii_lowercase[piece % len(ascii_lowercase)] if piece else ""
         if name:
-            yield first, f"{name}{'' if name[-1].isdigit() else ' '}{letter}".strip()
+            yield first, piece_name(name, piece)
+
+
+def piece_name(name: str, piece: int) -> str:
+    """The name of a section's piece, from 0: `Verse 1`, `Verse 1b`; `Chorus`, `Chorus b`."""
+    letter = ascii_lowercase[piece % len(ascii_lowercase)] if piece else ""
+    return f"{name}{'' if name[-1].isdigit() else ' '}{letter}".strip()
+
+
+def _are_halves(first: _Sung, second: _Sung) -> bool:
+    """Whether two sections are one playing of a tune, which was heard whole before."""
+    whole = first.tune.sections[0]
+    length = whole.stop - whole.first
+    is_parted = first.tune is second.tune and first.stop == second.first and first is not whole
+    longer = max(first.stop - first.first, second.stop - second.first)
+    return is_parted and longer < length - 1 and abs(second.stop - first.first - length) <= 1
 
 
 def _are_one(first: _Sung, second: _Sung) -> bool:
@@ -353,6 +379,13 @@ def _goes_on(whole: Sequence[_Sung], section: _Sung) -> bool:
         section.role == VERSE or section.text == first.text or last.tune is not first.tune
     )
     return last.role == section.role and last.stop == section.first and not starts_again
+
+
+def numbered_part(name: str, is_taken: Callable[[str], object]) -> str:
+    """A part's name with the first free number, as its exact repeats are written without one."""
+    if not (found := re.fullmatch(r"(Part [A-Z])\d+", name)):
+        return name
+    return next(each for number in count(2) if not is_taken(each := f"{found[1]}{number}"))
 
 
 def _part_name(number: int) -> str:

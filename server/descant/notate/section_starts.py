@@ -71,7 +71,7 @@ class FormFinder:
         """The voices come foremost first."""
         self._tunes, self._repeats, self._bars = tunes, repeats, bars
         self._total = len(tunes)
-        self._openings = Openings(phrasings, bars, self._total)
+        self.openings = Openings(phrasings, bars, self._total)
         self._sounding = [False] * self._total
         self._evidence = [0.0] * (self._total + 1)
         # Bar lines so near a note's edge that the note could not be tied over them.
@@ -93,7 +93,7 @@ class FormFinder:
             for (bar, mark), key in zip(marks.items(), keys, strict=False)
             if not mark.name and mark.key == key
         }
-        passed_over = self._unusable | (plain & self._openings.inside_words)
+        passed_over = self._unusable | (plain & self.openings.inside_words)
         marked = sorted({0, self._total, *marks.keys() - passed_over})
         self._pass_over_opening_pickup(imported)
         stretches = []
@@ -111,7 +111,7 @@ class FormFinder:
         starts = [
             bar for n, bar in enumerate(starts) if bar in marks or not self._fills_out(starts, n)
         ]
-        self._openings.open_at(starts)
+        self.openings.open_at(starts)
         return starts
 
     def _add_voice(self, phrasing: Phrasing, *, is_alone: bool) -> None:
@@ -174,7 +174,7 @@ class FormFinder:
         """Add up the evidence at each bar, and share it with the bars that repeat that one."""
         bars, evidence = self._bars, self._evidence
         for bar, worth in enumerate(self._at_edges_of_repeats()):
-            evidence[bar] += worth + self._openings.pause_at(bar) + self._change_of_tune(bar)
+            evidence[bar] += worth + self.openings.pause_at(bar) + self._change_of_tune(bar)
         for (bar, _), (until, _) in pairwise([*bars.changes[1:], (self._total, None)]):
             evidence[bar] += 2.5 if until - bar >= _SHORTEST_SECTION else 0
         # A group that starts late in a bar starts with a pickup.
@@ -290,14 +290,14 @@ class FormFinder:
         """The starts among some bars that have the most evidence and the most usual lengths."""
         inner = range(first + _SHORTEST_SECTION, stop - _SHORTEST_SECTION + 1)
         usable = (bar for bar in inner if bar not in self._unusable)
-        places = [first, *(bar for bar in usable if self._openings.harm_at(bar) < inf), stop]
+        places = [first, *(bar for bar in usable if self.openings.harm_at(bar) < inf), stop]
         best = {first: (0.0, first)}
         for index, bar in enumerate(places[1:], 1):
             nearest = min(bisect_left(places, bar - _LONGEST_SECTION), index - 1)
             worth = (
                 0.0
                 if bar == stop
-                else self._evidence[bar] - self._openings.harm_at(bar) - self._needed
+                else self._evidence[bar] - self.openings.harm_at(bar) - self._needed
             )
             best[bar] = max(
                 (best[start][0] + worth + _worth_of_length(bar - start, is_last=bar == stop), start)

@@ -13,7 +13,7 @@ from descant.notate.mark_rows import MarkWriter
 from descant.notate.near_copies import NearCopy, best_near_copy, closing_rows, cost_of, worded_rows
 from descant.notate.partial_follows import following_rows
 from descant.notate.rows import BLANK, TextRow, music, rows_text, setting
-from descant.notate.section_names import plain_name
+from descant.notate.section_names import numbered_part, plain_name
 from descant.notate.tempo_and_meter import tempo_text
 from descant.notate.units import UnitCosts
 from descant.notate.values import exact_number
@@ -52,6 +52,7 @@ class SectionWriter:
         self._tempos = tempos
         self._home_unit = self._unit = unit
         self._marks = marks
+        self._given_names = set(map(plain_name, marks.values()))
         self._home_key = self._key = key
         self._key_is_given = key_is_given
         self._meter = bars.meter(0)
@@ -154,14 +155,17 @@ class SectionWriter:
 
     def _unique(self, stem: str) -> str:
         """A name from a stem, numbered if need be: a used one would make the section a copy."""
-        name = stem
+        name = stem if stem in self._given_names else numbered_part(stem, self._is_taken)
         # After `Chorus 2` comes `Chorus 3`.
         stem = re.sub(r" \d{1,3}$", "", stem)
-        while self._names[name_key(name)]:
+        while self._is_taken(name):
             self._names[name_key(stem)] += 1
             name = f"{stem} {self._names[name_key(stem)]}"
         self._names[name_key(name)] += 1
         return name
+
+    def _is_taken(self, name: str) -> bool:
+        return self._names[name_key(name)] > 0
 
     def _heading_of_copy(
         self, section: SectionMusic, source: SectionMusic, *, keeps_name: bool

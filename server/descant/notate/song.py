@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from descant.notate import header
 from descant.notate.chart import chart_of, tidy_chords
 from descant.notate.copies import SectionMusic
-from descant.notate.form import form_of
+from descant.notate.form import foremost_first, form_of
 from descant.notate.keys import key_of
 from descant.notate.line_breaks import VoicePassage
 from descant.notate.mark_rows import MarkWriter
 from descant.notate.marks import SWING, SongMarks
+from descant.notate.moved_marks import marks_between_words
 from descant.notate.phrases import Phrasing
 from descant.notate.proof import Misread, Unwritable, proven
 from descant.notate.rows import rows_text, setting
@@ -98,7 +99,7 @@ def _written(
     remarks: list[str],
 ) -> Notated:
     voices, bars = song_marks.voices, song_marks.bars
-    sections = _sections(imported, voices, bars, song_marks.swing_bars)
+    sections, imported = _sections(imported, voices, bars, song_marks.swing_bars, remarks)
     key = imported.key or key_of(sections, voices)
     unit = UnitCosts((voice.notes for voice in voices), bars).best()
     is_bare = all(mark.bar for mark in imported.sections) and not song_marks.holds_first_bar
@@ -147,11 +148,16 @@ def _written(
 
 
 def _sections(
-    imported: ImportedMusic, voices: Sequence[TextVoice], bars: Bars, changes: Sequence[int]
-) -> list[SectionMusic]:
+    imported: ImportedMusic,
+    voices: Sequence[TextVoice],
+    bars: Bars,
+    changes: Sequence[int],
+    remarks: list[str],
+) -> tuple[list[SectionMusic], ImportedMusic]:
     """Divide the music into sections, which must start at the bars where a setting `changes`.
 
-    What exceeds a song's limits is refused.
+    The music is returned too, with its marks where they now stand. What exceeds a song's
+    limits is refused.
     """
     chords = tidy_chords(imported.chords)
     last_beat, last_chord = chords[-1]
@@ -167,6 +173,8 @@ def _sections(
     if len(voices) > limits.MAX_VOICES:
         raise Unwritable(f"it needs more than {limits.MAX_VOICES} voices, the limit")
     phrasings = [Phrasing(voice, bars) for voice in voices if voice.notes]
+    marks = marks_between_words(imported, foremost_first(phrasings), bars, total, remarks)
+    imported = imported._replace(sections=marks)
     form = form_of(imported, phrasings, bars, total, changes)
     languages = state_languages(phrasings, [*(each.first for each in form), total])
     sections = []
@@ -177,7 +185,7 @@ def _sections(
         section = SectionMusic(first, stop, singing, meters, chart, name, tune)
         section.language = languages.get(first)
         sections.append(section)
-    return sections
+    return sections, imported
 
 
 def _is_lead_in(sections: Sequence[SectionMusic], tempos: Sequence[Tempo], bars: Bars) -> bool:

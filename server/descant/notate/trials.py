@@ -13,7 +13,7 @@ from descant.score.time import Fraction
 _Proven = TypeVar("_Proven")
 _MOST_TRIALS = 3
 # The warnings that tell of how a text is put together, and not of its music.
-_OF_THE_TEXTS_MAKING = frozenset(
+OF_THE_TEXTS_MAKING = frozenset(
     """empty-section lost-tie cut-tie stale-exception chords-fit no-words lyrics-shifted whose-words
     unsung-words broken-word enters-mid-word empty-range longer-copy stray-pickup key-and-transpose
     which-section""".split()  # noqa: SIM905
@@ -64,7 +64,7 @@ def _faulted(analysis: Analysis, text: TrialText) -> set[int]:
     return {
         text.sections[max(bisect_right(starts, label.span.start) - 1, 0)][0]
         for found in analysis.diagnostics
-        if found.severity == "error" or found.code in _OF_THE_TEXTS_MAKING
+        if found.severity == "error" or found.code in OF_THE_TEXTS_MAKING
         for label in (found.primary, *found.related)
     }
 

@@ -56,6 +56,7 @@ _VOICEBANK = _any_of(
 _LONGEST_NAME = 13
 _MOST_READ = 200
 _CHOIR = ("soprano", "alto", "tenor", "bass")
+_INITIAL = re.compile(r"([satb])\.? ?([1-9]?)")
 # The share of a voice's notes that must start with the lead's, or have its pitch too.
 _MOSTLY = 0.7
 _HIGHEST_BASS = 57
@@ -66,6 +67,8 @@ VoiceLine = tuple[ImportedTrack, Sequence[PlayedNote]]
 def voice_names(lines: Sequence[VoiceLine]) -> list[str]:
     """A short, valid and different name for each voice, from its track and its notes."""
     stems = [own_name(part.track, part.singer) for part, _ in lines]
+    parts = _choir_by_initials([part.track for part, _ in lines])
+    stems = [part or stem for part, stem in zip(parts, stems, strict=True)]
     if len(lines) == 1 and not _names_a_part(stems[0]):
         stems = [""]
     taken: Counter[str] = Counter()
@@ -97,7 +100,19 @@ def own_name(track: str, singer: str | None = None) -> str:
     if not is_valid or stem in _RESERVED or not 1 < width(stem) <= _LONGEST_NAME:
         return ""
     # The track's own capitals spare a `track=`.
-    return track if track.isascii() and track.lower() == stem else stem
+    is_same = track.lower() == stem == name_key(track) and terminal("NAME").fullmatch(track)
+    return track if is_same else stem
+
+
+def _choir_by_initials(tracks: Sequence[str]) -> list[str]:
+    """The part that each track's initial stands for, as in `S`, `A.` and `T 2`, or else nothing."""
+    found = [_INITIAL.fullmatch(track.strip().lower()) for track in tracks]
+    initials = {each[1] for each in found if each}
+    # `A` and `B` alone may be any two singers.
+    if len(initials) < 2 or initials == {"a", "b"}:
+        return [""] * len(tracks)
+    parts = {part[0]: part for part in _CHOIR}
+    return [parts[each[1]] + each[2] if each else "" for each in found]
 
 
 def is_the_tune(name: str) -> bool:

@@ -16,6 +16,7 @@ from descant.notate.note_marks import with_ornaments
 from descant.notate.overlay import Ground, laid_over, moved, notes_of
 from descant.notate.voice_names import own_name, voice_names
 from descant.notate.voices import TextNote, TextVoice, voices_of, wanted_language
+from descant.pull.added_lines import laid_out
 from descant.pull.layout import NoteLayout
 from descant.pull.rewriting import rewritten
 from descant.pull.voices_and_bars import count_in
@@ -82,15 +83,14 @@ def with_tracks(
         voice.name: [NoteChange(None, note) for note in wanted]
         for voice, (_, wanted) in zip(named, voices, strict=True)
     }
-    text = rewritten(declared, changes)
-    proof = analyse(text)
+    proof = laid_out(analyse(rewritten(declared, changes)), named)
     after = proof.score
     _prove_lines_kept(declared, proof)
     _prove_unchanged(before.score, after, lead_in)
     remarks += _on_what_is_left_out(music, [voice.part for voice in named], score)
     if (more := after.bar_count() - score.bar_count()) > 0:
         remarks.append(f"It goes on after the song's end, which gets {count(more, 'more bar')}.")
-    return AddedTracks(text, list(bodies), list(dict.fromkeys(remarks)))
+    return AddedTracks(proof.index.text, list(bodies), list(dict.fromkeys(remarks)))
 
 
 def _tracks_of(score: Score) -> list[ImportedTrack]:

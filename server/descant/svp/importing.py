@@ -20,6 +20,7 @@ from descant.svp.blicks import to_beats
 from descant.svp.document import field, number
 from descant.svp.reader import PlacedNote, ProjectTrack
 from descant.svp.shapes import Json
+from descant.svp.writer import audio_track_name
 
 
 def music_in(project: Json, title: str) -> ImportedMusic:
@@ -131,6 +132,12 @@ class _LeftBehind:
             self._of_tracks.append(f"The audio track {name} names no file, so it has no line.")
         elif any(at.begin > max(at.offset, 0) for at in track.placements):
             self._of_tracks.append(f"The start of {name} is trimmed in the project only.")
+        stems = dict.fromkeys(audio_track_name(each.path) for each in recordings)
+        if others := [quoted(stem) for stem in stems if stem != track.name]:
+            self._of_tracks.append(
+                f"The audio track {name} has that name in this project only. "
+                f"A new project names it after its file: {listed(others)}."
+            )
 
     def count_track(self, track: ProjectTrack, placed: Sequence[PlacedNote], lines: int) -> None:
         name, totals = quoted(track.name), self._totals

@@ -100,9 +100,14 @@ def placed_points(points: Sequence[Point]) -> list[tuple[int, float]]:
     return placed
 
 
+def audio_track_name(path: str) -> str:
+    """The name of a recording's track in a new project: its file's, without the extension."""
+    name = path.replace("\\", "/").rpartition("/")[2]
+    return name.rpartition(".")[0] or name
+
+
 def _audio_track(audio: Audio, recording: RecordingFile, order: int) -> Json:
-    name = audio.path.rpartition("/")[2]
-    track = _mixed_track(name.rpartition(".")[0] or name, order, f"audio {order}", audio)
+    track = _mixed_track(audio_track_name(audio.path), order, f"audio {order}", audio)
     start = to_blicks(audio.start)
     track["mainRef"] |= {
         "blickOffset": start,
