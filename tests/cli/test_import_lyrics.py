@@ -193,3 +193,9 @@ def test_an_import_counts_the_warnings_of_its_text():
 def test_a_numbered_name_that_is_taken_gets_the_next_number():
     sheet = f"[Verse 2]\n{FIRST}\n\n[Verse 2]\n{SECOND}"
     assert names(imported(tune(f"lead: {VERSE} {VERSE}"), sheet)[0]) == ["Verse 2", "Verse 3"]
+
+
+def test_a_lyric_file_that_cannot_be_read_is_named():
+    ran = descant("import", tune(f"lead: {VERSE}"), "--lyrics", write("big.txt", "la " * 400_000))
+    assert ran.status == 1
+    assert "big.txt: the file is larger than 1 MB" in ran.err

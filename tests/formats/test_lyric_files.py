@@ -125,3 +125,13 @@ def test_what_a_lyric_site_adds_is_not_sung(footer: str, break_: str) -> None:
     )
     assert stanzas(text) == [("Verse", VERSE), ("Chorus", CHORUS)]
     assert "part of a web page: `7 ContributorsQuay Lyrics`" in read_lyric_file(text).remarks[0]
+
+
+def test_stanzas_are_numbered_past_the_names_that_the_sheet_uses() -> None:
+    text = "one\nday\n\n[Verse 3]\ntwo\n\nthree\n\nfour\n"
+    assert [name for name, _ in stanzas(text)] == ["Verse", "Verse 3", "Verse 2", "Verse 4"]
+
+
+def test_far_too_many_stanzas_are_refused() -> None:
+    with pytest.raises(DescantError, match="20,000 characters"):
+        read_lyric_file("".join(f"row {number}\nhome\n\n" for number in range(20_000)))

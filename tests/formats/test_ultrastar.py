@@ -41,6 +41,7 @@ def test_notes_and_words():
     [
         (("win", "dow ", "light"), "window + light"),
         (("win", "dow", " light"), "window + light"),
+        (("win ", "dow ", " light "), "window + light"),
         (("win", "~", "dow,", " ~", " light"), "window - + - light"),
         (("ho", "~", "~me.", " now"), "home - - now"),
         (("li", "ght"), "light -"),

@@ -37,10 +37,10 @@ class LyricInput(NamedTuple):
         if isinstance(self.words, str):
             return read_lyric_file(self.words, titles)
         path = self.words
-        data = files.read(path, _MAX_BYTES)
-        if format_of(data) or path.suffix.lower() in (".song", ".svp"):
-            raise DescantError(f"{path} holds music. Lyrics are {listed(LYRIC_SUFFIXES, 'or')}")
         try:
+            data = files.read(path, _MAX_BYTES)
+            if format_of(data) or path.suffix.lower() in (".song", ".svp"):
+                raise DescantError(f"it holds music. Lyrics are {listed(LYRIC_SUFFIXES, 'or')}")
             # `encoding` may be meant for the tune or the song, and UTF-8 leaves no doubt.
             text, encoding = decode(data, None if is_valid(data, "utf-8") else self.encoding)
             file = read_lyric_file(text, [path.stem, *titles])

@@ -1,7 +1,9 @@
 """Plain lyrics as stanzas, named by their headings or else by which of them come again."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from descant.lyrics.languages import section_pattern
@@ -117,6 +119,7 @@ def with_names(stanzas: list[Stanza]) -> list[Stanza]:
     comes = Counter(map(_words, stanzas))
     first_with: dict[str, Stanza] = {}
     taken: set[str] = set()
+    numbers = defaultdict[str, Iterator[int]](lambda: count(2))
     named = []
     for stanza in stanzas:
         words = _words(stanza)
@@ -126,10 +129,8 @@ def with_names(stanzas: list[Stanza]) -> list[Stanza]:
         elif stanza.lines:
             name = stanza.name or ("Chorus" if comes[words] > 1 else "Verse")
             stem = re.sub(r" \d+$", "", name)
-            number = 1
             while name.casefold() in taken:
-                number += 1
-                name = f"{stem} {number}"
+                name = f"{stem} {next(numbers[stem])}"
             stanza = stanza._replace(name=name)
             first_with.setdefault(words, stanza)
         taken.add(stanza.name.casefold())

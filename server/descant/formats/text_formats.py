@@ -20,7 +20,7 @@ _ABC_SIGNS = {
     "w": rb"w:.*",
 }
 _ABC_PAIRS = ("XT", "XL", "XM", "XK", "LM", "LK")
-_BESIDE_THE_NOTES = rb'"[^"]*"|![^!\s]*!|\[[A-Za-z]:[^\]]*\]'
+_BESIDE_THE_NOTES = rb'"[^"]*"|![^!\s]*!|\[[A-Za-z]:[^\[\]]*\]'
 _ABC_MUSIC = rb"[A-Ga-gzZxyHLMOPSTuv\d\s,'^_=/<>()\[\]{}|:.~&$\\-]+"
 _LONGEST_LINE = 500
 

@@ -109,7 +109,7 @@ def _tunes(lines: Sequence[AbcLine]) -> tuple[list[AbcLine], list[AbcTune]]:
 
 def _is_music(text: str, has_key: bool) -> bool:
     """Tell notes from free text. Within a tune, a bar line and no prose are enough."""
-    has_prose = re.search("[h-tw]{2}", re.sub(r'"[^"]*"|![^!]*!|\[\w:[^\]]*\]', "", text))
+    has_prose = re.search("[h-tw]{2}", re.sub(r'"[^"]*"|![^!]*!|\[\w:[^\[\]]*\]', "", text))
     return (has_key and "|" in text and not has_prose) or is_abc_music(
         text.encode(errors="replace")
     )

@@ -20,7 +20,7 @@ _CLOCK = r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d)[,.](\d{1,3})"
 _CUE = re.compile(rf"{_CLOCK}\s*-+>\s*{_CLOCK}.*")
 _STYLE = re.compile(r"</?[A-Za-z][^<>]*>|\{\\[^{}]*\}")
 _SOUND = re.compile(
-    r"(?i)\W*[\[(（][^\])）]*(?:music|applause|instrumental|laugh|音楽|音乐|間奏|间奏).*"
+    r"(?i)[^\w\[(（]*[\[(（][^\])）]*(?:music|applause|instrumental|laugh|音楽|音乐|間奏|间奏).*"
 )
 
 

@@ -67,7 +67,10 @@ def read_chart(file: InputFile) -> Chart:
         }
     if not singers:
         raise DescantError("this UltraStar file has no notes that can be read")
-    in_order = {n: sorted(singers[n], key=lambda note: note.start) for n in sorted(singers)}
+    in_order = {
+        number: sorted(_without_padding(singers[number]), key=lambda note: note.start)
+        for number in sorted(singers)
+    }
     return Chart(headers, in_order, sorted(({0: pace} | changes).items()), gap)
 
 
@@ -115,6 +118,14 @@ def _body(
         named = listed([*unread[:_LINES_NAMED], "others"] if unread[_LINES_NAMED:] else unread)
         file.report.say(f"Lines of the file that are not UltraStar are left out: {named}.")
     return singers, changes
+
+
+def _without_padding(notes: list[ChartNote]) -> list[ChartNote]:
+    """Take off spaces that end every line, where it is those before a piece that part the words."""
+    is_padded = all(note.text[-1:].isspace() for note in notes)
+    if is_padded and any(note.text.rstrip()[:1].isspace() for note in notes):
+        return [note._replace(text=note.text.rstrip()) for note in notes]
+    return notes
 
 
 def _decimal(text: str, where: str) -> float:

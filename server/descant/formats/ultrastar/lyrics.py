@@ -10,6 +10,7 @@ from descant.lyrics import english, syllables
 from descant.lyrics.languages import LANGUAGES
 from descant.lyrics.scripts import script_of
 from descant.score.model import HOLD_VOWEL
+from descant.source.grouping import rows_while
 
 _CAPITAL = re.compile("[A-Z]")
 _VOWEL = re.compile(r"(?i)[aeiouyà-æè-ïò-öø-ýœ]")
@@ -73,13 +74,15 @@ def _pieces(texts: Sequence[str], language: str) -> list[str]:
     order = sorted(
         started[1:], key=lambda at: (bool(_VOWEL.search(pieces[at])), "~" not in texts[at], -at)
     )
+    held: set[int] = set()
     for at in order:
-        is_spare = len(started) > most and (is_known or "~" in texts[at])
+        is_spare = len(started) - len(held) > most and (is_known or "~" in texts[at])
         if is_spare or ("~" in texts[at] and not _VOWEL.search(pieces[at])):
-            before = started[started.index(at) - 1]
-            pieces[before], pieces[at] = pieces[before] + pieces[at], ""
-            started.remove(at)
-    return pieces
+            held.add(at)
+    sung = [""] * len(pieces)
+    for syllable in rows_while(started, lambda _, at: at in held):
+        sung[syllable[0]] = "".join(pieces[at] for at in syllable)
+    return sung
 
 
 def _without_repeated_vowels(pieces: list[str]) -> list[str]:
