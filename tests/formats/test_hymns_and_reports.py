@@ -140,3 +140,28 @@ def test_what_holds_for_several_tracks_is_said_once():
         "Shortened: 1 note of `A`, at bar 1 beat 1.",
         "Shortened: 1 note of `T`, at bar 2 beat 1.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("music", "fact"),
+    [
+        ("C4:4~=far_ | C4:4=far", "printed again under a tied note is sung once: bar 2"),
+        (
+            "[: C4:4=one/two | D4:4=day/long << D4:2 D4:2=/night | E4:4=go/stay :]",
+            "sings them as one line: bar 2",
+        ),
+        (
+            "[: C4:4=one/two | D4:2=day/long D4:2=/night << D4:4 | E4:4=go/stay :]",
+            "the rhythm of some verses: bar 2",
+        ),
+        ('[: C4:4=one | D4:4=two {<sound dacapo="yes"/>} :]', "the repeat comes first: bar 2"),
+    ],
+)
+def test_a_guess_at_what_the_page_means_is_reported_with_its_bar(music, fact):
+    assert fact in "\n".join(Imported(score(music)).remarks)
+
+
+def test_a_long_phrase_in_the_second_voice_is_for_every_verse():
+    refrain = "C4 r:3 << C4=and D4=so E4=we F4=all | r:4 << G4:2=go E4:2=home"
+    found = Imported(score(f"[: {refrain} | {' | '.join(['C4:2=red/blue D4:2=sky/sea'] * 4)} :]"))
+    assert found.voices["Voice"].count("G4:2=go E4:2=home") == 2

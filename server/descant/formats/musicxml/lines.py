@@ -96,8 +96,8 @@ def _lines_of_part(part: PrintedPart, report: ImportReport) -> list[SingerLine]:
             report.in_bar(bar, fact, part.name)
         if voice is not first and not absorb_verse(lines[0].notes, line.notes):
             if voice.staff == first.staff:
-                for bar in absorb(lines[0].notes, line.notes):
-                    report.in_bar(bar, "A longer alternative to a note is left out", part.name)
+                for bar, fact in absorb(lines[0].notes, line.notes):
+                    report.in_bar(bar, fact, part.name)
             if voice.staff == first.staff and is_occasional(line.notes, lines[0].notes):
                 for note in filter(lambda note: note.syllables, line.every_note()):
                     fact = "A few words of a second voice on the staff get a track of their own"

@@ -134,6 +134,9 @@ def _fold_small_staves(found: dict[int, ChosenPart], file: InputFile) -> None:
         is_beside = len(bars[at] & bars[owner]) > len(bars[at] - bars[owner])
         if verse := _FOR_A_VERSE.search(part.label):
             _add_verse(found[owner], found.pop(at), int(verse[1]))
+            fact = f"A small staff is taken as a voice for the words of verse {verse[1]}"
+            for bar in bars[at]:
+                file.report.in_bar(bar, fact)
         elif _ALTERNATIVE.search(part.label) or (is_beside and (namesakes or is_solo_voice)):
             del found[at]
             fact = f"A small staff of alternative notes is left out (`--track {at + 1}`)"

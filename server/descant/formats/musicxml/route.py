@@ -187,6 +187,8 @@ def report_route(
     for index, here in enumerate(signs):
         if index not in played:
             report.in_bar(index, "The repeats and jumps never reach some bars, which are left out")
+        if bars[index].repeat_ends and index in played and _jump_back(signs, index) is not None:
+            report.in_bar(index, "A repeat and a jump end in one bar, and the repeat comes first")
         for jump, sign in (("dalsegno", "segno"), ("tocoda", "coda")):
             if jump in here and _target(signs, here, jump, sign, index) is None:
                 report.in_bar(index, f"A jump is not taken, as its {sign} sign is missing")

@@ -14,6 +14,8 @@ NotesByBar = dict[int, list[PrintedNote]]
 # A voice is a singer's if more of its syllables than this compete with the first voice's.
 _RIVALRY = 0.25
 _MOSTLY = 0.85
+# So many syllables, where the first voice has none in any verse, are for every verse.
+_REFRAIN = 6
 _onset = attrgetter("onset")
 
 
@@ -57,10 +59,10 @@ def is_occasional(other: NotesByBar, main: NotesByBar) -> bool:
     return 2 * len(other) <= len(main)
 
 
-def absorb(main: NotesByBar, other: NotesByBar) -> list[int]:
+def absorb(main: NotesByBar, other: NotesByBar) -> list[tuple[int, str]]:
     """Move to the main voice what is its own, though it is written in the other.
 
-    Returns the bars in which the other only holds the main voice's note longer, and is dropped.
+    Returns the guesses that change a note, each as its bar and what to say of it.
     """
     verses = _lines(note for notes in main.values() for note in notes)
     phrases = list(_phrases(main, other))
@@ -72,7 +74,7 @@ def absorb(main: NotesByBar, other: NotesByBar) -> list[int]:
     # A voice that hardly ever sings without words is there to carry them.
     carries_words = 2 * len(worded) > len(overlaps) and rivals <= _RIVALRY * len(worded)
     is_alone = not any(overlap.ours for overlap in overlaps)
-    mover, dropped = _Mover(main, other), []
+    mover = _Mover(main, other)
     for phrase in phrases:
         has_words = any(_lines(overlap.theirs) for overlap in phrase)
         if is_alone:
@@ -82,7 +84,6 @@ def absorb(main: NotesByBar, other: NotesByBar) -> list[int]:
                 mover.take_rhythm(phrase)
             elif is_rare and _only_holds_longer(phrase):
                 mover.drop(phrase)
-                dropped += [overlap.bar for overlap in phrase]
         elif (is_rare and not _is_another_singer(phrase, verses)) or _holds_the_words(phrase):
             mover.take(phrase)
         else:
@@ -93,7 +94,7 @@ def absorb(main: NotesByBar, other: NotesByBar) -> list[int]:
                 if is_variant or (is_doubled and not overlap.has_rival_words(verses)):
                     mover.take([overlap])
     mover.finish()
-    return dropped
+    return mover.guesses
 
 
 def _only_holds_longer(phrase: Sequence[_Overlap]) -> bool:
@@ -179,6 +180,7 @@ def _overlaps(
 class _Mover:
     def __init__(self, main: NotesByBar, other: NotesByBar) -> None:
         self._main, self._other = main, other
+        self.guesses: list[tuple[int, str]] = []
         self._removed: set[tuple[int, int]] = set()
         self._verses = {bar: _lines(notes) for bar, notes in main.items()}
 
@@ -188,7 +190,9 @@ class _Mover:
         around = {line for bar in bars for line in self._verses.get(bar, ()) if line > 0}
         spoken = _lines(note for overlap in phrase for note in overlap.theirs)
         meets_words = any(_lines(overlap.ours) for overlap in phrase)
-        takes_over = 1 in spoken and not any(overlap.ours for overlap in phrase)
+        syllables = sum(bool(note.syllables) for overlap in phrase for note in overlap.theirs)
+        is_refrain = syllables >= _REFRAIN and not meets_words
+        takes_over = 1 in spoken and (is_refrain or not any(overlap.ours for overlap in phrase))
         is_for_all = not spoken or takes_over or (spoken >= around and max(spoken) >= 0)
         verses: frozenset[int] = frozenset()
         for overlap in phrase:
@@ -216,11 +220,14 @@ class _Mover:
             is_same_tune = len({note.pitches[0].midi for note in overlap.ours}) == 1
             if verses and verses < lines and spans[0] == spans[1] and is_same_tune:
                 self._give(overlap, verses)
+                fact = "A second voice with no words is taken as the rhythm of some verses"
+                self.guesses.append((overlap.bar, fact))
             else:
                 self._remove(self._other, overlap.theirs)
 
     def drop(self, phrase: Sequence[_Overlap]) -> None:
         for overlap in phrase:
+            self.guesses.append((overlap.bar, "A longer alternative to a note is left out"))
             self._remove(self._other, overlap.theirs)
 
     def _exchange(self, overlap: _Overlap) -> None:
@@ -235,6 +242,14 @@ class _Mover:
         """Let some verses sing the second voice's notes, with the syllables of both voices."""
         self._remove(self._other, overlap.theirs)
         notes = {note.onset: note for note in overlap.theirs}
+        for line in verses & _lines(overlap.theirs):
+            ours, theirs = (
+                {note.onset for note in own if line in note.syllables}
+                for own in (overlap.ours, overlap.theirs)
+            )
+            if ours - theirs:
+                fact = "A verse has words in two voices of a staff, and sings them as one line"
+                self.guesses.append((overlap.bar, fact))
         for note in overlap.ours:
             moved = {line: note.syllables.pop(line) for line in verses if line in note.syllables}
             note.not_in |= verses

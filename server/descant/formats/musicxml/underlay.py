@@ -9,6 +9,7 @@ from descant.formats.musicxml.lines import SingerLine
 from descant.formats.musicxml.printed import CHORUS, PrintedLyric, PrintedNote, line_name
 from descant.formats.musicxml.route import VersePlan, Verses
 from descant.formats.musicxml.timeline import BarTimes
+from descant.score.remarks import OnWords
 from descant.score.time import Fraction
 
 # So many syllables that only another verse has are a refrain, and no difference of rhythm.
@@ -56,6 +57,8 @@ def underlay(
         word = earlier.syllable
         if word and word.extends and word.text == note.text and note.printed.tie_stops:
             note.is_reminder = True
+            fact = OnWords("A word that is printed again under a tied note is sung once")
+            report.in_bar(note.printed.bar, fact, line.track)
     worded = [index for index, note in enumerate(notes) if _other_lines(note) or note.syllable]
     unsung: set[int] = set()
     before: PrintedLyric | None = None
