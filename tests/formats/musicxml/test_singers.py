@@ -46,7 +46,9 @@ def test_a_second_voice_that_starts_inside_a_word_sings_all_of_it():
 def test_a_wordless_note_in_unison_is_the_rhythm_of_the_verse_that_it_fits():
     music = "[: C4:4=we/you | D4=lit-/break D4=tle E4:2=bay/day << D4:2 | C4:4=now/too :]"
     first = "C4:4=we D4=little D4=+ E4:2=bay C4:4=now"
-    check_import(music, f"{first} C4:4=you D4:2=break E4:2=day C4:4=too")
+    fact = "A second voice with no words is taken as the rhythm of some verses"
+    remark = f"{fact}: bar 2 of the score, in `Voice`."
+    check_import(music, f"{first} C4:4=you D4:2=break E4:2=day C4:4=too", remark)
 
 
 def test_another_voice_may_divide_a_note_for_one_verse():
