@@ -199,3 +199,12 @@ def test_a_lyric_file_that_cannot_be_read_is_named():
     ran = descant("import", tune(f"lead: {VERSE}"), "--lyrics", write("big.txt", "la " * 400_000))
     assert ran.status == 1
     assert "big.txt: the file is larger than 1 MB" in ran.err
+
+
+def test_of_several_files_only_one_that_gets_no_words_is_said_to_lack_them():
+    head = "X:1\nM:4/4\nL:1/4\nK:C\n"
+    high, low = write("high.abc", f"{head}EFG2|\n"), write("low.abc", f"{head}z4|z4|C4|\n")
+    words = write("w.txt", "Row for home")
+    ran = descant("import", high, low, "--lyrics", words)
+    lacking = [row.split(":")[0].strip() for row in ran.out.splitlines() if "no lyrics" in row]
+    assert lacking == ["low.abc"]

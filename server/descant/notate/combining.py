@@ -9,6 +9,7 @@ from typing import NamedTuple
 from descant.notate.overlay import Ground, laid_over, moved, notes_of
 from descant.notate.voice_names import own_name
 from descant.score.imported import ImportedMusic, ImportedTrack
+from descant.score.remarks import OnWords
 from descant.score.time import ZERO, Bars, Fraction
 
 
@@ -19,7 +20,18 @@ class FileMusic(NamedTuple):
     music: ImportedMusic
 
     def about(self, remarks: Sequence[str]) -> list[str]:
-        return [f"{self.name}: {remark}" for remark in remarks]
+        """Remarks under the file's name. Those on its words stay known as such."""
+        named = ((each, f"{self.name}: {each}") for each in remarks)
+        return [OnWords(new, old.track) if isinstance(old, OnWords) else new for old, new in named]
+
+    def with_parts(self, parts: Sequence[ImportedTrack]) -> "FileMusic":
+        """The file with its tracks under other names, which the remarks on their words follow."""
+        names = {old.track: new.track for old, new in zip(self.music.parts, parts, strict=True)}
+        remarks = [
+            OnWords(each, names.get(each.track, "")) if isinstance(each, OnWords) else each
+            for each in self.music.remarks
+        ]
+        return self._replace(music=self.music._replace(parts=parts, remarks=remarks))
 
 
 def with_named_tracks(
@@ -48,7 +60,7 @@ def with_named_tracks(
                 is_nameless = is_alone and _says_nothing(part)
                 part = part._replace(track=f"Track {number}" if is_nameless else told_apart)
             parts.append(part)
-        named.append(file._replace(music=file.music._replace(parts=parts)))
+        named.append(file.with_parts(parts))
     return named
 
 
