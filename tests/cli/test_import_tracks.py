@@ -372,3 +372,11 @@ def test_an_import_says_that_a_new_project_would_rename_an_audio_track():
     said = descant("import", "q.svp", "--exact").out
     assert "`Backing` has that name in this project only" in said
     assert "after its file: `piano`" in said
+
+
+def test_a_swung_track_keeps_a_light_swing_and_is_written_straight():
+    notes = "C4 (- D4) E4 (- G4) | (F4 D4) (- E4) - r |"
+    song = "swing: 64%\nlead: C5:4 | C5:4 |\n"
+    assert add(song, f"swing: 64%\nlead: {notes}\n").status == 0
+    assert sung("top.song", "low") == sung("source.song", "lead")
+    assert "/" not in Path("top.song").read_text()

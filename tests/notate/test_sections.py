@@ -331,3 +331,10 @@ def test_an_end_that_one_verse_lacks_is_no_chorus():
     stanzas = [sung(LOW, seed) + sung(HIGH, end) for seed, end in ((1, 8), (2, 8), (3, 9))]
     marks = [*VERSES, SectionMark("Verse 3", 32, "Verse 1")]
     assert form(*stanzas, sections=marks) == "0:Verse 1 16:Verse 2 32:Verse 3"
+
+
+def test_a_dance_tunes_second_part_is_not_its_first_for_its_rhythm():
+    first = "C4 E4 G4 C5 G4 E4 | D4 F4 A4 D5 A4 F4 | E4 G4 B4 E5 B4 G4 | F4 E4 D4 C4 E4 C4 |"
+    second = "C4 E4 G4 A4 B4 D5 | D4 F4 A4 G4 E4 C4 | E4 G4 B4 A4 F4 D4 | F4 E4 D4 G4 B4 G4 |"
+    tunes = (f"meter: 6/8\nunit: .5\nlead: {each} {each}\n" for each in (first, second))
+    assert form(*tunes, sections=[SectionMark("", 8)]) == "0:Part A 8:Part B"

@@ -1,6 +1,5 @@
 """Finds a tune's key."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from descant.notate.copies import SectionMusic
@@ -18,18 +17,25 @@ _PROFILES = {
 _ENDING_BONUS = 0.2
 _SCALE_WEIGHT = 3
 _FEWEST_CLOSES = 2
+_MOST_OUTSIDE = 0.1
 
 
 def key_of(sections: Sequence[SectionMusic], voices: Sequence[TextVoice]) -> Key:
     tune = max((voice.notes for voice in voices), key=len, default=())
     key = find_key(weights_of(heard_in(sections)), tune[-1].pitch if tune else None)
+    if not tune:
+        return key
     # A major key and its relative minor share their notes. Where sections close tells them apart.
     mode, semitones = ("major", 3) if key.mode == "minor" else ("minor", -3)
     relative = Key.of("C", mode).transposed((key.tonic.midi + semitones) % 12)
-    leading = max(voices, key=lambda each: (is_the_tune(each.name), len(each.notes)), default=None)
-    passages = (section.passages.get(leading.name) for section in sections) if leading else ()
-    closes = Counter(each.own[-1].pitch % 12 for each in passages if each and each.own)
-    ours, theirs = (closes[each.tonic.midi % 12] for each in (key, relative))
+    leading = max(voices, key=lambda each: (is_the_tune(each.name), len(each.notes)))
+    passages = (section.passages.get(leading.name) for section in sections)
+    closes = [each.own[-1].pitch % 12 for each in passages if each and each.own]
+    last = next(section for section in reversed(sections) if section.passages)
+    has_modulated = share_outside(weights_of(heard_in([last])), key) > _MOST_OUTSIDE
+    if key.tonic.midi % 12 in (tune[-1].pitch % 12, *closes[-1:]) and not has_modulated:
+        return key
+    ours, theirs = (closes.count(each.tonic.midi % 12) for each in (key, relative))
     return relative if theirs >= max(_FEWEST_CLOSES, 2 * ours + 1) else key
 
 

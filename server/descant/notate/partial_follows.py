@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from math import floor
+from math import ceil, floor
 from typing import NamedTuple
 
 from descant.language.parse.bar_ranges import BarPlace, BarRange
@@ -168,6 +168,10 @@ def _rows(
         room = Patch(free_from, following)
         if isinstance(piece, Patch):
             patch = _in_whole_bars(overlay, piece, room)
+            # A range that ends on a beat is easier to read than one that ends with its note.
+            on_the_beat = overlay.downbeat + ceil(patch.end - overlay.downbeat)
+            if overlay.own_bars.place(patch.end - overlay.downbeat) and on_the_beat <= following:
+                patch = patch._replace(end=on_the_beat)
             if (lines := overlay.patch_lines(patch)) is None:
                 return None
             rows += with_their_words(overlay, lines, label)

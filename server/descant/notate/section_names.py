@@ -26,6 +26,9 @@ _SAME_WORDS = 0.6
 _SOME_WORDS = 0.2
 _FEWEST_WORDS = 8
 _TEXTS_COMPARED = 8
+# For a bar of so many notes with no words.
+_RUNNING_NOTES = 6
+_ALIKE_IF_RUNNING = 0.7
 # In semitones, by which a chorus lies above its verse.
 _HIGHER = 1.5
 # In bars.
@@ -220,13 +223,19 @@ def _bars_shared(
             (copy + offset, starts[bisect_right(starts, source + offset) - 1])
             for offset in range(length)
             if not tunes[copy + offset].only_leads_on
-            and tunes[copy + offset].likeness(tunes[source + offset], semitones) > ALIKE
+            and _are_alike(tunes[copy + offset], tunes[source + offset], semitones)
         )
     shared: dict[int, Counter[int]] = {first: Counter() for first in starts}
     for bar, source in sorted(pairs):
         if source != (first := starts[bisect_right(starts, bar) - 1]):
             shared[first][source] += 1
     return shared
+
+
+def _are_alike(copy: BarTune, source: BarTune, semitones: int) -> bool:
+    """Whether two bars have one tune. In a dance tune, their rhythm says little."""
+    is_running = len(copy.notes) >= _RUNNING_NOTES and not (copy.words or source.words)
+    return copy.likeness(source, semitones) > (_ALIKE_IF_RUNNING if is_running else ALIKE)
 
 
 def _give_roles(sections: Sequence[_Sung], *, has_words: bool) -> None:

@@ -50,6 +50,13 @@ def laid_out(song: Analysis, added: Sequence[TextVoice]) -> Analysis:
         for voice in added
     }
     chosen = {part: next(each, None) for part, each in forms.items()}
+    numbers = {section.written: number for number, section in enumerate(sections)}
+    sources = {
+        (number, name): [
+            (numbers[each], name) for each in sections[number].layers[:-1] if each in numbers
+        ]
+        for number, name in forms
+    }
     wanted, known = _sung(song), _warnings(song)
     for _ in range(_MOST_TRIALS):
         trial = analyse(apply_edits(song.index.text, list(_edits(song, chosen))))
@@ -63,17 +70,15 @@ def laid_out(song: Analysis, added: Sequence[TextVoice]) -> Analysis:
         unexplained = (warned | {number for number, _ in wrong}) - blamed
         wrong |= {part for part in chosen if part[0] in unexplained}
         open_parts = {part for part in wrong if chosen.get(part) is not None}
-        if not (due := [part for part in open_parts if not _waits(part, open_parts, sections)]):
+        due = [part for part in open_parts if open_parts.isdisjoint(sources.get(part, ()))]
+        # A copy that keeps its lines may need its source to keep its own.
+        needed = [
+            each for part in wrong for each in sources.get(part, ()) if chosen[each] is not None
+        ]
+        if not (due or needed):
             break
-        chosen.update({part: next(forms[part], None) for part in due})
+        chosen.update({part: next(forms[part], None) for part in due} or dict.fromkeys(needed))
     return song
-
-
-def _waits(part: _Part, wrong: set[_Part], sections: Sequence[AnalysedSection]) -> bool:
-    """Whether a part may be wrong only because what it copies is."""
-    number, name = part
-    layers = sections[number].layers[:-1]
-    return any(sections[other].written in layers for other, whose in wrong if whose == name)
 
 
 def _frame(score: Score) -> object:

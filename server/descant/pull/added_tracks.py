@@ -24,8 +24,8 @@ from descant.pull.wanted import TOLERANCE, NoteChange, WantedNote, refusal
 from descant.score.breath_timing import without_breaths
 from descant.score.imported import ImportedMusic, ImportedTrack, PlayedNote
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS, Note, Score, Voice
-from descant.score.swing import STRAIGHT, swung
-from descant.score.time import ZERO, Fraction
+from descant.score.swing import STRAIGHT, beat_around, swung
+from descant.score.time import ZERO, Bars, Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.text import apply_edits
@@ -65,7 +65,7 @@ def with_tracks(
         on_part: list[str] = []
         for plain in voices_of([part], analysis.bars, exact, mends_gaps, on_part):
             voice = with_ornaments(plain, analysis.bars, score.stated_tempos, on_part)
-            wanted = _wanted(analysis, voice, on_part)
+            voice, wanted = _wanted(analysis, voice, on_part)
             if twin := next((old for old in score.voices if _sings(old, wanted)), None):
                 on_part = [f"{quoted(part.track)} is in the song already, as {quoted(twin.name)}."]
             elif wanted:
@@ -140,15 +140,17 @@ def _with_free_names(voices: Sequence[TextVoice], score: Score) -> Iterator[Text
         yield voice._replace(name=name, part=voice.part._replace(track=track))
 
 
-def _wanted(analysis: Analysis, voice: TextVoice, remarks: list[str]) -> list[WantedNote]:
-    """A voice's notes as the song is to sing them. Straight ones take a section's swing."""
+def _wanted(
+    analysis: Analysis, voice: TextVoice, remarks: list[str]
+) -> tuple[TextVoice, list[WantedNote]]:
+    """A voice as it is written, and its notes as they are to be sung, in each section's swing."""
     score, bars = analysis.score, analysis.bars
     languages = {
         playing.start: value_of(section.settings, "language", None)
         for section in analysis.played_sections
         for playing in section.playings
     }
-    wanted, newly_swung = [], []
+    written, wanted, newly_swung = [], [], []
     for number, found in groupby(voice.notes, lambda note: score.section_number_at(note.onset)):
         section, notes = score.sections[number], list(found)
         edges = [edge for note in notes for edge in (note.onset, note.end)]
@@ -157,6 +159,9 @@ def _wanted(analysis: Analysis, voice: TextVoice, remarks: list[str]) -> list[Wa
             newly_swung += [
                 note for note, at in zip(notes, edges[::2], strict=True) if at != note.onset
             ]
+        elif section.swing != STRAIGHT:
+            notes, edges = _straightened(notes, section.swing, bars)
+        written += notes
         for note, onset, end in zip(notes, edges[::2], edges[1::2], strict=True):
             played, options = note.played, note.sung_options.without(["fermata", "fermata_beats"])
             language = wanted_language(played, voice.part) or voice.language
@@ -170,7 +175,34 @@ def _wanted(analysis: Analysis, voice: TextVoice, remarks: list[str]) -> list[Wa
     if newly_swung:
         where = bar_list(bars.at(note.onset) + 1 for note in newly_swung)
         remarks.append(f"{quoted(voice.part.track)} takes the song's swing, in {where}.")
-    return _with_pickups(wanted, score)
+    return voice._replace(notes=written), _with_pickups(wanted, score)
+
+
+def _straightened(
+    notes: Sequence[TextNote], swing: Fraction, bars: Bars
+) -> tuple[list[TextNote], list[Fraction]]:
+    """Swung notes with their pairs of eighths written straight, and the edges that are sung."""
+    rounded = [edge for note in notes for edge in (note.onset, note.end)]
+    played = [edge for note in notes for edge in (note.played.onset, note.played.end)]
+    beats = [beat_around(edge, bars) for edge in rounded]
+    uneven = {
+        beat
+        for beat, edge, at in zip(beats, rounded, played, strict=True)
+        if beat is not None and edge != beat and abs(at - beat - swing) >= _NEAR_THE_SWING
+    }
+
+    def edges_at(share: Fraction) -> list[Fraction]:
+        return [
+            edge if beat is None or beat in uneven or edge == beat else beat + share
+            for beat, edge in zip(beats, rounded, strict=True)
+        ]
+
+    straight = edges_at(STRAIGHT)
+    times = list(zip(straight[::2], straight[1::2], strict=True))
+    if any(onset >= end for onset, end in times):
+        return list(notes), rounded
+    moved = zip(notes, times, strict=True)
+    return [note._replace(onset=onset, end=end) for note, (onset, end) in moved], edges_at(swing)
 
 
 def _with_pickups(notes: Sequence[WantedNote], score: Score) -> list[WantedNote]:
