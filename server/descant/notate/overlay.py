@@ -35,7 +35,7 @@ class Ground(NamedTuple):
     adds_a_bar: bool = False
 
 
-class Overlay(NamedTuple):
+class LaidMusic(NamedTuple):
     """Music on the beats of its ground, and the remarks on how it got there."""
 
     # Its notes start before beat 0 if it has a pickup that the ground has no bar for.
@@ -45,10 +45,10 @@ class Overlay(NamedTuple):
     remarks: Sequence[str]
 
 
-def laid_over(music: ImportedMusic, ground: Ground) -> Overlay:
+def laid_over(music: ImportedMusic, ground: Ground) -> LaidMusic:
     """Keep the notes' beats, or else their times if the tempos differ and that fits better."""
     if not notes_of(music.parts):
-        return Overlay(music.parts, ZERO, [])
+        return LaidMusic(music.parts, ZERO, [])
     landmarks, bars = _Landmarks(ground.tracks), Bars(ground.meters)
     shift = _pickup_shift(music, ground, landmarks)
     remarks = [_on_pickup(shift, ground)] if shift else []
@@ -59,7 +59,7 @@ def laid_over(music: ImportedMusic, ground: Ground) -> Overlay:
         timed = _by_time(music, ground, max(shift, ZERO))
         if _keeps_its_times(notes_of(parts), notes_of(timed), landmarks):
             remark = f"{tempos} Its notes keep their times, and so stand on other beats."
-            return Overlay(timed, None, [*(remarks if shift > 0 else ()), remark])
+            return LaidMusic(timed, None, [*(remarks if shift > 0 else ()), remark])
         remarks.append(f"{tempos} Its notes keep their beats, and so are sung at other times.")
     remarks += _on_meters(music, ground, shift)
     for part in parts:
@@ -68,7 +68,7 @@ def laid_over(music: ImportedMusic, ground: Ground) -> Overlay:
             remarks.append(
                 f"{quoted(part.track)} sings the words of {ground.name} {how}, and is left so."
             )
-    return Overlay(parts, shift, remarks)
+    return LaidMusic(parts, shift, remarks)
 
 
 def notes_of(parts: Iterable[ImportedTrack]) -> list[PlayedNote]:

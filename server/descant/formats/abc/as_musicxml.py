@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from math import lcm
 from xml.etree.ElementTree import Element
 
-from descant.formats.abc.fields import Signature
+from descant.formats.abc.fields import AbcSignature
 from descant.formats.abc.measures import AbcMeasure
-from descant.formats.abc.written import WrittenMark, WrittenNote
+from descant.formats.abc.written import AbcNote, WrittenMark
 from descant.formats.lead_sheet.elements import add, element
 from descant.score.chords import intervals_of
 from descant.score.pitch import Pitch, alteration
@@ -45,11 +45,11 @@ def score_of(title: str, names: Sequence[str], measures: Sequence[AbcMeasure]) -
             raise DescantError("the tune divides the beat too finely to keep")
     for voice, name in enumerate(names):
         add(add(listing, "score-part", id=voice), "part-name", name)
-        _PartWriter(add(root, "part", id=voice), voice, divisions).write(measures)
+        _XmlPartWriter(add(root, "part", id=voice), voice, divisions).write(measures)
     return root
 
 
-class _PartWriter:
+class _XmlPartWriter:
     def __init__(self, part: Element, voice: int, divisions: int) -> None:
         self._part, self._voice, self._divisions = part, voice, divisions
         self._bar = part
@@ -108,7 +108,7 @@ class _PartWriter:
 
     def _mark(self, mark: WrittenMark) -> None:
         text = str(mark.value).strip()
-        if isinstance(mark.value, Signature) and mark.value.mode:
+        if isinstance(mark.value, AbcSignature) and mark.value.mode:
             key = add(add(self._bar, "attributes"), "key")
             add(key, "fifths", mark.value.fifths)
             add(key, "mode", mark.value.mode)
@@ -154,7 +154,7 @@ class _PartWriter:
         add(harmony, "kind", "other" if found[3] else "major", text=found[3])
         return True
 
-    def _note(self, note: WrittenNote, slurs_on: bool) -> None:
+    def _note(self, note: AbcNote, slurs_on: bool) -> None:
         for pitch in note.graces if note.pitches else ():
             grace = self._sounding(note, pitch)
             # ABC does not say how long they are, and players make them quick.
@@ -175,7 +175,7 @@ class _PartWriter:
         self._notations(written[0], note, slurs_on)
         self._lyrics(written[0], note)
 
-    def _sounding(self, note: WrittenNote, pitch: Pitch | None) -> Element:
+    def _sounding(self, note: AbcNote, pitch: Pitch | None) -> Element:
         made = add(self._bar, "note")
         tone = add(made, "pitch" if pitch else "rest")
         if pitch:
@@ -185,7 +185,7 @@ class _PartWriter:
         add(made, "voice", note.layer + 1)
         return made
 
-    def _notations(self, parent: Element, note: WrittenNote, slurs_on: bool) -> None:
+    def _notations(self, parent: Element, note: AbcNote, slurs_on: bool) -> None:
         notations = element("notations")
         if slurs_on != (note.layer in self._slurred):
             self._slurred ^= {note.layer}
@@ -198,7 +198,7 @@ class _PartWriter:
         if len(notations):
             parent.append(notations)
 
-    def _lyrics(self, parent: Element, note: WrittenNote) -> None:
+    def _lyrics(self, parent: Element, note: AbcNote) -> None:
         for verse, (text, joins_next) in note.syllables.items():
             lyric = add(parent, "lyric", number=verse)
             if not text:
@@ -211,7 +211,7 @@ class _PartWriter:
                 self._joined ^= {verse}
 
 
-def _slurs_on(bars: Sequence[Sequence[WrittenNote]]) -> set[tuple[int, int]]:
+def _slurs_on(bars: Sequence[Sequence[AbcNote]]) -> set[tuple[int, int]]:
     """Return the bar and the index of each note that a slur leads on from."""
     found = set()
     # By layer: the last note, unless a rest came after it.

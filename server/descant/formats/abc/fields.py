@@ -42,14 +42,14 @@ _TEMPO_WORDS = {
 }
 
 
-class Signature(NamedTuple):
+class AbcSignature(NamedTuple):
     fifths: int
     mode: str
     # The semitones that each letter is altered by.
     alterations: Mapping[str, int]
 
 
-NO_SIGNATURE = Signature(0, "", {})
+NO_SIGNATURE = AbcSignature(0, "", {})
 
 
 class Transposition(NamedTuple):
@@ -60,7 +60,7 @@ class Transposition(NamedTuple):
     semitones: int = 0
 
 
-def signature_in(text: str, before: Signature) -> Signature | None:
+def signature_in(text: str, before: AbcSignature) -> AbcSignature | None:
     """Read a `K:` field, which may hold only a clef. Return None if it can't be read."""
     text = _GERMAN_TONIC.sub(_in_english, text)
     # A natural, as in `Dmix=c` or `D mix =c`, is set apart so that it is taken for no property.
@@ -68,7 +68,7 @@ def signature_in(text: str, before: Signature) -> Signature | None:
     plain = _CLEF.sub("", _PROPERTY.sub("", text)).strip()
     explicit = re.findall(r"(\^\^?|__?|=)([A-Ga-g])", plain)
     if plain.startswith(("HP", "Hp")):
-        signature = Signature(2, "mixolydian", {"F": 1, "C": 1})
+        signature = AbcSignature(2, "mixolydian", {"F": 1, "C": 1})
     elif plain.lower().startswith("none"):
         signature = NO_SIGNATURE
     elif found := _TONIC.match(plain):
@@ -80,7 +80,7 @@ def signature_in(text: str, before: Signature) -> Signature | None:
         tonic = found[1].upper() + found[2].replace("♯", "#").replace("♭", "b")
         fifths, _ = signature_of(Key.of(tonic, mode))
         alterations = {letter: (fifths - at + 6) // 7 for at, letter in enumerate(FIFTHS)}
-        signature = Signature(fifths, mode, {} if "exp" in plain.lower() else alterations)
+        signature = AbcSignature(fifths, mode, {} if "exp" in plain.lower() else alterations)
     elif plain and not explicit:
         return None
     else:

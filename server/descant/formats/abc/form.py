@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from descant.formats.abc.fields import order_in
 from descant.formats.abc.measures import AbcMeasure
-from descant.formats.abc.written import WrittenMark, WrittenNote, check_bars
+from descant.formats.abc.written import AbcNote, WrittenMark, check_bars
 from descant.formats.importing.assembly import check_size
 from descant.formats.importing.input_file import ImportReport
 from descant.source import limits
@@ -129,7 +129,7 @@ def in_order(measures: Sequence[AbcMeasure], stated: str, report: ImportReport) 
     return played
 
 
-def _notes(measures: Sequence[AbcMeasure]) -> list[WrittenNote]:
+def _notes(measures: Sequence[AbcMeasure]) -> list[AbcNote]:
     return [note for measure in measures for own in measure.notes for note in own]
 
 
@@ -142,7 +142,7 @@ def _with_verses_of_turn(part: Sequence[AbcMeasure], turn: int, turns: int) -> l
     own = [verse + 1 for verse in range(verses) if verse // passes % turns == turn]
     own = own or [turn * passes % verses + 1]
 
-    def of_turn(notes: Sequence[WrittenNote]) -> list[WrittenNote]:
+    def of_turn(notes: Sequence[AbcNote]) -> list[AbcNote]:
         # Bars that only the first verse has words for are a refrain.
         kept = own if any(verse > 1 for note in notes for verse in note.syllables) else [1]
         return [

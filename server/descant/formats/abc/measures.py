@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 from descant.formats.abc.written import (
+    AbcNote,
     WrittenBarLine,
     WrittenMark,
-    WrittenNote,
     WrittenVoice,
     check_bars,
 )
@@ -29,7 +29,7 @@ class AbcMeasure:
     length: Fraction
     meter: Meter | None
     # By voice.
-    notes: list[list[WrittenNote]]
+    notes: list[list[AbcNote]]
     marks: list[list[WrittenMark]]
     repeat_starts: bool = False
     # How often the repeat that ends here is played, if one does.
@@ -136,7 +136,7 @@ def _copy_signs(lines: Sequence[WrittenBarLine], measures: Sequence[AbcMeasure])
         measure.ends_in_double_bar |= end.is_double
 
 
-def _pieces(note: WrittenNote, times: Sequence[Fraction]) -> Iterator[tuple[int, WrittenNote]]:
+def _pieces(note: AbcNote, times: Sequence[Fraction]) -> Iterator[tuple[int, AbcNote]]:
     """Yield a note in its bar, or its tied pieces in theirs."""
     bar = index_at(times, note.onset)
     piece = note
@@ -153,5 +153,5 @@ def _pieces(note: WrittenNote, times: Sequence[Fraction]) -> Iterator[tuple[int,
                 decorations=[] if goes_on else note.decorations,
             ),
         )
-        piece = WrittenNote(ZERO, ZERO, note.pitches, layer=note.layer, tie_stops=True)
+        piece = AbcNote(ZERO, ZERO, note.pitches, layer=note.layer, tie_stops=True)
         bar += 1

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from descant.formats.abc.escapes import unescaped
-from descant.formats.abc.fields import ACCIDENTALS, NO_SIGNATURE, Signature, Transposition
+from descant.formats.abc.fields import ACCIDENTALS, NO_SIGNATURE, AbcSignature, Transposition
 from descant.formats.abc.written import (
+    AbcNote,
     WrittenBarLine,
     WrittenMark,
-    WrittenNote,
     WrittenVoice,
     check_bars,
 )
@@ -75,7 +75,7 @@ class VoiceSettings:
 
     unit: Fraction = ONE / 2
     meter: Meter | None = None
-    signature: Signature = NO_SIGNATURE
+    signature: AbcSignature = NO_SIGNATURE
     transposition: Transposition = field(default_factory=Transposition)
     # How far an accidental reaches: `pitch` for every octave, `octave` or `not`. Empty if unsaid.
     reach: str = ""
@@ -94,7 +94,7 @@ class VoiceReader:
         self._accidentals_since = ZERO
         # Those that ended where a bar line is missing.
         self._lapsed: dict[str, dict[int, int]] = {}
-        self._last: WrittenNote | None = None
+        self._last: AbcNote | None = None
         # What waits for the next note.
         self._graces: list[Pitch] = []
         self._decorations: list[str] = []
@@ -109,7 +109,7 @@ class VoiceReader:
     def is_at_bar_line(self) -> bool:
         return not self.voice.notes or self.voice.notes[-1].bar_lines < self.bar_lines
 
-    def mark(self, kind: str, value: str | float | Meter | Signature) -> None:
+    def mark(self, kind: str, value: str | float | Meter | AbcSignature) -> None:
         self.voice.marks.append(WrittenMark(self._time, kind, value))
 
     def read(self, kind: str, text: str) -> None:
@@ -171,7 +171,7 @@ class VoiceReader:
         length = self._length(found[0][5]) * self._length(after) / self.settings.unit
         self._add(pitches, length).tie_starts = any(each[7] for each in found)
 
-    def _pitch(self, found: re.Match[str], tied: WrittenNote | None) -> Pitch:
+    def _pitch(self, found: re.Match[str], tied: AbcNote | None) -> Pitch:
         sign, microtone, letter, marks = found[1], found[2], found[3].upper(), found[4] + found[6]
         clef_octaves, octaves, _ = self.settings.transposition
         octave = 4 + found[3].islower() + marks.count("'") - marks.count(",")
@@ -207,11 +207,11 @@ class VoiceReader:
             self.mark("remark", "An accidental holds in other octaves too, as ABC has it")
         return latest
 
-    def _add(self, pitches: list[Pitch], length: Fraction) -> WrittenNote:
+    def _add(self, pitches: list[Pitch], length: Fraction) -> AbcNote:
         for ratio, _ in self._tuplets:
             length *= ratio
         self._tuplets = [(ratio, left - 1) for ratio, left in self._tuplets if left > 1]
-        note = WrittenNote(self._time, length * self._broken, pitches, self.bar_lines, self._layer)
+        note = AbcNote(self._time, length * self._broken, pitches, self.bar_lines, self._layer)
         note.graces, note.decorations = self._graces, self._decorations
         note.is_slurred = self._slurs > 0
         if (last := self._last) and last.tie_starts:

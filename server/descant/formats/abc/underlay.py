@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from descant.formats.abc.escapes import unescaped
-from descant.formats.abc.written import WrittenMark, WrittenNote, WrittenSyllable, WrittenVoice
+from descant.formats.abc.written import AbcNote, WrittenMark, WrittenSyllable, WrittenVoice
 from descant.score.time import Fraction
 from descant.source.wording import quoted
 
@@ -26,7 +26,7 @@ class LineStart(NamedTuple):
 
 
 class _Placing(NamedTuple):
-    placed: list[tuple[WrittenNote, WrittenSyllable]]
+    placed: list[tuple[AbcNote, WrittenSyllable]]
     # Syllables with no note, and notes that the line says nothing of.
     spare: list[str]
     unsaid: int
@@ -68,7 +68,7 @@ def lay_words(voice: WrittenVoice, starts: Sequence[LineStart], verses: Sequence
         voice.marks.append(WrittenMark(time, "remark", fact))
 
 
-def _places(placing: _Placing, sounding: Sequence[WrittenNote]) -> list[Fraction]:
+def _places(placing: _Placing, sounding: Sequence[AbcNote]) -> list[Fraction]:
     """Return the times of the notes that a placing passes over, or else of its line's start."""
     worded = {id(note) for note, _ in placing.placed}
     held = (note for note in sounding if note.tie_stops or note.is_slurred)
@@ -93,7 +93,7 @@ def _slots(verse: str) -> list[_Slot]:
 
 
 def _best_placing(
-    verse: str, slots: list[_Slot], sounding: Sequence[WrittenNote], bar_lines: int
+    verse: str, slots: list[_Slot], sounding: Sequence[AbcNote], bar_lines: int
 ) -> tuple[_Placing, str]:
     """Place a line by the standard, unless it fits exactly by another habit and not by that."""
     notes = [note for note in sounding if not note.layer]
@@ -111,10 +111,10 @@ def _best_placing(
 
 def _other_habits(
     slots: list[_Slot],
-    notes: list[WrittenNote],
-    sounding: Sequence[WrittenNote],
+    notes: list[AbcNote],
+    sounding: Sequence[AbcNote],
     standard: _Placing,
-) -> Iterator[tuple[str, list[_Slot], Sequence[WrittenNote]]]:
+) -> Iterator[tuple[str, list[_Slot], Sequence[AbcNote]]]:
     """Yield other ways to read a line: what to say of each, its slots, and the notes they take."""
     if standard.spare:
         yield "", slots, sounding
@@ -132,7 +132,7 @@ def _other_habits(
             yield "Slurred notes take one syllable, as the words then fit", slots, unslurred
 
 
-def _place(slots: Sequence[_Slot], notes: Sequence[WrittenNote], bar_lines: int) -> _Placing:
+def _place(slots: Sequence[_Slot], notes: Sequence[AbcNote], bar_lines: int) -> _Placing:
     placed, spare = [], []
     at = unsaid = 0
     for slot in slots:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from descant.formats.abc.fields import Signature
+from descant.formats.abc.fields import AbcSignature
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction, Meter
 from descant.source import limits
@@ -29,7 +29,7 @@ class WrittenSyllable(NamedTuple):
 
 
 @dataclass(slots=True)
-class WrittenNote:
+class AbcNote:
     """A note, a chord, or with no pitches a rest."""
 
     onset: Fraction
@@ -76,7 +76,7 @@ class WrittenMark(NamedTuple):
     # `chord`, `words`, `sign`, `part` or `remark` with a text; `tempo`, `meter` or `key` with its
     # value; `transpose` with semitones.
     kind: str
-    value: str | float | Meter | Signature
+    value: str | float | Meter | AbcSignature
     # It is written after the last note of a bar, and not before the first of the next.
     closes_bar: bool = False
 
@@ -84,7 +84,7 @@ class WrittenMark(NamedTuple):
 @dataclass
 class WrittenVoice:
     name: str
-    notes: list[WrittenNote] = field(default_factory=list)
+    notes: list[AbcNote] = field(default_factory=list)
     # The first is at the start, whether it is written or not.
     bar_lines: list[WrittenBarLine] = field(default_factory=lambda: [WrittenBarLine(Fraction(0))])
     marks: list[WrittenMark] = field(default_factory=list)

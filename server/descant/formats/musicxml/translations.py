@@ -43,7 +43,7 @@ class _Word(NamedTuple):
     lyric: PrintedLyric
 
 
-class _Passage(NamedTuple):
+class _WordedBars(NamedTuple):
     """Bars of one part that have the same lines of words."""
 
     words: list[_Word]
@@ -80,7 +80,7 @@ def _has_several_lines(part: PartElement) -> bool:
     return any(len(note.findall("lyric")) > 1 for note in notes)
 
 
-def _passages(part: PartElement) -> list[_Passage]:
+def _passages(part: PartElement) -> list[_WordedBars]:
     runs: list[list[_Word]] = [[]]
     lines: set[int] = set()
     notes = 0
@@ -96,14 +96,14 @@ def _passages(part: PartElement) -> list[_Passage]:
     whole = _by_line(word for run in runs for word in run)
     overall = {line: _language(words, line == min(whole, key=abs)) for line, words in whole.items()}
     if len(runs) == 1:
-        return [_Passage(runs[0], overall)]
+        return [_WordedBars(runs[0], overall)]
     passages = []
     for run in runs:
         languages = {}
         for line, words in _by_line(run).items():
             local = _language(words, False) if len(words) >= _SHORTEST_PASSAGE // 2 else ""
             languages[line] = local if local in LANGUAGES else overall[line]
-        passages.append(_Passage(run, languages))
+        passages.append(_WordedBars(run, languages))
     return passages
 
 
@@ -140,7 +140,7 @@ def _differs(language: str, original: str) -> bool:
     return bool(original) and language != original and is_other
 
 
-def _languages(by_part: Sequence[Sequence[_Passage]]) -> tuple[str, list[str]]:
+def _languages(by_part: Sequence[Sequence[_WordedBars]]) -> tuple[str, list[str]]:
     """The language of the top line of words, and those of the translations under it."""
     lead = by_part[0] if by_part else []
     tops: Counter[str] = Counter()
@@ -157,7 +157,9 @@ def _languages(by_part: Sequence[Sequence[_Passage]]) -> tuple[str, list[str]]:
     return original, list(dict.fromkeys(others))
 
 
-def _keep(passage: _Passage, wanted: str, original: str, lead: Sequence[_Passage]) -> Iterator[int]:
+def _keep(
+    passage: _WordedBars, wanted: str, original: str, lead: Sequence[_WordedBars]
+) -> Iterator[int]:
     """Renumber a passage's lines in the wanted language as verses, and yield the others."""
     usual = {line: name for each in reversed(lead) for line, name in each.languages.items()}
     languages = {line: name or usual.get(line, "") for line, name in passage.languages.items()}

@@ -34,7 +34,7 @@ class ChartNote(NamedTuple):
     starts_line: bool
 
 
-class Chart(NamedTuple):
+class UltraStarChart(NamedTuple):
     # By their names in capitals.
     headers: dict[str, str]
     # By the singer's number, in order.
@@ -45,7 +45,7 @@ class Chart(NamedTuple):
     gap: float
 
 
-def read_chart(file: InputFile) -> Chart:
+def read_chart(file: InputFile) -> UltraStarChart:
     if len(file.data) > MOST_BYTES:
         raise DescantError("an UltraStar file may have up to 4 MB")
     declared = _DECLARED.search(file.data)
@@ -71,7 +71,7 @@ def read_chart(file: InputFile) -> Chart:
         number: sorted(_without_padding(singers[number]), key=lambda note: note.start)
         for number in sorted(singers)
     }
-    return Chart(headers, in_order, sorted(({0: pace} | changes).items()), gap)
+    return UltraStarChart(headers, in_order, sorted(({0: pace} | changes).items()), gap)
 
 
 def _body(

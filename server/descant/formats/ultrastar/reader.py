@@ -15,7 +15,7 @@ from descant.formats.importing.assembly import (
 from descant.formats.importing.input_file import ImportReport, InputFile
 from descant.formats.importing.regrid import BeatGrid, grid_of, guessed_grid
 from descant.formats.importing.source_words import running_words
-from descant.formats.ultrastar.chart import Chart, ChartNote, read_chart
+from descant.formats.ultrastar.chart import ChartNote, UltraStarChart, read_chart
 from descant.formats.ultrastar.lyrics import language_stated, lyrics_of
 from descant.lyrics.guessing import guess_language
 from descant.score.imported import AudioTrack, ImportedMusic, PlayedNote
@@ -39,7 +39,7 @@ _GAP_BETWEEN_WORDS, _GAP_IN_A_WORD = 0.2, 0.45
 class _Times:
     """Turns the file's steps into beats, by way of seconds."""
 
-    def __init__(self, chart: Chart, bpm: float | None, report: ImportReport) -> None:
+    def __init__(self, chart: UltraStarChart, bpm: float | None, report: ImportReport) -> None:
         notes = [note for own in chart.singers.values() for note in own]
         paces = [Tempo(Fraction(step), pace) for step, pace in chart.paces]
         self.clock = Clock(paces)
