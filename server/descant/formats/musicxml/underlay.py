@@ -57,8 +57,8 @@ def underlay(
         word = earlier.syllable
         if word and word.extends and word.text == note.text and note.printed.tie_stops:
             note.is_reminder = True
-            fact = OnWords("A word that is printed again under a tied note is sung once")
-            report.in_bar(note.printed.bar, fact, line.track)
+            fact = "A word that is printed again under a tied note is sung once"
+            report.in_bar(note.printed.bar, OnWords(fact), line.track)
     worded = [index for index, note in enumerate(notes) if _other_lines(note) or note.syllable]
     unsung: set[int] = set()
     before: PrintedLyric | None = None
