@@ -208,3 +208,8 @@ def test_of_several_files_only_one_that_gets_no_words_is_said_to_lack_them():
     ran = descant("import", high, low, "--lyrics", words)
     lacking = [row.split(":")[0].strip() for row in ran.out.splitlines() if "no lyrics" in row]
     assert lacking == ["low.abc"]
+
+
+def test_timed_lyrics_in_place_of_a_tune_are_pointed_to_the_flag():
+    ran = descant("import", write("w.lrc", "[00:01.00]Row for home"))
+    assert (ran.status, "give them to `--lyrics`" in ran.err) == (1, True)

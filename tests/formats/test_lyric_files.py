@@ -135,3 +135,8 @@ def test_stanzas_are_numbered_past_the_names_that_the_sheet_uses() -> None:
 def test_far_too_many_stanzas_are_refused() -> None:
     with pytest.raises(DescantError, match="20,000 characters"):
         read_lyric_file("".join(f"row {number}\nhome\n\n" for number in range(20_000)))
+
+
+def test_an_lrc_file_with_one_time_on_every_line_is_untimed() -> None:
+    rows = f"{VERSE}\n{CHORUS}".splitlines()
+    assert lines("".join(f"[00:00.00]{row}\n" for row in rows)) == [(r, None, None) for r in rows]

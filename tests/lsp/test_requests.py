@@ -294,3 +294,19 @@ async def test_a_client_that_cannot_resolve_gets_only_quick_fixes_unasked(bare_e
     context = {"diagnostics": [], "triggerKind": 2}
     found = await bare_editor.ask("textDocument/codeAction", range=EVERYTHING, context=context)
     assert [each["kind"] for each in found] == ["quickfix"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "title"),
+    [
+        ("lead: C4:3 r:2 | D4:4 |", 0, "Shorten `r:2` to `r`"),
+        ("lead: C4 D4 E4 F4 |\nlyrics: my window", 1, "Fit the words"),
+    ],
+)
+async def test_costly_fixes_are_offered_as_suggestions(editor, text, line, title):
+    await editor.open(text)
+    place = {"line": line, "character": 9}
+    stretch, context = {"start": place, "end": place}, {"diagnostics": [], "only": ["quickfix"]}
+    first, *_ = await editor.ask("textDocument/codeAction", range=stretch, context=context)
+    assert first["title"].startswith(title)
+    assert not first["isPreferred"]

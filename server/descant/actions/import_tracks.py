@@ -15,7 +15,7 @@ from descant.actions.import_song import (
 )
 from descant.actions.read import SongInput, as_text, is_project, read_music, read_project
 from descant.actions.requests import WrongCall
-from descant.formats.importing.input_file import ImportReport, InputFile
+from descant.formats.importing.input_file import tracks_named
 from descant.host import paths
 from descant.host.backups import back_up
 from descant.host.locks import locked
@@ -96,7 +96,9 @@ def import_into(given: Sequence[SongInput], song: Path, *, exact: bool = False) 
 
 def _refuse_lyrics(given: SongInput) -> None:
     if given.lyrics:
-        raise WrongCall("add the tracks first, and then put the words on them with `descant fit`")
+        raise WrongCall(
+            "add the tracks first, and then put the words on them with `descant fit --voice`"
+        )
 
 
 def _once_each(given: Sequence[SongInput]) -> list[SongInput]:
@@ -163,8 +165,7 @@ def _music_of(given: SongInput, song: Path) -> ImportedMusic:
         music = seen_from(song.parent, music_in(read_project(path), path.stem), path.parent)
         if not given.tracks:
             return music
-        choice = InputFile(b"", path.stem, path.suffix, None, given.tracks, ImportReport())
-        chosen = choice.chosen_tracks([part.track for part in music.parts])
+        chosen = tracks_named(given.tracks, [part.track for part in music.parts])
         return music._replace(parts=[music.parts[at] for at in chosen])
     except DescantError as problem:
         raise FileRefused(problem, path) from None

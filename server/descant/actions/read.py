@@ -168,14 +168,13 @@ def _with_loose_words(
 
 def _track_for_words(music: "ImportedMusic", given: SongInput) -> int | None:
     """The first track that the user names. A project keeps its other tracks too."""
-    from descant.formats.importing.input_file import ImportReport, InputFile
+    from descant.formats.importing.input_file import tracks_named
 
     names = [part.track for part in music.parts]
     if not given.tracks:
         return None
     if is_project(given.path):
-        choice = InputFile(b"", "", "", None, given.tracks[:1], ImportReport())
-        return choice.chosen_tracks(names)[0]
+        return tracks_named(given.tracks[:1], names)[0]
     wanted = given.tracks[0].strip().casefold()
     return next((at for at, name in enumerate(names) if name.casefold() == wanted), None)
 
@@ -212,6 +211,8 @@ def _is_plain_lyrics(path: Path, data: bytes) -> bool:
 def _music_in(data: bytes, given: SongInput, song: Path) -> "ImportedMusic":
     from descant.formats import reading
 
+    if given.path.suffix.lower() in (".lrc", ".srt") and not reading.format_of(data):
+        raise DescantError("timed lyrics have no notes. Import a tune, and give them to `--lyrics`")
     music = reading.read_music(
         data, given.path.name, encoding=given.encoding, tracks=given.tracks, tempo=given.tempo
     )

@@ -23,8 +23,7 @@ def run_fit(options: Namespace) -> int:
             dry_run=options.dry_run,
         )
     except SongHasErrors as problem:
-        output.show_all(problem.checked, song)
-        output.remark(f"{song} has errors; nothing was written")
+        output.show_refusal(problem.checked, song)
         return 1
     if not fitted.diff:
         summary = f"{song} has these words already"

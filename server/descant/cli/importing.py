@@ -75,8 +75,7 @@ def _add_tracks(given: Sequence[SongInput], options: Namespace) -> int:
     try:
         added = import_into(given, song, exact=options.exact)
     except SongHasErrors as problem:
-        output.show_all(problem.checked, song)
-        output.remark(f"{song} has errors; nothing was written")
+        output.show_refusal(problem.checked, song)
         return 1
     if added.voices:
         names = listed([quoted(name) for name in added.voices])
@@ -95,8 +94,7 @@ def run_pull(options: Namespace) -> int:
             song, project, load_config(), encoding=options.encoding, dry_run=options.dry_run
         )
     except SongHasErrors as problem:
-        output.show_all(problem.checked, song)
-        output.remark(f"{song} has errors; nothing was written")
+        output.show_refusal(problem.checked, song)
         return 1
     if not pulled.diff and pulled.changes_project:
         summary = f"{'Would update' if options.dry_run else 'Updated'} {project}, and not {song}"

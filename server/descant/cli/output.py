@@ -51,6 +51,12 @@ def show_all(checked: "Checked", path: Path) -> None:
     show(checked.analysis.diagnostics, checked.analysis.index, path)
 
 
+def show_refusal(checked: "Checked", song: Path) -> None:
+    """Show the errors for which a song was not changed."""
+    show_all(checked, song)
+    remark(f"{song} has errors; nothing was written")
+
+
 class StatusLine(Listener):
     """Listens on standard error, with one line of progress that is written over and then wiped."""
 

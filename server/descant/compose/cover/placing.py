@@ -350,7 +350,7 @@ class _Placer:
             if not (on_la or kept or any(at in new or at.has_models_words for at in own)):
                 wordless.append(name)
         if not self._target.is_alone:
-            yield from left_out("Voices that stay on `la`, not singing with the words", wordless)
+            yield from left_out("Voices that stay on `la`", wordless)
 
     def _with_fillers(self, new: NewWords) -> NewWords:
         """Add a `_` among new words for each note that an exception slurs or leaves out."""

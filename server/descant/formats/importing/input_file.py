@@ -163,16 +163,21 @@ class InputFile(NamedTuple):
 
     def chosen_tracks(self, names: Sequence[str]) -> list[int]:
         """Return the indexes of the tracks that the user asked for."""
-        found: set[int] = set()
-        for each in self.tracks:
-            key = each.strip().casefold()
-            matches = [at for at in range(len(names)) if key == str(at + 1)]
-            matches = matches or [at for at, name in enumerate(names) if name.casefold() == key]
-            if not matches:
-                known = numbered(names, range(len(names)))
-                raise DescantError(f"there is no track {quoted(each)}; choose among {known}")
-            found.update(matches)
-        return sorted(found)
+        return tracks_named(self.tracks, names)
+
+
+def tracks_named(wanted: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Return the indexes of some tracks, each given by its name or its number from 1."""
+    found: set[int] = set()
+    for each in wanted:
+        key = each.strip().casefold()
+        matches = [at for at in range(len(names)) if key == str(at + 1)]
+        matches = matches or [at for at, name in enumerate(names) if name.casefold() == key]
+        if not matches:
+            known = numbered(names, range(len(names)))
+            raise DescantError(f"there is no track {quoted(each)}; choose among {known}")
+        found.update(matches)
+    return sorted(found)
 
 
 def numbered(names: Sequence[str], indexes: Iterable[int]) -> str:

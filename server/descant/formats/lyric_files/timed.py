@@ -63,6 +63,11 @@ def read_lrc(rows: Sequence[str]) -> TimedLines:
         elif row and not _ID_TAG.fullmatch(row):
             about.append(row)
     timed.sort(key=lambda each: each[0])
+    names = [tags.get("ti", ""), tags.get("ar", "")]
+    worded = [(start, text) for start, _, text in timed if _has_words(text)]
+    # Words that were never timed are saved with one time on every line.
+    if len(worded) > 2 and worded[0][0] == worded[-1][0]:
+        return TimedLines([LyricLine(text) for _, text in worded], names, about, [])
 
     kept, translations = [], []
     for _, together in groupby(timed, lambda each: each[0]):
@@ -75,7 +80,6 @@ def read_lrc(rows: Sequence[str]) -> TimedLines:
             end = following[0]
         if _has_words(text):
             lines.append(LyricLine(text, start - offset / 1000, end and end - offset / 1000))
-    names = [tags.get("ti", ""), tags.get("ar", "")]
     return TimedLines(lines, names, about, translations)
 
 
