@@ -140,3 +140,9 @@ def test_far_too_many_stanzas_are_refused() -> None:
 def test_an_lrc_file_with_one_time_on_every_line_is_untimed() -> None:
     rows = f"{VERSE}\n{CHORUS}".splitlines()
     assert lines("".join(f"[00:00.00]{row}\n" for row in rows)) == [(r, None, None) for r in rows]
+
+
+def test_a_line_counts_towards_the_limit_at_each_of_its_times() -> None:
+    times = "".join(f"[00:{second:02}]" for second in range(50))
+    with pytest.raises(DescantError, match="20,000 characters"):
+        read_lyric_file(times + "row home " * 50)

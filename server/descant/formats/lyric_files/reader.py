@@ -56,12 +56,16 @@ def read_lyric_file(text: str, titles: Collection[str] = ()) -> LyricFile:
     characters = 0
     for stanza in stanzas:
         characters += sum(len(line.text) for line in stanza.lines)
-        if characters > MOST_CHARACTERS:
-            raise DescantError(f"lyrics may have up to {MOST_CHARACTERS:,} characters, as sung")
+        _check_length(characters)
         sung.append(stanza)
     if not sung:
         raise DescantError("the lyrics have no words to sing")
     return LyricFile(sung, remarks)
+
+
+def _check_length(characters: int) -> None:
+    if characters > MOST_CHARACTERS:
+        raise DescantError(f"lyrics may have up to {MOST_CHARACTERS:,} characters, as sung")
 
 
 def left_out(what: str, rows: Iterable[str]) -> list[str]:
@@ -141,6 +145,8 @@ def _timed_stanzas(
         about.insert(0, lines.pop(0).text)
     remarks += left_out("Left out of the lyrics, as a title, a credit or a note", about)
     remarks += left_out("Left out of the lyrics, as a translation", file.translations)
+    # A line's many times multiply it, so this comes before the stanzas are compared.
+    _check_length(sum(len(line.text) for line in lines))
     parts = rows_while(lines, lambda _, line: not heading_of(line.text))
     headings = [heading_of(part[0].text) or Stanza("", []) for part in parts]
     sung = [part[bool(heading.name) :] for heading, part in zip(headings, parts, strict=True)]
