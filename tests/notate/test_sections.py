@@ -338,3 +338,8 @@ def test_a_dance_tunes_second_part_is_not_its_first_for_its_rhythm():
     second = "C4 E4 G4 A4 B4 D5 | D4 F4 A4 G4 E4 C4 | E4 G4 B4 A4 F4 D4 | F4 E4 D4 G4 B4 G4 |"
     tunes = (f"meter: 6/8\nunit: .5\nlead: {each} {each}\n" for each in (first, second))
     assert form(*tunes, sections=[SectionMark("", 8)]) == "0:Part A 8:Part B"
+
+
+def test_words_that_return_after_each_verse_are_a_chorus_even_to_its_tune():
+    sections = sung(LOW, 1), sung(LOW, 9), sung(LOW, 2), sung(LOW, 9)
+    assert form(*sections) == "0:Verse 1 8:Chorus 16:Verse 2 24:Chorus"

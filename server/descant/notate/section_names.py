@@ -253,9 +253,23 @@ def _give_roles(sections: Sequence[_Sung], *, has_words: bool) -> None:
         return
     for section in verse.sections:
         section.role = VERSE
+    for section in _refrains_to(verse, sections):
+        section.role = CHORUS
     for one, two, middle, after in zip(*(sections[n:] for n in range(4)), strict=False):
         if one.tune is two.tune is after.tune is verse and middle.tune is not verse:
             middle.role = BRIDGE
+
+
+def _refrains_to(verse: _Tune, sections: Sequence[_Sung]) -> list[_Sung]:
+    """The sections with much the verse's tune that bring the same words after each new verse."""
+    pairs = grouped(
+        (pair for pair in pairwise(sections) if pair[1].tune is verse), lambda pair: pair[1].text
+    )
+    for text, found in pairs.items():
+        after = {old.text for old, _ in found if old.tune is verse and old.text != text}
+        if text and len(after) == len(found) > 1:
+            return [new for _, new in found]
+    return []
 
 
 def _chorus(tunes: Sequence[_Tune], *, has_words: bool) -> _Tune | None:
