@@ -29,7 +29,7 @@ _TOPICS = {
 _ROUTINE = re.compile(
     r"Grace notes|A grace|Left out as not sung|The lower notes|The words of .* shared|A shared"
     r"|Notes that only other verses|Verses with no words|.* is given a lyric of its own"
-    r"|Trills, |Staccato and|Tremolo marks|A breath mark|Hyphens make one word"
+    r"|Trills, |Staccato and|Tremolo marks|A breath mark|Hyphens make one word|Some words seem"
 )
 _BARS = re.compile(r"\bbars? ((?:\w+(?:-\w+)?(?:, | and )?)+)")
 

@@ -165,3 +165,27 @@ def test_a_long_phrase_in_the_second_voice_is_for_every_verse():
     refrain = "C4 r:3 << C4=and D4=so E4=we F4=all | r:4 << G4:2=go E4:2=home"
     found = Imported(score(f"[: {refrain} | {' | '.join(['C4:2=red/blue D4:2=sky/sea'] * 4)} :]"))
     assert found.voices["Voice"].count("G4:2=go E4:2=home") == 2
+
+
+def test_a_passage_in_a_second_language_is_reported():
+    english = "w:and we will go with you to the sea and you will sing with me all\n"
+    german = "w:und ich bin nicht mit dir auf dem Berg und du bist nicht bei mir im\n"
+    bars = "CDEF|GAGG|CDEF|GAGG|\n"
+    more = "w:when they have had their day of rest then she has what is not for us\n"
+    opening = (bars + english + bars + more) * 3
+    assert "seem to be" not in remarks(opening)
+    found = remarks(opening + (bars + german) * 2)
+    assert "Some words seem to be in german, and are sung in english" in found
+    assert "-32 of the score" in found
+
+
+def test_a_shared_syllable_that_runs_into_the_part_s_own_word_is_reported():
+    soprano = "E4:2=the F4:2=win- | G4:2=ter G4:2=wind | G4:2=is G4:2=cold | G4:2=and G4:2=long"
+    found = Imported(score(Soprano=soprano, Alto="C4:2 D4:2 | E4:4=ning | r:4 | r:4"))
+    assert "their own part lacks, so check it: bar 1 of the score" in " ".join(found.remarks)
+
+
+def test_a_long_phrase_that_only_one_verse_sings_is_reported():
+    phrase = "C4=oh r:3 << C4=/and D4=/so E4=/we F4=/all | r:4 << G4:2=/go E4:2=/home"
+    found = Imported(score(f"[: {phrase} | {' | '.join(['C4:2=red/blue D4:2=sky/sea'] * 4)} :]"))
+    assert "and the others rest: bars 1 and 2 of the score" in " ".join(found.remarks)

@@ -10,7 +10,8 @@ from descant.formats.importing.input_file import ImportReport
 from descant.formats.musicxml.lines import SingerLine
 from descant.formats.musicxml.printed import PrintedLyric
 from descant.formats.musicxml.underlay import SoundedNote
-from descant.formats.musicxml.words import words_of
+from descant.formats.musicxml.words import syllables_in, words_of
+from descant.score.remarks import OnWords
 from descant.source.wording import quoted
 
 _onset = attrgetter("onset")
@@ -27,6 +28,18 @@ def share_words(
                 borrower.take(word)
             notes += borrower.unisons
             notes.sort(key=_onset)
+            _report_new_words(notes, sounded[line.lender], line.track, report)
+
+
+def _report_new_words(
+    notes: Sequence[SoundedNote], lent: Sequence[SoundedNote], track: str, report: ImportReport
+) -> None:
+    """Report the words with a borrowed syllable that are none of the lender's."""
+    known = {"".join(syllables_in(word)).lower() for word in words_of(lent)}
+    for word in words_of(notes):
+        if any(n.is_borrowed for n in word) and "".join(syllables_in(word)).lower() not in known:
+            fact = OnWords("Shared syllables make a word that their own part lacks, so check it")
+            report.in_bar(word[0].printed.bar, fact, track)
 
 
 def _free_notes(notes: Sequence[SoundedNote]) -> Iterator[SoundedNote]:

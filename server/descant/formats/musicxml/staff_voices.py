@@ -203,6 +203,9 @@ class _Mover:
                 self._exchange(overlap)
             elif verses:
                 self._give(overlap, verses)
+                if syllables >= _REFRAIN and not overlap.ours and around - verses:
+                    fact = "Only some verses sing the words of a second voice, and the others rest"
+                    self.guesses.append((overlap.bar, fact))
             elif overlap.is_unison:
                 self._remove(self._other, overlap.theirs)
 

@@ -23,6 +23,8 @@ _SPOKEN = NoteOptions(rap=True)
 _LONGEST_UNMARKED_RUN = 3
 # In words. After more on single notes, a lower voice that is seldom there has left off.
 _LONGEST_UNISON = 3
+# So many words are enough to tell their language.
+_PASSAGE = 20
 # A finer division of a beat is a rounding error, or comes from playing.
 _FINEST_DIVISION = 96
 
@@ -50,8 +52,27 @@ def voices_of(
         if guess.name in ("", "english"):
             words = [each for word in words for each in without_slip(word, track, report)]
         language = shared if at in in_latin else _language_of_script(syllables[at], stated)
+        if at in in_latin and not guess.is_lacking:
+            _report_other_languages(words, language, track, report)
         parts += _parts(track, words, language, report)
     return parts
+
+
+def _report_other_languages(
+    words: Sequence[Sequence[SoundedNote]], language: str, track: str, report: ImportReport
+) -> None:
+    """Point out the passages whose words are clearly in another language than their voice."""
+    spoken = [word for word in words if word[0].text]
+    for first in range(0, len(spoken), _PASSAGE // 2):
+        passage = spoken[first : first + _PASSAGE]
+        guess = written_language(" ".join("".join(syllables_in(word)) for word in passage))
+        if guess.is_clear and guess.name in LANGUAGES and guess.name != language:
+            fact = OnWords(
+                f"Some words seem to be in {guess.name}, and are sung in {language} unless their "
+                "section gets a `language:` line"
+            )
+            for word in passage:
+                report.in_bar(word[0].printed.bar, fact, track)
 
 
 def _is_in_latin_letters(syllables: Sequence[str]) -> bool:
