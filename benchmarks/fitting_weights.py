@@ -24,8 +24,8 @@ from descant.fitting.engine import with_silences
 from descant.fitting.lattice import HELD, OWN, SHARES, Chances, Floats, chances_in
 from descant.fitting.scores import MOVES, Scorer
 from descant.fitting.syllables import FitSyllable, Sharing, Sort
-from descant.fitting.tune import TuneNote
-from descant.language.underlay_words import TypedWord, words_to_fit
+from descant.fitting.tune import FitNote
+from descant.language.underlay_words import WordToFit, words_to_fit
 from descant.lyrics.stress import Stress
 from descant.lyrics.syllables import Gap
 from descant.source.diagnostics import DescantError
@@ -55,14 +55,14 @@ _HEAD = """\
 Example = tuple[Scorer, Floats]
 
 
-def _typed_words(song: StrippedSong, lines: Sequence[Sequence[SheetWord]]) -> Iterator[TypedWord]:
+def _typed_words(song: StrippedSong, lines: Sequence[Sequence[SheetWord]]) -> Iterator[WordToFit]:
     for row, words in enumerate(lines):
         line = as_lyrics(as_notation(read_line(text_of(words), song.language, elide=False)))
         yield from words_to_fit(line, song.language, row, False, {})
 
 
 def _with_true_notes(
-    song: StrippedSong, typed: Sequence[TypedWord]
+    song: StrippedSong, typed: Sequence[WordToFit]
 ) -> list[tuple[FitSyllable, int]]:
     """Each syllable with its note in the song, where that is known."""
     keys = [letters_key(word.text) for word in song.words], [letters_key(w.text) for w in typed]
@@ -126,7 +126,7 @@ def _with_a_solo(song: StrippedSong, chance: random.Random) -> tuple[StrippedSon
     first = chance.randrange(len(starts))
     stop = [*starts, len(notes)][min(first + chance.choice((1, 2, 4)), len(starts))]
 
-    def after(moved: Sequence[TuneNote], before: Sequence[TuneNote]) -> list[TuneNote]:
+    def after(moved: Sequence[FitNote], before: Sequence[FitNote]) -> list[FitNote]:
         by = ((before[-1].end - moved[0].onset + 1) // bar + 1) * bar if before and moved else 0
         return [*before, *(n._replace(onset=n.onset + by, end=n.end + by) for n in moved)]
 

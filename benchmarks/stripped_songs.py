@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from descant.fitting.tune import Slur, Tune, TuneNote
+from descant.fitting.tune import FitNote, Slur, Tune
 from descant.formats.reading import format_of, read_music
 from descant.lyrics.guessing import (
     are_romanised,
@@ -33,7 +33,7 @@ _SHORTEST_LINE, _LONGEST_LINE = 4, 20
 
 
 class SourceNote(NamedTuple):
-    note: TuneNote
+    note: FitNote
     # Empty where the vowel is held. A hyphen ends a syllable whose word goes on.
     text: str
     starts_line: bool = False
@@ -61,7 +61,7 @@ class StrippedSong(NamedTuple):
 
 
 def bare(tune: Tune) -> Tune:
-    return tune._replace(notes=[TuneNote(*note[:3]) for note in tune.notes])
+    return tune._replace(notes=[FitNote(*note[:3]) for note in tune.notes])
 
 
 def songs_in(folders: Sequence[Path]) -> Iterator[StrippedSong]:
@@ -125,7 +125,7 @@ def _first_sung_part(data: bytes) -> tuple[list[SourceNote], Bars, Clock]:
             pitch = _STEPS[letter] + alter + 12 * int(octave or 4) + 12
             slur = Slur.LIKELY if open_slurs > 0 else Slur.NONE
             breath = item.find(".//breath-mark") is not None
-            note = TuneNote(start + now, start + now + step, pitch, slur, breath)
+            note = FitNote(start + now, start + now + step, pitch, slur, breath)
             for each in item.iter("slur"):
                 open_slurs = max(
                     open_slurs + {"start": 1, "stop": -1}.get(each.get("type", ""), 0), 0
@@ -178,7 +178,7 @@ def _tracks(music: ImportedMusic) -> Iterator[tuple[list[SourceNote], Bars, Cloc
             if text in ("-", "ー", "+") and (text != "+" or last < 0):
                 text = ""
             last = len(notes) if text else last
-            note = TuneNote(played.onset, played.end, played.pitch)
+            note = FitNote(played.onset, played.end, played.pitch)
             notes.append(SourceNote(note, text, played.starts_line))
         yield notes, Bars(music.meters), Clock(music.tempos)
 

@@ -317,3 +317,17 @@ def test_an_exception_does_not_pass_from_a_cut_note_to_another():
     text = fitted(song, "Boats come home now", "--section", "B")
     assert tune_of(text) == tune_of(song)
     assert not analyse(text).diagnostics
+
+
+@pytest.mark.parametrize("flag", ["--section", "--voice"])
+def test_an_empty_name_does_not_mean_the_whole_song(flag):
+    song = write("a.song", f"lead: {TUNE}\nlyrics: {OLD}\n")
+    ran = descant("fit", song, "--lyrics", write("w.txt", PLAIN), flag, "")
+    assert "is empty" in ran.err
+    assert OLD in song.read_text()
+
+
+def test_words_that_could_lie_anywhere_are_said_to_be_in_doubt():
+    song = write("a.song", "lead: " + "C4 " * 52 + "\n")
+    ran = descant("fit", song, "--lyrics", write("w.txt", ("春天" * 10 + "\n") * 2))
+    assert "Much of this fit is in doubt" in ran.out

@@ -380,3 +380,9 @@ def test_a_swung_track_keeps_a_light_swing_and_is_written_straight():
     assert add(song, f"swing: 64%\nlead: {notes}\n").status == 0
     assert sung("top.song", "low") == sung("source.song", "lead")
     assert "/" not in Path("top.song").read_text()
+
+
+def test_a_project_among_the_files_is_said_to_keep_all_its_tracks():
+    built("lead: E4 E4 E4 E4 |\nlyrics: さくらの\n", "top.svp")
+    ran = descant("import", "top.svp", write("hamo.ust", part()), "-o", "b.song", "--track", "1")
+    assert "top.svp: A project keeps all its tracks" in ran.out

@@ -3,7 +3,7 @@
 import pytest
 
 from descant.fitting.verdict import FarFromFitting
-from descant.language.underlay import Choice
+from descant.language.underlay import FitChoice
 from descant.source.diagnostics import DescantError
 from support.underlay import fitted_song
 
@@ -71,7 +71,7 @@ def test_an_intro_is_left_without_words():
     _, underlay, _ = fitted_song(f"lead: {INTRO}{VERSE}\n", LINES, may_skip=True)
     assert underlay.silences == [range(10)]
     assert [row.text for row in underlay.rows] == list(LINES)
-    assert {guess.choice for guess in underlay.guesses} == {Choice.SILENT}
+    assert {guess.choice for guess in underlay.guesses} == {FitChoice.SILENT}
 
 
 @pytest.mark.parametrize("lead_in", [0, 11.5])
@@ -107,7 +107,7 @@ def test_words_that_are_far_from_fitting_are_refused(notes, rows, cause):
 
 def test_a_guess_that_could_go_either_way_is_in_doubt():
     _, underlay, _ = fitted_song("lead: " + "C4 " * 16 + "\n", ["春天" * 6], "mandarin")
-    assert {guess.choice for guess in underlay.guesses} == {Choice.HELD, Choice.DOUBTFUL}
+    assert {guess.choice for guess in underlay.guesses} == {FitChoice.HELD, FitChoice.DOUBTFUL}
 
 
 def test_more_than_can_be_fitted_at_once_is_refused():

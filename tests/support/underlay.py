@@ -1,7 +1,7 @@
 """Fits rows of words to the tune of a small song."""
 
 from descant.edit.word_pieces import as_lyrics
-from descant.fitting.tune import Slur, Tune, TuneNote
+from descant.fitting.tune import FitNote, Slur, Tune
 from descant.language.analysis import analyse
 from descant.language.underlay import LyricRow, fit_lines
 from descant.score.model import Origin
@@ -12,7 +12,7 @@ def tune_of(song):
     score = analyse(song).score
     slurs = {True: Slur.WRITTEN, False: Slur.NONE}
     notes = [
-        TuneNote(note.onset, note.end, note.pitch, slurs[note.origin is Origin.SLURRED])
+        FitNote(note.onset, note.end, note.pitch, slurs[note.origin is Origin.SLURRED])
         for note in score.voices[0].notes
     ]
     return Tune(notes, score.bars(), Clock(score.tempos))

@@ -102,6 +102,8 @@ def with_fitted_words(
     voice: str | None = None,
 ) -> Fitted:
     """A song with other words, unsaved. `section` may end in `#2`, for its second playing."""
+    if any(name is not None and not name.strip() for name in (section, voice)):
+        raise WrongCall("the name of the section or the voice is empty")
     analysis = checked.analysis
     if any(found.code not in _OF_THE_WORDS for found in analysis.errors):
         raise SongHasErrors(checked, "nothing was written")

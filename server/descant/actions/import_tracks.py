@@ -60,6 +60,8 @@ def import_files(
 
         def extended(checked: Checked, remarks: Sequence[str]) -> tuple[Checked, list[str]]:
             added = _with_files(checked, files, others, exact)
+            if first.tracks:
+                remarks = [*remarks, "A project keeps all its tracks, whatever `--track` says."]
             return added.checked, [*(f"{first.path.name}: {r}" for r in remarks), *added.remarks]
 
         return import_project(

@@ -5,14 +5,14 @@ from functools import cache
 
 from descant.edit.lines import aligned, insert_after
 from descant.fitting.scores import TooMuchToFit
-from descant.fitting.tune import Slur, Tune, TuneNote
+from descant.fitting.tune import FitNote, Slur, Tune
 from descant.fitting.verdict import FarFromFitting
 from descant.language.analysis import Analysis
 from descant.language.notes import LaidNote, Miscount
 from descant.language.parse.nodes import counted_syllables, voice_key
 from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
-from descant.language.underlay import Choice, LyricRow, Underlay, fit_lines
+from descant.language.underlay import FitChoice, LyricRow, Underlay, fit_lines
 from descant.score.time import ZERO, Clock, Tempo, index_at
 from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.wording import count, listed, quoted
@@ -20,12 +20,12 @@ from descant.source.wording import count, listed, quoted
 _MOST_NAMED = 4
 _MOST_SHOWN = 8
 _DOINGS = {
-    Choice.HELD: "hold {} with `_`",
-    Choice.JOINED: "sing {} on the note before, with `~`",
-    Choice.CUT: "cut a note for {} with `&`",
-    Choice.SWALLOWED: "sing {} with a syllable fewer",
-    Choice.STRETCHED: "sing {} with a syllable more",
-    Choice.UNMARKED: "take out {}",
+    FitChoice.HELD: "hold {} with `_`",
+    FitChoice.JOINED: "sing {} on the note before, with `~`",
+    FitChoice.CUT: "cut a note for {} with `&`",
+    FitChoice.SWALLOWED: "sing {} with a syllable fewer",
+    FitChoice.STRETCHED: "sing {} with a syllable more",
+    FitChoice.UNMARKED: "take out {}",
 }
 
 
@@ -119,12 +119,12 @@ def _miscounts_by_line(section: AnalysedSection) -> dict[Line, list[Miscount]]:
 
 def _tune_notes(
     section: AnalysedSection, miscount: Miscount, notes: Sequence[LaidNote]
-) -> list[TuneNote]:
+) -> list[FitNote]:
     """The notes that wait for words, with their slurs. A copy may well hold what it copies."""
     copied = section.source.parts.get(miscount.voice) if section.source else None
     held = {note.span for note in copied.notes if note.holds_vowel} if copied else set()
     waiting = set(notes)
-    tune: list[TuneNote] = []
+    tune: list[FitNote] = []
     before = None
     for note in sorted({*miscount.tune, *notes}, key=lambda note: note.onset):
         is_slur = note.is_slur and before is not None and note not in waiting
@@ -134,7 +134,7 @@ def _tune_notes(
         slur = Slur.WRITTEN if is_slur else Slur.LIKELY if note.span in held else Slur.NONE
         opens_line = before is None or before.line is not note.line
         breath = bool(note.options.breath)
-        tune.append(TuneNote(note.onset, note.end, note.pitch.midi, slur, breath, opens_line))
+        tune.append(FitNote(note.onset, note.end, note.pitch.midi, slur, breath, opens_line))
         before = note
     return tune
 

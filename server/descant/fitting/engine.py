@@ -16,7 +16,7 @@ from descant.fitting.lattice import (
     chances_in,
 )
 from descant.fitting.scores import Scorer
-from descant.fitting.syllables import FitSyllable, Placement, RowTime, Sharing, Sort
+from descant.fitting.syllables import FitSyllable, RowTime, Sharing, Sort, SyllablePlace
 from descant.fitting.timing import TimeShift, with_times
 from descant.fitting.tune import Tune
 from descant.fitting.verdict import refuse_by_counts, refuse_by_result
@@ -32,7 +32,7 @@ _CROWDED = -1.5
 
 class Fit(NamedTuple):
     # One for each syllable.
-    placements: Sequence[Placement]
+    placements: Sequence[SyllablePlace]
     # The notes that get no words.
     silences: Sequence[range]
     # How the rows' times were laid on the tune's. None if there were none, or they fit nowhere.
@@ -64,7 +64,7 @@ def fit(
     for row, (state, first, last) in enumerate(path):
         if scorer.is_sung[row]:
             chance = float(on_note[row, first - lattice.first[row]])
-            placements.append(Placement(first - 1, last, state == SHARES, chance))
+            placements.append(SyllablePlace(first - 1, last, state == SHARES, chance))
         elif state == OWN:
             silences.append(range(first - 1, last))
     refuse_by_result(syllables, tune, placements, silences, score > ruled_out / 2)

@@ -64,7 +64,7 @@ class RowTime(NamedTuple):
     end: float | None = None
 
 
-class Placement(NamedTuple):
+class SyllablePlace(NamedTuple):
     """Where a syllable lies. Notes are indexes into the tune."""
 
     note: int

@@ -17,7 +17,7 @@ class Slur(Enum):
     WRITTEN = auto()
 
 
-class TuneNote(NamedTuple):
+class FitNote(NamedTuple):
     onset: Fraction
     end: Fraction
     pitch: int
@@ -30,7 +30,7 @@ class TuneNote(NamedTuple):
 
 class Tune(NamedTuple):
     # In order, and without overlaps.
-    notes: Sequence[TuneNote]
+    notes: Sequence[FitNote]
     bars: Bars
     clock: Clock
     # The beat of each section's first downbeat, where a stanza is likely to start.

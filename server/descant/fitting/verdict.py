@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from descant.fitting.syllables import FitSyllable, Placement, Sharing, Sort
+from descant.fitting.syllables import FitSyllable, Sharing, Sort, SyllablePlace
 from descant.fitting.tune import Slur, Tune
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count
@@ -44,7 +44,7 @@ def refuse_by_counts(syllables: Sequence[FitSyllable], tune: Tune, may_skip: boo
 def refuse_by_result(
     syllables: Sequence[FitSyllable],
     tune: Tune,
-    placements: Sequence[Placement],
+    placements: Sequence[SyllablePlace],
     silences: Sequence[range],
     is_writable: bool,
 ) -> None:

@@ -11,12 +11,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from descant.fitting.engine import fit
-from descant.fitting.syllables import FitSyllable, Placement, RowTime, Sharing, Sort
+from descant.fitting.syllables import FitSyllable, RowTime, Sharing, Sort, SyllablePlace
 from descant.fitting.timing import TimeShift
 from descant.fitting.tune import Slur, Tune
 from descant.language.parse.syntax import Line
 from descant.language.underlay_marks import Sung, bar_lines_missed, edits_for
-from descant.language.underlay_words import TypedWord, bar_lines_in, words_to_fit
+from descant.language.underlay_words import WordToFit, bar_lines_in, words_to_fit
 from descant.score.time import Fraction
 from descant.source.text import Edit, Span, apply_edits
 
@@ -38,7 +38,7 @@ class LyricRow(NamedTuple):
     end: float | None = None
 
 
-class Choice(Enum):
+class FitChoice(Enum):
     """What was guessed. Each value heads a list of places."""
 
     HELD = "Held over more than one note"
@@ -53,7 +53,7 @@ class Choice(Enum):
 
 
 class UnderlayGuess(NamedTuple):
-    choice: Choice
+    choice: FitChoice
     beat: Fraction
     # The syllable, or its word. Empty for notes without words.
     text: str
@@ -140,7 +140,7 @@ def fit_lines(rows: Sequence[LyricRow], tune: Tune, *, may_skip: bool = False) -
         ordered = sorted(edits[row.line], key=lambda edit: edit.span)
         fitted.append(FittedRow(ordered, _body_after(row.line, ordered), notes, of_row))
     guesses += [
-        UnderlayGuess(Choice.SILENT, tune.notes[at].onset, "")
+        UnderlayGuess(FitChoice.SILENT, tune.notes[at].onset, "")
         for silence in found.silences
         for at in silence
     ]
@@ -151,11 +151,11 @@ def _times(rows: Sequence[LyricRow]) -> Mapping[int, RowTime]:
     return {at: RowTime(row.start, row.end) for at, row in enumerate(rows) if row.start is not None}
 
 
-def _is_left_out(syllable: FitSyllable, placed: Placement) -> bool:
+def _is_left_out(syllable: FitSyllable, placed: SyllablePlace) -> bool:
     return placed.shares and syllable.sharing in (Sharing.SWALLOWED, Sharing.ABSENT)
 
 
-def _as_sung(word: TypedWord, placements: Sequence[Placement], tune: Tune) -> list[Sung]:
+def _as_sung(word: WordToFit, placements: Sequence[SyllablePlace], tune: Tune) -> list[Sung]:
     """What is written for each syllable of a word. One that is swallowed has nothing."""
     sung: list[Sung] = []
     for syllable, placed in zip(word.syllables, placements, strict=True):
@@ -172,7 +172,7 @@ def _as_sung(word: TypedWord, placements: Sequence[Placement], tune: Tune) -> li
     return sung
 
 
-def _laid(word: TypedWord, sung: Sequence[Sung]) -> Iterator[LaidSyllable]:
+def _laid(word: WordToFit, sung: Sequence[Sung]) -> Iterator[LaidSyllable]:
     for at, (text, (placed, sharing, _)) in enumerate(
         zip(word.parts(len(sung)), sung, strict=True)
     ):
@@ -189,34 +189,34 @@ def _body_after(line: Line, edits: Sequence[Edit]) -> str:
 
 
 def _guesses(
-    word: TypedWord, placements: Sequence[Placement], tune: Tune
+    word: WordToFit, placements: Sequence[SyllablePlace], tune: Tune
 ) -> Iterator[UnderlayGuess]:
     notes = tune.notes
     for at, (syllable, placed) in enumerate(zip(word.syllables, placements, strict=True)):
         choices = []
         held = range(placed.note + 1, placed.stop)
         if any(notes[index].slur is Slur.NONE for index in held):
-            choices.append(Choice.HELD)
+            choices.append(FitChoice.HELD)
         if not placed.shares:
             if syllable.is_faint and len(word.typed) < len(placements):
-                choices.append(Choice.STRETCHED)
+                choices.append(FitChoice.STRETCHED)
             if notes[placed.note].slur is Slur.WRITTEN:
-                choices.append(Choice.CUT)
+                choices.append(FitChoice.CUT)
         elif syllable.sharing is not Sharing.SWALLOWED or len(word.typed) == len(placements):
             choices.append(_ON_A_SHARED_NOTE[syllable.sharing])
         goes_on = (at or word.goes_on or syllable.sort is Sort.SIGN) and not placed.shares
         joints = range(max(placed.note + (not goes_on), 1), placed.stop)
         if any(notes[index].onset - notes[index - 1].end >= _REST for index in joints):
-            choices.append(Choice.OVER_A_REST)
+            choices.append(FitChoice.OVER_A_REST)
         if placed.chance < _DOUBTFUL and not _is_left_out(syllable, placed):
-            choices.append(Choice.DOUBTFUL)
+            choices.append(FitChoice.DOUBTFUL)
         beat = notes[max(placed.note, 0)].onset
         yield from (UnderlayGuess(choice, beat, word.text) for choice in choices)
 
 
 _ON_A_SHARED_NOTE = {
-    Sharing.CUT: Choice.CUT,
-    Sharing.JOINED: Choice.JOINED,
-    Sharing.SWALLOWED: Choice.SWALLOWED,
-    Sharing.ABSENT: Choice.UNMARKED,
+    Sharing.CUT: FitChoice.CUT,
+    Sharing.JOINED: FitChoice.JOINED,
+    Sharing.SWALLOWED: FitChoice.SWALLOWED,
+    Sharing.ABSENT: FitChoice.UNMARKED,
 }

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from descant.fitting.syllables import Placement, Sharing
+from descant.fitting.syllables import Sharing, SyllablePlace
 from descant.fitting.tune import Tune
 from descant.language.parse.nodes import full_end
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import Line, Mark, Syllable, SyllableKind
-from descant.language.underlay_words import TypedWord, text_of
+from descant.language.underlay_words import WordToFit, text_of
 from descant.source.text import Edit
 
 # What closes a word, and so stands before the signs that hold it.
@@ -17,14 +17,14 @@ _BEFORE_A_READING = r"(?:[0-9]{0,8}<HAN>{1,16}|(?<![A-Za-z])<LATIN>|[はへを])
 
 
 class Sung(NamedTuple):
-    placed: Placement
+    placed: SyllablePlace
     # The sign before it: `&`, `~`, or none. A sign that is `ABSENT` is taken out.
     sharing: Sharing | None
     # How many `_` follow it.
     holds: int
 
 
-def edits_for(word: TypedWord, sung: Sequence[Sung]) -> Iterator[Edit]:
+def edits_for(word: WordToFit, sung: Sequence[Sung]) -> Iterator[Edit]:
     """The edits, in order, that give a word these syllables."""
     line, first, last = word.line, word.typed[0], word.typed[-1]
     if sung[0].sharing is Sharing.ABSENT:
@@ -92,7 +92,7 @@ def _taken_out(line: Line, sign: Syllable | Mark) -> Edit:
 
 
 def bar_lines_missed(
-    word: TypedWord, sung: Sung, before: Sung | None, tune: Tune
+    word: WordToFit, sung: Sung, before: Sung | None, tune: Tune
 ) -> Iterator[tuple[Line, Edit]]:
     """Take out each `|` before a word that may no longer start a bar."""
     if not word.bar_lines or not before:

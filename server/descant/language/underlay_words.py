@@ -28,7 +28,7 @@ _ELIDING = {"spanish": "spanish", "italian": "spanish", "portuguese": "spanish"}
 BarLines = Mapping[tuple[Line, Syllable], Sequence[tuple[Line, Mark]]]
 
 
-class TypedWord(NamedTuple):
+class WordToFit(NamedTuple):
     """A word in Latin letters that can be cut anew, or else one syllable as it is typed."""
 
     line: Line
@@ -74,7 +74,7 @@ def bar_lines_in(lines: Iterable[Line]) -> BarLines:
 
 def words_to_fit(
     line: Line, language: str, row: int, opens_stanza: bool, bar_lines: BarLines
-) -> Iterator[TypedWord]:
+) -> Iterator[WordToFit]:
     """The line's words. A syllable after `&` has its note already, and is none of them."""
     written = syllables_of(line)
     before_of = dict(zip(written[1:], written, strict=False))
@@ -108,7 +108,7 @@ def words_to_fit(
             )
             fitting = _of_word(typed, own, head) if len(pieces) == 1 else [head]
             checks = bar_lines.get((line, first), ())
-            yield TypedWord(line, typed, own, fitting, last, first is not whole[0], checks)
+            yield WordToFit(line, typed, own, fitting, last, first is not whole[0], checks)
             is_first = False
 
 

@@ -13,7 +13,7 @@ _PRE_CHORUS = re.compile("(?i)pre[- ]?|Bメロ")
 _MOST_TIMES_THROUGH = 4
 
 
-class Arrangement(NamedTuple):
+class StanzaOrder(NamedTuple):
     stanzas: Sequence[SheetStanza]
     # What it adds to the sheet, as a sentence. Empty if it adds nothing.
     remark: str = ""
@@ -35,7 +35,7 @@ def once_each(stanzas: Sequence[SheetStanza]) -> list[SheetStanza]:
     return list(firsts.values())
 
 
-def with_repeats(stanzas: Sequence[SheetStanza]) -> Iterator[Arrangement]:
+def with_repeats(stanzas: Sequence[SheetStanza]) -> Iterator[StanzaOrder]:
     """The longer orders that a musician would read into a sheet."""
     if any(row.line.start is not None for stanza in stanzas for row in stanza.rows):
         return
@@ -46,23 +46,23 @@ def with_repeats(stanzas: Sequence[SheetStanza]) -> Iterator[Arrangement]:
         yield from _with_a_refrain(stanzas, choruses[0])
     elif choruses:
         chorus = stanzas[choruses[-1]]
-        yield Arrangement([*stanzas, chorus], f"[{chorus.name}] is sung once more, at the end.")
+        yield StanzaOrder([*stanzas, chorus], f"[{chorus.name}] is sung once more, at the end.")
     for times in range(2, _MOST_TIMES_THROUGH + 1):
-        yield Arrangement([*stanzas] * times, f"The lyrics are sung {times} times, as the tune is.")
+        yield StanzaOrder([*stanzas] * times, f"The lyrics are sung {times} times, as the tune is.")
 
 
-def _with_a_refrain(stanzas: Sequence[SheetStanza], at: int) -> Iterator[Arrangement]:
+def _with_a_refrain(stanzas: Sequence[SheetStanza], at: int) -> Iterator[StanzaOrder]:
     chorus, later = stanzas[at], stanzas[at + 1 :]
     given = f"The lyrics give [{chorus.name}] once, and it is sung again"
     sung = [*stanzas[: at + 1], *(each for stanza in later for each in (stanza, chorus))]
     if later:
-        yield Arrangement(sung, f"{given} after each later stanza.")
-        yield Arrangement([*sung, chorus], f"{given} after each later stanza, and to end.")
+        yield StanzaOrder(sung, f"{given} after each later stanza.")
+        yield StanzaOrder([*sung, chorus], f"{given} after each later stanza, and to end.")
     if len(later) != 1:
-        yield Arrangement([*stanzas, chorus], f"{given} at the end.")
+        yield StanzaOrder([*stanzas, chorus], f"{given} at the end.")
 
 
-def _with_choruses_restored(stanzas: Sequence[SheetStanza], first: int) -> Iterator[Arrangement]:
+def _with_choruses_restored(stanzas: Sequence[SheetStanza], first: int) -> Iterator[StanzaOrder]:
     """The chorus after each stanza of the kind that first leads to it, where the sheet lacks it.
 
     A pre-chorus that is given once comes again with it. `first` is the index of the first chorus.
@@ -87,9 +87,9 @@ def _with_choruses_restored(stanzas: Sequence[SheetStanza], first: int) -> Itera
     is_refrain = len(after) == len(stanzas) - first - 1 and len(leads) == 1
     if after and not is_refrain:
         added = f"[{chorus.name}] is sung again after {listed(list(dict.fromkeys(after)))}"
-        yield Arrangement(sung, f"{added}, where the lyrics lack it.")
+        yield StanzaOrder(sung, f"{added}, where the lyrics lack it.")
         for times in (1, 2):
-            yield Arrangement([*sung, *[chorus] * times], f"{added}, and at the end.")
+            yield StanzaOrder([*sung, *[chorus] * times], f"{added}, and at the end.")
 
 
 def _kind(stanza: SheetStanza) -> str:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.edit.rewording.places import Places, Turn, WordPlace
-from descant.fitting.tune import Slur, Tune, TuneNote
+from descant.fitting.tune import FitNote, Slur, Tune
 from descant.language.analysis import Analysis
 from descant.language.outline import LEADS
 from descant.score.model import NO_WORDS
@@ -107,7 +107,7 @@ def tune_of(
     holds = {place for place in line if place.piece and place.piece.holds_vowel}
     if 2 * len(holds) > len(line) and not has_words(line):
         holds = set()
-    notes: list[TuneNote] = []
+    notes: list[FitNote] = []
     places: list[WordPlace] = []
     for place in line:
         if notes and notes[-1].end > place.onset:
@@ -125,7 +125,7 @@ def tune_of(
         if not place.is_sung:
             slur = Slur.LIKELY if hints else Slur.WRITTEN
         opens = place in hints.line_starts if hints else _opens_line(place, places)
-        whole = TuneNote(place.onset, place.end, place.pitch, slur, place.has_breath, opens)
+        whole = FitNote(place.onset, place.end, place.pitch, slur, place.has_breath, opens)
         pieces = len(place.laid.syllables) if place in cut else 1
         notes += _divided(whole, pieces) if pieces > 1 else [whole]
         places += [place] * pieces
@@ -139,10 +139,10 @@ def _is_cut(place: WordPlace, following: WordPlace) -> bool:
     return bool(place.laid.extras) and place.is_sung and runs_on and not place.excepted
 
 
-def _divided(note: TuneNote, pieces: int) -> list[TuneNote]:
+def _divided(note: FitNote, pieces: int) -> list[FitNote]:
     length = (note.end - note.onset) / pieces
     onsets = [note.onset + at * length for at in range(1, pieces)]
-    later = (TuneNote(onset, onset + length, note.pitch) for onset in onsets)
+    later = (FitNote(onset, onset + length, note.pitch) for onset in onsets)
     return [note._replace(end=note.onset + length), *later]
 
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from descant.compose.cover import melody
-from descant.compose.cover.arrangements import Arrangement, is_chorus, once_each, with_repeats
+from descant.compose.cover.arrangements import StanzaOrder, is_chorus, once_each, with_repeats
 from descant.compose.cover.melody import TuneHints, syllables_wanted
 from descant.compose.cover.other_voices import PlacedRow, passed_on
 from descant.compose.cover.rows import SheetRow, SheetStanza, remarks_on, without_brackets
@@ -24,7 +24,7 @@ from descant.formats.importing.input_file import ImportReport
 from descant.formats.lyric_files.reader import left_out
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
-from descant.language.underlay import Choice, LyricRow, Underlay, fit_lines
+from descant.language.underlay import FitChoice, LyricRow, Underlay, fit_lines
 from descant.score.model import NO_WORDS
 from descant.source.grouping import grouped
 from descant.source.wording import bar_list
@@ -206,7 +206,7 @@ def _times_needed(stanzas: Sequence[SheetStanza], line: Sequence[WordPlace]) -> 
     wanted = max(syllables_wanted(line), 1)
     # Each verse, or each two, is one time through. Without stanzas, only the count tells.
     counts = [verses, verses // 2 if verses % 2 == 0 else 0]
-    orders = [Arrangement(stanzas), *with_repeats(stanzas)][: 1 + (verses < len(stanzas))]
+    orders = [StanzaOrder(stanzas), *with_repeats(stanzas)][: 1 + (verses < len(stanzas))]
     if len(stanzas) == 1:
         lines, times = len(stanzas[0].rows), round(stanzas[0].syllables / wanted)
         counts = [times] if times and lines % times == 0 and lines > times else []
@@ -385,10 +385,11 @@ def _report(underlay: Underlay, passage: _Passage, report: ImportReport) -> None
     if is_timed and underlay.shift is None:
         report.say("The times of the lines suit the tune nowhere, so they are not used.")
     if underlay.hardly_fits:
+        advice = "" if is_timed else " Times from an LRC or SRT file would help."
         report.say(
             "Much of this fit is in doubt. See that the words are this tune's, and that no "
-            "stanza or repeat is missing. Times from an LRC or SRT file would help."
+            f"stanza or repeat is missing.{advice}"
         )
     for choice, own in grouped(underlay.guesses, lambda guess: guess.choice).items():
-        for guess in own if choice is not Choice.SILENT else ():
+        for guess in own if choice is not FitChoice.SILENT else ():
             report.at_beat(choice.value, "", guess.beat, guess.text, "syllable")

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from descant.edit.rewording.places import WordPlace
-from descant.language.underlay import Choice, Underlay
+from descant.language.underlay import FitChoice, Underlay
 from descant.score.time import Fraction
 
 _OF_A_GUESS = {
-    Choice.HELD: 0.5,
-    Choice.SWALLOWED: 0.5,
-    Choice.STRETCHED: 0.5,
-    Choice.DOUBTFUL: 0.25,
-    Choice.SILENT: 1.0,
-    Choice.CUT: 1.5,
-    Choice.OVER_A_REST: 2.0,
+    FitChoice.HELD: 0.5,
+    FitChoice.SWALLOWED: 0.5,
+    FitChoice.STRETCHED: 0.5,
+    FitChoice.DOUBTFUL: 0.25,
+    FitChoice.SILENT: 1.0,
+    FitChoice.CUT: 1.5,
+    FitChoice.OVER_A_REST: 2.0,
 }
 _OF_A_LINE_OFF_ITS_PHRASE = 1.5
 # In beats: the singer has stopped.
