@@ -303,7 +303,7 @@ def test_a_patch_does_not_start_inside_a_word_that_a_project_cuts_with_a_hyphen(
 def test_a_rapped_run_states_it_once():
     text = imported(sung(LOW) + "lead: (C4 D4 E4 D4):4{rap} | (C4:3 D4 E4:4):2{rap} r:2 |\n")
     assert "(C4 D4 E4 D4):4{rap}" in text
-    assert "(C4:.75 D4:.25 E4):2{rap}" in text
+    assert "C4:.75{rap} D4:.25{rap} E4{rap}" in text
 
 
 VERSES = [SectionMark("Verse 1", 0), SectionMark("Verse 2", 16, "Verse 1")]

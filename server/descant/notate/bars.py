@@ -172,20 +172,8 @@ class _BarWriter:
         words: list[str] = []
         for before, run in _around_rapped_runs(items):
             words += self._figures(before, origin)
-            words += [self._rapped(run)] if run else []
+            words += [self._group(run)] if run else []
         return words
-
-    def _rapped(self, items: Sequence[_Item]) -> str:
-        """Write a run of notes as one group, so that their `{rap}` is stated once."""
-        if _are_even(items):
-            return self._group(items)
-        shares = (Fraction(item.end - item.start, self._beat) for item in items)
-        words = [
-            f"{item.head}{'' if share == 1 else f':{exact_number(share)}'}"
-            for item, share in zip(items, shares, strict=True)
-        ]
-        total = self._length(items[-1].end - items[0].start)
-        return f"({' '.join(words)}){total}{items[0].options}"
 
     def _figures(self, items: Sequence[_Item], origin: int) -> list[str]:
         words: list[str] = []
@@ -259,12 +247,13 @@ class _BarWriter:
 def _around_rapped_runs(
     items: Sequence[_Item],
 ) -> Iterator[tuple[Sequence[_Item], Sequence[_Item]]]:
-    """Each run of notes that differ from their voice in `rap` alone, after the items before it."""
+    """Each even run of notes that differ from their voice only in `rap`, after what is before."""
     notes = [at for at, item in enumerate(items) if item.options or item.head not in (_REST, _HOLD)]
     done = 0
     for options, found in groupby(notes, lambda at: items[at].syllable + items[at].options):
         run = list(found)
-        if options in _RAP_ALONE and len(run) >= _FEWEST_IN_A_RUN:
+        is_run = options in _RAP_ALONE and len(run) >= _FEWEST_IN_A_RUN
+        if is_run and _are_even(items[run[0] : run[-1] + 1]):
             yield items[done : run[0]], items[run[0] : run[-1] + 1]
             done = run[-1] + 1
     yield items[done:], ()

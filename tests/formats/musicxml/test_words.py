@@ -170,7 +170,9 @@ def test_a_compound_that_both_sides_mark_stays_whole():
     assert Imported(data).voices == {"Voice": "C4:2=grandtree D4:2=+"}
 
 
-@pytest.mark.parametrize("typed", ["[1. Shine", "1.3.7.Shine", "2 Shine", "(Girl) Shine"])
+@pytest.mark.parametrize(
+    "typed", ["[1. Shine", "1.3.7.Shine", "2 Shine", "(Girl) Shine", "She. Shine"]
+)
 def test_a_label_before_a_word_is_not_sung(typed):
     data = score("C4:4=x").replace(b"<text>x", f"<text>{typed}".encode())
     assert Imported(data).voices == {"Voice": "C4:4=Shine"}

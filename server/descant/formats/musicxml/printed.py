@@ -24,10 +24,10 @@ TRANSLATION = "translation"
 
 _MOST_LINES = 200
 _LONGEST_PUNCTUATION = 12
-# Verse numbers such as `1.`, `1.-3.` and `2.4.`, or who sings, as in `(Girl) I've`.
+# Verse numbers such as `1.`, `1.-3.` and `2.4.`, or who sings, as in `(Girl) I've` and `He: Why`.
 _LABEL = re.compile(
     r"[(\[]?(\d{1,2})(?:(?:\.?\s?[-–,+&/]|\.)\s?\d{1,2}){0,9}(?:[.):、]+(?!\d)|\s(?=\s*[^\W\d]))\s*"
-    r"|\W\d\W$|\([A-Z][a-z]{1,11}\)\s+(?=\W?[A-Z])"
+    r"|\W\d\W$|\([A-Z][a-z]{1,11}\)\s+(?=\W?[A-Z])|(?:He|She|Both)[.:]\s+(?=\W?[A-Z])"
 )
 _CLAUSE_END = re.compile(r"[,.;:!?…—、。][\W_]*$")
 _ELISION = re.compile(r"[\s‿⁀~_\u035c\u0361\ue550-\ue552]+|(?<=\w)[.,;!?](?=\w)")
