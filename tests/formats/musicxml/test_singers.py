@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.musicxml import Imported, check_import, score
+from support.musicxml import Imported, check_import, measure_of, score
 
 LONG = "C4:4=now | D4:4=light | E4:4=falls | F4:4=on"
 SUNG = "C4:4=now D4:4=light E4:4=falls F4:4=on"
@@ -158,3 +158,24 @@ def test_a_note_that_one_verse_divides_stays_whole_in_another():
     bar = "D4:2=//oh D4:2=/fair/my << D4:4=day/so"
     [sung] = Imported(score(f"C4:4=a/b/c | {bar} | C4:4=d/e/f")).voices.values()
     assert sung.startswith("C4:4=a D4:4=day C4:4=d C4:4=b D4:2=so D4:2=fair C4:4=e")
+
+
+def test_a_grace_note_is_left_out_with_the_cue_note_that_it_leads_to():
+    cue = "{" + measure_of("C5:4").replace("<note>", "<note><cue/>").replace(">1</v", ">2</v") + "}"
+    back = "{<backup><duration>48</duration></backup>}"
+    found = Imported(
+        score(f"C4:4=now | D4:4=light | E4:4=falls << E4:4 gC5 | F4:4=on {back} {cue}")
+    )
+    assert found.voices == {"Voice": SUNG}
+    assert any("are left out: bar 4 of" in each for each in found.remarks)
+
+
+def test_a_tie_that_gives_way_to_a_shared_syllable_is_reported():
+    def remarks(alto):
+        music = score(Soprano="G4=we G4:2=go D4=on", Alto=alto).decode()
+        tied = '<duration>24</duration><tie type="stop"/>'
+        return Imported(music.replace("<duration>24</duration>", tied).encode()).remarks
+
+    again = "A tied note is sung again, to take a shared syllable: bar 1 of the score, in `Alto`."
+    assert again in remarks("C4~ C4:2 B3")
+    assert again not in remarks("C4 C4 D4 B3")

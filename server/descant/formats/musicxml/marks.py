@@ -65,7 +65,9 @@ class MarkCollector:
         self._breaths_in_rests: dict[str, list[BarPlace]] = defaultdict(list)
         self._graces: dict[str, list[GraceNote]] = defaultdict(list)
         self._words_after_graces: dict[str, dict[BarPlace, dict[int, PrintedLyric]]] = {}
-        self._awaits_main_note: set[str] = set()
+        # The index of the first grace note that waits for a note, and of those before the last one.
+        self._awaits_main_note: dict[str, int] = {}
+        self._lead_from: dict[str, int] = {}
         self._unsung: dict[str, list[tuple[int, str]]] = defaultdict(list)
         # By staff.
         self._dynamics: dict[str, dict[int, list[DynamicMark]]] = defaultdict(dict)
@@ -80,8 +82,9 @@ class MarkCollector:
         self, note: Element, voice: str, at: BarPlace, end: Fraction, words: dict[int, PrintedLyric]
     ) -> None:
         """Read the marks of a note or a rest that has some length."""
+        self._lead_from[voice] = self._awaits_main_note.get(voice, len(self._graces[voice]))
         if voice in self._awaits_main_note:
-            self._awaits_main_note.remove(voice)
+            del self._awaits_main_note[voice]
             self._words_after_graces.setdefault(voice, {})[at] = words
         if note.find("notations") is None:
             return
@@ -101,8 +104,14 @@ class MarkCollector:
             self._options[voice][at] = options.over(self._options[voice].get(at, NO_OPTIONS))
 
     def grace(self, voice: str, grace: GraceNote) -> None:
+        self._awaits_main_note.setdefault(voice, len(self._graces[voice]))
         self._graces[voice].append(grace)
-        self._awaits_main_note.add(voice)
+
+    def drop_graces(self, voice: str) -> None:
+        """Forget the grace notes that lead to the last note, as that is left out."""
+        leading = self._graces[voice][self._lead_from[voice] :]
+        if not any(grace.syllables or grace.steals_back for grace in leading):
+            del self._graces[voice][self._lead_from[voice] :]
 
     def direction(self, direction: Element, at: BarPlace, divisions: Fraction) -> None:
         """Read the dynamics and the swing of a `<direction>` or a `<sound>`."""

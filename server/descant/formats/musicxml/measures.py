@@ -226,6 +226,8 @@ class _PartReader:
         elif pitch is None:
             voice.omissions.append((self._index, "Notes with no readable pitch are left out"))
         elif not syllables and _is_silent(element):
+            if not in_chord and element.find("cue") is not None:
+                self._marks.drop_graces(name)
             voice.omissions.append(
                 (self._index, "Cue notes, hidden notes and slashes are left out")
             )

@@ -97,6 +97,9 @@ class _Borrower:
                 taker.syllable, taker.is_borrowed = model._replace(text=waiting + model.text), True
                 waiting, last = "", taker
                 self._report.in_bar(taker.printed.bar, self._shared, self._line.track)
+                if taker.printed.tie_stops:
+                    fact = OnWords("A tied note is sung again, to take a shared syllable")
+                    self._report.in_bar(taker.printed.bar, fact, self._line.track)
                 continue
             fact = "A shared syllable has no note, and is sung with the rest of its word"
             self._report.in_bar(span[0].printed.bar, fact, self._line.track)
