@@ -160,3 +160,42 @@ def test_a_part_with_a_tied_note_keeps_its_notes_and_its_syllables():
     alto += note(1440, 2400, 65, 1) + tune(64, 62, 64, start=2400, channel=1)
     song = read(choir("Soprano")[0] + words(*LINE), named("Alto") + alto)
     assert sung(song)[1] == ((64, 64, 65, 67, 65, 64, 62, 64), SUNG)
+
+
+def with_alto(*events):
+    return read(choir("Soprano")[0] + words(*LINE), named("Alto") + list(events))
+
+
+def test_parts_that_move_together_or_have_passing_notes_raise_no_doubt():
+    alto = tune(67, 67, 67, channel=1) + tune(69, 68, start=1440, step=240, channel=1)
+    assert "Check" not in with_alto(*alto, *tune(67, 65, 62, 64, start=1920, channel=1)).remarks
+    assert "Check" not in with_alto(*tune(*PARTS[1], channel=1)).remarks
+
+
+def test_a_part_that_comes_in_early_starts_its_first_word_there():
+    soprano = named("Soprano") + tune(*PARTS[0], start=480) + words(*LINE, start=480)
+    song = read(soprano, named("Alto") + tune(65, *PARTS[1], channel=1))
+    assert sung(song)[1][1] == ["Under", "-", *SUNG[1:]]
+    assert "does not move with the lyrics: 9 notes of `Alto`, in bars 1-3" in song.remarks
+
+
+def test_a_repeated_note_with_no_syllable_is_reported():
+    lead = named("Soprano") + tune(*PARTS[0] * 3) + words(*LINE * 3)
+    song = read(lead, named("Alto") + tune(*PARTS[1] * 3, 64, channel=1))
+    assert "does not move with the lyrics: 1 note of `Alto`, at bar 7 beat 1" in song.remarks
+
+
+def test_a_lone_note_among_two_voices_is_reported():
+    song = read(named("S A") + words(*LINE) + tune(*PARTS[0]) + tune(*PARTS[1][:4]))
+    assert [part for part, _ in sung(song)] == [PARTS[0], PARTS[1][:4]]
+    assert "while a lower one rests: 4 notes of `S A`, at bar 2 beat 1," in song.remarks
+
+
+def test_notes_that_go_on_while_the_words_rest_are_reported():
+    song = with_alto(*tune(*PARTS[1], 65, 67, channel=1))
+    assert "does not move with the lyrics: 10 notes of `Alto`, in bars 1-3" in song.remarks
+
+
+def test_a_lower_voice_that_goes_on_alone_on_the_words_channel_is_reported():
+    song = read(named("S A") + words(*LINE) + tune(*PARTS[0]) + tune(*PARTS[1], 65, 67))
+    assert "does not move with the lyrics: 10 notes of `S A low`, in bars 1-3" in song.remarks

@@ -6,5 +6,6 @@ the file does not say where they end.
 
 `lanes` has the channels, `singers` gives each track of words its lane, `choir` finds those that
 sing along, and `divisi` parts the voices that share one. `underlay` puts the words on each line,
-as `pairing` matches their times and `imitation` finds them for a part that answers another.
+as `pairing` matches their times. `borrowing` serves a part that has none of its own, and
+`imitation` one that answers another.
 """

@@ -75,6 +75,8 @@ def divided(lane: Lane, report: ImportReport) -> list[Lane]:
             report.at_beat(UNDER, lane.name, note.onset, pitch_name(note.pitch))
         if has_unisons and len(notes) < len(free):
             notes = _with_unisons(notes, free)
+        elif len(notes) < len(free):
+            report.at_beat("Given to the upper voice, while a lower one rests", lane.name, beat)
         for line, note in zip(free, notes, strict=False):
             line.append(note)
         sounding = [

@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
-from descant.formats.importing.input_file import ImportReport
 from descant.formats.importing.words import MARKS
 from descant.formats.midi.pairing import NEAR, share_near
 from descant.formats.midi.syllables import TimedSyllable, times_of, words_of
@@ -23,14 +22,25 @@ _IN_STEP, _WELL_IN_STEP = 0.7, 0.9
 _REST = 0.4
 
 
+def phrases_of(line: Sequence[PlayedNote]) -> list[range]:
+    """Return the runs of notes that no rest parts."""
+    rows = rows_while(range(len(line)), lambda row, at: line[at].onset - line[row[-1]].end < _REST)
+    return [range(row[0], row[-1] + 1) for row in rows]
+
+
 def with_imitations(
-    timed: Sequence[TimedSyllable], line: Sequence[PlayedNote], track: str, report: ImportReport
-) -> list[TimedSyllable]:
-    """Return borrowed syllables, with each phrase that is out of step given those of its rhythm."""
+    timed: Sequence[TimedSyllable], line: Sequence[PlayedNote]
+) -> tuple[list[TimedSyllable], set[int]]:
+    """Give each phrase that is out of step the syllables that have its rhythm.
+
+    Returns all the borrowed syllables, and the notes of those phrases.
+    """
     times, models = times_of(timed), _Models(timed)
     answers: list[TimedSyllable] = []
     replaced: set[int] = set()
-    for phrase in rows_while(line, lambda row, note: note.onset - row[-1].end < _REST):
+    out_of_step: set[int] = set()
+    for span in phrases_of(line):
+        phrase = line[span.start : span.stop]
         onsets = [float(note.onset) for note in phrase]
         first = bisect_left(times, onsets[0] - NEAR)
         stop = bisect_left(times, float(phrase[-1].end) - NEAR)
@@ -44,9 +54,7 @@ def with_imitations(
         )
         if is_in_step and not is_answer:
             continue
-        for note in phrase:
-            what = "Check the words, as the part does not move with the lyrics"
-            report.at_beat(what, track, note.onset)
+        out_of_step.update(span)
         at = 0
         while model := models.longest(onsets[at : at + _MOST_NOTES]):
             notes = phrase[at : at + len(model)]
@@ -57,7 +65,7 @@ def with_imitations(
             replaced.update(range(first, bisect_left(times, end - NEAR)))
     # A word gives way as a whole, and an answer must not land inside another.
     kept = [timed[at] for word in words_of(timed) if replaced.isdisjoint(word) for at in word]
-    return sorted([*kept, *answers], key=lambda each: each.beat)
+    return sorted([*kept, *answers], key=lambda each: each.beat), out_of_step
 
 
 class _Models:

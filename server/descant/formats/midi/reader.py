@@ -25,11 +25,12 @@ from descant.formats.midi.lyric_events import (
     one_verse,
     without_labels,
 )
+from descant.formats.midi.pairing import share_near
 from descant.formats.midi.singers import CONVINCING, LaneWords, singers_of
 from descant.formats.midi.syllables import TimedSyllable, syllables_of, times_of
 from descant.formats.midi.underlay import underlay
 from descant.formats.vocaloid import is_vsq, read_vsq
-from descant.score.imported import ImportedMusic
+from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.remarks import OnWords
 from descant.score.time import Fraction
 from descant.source import limits
@@ -65,7 +66,12 @@ def read(file: InputFile) -> ImportedMusic:
             # Notes on a track of words, if they are not sung, are only there to time them.
             wordless = [at for at in others if lanes[at].track not in sources]
             _point_out_other_voices(lanes, sorted(words), wordless, report)
-    sung = [each for at in sorted(words) for each in _voices(lanes[at], lanes, words[at], report)]
+    owners = {id(own.syllables): lanes[at] for at, own in words.items() if not own.are_borrowed}
+    sung = [
+        each
+        for at, own in sorted(words.items())
+        for each in _voices(lanes[at], lanes, own, owners.get(id(own.syllables)), report)
+    ]
     markers = [(beat, name_text(text, codec)) for beat, text in midi.markers]
     title = name_text(karaoke_title(midi.tracks), codec)
     return assemble(file._replace(tracks=()), sung, midi.timing._replace(markers=markers), title)
@@ -110,9 +116,9 @@ def _sources(midi: MidiEvents, file: InputFile) -> tuple[str, dict[int, list[Tim
 
 
 def _voices(
-    lane: Lane, lanes: Sequence[Lane], words: LaneWords, report: ImportReport
+    lane: Lane, lanes: Sequence[Lane], words: LaneWords, owner: Lane | None, report: ImportReport
 ) -> list[SequencedTrack]:
-    """Make a track of each voice on a lane."""
+    """Make a track of each voice on a lane. `owner` is the lane whose words these are."""
     syllables, name = words.syllables, quoted(lane.name)
     _, share, lag = fit(lane, times_of(syllables))
     if lag and (not words.are_borrowed or share >= CONVINCING):
@@ -136,14 +142,32 @@ def _voices(
     if lower:
         parted = f"{len(lower) + 1} voices, which are parted by their pitch."
         report.of_track(lane.name, f"holds {parted}", f"each hold {parted}")
+    borrows = lower or words.are_borrowed
+    lender = _worded_line(owner, lanes, times_of(syllables)) if owner and borrows else []
     return [
-        _sung(top, LaneWords(syllables, words.are_borrowed), report),
-        *(_sung(each, LaneWords(syllables, are_borrowed=True), report) for each in lower),
+        _sung(top, LaneWords(syllables, words.are_borrowed), lender, report),
+        *(_sung(each, LaneWords(syllables, are_borrowed=True), lender, report) for each in lower),
     ]
 
 
-def _sung(lane: Lane, words: LaneWords, report: ImportReport) -> SequencedTrack:
+def _worded_line(lane: Lane, lanes: Sequence[Lane], times: Sequence[float]) -> list[PlayedNote]:
+    """Return a lane's top voice, less its wordless unisons, which may be a lower voice's alone."""
+    unheard = ImportReport()
+    top, *lower = voices_on(lane, lanes, True, unheard)
+    shared = {(note.onset, note.pitch) for each in lower for note in each.notes}
+    return [
+        note
+        for note in top_line(top.notes, times, top.name, unheard)
+        if (note.onset, note.pitch) not in shared or share_near([float(note.onset)], times)
+    ]
+
+
+def _sung(
+    lane: Lane, words: LaneWords, lender: Sequence[PlayedNote], report: ImportReport
+) -> SequencedTrack:
     """Make one line of a lane's notes, with its words on them."""
     line = top_line(lane.notes, times_of(words.syllables), lane.name, report)
-    line = underlay(line, words.syllables, lane.name, report, are_borrowed=words.are_borrowed)
+    line = underlay(
+        line, words.syllables, lane.name, report, are_borrowed=words.are_borrowed, lender=lender
+    )
     return SequencedTrack(lane.name, legato(line, lane.name, report), is_played=True, source=())

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from descant.formats.importing.input_file import ImportReport
 from descant.formats.importing.words import MARKS, has_vowel
-from descant.formats.midi.imitation import with_imitations
-from descant.formats.midi.pairing import NEAR, borrowed_pairs, is_sounding, pairs
-from descant.formats.midi.syllables import TimedSyllable, words_of
+from descant.formats.midi.borrowing import borrow
+from descant.formats.midi.pairing import NEAR, is_sounding, pairs
+from descant.formats.midi.syllables import TimedSyllable, times_of, words_of
 from descant.lyrics import english, syllables
 from descant.lyrics.guessing import guess_sung_language
 from descant.lyrics.languages import language_named
@@ -48,13 +48,16 @@ def underlay(
     report: ImportReport,
     *,
     are_borrowed: bool = False,
+    lender: Sequence[PlayedNote] = (),
 ) -> list[PlayedNote]:
     """Give the notes their lyrics. Of borrowed words, those in the line's rests are not its own."""
     timed = _one_at_a_time(timed, track, report)
+    onsets = [float(note.onset) for note in line]
     if are_borrowed and timed:
-        timed = with_imitations(timed, line, track, report)
-    times, onsets = [float(each.beat) for each in timed], [float(note.onset) for note in line]
-    found = borrowed_pairs(times, line) if are_borrowed else pairs(times, onsets)
+        timed, found = borrow(timed, line, lender, track, report)
+    else:
+        found = pairs(times_of(timed), onsets)
+    times = times_of(timed)
     notes = list(line)
     # Where the note of each syllable that has one starts.
     starts = {index: line[at].onset for index, at in found.items()}
