@@ -31,8 +31,9 @@ from descant.lyrics.syllables import Gap
 from descant.source.diagnostics import DescantError
 from descant.source.text import letters_key
 
-_ROUNDS, _RATE = 700, 0.5
-_PENALTY = 0.12
+_ROUNDS, _RATE = 700, 0.35
+# On the size of each weight, and on its square.
+_PENALTY, _SHRINKING = 0.25, 0.08
 _SMALLEST = 0.08
 # The share of even pairs of notes that are made one, to show where a note is best cut.
 _MERGED = 0.04
@@ -220,7 +221,7 @@ def fitted_weights(songs: Sequence[StrippedSong]) -> tuple[Floats, Scorer]:
         squares += gradient**2
         sums += gradient + (np.sqrt(squares) - sizes) * weights / _RATE
         left = np.sign(sums) * np.maximum(abs(sums) - _PENALTY * done, 0)
-        weights = _RATE * left / (np.sqrt(squares) + 10)
+        weights = _RATE * left / (np.sqrt(squares) + 10 + _SHRINKING * done)
     return weights, scorer
 
 
