@@ -211,3 +211,11 @@ def test_so_are_a_hold_and_a_breath(alias, sign):
 def test_a_phonemizer_names_the_language_though_some_syllables_are_odd(typed, language):
     more = "tracks: [{phonemizer: OpenUtau.Plugin.Builtin.ChineseCVVCPhonemizer}]"
     assert Result(ustx(*typed.split(), more=more), "a.ustx").language == language
+
+
+def test_an_odd_syllable_is_named_and_stays_in_its_language():
+    more = "tracks: [{phonemizer: OpenUtau.Plugin.Builtin.ChineseCVVCPhonemizer}]"
+    typed = "chun feng chui guo zzhu lin xiang yuan"
+    remarks = Result(ustx(*typed.split(), more=more), "a.ustx").remarks
+    assert "no standard syllable of mandarin: 1 lyric" in remarks
+    assert "English" not in remarks

@@ -99,7 +99,7 @@ def with_lyrics(
         elif language == "japanese" and any(script_of(char) == "han" for char in lyric):
             report.at_beat("Kanji that need a reading in kana", track, onset, lyric, "lyric")
         elif _is_misspelled(lyric, language):
-            what = f"Pronounced as English, being no syllable of {language}"
+            what = f"Kept as typed, though no standard syllable of {language}"
             report.at_beat(what, track, onset, lyric, "lyric")
     if sung and not has_words:
         report_no_words(track, report)
