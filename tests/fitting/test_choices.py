@@ -34,7 +34,7 @@ def marked(notes, *rows, language="english", head="", **options):
         ("english", "C4 ~D4 E4 F4 | G4:3 r", "Light the window", "Light the win-dow"),
         ("japanese", "C4 D4 E4 F4 | G4:3 r", "きっと会(あ)える", "き~っと会(あ)える"),
         ("japanese", "C4 D4 E4 r", "ギターを", "ギタ~ーを"),
-        ("japanese", "C4 C4 C4 C4 | C4 (D4 E4):2 r", "さくらのはな", "さくらのはなー"),
+        ("japanese", "C4 C4 C4 C4 | C4 D4:.25 E4:1.75 r", "さくらのはな", "さくらのはなー"),
         ("mandarin", "C4 C4 C4 C4 | (D4 E4):3 r", "春天来到了", "春天来到了 _"),
         ("spanish", "C4 D4 E4 F4 | G4 E4:2 r", "Vuela el alma mía", "Vue-la~el al-ma mí-a"),
         ("french", "C4 D4 E4 F4 | G4:3 r", "La belle saison", "La be-lle sai-son"),
