@@ -175,7 +175,7 @@ def _is_quick(songs: Sequence[StrippedSong], folder: Path) -> bool:
     costs = medians(jobs, rounds=3)
     show_costs(costs)
     lark, *fits = (cost.seconds for cost in costs.values())
-    return meets("The slowest / import lark", max(fits) / lark, 30)
+    return meets("The slowest / import lark", max(fits) / lark, 25)
 
 
 def main() -> int:
