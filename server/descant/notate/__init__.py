@@ -19,6 +19,8 @@
 `written_marks` makes their items. `mark_rows` adds the rows, with `dynamics` and `hairpins`.
 Marks that fail `marks_proof` are left out, and the song is written again.
 
+`combining` makes one music of several files', which `shared_time` gives one tempo and bars.
+
 `bars`, `chart`, `values` and `words` also serve the code that writes parts of an existing text,
 and `typed` holds such a text's syllables. Times are fractions of a beat, and bars count from 0.
 """

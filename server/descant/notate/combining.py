@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from descant.notate.overlay import Ground, laid_over, moved, notes_of
+from descant.notate.shared_time import Ground, laid_over, moved, notes_of
 from descant.notate.voice_names import own_name
 from descant.score.imported import ImportedMusic, ImportedTrack
 from descant.score.remarks import OnWords

@@ -28,7 +28,7 @@ _PLACES_TRIED = 3
 NO_WORD = frozenset((BREATH, HOLD_VOWEL, NEXT_SYLLABLE, NO_WORDS))
 
 
-class Repeat(NamedTuple):
+class TuneRepeat(NamedTuple):
     """Some bars, from `copy` on, that have much the tune of those from `source` on."""
 
     source: int
@@ -115,7 +115,7 @@ def _sounding(pitch: int, end: float, bars: Bars, bar: int, first_slot: int = 0)
     return ((1 << slots) - 1) << first_slot + pitch % 12 * _SLOTS if slots > 0 else 0
 
 
-def repeats_in(tunes: Sequence[BarTune]) -> list[Repeat]:
+def repeats_in(tunes: Sequence[BarTune]) -> list[TuneRepeat]:
     """Every repeat. Each is found from a figure that it shares with its source."""
     repeats = []
     followed_to: dict[tuple[int, int], int] = {}
@@ -139,7 +139,7 @@ def repeats_in(tunes: Sequence[BarTune]) -> list[Repeat]:
             and gained + more >= _LEAST_GAINED * (2 if semitones else 1)
             and sum(len(tune.notes) for tune in tunes[first:stop]) >= _FEWEST_NOTES
         ):
-            repeats.append(Repeat(first - distance, first, stop - first, semitones))
+            repeats.append(TuneRepeat(first - distance, first, stop - first, semitones))
     return list(dict.fromkeys(repeats))
 
 

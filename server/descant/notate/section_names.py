@@ -12,7 +12,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from descant.language.parse.plain_text import plain
-from descant.notate.repeats import ALIKE, BarTune, Repeat
+from descant.notate.repeats import ALIKE, BarTune, TuneRepeat
 from descant.score.imported import SectionMark
 from descant.source.grouping import grouped
 
@@ -87,7 +87,7 @@ class SongForm:
         starts: Sequence[int],
         sung: Sequence[bool],
         tunes: Sequence[BarTune],
-        repeats: Sequence[Repeat],
+        repeats: Sequence[TuneRepeat],
         marks: Mapping[int, SectionMark],
     ) -> None:
         self._starts = starts
@@ -214,7 +214,7 @@ def _are_one(first: _Sung, second: _Sung) -> bool:
 
 
 def _bars_shared(
-    starts: Sequence[int], tunes: Sequence[BarTune], repeats: Sequence[Repeat]
+    starts: Sequence[int], tunes: Sequence[BarTune], repeats: Sequence[TuneRepeat]
 ) -> dict[int, Counter[int]]:
     """For each section, how many of its bars repeat each earlier section."""
     pairs: set[tuple[int, int]] = set()

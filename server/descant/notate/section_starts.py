@@ -10,7 +10,7 @@ from statistics import fmean
 
 from descant.notate.openings import Openings
 from descant.notate.phrases import Phrasing, is_too_short
-from descant.notate.repeats import SHORTEST_REPEAT, BarTune, Repeat
+from descant.notate.repeats import SHORTEST_REPEAT, BarTune, TuneRepeat
 from descant.score.imported import ImportedMusic, SectionMark
 from descant.score.pitch import Key
 from descant.score.time import Bars
@@ -65,7 +65,7 @@ class FormFinder:
         self,
         phrasings: Sequence[Phrasing],
         tunes: Sequence[BarTune],
-        repeats: Sequence[Repeat],
+        repeats: Sequence[TuneRepeat],
         bars: Bars,
     ) -> None:
         """The voices come foremost first."""
@@ -245,7 +245,7 @@ class FormFinder:
                     note(of_words, first + offset + 1, 1.0)
         return [sum(worths) for worths in zip(opening, closing, of_words, strict=True)]
 
-    def _where_words_return(self, repeat: Repeat) -> Iterator[int]:
+    def _where_words_return(self, repeat: TuneRepeat) -> Iterator[int]:
         """The bars of a repeat, from 0, at which it goes from new words to its source's."""
         pairs = (
             (offset, self._tunes[repeat.copy + offset], self._tunes[repeat.source + offset])

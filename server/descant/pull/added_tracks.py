@@ -13,7 +13,7 @@ from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.notate.header import voice_row
 from descant.notate.note_marks import with_ornaments
-from descant.notate.overlay import Ground, laid_over, moved, notes_of
+from descant.notate.shared_time import Ground, laid_over, moved, notes_of
 from descant.notate.voice_names import own_name, voice_names
 from descant.notate.voices import TextNote, TextVoice, voices_of, wanted_language
 from descant.pull.added_lines import laid_out
