@@ -12,10 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from import_checks.readers import READERS, reading_of
-from import_checks.verdicts import Outcome, Verdict, verdict_on
-from measure import meets
-
-_MOST_NOT_RIGHT = 5
+from import_checks.verdicts import Outcome, Verdict, meets_goals, verdict_on
 
 
 def _arguments() -> argparse.Namespace:
@@ -72,12 +69,7 @@ def main() -> int:
         print(f"{outcome.value:44}{outcomes[outcome]:10}{outcomes[outcome] / total:8.1%}")
     for cause, count in causes.most_common():
         print(f"    {cause:40}{count:10}")
-    not_right = 100 * (total - outcomes[Outcome.RIGHT]) / total
-    goals = [
-        meets("Files that are not right, in percent", not_right, _MOST_NOT_RIGHT),
-        meets("Files that are wrong with no notice", outcomes[Outcome.SILENT], 0),
-    ]
-    return 0 if all(goals) else 1
+    return 0 if meets_goals(outcomes) else 1
 
 
 if __name__ == "__main__":

@@ -13,10 +13,8 @@ from pathlib import Path
 from import_checks.conventions import CONVENTIONS, midi_file
 from import_checks.expected import ExpectedVoice, Reading
 from import_checks.readers import reading_of
-from import_checks.verdicts import Outcome, verdict_on
-from measure import meets
+from import_checks.verdicts import Outcome, meets_goals, verdict_on
 
-_MOST_NOT_RIGHT = 5
 _MOST_VOICES = 8
 # In beats. MIDI's timing is rounded, and a slight gap is closed.
 _TOLERANCE, _END_TOLERANCE = 0.13, 0.26
@@ -81,12 +79,7 @@ def main() -> int:
     every = sum(outcomes.values(), Counter())
     if not every:
         raise SystemExit("no score there has sung words")
-    not_right = 100 * (1 - every[Outcome.RIGHT] / every.total())
-    goals = [
-        meets("Files that are not right, in percent", not_right, _MOST_NOT_RIGHT),
-        meets("Files that are wrong with no notice", every[Outcome.SILENT], 0),
-    ]
-    return 0 if all(goals) else 1
+    return 0 if meets_goals(every) else 1
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """Sorts an import into right, wrong with a notice, wrong without one, and refused."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
+
+from measure import meets
 
 from descant.source.diagnostics import DescantError
 from import_checks.comparison import faults_of
@@ -32,6 +35,8 @@ _ROUTINE = re.compile(
     r"|Trills, |Staccato and|Tremolo marks|A breath mark|Hyphens make one word|Some words seem"
 )
 _BARS = re.compile(r"\bbars? ((?:\w+(?:-\w+)?(?:, | and )?)+)")
+
+_MOST_NOT_RIGHT = 5
 
 
 class Outcome(Enum):
@@ -85,3 +90,13 @@ def _tells_of(remark: str, fault: Fault) -> bool:
 
 def _number(bar: str) -> int:
     return int(re.sub(r"\D", "", bar) or 0)
+
+
+def meets_goals(outcomes: Counter[Outcome]) -> bool:
+    """Print both goals of an import beside what some files came to."""
+    not_right = 100 * (outcomes.total() - outcomes[Outcome.RIGHT]) / outcomes.total()
+    goals = [
+        meets("Files that are not right, in percent", not_right, _MOST_NOT_RIGHT),
+        meets("Files that are wrong with no notice", outcomes[Outcome.SILENT], 0),
+    ]
+    return all(goals)

@@ -55,10 +55,7 @@ class WordToFit(NamedTuple):
 def _parts(typed: Sequence[Syllable], language: str, count: int) -> list[str]:
     if count == len(typed):
         return [each.text for each in typed]
-    word = "".join(each.text for each in typed)
-    parts = [part.rstrip("-") for part in syllables.hyphenated(word, language, count)]
-    is_cut = all(any(map(str.isalpha, part)) for part in parts)
-    return parts if is_cut else [word, *["+"] * (count - 1)]
+    return syllables.parts_or_signs("".join(each.text for each in typed), language, count)
 
 
 def bar_lines_in(lines: Iterable[Line]) -> BarLines:

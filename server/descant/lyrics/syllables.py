@@ -114,6 +114,16 @@ def hyphenated(word: str, language: str, count: int) -> tuple[str, ...]:
     return tuple(with_hyphens(parts))
 
 
+def parts_or_signs(word: str, language: str, count: int) -> list[str]:
+    """A word's part for each of so many notes, each with a letter in it.
+
+    A word that its spelling gives no such places to cut takes `+` signs, which sing the same.
+    """
+    parts = [part.rstrip("-") for part in hyphenated(word, language, count)]
+    is_cut = all(any(map(str.isalpha, part)) for part in parts)
+    return parts if is_cut else [word, *[NEXT_SYLLABLE] * (count - 1)]
+
+
 def as_typed(word: SungWord, notes: Sequence[Note], text: str) -> tuple[str, ...] | None:
     """A word's text for each of its notes, cut as the song's text cuts it.
 

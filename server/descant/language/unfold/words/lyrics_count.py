@@ -225,11 +225,8 @@ def _as_english(
 
 def _cut(unsplit: _UnsplitWord, wanted: int) -> str:
     """A word's text for so many notes."""
-    text = unsplit.word.text
-    parts = (wanted > 1 and syllables.split(text, unsplit.language, wanted)) or []
-    can_be_cut = parts and all(any(map(str.isalpha, part)) for part in parts)
-    # A word that its spelling gives no place to cut takes a `+`, which sings the same.
-    return "-".join(parts) if can_be_cut else text + " +" * (wanted - 1)
+    parts = syllables.parts_or_signs(unsplit.word.text, unsplit.language, wanted)
+    return (" " if "+" in parts else "-").join(parts)
 
 
 def _split(words: list[_UnsplitWord], counts: tuple[int, ...], sure: bool) -> Fix | None:
