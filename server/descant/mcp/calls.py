@@ -13,14 +13,20 @@ from pydantic_core import ErrorDetails
 
 from descant.actions.config import load_config
 from descant.host.roots import Roots
-from descant.mcp import import_tools, project_tools, song_builder, song_tools
+from descant.mcp import (
+    edit_tool,
+    import_tools,
+    preview_tool,
+    project_tools,
+    song_builder,
+    song_tools,
+)
 from descant.mcp.song_replies import in_tool_words
-from descant.mcp.tool import Media, Reply, Tool, Workspace
+from descant.mcp.tool import MAX_REPLY, Media, Reply, Tool, Workspace
 from descant.source.diagnostics import DescantError
 from descant.source.text import encodable
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
 
-MAX_REPLY = 20_000
 _MOST_PROBLEMS = 20
 # What models call an argument when they don't look.
 _OTHER_NAMES = {
@@ -39,8 +45,15 @@ _OTHER_NAMES = {
 
 
 def all_tools(tutorial: bool) -> list[Tool[Any]]:
-    of_songs = (*song_tools.TOOLS, *song_builder.TOOLS, *import_tools.TOOLS, song_tools.preview)
-    return [*of_songs, *project_tools.TOOLS, *(project_tools.TUTORIAL if tutorial else ())]
+    return [
+        *song_tools.TOOLS,
+        *edit_tool.TOOLS,
+        *song_builder.TOOLS,
+        *import_tools.TOOLS,
+        *preview_tool.TOOLS,
+        *project_tools.TOOLS,
+        *(project_tools.TUTORIAL if tutorial else ()),
+    ]
 
 
 def listing(tool: Tool[Any]) -> types.Tool:
@@ -105,12 +118,14 @@ def call(
         logging.getLogger(__name__).exception("%s failed", name)
         message = f"A fault in Descant stopped {name}. The server's log has the details."
         reply = Reply(message, {"error": message}, is_error=True)
-    text = reply.text
+    text = "\n".join(filter(None, [reply.text, reply.next_step]))
+    told = {"summary": reply.text.partition("\n")[0], **reply.data}
+    told |= {"next": reply.next_step} if reply.next_step else {}
     if len(text) > MAX_REPLY:
         ending = f"\n… The rest is cut. {reply.rest}"
         text = text[: MAX_REPLY - len(ending)] + ending
     # Half a surrogate pair, which a project's JSON can hold, would break the connection.
-    data = json.loads(json.dumps(reply.data, ensure_ascii=False).encode(errors="replace"))
+    data = json.loads(json.dumps(told, ensure_ascii=False).encode(errors="replace"))
     content = types.TextContent(type="text", text=encodable(text))
     return types.CallToolResult(
         content=[content, *map(_attached, reply.media)],

@@ -1,5 +1,6 @@
 """What a tool is: checked arguments in, and short text with the same facts as data out."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -15,6 +16,7 @@ from descant.source.wording import listed
 
 SONG = (".song",)
 PROJECT = (".svp",)
+MAX_REPLY = 20_000
 PAGE_CHARACTERS = 18_000
 
 
@@ -38,12 +40,22 @@ class Media(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """A client shows a model the text or the data, so each must tell all by itself."""
+
+    # Its first line says what came of the call, and is also the data's `summary`.
     text: str
     data: dict[str, Any]
     is_error: bool = False
     # How to get what is left out, if the text has to be cut.
     rest: str = "Ask for less at a time."
     media: Sequence[Media] = ()
+    # The call to make now, if any. It ends the text, and is the data's `next`.
+    next_step: str = ""
+
+
+def size_in_reply(data: Any) -> int:
+    """The characters that data takes as JSON, by which `MAX_REPLY` measures it."""
+    return len(json.dumps(data, ensure_ascii=False))
 
 
 A = TypeVar("A", bound=Arguments)
