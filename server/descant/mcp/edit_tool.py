@@ -6,11 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from descant.actions.edit_song import Action, SongEdit, edit_song
-from descant.mcp.song_replies import (
-    diagnostics_part,
-    for_a_tool,
-    shortened_diff,
-)
+from descant.mcp.edit_replies import change_reply
 from descant.mcp.tool import (
     NUMBER,
     SONG,
@@ -20,7 +16,6 @@ from descant.mcp.tool import (
     require_fields,
     tool,
 )
-from descant.source.diagnostics import tally
 
 _PLACE = ("section", "occurrence")
 # What each action needs, and what else it takes.
@@ -75,24 +70,7 @@ class EditSong(Arguments):
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
     path = workspace.roots.resolve(given.path, SONG)
     edit = SongEdit(**given.model_dump(exclude={"path"}, exclude_none=True))
-    checked, diff, fresh, notices = edit_song(path, edit, workspace.config)
-    diff = shortened_diff(diff)
-    problems, found = diagnostics_part(checked, fresh)
-    every = checked.analysis.diagnostics
-    state = f"{'Saved' if diff else 'Nothing changed in'} {path}. It has {tally(every)}."
-    places = [
-        f"{each.code} on line {checked.analysis.index.locate(each.primary.span.start)[0] + 1}"
-        for each in every[:100]
-        if each not in fresh
-    ]
-    lines = [state, *for_a_tool(notices), diff, *problems]
-    if places:
-        lines.append(f"From before this edit (check_song explains): {', '.join(places[:8])}.")
-    if checked.analysis.ok:
-        lines.append("Call compile_song with this path to build it.")
-    text = "\n".join(filter(None, lines))
-    data = {"path": str(path), "diff": diff, "problems": tally(every), **found}
-    return Reply(text, data | ({"notices": for_a_tool(notices)} if notices else {}))
+    return change_reply(edit_song(path, edit, workspace.config))
 
 
 TOOLS = (_edit,)
