@@ -1,7 +1,6 @@
 """The real process, through the SDK's own client."""
 
 import asyncio
-import json
 import os
 import socket
 import subprocess
@@ -14,7 +13,6 @@ from mcp import Client, StdioServerParameters
 from mcp.shared.exceptions import MCPError
 
 import descant
-from descant.mcp import calls, teaching
 from support.projects import loaded, notes_of
 
 COMMAND = ["-m", "descant", "mcp", "--root"]
@@ -95,14 +93,6 @@ async def test_what_is_listed(folder):
         assert "a {lost} kite" in prompt.messages[0].content.text
         with pytest.raises(MCPError, match="lyrics"):
             await client.get_prompt("set_lyrics", {})
-
-
-def test_the_teaching_is_short():
-    descriptions = [tool.description for tool in calls.all_tools(tutorial=False)]
-    assert max(map(len, descriptions)) <= 2048
-    assert "$ref" not in json.dumps([calls.listing(t).input_schema for t in calls.all_tools(False)])
-    # GPT-2's tokenizer, the least thrifty in use, takes three characters of this text a token.
-    assert len(teaching.INSTRUCTIONS + "".join(descriptions)) < 3 * 1500
 
 
 async def test_two_servers_at_once_lose_no_note(folder):

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import descant
-from descant.mcp import calls, song_builder
+from descant.mcp import song_builder
+from descant.mcp.listing import listing as listing_of
 from support.assistant import _call, refused, use
 from support.drafts import clean_score
 from support.songs import written
@@ -212,7 +213,7 @@ def test_paths_pass_the_gate(path):
 
 
 def test_the_listing_is_small():
-    listing = calls.listing(song_builder.TOOLS[0])
+    listing = listing_of(song_builder.TOOLS[0])
     assert len(listing.description + json.dumps(listing.input_schema)) < 1300
     assert not listing.annotations.destructive_hint
 

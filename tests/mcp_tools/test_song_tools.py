@@ -37,12 +37,12 @@ def test_the_example_that_teaches_the_notation_is_a_good_song():
 
 
 def test_check_counts_what_a_model_can_not():
-    text, data = use("check_song", text=teaching.EXAMPLE + "\n[End]\nlead: ... G4=oh | A4:4 |")
-    assert "lead (Kasane Teto, english): 24 notes, 62 (D4) to 76 (E5)" in text
+    text, data = use("check_song", text=teaching.EXAMPLE + "\n[Tag]\nlead: ... G4=oh | A4:4 |")
+    assert "lead (Kasane Teto, english): 28 notes, 62 (D4) to 78 (F#5)" in text
     assert "[Verse] bars 2-3, G major; lead 7 notes, 7 syllables\n" in text
     assert "[Chorus] bars 6-7, G major; lead 4 notes, 4 syllables; alto 4 notes" in text
-    assert text.endswith("[End] bars 10-10, G major; lead 2 notes, 1 syllable")
-    assert (data["ok"], data["bars"]) == (True, 10)
+    assert "[Tag] bars 12-12, G major; lead 2 notes, 1 syllable" in text
+    assert (data["ok"], data["bars"]) == (True, 12)
 
 
 def test_check_gives_fixes_and_facts_for_a_song_with_errors():

@@ -86,7 +86,8 @@ async def _get_prompt(_: Any, params: types.GetPromptRequestParams) -> types.Get
 def make_server(roots: Roots, tutorial: bool = False) -> Server[Any]:
     # The tools are imported on first use, so that `initialize` does not wait.
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
-        from descant.mcp.calls import all_tools, listing
+        from descant.mcp.calls import all_tools
+        from descant.mcp.listing import listing
 
         return types.ListToolsResult(tools=[*map(listing, all_tools(tutorial))])
 

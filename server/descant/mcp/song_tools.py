@@ -27,8 +27,8 @@ from descant.source.diagnostics import DescantError, tally
 @tool(
     "check_song",
     "reads",
-    "Check a song (text or path; see compile_song) without writing: errors with fixes, bars, "
-    "range, syllables against notes.",
+    "Check a song without writing: errors, bars, range, syllables. fix=true returns it mended. "
+    f"More notation than compile_song's: {teaching.MORE_NOTATION}",
 )
 def _check(workspace: Workspace, given: TextOrPath) -> Reply:
     checked = given.song(workspace).read()
@@ -48,8 +48,8 @@ class Compile(TextOrPath):
 @tool(
     "compile_song",
     "replaces",
-    "Save a song's text as a .song and build the .svp `output`; or build a saved `path`. "
-    f"The notation:\n{teaching.NOTATION}",
+    "Save `text` as a .song and build the .svp `output`, or build a saved `path`. Always send "
+    f"fix=true, which mends slips, then check the guesses it lists.\n{teaching.NOTATION}",
 )
 def _compile(workspace: Workspace, given: Compile) -> Reply:
     named = given.output or given.path

@@ -10,14 +10,14 @@ from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted
 
 INSTRUCTIONS = """\
-Descant writes sung music for Synthesizer V. Write songs as notation, with each syllable \
-attached to its note (`lead: C4=love D4:2=me`): compile_song's description teaches it, at a tenth \
-of the tokens of the note-by-note *_svp tools. Beats are quarter notes from 0."""
+Descant writes sung music for Synthesizer V. Write whole songs as notation with \
+compile_song(fix=true), and change them with edit_song. The *svp* tools cost ten times as much."""
 
 EXAMPLE = """\
 title: Harbour
 key: G
 tempo: 96
+style: pop
 voice lead: "Kasane Teto" english
 [Verse]
 chords: G | Em D |
@@ -29,27 +29,34 @@ lead: E5:2=Home{scoop} D5=a- C5=gain | B4:3=now{fall} r |
 alto: harmonize lead below
 [Verse 2] like Verse
 lyrics: The morn-ing calls _ for you
+[End] like Chorus
+transpose: 2
+tempo: 96:4 96>60:4
 """
 
-# Some clients cut a description at 2,048 characters.
+# Some clients cut a description at 2,048 characters, so the notation is taught in two.
 NOTATION = f"""\
 {EXAMPLE}\
-A note is PITCH:beats=syllable, in that order; 1 beat unless stated (:.5 :1/3). C4 is middle C; \
-the key adds no accidentals, so write F#4. r is a rest. `-` holds the last note on, also over a \
-bar line. (A4 G4) share one beat. `|` checks that the bar is full: 4 beats in 4/4, 3 in \
-`meter: 3/4` or 6/8. `...` is a pickup, only at a section's start, over the last one's final rests.
+A note is PITCH:beats=syllable; 1 beat unless stated (:.5 :1/3). C4 is middle C; the key adds no \
+accidentals: write F#4. r rests; x is rapped (x:.5=yo); `-` holds the last note on, also over a \
+bar line. (A4 G4) share a beat. `|` checks that the bar is full: 4 beats, 3 in `meter: 3/4` or \
+6/8. `...` is a pickup, only at a section's start, over the last one's final rests.
 One syllable a note: split words (riv- er); =_ keeps the vowel on a new pitch. Japanese: a kana \
 each (=きょ), no kanji. Chinese, Korean: a character each. Leave rests to breathe.
-A voice's lines run on. Voices: lead, harmony, soprano, alto, tenor, bass, or any with a `voice` \
-line. A repeated [Name] or `like` copies a section; `transpose: 2` lifts it. `lyrics:` gives a \
-copy, or bare notes above it, a syllable a note. `style: pop` (rock, jpop, jazz…) adds a band. \
-Also `alto: follow lead 3rd below`, `C4{{vibrato=1.5}}`, `alto@3:` to start at bar 3, \
-`alto@3-4:` for those bars, `like Chorus@5-8` to copy some.
-`~A4` is a slur: no syllable, in any verse. One syllable too many for a copy: `in &the` shares a \
-note; `な~い` puts two kana on one. `read[r eh d]` gives phonemes, and `say Teto: t eh t ow` for \
-the whole song. `language: english` sets a section's. `dynamics:` has pp to ff, < and >. Notes and \
-words take {{scoop fall slide accent breath fermata tension=.5}}. A double: `follow lead unison \
-{{expression delay=15ms}}`. `studio: basic`, 1 or 2 names the user's edition."""
+Each voice starts at its section's bar 1, and its lines run on. Voices: lead, harmony, soprano, \
+alto, tenor, bass, or any with a `voice` line. `alto@3:` enters at bar 3; `alto@3-4:` is for those \
+bars; also `alto: follow lead 3rd below`. A repeated [Name] or `like` copies a section. `lyrics:` \
+gives a copy, or bare notes above it, a syllable a note; `alto lyrics:` is one voice's own words.
+Ornaments: {{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4}}. `dynamics:` has \
+pp to ff, < and >. `tempo: 96:4 96>60:4` is 4 beats at 96, then slowing over 4. `swing: 66%` \
+swings eighths. Key, tempo, meter, swing and dynamics carry on. `style:` (rock, ballad, jpop, \
+jazz, folk, edm, hiphop…) adds a band."""
+
+MORE_NOTATION = """\
+`like Chorus@5-8` copies some bars. `~A4` is a slur in any verse. A syllable too many for a copy: \
+`in &the`; `な~い` or `mi~al-ma` is on one note. `read[r eh d]` gives phonemes. \
+`language: english` is a section's. Voice options: {gain=-6 pan=.5 range=A3-E5 latin=english}. \
+A double: `follow lead unison {delay=15ms}`. `studio: basic`, 1 or 2 is the user's edition."""
 
 
 class Page(NamedTuple):
@@ -88,8 +95,8 @@ _CRAFT = """\
 Put stressed syllables on strong beats and chord tones on long notes. Move mostly by step, within \
 A3-E5, and let a motif return. End each phrase with a rest. Set the chorus higher than the verse."""
 _FINISH = """\
-Attach each syllable to its note. Send the song to compile_song, mend what it reports until there \
-are no errors or warnings, and tell me where the files are."""
+Attach each syllable to its note. Send the song to compile_song with fix=true, check its guesses, \
+mend with edit_song what is still reported, and tell me where the files are."""
 
 PROMPTS = {
     "write_song": Prompt(
@@ -126,5 +133,5 @@ def prompt_text(name: str, arguments: Mapping[str, str]) -> str:
     given = [f"{key.title()}:\n{arguments[key]}" for key in prompt.arguments if arguments.get(key)]
     # Tool descriptions have no room for these.
     options = "\n".join(f"{name}: {rule.meaning}" for name, rule in NOTE_OPTIONS.items())
-    taught = [f"The notation:\n{NOTATION}", f"A note's options:\n{options}"]
+    taught = [f"The notation:\n{NOTATION}\n{MORE_NOTATION}", f"A note's options:\n{options}"]
     return "\n\n".join([prompt.task, *given, *taught])

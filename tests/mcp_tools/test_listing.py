@@ -1,0 +1,56 @@
+"""What a client is told of the tools, which every chat pays for."""
+
+import json
+
+import pytest
+
+import descant
+from descant.mcp import calls, teaching
+from descant.mcp.listing import listing
+from support.assistant import refused
+
+LISTED = [
+    listing(tool).model_dump(mode="json", by_alias=True, exclude_none=True)
+    for tool in calls.all_tools(tutorial=False)
+]
+
+
+def test_all_tools_and_instructions_take_under_3500_tokens():
+    sent = teaching.INSTRUCTIONS + json.dumps(LISTED, ensure_ascii=False, separators=(",", ":"))
+    # GPT-2's tokenizer, the least thrifty in use, takes 3.4 characters of this text a token.
+    assert len(sent) < 3.4 * 3500
+
+
+def test_no_description_is_longer_than_some_clients_show():
+    assert max(len(tool["description"]) for tool in LISTED) <= 2048
+
+
+def test_no_schema_has_a_reference():
+    assert "$ref" not in json.dumps(LISTED)
+
+
+@pytest.mark.parametrize(
+    ("taught", "song"),
+    [
+        ("x:.5=yo", "lead: x:.5=yo r:3.5 |"),
+        ("swing: 66%", "swing: 66%\nlead: (C4 D4) r:3 |"),
+        ("tempo: 96:4 96>60:4", "tempo: 96:4 96>60:4\nlead: C4:4 | C4:4 |"),
+        ("alto lyrics:", "lead: E4=go r:3 |\nalto: follow lead 3rd below\nalto lyrics: ooh"),
+        ("alto@3-4:", "lead: r:8 | E4=go r:7 |\nalto@3-4: follow lead 3rd below"),
+        ("range=A3-E5", "voice lead: {gain=-6 pan=.5 range=A3-E5 latin=english}\nlead: C4 r:3 |"),
+        ("dynamics: mf < | f |", "dynamics: mf < | f |\nlead: C4:4 | C4:4 |"),
+        (
+            "{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4}",
+            "lead: C4 D4:2{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4} r |",
+        ),
+    ],
+)
+def test_what_the_descriptions_teach_is_notation(taught, song):
+    assert any(taught in tool["description"] for tool in LISTED)
+    assert taught in song
+    assert descant.check_text(song) == []
+
+
+def test_a_bound_that_is_not_listed_is_stated_when_it_is_passed():
+    assert "1000" not in json.dumps(LISTED)
+    assert "1000" in refused("create_svp_project", path="a.svp", bpm=2000)
