@@ -4,6 +4,8 @@ import pytest
 
 from descant.mcp.reply_forms import data_of, text_of
 from descant.mcp.tool import MAX_REPLY, Reply, size_in_reply
+from support.assistant import use
+from support.commands import write
 
 
 def test_both_forms_say_what_happened_and_what_to_do_next():
@@ -42,3 +44,22 @@ def test_data_that_is_cut_says_where_and_keeps_its_other_fields(large):
         "next": "Build it.",
         "cut": "Only a part is shown of `large`. Send bars.",
     }
+
+
+def test_pages_of_a_text_that_grows_as_json_are_whole_and_add_up(folder):
+    text = '# "a" \\ "b"\n' * 4000
+    write("a.song", text)
+    pages, offset = [], 0
+    while offset is not None:
+        _, data = use("read_file", path="a.song", offset=offset)
+        assert "cut" not in data
+        pages.append(data["text"])
+        offset = data["next_offset"]
+    assert "".join(pages) == text
+
+
+def test_a_flood_of_diagnostics_is_counted_and_not_cut():
+    _, data = use("check_song", text="lead: C4/8 D4 |\n" * 500)
+    assert "cut" not in data
+    assert data["diagnostics"][0]["at"] == "C4/8"
+    assert data["more"].startswith(f"{data['left_out']:,} more are left out")

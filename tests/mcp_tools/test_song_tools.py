@@ -269,7 +269,7 @@ def test_read_file_gives_a_long_text_in_pages():
         _, data = use("read_file", path="words.txt", offset=offset)
         pages.append(data["text"])
         offset = data["next_offset"]
-    assert ("".join(pages), len(pages)) == (words, 3)
+    assert ("".join(pages), len(pages)) == (words, 4)
 
 
 def test_a_section_with_music_of_its_own_is_not_taken_for_a_repeat():

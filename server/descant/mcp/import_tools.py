@@ -19,7 +19,7 @@ from descant.actions.lyric_input import LYRIC_SUFFIXES, LyricInput
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
-from descant.mcp.song_replies import for_a_tool, refusal_of_song, shortened_diff
+from descant.mcp.song_replies import for_a_tool, in_tool_words, refusal_of_song, shortened_diff
 from descant.mcp.tool import (
     NUMBER,
     PAGE_CHARACTERS,
@@ -29,6 +29,7 @@ from descant.mcp.tool import (
     Index,
     Reply,
     Workspace,
+    size_in_reply,
     tool,
 )
 from descant.score.time import FASTEST_BPM, SLOWEST_BPM
@@ -45,6 +46,9 @@ class ReadFile(Arguments):
 def _page(whole: str, start: int, size: int) -> tuple[str, int | None]:
     """Whole lines of a text from an offset, and the offset of the next page if there is one."""
     page = whole[start : start + size]
+    # As data, a quote or a line's end takes two characters, and a control character six.
+    while (taken := size_in_reply(page)) > size:
+        page = page[: len(page) * size // taken]
     if start + len(page) == len(whole) or not page:
         return page, None
     page = page[: page.rfind("\n") + 1] or page
@@ -57,16 +61,23 @@ def _read(workspace: Workspace, given: ReadFile) -> Reply:
     found = as_notation(path, workspace.config)
     comments = [f"# {' '.join(remark.split())}\n" for remark in _remarks(found.remarks)]
     page, next_offset = _page("".join(comments) + found.text, given.offset, PAGE_CHARACTERS)
-    lines = [page]
+    notices = []
     if found.encoding.codec != "utf-8":
-        lines.append(f"[{found.encoding.remark()}]")
+        notices.append(in_tool_words(found.encoding.remark()))
     if next_offset is not None:
-        lines.append(f"[For the rest, send offset={next_offset}.]")
+        notices.append(f"For the rest, send offset={next_offset}.")
     if found.song:
-        lines.append(
-            f"[This is worked out from the notes. The song as it was written is {found.song}.]"
+        notices.append(
+            f"This is worked out from the notes. The song as it was written is {found.song}."
         )
-    return Reply("\n".join(lines), {"path": str(path), "text": page, "next_offset": next_offset})
+    data = {
+        # The text's first line is the file's own.
+        "summary": " ".join([f"Read {path}.", *notices]),
+        "path": str(path),
+        "text": page,
+        "next_offset": next_offset,
+    }
+    return Reply("\n".join([page, *(f"[{notice}]" for notice in notices)]), data)
 
 
 class ImportSong(Arguments):
@@ -97,7 +108,7 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
         sent = sent._replace(lyrics=LyricInput(_lyrics(workspace, given.lyrics), given.encoding))
     if given.into:
         if given.output:
-            raise DescantError("send either into or output")
+            raise DescantError("send `into` to add to a song, or `output` for a new one, not both")
         return _add_tracks(sent, workspace.roots.resolve(given.into, SONG))
     try:
         done = import_or_pull(sent, song)
@@ -120,7 +131,8 @@ def _add_tracks(sent: SongInput, song: Path) -> Reply:
     state = f"Added {names} to {song}." if names else f"{song} is left as it is."
     data = {"song": str(song), "voices": list(done.voices), "remarks": remarks}
     backup = done.backup and str(done.backup)
-    return Reply("\n".join([state, *remarks]), {**data, "backup": backup})
+    advice = "Build it with compile_song." if names else ""
+    return Reply("\n".join([state, *remarks]), {**data, "backup": backup}, next_step=advice)
 
 
 def _lyrics(workspace: Workspace, sent: str) -> Path | str:
@@ -131,18 +143,19 @@ def _lyrics(workspace: Workspace, sent: str) -> Path | str:
 
 def _remarks(remarks: Sequence[str]) -> list[str]:
     """Remarks on another program's file, the only kind that a tool can give an encoding."""
-    return [each.replace("--encoding", "import_song's encoding") for each in for_a_tool(remarks)]
+    return for_a_tool([each.replace("--encoding", "import_song's encoding") for each in remarks])
 
 
 def _imported(done: Imported, project: Path | None) -> Reply:
     song, remarks = done.checked.source, _remarks(done.remarks)
     if done.problems:
         remarks.append(f"The text has {done.problems}. check_song shows more.")
-    page, next_offset = _page(song.decoded.text, 0, _SONG_CHARACTERS)
+    room = max(PAGE_CHARACTERS - size_in_reply(remarks), _SONG_CHARACTERS // 10)
+    page, next_offset = _page(song.decoded.text, 0, min(room, _SONG_CHARACTERS))
     advice = "Change it with edit_song, and build it with compile_song."
-    lines = [f"Wrote {song.path}.", *remarks, _build_back(project) if project else advice, page]
+    advice = _build_back(project) if project else advice
     if next_offset:
-        lines.append(f"[For the rest, call read_file with offset={next_offset}.]")
+        advice = f"For the rest of its text, call read_file with offset={next_offset}. {advice}"
     data = {
         "song": str(song.path),
         "project": project and str(project),
@@ -151,7 +164,7 @@ def _imported(done: Imported, project: Path | None) -> Reply:
         "text": page,
         "next_offset": next_offset,
     }
-    return Reply("\n".join(lines), data)
+    return Reply("\n".join([f"Wrote {song.path}.", *remarks, page]), data, next_step=advice)
 
 
 def _build_back(project: Path) -> str:
@@ -164,8 +177,9 @@ def _pulled(done: Pulled, project: Path) -> Reply:
     unchanged = "left as it is, though the project differs" if done.had_conflicts else "up to date"
     state = f"Pulled the project's changes into {song}." if diff else f"{song} is {unchanged}."
     data = {"song": str(song), "project": str(project), "pulled": True, "remarks": remarks}
-    text = "\n".join(filter(None, [state, *remarks, diff, _build_back(project)]))
-    return Reply(text, {**data, "diff": diff, "backup": backup and str(backup)})
+    text = "\n".join(filter(None, [state, *remarks, diff]))
+    changes = {"diff": diff, "backup": backup and str(backup)}
+    return Reply(text, data | changes, next_step=_build_back(project))
 
 
 TOOLS = (_read, _import)

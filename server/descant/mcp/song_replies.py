@@ -1,17 +1,20 @@
 """A song's diagnostics and facts, sized for a reply."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from descant.actions.check import Checked, SongHasErrors
 from descant.actions.inspect import overview, range_in_words
-from descant.mcp.tool import Reply
+from descant.mcp.tool import Reply, size_in_reply
 from descant.source.diagnostics import Diagnostic
 from descant.source.render import as_data, as_text
+from descant.source.text import Span
 from descant.source.wording import count, listed, minutes
 
 _DIAGNOSTIC_CHARACTERS = 11_000
 _DIFF_CHARACTERS = 6_000
+_LONGEST_QUOTATION = 120
 _MOST_SECTIONS = 40
 _MOST_REMARKS = 30
 _MOST_METERS = 12
@@ -19,19 +22,31 @@ _MOST_METERS = 12
 _FOR_A_TOOL = {
     "`descant pull`": "import_song",
     "`descant check --fix`": "edit_song's `fix`",
+    " `descant styles` says what each does.": "",
     "--track and --encoding are for files": "`track` and `encoding` are for files",
     "--track": "import_song's track",
     "`--tempo`": "import_song's `tempo`",
     "--tempo": "import_song's tempo",
     "`--lyrics`": "import_song's `lyrics`",
+    "--lyrics": "import_song's `lyrics`",
+    "--into": "import_song's `into`",
+    "`descant fit --voice`": "edit_song's `lyrics`",
+    "`descant fit`": "edit_song's `lyrics`",
+    ", or fit the other sections with --section": "",
     "another name with -o": "another name with `output`",
+    "another file with -o": "another file with `output`",
     "-o makes a new one": "`output` makes a new one",
     "use --language": "state it on the `voice` line",
     "with --force": "with force=true",
     "--force takes": "force=true takes",
+    "--force draws": "force=true draws",
     "with --no-band, or without": "without",
     "with --no-band": "without `style:`",
+    # Only another program's file can be given an encoding, and `import_tools` says that.
+    "name another with --encoding": "the user can save it as UTF-8",
+    "run `descant render` once": "the user can run `descant render` once",
 }
+_ENCODING_FLAG = re.compile(r" \(--encoding \S+\)|use --encoding \S+, or ")
 
 # Lines of a reply's text, and the same facts as data.
 ReplyPart = tuple[list[str], dict[str, Any]]
@@ -40,11 +55,14 @@ ReplyPart = tuple[list[str], dict[str, Any]]
 def in_tool_words(message: str) -> str:
     for command, tool in _FOR_A_TOOL.items():
         message = message.replace(command, tool)
-    return message
+    return _ENCODING_FLAG.sub("", message)
 
 
 def for_a_tool(remarks: Sequence[str]) -> list[str]:
-    return [in_tool_words(remark) for remark in remarks[:_MOST_REMARKS]]
+    shown = [in_tool_words(remark) for remark in remarks[:_MOST_REMARKS]]
+    if left_out := len(remarks) - len(shown):
+        shown.append(f"That leaves out {count(left_out, 'more remark')}.")
+    return shown
 
 
 def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> ReplyPart:
@@ -55,16 +73,28 @@ def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> Rep
     index, name = checked.analysis.index, checked.source.path.name
     texts: list[str] = []
     found = []
+    room = _DIAGNOSTIC_CHARACTERS
     for each in sorted(diagnostics, key=lambda each: each.severity != "error"):
         worded = each._replace(help=tuple(map(in_tool_words, each.help)))
         text = as_text(worded, index, name)
-        if texts and sum(map(len, texts)) + len(text) > _DIAGNOSTIC_CHARACTERS:
+        # A model can't count columns, so the data quotes the place as the text does.
+        data = as_data(worded, index) | {"at": _quotation(index.text, each.primary.span)}
+        room -= max(len(text), size_in_reply(data))
+        if texts and room < 0:
             break
         texts.append(text)
-        found.append(as_data(worded, index))
-    if left_out := len(diagnostics) - len(found):
-        texts.append(f"{left_out:,} more are left out. Mend these, then call check_song again.")
-    return texts, {"ok": checked.analysis.ok, "diagnostics": found, "left_out": left_out}
+        found.append(data)
+    left_out = len(diagnostics) - len(found)
+    told = {"ok": checked.analysis.ok, "diagnostics": found, "left_out": left_out}
+    if left_out:
+        more = f"{left_out:,} more are left out. Mend these, then call check_song again."
+        return [*texts, more], told | {"more": more}
+    return texts, told
+
+
+def _quotation(text: str, span: Span) -> str:
+    start, end = span
+    return text[start : min(end, start + _LONGEST_QUOTATION)]
 
 
 def refusal_of_song(problem: SongHasErrors, heading: str) -> Reply:
