@@ -5,7 +5,7 @@ from descant.language.analysis import Analysis
 from descant.language.sections import AnalysedSection
 from descant.score.model import Note, Section, notes_of_section
 from descant.score.time import Fraction
-from descant.source.diagnostics import Fix, Label, Report
+from descant.source.diagnostics import Fix, Label, Report, likely
 from descant.source.text import Edit, Span
 from descant.source.wording import quoted
 
@@ -31,7 +31,7 @@ def check_swing(analysis: Analysis, style: Style, style_span: Span, report: Repo
                 f"The feel {quoted(feel.name)} swings the band's eighths, but not the singers'.",
                 stated.line.body_span if stated else style_span,
                 related=[Label(note.span, "this one is sung straight")],
-                fixes=[fix],
+                fixes=[likely(fix)],
                 help=["`swing:` sets both, and `swing: 50%` makes the band straight too."],
             )
             return

@@ -187,17 +187,18 @@ def song_and_project(named: str) -> tuple[str, str]:
     return f"{named}.song", f"{named}.svp"
 
 
-def save_and_build(given: SongInput, project: Path, *, force: bool) -> tuple[Built, Path | None]:
-    """Build a song that came as text, and save the text too.
+def save_and_build(checked: Checked, project: Path, *, force: bool) -> tuple[Built, Path | None]:
+    """Build a song that came as text or was mended, and save the text too.
 
     Also returns the backup of the song that this one replaced, if any.
     """
-    checked = without_errors(given.read())
-    song = checked.source
+    song = without_errors(checked).source
     with locked(song.path, project):
         old = Source.of_file(song.path) if files.stands_at(song.path) else None
         is_new = old is None or old.decoded.text != song.decoded.text
-        if old and is_new and not force:
+        if song.stored is not None:
+            song.require_savable()
+        elif old and is_new and not force:
             lineage = Lineage(project, None, song.path, old.decoded.text)
             if not lineage.has_record_of_text():
                 raise WouldOverwrite(f"{song.path} holds text that was never built, so it is kept")

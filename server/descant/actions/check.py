@@ -62,13 +62,14 @@ class Source(NamedTuple):
         return self._replace(decoded=self.decoded.with_text(text))
 
     def save(self) -> None:
-        """Write the text in the file's own encoding.
+        """Write the text in the file's own encoding."""
+        files.save(self.path, self.require_savable())
 
-        An editor takes no lock, so a file that was saved since it was read is left alone.
-        """
+    def require_savable(self) -> bytes:
+        """The bytes to save. An editor takes no lock, so a file that it saved since is refused."""
         if self.stored is not None and files.read(self.path, limits.MAX_TEXT_BYTES) != self.stored:
             raise DescantError(f"{self.path} was saved by another program just now. Try again")
-        files.save(self.path, self.decoded.encode(self.decoded.text))
+        return self.decoded.encode(self.decoded.text)
 
 
 class FoundAudio(NamedTuple):

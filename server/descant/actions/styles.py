@@ -11,7 +11,7 @@ from descant.band.styles import Catalogue, StyleFile
 from descant.host import files
 from descant.language.analysis import Analysis
 from descant.language.parse.syntax import Setting, Word
-from descant.source.diagnostics import DescantError, Report, rewrite
+from descant.source.diagnostics import DescantError, Report, likely, rewrite
 from descant.source.text import Span
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
 
@@ -126,7 +126,7 @@ def _report_unknown(written: _Named, owner: str, known: Sequence[str], report: R
         "unknown-name",
         f"{quoted(name)} is not a {setting}{owner}.{did_you_mean(meant)}",
         span,
-        fixes=[rewrite(span, instead, sure=meant is not None)],
+        fixes=[likely(rewrite(span, instead, sure=meant is not None))],
         help=[f"Choose {listed(known, 'or')}. `descant styles` says what each does."],
     )
 

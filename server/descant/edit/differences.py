@@ -1,6 +1,9 @@
 """The edits that turn one text into another, kept small so that an editor's cursor stays put."""
 
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from itertools import accumulate
 
 from descant.source.text import Edit, LineIndex, Span
 
@@ -37,6 +40,21 @@ def smallest_edit(offset: int, old: str, new: str) -> Edit:
     if tail and old[: len(old) - tail + 1].endswith("\r\n"):
         tail -= 1
     return Edit(Span(offset + head, offset + len(old) - tail), new[head : len(new) - tail])
+
+
+def mover(edits: Sequence[Edit]) -> Callable[[int], int]:
+    """Make a function that gives the offset after some edits of an offset before them."""
+    ordered = sorted(edits, key=lambda edit: edit.span)
+    ends = [edit.span.end for edit in ordered]
+    shifts = [0, *accumulate(len(text) - (end - start) for (start, end), text in ordered)]
+
+    def moved(offset: int) -> int:
+        passed = bisect_right(ends, offset)
+        if passed < len(ordered):
+            offset = min(offset, ordered[passed].span.start)
+        return offset + shifts[passed]
+
+    return moved
 
 
 def _unspaced(line: str) -> str:

@@ -14,7 +14,7 @@ from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
 from descant.language.underlay import FitChoice, LyricRow, Underlay, fit_lines
 from descant.score.time import ZERO, Clock, Tempo, index_at
-from descant.source.diagnostics import Diagnostic, Fix
+from descant.source.diagnostics import Diagnostic, Fix, likely
 from descant.source.wording import count, listed, quoted
 
 _MOST_NAMED = 4
@@ -50,13 +50,15 @@ class WordFixes:
         except FarFromFitting as problem:
             advice = f"Once split, {problem}. Is a line of words or notes missing?"
             return found._replace(help=(*found.help, advice))
-        if not fix.edits or any(set(fix.edits) == set(each.edits) for each in found.fixes):
+        if not fix.edits:
             return found
+        if any(alike := [set(fix.edits) == set(each.edits) for each in found.fixes]):
+            return found._replace(fixes=tuple(map(likely, found.fixes, alike)))
         rows = [f"Fitted, the words are: {row}" for row in shown[:1]]
         rows += [f"and then: {row}" for row in shown[1:_MOST_SHOWN]]
         # Splitting only some words is cruder than a fit, while the other fixes name a cause.
         splits = [each for each in found.fixes if each.title.startswith("Split")]
-        fixes = [*(each for each in found.fixes if each not in splits), fix, *splits]
+        fixes = [*(each for each in found.fixes if each not in splits), likely(fix), *splits]
         return found._replace(fixes=tuple(fixes), help=(*found.help, *rows))
 
     def _fitted(
@@ -105,7 +107,9 @@ class WordFixes:
         bpm = tempos[index_at(tempos, section.start, lambda tempo: tempo.beat)].bpm
         clock = Clock([Tempo(ZERO, bpm)])
         tune = Tune(_tune_notes(section, miscount, notes), section.bars, clock)
-        return fit_lines([LyricRow(line, miscount.language) for line in lines], tune)
+        latin = self._analysis.outline.voices[miscount.voice].rules.latin
+        language = latin if latin and "language" not in section.settings else miscount.language
+        return fit_lines([LyricRow(line, language) for line in lines], tune)
 
 
 def _miscounts_by_line(section: AnalysedSection) -> dict[Line, list[Miscount]]:

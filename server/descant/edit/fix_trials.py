@@ -4,18 +4,16 @@ The check that makes a fix knows one place. Only the whole song shows whether th
 or another voice that shares the line.
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from descant.edit.costly_fixes import COSTLY_CODES, CostlyFixes
-from descant.edit.differences import edits_between
+from descant.edit.differences import edits_between, mover
 from descant.edit.fixes import ChosenFix, sure_fixes
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic, Fix
-from descant.source.text import Edit, Span, apply_edits
+from descant.source.text import Span, apply_edits
 
 # The characters that may be analysed to single out those of a song's fixes that would do harm.
 MOST_TRIED_TO_APPLY = 1_000_000
@@ -130,7 +128,7 @@ class FixTrials:
         after = self._reanalyse(apply_edits(before.index.text, edits))
         if after.refusal:
             return _TrialResult(after, after.errors, fails=True)
-        moved = _mover(edits)
+        moved = mover(edits)
         to_go = {(at.code, at.primary) for at in (*unwanted, *(found for found, _ in chosen))}
         known = Counter(
             (found.code, after.index.locate(moved(found.primary.span.start))[0])
@@ -145,21 +143,6 @@ class FixTrials:
                 added.append(found)
         fails = len(chosen) == 1 and _stays(chosen[0][0], before, after, moved)
         return _TrialResult(after, added, fails)
-
-
-def _mover(edits: Sequence[Edit]) -> Callable[[int], int]:
-    """Make a function that gives the offset after some edits of an offset before them."""
-    ordered = sorted(edits, key=lambda edit: edit.span)
-    ends = [edit.span.end for edit in ordered]
-    shifts = [0, *accumulate(len(text) - (end - start) for (start, end), text in ordered)]
-
-    def moved(offset: int) -> int:
-        passed = bisect_right(ends, offset)
-        if passed < len(ordered):
-            offset = min(offset, ordered[passed].span.start)
-        return offset + shifts[passed]
-
-    return moved
 
 
 def _stays(

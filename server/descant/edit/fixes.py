@@ -10,12 +10,15 @@ ChosenFix = tuple[Diagnostic, Fix]
 
 def sure_fixes(diagnostics: Iterable[Diagnostic]) -> list[ChosenFix]:
     """Each diagnostic's sure fix or guess, unless it touches an earlier one and must wait."""
+    firsts = ((at, next((fix for fix in at.fixes if fix.is_automatic), None)) for at in diagnostics)
+    return apart((found, fix) for found, fix in firsts if fix)
+
+
+def apart(fixes: Iterable[ChosenFix]) -> list[ChosenFix]:
+    """The fixes that touch no earlier one."""
     chosen = []
     taken: set[int] = set()
-    for found in diagnostics:
-        fix = next((fix for fix in found.fixes if fix.is_automatic), None)
-        if fix is None:
-            continue
+    for found, fix in fixes:
         places = {place for edit in fix.edits for place in _places(edit)}
         if taken.isdisjoint(places):
             taken |= places

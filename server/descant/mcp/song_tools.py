@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from descant.actions.build import Built, build, save_and_build, song_and_project
-from descant.actions.check import SongHasErrors
+from descant.actions.check import Checked, SongHasErrors
 from descant.actions.project.project_file import InConflict, WouldOverwrite
+from descant.actions.read import SongInput
 from descant.actions.requests import Manner
 from descant.mcp import teaching
+from descant.mcp.mending_replies import not_mended, offer, with_changes, with_mended_text
 from descant.mcp.sent_song import TextOrPath
 from descant.mcp.song_replies import (
     diagnostics_part,
@@ -24,14 +26,27 @@ from descant.mcp.tool import (
 from descant.source.diagnostics import DescantError, tally
 
 
+class Check(TextOrPath):
+    fix: bool = False
+
+
 @tool(
     "check_song",
     "reads",
     "Check a song without writing: errors, bars, range, syllables. fix=true returns it mended. "
     f"More notation than compile_song's: {teaching.MORE_NOTATION}",
 )
-def _check(workspace: Workspace, given: TextOrPath) -> Reply:
+def _check(workspace: Workspace, given: Check) -> Reply:
     checked = given.song(workspace).read()
+    if not given.fix:
+        return _checked(checked, given)._replace(next_step=_offer_to_mend(checked, workspace))
+    from descant.actions.mend import mend
+
+    mended = mend(checked, workspace.config)
+    return with_mended_text(_checked(mended.checked, given), mended, given)
+
+
+def _checked(checked: Checked, given: Check) -> Reply:
     diagnostics = checked.analysis.diagnostics
     problems, found = diagnostics_part(checked, diagnostics)
     facts, counted = facts_part(checked, sections=True)
@@ -40,7 +55,16 @@ def _check(workspace: Workspace, given: TextOrPath) -> Reply:
     return Reply("\n".join([heading, *problems, *facts]), {**where, **found, **counted})
 
 
-class Compile(TextOrPath):
+def _offer_to_mend(checked: Checked, workspace: Workspace) -> str:
+    """What `fix=true` would do about a song's errors, found by trying it."""
+    if checked.analysis.ok:
+        return ""
+    from descant.actions.mend import mend
+
+    return offer(mend(checked, workspace.config))
+
+
+class Compile(Check):
     output: str | None = None
     force: bool = False
 
@@ -57,19 +81,32 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
         raise DescantError('send `output`, such as "harbour.svp". The .song is saved beside it')
     song, project = song_and_project(named)
     path = workspace.roots.resolve(project, PROJECT)
+    sent = given.song(workspace, None if given.path else workspace.roots.resolve(song, SONG))
     try:
+        if given.fix:
+            return _mended_and_built(sent, path, given)
         if given.path:
-            return _built(build(given.song(workspace), path, Manner(force=given.force)), None)
-        sent = given.song(workspace, workspace.roots.resolve(song, SONG))
-        return _built(*save_and_build(sent, path, force=given.force))
+            return _built(build(sent, path, Manner(force=given.force)), None)
+        return _built(*save_and_build(sent.read(), path, force=given.force))
     except SongHasErrors as problem:
         found = tally(problem.checked.analysis.diagnostics)
-        return refusal_of_song(problem, f"Nothing was written: the song has {found}.")
+        refusal = refusal_of_song(problem, f"Nothing was written: the song has {found}.")
+        return refusal._replace(next_step=_offer_to_mend(problem.checked, workspace))
     except WouldOverwrite as problem:
         advice = "Send another `output`, or if the user agrees force=true, which keeps a backup"
         if isinstance(problem, InConflict) and problem.can_pull:
             advice += ". Or import_song takes the project's version"
         raise DescantError(f"{problem}\n{advice}") from None
+
+
+def _mended_and_built(sent: SongInput, project: Path, given: Compile) -> Reply:
+    from descant.actions.mend import NotMended, mend_and_build
+
+    try:
+        mended, built, backup = mend_and_build(sent, project, force=given.force)
+    except NotMended as problem:
+        return not_mended(problem.mended, given)
+    return with_changes(_built(built, backup), mended)
 
 
 def _built(built: Built, song_backup: Path | None) -> Reply:

@@ -22,6 +22,8 @@ class Fix(NamedTuple):
     sure: bool = True
     # Not sure, but the likeliest answer. It is applied unasked too, and is then listed as a guess.
     is_guess: bool = False
+    # A suggestion that is clearly the likeliest reading. Only a request to mend all applies it.
+    is_likely: bool = False
 
     @property
     def is_automatic(self) -> bool:
@@ -104,6 +106,11 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 def rewrite(span: Span, text: str, *, sure: bool = True) -> Fix:
     """Make the commonest fix, which puts other text in place of a span."""
     return Fix(f"Write `{text.strip()}`" if text else "Remove it", (Edit(span, text),), sure)
+
+
+def likely(fix: Fix, is_clear: bool = True) -> Fix:
+    """Mark a suggestion as the reading that was meant, if that is clear."""
+    return fix._replace(is_likely=is_clear)
 
 
 def line_removal(span: Span, title: str = "Remove the line") -> Fix:

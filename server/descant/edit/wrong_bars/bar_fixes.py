@@ -14,7 +14,7 @@ from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import stated_bar
 from descant.language.sections import AnalysedSection
-from descant.source.diagnostics import Diagnostic
+from descant.source.diagnostics import Diagnostic, likely
 
 _MOST_OFFERED = 3
 # Past this, what stands between two bar lines is no bar that was miscounted.
@@ -23,6 +23,8 @@ _MOST_SLOTS = 64
 _EXPLAINS = -3.0
 # What speaks against the rest that a short bar's check offers.
 _A_REST = 0.5
+# A mending that costs so much less than the next is clearly the likeliest.
+_CLEAR = 0.3
 
 _Neighbours = tuple[WrittenBar | None, WrittenBar, WrittenBar | None]
 
@@ -55,7 +57,11 @@ class BarFixes:
         mendings += list(length_mendings(bar, self._judge)) or squeezed(bar)
         own = [fix._replace(sure=False) for fix in found.fixes]
         mendings += [Mending(fix, _A_REST * place - 0.1) for place, fix in enumerate(own)]
-        ranked = [each.fix for each in sorted(mendings, key=attrgetter("cost"))]
+        mendings.sort(key=attrgetter("cost"))
+        ranked = [each.fix for each in mendings]
+        if len(mendings) == 1 or (mendings and mendings[1].cost - mendings[0].cost >= _CLEAR):
+            own = [fix for fix in own if fix != ranked[0]]
+            ranked[0] = likely(ranked[0])
         return found._replace(fixes=tuple(dict.fromkeys([*ranked[:_MOST_OFFERED], *own])))
 
     def _bars_of(self, section: AnalysedSection) -> list[WrittenBar]:

@@ -53,15 +53,18 @@ def counted_syllables(*lines: Line) -> list[syntax.Syllable]:
     return [syllable for line in lines for syllable in syllables_of(line) if not syllable.is_extra]
 
 
+def sung_syllables(line: Line) -> list[syntax.Syllable]:
+    """The syllables of any line: those of `lyrics:`, or those that are attached to its notes."""
+    if isinstance(line.statement, syntax.Lyrics):
+        return syllables_of(line)
+    items = (*getattr(line.statement, "new", ()), *flattened(tune_of(line)))
+    attached = (getattr(item, "syllable", None) for item in items)
+    return [each for each in attached if type(each) is syntax.Syllable]
+
+
 def singing_signs(line: Line) -> Iterator[Span]:
     """Where a line's syllables have a `&` before them, and phonemes or options after, in order."""
-    if isinstance(line.statement, syntax.Lyrics):
-        syllables = syllables_of(line)
-    else:
-        items = (*getattr(line.statement, "new", ()), *flattened(tune_of(line)))
-        attached = (getattr(item, "syllable", None) for item in items)
-        syllables = [each for each in attached if type(each) is syntax.Syllable]
-    for syllable in syllables:
+    for syllable in sung_syllables(line):
         if syllable.is_extra:
             sign = line.plain.text.rfind("&", 0, syllable.start)
             yield line.between(sign, sign + 1)

@@ -41,7 +41,7 @@ def with_ramp_fixes(analysis: Analysis, found: Diagnostic) -> Diagnostic:
                 f"{change}:{written_length(whole - steady)}"
             )
     fixes = [
-        Fix(f"Write `{text}`{where}", (Edit(span, text),), sure=not where)
+        Fix(f"Write `{text}`{where}", (Edit(span, text),), sure=not where, is_likely=True)
         for where, text in choices.items()
         if text != ramp["ramp"]
     ]

@@ -6,7 +6,7 @@ from descant.language.outline import value_of
 from descant.language.parse import syntax
 from descant.language.parse.nodes import notes_of
 from descant.score.pitch import Key
-from descant.source.diagnostics import Fix, Label, line_removal, rewrite
+from descant.source.diagnostics import Fix, Label, likely, line_removal, rewrite
 from descant.source.text import Edit, Span
 from descant.source.wording import listed
 
@@ -41,7 +41,7 @@ def warn_of_unmoved_letters(copy: "LaidSection", source: "LaidSection") -> None:
             f"`transpose: {shift}` moves the key too, so with this line the section is in "
             f"{key.transposed(shift)}, not {key}."
         )
-        wanted, fix = shift, line_removal(line.whole_span)
+        wanted, fix = shift, likely(line_removal(line.whole_span))
     else:
         what = listed([name for name, found in stay.items() if found])
         message = (
@@ -50,7 +50,7 @@ def warn_of_unmoved_letters(copy: "LaidSection", source: "LaidSection") -> None:
         )
         # The nearer way round, and upwards for a tritone.
         wanted = shift + (step - shift + 5) % 12 - 5
-        fix = _transposing(copy, wanted)
+        fix = likely(_transposing(copy, wanted), not _has_own_letters(copy))
     advice = [f"`transpose: {wanted}` alone takes the notes, the chords and the key there."]
     if _has_own_letters(copy):
         advice.append(f"It moves this section's own lines too, so write those in {before.key}.")

@@ -1,0 +1,157 @@
+"""Mends all of a song that has a clear reading, for a writer who asks for that."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from descant.actions.build import Built, save_and_build
+from descant.actions.check import Checked, check_untried, fix_trials, with_tried_fixes
+from descant.actions.config import Config
+from descant.actions.read import SongInput
+from descant.edit.differences import edits_between, mover
+from descant.edit.fixes import ChosenFix, apart
+from descant.edit.guesses.changes import Change, change_by
+from descant.edit.guesses.choosing import likeliest
+from descant.edit.guesses.kept import Written
+from descant.edit.guesses.latin_words import english_among_kana
+from descant.host.locks import locked
+from descant.source.diagnostics import DescantError, Diagnostic, Label
+from descant.source.text import Span, apply_edits
+
+# The characters that may be analysed, and what even the shortest song counts for.
+_MOST_ANALYSED, _LEAST_COST = 600_000, 5000
+_MOST_TRIED = 60_000
+_FEWEST_TRIALS = 6
+
+
+class Mended(NamedTuple):
+    given: Checked
+    checked: Checked
+    # In the order of the text.
+    changes: Sequence[Change]
+
+    def errors_as_given(self) -> Checked:
+        """The text as it was given, with each error that mending leaves in its place there."""
+        index, given = self.checked.analysis.index, self.given.analysis
+        edits = edits_between(index, given.index.text)
+        moved = mover(edits)
+
+        def placed(span: Span) -> Span:
+            return Span(*map(moved, span))
+
+        def is_as_given(span: Span) -> bool:
+            return given.text_of(placed(span)) == index.text[slice(*span)]
+
+        def as_given(found: Diagnostic) -> Diagnostic:
+            primary, *related = (
+                Label(placed(span), text) for span, text in (found.primary, *found.related)
+            )
+            fixes = [
+                fix._replace(edits=tuple(at._replace(span=placed(at.span)) for at in fix.edits))
+                for fix in found.fixes
+                if all(is_as_given(edit.span) for edit in fix.edits)
+            ]
+            return found._replace(primary=primary, related=tuple(related), fixes=tuple(fixes))
+
+        errors = [as_given(found) for found in self.checked.analysis.errors]
+        return self.given._replace(analysis=given.with_diagnostics(errors))
+
+
+class NotMended(DescantError):
+    """Errors remain that have no clear reading. It carries them for a front end to show."""
+
+    def __init__(self, mended: Mended) -> None:
+        super().__init__("the song has errors with no clear fix, so nothing was written")
+        self.mended = mended
+
+
+class MendedBuild(NamedTuple):
+    mended: Mended
+    built: Built
+    # Of the song that the mended one replaced.
+    backup: Path | None
+
+
+def mend(given: Checked, config: Config) -> Mended:
+    """Apply the sure fixes and the likeliest ones, if they keep each word and pitch. Unsaved."""
+    if given.analysis.refusal:
+        return Mended(given, given, [])
+    mender = _Mender(check_untried(given.source, config, hints=True), config)
+    while any(mender.applies(chosen) for chosen in mender.rounds()):
+        pass
+    if not mender.changes:
+        return Mended(given, given, [])
+    changes = sorted(mender.changes, key=lambda change: change.offset)
+    return Mended(given, with_tried_fixes(mender.checked, config, hints=True), changes)
+
+
+def mend_and_build(song: SongInput, project: Path, *, force: bool) -> MendedBuild:
+    """Mend a song, save it and build it. Raises NotMended, and writes nothing, if errors remain."""
+    with locked(song.path, project):
+        mended = mend(song.read(), song.config)
+        if not mended.checked.analysis.ok:
+            raise NotMended(mended)
+        return MendedBuild(mended, *save_and_build(mended.checked, project, force=force))
+
+
+class _Mender:
+    """A song as it is mended so far."""
+
+    def __init__(self, checked: Checked, config: Config) -> None:
+        self.checked = checked
+        self.changes: list[Change] = []
+        self._config = config
+        self._written = Written.of(checked.analysis)
+        size = max(len(checked.analysis.index.text), _LEAST_COST)
+        self._trials_left = max(_MOST_ANALYSED // size, _FEWEST_TRIALS)
+        # Fixes that failed, by their titles and the text that they were for.
+        self._failed: set[tuple[str, str]] = set()
+        self._seen = {checked.analysis.index.text}
+
+    def rounds(self) -> Iterator[list[ChosenFix]]:
+        """The fixes that could be applied next, the most pressing first."""
+        analysis = self.checked.analysis
+        if self._trials_left > 0:
+            yield list(english_among_kana(analysis))
+            yield fix_trials(self.checked, self._config, _MOST_TRIED).to_apply(analysis.diagnostics)
+            yield from likeliest(analysis)
+
+    def applies(self, chosen: Sequence[ChosenFix]) -> bool:
+        """Apply as many of some fixes as are sound together. False if that is none."""
+        waiting = apart(each for each in chosen if self._key(each) not in self._failed)
+        groups, accepted, result = [waiting] if waiting else [], list[ChosenFix](), None
+        while groups and self._trials_left > 0:
+            group = groups.pop()
+            if tried := self._tried([*accepted, *group]):
+                accepted, result = [*accepted, *group], tried
+            elif len(group) > 1:
+                groups += [group[len(group) // 2 :], group[: len(group) // 2]]
+            else:
+                self._failed.add(self._key(group[0]))
+        if result:
+            self._take(accepted, *result)
+        return result is not None
+
+    def _key(self, chosen: ChosenFix) -> tuple[str, str]:
+        index = self.checked.analysis.index
+        return chosen[1].title, index.line(index.locate(chosen[0].primary.span.start)[0])
+
+    def _tried(self, chosen: Sequence[ChosenFix]) -> tuple[Checked, Written] | None:
+        self._trials_left -= 1
+        before = self.checked.analysis
+        text = apply_edits(before.index.text, [edit for _, fix in chosen for edit in fix.edits])
+        if text in self._seen:
+            return None
+        checked = check_untried(self.checked.source.with_text(text), self._config, hints=True)
+        after, written = checked.analysis, Written.of(checked.analysis)
+        if after.refusal or (before.ok and not after.ok) or not self._written.is_kept_in(written):
+            return None
+        return checked, written
+
+    def _take(self, chosen: Sequence[ChosenFix], checked: Checked, written: Written) -> None:
+        index = self.checked.analysis.index
+        moved = mover([edit for _, fix in chosen for edit in fix.edits])
+        every = [*self.changes, *(change_by(found, fix, index) for found, fix in chosen)]
+        self.changes = [change._replace(offset=moved(change.offset)) for change in every]
+        self.checked, self._written = checked, written
+        self._seen.add(checked.analysis.index.text)

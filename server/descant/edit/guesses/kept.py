@@ -1,0 +1,57 @@
+"""Proves that a mended text has the words and the pitches that were written, in their order."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from descant.language.analysis import Analysis
+from descant.language.parse import syntax
+from descant.language.parse.nodes import is_sung, letters_end, notes_of, sung_syllables
+from descant.language.parse.parser import with_terminals
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.syntax import Line
+
+# What says how a word is sung, and is none of its letters.
+_NOT_LETTERS = r"\[[^\]]*\]|\{[^}]*\}|<READING>|ー"
+
+
+class Written(NamedTuple):
+    """What a text has to sing, in the order of its lines."""
+
+    letters: str
+    # Each sung note's pitch or degree, without its length.
+    pitches: tuple[syntax.Sound, ...]
+    # Some of it could not be read, so mending it may bring more to light.
+    has_unread: bool
+
+    @staticmethod
+    def of(analysis: Analysis) -> "Written":
+        lines = analysis.lines
+        sounds = (note.sound for line in lines for note in notes_of(line) if is_sung(note))
+        return Written(
+            "".join(_letters(text) for line in lines for text in _words_on(line)),
+            tuple(sound._replace(length=None, is_slurred=False) for sound in sounds),
+            any(line.guessed or line.parsed.broken for line in lines),
+        )
+
+    def is_kept_in(self, later: "Written") -> bool:
+        """Whether nothing is dropped, moved or changed. A voice may get its own copy of words."""
+        has_its_pitches = self.pitches == later.pitches or (
+            self.has_unread and _is_within(self.pitches, later.pitches)
+        )
+        return has_its_pitches and _is_within(self.letters, later.letters)
+
+
+def _words_on(line: Line) -> Iterator[str]:
+    if isinstance(line.statement, syntax.Lyrics):
+        yield line.plain.text[slice(*line.body)]
+    else:
+        yield from (line.plain.text[at.start : letters_end(at)] for at in sung_syllables(line))
+
+
+def _letters(text: str) -> str:
+    return name_key("".join(filter(str.isalnum, with_terminals(_NOT_LETTERS).sub("", text))))
+
+
+def _is_within(some: Iterable[object], more: Iterable[object]) -> bool:
+    rest = iter(more)
+    return all(each in rest for each in some)

@@ -1,0 +1,135 @@
+"""Adds to a reply what `fix=true` changed, or would change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from descant.mcp.sent_song import TextOrPath
+from descant.mcp.song_replies import ReplyPart, diagnostics_part
+from descant.mcp.tool import PAGE_CHARACTERS, Reply, size_in_reply
+from descant.source.diagnostics import tally
+from descant.source.text import LineIndex
+from descant.source.wording import count
+
+if TYPE_CHECKING:
+    from descant.actions.mend import Mended
+    from descant.edit.guesses.changes import Change
+
+_LONGEST_SHOWN = 600
+# The characters that the list of changes may always have.
+_LEAST_ROOM = 3000
+
+
+def offer(mended: Mended) -> str:
+    """The next step for a song with errors that was sent without `fix`."""
+    if not mended.checked.analysis.ok:
+        return "Mend the errors, then call compile_song with fix=true."
+    return f"compile_song with fix=true mends every error here, in {_tally(mended.changes)}."
+
+
+def with_changes(built: Reply, mended: Mended) -> Reply:
+    """The reply to a build, with the changes that were saved."""
+    heading, _, rest = built.text.partition("\n")
+    lines, listed = _changes_part(mended, _room_beside(built))
+    if mended.changes:
+        heading += f" The saved text has {_tally(mended.changes)}, and lines refer to it."
+    step = ""
+    if any(change.guess for change in mended.changes):
+        step = "Check the guesses. edit_song changes a wrong one; then compile_song with `path`."
+    text = "\n".join([heading, *lines, rest])
+    return built._replace(text=text, data={**built.data, **listed}, next_step=step)
+
+
+def with_mended_text(checked: Reply, mended: Mended, given: TextOrPath) -> Reply:
+    """The reply to a check of the mended text, with its changes, and that text if it fits."""
+    song, left = mended.checked.analysis.index.text, mended.checked.analysis.diagnostics
+    heading, _, rest = checked.text.partition("\n")
+    if mended.changes:
+        heading = (
+            f"With {_tally(mended.changes)}, the song has {tally(left)}. "
+            "Nothing was written, and lines refer to the mended text."
+        )
+    room = _room_beside(checked) - size_in_reply(song)
+    if room >= min(_LEAST_ROOM, 400 * len(mended.changes)):
+        ending, whole = f"The mended text:\n{song}", {"text": song}
+    else:
+        ending = f"The mended text has {len(song):,} characters, too many for a reply."
+        room, whole = _room_beside(checked), {"text_left_out": ending}
+    lines, listed = _changes_part(mended, room)
+    same = "`path`" if given.path else "`text`"
+    step = f"compile_song with the same {same} and fix=true saves the mended text and builds it."
+    if not mended.checked.analysis.ok:
+        step = "Mend the errors, then call compile_song with fix=true."
+    text = "\n".join(filter(None, [heading, *lines, rest, ending]))
+    return Reply(text, {**checked.data, **listed, **whole}, next_step=step)
+
+
+def not_mended(mended: Mended, given: TextOrPath) -> Reply:
+    """The refusal of a song that keeps some errors. They are shown in the text that was given."""
+    left = mended.errors_as_given()
+    errors = left.analysis.diagnostics
+    lines, found = diagnostics_part(left, errors)
+    whose = f"{left.source.path} as it is" if given.path else "the text that you sent"
+    heading = (
+        f"Nothing was written: fix=true found no clear reading for {tally(errors)}. "
+        f"Lines refer to {whose}."
+    )
+    step = "Mend just these, and send the song again with fix=true."
+    if given.path:
+        step = "Mend just these with edit_song's `replace`, then call compile_song with fix=true."
+    if mended.changes:
+        step += f" That makes the {count(len(mended.changes), 'other change')} for you."
+    return Reply("\n".join([heading, *lines]), found, is_error=True, next_step=step)
+
+
+def _room_beside(reply: Reply) -> int:
+    return PAGE_CHARACTERS - max(len(reply.text), size_in_reply(reply.data))
+
+
+def _tally(changes: Sequence[Change]) -> str:
+    guesses = sum(change.guess for change in changes)
+    return count(len(changes), "change") + (f" ({guesses:,} guessed)" if guesses else "")
+
+
+def _changes_part(mended: Mended, room: int) -> ReplyPart:
+    """As many changes as fit in so many characters. Guesses are the last to be left out."""
+    index = mended.checked.analysis.index
+    shown = []
+    for change in sorted(mended.changes, key=lambda change: not change.guess):
+        data = _as_data(change, index)
+        if (room := room - size_in_reply(data) - 40) < 0:
+            break
+        shown.append(data)
+    shown.sort(key=lambda data: data["line"])
+    lines = list(map(_in_words, shown))
+    if left_out := len(mended.changes) - len(shown):
+        lines.append(f"{count(left_out, 'more change')} left out of this list.")
+    return lines, {"changes": shown, "changes_left_out": left_out}
+
+
+def _as_data(change: Change, index: LineIndex) -> dict[str, Any]:
+    return {
+        "line": index.locate(change.offset)[0] + 1,
+        "code": change.code,
+        "title": change.title,
+        "before": _short(change.before),
+        "after": _short(change.after),
+        "guess": change.guess,
+        "others": list(change.others),
+        **({"sung": list(change.sung)} if change.sung else {}),
+    }
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+
+
+def _in_words(change: dict[str, Any]) -> str:
+    how = "guessed" if change["guess"] else "fixed"
+    rows = [f"Line {change['line']}: {how} [{change['code']}]: {change['title']}"]
+    rows += [f"  - {row}" for row in change["before"].splitlines()]
+    rows += [f"  + {row}" for row in change["after"].splitlines()]
+    rows += [f"  {row}" for row in change.get("sung", ())]
+    rows += [f"  or: {title}" for title in change["others"]]
+    return "\n".join(rows)
