@@ -9,4 +9,5 @@ after a change as they were. `fixes` chooses among the fixes of diagnostics, and
 them first. `proof` analyses a result, and `differences` turns one into small edits.
 `costly_fixes` adds the fixes that a keystroke can't wait for: `wrong_bars` and `fitted_words`.
 `rewording` gives any notes of a song other words, which `word_pieces` cuts a note at a time.
+`aimed` adds expression or a harmony to a section, some bars or some words.
 """

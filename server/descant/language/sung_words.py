@@ -4,7 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from descant.language.notes import LaidNote
 from descant.language.parse.syntax import Line, WordMarks
-from descant.language.unfold.pronunciation.marked_words import marked_words, with_word_options
+from descant.language.unfold.pronunciation.marked_words import (
+    marked_words,
+    with_word_options,
+    words_in_rows,
+)
 from descant.language.unfold.pronunciation.own_words import without_lapsed_options
 from descant.language.unfold.words.whole_words import words_among
 from descant.source.diagnostics import Report
@@ -13,6 +17,11 @@ from descant.source.diagnostics import Report
 def notes_of_words(notes: Sequence[LaidNote]) -> list[range]:
     """The indexes of each word's notes."""
     return list(words_among(notes))
+
+
+def reach_of_words(notes: Sequence[LaidNote]) -> Iterator[tuple[range, range]]:
+    """The indexes of each word's notes, and of those that a `{…}` after it would be for."""
+    return ((each.word, each.row) for each in words_in_rows(notes))
 
 
 def marks_of_words(notes: Sequence[LaidNote]) -> Iterator[tuple[range, Line, WordMarks]]:

@@ -56,7 +56,7 @@ class DynamicsWriter:
         for name, notes in sung.items():
             marks = self._marks_of(name, notes)
             self.marks[name] += marks
-            wanted[name] = tuple(_lines(marks, self._bars, first, stop))
+            wanted[name] = tuple(dynamics_lines(marks, self._bars, first, stop))
         length, inherited = self._held[source] if source is not None else (0, {})
         own: dict[str, Lines] = {}
         # A shorter copy has no room for its source's lines, and may start at its source's level.
@@ -108,7 +108,7 @@ def _last_level(lines: Lines) -> str:
     return [word for word in words if word in DYNAMIC_MARKS][-1]
 
 
-def _lines(
+def dynamics_lines(
     marks: Sequence[DynamicMark], bars: Bars, first: int, stop: int
 ) -> Iterator[tuple[int | None, str]]:
     """Write marks that open with a level, which is for the section's start or its pickup."""

@@ -133,6 +133,18 @@ def marks_between(
     return marks
 
 
+def replaced_between(
+    changes: Sequence[LevelChange], new: Sequence[LevelChange], end: Fraction
+) -> list[LevelChange]:
+    """Some changes with others in their place, from the first of those until a beat."""
+    start = new[0].beat
+    kept, passed = bisect_left(changes, start, key=_BEAT), bisect_right(changes, end, key=_BEAT)
+    before = list(changes[:kept])
+    if before and before[-1].glides:
+        before.append(_cut_at(changes, kept - 1, start)._replace(glides=False))
+    return [*before, *new, _cut_at(changes, passed - 1, end), *changes[passed:]]
+
+
 def _cut_at(changes: Sequence[LevelChange], index: int, beat: Fraction) -> LevelChange:
     """A change as it stands at a later beat, where its hairpin has gone part of the way."""
     change = changes[index]

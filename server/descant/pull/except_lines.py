@@ -12,10 +12,10 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.notate.values import exact_number, options_text
 from descant.pull.layout import NoteLayout, WorkingNote, WorkingPlaying, by_onset, sound_alike
-from descant.pull.marks import ORNAMENTS, switched_off
+from descant.pull.marks import ORNAMENTS
 from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter, SilentMark, head_of
 from descant.score.model import NO_WORDS
-from descant.score.options import NO_OPTIONS, NoteOptions
+from descant.score.options import NO_OPTIONS, NoteOptions, switched_off
 from descant.score.pitch import LETTERS
 from descant.score.time import ZERO, Fraction
 from descant.source.grouping import grouped, rows_while

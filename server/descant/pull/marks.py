@@ -10,20 +10,15 @@ from descant.score.options import (
     AT_THE_END,
     AT_THE_START,
     NO_OPTIONS,
-    NOTE_OPTIONS,
     OF_THE_WORD,
     NoteOptions,
+    switched_off,
 )
 from descant.score.time import Fraction
 from descant.source.grouping import rows_while
 
 ORNAMENTS = (*AT_THE_START, *AT_THE_END)
 _GOING_ON = (HOLD_VOWEL, NEXT_SYLLABLE)
-
-
-def switched_off(name: str) -> Any:
-    """The value with which an ornament does nothing."""
-    return False if NOTE_OPTIONS[name].kind == "switch" else 0.0
 
 
 def with_marks_handed_on(targets: Sequence[TargetNote], notes: Sequence[Note]) -> list[TargetNote]:

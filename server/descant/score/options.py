@@ -292,3 +292,8 @@ AUDIO_OPTIONS: Mapping[str, OptionRule] = {
     ),
     **_MIXER,
 }
+
+
+def switched_off(name: str) -> Any:
+    """The value with which an ornament does nothing."""
+    return False if NOTE_OPTIONS[name].kind == "switch" else 0.0

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from descant.ide import theory
 from descant.ide.hover.options import breath_in_words
 from descant.ide.hover.phonemes import how_said
-from descant.ide.hover.places import bar_and_beat, in_section, place_in_song, unswung
+from descant.ide.hover.places import bar_and_beat, in_section, place_in_song
 from descant.ide.note_neighbours import held_note, soundings_of
 from descant.ide.timeline import moment_after
 from descant.ide.wording import (
@@ -27,7 +27,7 @@ from descant.score.spelling import (
     chord_in,
     on_fifths,
 )
-from descant.score.swing import STRAIGHT
+from descant.score.swing import STRAIGHT, unswung
 from descant.score.time import Fraction, beats
 from descant.source.text import Span
 from descant.source.wording import listed, minutes
@@ -87,7 +87,7 @@ def _of_sounding(analysis: Analysis, sung: list[VoiceNote]) -> str:
         return what
     if section.transposition:
         what += f", sounding as **{on_fifths(note.pitch, playing.key)}** (MIDI {note.pitch})"
-    onset, end = (unswung(analysis, beat, playing) for beat in (note.onset, note.end))
+    onset, end = (unswung(beat, playing.swing, analysis.bars) for beat in (note.onset, note.end))
     bar = analysis.bars.at(onset)
     when = facts(
         place_in_song(analysis, note.onset, playing),
@@ -122,7 +122,9 @@ def _cut_and_breath(analysis: Analysis, sung: VoiceNote, playing: Section) -> It
     _, pieces, breath = next(at for at in soundings if at.voice is voice and note in at.pieces)
     if len(pieces) > 1:
         words = [code(syllable_text(analysis, at.lyric_span)) for at in pieces if at.lyric_span]
-        start, end = (unswung(analysis, at, playing) for at in (pieces[0].onset, pieces[-1].end))
+        start, end = (
+            unswung(at, playing.swing, analysis.bars) for at in (pieces[0].onset, pieces[-1].end)
+        )
         taken = breath.taken if breath else 0
         whole = _length(end - start + taken, pieces[-1].end - pieces[0].onset + taken)
         yield f"`&` shares a note of {whole} among {listed(words)}"

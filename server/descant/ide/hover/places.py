@@ -5,7 +5,7 @@ from descant.ide.wording import (
 )
 from descant.language.analysis import Analysis
 from descant.score.model import Section
-from descant.score.swing import STRAIGHT
+from descant.score.swing import unswung
 from descant.score.time import Fraction, number
 
 
@@ -23,21 +23,11 @@ def bar_and_beat(section: str, bar: int, into_bar: Fraction) -> str:
     return f"Bar {bar + 1}{in_section('of', section)}, beat {beat}"
 
 
-def unswung(analysis: Analysis, beat: Fraction, playing: Section) -> Fraction:
-    """Where a swung note's edge is written. Only those on the sixteenth grid are ever moved."""
-    share = playing.swing
-    if share == STRAIGHT:
-        return beat
-    part = analysis.bars.place(beat) % 1
-    moved = {share / 2: Fraction(1, 4), share: Fraction(1, 2), (1 + share) / 2: Fraction(3, 4)}
-    return beat - part + moved.get(part, part)
-
-
 def place_in_song(analysis: Analysis, beat: Fraction, playing: Section | None = None) -> str:
     """Say a beat of the song as its section counts it. A pickup's section must be given."""
     score = analysis.score
     playing = playing or score.sections[score.section_number_at(beat)]
-    written = unswung(analysis, beat, playing)
+    written = unswung(beat, playing.swing, analysis.bars)
     bar = analysis.bars.at(written)
     return bar_and_beat(playing.name, bar - playing.first_bar, written - analysis.bars.start(bar))
 

@@ -33,12 +33,17 @@ class MarkedWord(NamedTuple):
 
 
 def marked_words(notes: Sequence[LaidNote]) -> Iterator[MarkedWord]:
+    return (word for word in words_in_rows(notes) if word.marked)
+
+
+def words_in_rows(notes: Sequence[LaidNote]) -> Iterator[MarkedWord]:
+    """Every word, with or without marks."""
     row_start, last = 0, None
     for word in words_among(notes):
         if last is None or not _runs_into(last, notes[word.start]):
             row_start = word.start
-        if marked := _marks_in(notes, word):
-            yield MarkedWord(word, range(row_start, word.stop), marked)
+        marked = _marks_in(notes, word)
+        yield MarkedWord(word, range(row_start, word.stop), marked)
         runs_on = not marked and _is_unspaced(notes[word.start])
         last = next(notes[at] for at in reversed(word) if notes[at].syllable) if runs_on else None
 
