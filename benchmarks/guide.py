@@ -30,7 +30,7 @@ from measure import DESCANT, Cost, compile_bytecode, medians, meets, process_cos
 from descant.actions.check import Source, check
 from descant.actions.config import Config
 from descant.actions.preview.excerpt import Preview, load_preview, preview_of, select
-from descant.actions.preview.review import save_with_clip
+from descant.actions.preview.review import save_previews, sound_of
 from descant.actions.preview.sound import Mix
 from descant.actions.read import SongInput
 from descant.actions.requests import MixOptions
@@ -220,7 +220,8 @@ def speed(name: str, options: argparse.Namespace, folder: Path) -> list[bool]:
         started = time.perf_counter()
         preview = load_preview(SongInput(song, Config()))
         mix = Mix(preview, select(preview.score, section="Part 1"), MixOptions(singer))
-        save_with_clip(preview, mix, folder / "served.wav", 0, lambda _: None)
+        served = folder / "served.wav"
+        save_previews(preview, {served: sound_of(mix, served, 0, lambda _: None).data})
         return Cost(time.perf_counter() - started)
 
     jobs = {

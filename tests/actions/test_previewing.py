@@ -7,12 +7,13 @@ import soundfile
 
 from descant.actions.config import Config
 from descant.actions.preview.excerpt import load_preview, select
-from descant.actions.preview.review import save_with_clip
+from descant.actions.preview.review import ReviewRequest, review
 from descant.actions.preview.sound import Mix
 from descant.actions.read import SongInput
-from descant.actions.requests import MixOptions
+from descant.actions.requests import ExcerptOptions, MixOptions
 from descant.audio.effects import CEILING
 from descant.audio.signals import RATE
+from descant.host.roots import Roots
 from descant.source.diagnostics import DescantError
 from support.commands import descant, write
 from support.listening import (
@@ -161,9 +162,10 @@ def test_cancelling_writes_nothing(folder):
         if share > 0.5:
             raise TimeoutError
 
+    song = SongInput(write(folder / "a.song", SONG), Config())
     with pytest.raises(TimeoutError):
-        save_with_clip(preview_from(SONG), mix_from(SONG), folder / "a.ogg", 0, cancel)
-    assert list(folder.iterdir()) == []
+        review(song, ExcerptOptions(), ReviewRequest(Roots([folder]).resolve, "a.png"), cancel)
+    assert list(folder.iterdir()) == [song.path]
 
 
 def test_a_section_has_its_pickup_from_a_phrase():

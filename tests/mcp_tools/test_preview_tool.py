@@ -106,11 +106,11 @@ def test_refusals(arguments, says):
 
 async def test_progress_is_reported_and_cancelling_ends_the_work(folder, monkeypatch):
     reports, under_way, ended = [], asyncio.Event(), threading.Event()
-    save_with_clip = review.save_with_clip
+    sound_of = review.sound_of
 
     def watched(*arguments):
         try:
-            return save_with_clip(*arguments)
+            return sound_of(*arguments)
         finally:
             ended.set()
 
@@ -119,7 +119,7 @@ async def test_progress_is_reported_and_cancelling_ends_the_work(folder, monkeyp
         if done:
             under_way.set()
 
-    monkeypatch.setattr(review, "save_with_clip", watched)
+    monkeypatch.setattr(review, "sound_of", watched)
     async with Client(make_server(Roots([folder]))) as client:
         call = partial(client.call_tool, "preview_song", progress_callback=on_progress)
         async with anyio.create_task_group() as work:

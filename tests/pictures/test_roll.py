@@ -18,9 +18,10 @@ from descant.actions.read import SongInput
 from descant.host.fonts import font_files
 from descant.language.analysis import analyse
 from descant.pictures.lettering import text_width
+from descant.pictures.page import Recording, as_page
 from descant.pictures.palette import DARK, LIGHT, VOICE_INKS
 from descant.pictures.shapes import Box, Text
-from descant.pictures.svg import Recording, as_page, as_svg
+from descant.pictures.svg import as_svg
 from descant.source.diagnostics import DescantError
 from support.files import EXAMPLES, shared
 

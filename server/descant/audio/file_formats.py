@@ -1,8 +1,8 @@
-"""Encodes sound as the bytes of a WAV, FLAC, Ogg Vorbis or MP3 file."""
+"""Encodes sound as the bytes of a WAV, FLAC, Ogg Vorbis or MP3 file, and decodes those."""
 
 import io
 import wave
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -54,3 +54,11 @@ def encoded(blocks: Iterable[Samples], suffix: str) -> bytes:
             for start in range(0, block.shape[1], _FRAMES_A_WRITE):
                 file.write(np.ascontiguousarray(block[:, start : start + _FRAMES_A_WRITE].T))
     return written.getvalue()
+
+
+def decoded(data: bytes) -> Iterator[Samples]:
+    """The blocks of a file that `encoded` made."""
+    import soundfile
+
+    for frames in soundfile.blocks(io.BytesIO(data), _FRAMES_A_WRITE, dtype="float32"):
+        yield frames.T

@@ -43,12 +43,13 @@ def call(
     name: str,
     arguments: dict[str, Any],
     progress: Callable[[float], None] = lambda _: None,
+    has_apps: bool = False,
 ) -> types.CallToolResult:
     """Run a tool within the roots. Any failure comes back as a result that says what it was."""
     try:
         tool = _named(tools, name)
         given = checked_arguments(tool, arguments)
-        workspace = Workspace(roots, load_config(), progress)
+        workspace = Workspace(roots, load_config(), progress, has_apps)
         with roots.enforced():
             reply = tool.run(workspace, given)
     except DescantError as problem:
@@ -62,6 +63,7 @@ def call(
         content=[types.TextContent(type="text", text=text_of(reply)), *map(_attached, reply.media)],
         structured_content=data_of(reply),
         is_error=reply.is_error,
+        _meta=reply.meta,
     )
 
 

@@ -8,12 +8,14 @@ import anyio
 import anyio.from_thread
 import anyio.to_thread
 import mcp_types as types
+from mcp.server.apps import EXTENSION_ID
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from descant.host.roots import Roots
-from descant.mcp import teaching
+from descant.mcp import apps, teaching
+from descant.mcp.apps_clients import has_apps, marking_apps_clients
 from descant.source.diagnostics import DescantError
 from descant.source.wording import sentence
 
@@ -35,27 +37,25 @@ def _progress_of(context: Any) -> Callable[[float], None]:
     return progress
 
 
-async def _list_resources(_context: Any, _params: Any) -> types.ListResourcesResult:
-    return types.ListResourcesResult(
-        resources=[
-            types.Resource(uri=uri, name=page.name, description=page.about, mime_type=page.kind)
-            for uri, page in teaching.pages().items()
-        ]
-    )
+async def _list_resources(context: Any, _params: Any) -> types.ListResourcesResult:
+    pages = [
+        types.Resource(uri=uri, name=page.name, description=page.about, mime_type=page.kind)
+        for uri, page in teaching.pages().items()
+    ]
+    views = [apps.view_listing()] if has_apps(context) else []
+    return types.ListResourcesResult(resources=pages + views)
 
 
 async def _list_templates(_context: Any, _params: Any) -> types.ListResourceTemplatesResult:
     return types.ListResourceTemplatesResult(resource_templates=[])
 
 
-async def _read_resource(
-    _: Any, params: types.ReadResourceRequestParams
-) -> types.ReadResourceResult:
-    page = teaching.pages().get(params.uri)
-    if page is None:
-        raise MCPError(types.INVALID_PARAMS, "There is no such resource. List them to see which.")
-    contents = types.TextResourceContents(uri=params.uri, mime_type=page.kind, text=page.text())
-    return types.ReadResourceResult(contents=[contents])
+def _contents_at(uri: str, roots: Roots) -> types.TextResourceContents | types.BlobResourceContents:
+    if page := teaching.pages().get(uri):
+        return types.TextResourceContents(uri=uri, mime_type=page.kind, text=page.text())
+    if contents := apps.contents_at(uri, roots):
+        return contents
+    raise MCPError(types.INVALID_PARAMS, "There is no such resource. List them to see which.")
 
 
 async def _list_prompts(_context: Any, _params: Any) -> types.ListPromptsResult:
@@ -85,20 +85,30 @@ async def _get_prompt(_: Any, params: types.GetPromptRequestParams) -> types.Get
 
 def make_server(roots: Roots, tutorial: bool = False) -> Server[Any]:
     # The tools are imported on first use, so that `initialize` does not wait.
-    async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
+    async def list_tools(context: Any, _params: Any) -> types.ListToolsResult:
         from descant.mcp.calls import all_tools
         from descant.mcp.listing import listing
 
-        return types.ListToolsResult(tools=[*map(listing, all_tools(tutorial))])
+        tools = [*map(listing, all_tools(tutorial))]
+        if has_apps(context):
+            tools = [*map(apps.with_view, tools)]
+        return types.ListToolsResult(tools=tools)
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         from descant.mcp.calls import all_tools, call
 
         tools, arguments = all_tools(tutorial), params.arguments or {}
         progress = _progress_of(context)
-        return await anyio.to_thread.run_sync(call, tools, roots, params.name, arguments, progress)
+        return await anyio.to_thread.run_sync(
+            call, tools, roots, params.name, arguments, progress, has_apps(context)
+        )
 
-    return Server(
+    async def read_resource(
+        _: Any, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        return types.ReadResourceResult(contents=[_contents_at(params.uri, roots)])
+
+    server: Server[Any] = Server(
         "descant",
         version=version("descant"),
         instructions=f"{teaching.INSTRUCTIONS} Relative paths start at {roots.folders[0]}",
@@ -106,10 +116,12 @@ def make_server(roots: Roots, tutorial: bool = False) -> Server[Any]:
         on_call_tool=call_tool,
         on_list_resources=_list_resources,
         on_list_resource_templates=_list_templates,
-        on_read_resource=_read_resource,
+        on_read_resource=read_resource,
         on_list_prompts=_list_prompts,
         on_get_prompt=_get_prompt,
     )
+    server.extensions[EXTENSION_ID] = {}
+    return server
 
 
 def serve_stdio(server: Server[Any]) -> None:
@@ -130,5 +142,5 @@ def serve_http(server: Server[Any], port: int) -> None:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
         raise DescantError(f"can't listen on port {port}: {error.strerror}") from error
-    app = server.streamable_http_app(host=_LOOPBACK, stateless_http=True)
+    app = marking_apps_clients(server.streamable_http_app(host=_LOOPBACK, stateless_http=True))
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -32,6 +32,8 @@ class Workspace(NamedTuple):
     config: Config
     # Long work calls this with the share that is done. It raises if the call was cancelled.
     progress: Callable[[float], None]
+    # Whether the client has declared MCP Apps, and so can show a view.
+    has_apps: bool = False
 
 
 class Media(NamedTuple):
@@ -51,6 +53,8 @@ class Reply(NamedTuple):
     media: Sequence[Media] = ()
     # The call to make now, if any. It ends the text, and is the data's `next`.
     next_step: str = ""
+    # The result's `_meta`, which is for a view and not for the model.
+    meta: dict[str, Any] | None = None
 
 
 def size_in_reply(data: Any) -> int:

@@ -11,19 +11,23 @@ from descant.actions.requests import Listener, MixOptions
 from descant.host import paths
 from descant.host.outputs import Output
 from descant.merge.state import BAND_ENDING
-from descant.pictures.svg import Recording, as_page, as_svg
+from descant.pictures.page import Recording, as_page
+from descant.pictures.shapes import Picture
+from descant.pictures.svg import as_svg
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, minutes
 
 if TYPE_CHECKING:
     from descant.actions.preview.sound import Mix
 
+PICTURE_SUFFIXES = (".png", ".svg", ".html")
+
 
 def rendered(
     preview: Preview, excerpt: Excerpt, suffix: str, options: MixOptions, listener: Listener
 ) -> tuple[bytes, str]:
     """An excerpt as a file with this suffix, and a few words on what the file holds."""
-    if suffix not in (".png", ".svg", ".html"):
+    if suffix not in PICTURE_SUFFIXES:
         mix, sound = _mixed(preview, excerpt, suffix, options, listener)
         return sound, sound_in_words(mix)
     picture = picture_of(preview.score, excerpt, text=preview.text)
@@ -33,9 +37,14 @@ def rendered(
         mix, sound = _mixed(preview, excerpt, ".mp3", options, listener)
         page = as_page(picture, Recording(sound, "audio/mpeg", mix.start_seconds)).encode()
         return page, f"{bars}, {minutes(mix.seconds)}, {len(page) / 1e6:.1f} MB"
-    drawn = draw_png(picture) if suffix == ".png" else Drawn(as_svg(picture).encode())
+    drawn = still_picture(picture, suffix)
     listener.notices(drawn.warnings)
     return drawn.data, f"{bars}, {count(len(picture.notes), 'note')}"
+
+
+def still_picture(picture: Picture, suffix: str) -> Drawn:
+    """A picture as a .png or an .svg file."""
+    return draw_png(picture) if suffix == ".png" else Drawn(as_svg(picture).encode())
 
 
 def _mixed(

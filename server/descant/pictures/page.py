@@ -1,0 +1,95 @@
+"""A page that plays a roll, and the parts of it that other pages share."""
+
+import base64
+import hashlib
+import json
+from html import escape
+from typing import Any, NamedTuple
+
+from descant.host.installed import data_text
+from descant.pictures.palette import DARK, LIGHT, Palette
+from descant.pictures.shapes import Picture
+from descant.pictures.svg import as_svg
+
+_MOUNT_THE_ONE_ROLL = """
+const { dataset } = document.querySelector("main");
+mountRoll({
+  svg: document.querySelector("svg"),
+  rows: JSON.parse(dataset.rows),
+  audio: document.querySelector("audio"),
+  start: Number(dataset.start),
+  scroller: document.scrollingElement,
+});
+"""
+
+
+class Recording(NamedTuple):
+    data: bytes
+    media_type: str
+    # The second of the song at which it starts.
+    start: float = 0.0
+
+
+def page_script() -> str:
+    """The script that defines `mountRoll`, and does nothing until that is called."""
+    return data_text("pictures/page.js")
+
+
+def page_style() -> str:
+    """The style sheet. It follows the system's theme, unless the root has a `data-theme`."""
+    inks = "".join(
+        f".{ink} {{ fill: var(--{ink}); }} polyline.{ink} {{ fill: none; stroke: var(--{ink}); }}\n"
+        for ink in LIGHT
+    )
+    light, dark = _colours("light", LIGHT), _colours("dark", DARK)
+    return (
+        f"{data_text('pictures/page.css')}{inks}:root {light}\n"
+        f"@media screen and (prefers-color-scheme: dark) {{ :root:not([data-theme]) {dark} }}\n"
+        f':root[data-theme="dark"] {dark}\n'
+    )
+
+
+def _colours(scheme: str, palette: Palette) -> str:
+    colours = " ".join(f"--{ink}: {colour};" for ink, colour in palette.items())
+    return f"{{ color-scheme: {scheme}; {colours} }}"
+
+
+def roll_for_a_page(picture: Picture) -> dict[str, Any]:
+    """A picture's SVG and its cursor's rows, as JSON data."""
+    return {"svg": as_svg(picture, paper=False), "rows": [row._asdict() for row in picture.rows]}
+
+
+def as_page(picture: Picture, recording: Recording) -> str:
+    """Write one self-contained page: the roll, its audio, and a cursor that follows the audio."""
+    style, script = page_style(), page_script() + _MOUNT_THE_ONE_ROLL
+    policy = (
+        f"default-src 'none'; media-src data:; style-src {_digest(style)}; "
+        f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'"
+    )
+    roll = roll_for_a_page(picture)
+    rows = escape(json.dumps(roll["rows"], separators=(",", ":")))
+    sound = f"data:{recording.media_type};base64,{base64.b64encode(recording.data).decode()}"
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(picture.title)}</title>
+<style>{style}</style>
+</head>
+<body>
+<main data-rows="{rows}" data-start="{recording.start:.3f}">
+{roll["svg"]}</main>
+<footer>
+<audio controls src="{sound}"></audio>
+<p>A guide vocal from Descant. Click the roll to play from there.</p>
+</footer>
+<script>{script}</script>
+</body>
+</html>
+"""
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
