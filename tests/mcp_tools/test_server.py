@@ -77,6 +77,8 @@ async def test_what_is_listed(folder):
             "read_file",
             "inspect_svp_project",
             "list_svp_notes",
+            "list_songs",
+            "list_singers",
             "midi_info",
         }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.config import Config
+from descant.actions.edit_time import TimeEdit, TimeEditor
 from descant.actions.inspect import describe_note, note_in_words, plain_beats
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import read_project
@@ -144,8 +145,27 @@ class NewTrack(NamedTuple):
     language: str | None = None
 
 
+Edit = NoteEdit | NewTrack | TimeEdit
+
+
+class NoSuchTrack(DescantError):
+    """The track is missing, or holds no notes."""
+
+
+class NoSuchNote(DescantError):
+    """An edit names a note that its track does not have."""
+
+    def __init__(self, message: str, track: int) -> None:
+        super().__init__(message)
+        self.track = track
+
+
+class Overlap(DescantError):
+    """Two notes of a track would sound at once."""
+
+
 class Edited(NamedTuple):
-    # For each edit: the track, and the note as it ends up.
+    # For each edit: the track and the note as it ends up, or the tempo or meter and its place.
     results: list[Json]
     remarks: list[str]
 
@@ -155,26 +175,34 @@ def sung_track(tracks: Sequence[reader.ProjectTrack], index: int) -> reader.Proj
     sung = [f"{at} ({quoted(track.name)})" for at, track in enumerate(tracks) if not track.is_audio]
     advice = f"Send track_index {listed(sung[:20], 'or')}" if sung else "Add a track first"
     if not 0 <= index < len(tracks):
-        raise DescantError(f"there is no track {index}. {advice}")
+        raise NoSuchTrack(f"there is no track {index}. {advice}")
     if tracks[index].is_audio:
-        raise DescantError(f"track {index} is a recording, and holds no notes. {advice}")
+        raise NoSuchTrack(f"track {index} is a recording, and holds no notes. {advice}")
     return tracks[index]
 
 
 def list_notes(path: Path, track: int, start: Fraction | None, end: Fraction | None) -> list[Json]:
     """A track's notes that sound between two beats, each with the index that edits know it by."""
     project = read_project(path)
-    notes = sung_track(reader.tracks_of(project), track).notes()
+    sung = sung_track(reader.tracks_of(project), track)
     bars = Bars(reader.meters_of(project))
     return [
-        {"index": index, **describe_note(note, bars)}
-        for index, note in enumerate(note for note in notes if note.is_heard)
+        {"index": index, **describe_note(note, bars), **_manner_of(note, sung)}
+        for index, note in enumerate(note for note in sung.notes() if note.is_heard)
         if (start is None or note.end > to_blicks(start))
         and (end is None or note.onset < to_blicks(end))
     ]
 
 
-def edit_notes(path: Path, edits: Sequence[NoteEdit | NewTrack], config: Config) -> Edited:
+def _manner_of(note: PlacedNote, track: reader.ProjectTrack) -> Json:
+    """Those that a note has of rap, phonemes, and a language that it or its group asks for."""
+    options, of_group = reader.options_of(note.data), reader.language_of(note.placement)
+    language = options.language or (of_group if of_group != track.language else None)
+    facts = {"rap": options.rap, "language": language, "phonemes": options.phonemes}
+    return {name: value for name, value in facts.items() if value}
+
+
+def edit_notes(path: Path, edits: Sequence[Edit], config: Config) -> Edited:
     """Make every edit and save the project, or refuse them all."""
     with changing(path) as project:
         batch = _Batch(Editor(project), config)
@@ -183,7 +211,9 @@ def edit_notes(path: Path, edits: Sequence[NoteEdit | NewTrack], config: Config)
             try:
                 batch.apply(edit)
             except DescantError as problem:
-                raise DescantError(f"{batch.prefix}{problem}") from None
+                # It keeps its class, by which a front end chooses its advice.
+                problem.args = (f"{batch.prefix}{problem}",)
+                raise
         return batch.finish()
 
 
@@ -193,8 +223,8 @@ class _TrackState:
     Edits name notes as they were before the call, so that a row of them can be shifted.
     """
 
-    def __init__(self, editor: TrackEditor) -> None:
-        self.editor = editor
+    def __init__(self, editor: TrackEditor, index: int) -> None:
+        self.editor, self.index = editor, index
         self.listed = editor.heard()
         self.onsets = [note.placed.onset for note in self.listed]
         self.edges = sorted([*self.onsets, *(note.placed.end for note in self.listed)])
@@ -205,7 +235,8 @@ class _TrackState:
     def find(self, target: Fraction | int) -> EditableNote:
         if isinstance(target, int):
             if not 0 <= target < len(self.listed):
-                raise DescantError(f"there is no note {target}: the track has {len(self.listed)}")
+                has = f"the track has {len(self.listed)}"
+                raise NoSuchNote(f"there is no note {target}: {has}", self.index)
             found = [self.listed[target]]
         else:
             found = self._starting_at(target)
@@ -222,7 +253,9 @@ class _TrackState:
         if first == last:
             near = [note_in_words(n.placed) for n in self.listed[max(first - 1, 0) : first + 1]]
             nearest = f"Nearest: {listed(near)}" if near else "The track has no notes"
-            raise DescantError(f"no note starts at beat {plain_beats(beat, 3)}. {nearest}")
+            raise NoSuchNote(
+                f"no note starts at beat {plain_beats(beat, 3)}. {nearest}", self.index
+            )
         return self.listed[first:last]
 
     def snapped(self, beat: Fraction) -> int:
@@ -241,7 +274,7 @@ class _TrackState:
                 new, other = (note, furthest) if note in self.timed else (furthest, note)
                 if new in self.timed:
                     rest = [each for one, each in placed.items() if one is not new]
-                    raise DescantError(
+                    raise Overlap(
                         f"{self.timed[new]}{note_in_words(placed[new])} would overlap "
                         f"{note_in_words(placed[other])}. "
                         f"The next free beat for it is {_next_free(placed[new], rest)}. "
@@ -266,16 +299,22 @@ class _Batch:
         self.prefix = ""
         self._editor = editor
         self._tracks: dict[int, _TrackState] = {}
-        self._done: list[tuple[str, int, EditableNote | None]] = []
+        # For each edit: what it did to which track and note, or its key in `_of_time`.
+        self._done: list[tuple[str, int, EditableNote | None] | str] = []
+        self._of_time: dict[str, TimeEdit] = {}
         self._remarks: list[str] = []
 
-    def apply(self, edit: NoteEdit | NewTrack) -> None:
+    def apply(self, edit: Edit) -> None:
+        if isinstance(edit, TimeEdit):
+            self._of_time[self.prefix] = edit
+            self._done.append(self.prefix)
+            return
         if isinstance(edit, NewTrack):
             self._add_track(edit)
             return
         if edit.track not in self._tracks:
             sung_track(self._editor.tracks, edit.track)
-            self._tracks[edit.track] = _TrackState(self._editor.track(edit.track))
+            self._tracks[edit.track] = _TrackState(self._editor.track(edit.track), edit.track)
         state = self._tracks[edit.track]
         if edit.target is None:
             assert edit.values is not None
@@ -343,9 +382,17 @@ class _Batch:
             self._remarks.append(
                 f"Copied {count(splits, 'shared group')}, so that no other place changes."
             )
+        timed: dict[str, Json] = {}
+        if self._of_time:
+            time = TimeEditor(self._editor.project)
+            timed = time.apply(self._of_time)
+            self._remarks[:0] = time.remarks
         bars = Bars(reader.meters_of(self._editor.project))
         results = [
-            {"did": did, "track_index": track, **(describe_note(note.placed, bars) if note else {})}
-            for did, track, note in self._done
+            timed[done] if isinstance(done, str) else _result_of(*done, bars) for done in self._done
         ]
         return Edited(results, self._remarks)
+
+
+def _result_of(did: str, track: int, note: EditableNote | None, bars: Bars) -> Json:
+    return {"did": did, "track_index": track, **(describe_note(note.placed, bars) if note else {})}

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.build import Built, build_checked, project_beside, summary_of
-from descant.actions.check import without_errors
+from descant.actions.check import Checked, Source, check, without_errors
 from descant.actions.output_formats import BUILT_SUFFIXES, PREVIEW_SUFFIXES, format_for
 from descant.actions.project.project_file import WouldOverwrite
-from descant.actions.read import SongInput
+from descant.actions.read import SongInput, is_project, read_project
 from descant.actions.requests import SILENT, ExcerptOptions, Listener, Manner, MixOptions, WrongCall
 from descant.host import paths
 from descant.host.locks import locked
@@ -41,7 +41,8 @@ def export(
     if paths.real(song.path) == paths.real(path):
         raise WrongCall(f"{song.path} would be written over itself; name another file with -o")
     with locked(song.path, path):
-        checked = song.read()
+        is_of_project = row.translate and song.source is None and is_project(song.path)
+        checked = _notes_of_project(song, path) if is_of_project else song.read()
         listener.song_read(song.path, checked)
         if row.translate:
             data, remarks = row.translate(without_errors(checked))
@@ -50,6 +51,21 @@ def export(
             built = build_checked(checked, song.path, path, manner)
     summary = summary_of(built, dry_run=manner.dry_run)
     return ExportReport(built.changed, summary, [*built.remarks, *checked.remarks])
+
+
+def _notes_of_project(project: SongInput, output: Path) -> Checked:
+    """A project's notes and words as a song that is never saved."""
+    from descant.notate.song import notate
+    from descant.svp.importing import music_in
+
+    path = project.path
+    # A lead sheet is for reading, and every other format can hold the notes' own timing.
+    is_exact = output.suffix.lower() != ".musicxml"
+    text = notate(music_in(read_project(path), path.stem), exact=is_exact).text
+    checked = check(Source.of_text(text, path.with_suffix(".song")), project.config)
+    rhythm = "" if is_exact else ", in a readable rhythm"
+    remark = f"This is made from the project's notes and words{rhythm}, and not all of its tuning."
+    return checked._replace(remarks=[remark])
 
 
 def render(

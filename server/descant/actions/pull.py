@@ -105,14 +105,17 @@ def pull(
         return _saved(pulled, updater.file, saving, band_audio)
 
 
+def has_band(held: State) -> bool:
+    return any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts)
+
+
 def _updater_for(checked: Checked, path: Path) -> tuple[Updater, BandAudio | None]:
     data, text = read_project_bytes(path), checked.source.decoded.text
     if data is None:
         raise DescantError(f"there is no project {path} to pull from")
     project = document.load(data, packed=True)
     held = state_within_limits(project)
-    has_band = any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts)
-    band_audio = band_audio_for(checked, path) if has_band else None
+    band_audio = band_audio_for(checked, path) if has_band(held) else None
     compiled = compile_song(checked, path.parent, band_audio)
     version = SongVersion(text, state_of_song(checked.analysis.score, compiled))
     file = ProjectFile(path, data, checked.source.path, text)
@@ -212,7 +215,7 @@ def _caught_up(
             merged = merge(document.copied(update.project), sides, _PROJECT_WINS, SetAside())
     if merged.log.is_meter_behind:
         remarks.append(f"The project's meter, {meters_in_words(held)}, stays out of the text.")
-    new_tracks = _new_tracks(merged, held, remarks)
+    new_tracks = new_tracks_in(merged, held, remarks)
     text = _with_their_notes(checked, merged, held, new_tracks, remarks)
     if text == checked.source.decoded.text and not merged.log.behind:
         return checked, merged.base
@@ -243,7 +246,8 @@ def _in_the_projects_key(checked: Checked, merged: Merged, _: State) -> str | No
     return None
 
 
-def _new_tracks(merged: Merged, held: State, remarks: list[str]) -> list[PartState]:
+def new_tracks_in(merged: Merged, held: State, remarks: list[str]) -> list[PartState]:
+    """The project's own tracks that can become voices. Each of the sung ones gets a remark."""
     found = []
     for part in (held.parts[index] for index in merged.own_tracks):
         if part.is_audio:
@@ -291,9 +295,7 @@ def _with_their_notes(
         remarks += remarks_on_new_words(analysis, merged, still_has)
     if not log.is_tempo_behind:
         return text
-    stated = distinct_tempos(dipped(held.tempos, merged.base.dips, -1))
-    (_, bpm), *later = min(distinct_tempos(held.tempos), stated, key=len)
-    if not later:
+    if (bpm := steady_tempo(held, merged)) is not None:
         again = analyse(text)
         edited = apply_edits(
             text, change_setting(again, find_section(again, None), "tempo", f"{bpm:g}")
@@ -303,6 +305,13 @@ def _with_their_notes(
             return edited
     remarks.append("The project's changes of tempo stay out of the text, and stay in the project.")
     return text
+
+
+def steady_tempo(held: State, merged: Merged) -> float | None:
+    """The project's one tempo, fermatas aside, or None if it changes."""
+    stated = distinct_tempos(dipped(held.tempos, merged.base.dips, -1))
+    (_, bpm), *later = min(distinct_tempos(held.tempos), stated, key=len)
+    return None if later else bpm
 
 
 def _base(

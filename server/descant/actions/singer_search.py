@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -62,13 +62,20 @@ def search_for_singers(named: Sequence[Path] = ()) -> SingerSearch:
             raise DescantError(f"there is no file or folder {path}")
     chosen = [paths.real(path) for path in named if paths.is_folder(path)]
     folders = list(dict.fromkeys([*studio_folders(), *chosen]))
+    return search_in(folders, [folder / "recovery" for folder in folders], named)
+
+
+def search_in(
+    folders: list[Path], recoveries: Sequence[Path], projects: Iterable[Path]
+) -> SingerSearch:
+    """The singers that Studio's folders hold, and those in recovery folders and in projects."""
     searcher = _Searcher()
     for folder in folders:
         searcher.read_voices(folder if folder.name == "databases" else folder / "databases")
     # A project shows a `database` as Studio writes it, so projects have the last word.
-    for folder in folders:
-        searcher.read_recovery(folder / "recovery")
-    for path in named:
+    for recovery in recoveries:
+        searcher.read_recovery(recovery)
+    for path in projects:
         searcher.read_projects(path)
     found = sorted(searcher.found.values(), key=lambda each: each.singer.name.casefold())
     return SingerSearch(found, folders, searcher.passed_over)

@@ -1,6 +1,8 @@
 """Lists singers, and makes one of them the default for a language."""
 
-from collections.abc import Sequence
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,13 @@ from descant.singers.catalogue import (
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import Decoded
 from descant.source.wording import closest, did_you_mean, quoted
+
+HOW_FOUND = {"installed": "installed in", "recovery": "used in", "project": "named in"}
+# What the signs in `cells_of` mean.
+LEGEND = """\
+? is not known. * marks a product's name that was not seen in a project, and may not be exact.
+A range is the maker's, or with ~ Descant's own for that type of voice. There may be more modes.
+A full AI voice also sings other languages, in Studio Pro.""".splitlines()
 
 
 def describe_singers(config: Config, search: SingerSearch | None = None) -> dict[str, Any]:
@@ -62,6 +71,36 @@ def _facts(singer: Singer) -> dict[str, Any]:
         "seen": singer.seen,
         "sources": list(singer.sources),
     }
+
+
+def cells_of(singer: Mapping[str, Any]) -> list[str]:
+    """A described singer's name, Studio, language, range and vocal modes, to be read."""
+    is_bound = singer["sings_other_languages"] is False
+    language = (singer["language"] or "?").title()
+    return [
+        singer["name"] + (" *" if singer["seen"] == "product" and "found" not in singer else ""),
+        str(singer["studio"] or "?"),
+        f"{language} only" if is_bound else language,
+        singer["advertised_range"] or (f"~{singer['range']}" if singer["range"] else "?"),
+        ", ".join(singer["modes"]) or ("none" if is_bound else "?"),
+    ]
+
+
+def singers_matching(wanted: str, described: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Those that go by a name, or in whose name, Studio, language or modes all its words start."""
+    words, meant = _words_of(wanted), singer_named(wanted, "").name
+
+    def matches(singer: dict[str, Any]) -> bool:
+        modes = [*singer["modes"], *singer.get("modes_in_projects", ())]
+        facts = [singer["name"], f"Studio {singer['studio'] or ''}", singer["language"] or ""]
+        own = _words_of(" ".join(facts + modes))
+        return all(any(each.startswith(word) for each in own) for word in words)
+
+    return [singer for singer in described if singer["name"] == meant or matches(singer)]
+
+
+def _words_of(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
 
 
 def worth_offering(config: Config, found: Sequence[FoundSinger]) -> list[Singer]:

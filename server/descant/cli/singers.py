@@ -7,16 +7,17 @@ from typing import Any
 from descant.actions.config import load_config
 from descant.actions.requests import WrongCall
 from descant.actions.singer_search import FoundSinger, search_for_singers
-from descant.actions.singers import describe_singers, make_default, worth_offering
+from descant.actions.singers import (
+    HOW_FOUND,
+    LEGEND,
+    cells_of,
+    describe_singers,
+    make_default,
+    worth_offering,
+)
 from descant.cli import output
 from descant.source.display import padded, width
 from descant.source.wording import listed, sentence
-
-_HOW = {"installed": "installed in", "recovery": "used in", "project": "named in"}
-_NOTES = """\
-? is not known. * marks a product's name that was not seen in a project, and may not be exact.
-A range is the maker's, or with ~ Descant's own for that type of voice. There may be more modes.
-A full AI voice also sings other languages, in Studio Pro."""
 
 
 def run_singers(options: Namespace) -> int:
@@ -54,7 +55,7 @@ def _lines(facts: Mapping[str, Any]) -> Iterator[str]:
     yield "In the catalogue:"
     yield from _table(facts["catalogue"])
     yield ""
-    yield from _NOTES.splitlines()
+    yield from LEGEND
     yield ""
     # These come last, where they are still on the screen.
     if facts["found"]:
@@ -72,23 +73,11 @@ def _lines(facts: Mapping[str, Any]) -> Iterator[str]:
 
 def _table(singers: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     heading = ["Name", "Studio", "Language", "Range", "Vocal modes"]
-    rows = [heading, *map(_cells, singers)]
+    rows = [heading, *map(cells_of, singers)]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     for row, singer in zip(rows, [{}, *singers], strict=True):
         yield f"  {'  '.join(map(padded, row, widths))}".rstrip()
         for finding in singer.get("found", ()):
-            yield f"      {_HOW[finding['how']]} {finding['path']}"
+            yield f"      {HOW_FOUND[finding['how']]} {finding['path']}"
         if singer.get("modes_in_projects"):
             yield f"      modes set in projects: {', '.join(singer['modes_in_projects'])}"
-
-
-def _cells(singer: Mapping[str, Any]) -> list[str]:
-    is_bound = singer["sings_other_languages"] is False
-    language = (singer["language"] or "?").title()
-    return [
-        singer["name"] + (" *" if singer["seen"] == "product" and "found" not in singer else ""),
-        str(singer["studio"] or "?"),
-        f"{language} only" if is_bound else language,
-        singer["advertised_range"] or (f"~{singer['range']}" if singer["range"] else "?"),
-        ", ".join(singer["modes"]) or ("none" if is_bound else "?"),
-    ]

@@ -1,7 +1,7 @@
 """The only code that touches files, other programs and devices. It knows nothing of music.
 
 - `paths` asks about paths, `files` reads and saves, `locks` makes writers take turns, `watch`
-  waits for saves, and `roots` holds an assistant to its folders.
+  waits for saves, `walks` looks through large folders, and `roots` holds an assistant to its own.
 - `records`, `outputs` and `backups` are the `.descant/` folder beside a project.
 - `cache` is the user's cache folder. `installed`, `studio_folders`, `fonts` and `piper_voice` find
   what is on this machine.

@@ -47,6 +47,20 @@ class Roots:
 
     def resolve(self, written: str, suffixes: Collection[str]) -> Path:
         """The full path, with links followed. A relative one starts at the first root."""
+        path = self._within(written)
+        if path.suffix.lower() not in suffixes:
+            kinds = listed(sorted(suffixes), "or")
+            raise DescantError(f"{quoted(path.name)} is refused: send a path that ends in {kinds}")
+        return path
+
+    def resolve_folder(self, written: str) -> Path:
+        """As `resolve`, for a folder that is there."""
+        path = self._within(written)
+        if not os.path.isdir(path):
+            raise DescantError(f"there is no folder {path}")
+        return path
+
+    def _within(self, written: str) -> Path:
         if "\0" in written or not written.strip():
             raise DescantError("a path can't be empty or hold a NUL")
         path = _real(self.folders[0] / os.path.expanduser(written))
@@ -55,9 +69,6 @@ class Roots:
                 f"{quoted(written)} leads outside the folders that this server may reach. "
                 f"Send a path under {listed([str(folder) for folder in self.folders], 'or')}"
             )
-        if path.suffix.lower() not in suffixes:
-            kinds = listed(sorted(suffixes), "or")
-            raise DescantError(f"{quoted(path.name)} is refused: send a path that ends in {kinds}")
         return path
 
     @contextmanager

@@ -11,11 +11,15 @@ from descant.actions.config import load_config
 from descant.host.roots import Roots
 from descant.mcp import (
     edit_tool,
+    export_tool,
     import_tools,
+    library_tools,
+    note_tools,
     preview_tool,
     project_tools,
     song_builder,
     song_tools,
+    tutorial_tools,
 )
 from descant.mcp.argument_errors import checked_arguments
 from descant.mcp.reply_forms import data_of, text_of
@@ -32,8 +36,11 @@ def all_tools(tutorial: bool) -> list[Tool[Any]]:
         *song_builder.TOOLS,
         *import_tools.TOOLS,
         *preview_tool.TOOLS,
+        *export_tool.TOOLS,
+        *library_tools.TOOLS,
         *project_tools.TOOLS,
-        *(project_tools.TUTORIAL if tutorial else ()),
+        *note_tools.TOOLS,
+        *(tutorial_tools.TOOLS if tutorial else ()),
     ]
 
 

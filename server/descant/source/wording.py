@@ -26,6 +26,12 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
+def first_few(items: Sequence[str], most: int = 5) -> str:
+    """List some items, and count the rest."""
+    more = len(items) - most
+    return listed([*items[:most], f"{more:,} more"] if more > 0 else items)
+
+
 def bar_list(
     numbers: Iterable[int], name: Callable[[int], str] = str, *, every: bool = False
 ) -> str:

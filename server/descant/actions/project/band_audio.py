@@ -50,12 +50,18 @@ class BandAudio:
         self._soundfont = band.soundfont
         self._pending: tuple[Output, bytes, str] | None = None
 
-    def render(self) -> None:
-        """Render the band into memory, unless its file holds this arrangement already."""
+    def _made_from(self) -> str:
         sounds = self._soundfont and _soundfont_stamp(self._soundfont)
         played = json.dumps([_SOUND_VERSION, sounds, self._arrangement], default=str)
-        made_from = records.digest(played.encode())
-        output = Output(self.path, under_any_name=True)
+        return records.digest(played.encode())
+
+    def is_rendered(self) -> bool:
+        """Whether its file holds this arrangement already."""
+        return Output(self.path, under_any_name=True).made_from == self._made_from()
+
+    def render(self) -> None:
+        """Render the band into memory, unless its file holds this arrangement already."""
+        made_from, output = self._made_from(), Output(self.path, under_any_name=True)
         if output.made_from == made_from:
             return
         from descant.audio.mixer import render_wav

@@ -66,14 +66,14 @@ def _settled(updater: Updater, manner: Manner) -> Update:
     if log.unsettled:
         message = report.refusal_of_conflicts(path, log)
         bars = sorted({conflict.bar for conflict in log.unsettled if conflict.bar})
-        raise InConflict(f"{message}\n{_forecast(updater)}", bars, can_pull=_can_pull(updater))
+        raise InConflict(f"{message}\n{_forecast(updater)}", bars, can_pull=can_pull(updater))
     if has_no_record and log.behind and manner.elsewhere != "project":
         message = report.refusal_without_record(path, log)
         raise InConflict(f"{message}\n{_forecast(updater)}", [])
     return update
 
 
-def _can_pull(updater: Updater) -> bool:
+def can_pull(updater: Updater) -> bool:
     """Whether a pull would work. It can't take notes in bars that the text has removed."""
     try:
         updater.plan(Choices("project"))

@@ -8,7 +8,7 @@ from descant.formats.abc.escapes import unescaped
 from descant.formats.importing.input_file import InputFile
 from descant.formats.text_formats import is_abc_music
 from descant.source.diagnostics import DescantError
-from descant.source.wording import count, listed, quoted
+from descant.source.wording import count, first_few, quoted
 
 MOST_BYTES = 4 * 1024 * 1024
 MOST_IN_A_TUNE = 200_000
@@ -123,9 +123,8 @@ def _choose(tunes: Sequence[AbcTune], file: InputFile) -> AbcTune:
     every = range(len(tunes))
 
     def named(indexes: Sequence[int]) -> str:
-        names = [f"{labels[at]} {quoted(tunes[at].title)}" for at in indexes[:_TUNES_NAMED]]
-        more = len(indexes) - _TUNES_NAMED
-        return listed([*names, f"{more:,} more"] if more > 0 else names)
+        names = [f"{labels[at]} {quoted(tunes[at].title)}" for at in indexes]
+        return first_few(names, _TUNES_NAMED)
 
     if file.tracks:
         key = file.tracks[0].strip().casefold()

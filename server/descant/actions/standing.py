@@ -1,0 +1,124 @@
+"""Says which of a song and its project is ahead, and where. It writes nothing and takes no lock.
+
+The answer is that of a merge in memory, from contents and records. Files' times prove nothing.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from descant.actions.check import Checked, Source, without_errors
+from descant.actions.project.compile import band_audio_for, compile_song
+from descant.actions.project.conflicts import can_pull
+from descant.actions.project.lineage import Lineage
+from descant.actions.project.project_file import ProjectFile
+from descant.actions.project.unsaved import SongVersion
+from descant.actions.project.update import Update, Updater
+from descant.actions.pull import has_band, new_tracks_in, steady_tempo
+from descant.merge.diff import compare
+from descant.merge.log import ChangeNotInText, Choices, Conflict
+from descant.merge.state import State, state_of_project, state_of_song, state_within_limits
+from descant.source.diagnostics import DescantError
+from descant.svp import document, reader
+from descant.svp.shapes import Json
+
+
+class AnotherSong(DescantError):
+    """The project shares too little with the song for either to be ahead."""
+
+
+class Standing(NamedTuple):
+    """How a song and its project differ. With the defaults, they are in step."""
+
+    # Without a record, what differs is known, and which side changed it is not.
+    has_record: bool = True
+    # A build would change the project, or its band's audio.
+    is_song_ahead: bool = False
+    # What the project changed and the text lacks. A note's `part` and `note` index the score's
+    # voices and their notes.
+    notes: Sequence[ChangeNotInText] = ()
+    new_tracks: Sequence[str] = ()
+    has_own_tempo: bool = False
+    has_own_meter: bool = False
+    # Whether any of that is of a kind that a pull writes into the text.
+    has_something_to_pull: bool = False
+    # Where both changed the same thing, and whether a pull can take the project's side.
+    conflicts: Sequence[Conflict] = ()
+    can_be_pulled: bool = True
+    # The project has curves, timing or settings that the text does not. Only looked for if
+    # neither side is ahead.
+    is_tuned: bool = False
+
+    @property
+    def is_project_ahead(self) -> bool:
+        changes = self.notes, self.new_tracks, self.has_own_tempo, self.has_own_meter
+        return any(changes) or bool(self.conflicts)
+
+
+def are_as_built(song: Source, project: Path, data: bytes) -> bool:
+    """Whether the last build made just these bytes of just this text. It needs no analysis."""
+    lineage = Lineage(project, data, song.path, song.decoded.text)
+    head = lineage.obvious.head if lineage.obvious else None
+    return bool(head and head.is_plain and head.text == lineage.text_digest)
+
+
+def standing_of(checked: Checked, path: Path, data: bytes) -> Standing:
+    """Compare a song with a project's bytes.
+
+    Raises SongHasErrors, AnotherSong, or a DescantError if the two can't be merged.
+    """
+    source = without_errors(checked, "it can't be compared").source
+    text, project = source.decoded.text, document.load(data, packed=True)
+    held, file = state_within_limits(project), ProjectFile(path, data, source.path, text)
+    newest = file.lineage.newest
+    was_built = bool(newest and newest.head and newest.head.text == file.lineage.text_digest)
+    # A text that was built without its band is not ahead for that.
+    band = band_audio_for(checked, path) if has_band(held) or not was_built else None
+    compiled = compile_song(checked, path.parent, band)
+    song = state_of_song(checked.analysis.score, compiled)
+    updater = Updater(file, SongVersion(text, song), compiled, project, held)
+    if updater.is_another_song:
+        raise AnotherSong("the project holds another song")
+    update = updater.plan(Choices())
+    found = _what_the_text_lacks(update, held)._replace(has_record=updater.base is not None)
+    last = updater.record.build if updater.record else None
+    is_edited = last is None or last.text != text
+    # Marks and the band follow what the project changed, which is no edit of the song's.
+    if is_edited or not found.is_project_ahead:
+        is_band_due = bool(last and is_edited and band and not band.is_rendered())
+        found = found._replace(
+            is_song_ahead=update.is_changed or bool(found.conflicts) or is_band_due
+        )
+    if found.conflicts:
+        return found._replace(can_be_pulled=can_pull(updater))
+    if found.is_song_ahead or found.is_project_ahead:
+        return found
+    return found._replace(is_tuned=_is_tuned(project, held, song))
+
+
+def _what_the_text_lacks(update: Update, held: State) -> Standing:
+    merged, log = update.merged, update.merged.log
+    if update.is_changed or log.unsettled:
+        held = state_of_project(update.project)
+    own = (held.parts[index] for index in merged.own_tracks)
+    has_tempo_to_pull = log.is_tempo_behind and steady_tempo(held, merged) is not None
+    return Standing(
+        notes=log.behind,
+        new_tracks=[part.name for part in own if part.notes],
+        has_own_tempo=log.is_tempo_behind,
+        has_own_meter=log.is_meter_behind,
+        has_something_to_pull=bool(
+            log.behind or has_tempo_to_pull or new_tracks_in(merged, held, [])
+        ),
+        conflicts=list(dict.fromkeys(log.unsettled)),
+    )
+
+
+def _is_tuned(project: Json, held: State, song: State) -> bool:
+    groups = [at.group for track in reader.tracks_of(project) for at in track.placements]
+    notes = (note for group in groups for note in document.objects(group, "notes"))
+    return (
+        any(group.get("pitchControls") for group in groups)
+        or any(map(reader.has_tuned_attributes, notes))
+        or bool(compare(song, held))
+    )

@@ -1,0 +1,124 @@
+"""The tool that writes a song in another format."""
+
+from pathlib import Path
+
+from descant.actions.check import Checked, SongHasErrors
+from descant.actions.export import export
+from descant.actions.library import is_missing
+from descant.actions.output_formats import BUILT_SUFFIXES, FORMATS, PREVIEW_SUFFIXES, format_for
+from descant.actions.project.project_file import InConflict, WouldOverwrite
+from descant.actions.read import SongInput, foreign_suffixes, is_project
+from descant.actions.requests import Listener, Manner
+from descant.mcp.named_calls import call_of
+from descant.mcp.song_replies import for_a_tool, refusal_of_song
+from descant.mcp.tool import PROJECT, SONG, Arguments, Reply, Workspace, tool
+from descant.source.diagnostics import DescantError, tally
+from descant.source.wording import listed, quoted, sentence
+
+_SUFFIXES = [*BUILT_SUFFIXES, *PREVIEW_SUFFIXES]
+_PICTURES = (".png", ".svg")
+
+
+class Export(Arguments):
+    path: str
+    output: str
+    force: bool = False
+
+
+class _Remarks(Listener):
+    """Gathers what an export has to say. It agrees to nothing, so no voice is downloaded."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.said: list[str] = []
+        self._workspace = workspace
+
+    def song_read(self, path: Path, checked: Checked) -> None:
+        if checked.source.path == path and checked.analysis.diagnostics:
+            found = tally(checked.analysis.diagnostics)
+            self.said.append(f"The song has {found}: see {call_of('check_song', path=path)}.")
+
+    def progress(self, done: float) -> None:
+        self._workspace.progress(done)
+
+    def notice(self, sentence: str) -> None:
+        self.said.append(sentence)
+
+
+@tool(
+    "export_song",
+    "replaces",
+    f"Write a .song, .svp or other score as the file `output`: {' '.join(_SUFFIXES)}.",
+)
+def _export(workspace: Workspace, given: Export) -> Reply:
+    path = workspace.roots.resolve(given.path, (*SONG, *PROJECT, *foreign_suffixes()))
+    output = _output_for(workspace, given, path)
+    song, remarks = SongInput(path, workspace.config, must_be_readable=True), _Remarks(workspace)
+    try:
+        report = export(song, output, Manner(force=given.force), remarks)
+    except SongHasErrors as problem:
+        return _refusal_of_errors(problem, given)
+    except WouldOverwrite as problem:
+        forced = call_of("export_song", path=given.path, output=given.output, force=True)
+        advice = f"Send another `output`, or if the user agrees {forced}, which keeps a backup"
+        if isinstance(problem, InConflict) and problem.can_pull and path.suffix.lower() in SONG:
+            pulling = call_of("import_song", path=given.output, output=given.path)
+            advice += f". Or {pulling} takes the project's version"
+        raise DescantError(f"{sentence(str(problem))}\n{advice}") from None
+    except DescantError as problem:
+        raise DescantError(
+            f"{sentence(str(problem))} {_way_out(problem, given, path)}".strip()
+        ) from None
+    said = [*report.remarks, *remarks.said]
+    if output.suffix.lower() in set(PREVIEW_SUFFIXES).difference(_PICTURES):
+        said.insert(0, "The singing is a guide, and not the Synthesizer V voice.")
+    said = for_a_tool(said)
+    data = {"path": str(path), "output": str(output), "changed": report.changed, "remarks": said}
+    return Reply("\n".join([report.summary, *said]), data)
+
+
+def _output_for(workspace: Workspace, given: Export, path: Path) -> Path:
+    name = Path(given.output).name
+    suffix = Path(given.output).suffix.lower()
+    if suffix in SONG and path.suffix.lower() not in SONG:
+        importing = call_of("import_song", path=given.path, output=given.output)
+        raise DescantError(f"a song's text is no export: call {importing}")
+    if suffix in SONG:
+        saving = call_of("edit_song", path=given.path, action="save_as", output=given.output)
+        raise DescantError(f"a song's text is no export: call {saving}")
+    if not format_for(suffix):
+        # A format's name alone, such as `midi`, says what is meant.
+        row = format_for(f".{name.lstrip('.')}")
+        example = Path(given.path).with_suffix(row.suffixes[0] if row else ".musicxml")
+        raise DescantError(
+            f"{quoted(given.output)} is refused: `output` is a file's name that ends in "
+            f"{listed(_SUFFIXES, 'or')}, as in "
+            f"{call_of('export_song', path=given.path, output=example)}"
+        )
+    output = workspace.roots.resolve(given.output, [s for row in FORMATS for s in row.suffixes])
+    if is_project(path) and is_project(output):
+        raise DescantError(
+            "that is a project already, and an export would lack its tuning. To change it as text, "
+            f"call {call_of('import_song', path=given.path)}"
+        )
+    return output
+
+
+def _refusal_of_errors(problem: SongHasErrors, given: Export) -> Reply:
+    found = tally(problem.checked.analysis.diagnostics)
+    reply = refusal_of_song(problem, f"Nothing was written: the song has {found}.")
+    if Path(given.path).suffix.lower() in SONG:
+        mending = call_of("compile_song", path=given.path, fix=True)
+        return reply._replace(next_step=f"Call {mending} or edit_song, then export again.")
+    importing = call_of("import_song", path=given.path)
+    return reply._replace(next_step=f"Call {importing}, mend that song, and export it.")
+
+
+def _way_out(problem: DescantError, given: Export, path: Path) -> str:
+    if is_missing(path):
+        return "list_songs() shows the songs and projects"
+    if "the limit for a preview" in str(problem):
+        return f"Call {call_of('preview_song', path=given.path, bars='1-32', output=given.output)}"
+    return ""
+
+
+TOOLS = (_export,)
