@@ -2,28 +2,35 @@
 
 import re
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from descant.actions.check import Checked, Source, check, check_untried
 from descant.actions.config import Config
 from descant.actions.fix import fix_all, guesses_among
+from descant.actions.undo import record_change
 from descant.actions.versions import diff_of
 from descant.compose.drafting import DRAFTED
 from descant.edit import sections
+from descant.edit.appending import append_lines, where_appended
 from descant.edit.carried_on import with_later_sections_kept
+from descant.edit.kept_languages import with_languages_kept
 from descant.edit.replacing import replace_text
 from descant.edit.settings import change_setting
 from descant.edit.word_marks import outdated_phonemes_removed
 from descant.edit.words import replace_lyrics
+from descant.host import paths
 from descant.host.locks import locked
 from descant.ide.refactor.new_parts import draft_within
 from descant.ide.refactor.transpose import transpose_section, transpose_song
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
 from descant.notate.values import free_text
-from descant.source.diagnostics import Diagnostic
+from descant.singers.casting import cast
+from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span, apply_edits
+from descant.source.wording import quoted
 
 Action = Literal[
     "replace_section",
@@ -33,9 +40,10 @@ Action = Literal[
     "lyrics",
     "transpose",
     "replace",
+    "append",
     "fix",
 ]
-_OF_THE_MUSIC = ("replace_section", "lyrics", "replace")
+_OF_THE_MUSIC = ("replace_section", "lyrics", "replace", "append")
 _OF_WHOLE_SECTIONS = ("replace_section", "insert_section", "remove_section")
 _PHONEMES = re.compile(r"(?i)phonemes|\S\[")
 _DRAFT_MARK = re.compile(f"{DRAFTED} (chords|melody|chords and melody)")
@@ -63,6 +71,12 @@ class SongChange(NamedTuple):
     diagnostics: list[Diagnostic]
     # About the file's encoding, each fix that was a guess, and what later sections now state.
     notices: list[str]
+    # How many steps can now be undone, or None if this one could not be recorded.
+    undo_steps: int | None
+
+
+def is_saved(song: Path) -> bool:
+    return paths.is_file(song)
 
 
 def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
@@ -76,10 +90,18 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
             new, remarks = mended.source.decoded.text, guesses_among(applied)
         else:
             new, remarks = _edited(before, edit)
+        if edit.action not in ("fix", "set") and new != old:
+            new, on_languages = _with_languages_kept(before, new, edit, config)
+            remarks += on_languages
         after = check(before.source.with_text(new), config, hints=True)
         after.analysis.require_read()
         if new != old:
             after.source.save()
+        try:
+            steps = record_change(path, _in_words(edit), before.source.stored)
+        except DescantError as problem:
+            steps = None
+            remarks.append(f"This edit can't be undone, since no record was kept: {problem}.")
     known = Counter((found.code, found.message) for found in before.analysis.diagnostics)
     fresh = []
     for found in after.analysis.diagnostics:
@@ -89,7 +111,27 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
     notices, encoding = after.source.notices(), before.source.decoded.encoding
     if after.source.decoded.encoding != encoding:
         notices.append(f"It is now UTF-8, since {encoding.name} lacks some of its characters.")
-    return SongChange(after, diff_of(old, new), fresh, [*notices, *remarks])
+    return SongChange(after, diff_of(old, new), fresh, [*notices, *remarks], steps)
+
+
+def _in_words(edit: SongEdit) -> str:
+    """An edit as the reply to its undo will name it."""
+    what = edit.setting or edit.old or edit.voice
+    details = [quoted(what) if what else "", f"by {edit.semitones}" if edit.semitones else ""]
+    details.append(f"in [{edit.section[:60]}]" if edit.section else "")
+    return " ".join(filter(None, [f"edit_song's `{edit.action}`", *details]))
+
+
+def _with_languages_kept(
+    before: Checked, text: str, edit: SongEdit, config: Config
+) -> tuple[str, list[str]]:
+    singer_of = partial(
+        cast, preferred=config.singers, own=config.catalogue, edition=before.edition
+    )
+    within_lines = edit.action == "replace"
+    return with_languages_kept(
+        before.analysis, text, edit.text, singer_of, within_lines=within_lines
+    )
 
 
 def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
@@ -97,9 +139,11 @@ def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
     analysis = checked.analysis
     edits = _edits(analysis, edit)
     text = apply_edits(checked.source.decoded.text, edits)
-    if edit.action in _OF_WHOLE_SECTIONS:
+    if edit.action in (*_OF_WHOLE_SECTIONS, "append"):
         later = sum(each.span.start >= edits[0].span.end for each in analysis.outline.headed)
-        return with_later_sections_kept(analysis, text, later)
+        places = where_appended(analyse(text), edits[0]) if edit.action == "append" else []
+        text, notices = with_later_sections_kept(analysis, text, later)
+        return text, [*places, *notices]
     is_of_words = edit.action in ("lyrics", "replace") and not _PHONEMES.search(edit.text)
     may_be_stale = is_of_words and _PHONEMES.search(text)
     if may_be_stale and (stale := outdated_phonemes_removed(analysis, analyse(text))):
@@ -114,7 +158,14 @@ def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
 def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
     name = edit.section or edit.before or edit.after
     occurrence = edit.occurrence
-    if name and edit.action in _OF_THE_MUSIC and _is_written_once(analysis, name):
+    # A new section can follow any of those of one name.
+    adds_section = edit.action == "append" and bool(analyse(edit.text).outline.headed)
+    if (
+        name
+        and edit.action in _OF_THE_MUSIC
+        and not adds_section
+        and _is_written_once(analysis, name)
+    ):
         occurrence = occurrence or 1
     section = sections.find_section(analysis, name, occurrence)
     match edit.action:
@@ -125,6 +176,8 @@ def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
             return sections.insert_section(analysis, edit.text, beside, bool(edit.before))
         case "remove_section":
             return sections.remove_section(analysis, section)
+        case "append":
+            return append_lines(analysis, section if name else None, edit.text)
         case "set":
             return change_setting(analysis, section, edit.setting, _value(edit))
         case "lyrics":

@@ -15,6 +15,14 @@ from descant.source.text import Edit, Span
 from descant.source.wording import closest, count, did_you_mean, listed, quoted
 
 
+class WhichSection(DescantError):
+    """A name does not pick one section. It carries a name, and an occurrence, that would."""
+
+    def __init__(self, message: str, name: str | None, occurrence: int | None = None) -> None:
+        super().__init__(message)
+        self.name, self.occurrence = name, occurrence
+
+
 def sections_named(analysis: Analysis, name: str) -> list[AnalysedSection]:
     """Those under a heading of this name, which may be given with its brackets."""
     key = name_key(plain(name).text).strip("[]")
@@ -34,12 +42,17 @@ def find_section(
     if not named:
         names = list(dict.fromkeys(section.name for section in analysis.outline.headed))
         known = f" The sections are {listed([quoted(n) for n in names[:40]])}." if names else ""
-        meant = did_you_mean(closest(name, names))
-        raise DescantError(f"no section is named {quoted(name)}.{meant}{known}")
+        meant = closest(name, names)
+        raise WhichSection(
+            f"no section is named {quoted(name)}.{did_you_mean(meant)}{known}",
+            meant or next(iter(names), None),
+        )
     if (occurrence is None and len(named) > 1) or not 1 <= (occurrence or 1) <= len(named):
-        raise DescantError(
+        raise WhichSection(
             f"{quoted(name)} heads {count(len(named), 'section')}. Send `occurrence`, from 1 to "
-            f"{len(named)}; the later ones copy the first"
+            f"{len(named)}; the later ones copy the first",
+            name,
+            1,
         )
     return named[(occurrence or 1) - 1]
 
@@ -50,7 +63,7 @@ def _heading_of(section: AnalysedSection) -> Line:
     return section.written.heading
 
 
-def _is_headed(new: Analysis) -> bool:
+def is_headed(new: Analysis) -> bool:
     """Whether a text's first statement is a heading."""
     first = next((line.statement for line in new.lines if not line.is_comment), None)
     return isinstance(first, syntax.Heading)
@@ -81,7 +94,7 @@ def replace_section(
     """
     heading, newline = _heading_of(section), analysis.index.newline
     new = analyse(text).require_read()
-    headed, declared = _is_headed(new), set(map(_declared_by, new.lines))
+    headed, declared = is_headed(new), set(map(_declared_by, new.lines))
     comments, kept = set(map(_comment_of, new.lines)), []
     for line in [heading, *section.body] if headed else section.body:
         if _declared_by(line) not in {None, *declared}:
@@ -97,7 +110,7 @@ def insert_section(
     analysis: Analysis, text: str, beside: AnalysedSection | None, before: bool
 ) -> list[Edit]:
     """Put a new section before or after another, or with none at the end."""
-    if not _is_headed(analyse(text).require_read()):
+    if not is_headed(analyse(text).require_read()):
         raise DescantError("a new section's text starts with its heading, such as `[Bridge]`")
     gap, body = analysis.index.newline * 2, with_own_line_ends(analysis, text)
     if beside and before:

@@ -25,7 +25,8 @@ def _folder(path: Path) -> Path:
     return folder_of(path) / "backups"
 
 
-def _stem_and_suffix(path: Path) -> tuple[str, str]:
+def stem_and_suffix(path: Path) -> tuple[str, str]:
+    """The parts of a file's name, as they stand in the names of its copies."""
     real = paths.real(path)
     # A long name leaves no room for a backup's own part, and must not be cut to another's.
     if len(os.fsencode(real.stem)) > 180:
@@ -35,7 +36,7 @@ def _stem_and_suffix(path: Path) -> tuple[str, str]:
 
 def backups_of(path: Path) -> list[Backup]:
     """A file's backups, the newest first."""
-    stem, suffix = map(re.escape, _stem_and_suffix(path))
+    stem, suffix = map(re.escape, stem_and_suffix(path))
     pattern = re.compile(rf"{stem}\.([0-9]{{1,9}})\.([0-9-]{{10}})_(..)-(..)-(..){suffix}")
     found = []
     with suppress(OSError):
@@ -57,7 +58,7 @@ def back_up(path: Path, data: bytes) -> Path:
     with suppress(OSError):
         if older and older[0].path.read_bytes() == data:
             return older[0].path
-    stem, suffix = _stem_and_suffix(path)
+    stem, suffix = stem_and_suffix(path)
     number = older[0].number + 1 if older else 1
     backup = _folder(path) / f"{stem}.{number}.{time.strftime('%Y-%m-%d_%H-%M-%S')}{suffix}"
     files.save(backup, data)

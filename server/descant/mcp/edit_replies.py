@@ -1,28 +1,110 @@
-"""What edit_song says of a change."""
+"""What edit_song says of a change, an undo and a copy. Errors come first."""
 
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from descant.actions.check import Checked
 from descant.actions.edit_song import SongChange
+from descant.actions.save_as import Copy
+from descant.actions.undo import Retraced
 from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
 from descant.mcp.tool import Reply
-from descant.source.diagnostics import tally
+from descant.source.diagnostics import Diagnostic, tally
+from descant.source.wording import count, listed
+
+_MOST_NAMED = 8
+
+
+def call_of(tool: str, **arguments: Any) -> str:
+    """A call as a reply writes it out."""
+    written = (
+        f"{name}={json.dumps(value, ensure_ascii=False, default=str)}"
+        for name, value in arguments.items()
+    )
+    return f"{tool}({', '.join(written)})"
 
 
 def change_reply(change: SongChange) -> Reply:
-    checked, diff, fresh, notices = change
-    path = checked.source.path
-    diff = shortened_diff(diff)
-    problems, found = diagnostics_part(checked, fresh)
-    every = checked.analysis.diagnostics
-    state = f"{'Saved' if diff else 'Nothing changed in'} {path}. It has {tally(every)}."
-    places = [
-        f"{each.code} on line {checked.analysis.index.locate(each.primary.span.start)[0] + 1}"
-        for each in every[:100]
-        if each not in fresh
+    checked, path = change.checked, change.checked.source.path
+    state = f"{'Saved' if change.diff else 'Nothing changed in'} {path}."
+    errors = checked.analysis.errors
+    if errors and change.diff:
+        brought = sum(each.severity == "error" for each in change.diagnostics)
+        state = f"This edit brought {brought or 'none'} of them, and is saved in {path}."
+        if brought == len(errors):
+            state = f"The edit is saved in {path}."
+        if change.undo_steps:
+            state += f" To undo it, call {call_of('edit_song', path=path, action='undo')}."
+    data = {"undo_steps": change.undo_steps or 0}
+    return _reply(checked, state, change.notices, change.diff, change.diagnostics, data)
+
+
+def retraced_reply(done: Retraced) -> Reply:
+    checked, changes = done.checked, done.changes
+    more = [f"{len(changes) - _MOST_NAMED} more"] if len(changes) > _MOST_NAMED else []
+    verb, field = ("Undid", "undone") if done.direction == "undo" else ("Redid", "redone")
+    state = (
+        f"{verb} {listed([*changes[:_MOST_NAMED], *more])} "
+        f"in {checked.source.path}. {count(done.undo_steps, 'step')} left to undo, and "
+        f"{done.redo_steps} to redo."
+    )
+    notices = [
+        *([] if done.diff else ["The song's lines were already as they are now."]),
+        *(f"The text with the changes from elsewhere is kept as {each}" for each in done.backups),
+        "Only the text is restored. The project is not rebuilt until compile_song.",
     ]
-    lines = [state, *for_a_tool(notices), diff, *problems]
+    data = {
+        field: changes,
+        "undo_steps": done.undo_steps,
+        "redo_steps": done.redo_steps,
+        "backups": list(map(str, done.backups)),
+    }
+    return _reply(checked, state, notices, done.diff, checked.analysis.errors, data)
+
+
+def copy_reply(copy: Copy, original: Path) -> Reply:
+    checked, path = copy.checked, copy.checked.source.path
+    state = f"Saved a copy as {path}. {original} is unchanged."
+    if copy.projects:
+        project = "Copied {} to {}, with all the tuning that is saved in it.".format(*copy.projects)
+    else:
+        project = "No project was copied, so the copy's first build has no tuning."
+    data = {"original": str(original), "project": copy.projects and str(copy.projects[1])}
+    reply = _reply(checked, state, [project, *copy.notices], "", checked.analysis.errors, data)
+    return reply._replace(next_step=f"Send the copy's path to edit the variant. {reply.next_step}")
+
+
+def _reply(
+    checked: Checked,
+    state: str,
+    notices: Sequence[str],
+    diff: str,
+    shown: Sequence[Diagnostic],
+    more: dict[str, Any],
+) -> Reply:
+    """`shown` are the diagnostics to explain. The song's others are only named."""
+    analysis, path = checked.analysis, checked.source.path
+    every, notices, diff = analysis.diagnostics, for_a_tool(notices), shortened_diff(diff)
+    problems, found = diagnostics_part(checked, shown)
+    explained = set(map(id, shown))
+    others = [each for each in every if id(each) not in explained]
+    places = [
+        f"{each.code} on line {analysis.index.locate(each.primary.span.start)[0] + 1}"
+        for each in sorted(others, key=lambda each: each.severity != "error")[:_MOST_NAMED]
+    ]
+    if analysis.ok:
+        lines = [f"{state} It has {tally(every)}.", *notices, diff, *problems]
+        next_step = f"Call {call_of('compile_song', path=path)} to build it."
+    else:
+        heading = f"The song has {tally(every)}, and won't build. {state}"
+        lines = [heading, *problems, *notices, diff]
+        mend = call_of("compile_song", path=path, fix=True)
+        next_step = f"Mend the errors with edit_song's `replace`, or try {mend}."
     if places:
-        lines.append(f"From before this edit (check_song explains): {', '.join(places[:8])}.")
-    if checked.analysis.ok:
-        lines.append("Call compile_song with this path to build it.")
-    text = "\n".join(filter(None, lines))
-    data = {"path": str(path), "diff": diff, "problems": tally(every), **found}
-    return Reply(text, data | ({"notices": for_a_tool(notices)} if notices else {}))
+        lines.append(f"From before this edit (check_song explains): {', '.join(places)}.")
+    data = {"path": str(path), "problems": tally(every), **found, "diff": diff, **more}
+    data |= {"notices": notices} if notices else {}
+    data |= {"earlier_problems": places} if places else {}
+    return Reply("\n".join(filter(None, lines)), data, next_step=next_step)

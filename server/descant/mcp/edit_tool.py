@@ -1,12 +1,17 @@
 """The tool that changes a saved song."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from descant.actions.build import song_and_project
 from descant.actions.edit_song import Action, SongEdit, edit_song
-from descant.mcp.edit_replies import change_reply
+from descant.actions.save_as import save_as
+from descant.actions.undo import retrace
+from descant.mcp.edit_refusals import advice_on_action, call_that_works, song_to_edit, usage
+from descant.mcp.edit_replies import change_reply, copy_reply, retraced_reply
 from descant.mcp.tool import (
     NUMBER,
     SONG,
@@ -16,10 +21,12 @@ from descant.mcp.tool import (
     require_fields,
     tool,
 )
+from descant.source.diagnostics import DescantError
+from descant.source.wording import sentence
 
 _PLACE = ("section", "occurrence")
 # What each action needs, and what else it takes.
-_FIELDS: dict[Action, tuple[Sequence[str], Sequence[str]]] = {
+_FIELDS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
     "replace_section": (("section", "text"), _PLACE),
     "insert_section": (("text",), ("before", "after", "occurrence")),
     "remove_section": (("section",), _PLACE),
@@ -27,13 +34,23 @@ _FIELDS: dict[Action, tuple[Sequence[str], Sequence[str]]] = {
     "lyrics": (("text",), (*_PLACE, "voice")),
     "transpose": (("semitones",), _PLACE),
     "replace": (("old", "text"), _PLACE),
+    "append": (("text",), _PLACE),
     "fix": ((), ()),
+    "undo": ((), ("steps", "force")),
+    "redo": ((), ("steps", "force")),
+    "save_as": (("output",), ()),
 }
+
+
+def _known_action(action: Any) -> Any:
+    if isinstance(action, str) and action not in _FIELDS:
+        raise ValueError(advice_on_action(action, _FIELDS))
+    return action
 
 
 class EditSong(Arguments):
     path: str
-    action: Action
+    action: Annotated[Literal[Action, "undo", "redo", "save_as"], BeforeValidator(_known_action)]
     section: str | None = None
     occurrence: Annotated[int, Field(ge=1), NUMBER] | None = None
     text: str | None = None
@@ -44,9 +61,19 @@ class EditSong(Arguments):
     voice: str | None = None
     semitones: Annotated[int, Field(ge=-48, le=48), NUMBER] | None = None
     old: str | None = None
+    steps: Annotated[int, Field(ge=1), NUMBER] | None = None
+    force: bool | None = None
+    output: str | None = None
 
     @model_validator(mode="after")
     def _fits_its_action(self) -> Self:
+        try:
+            self._require_its_fields()
+        except ValueError as problem:
+            raise ValueError(f"{problem}. The call is {usage(self.action, _FIELDS)}") from None
+        return self
+
+    def _require_its_fields(self) -> None:
         required, allowed = _FIELDS[self.action]
         require_fields(self, "action", required, ("path", *allowed))
         if self.before and self.after:
@@ -55,7 +82,6 @@ class EditSong(Arguments):
             raise ValueError("Send the name of the section that `occurrence` counts")
         if "section" in required and not self.section:
             raise ValueError("Send the `section`'s name")
-        return self
 
 
 @tool(
@@ -64,11 +90,30 @@ class EditSong(Arguments):
     "Change a saved .song. replace_section(section, text); insert_section(text, before|after); "
     "remove_section(section); set(setting such as tempo or `voice lead`, value, section?); "
     "lyrics(section, text, voice?), which drafts a tune if there is none; transpose(semitones, "
-    "section?); replace(old, text) for text or sung words, or to add a line; fix. "
+    "section?); replace(old, text) for text or sung words; append(text, section?); fix; "
+    "undo(steps?), also after compile_song; save_as(output) copies it with its tuning. "
     "occurrence picks among sections of one name.",
 )
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
-    path = workspace.roots.resolve(given.path, SONG)
+    path = song_to_edit(workspace.roots, given.path)
+    try:
+        return _done(workspace, path, given)
+    except DescantError as problem:
+        sent = given.model_dump(exclude_none=True)
+        way_out = call_that_works(problem, path, sent, _FIELDS)
+        raise DescantError(f"{sentence(str(problem))}\n{way_out}") from None
+
+
+def _done(workspace: Workspace, path: Path, given: EditSong) -> Reply:
+    if given.action == "undo" or given.action == "redo":
+        steps, force = given.steps or 1, bool(given.force)
+        done = retrace(path, given.action, steps, workspace.config, force=force)
+        return retraced_reply(done)
+    if given.action == "save_as":
+        if not (given.output and given.output.strip()):
+            raise DescantError("send the copy's name as `output`")
+        output = workspace.roots.resolve(song_and_project(given.output)[0], SONG)
+        return copy_reply(save_as(path, output, workspace.config), path)
     edit = SongEdit(**given.model_dump(exclude={"path"}, exclude_none=True))
     return change_reply(edit_song(path, edit, workspace.config))
 

@@ -19,6 +19,7 @@ from descant.actions.lyric_input import LYRIC_SUFFIXES, LyricInput
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
+from descant.actions.undo import undoable
 from descant.mcp.song_replies import for_a_tool, in_tool_words, refusal_of_song, shortened_diff
 from descant.mcp.tool import (
     NUMBER,
@@ -111,7 +112,8 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
             raise DescantError("send `into` to add to a song, or `output` for a new one, not both")
         return _add_tracks(sent, workspace.roots.resolve(given.into, SONG))
     try:
-        done = import_or_pull(sent, song)
+        with undoable(song, f"import_song's pull from {path.name}", path):
+            done = import_or_pull(sent, song)
     except SongHasErrors as problem:
         heading = f"{song} exists, and its errors must be mended before the project is pulled."
         return refusal_of_song(problem, heading)
@@ -124,7 +126,8 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
 
 def _add_tracks(sent: SongInput, song: Path) -> Reply:
     try:
-        done = import_into([sent], song)
+        with undoable(song, f"import_song's tracks from {sent.path.name}"):
+            done = import_into([sent], song)
     except SongHasErrors as problem:
         return refusal_of_song(problem, f"The errors of {song} must be mended first.")
     names, remarks = ", ".join(done.voices), _remarks(done.remarks)

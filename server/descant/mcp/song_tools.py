@@ -7,6 +7,7 @@ from descant.actions.check import Checked, SongHasErrors
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput
 from descant.actions.requests import Manner
+from descant.actions.undo import undoable
 from descant.mcp import teaching
 from descant.mcp.mending_replies import not_mended, offer, with_changes, with_mended_text
 from descant.mcp.sent_song import TextOrPath
@@ -83,11 +84,12 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     path = workspace.roots.resolve(project, PROJECT)
     sent = given.song(workspace, None if given.path else workspace.roots.resolve(song, SONG))
     try:
-        if given.fix:
-            return _mended_and_built(sent, path, given)
-        if given.path:
-            return _built(build(sent, path, Manner(force=given.force)), None)
-        return _built(*save_and_build(sent.read(), path, force=given.force))
+        with undoable(sent.path, "compile_song's change of the text", path):
+            if given.fix:
+                return _mended_and_built(sent, path, given)
+            if given.path:
+                return _built(build(sent, path, Manner(force=given.force)), None)
+            return _built(*save_and_build(sent.read(), path, force=given.force))
     except SongHasErrors as problem:
         found = tally(problem.checked.analysis.diagnostics)
         refusal = refusal_of_song(problem, f"Nothing was written: the song has {found}.")

@@ -150,6 +150,25 @@ class ProjectFile:
         assert self.data is not None
         self._record(Saving(self.data, build, None, {}))
 
+    def go_on_from(self, original: "ProjectFile", record: Record) -> None:
+        """Give a copy of a project what the original's record knows, and all that it set aside.
+
+        The copy begins a line of its own, so that neither's later builds are taken for the other's.
+        """
+        assert record.head
+        assert record.build
+        # What lies under this name already is of a project that is gone.
+        cuts = original._cuts_for(record)
+        foreign = set(self.cut_names).difference(entry.name for entry in cuts)
+        for entry in cuts:
+            self._aside.adopt(entry)
+        build = record.build._replace(foreign_cuts=[*record.build.foreign_cuts, *sorted(foreign)])
+        head = record.head._replace(
+            song=self.lineage.song_name, parent=None, line=None, marks={}, found=None, is_pull=False
+        )
+        parts = {"head": head._asdict(), "build": build_as_json(build)}
+        self.lineage.shelf.add(record.entry.tag, parts)
+
     def amend(self, record: Record, build: Build) -> None:
         """Follow a record with one that says more of the same project."""
         assert record.head

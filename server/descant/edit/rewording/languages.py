@@ -127,15 +127,17 @@ class WantedLanguages:
         # By line, and the column of each syllable.
         wanted: dict[Line, dict[int, str]] = {}
         kept: dict[Line, dict[int, str]] = {}
-        # By the offset of a note whose old syllable is attached.
+        # By the offset of a note whose syllable is attached.
         on_notes: dict[int, str] = {}
         for place in (place for own in places.values() for place in own):
             key, line = (place.voice, place.onset), place.laid.words
             if not (place.piece and line):
                 continue
             if not isinstance(line.statement, syntax.Lyrics):
-                if self._of_old.get(key, "") not in ("", _sung_in(analysis, place)):
-                    on_notes[place.laid.span.start] = self._of_old[key]
+                is_on_its_note = isinstance(line.statement, syntax.Tune)
+                language = self._of_old.get(key) or (is_on_its_note and self._of_new.get(key))
+                if language and language != _sung_in(analysis, place):
+                    on_notes[place.laid.span.start] = language
             elif self._of_new.get(key):
                 columns = wanted.setdefault(line, {})
                 columns |= {each.start: self._of_new[key] for each in place.piece.syllables}

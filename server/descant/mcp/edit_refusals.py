@@ -1,0 +1,110 @@
+"""Names the call that would work, for each way in which edit_song refuses."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from descant.actions.edit_song import is_saved
+from descant.actions.read import foreign_suffixes
+from descant.actions.save_as import NameTaken
+from descant.actions.undo import ChangedElsewhere, TooFewSteps
+from descant.edit.sections import WhichSection
+from descant.host.roots import Roots
+from descant.mcp.edit_replies import call_of
+from descant.mcp.tool import PROJECT, SONG
+from descant.source.diagnostics import DescantError
+from descant.source.wording import closest, listed
+
+# What each action needs, and what else it takes.
+Fields = Mapping[str, tuple[Sequence[str], Sequence[str]]]
+
+# What models call an action when they don't look, by a word of that name.
+_OTHER_NAMES = {
+    "save_as": "copy duplicate save clone variant",
+    "undo": "revert restore rollback back",
+    "remove_section": "delete remove cut",
+    "harmony": "harmonize harmonise backing",
+    "expression": "dynamics ornament tuning",
+    "lyrics": "lyric words",
+    "set": "tempo bpm key meter title style singer voice setting language",
+    "insert_section": "insert",
+    "append": "add extend",
+    "replace": "edit change update",
+}
+_NO_ACTIONS = {
+    "rename": 'No action renames. edit_song(path, action="save_as", output) copies the song under '
+    'another name, edit_song(path, action="set", setting="title", value) changes its title, and '
+    'edit_song(path, action="replace", old="[Verse]", text="[Intro]") renames a section',
+    "move": "No action moves a section. Call edit_song's insert_section, then its remove_section",
+    "export": "Call export_song(path, output)",
+    "build": "Call compile_song(path)",
+    "compile": "Call compile_song(path)",
+}
+
+
+def usage(action: str, fields: Fields) -> str:
+    required, allowed = fields[action]
+    optional = [f"{name}?" for name in allowed if name not in required]
+    return f"""edit_song({", ".join(["path", f'action="{action}"', *required, *optional])})"""
+
+
+def advice_on_action(action: str, fields: Fields) -> str:
+    """What to call in place of an action that there is not."""
+    words = action.strip().lower().replace("-", "_").replace(" ", "_").split("_")
+    named = (name for name, others in _OTHER_NAMES.items() if set(others.split()) & set(words))
+    meant = closest("_".join(words), list(fields)) or next(named, None)
+    advice = next((_NO_ACTIONS[word] for word in words if word in _NO_ACTIONS), "")
+    if not advice and meant and meant in fields:
+        advice = f"Call {usage(meant, fields)}"
+    return ". ".join(filter(None, [advice, f"edit_song's actions are {listed(list(fields))}"]))
+
+
+def song_to_edit(roots: Roots, written: str) -> Path:
+    """The song at a path. Any other file is refused, with the tool that is for it."""
+    suffix = Path(written).suffix.lower()
+    if suffix in SONG or suffix not in (*PROJECT, *foreign_suffixes()):
+        return roots.resolve(written, SONG)
+    song = roots.resolve(written, (suffix,)).with_suffix(SONG[0])
+    if is_saved(song):
+        way = f"Its song is there: call {call_of('edit_song', path=song)} with the same action"
+    else:
+        way = f"Call {call_of('import_song', path=written)} to make one, and edit that"
+    if suffix in PROJECT:
+        way += ". edit_svp_notes(path, edits) changes a project's own notes"
+    raise DescantError(f"edit_song changes a path that ends in .song. {way}")
+
+
+def call_that_works(
+    problem: DescantError, song: Path, sent: Mapping[str, Any], fields: Fields
+) -> str:
+    """What to call after a refusal of a call with these arguments."""
+    path, action = sent["path"], sent["action"]
+
+    def again(**changed: Any) -> str:
+        return call_of("edit_song", path=path, action=action, **changed)
+
+    if isinstance(problem, ChangedElsewhere):
+        steps = {"steps": sent["steps"]} if "steps" in sent else {}
+        short = f"{again(steps=problem.possible)} stops before that. " if problem.possible else ""
+        return (
+            f"{short}If the user agrees, call {again(**steps, force=True)}, which keeps their text "
+            "as a backup. Or leave their changes in, and edit the song with `replace`."
+        )
+    if isinstance(problem, TooFewSteps) and problem.possible:
+        return f"Call {again(steps=problem.possible)}."
+    if isinstance(problem, TooFewSteps):
+        return (
+            "Steps are the changes that edit_song, compile_song and import_song made to its text. "
+            f"To change it otherwise, call {usage('replace', fields)}."
+        )
+    if isinstance(problem, NameTaken):
+        return f"Send another `output`, as in {again(output=problem.free)}."
+    if isinstance(problem, WhichSection) and problem.name:
+        place = next((name for name in ("before", "after") if name in sent), "section")
+        which = {place: problem.name} | ({"occurrence": 1} if problem.occurrence else {})
+        return f"Call it as in {again(**which)}, with your other arguments."
+    if isinstance(problem, WhichSection):
+        return f"The song has no headings. Send no `section`, or call {usage('append', fields)}."
+    if not is_saved(song):
+        return "list_songs() shows the songs, and compile_song(text, output) saves a new one."
+    return f"The call is {usage(action, fields)}. {call_of('read_file', path=path)} shows the song."
