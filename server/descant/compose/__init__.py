@@ -3,7 +3,8 @@
 `drafting` goes through a song and edits it, with `context` knowing the sections before. `sections`
 drafts one: `words` reads its syllables, `layout` shares out its bars, `progressions` picks its
 chords, and `melody` sets each line through `rhythm` and `pitches`. `idioms` reads the data files
-of styles. The same seed always gives the same draft.
+of styles. `mood_words` reads a mood, and `moods` says how it leans each choice. The same seed
+always gives the same draft.
 
 `cover` goes the other way, and puts the words of a lyric file on a tune that exists.
 """

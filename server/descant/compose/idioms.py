@@ -43,7 +43,7 @@ class Idiom(NamedTuple):
     form: int | None = None
 
     def progressions(self, key: Key) -> Progressions:
-        modal: Progressions | None = _data("idioms")["modes"].get(key.mode)
+        modal: Progressions | None = table("idioms")["modes"].get(key.mode)
         if modal:
             return {"rising": modal["chorus"], "bridge": modal["chorus"], **modal}
         return self.minor if key.has_minor_third else self.major
@@ -57,13 +57,14 @@ class Structure(NamedTuple):
 
 
 @cache
-def _data(name: str) -> dict[str, Any]:
+def table(name: str) -> dict[str, Any]:
+    """One of the files in `data/`."""
     return tomllib.loads(data_text(f"compose/data/{name}.toml"))
 
 
 def kindred_style(style: str | None, description: str = "", otherwise: str = _PLAINEST) -> str:
     """The known style that a user's own is nearest to, by its name and then its description."""
-    styles: dict[str, Any] = _data("idioms")["styles"]
+    styles: dict[str, Any] = table("idioms")["styles"]
     name = re.sub(r"[\W_]", "", (style or "").casefold())
     if name in styles:
         return name
@@ -82,7 +83,7 @@ def idiom_of(style: str | None, description: str = "") -> Idiom:
 
 
 def _merged(name: str) -> dict[str, Any]:
-    own: dict[str, Any] = _data("idioms")["styles"][name]
+    own: dict[str, Any] = table("idioms")["styles"][name]
     if name == _PLAINEST:
         return own
     base = _merged(own.get("like", _PLAINEST))
@@ -90,7 +91,7 @@ def _merged(name: str) -> dict[str, Any]:
 
 
 def role_of(section: str) -> DraftingRole:
-    name, roles = unicodedata.normalize("NFKC", section).casefold(), _data("roles")
+    name, roles = unicodedata.normalize("NFKC", section).casefold(), table("roles")
     named = (
         role
         for role, facts in roles.items()
@@ -110,4 +111,4 @@ def family_of(section: str) -> str:
 
 
 def structures() -> list[Structure]:
-    return [Structure(name, **facts) for name, facts in _data("structures").items()]
+    return [Structure(name, **facts) for name, facts in table("structures").items()]

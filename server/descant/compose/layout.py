@@ -28,8 +28,17 @@ _MOST_UNSTRESSED = 19
 class Grid:
     """The places where a syllable can start, counted in ticks, and how strong each is."""
 
-    def __init__(self, bars: Bars, bpm: float, swing: Fraction, *, hurried: bool = False) -> None:
-        # A `hurried` grid is twice as fine, for words that must fit too few bars.
+    def __init__(
+        self,
+        bars: Bars,
+        bpm: float,
+        swing: Fraction,
+        *,
+        hurried: bool = False,
+        leisure: float = 1.0,
+    ) -> None:
+        # A `hurried` grid is twice as fine, for words that must fit too few bars. `leisure` is a
+        # factor on the shortest note that a line is mostly made of.
         self.bars = bars
         beat = 60 / bpm
         # Swing takes time from every second half-beat.
@@ -41,7 +50,7 @@ class Grid:
         self.seconds = float(self.tick) * beat
         self.shortest = ceil(shortest / self.seconds)
         self.quick = 1
-        while self.quick * self.seconds < _QUICK or self.quick < self.shortest:
+        while self.quick * self.seconds < _QUICK * leisure or self.quick < self.shortest:
             self.quick *= 2
         # A search asks about each tick many times.
         self.place = cache(self._place)

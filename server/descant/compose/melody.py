@@ -147,7 +147,8 @@ class _TuneWriter:
             closes = section.closes and index == len(lines) - 1
             ending = self._cadence_cost if closes else lambda _: 0.0
             seed = f"{section.seed} {index // 4 % 2}"
-            wanted = RhythmBrief(slot, earliest, ending, echo, seed, section.idiom.syncopation)
+            syncopation, reach = section.idiom.syncopation, section.mood.effect("reach")
+            wanted = RhythmBrief(slot, earliest, ending, echo, seed, syncopation, reach)
             starts.append(onsets(line, wanted, grid))
         limits = [each[0] for each in starts[1:]] + [slots[-1].end]
         return [
@@ -239,6 +240,7 @@ class _TuneWriter:
             min(section.idiom.chant + section.role.chant, 1),
             earlier[-1].notes[-1].pitch if earlier else None,
             [] if echo else [[note.pitch for note in tune.notes] for tune in earlier[-4:]],
+            section.mood.effect("tilt"),
         )
 
     def released(self, note: DraftNote) -> DraftNote:

@@ -31,6 +31,7 @@ _OPENING_SHAPES = (
 )
 _CLOSING_SHAPES = ((0, 4, 3, 1, 0), (3, 4, 1, 0, 0), (-1, 1, 4, 2, 0), (2, 0, 3, 1, 0))
 _HOMEWARD = (0, 0, 0.3, 0.7, 1)
+_TILTED = (-0.5, -0.25, 0, 0.25, 0.5)
 _RISING_SHAPES = ((-3, -1, 0, 2, 4), (-2, 1, 0, 2, 3), (0, -2, 0, 2, 4))
 # Intervals above a root that come from raising a note of the scale: the major third and so on.
 _RAISED = (2, 4, 9, 11)
@@ -66,6 +67,8 @@ class Aim(NamedTuple):
     previous: Pitch | None
     # Lines that this one should not be mistaken for.
     unlike: Sequence[Sequence[Pitch]] = ()
+    # Semitones by which a line that need not close or climb ends higher than its shape does.
+    tilt: float = 0.0
 
 
 class _PitchChoice(NamedTuple):
@@ -76,15 +79,16 @@ class _PitchChoice(NamedTuple):
 
 
 def pitches(notes: Sequence[OpenNote], aim: Aim, random: Random) -> list[Pitch]:
-    shapes: Sequence[Sequence[float]] = _RISING_SHAPES if aim.ending == "up" else _OPENING_SHAPES
-    if aim.ending == "tonic":
+    shapes: Sequence[Sequence[float]]
+    if aim.ending == "up":
+        shapes = _RISING_SHAPES
+    elif aim.ending == "tonic":
         # The line makes its way to the nearest tonic, and does not drop there at the last moment.
         tonics = [at for at in range(aim.low, aim.high + 1) if (at - aim.key.tonic.midi) % 12 == 0]
         home = min((at - aim.centre for at in tonics), key=abs, default=0)
-        shapes = [
-            [height + home * share for height, share in zip(shape, _HOMEWARD, strict=True)]
-            for shape in _CLOSING_SHAPES
-        ]
+        shapes = _bent(_CLOSING_SHAPES, _HOMEWARD, home)
+    else:
+        shapes = _bent(_OPENING_SHAPES, _TILTED, aim.tilt)
     echoes = sum(note.echo is not None for note in notes) > len(notes) / 2
     tries = []
     for shape in random.sample(shapes, 1 if echoes else 3):
@@ -92,6 +96,15 @@ def pitches(notes: Sequence[OpenNote], aim: Aim, random: Random) -> list[Pitch]:
         tries.append((cost + _dullness(line, aim), line))
     _, best = min(tries)
     return list(best)
+
+
+def _bent(
+    shapes: Sequence[Sequence[float]], shares: Sequence[float], semitones: float
+) -> list[list[float]]:
+    return [
+        [height + semitones * share for height, share in zip(shape, shares, strict=True)]
+        for shape in shapes
+    ]
 
 
 def _columns(

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from descant.compose.idioms import DraftingRole, Idiom
+from descant.compose.moods import Mood
 from descant.compose.pitches import friction
 from descant.language.notes import LaidNote
 from descant.score.chords import Chord, chord_of
@@ -21,6 +22,7 @@ Chart = list[list[str]]
 
 # In seconds. Chords that came faster would be a blur.
 _SHORTEST_CHORD = 0.95
+_MAJOR_THIRD = 4
 
 
 class SectionBrief(NamedTuple):
@@ -33,6 +35,7 @@ class SectionBrief(NamedTuple):
     idiom: Idiom
     closes: bool
     seed: str
+    mood: Mood
 
 
 def progression(brief: SectionBrief, length: int) -> Chart:
@@ -45,10 +48,11 @@ def progression(brief: SectionBrief, length: int) -> Chart:
     halves = seconds >= 1.5 and all(meter.numerator % 2 == 0 for _, meter in brief.bars.changes)
     loops = [_chart(text, halves) for text in known[brief.role.chords]]
     whole = [loop for loop in loops if len(loop) > 4 and count % len(loop) == 0]
-    loop = random.choice(whole or [loop for loop in loops if len(loop) <= 4])
+    loop = random.choice(_in_the_mood(whole or [loop for loop in loops if len(loop) <= 4], brief))
     chart = list(islice(cycle(loop), count))
     if not (whole and brief.closes):
         cadences = [_chart(text, halves) for text in known["closed" if brief.closes else "open"]]
+        cadences = _in_the_mood(cadences, brief)
         random.shuffle(cadences)
         before = _chord(chart[-3][-1], brief.key).root if count > 2 else None
         cadence = min(cadences, key=lambda each: _chord(each[0][0], brief.key).root == before)
@@ -57,6 +61,14 @@ def progression(brief: SectionBrief, length: int) -> Chart:
         if count > 3 and chart[-3] == chart[-2]:
             chart[-3] = chart[-4][-1:]
     return [bar for bar in chart for _ in range(hold)]
+
+
+def _in_the_mood(charts: Sequence[Chart], brief: SectionBrief) -> list[Chart]:
+    def major_share(chart: Chart) -> float:
+        chords = [_chord(numeral, brief.key) for bar in chart for numeral in bar]
+        return sum(_MAJOR_THIRD in chord.intervals for chord in chords) / len(chords)
+
+    return brief.mood.favoured(charts, major_share)
 
 
 def harmonised(brief: SectionBrief, length: int, tune: Sequence[LaidNote]) -> Chart:

@@ -50,6 +50,8 @@ class RhythmBrief(NamedTuple):
     seed: str
     # From 0 to 1: how gladly an unstressed syllable ties over a beat.
     syncopation: float
+    # Added to the share of the slot that the line fills.
+    reach: float = 0.0
 
 
 def onsets(line: Syllables, brief: RhythmBrief, grid: Grid) -> list[int]:
@@ -88,7 +90,7 @@ class _OnsetSearch:
         self._echo = frozenset(brief.echo)
         start, end = brief.slot
         # A line's last note belongs a little past the middle, leaving time to hold and breathe.
-        reach = Random(f"{brief.seed} reach").uniform(0.5, 0.72)
+        reach = Random(f"{brief.seed} reach").uniform(0.5, 0.72) + brief.reach
         self._goal = start + min(reach * (end - start), 2.3 * grid.quick * len(line))
         self._pace = max((self._goal - start) / max(len(line) - 1, 1), grid.shortest)
         stressed = [at for at, each in enumerate(line) if each.stress > Stress.FREE]

@@ -11,6 +11,7 @@ from descant.compose.context import SongContext, lyric_lines, pitched_notes, wor
 from descant.compose.idioms import Idiom, family_of, role_of
 from descant.compose.layout import Grid, LineSlot, Syllables
 from descant.compose.melody import DraftNote, LineTune, TuneBrief, set_lines
+from descant.compose.moods import Mood
 from descant.compose.progressions import Chart, SectionBrief
 from descant.compose.words import as_notation, read_line
 from descant.language.notes import LaidNote
@@ -44,6 +45,7 @@ class Taste(NamedTuple):
     # The user's own singer for a language.
     singers: Mapping[str, str]
     pickups: bool = True
+    mood: Mood = Mood()
 
 
 class LineTexts(NamedTuple):
@@ -63,15 +65,16 @@ class SectionDrafter:
         self._stated_bars: int | None = value_of(section.settings, "bars")
         self.voice = context.voice(section)
         self.language = context.language(self.voice)
-        role = role_of(section.written.name)
+        role = taste.mood.on_role(role_of(section.written.name))
         self._brief = SectionBrief(
             section.reading.key,
             section.bars,
             context.bpm(section),
             role,
-            taste.idiom,
+            taste.mood.on_idiom(taste.idiom),
             closes=role.closes or context.is_at_the_end,
             seed=f"{taste.seed} {family_of(section.written.name)}",
+            mood=taste.mood,
         )
         if section.length > _MOST_BARS:
             raise DescantError(f"a section of more than {_MOST_BARS:,} bars is not drafted")
@@ -131,7 +134,8 @@ class SectionDrafter:
         brief, context = self._brief, self._context
         compass = low, high = context.compass(self.voice, self._taste.singers)
         height = context.given_heights.mean(self.voice)
-        centre = _centre(brief.key, compass, height, brief.role.lift)
+        shift = round(brief.mood.effect("register"))
+        centre = _centre(brief.key, compass, height, brief.role.lift, shift)
         if brief.role.lift and (drafted_height := context.heights.mean(self.voice)):
             # A drafted verse can come out higher than was planned.
             higher = _centre(brief.key, compass, drafted_height, brief.role.lift)
@@ -141,8 +145,9 @@ class SectionDrafter:
 
     def _laid_out(self, lines: Sequence[Syllables]) -> tuple[Grid, list[LineSlot]]:
         brief, swing = self._brief, self._section.reading.swing
-        grid = Grid(brief.bars, brief.bpm, swing)
-        pace = LANGUAGES[self.language].pace * brief.role.pace
+        leisure = 2 ** brief.mood.effect("pace")
+        grid = Grid(brief.bars, brief.bpm, swing, leisure=leisure)
+        pace = LANGUAGES[self.language].pace * brief.role.pace * leisure
         pace *= Random(f"{self._taste.seed} pace").uniform(0.9, 1.3)
         sizes = layout.natural_bars(lines, grid, pace)
         natural = sum(sizes)
@@ -204,10 +209,12 @@ def _has_same_words(row: list[LaidNote], note: LaidNote) -> bool:
     return note.is_slur or (note.words or note.line) is (row[0].words or row[0].line)
 
 
-def _centre(key: Key, compass: tuple[int, int], verse: int | None, lift: int) -> int:
+def _centre(
+    key: Key, compass: tuple[int, int], verse: int | None, lift: int, shift: int = 0
+) -> int:
     """The middle of a tune: `lift` above a verse, which by default lies near the key's third.
 
-    Both are moved to leave the chorus room in the compass.
+    `shift` moves that default. Both are moved to leave the chorus room in the compass.
     """
     low, high = compass
     if verse is None:
@@ -217,5 +224,6 @@ def _centre(key: Key, compass: tuple[int, int], verse: int | None, lift: int) ->
             lift += 1
         while verse + 2 * _CHORUS_LIFT > high and verse - 12 >= low + 5:
             verse -= 12
+        verse += shift
     verse = min(max(verse, low + 4), high - 3 - _CHORUS_LIFT)
     return max(verse + lift, low + 2)

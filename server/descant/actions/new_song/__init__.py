@@ -2,5 +2,5 @@
 
 A request says as much or as little as its writer has decided. `fields` and `sections` read it, and
 `questions` asks for what is missing. `notation` writes it as text, and `drafts` fills its gaps with
-chords and a tune.
+chords and a tune. `mood_use` tells what came of its mood.
 """

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from descant.band.choices import PRESETS, TUNINGS, BandChoice, Style, named
 from descant.band.styles import Catalogue
 from descant.compose.idioms import Idiom, idiom_of, kindred_style
+from descant.compose.mood_words import MoodReading, mood_names, read_mood
 from descant.language.analysis import analyse
 from descant.language.option_values import BadValue, read_language
 from descant.language.parse.vocabulary import SETTINGS
@@ -21,9 +22,10 @@ from descant.source.text import apply_edits, encodable
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
 
 _LONGEST_VALUE = 200
-# In the order in which they are read: a feel and a kit belong to a style.
+# In the order in which they are read: a feel and a kit belong to a style, and the mood has a say
+# in what replaces any other.
 FIELDS = (
-    *("name", "style", "key", "tempo", "feel", "kit", "tuning"),
+    *("mood", "name", "style", "key", "tempo", "feel", "kit", "tuning"),
     *("meter", "preset", "voice", "language", "seed"),
 )
 NO_BAND = "none"
@@ -84,6 +86,10 @@ def unknown_fields(place: str, given: dict[str, Any], known: Sequence[str]) -> l
     ]
 
 
+def known_moods() -> str:
+    return f"Known are {listed(mood_names())}, and their like."
+
+
 def whole_number(value: Any, low: int, high: int) -> int:
     if isinstance(value, str) and value.isascii() and value.removeprefix("-")[:12].isdigit():
         value = int(value) if len(value) <= 12 else None
@@ -105,6 +111,7 @@ class SongFields:
         self.values: dict[str, Any] = {}
         self.problems: list[Problem] = []
         self.style: Style | None = None
+        self.mood: MoodReading | None = None
         for field in FIELDS:
             if (value := given.get(field)) is None:
                 continue
@@ -130,6 +137,26 @@ class SongFields:
     def usual_tempo(self) -> int:
         return self.style.tempo if self.style else round(DEFAULT_BPM)
 
+    def for_the_mood(self, field: str) -> str | int | None:
+        """The value that suits the mood and the other fields, if the mood has a say in this one."""
+        if self.mood is None:
+            return None
+        mood, tempo = self.mood.mood, self.values.get("tempo")
+        bpm = tempo if isinstance(tempo, int | float) else None
+        style = self.style or mood.style(self.styles.styles(), bpm)
+        match field:
+            case "style":
+                return style.name
+            case "key":
+                return mood.key(idiom_of(style.name, style.description))
+            case "tempo":
+                return mood.tempo(style)
+            case "feel" if self.style:
+                return mood.feel(style)
+            case "preset" if self.style:
+                return mood.preset()
+        return None
+
     def choices(self, field: str) -> Sequence[BandChoice]:
         """What a field of the band may be.
 
@@ -154,6 +181,8 @@ class SongFields:
         match field:
             case "name" | "voice":
                 return _one_line(value)
+            case "mood":
+                return self._mood(value)
             case "style":
                 return self._style(value)
             case "key" | "meter":
@@ -166,6 +195,23 @@ class SongFields:
             case "seed":
                 return whole_number(value, 0, 2**63)
         return self.chosen(field, value)
+
+    def _mood(self, value: Any) -> str:
+        allowed = (
+            f"words such as `dark and driving` or `not too happy`, up to {_LONGEST_NAME} characters"
+        )
+        if isinstance(value, list) and all(isinstance(word, str) for word in value):
+            value = ", ".join(value)
+        if not isinstance(value, str):
+            raise UnusableField("That is not text.", allowed)
+        if len(text := encodable(" ".join(value.split()))) > _LONGEST_NAME:
+            raise UnusableField("That is too long.", allowed)
+        reading = read_mood(text)
+        if not reading.read_as:
+            meant = did_you_mean(closest(text, mood_names()))
+            raise UnusableField(f"That mood is not understood.{meant} {known_moods()}", allowed)
+        self.mood = reading
+        return text
 
     def _style(self, value: Any) -> str:
         if isinstance(value, str) and value.strip().lower() == NO_BAND:
@@ -184,15 +230,21 @@ class SongFields:
             styles = self.styles.styles()
             readable = [style.name for style in styles]
             playing = [style.name for style in styles if named(style.feels, str(value))]
-            near = (kindred_style(str(value), otherwise=""), problem.meant, *readable)
+            near = (
+                kindred_style(str(value), otherwise=""),
+                problem.meant,
+                self.for_the_mood(field),
+                *readable,
+            )
             return next(name for name in near if name in (playing or readable))
         usual = {"name": UNTITLED, "key": self.idiom.keys[0], "tempo": self.usual_tempo}
-        return problem.meant or usual.get(field)
+        return problem.meant or self.for_the_mood(field) or usual.get(field)
 
     def _default(self, field: str) -> str:
         if field in ("feel", "kit", "tuning", "preset"):
             return quoted(self.choices(field)[0].name) if self.style else ""
         usual = {"meter": "`4/4`", "voice": "the usual singer", "language": "that of the lyrics"}
+        usual["mood"] = ""
         return usual.get(field, "the song's own")
 
 

@@ -23,6 +23,8 @@ from descant.source.text import apply_edits, encodable
 # Each field that is a setting, in the order in which they are written.
 _NAMED_ALIKE = ("key", "tempo", "meter", "style", "feel", "kit", "tuning", "preset")
 SETTINGS = {"name": "title", **{field: field for field in _NAMED_ALIKE}}
+_CARRIED_MOOD = "# mood for build_song: "
+_MOOD_SETTING = re.compile(r"(?im)^mood:([^#\n]*)")
 _BARS_A_LINE = 4
 _NOT_SUNG = '["“”„＂\\\\\ufffd]'
 
@@ -127,15 +129,34 @@ def _notes(notes: Sequence[GivenNote], opening: Score, language: str, unit: Frac
     ]
 
 
+def with_mood(text: str, mood: str | None) -> str:
+    """A draft's text that carries its mood. That goes last, so that lines keep their numbers."""
+    return f"{text}{_CARRIED_MOOD}{mood}\n" if mood else text
+
+
+def _without_mood(text: str) -> tuple[str, str | None]:
+    """Take out the mood that a draft carries, and make a comment of one written as a setting."""
+    carried = re.compile(rf"(?m)^{_CARRIED_MOOD}(.*)\n?")
+    moods, text = carried.findall(text), carried.sub("", text)
+    if _MOOD_SETTING.search(text) and "mood" not in _declared_voices(text):
+        moods, text = _MOOD_SETTING.findall(text) + moods, _MOOD_SETTING.sub(r"# \g<0>", text)
+    return text, moods[-1].strip() if moods else None
+
+
+def _declared_voices(text: str) -> list[str]:
+    return [name for name, each in analyse(text).outline.voices.items() if each.line]
+
+
 class GivenText:
     """A song that came as text, seen as the fields that it states."""
 
     def __init__(self, text: str) -> None:
-        self.text = encodable(text.removeprefix("\ufeff")).rstrip() + "\n"
+        text, mood = _without_mood(encodable(text.removeprefix("\ufeff")))
+        self.text = text.rstrip() + "\n"
         self._analysis = analysis = analyse(self.text)
         outline = analysis.outline
         self.has_music = bool(outline.opening.lines or outline.headed or outline.phrases)
-        self.has_key = any("key" in section.written.settings for section in analysis.sections)
+        self.has_pitches = any(each.parts or each.chords for each in analysis.sections)
         self.fields = {
             field: stated.line.as_typed(*stated.line.body)
             for field, setting in SETTINGS.items()
@@ -143,6 +164,12 @@ class GivenText:
         }
         if "name" in self.fields:
             self.fields["name"] = analysis.score.title
+        if mood:
+            self.fields["mood"] = mood
+
+    def states(self, setting: str) -> bool:
+        """Whether the song's top or any of its sections has a setting."""
+        return any(setting in each.written.settings for each in self._analysis.sections)
 
     def stating(self, values: dict[str, Any], changed: Sequence[str]) -> str:
         """The text, with the lines of the changed fields rewritten, added or taken out."""

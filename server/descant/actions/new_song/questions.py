@@ -55,6 +55,10 @@ class Question(NamedTuple):
 
 def question(field: str, fields: SongFields, reason: str | None = None) -> Question:
     options, best = _options(field, fields)
+    if (suited := fields.for_the_mood(field)) is not None:
+        described, best = dict(options), suited
+        described[best] = f"{described.get(best, '')} Suits the mood.".strip()
+        options = sorted(described.items()) if field == "tempo" else [*described.items()]
     choices = [Choice(value, about, value == best) for value, about in options]
     return Question(field, _PROMPTS[field], choices, reason)
 

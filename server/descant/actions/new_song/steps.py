@@ -19,7 +19,8 @@ from descant.actions.new_song.fields import (
     UnusableField,
     unknown_fields,
 )
-from descant.actions.new_song.notation import GivenText, sections_text
+from descant.actions.new_song.mood_use import MoodUse, differing_parts
+from descant.actions.new_song.notation import GivenText, sections_text, with_mood
 from descant.actions.new_song.questions import ORDER, Question, question
 from descant.actions.new_song.sections import (
     GivenSection,
@@ -33,6 +34,7 @@ from descant.actions.requests import Manner
 from descant.actions.styles import catalogue
 from descant.band.choices import named as named_option
 from descant.compose.drafting import DraftedLines, seed_of
+from descant.compose.moods import Mood
 from descant.compose.sections import Taste
 from descant.host import files, paths
 from descant.host.locks import locked
@@ -48,6 +50,8 @@ _OTHER_NAMES = {"title": "name", "bpm": "tempo"}
 _ASKED: dict[Mode, Sequence[str]] = {"guided": ORDER, "assisted": ("key", "style"), "direct": ()}
 _OF_THE_BAND = ("feel", "kit", "tuning", "preset")
 _MOST_REASONS = 10
+# In an abridged draft, this stands for the sections or the text that the caller has.
+AS_SENT = "<put back what you sent>"
 # Turns a `.song` path as it was written into the one to use, or refuses it.
 Gate = Callable[[str], Path]
 
@@ -62,6 +66,8 @@ class Request(NamedTuple):
     answer: Any = None
     path: str | None = None
     seed: int | None = None
+    # Takes the place of any that `song` has.
+    mood: str | None = None
 
 
 class Asking(NamedTuple):
@@ -71,6 +77,9 @@ class Asking(NamedTuple):
     question: Question
     draft: dict[str, Any] | str
     warnings: list[str]
+    # The draft with `AS_SENT` for what may be of any length.
+    abridged: dict[str, Any]
+    mood: MoodUse | None
 
 
 class Refusal(NamedTuple):
@@ -83,6 +92,7 @@ class Finished(NamedTuple):
     drafted: Sequence[DraftedLines]
     seed: int
     warnings: list[str]
+    mood: MoodUse | None
 
 
 def write_song(request: Request, config: Config, gate: Gate = Path) -> Asking | Refusal | Finished:
@@ -106,12 +116,21 @@ class _Interview:
         self._mode = request.mode
         self._styles = catalogue(config)
         song = _decoded(request.song, "{") or {}
-        self._text = GivenText(song) if isinstance(song, str) else None
-        named = self._text.fields if self._text else song
-        self._given = {_OTHER_NAMES.get(k, k): v for k, v in named.items() if v not in (None, "")}
+        sent = {"text": song} if isinstance(song, str) else dict(song)
+        self._not_put_back = [field for field in ("text", "sections") if sent.get(field) == AS_SENT]
+        self._text = GivenText(sent.pop("text")) if isinstance(sent.get("text"), str) else None
+        named = [*(self._text.fields.items() if self._text else ()), *sent.items()]
+        self._given = {_OTHER_NAMES.get(k, k): v for k, v in named if v not in (None, "")}
         if request.seed is not None:
             self._given["seed"] = request.seed
-        self._unknown = unknown_fields("", self._given, (*FIELDS, "sections"))
+        if request.mood:
+            self._given["mood"] = request.mood
+        known = [*FIELDS, "sections"]
+        if self._text:
+            # Notation has its own lines for these.
+            stated = ("voice", "language", *(["sections"] if self._text.has_music else []))
+            known = [field for field in known if field not in stated]
+        self._unknown = unknown_fields("", self._given, known)
         self._read()
 
     def _read(self) -> None:
@@ -134,6 +153,9 @@ class _Interview:
             self._sections = reader.sections
 
     def taken(self) -> Asking | Refusal | Finished:
+        if self._not_put_back:
+            why, allowed = "That only holds its place.", "what you sent before, in full"
+            return Refusal([Problem(each, AS_SENT, why, allowed) for each in self._not_put_back])
         answer = self._request.answer
         if answer is not None and (field := self._unanswered()):
             self._given[field] = answer
@@ -150,7 +172,7 @@ class _Interview:
     def _has(self, field: str) -> bool:
         if field == "sections":
             return self._sections is not None or bool(self._text and self._text.has_music)
-        in_a_section = self._text and self._text.has_key and "key" not in self._text.fields
+        in_a_section = self._text and self._text.states("key") and "key" not in self._text.fields
         is_moot = field in _OF_THE_BAND and self._fields.values.get("style") == NO_BAND
         return field in self._fields.values or is_moot or bool(field == "key" and in_a_section)
 
@@ -175,17 +197,42 @@ class _Interview:
             else each.as_warning()
             for each in others
         ]
-        draft: dict[str, Any] | str
-        if self._text:
-            draft = self._restated(values) + (
-                sections_text(self._sections) if self._sections else ""
+        short = {name: values[name] for name in (*ORDER, *FIELDS) if name in values}
+        long = {"sections": self._given["sections"]} if keeps_sections else {}
+        long |= {"text": self._text.text} if self._text else {}
+        draft: dict[str, Any] | str = short | long
+        # A text has no way to say that its lack of a style is the answer.
+        if self._text and (
+            values.get("style") != NO_BAND or self._text.fields.get("style") == NO_BAND
+        ):
+            more = (
+                sections_text(self._sections) if self._sections and not self._text.has_music else ""
             )
-        else:
-            draft = {name: values[name] for name in (*ORDER, *FIELDS) if name in values}
-            draft |= {"sections": self._given["sections"]} if keeps_sections else {}
+            draft = with_mood(self._restated(values) + more, values.get("mood"))
+        if mood := self._mood_use({}):
+            warnings += mood.warnings()
         asked = _ASKED[self._mode]
         asking = question(field, self._fields, reason)
-        return Asking(asked.index(field) + 1, len(asked), asking, draft, warnings)
+        abridged = short | dict.fromkeys(long, AS_SENT)
+        return Asking(asked.index(field) + 1, len(asked), asking, draft, warnings, abridged, mood)
+
+    def _mood_use(self, chose: dict[str, str | int]) -> MoodUse | None:
+        reading = self._fields.mood
+        return reading and MoodUse(self._fields.values["mood"], reading, chose)
+
+    def _left_to_the_mood(self) -> dict[str, str | int]:
+        """What the mood chooses for the settings that are stated nowhere."""
+        text = self._text
+        has_pitches = any(each.chords or each.melody or each.notes for each in self._sections or ())
+        # Chords and notes that were given are in a key already.
+        open_to_it = [] if has_pitches or (text and text.has_pitches) else ["key"]
+        return {
+            field: value
+            for field in (*open_to_it, "tempo", "feel", "preset")
+            if field not in self._fields.values
+            and not (text and field not in text.fields and text.states(field))
+            and (value := self._fields.for_the_mood(field)) is not None
+        }
 
     def _restated(self, values: dict[str, Any]) -> str:
         assert self._text
@@ -197,15 +244,17 @@ class _Interview:
     def _finish(self) -> Asking | Refusal | Finished:
         """Draft and save the song. On an error, refuse, or in guided mode ask again."""
         is_direct, fields = self._mode == "direct", self._fields
+        chose = self._left_to_the_mood()
         if is_direct:
             for field, allowed in (("key", SETTINGS["key"]), ("sections", allowed_sections())):
-                if not self._has(field) and field not in self._given:
+                if not self._has(field) and field not in (*self._given, *chose):
                     self._problems.append(Problem(field, None, "It is missing.", allowed))
         named = self._request.path and Path(self._request.path).stem
         name = fields.values.get("name") or named or UNTITLED
         home, is_exact = wanted_path(self._request.path or None, name, self._gate)
         seed = fields.values.get("seed", seed_of(f"{name} {self._words()}"))
-        done = self._completed(name, home, seed)
+        values, mood = fields.values | chose, self._mood_use(chose)
+        done = self._completed(name, values, home, seed, mood.reading.mood if mood else Mood())
 
         errors = [*self._problems, *done.errors] if is_direct else done.errors
         if errors and self._mode == "guided" and not self._text:
@@ -214,6 +263,14 @@ class _Interview:
         if errors:
             return Refusal(errors)
         warnings = [each.as_warning() for each in self._problems] + done.warnings
+        if mood:
+            warnings = mood.warnings() + warnings
+        if mood and done.drafted:
+            # Only a draft without the mood shows whether it made a difference.
+            drafts = (done, self._completed(name, values, home, seed, Mood()))
+            differing = differing_parts(*(each.checked.analysis.score for each in drafts))
+            drafted = {part.what for part in done.drafted}
+            mood = mood._replace(shaped=[part for part in differing if part in drafted])
         if fields.style is None and (idle := [f for f in _OF_THE_BAND if f in fields.values]):
             warnings.append(f"With no style there is no band to use the {listed(idle)}.")
         try:
@@ -223,25 +280,27 @@ class _Interview:
             return Refusal([Problem("path", self._request.path, f"{problem}.", allowed)])
         if checked.source.path != home:
             warnings.append(f"{home} belongs to another song. Used {checked.source.path} instead.")
-        return Finished(checked, built, done.drafted, seed, warnings)
+        return Finished(checked, built, done.drafted, seed, warnings, mood)
 
     def _words(self) -> str:
         if self._text:
             return self._text.text
         return " ".join(line for each in self._sections or () for line in each.lyrics or ())
 
-    def _completed(self, name: str, home: Path, seed: int) -> Completed:
+    def _completed(
+        self, name: str, values: dict[str, Any], home: Path, seed: int, mood: Mood
+    ) -> Completed:
         fields = self._fields
-        taste = Taste(fields.idiom, seed, self._config.singers)
+        taste = Taste(fields.idiom, seed, self._config.singers, mood=mood)
         completer = Completer(taste, self._config, home, lenient=self._mode == "assisted")
         usual = [GivenSection(name) for name in usual_structure(fields).sections]
         if self._text:
             more = "" if self._text.has_music else sections_text(self._sections or usual)
-            return completer.of_text(self._restated(fields.values) + more)
-        feel = fields.style and named_option(fields.style.feels, fields.values.get("feel"))
+            return completer.of_text(self._restated(values) + more)
+        feel = fields.style and named_option(fields.style.feels, values.get("feel"))
         of_the_style = {"tempo": fields.usual_tempo, "swing": feel.swing} if feel else {}
         return completer.of_sections(
-            {"name": name, **of_the_style, **fields.values}, self._sections or usual
+            {"name": name, **of_the_style, **values}, self._sections or usual
         )
 
 
