@@ -61,6 +61,7 @@ def try_mcp_server(program: str, folder: Path) -> None:
         server.stdin.write(message("notifications/initialized", {}) + b"\n")
         assert "4 notes" in ask("tools/call", {"name": "check_song", "arguments": {"text": SONG}})
         assert "pickup" in ask("resources/read", {"uri": "descant://docs/language"})
+        assert "mountRoll" in ask("resources/read", {"uri": "ui://descant/roll"})
 
 
 if __name__ == "__main__":

@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import socket
-import subprocess
 import sys
 import urllib.error
 import urllib.request
@@ -13,6 +11,7 @@ from mcp import Client, StdioServerParameters
 from mcp.shared.exceptions import MCPError
 
 import descant
+from support.http_server import served_over_http
 from support.projects import loaded, notes_of
 
 COMMAND = ["-m", "descant", "mcp", "--root"]
@@ -112,21 +111,10 @@ async def test_two_servers_at_once_lose_no_note(folder):
 
 
 async def test_http_serves_this_machine_and_no_web_page(folder):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    url = f"http://127.0.0.1:{port}/mcp"
-    with subprocess.Popen([sys.executable, *COMMAND, folder, "--http", str(port)]) as server:
-        try:
-            while server.poll() is None:
-                with socket.socket() as knock:
-                    if knock.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                await asyncio.sleep(0.05)
-            async with Client(url) as client:
-                assert "C4=60" in (await client.call_tool("midi_info", {})).content[0].text
-            headers = {"Content-Type": "application/json", "Origin": "http://page.invalid"}
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with pytest.raises(urllib.error.HTTPError, match="403"):
-                direct.open(urllib.request.Request(url, b"{}", headers))
-        finally:
-            server.terminate()
+    async with served_over_http(folder) as url:
+        async with Client(url) as client:
+            assert "C4=60" in (await client.call_tool("midi_info", {})).content[0].text
+        headers = {"Content-Type": "application/json", "Origin": "http://page.invalid"}
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            direct.open(urllib.request.Request(url, b"{}", headers))

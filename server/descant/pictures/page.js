@@ -9,7 +9,11 @@ function mountRoll({ svg, rows, audio, start, scroller }) {
   // Above a row's grid are its section and its chords.
   const HEADING = 44;
   const MARGIN = 16;
-  const notes = [...svg.querySelectorAll("[data-note]")].map((note) => [note, note.getBBox()]);
+  // `getBBox` would give zeros in a frame that is not shown yet.
+  const notes = [...svg.querySelectorAll("[data-note]")].map((note) => [
+    note,
+    { x: note.x.baseVal.value, y: note.y.baseVal.value, width: note.width.baseVal.value },
+  ]);
   const cursor = svg.appendChild(document.createElementNS(svg.namespaceURI, "rect"));
   cursor.id = "cursor";
   const mounted = new AbortController();
