@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-from support.assistant import use
-from support.commands import write
 
 from descant.actions.check import Source, check
 from descant.actions.config import Config
+from support.assistant import use
+from support.commands import write
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -21,7 +21,7 @@ def section(words, name="B"):
 
 
 def sung(name):
-    """For each voice in a section: its language, its singer, and its lyrics with their languages."""
+    """By voice, in a section: its language and singer, and each lyric with its language."""
     checked = check(Source.of_file(Path("a.song")), Config())
     analysis = checked.analysis
     assert analysis.ok
@@ -128,3 +128,25 @@ def test_an_edit_with_errors_keeps_the_voice_for_the_one_that_mends_them():
     edit("lyrics", section="B", text="ありがとう")
     edit("replace", old="とう", text="と")
     assert (sung("A"), languages("B")) == (before, {"japanese"})
+
+
+def test_naming_the_singer_that_a_warning_asks_for_keeps_the_language():
+    write("a.song", ENGLISH + section("one two three four"))
+    edit("lyrics", section="B", text="ありがと")
+    edit("set", setting="voice lead", value='"Kasane Teto"')
+    assert (sung("A")["lead"][:2], languages("A")) == (("english", "Kasane Teto"), {"english"})
+    edit("set", setting="voice lead", value='"Kasane Teto"')
+    assert sung("A")["lead"][0] == "japanese"
+
+
+def test_stating_one_sections_language_changes_no_other():
+    write("a.song", section("sa ku ra no", "A") + section("ありがと"))
+    before = sung("A")
+    edit("set", section="B", setting="language", value="japanese")
+    assert sung("A") == before
+
+
+def test_romaji_beside_an_english_word_stays_japanese():
+    write("a.song", JAPANESE + section("ありがと"))
+    edit("lyrics", section="B", text="ki mi no love")
+    assert [language for _, language in sung("B")["lead"][2]] == [*["japanese"] * 3, "english"]

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from support.assistant import refused, use
-from support.commands import write
 
 from descant.language.analysis import analyse
+from support.assistant import refused, use
+from support.commands import write
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -92,3 +92,8 @@ def test_new_sections_follow_and_later_ones_keep_their_key():
 def test_a_refusal_names_the_call_that_works(arguments, call):
     write("a.song", VERSE)
     assert call in refused("edit_song", **{"path": "a.song", **arguments})
+
+
+def test_a_voice_that_comes_with_more_bars_sings_in_those():
+    text, _ = appended(VERSE, "lead: G4:4 | A4:4 |\nalto: E4:4 | F4:4 |\nlyrics: e f")
+    assert [note.onset for note in analyse(text).score.voices[1].notes] == [16, 20]

@@ -5,14 +5,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import tuned
-from support.assistant import refused, use
-from support.commands import write
-from support.tuned import CHORUS, END, HEAD, SONG, VERSE
 
 from descant.host import undo_steps
 from descant.host.backups import back_up, backups_of
 from descant.host.records import Bound
+from support import tuned
+from support.assistant import refused, use
+from support.commands import write
+from support.tuned import CHORUS, END, HEAD, SONG, VERSE
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -90,7 +90,7 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
             new, remarks = mended.source.decoded.text, guesses_among(applied)
         else:
             new, remarks = _edited(before, edit)
-        if edit.action not in ("fix", "set") and new != old:
+        if edit.action != "fix" and new != old:
             new, on_languages = _with_languages_kept(before, new, edit, config)
             remarks += on_languages
         after = check(before.source.with_text(new), config, hints=True)
@@ -128,7 +128,7 @@ def _with_languages_kept(
     singer_of = partial(
         cast, preferred=config.singers, own=config.catalogue, edition=before.edition
     )
-    within_lines = edit.action == "replace"
+    within_lines = edit.action in ("replace", "set")
     return with_languages_kept(
         before.analysis, text, edit.text, singer_of, within_lines=within_lines
     )

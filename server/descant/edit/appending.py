@@ -43,8 +43,8 @@ def _strand(line: Line) -> tuple[type, str | None, str]:
 def _bars_stated(section: AnalysedSection, lines: Sequence[Line]) -> Iterator[Edit]:
     """Give an `@bar` to each new line that would otherwise land on the music that is there.
 
-    In a copy a plain line replaces all that was copied. And chords, dynamics and curves that come
-    with more notes are for those notes, though their own lines may have ended bars before.
+    In a copy a plain line replaces all that was copied. And whatever comes with more bars is for
+    those bars, though its own lines may have ended long before.
     """
     own = grouped(section.written.lines_of(*_TIMED), _strand)
     copied = {_strand(line) for layer in section.layers[:-1] for line in layer.lines_of(*_TIMED)}
@@ -59,7 +59,8 @@ def _bars_stated(section: AnalysedSection, lines: Sequence[Line]) -> Iterator[Ed
         kind, voice, _ = strand
         is_its_own = strand in own and not stated_bar(own[strand][0])
         if kind is syntax.Notes:
-            is_needed = bool(section.source) and voice in sung and not is_its_own
+            replaces = bool(section.source) and voice in sung and not is_its_own
+            is_needed = replaces or (adds_bars and not _reaches_the_last_bar(section, voice))
         else:
             is_needed = adds_bars or (strand in copied and not is_its_own)
         colon = first.plain.text.find(":")

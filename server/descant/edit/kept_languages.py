@@ -13,7 +13,7 @@ from descant.edit.rewording.places import places_of
 from descant.edit.voices import declare_voices
 from descant.edit.written_words import kept_syllables, languages_of_new, written_syllables
 from descant.language.analysis import Analysis, analyse
-from descant.language.outline import USUAL_RULES, value_of
+from descant.language.outline import USUAL_RULES, DeclaredVoice, value_of
 from descant.language.parse.plain_text import name_key
 from descant.language.sections import AnalysedSection
 from descant.notate.values import in_quotes
@@ -38,7 +38,7 @@ def with_languages_kept(
     `within_lines` says that the edit replaced some characters, and not whole lines.
     """
     after = analyse(text)
-    if after.refusal or _restates(before, after, "language"):
+    if after.refusal or _restates_language(before, after):
         return text, []
     if within_lines:
         is_stated = _STATED.findall(before.index.text) != _STATED.findall(text)
@@ -54,19 +54,35 @@ def with_languages_kept(
     keeper = _Keeper(before, after, stating, within_lines)
     keeper.keep_voices_languages()
     keeper.state_words_languages()
-    if not _restates(before, after, "singer"):
+    if all(old.voice.singer == new.voice.singer for old, new in _declarations(before, after)):
         keeper.keep_singers(cast)
     return keeper.song.index.text, [*_lines_added(after, keeper.song), *keeper.notices(cast)]
 
 
-def _restates(before: Analysis, after: Analysis, field: str) -> bool:
-    """Whether the edit itself gives the song, or a voice that it had, a language or a singer."""
-    old, new = before.outline, after.outline
-    return value_of(old.opening.settings, field) != value_of(new.opening.settings, field) or any(
-        getattr(old.voices[key].voice, field) != getattr(new.voices[key].voice, field)
-        or old.voices[key].rules != new.voices[key].rules
-        for key in old.voices.keys() & new.voices.keys()
+def _declarations(before: Analysis, after: Analysis) -> list[tuple[DeclaredVoice, DeclaredVoice]]:
+    """Each voice that the song had and still has, as it was declared and as it is."""
+    old, new = before.outline.voices, after.outline.voices
+    return [(old[key], new[key]) for key in old if key in new]
+
+
+def _restates_language(before: Analysis, after: Analysis) -> bool:
+    """Whether the edit itself changes the language of the song, or of a voice that it had.
+
+    A `voice` line that is sent for a new singer or option, and names no language, does not.
+    """
+    had, has = (value_of(each.outline.opening.settings, "language") for each in (before, after))
+    return had != has or any(
+        old.rules != new.rules
+        or (
+            old.voice.language != new.voice.language
+            and (new.voice.language or _words_on(new) <= _words_on(old))
+        )
+        for old, new in _declarations(before, after)
     )
+
+
+def _words_on(declared: DeclaredVoice) -> set[str]:
+    return set(declared.line.plain.text.split()) if declared.line else set()
 
 
 def _voices(analysis: Analysis) -> dict[str, Voice]:

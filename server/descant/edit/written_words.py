@@ -28,6 +28,23 @@ from descant.source.grouping import grouped, rows_while
 _FEWEST_FOR_CHINESE = 8
 _MOSTLY = 0.7
 _FEWEST_FOR_A_SENTENCE = 3
+_ENGLISH_MORAE = {
+    "a",
+    "be",
+    "do",
+    "go",
+    "ha",
+    "he",
+    "hi",
+    "i",
+    "me",
+    "no",
+    "she",
+    "so",
+    "to",
+    "we",
+    "ya",
+}
 
 
 class WrittenSyllable(NamedTuple):
@@ -138,17 +155,21 @@ def _share_in_english(text: str) -> float:
 
 
 def _is_sung_as_romanised(words: Sequence[Sequence[str]], language: str, guessed: str) -> bool:
-    """Whether most notes have one syllable of a language. `take me home` has several morae each."""
-    text = " ".join(map("".join, words))
-    if (
-        guessed == "english"
-        and len(words) >= _FEWEST_FOR_A_SENTENCE
-        and _share_in_english(text) == 1
-    ):
+    """Whether the notes have one syllable of a language each. `take me home` has more morae."""
+
+    def is_one_syllable(part: str) -> bool:
+        if language == "japanese":
+            return len(split_romaji(part) or ()) == 1
+        return is_romanised([part], language)
+
+    spelled = ["".join(word).lower() for word in words]
+    if language == "japanese":
+        # The dictionary has most morae, as names.
+        morae = set(filter(is_one_syllable, spelled)) - _ENGLISH_MORAE
+        if len(morae) > 1:
+            return True
+    is_sentence = len(words) >= _FEWEST_FOR_A_SENTENCE and guessed == "english"
+    if is_sentence and all(map(english.is_word, spelled)):
         return False
     parts = [part for word in words for part in word if part.lower() != NO_WORDS]
-    if language == "japanese":
-        fitting = sum(len(split_romaji(part) or ()) == 1 for part in parts)
-    else:
-        fitting = sum(is_romanised([part], language) for part in parts)
-    return fitting >= _MOSTLY * len(parts)
+    return sum(map(is_one_syllable, parts)) >= _MOSTLY * len(parts)

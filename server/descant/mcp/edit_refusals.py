@@ -51,24 +51,31 @@ def usage(action: str, fields: Fields) -> str:
 def advice_on_action(action: str, fields: Fields) -> str:
     """What to call in place of an action that there is not."""
     words = action.strip().lower().replace("-", "_").replace(" ", "_").split("_")
-    named = (name for name, others in _OTHER_NAMES.items() if set(others.split()) & set(words))
-    meant = closest("_".join(words), list(fields)) or next(named, None)
+    named = (name for word in words for name in fields if word in _other_names(name))
+    meant = next(named, None) or closest("_".join(words), list(fields))
     advice = next((_NO_ACTIONS[word] for word in words if word in _NO_ACTIONS), "")
     if not advice and meant and meant in fields:
         advice = f"Call {usage(meant, fields)}"
     return ". ".join(filter(None, [advice, f"edit_song's actions are {listed(list(fields))}"]))
 
 
+def _other_names(action: str) -> list[str]:
+    return [action, *_OTHER_NAMES.get(action, "").split()]
+
+
 def song_to_edit(roots: Roots, written: str) -> Path:
     """The song at a path. Any other file is refused, with the tool that is for it."""
     suffix = Path(written).suffix.lower()
-    if suffix in SONG or suffix not in (*PROJECT, *foreign_suffixes()):
+    if suffix in SONG:
         return roots.resolve(written, SONG)
-    song = roots.resolve(written, (suffix,)).with_suffix(SONG[0])
+    other = roots.resolve(written, (suffix,))
+    song = other.parent / f"{other.stem}{SONG[0]}"
     if is_saved(song):
         way = f"Its song is there: call {call_of('edit_song', path=song)} with the same action"
-    else:
+    elif suffix in (*PROJECT, *foreign_suffixes()):
         way = f"Call {call_of('import_song', path=written)} to make one, and edit that"
+    else:
+        way = "list_songs() shows the songs"
     if suffix in PROJECT:
         way += ". edit_svp_notes(path, edits) changes a project's own notes"
     raise DescantError(f"edit_song changes a path that ends in .song. {way}")
@@ -107,4 +114,6 @@ def call_that_works(
         return f"The song has no headings. Send no `section`, or call {usage('append', fields)}."
     if not is_saved(song):
         return "list_songs() shows the songs, and compile_song(text, output) saves a new one."
+    if action == "save_as":
+        return f"Call it as in {again(output=song.with_stem(f'{song.stem} variant'))}."
     return f"The call is {usage(action, fields)}. {call_of('read_file', path=path)} shows the song."

@@ -38,7 +38,15 @@ def change_reply(change: SongChange) -> Reply:
         if change.undo_steps:
             state += f" To undo it, call {call_of('edit_song', path=path, action='undo')}."
     data = {"undo_steps": change.undo_steps or 0}
-    return _reply(checked, state, change.notices, change.diff, change.diagnostics, data)
+    return _reply(
+        checked,
+        state,
+        change.notices,
+        change.diff,
+        change.diagnostics,
+        data,
+        "From before this edit",
+    )
 
 
 def retraced_reply(done: Retraced) -> Reply:
@@ -66,7 +74,7 @@ def retraced_reply(done: Retraced) -> Reply:
 
 def copy_reply(copy: Copy, original: Path) -> Reply:
     checked, path = copy.checked, copy.checked.source.path
-    state = f"Saved a copy as {path}. {original} is unchanged."
+    state = f"Left {original} as it is, and saved a copy as {path}."
     if copy.projects:
         project = "Copied {} to {}, with all the tuning that is saved in it.".format(*copy.projects)
     else:
@@ -83,6 +91,7 @@ def _reply(
     diff: str,
     shown: Sequence[Diagnostic],
     more: dict[str, Any],
+    others_are: str = "Its other problems",
 ) -> Reply:
     """`shown` are the diagnostics to explain. The song's others are only named."""
     analysis, path = checked.analysis, checked.source.path
@@ -103,8 +112,8 @@ def _reply(
         mend = call_of("compile_song", path=path, fix=True)
         next_step = f"Mend the errors with edit_song's `replace`, or try {mend}."
     if places:
-        lines.append(f"From before this edit (check_song explains): {', '.join(places)}.")
+        lines.append(f"{others_are} (check_song explains): {', '.join(places)}.")
     data = {"path": str(path), "problems": tally(every), **found, "diff": diff, **more}
     data |= {"notices": notices} if notices else {}
-    data |= {"earlier_problems": places} if places else {}
+    data |= {"other_problems": places} if places else {}
     return Reply("\n".join(filter(None, lines)), data, next_step=next_step)

@@ -112,7 +112,8 @@ def _done(workspace: Workspace, path: Path, given: EditSong) -> Reply:
     if given.action == "save_as":
         if not (given.output and given.output.strip()):
             raise DescantError("send the copy's name as `output`")
-        output = workspace.roots.resolve(song_and_project(given.output)[0], SONG)
+        named = given.output + path.name if given.output.endswith("/") else given.output
+        output = workspace.roots.resolve(song_and_project(named)[0], SONG)
         return copy_reply(save_as(path, output, workspace.config), path)
     edit = SongEdit(**given.model_dump(exclude={"path"}, exclude_none=True))
     return change_reply(edit_song(path, edit, workspace.config))
