@@ -117,7 +117,23 @@ def test_new_chords_put_the_song_ahead_of_its_band():
 def test_a_song_built_without_its_band_is_not_ahead():
     tuned.build("style: pop\nchords: C |\nlead: C4:4 |\n", "--no-band")
     studio.save(loaded("a.svp"))
+    write("a.song", "# A comment\n" + Path("a.song").read_text())
     assert status() == "in step"
+
+
+def test_a_new_style_puts_the_song_ahead():
+    tuned.build("chords: C |\nlead: C4:4 |\n")
+    write("a.song", "style: pop\nchords: C |\nlead: C4:4 |\n")
+    assert status() == "song ahead"
+
+
+def test_no_pull_is_named_for_a_tempo_that_it_would_not_write():
+    tuned.build("lead: C4:4 |\n[B]\ntempo: 60\nlead: D4:4 |\n")
+    edits = [{"op": "set_tempo", "bpm": 77, "duration_beats": 8}]
+    use("edit_svp_notes", path="a.svp", edits=edits)
+    [row] = rows()
+    assert (row["status"], row["next"][:14]) == ("project ahead", "None is needed")
+    assert use("import_song", path="a.svp")[1]["diff"] == ""
 
 
 def test_records_pair_a_project_of_another_name():
@@ -256,6 +272,11 @@ def test_a_filter_narrows_the_singers(studio_folder, wanted, in_each):
     found = use("list_singers", filter=wanted)[1]["catalogue"]
     assert found
     assert all(in_each in line for line in found)
+
+
+def test_a_language_that_is_nobodys_own_still_gets_a_singer(studio_folder):
+    singer = use("check_song", text="voice lead: spanish\nlead: C4=sol")[1]["voices"][0]["singer"]
+    assert f"{singer} sings Spanish" in use("list_singers", filter="Spanish")[1]["next"]
 
 
 def test_a_filter_that_matches_nobody_says_what_it_takes(studio_folder):

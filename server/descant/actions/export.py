@@ -61,11 +61,14 @@ def _notes_of_project(project: SongInput, output: Path) -> Checked:
     path = project.path
     # A lead sheet is for reading, and every other format can hold the notes' own timing.
     is_exact = output.suffix.lower() != ".musicxml"
-    text = notate(music_in(read_project(path), path.stem), exact=is_exact).text
-    checked = check(Source.of_text(text, path.with_suffix(".song")), project.config)
+    notated = notate(music_in(read_project(path), path.stem), exact=is_exact)
+    checked = check(Source.of_text(notated.text, path.with_suffix(".song")), project.config)
     rhythm = "" if is_exact else ", in a readable rhythm"
-    remark = f"This is made from the project's notes and words{rhythm}, and not all of its tuning."
-    return checked._replace(remarks=[remark])
+    remark = (
+        f"This is made from the project as an import would write it{rhythm}, with its notes and "
+        "words and not all of its tuning."
+    )
+    return checked._replace(remarks=[remark, *notated.remarks])
 
 
 def render(

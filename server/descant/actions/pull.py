@@ -295,23 +295,23 @@ def _with_their_notes(
         remarks += remarks_on_new_words(analysis, merged, still_has)
     if not log.is_tempo_behind:
         return text
-    if (bpm := steady_tempo(held, merged)) is not None:
-        again = analyse(text)
-        edited = apply_edits(
-            text, change_setting(again, find_section(again, None), "tempo", f"{bpm:g}")
-        )
-        proof = analyse(edited)
-        if proof.ok and [tempo.bpm for tempo in proof.score.stated_tempos] == [float(f"{bpm:g}")]:
-            return edited
+    if edited := with_their_tempo(text, merged, held):
+        return edited
     remarks.append("The project's changes of tempo stay out of the text, and stay in the project.")
     return text
 
 
-def steady_tempo(held: State, merged: Merged) -> float | None:
-    """The project's one tempo, fermatas aside, or None if it changes."""
+def with_their_tempo(text: str, merged: Merged, held: State) -> str | None:
+    """A text with the project's tempo. None if either's tempo changes, fermatas aside."""
     stated = distinct_tempos(dipped(held.tempos, merged.base.dips, -1))
     (_, bpm), *later = min(distinct_tempos(held.tempos), stated, key=len)
-    return None if later else bpm
+    if later:
+        return None
+    song = analyse(text)
+    edited = apply_edits(text, change_setting(song, find_section(song, None), "tempo", f"{bpm:g}"))
+    proof = analyse(edited)
+    is_steady = [tempo.bpm for tempo in proof.score.stated_tempos] == [float(f"{bpm:g}")]
+    return edited if proof.ok and is_steady else None
 
 
 def _base(

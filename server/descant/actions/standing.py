@@ -10,11 +10,12 @@ from typing import NamedTuple
 from descant.actions.check import Checked, Source, without_errors
 from descant.actions.project.compile import band_audio_for, compile_song
 from descant.actions.project.conflicts import can_pull
-from descant.actions.project.lineage import Lineage
+from descant.actions.project.lineage import Lineage, Record
 from descant.actions.project.project_file import ProjectFile
 from descant.actions.project.unsaved import SongVersion
 from descant.actions.project.update import Update, Updater
-from descant.actions.pull import has_band, new_tracks_in, steady_tempo
+from descant.actions.pull import has_band, new_tracks_in, with_their_tempo
+from descant.language.analysis import analyse
 from descant.merge.diff import compare
 from descant.merge.log import ChangeNotInText, Choices, Conflict
 from descant.merge.state import State, state_of_project, state_of_song, state_within_limits
@@ -70,17 +71,16 @@ def standing_of(checked: Checked, path: Path, data: bytes) -> Standing:
     source = without_errors(checked, "it can't be compared").source
     text, project = source.decoded.text, document.load(data, packed=True)
     held, file = state_within_limits(project), ProjectFile(path, data, source.path, text)
-    newest = file.lineage.newest
-    was_built = bool(newest and newest.head and newest.head.text == file.lineage.text_digest)
-    # A text that was built without its band is not ahead for that.
-    band = band_audio_for(checked, path) if has_band(held) or not was_built else None
+    # A song that was built without its band is not ahead for that.
+    plays = checked.band and (has_band(held) or not _had_style(file.lineage.newest))
+    band = band_audio_for(checked, path) if plays else None
     compiled = compile_song(checked, path.parent, band)
     song = state_of_song(checked.analysis.score, compiled)
     updater = Updater(file, SongVersion(text, song), compiled, project, held)
     if updater.is_another_song:
         raise AnotherSong("the project holds another song")
     update = updater.plan(Choices())
-    found = _what_the_text_lacks(update, held)._replace(has_record=updater.base is not None)
+    found = _what_the_text_lacks(text, update, held)._replace(has_record=updater.base is not None)
     last = updater.record.build if updater.record else None
     is_edited = last is None or last.text != text
     # Marks and the band follow what the project changed, which is no edit of the song's.
@@ -96,12 +96,16 @@ def standing_of(checked: Checked, path: Path, data: bytes) -> Standing:
     return found._replace(is_tuned=_is_tuned(project, held, song))
 
 
-def _what_the_text_lacks(update: Update, held: State) -> Standing:
+def _had_style(record: Record | None) -> bool:
+    return bool(record and record.build and analyse(record.build.text).score.band.style)
+
+
+def _what_the_text_lacks(text: str, update: Update, held: State) -> Standing:
     merged, log = update.merged, update.merged.log
     if update.is_changed or log.unsettled:
         held = state_of_project(update.project)
     own = (held.parts[index] for index in merged.own_tracks)
-    has_tempo_to_pull = log.is_tempo_behind and steady_tempo(held, merged) is not None
+    has_tempo_to_pull = log.is_tempo_behind and with_their_tempo(text, merged, held)
     return Standing(
         notes=log.behind,
         new_tracks=[part.name for part in own if part.notes],

@@ -8,6 +8,7 @@ from typing import Any
 from descant.actions.library import Pair, Status, Verdict, library_under, verdict_on
 from descant.actions.singers import HOW_FOUND, LEGEND, cells_of, describe_singers, singers_matching
 from descant.actions.singers_in_reach import search_within
+from descant.lyrics.languages import LANGUAGES
 from descant.mcp.named_calls import as_sent, call_of
 from descant.mcp.pages import page_of
 from descant.mcp.song_replies import for_a_tool, in_tool_words
@@ -21,6 +22,7 @@ from descant.mcp.tool import (
     size_in_reply,
     tool,
 )
+from descant.singers.casting import default_singer
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
 
@@ -133,7 +135,7 @@ def _list_singers(workspace: Workspace, given: ListSingers) -> Reply:
     names = {singer["name"] for singer in facts["found"]}
     known = [singer for singer in facts["catalogue"] if singer["name"] not in names]
     # What is installed is surely the user's, so it comes first.
-    found = sorted(facts["found"], key=lambda singer: singer["found"][0]["how"] != "installed")
+    found = sorted(facts["found"], key=lambda singer: not _is_installed(singer))
     found, known = (singers_matching(given.filter, some) for some in (found, known))
     passed_over = for_a_tool(facts["passed_over"][:_MOST_PASSED_OVER])
     if more := facts["passed_over"][_MOST_PASSED_OVER:]:
@@ -146,9 +148,10 @@ def _list_singers(workspace: Workspace, given: ListSingers) -> Reply:
     }
     data["catalogue"] = page_of(map(_singer_in_words, known), PAGE_CHARACTERS - size_in_reply(data))
     matching = f" that match {quoted(given.filter)}" if given.filter.strip() else ""
+    installed = sum(map(_is_installed, found))
     lines = [
-        f"Singers{matching}: {len(found):,} found on this machine, and {len(known):,} more in "
-        "the catalogue, which the user may not own.",
+        f"Singers{matching}: {installed:,} found installed, {len(found) - installed:,} named in "
+        f"projects, and {len(known):,} more in the catalogue, which the user may not own.",
         *(["Found:", *data["found"]] if found else []),
         *(f"The default for {language} is {name}." for language, name in facts["defaults"].items()),
         *data["searched"],
@@ -159,9 +162,20 @@ def _list_singers(workspace: Workspace, given: ListSingers) -> Reply:
     narrowing = '`filter` takes words of a name, a language, a vocal mode or "Studio 2".'
     if left_out := len(found) + len(known) - len(data["found"]) - len(data["catalogue"]):
         step = f"{left_out:,} of them are left out. {narrowing}"
+    elif (language := given.filter.strip().lower()) in LANGUAGES:
+        config = workspace.config
+        usual = config.singers.get(language) or default_singer(language, config.edition)
+        step = (
+            f"The filter goes by a singer's own language. With no singer named, {usual} sings "
+            f"{language.title()}. list_singers() lists them all."
+        )
     elif not (found or known):
         step = f"{narrowing} list_singers() lists them all."
     return Reply("\n".join(lines), data, next_step=step)
+
+
+def _is_installed(singer: dict[str, Any]) -> bool:
+    return any(each["how"] == "installed" for each in singer["found"])
 
 
 def _singer_in_words(singer: dict[str, Any]) -> str:

@@ -254,8 +254,8 @@ def _edit_notes(workspace: Workspace, given: EditNotes) -> Reply:
     if song := song_of(path):
         pulling = call_of("import_song", path=given.path, output=as_sent(workspace, song))
         steps.append(
-            f"The song's text is unchanged. {pulling} writes notes and a steady tempo into it; "
-            "a meter and changes of tempo stay in the project alone."
+            f"The song's text is unchanged. {pulling} writes the notes into it, and the tempo "
+            "if that is steady in both. The meter stays in the project alone."
         )
     rows = filter(None, map(_result_in_words, shown))
     text = "\n".join([f"Made {count(len(results), 'edit')} in {path}.", *remarks, *rows])
