@@ -85,7 +85,7 @@ def test_what_was_stated_stays(song):
     _, plain = use("build_song", mode="direct", song=song)
     text, sad = use("build_song", mode="direct", song=song, mood="sad")
     assert sad["text"] == plain["text"]
-    assert "It changed nothing" in text
+    assert "It filled in no missing setting, and changed no draft." in text
 
 
 def test_it_picks_no_key_for_music_that_was_given():

@@ -125,6 +125,7 @@ def test_many_problems_are_counted_where_they_do_not_fit():
     ("arguments", "call"),
     [
         ({"song": {"key": "H"}}, 'with these mended. mode="assisted"'),
+        ({"song": RIFF}, 'build_song(song={"sections": '),
         ({"answer": "C"}, "again without `answer`"),
         ({"path": "taken.svp"}, "again with another `path`"),
         ({"path": "../out.song"}, "Call build_song again without `path`"),

@@ -174,7 +174,8 @@ def _mood_part(mood: MoodUse | None) -> ReplyPart:
     chosen = [f"{field} {value}" for field, value in mood.chose.items()]
     deeds = [f"chose {listed(chosen)}"] if chosen else []
     deeds += [f"shaped the drafted {listed(mood.shaped)}"] if mood.shaped else []
-    line = f"{_read_as(mood)}. It {', and '.join(deeds) or 'changed nothing in this call'}."
+    done = ", and ".join(deeds or ["filled in no missing setting", "changed no draft"])
+    line = f"{_read_as(mood)}. It {done}."
     return [line], {"mood": _mood_data(mood) | {"chose": mood.chose, "shaped": mood.shaped}}
 
 

@@ -25,6 +25,13 @@ class BuildSong(Arguments):
     path: str | None = None
     seed: Annotated[int, Field(ge=0), NUMBER] | None = None
 
+    @field_validator("song", mode="before")
+    @classmethod
+    def _is_text_or_an_object(cls, value: Any) -> Any:
+        if isinstance(value, list | bool):
+            raise ValueError('Call build_song(song={"sections": […]}), or send .song text')
+        return value
+
     @field_validator("mood", mode="before")
     @classmethod
     def _joins_a_list(cls, value: Any) -> Any:
