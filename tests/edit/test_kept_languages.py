@@ -150,3 +150,8 @@ def test_romaji_beside_an_english_word_stays_japanese():
     write("a.song", JAPANESE + section("ありがと"))
     edit("lyrics", section="B", text="ki mi no love")
     assert [language for _, language in sung("B")["lead"][2]] == [*["japanese"] * 3, "english"]
+
+
+def test_the_new_words_are_found_among_many_lines_that_are_alike():
+    write("a.song", "".join(section("one two three four", f"S{at}") for at in range(220)))
+    assert "its new words are in Japanese." in edit("lyrics", section="S7", text="ありがと")

@@ -97,3 +97,9 @@ def test_a_refusal_names_the_call_that_works(arguments, call):
 def test_a_voice_that_comes_with_more_bars_sings_in_those():
     text, _ = appended(VERSE, "lead: G4:4 | A4:4 |\nalto: E4:4 | F4:4 |\nlyrics: e f")
     assert [note.onset for note in analyse(text).score.voices[1].notes] == [16, 20]
+
+
+def test_a_copy_that_grows_brings_no_false_notice_of_the_sections_after_it():
+    end = "[End]\ntempo: 80\ndynamics: ff\nlead: C4:4=z |"
+    _, reply = appended(f"{VERSE}\n[Verse]\n{end}", MORE, section="Verse")
+    assert "not what it was" not in reply

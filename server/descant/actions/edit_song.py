@@ -90,7 +90,7 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
             new, remarks = mended.source.decoded.text, guesses_among(applied)
         else:
             new, remarks = _edited(before, edit)
-        if edit.action != "fix" and new != old:
+        if edit.action not in ("fix", "transpose") and new != old:
             new, on_languages = _with_languages_kept(before, new, edit, config)
             remarks += on_languages
         after = check(before.source.with_text(new), config, hints=True)

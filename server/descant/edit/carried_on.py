@@ -196,7 +196,13 @@ def _still_changed(before: Analysis, after: Analysis, later: int) -> Iterator[st
     if later >= len(after.sections):
         return
     olds, news = before.sections[-later:], after.sections[-later:]
-    start, shift = olds[0].start, news[0].start - olds[0].start
+    start = olds[0].start
+    # A copy grows with its source, so the later sections don't all move alike.
+    shifts = {
+        had: has.start - had.start
+        for old, new in zip(olds, news, strict=True)
+        for had, has in zip(old.playings, new.playings, strict=False)
+    }
     levels = {
         voice.name: dynamic_steps(voice.dynamics, after.clock) for voice in after.score.voices
     }
@@ -204,7 +210,10 @@ def _still_changed(before: Analysis, after: Analysis, later: int) -> Iterator[st
     for voice in before.score.voices:
         had, has = dynamic_steps(voice.dynamics, before.clock), levels.get(voice.name, [])
         for note in (each for each in voice.notes if each.onset >= start):
-            beat, moved = note.onset, note.onset + shift
+            playing = before.score.section_of(note)
+            if playing is None or playing not in shifts:
+                continue
+            beat, moved = note.onset, note.onset + shifts[playing]
             if abs(_bpm_at(before.score, beat) - _bpm_at(after.score, moved)) > 0.01:
                 changed.setdefault("tempo", before.section_of(note))
             if abs(_level_at(had, beat) - _level_at(has, moved)) > 0.01:

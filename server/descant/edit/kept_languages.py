@@ -38,7 +38,7 @@ def with_languages_kept(
     `within_lines` says that the edit replaced some characters, and not whole lines.
     """
     after = analyse(text)
-    if after.refusal or _restates_language(before, after):
+    if after.refusal or _as_sung(before) == _as_sung(after) or _restates_language(before, after):
         return text, []
     if within_lines:
         is_stated = _STATED.findall(before.index.text) != _STATED.findall(text)
@@ -57,6 +57,13 @@ def with_languages_kept(
     if all(old.voice.singer == new.voice.singer for old, new in _declarations(before, after)):
         keeper.keep_singers(cast)
     return keeper.song.index.text, [*_lines_added(after, keeper.song), *keeper.notices(cast)]
+
+
+def _as_sung(analysis: Analysis) -> list[object]:
+    return [
+        (voice.language, voice.singer, [(at.lyric, at.options.language) for at in voice.notes])
+        for voice in analysis.score.voices
+    ]
 
 
 def _declarations(before: Analysis, after: Analysis) -> list[tuple[DeclaredVoice, DeclaredVoice]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from descant.language.analysis import Analysis
@@ -78,8 +79,7 @@ def kept_syllables(
     languages may well start with the same letters.
     """
     old_rows, new_rows = _rows(old), _rows(new)
-    matcher = SequenceMatcher(
-        None,
+    blocks = _blocks(
         [tuple(old[at].node.text for at in row) for row in old_rows],
         [tuple(new[at].node.text for at in row) for row in new_rows],
     )
@@ -88,7 +88,7 @@ def kept_syllables(
         return new[pair[0]].node.text == old[pair[1]].node.text
 
     kept: dict[int, int] = {}
-    for _, first, stop, new_first, new_stop in matcher.get_opcodes():
+    for first, stop, new_first, new_stop in blocks:
         had = [at for row in old_rows[first:stop] for at in row]
         has = [at for row in new_rows[new_first:new_stop] for at in row]
         head = list(takewhile(is_same, zip(has, had, strict=False)))
@@ -96,6 +96,24 @@ def kept_syllables(
             rest = zip(has[len(head) :][::-1], had[len(head) :][::-1], strict=False)
             kept.update([*head, *takewhile(is_same, rest)])
     return kept
+
+
+def _blocks(old: Sequence[object], new: Sequence[object]) -> Iterator[tuple[int, int, int, int]]:
+    """The ranges of two lists that stand for each other, alike or changed."""
+
+    def shared(one: Sequence[object], other: Sequence[object]) -> int:
+        return len(list(takewhile(bool, map(eq, one, other))))
+
+    # An edit is in one place. Among lines that repeat, the matcher alone would look elsewhere.
+    head = shared(old, new)
+    tail = shared(old[head:][::-1], new[head:][::-1])
+    old_stop, new_stop = len(old) - tail, len(new) - tail
+    yield 0, head, 0, head
+    for _, a, b, c, d in SequenceMatcher(
+        None, old[head:old_stop], new[head:new_stop]
+    ).get_opcodes():
+        yield head + a, head + b, head + c, head + d
+    yield old_stop, len(old), new_stop, len(new)
 
 
 def _rows(syllables: Sequence[WrittenSyllable]) -> list[list[int]]:
