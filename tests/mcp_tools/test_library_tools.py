@@ -161,9 +161,11 @@ def test_damage_spoils_only_its_own_row():
     write("c.svp", json.dumps(compiled("lead: B5:3 r | F#3 F#3 B5 B5 |")))
     write("d.svp", "")
     write("e.song", "#" * (2**20 + 1))
+    Path("f.song").write_bytes(b"PK\3\4\0\0\xff\xfe" * 50)
     found = rows()
-    assert [row["status"] for row in found] == ["in step", *["not known"] * 4]
-    for row, why in zip(found[1:], ("cut short", "another song", "empty", "1 MB"), strict=True):
+    assert [row["status"] for row in found] == ["in step", *["not known"] * 5]
+    causes = ("cut short", "another song", "empty", "1 MB", "the song: this is not a text")
+    for row, why in zip(found[1:], causes, strict=True):
         assert why in row["detail"]
 
 

@@ -14,6 +14,7 @@ from descant.actions.standing import AnotherSong, Standing, are_as_built, standi
 from descant.host import files, paths, walks
 from descant.host.roots import may_reach
 from descant.source.diagnostics import DescantError, tally
+from descant.source.encoding import decode
 from descant.source.wording import bar_list, count, first_few, listed, quoted
 from descant.svp import document, reader
 
@@ -135,8 +136,11 @@ def _compared(pair: Pair, config: Config) -> Verdict:
         assert project
         reader.tracks_of(document.load(_bytes_of(project, _MAX_PROJECT_BYTES), packed=True))
         return Verdict(Status.NO_SONG)
-    _bytes_of(song, _MAX_SONG_BYTES)
-    source = Source.of_file(song)
+    stored = _bytes_of(song, _MAX_SONG_BYTES)
+    try:
+        source = Source(decode(stored, None), song, stored)
+    except DescantError as problem:
+        raise DescantError(f"the song: {problem}") from None
     data = _bytes_of(project, _MAX_PROJECT_BYTES) if project else b""
     if project and are_as_built(source, project, data):
         return Verdict(Status.IN_STEP, standing=Standing())
