@@ -49,6 +49,10 @@ def save_as(song: Path, output: Path, config: Config) -> Copy:
         if project := _project_of(original):
             projects, said = _copy_project(original, project, output)
             notices += said
+        else:
+            notices.append("No project of the song was found in its folder.")
+        if "title" in original.analysis.outline.opening.settings:
+            notices.append("The copy has the same `title:`, which also names the rendered audio.")
         files.save(output, data)
         record_change(output, "save_as", None)
         checked = check(Source.of_file(output), config, hints=True)

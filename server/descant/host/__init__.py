@@ -2,7 +2,7 @@
 
 - `paths` asks about paths, `files` reads and saves, `locks` makes writers take turns, `watch`
   waits for saves, `walks` looks through large folders, and `roots` holds an assistant to its own.
-- `records`, `outputs` and `backups` are the `.descant/` folder beside a project.
+- `records`, `outputs`, `backups` and `undo_steps` are the `.descant/` folder beside a project.
 - `cache` is the user's cache folder. `installed`, `studio_folders`, `fonts` and `piper_voice` find
   what is on this machine.
 - `recordings`, `recording_reader` and `loudspeaker` are sound on disk and on a device.
