@@ -51,6 +51,6 @@ def test_what_the_descriptions_teach_is_notation(taught, song):
     assert descant.check_text(song) == []
 
 
-def test_a_bound_that_is_not_listed_is_stated_when_it_is_passed():
+def test_a_bound_that_is_not_listed_is_stated_when_it_is_passed(folder):
     assert "1000" not in json.dumps(LISTED)
     assert "1000" in refused("create_svp_project", path="a.svp", bpm=2000)

@@ -37,7 +37,7 @@ class ListSongs(Arguments):
     offset: Index = 0
 
 
-@tool("list_songs", "reads", "The saved songs and projects, and which side of each is ahead.")
+@tool("list_songs", "reads", "Saved songs and projects, and which is ahead.")
 def _list_songs(workspace: Workspace, given: ListSongs) -> Reply:
     roots = workspace.roots
     try:

@@ -242,7 +242,7 @@ class EditNotes(Arguments):
     "changes",
     "Many edits to an .svp, all or nothing. change, move and delete name a note by at_beats "
     "or index, as listed before this call; other fields are its new values. add_track takes "
-    "name, voice_name, language. set_ ops hold from the start, a bar or at_beats.",
+    "name, voice_name, language. set_ ops hold from the start, bar or at_beats.",
 )
 def _edit_notes(workspace: Workspace, given: EditNotes) -> Reply:
     path, (results, remarks) = _edited(workspace, given.path, [e.meant() for e in given.edits])
