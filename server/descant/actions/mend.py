@@ -10,10 +10,10 @@ from descant.actions.config import Config
 from descant.actions.read import SongInput
 from descant.edit.differences import edits_between, mover
 from descant.edit.fixes import ChosenFix, apart
-from descant.edit.guesses.changes import Change, change_by
-from descant.edit.guesses.choosing import likeliest
+from descant.edit.guesses.changes import Change, change_by, with_words_as_sung
+from descant.edit.guesses.choosing import rounds_of_fixes
 from descant.edit.guesses.kept import Written
-from descant.edit.guesses.latin_words import english_among_kana
+from descant.edit.guesses.whole_lines import is_misread
 from descant.host.locks import locked
 from descant.source.diagnostics import DescantError, Diagnostic, Label
 from descant.source.text import Span, apply_edits
@@ -82,6 +82,7 @@ def mend(given: Checked, config: Config) -> Mended:
     if not mender.changes:
         return Mended(given, given, [])
     changes = sorted(mender.changes, key=lambda change: change.offset)
+    changes = [with_words_as_sung(change, mender.checked.analysis) for change in changes]
     return Mended(given, with_tried_fixes(mender.checked, config, hints=True), changes)
 
 
@@ -101,7 +102,7 @@ class _Mender:
         self.checked = checked
         self.changes: list[Change] = []
         self._config = config
-        self._written = Written.of(checked.analysis)
+        self._written = Written.of(checked.analysis, is_misread)
         size = max(len(checked.analysis.index.text), _LEAST_COST)
         self._trials_left = max(_MOST_ANALYSED // size, _FEWEST_TRIALS)
         # Fixes that failed, by their titles and the text that they were for.
@@ -112,9 +113,8 @@ class _Mender:
         """The fixes that could be applied next, the most pressing first."""
         analysis = self.checked.analysis
         if self._trials_left > 0:
-            yield list(english_among_kana(analysis))
-            yield fix_trials(self.checked, self._config, _MOST_TRIED).to_apply(analysis.diagnostics)
-            yield from likeliest(analysis)
+            trials = fix_trials(self.checked, self._config, _MOST_TRIED)
+            yield from rounds_of_fixes(analysis, trials.to_apply)
 
     def applies(self, chosen: Sequence[ChosenFix]) -> bool:
         """Apply as many of some fixes as are sound together. False if that is none."""
@@ -143,7 +143,7 @@ class _Mender:
         if text in self._seen:
             return None
         checked = check_untried(self.checked.source.with_text(text), self._config, hints=True)
-        after, written = checked.analysis, Written.of(checked.analysis)
+        after, written = checked.analysis, Written.of(checked.analysis, is_misread)
         if after.refusal or (before.ok and not after.ok) or not self._written.is_kept_in(written):
             return None
         return checked, written
@@ -151,7 +151,7 @@ class _Mender:
     def _take(self, chosen: Sequence[ChosenFix], checked: Checked, written: Written) -> None:
         index = self.checked.analysis.index
         moved = mover([edit for _, fix in chosen for edit in fix.edits])
-        every = [*self.changes, *(change_by(found, fix, index) for found, fix in chosen)]
-        self.changes = [change._replace(offset=moved(change.offset)) for change in every]
+        self.changes = [change._replace(offset=moved(change.offset)) for change in self.changes]
+        self.changes += [change_by(found, fix, index, moved) for found, fix in chosen]
         self.checked, self._written = checked, written
         self._seen.add(checked.analysis.index.text)

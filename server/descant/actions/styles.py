@@ -1,6 +1,6 @@
 """Lists the band's options, with the user's own styles, and finds those that a song names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from descant.band.styles import Catalogue, StyleFile
 from descant.host import files
 from descant.language.analysis import Analysis
 from descant.language.parse.syntax import Setting, Word
-from descant.source.diagnostics import DescantError, Report, likely, rewrite
+from descant.source.diagnostics import DescantError, Fix, Report, likely, rewrite
 from descant.source.text import Span
 from descant.source.wording import closest, did_you_mean, listed, quoted, sentence
 
@@ -76,7 +76,7 @@ def check_band(analysis: Analysis, config: Config, report: Report) -> FoundBand 
     band = analysis.score.band
     written = _names_in(analysis)
     span = next((each.span for each in written if each.setting == "style"), Span(0, 0))
-    style = _find_style(_Named("style", band.style or "", span), config, report)
+    style = _find_style(analysis, _Named("style", band.style or "", span), config, report)
     options: dict[str, Sequence[BandChoice]] = {"tuning": TUNINGS, "preset": PRESETS}
     if style:
         options |= {"feel": style.feels, "kit": style.kits}
@@ -84,7 +84,8 @@ def check_band(analysis: Analysis, config: Config, report: Report) -> FoundBand 
         known = options.get(each.setting)
         if known and not named(known, each.name):
             owner = f" of {style.name}" if style and each.setting in ("feel", "kit") else ""
-            _report_unknown(each, owner, [option.name for option in known], report)
+            nearest = partial(_nearest_choice, analysis, each, known)
+            _report_unknown(each, owner, [option.name for option in known], nearest, report)
     if style and any(feel.swing > 50 for feel in style.feels):
         from descant.actions.band_swing import check_swing
 
@@ -104,7 +105,9 @@ def _names_in(analysis: Analysis) -> list[_Named]:
     return found
 
 
-def _find_style(written: _Named, config: Config, report: Report) -> Style | None:
+def _find_style(
+    analysis: Analysis, written: _Named, config: Config, report: Report
+) -> Style | None:
     try:
         known = catalogue(config)
         style = known.style(written.name)
@@ -113,25 +116,33 @@ def _find_style(written: _Named, config: Config, report: Report) -> Style | None
         report.add("bad-value", message, written.span, help=[sentence(str(problem))])
         return None
     if style is None:
-        _report_unknown(written, "", known.names(), report)
+        nearest = partial(_nearest_style, analysis, written, known)
+        _report_unknown(written, "", known.names(), nearest, report)
     return style
 
 
-def _report_unknown(written: _Named, owner: str, known: Sequence[str], report: Report) -> None:
-    """Report a name, and offer the one that it misspells, or else the likeliest that there is."""
+def _report_unknown(
+    written: _Named, owner: str, known: Sequence[str], nearest: Callable[[], Fix], report: Report
+) -> None:
+    """Report a name, and offer the one that it misspells, or else the `nearest` that there is."""
     setting, name, span = written
     meant = closest(name, known)
-    instead = meant or (_style_for(name) if setting == "style" else known[0])
     report.add(
         "unknown-name",
         f"{quoted(name)} is not a {setting}{owner}.{did_you_mean(meant)}",
         span,
-        fixes=[likely(rewrite(span, instead, sure=meant is not None))],
+        fixes=[rewrite(span, meant) if meant else likely(nearest())],
         help=[f"Choose {listed(known, 'or')}. `descant styles` says what each does."],
     )
 
 
-def _style_for(genre: str) -> str:
-    from descant.compose.idioms import kindred_style
+def _nearest_style(analysis: Analysis, written: _Named, known: Catalogue) -> Fix:
+    from descant.actions.nearest_band import nearest_style
 
-    return kindred_style(genre)
+    return nearest_style(analysis, written.name, written.span, known)
+
+
+def _nearest_choice(analysis: Analysis, written: _Named, known: Sequence[BandChoice]) -> Fix:
+    from descant.actions.nearest_band import nearest_choice
+
+    return nearest_choice(analysis, written.name, written.span, known)

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from descant.edit.fitted_words import WordFixes
     from descant.edit.wrong_bars.bar_fixes import BarFixes
 
-_WRONG_BARS = ("long-bar", "short-bar")
+WRONG_BARS = ("long-bar", "short-bar")
 # The diagnostics that are completed here.
-COSTLY_CODES = (*_WRONG_BARS, "lyrics-count")
+COSTLY_CODES = (*WRONG_BARS, "lyrics-count")
 
 
 class CostlyFixes:
@@ -26,7 +26,7 @@ class CostlyFixes:
         """`only_sure` spares the work that can give nothing but suggestions."""
         completed = []
         for each in found:
-            if each.code in _WRONG_BARS:
+            if each.code in WRONG_BARS:
                 each = self._bars.added_to(each)
             elif each.code == "lyrics-count" and not only_sure:
                 each = self._words.added_to(each)

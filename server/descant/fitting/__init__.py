@@ -6,7 +6,7 @@ A syllable starts a note of its own or shares the one before, and may be held ov
 - `scores` rates every way to lay each syllable on each note, from pairs of traits whose weights are
   in `weights.toml`, and rules out what the notation can't write.
 - `lattice` adds up all underlays, which gives the chance of each choice, and finds the best one.
-- `timing` brings in the times of lines.
+- `timing` brings in the times of lines, and `phrases` pairs those of the words with the tune's.
 - `engine.fit` is the way in. `verdict` refuses words that are far from fitting.
 
 `language/underlay.py` reads the syllables from `lyrics:` lines, and writes the result into them.

@@ -15,6 +15,7 @@ from descant.fitting.lattice import (
     best_path,
     chances_in,
 )
+from descant.fitting.phrases import PairedPhrase
 from descant.fitting.scores import Scorer
 from descant.fitting.syllables import FitSyllable, RowTime, Sharing, Sort, SyllablePlace
 from descant.fitting.timing import TimeShift, with_times
@@ -28,6 +29,8 @@ _SCORE_SHARE = 0.2
 _CUT, _HELD_AFTER_A_REST = -2.0, -2.0
 # A cut costs so much more for each halving of its note, from four times the usual length.
 _CROWDED = -1.5
+# It outweighs any trait, and nothing that is ruled out.
+_OPENS_ITS_PHRASE = 30.0
 
 
 class Fit(NamedTuple):
@@ -45,14 +48,20 @@ def fit(
     times: Mapping[int, RowTime],
     *,
     may_skip: bool = False,
+    phrases: Sequence[PairedPhrase] = (),
 ) -> Fit:
     """Lay every syllable, in order, so that every note is sung. Raises FarFromFitting.
 
     `times` are by row. With `may_skip`, phrases between the rows may go without words.
+    Otherwise each of `phrases` starts on its own first note, wherever that can be written.
     """
     refuse_by_counts(syllables, tune, may_skip)
     scorer = Scorer(with_silences(syllables) if may_skip else syllables, tune)
     lattice = _sparing(scorer.lattice(scorer.stored_weights()), scorer)
+    for phrase in phrases[1:]:
+        row = phrase.syllables.start
+        if 0 <= (column := phrase.notes.start + 1 - lattice.first[row]) < lattice.own.shape[1]:
+            lattice.own[row, column] += _OPENS_ITS_PHRASE
     chances, shift = chances_in(lattice), None
     if times:
         lattice, chances, shift = with_times(lattice, chances, scorer, times)

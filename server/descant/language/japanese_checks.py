@@ -96,7 +96,7 @@ def _reading_fixes(line: Line, likeliest: japanese.KanaReading) -> list[Fix]:
 
 def _hint_at_particles(line: Line, report: Report) -> None:
     for start, end, sound in _in_context(line, japanese.particles):
-        if line.plain.text.startswith(f"({sound})", end):
+        if line.plain.text.startswith((f"({sound})", "[", "{phonemes="), end):
             continue
         span, particle = line.between(start, end), line.plain.text[start:end]
         message = f"The particle `{particle}` is sung as written, not as `{sound}`."

@@ -13,7 +13,7 @@ from descant.score.options import FOLLOW_OPTIONS, ON_A_NOTE, NoteOptions, Option
 from descant.score.parameters import MODE_PREFIX, OTHER_PARAMETER_NAMES, vocal_mode
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
-from descant.source.diagnostics import Fix, Report, rewrite
+from descant.source.diagnostics import Fix, Report, likely, rewrite
 from descant.source.text import Edit
 from descant.source.wording import closest, did_you_mean, listed, quoted
 
@@ -104,7 +104,9 @@ def _report_breath_with_a_number(
     line: Line, block: syntax.Options, name: Word, report: Report
 ) -> None:
     span = line.span(name)
-    fixes = [] if states(block, "breathiness") else [rewrite(span, "breathiness", sure=False)]
+    fixes = (
+        [] if states(block, "breathiness") else [likely(rewrite(span, "breathiness", sure=False))]
+    )
     message = "`breath` takes a breath after the note, and no number. Did you mean `breathiness`?"
     report.add("bad-option", message, span, fixes=fixes)
 
@@ -133,7 +135,9 @@ def _report_unknown(
     if meant and not sure and not _takes(known[meant], option.value):
         report.add("bad-option", message + did_you_mean(meant), span, help=advice)
     else:
-        report.add_misspelt("bad-option", message, span, meant, sure=sure, help=advice)
+        report.add_misspelt(
+            "bad-option", message, span, meant, sure=sure, is_likely=meant == other, help=advice
+        )
 
 
 def _place_for(name: str) -> str | None:

@@ -187,11 +187,10 @@ class AnalysedSection:
         scope, source = self._scope(), self.source._laid if self.source else None
         laid = lay_section(self.written, source, scope, CostlySteps(), is_read_again=True)
         self._followed(scope, laid.parts, 1)
-        languages = {name_key(voice.name): voice.language for voice in self._song.score.voices}
         return [
             Miscount(
                 each.voice,
-                str(value_of(self.settings, "language", languages[each.voice])),
+                self.language_of(each.voice),
                 each.lines,
                 each.notes,
                 each.tune,
@@ -200,6 +199,11 @@ class AnalysedSection:
             for each in scope.work.uneven_words
             if not each.is_excused
         ]
+
+    def language_of(self, voice: str) -> str:
+        """The language of a voice's words here. `voice` is a name_key."""
+        own = next(each for each in self._song.score.voices if name_key(each.name) == voice)
+        return str(value_of(self.settings, "language", own.language))
 
     @property
     def chords(self) -> Sequence[ChordChange]:

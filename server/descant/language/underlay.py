@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from descant.fitting.engine import fit
+from descant.fitting.phrases import PairedPhrase, paired_phrases
 from descant.fitting.syllables import FitSyllable, RowTime, Sharing, Sort, SyllablePlace
 from descant.fitting.timing import TimeShift
 from descant.fitting.tune import Slur, Tune
@@ -105,18 +106,38 @@ class Underlay(NamedTuple):
         return len(chances) >= _FEWEST_TO_JUDGE and fmean(chances) < _UNEASY
 
 
-def fit_lines(rows: Sequence[LyricRow], tune: Tune, *, may_skip: bool = False) -> Underlay:
-    """Mark the rows so that they come out even on the tune. Raises FarFromFitting.
+def phrases_of(rows: Sequence[LyricRow], tune: Tune) -> list[tuple[Span, PairedPhrase]]:
+    """The phrases of the rows with their notes, and where the first syllable of each is written."""
+    words = list(chain.from_iterable(_words_of(rows)))
+    syllables = [each for word in words for each in word.syllables]
+    spans = [word.line.span(word.typed[0]) for word in words for _ in word.syllables]
+    phrases = paired_phrases(syllables, tune) if syllables and tune.notes else []
+    return [(spans[each.syllables.start], each) for each in phrases]
 
-    No word is dropped or moved. With `may_skip`, phrases between the rows may go without words.
-    """
+
+def _words_of(rows: Sequence[LyricRow]) -> list[list[WordToFit]]:
     bar_lines = bar_lines_in(row.line for row in rows)
-    words = [
+    return [
         list(words_to_fit(row.line, row.language, number, row.opens_stanza, bar_lines))
         for number, row in enumerate(rows)
     ]
+
+
+def fit_lines(
+    rows: Sequence[LyricRow],
+    tune: Tune,
+    *,
+    may_skip: bool = False,
+    phrases: Sequence[PairedPhrase] = (),
+) -> Underlay:
+    """Mark the rows so that they come out even on the tune. Raises FarFromFitting.
+
+    No word is dropped or moved. With `may_skip`, phrases between the rows may go without words.
+    Without it, each of `phrases` keeps to its own notes.
+    """
+    words = _words_of(rows)
     syllables = [each for row in words for word in row for each in word.syllables]
-    found = fit(syllables, tune, _times(rows), may_skip=may_skip)
+    found = fit(syllables, tune, _times(rows), may_skip=may_skip, phrases=phrases)
 
     placements = iter(found.placements)
     edits: dict[Line, list[Edit]] = {row.line: [] for row in rows}

@@ -81,10 +81,11 @@ class Report:
         meant: str | None,
         *,
         sure: bool = True,
+        is_likely: bool = False,
         help: Sequence[str] = (),
     ) -> None:
         """Report wrong text. If something else was probably meant, name it and offer it."""
-        fixes = [rewrite(span, meant, sure=sure)] if meant else []
+        fixes = [likely(rewrite(span, meant, sure=sure), is_likely)] if meant else []
         self.add(code, message + did_you_mean(meant), span, fixes=fixes, help=help)
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:

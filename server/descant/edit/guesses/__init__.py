@@ -1,6 +1,8 @@
-"""Chooses among suggestions, for a writer who has asked to have the whole song mended.
+"""Finds what was meant, for a writer who has asked to have the whole song mended.
 
-`choosing` takes the reading that is clearly the likeliest, or none. `latin_words` finds English
-among kana. `kept` proves that a change keeps the words and the pitches, and `changes` says what
-each change did, and where.
+`choosing` takes for each fault the reading that is clearly the likeliest, or none. Most are
+suggestions that a check has marked as `likely`. The rest are made here, each from a diagnostic:
+`whole_lines`, `note_slips`, `option_slips` and `pickups`. `latin_words` finds English among kana.
+
+`kept` proves that a change keeps the words and the pitches. `changes` says what each one did.
 """

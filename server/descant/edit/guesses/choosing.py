@@ -1,29 +1,66 @@
-"""Takes for each diagnostic the suggestion that is clearly the likeliest, if one is."""
+"""Takes for each fault the reading that is clearly the likeliest, if one is."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from descant.edit.costly_fixes import COSTLY_CODES, CostlyFixes
+from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
+from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
+from descant.edit.guesses import note_slips, option_slips, pickups, whole_lines
+from descant.edit.guesses.latin_words import english_among_kana
+from descant.edit.wrong_bars.bar_fixes import BarFixes
 from descant.language.analysis import Analysis
+from descant.source.diagnostics import Diagnostic, Fix
+
+_LINE_FAULTS = ("bad-line", "bad-heading", "bad-value", "bad-follow", "unknown-name")
+_READINGS: dict[str, Callable[[Analysis, Diagnostic], Fix | None]] = {
+    **dict.fromkeys(_LINE_FAULTS, whole_lines.line_meant),
+    "duplicate": whole_lines.said_twice,
+    "lyrics-without-notes": whole_lines.words_placed,
+    "bad-option": option_slips.option_meant,
+    "bad-lyric": note_slips.misplaced_syllable,
+    "small-kana": note_slips.small_kana_joined,
+    "particle": note_slips.particle_said,
+    "bad-pickup": pickups.pickup_inside_a_section,
+    "overlap": pickups.room_in_the_section_before,
+}
 
 
-def likeliest(analysis: Analysis) -> Iterator[list[ChosenFix]]:
-    """The guesses, a round at a time. A round's faults can cause those of the later ones.
+def rounds_of_fixes(
+    analysis: Analysis, harmless: Callable[[Iterable[Diagnostic]], list[ChosenFix]]
+) -> Iterator[list[ChosenFix]]:
+    """The fixes to try, a round at a time. `harmless` gives the sure fixes of some diagnostics.
 
-    A line that can't be read spoils its bars, a wrong bar the words, and any error a warning.
+    The faults of a round can cause those of later ones: a line that can't be read spoils its bars,
+    and a wrong bar the words.
     """
-    costly = CostlyFixes(analysis)
-    rounds = (
-        [found for found in analysis.errors if found.code not in COSTLY_CODES],
-        [found for found in analysis.errors if found.code in COSTLY_CODES[:2]],
-        [found for found in analysis.errors if found.code == "lyrics-count"],
-        [found for found in analysis.diagnostics if found.severity != "error"],
-    )
-    for faults in rounds:
-        chosen = []
-        for found in costly.added_to(faults):
-            # A sure fix is still here if it brings another error to light.
-            is_error = found.severity == "error"
-            fixes = (fix for fix in found.fixes if fix.is_likely or (fix.sure and is_error))
-            chosen += [(found, fix) for fix in fixes][:1]
-        yield chosen
+    slips = [found for found in analysis.errors if found.code not in COSTLY_CODES]
+    doubts = [found for found in analysis.diagnostics if found.severity != "error"]
+    yield list(english_among_kana(analysis))
+    yield _read(analysis, slips)
+    yield harmless(slips)
+    yield _likely(slips)
+    bars = BarFixes(analysis)
+    wrong_bars = (found for found in analysis.errors if found.code in WRONG_BARS)
+    yield _likely(map(bars.with_the_likeliest, wrong_bars))
+    yield list(note_slips.wordless_notes(analysis))
+    words = WordFixes(analysis)
+    yield _likely(words.added_to(at) for at in analysis.errors if at.code == "lyrics-count")
+    if analysis.ok:
+        yield list(words.for_shifted_phrases())
+        yield harmless(doubts)
+        yield _likely(doubts) + _read(analysis, doubts)
+
+
+def _read(analysis: Analysis, faults: Iterable[Diagnostic]) -> list[ChosenFix]:
+    read = ((at, _READINGS[at.code](analysis, at)) for at in faults if at.code in _READINGS)
+    return [(found, fix) for found, fix in read if fix]
+
+
+def _likely(faults: Iterable[Diagnostic]) -> list[ChosenFix]:
+    """An error's sure fix is among them, as it may only have brought the next error to light."""
+    chosen = []
+    for found in faults:
+        is_error = found.severity == "error"
+        fixes = (fix for fix in found.fixes if fix.is_likely or (fix.is_automatic and is_error))
+        chosen += [(found, fix) for fix in fixes][:1]
+    return chosen

@@ -1,6 +1,6 @@
 """Proves that a mended text has the words and the pitches that were written, in their order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from descant.language.analysis import Analysis
@@ -24,13 +24,18 @@ class Written(NamedTuple):
     has_unread: bool
 
     @staticmethod
-    def of(analysis: Analysis) -> "Written":
-        lines = analysis.lines
+    def of(analysis: Analysis, is_misread: Callable[[Line], bool]) -> "Written":
+        """`is_misread` picks the lines that were taken for words or notes which they don't hold."""
+        lines = [
+            line
+            for line in analysis.lines
+            if not (is_misread(line) or only_repeats_attached_words(analysis, line))
+        ]
         sounds = (note.sound for line in lines for note in notes_of(line) if is_sung(note))
         return Written(
             "".join(_letters(text) for line in lines for text in _words_on(line)),
             tuple(sound._replace(length=None, is_slurred=False) for sound in sounds),
-            any(line.guessed or line.parsed.broken for line in lines),
+            any(at.guessed or at.parsed.broken or is_misread(at) for at in analysis.lines),
         )
 
     def is_kept_in(self, later: "Written") -> bool:
@@ -39,6 +44,18 @@ class Written(NamedTuple):
             self.has_unread and _is_within(self.pitches, later.pitches)
         )
         return has_its_pitches and _is_within(self.letters, later.letters)
+
+
+def only_repeats_attached_words(analysis: Analysis, line: Line) -> bool:
+    """Whether a `lyrics:` line has no notes, and only words that its section has attached."""
+    if not isinstance(line.statement, syntax.Lyrics):
+        return False
+    section = analysis.section_at(line.offset)
+    if section.bindings_of(line):
+        return False
+    tunes = section.written.lines_of(syntax.Notes)
+    attached = "".join(_letters(text) for tune in tunes for text in _words_on(tune))
+    return "" != _letters("".join(_words_on(line))) in attached
 
 
 def _words_on(line: Line) -> Iterator[str]:

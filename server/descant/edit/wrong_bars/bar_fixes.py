@@ -6,25 +6,22 @@ from operator import attrgetter
 from descant.edit.wrong_bars.bar_lines import bar_line_mendings
 from descant.edit.wrong_bars.chords import shared_bar_fixes
 from descant.edit.wrong_bars.lengths import length_mendings, squeezed
+from descant.edit.wrong_bars.likeliest import EXPLAINS, likeliest_mending
 from descant.edit.wrong_bars.ranking import RhythmJudge
 from descant.edit.wrong_bars.settings import SettingMendings
 from descant.edit.wrong_bars.slips import slips
 from descant.edit.wrong_bars.written import Mending, WrittenBar, bars_in
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.nodes import stated_bar
+from descant.language.parse.nodes import is_bar_line, stated_bar
 from descant.language.sections import AnalysedSection
-from descant.source.diagnostics import Diagnostic, likely
+from descant.source.diagnostics import Diagnostic, Fix, likely
 
 _MOST_OFFERED = 3
 # Past this, what stands between two bar lines is no bar that was miscounted.
 _MOST_SLOTS = 64
-# A mending that costs less explains the bar, so that a rest is no longer the one right answer.
-_EXPLAINS = -3.0
 # What speaks against the rest that a short bar's check offers.
 _A_REST = 0.5
-# A mending that costs so much less than the next is clearly the likeliest.
-_CLEAR = 0.3
 
 _Neighbours = tuple[WrittenBar | None, WrittenBar, WrittenBar | None]
 
@@ -39,30 +36,64 @@ class BarFixes:
         self._settings = cache(SettingMendings(analysis, self._bars_of).of)
 
     def added_to(self, found: Diagnostic) -> Diagnostic:
-        span = found.primary.span
-        line, section = self._analysis.line_at(span.start), self._analysis.section_at(span.start)
-        if line and isinstance(line.statement, syntax.Chords | syntax.Dynamics):
-            return found._replace(fixes=tuple(shared_bar_fixes(self._analysis, line, span)))
-        neighbours = self._by_place(section).get(span.end)
-        if neighbours is None or len(neighbours[1].slots) > _MOST_SLOTS:
+        if (shared := self._of_chords_or_dynamics(found)) is not None:
+            return found._replace(fixes=tuple(shared))
+        if (neighbours := self._bar_of(found)) is None:
             return found
-        bar = neighbours[1]
-        mendings = [*slips(bar), *self._settings(section)]
-        mendings += bar_line_mendings(*neighbours, may_add_a_bar=section not in self._numbered)
-        is_explained = any(each.cost < _EXPLAINS for each in mendings)
+        mendings = self._explanations(found, neighbours)
+        is_explained = any(each.cost < EXPLAINS for each in mendings)
         if any(fix.sure for fix in found.fixes) and not is_explained:
             return found
         if sure := [each.fix for each in mendings if each.fix.sure]:
             return found._replace(fixes=(sure[0],))
-        mendings += list(length_mendings(bar, self._judge)) or squeezed(bar)
         own = [fix._replace(sure=False) for fix in found.fixes]
-        mendings += [Mending(fix, _A_REST * place - 0.1) for place, fix in enumerate(own)]
-        mendings.sort(key=attrgetter("cost"))
-        ranked = [each.fix for each in mendings]
-        if len(mendings) == 1 or (mendings and mendings[1].cost - mendings[0].cost >= _CLEAR):
-            own = [fix for fix in own if fix != ranked[0]]
-            ranked[0] = likely(ranked[0])
+        ranked = [each.fix for each in self._ranked(neighbours[1], mendings, own)]
         return found._replace(fixes=tuple(dict.fromkeys([*ranked[:_MOST_OFFERED], *own])))
+
+    def with_the_likeliest(self, found: Diagnostic) -> Diagnostic:
+        """Like `added_to`, with the fix first that was clearly meant, and marked so, if one was."""
+        offered, neighbours = self.added_to(found), self._bar_of(found)
+        best = next(iter(offered.fixes), None) if neighbours is None else None
+        if neighbours:
+            bar, following = neighbours[1:]
+            own = [fix._replace(sure=False) for fix in found.fixes]
+            ranked = self._ranked(bar, self._explanations(found, neighbours), own)
+            best = likeliest_mending(bar, following, ranked, self._lacks_a_bar(found, bar))
+        if best is None:
+            return offered._replace(fixes=tuple(fix._replace(sure=False) for fix in offered.fixes))
+        same = [fix for fix in offered.fixes if fix.edits == best.edits]
+        others = [fix._replace(sure=False) for fix in offered.fixes if fix not in same]
+        return offered._replace(fixes=(likely([*same, best][0]), *others))
+
+    def _of_chords_or_dynamics(self, found: Diagnostic) -> list[Fix] | None:
+        line = self._analysis.line_at(found.primary.span.start)
+        if line and isinstance(line.statement, syntax.Chords | syntax.Dynamics):
+            return shared_bar_fixes(self._analysis, line, found.primary.span)
+        return None
+
+    def _bar_of(self, found: Diagnostic) -> _Neighbours | None:
+        span = found.primary.span
+        neighbours = self._by_place(self._analysis.section_at(span.start)).get(span.end)
+        return neighbours if neighbours and len(neighbours[1].slots) <= _MOST_SLOTS else None
+
+    def _explanations(self, found: Diagnostic, neighbours: _Neighbours) -> list[Mending]:
+        """The mendings that keep the rhythm as it was meant."""
+        section = self._analysis.section_at(found.primary.span.start)
+        by_bar_lines = bar_line_mendings(*neighbours, may_add_a_bar=section not in self._numbered)
+        return [*slips(neighbours[1]), *self._settings(section), *by_bar_lines]
+
+    def _ranked(self, bar: WrittenBar, known: list[Mending], own: list[Fix]) -> list[Mending]:
+        mendings = [*known, *(list(length_mendings(bar, self._judge)) or squeezed(bar))]
+        mendings += [Mending(fix, _A_REST * place - 0.1) for place, fix in enumerate(own)]
+        return sorted(mendings, key=attrgetter("cost"))
+
+    def _lacks_a_bar(self, found: Diagnostic, bar: WrittenBar) -> bool:
+        """Whether the chords of a bar's section last just one bar longer than its voice does."""
+        section = self._analysis.section_at(found.primary.span.start)
+        run = next(run for run in self._runs(section) if bar in run)
+        chords = (line.statement for line in section.written.lines_of(syntax.Chords))
+        bar_lines = sum(is_bar_line(item) for each in chords for item in getattr(each, "items", ()))
+        return bar_lines == len(run) + 1
 
     def _bars_of(self, section: AnalysedSection) -> list[WrittenBar]:
         return [bar for run in self._runs(section) for bar in run]

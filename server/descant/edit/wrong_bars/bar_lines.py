@@ -82,7 +82,7 @@ def _with_one_more(bar: WrittenBar, is_last: bool) -> Iterator[Mending]:
     how = f"Add a bar line after {quoted(slot.text)}"
     how = how if slot.end == bar.room else _title(slot, bar.room)
     cost = 4.5 - 4 * float(bar.excess / bar.meter.length) - 1.0 * is_last
-    yield mending(f"{how}, and fill the new bar with a rest", edits, cost)
+    yield mending(f"{how}, and fill the new bar with a rest", edits, cost, None)
 
 
 def _as_a_pickup(bar: WrittenBar) -> Iterator[Mending]:
@@ -91,6 +91,5 @@ def _as_a_pickup(bar: WrittenBar) -> Iterator[Mending]:
     if bar.is_first and last and last.line is first.line and not first.is_a(SoundKind.HOLD):
         edits = [first.before("... "), last.after(" |")]
         is_short = 2 * bar.excess <= bar.room and not first.is_a(SoundKind.REST)
-        yield mending(
-            f"Make a pickup of what comes up to {quoted(last.text)}", edits, 1.6 if is_short else 4
-        )
+        title = f"Make a pickup of what comes up to {quoted(last.text)}"
+        yield mending(title, edits, 1.6 if is_short else 4, bar.sung_after(-1))

@@ -24,7 +24,9 @@ def length_mendings(bar: WrittenBar, judge: RhythmJudge) -> Iterator[Mending]:
             continue
         if slot.is_own and (length >= _SHORTEST or can_go):
             cost = _cost_of(bar, at, length) + judge.cost(bar, {at: length})
-            yield mending(_title(bar, slot, length), bar.resized({at: length}), cost)
+            yield mending(
+                _title(bar, slot, length), bar.resized({at: length}), cost, bar.sung_after(at)
+            )
     if bar.excess > 0:
         yield from _without_its_end(bar, judge)
         yield from nsmallest(2, _quicker(bar, judge), key=attrgetter("cost"))
@@ -92,7 +94,8 @@ def _widest_leap(slots: Sequence[Slot]) -> int:
 def _grouped(bar: WrittenBar, slots: Sequence[Slot], length: Fraction, cost: float) -> Mending:
     edits = [slots[0].before("("), slots[-1].after(f"){length_text(length, bar.unit)}")]
     named = quoted(" ".join(slot.text for slot in slots))
-    return mending(f"Sing {named} in {beats(length)}", edits, cost)
+    moves = bar.sung_after(bar.slots.index(slots[0]))
+    return mending(f"Sing {named} in {beats(length)}", edits, cost, moves)
 
 
 def squeezed(bar: WrittenBar) -> Iterator[Mending]:

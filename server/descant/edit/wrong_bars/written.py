@@ -107,6 +107,10 @@ class WrittenBar(NamedTuple):
         """Negative if it is short."""
         return self.total - self.room
 
+    def sung_after(self, at: int) -> int:
+        """How many of the slots after one, by its number, are sung."""
+        return sum(not slot.is_silent for slot in self.slots[at + 1 :])
+
     def resized(self, lengths: Mapping[int, Fraction]) -> tuple[Edit, ...]:
         """The edits that give some slots, by their numbers, other lengths."""
         return tuple(self.slots[at].lasting(length, self.unit) for at, length in lengths.items())
@@ -116,10 +120,12 @@ class Mending(NamedTuple):
     fix: Fix
     # How unlikely it is to be what was meant.
     cost: float
+    # How many of the bar's notes it makes start earlier or later. None if it adds a bar.
+    moves: int | None = 0
 
 
-def mending(title: str, edits: Iterable[Edit], cost: float) -> Mending:
-    return Mending(Fix(title, tuple(edits), sure=False), cost)
+def mending(title: str, edits: Iterable[Edit], cost: float, moves: int | None = 0) -> Mending:
+    return Mending(Fix(title, tuple(edits), sure=False), cost, moves)
 
 
 def bars_in(section: AnalysedSection) -> list[list[WrittenBar]]:

@@ -13,7 +13,7 @@ from descant.language.parse.setting_slips import report_bars_in_setting
 from descant.language.parse.syntax import Broken, Line, Parsed, Unreadable, Word
 from descant.language.parse.vocabulary import KEYWORDS, OTHER_NAMES, SETTINGS
 from descant.score.parameters import OTHER_PARAMETER_NAMES, PARAMETERS
-from descant.source.diagnostics import Fix, Report
+from descant.source.diagnostics import Fix, Report, likely
 from descant.source.text import Edit
 from descant.source.wording import closest, did_you_mean, quoted
 
@@ -320,7 +320,8 @@ class LineMender:
                 mended = _rewritten(line, *line.extent, again.line.plain.text[start:end])
             # Which voice a singer or a language is for can only be guessed.
             sure = _is_sound(mended.line) and not meant.startswith("voice ")
-            fix = mended.fix._replace(sure=sure)
+            fix = mended.fix._replace(sure=sure, is_likely=meant == "voice lead" and not is_voice)
+            declare = [likely(each, not _is_sound(mended.line)) for each in declare]
             code = "other-notation" if other else "unknown-name"
             self._report.add(code, message, span, fixes=[fix, *declare])
             if isinstance(mended.line.statement, Unreadable):

@@ -80,7 +80,7 @@ def _fix_in(analysis: Analysis, section: AnalysedSection, name: str) -> Fix | No
     text, is_sure = f"{name}: {written[0]}", written[1]
     edits = [Edit(each.line.whole_span, "" if at else text) for at, each in enumerate(every)]
     title = f"Write `{text}`" + (f" as the one `{name}:` line here" if every[1:] else "")
-    return Fix(title, tuple(edits), is_sure)
+    return Fix(title, tuple(edits), is_sure, is_likely=True)
 
 
 def _stated_on(line: Line) -> tuple[str, _Stated | None]:

@@ -11,7 +11,7 @@ from descant.language.song_fixes.singings import Singing, Singings
 from descant.lyrics.gaps import LyricNote, lyric_notes, sounding, words_with_rests
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Origin
 from descant.score.time import written_length
-from descant.source.diagnostics import Fix
+from descant.source.diagnostics import Fix, likely
 from descant.source.text import Edit, Span
 from descant.source.wording import quoted
 
@@ -47,7 +47,7 @@ class GapFixes:
         if note.lyric != HOLD_VOWEL or not singings:
             return sounds
         rests = self._as_rests(singings)
-        return [rests, *sounds] if self._opens_its_words(singings[0]) else [*sounds, rests]
+        return [likely(rests), *sounds] if self._opens_its_words(singings[0]) else [*sounds, rests]
 
     def _unslurred(self, span: Span) -> Iterator[Fix]:
         line, item = self._analysis.written_notes[span.start]
@@ -107,7 +107,7 @@ class GapFixes:
             elif index in changed:
                 return
         shown = quoted(" ".join(edit.text.strip() for edit in edits))
-        yield Fix(f"Write {shown}, so that it sounds", tuple(edits), sure=False)
+        yield Fix(f"Write {shown}, so that it sounds", tuple(edits), sure=False, is_likely=True)
 
     def _rewritten(self, place: Span, note: LyricNote, joins_next: bool) -> Edit:
         line = self._analysis.line_at(place.start)

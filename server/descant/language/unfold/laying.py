@@ -1,5 +1,6 @@
 """Lays each written section: works out what it copies, what it changes, and how long it is."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -22,7 +23,7 @@ from descant.score.sums import plus
 from descant.score.swing import STRAIGHT
 from descant.score.time import Fraction
 from descant.source import limits
-from descant.source.diagnostics import Fix, Label
+from descant.source.diagnostics import Fix, Label, likely
 from descant.source.grouping import grouped
 from descant.source.text import Edit
 from descant.source.wording import closest, count, did_you_mean
@@ -338,9 +339,16 @@ def _likely_source(written: WrittenSection, outline: Outline) -> tuple[str | Non
         for section in outline.headed[:200]
         if section.span < written.span and not section.source and _has_notes(section)
     ]
-    meant = closest(written.name, earlier)
+    named = [name for name in earlier if _kind_of(name) == _kind_of(written.name)]
+    meant = named[0] if len(named) == 1 else closest(written.name, earlier)
     edit = Edit.insert(written.span.end, f" like {meant}")
-    return (f"like {meant}", [Fix(f"Copy [{meant}]", (edit,), sure=False)]) if meant else (None, [])
+    fix = likely(Fix(f"Copy [{meant}]", (edit,), sure=False), named == [meant])
+    return (f"like {meant}", [fix]) if meant else (None, [])
+
+
+def _kind_of(name: str) -> str:
+    """A section's name, less the words that say which of its kind it is: `Final Chorus 2`."""
+    return re.sub(r"\b(?:final|last|first|second|third|reprise|repeat)\b|[\W\d_]", "", name.lower())
 
 
 def _has_notes(section: WrittenSection) -> bool:

@@ -31,7 +31,7 @@ from descant.score.model import Audio, Voice
 from descant.score.options import LEVEL_OPTIONS, NOTE_OPTIONS, VOICE_OPTIONS, NoteOptions
 from descant.score.parameters import MODE_PREFIX
 from descant.source import limits
-from descant.source.diagnostics import Label, Report, line_removal, rewrite
+from descant.source.diagnostics import Label, Report, likely, line_removal, rewrite
 from descant.source.wording import closest, listed, quoted
 
 _SHAPING_SETTINGS = frozenset(("key", "tempo", "meter", "unit", "transpose", "swing"))
@@ -269,7 +269,7 @@ def _read_voice(line: Line, declaration: syntax.VoiceDeclaration, report: Report
         where = line.between(bare[0].start, bare[-1].end)
         fix = rewrite(where, f'"{line.as_typed(bare[0].start, bare[-1].end)}"', sure=False)
         message = f"A singer's name goes in quotes. The languages are {listed(list(LANGUAGES))}."
-        report.add("bad-value", message, where, fixes=[fix])
+        report.add("bad-value", message, where, fixes=[likely(fix)])
         words = [word for word in words if word not in bare]
     for word in words:
         is_singer = word.text.startswith('"')

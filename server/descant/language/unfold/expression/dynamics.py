@@ -108,7 +108,9 @@ class _MarkRun(SharedBars[str]):
         code = "other-notation" if is_same else self.error
         message = f"{quoted(word.text)} is not a mark."
         span = line.span(word)
-        self._scope.report.add_misspelt(code, message, span, meant, sure=is_same, help=advice)
+        self._scope.report.add_misspelt(
+            code, message, span, meant, sure=is_same, is_likely=True, help=advice
+        )
         return meant and meant.split()[0]
 
 

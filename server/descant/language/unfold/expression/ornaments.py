@@ -10,7 +10,7 @@ from descant.language.parse.nodes import flattened, tune_of, voice_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.score.model import Note
 from descant.score.options import AT_THE_END, AT_THE_START, NoteOptions
-from descant.source.diagnostics import Fix, Report
+from descant.source.diagnostics import Fix, Report, likely
 from descant.source.text import Edit, Span
 from descant.source.wording import listed
 
@@ -55,7 +55,7 @@ def options_of_silence(
         message = f"{what} takes no options. Only {names} may stand on it."
         advice = f"Put `{wrong[0]}` on {'that note' if is_tie else 'the note before it'}."
         fix = Fix(f"Remove {listed(wrong)}", (removal_of(line, block, wrong),), sure=False)
-        report.add("bad-option", message, line.span(block), fixes=[fix], help=[advice])
+        report.add("bad-option", message, line.span(block), fixes=[likely(fix)], help=[advice])
     return options.only(allowed)
 
 

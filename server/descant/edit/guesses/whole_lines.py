@@ -1,0 +1,162 @@
+"""Reads a line that is no statement, stands in the wrong place, or says something twice."""
+
+import re
+from collections.abc import Callable
+from itertools import takewhile
+
+from descant.edit.guesses.kept import only_repeats_attached_words
+from descant.edit.lines import insert_after, remove
+from descant.language.analysis import Analysis
+from descant.language.parse import syntax
+from descant.language.parse.nodes import index_among, sung_syllables, voice_key
+from descant.language.parse.parser import parse_line, with_terminals
+from descant.language.parse.syntax import Line
+from descant.source.diagnostics import Diagnostic, Fix, rewrite
+from descant.source.text import Edit, Span
+
+# Labels of lines that say something about a song, and hold none of its music.
+_ABOUT_THE_SONG = re.compile(
+    r"(?:artist|author|by|composer|lyricist|writer|arranger|album|year|date|copyright|subtitle|mood"
+    r"|theme|description|comment|form|structure|instruments?|instrumentation) *:",
+    re.IGNORECASE,
+)
+_REMARK_AFTER_HEADING = re.compile(r"\[[^\]]+\](?P<remark> *(?:\([^()\d]+\)|[-–—:] +[^\d]+))")
+_CHANGES_THE_MUSIC = re.compile(
+    r"like|same|cop|repeat|again|twice|times|key|up|down|high|low|step|oct|fast|rit|tempo", re.I
+)
+_SLOWING = re.compile(r"(?:tempo *: *)?\(?(?:molto |poco )?(?:rit|rall)[a-z]*\.?\)?", re.IGNORECASE)
+_SLOWED_TO = 0.75
+# In percent.
+USUAL_SWING = 62
+_NOTE_AS_LABEL = re.compile(r"(?:[A-G]b?[0-9]|r):[0-9.]")
+_OPENS_WITH_A_NOTE = re.compile(r"[(| ]*(?:[A-G][#b]?[1-6](?:[:=]|.*=)|[r-]:[0-9.]|r .*=)")
+_PLAIN_WORDS = re.compile(r"[^:=()\[\]]+ [^:=()\[\]]+")
+_SWING = re.compile(
+    r"swing *: *(?:(?P<swung>on|yes|true|swing)|off|no|false|0?\.(?P<tenths>[5-7]))"
+)
+_UNAIMED_HARMONY = (
+    r"(?i)(?P<voice><NAME>)(?: *<AT>)? *: *"
+    r"(?:harmonize +<NAME>|(?P<plain>follow +<NAME>)(?P<interval> +(?:3rd|6th|octave))?)"
+)
+_HIGH_VOICE = re.compile(r"sop|desc|high|top|upper", re.IGNORECASE)
+
+
+def line_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """For an error that is about a line as a whole."""
+    line = analysis.line_at(found.primary.span.start)
+    fixes = (read(analysis, line) for read in _READINGS) if line else ()
+    return next(filter(None, fixes), None)
+
+
+def _typed(line: Line) -> str:
+    return line.plain.text[slice(*line.extent)]
+
+
+def is_misread(line: Line) -> bool:
+    """Whether a line passes for words and has none, or its first note passes for a voice."""
+    typed = line.typed.strip()
+    if line.guessed and (_ABOUT_THE_SONG.match(typed) or _SLOWING.fullmatch(typed)):
+        return True
+    return isinstance(line.statement, syntax.Notes) and bool(_NOTE_AS_LABEL.match(typed))
+
+
+def _continued(analysis: Analysis, line: Line) -> Fix | None:
+    """Notes with no label go on with the last voice above, and words with those right above."""
+    typed, body = line.typed.strip(), analysis.section_at(line.offset).body
+    above = [at for at in body[: index_among(body, line)] if at.statement and not is_misread(at)]
+    if _OPENS_WITH_A_NOTE.match(typed):
+        tunes = (at.statement for at in reversed(above) if not at.guessed)
+        label = next((at.voice.text for at in tunes if isinstance(at, syntax.Notes)), "lead")
+    elif above and isinstance(words := above[-1].statement, syntax.Lyrics):
+        if not _PLAIN_WORDS.fullmatch(typed) or above[-1].guessed:
+            return None
+        label = f"{words.voice.text} lyrics" if words.voice else "lyrics"
+    else:
+        return None
+    if parse_line(f"{label}: {typed}").broken:
+        return None
+    edit = Edit.insert(line.offset + len(line.indentation), f"{label}: ")
+    return Fix(f"Go on with `{label}:`", (edit,), sure=False)
+
+
+def _as_a_comment(analysis: Analysis, line: Line) -> Fix | None:
+    typed = line.typed.strip()
+    if _ABOUT_THE_SONG.match(typed):
+        edit = Edit.insert(line.offset + len(line.indentation), "# ")
+        return Fix("Make it a comment", (edit,), sure=False)
+    found = _REMARK_AFTER_HEADING.fullmatch(_typed(line))
+    if found and not _CHANGES_THE_MUSIC.search(found["remark"]):
+        remark = rewrite(
+            line.between(*found.span("remark")), f" # {found['remark'].strip()}", sure=False
+        )
+        return remark._replace(title="Make the remark a comment") if not line.indentation else None
+    return None
+
+
+def _slowing(analysis: Analysis, line: Line) -> Fix | None:
+    """A `rit.` in the last section. Elsewhere it is not clear where the tempo comes back."""
+    section = analysis.section_at(line.offset)
+    if not _SLOWING.fullmatch(line.typed.strip()) or section is not analysis.sections[-1]:
+        return None
+    tempos = [each for each in analysis.score.stated_tempos if each.beat < section.start]
+    music = section.written.lines_of(syntax.Notes)
+    if not tempos or (music and music[0].offset < line.offset < music[-1].offset):
+        return None
+    bpm = tempos[-1].bpm
+    span = Span(line.offset + len(line.indentation), line.end)
+    return rewrite(span, f"tempo: {bpm:g}>{bpm * _SLOWED_TO:.0f}", sure=False)
+
+
+def _swing(analysis: Analysis, line: Line) -> Fix | None:
+    if not (found := _SWING.fullmatch(_typed(line).lower())):
+        return None
+    percent = USUAL_SWING if found["swung"] else 10 * int(found["tenths"] or 5)
+    return rewrite(line.body_span, f"{percent}%", sure=False)
+
+
+def _harmony(analysis: Analysis, line: Line) -> Fix | None:
+    """A harmony that does not say where it lies, which its voice's name may."""
+    if not (found := with_terminals(_UNAIMED_HARMONY).fullmatch(_typed(line))):
+        return None
+    side = "above" if _HIGH_VOICE.search(found["voice"]) else "below"
+    if found["plain"] and not found["interval"]:
+        if not found["voice"].lower().startswith("doub"):
+            return None
+        side = "unison"
+    return Fix(f"Write `{side}`", (Edit.insert(line.whole_span.end, f" {side}"),), sure=False)
+
+
+def said_twice(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """For `duplicate`: a `voice` line that an earlier one has word for word."""
+    line = analysis.line_at(found.primary.span.start)
+    if line is None or not isinstance(line.statement, syntax.VoiceDeclaration):
+        return None
+    first = analysis.outline.voices[voice_key(line) or ""].line
+    if first in (None, line) or _typed(first).split() != _typed(line).split():
+        return None
+    return Fix("Remove the repeated line", (remove(analysis, line),), sure=False)
+
+
+def words_placed(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """For `lyrics-without-notes`: the notes have these words already, or stand below them."""
+    line = analysis.line_at(found.primary.span.start)
+    if line is None or line.guessed:
+        return None
+    if only_repeats_attached_words(analysis, line):
+        edit = Edit.insert(line.whole_span.start, "# ")
+        return Fix("Make it a comment, as the notes have these words", (edit,), sure=False)
+    later = analysis.lines[index_among(analysis.lines, line) + 1 :]
+    below = list(takewhile(lambda each: isinstance(each.statement, syntax.Notes), later))
+    if not below or any(map(sung_syllables, below)) or analysis.section_at(line.offset).source:
+        return None
+    edits = (remove(analysis, line), insert_after(analysis, below[-1], line.typed.strip()))
+    return Fix("Put the words under their notes", edits, sure=False)
+
+
+_READINGS: tuple[Callable[[Analysis, Line], Fix | None], ...] = (
+    _slowing,
+    _as_a_comment,
+    _continued,
+    _swing,
+    _harmony,
+)

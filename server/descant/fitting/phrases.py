@@ -1,0 +1,132 @@
+"""Pairs the phrases of some words with those of their tune, so that a miscount stays in its own."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from descant.fitting.syllables import FitSyllable, Sharing, Sort
+from descant.fitting.tune import Slur, Tune
+from descant.lyrics.scripts import script_of
+from descant.lyrics.stress import Stress
+from descant.lyrics.syllables import Gap
+from descant.score.time import Fraction
+
+# How surely a phrase of the words starts after each of these. Any word may start one, but hardly
+# after a weak word such as `the`.
+_AFTER_A_LINE, _AFTER_PUNCTUATION, _AT_A_CAPITAL, _AFTER_A_RARE_SPACE = 3.5, 2.0, 1.6, 1.5
+_AT_ANY_WORD = 0.8
+# How surely a phrase of the tune does. These add up.
+_AFTER_A_REST, _AFTER_A_LONG_REST, _AFTER_A_LONG_NOTE, _ON_A_NEW_LINE = 1.0, 0.25, 0.5, 0.75
+_REST, _LONG_REST, _LONG_NOTE = Fraction(1, 2), 1, 2
+# What a phrase's miscount costs, by the syllable and by its square.
+_FOR_A_SYLLABLE, _FOR_ITS_SQUARE = 1.3, 0.2
+# The syllables by which a phrase may start outside of what the whole miscount explains.
+_MARGIN, _MOST_MISCOUNTED = 3, 24
+_MOST_LOOKED_BACK = 60
+# The scripts that put a space between any two words.
+_SPACED = ("latin", "hangul")
+
+
+class PairedPhrase(NamedTuple):
+    """Some syllables and their notes, as indexes. It starts where both show that a phrase does."""
+
+    syllables: range
+    notes: range
+    # How many syllables it has too many or too few.
+    miscount: int
+
+
+class _Start(NamedTuple):
+    syllable: int
+    note: int
+    # Of the best way to pair all that comes before.
+    score: float
+    before: "_Start | None"
+
+
+def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedPhrase]:
+    """The phrases in order, which cover all. With no sign of where they end, there is just one."""
+    counts = _Counts(syllables, tune)
+    whole = counts.sung[-1] - counts.free[-1]
+    if abs(whole) > _MOST_MISCOUNTED:
+        return [counts.phrase((0, 0), (len(syllables), len(tune.notes)))]
+    in_words = [0.0, *(_opening(*pair) for pair in pairwise(syllables))]
+    starts = [_Start(0, 0, 0.0, None)]
+
+    def reached(syllable: int, note: int, gain: float) -> _Start:
+        def score(start: _Start) -> float:
+            miscount = counts.phrase(start[:2], (syllable, note)).miscount
+            return start.score - miscount * (_FOR_A_SYLLABLE + _FOR_ITS_SQUARE * miscount)
+
+        earlier = (starts[0], *starts[-_MOST_LOOKED_BACK:])
+        best = max((at for at in earlier if at.syllable < syllable and at.note < note), key=score)
+        return _Start(syllable, note, score(best) + gain, best)
+
+    for note in range(1, len(tune.notes)):
+        if in_tune := _opening_of_tune(tune, note):
+            low = counts.free[note] + min(whole, 0) - _MARGIN
+            high = counts.free[note] + max(whole, 0) + _MARGIN
+            near = range(bisect_left(counts.sung, low), bisect_right(counts.sung, high))
+            starts += [
+                reached(at, note, in_words[at] * in_tune)
+                for at in near
+                if at < len(syllables) and in_words[at]
+            ]
+    start: _Start | None = reached(len(syllables), len(tune.notes), 0)
+    bounds = []
+    while start:
+        if start.syllable in (0, len(syllables)) or in_words[start.syllable] > _AT_ANY_WORD:
+            bounds.append(start[:2])
+        start = start.before
+    return [counts.phrase(first, stop) for first, stop in pairwise(reversed(bounds))]
+
+
+class _Counts:
+    """Running totals. A word may have a syllable more or fewer, and a likely slur may take one."""
+
+    def __init__(self, syllables: Sequence[FitSyllable], tune: Tune) -> None:
+        self.sung = [0, *accumulate(int(not each.is_faint) for each in syllables)]
+        self._needed = [
+            0,
+            *accumulate(int(at.sharing is not Sharing.SWALLOWED) for at in syllables),
+        ]
+        self.free = [0, *accumulate(int(note.slur is not Slur.WRITTEN) for note in tune.notes)]
+        self._unslurred = [0, *accumulate(int(note.slur is Slur.NONE) for note in tune.notes)]
+
+    def phrase(self, start: tuple[int, int], end: tuple[int, int]) -> PairedPhrase:
+        (first, first_note), (stop, stop_note) = start, end
+        many = (
+            self._needed[stop] - self._needed[first] - self.free[stop_note] + self.free[first_note]
+        )
+        few = self._unslurred[stop_note] - self._unslurred[first_note] - (stop - first)
+        return PairedPhrase(range(first, stop), range(first_note, stop_note), max(many, few, 0))
+
+
+def _opening(before: FitSyllable, syllable: FitSyllable) -> float:
+    if syllable.sort is Sort.SIGN or syllable.gap is Gap.NOTHING:
+        return 0
+    if syllable.opens_row:
+        return _AFTER_A_LINE
+    if syllable.gap is Gap.PUNCTUATION:
+        return _AFTER_PUNCTUATION
+    is_unspaced = script_of(before.text) not in _SPACED
+    if is_unspaced or script_of(syllable.text) not in _SPACED:
+        return _AFTER_A_RARE_SPACE
+    if syllable.text[:1].isupper() and syllable.text.partition("'")[0] != "I":
+        return _AT_A_CAPITAL
+    return 0 if before.stress is Stress.WEAK and before.gap is not Gap.NOTHING else _AT_ANY_WORD
+
+
+def _opening_of_tune(tune: Tune, index: int) -> float:
+    before, note = tune.notes[index - 1], tune.notes[index]
+    rest = note.onset - before.end
+    is_after_rest = rest >= _REST or before.breath
+    if note.slur is Slur.WRITTEN or not (is_after_rest or note.opens_line):
+        return 0
+    return (
+        _AFTER_A_REST * is_after_rest
+        + _AFTER_A_LONG_REST * (rest >= _LONG_REST)
+        + _AFTER_A_LONG_NOTE * (before.end - before.onset >= _LONG_NOTE)
+        + _ON_A_NEW_LINE * note.opens_line
+    )
