@@ -13,7 +13,9 @@ from descant.source.diagnostics import Fix, line_removal, rewrite
 from descant.source.text import Span, letters_key
 
 _NO_BAND = ("none", "off", "no", "acappella", "acapella", "unaccompanied")
-_GENTLE = re.compile("chor|choir|classic|orchestr|opera|sacred|carol|ambient|cinema|musical|theat")
+_GENTLE = re.compile(
+    "chor|choir|classic|orchestr|opera|sacred|carol|ambient|cinema|musical|theat|enka"
+)
 _SWUNG = re.compile("sw[iu]ng|shuffle", re.IGNORECASE)
 # Shorter words, such as `the`, say nothing of a feel.
 _SHORTEST_CLUE = 4
@@ -24,7 +26,8 @@ def nearest_style(analysis: Analysis, name: str, span: Span, known: Catalogue) -
     line = analysis.line_at(span.start)
     if line and letters_key(name) in _NO_BAND:
         return line_removal(line.whole_span, "Remove the line, so that no band plays")
-    held = [word for word in re.findall(r"\w+", name.casefold()) if word in known.names()]
+    # In `city pop` and `synth pop` it is the other word that counts.
+    held = [at for at in re.findall(r"\w+", name.casefold()) if at in known.names() and at != "pop"]
     otherwise = "ballad" if _GENTLE.search(name.casefold()) else "pop"
     instead = held[-1] if held else kindred_style(name, otherwise=otherwise)
     fix = rewrite(span, instead, sure=False)

@@ -126,7 +126,8 @@ def _report_unknown(
 ) -> None:
     """Report a name, and offer the one that it misspells, or else the `nearest` that there is."""
     setting, name, span = written
-    meant = closest(name, known)
+    # `punk` is a genre of its own, and no slip for `funk`.
+    meant = None if setting == "style" and _is_a_genre(name) else closest(name, known)
     report.add(
         "unknown-name",
         f"{quoted(name)} is not a {setting}{owner}.{did_you_mean(meant)}",
@@ -134,6 +135,12 @@ def _report_unknown(
         fixes=[rewrite(span, meant) if meant else likely(nearest())],
         help=[f"Choose {listed(known, 'or')}. `descant styles` says what each does."],
     )
+
+
+def _is_a_genre(name: str) -> bool:
+    from descant.compose.idioms import kindred_style
+
+    return bool(kindred_style(None, name, otherwise=""))
 
 
 def _nearest_style(analysis: Analysis, written: _Named, known: Catalogue) -> Fix:

@@ -26,7 +26,7 @@ from descant.source.wording import count, listed, quoted
 _MOST_NAMED = 4
 _MOST_SHOWN = 8
 # By how many syllables a phrase may miss its notes, if it is to be fitted unasked.
-_ANY_PHRASE_MAY_MISS, _SHARE_MISSED, _MOST_MISSED = 3, 0.4, 5
+_ANY_PHRASE_MAY_MISS, _SHARE_MISSED, _MOST_MISSED = 4, 0.45, 6
 # In beats.
 _BETWEEN_PHRASES = 1
 _DOINGS = {

@@ -1,6 +1,6 @@
 """Fits syllables to a tune."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,10 @@ from descant.fitting.phrases import PairedPhrase
 from descant.fitting.scores import Scorer
 from descant.fitting.syllables import FitSyllable, RowTime, Sharing, Sort, SyllablePlace
 from descant.fitting.timing import TimeShift, with_times
-from descant.fitting.tune import Tune
+from descant.fitting.tune import Slur, Tune
 from descant.fitting.verdict import refuse_by_counts, refuse_by_result
+from descant.lyrics.stress import Stress
+from descant.lyrics.syllables import Gap
 
 # How much an underlay's own score counts beside the number of its syllables that are likely right.
 _SCORE_SHARE = 0.2
@@ -31,6 +33,8 @@ _CUT, _HELD_AFTER_A_REST = -2.0, -2.0
 _CROWDED = -1.5
 # It outweighs any trait, and nothing that is ruled out.
 _OPENS_ITS_PHRASE = 30.0
+# A long last note is the easiest to cut, but the rhyme then comes late.
+_ENDS_ITS_PHRASE = 6.0
 
 
 class Fit(NamedTuple):
@@ -58,10 +62,9 @@ def fit(
     refuse_by_counts(syllables, tune, may_skip)
     scorer = Scorer(with_silences(syllables) if may_skip else syllables, tune)
     lattice = _sparing(scorer.lattice(scorer.stored_weights()), scorer)
-    for phrase in phrases[1:]:
-        row = phrase.syllables.start
-        if 0 <= (column := phrase.notes.start + 1 - lattice.first[row]) < lattice.own.shape[1]:
-            lattice.own[row, column] += _OPENS_ITS_PHRASE
+    for row, note, worth in _pins(syllables, tune, phrases):
+        if 0 <= (column := note + 1 - lattice.first[row]) < lattice.own.shape[1]:
+            lattice.own[row, column] += worth
     chances, shift = chances_in(lattice), None
     if times:
         lattice, chances, shift = with_times(lattice, chances, scorer, times)
@@ -78,6 +81,21 @@ def fit(
             silences.append(range(first - 1, last))
     refuse_by_result(syllables, tune, placements, silences, score > ruled_out / 2)
     return Fit(placements, silences, shift)
+
+
+def _pins(
+    syllables: Sequence[FitSyllable], tune: Tune, phrases: Sequence[PairedPhrase]
+) -> Iterator[tuple[int, int, float]]:
+    """Syllables with the notes that they should start on, and what that is worth."""
+    for phrase in phrases:
+        if phrase.syllables.start:
+            yield phrase.syllables.start, phrase.notes.start, _OPENS_ITS_PHRASE
+        last = syllables[phrase.syllables[-1]]
+        has_too_many = phrase.miscount and len(phrase.syllables) > len(phrase.notes)
+        is_weak_ending = last.gap is Gap.NOTHING and last.stress is Stress.WEAK
+        is_slurred = tune.notes[phrase.notes[-1]].slur is not Slur.NONE
+        if has_too_many and not (is_weak_ending or is_slurred or last.sort is Sort.SIGN):
+            yield phrase.syllables[-1], phrase.notes[-1], _ENDS_ITS_PHRASE
 
 
 def _sparing(lattice: Lattice, scorer: Scorer) -> Lattice:

@@ -217,8 +217,8 @@ def _time(rule: OptionRule, text: str | None) -> Seconds:
     seconds = _seconds(text)
     if seconds is not None and rule.low <= seconds <= rule.high:
         return seconds
-    # A number alone is seconds or milliseconds, whichever is in range.
-    guesses = (f"{text}{unit}" for unit in ("s", "ms"))
+    # A number alone is seconds or milliseconds, whichever is in range. One digit may well be beats.
+    guesses = (f"{text}{unit}" for unit in ("s", "ms") if text == "0" or len(text or "") > 1)
     meant = next(
         (each for each in guesses if rule.low <= (_seconds(each) or -1) <= rule.high), None
     )

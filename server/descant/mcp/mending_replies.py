@@ -10,7 +10,7 @@ from descant.mcp.song_replies import ReplyPart, diagnostics_part
 from descant.mcp.tool import PAGE_CHARACTERS, Reply, size_in_reply
 from descant.source.diagnostics import tally
 from descant.source.text import LineIndex
-from descant.source.wording import count
+from descant.source.wording import count, listed
 
 if TYPE_CHECKING:
     from descant.actions.mend import Mended
@@ -19,26 +19,35 @@ if TYPE_CHECKING:
 _LONGEST_SHOWN = 600
 # The characters that the list of changes may always have.
 _LEAST_ROOM = 3000
+_MOST_LINES_NAMED = 8
+_MEND_BY_HAND = "Mend the errors, then call compile_song with fix=true."
 
 
 def offer(mended: Mended) -> str:
     """The next step for a song with errors that was sent without `fix`."""
-    if not mended.checked.analysis.ok:
-        return "Mend the errors, then call compile_song with fix=true."
-    return f"compile_song with fix=true mends every error here, in {_tally(mended.changes)}."
+    if mended.checked.analysis.ok:
+        return f"compile_song with fix=true mends every error here, in {_tally(mended.changes)}."
+    left = mended.errors_as_given().analysis
+    lines = list(
+        dict.fromkeys(left.index.locate(at.primary.span.start)[0] + 1 for at in left.errors)
+    )
+    if not mended.changes or len(lines) > _MOST_LINES_NAMED:
+        return _MEND_BY_HAND
+    named = f"{'lines' if lines[1:] else 'line'} {listed(list(map(str, lines)))}"
+    return f"Mend {named}, then call compile_song with fix=true for the rest."
 
 
 def with_changes(built: Reply, mended: Mended) -> Reply:
     """The reply to a build, with the changes that were saved."""
     heading, _, rest = built.text.partition("\n")
-    lines, listed = _changes_part(mended, _room_beside(built))
+    lines, changes = _changes_part(mended, max(_room_beside(built), _LEAST_ROOM))
     if mended.changes:
         heading += f" The saved text has {_tally(mended.changes)}, and lines refer to it."
     step = ""
     if any(change.guess for change in mended.changes):
         step = "Check the guesses. edit_song changes a wrong one; then compile_song with `path`."
     text = "\n".join([heading, *lines, rest])
-    return built._replace(text=text, data={**built.data, **listed}, next_step=step)
+    return built._replace(text=text, data={**built.data, **changes}, next_step=step)
 
 
 def with_mended_text(checked: Reply, mended: Mended, given: TextOrPath) -> Reply:
@@ -56,13 +65,13 @@ def with_mended_text(checked: Reply, mended: Mended, given: TextOrPath) -> Reply
     else:
         ending = f"The mended text has {len(song):,} characters, too many for a reply."
         room, whole = _room_beside(checked), {"text_left_out": ending}
-    lines, listed = _changes_part(mended, room)
+    lines, changes = _changes_part(mended, room)
     same = "`path`" if given.path else "`text`"
     step = f"compile_song with the same {same} and fix=true saves the mended text and builds it."
     if not mended.checked.analysis.ok:
-        step = "Mend the errors, then call compile_song with fix=true."
+        step = _MEND_BY_HAND
     text = "\n".join(filter(None, [heading, *lines, rest, ending]))
-    return Reply(text, {**checked.data, **listed, **whole}, next_step=step)
+    return Reply(text, {**checked.data, **changes, **whole}, next_step=step)
 
 
 def not_mended(mended: Mended, given: TextOrPath) -> Reply:
@@ -79,7 +88,7 @@ def not_mended(mended: Mended, given: TextOrPath) -> Reply:
     if given.path:
         step = "Mend just these with edit_song's `replace`, then call compile_song with fix=true."
     if mended.changes:
-        step += f" That makes the {count(len(mended.changes), 'other change')} for you."
+        step += f" It mends the rest, in {count(len(mended.changes), 'change')}."
     return Reply("\n".join([heading, *lines]), found, is_error=True, next_step=step)
 
 
@@ -104,7 +113,7 @@ def _changes_part(mended: Mended, room: int) -> ReplyPart:
     shown.sort(key=lambda data: data["line"])
     lines = list(map(_in_words, shown))
     if left_out := len(mended.changes) - len(shown):
-        lines.append(f"{count(left_out, 'more change')} left out of this list.")
+        lines.append(f"That leaves out {count(left_out, 'more change')}.")
     return lines, {"changes": shown, "changes_left_out": left_out}
 
 

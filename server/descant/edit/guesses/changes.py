@@ -71,7 +71,8 @@ def with_words_as_sung(change: Change, analysis: Analysis) -> Change:
 
 def _with_its_syllable(note: LaidNote) -> str:
     syllable = note.syllable
-    return f"{note.pitch}={syllable.text}{'-' * syllable.joins_next}" if syllable else ""
+    hyphen = "-" if syllable and syllable.joins_next and not syllable.is_sign else ""
+    return f"{note.pitch}={syllable.text if syllable else ''}{hyphen}"
 
 
 def _before_and_after(text: str, edits: Sequence[Edit]) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Takes for each fault the reading that is clearly the likeliest, if one is."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
 from descant.edit.fitted_words import WordFixes
@@ -11,6 +12,8 @@ from descant.edit.wrong_bars.bar_fixes import BarFixes
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic, Fix
 
+# Of the faults that take work to read. The rest wait for a later round.
+_MOST_AT_ONCE = 100
 _LINE_FAULTS = ("bad-line", "bad-heading", "bad-value", "bad-follow", "unknown-name")
 _READINGS: dict[str, Callable[[Analysis, Diagnostic], Fix | None]] = {
     **dict.fromkeys(_LINE_FAULTS, whole_lines.line_meant),
@@ -41,10 +44,11 @@ def rounds_of_fixes(
     yield _likely(slips)
     bars = BarFixes(analysis)
     wrong_bars = (found for found in analysis.errors if found.code in WRONG_BARS)
-    yield _likely(map(bars.with_the_likeliest, wrong_bars))
+    yield _likely(map(bars.with_the_likeliest, islice(wrong_bars, _MOST_AT_ONCE)))
     yield list(note_slips.wordless_notes(analysis))
     words = WordFixes(analysis)
-    yield _likely(words.added_to(at) for at in analysis.errors if at.code == "lyrics-count")
+    miscounts = (found for found in analysis.errors if found.code == "lyrics-count")
+    yield _likely(map(words.added_to, islice(miscounts, _MOST_AT_ONCE)))
     if analysis.ok:
         yield list(words.for_shifted_phrases())
         yield harmless(doubts)
@@ -52,7 +56,8 @@ def rounds_of_fixes(
 
 
 def _read(analysis: Analysis, faults: Iterable[Diagnostic]) -> list[ChosenFix]:
-    read = ((at, _READINGS[at.code](analysis, at)) for at in faults if at.code in _READINGS)
+    known = islice((found for found in faults if found.code in _READINGS), _MOST_AT_ONCE)
+    read = ((found, _READINGS[found.code](analysis, found)) for found in known)
     return [(found, fix) for found, fix in read if fix]
 
 

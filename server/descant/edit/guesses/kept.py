@@ -9,6 +9,7 @@ from descant.language.parse.nodes import is_sung, letters_end, notes_of, sung_sy
 from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
+from descant.language.sections import AnalysedSection
 
 # What says how a word is sung, and is none of its letters.
 _NOT_LETTERS = r"\[[^\]]*\]|\{[^}]*\}|<READING>|ー"
@@ -26,14 +27,11 @@ class Written(NamedTuple):
     @staticmethod
     def of(analysis: Analysis, is_misread: Callable[[Line], bool]) -> "Written":
         """`is_misread` picks the lines that were taken for words or notes which they don't hold."""
-        lines = [
-            line
-            for line in analysis.lines
-            if not (is_misread(line) or only_repeats_attached_words(analysis, line))
-        ]
+        repeated = {line for section in analysis.sections for line in repeated_words(section)}
+        lines = [line for line in analysis.lines if not (line in repeated or is_misread(line))]
         sounds = (note.sound for line in lines for note in notes_of(line) if is_sung(note))
         return Written(
-            "".join(_letters(text) for line in lines for text in _words_on(line)),
+            "".join(map(_letters_on, lines)),
             tuple(sound._replace(length=None, is_slurred=False) for sound in sounds),
             any(at.guessed or at.parsed.broken or is_misread(at) for at in analysis.lines),
         )
@@ -46,16 +44,16 @@ class Written(NamedTuple):
         return has_its_pitches and _is_within(self.letters, later.letters)
 
 
-def only_repeats_attached_words(analysis: Analysis, line: Line) -> bool:
-    """Whether a `lyrics:` line has no notes, and only words that its section has attached."""
-    if not isinstance(line.statement, syntax.Lyrics):
-        return False
-    section = analysis.section_at(line.offset)
-    if section.bindings_of(line):
-        return False
-    tunes = section.written.lines_of(syntax.Notes)
-    attached = "".join(_letters(text) for tune in tunes for text in _words_on(tune))
-    return "" != _letters("".join(_words_on(line))) in attached
+def repeated_words(section: AnalysedSection) -> set[Line]:
+    """A section's `lyrics:` lines that have no notes, and only words that are attached there."""
+    idle = [at for at in section.written.lines_of(syntax.Lyrics) if not section.bindings_of(at)]
+    tunes = section.written.lines_of(syntax.Notes) if idle else ()
+    attached = "".join(map(_letters_on, tunes))
+    return {line for line in idle if (letters := _letters_on(line)) and letters in attached}
+
+
+def _letters_on(line: Line) -> str:
+    return "".join(map(_letters, _words_on(line)))
 
 
 def _words_on(line: Line) -> Iterator[str]:

@@ -26,7 +26,8 @@ _MANNERS = {
 }
 # Without one of these, a note would have another pitch, length or word than was meant.
 _NOT_TO_BE_LOST = re.compile(
-    r"oct|8v|transp|pitch|semi|shift|tune|len|dur|beat|dot|tie|lyric|word|text|say|lang|phon|latin"
+    r"oct|8v|transp|pitch|semi|shift|tune|len|dur|beat|bar|dot|tie"
+    r"|lyric|word|text|say|lang|phon|latin"
 )
 
 

@@ -4,15 +4,18 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from descant.edit.guesses.kept import only_repeats_attached_words
+from descant.edit.guesses.kept import repeated_words
 from descant.edit.lines import insert_after, remove
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import index_among, sung_syllables, voice_key
 from descant.language.parse.parser import parse_line, with_terminals
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
+from descant.language.parse.vocabulary import READY_VOICES
 from descant.source.diagnostics import Diagnostic, Fix, rewrite
 from descant.source.text import Edit, Span
+from descant.source.wording import listed
 
 # Labels of lines that say something about a song, and hold none of its music.
 _ABOUT_THE_SONG = re.compile(
@@ -24,7 +27,10 @@ _REMARK_AFTER_HEADING = re.compile(r"\[[^\]]+\](?P<remark> *(?:\([^()\d]+\)|[-â€
 _CHANGES_THE_MUSIC = re.compile(
     r"like|same|cop|repeat|again|twice|times|key|up|down|high|low|step|oct|fast|rit|tempo", re.I
 )
-_SLOWING = re.compile(r"(?:tempo *: *)?\(?(?:molto |poco )?(?:rit|rall)[a-z]*\.?\)?", re.IGNORECASE)
+_SLOWING = re.compile(
+    r"(?:tempo *: *)?\(?(?:molto |poco )?(?:rit|rall)[a-z]*\.?\)?(?: +(?:to +)?(?P<bpm>\d+))?",
+    re.IGNORECASE,
+)
 _SLOWED_TO = 0.75
 # In percent.
 USUAL_SWING = 62
@@ -37,6 +43,11 @@ _SWING = re.compile(
 _UNAIMED_HARMONY = (
     r"(?i)(?P<voice><NAME>)(?: *<AT>)? *: *"
     r"(?:harmonize +<NAME>|(?P<plain>follow +<NAME>)(?P<interval> +(?:3rd|6th|octave))?)"
+)
+_BETWEEN_NAMES = r" *[,+&/] *| +and +"
+_SEVERAL_VOICES = re.compile(
+    rf"(?P<names>both|all|everyone|tutti|\w+(?:(?:{_BETWEEN_NAMES})\w+)+)(?P<at>@[\d.+-]+)? *:",
+    re.I,
 )
 _HIGH_VOICE = re.compile(r"sop|desc|high|top|upper", re.IGNORECASE)
 
@@ -94,17 +105,47 @@ def _as_a_comment(analysis: Analysis, line: Line) -> Fix | None:
 
 
 def _slowing(analysis: Analysis, line: Line) -> Fix | None:
-    """A `rit.` in the last section. Elsewhere it is not clear where the tempo comes back."""
-    section = analysis.section_at(line.offset)
-    if not _SLOWING.fullmatch(line.typed.strip()) or section is not analysis.sections[-1]:
+    """A `rit.` to a tempo, or in the last section. Elsewhere the tempo might be meant to return."""
+    section, found = analysis.section_at(line.offset), _SLOWING.fullmatch(line.typed.strip())
+    if not found or not (found["bpm"] or section is analysis.sections[-1]):
         return None
     tempos = [each for each in analysis.score.stated_tempos if each.beat < section.start]
     music = section.written.lines_of(syntax.Notes)
     if not tempos or (music and music[0].offset < line.offset < music[-1].offset):
         return None
-    bpm = tempos[-1].bpm
+    bpm = round(tempos[-1].bpm)
     span = Span(line.offset + len(line.indentation), line.end)
-    return rewrite(span, f"tempo: {bpm:g}>{bpm * _SLOWED_TO:.0f}", sure=False)
+    return rewrite(span, f"tempo: {bpm}>{found['bpm'] or round(bpm * _SLOWED_TO)}", sure=False)
+
+
+def _for_several_voices(analysis: Analysis, line: Line) -> Fix | None:
+    """`tenor, bass:` and `both:` give each of those voices the line."""
+    label = _SEVERAL_VOICES.match(line.typed.strip())
+    section, voices = analysis.section_at(line.offset), analysis.outline.voices
+    if label is None or (
+        name_key(label["names"]) in voices and voices[name_key(label["names"])].line
+    ):
+        return None
+    names = re.split(_BETWEEN_NAMES, label["names"])
+    if len(names) == 1:
+        names = [
+            each.voice.name for key, each in voices.items() if each.line or key in READY_VOICES
+        ]
+        if len(names) < 2 or (len(names) > 2 and label["names"].lower() == "both"):
+            return None
+    keys = set(map(name_key, names))
+    tunes = (at for at in section.written.lines_of(syntax.Notes, syntax.Follow) if not at.guessed)
+    # A voice's lines run on, so each would come to this one at a time of its own.
+    if not label["at"] and any(voice_key(each) in keys for each in tunes):
+        return None
+    if not keys <= {*voices, *READY_VOICES}:
+        return None
+    edits = []
+    for each in section.body:
+        if (same := _SEVERAL_VOICES.match(typed := each.typed.strip())) and same[1] == label[1]:
+            rows = [f"{each.indentation}{name}{typed[same.end('names') :]}" for name in names]
+            edits.append(Edit(Span(each.offset, each.end), analysis.index.newline.join(rows)))
+    return Fix(f"Give the line to {listed(names)}", tuple(edits), sure=False)
 
 
 def _swing(analysis: Analysis, line: Line) -> Fix | None:
@@ -142,7 +183,7 @@ def words_placed(analysis: Analysis, found: Diagnostic) -> Fix | None:
     line = analysis.line_at(found.primary.span.start)
     if line is None or line.guessed:
         return None
-    if only_repeats_attached_words(analysis, line):
+    if line in repeated_words(analysis.section_at(line.offset)):
         edit = Edit.insert(line.whole_span.start, "# ")
         return Fix("Make it a comment, as the notes have these words", (edit,), sure=False)
     later = analysis.lines[index_among(analysis.lines, line) + 1 :]
@@ -157,6 +198,7 @@ _READINGS: tuple[Callable[[Analysis, Line], Fix | None], ...] = (
     _slowing,
     _as_a_comment,
     _continued,
+    _for_several_voices,
     _swing,
     _harmony,
 )

@@ -22,6 +22,7 @@ from descant.source.wording import count, quoted
 
 # What other notations write, the mark for it, and whether that means just the same.
 _OTHER_MARKS = (
+    ("fade(?:-?out)?|niente|silence", "pp", False),
     (r"cresc(endo)?\.?|<+", "<", True),
     (r"(decresc(endo)?|decr|dim(inuendo)?)\.?|>+", ">", True),
     (r"pianissimo", "pp", True),
