@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.build import Built, save_and_build
-from descant.actions.check import Checked, check_untried, fix_trials, with_tried_fixes
+from descant.actions.check import Checked, Source, check_untried, fix_trials, with_tried_fixes
 from descant.actions.config import Config
+from descant.actions.project.project_file import ProjectFile, read_project_bytes
 from descant.actions.read import SongInput
 from descant.edit.differences import edits_between, mover
 from descant.edit.fixes import ChosenFix, apart
@@ -21,7 +22,7 @@ from descant.source.text import Span, apply_edits
 # The characters that may be analysed, and what even the shortest song counts for.
 _MOST_ANALYSED, _LEAST_COST = 600_000, 5000
 _MOST_TRIED = 60_000
-_FEWEST_TRIALS = 6
+_FEWEST_TRIALS = 8
 
 
 class Mended(NamedTuple):
@@ -29,6 +30,8 @@ class Mended(NamedTuple):
     checked: Checked
     # In the order of the text.
     changes: Sequence[Change]
+    # The work that mending may take ran out, so errors may be left that have a clear reading.
+    is_cut_short: bool = False
 
     def errors_as_given(self) -> Checked:
         """The text as it was given, with each error that mending leaves in its place there."""
@@ -72,24 +75,37 @@ class MendedBuild(NamedTuple):
     backup: Path | None
 
 
-def mend(given: Checked, config: Config) -> Mended:
-    """Apply the sure fixes and the likeliest ones, if they keep each word and pitch. Unsaved."""
+def mend(given: Checked, config: Config, project: Path | None) -> Mended:
+    """Apply the sure fixes and the likeliest ones, if they keep each word and pitch. Unsaved.
+
+    Where the song's `project` holds someone's work, only errors are mended, as they have heard it.
+    """
     if given.analysis.refusal:
         return Mended(given, given, [])
-    mender = _Mender(check_untried(given.source, config, hints=True), config)
+    only_errors = project is not None and _has_work_of_its_own(project, given.source)
+    mender = _Mender(check_untried(given.source, config, hints=True), config, only_errors)
     while any(mender.applies(chosen) for chosen in mender.rounds()):
         pass
     if not mender.changes:
-        return Mended(given, given, [])
+        return Mended(given, given, [], mender.is_spent)
     changes = sorted(mender.changes, key=lambda change: change.offset)
     changes = [with_words_as_sung(change, mender.checked.analysis) for change in changes]
-    return Mended(given, with_tried_fixes(mender.checked, config, hints=True), changes)
+    return Mended(
+        given, with_tried_fixes(mender.checked, config, hints=True), changes, mender.is_spent
+    )
+
+
+def _has_work_of_its_own(project: Path, song: Source) -> bool:
+    data = read_project_bytes(project)
+    return (
+        bool(data) and not ProjectFile(project, data, song.path, song.decoded.text).lineage.is_plain
+    )
 
 
 def mend_and_build(song: SongInput, project: Path, *, force: bool) -> MendedBuild:
     """Mend a song, save it and build it. Raises NotMended, and writes nothing, if errors remain."""
     with locked(song.path, project):
-        mended = mend(song.read(), song.config)
+        mended = mend(song.read(), song.config, project)
         if not mended.checked.analysis.ok:
             raise NotMended(mended)
         return MendedBuild(mended, *save_and_build(mended.checked, project, force=force))
@@ -98,10 +114,10 @@ def mend_and_build(song: SongInput, project: Path, *, force: bool) -> MendedBuil
 class _Mender:
     """A song as it is mended so far."""
 
-    def __init__(self, checked: Checked, config: Config) -> None:
+    def __init__(self, checked: Checked, config: Config, only_errors: bool) -> None:
         self.checked = checked
         self.changes: list[Change] = []
-        self._config = config
+        self._config, self._only_errors = config, only_errors
         self._written = Written.of(checked.analysis, is_misread)
         size = max(len(checked.analysis.index.text), _LEAST_COST)
         self._trials_left = max(_MOST_ANALYSED // size, _FEWEST_TRIALS)
@@ -109,18 +125,22 @@ class _Mender:
         self._failed: set[tuple[str, str]] = set()
         self._seen = {checked.analysis.index.text}
 
+    @property
+    def is_spent(self) -> bool:
+        return self._trials_left <= 0
+
     def rounds(self) -> Iterator[list[ChosenFix]]:
         """The fixes that could be applied next, the most pressing first."""
         analysis = self.checked.analysis
-        if self._trials_left > 0:
+        if not self.is_spent:
             trials = fix_trials(self.checked, self._config, _MOST_TRIED)
-            yield from rounds_of_fixes(analysis, trials.to_apply)
+            yield from rounds_of_fixes(analysis, trials.to_apply, only_errors=self._only_errors)
 
     def applies(self, chosen: Sequence[ChosenFix]) -> bool:
         """Apply as many of some fixes as are sound together. False if that is none."""
         waiting = apart(each for each in chosen if self._key(each) not in self._failed)
         groups, accepted, result = [waiting] if waiting else [], list[ChosenFix](), None
-        while groups and self._trials_left > 0:
+        while groups and not self.is_spent:
             group = groups.pop()
             if tried := self._tried([*accepted, *group]):
                 accepted, result = [*accepted, *group], tried

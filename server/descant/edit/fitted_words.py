@@ -23,6 +23,7 @@ from descant.source.diagnostics import Diagnostic, Fix, Label, likely
 from descant.source.grouping import grouped
 from descant.source.wording import count, listed, quoted
 
+_SHIFTED = "lyrics-shifted"
 _MOST_NAMED = 4
 _MOST_SHOWN = 8
 # By how many syllables a phrase may miss its notes, if it is to be fitted unasked.
@@ -81,6 +82,8 @@ class WordFixes:
     def for_shifted_phrases(self) -> Iterator[ChosenFix]:
         """Fit the words that come out even only because one phrase makes up for another."""
         for section in self._analysis.sections:
+            if _SHIFTED in (*self._analysis.outline.opening.ignored, *section.written.ignored):
+                continue
             for lines, bindings in grouped(section.bindings, attrgetter("lines")).items():
                 if all(each.fits and not each.replaced for each in bindings):
                     with suppress(FarFromFitting, TooMuchToFit):
@@ -107,7 +110,7 @@ class WordFixes:
         if is_clear and underlay.edits:
             message = "The syllables add up, but a phrase starts early or late."
             title = f"Start each phrase on its own first note: {_doings(underlay)}"
-            found = Diagnostic("lyrics-shifted", message, Label(lines[0].body_span))
+            found = Diagnostic(_SHIFTED, message, Label(lines[0].body_span))
             yield found, Fix(title, tuple(underlay.edits), sure=False)
 
     def _fitted(

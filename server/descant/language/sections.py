@@ -296,6 +296,10 @@ class AnalysedSection:
         """The same voice's next line of notes under this heading."""
         return self._timer.neighbour(line, 1)
 
+    def before_in_voice(self, line: Line) -> Line | None:
+        """The same voice's line of notes before one, under this heading."""
+        return self._timer.neighbour(line, -1)
+
     @cached_property
     def _timer(self) -> LineTimer:
         return LineTimer(self._scope(), self.written.lines_of(syntax.Notes), self._bar_opened)

@@ -45,7 +45,9 @@ def with_changes(built: Reply, mended: Mended) -> Reply:
         heading += f" The saved text has {_tally(mended.changes)}, and lines refer to it."
     step = ""
     if any(change.guess for change in mended.changes):
-        step = "Check the guesses. edit_song changes a wrong one; then compile_song with `path`."
+        step = (
+            "Check the guesses. Change a wrong one with edit_song, and compile `path` without fix."
+        )
     text = "\n".join([heading, *lines, rest])
     return built._replace(text=text, data={**built.data, **changes}, next_step=step)
 
@@ -80,10 +82,8 @@ def not_mended(mended: Mended, given: TextOrPath) -> Reply:
     errors = left.analysis.diagnostics
     lines, found = diagnostics_part(left, errors)
     whose = f"{left.source.path} as it is" if given.path else "the text that you sent"
-    heading = (
-        f"Nothing was written: fix=true found no clear reading for {tally(errors)}. "
-        f"Lines refer to {whose}."
-    )
+    why = "reached its limit of work, and left" if mended.is_cut_short else "has no clear fix for"
+    heading = f"Nothing was written: fix=true {why} {tally(errors)}. Lines refer to {whose}."
     step = "Mend just these, and send the song again with fix=true."
     if given.path:
         step = "Mend just these with edit_song's `replace`, then call compile_song with fix=true."

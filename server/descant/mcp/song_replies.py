@@ -121,11 +121,15 @@ def facts_part(checked: Checked, *, sections: bool) -> ReplyPart:
         lines.append(f"{who}: {', '.join(filter(None, about))}")
     if requirement := checked.requirement():
         lines.append(requirement.sentence)
+        facts["requirement"] = requirement.sentence
     if sections:
         facts["sections"] = every[:_MOST_SECTIONS]
         lines += map(_section_in_words, facts["sections"])
         if more := every[_MOST_SECTIONS:]:
-            lines.append(f"{count(len(more), 'more section')}: read_file shows them all.")
+            facts["more_sections"] = (
+                f"{count(len(more), 'more section')}: read_file shows them all."
+            )
+            lines.append(facts["more_sections"])
     return lines, facts
 
 

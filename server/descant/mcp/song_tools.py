@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from descant.actions.build import Built, build, save_and_build, song_and_project
+from descant.actions.build import Built, build, project_beside, save_and_build, song_and_project
 from descant.actions.check import Checked, SongHasErrors
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput
@@ -39,11 +39,13 @@ class Check(TextOrPath):
 )
 def _check(workspace: Workspace, given: Check) -> Reply:
     checked = given.song(workspace).read()
+    project = project_beside(checked.source.path) if given.path else None
     if not given.fix:
-        return _checked(checked, given)._replace(next_step=_offer_to_mend(checked, workspace))
+        step = _offer_to_mend(checked, workspace, project) or "compile_song builds it."
+        return _checked(checked, given)._replace(next_step=step)
     from descant.actions.mend import mend
 
-    mended = mend(checked, workspace.config)
+    mended = mend(checked, workspace.config, project)
     return with_mended_text(_checked(mended.checked, given), mended, given)
 
 
@@ -56,13 +58,13 @@ def _checked(checked: Checked, given: Check) -> Reply:
     return Reply("\n".join([heading, *problems, *facts]), {**where, **found, **counted})
 
 
-def _offer_to_mend(checked: Checked, workspace: Workspace) -> str:
+def _offer_to_mend(checked: Checked, workspace: Workspace, project: Path | None) -> str:
     """What `fix=true` would do about a song's errors, found by trying it."""
     if checked.analysis.ok:
         return ""
     from descant.actions.mend import mend
 
-    return offer(mend(checked, workspace.config))
+    return offer(mend(checked, workspace.config, project))
 
 
 class Compile(Check):
@@ -93,7 +95,7 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     except SongHasErrors as problem:
         found = tally(problem.checked.analysis.diagnostics)
         refusal = refusal_of_song(problem, f"Nothing was written: the song has {found}.")
-        return refusal._replace(next_step=_offer_to_mend(problem.checked, workspace))
+        return refusal._replace(next_step=_offer_to_mend(problem.checked, workspace, path))
     except WouldOverwrite as problem:
         advice = "Send another `output`, or if the user agrees force=true, which keeps a backup"
         if isinstance(problem, InConflict) and problem.can_pull:

@@ -1,13 +1,15 @@
 """Takes for each fault the reading that is clearly the likeliest, if one is."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
 from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
-from descant.edit.guesses import note_slips, option_slips, pickups, whole_lines
+from descant.edit.guesses import note_slips, option_slips, whole_lines
 from descant.edit.guesses.latin_words import english_among_kana
+from descant.edit.guesses.pickups import PickupFixes
 from descant.edit.wrong_bars.bar_fixes import BarFixes
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic, Fix
@@ -23,41 +25,50 @@ _READINGS: dict[str, Callable[[Analysis, Diagnostic], Fix | None]] = {
     "bad-lyric": note_slips.misplaced_syllable,
     "small-kana": note_slips.small_kana_joined,
     "particle": note_slips.particle_said,
-    "bad-pickup": pickups.pickup_inside_a_section,
-    "overlap": pickups.room_in_the_section_before,
 }
 
 
 def rounds_of_fixes(
-    analysis: Analysis, harmless: Callable[[Iterable[Diagnostic]], list[ChosenFix]]
+    analysis: Analysis,
+    harmless: Callable[[Iterable[Diagnostic]], list[ChosenFix]],
+    *,
+    only_errors: bool,
 ) -> Iterator[list[ChosenFix]]:
     """The fixes to try, a round at a time. `harmless` gives the sure fixes of some diagnostics.
 
     The faults of a round can cause those of later ones: a line that can't be read spoils its bars,
-    and a wrong bar the words.
+    and a wrong bar the words. With `only_errors`, nothing is guessed that would build as it is.
     """
     slips = [found for found in analysis.errors if found.code not in COSTLY_CODES]
     doubts = [found for found in analysis.diagnostics if found.severity != "error"]
-    yield list(english_among_kana(analysis))
+    if not only_errors:
+        yield list(english_among_kana(analysis))
     yield _read(analysis, slips)
     yield harmless(slips)
     yield _likely(slips)
     bars = BarFixes(analysis)
     wrong_bars = (found for found in analysis.errors if found.code in WRONG_BARS)
     yield _likely(map(bars.with_the_likeliest, islice(wrong_bars, _MOST_AT_ONCE)))
-    yield list(note_slips.wordless_notes(analysis))
+    if not only_errors:
+        yield list(note_slips.wordless_notes(analysis))
     words = WordFixes(analysis)
     miscounts = (found for found in analysis.errors if found.code == "lyrics-count")
     yield _likely(map(words.added_to, islice(miscounts, _MOST_AT_ONCE)))
-    if analysis.ok:
+    if analysis.ok and not only_errors:
         yield list(words.for_shifted_phrases())
         yield harmless(doubts)
         yield _likely(doubts) + _read(analysis, doubts)
 
 
 def _read(analysis: Analysis, faults: Iterable[Diagnostic]) -> list[ChosenFix]:
-    known = islice((found for found in faults if found.code in _READINGS), _MOST_AT_ONCE)
-    read = ((found, _READINGS[found.code](analysis, found)) for found in known)
+    pickups = PickupFixes(analysis)
+    readings: dict[str, Callable[[Diagnostic], Fix | None]] = {
+        **{code: partial(read, analysis) for code, read in _READINGS.items()},
+        "bad-pickup": pickups.inside_a_section,
+        "overlap": pickups.before_a_section,
+    }
+    known = islice((found for found in faults if found.code in readings), _MOST_AT_ONCE)
+    read = ((found, readings[found.code](found)) for found in known)
     return [(found, fix) for found, fix in read if fix]
 
 

@@ -17,7 +17,7 @@ from descant.source.grouping import rows_while
 from descant.source.text import Span
 from descant.source.wording import listed, quoted
 
-_OPTION = "latin=english"
+_CODE, _OPTION = "sung-as-romaji", "latin=english"
 _MOST_NAMED = 4
 # Sung with no meaning, and so no sign of English.
 _VOCABLES = frozenset(
@@ -35,7 +35,7 @@ def english_among_kana(analysis: Analysis) -> Iterator[ChosenFix]:
             found = _misread(analysis, {note.lyric_span for note in voice.notes}, voice.name)
             spoken += [declared] if found else []
             words |= found
-    if not spoken:
+    if not spoken or _CODE in analysis.outline.opening.ignored:
         return
     edits = [with_voice_option(each.line, _OPTION) for each in spoken if each.line]
     undeclared = {each.voice.name: f"{{{_OPTION}}}" for each in spoken if not each.line}
@@ -43,7 +43,7 @@ def english_among_kana(analysis: Analysis) -> Iterator[ChosenFix]:
     named = listed([quoted(word) for word in words][:_MOST_NAMED])
     title = f"Sing Latin words such as {named} as English, and not as romaji"
     place = Label(next(iter(words.values())))
-    yield Diagnostic("sung-as-romaji", title, place), Fix(title, tuple(edits), sure=False)
+    yield Diagnostic(_CODE, title, place), Fix(title, tuple(edits), sure=False)
 
 
 def _misread(analysis: Analysis, sung: set[Span | None], voice: str) -> dict[str, Span]:

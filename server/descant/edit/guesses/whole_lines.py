@@ -75,7 +75,7 @@ def _continued(analysis: Analysis, line: Line) -> Fix | None:
     """Notes with no label go on with the last voice above, and words with those right above."""
     typed, body = line.typed.strip(), analysis.section_at(line.offset).body
     above = [at for at in body[: index_among(body, line)] if at.statement and not is_misread(at)]
-    if _OPENS_WITH_A_NOTE.match(typed):
+    if is_tune := _OPENS_WITH_A_NOTE.match(typed):
         tunes = (at.statement for at in reversed(above) if not at.guessed)
         label = next((at.voice.text for at in tunes if isinstance(at, syntax.Notes)), "lead")
     elif above and isinstance(words := above[-1].statement, syntax.Lyrics):
@@ -86,8 +86,11 @@ def _continued(analysis: Analysis, line: Line) -> Fix | None:
         return None
     if parse_line(f"{label}: {typed}").broken:
         return None
-    edit = Edit.insert(line.offset + len(line.indentation), f"{label}: ")
-    return Fix(f"Go on with `{label}:`", (edit,), sure=False)
+    # A name that is taken for a voice is reported only once.
+    below = body[index_among(body, line) + 1 :]
+    lines = [line, *takewhile(lambda at: _NOTE_AS_LABEL.match(at.typed.strip()), below)]
+    edits = [Edit.insert(at.offset + len(at.indentation), f"{label}: ") for at in lines]
+    return Fix(f"Go on with `{label}:`", tuple(edits if is_tune else edits[:1]), sure=False)
 
 
 def _as_a_comment(analysis: Analysis, line: Line) -> Fix | None:
