@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from descant.actions.aimed_edits import add_expression, add_harmony
 from descant.actions.check import Checked, Source, check, check_untried
 from descant.actions.config import Config
 from descant.actions.fix import fix_all, guesses_among
@@ -13,6 +15,8 @@ from descant.actions.undo import record_change
 from descant.actions.versions import diff_of
 from descant.compose.drafting import DRAFTED
 from descant.edit import sections
+from descant.edit.aimed.aim import Aim
+from descant.edit.aimed.expression import AimedMark
 from descant.edit.appending import append_lines, where_appended
 from descant.edit.carried_on import with_later_sections_kept
 from descant.edit.kept_languages import with_languages_kept
@@ -41,6 +45,8 @@ Action = Literal[
     "transpose",
     "replace",
     "append",
+    "expression",
+    "harmony",
     "fix",
 ]
 _OF_THE_MUSIC = ("replace_section", "lyrics", "replace", "append")
@@ -62,6 +68,10 @@ class SongEdit(NamedTuple):
     voice: str | None = None
     semitones: int = 0
     old: str = ""
+    bars: str | None = None
+    words: str | None = None
+    # Each has its own aim.
+    marks: Sequence[AimedMark] = ()
 
 
 class SongChange(NamedTuple):
@@ -116,7 +126,7 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
 
 def _in_words(edit: SongEdit) -> str:
     """An edit as the reply to its undo will name it."""
-    what = edit.setting or edit.old or edit.voice
+    what = edit.setting or edit.old or edit.voice or ", ".join(at.mark for at in edit.marks)
     details = [quoted(what) if what else "", f"by {edit.semitones}" if edit.semitones else ""]
     details.append(f"in [{edit.section[:60]}]" if edit.section else "")
     return " ".join(filter(None, [f"edit_song's `{edit.action}`", *details]))
@@ -137,6 +147,11 @@ def _with_languages_kept(
 def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
     """The new text, and notices of what else had to change."""
     analysis = checked.analysis
+    if edit.action == "expression":
+        return add_expression(analysis, edit.marks)
+    if edit.action == "harmony":
+        aim = Aim(edit.section, edit.occurrence, edit.bars, edit.words, edit.voice)
+        return add_harmony(analysis, edit.text, aim)
     edits = _edits(analysis, edit)
     text = apply_edits(checked.source.decoded.text, edits)
     if edit.action in (*_OF_WHOLE_SECTIONS, "append"):

@@ -69,6 +69,16 @@ def remove(analysis: Analysis, line: Line) -> Edit:
     return Edit(Span(index.ends[number - 1], index.ends[number]), "")
 
 
+def rewritten_lines(
+    analysis: Analysis, section: AnalysedSection, old: Sequence[Line], texts: Sequence[str]
+) -> list[Edit]:
+    """Put lines in place of some of a section's, or with none of those at its end."""
+    if not old:
+        return [insert_after(analysis, last_statement(section), *texts)] if texts else []
+    first = replace_statement(analysis, old[0], *texts) if texts else remove(analysis, old[0])
+    return [first, *(remove(analysis, line) for line in old[1:])]
+
+
 def last_statement(section: AnalysedSection, without: Container[Line] = ()) -> Line:
     """The line after which a section goes on. Declarations at its end are there for the next."""
     lines = [line for line in (section.written.heading, *section.body) if line and line.statement]

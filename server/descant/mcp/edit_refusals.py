@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from descant.actions.aimed_edits import HasErrors, NotWritten
 from descant.actions.edit_song import is_saved
 from descant.actions.read import foreign_suffixes
 from descant.actions.save_as import NameTaken
@@ -104,6 +105,12 @@ def call_that_works(
             "Steps are the changes that edit_song, compile_song and import_song made to its text. "
             f"To change it otherwise, call {usage('replace', fields)}."
         )
+    if isinstance(problem, HasErrors):
+        return f"Mend it first, with `replace` or {call_of('compile_song', path=path, fix=True)}."
+    if isinstance(problem, NotWritten) and problem.instead:
+        return f"Try {call_of('edit_song', **_aimed_anew(sent, problem))}."
+    if isinstance(problem, NotWritten):
+        return f"Aim at other notes, or write the notation with {usage('replace', fields)}."
     if isinstance(problem, NameTaken):
         return f"Send another `output`, as in {again(output=problem.free)}."
     if isinstance(problem, WhichSection) and problem.name:
@@ -117,3 +124,22 @@ def call_that_works(
     if action == "save_as":
         return f"Call it as in {again(output=song.with_stem(f'{song.stem} variant'))}."
     return f"The call is {usage(action, fields)}. {call_of('read_file', path=path)} shows the song."
+
+
+def _aimed_anew(sent: Mapping[str, Any], problem: NotWritten) -> dict[str, Any]:
+    """The arguments of `expression` or `harmony`, with what was wrong in them put right."""
+    instead = dict(problem.instead)
+    if "marks" not in sent or problem.mark is None:
+        if "mark" in instead:
+            instead["text"] = instead.pop("mark")
+        return {name: value for name, value in {**sent, **instead}.items() if value is not None}
+    # What the marks share goes into each, so that one of them can do without it.
+    shared = {name: sent[name] for name in ("section", "bars", "words", "voice") if name in sent}
+    own = sent["marks"][problem.mark]
+    if not any(instead.get(name, "") is None for name in shared):
+        shared = {}
+    marks = [{**shared, **mark} for mark in sent["marks"]]
+    changed = {**shared, **own, **instead}
+    marks[problem.mark] = {name: value for name, value in changed.items() if value is not None}
+    dropped = {*shared, *instead.keys() & {"occurrence"}}
+    return {name: value for name, value in sent.items() if name not in dropped} | {"marks": marks}

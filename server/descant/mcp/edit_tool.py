@@ -10,13 +10,17 @@ from descant.actions.build import song_and_project
 from descant.actions.edit_song import Action, SongEdit, edit_song
 from descant.actions.save_as import save_as
 from descant.actions.undo import retrace
+from descant.edit.aimed.aim import Aim
+from descant.edit.aimed.expression import AimedMark
 from descant.mcp.edit_refusals import advice_on_action, call_that_works, song_to_edit, usage
 from descant.mcp.edit_replies import change_reply, copy_reply, retraced_reply
 from descant.mcp.tool import (
     NUMBER,
     SONG,
     Arguments,
+    FilledText,
     Reply,
+    ShortText,
     Workspace,
     require_fields,
     tool,
@@ -25,6 +29,8 @@ from descant.source.diagnostics import DescantError
 from descant.source.wording import sentence
 
 _PLACE = ("section", "occurrence")
+_AIM = (*_PLACE, "bars", "words", "voice")
+_MOST_MARKS = 50
 # What each action needs, and what else it takes.
 _FIELDS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
     "replace_section": (("section", "text"), _PLACE),
@@ -35,6 +41,8 @@ _FIELDS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
     "transpose": (("semitones",), _PLACE),
     "replace": (("old", "text"), _PLACE),
     "append": (("text",), _PLACE),
+    "expression": ((), ("marks", "text", *_AIM)),
+    "harmony": ((), ("text", *_AIM)),
     "fix": ((), ()),
     "undo": ((), ("steps", "force")),
     "redo": ((), ("steps", "force")),
@@ -46,6 +54,14 @@ def _known_action(action: Any) -> Any:
     if isinstance(action, str) and action not in _FIELDS:
         raise ValueError(advice_on_action(action, _FIELDS))
     return action
+
+
+class Mark(Arguments):
+    mark: FilledText
+    section: ShortText | None = None
+    bars: ShortText | None = None
+    words: ShortText | None = None
+    voice: ShortText | None = None
 
 
 class EditSong(Arguments):
@@ -61,6 +77,9 @@ class EditSong(Arguments):
     voice: str | None = None
     semitones: Annotated[int, Field(ge=-48, le=48), NUMBER] | None = None
     old: str | None = None
+    bars: ShortText | None = None
+    words: ShortText | None = None
+    marks: list[Mark] | None = None
     steps: Annotated[int, Field(ge=1), NUMBER] | None = None
     force: bool | None = None
     output: str | None = None
@@ -82,6 +101,24 @@ class EditSong(Arguments):
             raise ValueError("Send the name of the section that `occurrence` counts")
         if "section" in required and not self.section:
             raise ValueError("Send the `section`'s name")
+        if self.action == "expression" and bool(self.marks) == bool(self.text):
+            raise ValueError(
+                'Send either marks=[{"mark": "slide", "words": "home"}] or one as `text`'
+            )
+        if len(self.marks or ()) > _MOST_MARKS:
+            raise ValueError(f"Send at most {_MOST_MARKS} marks in a call")
+
+    def aimed_marks(self) -> list[AimedMark]:
+        """Each mark, aimed by the call's own arguments where it has none."""
+        if self.action != "expression":
+            return []
+        shared = Aim(self.section, self.occurrence, self.bars, self.words, self.voice)
+        found = []
+        for each in self.marks or ():
+            own = each.model_dump(exclude={"mark"}, exclude_none=True)
+            aim = shared._replace(occurrence=None) if each.section else shared
+            found.append(AimedMark(each.mark, aim._replace(**own)))
+        return found or [AimedMark(self.text or "", shared)]
 
 
 @tool(
@@ -92,6 +129,8 @@ class EditSong(Arguments):
     "lyrics(section, text, voice?), which drafts a tune if there is none; transpose(semitones, "
     "section?); replace(old, text) for text or sung words; append(text, section?); fix; "
     "undo(steps?), also after compile_song; save_as(output) copies it with its tuning. "
+    "expression(marks: slide, breathier, p < f, no slide…) and harmony(text: 3rd above…), aimed "
+    "by section, bars (5-8, in the section if given) or words. "
     "occurrence picks among sections of one name.",
 )
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
@@ -115,7 +154,8 @@ def _done(workspace: Workspace, path: Path, given: EditSong) -> Reply:
         named = given.output + path.name if given.output.endswith("/") else given.output
         output = workspace.roots.resolve(song_and_project(named)[0], SONG)
         return copy_reply(save_as(path, output, workspace.config), path)
-    edit = SongEdit(**given.model_dump(exclude={"path"}, exclude_none=True))
+    plain = given.model_dump(exclude={"path", "marks"}, exclude_none=True)
+    edit = SongEdit(**plain, marks=given.aimed_marks())
     return change_reply(edit_song(path, edit, workspace.config))
 
 

@@ -114,11 +114,10 @@ PROMPTS = {
     "add_harmony": Prompt(
         "Add a harmony voice to a song",
         {"path": "The .song file", "where": "The sections, and above or below"},
-        "Read the song below with read_file. With edit_song, declare a harmony voice that has the "
-        "lead's singer and `{gain=-6}`, and add `harmony: harmonize lead below` (or `above`) where "
-        "it lifts the song, usually the choruses: `replace` the heading with itself and that line. "
-        "It follows the chords, so add `chords:` where "
-        "there are none. Then build it with compile_song.",
+        "Read the song below with read_file. Call edit_song with action `harmony`, `text` such as "
+        "`below` or `above`, and the `section`, `bars` or `words` where it lifts the song, usually "
+        "the chorus. It follows the chords, so add `chords:` where there are none. Then build it "
+        "with compile_song.",
     ),
 }
 

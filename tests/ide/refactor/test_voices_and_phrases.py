@@ -20,6 +20,7 @@ import pytest
         pytest.param(
             "Add a harmony below",
             "lead: ‸C4 ?? D4\n",
+            "voice lead:\nvoice harmony: {gain=-6}\n"
             "lead: C4 ?? D4\nharmony: harmonize lead below\n",
             id="no singer",
         ),
@@ -42,7 +43,7 @@ import pytest
             (
                 "voice lead:\n"
                 "voice harmony:\n"
-                "voice harmony2:\n"
+                "voice harmony2: {gain=-6}\n"
                 "lead: C4\n"
                 "harmony: E4\n"
                 "harmony2: harmonize lead below"

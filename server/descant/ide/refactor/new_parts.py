@@ -3,25 +3,24 @@
 from collections.abc import Iterator
 from functools import partial
 
-from descant.edit.lines import aligned, free_name, insert_after
-from descant.edit.proof import proved, same_score
-from descant.edit.voices import declare_voices
+from descant.edit.harmony_voices import (
+    Harmony,
+    below_the_music,
+    declaration,
+    new_voice_name,
+    others_are_same,
+    voices_singing,
+)
+from descant.edit.proof import proved
 from descant.ide.names import follows_among
 from descant.ide.refactor.offer import Refactoring, Selection, diagnostics_in
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import PITCHED, notes_of, voice_key
 from descant.language.parse.plain_text import name_key
-from descant.language.parse.syntax import Line
-from descant.language.parse.vocabulary import READY_VOICES
 from descant.language.sections import AnalysedSection
 from descant.score.model import Score
 from descant.source.text import Edit, Span
-
-# These say where a track sits and who may sing it, not how it is sung.
-_NOT_COPIED = ("gain", "pan", "mute", "range", "track")
-# In dB.
-_QUIETER, _QUIETEST = 6, -60
 
 
 def melody_offers(selection: Selection) -> Iterator[Refactoring]:
@@ -68,68 +67,33 @@ def harmony_offers(selection: Selection) -> Iterator[Refactoring]:
     lead = statement.voice.text
     follows = follows_among(analysis.sounded_in(analysis.section_at(line.offset)))
     for side in ("below", "above"):
-        if not any(_harmonizes(follow, lead, side) for follow in follows):
-            edits = partial(_harmony, analysis, line, lead, side)
+        harmony = Harmony(lead, side)
+        if not any(map(harmony.is_stated_by, follows)):
+            edits = partial(_harmony, analysis, analysis.section_at(line.offset), harmony)
             yield Refactoring(f"Add a harmony {side} {lead}", edits)
 
 
-def _harmonizes(follow: syntax.Follow, lead: str, side: str) -> bool:
-    same_side = follow.direction is not None and follow.direction.text.lower() == side
-    return same_side and not follow.interval and name_key(follow.model.text) == name_key(lead)
-
-
-def _harmony(analysis: Analysis, line: Line, lead: str, side: str) -> list[Edit]:
-    section = analysis.section_at(line.offset)
-    resting = _resting_harmony(analysis, section, lead, side)
-    name = resting or free_name("harmony", analysis.outline.voices)
-    last = section.written.lines_of(syntax.Notes, syntax.Follow, syntax.Lyrics, syntax.Chords)[-1]
-    edits = [insert_after(analysis, last, *aligned([(name, f"harmonize {lead} {side}")], line))]
+def _harmony(analysis: Analysis, section: AnalysedSection, harmony: Harmony) -> list[Edit]:
+    resting = _resting_harmony(analysis, section, harmony)
+    name = resting or new_voice_name(analysis)
+    edits = [below_the_music(analysis, section, (name, str(harmony)))]
     if not resting:
-        edits[:0] = _declaration(analysis, lead, name)
+        edits[:0] = declaration(analysis, harmony.model, name)
     otherwise = "the other voices would change with it"
     return proved(analysis, edits, otherwise, partial(_only_gains, name))
 
 
-def _resting_harmony(
-    analysis: Analysis, section: AnalysedSection, lead: str, side: str
-) -> str | None:
+def _resting_harmony(analysis: Analysis, section: AnalysedSection, harmony: Harmony) -> str | None:
     """A voice that sings this harmony elsewhere, and nothing here or in the copies."""
     family = analysis.with_copies(section)
     busy = {voice for each in family for voice in _singing_voices(analysis, each)}
-    follows = follows_among(analysis.lines)
-    names = [follow.voice.text for follow in follows if _harmonizes(follow, lead, side)]
-    return next((name for name in names if name_key(name) not in busy), None)
-
-
-def _declaration(analysis: Analysis, lead: str, name: str) -> list[Edit]:
-    """Declare the new voice with the lead's singer and manner, a little quieter."""
-    declared = analysis.outline.voices[name_key(lead)]
-    model = declared.line
-    if model is None:
-        return [] if name in READY_VOICES else declare_voices(analysis, {name: ""})
-
-    assert isinstance(model.statement, syntax.VoiceDeclaration)
-    words, options = [], []
-    for part in model.statement.parts:
-        if isinstance(part, syntax.Word):
-            words.append(model.typed_between(part.start, part.end))
-            continue
-        for option, value in part.options:
-            if option.text.lower() not in _NOT_COPIED:
-                options.append(model.typed_between(option.start, (value or option).end))
-    gain = max(declared.voice.gain - _QUIETER, _QUIETEST)
-    body = " ".join([*words, "{" + " ".join([f"gain={gain:g}", *options]) + "}"])
-    return declare_voices(analysis, {name: body})
+    return next((at for at in voices_singing(analysis, harmony) if name_key(at) not in busy), None)
 
 
 def _only_gains(name: str, before: Score, after: Score) -> bool:
     """Whether a voice has gained notes, and nothing else has changed."""
 
-    def others(score: Score) -> Score:
-        voices = [voice for voice in score.voices if name_key(voice.name) != name_key(name)]
-        return score._replace(voices=voices)
-
     def notes(score: Score) -> int:
         return sum(len(voice.notes) for voice in score.voices)
 
-    return notes(after) > notes(before) and same_score(others(before), others(after))
+    return notes(after) > notes(before) and others_are_same(name, before, after)
