@@ -3,7 +3,7 @@
 An action takes paths, and owns its lock, its reading and its saving. It refuses with a
 `DescantError`, and prints nothing.
 
-- A song's text: `check`, `fix`, `edit_song`, `undo`, `save_as`, and `new_song/`.
+- A song's text: `check`, `fix`, `mend`, `edit_song`, `undo`, `save_as`, and `new_song/`.
 - From a song to a file: `export` writes any format in `output_formats`, `build` writes the
   project, and `watch` does so after each save.
 - From a file to a song: `import_song` and `pull`.

@@ -96,7 +96,11 @@ def mend(given: Checked, config: Config, project: Path | None) -> Mended:
 
 
 def _has_work_of_its_own(project: Path, song: Source) -> bool:
-    data = read_project_bytes(project)
+    try:
+        data = read_project_bytes(project)
+    except DescantError:
+        # A build says what is wrong with it, and a check need not care.
+        return True
     return (
         bool(data) and not ProjectFile(project, data, song.path, song.decoded.text).lineage.is_plain
     )

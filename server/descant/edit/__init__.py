@@ -8,6 +8,7 @@ for one kind of statement each. `replacing` finds text to replace. `carried_on` 
 after a change as they were. `fixes` chooses among the fixes of diagnostics, and `fix_trials` tries
 them first. `proof` analyses a result, and `differences` turns one into small edits.
 `costly_fixes` adds the fixes that a keystroke can't wait for: `wrong_bars` and `fitted_words`.
+`guesses` chooses among suggestions, where a whole song is to be mended.
 `rewording` gives any notes of a song other words, which `word_pieces` cuts a note at a time.
 `appending` adds lines to a section's end. `kept_languages` states the languages that an edit would
 shift, for which `written_words` tells its new words from the old.

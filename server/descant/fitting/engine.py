@@ -93,8 +93,9 @@ def _pins(
         last = syllables[phrase.syllables[-1]]
         has_too_many = phrase.miscount and len(phrase.syllables) > len(phrase.notes)
         is_weak_ending = last.gap is Gap.NOTHING and last.stress is Stress.WEAK
+        is_weak_ending |= last.sharing is not Sharing.CUT
         is_slurred = tune.notes[phrase.notes[-1]].slur is not Slur.NONE
-        if has_too_many and not (is_weak_ending or is_slurred or last.sort is Sort.SIGN):
+        if has_too_many and not (is_weak_ending or is_slurred):
             yield phrase.syllables[-1], phrase.notes[-1], _ENDS_ITS_PHRASE
 
 
