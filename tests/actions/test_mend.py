@@ -73,7 +73,7 @@ def test_a_slip_among_notes(written, meant):
     [
         ("style: punk", "style: rock"),
         ("style: indie folk", "style: folk"),
-        ("style: city pop", "style: jpop"),
+        ("style: city pop", "style: jpop\nfeel: cityPop"),
         ("style: disco", "style: edm"),
         ("style: bolero", "style: bossa\nfeel: bolero"),
         ("style: orchestral", "style: ballad"),

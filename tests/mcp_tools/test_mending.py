@@ -9,16 +9,11 @@ import pytest
 from descant.language.analysis import analyse
 from support.assistant import refused, use
 
+pytestmark = pytest.mark.usefixtures("folder")
 FIRST_TRIES = sorted((Path(__file__).parent / "first_tries").glob("*.song"))
 SLIPS = "style: waltz\n[Verse]\nlead: C4=Rain D4=at E4:3=night | G4:4=falls |\n"
 MENDED = "style: folk\n[Verse]\nlead: C4=Rain D4=at E4:2=night | G4:4=falls |\n"
 LONG_BAR = "lead: C4=Rain D4=at E4:3=night |\n"
-
-
-@pytest.fixture(autouse=True)
-def _in_a_folder_of_its_own(tmp_path, monkeypatch):
-    (tmp_path / "songs").mkdir()
-    monkeypatch.chdir(tmp_path / "songs")
 
 
 def first_try(number):
@@ -112,7 +107,8 @@ def test_a_sure_fix_is_no_guess_and_lines_count_in_the_saved_text():
 
 
 def test_a_fit_shows_the_words_on_their_notes():
-    sent = "[A]\nlead: C4=a D4=b E4=c r | G4=d G4=e C4=f r |\n[B] like A\nlyrics: Go home, it is late\n"
+    sent = "[A]\nlead: C4=a D4=b E4=c r | G4=d G4=e C4=f r |\n"
+    sent += "[B] like A\nlyrics: Go home, it is late\n"
     [change] = use("check_song", text=sent, fix=True)[1]["changes"]
     assert change["sung"][1] == "bar 2: G4=it G4=is C4=late"
 
@@ -130,6 +126,8 @@ def test_a_saved_song_is_mended_in_its_own_encoding_and_backed_up(encoding):
     after = title + "voice echo:\r\necho: C4=あ D4=さ E4:2=よ |\r\n"
     assert Path("a.song").read_bytes() == after.encode(encoding)
     assert [Path(each).read_bytes() for each in data["backups"]] == [before]
+    use("edit_song", path="a.song", action="undo")
+    assert Path("a.song").read_bytes() == before
 
 
 def test_a_song_that_was_never_built_is_not_replaced_by_a_mended_one():

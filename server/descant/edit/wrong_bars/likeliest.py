@@ -24,11 +24,11 @@ def likeliest_mending(
 
     A bar is added only where the chords have one for it: `lacks_a_bar`.
     """
-    if ranked and ranked[0].cost < EXPLAINS:
-        return ranked[0].fix
     longer = [each.fix for each in ranked if each.moves is None]
     if longer and lacks_a_bar and bar.excess > _MOST_MISCOUNTED * bar.room:
         return longer[0]
+    if ranked and ranked[0].cost < EXPLAINS:
+        return ranked[0].fix
     if bar.excess < 0 and following and _runs_on(bar, following):
         last = bar.slots[-1]
         length = last.length - bar.excess
