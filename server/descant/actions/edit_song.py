@@ -24,7 +24,6 @@ from descant.edit.replacing import replace_text
 from descant.edit.settings import change_setting
 from descant.edit.word_marks import outdated_phonemes_removed
 from descant.edit.words import replace_lyrics
-from descant.host import paths
 from descant.host.locks import locked
 from descant.ide.refactor.new_parts import draft_within
 from descant.ide.refactor.transpose import transpose_section, transpose_song
@@ -83,10 +82,6 @@ class SongChange(NamedTuple):
     notices: list[str]
     # How many steps can now be undone, or None if this one could not be recorded.
     undo_steps: int | None
-
-
-def is_saved(song: Path) -> bool:
-    return paths.is_file(song)
 
 
 def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from descant.actions.build import project_beside
 from descant.actions.check import Checked, Source, check, check_untried
 from descant.actions.config import Config
+from descant.actions.library import song_of
 from descant.actions.project.compile import compile_song
-from descant.actions.project.lineage import BUILDS, Lineage
+from descant.actions.project.lineage import BUILDS
 from descant.actions.project.project_file import ProjectFile, read_project_bytes
 from descant.actions.undo import record_change
 from descant.host import files, paths, recordings, records
@@ -46,7 +47,7 @@ def save_as(song: Path, output: Path, config: Config) -> Copy:
             raise NameTaken(taken, _free_name(output))
         data, notices = _with_recordings_named_from(output.parent, original, config)
         projects = None
-        if project := _project_of(original):
+        if project := _project_of(song):
             projects, said = _copy_project(original, project, output)
             notices += said
         else:
@@ -96,18 +97,12 @@ def _with_recordings_named_from(
     return moved.decoded.encode(moved.decoded.text), [notice]
 
 
-def _project_of(original: Checked) -> Path | None:
+def _project_of(song: Path) -> Path | None:
     """The project in the song's folder that it was last built into, or else the one of its name."""
-    song, text = original.source.path, original.source.decoded.text
     beside = project_beside(song)
     shelves = records.shelves_in(records.folder_of(song), BUILDS)
     recorded = [song.with_name(shelf.folder.stem) for shelf in shelves]
-    built = [
-        project
-        for project in filter(paths.is_file, recorded)
-        if (newest := (lineage := Lineage(project, None, song, text)).newest)
-        if lineage.is_of_this_song(newest)
-    ]
+    built = [each for each in recorded if paths.is_file(each) and song_of(each) == song]
     if built and beside not in built:
         return max(built, key=lambda project: paths.stamp(project)[1])
     return beside if paths.is_file(beside) else None

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from descant.actions.aimed_edits import HasErrors, NotWritten
-from descant.actions.edit_song import is_saved
+from descant.actions.library import is_missing
 from descant.actions.read import foreign_suffixes
 from descant.actions.save_as import NameTaken
 from descant.actions.undo import ChangedElsewhere, TooFewSteps
 from descant.edit.sections import WhichSection
 from descant.host.roots import Roots
-from descant.mcp.edit_replies import call_of
+from descant.mcp.named_calls import call_of
 from descant.mcp.tool import PROJECT, SONG
 from descant.source.diagnostics import DescantError
 from descant.source.wording import closest, listed
@@ -71,7 +71,7 @@ def song_to_edit(roots: Roots, written: str) -> Path:
         return roots.resolve(written, SONG)
     other = roots.resolve(written, (suffix,))
     song = other.parent / f"{other.stem}{SONG[0]}"
-    if is_saved(song):
+    if not is_missing(song):
         way = f"Its song is there: call {call_of('edit_song', path=song)} with the same action"
     elif suffix in (*PROJECT, *foreign_suffixes()):
         way = f"Call {call_of('import_song', path=written)} to make one, and edit that"
@@ -119,7 +119,7 @@ def call_that_works(
         return f"Call it as in {again(**which)}, with your other arguments."
     if isinstance(problem, WhichSection):
         return f"The song has no headings. Send no `section`, or call {usage('append', fields)}."
-    if not is_saved(song):
+    if is_missing(song):
         return "list_songs() shows the songs, and compile_song(text, output) saves a new one."
     if action == "save_as":
         return f"Call it as in {again(output=song.with_stem(f'{song.stem} variant'))}."

@@ -1,6 +1,5 @@
 """What edit_song says of a change, an undo and a copy. Errors come first."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,21 +8,13 @@ from descant.actions.check import Checked
 from descant.actions.edit_song import SongChange
 from descant.actions.save_as import Copy
 from descant.actions.undo import Retraced
+from descant.mcp.named_calls import call_of
 from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
 from descant.mcp.tool import Reply
 from descant.source.diagnostics import Diagnostic, tally
 from descant.source.wording import count, listed
 
 _MOST_NAMED = 8
-
-
-def call_of(tool: str, **arguments: Any) -> str:
-    """A call as a reply writes it out."""
-    written = (
-        f"{name}={json.dumps(value, ensure_ascii=False, default=str)}"
-        for name, value in arguments.items()
-    )
-    return f"{tool}({', '.join(written)})"
 
 
 def change_reply(change: SongChange) -> Reply:
