@@ -135,6 +135,11 @@ def test_the_smallest_notation_that_reaches_just_those_notes(song, mark, aim, li
     assert marked(song, mark, **aim) == lines
 
 
+def test_a_bar_in_which_no_note_starts_means_the_one_held_into_it():
+    lines = marked("lead: C4:2 D4:2 | -:4 |\n", "fermata, tension .4", bars="2")
+    assert lines == ["lead: C4:2 D4:2{fermata tension=0.4} | -:4 |"]
+
+
 def test_a_relative_change_keeps_a_curves_shape_and_spares_the_copy():
     song = SONG.replace("Home,\n", "Home,\nlead.tension: 0:8 .8  # rising\n")
     marked(song, "tension+.1", section="Verse")

@@ -57,6 +57,7 @@ def passages_at(song: SungSong, aim: Aim) -> list[Passage]:
     """Each passage that is aimed at, of which there is at least one. Raises Missed."""
     voices = _voices(song, aim.voice)
     passages = [each for voice in voices for each in _stretches(song, aim, voice) if each.notes]
+    passages = passages or [each for voice in voices for each in _held_into(song, aim, voice)]
     if not passages:
         raise _silence(song, aim)
     return _with_words(song, aim, passages) if aim.words else passages
@@ -124,6 +125,19 @@ def _stretches(song: SungSong, aim: Aim, voice: str) -> Iterator[Passage]:
         is_whole = first.beat is None and last.beat is None
         bars = range(first.bar - 1, min(last.bar, length))
         yield Passage(inside, {playing.number: bars} if is_whole else None)
+
+
+def _held_into(song: SungSong, aim: Aim, voice: str) -> Iterator[Passage]:
+    """The notes that still sound as the bars start, such as the last of a song."""
+    if not (stated := _stated_bars(aim.bars)):
+        return
+    starts = [stated.first.start(song.analysis.bars)]
+    if aim.section:
+        playings = _playings_named(song, aim.section, aim.occurrence)
+        starts = [at.played.start + stated.first.start(at.section.bars) for at in playings]
+    for note in song.notes[voice]:
+        if any(note.beat < start < note.note.end for start in starts):
+            yield Passage([note])
 
 
 def _in_the_song(
@@ -256,6 +270,8 @@ def _sung_again(
 def _with_words(song: SungSong, aim: Aim, stretches: Sequence[Passage]) -> list[Passage]:
     """The places where the words are sung, at least in part, within some stretches."""
     words = aim.words or ""
+    if not letters_key(words):
+        raise Missed(f"{quoted(words)} has no letters to look for", words=None)
     inside = {note.key for stretch in stretches for note in stretch.notes}
     anywhere = [place for notes in song.notes.values() for place in places_of(words, notes)]
     found = [place for place in anywhere if any(note.key in inside for note in place)]
@@ -272,5 +288,5 @@ def _with_words(song: SungSong, aim: Aim, stretches: Sequence[Passage]) -> list[
             voice=aim.voice and song.name_of(first[0].voice),
         )
     nearest = nearest_words(words, [stretch.notes for stretch in stretches])
-    advice = f"The nearest is {quoted(nearest)}" if nearest else "Those notes have no words"
+    advice = f"The nearest is {quoted(nearest)}" if nearest else "Aim at its `bars`"
     raise Missed(f"{quoted(words)} is not sung in this song. {advice}", words=nearest)

@@ -121,7 +121,8 @@ def read_mark(text: str) -> Asked:
 
 def _tokens(text: str) -> Iterator[str]:
     closed_up = re.sub(r"\s*(=|[-+]=?(?=\s*[0-9.]))\s*|(?<=dynamics):", r"\1", text)
-    for token in _TOKEN.findall(closed_up):
+    # `tension .4` is `tension=.4`.
+    for token in _TOKEN.findall(re.sub(r"(?<=[A-Za-z]) +(?=\.?[0-9])", "=", closed_up)):
         word = token.lower().rstrip(".")
         if word not in _FILLERS:
             yield from _PLAIN_WORDS.get(word, token).split()

@@ -17,6 +17,8 @@ from descant.score.parameters import parameter_of
 from descant.source.diagnostics import DescantError
 from descant.source.wording import listed
 
+_MOST_COPIES = 8
+
 
 class AimedMark(NamedTuple):
     mark: str
@@ -50,7 +52,9 @@ def with_mark(original: SungSong, song: SungSong, wish: AimedMark) -> tuple[Sung
 
 
 def left_out_notice(song: SungSong, aim: Aim, passages: Sequence[Passage]) -> list[str]:
-    names = [f"[{name}]" for name in copies_left_out(song, aim, passages)[:8]]
+    names = [f"[{name}]" for name in copies_left_out(song, aim, passages)]
+    if len(names) > _MOST_COPIES:
+        names[_MOST_COPIES:] = [f"{len(names) - _MOST_COPIES:,} more"]
     advice = "To change one, aim at it by its own name."
     return [f"The copies in {listed(names)} sound as they did. {advice}"] if names else []
 

@@ -293,6 +293,8 @@ def _prove(
             )
             is_right = is_right and [at.note[:4] for at in before] == [at.note[:4] for at in after]
         if not is_right:
-            raise DescantError(
-                f"{quoted(name)} would not sing just those notes in [{playing.played.name}]"
-            )
+            message = f"{quoted(name)} would not sing just those notes in [{playing.played.name}]"
+            if voice in song.voices:
+                message += ", given the lines that it has"
+                raise Missed(message, voice=new_voice_name(song.analysis))
+            raise DescantError(message)
