@@ -140,6 +140,11 @@ def test_a_bar_in_which_no_note_starts_means_the_one_held_into_it():
     assert lines == ["lead: C4:2 D4:2{fermata tension=0.4} | -:4 |"]
 
 
+def test_bare_marks_and_a_pair_of_bars_are_taken():
+    lines, _ = edited(SONG, action="expression", marks=["softer"], bars=[5, 6])
+    assert lines == ["lead.loudness: -3"]
+
+
 def test_a_relative_change_keeps_a_curves_shape_and_spares_the_copy():
     song = SONG.replace("Home,\n", "Home,\nlead.tension: 0:8 .8  # rising\n")
     marked(song, "tension+.1", section="Verse")
@@ -180,7 +185,7 @@ def test_a_copy_with_the_name_and_the_words_is_the_chorus_too():
     _, said = edited(song, action="expression", text="softer", section="Chorus")
     assert built()[1]("loudness")[-12:] == [-3] * 6 + [0] * 6
     assert "[Last chorus]" in said
-    assert "The copies in [Tag] sound as they did" in said
+    assert "does not reach the copies in [Tag]" in said
 
 
 def test_an_exception_for_both_playings_is_kept_when_one_is_marked():

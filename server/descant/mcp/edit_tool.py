@@ -56,10 +56,22 @@ def _known_action(action: Any) -> Any:
     return action
 
 
+def _as_range(bars: Any) -> Any:
+    """Take `[5, 8]` for `5-8`."""
+    return "-".join(map(str, bars)) if isinstance(bars, list) else bars
+
+
+def _as_mark(mark: Any) -> Any:
+    return {"mark": mark} if isinstance(mark, str) else mark
+
+
+_Bars = Annotated[ShortText, BeforeValidator(_as_range)]
+
+
 class Mark(Arguments):
     mark: FilledText
     section: ShortText | None = None
-    bars: ShortText | None = None
+    bars: _Bars | None = None
     words: ShortText | None = None
     voice: ShortText | None = None
 
@@ -77,9 +89,9 @@ class EditSong(Arguments):
     voice: str | None = None
     semitones: Annotated[int, Field(ge=-48, le=48), NUMBER] | None = None
     old: str | None = None
-    bars: ShortText | None = None
+    bars: _Bars | None = None
     words: ShortText | None = None
-    marks: list[Mark] | None = None
+    marks: list[Annotated[Mark, BeforeValidator(_as_mark)]] | None = None
     steps: Annotated[int, Field(ge=1), NUMBER] | None = None
     force: bool | None = None
     output: str | None = None

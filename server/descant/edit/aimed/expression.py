@@ -56,7 +56,7 @@ def left_out_notice(song: SungSong, aim: Aim, passages: Sequence[Passage]) -> li
     if len(names) > _MOST_COPIES:
         names[_MOST_COPIES:] = [f"{len(names) - _MOST_COPIES:,} more"]
     advice = "To change one, aim at it by its own name."
-    return [f"The copies in {listed(names)} sound as they did. {advice}"] if names else []
+    return [f"That does not reach the copies in {listed(names)}. {advice}"] if names else []
 
 
 def _tune(song: SungSong) -> list[object]:
