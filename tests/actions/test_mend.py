@@ -195,6 +195,15 @@ def test_signs_and_readings_are_no_change_of_the_words():
     assert before == after
 
 
+def test_a_fix_that_does_not_work_is_made_only_once():
+    result = mended('voice lead: lead: "Teto"\nlead: C4=oh r:3 |\n E4=a F4=b | G4:3=c r |')
+    assert not result.is_cut_short
+
+
+def test_a_text_with_no_voice_is_left():
+    assert mended("C4=oh r:3 E4=love what |").changes == []
+
+
 def test_mending_stops_at_its_limit_and_says_so(monkeypatch):
     monkeypatch.setattr(mending, "_MOST_ANALYSED", 0)
     monkeypatch.setattr(mending, "_FEWEST_TRIALS", 1)

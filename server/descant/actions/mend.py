@@ -174,6 +174,9 @@ class _Mender:
 
     def _take(self, chosen: Sequence[ChosenFix], checked: Checked, written: Written) -> None:
         index = self.checked.analysis.index
+        # A fix that leaves its own line as it is would be made again and again, if it did not work.
+        lines = set(checked.analysis.index.text.splitlines())
+        self._failed |= {key for key in map(self._key, chosen) if key[1] in lines}
         moved = mover([edit for _, fix in chosen for edit in fix.edits])
         self.changes = [change._replace(offset=moved(change.offset)) for change in self.changes]
         self.changes += [change_by(found, fix, index, moved) for found, fix in chosen]

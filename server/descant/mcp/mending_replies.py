@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from descant.mcp.named_calls import call_of
 from descant.mcp.sent_song import TextOrPath
 from descant.mcp.song_replies import ReplyPart, diagnostics_part
 from descant.mcp.tool import PAGE_CHARACTERS, Reply, size_in_reply
@@ -68,8 +69,7 @@ def with_mended_text(checked: Reply, mended: Mended, given: TextOrPath) -> Reply
         ending = f"The mended text has {len(song):,} characters, too many for a reply."
         room, whole = _room_beside(checked), {"text_left_out": ending}
     lines, changes = _changes_part(mended, room)
-    same = "`path`" if given.path else "`text`"
-    step = f"compile_song with the same {same} and fix=true saves the mended text and builds it."
+    step = f"{_mending_call(given)} saves the mended text and builds it."
     if not mended.checked.analysis.ok:
         step = _MEND_BY_HAND
     text = "\n".join(filter(None, [heading, *lines, rest, ending]))
@@ -86,10 +86,17 @@ def not_mended(mended: Mended, given: TextOrPath) -> Reply:
     heading = f"Nothing was written: fix=true {why} {tally(errors)}. Lines refer to {whose}."
     step = "Mend just these, and send the song again with fix=true."
     if given.path:
-        step = "Mend just these with edit_song's `replace`, then call compile_song with fix=true."
+        step = f"Mend just these with edit_song's `replace`, then call {_mending_call(given)}."
     if mended.changes:
         step += f" It mends the rest, in {count(len(mended.changes), 'change')}."
     return Reply("\n".join([heading, *lines]), found, is_error=True, next_step=step)
+
+
+def _mending_call(given: TextOrPath) -> str:
+    if not given.path:
+        return "compile_song with the same `text`, an `output` and fix=true"
+    sent = given.model_dump(include={"path", "output"}, exclude_none=True)
+    return call_of("compile_song", **sent, fix=True)
 
 
 def _room_beside(reply: Reply) -> int:

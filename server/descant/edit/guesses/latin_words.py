@@ -30,8 +30,8 @@ def english_among_kana(analysis: Analysis) -> Iterator[ChosenFix]:
     spoken = []
     words: dict[str, Span] = {}
     for voice in analysis.score.voices:
-        declared = analysis.outline.voices[name_key(voice.name)]
-        if voice.language == "japanese" and voice.notes and not declared.rules.latin:
+        declared = analysis.outline.voices.get(name_key(voice.name))
+        if declared and voice.language == "japanese" and voice.notes and not declared.rules.latin:
             found = _misread(analysis, {note.lyric_span for note in voice.notes}, voice.name)
             spoken += [declared] if found else []
             words |= found
