@@ -22,9 +22,10 @@ def then(request):
     interface = read(request.param, "interface")
     # A release listed the items of build_song's `answer` with no type, which some clients refuse.
     # They are sections, and one of any type but these was asked for again.
-    for kind in interface["tools"]["build_song"]["properties"]["answer"]["anyOf"]:
-        if kind.get("items") == {}:
-            kind["items"] = {"anyOf": [{"type": each} for each in ("string", "integer", "object")]}
+    kinds = interface["tools"]["build_song"]["properties"]["answer"]["anyOf"]
+    if (untyped := {"items": {}, "type": "array"}) in kinds:
+        kinds.remove(untyped)
+        kinds += [untyped | {"items": {"type": each}} for each in ("string", "integer", "object")]
     return interface
 
 

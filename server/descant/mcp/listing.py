@@ -32,7 +32,8 @@ def listing(tool: Tool[Any]) -> types.Tool:
         annotations=types.ToolAnnotations(
             read_only_hint=tool.effect == "reads",
             destructive_hint=tool.effect in ("replaces", "changes"),
-            idempotent_hint=tool.effect in ("reads", "replaces"),
+            # It is false unless stated, and means nothing for a tool that only reads.
+            idempotent_hint=True if tool.effect == "replaces" else None,
             open_world_hint=False,
         ),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from descant.actions.edit_project import (
     Edit,
@@ -186,7 +186,8 @@ class OneEdit(Arguments):
     detune: Cents | None = None
     name: ShortText | None = None
     voice_name: ShortText | None = None
-    language: LanguageArgument | None = None
+    # create_svp_project lists the languages, and a wrong one's refusal does too.
+    language: Annotated[LanguageArgument, WithJsonSchema({"type": "string"})] | None = None
     bpm: Bpm | None = None
     meter: ShortText | None = None
     bar: Annotated[int, Field(ge=1, le=limits.MAX_BARS), NUMBER] | None = None

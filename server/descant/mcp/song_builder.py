@@ -13,14 +13,15 @@ from descant.source.wording import listed, quoted
 # Some clients refuse an object that names no property. The description names the others.
 _NAMED = {"type": "object", "properties": {"name": {"type": "string"}}}
 _TEXT = {"type": "string"}
-_SECTIONS = {"type": "array", "items": {"anyOf": [_TEXT, {"type": "integer"}, _NAMED]}}
+_SECTIONS = [{"type": "array", "items": each} for each in (_TEXT, {"type": "integer"}, _NAMED)]
+_ANSWER = {"anyOf": [_TEXT, {"type": "number"}, *_SECTIONS]}
 
 
 class BuildSong(Arguments):
     mode: Literal["guided", "assisted", "direct"] = "assisted"
     # Loosely typed, since what a wrong value leads to depends on the mode.
     song: Annotated[dict[str, Any] | str | None, WithJsonSchema({"anyOf": [_NAMED, _TEXT]})] = None
-    answer: Annotated[Any, WithJsonSchema({"anyOf": [_TEXT, {"type": "number"}, _SECTIONS]})] = None
+    answer: Annotated[Any, WithJsonSchema(_ANSWER)] = None
     mood: str | None = None
     path: str | None = None
     seed: Annotated[int, Field(ge=0), NUMBER] | None = None

@@ -11,7 +11,7 @@ from descant.source.wording import listed, quoted
 
 INSTRUCTIONS = """\
 Descant writes sung music for Synthesizer V. Write whole songs as notation with \
-compile_song(fix=true), and change them with edit_song. The *svp* tools cost ten times as much."""
+compile_song(fix=true), and change them with edit_song."""
 
 EXAMPLE = """\
 title: Harbour
@@ -40,17 +40,20 @@ NOTATION = f"""\
 A note is PITCH:beats=syllable; 1 beat unless stated (:.5 :1/3). C4 is middle C; the key adds no \
 accidentals: write F#4. r rests; x is rapped (x:.5=yo); `-` holds the last note on, also over a \
 bar line. (A4 G4) share a beat. `|` checks that the bar is full: 4 beats, 3 in `meter: 3/4` or \
-6/8. `...` is a pickup, only at a section's start, over the last one's final rests.
-One syllable a note: split words (riv- er); =_ keeps the vowel on a new pitch. Japanese: a kana \
-each (=きょ), no kanji. Chinese, Korean: a character each. Leave rests to breathe.
+6/8, 3.5 in 7/8. `...` is a pickup, only at a section's start, over the last one's final rests.
+Every note takes one syllable: split words (riv- er); =_ keeps the vowel on a new pitch. Japanese: \
+a kana each (=きょ), no kanji; the particle is は(わ). Chinese, Korean: a character each. Leave \
+rests to breathe.
 Each voice starts at its section's bar 1, and its lines run on. Voices: lead, harmony, soprano, \
 alto, tenor, bass, or any with a `voice` line. `alto@3:` enters at bar 3; `alto@3-4:` is for those \
-bars; also `alto: follow lead 3rd below`. A repeated [Name] or `like` copies a section. `lyrics:` \
-gives a copy, or bare notes above it, a syllable a note; `alto lyrics:` is one voice's own words.
-Ornaments: {{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4}}. `dynamics:` has \
-pp to ff, < and >. `tempo: 96:4 96>60:4` is 4 beats at 96, then slowing over 4. `swing: 66%` \
-swings eighths. Key, tempo, meter, swing and dynamics carry on. `style:` (rock, ballad, jpop, \
-jazz, folk, edm, hiphop…) adds a band."""
+bars; also `alto: follow lead 3rd below` (or unison). A repeated [Name] or `like` copies a \
+section. `lyrics:` gives a copy, or bare notes above it, a syllable a note; `alto lyrics:` is one \
+voice's own words.
+The only ornaments: {{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4 \
+tension=.5}}. `dynamics:` has pp to ff, < and >. `tempo: 96:4 96>60:4` is 4 beats at 96, then \
+slowing over 4. `swing: 66%` swings eighths. Key, tempo, meter, swing and dynamics carry on; \
+transpose is for its section alone. `style:` (rock, ballad, jpop, jazz, folk, edm, hiphop…) adds \
+a band."""
 
 MORE_NOTATION = """\
 `like Chorus@5-8` copies some bars. `~A4` is a slur in any verse. A syllable too many for a copy: \
