@@ -16,7 +16,7 @@ from descant.edit.guesses.choosing import rounds_of_fixes
 from descant.edit.guesses.kept import Written
 from descant.edit.guesses.whole_lines import is_misread
 from descant.host.locks import locked
-from descant.source.diagnostics import DescantError, Diagnostic, Label
+from descant.source.diagnostics import DescantError, Diagnostic, Fix, Label
 from descant.source.text import Span, apply_edits
 
 # The characters that may be analysed, and what even the shortest song counts for.
@@ -115,6 +115,10 @@ def mend_and_build(song: SongInput, project: Path, *, force: bool) -> MendedBuil
         return MendedBuild(mended, *save_and_build(mended.checked, project, force=force))
 
 
+def _only_adds_lines(fix: Fix) -> bool:
+    return all(span.start == span.end and "\n" in text for span, text in fix.edits)
+
+
 class _Mender:
     """A song as it is mended so far."""
 
@@ -174,9 +178,8 @@ class _Mender:
 
     def _take(self, chosen: Sequence[ChosenFix], checked: Checked, written: Written) -> None:
         index = self.checked.analysis.index
-        # A fix that leaves its own line as it is would be made again and again, if it did not work.
-        lines = set(checked.analysis.index.text.splitlines())
-        self._failed |= {key for key in map(self._key, chosen) if key[1] in lines}
+        # These leave their own line as it is, so one that did not work would be made without end.
+        self._failed |= {self._key(each) for each in chosen if _only_adds_lines(each[1])}
         moved = mover([edit for _, fix in chosen for edit in fix.edits])
         self.changes = [change._replace(offset=moved(change.offset)) for change in self.changes]
         self.changes += [change_by(found, fix, index, moved) for found, fix in chosen]
