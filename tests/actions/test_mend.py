@@ -142,6 +142,7 @@ def test_a_miscount_stays_in_its_phrase(words, firsts_and_lasts):
         "lead: C4=き D4=み E4=sora F4=kokoro |",
         "lead: C4=a- D4=me E4=no F4=yoru |",
         "lead: C4=go r E4 r |",
+        "lead: C4=き D4=み E4=wa F4=shine{language=english} |",
     ],
 )
 def test_what_may_be_meant_as_it_stands_is_left(text):
@@ -152,6 +153,7 @@ def test_what_may_be_meant_as_it_stands_is_left(text):
     ("text", "code"),
     [
         (f"{VERSE}lyrics: Eve-ning on the hill", "lyrics-count"),
+        ("lead: C4 D4 E4 F4 | G4 A4 B4 r |\nlyrics: Sing to him", "lyrics-count"),
         (f"{OH}\nlyrics: ah", "lyrics-without-notes"),
         ("lead: C=I D=see E4:2=you |", "bad-note"),
         ("lead: C4:4=oh{octave=1} |", "bad-option"),

@@ -28,6 +28,8 @@ _MOST_NAMED = 4
 _MOST_SHOWN = 8
 # By how many syllables a phrase may miss its notes, if it is to be fitted unasked.
 _ANY_PHRASE_MAY_MISS, _SHARE_MISSED, _MOST_MISSED = 4, 0.45, 6
+# The notes that even one syllable may be held over.
+_A_SHORT_RUN = 3
 # In beats.
 _BETWEEN_PHRASES = 1
 _DOINGS = {
@@ -183,6 +185,8 @@ def _is_clear(underlay: Underlay, phrases: Sequence[PairedPhrase], tune: Tune) -
     notes = tune.notes
     held = (at for row in underlay.rows for each in row.syllables for at in each.notes[1:])
     if any(notes[at].onset - notes[at - 1].end >= _BETWEEN_PHRASES for at in held):
+        return False
+    if any(each.miscount > max(len(each.syllables), _A_SHORT_RUN) for each in phrases):
         return False
     return all(
         each.miscount

@@ -88,7 +88,7 @@ def not_mended(mended: Mended, given: TextOrPath) -> Reply:
     if given.path:
         step = f"Mend just these with edit_song's `replace`, then call {_mending_call(given)}."
     if mended.changes:
-        step += f" It mends the rest, in {count(len(mended.changes), 'change')}."
+        step += f" It has {count(len(mended.changes), 'change')} ready for other slips."
     return Reply("\n".join([heading, *lines]), found, is_error=True, next_step=step)
 
 

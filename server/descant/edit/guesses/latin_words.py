@@ -19,10 +19,8 @@ from descant.source.wording import listed, quoted
 
 _CODE, _OPTION = "sung-as-romaji", "latin=english"
 _MOST_NAMED = 4
-# Sung with no meaning, and so no sign of English.
-_VOCABLES = frozenset(
-    ("a", "i", "u", "e", "o", "n", "la", "ra", "na", "ru", "ha", "ya", "pa", "da")
-)
+# Vocables, and particles that are spelled as they sound. They are no sign of either language.
+_VOCABLES = frozenset("a i u e o n la ra na ru ha ya yo pa da wa wo".split())  # noqa: SIM905
 
 
 def english_among_kana(analysis: Analysis) -> Iterator[ChosenFix]:
@@ -47,7 +45,7 @@ def english_among_kana(analysis: Analysis) -> Iterator[ChosenFix]:
 
 
 def _misread(analysis: Analysis, sung: set[Span | None], voice: str) -> dict[str, Span]:
-    """A voice's English words that also spell romaji. None if it has words that only do that."""
+    """A voice's English words that also spell romaji. Empty if it has words that only do that."""
     found: dict[str, Span] = {}
     has_kana = False
     for line in analysis.lines:
@@ -64,6 +62,9 @@ def _misread(analysis: Analysis, sung: set[Span | None], voice: str) -> dict[str
             if len(parts) < len(word) or any(map(says_how, word)) or text in SIGNS:
                 continue
             if text.lower() in _VOCABLES or not is_romanised(" ".join(parts).split(), "japanese"):
+                continue
+            notes = analysis.notes_singing(line.span(word[0]))
+            if notes and all(at.note.options.language == "english" for at in notes):
                 continue
             if not english.is_word(text):
                 return {}
