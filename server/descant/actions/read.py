@@ -87,6 +87,10 @@ def saved_texts(folders: Iterable[Path], passed_over: Collection[Path | None]) -
     return texts
 
 
+def require_file(path: Path) -> None:
+    files.require(path)
+
+
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == ".svp"
 

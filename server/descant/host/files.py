@@ -36,13 +36,19 @@ def explained(doing: str) -> Iterator[None]:
         raise DescantError(f"can't {doing}: {error.strerror or error}") from error
 
 
-def read(path: Path, limit: int) -> bytes:
-    """A file's bytes. A file that is missing, or has more than `limit`, is refused."""
+def require(path: Path) -> None:
+    """Refuse a path at which nothing stands, and name a file beside it that may be meant."""
     with explained("read the file"):
         if not path.exists():
             names = [each.name for each in path.parent.glob("*.*")][:500]
             near = closest(path.name, [name for name in names if name.endswith(path.suffix)])
             raise DescantError(f"there is no file {path}.{did_you_mean(near)}")
+
+
+def read(path: Path, limit: int) -> bytes:
+    """A file's bytes. A file that is missing, or has more than `limit`, is refused."""
+    require(path)
+    with explained("read the file"):
         if path.is_dir():
             raise DescantError("this is a folder, not a file")
         # A pipe has no size, so the read is bounded too.

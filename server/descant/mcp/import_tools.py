@@ -20,6 +20,7 @@ from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
 from descant.actions.undo import undoable
+from descant.mcp.sent_files import sent_file
 from descant.mcp.song_replies import for_a_tool, in_tool_words, refusal_of_song, shortened_diff
 from descant.mcp.tool import (
     NUMBER,
@@ -58,7 +59,7 @@ def _page(whole: str, start: int, size: int) -> tuple[str, int | None]:
 
 @tool("read_file", "reads", "Read lyrics, or any song file as notation.")
 def _read(workspace: Workspace, given: ReadFile) -> Reply:
-    path = workspace.roots.resolve(given.path, {*TEXT_SUFFIXES, *PROJECT, *foreign_suffixes()})
+    path = sent_file(workspace, given.path, {*TEXT_SUFFIXES, *PROJECT, *foreign_suffixes()})
     found = as_notation(path, workspace.config)
     comments = [f"# {' '.join(remark.split())}\n" for remark in _remarks(found.remarks)]
     page, next_offset = _page("".join(comments) + found.text, given.offset, PAGE_CHARACTERS)
@@ -99,7 +100,7 @@ class ImportSong(Arguments):
     "(words or a file) are fitted to its tune. `into` adds its tracks to a song.",
 )
 def _import(workspace: Workspace, given: ImportSong) -> Reply:
-    path = workspace.roots.resolve(given.path, (*PROJECT, *foreign_suffixes()))
+    path = sent_file(workspace, given.path, (*PROJECT, *foreign_suffixes()))
     song = workspace.roots.resolve(given.output or str(song_for(path)), SONG)
     tracks = given.track.split(",") if given.track else ()
     sent = SongInput(

@@ -21,9 +21,10 @@ from descant.actions.edit_project import (
 )
 from descant.actions.edit_time import TimeEdit
 from descant.actions.library import song_of
-from descant.mcp.named_calls import as_sent, call_of, sent_project
+from descant.mcp.named_calls import as_sent, call_of
 from descant.mcp.pages import page_of
 from descant.mcp.project_tools import Bpm
+from descant.mcp.sent_files import sent_project
 from descant.mcp.song_replies import for_a_tool
 from descant.mcp.tool import (
     NUMBER,

@@ -15,8 +15,9 @@ from descant.actions.edit_project import (
 from descant.actions.inspect import describe_pitch, describe_project, range_in_words
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import read_project
-from descant.mcp.named_calls import call_of, sent_project
+from descant.mcp.named_calls import call_of
 from descant.mcp.pages import page_of
+from descant.mcp.sent_files import sent_project
 from descant.mcp.tool import (
     NUMBER,
     PAGE_CHARACTERS,

@@ -8,11 +8,8 @@ from pydantic import model_validator
 
 from descant.actions.check import Source
 from descant.actions.read import SongInput
-from descant.mcp.tool import (
-    SONG,
-    Arguments,
-    Workspace,
-)
+from descant.mcp.sent_files import sent_file
+from descant.mcp.tool import SONG, Arguments, Workspace
 
 
 class TextOrPath(Arguments):
@@ -30,7 +27,7 @@ class TextOrPath(Arguments):
     ) -> SongInput:
         """The song that was sent. `home` is where one that came as text would be saved."""
         if self.path:
-            path, source = workspace.roots.resolve(self.path, suffixes), None
+            path, source = sent_file(workspace, self.path, suffixes), None
         else:
             path = home or workspace.roots.folders[0] / "untitled.song"
             source = Source.of_text((self.text or "").rstrip() + "\n", path)

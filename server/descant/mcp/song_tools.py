@@ -4,12 +4,14 @@ from pathlib import Path
 
 from descant.actions.build import Built, build, project_beside, save_and_build, song_and_project
 from descant.actions.check import Checked, SongHasErrors
+from descant.actions.output_formats import format_for
 from descant.actions.project.project_file import InConflict, WouldOverwrite
-from descant.actions.read import SongInput
+from descant.actions.read import SongInput, is_project
 from descant.actions.requests import Manner
 from descant.actions.undo import undoable
 from descant.mcp import teaching
 from descant.mcp.mending_replies import not_mended, offer, with_changes, with_mended_text
+from descant.mcp.named_calls import call_of
 from descant.mcp.sent_song import TextOrPath
 from descant.mcp.song_replies import (
     diagnostics_part,
@@ -82,9 +84,13 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     named = given.output or given.path
     if not named:
         raise DescantError('send `output`, such as "harbour.svp". The .song is saved beside it')
+    saved = given.song(workspace) if given.path else None
+    if format_for(Path(named).suffix) and not is_project(Path(named)):
+        exporting = call_of("export_song", path=given.path or "NAME.song", output=named)
+        raise DescantError(f"compile_song writes an .svp. For other formats, call {exporting}")
     song, project = song_and_project(named)
     path = workspace.roots.resolve(project, PROJECT)
-    sent = given.song(workspace, None if given.path else workspace.roots.resolve(song, SONG))
+    sent = saved or given.song(workspace, workspace.roots.resolve(song, SONG))
     try:
         with undoable(sent.path, "compile_song's change of the text", path):
             if given.fix:

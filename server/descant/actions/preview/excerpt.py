@@ -150,7 +150,8 @@ def _folded(name: str) -> str:
 def _unknown(name: str, what: str, known: Sequence[str]) -> DescantError:
     names = [each for each in dict.fromkeys(known) if each]
     if not names:
-        return DescantError(f"there is no {what} {quoted(name)}: none has a name")
+        instead = ". Choose some bars instead" if what == "section" else ""
+        return DescantError(f"there is no {what} {quoted(name)}: none has a name{instead}")
     choice = f" Choose {listed([quoted(each) for each in names[:_NAMES_SHOWN]], 'or')}."
     advice = did_you_mean(closest(name, names)) or choice
     return DescantError(f"there is no {what} {quoted(name)}.{advice}")
