@@ -69,6 +69,7 @@ _KANA = re.compile(
     r"(?P<word>ヴ?[ぁ-ゖ][ぁ-ゖァィゥェォャュョー]*+|[ァ-ヺ][ァ-ヺぁぃぅぇぉゃゅょー]*+)"
     rf"(?:[^ぁ-ゖ\u4e00-\u9fff]|{_COLOUR})*"
 )
+_WITH_CHARACTERS = re.compile(r"[ぁ-ー]*+[\u3400-\u9fff][\u3400-\u9fff々ぁ-ー]*+")
 _AFTER_A_VOWEL = re.compile(r"(?:[-*]|[aiueovN][a-z0]{0,3}|ng?) (\S+)")
 _CONSONANT = re.compile(r"(?![aiueoN])[b-df-hj-np-tv-z]{1,2}[yw']?")
 _HINT = re.compile(r"(.*?)\s*\[([^\[\]]*)\]")
@@ -269,14 +270,17 @@ def _track_of(name: str, entries: Sequence[PlayedNote], report: ImportReport) ->
         _with_hint(note._replace(lyric=plain_text(note.lyric).strip()), name, report)
         for note in ordered
     ]
-    is_chinese = 2 * sum(script_of(note.lyric) == "han" for note in notes) > len(notes)
-    aliases = [note.lyric for note in notes if _sign(note.lyric, is_chinese) is None]
+    words = _words_in_characters([note.lyric for note in notes])
+    aliases = [note.lyric for note in notes if note.lyric in words or _sign(note.lyric) is None]
     language = _language(aliases)
     is_phonetic = not language and _are_phonetic(aliases)
     sung: list[PlayedNote] = []
     for note, following in zip(notes, [*notes[1:], None], strict=False):
         alias = note.lyric
-        sign = _sign(alias, is_chinese)
+        if alias in words:
+            sung.append(note)
+            continue
+        sign = _sign(alias)
         if sign == "R" or (alias == "r" and not is_phonetic):
             if _RELEASE.fullmatch(alias):
                 report.rewritten("Rests, being the release of a vowel", name, note.onset, alias)
@@ -299,13 +303,22 @@ def _track_of(name: str, entries: Sequence[PlayedNote], report: ImportReport) ->
     return SequencedTrack(name, sung, language, is_phonetic=is_phonetic, source=source)
 
 
-def _sign(alias: str, is_chinese: bool) -> str | None:
-    """Return the hold, rest (`R`) or breath that an alias is to every voicebank, if it is one.
+def _words_in_characters(lyrics: Sequence[str]) -> set[str]:
+    """The lyrics with Chinese characters, if the track sings those as words.
 
-    In Chinese, 吸 and 休 are words like any other.
+    To a voicebank 息 is a breath, 休 a rest and 強く a colour of く. In Chinese, or beside other
+    kanji, they are words like any other. A stray one among many breaths does not show that.
     """
-    if is_chinese and len(alias) == 1 and script_of(alias) == "han":
-        return None
+    written = [each for each in lyrics if _WITH_CHARACTERS.fullmatch(each[:_LONGEST_ALIAS])]
+    aliases = sum(bool(_sign(each) or _KANA.fullmatch(each)) for each in written)
+    is_chinese = 2 * sum(script_of(each) == "han" for each in lyrics) > len(lyrics)
+    if 2 * (len(written) - aliases) >= aliases:
+        return set(written)
+    return {each for each in written if is_chinese and len(each) == 1}
+
+
+def _sign(alias: str) -> str | None:
+    """Return the hold, rest (`R`) or breath that an alias is to every voicebank, if it is one."""
     if len(alias) > _LONGEST_ALIAS:
         return alias
     if _HOLD.fullmatch(alias):

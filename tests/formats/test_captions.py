@@ -1,0 +1,81 @@
+"""Where captions break, and whose lines they show."""
+
+import pytest
+
+from descant.actions.check import Source, check
+from descant.actions.config import Config
+from descant.actions.output_formats import format_for
+
+
+def captions(text):
+    """Each caption's start in beats and its words, and the remarks."""
+    data, remarks = format_for(".srt").translate(
+        check(Source.of_text(f"tempo: 60\n{text}"), Config())
+    )
+    rows = data.decode().split("\n")
+    starts = [float(row[6:12].replace(",", ".")) for row in rows[1::4]]
+    return list(zip(starts, rows[2::4], strict=True)), remarks[1:]
+
+
+@pytest.mark.parametrize(
+    ("song", "lines"),
+    [
+        (
+            "lead: E4=walk- E4=ing D4=home C4=a- | E4:3=lone r:.5 E4:.5=with |\n"
+            "lead: F4=win- F4=ter E4=on C4=my | D4:3=sleeve r:.5 D4:.5=A |\n"
+            "lead: E4=pa- G4=per G4=lan- E4=tern |\nlead: A4:2=burned G4=_ r |",
+            ["walking home alone", "with winter on my sleeve", "A paper lantern burned"],
+        ),
+        (
+            "lead: C4=Go D4=home. E4=The\nlead: F4=door G4=is A4=shut",
+            ["Go home.", "The door is shut"],
+        ),
+        ("lead: C4=Oh, D4=my E4:2=love, | F4=come G4=back", ["Oh, my love,", "come back"]),
+        ("lead: C4:.5=tick r:.5 C4:.5=tock r:.5 C4=goes D4=time", ["tick tock goes time"]),
+        ("lead: C4:4=a- | r:2 D4:2=way | r:2 E4=now", ["away", "now"]),
+        ("[A] x2\nlead: C4=go D4=on E4=and F4=on |", ["go on and on"] * 2),
+    ],
+)
+def test_attached_syllables_break_at_rests_and_punctuation(song, lines):
+    assert [text for _, text in captions(song)[0]] == lines
+
+
+def test_a_phrase_that_is_too_long_breaks_where_its_lines_do():
+    line = "lead: C4=through D4=bright E4=streams F4=brought |\n"
+    shown, _ = captions(f"{line * 2}lead: r:2 C4=home")
+    assert [start for start, _ in shown] == [0, 4, 10]
+
+
+def test_a_line_that_is_mostly_sung_alone_is_shown_while_it_is():
+    song = (
+        "lead: r:8 | A4=stay A4=with A4=me A4=now | A4=my A4=own A4=true A4=love |\n"
+        "alto: A3 C4 E4 G4 r:4 F4 E4 C4 D4\nalto lyrics: If you should fall I will be there"
+    )
+    assert captions(song) == (
+        [(0, "If you should fall I will be there"), (8, "stay with me now my own true love")],
+        [],
+    )
+
+
+def test_words_over_a_held_vowel_share_its_caption():
+    song = (
+        "lead: C4=one D4=two E4=three F4=four | C4=five D4=six r:2 | A4:4=Oh |\n"
+        "alto: r:8 | F4=I E4=will C4=be D4=there |"
+    )
+    assert captions(song)[0][-1] == (8, "I will be there / Oh")
+
+
+def test_an_answer_in_a_lines_rest_shares_its_caption():
+    song = "lead: C4 r:2 C4 |\nlyrics: come on\nalto: r E4=not E4=yet r |"
+    assert captions(song) == ([(0, "come on / not yet")], [])
+
+
+def test_what_is_left_out_is_quoted():
+    song = "lead: C4=one D4=two E4=three\nalto: E4=red F4=and G4=blue"
+    assert captions(song) == (
+        [(0, "one two three")],
+        [
+            "Left out: 1 line that `alto` sings under other words.",
+            "There `alto` sings `red and blue`.",
+        ],
+    )
