@@ -6,11 +6,12 @@ from itertools import accumulate, groupby
 from typing import Any, TypeVar
 
 from descant.actions.new_song.mood_use import MoodUse
-from descant.actions.new_song.steps import AS_SENT, Asking, Finished, Refusal, Request
+from descant.actions.new_song.steps import AS_SENT, Asking, Finished, Refusal, Request, fields_sent
 from descant.compose.idioms import role_of
 from descant.language.analysis import Analysis
 from descant.language.parse.plain_text import name_key
 from descant.lyrics.languages import MULTILINGUAL_SINGER
+from descant.mcp.named_calls import call_of
 from descant.mcp.song_replies import ReplyPart, facts_part, in_tool_words
 from descant.mcp.tool import MAX_REPLY, Reply, size_in_reply
 from descant.notate.values import in_quotes
@@ -19,6 +20,7 @@ from descant.source.wording import count, listed, quoted
 _ERROR_CHARACTERS = 15_000
 _WARNING_CHARACTERS = 6_000
 _DRAFTED_CHARACTERS = 3_000
+_REPEATED_CHARACTERS = 2_000
 # For the keys that `calls.call` adds.
 _SPARE_CHARACTERS = 100
 
@@ -76,6 +78,8 @@ def refusal(step: Refusal, request: Request) -> Reply:
 def _after_a_refusal(step: Refusal, request: Request) -> str:
     again = f'Call build_song(mode="{request.mode}", song=…) again'
     places = {each.place for each in step.errors}
+    if step.missing:
+        return _with_the_missing(step, request)
     if places == {"path"} and request.path:
         return (
             f"{again} with another `path`, or with none for a free name. "
@@ -89,6 +93,22 @@ def _after_a_refusal(step: Refusal, request: Request) -> str:
             "the fields that it can't use."
         )
     return f"{again} with these mended."
+
+
+def _with_the_missing(step: Refusal, request: Request) -> str:
+    """The same call, with the recommended value for each field that it lacks."""
+    song = fields_sent(request.song)
+    is_short = size_in_reply(song) <= _REPEATED_CHARACTERS
+    others = {"mood": request.mood, "path": request.path, "seed": request.seed}
+    whole = song | dict(step.missing)
+    call = call_of(
+        "build_song",
+        mode=request.mode,
+        song=whole if is_short else dict.fromkeys(song, AS_SENT) | dict(step.missing),
+        **{name: value for name, value in others.items() if value is not None},
+    )
+    in_key = " If you gave chords or notes, send their key." if "key" in step.missing else ""
+    return f"Call {call}.{in_key}"
 
 
 def finished(step: Finished) -> Reply:

@@ -1,6 +1,7 @@
 """The eight questions, each with options that suit the answers so far."""
 
-from typing import NamedTuple
+import re
+from typing import Any, NamedTuple
 
 from descant.actions.new_song.fields import UNTITLED, SongFields
 from descant.actions.new_song.sections import usual_structure
@@ -37,6 +38,14 @@ _TEMPOS = {
     160: "Fast: driving rock.",
 }
 _MODERATE = 110
+_NO_PREFERENCE = re.compile(
+    r"(?:please |just )?(?:(?:you|u) (?:can |may )?)?(?:choose|pick|decide)(?: one)?(?: for me)?"
+    r"|(?:(?:use|take|go with) )?(?:the |your )?(?:recommend(?:ed|ation)|default|suggest(?:ed|ion))"
+    r"(?: one| option)?|(?:(?:it s |its )?up to you)|your (?:choice|call|pick)|surprise me|auto"
+    r"|(?:any(?:thing| one| key| style| tempo)?|either|whatever|whichever)(?: is fine| will do"
+    r"| works| you (?:like|want|think|recommend)(?: is best)?)?|no preference"
+    r"|(?:i )?don ?t (?:care|mind|know)|(?:it )?doesn ?t matter|お?まかせ|お任せ"
+)
 
 
 class Choice(NamedTuple):
@@ -61,6 +70,18 @@ def question(field: str, fields: SongFields, reason: str | None = None) -> Quest
         options = sorted(described.items()) if field == "tempo" else [*described.items()]
     choices = [Choice(value, about, value == best) for value, about in options]
     return Question(field, _PROMPTS[field], choices, reason)
+
+
+def recommended(field: str, fields: SongFields) -> str | int:
+    return next(each.value for each in question(field, fields).options if each.recommended)
+
+
+def leaves_the_choice(answer: Any) -> bool:
+    """Whether an answer only hands the question back, as `you choose` does."""
+    if not isinstance(answer, str):
+        return False
+    words = " ".join(re.findall(r"\w+", answer.casefold())).removesuffix(" please")
+    return bool(_NO_PREFERENCE.fullmatch(words))
 
 
 def _options(field: str, fields: SongFields) -> tuple[list[tuple[str | int, str]], str | int]:

@@ -1,9 +1,10 @@
 """Takes one step of writing a song: asks, refuses or saves. Nothing is kept between steps."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from descant.actions.build import Built, build_checked, project_beside, song_and_project
@@ -21,7 +22,13 @@ from descant.actions.new_song.fields import (
 )
 from descant.actions.new_song.mood_use import MoodUse, differing_parts
 from descant.actions.new_song.notation import GivenText, sections_text, with_mood
-from descant.actions.new_song.questions import ORDER, Question, question
+from descant.actions.new_song.questions import (
+    ORDER,
+    Question,
+    leaves_the_choice,
+    question,
+    recommended,
+)
 from descant.actions.new_song.sections import (
     GivenSection,
     SectionReader,
@@ -56,6 +63,10 @@ AS_SENT = "<put back what you sent>"
 Gate = Callable[[str], Path]
 
 _MOST_NAMESAKES = 1000
+_NO_NAME = (
+    "That leaves the name to you: make one up, and send it as `answer`. If those words are the "
+    "name, put them in the draft's `name`."
+)
 
 
 class Request(NamedTuple):
@@ -84,6 +95,8 @@ class Asking(NamedTuple):
 
 class Refusal(NamedTuple):
     errors: list[Problem]
+    # A value for each field, if their lack is all that is wrong.
+    missing: Mapping[str, str | int] = MappingProxyType({})
 
 
 class Finished(NamedTuple):
@@ -98,6 +111,12 @@ class Finished(NamedTuple):
 def write_song(request: Request, config: Config, gate: Gate = Path) -> Asking | Refusal | Finished:
     """Answer a request with the next question, a refusal, or the song, saved and built."""
     return _Interview(request, config, gate).taken()
+
+
+def fields_sent(song: dict[str, Any] | str | None) -> dict[str, Any]:
+    """A request's `song` as fields, of which `text` is one."""
+    read = _decoded(song, "{") or {}
+    return {"text": read} if isinstance(read, str) else dict(read)
 
 
 def _decoded(value: Any, opening: str) -> Any:
@@ -115,8 +134,7 @@ class _Interview:
         self._request, self._config, self._gate = request, config, gate
         self._mode = request.mode
         self._styles = catalogue(config)
-        song = _decoded(request.song, "{") or {}
-        sent = {"text": song} if isinstance(song, str) else dict(song)
+        sent = fields_sent(request.song)
         self._not_put_back = [field for field in ("text", "sections") if sent.get(field) == AS_SENT]
         self._text = GivenText(sent.pop("text")) if isinstance(sent.get("text"), str) else None
         named = [*(self._text.fields.items() if self._text else ()), *sent.items()]
@@ -158,6 +176,11 @@ class _Interview:
             return Refusal([Problem(each, AS_SENT, why, allowed) for each in self._not_put_back])
         answer = self._request.answer
         if answer is not None and (field := self._unanswered()):
+            if leaves_the_choice(answer):
+                if field == "name":
+                    asking = self._asking(field)
+                    return asking._replace(question=asking.question._replace(reason=_NO_NAME))
+                answer = recommended(field, self._fields)
             self._given[field] = answer
             self._read()
             if self._mode == "assisted" and self._problems_of(field):
@@ -245,10 +268,12 @@ class _Interview:
         """Draft and save the song. On an error, refuse, or in guided mode ask again."""
         is_direct, fields = self._mode == "direct", self._fields
         chose = self._left_to_the_mood()
+        missing = {}
         if is_direct:
             for field, allowed in (("key", SETTINGS["key"]), ("sections", allowed_sections())):
                 if not self._has(field) and field not in (*self._given, *chose):
                     self._problems.append(Problem(field, None, "It is missing.", allowed))
+                    missing[field] = recommended(field, fields)
         named = self._request.path and Path(self._request.path).stem
         name = fields.values.get("name") or named or UNTITLED
         home, is_exact = wanted_path(self._request.path or None, name, self._gate)
@@ -261,7 +286,7 @@ class _Interview:
             self._problems += errors
             return self._asking("sections")
         if errors:
-            return Refusal(errors)
+            return Refusal(errors, missing if len(errors) == len(missing) else {})
         warnings = [each.as_warning() for each in self._problems] + done.warnings
         if mood:
             warnings = mood.warnings() + warnings
