@@ -135,8 +135,8 @@ def test_naming_the_singer_that_a_warning_asks_for_keeps_the_language():
     edit("lyrics", section="B", text="ありがと")
     edit("set", setting="voice lead", value='"Kasane Teto"')
     assert (sung("A")["lead"][:2], languages("A")) == (("english", "Kasane Teto"), {"english"})
-    edit("set", setting="voice lead", value='"Kasane Teto"')
-    assert sung("A")["lead"][0] == "japanese"
+    edit("set", setting="voice lead", value='"SOLARIA"')
+    assert sung("A")["lead"][:2] == ("english", "SOLARIA")
 
 
 def test_stating_one_sections_language_changes_no_other():

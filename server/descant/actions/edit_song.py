@@ -11,6 +11,7 @@ from descant.actions.aimed_edits import add_expression, add_harmony
 from descant.actions.check import Checked, Source, check, check_untried
 from descant.actions.config import Config
 from descant.actions.fix import fix_all, guesses_among
+from descant.actions.set_setting import Caveat, set_setting
 from descant.actions.undo import record_change
 from descant.actions.versions import diff_of
 from descant.compose.drafting import DRAFTED
@@ -21,7 +22,7 @@ from descant.edit.appending import append_lines, where_appended
 from descant.edit.carried_on import with_later_sections_kept
 from descant.edit.kept_languages import with_languages_kept
 from descant.edit.replacing import replace_text
-from descant.edit.settings import change_setting
+from descant.edit.target_key import key_heard, semitones_to
 from descant.edit.word_marks import outdated_phonemes_removed
 from descant.edit.words import replace_lyrics
 from descant.host.locks import locked
@@ -29,11 +30,10 @@ from descant.ide.refactor.new_parts import draft_within
 from descant.ide.refactor.transpose import transpose_section, transpose_song
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
-from descant.notate.values import free_text
 from descant.singers.casting import cast
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span, apply_edits
-from descant.source.wording import quoted
+from descant.source.wording import count, quoted
 
 Action = Literal[
     "replace_section",
@@ -82,6 +82,7 @@ class SongChange(NamedTuple):
     notices: list[str]
     # How many steps can now be undone, or None if this one could not be recorded.
     undo_steps: int | None
+    caveat: Caveat | None = None
 
 
 def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
@@ -89,10 +90,16 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
     with locked(path):
         before = check_untried(Source.of_file(path), config, hints=True)
         before.analysis.require_read()
-        old = before.source.decoded.text
+        old, caveat = before.source.decoded.text, None
         if edit.action == "fix":
             mended, applied = fix_all(before, config)
             new, remarks = mended.source.decoded.text, guesses_among(applied)
+        elif edit.action == "set":
+            section = sections.find_section(before.analysis, edit.section, edit.occurrence)
+            new, on_setting, caveat = set_setting(
+                before.analysis, section, edit.setting, edit.value, edit.voice, config
+            )
+            remarks = list(on_setting)
         else:
             new, remarks = _edited(before, edit)
         if edit.action not in ("fix", "transpose") and new != old:
@@ -116,13 +123,14 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
     notices, encoding = after.source.notices(), before.source.decoded.encoding
     if after.source.decoded.encoding != encoding:
         notices.append(f"It is now UTF-8, since {encoding.name} lacks some of its characters.")
-    return SongChange(after, diff_of(old, new), fresh, [*notices, *remarks], steps)
+    return SongChange(after, diff_of(old, new), fresh, [*notices, *remarks], steps, caveat)
 
 
 def _in_words(edit: SongEdit) -> str:
     """An edit as the reply to its undo will name it."""
     what = edit.setting or edit.old or edit.voice or ", ".join(at.mark for at in edit.marks)
     details = [quoted(what) if what else "", f"by {edit.semitones}" if edit.semitones else ""]
+    details.append(f"to {quoted(edit.value)}" if edit.value and edit.action == "transpose" else "")
     details.append(f"in [{edit.section[:60]}]" if edit.section else "")
     return " ".join(filter(None, [f"edit_song's `{edit.action}`", *details]))
 
@@ -147,6 +155,8 @@ def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
     if edit.action == "harmony":
         aim = Aim(edit.section, edit.occurrence, edit.bars, edit.words, edit.voice)
         return add_harmony(analysis, edit.text, aim)
+    if edit.action == "transpose":
+        return _transposed(analysis, edit)
     edits = _edits(analysis, edit)
     text = apply_edits(checked.source.decoded.text, edits)
     if edit.action in (*_OF_WHOLE_SECTIONS, "append"):
@@ -163,6 +173,21 @@ def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
     start = edits[0].span.start
     added = Span(start, start + len(edits[0].text))
     return apply_edits(text, draft_within(analyse(text), added)), []
+
+
+def _transposed(analysis: Analysis, edit: SongEdit) -> tuple[str, list[str]]:
+    section = sections.find_section(analysis, edit.section, edit.occurrence)
+    semitones, notices = edit.semitones, []
+    if edit.value:
+        semitones, key = semitones_to(analysis, section, edit.value), key_heard(analysis, section)
+        way = f"{'up' if semitones > 0 else 'down'} {count(abs(semitones), 'semitone')}"
+        moved = f"Moved {way}, from {key} to {key.transposed(semitones)}."
+        notices.append(moved if semitones else f"It is in {key} already.")
+    if heading := section.written.heading:
+        edits = transpose_section(analysis, heading.offset, semitones)
+    else:
+        edits = transpose_song(analysis, semitones)
+    return apply_edits(analysis.index.text, edits), notices
 
 
 def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
@@ -188,23 +213,10 @@ def _edits(analysis: Analysis, edit: SongEdit) -> list[Edit]:
             return sections.remove_section(analysis, section)
         case "append":
             return append_lines(analysis, section if name else None, edit.text)
-        case "set":
-            return change_setting(analysis, section, edit.setting, _value(edit))
         case "lyrics":
             return replace_lyrics(analysis, section, edit.text, edit.voice)
-        case "transpose" if section.written.heading:
-            return transpose_section(analysis, section.written.heading.offset, edit.semitones)
-        case "transpose":
-            return transpose_song(analysis, edit.semitones)
     within = section.extent if name else Span(0, len(analysis.index.text))
     return replace_text(analysis, within, edit.old, edit.text, edit.occurrence is not None)
-
-
-def _value(edit: SongEdit) -> str:
-    """A setting's value as notation. A title is plain text, in which a `#` starts no comment."""
-    value = edit.value.strip()
-    is_title = edit.setting.strip(" :").lower() == "title"
-    return free_text(value) if is_title and "#" in value and value[0] != '"' else value
 
 
 def _is_written_once(analysis: Analysis, name: str) -> bool:

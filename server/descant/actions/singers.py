@@ -19,6 +19,7 @@ from descant.singers.catalogue import (
     nearest_names,
     singer_named,
     singers,
+    type_of_voice,
 )
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import Decoded
@@ -28,8 +29,22 @@ HOW_FOUND = {"installed": "installed in", "recovery": "used in", "project": "nam
 # What the signs in `cells_of` mean.
 LEGEND = """\
 ? is not known. * marks a product's name that was not seen in a project, and may not be exact.
-A range is the maker's, or with ~ Descant's own for that type of voice. There may be more modes.
+A range is the maker's, or with ~ Descant's wider estimate for that type of voice. Warnings and
+advice go by the estimate. There may be more modes.
 A full AI voice also sings other languages, in Studio Pro.""".splitlines()
+# The types of voice that a word may mean. No singer's sex or part is recorded.
+_TYPES_MEANT = {
+    word: types.split()
+    for words, types in {
+        "bass basso deep": "bass",
+        "low male man men masculine boy": "low bass",
+        "baritone tenor": "low middle",
+        "alto contralto mezzo": "high middle",
+        "high soprano female woman women feminine girl": "high",
+    }.items()
+    for word in words.split()
+}
+_BESIDE_A_TYPE = ("a", "voice", "voices", "singer", "singers", "vocal", "vocals", "range")
 
 
 def describe_singers(config: Config, search: SingerSearch | None = None) -> dict[str, Any]:
@@ -66,6 +81,7 @@ def _facts(singer: Singer) -> dict[str, Any]:
         "backend": singer.backend or None,
         "version": None if singer.version == UNKNOWN_VERSION else singer.version,
         "range": "-".join(map(pitch_name, singer.range or ())) or None,
+        "voice_type": type_of_voice(singer.range) if singer.range else None,
         "advertised_range": singer.advertised_range or None,
         "modes": list(singer.modes),
         "seen": singer.seen,
@@ -87,16 +103,31 @@ def cells_of(singer: Mapping[str, Any]) -> list[str]:
 
 
 def singers_matching(wanted: str, described: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Those that go by a name, or in whose name, Studio, language or modes all its words start."""
+    """Those that go by a name, or in whose name, Studio, language or modes all its words start.
+
+    A word such as `tenor` or `female` also finds those whose range suits it.
+    """
     words, meant = _words_of(wanted), singer_named(wanted, "").name
+    if words_of_range(wanted):
+        words = [word for word in words if word not in _BESIDE_A_TYPE]
 
     def matches(singer: dict[str, Any]) -> bool:
         modes = [*singer["modes"], *singer.get("modes_in_projects", ())]
         facts = [singer["name"], f"Studio {singer['studio'] or ''}", singer["language"] or ""]
         own = _words_of(" ".join(facts + modes))
-        return all(any(each.startswith(word) for each in own) for word in words)
+        return all(
+            singer["voice_type"] in _TYPES_MEANT[word] or word in own
+            if word in _TYPES_MEANT
+            else any(each.startswith(word) for each in own)
+            for word in words
+        )
 
     return [singer for singer in described if singer["name"] == meant or matches(singer)]
+
+
+def words_of_range(wanted: str) -> dict[str, list[str]]:
+    """The words of a filter that go by range, each with the types of voice that it finds."""
+    return {word: _TYPES_MEANT[word] for word in _words_of(wanted) if word in _TYPES_MEANT}
 
 
 def _words_of(text: str) -> list[str]:

@@ -52,7 +52,9 @@ def compass_of(voice: Voice, singer: Singer) -> Compass:
     if voice.range:
         return Compass(*voice.range, "the voice's")
     if voice.singer and singer.range:
-        return Compass(*singer.range, f"{singer.name}'s", _GENEROUS_EDGES)
+        # The maker's own range is narrower, and is not the one that is meant.
+        whose = f"{singer.name}'s{' estimated outer' if singer.advertised_range else ''}"
+        return Compass(*singer.range, whose, _GENEROUS_EDGES)
     part = PART_RANGES.get(voice.name.lower())
     return Compass(*part, f"the usual {voice.name.lower()}") if part else _ANY_SINGER
 

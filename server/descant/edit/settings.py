@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 
 from descant.edit.lines import insert_after, insert_at_top, remove
-from descant.edit.voices import restate_voice
 from descant.language.analysis import Analysis
 from descant.language.outline import Reading
 from descant.language.parse import syntax
-from descant.language.parse.parser import with_terminals
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import OTHER_NAMES, SETTINGS
 from descant.language.sections import AnalysedSection
@@ -48,12 +46,8 @@ def state_settings(
 def change_setting(
     analysis: Analysis, section: AnalysedSection, name: str, value: str
 ) -> list[Edit]:
-    """State one setting that a user names, or `voice NAME`. Raises DescantError."""
+    """State one setting that a user names. Raises DescantError."""
     name, value = name.strip(" :").lower(), value.strip()
-    if len(value.splitlines()) > 1:
-        raise DescantError("a value is one line")
-    if voice := with_terminals("voice (<NAME>)").fullmatch(name):
-        return restate_voice(analysis, voice[1], value)
     if name not in SETTINGS:
         meant = OTHER_NAMES.get(name) or closest(name, SETTINGS)
         raise DescantError(

@@ -23,6 +23,7 @@ from descant.score.imported import AudioTrack, ImportedTrack
 from descant.score.model import Note, Voice
 from descant.score.options import AUDIO_OPTIONS, VOICE_OPTIONS
 from descant.score.parameters import MODE_PREFIX, vocal_mode
+from descant.score.remarks import OnSongOnly
 from descant.score.time import Clock
 from descant.singers.abilities import BASIC_TRACKS
 from descant.singers.catalogue import singer_named
@@ -124,9 +125,9 @@ def ignore_rows(
     codes += sorted(code for code, times in found.items() if times >= _A_HABIT)
     if not codes:
         return []
+    named = listed([quoted(code) for code in codes])
     remarks.append(
-        f"An `ignore:` line turns off the warnings for {listed([quoted(code) for code in codes])}. "
-        "Delete it to see them."
+        OnSongOnly(f"An `ignore:` line turns off the warnings for {named}. Delete it to see them.")
     )
     return [setting("ignore", " ".join(codes))]
 

@@ -1,5 +1,6 @@
-"""Tells the remarks on a file's words from those on its music, as new words outdate the first."""
+"""Tells apart the remarks that new words outdate, and those that an export has no use for."""
 
+import re
 from collections.abc import Container, Iterable
 from typing import Self
 
@@ -13,6 +14,16 @@ class OnWords(str):
         remark = super().__new__(cls, sentence)
         remark.track = track
         return remark
+
+
+class OnSongOnly(str):
+    """A remark on the song that an import saves, which says nothing of another format."""
+
+
+def for_an_export(remarks: Iterable[str]) -> list[str]:
+    """An import's remarks, where its text is only the way to another file."""
+    kept = (each for each in remarks if not isinstance(each, OnSongOnly))
+    return [re.sub(r"(^|\. )The text ", r"\1The export ", each) for each in kept]
 
 
 def still_true(remarks: Iterable[str], keeping_words: Container[str]) -> list[str]:

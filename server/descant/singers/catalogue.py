@@ -8,6 +8,7 @@ of `ranges`, is model-labelled from the source's description.
 """
 
 import json
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -133,6 +134,13 @@ def _singer(name: str) -> Singer:
 def singers() -> list[Singer]:
     """The catalogue. A singer whose own language is not known has none."""
     return [_singer(row["name"]) for row in _data()["singers"]]
+
+
+def type_of_voice(compass: tuple[int, int]) -> str:
+    """The key of `ranges` that a range is nearest to, such as `low`. Only its own is `choir`."""
+    types = _data()["ranges"]
+    solo = [name for name, ends in types.items() if name != "choir" or tuple(ends) == compass]
+    return str(min(solo, key=lambda name: math.dist(types[name], compass)))
 
 
 def catalogued(name: str) -> Singer | None:

@@ -78,7 +78,9 @@ class _Singing:
             return True
         is_in_range = True
         whose = voice.name if voice.range else singer.name if voice.singer else "most singers"
-        compass = f"the range of {whose} ({pitch_name(low)}-{pitch_name(high)})"
+        is_wider = voice.singer and singer.advertised_range and not voice.range
+        kind = "estimated outer range" if is_wider else "range"
+        compass = f"the {kind} of {whose} ({pitch_name(low)}-{pitch_name(high)})"
         advice = f"To set the range, write `voice {voice.name}: {{range=A3-E5}}`."
         sides = [1 if pitch > high else -1 if pitch < low else 0 for pitch in pitches]
         for side, found in groupby(range(len(sides)), sides.__getitem__):

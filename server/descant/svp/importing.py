@@ -12,6 +12,7 @@ from descant.score.imported import (
     without_overlaps,
 )
 from descant.score.options import NO_OPTIONS
+from descant.score.remarks import OnSongOnly
 from descant.source.grouping import grouped
 from descant.source.limits import MAX_NOTES
 from descant.source.wording import count, listed, quoted
@@ -129,14 +130,20 @@ class _LeftBehind:
     def count_audio(self, track: ProjectTrack, recordings: Sequence[AudioTrack]) -> None:
         name = quoted(track.name)
         if not recordings:
-            self._of_tracks.append(f"The audio track {name} names no file, so it has no line.")
+            self._of_tracks.append(
+                OnSongOnly(f"The audio track {name} names no file, so it has no line.")
+            )
         elif any(at.begin > max(at.offset, 0) for at in track.placements):
-            self._of_tracks.append(f"The start of {name} is trimmed in the project only.")
+            self._of_tracks.append(
+                OnSongOnly(f"The start of {name} is trimmed in the project only.")
+            )
         stems = dict.fromkeys(audio_track_name(each.path) for each in recordings)
         if others := [quoted(stem) for stem in stems if stem != track.name]:
             self._of_tracks.append(
-                f"The audio track {name} has that name in this project only. "
-                f"A new project names it after its file: {listed(others)}."
+                OnSongOnly(
+                    f"The audio track {name} has that name in this project only. "
+                    f"A new project names it after its file: {listed(others)}."
+                )
             )
 
     def count_track(self, track: ProjectTrack, placed: Sequence[PlacedNote], lines: int) -> None:

@@ -44,7 +44,7 @@ def _changes(selection: Selection) -> Iterator[Edit]:
         if type(line.statement) is syntax.Chords:
             yield from _between_chords(line, line.statement)
         elif type(line.statement) is syntax.Notes:
-            yield from _between_notes(selection.analysis.section_at(line.offset), line)
+            yield from missing_bar_lines(selection.analysis.section_at(line.offset), line)
 
 
 def _between_chords(line: Line, chords: syntax.Chords) -> Iterator[Edit]:
@@ -54,7 +54,7 @@ def _between_chords(line: Line, chords: syntax.Chords) -> Iterator[Edit]:
             yield Edit.insert(line.span(item).end, " |")
 
 
-def _between_notes(section: AnalysedSection, line: Line) -> Iterator[Edit]:
+def missing_bar_lines(section: AnalysedSection, line: Line) -> Iterator[Edit]:
     """The bar lines that a line of notes lacks. Those that it has are trusted."""
     items = section.timed(line).items
     last_check = next((at.item.start for at in reversed(items) if is_bar_line(at.item)), -1)

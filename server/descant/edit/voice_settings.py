@@ -1,0 +1,114 @@
+"""Changes the parts of a `voice` line that a value names, and keeps the others."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from descant.edit.options import typed_options
+from descant.edit.voices import restate_voice
+from descant.language.analysis import Analysis, analyse
+from descant.language.option_values import BadValue, read_language
+from descant.language.parse import syntax
+from descant.language.parse.plain_text import name_key, plain
+from descant.language.parse.syntax import Line
+from descant.notate.values import braces, in_quotes
+from descant.source.text import Edit
+from descant.source.wording import listed, quoted
+
+
+class _Parts(NamedTuple):
+    """What a `voice` line states, as it is typed."""
+
+    singer: str = ""
+    language: str = ""
+    # By name. None without braces, and empty for `{}`.
+    options: dict[str, str] | None = None
+
+    @property
+    def body(self) -> str:
+        options = braces(self.options.values()) if self.options else ""
+        return " ".join(filter(None, [self.singer, self.language, options]))
+
+
+def set_voice(analysis: Analysis, name: str, value: str) -> tuple[list[Edit], list[str]]:
+    """Give a voice a singer, a language or options, and say what else its line keeps or loses.
+
+    An empty value clears the line. One that can't be read is written as it is, for its error.
+    """
+    old, new = _stated_for(analysis, name), _parts_in(value)
+    if old is None or new is None:
+        return restate_voice(analysis, name, value), []
+    if not value:
+        cleared = [f"`voice {name}` no longer has {quoted(old.body)}."] if old.body else []
+        return restate_voice(analysis, name, ""), cleared
+    options = old.options if new.options is None else new.options
+    merged = _Parts(new.singer or old.singer, new.language or old.language, options)
+    kept = _Parts(
+        "" if new.singer else old.singer,
+        "" if new.language else old.language,
+        old.options if new.options is None else None,
+    )
+    notices = []
+    if kept.body:
+        notices.append(
+            f"`voice {name}` keeps `{kept.body}`. Options in braces replace all the old ones, "
+            "`{}` clears them, and an empty value clears the line."
+        )
+    if lost := [each for key, each in (old.options or {}).items() if key not in (options or {})]:
+        notices.append(f"`voice {name}` no longer has {listed(list(map(quoted, lost)))}.")
+    return restate_voice(analysis, name, merged.body), notices
+
+
+def without_singer(analysis: Analysis, name: str) -> list[Edit]:
+    old = _stated_for(analysis, name)
+    return restate_voice(analysis, name, old._replace(singer="").body) if old and old.singer else []
+
+
+def with_singer_quoted(value: str, is_singer: Callable[[str], bool]) -> str:
+    """Put quotes around the words of a value that are neither a language nor options."""
+    head, brace, options = value.partition("{")
+    if '"' in plain(head).text:
+        return value
+    words = head.split()
+    is_last_unknown = bool(words) and not is_singer(head) and not is_singer(words[-1])
+    language = [words.pop()] if is_last_unknown and _is_meant_as_a_language(words[-1]) else []
+    if not language and len(words) > 1 and _is_meant_as_a_language(words[0], exactly=True):
+        language = [words.pop(0)]
+    singer = " ".join(words).strip("'‘’,")
+    return " ".join(filter(None, [singer and in_quotes(singer), *language, brace + options]))
+
+
+def _is_meant_as_a_language(word: str, *, exactly: bool = False) -> bool:
+    try:
+        read_language(word)
+    except BadValue as problem:
+        return problem.meant is not None and not exactly
+    return True
+
+
+def _stated_for(analysis: Analysis, name: str) -> _Parts | None:
+    declared = analysis.outline.voices.get(name_key(name))
+    return _parts_of(declared.line) if declared and declared.line else _Parts()
+
+
+def _parts_in(value: str) -> _Parts | None:
+    lines = analyse(f"voice lead: {value}").lines
+    return _parts_of(lines[0]) if lines and not lines[0].parsed.comment else None
+
+
+def _parts_of(line: Line) -> _Parts | None:
+    """None if the line has anything but a singer, a language and options."""
+    statement = line.statement
+    if not isinstance(statement, syntax.VoiceDeclaration) or line.guessed or line.parsed.broken:
+        return None
+    singers, languages = [], []
+    options: dict[str, str] | None = None
+    for part in statement.parts:
+        if isinstance(part, syntax.Options):
+            options = (options or {}) | typed_options(line, part)
+        elif part.text.startswith('"'):
+            singers.append(line.typed_between(part.start, part.end))
+        else:
+            languages.append(part.text)
+    if len(singers) > 1 or len(languages) > 1:
+        return None
+    return _Parts("".join(singers), "".join(languages), options)
