@@ -80,7 +80,7 @@ def test_what_is_written_here_and_sung_there_is_refused(edited, line):
 
 def test_a_word_that_is_sung_whole_and_split_is_refused(edited):
     song = "lead: C4 D4 E4\nlyrics: river riv-er"
-    with pytest.raises(DescantError, match="also sung as `riv-er`"):
+    with pytest.raises(DescantError, match="is sung in 2 places"):
         edited(song, "replace", old="river", text="sea")
 
 

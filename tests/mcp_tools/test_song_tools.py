@@ -242,7 +242,6 @@ def test_a_following_voice_gets_words_of_its_own():
     ("arguments", "advice"),
     [
         ({"action": "remove_section", "section": "Vrese"}, "Did you mean `Verse`?"),
-        ({"action": "remove_section", "section": "Verse"}, "copy this one: `Verse 2`"),
         ({"action": "remove_section", "section": "Chorus"}, "Send `occurrence`"),
         ({"action": "remove_section"}, "needs section"),
         ({"action": "insert_section", "text": "lead: C4"}, "starts with its heading"),

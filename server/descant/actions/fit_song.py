@@ -24,7 +24,7 @@ from descant.edit.rewording.proof import (
     turn_of,
 )
 from descant.edit.rewording.song import reworded
-from descant.edit.sections import find_section, sections_named
+from descant.edit.sections import find_section, name_and_time, sections_named
 from descant.formats.lyric_files.reader import LyricFile, left_out
 from descant.host import files, paths
 from descant.host.backups import back_up
@@ -183,15 +183,13 @@ def _on_written_out(analysis: Analysis, turns: Collection[VoiceTurn]) -> list[st
 
 def _turns(analysis: Analysis, name: str) -> list[Turn]:
     """Every playing of the sections of a name, or the one that a `#2` picks."""
-    stem, _, number = name.rpartition("#")
-    if sections_named(analysis, name) or not (stem and number.isdecimal() and len(number) < 9):
-        stem, number = name, ""
+    stem, number = name_and_time(analysis, name)
     find_section(analysis, stem, 1)
     named = sections_named(analysis, stem)
     turns = [(each, time) for each in named for time in range(len(each.playings))]
-    if not 1 <= int(number or 1) <= len(turns):
+    if number == 0 or (number or 1) > len(turns):
         raise DescantError(f"{quoted(named[0].written.name)} is played {count(len(turns), 'time')}")
-    return [turns[int(number) - 1]] if number else turns
+    return [turns[number - 1]] if number else turns
 
 
 def _voice(analysis: Analysis, places: Places, name: str) -> str:

@@ -38,9 +38,19 @@ class _LaterSection(NamedTuple):
 
 def with_later_sections_kept(before: Analysis, text: str, later: int) -> tuple[str, list[str]]:
     """A changed text whose last `later` sections sound as before, and what to tell the user."""
+    text, notices, after = _restated(before, text, later)
+    return text, [*notices, *_still_changed(before, after, later)]
+
+
+def with_settings_restated(before: Analysis, text: str, later: int) -> tuple[str, list[str]]:
+    """As `with_later_sections_kept`, for a text that is not finished: it checks no result."""
+    return _restated(before, text, later)[:2]
+
+
+def _restated(before: Analysis, text: str, later: int) -> tuple[str, list[str], Analysis]:
     after = analyse(text)
     if not 0 < later < len(after.sections):
-        return text, []
+        return text, [], after
     pairs = list(map(_LaterSection, before.sections[-later:], after.sections[-later:]))
     settings: dict[AnalysedSection, dict[str, str]] = {}
     for section, name, value in (*_readings(pairs), *_tempos(before, after, pairs)):
@@ -68,7 +78,7 @@ def with_later_sections_kept(before: Analysis, text: str, later: int) -> tuple[s
     if edits:
         text = apply_edits(text, edits)
         after = analyse(text)
-    return text, [*notices, *_still_changed(before, after, later)]
+    return text, notices, after
 
 
 def _readings(pairs: Sequence[_LaterSection]) -> Iterator[tuple[AnalysedSection, str, str]]:
@@ -193,7 +203,7 @@ def _marks_added(analysis: Analysis, section: AnalysedSection, rows: Sequence[st
 
 def _still_changed(before: Analysis, after: Analysis, later: int) -> Iterator[str]:
     """Name the first section whose tempo or dynamics no line could keep, as inside a hairpin."""
-    if later >= len(after.sections):
+    if not 0 < later < len(after.sections):
         return
     olds, news = before.sections[-later:], after.sections[-later:]
     start = olds[0].start

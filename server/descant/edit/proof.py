@@ -19,6 +19,15 @@ def same_score(before: Score, after: Score) -> bool:
     return bool(one == other)
 
 
+def same_music(before: Score, after: Score) -> bool:
+    """As `same_score`, whichever sections are copies."""
+    one, other = (
+        score._replace(sections=[each._replace(copy_of=None) for each in score.sections])
+        for score in (before, after)
+    )
+    return same_score(one, other)
+
+
 def proved(
     analysis: Analysis,
     edits: Iterable[Edit],

@@ -25,8 +25,7 @@ def replace_text(
     in one place and is sung in another is refused, unless the caller `prefers_text`.
     """
     written = _with_readings(analysis.text_of(within), old)
-    pattern = re.compile(r"\s+".join(map(re.escape, written.split())))
-    found = list(pattern.finditer(analysis.index.text, *within)) if written.strip() else []
+    found = places_written(analysis, within, old)
     if not found:
         if edits := replace_sung(analysis, within, old, new):
             return edits
@@ -34,20 +33,32 @@ def replace_text(
             f"{quoted(written)} is not there. Read the song, and send its text exactly"
         )
     if len(found) > 1:
-        lines = dict.fromkeys(str(analysis.index.locate(each.start())[0] + 1) for each in found)
+        lines = dict.fromkeys(str(analysis.index.locate(each.start)[0] + 1) for each in found)
         raise DescantError(
             f"{quoted(written)} stands {len(found)} times, on lines {listed(list(lines)[:10])}. "
-            "Send more of the text around it, or a `section`"
+            "Send more of the text around it, or narrow it with `section`, `voice` or `bars`"
         )
-    span = Span(*found[0].span())
+    [span] = found
     if not prefers_text:
         _refuse_if_sung_elsewhere(analysis, within, old, span)
     dropped = () if letters_key(old) == letters_key(new) else phonemes_removed(analysis, span)
     return [Edit(span, with_own_line_ends(analysis, new)), *dropped]
 
 
+def places_written(analysis: Analysis, within: Span, old: str) -> list[Span]:
+    """Where a quotation stands in a stretch of the text, with the readings of its kanji."""
+    words = _with_readings(analysis.text_of(within), old).split()
+    pattern = re.compile(r"\s+".join(map(re.escape, words)))
+    found = pattern.finditer(analysis.index.text, *within) if words else ()
+    return [Span(*each.span()) for each in found]
+
+
+def is_notation(quotation: str) -> bool:
+    return bool(_NOTATION.search(quotation))
+
+
 def _refuse_if_sung_elsewhere(analysis: Analysis, within: Span, old: str, found: Span) -> None:
-    if _NOTATION.search(old):
+    if is_notation(old):
         return
     sung = [Span(at[0].start, at[-1].end) for at in places_sung(analysis, within, old)]
     others = [at for at in sung if at.end <= found.start or found.end <= at.start]

@@ -29,6 +29,20 @@ def sections_named(analysis: Analysis, name: str) -> list[AnalysedSection]:
     return [section for section in analysis.sections[1:] if section.written.key == key]
 
 
+def name_and_time(analysis: Analysis, name: str) -> tuple[str, int | None]:
+    """Split `Chorus#2`, the second time that a chorus is played, unless a section is so named."""
+    stem, _, time = (part.strip() for part in name.strip("[] ").rpartition("#"))
+    if stem and time.isdecimal() and len(time) < 9 and not sections_named(analysis, name):
+        return stem.strip("[] "), int(time)
+    return name, None
+
+
+def occurrence_of(analysis: Analysis, section: AnalysedSection) -> int | None:
+    """Which of the sections of its name it is, from 1. None if it is the only one."""
+    namesakes = [each for each in analysis.sections if each.written.key == section.written.key]
+    return namesakes.index(section) + 1 if len(namesakes) > 1 else None
+
+
 def find_section(
     analysis: Analysis, name: str | None, occurrence: int | None = None
 ) -> AnalysedSection:
@@ -50,7 +64,8 @@ def find_section(
     if (occurrence is None and len(named) > 1) or not 1 <= (occurrence or 1) <= len(named):
         raise WhichSection(
             f"{quoted(name)} heads {count(len(named), 'section')}. Send `occurrence`, from 1 to "
-            f"{len(named)}; the later ones copy the first",
+            f"{len(named)}; the later ones copy the first. The section {quoted(f'{name}#1')} is "
+            "its first playing alone",
             name,
             1,
         )
@@ -120,15 +135,12 @@ def insert_section(
 
 
 def remove_section(analysis: Analysis, section: AnalysedSection) -> list[Edit]:
-    """Take out a section. One that others copy is refused.
+    """Take out a section. `written_copies` sees to any that copy it.
 
     The comments above it stay, as do its phrases, its `say` lines and the lines of voices that
     sing elsewhere.
     """
     sections, heading = analysis.sections, _heading_of(section)
-    if copies := [each.written.name for each in sections if each.source is section]:
-        names = listed([quoted(name) for name in dict.fromkeys(copies[:10])])
-        raise DescantError(f"later sections copy this one: {names}. Remove or replace them first")
     elsewhere = set(analysis.lines).difference(section.body)
     needed = {("voice", voice_key(line)) for line in elsewhere}
     needed |= {("phrase", key) for key in analysis.outline.phrases}

@@ -1,6 +1,6 @@
 """Gives a section other words, in whichever way its old ones are written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, pairwise
 
 from descant.edit.lines import insert_after, insert_at_top, remove, replace_statement
@@ -122,19 +122,40 @@ def replace_sung(analysis: Analysis, within: Span, old: str, new: str) -> list[E
             f"{quoted(old)} is sung in {len(found)} places. Send more words, or a `section`"
         )
     [(places, language)] = found.items()
+    words = syllables_for(old, new, len(places), language)
+    return respelled(analysis, places, words, keeps_phonemes=letters_key(old) == letters_key(new))
+
+
+def syllables_for(old: str, new: str, notes: int, language: str) -> list[str]:
+    """New words as so many notes sing them. Raises DescantError if they don't come out even."""
     words = _words_of(new)
-    if len(words) == 1 < len(places) and len(places) in syllables.counts(words[0], language):
-        words = _words_of("-".join(syllables.split(words[0], language, len(places)) or words))
-    if len(words) != len(places):
+    if len(words) < notes:
+        whole = [word for word in words if len(words) == 1 or word.isalpha()]
+        counts = (syllables.counts(word, language) for word in whole)
+        longer = [at for at, own in zip(whole, counts, strict=True) if max(own, default=1) > 1]
+        # With one word that can be split, there is one way to fill the notes.
+        needed = notes - len(words) + 1
+        if len(longer) == 1 and needed in syllables.counts(longer[0], language):
+            parts = syllables.split(longer[0], language, needed) or longer
+            place = words.index(longer[0])
+            words[place : place + 1] = _words_of("-".join(parts))
+    if len(words) != notes:
         raise DescantError(
-            f"{quoted(old)} takes {len(places)} notes, and the new {len(words)}. {_ADVICE}"
+            f"{quoted(old)} takes {count(notes, 'note')}, and the new {len(words)}. {_ADVICE}"
         )
+    return words
+
+
+def respelled(
+    analysis: Analysis, places: Sequence[Span], words: Sequence[str], *, keeps_phonemes: bool
+) -> list[Edit]:
+    """Put a syllable in place of each of some written ones."""
     text, edits = analysis.index.text, []
     for span, word in zip(places, words, strict=True):
         # Syllables that touch in a `lyrics:` line need a space unless they are still one word.
         touches = text[span.end : span.end + 1].isalnum() and word[-1].isascii() and word[-1] != "-"
         edits.append(Edit(_with_its_particle(text, span), f"{word} " if touches else word))
-        if letters_key(old) != letters_key(new):
+        if not keeps_phonemes:
             edits += phonemes_removed(analysis, span)
     return edits
 

@@ -79,7 +79,7 @@ def kept_syllables(
     languages may well start with the same letters.
     """
     old_rows, new_rows = _rows(old), _rows(new)
-    blocks = _blocks(
+    blocks = matching_blocks(
         [tuple(old[at].node.text for at in row) for row in old_rows],
         [tuple(new[at].node.text for at in row) for row in new_rows],
     )
@@ -98,7 +98,9 @@ def kept_syllables(
     return kept
 
 
-def _blocks(old: Sequence[object], new: Sequence[object]) -> Iterator[tuple[int, int, int, int]]:
+def matching_blocks(
+    old: Sequence[object], new: Sequence[object]
+) -> Iterator[tuple[int, int, int, int]]:
     """The ranges of two lists that stand for each other, alike or changed."""
 
     def shared(one: Sequence[object], other: Sequence[object]) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from descant.edit.aimed.found_words import is_spelled_as, nearest_words, places_of, words_of
 from descant.edit.aimed.places import label_of, place_of
 from descant.edit.aimed.sung import Playing, SungNote, SungSong
-from descant.edit.sections import sections_named
+from descant.edit.sections import name_and_time, sections_named
 from descant.language.parse.bar_ranges import BarPlace, BarRange, bar_range
 from descant.language.parse.parser import terminal
 from descant.language.parse.plain_text import name_key, plain
@@ -202,14 +202,14 @@ def _wrong_bars(stated: BarRange, fault: str, playing: Playing) -> Missed:
 
 def _playings_named(song: SungSong, name: str, occurrence: int | None) -> list[Playing]:
     analysis = song.analysis
-    stem, _, time = (part.strip() for part in name.strip("[] ").rpartition("#"))
-    if stem and time.isdecimal() and len(time) < 9 and not sections_named(analysis, name):
+    stem, time = name_and_time(analysis, name)
+    if time is not None:
         named = sections_named(analysis, stem) or _called(song, stem)
         playings = [playing for playing in song.playings if playing.section in named]
-        if not 1 <= int(time) <= len(playings):
+        if not 1 <= time <= len(playings):
             message = f"{quoted(stem)} is played {count(len(playings), 'time')}"
             raise Missed(message, section=f"{stem}#{max(len(playings), 1)}")
-        return [playings[int(time) - 1]]
+        return [playings[time - 1]]
     named = sections_named(analysis, name)
     if occurrence is None:
         chosen = [*named, *_sung_again(song, name, named)] if named else _called(song, name)

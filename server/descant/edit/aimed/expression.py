@@ -9,6 +9,7 @@ from descant.edit.aimed.asked import Asked, Change, read_mark
 from descant.edit.aimed.curves import curve_at, with_curves
 from descant.edit.aimed.dynamics import with_dynamics
 from descant.edit.aimed.note_marks import value_of, with_note_marks
+from descant.edit.aimed.pace import refuse_a_tempo
 from descant.edit.aimed.places import described, place_of
 from descant.edit.aimed.sung import SungNote, SungSong
 from descant.language.sung_words import notes_of_words
@@ -30,7 +31,12 @@ def with_mark(original: SungSong, song: SungSong, wish: AimedMark) -> tuple[Sung
 
     The mark is aimed in the `original`, since marks before it may have written out a repeat.
     """
-    asked, passages = read_mark(wish.mark), passages_at(original, wish.aim)
+    try:
+        asked = read_mark(wish.mark)
+    except Missed:
+        refuse_a_tempo(original, wish.mark, wish.aim)
+        raise
+    passages = passages_at(original, wish.aim)
     notices = []
     for change in asked.changes:
         reached = list(_reached(passages, change.name, asked))

@@ -58,12 +58,12 @@ _Onsets = Mapping[int, set[Fraction]]
 def with_harmony(song: SungSong, text: str, aim: Aim) -> tuple[SungSong, list[str]]:
     """Add a harmony, sung by the aim's voice or else a fitting one. Raises DescantError."""
     harmony = _read(song, text, aim)
-    passages = [_widened(song, _trimmed(at)) for at in _passages(song, harmony, aim)]
+    passages = [widened(song, _trimmed(at)) for at in _passages(song, harmony, aim)]
     notes = [note for passage in passages for note in passage.notes if note.written]
     name = _singer(song, harmony, notes, aim.voice)
     voice, analysis = name_key(name), song.analysis
 
-    had = {at.number: _onsets(at, voice) for at in song.playings}
+    had = {at.number: onsets_in(at, voice) for at in song.playings}
     wanted: dict[int, set[Fraction]] = {}
     for note in notes:
         wanted.setdefault(note.playing.number, set()).add((note.written or note.laid).onset)
@@ -127,12 +127,12 @@ def _trimmed(passage: Passage) -> Passage:
         return passage
     bars = passage.bars[playing.number]
     stated = BarRange(BarPlace(bars.start + 1), BarPlace(bars.stop))
-    pickup = stray_pickup(_laid(playing, passage.voice), stated, playing.section.bars)
+    pickup = stray_pickup(laid_in(playing, passage.voice), stated, playing.section.bars)
     until = playing.played.start + (pickup[0].onset if pickup else playing.played.end)
     return Passage([note for note in passage.notes if note.beat < until] or passage.notes)
 
 
-def _widened(song: SungSong, passage: Passage) -> Passage:
+def widened(song: SungSong, passage: Passage) -> Passage:
     """A passage as a range takes it: the words that start in it, and a pickup only whole."""
     notes, keys = song.notes[passage.voice], {note.key for note in passage.notes}
     words = [notes[at.start : at.stop] for at in notes_of_words([note.laid for note in notes])]
@@ -185,14 +185,16 @@ def _in_the_way(
     return found
 
 
-def _laid(playing: Playing, voice: str) -> list[LaidNote]:
+def laid_in(playing: Playing, voice: str) -> list[LaidNote]:
     notes = playing.section.sung_parts(playing.time).notes.get(voice, ())
     return [note for note in notes if note.pitch]
 
 
-def _onsets(playing: Playing, voice: str) -> set[Fraction]:
+def onsets_in(playing: Playing, voice: str) -> set[Fraction]:
     return (
-        {note.onset for note in _laid(playing, voice)} if voice in playing.section.parts else set()
+        {note.onset for note in laid_in(playing, voice)}
+        if voice in playing.section.parts
+        else set()
     )
 
 
@@ -221,10 +223,10 @@ def _edits(
     section, voice = playing.section, name_key(name)
     aimed, old = wanted.get(playing.number, set()), had[playing.number]
     missing = aimed - _taken(playing, voice, harmony)
-    unasked = _onsets(playing, voice) - aimed - old
+    unasked = onsets_in(playing, voice) - aimed - old
     if not (missing or unasked):
         return []
-    tune = _laid(playing, name_key(harmony.model))
+    tune = laid_in(playing, name_key(harmony.model))
     own = [line for line in section.written.lines_of(syntax.Follow) if voice_key(line) == voice]
     is_copied = section.source is not None and voice in section.source.parts
     if not (aimed or old):
@@ -232,7 +234,9 @@ def _edits(
     if old <= aimed == {note.onset for note in tune}:
         rows, outdated = [(name, str(harmony))], own
     else:
-        rests = _rests(name, _laid(playing, voice), unasked, section.bars) if is_copied else ()
+        rests = (
+            rests_over(name, laid_in(playing, voice), unasked, section.bars) if is_copied else ()
+        )
         ranges = (_range(tune, row, section.bars) for row in _rows(tune, missing))
         rows, outdated = [*rests, *((f"{name}{at}", str(harmony)) for at in ranges)], []
     # The new lines come first, since they may go below one that is taken out.
@@ -265,7 +269,7 @@ def _range(tune: Sequence[LaidNote], row: Sequence[int], bars: Bars) -> BarRange
     return BarRange(opening, closing)
 
 
-def _rests(
+def rests_over(
     name: str, notes: Sequence[LaidNote], onsets: set[Fraction], bars: Bars
 ) -> Iterator[tuple[str, str]]:
     for row in _rows(notes, onsets):
@@ -284,7 +288,7 @@ def _prove(
         raise DescantError("the other voices would change with it")
     for playing in result.playings:
         aimed, old = wanted.get(playing.number, set()), had[playing.number]
-        is_right = _onsets(playing, voice) == aimed | old
+        is_right = onsets_in(playing, voice) == aimed | old
         if aimed:
             is_right = is_right and aimed <= _taken(playing, voice, harmony)
         elif old:

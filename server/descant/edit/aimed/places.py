@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from descant.edit.aimed.found_words import joined, words_of
 from descant.edit.aimed.sung import Playing, SungNote, SungSong
+from descant.edit.changed_sections import labels_of
 from descant.source.grouping import grouped
 from descant.source.wording import count, listed
 
@@ -14,10 +15,7 @@ _MOST_WORDS, _AT_EACH_END = 8, 3
 
 def label_of(song: SungSong, playing: Playing) -> str:
     """The name that aims at one playing: `Chorus#2` if there are several of its name."""
-    key = playing.section.written.key
-    namesakes = [each.number for each in song.playings if each.section.written.key == key]
-    name = playing.section.written.name
-    return f"{name}#{namesakes.index(playing.number) + 1}" if len(namesakes) > 1 else name
+    return labels_of(song.analysis.score)[playing.number]
 
 
 def place_of(song: SungSong, notes: Sequence[SungNote]) -> str:

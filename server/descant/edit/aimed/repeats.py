@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 
 from descant.edit.aimed.sung import Playing, SungSong
 from descant.edit.lines import insert_after, last_statement, remove
-from descant.edit.proof import same_score
+from descant.edit.proof import same_music
 from descant.language.parse import syntax
 from descant.language.parse.nodes import exception_of
 from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
-from descant.score.model import Score
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, Span, apply_edits
 
@@ -67,7 +66,7 @@ def written_out(song: SungSong, section: AnalysedSection) -> SungSong:
     edits.append(insert_after(analysis, last, *rows, indented=False))
 
     result = song.edited(edits)
-    if not same_score(_anonymous(analysis.score), _anonymous(result.analysis.score)):
+    if not same_music(analysis.score, result.analysis.score):
         raise DescantError(f"the playings of [{section.written.name}] can't be written apart")
     return result
 
@@ -96,7 +95,3 @@ def _time_in(line: Line) -> Span:
 def _for_every_time(line: Line) -> str:
     start, end = _time_in(line)
     return line.typed[: start - line.offset] + line.typed[end - line.offset :]
-
-
-def _anonymous(score: Score) -> Score:
-    return score._replace(sections=[each._replace(copy_of=None) for each in score.sections])

@@ -87,6 +87,14 @@ def transpose_section(analysis: Analysis, heading_offset: int, semitones: int) -
     return _proved(analysis, _retransposed(analysis, dict.fromkeys(family, semitones)), meant)
 
 
+def transpose_alone(analysis: Analysis, section: AnalysedSection, semitones: int) -> list[Edit]:
+    """Move one section with a `transpose:` line. Its copies get the lines that keep them."""
+    if not analysis.score.sections:
+        raise DescantError("there are no notes or chords to transpose")
+    meant = _movement_of(analysis, {section}, semitones)
+    return _proved(analysis, _retransposed(analysis, {section: semitones}), meant)
+
+
 def offers(selection: Selection) -> Iterator[Refactoring]:
     analysis, line = selection.analysis, selection.lines[0]
     if not analysis.score.sections:
