@@ -35,7 +35,7 @@ from descant.edit.words import replace_lyrics
 from descant.edit.written_copies import copies_of, without_copied_section
 from descant.host.locks import locked
 from descant.ide.refactor.new_parts import draft_within
-from descant.ide.refactor.transpose import transpose_alone, transpose_section, transpose_song
+from descant.ide.refactor.transpose import transpose, transpose_alone
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
 from descant.language.sections import AnalysedSection
@@ -234,10 +234,8 @@ def _transposed(analysis: Analysis, edit: SongEdit) -> tuple[str, list[str]]:
         notices.append(moved if semitones else f"It is in {key} already.")
     if edit.is_alone and copies_of(analysis, section):
         edits = transpose_alone(analysis, section, semitones)
-    elif heading := section.written.heading:
-        edits = transpose_section(analysis, heading.offset, semitones)
     else:
-        edits = transpose_song(analysis, semitones)
+        edits = transpose(analysis, section, semitones)
     return apply_edits(analysis.index.text, edits), notices
 
 

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from descant.actions.config import Config
 from descant.edit.sections import sections_named
 from descant.edit.settings import change_setting
-from descant.edit.target_key import key_heard
+from descant.edit.target_key import key_heard, semitones_to
 from descant.edit.voice_settings import set_voice, with_singer_quoted, without_singer
 from descant.ide.refactor.rebarring import CannotRebar, rebarred, what_moved
+from descant.ide.refactor.transpose import transpose
 from descant.language.analysis import Analysis, analyse
 from descant.language.outline import value_of
 from descant.language.parse import syntax
@@ -210,6 +211,10 @@ def _on_key(
     )
     if is_another_mode:
         return Caveat(f"{sentence} No call turns letters from {key.mode} to {wanted.mode}.")
+    try:
+        transpose(before, section, semitones_to(before, section, wanted.symbol))
+    except DescantError as problem:
+        return Caveat(f"{sentence} `transpose` could not take it there: {problem}.")
     moving = {"action": "transpose", "value": wanted.symbol, **_aimed_at(before, section)}
     return Caveat(sentence, f"To move all of it from {key} to {wanted}", [_UNDO, moving])
 
@@ -229,7 +234,7 @@ def _on_later_tempos(
         for each in own[:_MOST_CALLS]
     ]
     which = f"the first {len(edits)} of {len(own):,} lines" if own[_MOST_CALLS:] else "that"
-    return Caveat(sentence, f"To scale {which} by {ratio:.0%} too", edits)
+    return Caveat(sentence, f"To scale {which} to {ratio:.0%} too", edits)
 
 
 def _opening_bpm(section: AnalysedSection) -> float:
@@ -272,7 +277,7 @@ def _set_meter(
             )
             return SettingChange(text, [notice])
     if after.ok:
-        sentence = f"The new bars changed the timing of {first_few(moved)}.{why}"
+        sentence = f"The new bars changed {first_few(moved)}.{why}"
     else:
         sentence = (
             f"The music is written for the old meter.{why} Each section that it reaches needs "

@@ -66,14 +66,14 @@ def without_singer(analysis: Analysis, name: str) -> list[Edit]:
 def with_singer_quoted(value: str, is_singer: Callable[[str], bool]) -> str:
     """Put quotes around the words of a value that are neither a language nor options."""
     head, brace, options = value.partition("{")
-    if '"' in plain(head).text:
+    if plain(head).text.count('"') > 1:
         return value
     words = head.split()
     is_last_unknown = bool(words) and not is_singer(head) and not is_singer(words[-1])
     language = [words.pop()] if is_last_unknown and _is_meant_as_a_language(words[-1]) else []
     if not language and len(words) > 1 and _is_meant_as_a_language(words[0], exactly=True):
         language = [words.pop(0)]
-    singer = " ".join(words).strip("'‘’,")
+    singer = " ".join(words).strip("'‘’\"“”,")
     return " ".join(filter(None, [singer and in_quotes(singer), *language, brace + options]))
 
 

@@ -41,7 +41,12 @@ def rebarred(analysis: Analysis, section: AnalysedSection, meter: str) -> str:
     _require_whole_bars(analysis, new_bars)
     edits = [*setting]
     for each, bars in new_bars.items():
-        edits += [*_chords_anew(analysis, each, bars), *_counted_anew(analysis, each, bars)]
+        edits += _counted_anew(analysis, each, bars)
+        edits += _chords_anew(analysis, each, bars) if each.written.lines_of(syntax.Chords) else ()
+    for each in analysis.sections:
+        # A copy that keeps a meter of its own would play its source's new bars of chords.
+        if each.source in new_bars and each not in new_bars:
+            edits += _chords_anew(analysis, each, each.bars)
     # By their places in the text's order, which new lines of chords and settings don't disturb.
     barred = set()
     for number, line in enumerate(_checked_lines(analysis)):
@@ -145,7 +150,7 @@ def _counted_anew(analysis: Analysis, section: AnalysedSection, bars: Bars) -> I
 def _chords_anew(analysis: Analysis, section: AnalysedSection, bars: Bars) -> list[Edit]:
     """Write all that a section's chords play, in place of its lines of them."""
     lines = section.written.lines_of(syntax.Chords)
-    if not lines or not section.chords:
+    if not section.chords:
         return []
     chart, reached = [], ZERO
     for change in section.chords:

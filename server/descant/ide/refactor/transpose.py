@@ -48,6 +48,13 @@ class _Movement(NamedTuple):
     keeps_key: bool = False
 
 
+def transpose(analysis: Analysis, section: AnalysedSection, semitones: int) -> list[Edit]:
+    """Move a section that has a heading, or else the song."""
+    if heading := section.written.heading:
+        return transpose_section(analysis, heading.offset, semitones)
+    return transpose_song(analysis, semitones)
+
+
 def transpose_song(analysis: Analysis, semitones: int) -> list[Edit]:
     """Rewrite the pitches, letter chords and keys. Degrees and Roman numerals go with the key."""
     if not analysis.score.sections:
