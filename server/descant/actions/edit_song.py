@@ -32,7 +32,7 @@ from descant.edit.kept_languages import with_languages_kept
 from descant.edit.target_key import key_heard, semitones_to
 from descant.edit.word_marks import outdated_phonemes_removed
 from descant.edit.words import replace_lyrics
-from descant.edit.written_copies import copies_of, without_copied_section
+from descant.edit.written_copies import Rewritten, copies_of, without_copied_section
 from descant.host.locks import locked
 from descant.ide.refactor.new_parts import draft_within
 from descant.ide.refactor.transpose import transpose, transpose_alone
@@ -105,6 +105,7 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
         before.analysis.require_read()
         old, caveat = before.source.decoded.text, None
         start, picked, on_copies = _with_its_playing(before, edit, config)
+        base = start.analysis
         if edit.action == "fix":
             mended, applied = fix_all(before, config)
             new, remarks = mended.source.decoded.text, guesses_among(applied)
@@ -114,10 +115,14 @@ def edit_song(path: Path, edit: SongEdit, config: Config) -> SongChange:
                 start.analysis, section, edit.setting, edit.value, edit.voice, config
             )
             remarks = list(on_setting)
+        elif edit.action == "replace":
+            new, remarks, base = _replaced(base, picked)
+        elif edit.action == "remove_section" and copies_of(base, _section(base, picked)):
+            new, remarks, base = without_copied_section(base, _section(base, picked))
         else:
             new, remarks = _edited(start, picked)
         if edit.action not in ("fix", "transpose") and new != old:
-            new, on_languages = _with_languages_kept(start, new, edit, config)
+            new, on_languages = _with_languages_kept(before, base, new, edit, config)
             remarks += on_languages
         after = check(before.source.with_text(new), config, hints=True)
         after.analysis.require_read()
@@ -180,15 +185,13 @@ def _in_words(edit: SongEdit) -> str:
 
 
 def _with_languages_kept(
-    before: Checked, text: str, edit: SongEdit, config: Config
+    before: Checked, base: Analysis, text: str, edit: SongEdit, config: Config
 ) -> tuple[str, list[str]]:
     singer_of = partial(
         cast, preferred=config.singers, own=config.catalogue, edition=before.edition
     )
     within_lines = edit.action in ("replace", "set")
-    return with_languages_kept(
-        before.analysis, text, edit.text, singer_of, within_lines=within_lines
-    )
+    return with_languages_kept(base, text, edit.text, singer_of, within_lines=within_lines)
 
 
 def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
@@ -203,11 +206,6 @@ def _edited(checked: Checked, edit: SongEdit) -> tuple[str, list[str]]:
         return add_harmony(analysis, edit.text, aim)
     if edit.action == "transpose":
         return _transposed(analysis, edit)
-    if edit.action == "replace":
-        text, notices = _replaced(analysis, edit)
-        return _without_stale_phonemes(analysis, text, edit), notices
-    if edit.action == "remove_section" and copies_of(analysis, section := _section(analysis, edit)):
-        return without_copied_section(analysis, section)
     edits = _edits(analysis, edit)
     text = apply_edits(checked.source.decoded.text, edits)
     if edit.action in (*_OF_WHOLE_SECTIONS, "append"):
@@ -239,14 +237,15 @@ def _transposed(analysis: Analysis, edit: SongEdit) -> tuple[str, list[str]]:
     return apply_edits(analysis.index.text, edits), notices
 
 
-def _replaced(analysis: Analysis, edit: SongEdit) -> tuple[str, list[str]]:
+def _replaced(analysis: Analysis, edit: SongEdit) -> Rewritten:
     section = _own_section(analysis, edit)
     occurrence = (sections.occurrence_of(analysis, section) or 1) if section else None
     aim = Aim(edit.section, occurrence, edit.bars, edit.old, edit.voice)
     prefers_text = edit.occurrence is not None
-    return replace_quoted(
+    result = replace_quoted(
         analysis, section, aim, edit.text, is_alone=edit.is_alone, prefers_text=prefers_text
     )
+    return result._replace(text=_without_stale_phonemes(result.base, result.text, edit))
 
 
 def _without_stale_phonemes(before: Analysis, text: str, edit: SongEdit) -> str:

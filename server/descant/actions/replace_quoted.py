@@ -9,14 +9,12 @@ from descant.edit.aimed.new_words import places_among, singings_at, spans_of, wi
 from descant.edit.aimed.sung import SungNote, SungSong
 from descant.edit.replacing import is_notation, places_written, replace_text
 from descant.edit.words import places_sung
-from descant.edit.written_copies import copies_of, with_copies_written
+from descant.edit.written_copies import Rewritten, copies_of, with_copies_written
 from descant.language.analysis import Analysis
 from descant.language.sections import AnalysedSection
 from descant.source.diagnostics import DescantError
 from descant.source.text import Span, apply_edits
 from descant.source.wording import quoted
-
-_Replaced = tuple[str, list[str]]
 
 
 def replace_quoted(
@@ -27,14 +25,15 @@ def replace_quoted(
     *,
     is_alone: bool,
     prefers_text: bool,
-) -> _Replaced:
+) -> Rewritten:
     """The text with the aim's `words` replaced, and notices. Raises DescantError.
 
     What `is_alone` leaves the section's copies as they are.
     """
     old, is_narrowed = aim.words or "", bool(aim.voice or aim.bars)
     is_alone = is_alone or bool(aim.bars and not section)
-    within = section.extent if section else Span(0, len(analysis.index.text))
+    text = analysis.index.text
+    within = section.extent if section else Span(0, len(text))
     written = places_written(analysis, within, old)
     singings, missed = [], None
     is_words = bool(old) and not is_notation(old)
@@ -46,15 +45,16 @@ def replace_quoted(
         except DescantError as problem:
             missed = problem
 
-    def as_text() -> _Replaced:
+    def as_text() -> Rewritten:
         return _as_text(analysis, section, aim, new, is_alone, prefers_text)
 
-    def as_sung() -> _Replaced:
+    def as_sung() -> Rewritten:
         try:
-            result, notices = with_new_words(song, aim, new, is_alone=is_alone)
+            result = with_new_words(song, aim, new, is_alone=is_alone)
         except DescantError as problem:
             raise NotWritten(str(problem), problem) from None
-        return result.text, [*notices, *repeats_written_out(song, result)]
+        repeats = repeats_written_out(song, SungSong(result.base))
+        return result._replace(notices=[*result.notices, *repeats])
 
     if not singings:
         try:
@@ -65,16 +65,22 @@ def replace_quoted(
                 raise NotWritten(str(missed), missed) from None
             raise
     whole = [span for span in written if not _is_in_a_word(analysis, span)]
-    if is_narrowed or is_alone or not whole:
+    if is_narrowed or is_alone or (written and not whole):
         return as_sung()
     if not _are_sung(whole, singings):
         return as_text()
     # As text, the words can also become more or fewer, which the next edit then gives notes.
     is_shared = len({tuple(spans_of(at)) for at in singings}) > len(places_among(singings))
-    for way in (as_sung, as_text) if is_shared else (as_text,):
+    if whole and not is_shared:
         with suppress(DescantError):
-            return way()
-    return as_sung()
+            return as_text()
+    try:
+        return as_sung()
+    except NotWritten:
+        with suppress(DescantError):
+            edits = replace_text(analysis, within, old, new, prefers_text)
+            return Rewritten(apply_edits(text, edits), [], analysis)
+        raise
 
 
 def _is_copied_word(analysis: Analysis, section: AnalysedSection | None, old: str) -> bool:
@@ -108,7 +114,7 @@ def _as_text(
     new: str,
     is_alone: bool,
     prefers_text: bool,
-) -> _Replaced:
+) -> Rewritten:
     old, within = aim.words or "", Span(0, len(analysis.index.text))
     notices = []
     if section:
@@ -124,7 +130,7 @@ def _as_text(
     if aim.voice or aim.bars:
         within, prefers_text = _aimed_at(analysis, within, aim), True
     edits = replace_text(analysis, within, old, new, prefers_text)
-    return apply_edits(analysis.index.text, edits), notices
+    return Rewritten(apply_edits(analysis.index.text, edits), notices, analysis)
 
 
 def _is_only_copied(analysis: Analysis, section: AnalysedSection, old: str) -> bool:

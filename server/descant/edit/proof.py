@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from descant.language.analysis import Analysis, analyse
 from descant.language.formatter import without_places
-from descant.score.model import Score
+from descant.score.model import Origin, Score
 from descant.source.diagnostics import DescantError
 from descant.source.text import Edit, apply_edits
 
@@ -20,12 +20,17 @@ def same_score(before: Score, after: Score) -> bool:
 
 
 def same_music(before: Score, after: Score) -> bool:
-    """As `same_score`, whichever sections are copies."""
-    one, other = (
-        score._replace(sections=[each._replace(copy_of=None) for each in score.sections])
-        for score in (before, after)
-    )
-    return same_score(one, other)
+    """As `same_score`, whichever sections are copies and whichever notes are slurred or cut."""
+    return same_score(_as_heard(before), _as_heard(after))
+
+
+def _as_heard(score: Score) -> Score:
+    voices = [
+        voice._replace(notes=[note._replace(origin=Origin.WRITTEN) for note in voice.notes])
+        for voice in score.voices
+    ]
+    sections = [section._replace(copy_of=None) for section in score.sections]
+    return score._replace(voices=voices, sections=sections)
 
 
 def proved(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from descant.edit.carried_on import with_later_sections_kept, with_settings_restated
 from descant.edit.changed_sections import music_of
@@ -40,6 +41,15 @@ class StillCopied(DescantError):
         super().__init__(f"later sections copy this one: {quoted(self.name)}. {why}")
 
 
+class Rewritten(NamedTuple):
+    """An edit's text, and what to tell the user."""
+
+    text: str
+    notices: list[str]
+    # The old music, with the lines that were written out first. Their words are not new ones.
+    base: Analysis
+
+
 def copies_of(analysis: Analysis, section: AnalysedSection) -> list[int]:
     """The places among the sections of those that copy one, and not through another."""
     return [place for place, each in enumerate(analysis.sections) if each.source is section]
@@ -55,7 +65,7 @@ def with_copies_written(analysis: Analysis, places: Sequence[int]) -> Analysis:
     return analysis
 
 
-def without_copied_section(analysis: Analysis, section: AnalysedSection) -> tuple[str, list[str]]:
+def without_copied_section(analysis: Analysis, section: AnalysedSection) -> Rewritten:
     """The text without a section whose copies sound as before, and what to tell the user.
 
     The first copy gets its music and the others copy that, or else they each get it.
@@ -74,7 +84,7 @@ def without_copied_section(analysis: Analysis, section: AnalysedSection) -> tupl
         if _copies_are_kept(analysis, analyse(text, analysis.score.title), section):
             names = dict.fromkeys(f"[{analysis.sections[at].written.name}]" for at in heirs)
             kept = f"Its music is now written out in {listed(list(names))}, which copied it."
-            return text, [kept, *notices, *said]
+            return Rewritten(text, [kept, *notices, *said], written)
     raise StillCopied(analysis, analysis.sections[copies[0]], "They would not sound the same")
 
 
@@ -193,7 +203,8 @@ def _from_notes(analysis: Analysis, copy: AnalysedSection) -> list[str]:
     for voice, laid in copy.sung_parts(1).notes.items():
         part = copy.parts[voice]
         has_words = part.own_words or any(window.words for window in part.windows)
-        if part.windows and not (part.notes or has_words or copy.is_partial_copy):
+        is_shifted = copy.is_partial_copy and any(stated_bar(at.line) for at in part.windows)
+        if part.windows and not (part.notes or has_words or is_shifted):
             rows += [_statement(window.line) for window in part.windows]
             continue
         notes = [_as_written(note) for note in with_options_as_sung(laid) if note.pitch]

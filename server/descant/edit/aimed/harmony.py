@@ -237,11 +237,16 @@ def _edits(
         rests = (
             rests_over(name, laid_in(playing, voice), unasked, section.bars) if is_copied else ()
         )
-        ranges = (_range(tune, row, section.bars) for row in _rows(tune, missing))
+        ranges = ranges_over(tune, missing, section.bars)
         rows, outdated = [*rests, *((f"{name}{at}", str(harmony)) for at in ranges)], []
     # The new lines come first, since they may go below one that is taken out.
     added = below_the_music(song.analysis, section, *rows)
     return [added, *(remove(song.analysis, line) for line in outdated)]
+
+
+def ranges_over(tune: Sequence[LaidNote], onsets: set[Fraction], bars: Bars) -> list[BarRange]:
+    """The ranges that take just the notes of a tune that have some onsets."""
+    return [_range(tune, row, bars) for row in _rows(tune, onsets)]
 
 
 def _rows(notes: Sequence[LaidNote], onsets: set[Fraction]) -> list[list[int]]:

@@ -4,11 +4,12 @@ The words are changed where they are written, if only those who are meant sing t
 copy gets `lyrics:` lines of its own, and failing that the notes get `except` lines.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from descant.edit.aimed.aim import Aim, Missed, passages_at
+from descant.edit.aimed.found_words import joined, words_of
 from descant.edit.aimed.places import described
 from descant.edit.aimed.repeats import written_out
 from descant.edit.aimed.sung import NoteKey, SungNote, SungSong
@@ -18,9 +19,10 @@ from descant.edit.replacing import places_written
 from descant.edit.sections import occurrence_of
 from descant.edit.word_pieces import attached_piece
 from descant.edit.words import phonemes_removed, respelled, syllables_for
+from descant.edit.written_copies import Rewritten
 from descant.language.parse import syntax
 from descant.language.parse.bar_ranges import BarPlace
-from descant.language.parse.nodes import position_text
+from descant.language.parse.nodes import exception_of, position_text
 from descant.score.model import HOLD_VOWEL
 from descant.source.diagnostics import DescantError
 from descant.source.grouping import grouped
@@ -52,9 +54,7 @@ def singings_at(song: SungSong, aim: Aim) -> list[_Singing]:
     return [*found, *led]
 
 
-def with_new_words(
-    song: SungSong, aim: Aim, new: str, *, is_alone: bool
-) -> tuple[SungSong, list[str]]:
+def with_new_words(song: SungSong, aim: Aim, new: str, *, is_alone: bool) -> Rewritten:
     """Replace the aim's words, in its copies too unless it `is_alone`. Raises DescantError."""
     singings, old = singings_at(song, aim), aim.words or ""
     if len(places := places_among(singings)) > 1:
@@ -62,6 +62,9 @@ def with_new_words(
         first = f" These are the first {_MOST_PLACES}." if len(places) > _MOST_PLACES else ""
         raise SeveralPlaces(f"{quoted(old)} is sung in {len(places):,} places.{first}", listing)
     for singing in singings:
+        sung = joined(words_of(singing))
+        if letters_key(old) in letters_key(sung)[:-1] or letters_key(old) in letters_key(sung)[1:]:
+            raise Missed(f"{quoted(old)} shares a note with more, so replace it all", words=sung)
         if not _with_a_reading(song, singing, old):
             _new_syllables(song, singing, old, new)
 
@@ -69,13 +72,12 @@ def with_new_words(
     if not is_alone:
         meant |= _copied(song, singings)
     notices = [f"{quoted(new)} takes the place of {described(song, singings)}."]
-    ways: list[Callable[[SungSong, Sequence[_Singing], str, str], SungSong]]
-    ways = [_where_written, _on_own_lines, _as_exceptions]
-    for way in ways:
+    for separated in (_as_it_is, _with_own_lines, _with_exceptions):
         with suppress(DescantError):
-            result = way(song, singings, old, new)
+            base = separated(song, singings)
+            result = _where_written(base, _found_again(base, singings), old, new)
             if _others_are_same(song, result, meant) and _are_reached(result, singings, old, new):
-                return result, notices
+                return Rewritten(result.text, notices, base.analysis)
     raise DescantError(
         f"{quoted(new)} can't be written for just {described(song, singings)}. The action `lyrics` "
         "gives a section, or one `voice` of it, all its words"
@@ -204,8 +206,12 @@ def _where_written(song: SungSong, singings: Sequence[_Singing], old: str, new: 
     return song.edited(edits.values())
 
 
-def _on_own_lines(song: SungSong, singings: Sequence[_Singing], old: str, new: str) -> SungSong:
-    """Have each copy state the words that it took over, and change them there."""
+def _as_it_is(song: SungSong, _: Sequence[_Singing]) -> SungSong:
+    return song
+
+
+def _with_own_lines(song: SungSong, singings: Sequence[_Singing]) -> SungSong:
+    """Have each copy state the words that it took over."""
     for number, own in grouped(singings, lambda singing: singing[0].playing.number).items():
         section = song.playings[number].section
         start, end = section.extent
@@ -213,45 +219,37 @@ def _on_own_lines(song: SungSong, singings: Sequence[_Singing], old: str, new: s
         copied = {at.voice for at in notes if not start <= (at.note.lyric_span or (0,))[0] < end}
         if copied:
             song = song.edited(with_own_lyrics(song.analysis, section, copied))
-    return _where_written(song, _found_again(song, singings), old, new)
+    return song
 
 
 def _found_again(song: SungSong, singings: Sequence[_Singing]) -> list[_Singing]:
     return [[song.note_at(note.key) for note in singing] for singing in singings]
 
 
-def _as_exceptions(song: SungSong, singings: Sequence[_Singing], old: str, new: str) -> SungSong:
+def _with_exceptions(song: SungSong, singings: Sequence[_Singing]) -> SungSong:
+    """Have an `except` line state each syllable again, for its own note alone."""
     numbers = {singing[0].playing.number for singing in singings}
     for number in sorted(numbers):
         playing = song.playings[number]
         first = number - playing.time + 1
         if not numbers >= set(range(first, first + len(playing.section.playings))):
             song = written_out(song, playing.section)
-    edits = (
-        edit
-        for singing in _found_again(song, singings)
-        for edit in _exceptions(song, singing, _new_syllables(song, singing, old, new))
-    )
-    return song.edited(dict.fromkeys(edits))
+    notes = (note for singing in _found_again(song, singings) for note in _worded(singing))
+    return song.edited(dict.fromkeys(edit for note in notes for edit in _exception(song, note)))
 
 
-def _exceptions(song: SungSong, singing: _Singing, words: Sequence[str]) -> Iterator[Edit]:
-    for note, word in zip(_worded(singing), words, strict=True):
-        section, span = note.playing.section, note.note.lyric_span
-        if note.exception:
-            line, place = note.exception
-            assert isinstance(line.statement, syntax.Except)
-            if span and line.offset <= span.start < line.end:
-                yield Edit(span, word)
-                continue
-            if place < len(line.statement.new):
-                stated = line.statement.new[place]
-                column = stated.options.start if stated.options else stated.end
-                yield Edit(line.between(column, column), f"={word}")
-                continue
-        position = position_text((note.written or note.laid).onset, section.bars)
-        # The old syllable is a check, which warns when the section gets other words.
-        line_of_words, syllable = note.laid.words, note.laid.syllable
-        old = attached_piece(line_of_words, syllable).word if line_of_words and syllable else ""
-        row = f"except {song.name_of(note.voice)}{position}: {old and f'={old} -> '}={word}"
-        yield insert_after(song.analysis, last_statement(section), row)
+def _exception(song: SungSong, note: SungNote) -> Iterator[Edit]:
+    section, words, syllable = note.playing.section, note.laid.words, note.laid.syllable
+    if not (words and syllable) or isinstance(words.statement, syntax.Except):
+        return
+    word = attached_piece(words, syllable).word
+    if note.exception:
+        line, place = note.exception
+        for stated in exception_of(line).new[place : place + 1]:
+            column = stated.options.start if stated.options else stated.end
+            yield Edit(line.between(column, column), f"={word}")
+        return
+    # The first is a check, which warns when the section gets other words.
+    position = position_text(note.laid.onset, section.bars)
+    row = f"except {song.name_of(note.voice)}{position}: ={word} -> ={word}"
+    yield insert_after(song.analysis, last_statement(section), row)
