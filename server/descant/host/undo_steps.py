@@ -1,4 +1,4 @@
-"""The texts that a song had before an assistant changed it, in `.descant/NAME.song.undo/`.
+"""What a song or a project held before an assistant changed it, in `.descant/NAME.song.undo/`.
 
 They are apart from the backups, so that no run of small edits pushes one of those out.
 """
@@ -29,10 +29,10 @@ class Step(NamedTuple):
 
 
 class Steps:
-    """A song's steps in one direction, the nearest first. Hold `locked(song)` while using them."""
+    """A file's steps in one direction, the nearest first. Hold `locked(path)` while using them."""
 
-    def __init__(self, song: Path, direction: Direction) -> None:
-        self._shelf = Shelf(folder_of(song) / f"{''.join(stem_and_suffix(song))}.{direction}")
+    def __init__(self, path: Path, direction: Direction) -> None:
+        self._shelf = Shelf(folder_of(path) / f"{''.join(stem_and_suffix(path))}.{direction}")
 
     def __len__(self) -> int:
         return len(self._shelf.entries)

@@ -6,12 +6,13 @@ from typing import Any
 
 from descant.actions.aimed_edits import HasErrors, NotWritten
 from descant.actions.library import is_missing
-from descant.actions.read import foreign_suffixes
+from descant.actions.read import foreign_suffixes, is_project
 from descant.actions.save_as import NameTaken
 from descant.actions.undo import ChangedElsewhere, TooFewSteps
 from descant.edit.sections import WhichSection
 from descant.host.roots import Roots
 from descant.mcp.named_calls import call_of
+from descant.mcp.project_steps import way_to_undo_project
 from descant.mcp.tool import PROJECT, SONG
 from descant.source.diagnostics import DescantError
 from descant.source.wording import closest, listed
@@ -64,11 +65,13 @@ def _other_names(action: str) -> list[str]:
     return [action, *_OTHER_NAMES.get(action, "").split()]
 
 
-def song_to_edit(roots: Roots, written: str) -> Path:
-    """The song at a path. Any other file is refused, with the tool that is for it."""
+def file_to_edit(roots: Roots, written: str, action: str) -> Path:
+    """The song at a path, or a project to undo. Any other file is refused, with its own tool."""
     suffix = Path(written).suffix.lower()
     if suffix in SONG:
         return roots.resolve(written, SONG)
+    if suffix in PROJECT and action in ("undo", "redo"):
+        return roots.resolve(written, PROJECT)
     other = roots.resolve(written, (suffix,))
     song = other.parent / f"{other.stem}{SONG[0]}"
     if not is_missing(song):
@@ -94,17 +97,28 @@ def call_that_works(
     if isinstance(problem, ChangedElsewhere):
         steps = {"steps": sent["steps"]} if "steps" in sent else {}
         short = f"{again(steps=problem.possible)} stops before that. " if problem.possible else ""
+        if is_project(song):
+            forced = again(**steps, force=True)
+            return (
+                f"{short}If the user agrees, call {forced}, which keeps their project as a backup."
+            )
         return (
             f"{short}If the user agrees, call {again(**steps, force=True)}, which keeps their text "
             "as a backup. Or leave their changes in, and edit the song with `replace`."
         )
     if isinstance(problem, TooFewSteps) and problem.possible:
         return f"Call {again(steps=problem.possible)}."
-    if isinstance(problem, TooFewSteps):
+    if is_project(song):
         return (
+            "Steps are the changes that tools made to a project after it was created. "
+            "list_songs() shows the projects, and edit_svp_notes(path, edits) changes one."
+        )
+    if isinstance(problem, TooFewSteps):
+        steps_are = (
             "Steps are the changes that edit_song, compile_song and import_song made to its text. "
             f"To change it otherwise, call {usage('replace', fields)}."
         )
+        return " ".join([steps_are, *(way_to_undo_project(song) if action == "undo" else ())])
     if isinstance(problem, HasErrors):
         return f"Mend it first, with `replace` or {call_of('compile_song', path=path, fix=True)}."
     if isinstance(problem, NotWritten) and problem.instead:

@@ -9,10 +9,10 @@ from descant.actions.edit_song import SongChange
 from descant.actions.save_as import Copy
 from descant.actions.undo import Retraced
 from descant.mcp.named_calls import call_of
+from descant.mcp.project_steps import steps_part, way_to_undo_project
 from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
 from descant.mcp.tool import Reply
 from descant.source.diagnostics import Diagnostic, tally
-from descant.source.wording import count, listed
 
 _MOST_NAMED = 8
 
@@ -41,25 +41,15 @@ def change_reply(change: SongChange) -> Reply:
 
 
 def retraced_reply(done: Retraced) -> Reply:
-    checked, changes = done.checked, done.changes
-    more = [f"{len(changes) - _MOST_NAMED} more"] if len(changes) > _MOST_NAMED else []
-    verb, field = ("Undid", "undone") if done.direction == "undo" else ("Redid", "redone")
-    state = (
-        f"{verb} {listed([*changes[:_MOST_NAMED], *more])} "
-        f"in {checked.source.path}. {count(done.undo_steps, 'step')} left to undo, and "
-        f"{done.redo_steps} to redo."
-    )
+    checked, taken = done.checked, done.taken
+    song = checked.source.path
+    state, data = steps_part(taken, song)
     notices = [
         *([] if done.diff else ["The song's lines were already as they are now."]),
-        *(f"The text with the changes from elsewhere is kept as {each}" for each in done.backups),
+        *(f"The text with the changes from elsewhere is kept as {each}" for each in taken.backups),
         "Only the text is restored. The project is not rebuilt until compile_song.",
+        *(way_to_undo_project(song, only_forced=True) if taken.direction == "undo" else ()),
     ]
-    data = {
-        field: changes,
-        "undo_steps": done.undo_steps,
-        "redo_steps": done.redo_steps,
-        "backups": list(map(str, done.backups)),
-    }
     return _reply(checked, state, notices, done.diff, checked.analysis.errors, data)
 
 

@@ -8,12 +8,14 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from descant.actions.build import song_and_project
 from descant.actions.edit_song import Action, SongEdit, edit_song
+from descant.actions.read import is_project
 from descant.actions.save_as import save_as
-from descant.actions.undo import retrace
+from descant.actions.undo import retrace, retrace_project
 from descant.edit.aimed.aim import Aim
 from descant.edit.aimed.expression import AimedMark
-from descant.mcp.edit_refusals import advice_on_action, call_that_works, song_to_edit, usage
+from descant.mcp.edit_refusals import advice_on_action, call_that_works, file_to_edit, usage
 from descant.mcp.edit_replies import change_reply, copy_reply, retraced_reply
+from descant.mcp.project_steps import project_reply
 from descant.mcp.tool import (
     NUMBER,
     SONG,
@@ -140,13 +142,13 @@ class EditSong(Arguments):
     "remove_section(section); set(setting such as tempo or `voice lead`, value, section?); "
     "lyrics(section, text, voice?), which drafts a tune if there is none; transpose(semitones, "
     "section?); replace(old, text) for text or sung words; append(text, section?); fix; "
-    "undo(steps?), also after compile_song; save_as(output) copies it with its tuning. "
+    "undo(steps?) any change, of an .svp too; save_as(output) copies it with its tuning. "
     "expression(marks: slide, breathier, p < f, no slide…) and harmony(text: 3rd above…), aimed "
     "by section, bars (5-8, in the section if given) or words. "
     "occurrence picks among sections of one name.",
 )
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
-    path = song_to_edit(workspace.roots, given.path)
+    path = file_to_edit(workspace.roots, given.path, given.action)
     try:
         return _done(workspace, path, given)
     except DescantError as problem:
@@ -158,6 +160,8 @@ def _edit(workspace: Workspace, given: EditSong) -> Reply:
 def _done(workspace: Workspace, path: Path, given: EditSong) -> Reply:
     if given.action == "undo" or given.action == "redo":
         steps, force = given.steps or 1, bool(given.force)
+        if is_project(path):
+            return project_reply(retrace_project(path, given.action, steps, force=force), path)
         done = retrace(path, given.action, steps, workspace.config, force=force)
         return retraced_reply(done)
     if given.action == "save_as":

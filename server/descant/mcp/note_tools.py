@@ -21,6 +21,7 @@ from descant.actions.edit_project import (
 )
 from descant.actions.edit_time import TimeEdit
 from descant.actions.library import song_of
+from descant.actions.undo import undoable
 from descant.mcp.named_calls import as_sent, call_of
 from descant.mcp.pages import page_of
 from descant.mcp.project_tools import Bpm
@@ -92,9 +93,11 @@ def _advised(problem: DescantError, written: str) -> DescantError:
     return DescantError(f"{sentence(str(problem))} {advice}")
 
 
-def _edited(workspace: Workspace, written: str, edits: Sequence[Edit]) -> tuple[Path, Edited]:
+def _edited(
+    workspace: Workspace, written: str, edits: Sequence[Edit], change: str
+) -> tuple[Path, Edited]:
     try:
-        with sent_project(workspace, written) as path:
+        with sent_project(workspace, written) as path, undoable(path, change):
             results, remarks = edit_notes(path, edits, workspace.config)
     except (NoSuchTrack, NoSuchNote, Overlap) as problem:
         raise _advised(problem, written) from None
@@ -120,9 +123,11 @@ class AddNote(Arguments):
 def _add_note(workspace: Workspace, given: AddNote) -> Reply:
     onset, duration = _beats(given.onset_beats), _beats(given.duration_beats)
     values = NoteValues(onset, duration, given.pitch, given.lyrics, given.detune)
-    path, ([note], remarks) = _edited(
-        workspace, given.path, [NoteEdit(given.track_index, None, values)]
+    edit, change = (
+        NoteEdit(given.track_index, None, values),
+        f"the note added at beat {given.onset_beats:g}",
     )
+    path, ([note], remarks) = _edited(workspace, given.path, [edit], change)
     text = "\n".join([f"Added to track {given.track_index} of {path}: {_row(note)}", *remarks])
     return Reply(text, {"path": str(path), **note, "remarks": remarks})
 
@@ -247,7 +252,10 @@ class EditNotes(Arguments):
     "name, voice_name, language. set_ ops hold from the start, bar or at_beats.",
 )
 def _edit_notes(workspace: Workspace, given: EditNotes) -> Reply:
-    path, (results, remarks) = _edited(workspace, given.path, [e.meant() for e in given.edits])
+    change = f"edit_svp_notes ({', '.join(dict.fromkeys(edit.op for edit in given.edits))})"
+    path, (results, remarks) = _edited(
+        workspace, given.path, [e.meant() for e in given.edits], change
+    )
     shown = page_of(results[:_MOST_ECHOED], _ECHO_CHARACTERS)
     steps = []
     if len(results) > len(shown):

@@ -15,6 +15,7 @@ from descant.actions.edit_project import (
 from descant.actions.inspect import describe_pitch, describe_project, range_in_words
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.read import read_project
+from descant.actions.undo import undoable
 from descant.mcp.named_calls import call_of
 from descant.mcp.pages import page_of
 from descant.mcp.sent_files import sent_project
@@ -64,14 +65,15 @@ def _create(workspace: Workspace, given: Create) -> Reply:
     is_named = "voice_name" in given.model_fields_set
     name = given.voice_name if is_named else first_singer(given.language, workspace.config)
     try:
-        singer, warnings, backup = create_project(
-            path,
-            given.bpm,
-            name,
-            given.language,
-            overwrite=given.overwrite,
-            own=workspace.config.catalogue,
-        )
+        with undoable(path, "create_svp_project's overwriting"):
+            singer, warnings, backup = create_project(
+                path,
+                given.bpm,
+                name,
+                given.language,
+                overwrite=given.overwrite,
+                own=workspace.config.catalogue,
+            )
     except WouldOverwrite as problem:
         again = call_of(
             "create_svp_project", **given.model_dump(exclude_unset=True) | {"overwrite": True}
@@ -154,7 +156,7 @@ class RenderName(OfProject):
 
 @tool("set_svp_render_filename", "replaces", "Name the audio that an .svp renders.")
 def _set_render_name(workspace: Workspace, given: RenderName) -> Reply:
-    with sent_project(workspace, given.path) as path:
+    with sent_project(workspace, given.path) as path, undoable(path, "set_svp_render_filename"):
         name = set_render_filename(path, given.filename)
     why = " It takes no folder or extension." if name != given.filename else ""
     return Reply(f"{path} now renders as `{name}`.{why}", {"path": str(path), "filename": name})
