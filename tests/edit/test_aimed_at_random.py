@@ -34,7 +34,7 @@ def at(curve, note):
 
 def breathiness(score, voice, note):
     own = note.options.stated().get("breathiness", 0)
-    return at(voice.curves.get("breathiness"), note) + own
+    return own + sum(at(voice.curves.get(name), note) for name in ("breathiness", "breathiness+"))
 
 
 def level(score, voice, note):

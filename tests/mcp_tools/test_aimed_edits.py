@@ -72,7 +72,7 @@ def test_breathier_in_the_chorus_and_a_slide_into_home_is_one_call():
     assert lines == [
         "lyrics: Down the riv-er, on to Home{slide},",
         "lyrics: Car-ry me back home{slide} soon",
-        "lead.breathiness: 0.3",
+        "lead.breathiness+: 0.3",
     ]
     assert "“Home” of lead in [Verse] bar 2 (bar 2 of the song)" in said
     assert "[Chorus#3] bar 2 (bar 10 of the song)" in said
@@ -117,7 +117,7 @@ def test_breathier_in_the_chorus_and_a_slide_into_home_is_one_call():
             SONG,
             "a bit less tension",
             {"section": "Verse 2", "bars": "1"},
-            ["lead.tension@1-1: -0.15"],
+            ["lead.tension+@1-1: -0.15"],
         ),
         (ATTACHED, "slide", {"words": "river"}, ["except lead@1.3: =riv- -> {slide}"]),
         (ATTACHED, "fall", {"words": "you", "bars": "2"}, ["except lead@2.2: =you -> {fall}"]),
@@ -142,13 +142,14 @@ def test_a_bar_in_which_no_note_starts_means_the_one_held_into_it():
 
 def test_bare_marks_and_a_pair_of_bars_are_taken():
     lines, _ = edited(SONG, action="expression", marks=["softer"], bars=[5, 6])
-    assert lines == ["lead.loudness: -3"]
+    assert lines == ["lead.loudness+: -3"]
 
 
 def test_a_relative_change_keeps_a_curves_shape_and_spares_the_copy():
     song = SONG.replace("Home,\n", "Home,\nlead.tension: 0:8 .8  # rising\n")
     marked(song, "tension+.1", section="Verse")
-    assert "lead.tension: 0.1:8 0.9  # rising" in saved()
+    assert "lead.tension: 0:8 .8  # rising" in saved()
+    assert "lead.tension+: 0.1" in saved()
     tension = built()[1]("tension", 0)
     assert tension[1:7] == [0.2, 0.3, 0.4, 0.5, 0.6, 0.7]
     assert tension[14:20] == [0.1, 0.2, 0.3, 0.4, 0.5, 0.6]

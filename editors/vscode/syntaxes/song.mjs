@@ -163,7 +163,7 @@ export default {
     ),
     line(re`((?i:say))\s+([^\s:：@]+)\s*${COLON}`, [KEYWORD, LYRIC], [token(re`\S+`, PHONETIC)]),
     line(
-      re`(${NAME})(\.[\w.]+)\s*${AT}\s*${COLON}`,
+      re`(${NAME})(\.[\w.]+\+?)\s*${AT}\s*${COLON}`,
       [VOICE, "entity.other.attribute-name.song", NUMERIC],
       [bar, length, pickup, number],
     ),

@@ -6,7 +6,7 @@ from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
-from descant.score.parameters import MODE_PREFIX, vocal_mode
+from descant.score.parameters import ADDED, MODE_PREFIX, vocal_mode
 from descant.singers.casting import modes_used
 from descant.singers.catalogue import Singer
 from descant.singers.vocal_modes import mode_meant
@@ -57,9 +57,10 @@ def _modes_on(line: Line) -> Iterator[tuple[str, Span]]:
     if MODE_PREFIX not in line.plain.text.lower():
         return
     for word in _parameter_words(line.statement):
-        if parameter := vocal_mode(word.text.removeprefix(".")):
+        text = word.text.removesuffix(ADDED)
+        if parameter := vocal_mode(text.removeprefix(".")):
             start = word.start + word.text.index(".", 1) + 1
-            yield parameter.removeprefix(MODE_PREFIX), line.between(start, word.end)
+            yield parameter.removeprefix(MODE_PREFIX), line.between(start, word.start + len(text))
 
 
 def _parameter_words(node: object) -> Iterator[syntax.Word]:

@@ -64,7 +64,7 @@ def _lost_parameters(
     voices: Sequence[Voice], options: Collection[NoteOptions], carried: Container[str]
 ) -> Iterator[str]:
     """Name the written curves, and the notes' and voices' levels, that a format lacks."""
-    curves = {name for voice in voices for name in voice.curves}
+    curves = {name for voice in voices for name in voice.drawn_parameters}
     levels = {name for each in options for name, _ in each.levels or ()}
     levels.update(name for voice in voices for name in voice.levels)
     lacking = [name for name in PARAMETERS if curve_of(name) not in carried]

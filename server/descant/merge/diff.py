@@ -11,13 +11,14 @@ from descant.merge.shares.model import NO_SHARE, NoteShare
 from descant.merge.state import NoteState, PartState, State, distinct_tempos, with_constants
 from descant.merge.time_map import TimeMap
 from descant.merge.wording import meters_in_words, note_in_bar, tempos_in_words
+from descant.score.mark_shapes import DYNAMIC_STEP
 from descant.score.options import NO_OPTIONS, STORED_OPTIONS
 from descant.source.grouping import rows_by, rows_outside
 from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp.blicks import to_beats
 
 _DELAY = "delay"
-_UNHEARD_DB = 0.01
+_UNHEARD = 0.01
 
 
 def compare(old: State, new: State) -> list[str]:
@@ -165,13 +166,31 @@ def _describe_marks(index: int, edits: TextEdits, before: State, after: State) -
                 bars.setdefault(change, []).append(after.bar_of(after.note(step.to).onset))
     for change, where in bars.items():
         yield f"{bar_list(where)}: {change}" + (f" ({len(where)} notes)" if where[1:] else "")
-    softer, louder = (part.curve_shares.get("loudness", NO_SHARE).dynamics for part in (old, new))
-    carried = edits.bars.carry_curve("loudness", softer)
-    middles = ((note.onset, (note.onset + note.end) // 2) for note in new.notes if softer or louder)
-    steps = [(onset, value_at(louder, at) - value_at(carried, at)) for onset, at in middles]
-    for way, sign in (("louder", 1), ("softer", -1)):
-        if where := [after.bar_of(onset) for onset, step in steps if sign * step > _UNHEARD_DB]:
-            yield f"{bar_list(where)}: dynamics {way}"
+    yield from _describe_levels(old, new, edits.bars, after)
+
+
+def _describe_levels(old: PartState, new: PartState, bars: TimeMap, state: State) -> Iterator[str]:
+    """Where dynamics, and curves such as `lead.tension+:`, add more or less than they did."""
+    middles = [(note.onset + note.end) // 2 for note in new.notes]
+    rises = {}
+    for name in {**old.curve_shares, **new.curve_shares}:
+        was, now = (part.curve_shares.get(name, NO_SHARE).dynamics for part in (old, new))
+        if was or now:
+            carried = bars.carry_curve(name, was)
+            rises[name] = [value_at(now, at) - value_at(carried, at) for at in middles]
+    if "tension" in rises and "loudness" in rises:
+        # The tension that comes with dynamics is no change of its own.
+        share = DYNAMIC_STEP["tension"] / DYNAMIC_STEP["loudness"]
+        pairs = zip(rises["tension"], rises["loudness"], strict=True)
+        rises["tension"] = [own * (abs(own - share * loud) > _UNHEARD) for own, loud in pairs]
+    for name, rise in rises.items():
+        ways = f"{name} higher", f"{name} lower"
+        if name == "loudness":
+            ways = "dynamics louder", "dynamics softer"
+        for way, sign in zip(ways, (1, -1), strict=True):
+            notes = (note for note, by in zip(new.notes, rise, strict=True) if sign * by > _UNHEARD)
+            if where := [state.bar_of(note.onset) for note in notes]:
+                yield f"{bar_list(where)}: {way}"
 
 
 def _describe_rows(

@@ -19,6 +19,17 @@ class Choices(NamedTuple):
     overrules: bool = False
 
 
+class CurveOverDrawing(NamedTuple):
+    """A stretch of the text's curve that would replace what is drawn in the project."""
+
+    voice: str
+    name: str
+    # The bars that it is written for, without any pickup.
+    bars: range
+    # How far the text has moved it, if that is one amount throughout.
+    rise: float | None
+
+
 class Conflict(NamedTuple):
     """Something that both sides changed, in words. It is open while it has no winner."""
 
@@ -29,6 +40,7 @@ class Conflict(NamedTuple):
     winner: Side | None = None
     # It is over an option, a curve or a track's setting, which no pull writes into the text.
     is_tuning: bool = False
+    curve: CurveOverDrawing | None = None
 
     def __str__(self) -> str:
         return f"{self.where}: the text has {self.in_text}; the project has {self.in_project}"
@@ -83,6 +95,9 @@ class MergeLog:
     def unsettled(self) -> list[Conflict]:
         return [conflict for conflict in self.conflicts if conflict.winner is None]
 
+    def winner_in(self, bar: int | None) -> Side | None:
+        return self.choices.by_bar.get(bar or 0, self.choices.everywhere)
+
     def text_wins(
         self,
         where: str,
@@ -91,10 +106,11 @@ class MergeLog:
         bar: int | None = None,
         *,
         is_tuning: bool = False,
+        curve: CurveOverDrawing | None = None,
     ) -> bool:
         """Log a conflict, and return whether the text wins. An open one counts as lost."""
-        winner = self.choices.by_bar.get(bar or 0, self.choices.everywhere)
-        self.conflicts.append(Conflict(where, in_text, in_project, bar, winner, is_tuning))
+        winner = self.winner_in(bar)
+        self.conflicts.append(Conflict(where, in_text, in_project, bar, winner, is_tuning, curve))
         return winner == "text"
 
     def say(self, remark: str, *, lost: bool = False) -> None:

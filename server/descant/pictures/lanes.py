@@ -37,7 +37,7 @@ class LaneVoice(NamedTuple):
         The little tension that comes with dynamics and accents gets no lane.
         """
         levels = {name for note in written.notes for name, _ in note.options.levels or ()}
-        stated = {"loudness", *written.curves, *levels} - {"pitch"}
+        stated = {"loudness", *written.drawn_parameters, *levels} - {"pitch"}
         return LaneVoice(written.dynamics, {n: c for n, c in curves.items() if n in stated})
 
 

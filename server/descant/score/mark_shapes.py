@@ -206,6 +206,17 @@ def dynamic_steps(dynamics: Sequence[Dynamic], clock: Clock) -> list[Point]:
     return points if any(point.value for point in points) else []
 
 
+def eased(curve: Sequence[Point], clock: Clock) -> list[Point]:
+    """A curve whose jumps take the time that a step of dynamics does."""
+    points: list[Point] = []
+    for point in curve:
+        if points and points[-1].beat == point.beat:
+            _step_to(points, point, points[-1].value, clock)
+        else:
+            points.append(point)
+    return points
+
+
 def _step_to(points: list[Point], to: Point, level: float, clock: Clock) -> None:
     """Go from a level to another just before its beat, in time for its note's consonant."""
     while points and points[-1].beat == to.beat:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from descant.score.chords import Chord
 from descant.score.editions import Edition
 from descant.score.options import NoteOptions
+from descant.score.parameters import ADDED
 from descant.score.pitch import Key
 from descant.score.time import ZERO, Bars, Clock, Fraction, Meter, Tempo, index_at
 from descant.source.text import Span
@@ -119,7 +120,8 @@ class Voice(NamedTuple):
     language: str
     # In order of time, and never overlapping.
     notes: Sequence[Note]
-    # By a name in PARAMETERS, or MODE_PREFIX and a vocal mode. As written, until `performed`.
+    # By a name in PARAMETERS, or MODE_PREFIX and a vocal mode. As written, until `performed`,
+    # which makes a share of each whose name ends in ADDED.
     curves: Mapping[str, Sequence[Point]]
     modes: Mapping[str, float]
     span: Span
@@ -135,6 +137,16 @@ class Voice(NamedTuple):
     levels: Mapping[str, float] = MappingProxyType({})
     # Once `performed`: what its ornaments, its notes' levels and its dynamics add to each curve.
     shares: Mapping[str, Sequence[Point]] = MappingProxyType({})
+
+    @property
+    def added_curves(self) -> dict[str, Sequence[Point]]:
+        """Those of its curves that add to what is drawn."""
+        return {name: points for name, points in self.curves.items() if name.endswith(ADDED)}
+
+    @property
+    def drawn_parameters(self) -> set[str]:
+        """The parameters that it has a curve of, of either kind."""
+        return {name.removesuffix(ADDED) for name in self.curves}
 
 
 class ChordChange(NamedTuple):

@@ -65,11 +65,24 @@ MODE_PREFIX = "mode."
 VOCAL_MODE = Parameter("How much of one of the singer's vocal modes", 0, 150, 0)
 # Below 0 it takes away from the slider, as in Studio 1. Studio 2's reference starts at 0.
 _MODE_CURVE = Parameter("What is added to the slider of this vocal mode", -150, 150, 0)
+# Ends the name of a curve such as `lead.tension+:`, which adds to whatever else is drawn.
+ADDED = "+"
 
 
 def parameter_of(name: str) -> Parameter:
     """The named parameter. Any name that the table lacks is taken for a mode's curve."""
+    if name.endswith(ADDED):
+        whole = parameter_of(name.removesuffix(ADDED))
+        most = max(whole.high - whole.default, whole.default - whole.low)
+        return Parameter(f"{whole.meaning}, added to what is drawn", -most, most, 0, whole.unit)
     return PARAMETERS.get(name, _MODE_CURVE)
+
+
+def curve_named(written: str) -> str | None:
+    """The name of the curve that follows a voice and a dot, or None if there is no such one."""
+    plain = written.removesuffix(ADDED)
+    name = plain.lower() if plain.lower() in PARAMETERS else vocal_mode(plain)
+    return name and name + written[len(plain) :]
 
 
 def vocal_mode(name: str) -> str | None:

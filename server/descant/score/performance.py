@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from descant.score.model import Note, Point, Score, Voice
 from descant.score.options import NoteOptions
-from descant.score.parameters import PARAMETERS
+from descant.score.parameters import ADDED, PARAMETERS
 from descant.score.time import ZERO, Clock, Fraction
 
 # Times that are worked out from seconds are rounded to this part of a beat, which a project holds.
@@ -28,16 +28,19 @@ def beat_near(clock: Clock, seconds: float) -> Fraction:
 def _performed(voice: Voice, score: Score) -> Voice:
     stored = {options: options.stored() for options in {note.options for note in voice.notes}}
     levels = {name: each for name, each in voice.levels.items() if PARAMETERS[name].constant_key}
-    is_marked = voice.dynamics or levels != voice.levels
+    is_marked = voice.dynamics or voice.added_curves or levels != voice.levels
     if not is_marked and all(marked == plain for marked, plain in stored.items()):
         return voice
     from descant.score.curve_sums import summed, with_share
-    from descant.score.mark_shapes import shares_of
+    from descant.score.mark_shapes import eased, shares_of
 
     clock = score.clock()
     notes = list(delayed(voice.notes, clock))
     curves, shares = dict(voice.curves), {}
     added = shares_of(notes, voice.dynamics, clock)
+    for written in voice.added_curves:
+        name = written.removesuffix(ADDED)
+        added[name] = summed([eased(curves.pop(written), clock), added.get(name, ())])
     for name, value in voice.levels.items():
         if name not in levels and (offset := value - PARAMETERS[name].default):
             constant = [Point(ZERO, offset), Point(score.end_of_sound, offset)]

@@ -270,7 +270,7 @@ class _Uses:
         """Where the voice has a parameter: on its line or in a curve, or else on a note."""
         voice = self._voice
         modes = (MODE_PREFIX + name for name in voice.modes)
-        if any(map(is_meant, chain(modes, voice.levels, voice.curves))):
+        if any(map(is_meant, chain(modes, voice.levels, voice.drawn_parameters))):
             return voice.span
         note = self._first_with(code, lambda each: any(is_meant(at) for at, _ in each.levels or ()))
         return note.span if note else None

@@ -50,7 +50,7 @@ def modes_used(voice: Voice) -> set[str]:
     """The vocal modes that a voice is given: on its line, in curves and on notes."""
     _, options = words_and_options(voice.notes)
     on_notes = {name for each in options if each.levels for name, _ in each.levels}
-    named = [name for name in (*voice.curves, *on_notes) if name.startswith(MODE_PREFIX)]
+    named = [name for name in (*voice.drawn_parameters, *on_notes) if name.startswith(MODE_PREFIX)]
     return {*voice.modes, *(name.removeprefix(MODE_PREFIX) for name in named)}
 
 

@@ -9,6 +9,7 @@ from descant.audit.comparing import Spot
 from descant.merge.log import Conflict, MergeLog
 from descant.merge.state import State, state_of_project, tempos_in
 from descant.merge.wording import meters_in_words, note_in_bar, tempos_in_words
+from descant.score.parameters import ADDED
 from descant.source.wording import bar_list, count, listed, quoted
 from descant.svp import document
 
@@ -120,8 +121,16 @@ def on_tuning_in_conflict(conflicts: Sequence[Conflict]) -> list[str]:
 
 def refusal_of_conflicts(path: Path, log: MergeLog) -> str:
     heading = f"{path} and the text were both changed in the same place, so it is left as it is:"
+    curves = [conflict.curve for conflict in log.unsettled if conflict.curve]
+    if len(curves) == len(log.unsettled):
+        heading = f"{path} is left as it is, since the text would replace what is drawn in it:"
     lines = _indented(list(dict.fromkeys(log.unsettled)))
-    return "\n".join([heading, *lines, *on_tuning_in_conflict(log.unsettled)])
+    ways = [
+        f"A curve replaces a drawing. With a `{ADDED}`, as in `{voice}.{name}{ADDED}:`, it adds to "
+        "the drawing and keeps its shape."
+        for voice, name, *_ in curves[:1]
+    ]
+    return "\n".join([heading, *lines, *ways, *on_tuning_in_conflict(log.unsettled)])
 
 
 def refusal_without_record(path: Path, log: MergeLog) -> str:

@@ -1,4 +1,7 @@
-"""Changes a parameter over whole bars, in lines such as `lead.tension@5-8: .3`."""
+"""Changes a parameter over whole bars, in lines such as `lead.tension@5-8: .3`.
+
+A change by some amount is written as `lead.tension+@5-8: .3`, which adds to a project's drawing.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,7 +19,7 @@ from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
 from descant.notate.values import exact_number, short_float
 from descant.score.model import Point
-from descant.score.parameters import parameter_of
+from descant.score.parameters import ADDED, parameter_of
 from descant.score.sung_curves import curve_between
 from descant.score.time import ZERO, Fraction
 from descant.source.diagnostics import DescantError
@@ -31,6 +34,13 @@ _ByBar = list[list[Point]]
 
 def with_curves(song: SungSong, passages: Sequence[Passage], change: Change) -> SungSong:
     """Change a curve in some passages of whole bars. Raises DescantError if other notes change."""
+    added = change.name + ADDED
+    if change.kind == "add":
+        return _with_curve(song, passages, change._replace(name=added))
+    return _with_curve(_with_curve(song, passages, change), passages, Change(added, "remove"))
+
+
+def _with_curve(song: SungSong, passages: Sequence[Passage], change: Change) -> SungSong:
     name = change.name
     aimed = {
         (at.voice, number): bars for at in passages for number, bars in (at.bars or {}).items()

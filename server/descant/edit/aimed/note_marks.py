@@ -208,7 +208,7 @@ def _words(song: SungSong, name: str) -> _Reaches:
     found: _Reaches = {}
     for notes in song.notes.values():
         for word, row in reach_of_words([note.laid for note in notes]):
-            if holder := _after_word(notes[word.start : word.stop]):
+            if holder := _after_word(notes[word.start : word.stop], name):
                 reached = notes[row.start : row.stop]
                 ends = reached[:1] if name in AT_THE_START else reached[-1:]
                 is_ornament = name in (*AT_THE_START, *AT_THE_END)
@@ -216,7 +216,7 @@ def _words(song: SungSong, name: str) -> _Reaches:
     return found if name in AT_THE_START else dict(reversed(found.items()))
 
 
-def _after_word(notes: Sequence[SungNote]) -> _Holder | None:
+def _after_word(notes: Sequence[SungNote], name: str) -> _Holder | None:
     written = [
         (line, syllable)
         for note in notes
@@ -227,10 +227,23 @@ def _after_word(notes: Sequence[SungNote]) -> _Holder | None:
     if not choices or not isinstance(choices[-1][0].statement, syntax.Lyrics):
         return None
     line, syllable = choices[-1]
+    parts = [(line, at) for line, at in written if not at.is_sign]
+    is_stated = any(at.marks and name in typed_options(own, at.marks.options) for own, at in marked)
+    if name in (*AT_THE_START, *AT_THE_END) and _is_written_apart(parts) and not is_stated:
+        # An ornament is the whole word's, but it reads as that of the part that it follows.
+        line, syllable = parts[0 if name in AT_THE_START else -1]
     if syllable.marks:
         return _Holder(line, syllable.marks.options, syllable.marks.end)
     ends_a_reading = syllable.is_unspaced and line.plain.text.startswith(")", syllable.end)
     return _Holder(line, None, syllable.end + ends_a_reading)
+
+
+def _is_written_apart(parts: Sequence[tuple[Line, syntax.Syllable]]) -> bool:
+    """Whether spaces part a word's syllables on a `lyrics:` line, as in `po -ppy`."""
+    return len(parts) > 1 and all(
+        isinstance(line.statement, syntax.Lyrics) and not (at.joins_next or at.is_unspaced)
+        for line, at in parts
+    )
 
 
 def _written_notes(song: SungSong) -> _Reaches:

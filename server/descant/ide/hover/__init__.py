@@ -43,7 +43,7 @@ from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
 from descant.score.chords import chord_of, is_numeral, split_root
 from descant.score.model import notes_of_section
-from descant.score.parameters import MODE_PREFIX, PARAMETERS, vocal_mode
+from descant.score.parameters import curve_named
 from descant.score.pitch import Key, Pitch
 from descant.score.spelling import (
     chord_in,
@@ -132,9 +132,8 @@ def _of_node(analysis: Analysis, known: Catalogues, line: Line, node: syntax.Pla
             symbol = node.value.text if isinstance(node, syntax.Timed) else node.text
             return _of_chord(symbol, analysis.section_at(line.offset))
         case syntax.Curve(parameter=parameter) if not isinstance(node, syntax.Broken):
-            name = vocal_mode(parameter.text[1:]) or parameter.text[1:].lower()
-            is_known = name in PARAMETERS or name.startswith(MODE_PREFIX)
-            return _defined(name, glossary.parameter_meaning(name)) if is_known else None
+            name = curve_named(parameter.text[1:])
+            return _defined(name, glossary.parameter_meaning(name)) if name else None
         case syntax.Dynamics() if isinstance(node, syntax.Timed | syntax.Word):
             mark = node.value if isinstance(node, syntax.Timed) else node
             return of_dynamic(analysis, line, mark)

@@ -3,18 +3,30 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 
-from descant.merge.curve_segments import FOREVER, CurveSegment, are_alike, differences, patched
+from descant.merge.curve_segments import (
+    FOREVER,
+    CurveSegment,
+    are_alike,
+    differences,
+    patched,
+    value_at,
+)
+from descant.merge.log import CurveOverDrawing
 from descant.merge.plan.entry import PlanEntry, by_target
 from descant.merge.plan.track_plan import TrackPlan
 from descant.merge.state import NoteState, Points, flat, points_of
 from descant.merge.time_map import TimeMap
+from descant.score.parameters import ADDED, parameter_of
 from descant.source.grouping import grouped, rows_by
+from descant.source.wording import bar_list, quoted
 from descant.svp import versions
 from descant.svp.blicks import BLICKS_A_BEAT
 from descant.svp.document import field, set_within
 from descant.svp.editor import Home, TrackEditor
 from descant.svp.reader import curves_of
 from descant.svp.shapes import Json, curve_place
+
+_DECIMALS = 3
 
 
 def merge_curves(plan: TrackPlan, part: int, motions: Mapping[Home, TimeMap]) -> None:
@@ -115,10 +127,8 @@ class _Redrawing:
             log.say_at(f"{remark} The one drawn there stays.", max(drawn[0].onset, patch.start))
             return False
         if drawn:
-            bar = log.bar_of(max(drawn[0].onset, patch.start))
-            where = f"Bar {bar}, {self._plan.name}"
-            versions = f"a new {name} curve", "one drawn there"
-            if not log.text_wins(where, *versions, bar, is_tuning=True):
+            notes = [entry.target for entry in entries if entry.target]
+            if not self._text_wins(was, patch, notes, drawn):
                 return False
             remark = f"The text's {name} curve replaced the one drawn in the project, in {{bars}}."
             for note in drawn:
@@ -127,11 +137,54 @@ class _Redrawing:
             entry.changes([name])
         return True
 
+    def _text_wins(
+        self,
+        was: Points,
+        patch: CurveSegment,
+        notes: Sequence[NoteState],
+        drawn: Sequence[NoteState],
+    ) -> bool:
+        """Settle a patch that reaches some notes, of which some are drawn over."""
+        name, log, track = self._name, self._log, self._plan.name
+        onsets = [max(note.onset, patch.start) for note in notes]
+        drawn_bars = [log.bar_of(max(note.onset, patch.start)) for note in drawn]
+        bar, default = drawn_bars[0], parameter_of(name).default
+        is_removal = are_alike(name, patch, patch._replace(points=[]))
+        is_gone = is_removal and not any(self._holds(was, note, patch) for note in notes)
+        if is_gone and log.winner_in(bar) != "text":
+            remark = f"The {name} curve that left the text is not in the project."
+            for note in drawn:
+                log.say_at(f"{remark} The one drawn in {{bars}} stays.", note.onset)
+            return False
+        rises = {
+            round(value_at(patch.points, at, default) - value_at(was, at, default), _DECIMALS)
+            for at in onsets
+        }
+        last = log.bar_of(onsets[-1])
+        # A stretch that starts within a bar starts with a pickup.
+        first = min(log.bar_of(patch.start - 1) + 1 if patch.start > 0 else 1, last)
+        voice = self._plan.context.song.parts[self._part].key
+        rise = rises.pop() if len(rises) == 1 else None
+        curve = None if is_removal else CurveOverDrawing(voice, name, range(first, last + 1), rise)
+        stretch = bar_list(range(log.bar_of(onsets[0]), last + 1))
+        versions = f"a new {name} curve for {stretch}", f"one drawn in {bar_list(drawn_bars)}"
+        if log.text_wins(f"Bar {bar}, {track}", *versions, bar, is_tuning=True, curve=curve):
+            return True
+        if curve and log.winner_in(bar):
+            log.say(
+                f"The text's {name} curve has no effect in any of {stretch} of "
+                f"{quoted(track)}, though its line is still there. As `{voice}.{name}{ADDED}:` it "
+                "would add to the drawing."
+            )
+        return False
+
     def _is_drawn(self, note: NoteState, was: Points, patch: CurveSegment) -> bool:
         """Whether the project's curve over a note is neither the text's old one nor its new."""
-        start, end = max(note.onset, patch.start), min(note.end, patch.end)
-        held = CurveSegment(self._held, start, end)
         return bool(self._held) and not any(
-            are_alike(self._name, held, CurveSegment(text, start, end))
-            for text in (was, patch.points)
+            self._holds(text, note, patch) for text in (was, patch.points)
         )
+
+    def _holds(self, curve: Points, note: NoteState, patch: CurveSegment) -> bool:
+        """Whether the project has a curve over as much of a note as a patch reaches."""
+        held = CurveSegment(self._held, max(note.onset, patch.start), min(note.end, patch.end))
+        return are_alike(self._name, held, held._replace(points=curve))

@@ -29,6 +29,7 @@ from descant.merge.shares.model import (
 )
 from descant.merge.shares.shaping import gestures_over
 from descant.merge.state import NUDGE, NoteState, PartState, Points, points_of
+from descant.score.mark_shapes import DYNAMIC_STEP
 from descant.source.grouping import grouped
 from descant.source.wording import quoted
 from descant.svp.editor import Home
@@ -218,17 +219,20 @@ class _ShareLayer:
                 stretch = notes[0].onset, notes[-1].end
                 was = cropped(context.bars.carry_curve(name, erased), *stretch)
                 if not differences(name, was, cropped(piece, *stretch)):
-                    self._tell_of_lacking_dynamics(piece, entries)
+                    self._tell_of_lacking_dynamics(name, piece, entries)
                     continue
             if any(value for _, value in piece):
                 self._pieces[home, name].append(piece)
         return dynamics
 
-    def _tell_of_lacking_dynamics(self, dynamics: Points, entries: Sequence[PlanEntry]) -> None:
+    def _tell_of_lacking_dynamics(
+        self, name: str, dynamics: Points, entries: Sequence[PlanEntry]
+    ) -> None:
+        what = "dynamics" if name in DYNAMIC_STEP else name
         for entry in entries:
             if entry.target and entry.part is not None and value_at(dynamics, entry.target.onset):
                 part = self._context.song.parts[entry.part]
-                self._tell_of_lack("dynamics in {bars}", part, entry.target.onset)
+                self._tell_of_lack(f"{what} in {{bars}}", part, entry.target.onset)
 
     def _homes_for_dynamics(self, name: str, sung: Sequence[Home]) -> Sequence[Home]:
         """The main group, whose curves lie over every note, or else each group with notes."""

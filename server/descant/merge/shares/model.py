@@ -67,7 +67,8 @@ class NoteShare(NamedTuple):
 class CurveShare(NamedTuple):
     """What one curve holds of the text's, besides gestures."""
 
-    # What the dynamics add: in the text's bars, and in the project's as a build left them.
+    # What the dynamics add, with any curve such as `lead.tension+:`: in the text's bars, and in the
+    # project's as a build left them.
     dynamics: Points
     laid: Points
     # What the parameter's range cut off the whole share, for each stretch in which it did.

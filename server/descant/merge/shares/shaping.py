@@ -53,10 +53,12 @@ def with_shares(part: PartState, voice: Voice, score: Score, tempos: Points) -> 
         sung, written = part.notes[at], voice.notes[at]
         return sung.onset - to_blicks(written.onset), sung.end - to_blicks(written.end)
 
-    (silent,) = performed(score._replace(voices=[voice._replace(notes=(), curves={})])).voices
+    added = voice.added_curves
+    (silent,) = performed(score._replace(voices=[voice._replace(notes=(), curves=added)])).voices
+    written_curves = {name: each for name, each in voice.curves.items() if name not in added}
     dynamics = {name: placed_points(share) for name, share in silent.shares.items()}
     apart = part._replace(
-        curves={name: placed_points(points) for name, points in voice.curves.items() if points},
+        curves={name: placed_points(points) for name, points in written_curves.items() if points},
         note_shares={at: NoteShare(gestures[at], delay_of(at), marks[at]) for at in marks},
         curve_shares={name: CurveShare(points, points) for name, points in dynamics.items()},
     )

@@ -15,7 +15,13 @@ from descant.language.unfold.ranges.stated_ranges import bar_after, report_too_m
 from descant.language.unfold.scope import Scope
 from descant.language.unfold.shared_bars import BarItem
 from descant.score.model import Point
-from descant.score.parameters import OTHER_PARAMETER_NAMES, PARAMETERS, parameter_of, vocal_mode
+from descant.score.parameters import (
+    ADDED,
+    OTHER_PARAMETER_NAMES,
+    PARAMETERS,
+    curve_named,
+    parameter_of,
+)
 from descant.score.time import ONE, ZERO, Fraction
 from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
@@ -32,13 +38,11 @@ class CurveRun(NamedTuple):
 
 def parameter_name(line: Line, curve: syntax.Curve, report: Report) -> str | None:
     """The name of a curve's parameter, or None after reporting that there is no such one."""
-    written = curve.parameter.text[1:]
-    if written.lower() in PARAMETERS:
-        return written.lower()
-    if mode := vocal_mode(written):
-        return mode
+    if name := curve_named(curve.parameter.text[1:]):
+        return name
+    written, start = curve.parameter.text[1:].removesuffix(ADDED), curve.parameter.start + 1
     meant = OTHER_PARAMETER_NAMES.get(written.lower()) or closest(written, PARAMETERS)
-    span = line.between(curve.parameter.start + 1, curve.parameter.end)
+    span = line.between(start, start + len(written))
     message = f"{quoted(written)} is not a parameter."
     advice = f"The parameters are {listed([*PARAMETERS, 'vocal modes such as mode.Soft'])}."
     report.add_misspelt("unknown-name", message, span, meant, help=[advice])
