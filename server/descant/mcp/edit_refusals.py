@@ -10,6 +10,7 @@ from descant.actions.read import foreign_suffixes, is_project
 from descant.actions.save_as import NameTaken
 from descant.actions.undo import ChangedElsewhere, TooFewSteps
 from descant.edit.sections import WhichSection
+from descant.edit.target_key import KeyNotStated, OtherMode
 from descant.host.roots import Roots
 from descant.mcp.named_calls import call_of
 from descant.mcp.project_steps import way_to_undo_project
@@ -125,6 +126,12 @@ def call_that_works(
         return f"Try {call_of('edit_song', **_aimed_anew(sent, problem))}."
     if isinstance(problem, NotWritten):
         return f"Aim at other notes, or write the notation with {usage('replace', fields)}."
+    if isinstance(problem, OtherMode):
+        place = {name: sent[name] for name in ("section", "occurrence") if name in sent}
+        return f"{again(value=problem.possible.symbol, **place)} keeps the mode."
+    if isinstance(problem, KeyNotStated):
+        stating = call_of("edit_song", path=path, action="set", setting="key", value="…")
+        return f"State the key that it is in with {stating}, or send `semitones`."
     if isinstance(problem, NameTaken):
         return f"Send another `output`, as in {again(output=problem.free)}."
     if isinstance(problem, WhichSection) and problem.name:

@@ -20,7 +20,7 @@ _MOST_NAMED = 8
 def change_reply(change: SongChange) -> Reply:
     checked, path = change.checked, change.checked.source.path
     state = f"{'Saved' if change.diff else 'Nothing changed in'} {path}."
-    errors = checked.analysis.errors
+    errors, caveat = checked.analysis.errors, change.caveat
     if errors and change.diff:
         brought = sum(each.severity == "error" for each in change.diagnostics)
         state = f"This edit brought {brought or 'none'} of them, and is saved in {path}."
@@ -29,7 +29,9 @@ def change_reply(change: SongChange) -> Reply:
         if change.undo_steps:
             state += f" To undo it, call {call_of('edit_song', path=path, action='undo')}."
     data = {"undo_steps": change.undo_steps or 0}
-    return _reply(
+    if caveat:
+        state = f"{caveat.sentence} {state}"
+    reply = _reply(
         checked,
         state,
         change.notices,
@@ -38,6 +40,11 @@ def change_reply(change: SongChange) -> Reply:
         data,
         "From before this edit",
     )
+    if not (caveat and caveat.edits and change.undo_steps):
+        return reply
+    calls = ", then ".join(call_of("edit_song", path=path, **each) for each in caveat.edits)
+    otherwise = "" if errors else f" If it is right as it is: {reply.next_step}"
+    return reply._replace(next_step=f"{caveat.purpose}, call {calls}.{otherwise}")
 
 
 def retraced_reply(done: Retraced) -> Reply:

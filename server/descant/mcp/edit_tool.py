@@ -38,9 +38,9 @@ _FIELDS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
     "replace_section": (("section", "text"), _PLACE),
     "insert_section": (("text",), ("before", "after", "occurrence")),
     "remove_section": (("section",), _PLACE),
-    "set": (("setting", "value"), _PLACE),
+    "set": (("setting", "value"), (*_PLACE, "voice")),
     "lyrics": (("text",), (*_PLACE, "voice")),
-    "transpose": (("semitones",), _PLACE),
+    "transpose": ((), ("semitones", "value", *_PLACE)),
     "replace": (("old", "text"), _PLACE),
     "append": (("text",), _PLACE),
     "expression": ((), ("marks", "text", *_AIM)),
@@ -115,6 +115,8 @@ class EditSong(Arguments):
             raise ValueError("Send the name of the section that `occurrence` counts")
         if "section" in required and not self.section:
             raise ValueError("Send the `section`'s name")
+        if self.action == "transpose" and (self.semitones is None) == (not self.value):
+            raise ValueError('transpose needs semitones or the key to go to, as in value="D"')
         if self.action == "expression" and bool(self.marks) == bool(self.text):
             raise ValueError(
                 'Send either marks=[{"mark": "slide", "words": "home"}] or one as `text`'
@@ -138,14 +140,14 @@ class EditSong(Arguments):
 @tool(
     "edit_song",
     "changes",
-    "Change a saved .song. replace_section(section, text); insert_section(text, before|after); "
-    "remove_section(section); set(setting such as tempo or `voice lead`, value, section?); "
-    "lyrics(section, text, voice?), which drafts a tune if there is none; transpose(semitones, "
+    "Change a .song. replace_section(section, text); insert_section(text, before|after); "
+    "remove_section(section); set(setting: tempo, `voice lead`…, value, section?); "
+    "lyrics(section, text, voice?) drafts a tune if none; transpose(semitones|value: key, "
     "section?); replace(old, text) for text or sung words; append(text, section?); fix; "
-    "undo(steps?) any change, of an .svp too; save_as(output) copies it with its tuning. "
+    "undo(steps?) any change, of an .svp too; save_as(output) copies it with tuning. "
     "expression(marks: slide, breathier, p < f, no slide…) and harmony(text: 3rd above…), aimed "
     "by section, bars (5-8, in the section if given) or words. "
-    "occurrence picks among sections of one name.",
+    "occurrence picks among same-named sections.",
 )
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
     path = file_to_edit(workspace.roots, given.path, given.action)
