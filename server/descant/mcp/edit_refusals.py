@@ -12,6 +12,7 @@ from descant.actions.undo import ChangedElsewhere, TooFewSteps
 from descant.edit.sections import WhichSection
 from descant.edit.target_key import KeyNotStated, OtherMode
 from descant.host.roots import Roots
+from descant.mcp.edit_reach import call_for_a_place
 from descant.mcp.named_calls import call_of
 from descant.mcp.project_steps import way_to_undo_project
 from descant.mcp.tool import PROJECT, SONG
@@ -120,15 +121,17 @@ def call_that_works(
             f"To change it otherwise, call {usage('replace', fields)}."
         )
         return " ".join([steps_are, *(way_to_undo_project(song) if action == "undo" else ())])
+    if way := call_for_a_place(problem, sent):
+        return way
     if isinstance(problem, HasErrors):
         return f"Mend it first, with `replace` or {call_of('compile_song', path=path, fix=True)}."
     if isinstance(problem, NotWritten) and problem.instead:
         return f"Try {call_of('edit_song', **_aimed_anew(sent, problem))}."
-    if isinstance(problem, NotWritten):
+    if isinstance(problem, NotWritten) and action != "replace":
         return f"Aim at other notes, or write the notation with {usage('replace', fields)}."
     if isinstance(problem, OtherMode):
-        place = {name: sent[name] for name in ("section", "occurrence") if name in sent}
-        return f"{again(value=problem.possible.symbol, **place)} keeps the mode."
+        aim = {name: sent[name] for name in ("section", "occurrence") if name in sent}
+        return f"{again(value=problem.possible.symbol, **aim)} keeps the mode."
     if isinstance(problem, KeyNotStated):
         stating = call_of("edit_song", path=path, action="set", setting="key", value="…")
         return f"State the key that it is in with {stating}, or send `semitones`."
@@ -151,6 +154,8 @@ def _aimed_anew(sent: Mapping[str, Any], problem: NotWritten) -> dict[str, Any]:
     """The arguments of `expression` or `harmony`, with what was wrong in them put right."""
     instead = dict(problem.instead)
     if "marks" not in sent or problem.mark is None:
+        if sent["action"] == "replace" and (words := instead.pop("words", None)):
+            instead["old"] = words
         if "mark" in instead:
             instead["text"] = instead.pop("mark")
         return {name: value for name, value in {**sent, **instead}.items() if value is not None}

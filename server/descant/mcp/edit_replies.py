@@ -8,6 +8,7 @@ from descant.actions.check import Checked
 from descant.actions.edit_song import SongChange
 from descant.actions.save_as import Copy
 from descant.actions.undo import Retraced
+from descant.mcp.edit_reach import reach_part
 from descant.mcp.named_calls import call_of
 from descant.mcp.project_steps import steps_part, way_to_undo_project
 from descant.mcp.song_replies import diagnostics_part, for_a_tool, shortened_diff
@@ -17,7 +18,7 @@ from descant.source.diagnostics import Diagnostic, tally
 _MOST_NAMED = 8
 
 
-def change_reply(change: SongChange) -> Reply:
+def change_reply(change: SongChange, action: str) -> Reply:
     checked, path = change.checked, change.checked.source.path
     state = f"{'Saved' if change.diff else 'Nothing changed in'} {path}."
     errors, caveat = checked.analysis.errors, change.caveat
@@ -28,13 +29,14 @@ def change_reply(change: SongChange) -> Reply:
             state = f"The edit is saved in {path}."
         if change.undo_steps:
             state += f" To undo it, call {call_of('edit_song', path=path, action='undo')}."
-    data = {"undo_steps": change.undo_steps or 0}
+    reached, data = reach_part(change.reach, path, action)
+    data |= {"undo_steps": change.undo_steps or 0}
     if caveat:
         state = f"{caveat.sentence} {state}"
     reply = _reply(
         checked,
         state,
-        change.notices,
+        [*reached, *change.notices],
         change.diff,
         change.diagnostics,
         data,

@@ -41,7 +41,7 @@ _FIELDS: dict[str, tuple[Sequence[str], Sequence[str]]] = {
     "set": (("setting", "value"), (*_PLACE, "voice")),
     "lyrics": (("text",), (*_PLACE, "voice")),
     "transpose": ((), ("semitones", "value", *_PLACE)),
-    "replace": (("old", "text"), _PLACE),
+    "replace": (("old", "text"), (*_PLACE, "voice", "bars")),
     "append": (("text",), _PLACE),
     "expression": ((), ("marks", "text", *_AIM)),
     "harmony": ((), ("text", *_AIM)),
@@ -111,7 +111,8 @@ class EditSong(Arguments):
         require_fields(self, "action", required, ("path", *allowed))
         if self.before and self.after:
             raise ValueError("Send `before` or `after`, and not both")
-        if self.occurrence not in (None, 1) and not (self.section or self.before or self.after):
+        named = [self.section, self.before, self.after, *(at.section for at in self.marks or ())]
+        if self.occurrence not in (None, 1) and not any(named):
             raise ValueError("Send the name of the section that `occurrence` counts")
         if "section" in required and not self.section:
             raise ValueError("Send the `section`'s name")
@@ -147,7 +148,7 @@ class EditSong(Arguments):
     "undo(steps?) any change, of an .svp too; save_as(output) copies it with tuning. "
     "expression(marks: slide, breathier, p < f, no slide…) and harmony(text: 3rd above…), aimed "
     "by section, bars (5-8, in the section if given) or words. "
-    "occurrence picks among same-named sections.",
+    "Chorus#2 edits one playing.",
 )
 def _edit(workspace: Workspace, given: EditSong) -> Reply:
     path = file_to_edit(workspace.roots, given.path, given.action)
@@ -174,7 +175,7 @@ def _done(workspace: Workspace, path: Path, given: EditSong) -> Reply:
         return copy_reply(save_as(path, output, workspace.config), path)
     plain = given.model_dump(exclude={"path", "marks"}, exclude_none=True)
     edit = SongEdit(**plain, marks=given.aimed_marks())
-    return change_reply(edit_song(path, edit, workspace.config))
+    return change_reply(edit_song(path, edit, workspace.config), given.action)
 
 
 TOOLS = (_edit,)
