@@ -32,10 +32,21 @@ from descant.merge.records.marks import marks_between
 from descant.merge.records.similarity import are_related
 from descant.merge.state import state_of_song
 from descant.score.editions import Edition
+from descant.score.time import Bars, Clock
 from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, minutes, quoted
+from descant.svp import document, reader
 from descant.svp.writer import NewProject
+
+
+class OwnTime(NamedTuple):
+    """A project's length in whole bars to its last note, and its opening tempo and meter."""
+
+    bars: int
+    seconds: float
+    tempo: float
+    meter: str
 
 
 class Built(NamedTuple):
@@ -53,6 +64,10 @@ class Built(NamedTuple):
     verdict: str = ""
     # What the user should know of this build, a line each.
     remarks: Sequence[str] = ()
+    # There was no such file before.
+    is_new: bool = False
+    # The project's, where its tempo or its meter is not the text's.
+    own_time: OwnTime | None = None
 
 
 def project_beside(song: Path) -> Path:
@@ -81,9 +96,12 @@ def build_checked(checked: Checked, song: Path, output: Path, manner: Manner) ->
     state = state_of_song(checked.analysis.score, compiled)
     version = version_of(checked.source, state, is_from_editor=manner.is_from_editor)
     file = ProjectFile(output, read_project_bytes(output), song, version.text)
-    saving, merged, verdict, remarks = _propose(file, version, compiled, manner, checked.edition)
+    proposal = _propose(file, version, compiled, manner, checked.edition)
+    saving, merged, verdict, remarks, has_own_time = proposal
     remarks = [*remarks, *too_new_for(checked.edition, saving.data)]
     built = Built(checked, output, saving.data != file.data, merged=merged, verdict=verdict)
+    own_time = _time_of(saving.data) if has_own_time else None
+    built = built._replace(is_new=file.data is None, own_time=own_time)
     if manner.dry_run:
         from descant.actions.project.report import would_change
 
@@ -96,6 +114,17 @@ def build_checked(checked: Checked, song: Path, output: Path, manner: Manner) ->
     if band_audio:
         return built._replace(band=band_audio.path, band_changed=band_audio.save())
     return built
+
+
+def _time_of(data: bytes) -> OwnTime:
+    from descant.actions.inspect import describe_project
+
+    project = document.load(data, packed=True)
+    facts = describe_project(project)
+    end = Bars(reader.meters_of(project)).start(facts["bars"])
+    seconds = Clock(reader.tempos_of(project)).seconds(end)
+    tempo, meter = facts["tempos"][0]["bpm"], facts["meters"][0]["meter"]
+    return OwnTime(facts["bars"], round(seconds, 1), tempo, meter)
 
 
 def _propose(
@@ -160,11 +189,12 @@ def summary_of(
 def _contents(built: Built) -> list[str]:
     score = built.checked.analysis.score
     tracks = len(score.voices) + len(score.audio) + (1 if built.band else 0)
+    own = built.own_time
     facts = [
         count(sum(len(voice.notes) for voice in score.voices), "note"),
         count(tracks, "track"),
-        count(score.bar_count(), "bar"),
-        minutes(score.seconds()),
+        count(own.bars if own else score.bar_count(), "bar"),
+        minutes(own.seconds if own else score.seconds()),
     ]
     if is_project(built.path) and (requirement := built.checked.requirement()):
         facts.append(f"needs {requirement.editions}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.build import Built, build_checked, project_beside, summary_of
 from descant.actions.check import Checked, Source, check, without_errors
@@ -15,6 +15,9 @@ from descant.host.locks import locked
 from descant.host.outputs import Output
 from descant.source.wording import listed
 
+if TYPE_CHECKING:
+    from descant.actions.left_behind import LeftBehind
+
 
 class ExportReport(NamedTuple):
     """What an export did, or would do."""
@@ -23,6 +26,7 @@ class ExportReport(NamedTuple):
     # One line, and then a line for each thing that the user should know.
     summary: str
     remarks: Sequence[str] = ()
+    left_behind: "LeftBehind | None" = None
 
 
 def export(
@@ -37,7 +41,8 @@ def export(
         kinds = listed(BUILT_SUFFIXES + PREVIEW_SUFFIXES, "or")
         raise WrongCall(f"an export's name ends in {kinds}")
     if row.is_preview:
-        return render(song, path, manner, listener, ExcerptOptions(), MixOptions())
+        report = render(song, path, manner, listener, ExcerptOptions(), MixOptions())
+        return report._replace(left_behind=_left_behind(song, None, path))
     if paths.real(song.path) == paths.real(path):
         raise WrongCall(f"{song.path} would be written over itself; name another file with -o")
     with locked(song.path, path):
@@ -50,7 +55,18 @@ def export(
         else:
             built = build_checked(checked, song.path, path, manner)
     summary = summary_of(built, dry_run=manner.dry_run)
-    return ExportReport(built.changed, summary, [*built.remarks, *checked.remarks])
+    # An ordinary build looks at no other project.
+    is_second = built.is_new and paths.real(path) != paths.real(project_beside(song.path))
+    left = _left_behind(song, checked, path) if row.translate or is_second else None
+    return ExportReport(built.changed, summary, [*built.remarks, *checked.remarks], left)
+
+
+def _left_behind(song: SongInput, checked: Checked | None, output: Path) -> "LeftBehind | None":
+    if song.path.suffix.lower() != ".song":
+        return None
+    from descant.actions.left_behind import left_behind
+
+    return left_behind(checked or song.read(), output)
 
 
 def _notes_of_project(project: SongInput, output: Path) -> Checked:

@@ -6,21 +6,21 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from descant.actions.build import project_beside
 from descant.actions.check import Source, check_untried
 from descant.actions.config import Config
-from descant.actions.project.lineage import Lineage
+from descant.actions.project.lineage import BUILDS, Lineage
+from descant.actions.project.project_file import read_project_bytes
 from descant.actions.read import is_project
+from descant.actions.renamed import MAX_PROJECT_BYTES, MAX_SONG_BYTES, songs_after_renames
 from descant.actions.standing import AnotherSong, Standing, are_as_built, standing_of
-from descant.host import files, paths, walks
+from descant.host import files, paths, records, walks
 from descant.host.roots import may_reach
 from descant.source.diagnostics import DescantError, tally
 from descant.source.encoding import decode
-from descant.source.wording import bar_list, count, first_few, listed, quoted
+from descant.source.grouping import grouped
+from descant.source.wording import first_few, listed, quoted
 from descant.svp import document, reader
-
-# A list waits for no file that takes more than a few seconds to compare.
-_MAX_SONG_BYTES = 2**20
-_MAX_PROJECT_BYTES = 32 * 2**20
 
 
 class Status(StrEnum):
@@ -42,6 +42,8 @@ class Pair(NamedTuple):
     project: Path | None
     # What the project's last record says that it was made from, if that is not `song`.
     other_source: str | None = None
+    # Only their contents join the two, since one of them was renamed.
+    is_renamed: bool = False
 
 
 class Library(NamedTuple):
@@ -58,10 +60,11 @@ class Verdict(NamedTuple):
     is_another_song: bool = False
 
 
-def library_under(folders: Sequence[Path]) -> Library:
+def library_under(folders: Sequence[Path], config: Config) -> Library:
     """Every song with each of its projects, and those of either kind that are alone.
 
     A project goes with the song that its last record names, and with the one of its own name.
+    If there is neither, it goes with one that a build would join it to after a rename.
     """
     walk = walks.files_under(folders, (".song", ".svp"))
     songs = {path.with_suffix(""): path for path in walk.files if not is_project(path)}
@@ -77,7 +80,49 @@ def library_under(folders: Sequence[Path]) -> Library:
     pairs = []
     for path, found in by_file.items():
         pairs += found if found or is_project(path) else [Pair(path, None)]
-    return Library(pairs, passed_over_in(walk))
+    return Library(_with_renamed_joined(pairs, config), passed_over_in(walk))
+
+
+def _with_renamed_joined(pairs: Sequence[Pair], config: Config) -> list[Pair]:
+    projects = [pair.project for pair in pairs if pair.project and not pair.song]
+    songs = [pair.song for pair in pairs if pair.song and not pair.project]
+    songs_in = grouped(songs, lambda path: path.parent)
+    found: dict[Path | None, Path] = {}
+    for folder, some in grouped(projects, lambda path: path.parent).items():
+        found.update(songs_after_renames(some, songs_in.get(folder, []), config).items())
+    joined = set(found.values())
+    return [
+        Pair(found[pair.project], pair.project, is_renamed=True) if pair.project in found else pair
+        for pair in pairs
+        if pair.project or pair.song not in joined
+    ]
+
+
+def project_of(song: Path, besides: Path | None = None) -> Path | None:
+    """A song's project in its folder, other than `besides`.
+
+    That is the one of its name, unless the song was only built into others. Of those it is the
+    newest that holds more than a text.
+    """
+
+    def counts(project: Path) -> bool:
+        return paths.is_file(project) and not (besides and paths.are_one_file(project, besides))
+
+    beside, real = project_beside(song), paths.real(song)
+    if counts(beside) and song_of(beside) == real and _source_of(beside):
+        return beside
+    shelves = records.shelves_in(records.folder_of(song), BUILDS)
+    recorded = (song.with_name(shelf.folder.stem) for shelf in shelves)
+    if built := [each for each in recorded if counts(each) and song_of(each) == real]:
+        return max(built, key=lambda project: (not _is_plain(project), paths.stamp(project)[1]))
+    return beside if counts(beside) else None
+
+
+def _is_plain(project: Path) -> bool:
+    with suppress(DescantError):
+        data = read_project_bytes(project) if may_reach(project) else None
+        return Lineage(project, data, project, "").is_plain
+    return False
 
 
 def song_of(project: Path) -> Path | None:
@@ -124,9 +169,12 @@ def verdict_on(pair: Pair, config: Config) -> Verdict:
         verdict = Verdict(Status.NOT_KNOWN, "the project holds another song", is_another_song=True)
     except DescantError as problem:
         verdict = Verdict(Status.NOT_KNOWN, str(problem))
-    if pair.other_source is None:
+    if pair.is_renamed:
+        origin = "paired by their contents, as a record of them has another name"
+    elif pair.other_source is not None:
+        origin = f"the project's last record is of {quoted(pair.other_source)}"
+    else:
         return verdict
-    origin = f"the project's last record is of {quoted(pair.other_source)}"
     return verdict._replace(detail="; ".join(filter(None, [verdict.detail, origin])))
 
 
@@ -134,14 +182,14 @@ def _compared(pair: Pair, config: Config) -> Verdict:
     song, project = pair.song, pair.project
     if song is None:
         assert project
-        reader.tracks_of(document.load(_bytes_of(project, _MAX_PROJECT_BYTES), packed=True))
+        reader.tracks_of(document.load(_bytes_of(project, MAX_PROJECT_BYTES), packed=True))
         return Verdict(Status.NO_SONG)
-    stored = _bytes_of(song, _MAX_SONG_BYTES)
+    stored = _bytes_of(song, MAX_SONG_BYTES)
     try:
         source = Source(decode(stored, None), song, stored)
     except DescantError as problem:
         raise DescantError(f"the song: {problem}") from None
-    data = _bytes_of(project, _MAX_PROJECT_BYTES) if project else b""
+    data = _bytes_of(project, MAX_PROJECT_BYTES) if project else b""
     if project and are_as_built(source, project, data):
         return Verdict(Status.IN_STEP, standing=Standing())
     checked = check_untried(source, config)
@@ -176,12 +224,7 @@ def _status_of(standing: Standing) -> Status:
 
 def _in_words(standing: Standing) -> str:
     """What the project has that the text lacks, and where they conflict."""
-    changes = []
-    if notes := standing.notes:
-        changes.append(f"{count(len(notes), 'note')} in {bar_list(each.bar for each in notes)}")
-    if names := standing.new_tracks:
-        changes.append(f"the track{'s' * (len(names) > 1)} {first_few(list(map(quoted, names)))}")
-    changes += ["the tempo"] * standing.has_own_tempo + ["the meter"] * standing.has_own_meter
+    changes = standing.changes_in_words()
     if not standing.has_record:
         where = f" in {listed(changes)}" if changes else ""
         is_alike = not (standing.is_song_ahead or standing.is_project_ahead)

@@ -60,8 +60,8 @@ class Pulled(NamedTuple):
     backup: Path | None = None
     # Even with no change of the text, the project may get the text's edits.
     changes_project: bool = False
-    # The text may then differ from the project, even with no diff.
-    had_conflicts: bool = False
+    # With no diff: the two still differ, after a conflict or in what a pull can't write.
+    still_differs: bool = False
 
 
 def pull(
@@ -80,10 +80,11 @@ def pull(
         old_text, text = checked.source.decoded.text, after.source.decoded.text
         # A conflict over tuning, which stays out of the text, is settled by the record.
         had_conflicts = bool(update.merged.log.conflicts)
+        differs = had_conflicts or _has_more_than_the_text(update, held)
         if text == old_text and not had_conflicts:
             if update.is_changed and not updater.is_stale:
                 remarks.append(f"The text has edits that {project.name} lacks. Build it.")
-            return Pulled(checked, "", remarks)
+            return Pulled(checked, "", remarks, still_differs=differs)
         if update.is_changed and any(update.merged.log.counts.values()):
             changes = report.changes_in_words(update.merged.log)
             remarks.append(f"The text's own edits go into {project.name} too: {changes}.")
@@ -96,13 +97,19 @@ def pull(
                 "changes. Reopen it in Synthesizer V."
             )
         remarks += report.on_tuning(update, updater.held)
-        pulled = Pulled(
-            after, diff_of(old_text, text), remarks, None, update.is_changed, had_conflicts
-        )
+        pulled = Pulled(after, diff_of(old_text, text), remarks, None, update.is_changed, differs)
         if dry_run:
             return pulled
         saving = updater.saving(update, text, base)._replace(is_pull=True)
         return _saved(pulled, updater.file, saving, band_audio)
+
+
+def _has_more_than_the_text(update: Update, held: State) -> bool:
+    """Whether the merge found a tempo, a meter or notes in the project that the text lacked."""
+    log = update.merged.log
+    tracks = (held.parts[index] for index in update.merged.own_tracks)
+    own = any(track.notes and not track.is_audio for track in tracks)
+    return bool(log.is_tempo_behind or log.is_meter_behind or log.layered_tracks or own)
 
 
 def has_band(held: State) -> bool:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from descant.actions.build import project_beside
 from descant.actions.check import Checked, Source, check, check_untried
 from descant.actions.config import Config
-from descant.actions.library import song_of
+from descant.actions.library import project_of
 from descant.actions.project.compile import compile_song
-from descant.actions.project.lineage import BUILDS
 from descant.actions.project.project_file import ProjectFile, read_project_bytes
 from descant.actions.undo import record_change
-from descant.host import files, paths, recordings, records
+from descant.host import files, paths, recordings
 from descant.host.locks import locked
 from descant.host.roots import may_reach
 from descant.merge.records.similarity import are_related
@@ -44,10 +43,10 @@ def save_as(song: Path, output: Path, config: Config) -> Copy:
         original = check_untried(Source.of_file(song), config)
         original.analysis.require_read()
         if taken := _in_the_way(output):
-            raise NameTaken(taken, _free_name(output))
+            raise NameTaken(taken, free_name(output))
         data, notices = _with_recordings_named_from(output.parent, original, config)
         projects = None
-        if project := _project_of(song):
+        if project := project_of(song):
             projects, said = _copy_project(original, project, output)
             notices += said
         else:
@@ -64,7 +63,8 @@ def _in_the_way(song: Path) -> Path | None:
     return next(filter(paths.is_taken, (song, project_beside(song))), None)
 
 
-def _free_name(song: Path) -> Path:
+def free_name(song: Path) -> Path:
+    """A name like this one that no song or project has, with a number."""
     number = 2
     while _in_the_way(free := song.with_stem(f"{song.stem} {number}")):
         number += 1
@@ -95,17 +95,6 @@ def _with_recordings_named_from(
         )
     notice = f"In the copy, {count(len(edits), '`audio:` path')} changed to lead to the same file."
     return moved.decoded.encode(moved.decoded.text), [notice]
-
-
-def _project_of(song: Path) -> Path | None:
-    """The project in the song's folder that it was last built into, or else the one of its name."""
-    beside = project_beside(song)
-    shelves = records.shelves_in(records.folder_of(song), BUILDS)
-    recorded = [song.with_name(shelf.folder.stem) for shelf in shelves]
-    built = [each for each in recorded if paths.is_file(each) and song_of(each) == song]
-    if built and beside not in built:
-        return max(built, key=lambda project: paths.stamp(project)[1])
-    return beside if paths.is_file(beside) else None
 
 
 def _copy_project(

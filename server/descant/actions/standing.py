@@ -20,6 +20,7 @@ from descant.merge.diff import compare
 from descant.merge.log import ChangeNotInText, Choices, Conflict
 from descant.merge.state import State, state_of_project, state_of_song, state_within_limits
 from descant.source.diagnostics import DescantError
+from descant.source.wording import bar_list, count, first_few, quoted
 from descant.svp import document, reader
 from descant.svp.shapes import Json
 
@@ -47,13 +48,22 @@ class Standing(NamedTuple):
     conflicts: Sequence[Conflict] = ()
     can_be_pulled: bool = True
     # The project has curves, timing or settings that the text does not. Only looked for if
-    # neither side is ahead.
+    # the project is not ahead.
     is_tuned: bool = False
 
     @property
     def is_project_ahead(self) -> bool:
         changes = self.notes, self.new_tracks, self.has_own_tempo, self.has_own_meter
         return any(changes) or bool(self.conflicts)
+
+    def changes_in_words(self) -> list[str]:
+        """Each kind of thing that the project has and the text lacks."""
+        changes = []
+        if notes := self.notes:
+            changes.append(f"{count(len(notes), 'note')} in {bar_list(at.bar for at in notes)}")
+        if names := [quoted(name) for name in self.new_tracks]:
+            changes.append(f"the track{'s' * (len(names) > 1)} {first_few(names)}")
+        return changes + ["the tempo"] * self.has_own_tempo + ["the meter"] * self.has_own_meter
 
 
 def are_as_built(song: Source, project: Path, data: bytes) -> bool:
@@ -91,8 +101,10 @@ def standing_of(checked: Checked, path: Path, data: bytes) -> Standing:
         )
     if found.conflicts:
         return found._replace(can_be_pulled=can_pull(updater))
-    if found.is_song_ahead or found.is_project_ahead:
+    if found.is_project_ahead:
         return found
+    if update.is_changed:
+        project, held = update.project, state_of_project(update.project)
     return found._replace(is_tuned=_is_tuned(project, held, song))
 
 

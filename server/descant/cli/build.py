@@ -62,7 +62,8 @@ class _Builds(Listener):
             given = given._replace(lyrics=lyrics_of(options))
         try:
             if report := write(given._replace(band=not options.no_band), path):
-                output.say(report.summary, report.remarks)
+                left = [report.left_behind.for_the_command_line()] if report.left_behind else []
+                output.say(report.summary, [*left, *report.remarks])
                 if song in self._unopened:
                     open_output(path)
                     self._unopened.remove(song)

@@ -98,7 +98,7 @@ def run_pull(options: Namespace) -> int:
         return 1
     if not pulled.diff and pulled.changes_project:
         summary = f"{'Would update' if options.dry_run else 'Updated'} {project}, and not {song}"
-    elif not pulled.diff and pulled.had_conflicts:
+    elif not pulled.diff and pulled.still_differs:
         summary = f"{song} is left as it is, though {project} differs"
     elif not pulled.diff:
         summary = f"{song} is up to date with {project}"

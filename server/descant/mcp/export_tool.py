@@ -9,6 +9,7 @@ from descant.actions.output_formats import BUILT_SUFFIXES, FORMATS, PREVIEW_SUFF
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput, foreign_suffixes, is_project
 from descant.actions.requests import Listener, Manner
+from descant.mcp.left_behind_replies import with_its_call
 from descant.mcp.named_calls import call_of
 from descant.mcp.song_replies import for_a_tool, refusal_of_song
 from descant.mcp.tool import PROJECT, SONG, Arguments, Reply, Workspace, tool
@@ -72,6 +73,8 @@ def _export(workspace: Workspace, given: Export) -> Reply:
     if output.suffix.lower() in set(PREVIEW_SUFFIXES).difference(_PICTURES):
         said.insert(0, "The singing is a guide, and not the Synthesizer V voice.")
     said = for_a_tool(said)
+    if report.left_behind:
+        said.insert(0, with_its_call(workspace, report.left_behind))
     data = {"path": str(path), "output": str(output), "changed": report.changed, "remarks": said}
     return Reply("\n".join([report.summary, *said]), data)
 

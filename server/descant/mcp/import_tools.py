@@ -178,7 +178,7 @@ def _build_back(project: Path) -> str:
 def _pulled(done: Pulled, project: Path) -> Reply:
     song, backup = done.checked.source.path, done.backup
     diff, remarks = shortened_diff(done.diff), for_a_tool(done.remarks)
-    unchanged = "left as it is, though the project differs" if done.had_conflicts else "up to date"
+    unchanged = "left as it is, though the project differs" if done.still_differs else "up to date"
     state = f"Pulled the project's changes into {song}." if diff else f"{song} is {unchanged}."
     data = {"song": str(song), "project": str(project), "pulled": True, "remarks": remarks}
     text = "\n".join(filter(None, [state, *remarks, diff]))

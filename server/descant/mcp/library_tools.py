@@ -44,7 +44,7 @@ def _list_songs(workspace: Workspace, given: ListSongs) -> Reply:
         folders = [roots.resolve_folder(given.folder)] if given.folder else roots.folders
     except DescantError as problem:
         raise DescantError(f"{problem}. list_songs() looks in every folder that it may") from None
-    pairs, passed_over = library_under(folders)
+    pairs, passed_over = library_under(folders, workspace.config)
     about = {"folders": list(map(str, folders)), "passed_over": passed_over}
     wanted = pairs[given.offset : given.offset + _MOST_ROWS]
     rows = page_of(_rows(workspace, wanted), PAGE_CHARACTERS - size_in_reply(about))
@@ -75,7 +75,10 @@ def _rows(workspace: Workspace, pairs: Sequence[Pair]) -> Iterator[dict[str, Any
         workspace.progress(done / len(pairs))
         song, project = (as_sent(workspace, path) if path else None for path in pair[:2])
         verdict = verdict_on(pair, workspace.config)
-        more = {"detail": in_tool_words(verdict.detail), "next": _settling(verdict, song, project)}
+        step = _settling(verdict, song, project)
+        if pair.is_renamed and not step:
+            step = f"{call_of('compile_song', path=song, output=project)} records the new name"
+        more = {"detail": in_tool_words(verdict.detail), "next": step}
         row = {"song": song, "project": project, "status": verdict.status.value}
         yield row | {name: words for name, words in more.items() if words}
         if time.monotonic() > deadline:

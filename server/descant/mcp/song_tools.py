@@ -4,12 +4,14 @@ from pathlib import Path
 
 from descant.actions.build import Built, build, project_beside, save_and_build, song_and_project
 from descant.actions.check import Checked, SongHasErrors
+from descant.actions.left_behind import left_behind
 from descant.actions.output_formats import format_for
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput, is_project
 from descant.actions.requests import Manner
 from descant.actions.undo import undoable
 from descant.mcp import teaching
+from descant.mcp.left_behind_replies import with_its_call
 from descant.mcp.mending_replies import not_mended, offer, with_changes, with_mended_text
 from descant.mcp.named_calls import call_of
 from descant.mcp.sent_song import TextOrPath
@@ -27,6 +29,7 @@ from descant.mcp.tool import (
     tool,
 )
 from descant.source.diagnostics import DescantError, tally
+from descant.source.wording import count, minutes
 
 
 class Check(TextOrPath):
@@ -94,10 +97,10 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     try:
         with undoable(sent.path, "compile_song's change of the text", path):
             if given.fix:
-                return _mended_and_built(sent, path, given)
+                return _mended_and_built(workspace, sent, path, given)
             if given.path:
-                return _built(build(sent, path, Manner(force=given.force)), None)
-            return _built(*save_and_build(sent.read(), path, force=given.force))
+                return _built(workspace, build(sent, path, Manner(force=given.force)), None)
+            return _built(workspace, *save_and_build(sent.read(), path, force=given.force))
     except SongHasErrors as problem:
         found = tally(problem.checked.analysis.diagnostics)
         refusal = refusal_of_song(problem, f"Nothing was written: the song has {found}.")
@@ -109,17 +112,19 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
         raise DescantError(f"{problem}\n{advice}") from None
 
 
-def _mended_and_built(sent: SongInput, project: Path, given: Compile) -> Reply:
+def _mended_and_built(
+    workspace: Workspace, sent: SongInput, project: Path, given: Compile
+) -> Reply:
     from descant.actions.mend import NotMended, mend_and_build
 
     try:
         mended, built, backup = mend_and_build(sent, project, force=given.force)
     except NotMended as problem:
         return not_mended(problem.mended, given)
-    return with_changes(_built(built, backup), mended)
+    return with_changes(_built(workspace, built, backup), mended)
 
 
-def _built(built: Built, song_backup: Path | None) -> Reply:
+def _built(workspace: Workspace, built: Built, song_backup: Path | None) -> Reply:
     checked, project = built.checked, built.path
     diagnostics = checked.analysis.diagnostics
     problems, found = diagnostics_part(checked, diagnostics)
@@ -131,6 +136,14 @@ def _built(built: Built, song_backup: Path | None) -> Reply:
     lines += [f"What it replaced is kept as {backup}" for backup in backups]
     remarks = [f"In the project: {built.merged}, {built.verdict}."] if built.merged else []
     remarks += for_a_tool(built.remarks)
+    if built.is_new and (left := left_behind(checked, project)):
+        remarks.insert(0, with_its_call(workspace, left))
+    if (own := built.own_time) and facts:
+        facts[0] = f"The text alone, {facts[0]}"
+        counted |= {"text_seconds": counted["seconds"], **own._asdict()}
+        remarks.append(
+            f"The project has {count(own.bars, 'bar')}, and lasts {minutes(own.seconds)}."
+        )
     lines += remarks
     found["remarks"] = remarks
     paths = {

@@ -29,6 +29,7 @@ from descant.merge.tuning.excerpts import Excerpter
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, listed, quoted
 from descant.svp import reader, shapes
+from descant.svp.blicks import to_blicks
 from descant.svp.document import copied
 from descant.svp.editor import Home
 from descant.svp.shapes import Json
@@ -295,7 +296,7 @@ class _Merge:
         is_transposed = any(e.semitones for plan in plans for e in plan.entries if e.stays)
         recordings = [quoted(plan.name) for plan in plans if _is_old_recording(plan)]
         which = f"recording{'s' if len(recordings) > 1 else ''} {listed(recordings or [''])}"
-        if recordings and not self._context.bars.is_still:
+        if recordings and _moves_a_bar(self._context):
             log.say(f"Bars moved, but the {which} can't move with them.")
         if recordings and is_transposed:
             log.say(f"Notes were transposed, but the {which} can't follow into the new key.")
@@ -337,6 +338,14 @@ class _Merge:
 def _is_dropped(plan: TrackPlan) -> bool:
     """Whether a track goes: its part has left the text, and no note of the user's has to stay."""
     return bool(plan.voices) and not plan.parts and not any(e.target for e in plan.entries)
+
+
+def _moves_a_bar(context: MergeContext) -> bool:
+    """Whether any bar of the song lands elsewhere. Cutting its last ones moves only silence."""
+    base = context.base
+    written = to_blicks(base.bars().start(sum(bars for _, bars in base.sections)))
+    lasts = (part.notes[-1].onset + 1 for part in context.held.parts if part.notes)
+    return any(each.shift for each in context.bars.within(0, max([written, *lasts])))
 
 
 def _is_old_recording(plan: TrackPlan) -> bool:

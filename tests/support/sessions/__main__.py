@@ -20,8 +20,8 @@ def main(first, last, projects):
             os.environ["DESCANT_CONFIG"] = str(Path(folder, "config.toml"))
             try:
                 marks = os.environ.get("DESCANT_MARKS")
-                is_drawn = marks == "drawn"
-                session = DrawnSession(seed) if is_drawn else Session(seed, project, bool(marks))
+                kinds = bool(marks), bool(os.environ.get("DESCANT_SIBLINGS"))
+                session = DrawnSession(seed) if marks == "drawn" else Session(seed, project, *kinds)
                 tally += session.play()
             except Exception as problem:
                 tally["FAILED"] += 1

@@ -142,12 +142,13 @@ class Over(Exception):
 
 
 class Session:
-    def __init__(self, seed, project=None, has_marks=False):
+    def __init__(self, seed, project=None, has_marks=False, has_siblings=False):
         self.dice, self.log = random.Random(seed), []
         self.writer = Writer(self.dice, has_marks)
         self.judge = Judge(self.writer.originals, has_marks)
         self.desk, self._source = Desk(self, "mine"), project
         self._moments, self._era, self._has_marks = [], 0, has_marks
+        self._has_siblings = has_siblings
 
     def play(self):
         """In an empty working directory. Returns counts of what happened."""
@@ -164,6 +165,7 @@ class Session:
             self.lose_records,
             self.save_stale,
             self.import_again,
+            *[self.build_elsewhere] * (4 if self._has_siblings else 0),
         ]
         try:
             self._begin()
@@ -371,3 +373,13 @@ class Session:
         look = desk.folder / f"look{self.writer.number()}.song"
         assert desk.run("import", desk.project, "-o", look).status == 0
         self._write_on()
+
+    def build_elsewhere(self):
+        """The edited text goes to a second project first, which is kept or thrown away."""
+        desk = self.desk
+        desk.edit()
+        second = desk.folder / f"second{self.writer.number()}.svp"
+        assert desk.run("build", write(desk.text, desk.song.text()), "-o", second).status == 0
+        if self.dice.random() < 0.3:
+            second.unlink()
+        self.dice.choice([self._write_on, self.change_in_studio, self.rename])()

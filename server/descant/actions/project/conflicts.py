@@ -52,6 +52,7 @@ def propose_update(
         report.changes_in_words(update.merged.log),
         report.verdict_on(update),
         report.remarks_on(update, updater),
+        update.merged.log.is_tempo_behind or update.merged.log.is_meter_behind,
     )
 
 

@@ -1,19 +1,24 @@
 """Finds the record that joins a song to a project, among all that lie beside either.
 
 A record is evidence. It may be older than both files, from another branch, doubled, filed under a
-name that the project no longer has, or of another song that was imported from the same project.
+name that the project no longer has, of another project that the same song was built into, or of
+another song that was imported from the same project.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from descant.host import paths, records
+from descant.host import files, paths, records
 from descant.host.records import Entry, Shelf, Stored
+from descant.host.roots import may_reach
 from descant.merge.records.builds import Build, Head, build_from
 from descant.merge.records.marks import MarkFinder, Marks, marks_between
 from descant.merge.records.similarity import are_related, lacks_edit, shared_lines
 from descant.merge.state import State
+from descant.source.diagnostics import DescantError
 
 
 def text_digest(text: str) -> str:
@@ -57,6 +62,24 @@ class Record:
     @property
     def project_stem(self) -> str:
         return Path(self.entry.folder.stem).stem
+
+    @property
+    def song(self) -> Path | None:
+        """Where its song was."""
+        return self.project.parent / self.head.song if self.head else None
+
+    @property
+    def has_its_song(self) -> bool:
+        return bool(self.song and paths.exists(self.song))
+
+    @property
+    def project(self) -> Path:
+        """Where its project was."""
+        return self.entry.folder.parent.parent / self.entry.folder.stem
+
+    @property
+    def has_its_project(self) -> bool:
+        return paths.exists(self.project)
 
     @property
     def line(self) -> str:
@@ -118,6 +141,17 @@ def _graft(tree: list[Record], trees: list[list[Record]]) -> None:
             return
 
 
+class _Candidate(NamedTuple):
+    """A tree of builds, and the record in it that fits a project best."""
+
+    record: Record
+    tree: Sequence[Record]
+
+    @property
+    def folders(self) -> set[Path]:
+        return {each.entry.folder for each in self.tree}
+
+
 BUILDS = "builds"
 # Records of format 1 have no head, so each must be read whole.
 _MOST_OLD_RECORDS = 30
@@ -126,6 +160,8 @@ _RECENT_RECORDS = 20
 _SAME_TEXT = 0.6
 # With this share, and in the place of a song that is gone, it is that song rewritten.
 _SAME_FRAME = 0.3
+# With this share of the longer's, one text began as a copy of the other.
+_A_COPY = 0.8
 _WORTH_OF_A_NAME = 0.15
 _MOST_TEXTS = 6
 # So few notes can all have been rewritten in the program.
@@ -136,7 +172,7 @@ class Lineage:
     """The records that may bear on a song's text, and on its project's bytes if there are any."""
 
     def __init__(self, project: Path, data: bytes | None, song: Path, text: str) -> None:
-        self._project, self._song, self._text = project, song, text
+        self._project, self._data, self._song, self._text = project, data, song, text
         self.shelf = records.shelf_of(project, BUILDS)
         self.digest = None if data is None else records.short_digest(data)
         self.text_digest = text_digest(text)
@@ -224,7 +260,9 @@ class Lineage:
         others = self._other_shelves()
         near = [shelf for shelf in others if self._is_near(shelf, own)]
         found = self._best_of(own, near, held, song)
-        if found is None and len(near) < len(others):
+        # One from under another name may be a sibling's, while the project's own lie further off.
+        is_sure = found and (found in own or found.entry.tag == self.digest)
+        if not is_sure and len(near) < len(others):
             found = self._best_of(own, others, held, song)
         return found
 
@@ -267,8 +305,73 @@ class Lineage:
             affinity = max(self._affinity(each, song) for each in texts)
             if affinity and record.build and self._fits(record, held, song):
                 has_these_bytes = record.entry.tag == self.digest
-                ranked.append(((affinity, has_these_bytes, tree[-1].entry.number), record))
-        return max(ranked, key=lambda each: each[0])[1] if ranked else None
+                rank = affinity, has_these_bytes, tree[-1].entry.number
+                ranked.append((rank, _Candidate(record, tree)))
+        ranked.sort(key=lambda each: each[0], reverse=True)
+        return self._among_projects([each for _, each in ranked], held, song) if ranked else None
+
+    def _among_projects(self, ranked: Sequence[_Candidate], held: State, song: State) -> Record:
+        """The record of this project, where one song was built into several.
+
+        `ranked` has the nearest text first. That tells which song this is, and not which project.
+        """
+        nearest, *others = ranked
+        rivals, seen = [nearest], nearest.folders
+        for other in others:
+            if seen.isdisjoint(other.folders) and self._is_sibling(other, nearest):
+                rivals.append(other)
+            seen |= other.folders
+        # Its own name counts most, and then a name that it may have been renamed from.
+        rivals.sort(key=lambda each: (not self._is_own(each), each.record.has_its_project))
+        best = rivals[0]
+        for rival in rivals[1:]:
+            if self._comes_from(rival, best, held, song):
+                best = rival
+        return best.record
+
+    def _is_own(self, candidate: _Candidate) -> bool:
+        return self.shelf.folder in candidate.folders
+
+    def _is_sibling(self, other: _Candidate, nearest: _Candidate) -> bool:
+        """Whether two trees are of one song's projects, so that either could be the base."""
+        record, root = other.record, other.tree[0]
+        if self.is_of_this_song(record) or record.song == nearest.record.song:
+            return True
+        if self._is_own(nearest):
+            return False
+        if not record.has_its_song:
+            return True
+        if not (self._is_own(other) and root.head and record.build):
+            return False
+        # An import may be of a copy of the other project, with changes that this text never saw.
+        is_import = root.head.found is not None and not root.head.is_ours
+        first = nearest.tree[0].head
+        is_twin = bool(first and first.is_plain and nearest.record.has_its_project)
+        is_copy = shared_lines(self._text, record.build.text)[1] >= _A_COPY
+        return not is_import or (is_twin and is_copy)
+
+    def _comes_from(self, rival: _Candidate, best: _Candidate, held: State, song: State) -> bool:
+        """Whether the project shows that it descends from one record rather than the other."""
+        has_bytes = [each.record.entry.tag == self.digest for each in (rival, best)]
+        if not (any(has_bytes) or self._is_own(best)):
+            has_bytes = [self._is_copy_of(each.record.project) for each in (rival, best)]
+        if any(has_bytes):
+            return not has_bytes[1]
+        assert rival.record.build
+        assert best.record.build
+        theirs, ours = rival.record.build.base, best.record.build.base
+        marks = marks_between(ours, theirs)
+        finder = MarkFinder(held, song, marks)
+        if self._is_own(best):
+            # Some of a sibling's edits may have been made here by hand.
+            return finder.has_nearly_all(marks)
+        score = finder.for_build(marks)
+        return score > 0 if score else bool(finder.lacks_new_shares(marks_between(theirs, ours)))
+
+    def _is_copy_of(self, other: Path) -> bool:
+        with suppress(DescantError):
+            return may_reach(other) and files.read(other, len(self._data or b"")) == self._data
+        return False
 
     def _fittest_in(self, tree: Sequence[Record], finder: MarkFinder, song: State) -> Record:
         """The record of one tree of builds that the project most likely comes from."""
@@ -321,10 +424,9 @@ class Lineage:
             return 2 * _WORTH_OF_A_NAME + shared
         # Lines alone prove little, since songs from one template share their headings and settings.
         is_related = are_related(record.build.base.parts, song.parts)
-        if self._had_its_projects_name(record):
-            is_gone = not paths.exists(record.entry.folder.parent.parent / record.head.song)
-            if is_related or (is_gone and of_shorter >= _SAME_FRAME):
-                return _WORTH_OF_A_NAME + shared
+        is_rewritten = of_shorter >= _SAME_FRAME and not record.has_its_song
+        if self._had_its_projects_name(record) and (is_related or is_rewritten):
+            return _WORTH_OF_A_NAME + shared
         # Format 1 did not say which song a record is of.
         if is_related and record.is_old and record.entry.folder == self.shelf.folder:
             return _WORTH_OF_A_NAME + shared

@@ -234,3 +234,5 @@ class Proposal(NamedTuple):
     merged: str = ""
     verdict: str = ""
     remarks: Sequence[str] = ()
+    # The project keeps a tempo or a meter of its own, so the text does not tell its length.
+    has_own_time: bool = False

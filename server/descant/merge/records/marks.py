@@ -24,6 +24,7 @@ _WHOLE = "\0"
 _SHARES = "\0shares"
 # A text draws few points. A dense curve is tuning, and tells nothing of a build.
 _MOST_POINTS = 2000
+_A_LITTLE = 0.2
 
 
 def _firm(mark: str) -> int:
@@ -212,6 +213,15 @@ class MarkFinder:
             self._weight(name, added) - self._weight(name, removed)
             for name, (removed, added) in marks.items()
         )
+
+    def has_nearly_all(self, marks: Marks) -> bool:
+        """Whether the project has what the build did in every track, with little missing."""
+        for name, (removed, added) in marks.items():
+            present = self._marks_of(name)
+            missing, left = set(added) - present, present.intersection(removed)
+            if len(missing) > _A_LITTLE * len(added) or len(left) > _A_LITTLE * len(removed):
+                return False
+        return self.for_build(marks) > 0
 
     def lacks_new_shares(self, marks: Marks) -> bool | None:
         """Whether the project has no points near most that a build's shares brought.
