@@ -13,6 +13,7 @@ from descant.actions.requests import SILENT, ExcerptOptions, Listener, Manner, M
 from descant.host import paths
 from descant.host.locks import locked
 from descant.host.outputs import Output
+from descant.score.remarks import for_an_export
 from descant.source.wording import listed
 
 if TYPE_CHECKING:
@@ -58,7 +59,9 @@ def export(
     # An ordinary build looks at no other project.
     is_second = built.is_new and paths.real(path) != paths.real(project_beside(song.path))
     left = _left_behind(song, checked, path) if row.translate or is_second else None
-    return ExportReport(built.changed, summary, [*built.remarks, *checked.remarks], left)
+    return ExportReport(
+        built.changed, summary, [*built.remarks, *for_an_export(checked.remarks)], left
+    )
 
 
 def _left_behind(song: SongInput, checked: Checked | None, output: Path) -> "LeftBehind | None":

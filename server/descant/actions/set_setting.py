@@ -255,6 +255,17 @@ def _scaled(section: AnalysedSection, ratio: float) -> str:
     return " ".join(written)
 
 
+def takes_meter(analysis: Analysis, meter: str) -> bool:
+    """Whether setting the song's meter gives all of it that meter, and moves nothing."""
+    try:
+        change = set_setting(analysis, analysis.sections[0], "meter", meter, None, Config())
+    except DescantError:
+        return False
+    after = analyse(change.text)
+    is_whole = [str(each) for _, each in after.score.meters] == [meter]
+    return after.ok and is_whole and not what_moved(analysis.score, after.score)
+
+
 def _set_meter(
     before: Analysis, section: AnalysedSection, meter: str, after: Analysis
 ) -> SettingChange:

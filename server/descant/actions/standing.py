@@ -15,6 +15,7 @@ from descant.actions.project.project_file import ProjectFile
 from descant.actions.project.unsaved import SongVersion
 from descant.actions.project.update import Update, Updater
 from descant.actions.pull import has_band, new_tracks_in, with_their_tempo
+from descant.actions.set_setting import takes_meter
 from descant.language.analysis import analyse
 from descant.merge.diff import compare
 from descant.merge.log import ChangeNotInText, Choices, Conflict
@@ -42,6 +43,8 @@ class Standing(NamedTuple):
     new_tracks: Sequence[str] = ()
     has_own_tempo: bool = False
     has_own_meter: bool = False
+    # The project's one meter, if the text can be barred in it with nothing moved.
+    meter_to_state: str | None = None
     # Whether any of that is of a kind that a pull writes into the text.
     has_something_to_pull: bool = False
     # Where both changed the same thing, and whether a pull can take the project's side.
@@ -98,6 +101,11 @@ def standing_of(checked: Checked, path: Path, data: bytes) -> Standing:
         is_band_due = bool(last and is_edited and band and not band.is_rendered())
         found = found._replace(
             is_song_ahead=update.is_changed or bool(found.conflicts) or is_band_due
+        )
+    if found.has_own_meter and len(held.meters) == 1:
+        meter = str(held.meters[0][1])
+        found = found._replace(
+            meter_to_state=meter if takes_meter(checked.analysis, meter) else None
         )
     if found.conflicts:
         return found._replace(can_be_pulled=can_pull(updater))

@@ -6,8 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from descant.actions.library import Pair, Status, Verdict, library_under, verdict_on
-from descant.actions.singers import HOW_FOUND, LEGEND, cells_of, describe_singers, singers_matching
+from descant.actions.singers import (
+    HOW_FOUND,
+    LEGEND,
+    cells_of,
+    describe_singers,
+    singers_matching,
+    words_of_range,
+)
 from descant.actions.singers_in_reach import search_within
+from descant.actions.standing import Standing
 from descant.lyrics.languages import LANGUAGES
 from descant.mcp.named_calls import as_sent, call_of
 from descant.mcp.pages import page_of
@@ -111,11 +119,21 @@ def _settling(verdict: Verdict, song: str | None, project: str | None) -> str:
     if standing.is_song_ahead:
         return build
     if standing.is_project_ahead:
-        return (
-            "None is needed: builds keep this, and import_song can't write it into the text. "
-            "edit_song can state it there"
-        )
+        return _stating_in_the_text(standing, song)
     return ""
+
+
+def _stating_in_the_text(standing: Standing, song: str | None) -> str:
+    """How a song can be given what its project keeps, and a pull does not write."""
+    ways = ["None is needed: builds keep this, and import_song can't write it into the text"]
+    if meter := standing.meter_to_state:
+        setting = call_of("edit_song", path=song, action="set", setting="meter", value=meter)
+        ways.append(f"{setting} states the meter there, and moves no note")
+    elif standing.has_own_meter:
+        ways.append("To state the meter there, its sections would need writing anew in those bars")
+    if standing.has_own_tempo:
+        ways.append("edit_song's `set` can state each section's tempo")
+    return ". ".join(ways)
 
 
 def _row_in_words(row: dict[str, Any]) -> str:
@@ -129,9 +147,7 @@ class ListSingers(Arguments):
     filter: ShortText = ""
 
 
-@tool(
-    "list_singers", "reads", "Installed and known singers; filter by name, language or vocal mode."
-)
+@tool("list_singers", "reads", "Installed and known singers; filter by name, language, range.")
 def _list_singers(workspace: Workspace, given: ListSingers) -> Reply:
     search = search_within(workspace.roots.folders, workspace.progress)
     facts = describe_singers(workspace.config, search.singers)
@@ -149,12 +165,15 @@ def _list_singers(workspace: Workspace, given: ListSingers) -> Reply:
         "searched": [*search.searched, *passed_over],
         "legend": " ".join(["Name: Studio, own language, range; vocal modes.", *LEGEND]),
     }
+    by_range = _by_range(given.filter)
+    data |= {"by_range": by_range} if by_range else {}
     data["catalogue"] = page_of(map(_singer_in_words, known), PAGE_CHARACTERS - size_in_reply(data))
     matching = f" that match {quoted(given.filter)}" if given.filter.strip() else ""
     installed = sum(map(_is_installed, found))
     lines = [
         f"Singers{matching}: {installed:,} found installed, {len(found) - installed:,} named in "
         f"projects, and {len(known):,} more in the catalogue, which the user may not own.",
+        *filter(None, [by_range]),
         *(["Found:", *data["found"]] if found else []),
         *(f"The default for {language} is {name}." for language, name in facts["defaults"].items()),
         *data["searched"],
@@ -162,7 +181,9 @@ def _list_singers(workspace: Workspace, given: ListSingers) -> Reply:
         *(["Catalogue:", *data["catalogue"]] if known else []),
     ]
     step = 'Name one in a song with a line such as: voice lead: "NAME" english'
-    narrowing = '`filter` takes words of a name, a language, a vocal mode or "Studio 2".'
+    narrowing = (
+        '`filter` takes words of a name, a language, a vocal mode, "low", "high" or "Studio 2".'
+    )
     if left_out := len(found) + len(known) - len(data["found"]) - len(data["catalogue"]):
         step = f"{left_out:,} of them are left out. {narrowing}"
     elif (language := given.filter.strip().lower()) in LANGUAGES:
@@ -177,12 +198,26 @@ def _list_singers(workspace: Workspace, given: ListSingers) -> Reply:
     return Reply("\n".join(lines), data, next_step=step)
 
 
+def _by_range(wanted: str) -> str:
+    read = [
+        f"{quoted(word)} as {listed(types, 'or')}" for word, types in words_of_range(wanted).items()
+    ]
+    if not read:
+        return ""
+    return (
+        f"This went by range, as no singer's sex or part is recorded: {listed(read)} voices. "
+        "Singers whose range is not known are left out."
+    )
+
+
 def _is_installed(singer: dict[str, Any]) -> bool:
     return any(each["how"] == "installed" for each in singer["found"])
 
 
 def _singer_in_words(singer: dict[str, Any]) -> str:
     name, studio, language, compass, modes = cells_of(singer)
+    if singer["advertised_range"] and singer["range"]:
+        compass += f" (~{singer['range']})"
     facts = [f"{name}: Studio {studio}, {language}, {compass}", modes]
     facts += (f"{HOW_FOUND[each['how']]} {each['path']}" for each in singer.get("found", ()))
     if used := singer.get("modes_in_projects"):
