@@ -138,6 +138,7 @@ def test_a_value_over_a_drawing_is_refused_with_the_calls_that_add_to_it():
     error = refused("compile_song", path="a.song")
     assert "since the text would replace what is drawn in it" in error
     assert "a new loudness curve for bars 2-5; the project has one drawn in bar 4" in error
+    assert 'marks=[{"mark": "loudness-3", "voice": "lead", "bars": "3-5"}]' in error
     use("edit_song", path="a.song", action="undo")
     mark("loudness-3", voice="lead", bars="3-5")
     build()

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import descant
+from descant.actions.project.way_back import WayBack
 from descant.mcp.song_replies import for_a_tool, in_tool_words
 
 _SOURCE = Path(descant.__file__).parent
@@ -48,6 +49,20 @@ def test_no_message_that_a_tool_can_give_names_a_flag_or_a_command():
     # `import_song` puts its own argument into the first. No tool downloads a voice.
     allowed = re.compile("left to LibreSVIP|the user can run")
     assert [each for each in named if _OF_A_COMMAND.search(each) and not allowed.search(each)] == []
+
+
+def test_a_command_that_is_put_together_from_words_becomes_a_call():
+    """The search above sees only whole commands, and `command_line` is given single words."""
+    callers = [
+        name
+        for path in _SOURCE.rglob("*.py")
+        if not (name := path.relative_to(_SOURCE).as_posix()).startswith(_NOT_FOR_TOOLS)
+        for _ in re.findall(r"(?<!def )\bcommand_line\(", path.read_text(encoding="utf-8"))
+    ]
+    # The first words its message apart for each front end.
+    assert sorted(callers) == ["actions/left_behind.py", "actions/project/project_file.py"]
+    remarks = [*["A remark."] * 40, WayBack.by("descant restore a.svp 1", Path("a.svp"))]
+    assert for_a_tool(remarks)[-1].endswith('before: edit_song(path="a.svp", action="undo")')
 
 
 def test_remarks_that_are_left_out_are_counted():

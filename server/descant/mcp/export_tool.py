@@ -1,5 +1,6 @@
 """The tool that writes a song in another format."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 from descant.actions.check import Checked, SongHasErrors
@@ -9,8 +10,10 @@ from descant.actions.output_formats import BUILT_SUFFIXES, FORMATS, PREVIEW_SUFF
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput, foreign_suffixes, is_project
 from descant.actions.requests import Listener, Manner
+from descant.actions.undo import undoable
 from descant.mcp.left_behind_replies import with_its_call
 from descant.mcp.named_calls import call_of
+from descant.mcp.project_steps import build_step
 from descant.mcp.song_replies import for_a_tool, refusal_of_song
 from descant.mcp.tool import PROJECT, SONG, Arguments, Reply, Workspace, tool
 from descant.source.diagnostics import DescantError, tally
@@ -54,8 +57,10 @@ def _export(workspace: Workspace, given: Export) -> Reply:
     path = workspace.roots.resolve(given.path, (*SONG, *PROJECT, *foreign_suffixes()))
     output = _output_for(workspace, given, path)
     song, remarks = SongInput(path, workspace.config, must_be_readable=True), _Remarks(workspace)
+    step = undoable(output, build_step("export_song", force=given.force), path)
     try:
-        report = export(song, output, Manner(force=given.force), remarks)
+        with step if is_project(output) else nullcontext():
+            report = export(song, output, Manner(force=given.force), remarks)
     except SongHasErrors as problem:
         return _refusal_of_errors(problem, given)
     except WouldOverwrite as problem:

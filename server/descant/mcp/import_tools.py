@@ -1,6 +1,7 @@
 """Tools that turn other files into notation."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -113,7 +114,10 @@ def _import(workspace: Workspace, given: ImportSong) -> Reply:
             raise DescantError("send `into` to add to a song, or `output` for a new one, not both")
         return _add_tracks(sent, workspace.roots.resolve(given.into, SONG))
     try:
-        with undoable(song, f"import_song's pull from {path.name}", path):
+        with (
+            undoable(song, f"import_song's pull from {path.name}", path),
+            undoable(path, "import_song's update") if is_project(path) else nullcontext(),
+        ):
             done = import_or_pull(sent, song)
     except SongHasErrors as problem:
         heading = f"{song} exists, and its errors must be mended before the project is pulled."

@@ -6,6 +6,9 @@ from typing import Any
 
 from descant.actions.check import Checked, SongHasErrors
 from descant.actions.inspect import overview, range_in_words
+from descant.actions.project.project_file import InConflict, WouldOverwrite
+from descant.actions.project.way_back import WayBack
+from descant.mcp.named_calls import call_of
 from descant.mcp.tool import Reply, size_in_reply
 from descant.source.diagnostics import Diagnostic
 from descant.source.render import as_data, as_text
@@ -18,6 +21,7 @@ _LONGEST_QUOTATION = 120
 _MOST_SECTIONS = 40
 _MOST_REMARKS = 30
 _MOST_METERS = 12
+_MOST_MARKS = 20
 # The core's messages name the command line's ways out.
 _FOR_A_TOOL = {
     "`descant pull`": "import_song",
@@ -59,9 +63,12 @@ def in_tool_words(message: str) -> str:
 
 
 def for_a_tool(remarks: Sequence[str]) -> list[str]:
-    shown = [in_tool_words(remark) for remark in remarks[:_MOST_REMARKS]]
-    if left_out := len(remarks) - len(shown):
+    others = [remark for remark in remarks if not isinstance(remark, WayBack)]
+    shown = [in_tool_words(remark) for remark in others[:_MOST_REMARKS]]
+    if left_out := len(others) - len(shown):
         shown.append(f"That leaves out {count(left_out, 'more remark')}.")
+    for project in (remark.project for remark in remarks if isinstance(remark, WayBack)):
+        shown.append(WayBack.by(call_of("edit_song", path=project, action="undo"), project))
     return shown
 
 
@@ -100,6 +107,23 @@ def _quotation(text: str, span: Span) -> str:
 def refusal_of_song(problem: SongHasErrors, heading: str) -> Reply:
     lines, found = diagnostics_part(problem.checked, problem.checked.analysis.diagnostics)
     return Reply("\n".join([heading, *lines]), found, is_error=True)
+
+
+def way_to_add(problem: WouldOverwrite, song: str | None) -> list[str]:
+    """The calls that add to a drawing, if a saved song's curves were refused for replacing it."""
+    curves = problem.curves if isinstance(problem, InConflict) and song else ()
+    marks = [
+        {"mark": f"{name}{rise:+g}", "voice": voice, "bars": f"{bars[0]}-{bars[-1]}"}
+        for voice, name, bars, rise in dict.fromkeys(curves)
+        if rise
+    ]
+    if not 0 < len(marks) <= _MOST_MARKS:
+        return []
+    undo = call_of("edit_song", path=song, action="undo")
+    adding = call_of("edit_song", path=song, action="expression", marks=marks)
+    return [
+        f"To do that, take the curve out, with {undo} if it was the last edit, and call {adding}."
+    ]
 
 
 def shortened_diff(diff: str) -> str:

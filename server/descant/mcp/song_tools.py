@@ -14,12 +14,14 @@ from descant.mcp import teaching
 from descant.mcp.left_behind_replies import with_its_call
 from descant.mcp.mending_replies import not_mended, offer, with_changes, with_mended_text
 from descant.mcp.named_calls import call_of
+from descant.mcp.project_steps import build_step
 from descant.mcp.sent_song import TextOrPath
 from descant.mcp.song_replies import (
     diagnostics_part,
     facts_part,
     for_a_tool,
     refusal_of_song,
+    way_to_add,
 )
 from descant.mcp.tool import (
     PROJECT,
@@ -95,7 +97,10 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
     path = workspace.roots.resolve(project, PROJECT)
     sent = saved or given.song(workspace, workspace.roots.resolve(song, SONG))
     try:
-        with undoable(sent.path, "compile_song's change of the text", path):
+        with (
+            undoable(sent.path, "compile_song's change of the text", path),
+            undoable(path, build_step("compile_song", force=given.force)),
+        ):
             if given.fix:
                 return _mended_and_built(workspace, sent, path, given)
             if given.path:
@@ -109,7 +114,8 @@ def _compile(workspace: Workspace, given: Compile) -> Reply:
         advice = "Send another `output`, or if the user agrees force=true, which keeps a backup"
         if isinstance(problem, InConflict) and problem.can_pull:
             advice += ". Or import_song takes the project's version"
-        raise DescantError(f"{problem}\n{advice}") from None
+        adding = way_to_add(problem, given.path)
+        raise DescantError("\n".join([str(problem), *adding, advice])) from None
 
 
 def _mended_and_built(

@@ -67,7 +67,10 @@ def _settled(updater: Updater, manner: Manner) -> Update:
     if log.unsettled:
         message = report.refusal_of_conflicts(path, log)
         bars = sorted({conflict.bar for conflict in log.unsettled if conflict.bar})
-        raise InConflict(f"{message}\n{_forecast(updater)}", bars, can_pull=can_pull(updater))
+        curves = [conflict.curve for conflict in log.unsettled if conflict.curve]
+        raise InConflict(
+            f"{message}\n{_forecast(updater)}", bars, curves, can_pull=can_pull(updater)
+        )
     if has_no_record and log.behind and manner.elsewhere != "project":
         message = report.refusal_without_record(path, log)
         raise InConflict(f"{message}\n{_forecast(updater)}", [])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from descant.actions.project.lineage import Lineage, Record, text_digest
+from descant.actions.project.way_back import WayBack
 from descant.host import files, records
 from descant.host.backups import back_up, backups_of
 from descant.host.records import Bound, Entry, Shelf, Stored
@@ -17,6 +18,7 @@ from descant.source.display import command_line
 from descant.svp import document
 
 if TYPE_CHECKING:
+    from descant.merge.log import CurveOverDrawing
     from descant.merge.records.cuts import ProjectCut
 
 # A project can stay open in Synthesizer V through many builds, and is known by the one it saw.
@@ -35,9 +37,16 @@ class WouldOverwrite(DescantError):
 class InConflict(WouldOverwrite):
     """The text and the project both changed one place. `bars` can each be settled alone."""
 
-    def __init__(self, message: str, bars: list[int], *, can_pull: bool = True) -> None:
+    def __init__(
+        self,
+        message: str,
+        bars: list[int],
+        curves: Sequence["CurveOverDrawing"] = (),
+        *,
+        can_pull: bool = True,
+    ) -> None:
         super().__init__(message)
-        self.bars, self.can_pull = bars, can_pull
+        self.bars, self.curves, self.can_pull = bars, curves, can_pull
 
 
 class SavedMeanwhile(DescantError):
@@ -134,11 +143,11 @@ class ProjectFile:
 
     def afterword(self, saving: Saving, backup: Path | None) -> list[str]:
         """What the user should know of a save that was just made."""
-        remarks = []
+        remarks: list[str] = []
         if backup and saving.loses_work:
             number = next(each.number for each in backups_of(self.path) if each.path == backup)
             command = command_line("descant", "restore", self.path, number)
-            remarks.append(f"To get back the project as it was before: {command}")
+            remarks.append(WayBack.by(command, self.path))
         if self._cuts_forgotten:
             entries, megabytes = TUNED_CUTS_KEPT
             bound = f"{entries} cuts or {megabytes} MB"
