@@ -46,14 +46,13 @@ a kana each (=きょ), no kanji; the particle is は(わ). Chinese, Korean: a ch
 rests to breathe.
 Each voice starts at its section's bar 1, and its lines run on. Voices: lead, harmony, soprano, \
 alto, tenor, bass, or any with a `voice` line. `alto@3:` enters at bar 3; `alto@3-4:` is for those \
-bars; also `alto: follow lead 3rd below` (or unison). A repeated [Name] or `like` copies a \
-section. `lyrics:` gives a copy, or bare notes above it, a syllable a note, a phrase a line; \
-`alto lyrics:` is one voice's own words.
+bars. `follow lead 3rd below` (or unison) ignores the chords. A repeated [Name] or `like` copies a \
+section. Write a `lyrics:` line a phrase for a copy, or for bare notes above it: a syllable a \
+note. `alto lyrics:` is one voice's own words.
 The only ornaments: {{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4 \
 tension=.5}}. `dynamics:` has pp to ff, < and >. `tempo: 96:4 96>60:4` is 4 beats at 96, then \
 slowing over 4. `swing: 66%` swings eighths. Key, tempo, meter, swing and dynamics carry on; \
-transpose is for its section alone. `style:` (rock, ballad, jpop, jazz, folk, edm, hiphop…) adds \
-a band."""
+transpose doesn't. `style:` adds a band: rock, ballad, jpop, jazz, blues, folk, edm, hiphop, rnb…"""
 
 MORE_NOTATION = """\
 `like Chorus@5-8` copies some bars. `~A4` is a slur in any verse. A syllable too many for a copy: \
