@@ -10,7 +10,7 @@ from descant.host import files, recordings
 from descant.language.analysis import Analysis, AnalysisCache, analyse, refusal
 from descant.score.columns import has_phonemes
 from descant.score.editions import Edition
-from descant.score.model import Audio, Voice
+from descant.score.model import Audio, Note, Voice
 from descant.singers.abilities import (
     Requirement,
     check_abilities,
@@ -201,11 +201,12 @@ def check_untried(
     # What follows from a wrong tempo or key would be a false alarm.
     settings_known = all(found.code != "bad-value" for found in analysis.diagnostics)
     clock, recast = score.clock(), partial(_naming_singer, analysis)
+    causes = partial(_transposition_of, analysis)
     for voice, singer in zip(score.voices, singers, strict=True):
         check_singer(voice, singer, report, config.catalogue)
         check_abilities(voice, singer, edition, report, analysis.ignores)
         if settings_known:
-            check_singability(voice, singer, clock, report, analysis.ignores, recast)
+            check_singability(voice, singer, clock, report, analysis.ignores, recast, causes)
     if any(
         singer.modes and modes_used(voice)
         for voice, singer in zip(score.voices, singers, strict=True)
@@ -232,6 +233,15 @@ def check_untried(
         report.add("legacy-encoding", message, Span(0, 0), help=advice)
     analysis = analysis.adding(report.diagnostics(), config.ignore)
     return Checked(source, analysis, singers, audio, played, edition=edition)
+
+
+def _transposition_of(analysis: Analysis, note: Note) -> list[str]:
+    """Name the section whose own `transpose:` moves a note."""
+    playing = analysis.score.section_of(note)
+    stated = analysis.section_of(note).settings.get("transpose") if playing else None
+    if not (playing and playing.name and stated and stated.value):
+        return []
+    return [f"That is in [{playing.name}], after its `transpose: {stated.value}`."]
 
 
 def _naming_singer(analysis: Analysis, voice: Voice, singer: str) -> list[Edit]:

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from descant.band.choices import BandChoice, Feel, named
 from descant.band.styles import Catalogue
 from descant.compose.idioms import kindred_style
-from descant.edit.guesses.whole_lines import USUAL_SWING
+from descant.edit.guesses.whole_lines import NO_BAND, USUAL_SWING
 from descant.edit.lines import insert_after
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Fix, line_removal, rewrite
 from descant.source.text import Span, letters_key
 
-_NO_BAND = ("none", "off", "no", "acappella", "acapella", "unaccompanied")
 _GENTLE = re.compile(
     "chor|choir|classic|orchestr|opera|sacred|carol|ambient|cinema|musical|theat|enka"
 )
@@ -24,7 +23,7 @@ _SHORTEST_CLUE = 4
 def nearest_style(analysis: Analysis, name: str, span: Span, known: Catalogue) -> Fix:
     """The last style that a name holds, as in `indie folk`, or else a kindred one."""
     line = analysis.line_at(span.start)
-    if line and letters_key(name) in _NO_BAND:
+    if line and letters_key(name) in NO_BAND:
         return line_removal(line.whole_span, "Remove the line, so that no band plays")
     # In `city pop` and `synth pop` it is the other word that counts.
     held = [at for at in re.findall(r"\w+", name.casefold()) if at in known.names() and at != "pop"]

@@ -128,11 +128,14 @@ def _report_unknown(
     setting, name, span = written
     # `punk` is a genre of its own, and no slip for `funk`.
     meant = None if setting == "style" and _is_a_genre(name) else closest(name, known)
+    # `reggaeton` is no slip of the finger for `reggae`.
+    is_slip = meant is not None and (setting != "style" or abs(len(name) - len(meant)) <= 1)
+    fix = rewrite(span, meant, sure=is_slip) if meant else nearest()
     report.add(
         "unknown-name",
         f"{quoted(name)} is not a {setting}{owner}.{did_you_mean(meant)}",
         span,
-        fixes=[rewrite(span, meant) if meant else likely(nearest())],
+        fixes=[likely(fix, not is_slip)],
         help=[f"Choose {listed(known, 'or')}. `descant styles` says what each does."],
     )
 

@@ -9,7 +9,14 @@ from descant.language.parse.syntax import Line, Word
 from descant.language.parse.tree_builder import unquote
 from descant.lyrics.languages import LANGUAGES
 from descant.score.model import DYNAMIC_MARKS
-from descant.score.options import FOLLOW_OPTIONS, ON_A_NOTE, NoteOptions, OptionRule, Seconds
+from descant.score.options import (
+    FOLLOW_OPTIONS,
+    ON_A_NOTE,
+    VOICE_OPTIONS,
+    NoteOptions,
+    OptionRule,
+    Seconds,
+)
 from descant.score.parameters import MODE_PREFIX, OTHER_PARAMETER_NAMES, vocal_mode
 from descant.score.pitch import Pitch
 from descant.score.time import Fraction
@@ -33,6 +40,10 @@ _OTHER_OPTIONS = OTHER_PARAMETER_NAMES | {
     }.items()
     for other in others.split()
 }
+_FOR_A_ROUND = (
+    "`follow` sings with its model. For a round, write `phrase tune: …` with its syllables "
+    "attached, then `soprano: $tune` and `alto@3: $tune`."
+)
 _SWITCHES = {None: True, "true": True, "on": True, "false": False, "off": False}
 
 
@@ -61,7 +72,8 @@ def read_options(
                 span = line.span(value or name)
                 fixes = [rewrite(span, problem.meant)] if problem.meant and value else []
                 message = f"`{key}` takes {problem}.{did_you_mean(problem.meant)}"
-                report.add("bad-option", message, span, fixes=fixes)
+                advice = [_FOR_A_ROUND] if key == "delay" and not fixes else []
+                report.add("bad-option", message, span, fixes=fixes, help=advice)
     return values
 
 
@@ -148,6 +160,8 @@ def _place_for(name: str) -> str | None:
         return "It goes after `follow` or `harmonize`."
     if name in ON_A_NOTE:
         return "It goes on a note."
+    if name in VOICE_OPTIONS:
+        return "It goes on the `voice` line, for the whole track."
     return None
 
 

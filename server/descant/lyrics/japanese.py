@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from descant.lyrics.scripts import script_of
 from descant.source.text import encodable
 
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+# Words of songs that the dictionary parts, and that are seldom a particle and another word.
+_OPENS_A_WORD = re.compile("は(?:しれ|しり[だぬつ]|みだ|じ[まめけ]|ばた|げし|るか)")
 PARTICLES = {"は": "わ", "へ": "え"}
 # The dictionary's first reading of these is a formal one that songs do not use.
 _AS_SUNG = {("私", "わたくし"): "わたし", ("等", "とう"): "ら", ("身体", "しんたい"): "からだ"}
@@ -147,8 +150,10 @@ def particles(text: str) -> list[KanaReading]:
         return []
     return [
         KanaReading(start, start + 1, PARTICLES[word.surface])
-        for start, word in _words(text)
+        for (_, before), (start, word) in pairwise(_words(text))
         if word.surface in PARTICLES and word.feature.pos1 == "助詞"
         # With no kanji to go by, the dictionary takes the start of `はしれ` for a particle.
-        if start and (text[start - 1] != " " or text[start + 1 : start + 2] in " ")
+        if text[start - 1] != " " or text[start + 1 : start + 2] in " "
+        if before.feature.pos1 != "感動詞" and before.feature.pos2 != "終助詞"
+        if not _OPENS_A_WORD.match(text, start)
     ]

@@ -24,6 +24,7 @@ from descant.source.wording import listed, quoted
 
 BASIC_TRACKS = 3
 _MOST_NAMED = 4
+_TOLD_BY_SCRIPT = ("english", "japanese", "korean", "mandarin")
 _WITH_PRO = "With Studio 1 Pro or Studio 2, write `studio: 1` or `studio: 2`."
 _WITH_STUDIO_2 = "With Studio 2, write `studio: 2`."
 _IN_ANOTHER_LANGUAGE = "In Studio 1, spell the words as they sound in a language that it has."
@@ -95,9 +96,11 @@ def check_track_count(score: Score, report: Report, band: Span | None = None) ->
     spans = [voice.span for voice in score.voices] + [audio.span for audio in score.audio]
     spans += [band] if band else []
     if len(spans) > BASIC_TRACKS:
+        with_band = ", one of them the band's" if band else ""
         report.add(
             "too-many-tracks",
-            f"The project has {len(spans)} tracks, and Studio Basic allows {BASIC_TRACKS}.",
+            f"The project has {len(spans)} tracks{with_band}, "
+            f"and Studio Basic allows {BASIC_TRACKS}.",
             spans[BASIC_TRACKS],
             help=[_WITH_PRO, "Or turn this off with `ignore: too-many-tracks`."],
         )
@@ -158,7 +161,9 @@ class _Uses:
                 min(pitches), max(pitches), [voice.language], singer, is_of_kind
             )
             singer = other or singer
-        return f'Name {kind}, as in `voice {voice.name}: "{singer.name}"`.'
+        # Without it, a line that is written as it is shown would have the words sung as English.
+        language = f" {voice.language}" if voice.language not in _TOLD_BY_SCRIPT else ""
+        return f'Name {kind}, as in `voice {voice.name}: "{singer.name}"{language}`.'
 
     def _name_an_ai_singer(self, language: str = "english") -> str:
         is_new = self._edition is Edition.TWO or LANGUAGES[language].since_studio

@@ -8,8 +8,8 @@ from descant.score.columns import languages_in, words_and_options
 from descant.score.editions import Edition
 from descant.score.model import Voice
 from descant.score.parameters import MODE_PREFIX
-from descant.singers.catalogue import Singer, nearest_names, singer_named
-from descant.source.diagnostics import Report, rewrite
+from descant.singers.catalogue import Singer, nearest_names, singer_key, singer_named, singers
+from descant.source.diagnostics import Report, likely, rewrite
 from descant.source.wording import listed, quoted
 
 
@@ -59,17 +59,30 @@ def unknown_singer_message(name: str, meant: Sequence[str]) -> str:
     return f"{quoted(name)} is not a singer that Descant knows.{question}"
 
 
+def _in_its_language(name: str, language: str) -> str | None:
+    """The one full voice of a language that has this name but for a tag, such as `(JPN)`."""
+    found = [
+        each.name
+        for each in singers()
+        if each.language == language and not each.is_lite
+        if singer_key(each.name.partition("(")[0]) == singer_key(name)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
 def check_singer(voice: Voice, singer: Singer, report: Report, own: Sequence[Singer] = ()) -> None:
     """Warn of an unknown singer."""
     span = voice.singer_span or voice.span
     if not singer.is_known:
         meant = nearest_names(singer.name, own)
+        edition = _in_its_language(singer.name, voice.language)
+        meant = list(dict.fromkeys([edition, *meant])) if edition else meant
         written = [json.dumps(name, ensure_ascii=False) for name in meant[:1] if voice.singer_span]
         report.add(
             "unknown-singer",
             unknown_singer_message(singer.name, meant),
             span,
-            fixes=[rewrite(span, name, sure=False) for name in written],
+            fixes=[likely(rewrite(span, name, sure=False), bool(edition)) for name in written],
             help=[
                 "The name is written as it is. Unless it is exact, a placeholder tone will sing.",
                 "If it is right, turn this off with `ignore: unknown-singer`.",

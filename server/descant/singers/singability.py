@@ -36,6 +36,8 @@ _WITHOUT_A_REST = 30.0
 Ignores = Callable[[str, Note], bool]
 # The edits that give a voice a singer, by its name.
 Recast = Callable[[Voice, str], Sequence[Edit]]
+# Sentences on why a note is not sung at the pitch that is written.
+Causes = Callable[[Note], Sequence[str]]
 
 
 def check_singability(
@@ -45,9 +47,10 @@ def check_singability(
     report: Report,
     ignores: Ignores = lambda code, note: False,
     recast: Recast | None = None,
+    causes: Causes = lambda note: (),
 ) -> None:
     singing = _Singing(voice, clock, report, ignores)
-    if singing.check_range(singer) and not voice.singer:
+    if singing.check_range(singer, causes) and not voice.singer:
         singing.check_default_singer(singer, recast)
     singing.check_lengths()
     singing.check_breath()
@@ -70,7 +73,7 @@ class _Singing:
         note = self._voice.notes[index]
         return None if self._ignores(code, note) else note
 
-    def check_range(self, singer: Singer) -> bool:
+    def check_range(self, singer: Singer, causes: Causes) -> bool:
         """Warn of each passage that is out of range. Returns whether there was none to warn of."""
         voice, pitches = self._voice, self._pitches
         low, high = voice.range or (singer.range if voice.singer else None) or _ANY_SINGER
@@ -98,7 +101,7 @@ class _Singing:
                     f"{voice.name} sings {pitch_name(worst.pitch)}, "
                     f"{'above' if side > 0 else 'below'} {compass}{more}.",
                     worst.span,
-                    help=[] if voice.range else [advice],
+                    help=[*causes(worst), *([] if voice.range else [advice])],
                 )
         return is_in_range
 

@@ -2,7 +2,8 @@
 
 `choosing` takes for each fault the reading that is clearly the likeliest, or none. Most are
 suggestions that a check has marked as `likely`. The rest are made here, each from a diagnostic:
-`whole_lines`, `note_slips`, `option_slips` and `pickups`. `latin_words` finds English among kana.
+`whole_lines`, `bare_lines`, `note_slips`, `option_slips`, `voice_options`, `broken_words` and
+`pickups`. `latin_words` finds English among kana. `made_voices` mends what `harmony_faults` finds.
 
 `kept` proves that a change keeps the words and the pitches. `changes` says what each one did.
 """

@@ -7,8 +7,9 @@ from itertools import islice
 from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
 from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
-from descant.edit.guesses import note_slips, option_slips, whole_lines
+from descant.edit.guesses import broken_words, note_slips, option_slips, whole_lines
 from descant.edit.guesses.latin_words import english_among_kana
+from descant.edit.guesses.made_voices import MadeVoices
 from descant.edit.guesses.pickups import PickupFixes
 from descant.edit.wrong_bars.bar_fixes import BarFixes
 from descant.language.analysis import Analysis
@@ -16,7 +17,7 @@ from descant.source.diagnostics import Diagnostic, Fix
 
 # Of the faults that take work to read. The rest wait for a later round.
 _MOST_AT_ONCE = 100
-_LINE_FAULTS = ("bad-line", "bad-heading", "bad-value", "bad-follow", "unknown-name")
+_LINE_FAULTS = ("bad-line", "bad-heading", "bad-value", "bad-follow", "unknown-name", "misplaced")
 _READINGS: dict[str, Callable[[Analysis, Diagnostic], Fix | None]] = {
     **dict.fromkeys(_LINE_FAULTS, whole_lines.line_meant),
     "duplicate": whole_lines.said_twice,
@@ -25,6 +26,8 @@ _READINGS: dict[str, Callable[[Analysis, Diagnostic], Fix | None]] = {
     "bad-lyric": note_slips.misplaced_syllable,
     "small-kana": note_slips.small_kana_joined,
     "particle": note_slips.particle_said,
+    **dict.fromkeys(("word-fragments", "lost-hyphen"), broken_words.first_offered),
+    "nothing-to-continue": broken_words.held_through_a_rest,
 }
 
 
@@ -57,7 +60,10 @@ def rounds_of_fixes(
     if analysis.ok and not only_errors:
         yield list(words.for_shifted_phrases())
         yield harmless(doubts)
-        yield _likely(doubts) + _read(analysis, doubts)
+        read = _read(analysis, doubts)
+        yield read + _likely(found for found in doubts if all(found is not at for at, _ in read))
+        yield list(broken_words.attached_elisions(analysis))
+        yield from ([chosen] for chosen in MadeVoices(analysis).fixes())
 
 
 def _read(analysis: Analysis, faults: Iterable[Diagnostic]) -> list[ChosenFix]:

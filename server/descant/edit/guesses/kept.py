@@ -10,6 +10,7 @@ from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
+from descant.source.diagnostics import Diagnostic
 
 # What says how a word is sung, and is none of its letters.
 _NOT_LETTERS = r"\[[^\]]*\]|\{[^}]*\}|<READING>|ー"
@@ -33,7 +34,8 @@ class Written(NamedTuple):
         return Written(
             "".join(map(_letters_on, lines)),
             tuple(sound._replace(length=None, is_slurred=False) for sound in sounds),
-            any(at.guessed or at.parsed.broken or is_misread(at) for at in analysis.lines),
+            any(at.guessed or at.parsed.broken or is_misread(at) for at in analysis.lines)
+            or any(_is_for_unknown_voices(analysis, found) for found in analysis.errors),
         )
 
     def is_kept_in(self, later: "Written") -> bool:
@@ -42,6 +44,12 @@ class Written(NamedTuple):
             self.has_unread and _is_within(self.pitches, later.pitches)
         )
         return has_its_pitches and _is_within(self.letters, later.letters)
+
+
+def _is_for_unknown_voices(analysis: Analysis, found: Diagnostic) -> bool:
+    """Whether an error is about a label such as `all:`, whose notes several voices may get."""
+    line = analysis.line_at(found.primary.span.start) if found.code == "unknown-name" else None
+    return line is not None and isinstance(line.statement, syntax.Notes)
 
 
 def repeated_words(section: AnalysedSection) -> set[Line]:

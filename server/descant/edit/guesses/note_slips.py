@@ -27,6 +27,12 @@ from descant.source.wording import quoted
 _BEFORE_A_PARTICLE = re.compile(
     r"(?:きみ|ぼく|ぼくら|わたし|あたし|あなた|たち|これ|それ|いま|きょう|あした|こころ|[^\sぁ-ー]\)?)$"
 )
+# `きみはしる` may be either, so a `は` that could open one of these words is never rewritten.
+_MAY_OPEN_A_WORD = re.compile(
+    r"は(?:し[らりるれろっゃ]|じ[まめけくい]|み[だで]|な[しすせさそればびたや]|や[いくさすま]|る|れ[たてるの]"
+    r"|ず[かむみんれ]|ばた|かな|げ[しま]|て[しな]|だ[しか]|こ[ぶびん]|ぐ[れく]|ね[てるを]|っ)"
+    r"|へ(?:や|い[わき]|ん|た)"
+)
 
 
 def misplaced_syllable(analysis: Analysis, found: Diagnostic) -> Fix | None:
@@ -121,6 +127,8 @@ def particle_said(analysis: Analysis, found: Diagnostic) -> Fix | None:
     syllable = next(iter(own), None)
     if not (line and phonemes and syllable) or syllable.text != written or syllable.marks:
         return None
+    if _may_open_a_word(line, syllable):
+        return None
     title = f"Sing the particle {quoted(written)} as {quoted(PARTICLES[written])}"
     if isinstance(line.statement, syntax.Lyrics):
         after = line.plain.text[syllable.end : syllable.end + 1]
@@ -137,3 +145,10 @@ def particle_said(analysis: Analysis, found: Diagnostic) -> Fix | None:
     if not (ends_phrase or _BEFORE_A_PARTICLE.search(before)):
         return None
     return Fix(title, (with_option(line, None, syllable.end, f'phonemes="{phonemes}"'),), False)
+
+
+def _may_open_a_word(line: Line, syllable: Syllable) -> bool:
+    if type(line.statement) is syntax.Lyrics and line.plain.text.startswith(" ", syllable.end):
+        return False
+    onward = (at for at in sung_syllables(line) if at.start >= syllable.start and not at.is_sign)
+    return bool(_MAY_OPEN_A_WORD.match("".join(at.text for at in onward)))

@@ -4,17 +4,18 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
+from descant.edit.guesses import bare_lines
 from descant.edit.guesses.kept import repeated_words
 from descant.edit.lines import insert_after, remove
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import index_among, sung_syllables, voice_key
-from descant.language.parse.parser import parse_line, with_terminals
+from descant.language.parse.parser import with_terminals
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.parse.vocabulary import READY_VOICES
 from descant.source.diagnostics import Diagnostic, Fix, rewrite
-from descant.source.text import Edit, Span
+from descant.source.text import Edit, Span, letters_key
 from descant.source.wording import listed
 
 # Labels of lines that say something about a song, and hold none of its music.
@@ -31,12 +32,10 @@ _SLOWING = re.compile(
     r"(?:tempo *: *)?\(?(?:molto |poco )?(?:rit|rall)[a-z]*\.?\)?(?: +(?:to +)?(?P<bpm>\d+))?",
     re.IGNORECASE,
 )
+NO_BAND = ("none", "off", "no", "acappella", "acapella", "unaccompanied")
 _SLOWED_TO = 0.75
 # In percent.
 USUAL_SWING = 62
-_NOTE_AS_LABEL = re.compile(r"(?:[A-G]b?[0-9]|r):[0-9.]")
-_OPENS_WITH_A_NOTE = re.compile(r"[(| ]*(?:[A-G][#b]?[1-6](?:[:=]|.*=)|[r-]:[0-9.]|r .*=)")
-_PLAIN_WORDS = re.compile(r"[^:=()\[\]]+ [^:=()\[\]]+")
 _SWING = re.compile(
     r"swing *: *(?:(?P<swung>on|yes|true|swing)|off|no|false|0?\.(?P<tenths>[5-7]))"
 )
@@ -68,29 +67,7 @@ def is_misread(line: Line) -> bool:
     typed = line.typed.strip()
     if line.guessed and (_ABOUT_THE_SONG.match(typed) or _SLOWING.fullmatch(typed)):
         return True
-    return isinstance(line.statement, syntax.Notes) and bool(_NOTE_AS_LABEL.match(typed))
-
-
-def _continued(analysis: Analysis, line: Line) -> Fix | None:
-    """Notes with no label go on with the last voice above, and words with those right above."""
-    typed, body = line.typed.strip(), analysis.section_at(line.offset).body
-    above = [at for at in body[: index_among(body, line)] if at.statement and not is_misread(at)]
-    if is_tune := _OPENS_WITH_A_NOTE.match(typed):
-        tunes = (at.statement for at in reversed(above) if not at.guessed)
-        label = next((at.voice.text for at in tunes if isinstance(at, syntax.Notes)), "lead")
-    elif above and isinstance(words := above[-1].statement, syntax.Lyrics):
-        if not _PLAIN_WORDS.fullmatch(typed) or above[-1].guessed:
-            return None
-        label = f"{words.voice.text} lyrics" if words.voice else "lyrics"
-    else:
-        return None
-    if parse_line(f"{label}: {typed}").broken:
-        return None
-    # A name that is taken for a voice is reported only once.
-    below = body[index_among(body, line) + 1 :]
-    lines = [line, *takewhile(lambda at: _NOTE_AS_LABEL.match(at.typed.strip()), below)]
-    edits = [Edit.insert(at.offset + len(at.indentation), f"{label}: ") for at in lines]
-    return Fix(f"Go on with `{label}:`", tuple(edits if is_tune else edits[:1]), sure=False)
+    return bare_lines.is_misread(line)
 
 
 def _as_a_comment(analysis: Analysis, line: Line) -> Fix | None:
@@ -151,6 +128,18 @@ def _for_several_voices(analysis: Analysis, line: Line) -> Fix | None:
     return Fix(f"Give the line to {listed(names)}", tuple(edits), sure=False)
 
 
+def _without_the_band(analysis: Analysis, line: Line) -> Fix | None:
+    """`style: none` under a heading. Chords that the section has would be lost, so it has none."""
+    label, _, value = _typed(line).partition(":")
+    section = analysis.section_at(line.offset)
+    if label.strip().lower() != "style" or letters_key(value) not in NO_BAND:
+        return None
+    if not section.written.heading or section.chords:
+        return None
+    fix = rewrite(line.whole_span, "chords: N.C.", sure=False)
+    return fix._replace(title="Write `chords: N.C.`, which stops the band for this section")
+
+
 def _swing(analysis: Analysis, line: Line) -> Fix | None:
     if not (found := _SWING.fullmatch(_typed(line).lower())):
         return None
@@ -200,7 +189,8 @@ def words_placed(analysis: Analysis, found: Diagnostic) -> Fix | None:
 _READINGS: tuple[Callable[[Analysis, Line], Fix | None], ...] = (
     _slowing,
     _as_a_comment,
-    _continued,
+    bare_lines.continued,
+    _without_the_band,
     _for_several_voices,
     _swing,
     _harmony,

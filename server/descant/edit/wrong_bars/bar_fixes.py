@@ -13,9 +13,10 @@ from descant.edit.wrong_bars.slips import slips
 from descant.edit.wrong_bars.written import Mending, WrittenBar, bars_in
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.nodes import is_bar_line, stated_bar
+from descant.language.parse.nodes import is_bar_line, stated_bar, voice_key
 from descant.language.sections import AnalysedSection
 from descant.source.diagnostics import Diagnostic, Fix, likely
+from descant.source.wording import quoted
 
 _MOST_OFFERED = 3
 # Past this, what stands between two bar lines is no bar that was miscounted.
@@ -59,11 +60,34 @@ class BarFixes:
             own = [fix._replace(sure=False) for fix in found.fixes]
             ranked = self._ranked(bar, self._explanations(found, neighbours), own)
             best = likeliest_mending(bar, following, ranked, self._lacks_a_bar(found, bar))
+            if best in own and bar.total > bar.room / 2:
+                best = self._held_with_the_others(found, bar) or best
         if best is None:
             return offered._replace(fixes=tuple(fix._replace(sure=False) for fix in offered.fixes))
         same = [fix for fix in offered.fixes if fix.edits == best.edits]
         others = [fix._replace(sure=False) for fix in offered.fixes if fix not in same]
-        return offered._replace(fixes=(likely([*same, best][0]), *others))
+        chosen = [*same, best][0]
+        # A rest makes any short bar come out even, so it is never known to be what was left out.
+        is_sure = chosen.sure and all(chosen.edits != fix.edits for fix in found.fixes)
+        return offered._replace(fixes=(likely(chosen._replace(sure=is_sure)), *others))
+
+    def _held_with_the_others(self, found: Diagnostic, bar: WrittenBar) -> Fix | None:
+        """Lengthen a short bar's last note, if all the voices that sing with it hold to its end."""
+        section, last = self._analysis.section_at(found.primary.span.start), bar.slots[-1]
+        own, place = voice_key(last.line) or "", last.line.span(last.item)
+        notes = section.parts[own].notes if own in section.parts else []
+        note = next((at for at in notes if place.start <= at.span.start < place.end), None)
+        if note is None or bar.excess >= 0 or not last.is_own or last.is_silent:
+            return None
+        end = section.bars.start(section.bars.at(note.onset) + 1)
+        others = (at for key, part in section.parts.items() if key != own for at in part.notes)
+        sounding = [at for at in others if at.onset < end + bar.excess <= at.end]
+        if not sounding or any(at.end < end or at.doubtful for at in sounding):
+            return None
+        length = last.length - bar.excess
+        longer = last.text_lasting(length, bar.unit)
+        title = f"Lengthen {quoted(last.text)} to {quoted(longer)}, as the other voices hold"
+        return Fix(title, (last.lasting(length, bar.unit),), sure=False)
 
     def _of_chords_or_dynamics(self, found: Diagnostic) -> list[Fix] | None:
         line = self._analysis.line_at(found.primary.span.start)

@@ -16,6 +16,10 @@ from descant.source.diagnostics import Fix, Report, rewrite
 from descant.source.text import Edit
 from descant.source.wording import closest, quoted
 
+_ANOTHERS_TUNE = (
+    "`like` goes after a heading, and keeps each voice's notes. To give a tune to another voice, "
+    "write its notes here, in the octave that it sings."
+)
 _NOTE_FORMS = "A note looks like `C4`, `F#4:1.5` or `5,`; `r` is a rest and `-` holds on."
 _ZERO_LENGTH = re.compile(r":(?:-.*|[0.]+(?:/.*)?|[0-9]+/0+)(?:[={].*)?$")
 _COMMENT_SIGN = re.compile(r"(?://+|#+(?![#0-9]|[A-G][0-9])) *")
@@ -232,7 +236,8 @@ def _report_unreadable_note(line: Line, item: Broken, report: Report) -> None:
         advice = "Notes that share a beat go in round brackets, and chords on a `chords:` line."
         report.add("bad-note", message, span, help=[advice])
     else:
-        report.add("bad-note", f"{quoted(text)} is not a note.", span, help=[_NOTE_FORMS])
+        advice = _ANOTHERS_TUNE if text.lower().startswith(("like ", "same as ")) else _NOTE_FORMS
+        report.add("bad-note", f"{quoted(text)} is not a note.", span, help=[advice])
 
 
 def _is_repeat_sign(line: Line, item: Broken) -> bool:

@@ -44,6 +44,8 @@ _LONGEST_NAME = 200
 _OF_A_SECTION = (syntax.Lyrics, syntax.Chords, syntax.Dynamics)
 _OF_A_VOICE = (syntax.Notes, syntax.Follow, syntax.Curve, syntax.Except)
 
+_BY_SECTION = ("Under a heading, `feel:` changes how the band plays, and `chords: N.C.` stops it.",)
+
 
 def read_outline(document: Document, report: Report) -> Outline:
     found = _Outliner(document, report)
@@ -225,7 +227,9 @@ class _Outliner:
         span = stated.line.whole_span
         if name in SONG_ONLY and section is not self.opening:
             message = f"`{name}:` is the whole song's, so it goes before the first heading."
-            self._report.add("misplaced", message, span)
+            self._report.add(
+                "misplaced", message, span, help=_BY_SECTION if name == "style" else ()
+            )
         elif name == "audio":
             if stated.value:
                 self.audio.append(stated.value)
