@@ -1,7 +1,7 @@
 """Takes back the changes that an assistant made to a song or a project, and makes them again."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +30,10 @@ class TooFewSteps(DescantError):
 
 class ChangedElsewhere(TooFewSteps):
     """The next step would also take away a change that no step records, such as the user's."""
+
+
+class StepsNotMoved(DescantError):
+    """Steps were taken and the file is saved, but its store of steps can't be written."""
 
 
 class Taken(NamedTuple):
@@ -149,13 +153,21 @@ def _take_steps(
     files.require_replaceable(path)
     backups = [back_up(path, starts[place]) for place in foreign]
     # The way back is written first, so no text is lost wherever this is cut off.
-    for step, start in zip(steps, starts, strict=True):
-        if start != step.result:
-            behind.push(step.change, step.result, start)
-    if _bytes_of(path) != now:
-        raise DescantError(f"{path} was saved by another program just now. Try again")
-    files.save(path, steps[-1].result)
-    ahead.drop(wanted)
+    with ExitStack() as unless_saved:
+        for step, start in zip(steps, starts, strict=True):
+            if start != step.result:
+                behind.push(step.change, step.result, start)
+                unless_saved.callback(behind.withdraw)
+        if _bytes_of(path) != now:
+            raise DescantError(f"{path} was saved by another program just now. Try again")
+        files.save(path, steps[-1].result)
+        unless_saved.pop_all()
+    try:
+        ahead.drop(wanted)
+    except DescantError as problem:
+        raise StepsNotMoved(
+            f"the {direction} is saved in {path}, but is still listed as a step to take: {problem}"
+        ) from None
     left = (len(ahead), len(behind)) if direction == "undo" else (len(behind), len(ahead))
     return Taken(direction, [step.change for step in steps], backups, *left), steps
 

@@ -68,7 +68,8 @@ class Shelf:
         self.folder = folder
         names: list[str] = []
         with files.explained(f"read {folder}"), suppress(FileNotFoundError, NotADirectoryError):
-            names = os.listdir(folder) if may_reach(folder) else []  # noqa: PTH208  # Path is slow
+            listing = list(os.scandir(folder)) if may_reach(folder) else []
+            names = [at.name for at in listing if not at.is_symlink() or may_reach(Path(at))]
         found = (match for name in names if (match := _NAME.fullmatch(name)))
         # The newest first.
         self.entries = sorted((Entry(int(m[1]), m[0], folder) for m in found), reverse=True)

@@ -4,12 +4,14 @@ They are apart from the backups, so that no run of small edits pushes one of tho
 """
 
 from base64 import b64decode, b64encode
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from descant.host import files, paths
 from descant.host.backups import stem_and_suffix
 from descant.host.records import Bound, Shelf, Stored, folder_of, short_digest
+from descant.source.diagnostics import DescantError
 
 STEPS_KEPT = Bound(100, 32)
 Direction = Literal["undo", "redo"]
@@ -55,6 +57,11 @@ class Steps:
         with files.explained(f"write {self._shelf.folder}"):
             for entry in self._shelf.entries[:nearest]:
                 self._shelf.remove(entry)
+
+    def withdraw(self) -> None:
+        """Drop the step that was just pushed, if that can be done. Its save has failed."""
+        with suppress(DescantError):
+            self.drop(1)
 
     def clear(self) -> None:
         self.drop(len(self))

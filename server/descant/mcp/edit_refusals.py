@@ -8,7 +8,7 @@ from descant.actions.aimed_edits import HasErrors, NotWritten
 from descant.actions.library import is_missing
 from descant.actions.read import foreign_suffixes, is_project
 from descant.actions.save_as import NameTaken
-from descant.actions.undo import ChangedElsewhere, TooFewSteps
+from descant.actions.undo import ChangedElsewhere, StepsNotMoved, TooFewSteps
 from descant.edit.sections import WhichSection
 from descant.edit.target_key import KeyNotStated, OtherMode
 from descant.host.roots import Roots
@@ -96,6 +96,8 @@ def call_that_works(
     def again(**changed: Any) -> str:
         return call_of("edit_song", path=path, action=action, **changed)
 
+    if isinstance(problem, StepsNotMoved):
+        return f"Don't send it again. {call_of('read_file', path=path)} shows the file as it is."
     if isinstance(problem, ChangedElsewhere):
         steps = {"steps": sent["steps"]} if "steps" in sent else {}
         short = f"{again(steps=problem.possible)} stops before that. " if problem.possible else ""
