@@ -103,3 +103,10 @@ def test_a_copy_that_grows_brings_no_false_notice_of_the_sections_after_it():
     end = "[End]\ntempo: 80\ndynamics: ff\nlead: C4:4=z |"
     _, reply = appended(f"{VERSE}\n[Verse]\n{end}", MORE, section="Verse")
     assert "not what it was" not in reply
+
+
+def test_an_appended_setting_is_said_to_reach_the_bars_that_were_there():
+    text, reply = appended(VERSE, f"tempo: 80\n{MORE}")
+    assert analyse(text).score.stated_tempos[0].bpm == 80
+    assert "holds from the start of [Verse]" in reply
+    assert "holds from the start" not in appended(VERSE, f"[Coda]\ntempo: 80\n{MORE}")[1]

@@ -43,13 +43,17 @@ def _strand(line: Line) -> tuple[type, str | None, str]:
 def _bars_stated(section: AnalysedSection, lines: Sequence[Line]) -> Iterator[Edit]:
     """Give an `@bar` to each new line that would otherwise land on the music that is there.
 
-    In a copy a plain line replaces all that was copied. And whatever comes with more bars is for
-    those bars, though its own lines may have ended long before.
+    In a copy a plain line replaces all that was copied, and a following voice sings to the end
+    already. And whatever comes with more bars is for those bars, though its own lines may have
+    ended long before.
     """
     own = grouped(section.written.lines_of(*_TIMED), _strand)
     copied = {_strand(line) for layer in section.layers[:-1] for line in layer.lines_of(*_TIMED)}
     new = grouped((line for line in lines if isinstance(line.statement, _TIMED)), _strand)
     sung = {voice for layer in section.layers for voice in map(voice_key, layer.lines)}
+    following = {
+        voice_key(at) for at in section.written.lines_of(syntax.Follow) if not stated_bar(at)
+    }
     adds_bars = any(
         _reaches_the_last_bar(section, voice) and not stated_bar(first)
         for (kind, voice, _), (first, *_) in new.items()
@@ -59,7 +63,8 @@ def _bars_stated(section: AnalysedSection, lines: Sequence[Line]) -> Iterator[Ed
         kind, voice, _ = strand
         is_its_own = strand in own and not stated_bar(own[strand][0])
         if kind is syntax.Notes:
-            replaces = bool(section.source) and voice in sung and not is_its_own
+            is_taken_over = voice in following or (bool(section.source) and voice in sung)
+            replaces = is_taken_over and not is_its_own
             is_needed = replaces or (adds_bars and not _reaches_the_last_bar(section, voice))
         else:
             is_needed = adds_bars or (strand in copied and not is_its_own)
@@ -89,6 +94,12 @@ def where_appended(after: Analysis, edit: Edit) -> list[str]:
             if first := next(new, None):
                 bar = section.bars.at(first.beat_in_section - section.start) + 1
                 notices.append(f"The new notes of {voice.name} start in bar {bar} of {name}.")
+    settings = section.written.settings
+    if section.length and (stated := [f"`{at}:`" for at in settings if settings[at].line in lines]):
+        notices.append(
+            f"A setting holds from the start of {name}, wherever it stands, and so does the new "
+            f"{listed(stated)}. For new bars alone, append them under a heading of their own."
+        )
     family = after.with_copies(section) - {section}
     copies = list(dict.fromkeys(f"[{at.written.name}]" for at in after.sections if at in family))
     if lines and copies:

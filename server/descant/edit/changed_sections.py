@@ -7,6 +7,7 @@ from typing import NamedTuple
 from descant.edit.written_words import matching_blocks
 from descant.language.parse.plain_text import name_key
 from descant.score.model import Score, Section, notes_of_section
+from descant.score.time import Fraction
 from descant.source.grouping import grouped
 
 
@@ -14,7 +15,7 @@ class Music(NamedTuple):
     """What one playing holds, with times from its downbeat."""
 
     name: str
-    notes: tuple[object, ...]
+    notes: tuple[tuple[Fraction, Fraction, int], ...]
     words: tuple[object, ...]
     chords: tuple[object, ...]
 
@@ -25,7 +26,7 @@ class ChangedSection(NamedTuple):
     before: Section
     # As the new song has it: `Chorus#2` if several have its name.
     label: str
-    # Of `notes`, `words` and `chords`.
+    # Of `notes`, `words` and `chords`, or `pickup` for notes before its downbeat and no others.
     parts: list[str]
 
 
@@ -35,8 +36,15 @@ def changed_sections(before: Score, after: Score) -> list[ChangedSection]:
     for had, has in _pairs(old, new):
         parts = zip(Music._fields[1:], old[had][1:], new[has][1:], strict=True)
         if changed := [name for name, one, other in parts if one != other]:
+            # A harmony's pickup is fitted to the last chord of the section before it.
+            if changed == ["notes"] and _from_downbeat(old[had]) == _from_downbeat(new[has]):
+                changed = ["pickup"]
             found.append(ChangedSection(before.sections[had], labels[has], changed))
     return found
+
+
+def _from_downbeat(music: Music) -> list[object]:
+    return [note for note in music.notes if note[0] >= 0]
 
 
 def labels_of(score: Score) -> list[str]:

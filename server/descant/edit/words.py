@@ -250,8 +250,12 @@ def _sings_different_words(analysis: Analysis, section: AnalysedSection) -> bool
 
 
 def _leads(section: AnalysedSection, voice: str) -> bool:
-    """Whether no other voice has notes of its own here, so that any with its words follow it."""
-    return set(map(voice_key, section.written.lines_of(syntax.Notes))) == {name_key(voice)}
+    """Whether no other voice has notes of its own here, so that any with its words follow it.
+
+    A copy that writes no notes is led by the one voice on whose copied notes its words lie.
+    """
+    writers = set(map(voice_key, section.written.lines_of(syntax.Notes)))
+    return (writers or {binding.voice for binding in section.bindings}) == {name_key(voice)}
 
 
 def _words_of(row: str) -> list[str]:
