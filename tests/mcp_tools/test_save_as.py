@@ -97,3 +97,10 @@ def test_nothing_is_overwritten(there, output):
     write(there, "mine")
     text = refused("edit_song", path="a.song", action="save_as", output=f"{output}.song")
     assert f'{output} 2.song")' in text
+
+
+def test_a_dot_names_the_folder_and_no_hidden_song():
+    Path("drafts").mkdir()
+    Path("drafts/b.song").write_text("lead: C4:4=la\n")
+    _, told = use("edit_song", path="drafts/b.song", action="save_as", output=".")
+    assert Path(told["path"]) == Path("b.song").resolve()
