@@ -115,3 +115,14 @@ def test_advice_is_the_last_part_of_a_critique_to_be_left_out():
     data = preview_replies._critique_within(found, 2000)
     assert (len(data["advice"]), data["advice_left_out"]) == (4, 8)
     assert (data["ranges_left_out"], data["contrast_left_out"]) == (30, 5)
+
+
+@pytest.mark.parametrize(
+    ("output", "way"), [("a.txt", ".png"), ("a.mid", "export_song"), ("../a.wav", 'audio="file"')]
+)
+def test_with_no_audio_an_output_that_is_no_picture_is_passed_over(output, way):
+    told, _ = preview(text=SONG, audio="none", output=output)
+    [notice] = told["notices"]
+    assert notice.startswith(f"{output} is not written.")
+    assert way in notice
+    assert not Path(output).exists()

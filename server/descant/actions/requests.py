@@ -18,6 +18,10 @@ class WrongCall(DescantError):
     """The arguments make no sense together, whatever the files hold."""
 
 
+class TooMuchToSing(DescantError):
+    """An excerpt is past a limit of the guide vocal, and fewer bars would do."""
+
+
 class Manner(NamedTuple):
     """How to go about writing a file that may hold someone's work."""
 

@@ -17,7 +17,7 @@ _NARROWER = "Send preview_song a `section`, `bars` or a `voice`."
 
 
 def reply_of(done: "Review", unwritten: str | None) -> Reply:
-    """The reply. `unwritten` is an `output` that names a sound, if none was asked for."""
+    """The reply. `unwritten` is the notice of an `output` that was passed over, if one was."""
     first, shown, last = done.bars_shown.start + 1, done.bars_shown.stop, done.bars_end
     summary = f"The piano roll shows bars {first}-{shown}" + (
         f", and not {shown + 1}-{last}." if shown < last else "."
@@ -53,7 +53,7 @@ def _about_the_sound(done: "Review", unwritten: str | None) -> list[str]:
     if done.sound and done.sound.clip and done.sound.seconds > CLIP_SECONDS:
         notices.append(f"The clip is its first {CLIP_SECONDS} seconds.")
     if unwritten:
-        notices.append(f'{unwritten} is not written. For that, send audio="file".')
+        notices.append(unwritten)
     return notices
 
 

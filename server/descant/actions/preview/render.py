@@ -67,6 +67,14 @@ def sound_in_words(mix: "Mix") -> str:
     return f"{minutes(mix.seconds)}{singers}"
 
 
+class ForeignFile(WouldOverwrite):
+    """Someone else's file stands at `path`, where a sound or a picture would go."""
+
+    def __init__(self, message: str, path: Path) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 def output_for(preview: Preview, path: Path, *, force: bool = False) -> Output:
     """The file that a preview may be saved in.
 
@@ -81,5 +89,5 @@ def output_for(preview: Preview, path: Path, *, force: bool = False) -> Output:
         raise DescantError(f"a name that ends in {BAND_ENDING} is for a project's band")
     output = Output(path)
     if output.is_foreign and not force:
-        raise WouldOverwrite(output.why_foreign)
+        raise ForeignFile(output.why_foreign, path)
     return output

@@ -130,7 +130,9 @@ def _places(
 ) -> tuple[Path | None, Path | None]:
     """Where the sound goes, and the picture that is asked for. Refuses before any work is done."""
     sound = picture = None
-    if request.output:
+    if request.output and (
+        request.saves_sound or _suffix(Path(request.output)) in PICTURE_SUFFIXES
+    ):
         named = request.gate(request.output, SOUND_SUFFIXES + PICTURE_SUFFIXES)
         sound, picture = (None, named) if _suffix(named) in PICTURE_SUFFIXES else (named, None)
     if not request.saves_sound:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from descant.actions.preview.excerpt import Excerpt
-from descant.actions.requests import Listener, MixOptions
+from descant.actions.requests import Listener, MixOptions, TooMuchToSing
 from descant.guide.lines import GuideLine, lines_of
 from descant.guide.speech import Speech
 from descant.host import installed, paths, piper_voice
@@ -198,7 +198,7 @@ def sung_lines(score: Score, excerpt: Excerpt) -> list[tuple[GuideLine, Voice]]:
 
 def _refuse_past(limit: int, amount: float, unit: str) -> None:
     if amount > limit:
-        raise DescantError(
+        raise TooMuchToSing(
             f"this is more than {limit:,} {unit}, the limit for a preview."
             " Choose a section or some bars"
         )
