@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from descant.mcp.named_calls import call_of
 from descant.mcp.sent_song import TextOrPath
-from descant.mcp.song_replies import ReplyPart, diagnostics_part
+from descant.mcp.song_replies import ReplyPart, diagnostics_part, for_a_tool
 from descant.mcp.tool import PAGE_CHARACTERS, Reply, size_in_reply
 from descant.source.diagnostics import tally
 from descant.source.text import LineIndex
@@ -110,18 +110,37 @@ def _tally(changes: Sequence[Change]) -> str:
 
 def _changes_part(mended: Mended, room: int) -> ReplyPart:
     """As many changes as fit in so many characters. Guesses are the last to be left out."""
-    index = mended.checked.analysis.index
+    index, doubts = mended.checked.analysis.index, _harmony_doubts(mended)
+    room -= size_in_reply(doubts)
     shown = []
-    for change in sorted(mended.changes, key=lambda change: not change.guess):
+    for change in sorted(mended.changes, key=lambda at: not at.guess or _is_routine(at.title)):
         data = _as_data(change, index)
         if (room := room - size_in_reply(data) - 40) < 0:
             break
         shown.append(data)
-    shown.sort(key=lambda data: data["line"])
-    lines = list(map(_in_words, shown))
+    shown.sort(key=lambda data: (_is_routine(data["title"]), data["line"]))
+    lines = [_in_words(data) for data in shown if not _is_routine(data["title"])]
+    if routine := shown[len(lines) :]:
+        lines.append(
+            "Guessed from the spelling [word-fragments]: phonemes for words that `~` joins"
+        )
+        lines += [f"  line {data['line']}: {data['after']}" for data in routine]
     if left_out := len(mended.changes) - len(shown):
         lines.append(f"That leaves out {count(left_out, 'more change')}.")
-    return lines, {"changes": shown, "changes_left_out": left_out}
+    told = {"changes": shown, "changes_left_out": left_out}
+    return [*lines, *doubts], told | ({"harmony": doubts} if doubts else {})
+
+
+def _is_routine(title: str) -> bool:
+    """Phonemes that follow from the spelling move no word, so they come after all else."""
+    return title.startswith("Give the phonemes")
+
+
+def _harmony_doubts(mended: Mended) -> list[str]:
+    from descant.edit.guesses.harmony_faults import harmony_remarks
+
+    analysis = mended.checked.analysis
+    return for_a_tool(harmony_remarks(analysis)) if analysis.ok else []
 
 
 def _as_data(change: Change, index: LineIndex) -> dict[str, Any]:

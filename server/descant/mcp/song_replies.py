@@ -9,6 +9,7 @@ from descant.actions.inspect import overview, range_in_words
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.project.way_back import WayBack
 from descant.mcp.named_calls import call_of
+from descant.mcp.told_diagnostics import with_its_call, with_ranges_folded
 from descant.mcp.tool import Reply, size_in_reply
 from descant.source.diagnostics import Diagnostic
 from descant.source.render import as_data, as_text
@@ -81,7 +82,8 @@ def diagnostics_part(checked: Checked, diagnostics: Sequence[Diagnostic]) -> Rep
     texts: list[str] = []
     found = []
     room = _DIAGNOSTIC_CHARACTERS
-    for each in sorted(diagnostics, key=lambda each: each.severity != "error"):
+    diagnostics = with_ranges_folded(diagnostics, index)
+    for each in sorted(map(with_its_call, diagnostics), key=lambda each: each.severity != "error"):
         worded = each._replace(help=tuple(map(in_tool_words, each.help)))
         text = as_text(worded, index, name)
         # A model can't count columns, so the data quotes the place as the text does.
