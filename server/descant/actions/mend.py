@@ -10,6 +10,7 @@ from descant.actions.config import Config
 from descant.actions.project.project_file import ProjectFile, read_project_bytes
 from descant.actions.read import SongInput
 from descant.edit.differences import edits_between, mover
+from descant.edit.fitted_words import stranded_warnings
 from descant.edit.fixes import ChosenFix, apart
 from descant.edit.guesses.changes import Change, change_by, with_words_as_sung
 from descant.edit.guesses.choosing import rounds_of_fixes
@@ -87,12 +88,20 @@ def mend(given: Checked, config: Config, project: Path | None) -> Mended:
     while any(mender.applies(chosen) for chosen in mender.rounds()):
         pass
     if not mender.changes:
-        return Mended(given, given, [], mender.is_spent)
+        return Mended(given, _with_stranded_words(given), [], mender.is_spent)
     changes = sorted(mender.changes, key=lambda change: change.offset)
-    changes = [with_words_as_sung(change, mender.checked.analysis) for change in changes]
-    return Mended(
-        given, with_tried_fixes(mender.checked, config, hints=True), changes, mender.is_spent
-    )
+    changes = with_words_as_sung(changes, mender.checked.analysis)
+    checked = with_tried_fixes(mender.checked, config, hints=True)
+    return Mended(given, _with_stranded_words(checked), changes, mender.is_spent)
+
+
+def _with_stranded_words(checked: Checked) -> Checked:
+    """Warn of the words that mending leaves on the wrong side of a rest."""
+    analysis = checked.analysis
+    if not (analysis.ok and (warnings := list(stranded_warnings(analysis)))):
+        return checked
+    found = sorted([*analysis.diagnostics, *warnings], key=lambda each: each.primary.span.start)
+    return checked._replace(analysis=analysis.with_diagnostics(found))
 
 
 def _has_work_of_its_own(project: Path, song: Source) -> bool:

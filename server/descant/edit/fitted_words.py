@@ -3,35 +3,32 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from operator import attrgetter
-from typing import NamedTuple
 
 from descant.edit.fixes import ChosenFix
 from descant.edit.lines import aligned, insert_after
-from descant.fitting.phrases import PairedPhrase
 from descant.fitting.scores import TooMuchToFit
-from descant.fitting.tune import FitNote, Slur, Tune
+from descant.fitting.stranded import Stranded
+from descant.fitting.tune import Tune
 from descant.fitting.verdict import FarFromFitting
 from descant.language.analysis import Analysis
 from descant.language.notes import Binding, LaidNote, Miscount
 from descant.language.parse.nodes import counted_syllables, syllables_of, voice_key
 from descant.language.parse.syntax import Line
+from descant.language.phrased_underlay import PhrasedFit, PhrasedWords
 from descant.language.sections import AnalysedSection
-from descant.language.underlay import FitChoice, LyricRow, Underlay, fit_lines, phrases_of
+from descant.language.tune_to_fit import stranded_in, tune_to_fit
+from descant.language.underlay import FitChoice, LyricRow, Underlay
+from descant.lyrics.syllables import Gap
 from descant.score.time import ZERO, Clock, Tempo, index_at
 from descant.source.diagnostics import Diagnostic, Fix, Label, likely
 from descant.source.grouping import grouped
-from descant.source.wording import count, listed, quoted
+from descant.source.wording import listed, quoted
 
 _SHIFTED = "lyrics-shifted"
 _MOST_NAMED = 4
 _MOST_SHOWN = 8
-# By how many syllables a phrase may miss its notes, if it is to be fitted unasked.
-_ANY_PHRASE_MAY_MISS, _SHARE_MISSED, _MOST_MISSED = 4, 0.45, 6
-# The notes that even one syllable may be held over.
-_A_SHORT_RUN = 3
-# In beats.
-_BETWEEN_PHRASES = 1
 _DOINGS = {
     FitChoice.HELD: "hold {} with `_`",
     FitChoice.JOINED: "sing {} on the note before, with `~`",
@@ -42,18 +39,14 @@ _DOINGS = {
 }
 
 
-class _Fitted(NamedTuple):
-    underlay: Underlay
-    # It is surely the words that are wrong, and by little.
-    is_clear: bool
-
-
 class WordFixes:
     """For one text. The fit is never sure, since it may be the notes that are wrong."""
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._by_line = cache(_miscounts_by_line)
+        # By a voice and its first line of words, since each line that is wrong asks.
+        self._by_lines: dict[tuple[str, Line], bool] = {}
 
     def added_to(self, found: Diagnostic) -> Diagnostic:
         line = self._analysis.line_at(found.primary.span.start)
@@ -83,13 +76,9 @@ class WordFixes:
 
     def for_shifted_phrases(self) -> Iterator[ChosenFix]:
         """Fit the words that come out even only because one phrase makes up for another."""
-        for section in self._analysis.sections:
-            if _SHIFTED in (*self._analysis.outline.opening.ignored, *section.written.ignored):
-                continue
-            for lines, bindings in grouped(section.bindings, attrgetter("lines")).items():
-                if all(each.fits and not each.replaced for each in bindings):
-                    with suppress(FarFromFitting, TooMuchToFit):
-                        yield from self._unshifted(section, lines, bindings)
+        for section, lines, bindings in _even_words(self._analysis):
+            with suppress(FarFromFitting, TooMuchToFit):
+                yield from self._unshifted(section, lines, bindings)
 
     def _unshifted(
         self, section: AnalysedSection, lines: Sequence[Line], bindings: Sequence[Binding]
@@ -102,16 +91,25 @@ class WordFixes:
         around = section.parts[voice].notes if voice in section.parts else notes
         even = Miscount(voice, section.language_of(voice), lines, notes, around, ())
         rows, tune = self._rows(section, even, lines), self._tune(section, even, notes)
-        phrases = phrases_of(rows, tune)
+        words = PhrasedWords(rows, tune)
         sung_on = {note.syllable_span: note.onset for note in notes}
-        if all(
-            sung_on.get(span) == tune.notes[each.notes.start].onset for span, each in phrases[1:]
-        ):
+        is_paired = all(
+            sung_on.get(span) == tune.notes[first].onset
+            for span, first in words.starts.items()
+            if first
+        )
+        # Words that break just where the lines of notes do were counted against those.
+        is_paired |= len(lines) > 1 and all(
+            (note.words is before.words) == (note.line is before.line)
+            for before, note in pairwise(notes)
+        )
+        if is_paired and not _stranded_by_accident(section, bindings[0]):
             return
-        underlay, is_clear = self._underlay(section, even, lines, notes)
-        if is_clear and underlay.edits:
+        fitted = words.fitted()
+        if fitted.is_clear and (underlay := fitted.underlay).edits:
             message = "The syllables add up, but a phrase starts early or late."
-            title = f"Start each phrase on its own first note: {_doings(underlay)}"
+            doings = _doings(underlay, self._analysis)
+            title = f"Start each phrase on its own first note: {doings}"
             found = Diagnostic(_SHIFTED, message, Label(lines[0].body_span))
             yield found, Fix(title, tuple(underlay.edits), sure=False)
 
@@ -123,35 +121,53 @@ class WordFixes:
         singers = {binding.voice for binding in section.bindings_of(line)}
         is_alike = all(len(each.notes) == len(first.notes) for each in miscounts)
         if voice_key(line) or (is_alike and singers <= {each.voice for each in miscounts}):
-            underlay, is_clear = self._in_place(section, line, first)
+            fitted = self._in_place(section, line, first)
+            underlay = fitted.underlay
             changed = [row.text for row in underlay.rows if row.edits]
-            fix = Fix(f"Fit the words: {_doings(underlay)}", tuple(underlay.edits), sure=False)
-            return likely(fix, is_clear), changed
+            title = f"Fit the words: {_doings(underlay, self._analysis)}"
+            fix = Fix(title, tuple(underlay.edits), sure=False)
+            return likely(fix, fitted.is_clear), changed
         # Other voices need the line as it is, so these get lines of their own.
         rows, doings, are_clear = [], [], True
         for each in miscounts:
-            underlay, is_clear = self._underlay(section, each, each.lines, each.notes)
-            are_clear &= is_clear
+            fitted = self._underlay(section, each, each.lines, each.notes)
+            underlay = fitted.underlay
+            are_clear &= fitted.is_clear
             name = self._analysis.outline.voices[each.voice].voice.name
             rows += [(f"{name} lyrics", row.text) for row in underlay.rows]
-            doings.append(f"{name} its own words: {_doings(underlay)}")
+            doings.append(f"{name} its own words: {_doings(underlay, self._analysis)}")
         last = max((each.lines[-1] for each in miscounts), key=lambda each: each.offset)
         edit = insert_after(self._analysis, last, *aligned(rows, last))
         fix = Fix(f"Give {'; and '.join(doings)}", (edit,), sure=False)
         return likely(fix, are_clear), [text for _, text in rows]
 
-    def _in_place(self, section: AnalysedSection, line: Line, miscount: Miscount) -> _Fitted:
+    def _in_place(self, section: AnalysedSection, line: Line, miscount: Miscount) -> PhrasedFit:
         """Fit a line to its own notes if that leaves the others right, and else all the lines."""
         lines, notes = next(each for each in miscount.suspects if each[0][0] is line)
+        key = miscount.voice, miscount.lines[0]
         if len(lines) < len(miscount.lines):
-            errors = [len(counted_syllables(*words)) - len(to) for words, to in miscount.suspects]
-            # Where one line has too many and another too few, they may just break elsewhere.
-            if min(errors) > 0 or max(errors) < 0:
-                try:
+            if key not in self._by_lines:
+                self._by_lines[key] = self._lines_are_phrases(section, miscount)
+            if self._by_lines[key]:
+                with suppress(FarFromFitting):
                     return self._underlay(section, miscount, lines, notes)
-                except FarFromFitting:
-                    pass
         return self._underlay(section, miscount, miscount.lines, miscount.notes)
+
+    def _lines_are_phrases(self, section: AnalysedSection, miscount: Miscount) -> bool:
+        """Whether each line's phrase starts with the notes that the line was counted against."""
+        tune = self._tune(section, miscount, miscount.notes)
+        starts = PhrasedWords(self._rows(section, miscount, miscount.lines), tune).starts
+        shares = {lines[0]: len(notes) for lines, notes in miscount.suspects}
+        taken = 0
+        for line in miscount.lines:
+            sung = counted_syllables(line)
+            first = starts.get(line.span(sung[0])) if sung else None
+            if first is None or taken >= len(miscount.notes):
+                return False
+            if tune.notes[first].onset != miscount.notes[taken].onset:
+                return False
+            taken += shares.get(line, len(sung))
+        return True
 
     def _underlay(
         self,
@@ -159,11 +175,9 @@ class WordFixes:
         miscount: Miscount,
         lines: Sequence[Line],
         notes: Sequence[LaidNote],
-    ) -> _Fitted:
+    ) -> PhrasedFit:
         rows, tune = self._rows(section, miscount, lines), self._tune(section, miscount, notes)
-        phrases = [phrase for _, phrase in phrases_of(rows, tune)]
-        underlay = fit_lines(rows, tune, phrases=phrases)
-        return _Fitted(underlay, _is_clear(underlay, phrases, tune))
+        return PhrasedWords(rows, tune).fitted()
 
     def _rows(
         self, section: AnalysedSection, miscount: Miscount, lines: Sequence[Line]
@@ -177,22 +191,38 @@ class WordFixes:
     ) -> Tune:
         tempos = self._analysis.score.stated_tempos
         bpm = tempos[index_at(tempos, section.start, lambda tempo: tempo.beat)].bpm
-        return Tune(_tune_notes(section, miscount, notes), section.bars, Clock([Tempo(ZERO, bpm)]))
+        return tune_to_fit(section, miscount, notes, Clock([Tempo(ZERO, bpm)]))
 
 
-def _is_clear(underlay: Underlay, phrases: Sequence[PairedPhrase], tune: Tune) -> bool:
-    """Whether the words were just miscounted. Otherwise a line of them may be missing or extra."""
-    notes = tune.notes
-    held = (at for row in underlay.rows for each in row.syllables for at in each.notes[1:])
-    if any(notes[at].onset - notes[at - 1].end >= _BETWEEN_PHRASES for at in held):
-        return False
-    if any(each.miscount > max(len(each.syllables), _A_SHORT_RUN) for each in phrases):
-        return False
-    return all(
-        each.miscount
-        <= min(max(_ANY_PHRASE_MAY_MISS, _SHARE_MISSED * len(each.notes)), _MOST_MISSED)
-        for each in phrases
-    )
+def stranded_warnings(analysis: Analysis) -> Iterator[Diagnostic]:
+    """A warning for each place where words that come out even are still parted by a rest."""
+    for section, _, bindings in _even_words(analysis):
+        for line, stranded in _stranded_by_accident(section, bindings[0]):
+            message = f"The syllables add up, but {stranded.in_words}."
+            advice = "Recount this phrase and its neighbours, or move the rest."
+            yield Diagnostic(_SHIFTED, message, Label(line.body_span), help=(advice,))
+
+
+def _even_words(
+    analysis: Analysis,
+) -> Iterator[tuple[AnalysedSection, Sequence[Line], Sequence[Binding]]]:
+    """The lines that fit each voice that sings them, unless a shift is to be ignored."""
+    for section in analysis.sections:
+        if _SHIFTED not in (*analysis.outline.opening.ignored, *section.written.ignored):
+            for lines, bindings in grouped(section.bindings, attrgetter("lines")).items():
+                if all(each.fits and not each.replaced for each in bindings):
+                    yield section, lines, bindings
+
+
+def _stranded_by_accident(
+    section: AnalysedSection, binding: Binding
+) -> list[tuple[Line, Stranded]]:
+    """Notes that were written for these very words may well rest within a word or a clause."""
+    return [
+        (line, each)
+        for line, each in stranded_in(section, binding)
+        if each.gap is Gap.BAR_OR_LINE or not binding.is_under_its_notes
+    ]
 
 
 def _miscounts_by_line(section: AnalysedSection) -> dict[Line, list[Miscount]]:
@@ -204,38 +234,24 @@ def _miscounts_by_line(section: AnalysedSection) -> dict[Line, list[Miscount]]:
     return {line: list(by_voice.values()) for line, by_voice in found.items()}
 
 
-def _tune_notes(
-    section: AnalysedSection, miscount: Miscount, notes: Sequence[LaidNote]
-) -> list[FitNote]:
-    """The notes that wait for words, with their slurs. A copy may well hold what it copies."""
-    copied = section.source.parts.get(miscount.voice) if section.source else None
-    held = {note.span for note in copied.notes if note.holds_vowel} if copied else set()
-    waiting = set(notes)
-    tune: list[FitNote] = []
-    before = None
-    for note in sorted({*miscount.tune, *notes}, key=lambda note: note.onset):
-        is_slur = note.is_slur and before is not None and note not in waiting
-        if note.pitch is None or not (note in waiting or is_slur):
-            before = None
-            continue
-        slur = Slur.WRITTEN if is_slur else Slur.LIKELY if note.span in held else Slur.NONE
-        opens_line = before is None or before.line is not note.line
-        breath = bool(note.options.breath)
-        tune.append(FitNote(note.onset, note.end, note.pitch.midi, slur, breath, opens_line))
-        before = note
-    return tune
-
-
-def _doings(underlay: Underlay) -> str:
+def _doings(underlay: Underlay, analysis: Analysis) -> str:
     """What a fit does to the words, as clauses."""
     doings = []
     for choice, doing in _DOINGS.items():
         texts = [each.text for each in underlay.guesses if each.choice is choice]
         names = list(map(quoted, dict.fromkeys(texts)))
-        if len(names) > _MOST_NAMED:
-            names[_MOST_NAMED - 1 :] = [count(len(names) - _MOST_NAMED + 1, "other")]
         if names:
             doings.append(doing.format(listed(names)))
-    is_split = any("-" in text.replace("_-", "") or "+" in text for _, text in underlay.edits)
-    doings = ["split them into syllables", *doings] if is_split or not doings else doings
+    replaced = [(analysis.text_of(span), text) for span, text in underlay.edits]
+    if any("|" in old for old, _ in replaced):
+        doings.append("take out a `|` that no longer starts a bar")
+    split = [
+        old.replace("-", "")
+        for old, new in replaced
+        if old and new.replace("_-", "").count("-") + new.count("+") > old.count("-")
+    ]
+    if 0 < len(split) <= _MOST_NAMED:
+        doings.insert(0, f"split {listed(list(map(quoted, dict.fromkeys(split))))}")
+    elif split or not doings:
+        doings.insert(0, "split them into syllables")
     return "; ".join(doings)

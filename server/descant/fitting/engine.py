@@ -35,6 +35,12 @@ _CROWDED = -1.5
 _OPENS_ITS_PHRASE = 30.0
 # A long last note is the easiest to cut, but the rhyme then comes late.
 _ENDS_ITS_PHRASE = 6.0
+# A phrase with a note for each syllable is sung as it is written.
+_COMES_OUT_EVEN = 10.0
+# What a writer who miscounted would not do: put a stress on the later part of a weak syllable's
+# note, above all of a pickup, join two Japanese words, or start on `ん` after a rest.
+_STRESS_CUT_IN, _STRESS_IN_A_PICKUP, _WORDS_JOINED, _LEANS_ON_A_REST = -2.0, -6.0, -4.0, -6.0
+_NEVER_FIRST, _OPEN_VOWELS = frozenset("っッんンー"), frozenset("あおアオ")
 
 
 class Fit(NamedTuple):
@@ -62,6 +68,8 @@ def fit(
     refuse_by_counts(syllables, tune, may_skip)
     scorer = Scorer(with_silences(syllables) if may_skip else syllables, tune)
     lattice = _sparing(scorer.lattice(scorer.stored_weights()), scorer)
+    if phrases:
+        lattice = _as_a_writer_would(lattice, scorer, phrases)
     for row, note, worth in _pins(syllables, tune, phrases):
         if 0 <= (column := note + 1 - lattice.first[row]) < lattice.own.shape[1]:
             lattice.own[row, column] += worth
@@ -90,6 +98,11 @@ def _pins(
     for phrase in phrases:
         if phrase.syllables.start:
             yield phrase.syllables.start, phrase.notes.start, _OPENS_ITS_PHRASE
+        free = [at for at in phrase.notes if tune.notes[at].slur is not Slur.WRITTEN]
+        is_plain = not any(syllables[at].is_faint for at in phrase.syllables)
+        if is_plain and len(free) == len(phrase.syllables):
+            for row, note in zip(phrase.syllables, free, strict=True):
+                yield row, note, _COMES_OUT_EVEN
         last = syllables[phrase.syllables[-1]]
         has_too_many = phrase.miscount and len(phrase.syllables) > len(phrase.notes)
         is_weak_ending = last.gap is Gap.NOTHING and last.stress is Stress.WEAK
@@ -113,6 +126,34 @@ def _sparing(lattice: Lattice, scorer: Scorer) -> Lattice:
         share=lattice.share + cuts,
         first_hold=lattice.first_hold + _HELD_AFTER_A_REST * after_rest,
         further_hold=lattice.further_hold + _HELD_AFTER_A_REST * after_rest,
+    )
+
+
+def _as_a_writer_would(
+    lattice: Lattice, scorer: Scorer, phrases: Sequence[PairedPhrase]
+) -> Lattice:
+    syllables, (notes, bars, *_) = scorer.syllables, scorer.tune
+    is_pickup = np.zeros(len(notes), dtype=bool)
+    for phrase in phrases:
+        bar = bars.at(notes[phrase.notes.start].onset)
+        if 2 * notes[phrase.notes.start].onset > bars.start(bar) + bars.start(bar + 1):
+            is_pickup[phrase.notes] = [bars.at(notes[at].onset) == bar for at in phrase.notes]
+    is_weak = np.array([each.stress is Stress.WEAK for each in syllables])
+    is_cut = np.array([at.sort is Sort.STRESSED and at.sharing is Sharing.CUT for at in syllables])
+    is_stress = np.array([each.stress > Stress.FREE for each in syllables])
+    cut_in = is_cut & is_stress & np.roll(is_weak, 1)
+    leans = np.array([each.text in _NEVER_FIRST for each in syllables])
+    # Where no dictionary shows the words, an `あ` or `お` that lengthens no vowel likely opens one.
+    is_open_vowel = np.array([each.text in _OPEN_VOWELS for each in syllables])
+    opens_word = np.array([each.opens_word for each in syllables])
+    opens_word |= is_open_vowel & (scorer.of_syllables.of("long_vowel") == 0)
+    joins_words = opens_word & ~leans & [each.sharing is Sharing.JOINED for each in syllables]
+    after_rest = scorer.by_note(scorer.of_notes.of("after_rest"))
+    return lattice._replace(
+        own=lattice.own + _LEANS_ON_A_REST * leans[:, None] * after_rest,
+        share=lattice.share
+        + (_STRESS_CUT_IN * cut_in + _WORDS_JOINED * joins_words)[:, None]
+        + _STRESS_IN_A_PICKUP * (is_cut & is_stress)[:, None] * scorer.by_note(is_pickup),
     )
 
 

@@ -1,7 +1,7 @@
 """Pairs the phrases of some words with those of their tune, so that a miscount stays in its own."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -16,8 +16,11 @@ from descant.score.time import Fraction
 # after a weak word such as `the`.
 _AFTER_A_LINE, _AFTER_PUNCTUATION, _AT_A_CAPITAL, _AFTER_A_RARE_SPACE = 3.5, 2.0, 1.6, 1.5
 _AT_ANY_WORD = 0.8
+# A line may end with the next phrase's pickup, as its line of notes does. A capital shows it best.
+_AT_A_PICKUP, _AT_A_SURE_PICKUP, _LONGEST_PICKUP = 3.0, 4.0, 2
 # How surely a phrase of the tune does. These add up.
 _AFTER_A_REST, _AFTER_A_LONG_REST, _AFTER_A_LONG_NOTE, _ON_A_NEW_LINE = 1.0, 0.25, 0.5, 0.75
+_AT_AN_OLDER_CLAUSE = 0.5
 _REST, _LONG_REST, _LONG_NOTE = Fraction(1, 2), 1, 2
 # What a phrase's miscount costs, by the syllable and by its square.
 _FOR_A_SYLLABLE, _FOR_ITS_SQUARE = 1.3, 0.2
@@ -52,6 +55,10 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
     if abs(whole) > _MOST_MISCOUNTED:
         return [counts.phrase((0, 0), (len(syllables), len(tune.notes)))]
     in_words = [0.0, *(_opening(*pair) for pair in pairwise(syllables))]
+    pickups = list(_pickups_that_end_lines(syllables))
+    is_a_habit = any(_has_a_capital(syllables[at]) for at in pickups)
+    for at in pickups:
+        in_words[at] = _AT_A_SURE_PICKUP if is_a_habit else _AT_A_PICKUP
     starts = [_Start(0, 0, 0.0, None)]
 
     def reached(syllable: int, note: int, gain: float) -> _Start:
@@ -80,6 +87,14 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
             bounds.append(start[:2])
         start = start.before
     return [counts.phrase(first, stop) for first, stop in pairwise(reversed(bounds))]
+
+
+def phrases_from(
+    starts: Sequence[tuple[int, int]], syllables: Sequence[FitSyllable], tune: Tune
+) -> list[PairedPhrase]:
+    """The phrases that start at these syllables and notes, the first of which are both 0."""
+    counts = _Counts(syllables, tune)
+    return [counts.phrase(*pair) for pair in pairwise([*starts, (len(syllables), len(tune.notes))])]
 
 
 class _Counts:
@@ -113,20 +128,42 @@ def _opening(before: FitSyllable, syllable: FitSyllable) -> float:
     is_unspaced = script_of(before.text) not in _SPACED
     if is_unspaced or script_of(syllable.text) not in _SPACED:
         return _AFTER_A_RARE_SPACE
-    if syllable.text[:1].isupper() and syllable.text.partition("'")[0] != "I":
+    if _has_a_capital(syllable):
         return _AT_A_CAPITAL
     return 0 if before.stress is Stress.WEAK and before.gap is not Gap.NOTHING else _AT_ANY_WORD
+
+
+def _pickups_that_end_lines(syllables: Sequence[FitSyllable]) -> Iterator[int]:
+    """The unstressed words that may open a phrase from the end of the line before."""
+    for stop, opener in enumerate(syllables):
+        if not opener.opens_row:
+            continue
+        for at in range(stop - 1, max(stop - 1 - _LONGEST_PICKUP, 0), -1):
+            each = syllables[at]
+            is_word = each.sort is Sort.STRESSED and each.gap is not Gap.NOTHING
+            if not is_word or each.opens_row or each.stress > Stress.FREE:
+                break
+            is_weak_end = each.stress is Stress.WEAK and at == stop - 1
+            if is_weak_end or each.gap is Gap.PUNCTUATION or _has_a_capital(each):
+                yield at
+
+
+def _has_a_capital(syllable: FitSyllable) -> bool:
+    return syllable.text[:1].isupper() and syllable.text.partition("'")[0] != "I"
 
 
 def _opening_of_tune(tune: Tune, index: int) -> float:
     before, note = tune.notes[index - 1], tune.notes[index]
     rest = note.onset - before.end
     is_after_rest = rest >= _REST or before.breath
-    if note.slur is Slur.WRITTEN or not (is_after_rest or note.opens_line):
+    is_after_long_note = before.end - before.onset >= _LONG_NOTE
+    is_marked = is_after_rest or is_after_long_note or note.opens_line or note.opens_clause
+    if note.slur is Slur.WRITTEN or not is_marked:
         return 0
     return (
         _AFTER_A_REST * is_after_rest
         + _AFTER_A_LONG_REST * (rest >= _LONG_REST)
-        + _AFTER_A_LONG_NOTE * (before.end - before.onset >= _LONG_NOTE)
+        + _AFTER_A_LONG_NOTE * is_after_long_note
+        + _AT_AN_OLDER_CLAUSE * note.opens_clause
         + _ON_A_NEW_LINE * note.opens_line
     )

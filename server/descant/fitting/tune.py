@@ -26,6 +26,12 @@ class FitNote(NamedTuple):
     breath: bool = False
     # A line of notes or of older words starts here, so a line of the new words may well.
     opens_line: bool = False
+    # Older words had a capital here, or punctuation before it.
+    opens_clause: bool = False
+    # Older words were in mid-phrase here, so that a rest before it was meant to break one.
+    goes_on: bool = False
+    # It is the first on its line of notes, even if its phrase started with a pickup before.
+    is_first_written: bool = False
 
 
 class Tune(NamedTuple):

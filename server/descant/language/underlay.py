@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from descant.fitting.engine import fit
-from descant.fitting.phrases import PairedPhrase, paired_phrases
+from descant.fitting.phrases import PairedPhrase
 from descant.fitting.syllables import FitSyllable, RowTime, Sharing, Sort, SyllablePlace
 from descant.fitting.timing import TimeShift
 from descant.fitting.tune import Slur, Tune
@@ -72,6 +72,8 @@ class LaidSyllable(NamedTuple):
     # It is a later syllable of a word in Latin letters.
     goes_on: bool
     chance: float
+    # Where its word starts in the text.
+    word: Span
 
 
 class FittedRow(NamedTuple):
@@ -106,16 +108,8 @@ class Underlay(NamedTuple):
         return len(chances) >= _FEWEST_TO_JUDGE and fmean(chances) < _UNEASY
 
 
-def phrases_of(rows: Sequence[LyricRow], tune: Tune) -> list[tuple[Span, PairedPhrase]]:
-    """The phrases of the rows with their notes, and where the first syllable of each is written."""
-    words = list(chain.from_iterable(_words_of(rows)))
-    syllables = [each for word in words for each in word.syllables]
-    spans = [word.line.span(word.typed[0]) for word in words for _ in word.syllables]
-    phrases = paired_phrases(syllables, tune) if syllables and tune.notes else []
-    return [(spans[each.syllables.start], each) for each in phrases]
-
-
-def _words_of(rows: Sequence[LyricRow]) -> list[list[WordToFit]]:
+def words_of(rows: Sequence[LyricRow]) -> list[list[WordToFit]]:
+    """The words of each row."""
     bar_lines = bar_lines_in(row.line for row in rows)
     return [
         list(words_to_fit(row.line, row.language, number, row.opens_stanza, bar_lines))
@@ -123,19 +117,23 @@ def _words_of(rows: Sequence[LyricRow]) -> list[list[WordToFit]]:
     ]
 
 
-def fit_lines(
+def fit_lines(rows: Sequence[LyricRow], tune: Tune, *, may_skip: bool = False) -> Underlay:
+    """Mark the rows so that they come out even on the tune. Raises FarFromFitting.
+
+    No word is dropped or moved. With `may_skip`, phrases between the rows may go without words.
+    """
+    return fit_words(rows, words_of(rows), tune, may_skip=may_skip)
+
+
+def fit_words(
     rows: Sequence[LyricRow],
+    words: Sequence[Sequence[WordToFit]],
     tune: Tune,
     *,
     may_skip: bool = False,
     phrases: Sequence[PairedPhrase] = (),
 ) -> Underlay:
-    """Mark the rows so that they come out even on the tune. Raises FarFromFitting.
-
-    No word is dropped or moved. With `may_skip`, phrases between the rows may go without words.
-    Without it, each of `phrases` keeps to its own notes.
-    """
-    words = _words_of(rows)
+    """As `fit_lines`, given each row's words. Each of `phrases` keeps to its own notes."""
     syllables = [each for row in words for word in row for each in word.syllables]
     found = fit(syllables, tune, _times(rows), may_skip=may_skip, phrases=phrases)
 
@@ -200,7 +198,8 @@ def _laid(word: WordToFit, sung: Sequence[Sung]) -> Iterator[LaidSyllable]:
         if sharing is not Sharing.ABSENT:
             notes = range(placed.note, placed.stop)
             how = sharing if placed.shares else None
-            yield LaidSyllable(text, notes, how, bool(at) or word.goes_on, placed.chance)
+            span = word.line.span(word.typed[0])
+            yield LaidSyllable(text, notes, how, bool(at) or word.goes_on, placed.chance, span)
 
 
 def _body_after(line: Line, edits: Sequence[Edit]) -> str:

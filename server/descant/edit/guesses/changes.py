@@ -1,11 +1,14 @@
 """Says what a fix changed, for the writer to judge."""
 
-from collections.abc import Callable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from descant.language.analysis import Analysis
 from descant.language.notes import LaidNote
+from descant.language.parse.syntax import Line
+from descant.language.sections import AnalysedSection
+from descant.language.tune_to_fit import stranded_in
 from descant.source.diagnostics import Diagnostic, Fix
 from descant.source.grouping import rows_while
 from descant.source.text import Edit, LineIndex, Span, apply_edits
@@ -46,33 +49,50 @@ def change_by(found: Diagnostic, fix: Fix, index: LineIndex, moved: Callable[[in
     )
 
 
-def with_words_as_sung(change: Change, analysis: Analysis) -> Change:
-    """For a fit, add where the words fall in the mended song, as one of its voices sings them."""
-    line = analysis.line_at(change.offset)
-    if change.code not in _FITS or not change.guess or line is None:
-        return change
-    section = analysis.section_at(line.offset)
-    sung = section.sung_parts(1)
-    binding = next((at for at in (*section.bindings, *sung.bindings) if line in at.lines), None)
-    if binding is None:
-        return change
-    # The fit of one line among several shows just the lines that it changed.
-    first = binding.lines.index(line)
-    lines = binding.lines if "\n" in change.after else binding.lines[first : first + 1]
-    notes = [note for note in sung.notes[binding.voice] if note.words in lines]
-    rows = []
-    for phrase in rows_while(notes, lambda row, note: note.onset - row[-1].end < _REST):
+def with_words_as_sung(changes: Sequence[Change], analysis: Analysis) -> list[Change]:
+    """Add to each fit where the words fall in the mended song, as one of its voices sings them.
+
+    A fit may move the words of lines that it does not touch, so a verse's fits show all of it.
+    """
+    lines = {
+        at: line
+        for at, change in enumerate(changes)
+        if change.code in _FITS and change.guess and (line := analysis.line_at(change.offset))
+    }
+    fitted, shown = set(lines.values()), list(changes)
+    for at, line in lines.items():
+        section = analysis.section_at(line.offset)
+        bindings = (*section.bindings, *section.sung_parts(1).bindings)
+        if binding := next((each for each in bindings if line in each.lines), None):
+            starts = [number for number, each in enumerate(binding.lines) if each in fitted]
+            shares = pairwise([0, *starts[1:], len(binding.lines)])
+            own = next(binding.lines[a:b] for a, b in shares if line in binding.lines[a:b])
+            title = changes[at].title
+            if stranded := [each for each in stranded_in(section, binding) if each[0] in own]:
+                title += f". Check it: {'; '.join(each.in_words for _, each in stranded)}"
+            sung = tuple(_as_sung(section, binding.voice, own))
+            shown[at] = changes[at]._replace(title=title, sung=sung)
+    return shown
+
+
+def _as_sung(section: AnalysedSection, voice: str, lines: Sequence[Line]) -> Iterator[str]:
+    """A row for each line of words, and a new one after each long rest."""
+
+    def goes_on(row: list[LaidNote], note: LaidNote) -> bool:
+        return note.onset - row[-1].end < _REST and note.words is row[-1].words
+
+    notes = [note for note in section.sung_parts(1).notes[voice] if note.words in lines]
+    for phrase in rows_while(notes, goes_on):
         bars = groupby(phrase, lambda note: section.bars.at(note.onset))
         cells = " | ".join(" ".join(map(_with_its_syllable, bar)) for _, bar in bars)
         number = section.bars.at(phrase[0].onset) + 1
-        rows.append(f"{f'bar {number}' if number > 0 else 'pickup'}: {cells}")
-    return change._replace(sung=tuple(rows))
+        yield f"{f'bar {number}' if number > 0 else 'pickup'}: {cells}"
 
 
 def _with_its_syllable(note: LaidNote) -> str:
     syllable = note.syllable
     hyphen = "-" if syllable and syllable.joins_next and not syllable.is_sign else ""
-    return f"{note.pitch}={syllable.text if syllable else ''}{hyphen}"
+    return f"{'x' if note.options.rap else note.pitch}={syllable.text if syllable else ''}{hyphen}"
 
 
 def _before_and_after(text: str, edits: Sequence[Edit]) -> tuple[str, str]:
