@@ -88,6 +88,13 @@ def test_a_note_gives_its_track_a_pan_and_keeps_a_gain_as_loudness():
     assert dict(lead.notes[1].options.levels) == {"loudness": -3}
 
 
+@pytest.mark.parametrize(
+    "text", ["lead: C4:4 |\nlyrics: oh{gain=-3}\n", "phrase a: C4:4=oh{gain=-3} |\nlead: $a\n"]
+)
+def test_a_gain_on_a_word_or_in_a_phrase_is_its_loudness(text):
+    assert after(text).index.text == text.replace("gain", "loudness")
+
+
 def test_a_muted_note_does_not_mute_its_track():
     [error] = mended("lead: C4:2=oh D4:2=my{mute} |\n").checked.analysis.errors
     assert "It goes on the `voice` line" in error.message
@@ -227,3 +234,8 @@ def test_a_round_is_written_as_its_error_says():
 def test_all_is_every_voice():
     text = f"voice alto:\nvoice tenor:\n[A]\n{TUNE}[B]\nall: C4:2=good D4:2=night |\n"
     assert [len(each.notes) for each in after(text).score.voices] == [6, 2, 2]
+
+
+def test_a_vocal_mode_moves_from_follow_to_its_voice():
+    analysis = after(f"{TUNE}alto: follow lead unison {{mode.Soft=80}}\n")
+    assert voice(analysis, "alto").modes == {"Soft": 80}

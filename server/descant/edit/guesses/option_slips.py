@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from descant.edit.guesses.voice_options import moved_to_voice
+from descant.edit.guesses.voice_options import belongs_to_a_voice, moved_to_voice
 from descant.language.analysis import Analysis
 from descant.language.option_values import removal_of, states
 from descant.language.parse import syntax
 from descant.language.parse.nodes import nodes_of
-from descant.score.options import ON_A_NOTE, VOICE_OPTIONS, OptionRule
-from descant.score.parameters import MODE_PREFIX
+from descant.score.options import ON_A_NOTE, OptionRule
 from descant.source.diagnostics import Diagnostic, Fix, rewrite
 from descant.source.wording import quoted
 
@@ -46,8 +45,7 @@ def option_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
             key, manner = name.text.lower(), _MANNERS.get(name.text.lower(), "")
             if manner and not value and (key in manner or not states(block, manner.split("=")[0])):
                 return rewrite(span, manner, sure=False)
-            is_misplaced = key in VOICE_OPTIONS or key.startswith(MODE_PREFIX)
-            if is_misplaced and span == line.span(name):
+            if span == line.span(name) and belongs_to_a_voice(line, key):
                 return moved_to_voice(analysis, line, block, name)
             if found.fixes:
                 return None

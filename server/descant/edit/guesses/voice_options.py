@@ -10,6 +10,7 @@ from descant.language.parse import syntax
 from descant.language.parse.nodes import is_sung, notes_of, voice_key
 from descant.language.parse.syntax import Line, Word
 from descant.score.options import ON_A_NOTE, VOICE_OPTIONS
+from descant.score.parameters import MODE_PREFIX
 from descant.source.diagnostics import Fix, rewrite
 from descant.source.text import Edit
 from descant.source.wording import quoted
@@ -22,18 +23,26 @@ def given_to_voice(analysis: Analysis, declared: DeclaredVoice, option: str) -> 
     return declare_voices(analysis, {declared.voice.name: f"{{{option}}}"})
 
 
+def belongs_to_a_voice(line: Line, key: str) -> bool:
+    """Whether a `voice` line takes an option that this line does not."""
+    if isinstance(line.statement, syntax.Follow):
+        return key in VOICE_OPTIONS or key.startswith(MODE_PREFIX)
+    is_sung_on = isinstance(line.statement, syntax.Tune | syntax.Lyrics)
+    return is_sung_on and key in VOICE_OPTIONS and key not in ON_A_NOTE
+
+
 def moved_to_voice(analysis: Analysis, line: Line, block: syntax.Options, name: Word) -> Fix | None:
     """None where the whole track can't have been meant, or has another value."""
     key, is_follow = name.text.lower(), isinstance(line.statement, syntax.Follow)
     declared = analysis.outline.voices.get(voice_key(line) or "")
-    is_on_a_note = isinstance(line.statement, syntax.Notes) and key not in ON_A_NOTE
-    if not declared or not (is_follow or is_on_a_note) or key == "mute":
+    stated = _stated(declared).get(key) if declared else None
+    is_own_line = is_follow or isinstance(line.statement, syntax.Notes)
+    is_for_the_track = is_follow or (is_own_line and not stated and _opens_the_line(line, block))
+    if key == "gain" and not is_for_the_track and not states(block, "loudness"):
+        return rewrite(line.span(name), "loudness", sure=False)
+    if not (declared and is_own_line) or key == "mute":
         return None
-    option, stated = typed_options(line, block)[key], _stated(declared).get(key)
-    if key == "gain" and is_on_a_note and (stated or not _opens_the_line(line, block)):
-        return (
-            None if states(block, "loudness") else rewrite(line.span(name), "loudness", sure=False)
-        )
+    option = typed_options(line, block)[key]
     removal = removal_of(line, block, [key])
     if is_follow and not removal.text:
         start = len(line.plain.text[: block.start].rstrip())
