@@ -10,7 +10,7 @@ from descant.language.parse import syntax
 from descant.language.parse.nodes import is_sung, notes_of, voice_key
 from descant.language.parse.syntax import Line, Word
 from descant.score.options import ON_A_NOTE, VOICE_OPTIONS
-from descant.score.parameters import MODE_PREFIX
+from descant.score.parameters import MODE_PREFIX, vocal_mode
 from descant.source.diagnostics import Fix, rewrite
 from descant.source.text import Edit
 from descant.source.wording import quoted
@@ -43,7 +43,7 @@ def moved_to_voice(analysis: Analysis, line: Line, block: syntax.Options, name: 
     if not (declared and is_own_line) or key == "mute":
         return None
     option = typed_options(line, block)[key]
-    removal = removal_of(line, block, [key])
+    removal = removal_of(line, block, [vocal_mode(name.text) or key])
     if is_follow and not removal.text:
         start = len(line.plain.text[: block.start].rstrip())
         removal = Edit(line.between(start, block.end), "")
