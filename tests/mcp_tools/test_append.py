@@ -110,3 +110,9 @@ def test_an_appended_setting_is_said_to_reach_the_bars_that_were_there():
     assert analyse(text).score.stated_tempos[0].bpm == 80
     assert "holds from the start of [Verse]" in reply
     assert "holds from the start" not in appended(VERSE, f"[Coda]\ntempo: 80\n{MORE}")[1]
+
+
+def test_a_voice_whose_name_is_like_a_setting_keeps_its_copied_notes():
+    song = "voice Mother: english\n[Verse]\nMother: C4:4=a |\n[Verse 2] like Verse\n"
+    text, _ = appended(song, "Mother: D4:4=b |", section="Verse 2")
+    assert words(text) == "aab"

@@ -24,13 +24,21 @@ def append_lines(analysis: Analysis, section: AnalysedSection | None, text: str)
     if not text.strip():
         raise DescantError("send the lines to add as `text`")
     body = with_own_line_ends(analysis, text)
-    new = analyse(body).require_read()
-    if is_headed(new):
+    if is_headed(analyse(body).require_read()):
         return insert_section(analysis, body, section, before=False)
     section, newline = section or analysis.sections[-1], analysis.index.newline
-    body = apply_edits(body, list(_bars_stated(section, new.sections[0].body)))
     end = section.extent.end
-    return [Edit.insert(end, newline + body if end else body + newline)]
+    body = newline + body if end else body + newline
+    # Read apart from the song's `voice` lines, `Mother:` would be a slip for `meter:`.
+    after = analyse(apply_edits(analysis.index.text, [Edit.insert(end, body)])).require_read()
+    lines = _lines_starting_in(after, Span(end, end + len(body)))
+    lines = [line for line in lines if after.section_at(line.offset) is after.section_at(end)]
+    labels = [Edit.insert(at.span.start - end, at.text) for at in _bars_stated(section, lines)]
+    return [Edit.insert(end, apply_edits(body, labels))]
+
+
+def _lines_starting_in(analysis: Analysis, span: Span) -> list[Line]:
+    return [line for line in analysis.lines_in(span) if span.start <= line.offset < span.end]
 
 
 def _strand(line: Line) -> tuple[type, str | None, str]:
@@ -86,7 +94,7 @@ def where_appended(after: Analysis, edit: Edit) -> list[str]:
     added = Span(edit.span.start, edit.span.start + len(edit.text))
     section = after.section_at(added.start)
     within = Span(added.start, min(added.end, section.extent.end))
-    lines = [line for line in after.lines_in(within) if line.offset >= added.start]
+    lines = _lines_starting_in(after, within)
     notices, name = [], f"[{section.written.name}]" if section.written.heading else "the song"
     for key in dict.fromkeys(voice_key(at) for at in lines if type(at.statement) is syntax.Notes):
         for voice in (each for each in after.score.voices if name_key(each.name) == key):
