@@ -337,3 +337,13 @@ def test_a_harmony_loses_its_pickup_and_then_its_track():
     assert sung()[0]["harmony"][1] == "home alone +"
     edit("harmony", text="off")
     assert Path("a.song").read_text() == f"voice lead:\n{DUET}"
+
+
+def test_a_breath_with_more_room_is_no_change_of_its_section():
+    Path("b.song").write_text(
+        "[Verse]\nlead: C4:2.5=la{breath} r:1.5 |\n"
+        "[Chorus]\nlead: ... E4=so | F4:4=high |\n[Outro]\nlead: r:2 C4:2=end |\n"
+    )
+    _, told = use("edit_song", path="b.song", action="remove_section", section="Chorus")
+    assert told["ok"]
+    assert "also_changed" not in told

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from descant.edit.written_words import matching_blocks
 from descant.language.parse.plain_text import name_key
+from descant.score.breath_timing import without_breaths
 from descant.score.model import Score, Section, notes_of_section
 from descant.score.time import Fraction
 from descant.source.grouping import grouped
@@ -62,9 +63,11 @@ def labels_of(score: Score) -> list[str]:
 def music_of(score: Score) -> list[Music]:
     chords = grouped(score.chords, lambda change: score.section_number_at(change.onset))
     voices = sorted(score.voices, key=lambda voice: name_key(voice.name))
+    # A breath takes what room the next section leaves it, which is no change of the music.
+    parts = [without_breaths(voice.notes) for voice in voices]
     found = []
     for number, playing in enumerate(score.sections):
-        sung = [note for voice in voices for note in notes_of_section(voice.notes, playing)]
+        sung = [note for part in parts for note in notes_of_section(part, playing)]
         heard = (
             (at.onset - playing.start, at.chord.root, at.chord.intervals, at.chord.bass)
             for at in chords.get(number, ())
