@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from descant.host import files
+from descant.source.diagnostics import DescantError
 from support import tuned
 from support.assistant import refused, use
 from support.commands import write
@@ -104,3 +106,20 @@ def test_a_dot_names_the_folder_and_no_hidden_song():
     Path("drafts/b.song").write_text("lead: C4:4=la\n")
     _, told = use("edit_song", path="drafts/b.song", action="save_as", output=".")
     assert Path(told["path"]) == Path("b.song").resolve()
+
+
+def test_a_copy_whose_song_is_not_saved_leaves_its_name_free(monkeypatch):
+    use("compile_song", text="lead: C4:4=la\n", output="one.svp")
+    save = files.save
+
+    def save_all_but_songs(path, data):
+        if path.suffix == ".song":
+            raise DescantError("the disk is full")
+        save(path, data)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(files, "save", save_all_but_songs)
+        with pytest.raises(AssertionError, match="disk is full"):
+            save_as("two.song", "one.song")
+    save_as("two.song", "one.song")
+    assert Path("two.svp").read_bytes() == Path("one.svp").read_bytes()

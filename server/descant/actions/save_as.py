@@ -53,7 +53,12 @@ def save_as(song: Path, output: Path, config: Config) -> Copy:
             notices.append("No project of the song was found in its folder.")
         if "title" in original.analysis.outline.opening.settings:
             notices.append("The copy has the same `title:`, which also names the rendered audio.")
-        files.save(output, data)
+        try:
+            files.save(output, data)
+        except DescantError:
+            if projects:
+                files.withdraw(projects[1])
+            raise
         record_change(output, "save_as", None)
         checked = check(Source.of_file(output), config, hints=True)
     return Copy(checked, projects, [*checked.source.notices(), *notices])

@@ -126,6 +126,12 @@ def _replace(unfinished: Path, target: Path) -> None:
     unfinished.replace(target)
 
 
+def withdraw(path: Path) -> None:
+    """Remove a new file that is of no use, since a save that goes with it has failed."""
+    with suppress(OSError):
+        path.unlink()
+
+
 def remove_unfinished(folder: Path) -> None:
     """Remove what a killed save left in a folder or its store. Call it with the folder locked."""
     places = [folder]
