@@ -131,3 +131,9 @@ def test_no_voice_is_downloaded(monkeypatch):
     write("a.song", SONG)
     use("export_song", path="a.song", output="a.wav")
     assert not asked
+
+
+def test_a_song_too_long_to_sing_is_sent_to_a_preview_of_some_bars(monkeypatch):
+    monkeypatch.setattr("descant.actions.preview.speech.MAX_NOTES", 1)
+    Path("long.song").write_text("lead: C4:2=la D4:2=la\n")
+    assert 'bars="1-32"' in refused("export_song", path="long.song", output="long.wav")

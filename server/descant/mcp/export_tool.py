@@ -9,7 +9,7 @@ from descant.actions.library import is_missing
 from descant.actions.output_formats import BUILT_SUFFIXES, FORMATS, PREVIEW_SUFFIXES, format_for
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput, foreign_suffixes, is_project
-from descant.actions.requests import Listener, Manner
+from descant.actions.requests import Listener, Manner, TooMuchToSing
 from descant.actions.undo import undoable
 from descant.mcp.left_behind_replies import with_its_call
 from descant.mcp.named_calls import call_of
@@ -124,7 +124,7 @@ def _refusal_of_errors(problem: SongHasErrors, given: Export) -> Reply:
 def _way_out(problem: DescantError, given: Export, path: Path) -> str:
     if is_missing(path):
         return "list_songs() shows the songs and projects"
-    if "the limit for a preview" in str(problem):
+    if isinstance(problem, TooMuchToSing):
         return f"Call {call_of('preview_song', path=given.path, bars='1-32', output=given.output)}"
     return ""
 
