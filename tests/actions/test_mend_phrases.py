@@ -19,6 +19,16 @@ lead: C4=run D4=till E4=we | C4:2=fall r |
 """
 WALTZ_WORDS = ["A boat on the lake", "is drift-ing a-way", "We swim to the shore"]
 WALTZ_ENDS = [[-1, 3], [5, 9], [14, 18]]
+# The source's lines of words end with the next phrase's pickup, as its lines of notes do.
+BY_LINES = """[Verse]
+lead: C4 D4 E4 F4 | G4:2 r (E4 F4) |
+lyrics: Snow is on the hill let it
+lead: G4 F4 E4 D4 | C4:2 r (C4 D4) |
+lyrics: fall a-cross the town make it
+lead: E4 D4 C4 r |
+lyrics: white and still
+[Verse 2] like Verse
+"""
 TWO_PHRASES = """[Verse]
 lead: C4=Rain D4=on E4=the F4=roof | r:4 | G4=Wind F4=in E4=the D4=trees | r:4 |
 [Verse 2] like Verse
@@ -64,6 +74,15 @@ def test_a_miscount_stays_in_its_line_though_pickups_end_the_lines_of_notes(seed
 def test_lines_that_end_with_the_next_pickup_keep_it(first):
     result = mended(WALTZ + lyrics(first, "drift-ing a-way We", "swim to the shore"))
     assert first_and_last_beats(result) == [[-1, 5], [6, 14], [15, 18]]
+
+
+@pytest.mark.parametrize("last", ["ring all day", "ring all the day", "ring on"])
+def test_lines_that_break_as_the_source_s_do_stay_there(last):
+    result = mended(
+        BY_LINES + lyrics("Bells are in the air hear them", "call to us a-gain hear them", last)
+    )
+    assert first_and_last_beats(result)[:2] == [[0, 7.5], [8, 15.5]]
+    assert not warnings(result)
 
 
 def test_lines_that_add_up_by_accident_are_brought_to_their_phrases():

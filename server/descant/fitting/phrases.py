@@ -71,7 +71,9 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
         return _Start(syllable, note, score(best) + gain, best)
 
     for note in range(1, len(tune.notes)):
-        if in_tune := _opening_of_tune(tune, note):
+        # Such a line is as good a start as its pickup, and the counts decide between them.
+        first = max(note - _MARGIN, 1) if tune.notes[note].opens_words else note
+        if in_tune := max(_opening_of_tune(tune, at) for at in range(first, note + 1)):
             low = counts.free[note] + min(whole, 0) - _MARGIN
             high = counts.free[note] + max(whole, 0) + _MARGIN
             near = range(bisect_left(counts.sung, low), bisect_right(counts.sung, high))
@@ -141,8 +143,10 @@ def _pickups_that_end_lines(syllables: Sequence[FitSyllable]) -> Iterator[int]:
         for at in range(stop - 1, max(stop - 1 - _LONGEST_PICKUP, 0), -1):
             each = syllables[at]
             is_word = each.sort is Sort.STRESSED and each.gap is not Gap.NOTHING
-            if not is_word or each.opens_row or each.stress > Stress.FREE:
+            if each.opens_row:
                 break
+            if not is_word or each.stress > Stress.FREE:
+                continue
             is_weak_end = each.stress is Stress.WEAK and at == stop - 1
             if is_weak_end or each.gap is Gap.PUNCTUATION or _has_a_capital(each):
                 yield at

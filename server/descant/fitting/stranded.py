@@ -28,6 +28,8 @@ class Heard(NamedTuple):
     opens_line: bool
     # The older words were in mid-phrase there too, so a rest before it is the tune's own way.
     goes_on: bool
+    # A line of the older words started on its note.
+    opens_words: bool
 
 
 class Stranded(NamedTuple):
@@ -97,10 +99,11 @@ def _near(heard: Sequence[Heard], at: int, step: int) -> range:
 
 def _runs_on(heard: Sequence[Heard], at: int, opener: int) -> bool:
     """Whether the words between a rest and a phrase's start are sung with the wrong phrase."""
-    if _rest_before(heard, opener) >= _REST:
+    if _rest_before(heard, opener) >= _REST or heard[opener].opens_words:
         return False
     # A line of words may end with the next line's pickup, if the line of notes does.
     is_pickup = heard[at].stress <= (Stress.FREE if heard[at].text[:1].isupper() else Stress.WEAK)
+    is_pickup |= opener > _word_edge(heard, at, 1) and heard[at].stress <= Stress.FREE
     return not (opener > at and heard[opener].opens_line and is_pickup)
 
 

@@ -32,6 +32,8 @@ class FitNote(NamedTuple):
     goes_on: bool = False
     # It is the first on its line of notes, even if its phrase started with a pickup before.
     is_first_written: bool = False
+    # The writer started a line of words here, so a pickup before it may belong to the last line.
+    opens_words: bool = False
 
 
 class Tune(NamedTuple):

@@ -122,7 +122,7 @@ class PhrasedWords:
                 head = self._words[self._word_at[each.word]].syllables[0]
                 is_bar_line = head.gap is Gap.BAR_OR_LINE and not head.opens_row
                 gap = Gap.NOTHING if each.word == word else Gap.SPACE if is_bar_line else head.gap
-                cues = first.is_first_written, first.goes_on
+                cues = first.is_first_written, first.goes_on, first.opens_words
                 heard.append(Heard(each.text, gap, first.onset, last.end, head.stress, *cues))
             elif heard:
                 heard[-1] = heard[-1]._replace(end=last.end)

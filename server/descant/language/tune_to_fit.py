@@ -1,6 +1,6 @@
 """Reads notes as a tune for words, with where its phrases start, and as the words that it sings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from descant.fitting.stranded import Heard, Stranded, stranded_words
@@ -39,7 +39,8 @@ def tune_to_fit(
         slur = Slur.WRITTEN if is_slur else Slur.LIKELY if was_held else Slur.NONE
         opens_line = before is None or before.line is not note.line
         breath = bool(note.options.breath)
-        tune.append(FitNote(note.onset, note.end, note.pitch.midi, slur, breath, opens_line))
+        fitting = FitNote(note.onset, note.end, note.pitch.midi, slur, breath, opens_line)
+        tune.append(fitting._replace(opens_words=_opens_words(before, note, older, miscount.lines)))
         sources.append(older.get(note.span))
         before = note
     return Tune(_with_phrases(tune, sources, section.bars, miscount.language), section.bars, clock)
@@ -51,6 +52,20 @@ def _older_notes(section: AnalysedSection, voice: str) -> dict[Span, LaidNote]:
     return {note.span: note for note in copied.notes} if copied else {}
 
 
+def _opens_words(
+    before: LaidNote | None, note: LaidNote, older: Mapping[Span, LaidNote], lines: Sequence[Line]
+) -> bool:
+    """Whether a `lyrics:` line of the source starts on a note, or one stands above its line."""
+    if before is None:
+        return False
+    if before.span in older and note.span in older:
+        first, second = older[before.span].words, older[note.span].words
+        return bool(second and second is not first and isinstance(second.statement, syntax.Lyrics))
+    return before.line is not note.line and any(
+        before.line.offset < line.offset < note.line.offset for line in lines
+    )
+
+
 def _with_phrases(
     tune: Sequence[FitNote], sources: Sequence[LaidNote | None], bars: Bars, language: str
 ) -> list[FitNote]:
@@ -58,7 +73,7 @@ def _with_phrases(
     gaps = [None, *(_gap_before(*pair) for pair in pairwise(sources))]
     opens = [note.opens_line for note in tune]
     for at in range(1, len(tune)):
-        if tune[at].opens_line and gaps[at] is not Gap.BAR_OR_LINE:
+        if tune[at].opens_line and not tune[at].opens_words:
             pickup = _pickup_before(tune, at, bars)
             if pickup is not None and gaps[pickup] is not Gap.NOTHING:
                 opens[pickup] = True
@@ -68,7 +83,7 @@ def _with_phrases(
                 )
     return [
         note._replace(
-            opens_line=(is_open and gap is not Gap.NOTHING) or gap is Gap.BAR_OR_LINE,
+            opens_line=(is_open and gap is not Gap.NOTHING) or note.opens_words,
             is_first_written=note.opens_line,
             opens_clause=gap is Gap.PUNCTUATION,
             goes_on=_goes_on(before, source, language),
@@ -136,12 +151,12 @@ def stranded_in(section: AnalysedSection, binding: Binding) -> list[tuple[Line, 
     lines = set(binding.lines)
     notes = [note for note in sung if note.words in lines or note.holds_vowel]
     said_on = [note.words for note in notes if note.words and not note.holds_vowel]
-    found = stranded_words(_as_heard(section, binding.voice, notes))
+    found = stranded_words(_as_heard(section, binding, notes))
     return [(said_on[each.after_rest], each) for each in found]
 
 
-def _as_heard(section: AnalysedSection, voice: str, notes: Sequence[LaidNote]) -> list[Heard]:
-    older, language = _older_notes(section, voice), section.language_of(voice)
+def _as_heard(section: AnalysedSection, binding: Binding, notes: Sequence[LaidNote]) -> list[Heard]:
+    older, language = _older_notes(section, binding.voice), section.language_of(binding.voice)
     heard: list[Heard] = []
     said = None
     for before, note in zip([None, *notes], notes, strict=False):
@@ -153,7 +168,8 @@ def _as_heard(section: AnalysedSection, voice: str, notes: Sequence[LaidNote]) -
             opens_line = before is None or before.line is not note.line
             stress = _stress_of(note.syllable, language)
             source = older.get(before.span) if before else None
-            cues = opens_line, _goes_on(source, older.get(note.span), language)
+            goes_on = _goes_on(source, older.get(note.span), language)
+            cues = opens_line, goes_on, _opens_words(before, note, older, binding.lines)
             heard.append(Heard(note.syllable.text, gap, note.onset, note.end, stress, *cues))
             said = written
         elif heard:
