@@ -3,6 +3,7 @@ import pytest
 from descant.band.styles import BUILT_IN
 from descant.compose import progressions
 from descant.compose.idioms import idiom_of, kindred_style, role_of
+from descant.compose.moods import Mood
 from descant.score.chords import chord_of
 from descant.score.pitch import MODES, Key
 from descant.score.time import Bars, Meter
@@ -23,7 +24,7 @@ def test_every_style_has_chords_for_every_mode_role_and_length(style):
         for role in map(role_of, ("Intro", "Verse", "Pre-Chorus", "Chorus", "Bridge")):
             for length in (1, 3, 12):
                 brief = progressions.SectionBrief(
-                    key, bars, 100, role, idiom, role.closes, str(length)
+                    key, bars, 100, role, idiom, role.closes, str(length), Mood()
                 )
                 chart = progressions.progression(brief, length)
                 written = " ".join(progressions.chart_lines(chart, key)).replace("|", "").split()

@@ -7,7 +7,7 @@ import pytest
 from descant.compose.drafting import draft_song
 from descant.compose.idioms import idiom_of
 from descant.compose.sections import Taste
-from descant.edit.settings import change_setting
+from descant.edit.voice_settings import set_voice
 from descant.ide.names import rename
 from descant.ide.refactor import refactorings
 from descant.language.analysis import analyse
@@ -28,8 +28,8 @@ def tracks(text):
 
 
 def with_voice_set(text, name, value):
-    song = analyse(text)
-    return apply_edits(text, change_setting(song, song.sections[0], f"voice {name}", value))
+    edits, _ = set_voice(analyse(text), name, value)
+    return apply_edits(text, edits)
 
 
 @pytest.mark.parametrize("text", SONGS)
