@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from itertools import accumulate, groupby
+from pathlib import Path
 from typing import Any, TypeVar
 
 from descant.actions.new_song.mood_use import MoodUse
@@ -123,8 +124,8 @@ def finished(step: Finished) -> Reply:
     }
     if requirement := step.checked.requirement():
         data["requirement"] = requirement.sentence
-    path = _json(str(source.path))
-    rest = f'check_song(path={path}) has those about the text, and mode="direct" the others.'
+    path, checking = source.path, call_of("check_song", path=source.path)
+    rest = f'{checking} has those about the text, and mode="direct" the others.'
     for more_lines, more_data in (
         facts_part(step.checked, sections=False),
         _mood_part(step.mood),
@@ -133,8 +134,8 @@ def finished(step: Finished) -> Reply:
     ):
         lines, data = lines + more_lines, data | more_data
     next_step = (
-        f"preview_song(path={path}) lets the user hear it. Change it with edit_song, then "
-        "compile_song."
+        f"{call_of('preview_song', path=path)} lets the user hear it. "
+        "Change it with edit_song, then compile_song."
     )
     if not any(
         note.lyric_span for voice in step.checked.analysis.score.voices for note in voice.notes
@@ -144,13 +145,13 @@ def finished(step: Finished) -> Reply:
     whole = Reply("\n".join([*lines, text]), data | {"text": text}, next_step=next_step)
     if _fits(whole):
         return whole
-    too_long = f"Its text is too long for this reply: call read_file(path={path})."
+    too_long = f"Its text is too long for this reply: call {call_of('read_file', path=path)}."
     return Reply(
         "\n".join([*lines, too_long]), data | {"text_left_out": too_long}, next_step=next_step
     )
 
 
-def _adding_words(step: Finished, path: str) -> str:
+def _adding_words(step: Finished, path: Path) -> str:
     """The calls that give words and a singer to a song with none."""
     score = step.checked.analysis.score
     voice = next((voice for voice in score.voices if voice.notes), None)
@@ -161,14 +162,14 @@ def _adding_words(step: Finished, path: str) -> str:
         sung = (each for each in score.sections if role_of(each.name).name in ("verse", "chorus"))
         section = next(sung, score.sections[0] if score.sections else None)
         words, outcome = "<lines of words>", "drafts a tune for them"
-    place = f", section={_json(section.name)}" if section and section.name else ""
+    place = {"section": section.name} if section and section.name else {}
     name = voice.name if voice else "lead"
-    setting, value = _json(f"voice {name}"), _json(_with_a_singer(step.checked.analysis, name))
+    singer = _with_a_singer(step.checked.analysis, name)
+    wording = call_of("edit_song", path=path, action="lyrics", **place, text=words)
+    casting = call_of("edit_song", path=path, action="set", setting=f"voice {name}", value=singer)
     return (
-        f'It has no words yet. For each section, edit_song(path={path}, action="lyrics"{place}, '
-        f'text="{words}") {outcome}. list_singers() shows the singers, and '
-        f'edit_song(path={path}, action="set", setting={setting}, value={value}) '
-        f"sets one. Then call compile_song(path={path})."
+        f"It has no words yet. For each section, {wording} {outcome}. list_singers() shows the "
+        f"singers, and {casting} sets one. Then call {call_of('compile_song', path=path)}."
     )
 
 

@@ -21,6 +21,7 @@ from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.pull import Pulled
 from descant.actions.read import SongInput, foreign_suffixes, is_project
 from descant.actions.undo import undoable
+from descant.mcp.named_calls import call_of
 from descant.mcp.sent_files import sent_file
 from descant.mcp.song_replies import for_a_tool, in_tool_words, refusal_of_song, shortened_diff
 from descant.mcp.tool import (
@@ -161,7 +162,7 @@ def _imported(done: Imported, project: Path | None) -> Reply:
     room = max(PAGE_CHARACTERS - size_in_reply(remarks), _SONG_CHARACTERS // 10)
     page, next_offset = _page(song.decoded.text, 0, min(room, _SONG_CHARACTERS))
     advice = "Change it with edit_song, and build it with compile_song."
-    advice = _build_back(project) if project else advice
+    advice = _build_back(song.path, project) if project else advice
     if next_offset:
         advice = f"For the rest of its text, call read_file with offset={next_offset}. {advice}"
     data = {
@@ -175,8 +176,9 @@ def _imported(done: Imported, project: Path | None) -> Reply:
     return Reply("\n".join([f"Wrote {song.path}.", *remarks, page]), data, next_step=advice)
 
 
-def _build_back(project: Path) -> str:
-    return f"Change it with edit_song; compile_song(path, output={project}) then keeps the tuning."
+def _build_back(song: Path, project: Path) -> str:
+    building = call_of("compile_song", path=song, output=project)
+    return f"Change it with edit_song; {building} then keeps the tuning."
 
 
 def _pulled(done: Pulled, project: Path) -> Reply:
@@ -187,7 +189,7 @@ def _pulled(done: Pulled, project: Path) -> Reply:
     data = {"song": str(song), "project": str(project), "pulled": True, "remarks": remarks}
     text = "\n".join(filter(None, [state, *remarks, diff]))
     changes = {"diff": diff, "backup": backup and str(backup)}
-    return Reply(text, data | changes, next_step=_build_back(project))
+    return Reply(text, data | changes, next_step=_build_back(song, project))
 
 
 TOOLS = (_read, _import)
