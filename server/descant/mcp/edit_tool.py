@@ -13,7 +13,6 @@ from descant.actions.save_as import save_as
 from descant.actions.undo import retrace, retrace_project
 from descant.edit.aimed.aim import Aim
 from descant.edit.aimed.expression import AimedMark
-from descant.host.paths import ends_as_a_folder
 from descant.mcp.edit_refusals import advice_on_action, call_that_works, file_to_edit, usage
 from descant.mcp.edit_replies import change_reply, copy_reply, retraced_reply
 from descant.mcp.project_steps import project_reply
@@ -171,7 +170,7 @@ def _done(workspace: Workspace, path: Path, given: EditSong) -> Reply:
     if given.action == "save_as":
         if not (given.output and given.output.strip()):
             raise DescantError("send the copy's name as `output`")
-        is_folder = ends_as_a_folder(given.output) or Path(given.output).name in ("", "..")
+        is_folder = given.output.endswith("/") or Path(given.output).name in ("", "..")
         named = str(Path(given.output, path.name)) if is_folder else given.output
         output = workspace.roots.resolve(song_and_project(named)[0], SONG)
         return copy_reply(save_as(path, output, workspace.config), path)
