@@ -60,21 +60,29 @@ def music():
         ("Choir Voices #1 {}", '"Choir Voices #1" english'),
         ("spanish", '"SOLARIA" spanish {gain=-6 mode.Airy=40}'),
         ("{pan=.5}", '"SOLARIA" english {pan=.5}'),
-        ("", ""),
+        ("", "english {gain=-6 mode.Airy=40}"),
     ],
 )
-def test_a_value_changes_only_the_parts_of_a_voices_line_that_it_names(value, line):
+def test_a_singer_changes_only_the_parts_of_a_voices_line_that_it_names(value, line):
     write("a.song", SONG)
-    assert edit(setting="voice harmony", value=value)["ok"]
+    assert edit(setting="singer", voice="harmony", value=value)["ok"]
     assert text().split("\n")[3] == f"voice harmony: {line}".strip()
+
+
+def test_a_voices_line_is_replaced_whole_and_the_reply_names_what_is_lost():
+    write("a.song", SONG)
+    [lost] = edit(setting="voice harmony", value='"Kevin" english')["notices"]
+    assert text().split("\n")[3] == 'voice harmony: "Kevin" english'
+    assert "no longer has `{gain=-6 mode.Airy=40}`" in lost
+    assert 'setting="singer" with voice="harmony"' in lost
 
 
 def test_the_reply_says_what_a_voice_keeps_and_loses():
     write("a.song", SONG)
-    kept, modes = edit(setting="voice harmony", value="Kevin")["notices"]
+    kept, modes = edit(setting="singer harmony", value="Kevin")["notices"]
     assert "keeps `english {gain=-6 mode.Airy=40}`" in kept
     assert "Kevin is not known to have: `Airy`" in modes
-    notices = edit(setting="voice harmony", value="{gain=-3}")["notices"]
+    notices = edit(setting="singer harmony", value="{gain=-3}")["notices"]
     assert notices[1] == "`voice harmony` no longer has `mode.Airy=40`."
 
 

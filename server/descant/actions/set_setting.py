@@ -138,7 +138,7 @@ def _set_voice(
         value = with_singer_quoted(
             value, lambda words: singer_named(words, "", config.catalogue).is_known
         )
-        edits, on_parts = set_voice(analysis, name, value)
+        edits, on_parts = set_voice(analysis, name, value, keeps_rest=is_singer)
         notices += on_parts
     text = apply_edits(analysis.index.text, edits)
     return SettingChange(text, notices + _on_new_singers(analysis, analyse(text), name, config))

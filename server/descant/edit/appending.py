@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from descant.edit.lines import with_own_line_ends
+from descant.edit.lines import strand_of, with_own_line_ends
 from descant.edit.sections import insert_section, is_headed
 from descant.language.analysis import Analysis, analyse
 from descant.language.parse import syntax
@@ -41,13 +41,6 @@ def _lines_starting_in(analysis: Analysis, span: Span) -> list[Line]:
     return [line for line in analysis.lines_in(span) if span.start <= line.offset < span.end]
 
 
-def _strand(line: Line) -> tuple[type, str | None, str]:
-    """What a line is of. Lines of one strand continue one another."""
-    statement = line.statement
-    parameter = statement.parameter.text.lower() if isinstance(statement, syntax.Curve) else ""
-    return type(statement), voice_key(line), parameter
-
-
 def _bars_stated(section: AnalysedSection, lines: Sequence[Line]) -> Iterator[Edit]:
     """Give an `@bar` to each new line that would otherwise land on the music that is there.
 
@@ -55,9 +48,9 @@ def _bars_stated(section: AnalysedSection, lines: Sequence[Line]) -> Iterator[Ed
     already. And whatever comes with more bars is for those bars, though its own lines may have
     ended long before.
     """
-    own = grouped(section.written.lines_of(*_TIMED), _strand)
-    copied = {_strand(line) for layer in section.layers[:-1] for line in layer.lines_of(*_TIMED)}
-    new = grouped((line for line in lines if isinstance(line.statement, _TIMED)), _strand)
+    own = grouped(section.written.lines_of(*_TIMED), strand_of)
+    copied = {strand_of(line) for layer in section.layers[:-1] for line in layer.lines_of(*_TIMED)}
+    new = grouped((line for line in lines if isinstance(line.statement, _TIMED)), strand_of)
     sung = {voice for layer in section.layers for voice in map(voice_key, layer.lines)}
     following = {
         voice_key(at) for at in section.written.lines_of(syntax.Follow) if not stated_bar(at)

@@ -6,6 +6,7 @@ from itertools import count, takewhile
 
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
+from descant.language.parse.nodes import voice_key
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
@@ -13,6 +14,13 @@ from descant.source.display import padded, width
 from descant.source.text import Edit, Span
 
 _MUSIC = (syntax.Notes, syntax.Follow, syntax.Lyrics, syntax.Chords)
+
+
+def strand_of(line: Line) -> tuple[type, str | None, str]:
+    """What a line is of: its kind, voice and parameter. Lines of a strand continue one another."""
+    statement = line.statement
+    parameter = statement.parameter.text.lower() if isinstance(statement, syntax.Curve) else ""
+    return type(statement), voice_key(line), parameter
 
 
 def insert_after(analysis: Analysis, line: Line, *texts: str, indented: bool = True) -> Edit:

@@ -1,4 +1,4 @@
-"""Changes the parts of a `voice` line that a value names, and keeps the others."""
+"""Changes a `voice` line, whole or in the parts that a value names."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -29,33 +29,37 @@ class _Parts(NamedTuple):
         return " ".join(filter(None, [self.singer, self.language, options]))
 
 
-def set_voice(analysis: Analysis, name: str, value: str) -> tuple[list[Edit], list[str]]:
+def set_voice(
+    analysis: Analysis, name: str, value: str, *, keeps_rest: bool = False
+) -> tuple[list[Edit], list[str]]:
     """Give a voice a singer, a language or options, and say what else its line keeps or loses.
 
-    An empty value clears the line. One that can't be read is written as it is, for its error.
+    The value is the whole line, or with `keeps_rest` only the parts that it has. One that can't be
+    read is written as it is, for its error.
     """
     old, new = _stated_for(analysis, name), _parts_in(value)
     if old is None or new is None:
         return restate_voice(analysis, name, value), []
-    if not value:
-        cleared = [f"`voice {name}` no longer has {quoted(old.body)}."] if old.body else []
-        return restate_voice(analysis, name, ""), cleared
-    options = old.options if new.options is None else new.options
-    merged = _Parts(new.singer or old.singer, new.language or old.language, options)
-    kept = _Parts(
+    rest = _Parts(
         "" if new.singer else old.singer,
         "" if new.language else old.language,
         old.options if new.options is None else None,
     )
     notices = []
-    if kept.body:
+    if keeps_rest:
+        options = rest.options if new.options is None else new.options
+        value = _Parts(new.singer or rest.singer, new.language or rest.language, options).body
+    if rest.body and keeps_rest:
+        notices.append(f"`voice {name}` keeps `{rest.body}`.")
+    elif rest.body:
         notices.append(
-            f"`voice {name}` keeps `{kept.body}`. Options in braces replace all the old ones, "
-            "`{}` clears them, and an empty value clears the line."
+            f"The value is the whole line, so `voice {name}` no longer has `{rest.body}`. To "
+            f'change a part, undo this and send setting="singer" with voice="{name}".'
         )
-    if lost := [each for key, each in (old.options or {}).items() if key not in (options or {})]:
-        notices.append(f"`voice {name}` no longer has {listed(list(map(quoted, lost)))}.")
-    return restate_voice(analysis, name, merged.body), notices
+    if new.options is not None and old.options:
+        lost = [quoted(each) for key, each in old.options.items() if key not in new.options]
+        notices += [f"`voice {name}` no longer has {listed(lost)}."] if lost else []
+    return restate_voice(analysis, name, value), notices
 
 
 def without_singer(analysis: Analysis, name: str) -> list[Edit]:

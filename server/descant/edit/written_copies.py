@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.edit.carried_on import with_later_sections_kept, with_settings_restated
 from descant.edit.changed_sections import music_of
-from descant.edit.lines import insert_after, remove
+from descant.edit.lines import insert_after, remove, strand_of
 from descant.edit.proof import proved, same_music
 from descant.edit.sections import occurrence_of, remove_section
 from descant.edit.settings import settings_of
@@ -157,10 +157,8 @@ def _statement(line: Line) -> str:
 
 def _part_of(line: Line) -> tuple[object, ...]:
     """What a line under a copy replaces."""
-    statement = line.statement
-    kind = syntax.Notes if isinstance(statement, syntax.Follow) else type(statement)
-    parameter = statement.parameter.text.lower() if isinstance(statement, syntax.Curve) else None
-    return kind, voice_key(line), parameter
+    kind, *rest = strand_of(line)
+    return syntax.Notes if kind is syntax.Follow else kind, *rest
 
 
 def _kept_lines(copy: AnalysedSection) -> Iterator[tuple[Line, set[str]]]:

@@ -2,20 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from descant.actions.new_song.mood_use import MoodUse
 from descant.actions.new_song.steps import AS_SENT, Asking, Finished, Refusal, Request, fields_sent
 from descant.compose.idioms import role_of
-from descant.language.analysis import Analysis
-from descant.language.parse.plain_text import name_key
 from descant.lyrics.languages import MULTILINGUAL_SINGER
 from descant.mcp.named_calls import call_of
+from descant.mcp.pages import page_of
 from descant.mcp.song_replies import ReplyPart, facts_part, in_tool_words
 from descant.mcp.tool import MAX_REPLY, Reply, size_in_reply
-from descant.notate.values import in_quotes
 from descant.source.wording import count, listed, quoted
 
 _ERROR_CHARACTERS = 15_000
@@ -24,8 +22,6 @@ _DRAFTED_CHARACTERS = 3_000
 _REPEATED_CHARACTERS = 2_000
 # For the keys that `calls.call` adds.
 _SPARE_CHARACTERS = 100
-
-_Item = TypeVar("_Item")
 
 
 def asking(step: Asking, request: Request) -> Reply:
@@ -65,7 +61,7 @@ def asking(step: Asking, request: Request) -> Reply:
 
 
 def refusal(step: Refusal, request: Request) -> Reply:
-    errors = _first([each.as_data() for each in step.errors], _ERROR_CHARACTERS)
+    errors = page_of([each.as_data() for each in step.errors], _ERROR_CHARACTERS)
     lines = [f"Nothing was written: {count(len(step.errors), 'error')}."]
     lines += [f"- {each.as_error()}" for each in step.errors[: len(errors)]]
     data: dict[str, Any] = {"done": False, "errors": errors}
@@ -164,21 +160,15 @@ def _adding_words(step: Finished, path: Path) -> str:
         words, outcome = "<lines of words>", "drafts a tune for them"
     place = {"section": section.name} if section and section.name else {}
     name = voice.name if voice else "lead"
-    singer = _with_a_singer(step.checked.analysis, name)
+    singer = (voice and voice.singer) or MULTILINGUAL_SINGER
     wording = call_of("edit_song", path=path, action="lyrics", **place, text=words)
-    casting = call_of("edit_song", path=path, action="set", setting=f"voice {name}", value=singer)
+    casting = call_of(
+        "edit_song", path=path, action="set", setting="singer", voice=name, value=singer
+    )
     return (
         f"It has no words yet. For each section, {wording} {outcome}. list_singers() shows the "
         f"singers, and {casting} sets one. Then call {call_of('compile_song', path=path)}."
     )
-
-
-def _with_a_singer(analysis: Analysis, voice: str) -> str:
-    """A voice's line that names a singer. `set` replaces the whole line, so the rest is kept."""
-    declared = analysis.outline.voices.get(name_key(voice))
-    stated = declared.line.as_typed(*declared.line.body) if declared and declared.line else ""
-    has_one = declared and declared.voice.singer
-    return stated if has_one else f"{in_quotes(MULTILINGUAL_SINGER)} {stated}".strip()
 
 
 def _read_as(mood: MoodUse) -> str:
@@ -202,7 +192,7 @@ def _mood_part(mood: MoodUse | None) -> ReplyPart:
 
 def _drafted_part(step: Finished) -> ReplyPart:
     every = [{"section": part.section, "what": part.what} for part in step.drafted]
-    shown = _first(every, _DRAFTED_CHARACTERS)
+    shown = page_of(every, _DRAFTED_CHARACTERS)
     data: dict[str, Any] = {"drafted": shown, "seed": step.seed}
     if not shown:
         return [], data
@@ -218,19 +208,13 @@ def _drafted_part(step: Finished) -> ReplyPart:
 
 
 def _warnings_part(every: Sequence[str], rest: str) -> ReplyPart:
-    shown = _first(list(map(in_tool_words, every)), _WARNING_CHARACTERS)
+    shown = page_of(list(map(in_tool_words, every)), _WARNING_CHARACTERS)
     lines = [f"Warning: {warning}" for warning in shown]
     data: dict[str, Any] = {"warnings": shown}
     if left_out := len(every) - len(shown):
         data["warnings_left_out"] = f"{count(left_out, 'more warning')}. {rest}"
         lines.append(data["warnings_left_out"])
     return lines, data
-
-
-def _first(items: Sequence[_Item], characters: int) -> list[_Item]:
-    """As many as fit in so many characters of data."""
-    sizes = accumulate(size_in_reply(item) + len(", ") for item in items)
-    return [item for item, size in zip(items, sizes, strict=True) if size <= characters]
 
 
 def _fits(reply: Reply) -> bool:

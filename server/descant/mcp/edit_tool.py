@@ -142,7 +142,7 @@ class EditSong(Arguments):
     "edit_song",
     "changes",
     "Change a .song. replace_section(section, text); insert_section(text, before|after); "
-    "remove_section(section); set(setting: tempo, `voice lead`…, value, section?); "
+    "remove_section(section); set(setting: tempo, singer…, value, section?, voice?); "
     "lyrics(section, text, voice?) drafts a tune if none; transpose(semitones|value: key, "
     "section?); replace(old, text) for text or sung words; append(text, section?); fix; "
     "undo(steps?) any change, of an .svp too; save_as(output) copies it with tuning. "

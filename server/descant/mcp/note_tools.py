@@ -28,6 +28,7 @@ from descant.mcp.project_tools import Bpm
 from descant.mcp.sent_files import sent_project
 from descant.mcp.song_replies import for_a_tool
 from descant.mcp.tool import (
+    MAX_REPLY,
     NUMBER,
     Arguments,
     Beat,
@@ -40,6 +41,7 @@ from descant.mcp.tool import (
     ShortText,
     Workspace,
     require_fields,
+    size_in_reply,
     tool,
 )
 from descant.score.model import NO_WORDS
@@ -48,6 +50,8 @@ from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, sentence
 
+# The characters of a list's other fields.
+_AROUND_THE_NOTES = 400
 _MOST_ECHOED = 20
 _ECHO_CHARACTERS = 8_000
 _LONGEST_SHOWN = 200
@@ -149,7 +153,9 @@ def _list_notes(workspace: Workspace, given: ListNotes) -> Reply:
             chosen = list_notes(path, given.track_index, start, end)
     except NoSuchTrack as problem:
         raise _advised(problem, given.path) from None
-    notes = page_of(map(_shown, chosen[given.offset : given.offset + given.limit]))
+    # The data has the path twice, and the next step once more.
+    room = MAX_REPLY - 3 * size_in_reply(str(path)) - _AROUND_THE_NOTES
+    notes = page_of(map(_shown, chosen[given.offset : given.offset + given.limit]), room)
     reached = given.offset + len(notes)
     next_offset = reached if reached < len(chosen) else None
     within = "" if start is None and end is None else " in those beats"

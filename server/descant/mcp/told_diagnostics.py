@@ -8,7 +8,7 @@ from descant.source.grouping import grouped
 from descant.source.text import LineIndex
 from descant.source.wording import count, listed
 
-_ANOTHER_SINGER = re.compile(r'Name .*, as in `(?P<voice>voice [^:]+): "(?P<singer>[^"]+)"')
+_ANOTHER_SINGER = re.compile(r'Name .*, as in `voice (?P<voice>[^:]+): "(?P<singer>[^"]+)"')
 # The voice, the side and the range of a warning, without its pitch.
 _BEYOND_A_RANGE = re.compile(r"(.+) sings \S+, ((?:above|below) [^,]+\))")
 _MOST_LINES_NAMED = 8
@@ -20,8 +20,8 @@ def with_its_call(found: Diagnostic) -> Diagnostic:
     if advised is None:
         return found
     call = (
-        f'In a saved song, call edit_song with action="set", setting="{advised["voice"]}" '
-        f'and value="{advised["singer"]}".'
+        'In a saved song, call edit_song with action="set", setting="singer", '
+        f'voice="{advised["voice"]}" and value="{advised["singer"]}".'
     )
     after = found.help.index(advised.string) + 1
     return found._replace(help=(*found.help[:after], call, *found.help[after:]))
