@@ -5,6 +5,7 @@ import json
 import pytest
 
 import descant
+from descant.band.styles import BUILT_IN
 from descant.mcp import calls, teaching
 from descant.mcp.listing import listing
 from support.assistant import refused
@@ -66,6 +67,10 @@ def test_what_the_descriptions_teach_is_notation(taught, song):
     assert any(taught in tool["description"] for tool in LISTED)
     assert taught in song
     assert descant.check_text(song) == []
+
+
+def test_every_built_in_style_is_named():
+    assert f"one of: {' '.join(BUILT_IN)}." in teaching.NOTATION
 
 
 def test_a_bound_that_is_not_listed_is_stated_when_it_is_passed(folder):

@@ -42,23 +42,24 @@ accidentals: write F#4. r rests; x is rapped (x:.5=yo); `-` holds the last note 
 bar line. (A4 G4) share a beat. `|` checks that the bar is full: 4 beats, 3 in `meter: 3/4` or \
 6/8, 3.5 in 7/8. `...` is a pickup, only at a section's start, over the last one's final rests.
 Every note takes one syllable: split words (riv- er); =_ keeps the vowel on a new pitch. Japanese: \
-a kana each (=きょ), no kanji; the particle is は(わ). Chinese, Korean: a character each. Leave \
-rests to breathe.
+a kana each (=きょ), no kanji; the particle is は(わ). Chinese, Korean: a character each. Rest \
+to breathe.
 Each voice starts at its section's bar 1, and its lines run on. Voices: lead, harmony, soprano, \
 alto, tenor, bass, or any with a `voice` line. `alto@3:` enters at bar 3; `alto@3-4:` is for those \
 bars. `follow lead 3rd below` (or unison) ignores the chords. A repeated [Name] or `like` copies a \
-section. Write a `lyrics:` line a phrase for a copy, or for bare notes above it: a syllable a \
-note. `alto lyrics:` is one voice's own words.
+section; x2 plays it twice. Write a `lyrics:` line a phrase for a copy, or for bare notes above \
+it: a syllable a note. `alto lyrics:` is one voice's own words.
 The only ornaments: {{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4 \
 tension=.5}}. `dynamics:` has pp to ff, < and >. `tempo: 96:4 96>60:4` is 4 beats at 96, then \
 slowing over 4. `swing: 66%` swings eighths. Key, tempo, meter, swing and dynamics carry on; \
-transpose doesn't. `style:` adds a band: rock, ballad, jpop, jazz, blues, folk, edm, hiphop, rnb…"""
+transpose doesn't. `style:` adds a band, one of: pop rock ballad jpop edm hiphop rnb jazz blues \
+folk metal bossa funk reggae."""
 
 MORE_NOTATION = """\
 `like Chorus@5-8` copies some bars. `~A4` is a slur in any verse. A syllable too many for a copy: \
 `in &the`; `な~い` or `mi~al-ma` is on one note. `read[r eh d]` gives phonemes. \
 `language: english` is a section's. Voice options: {gain=-6 pan=.5 range=A3-E5 latin=english}. \
-A double: `follow lead unison {delay=15ms}`. `studio: basic`, 1 or 2 is the user's edition."""
+`studio: basic`, 1 or 2 is the user's edition."""
 
 
 class Page(NamedTuple):
