@@ -225,7 +225,7 @@ def check_untried(
         found = check_band(analysis, config, report)
     played = found if band else None
     if edition in (None, Edition.BASIC):
-        check_track_count(score, report, played.span if played else None)
+        check_track_count(score, singers, report, played.span if played else None)
     audio = [_find_audio(each, source.path.parent, report) for each in score.audio]
     if (encoding := source.decoded.encoding).is_doubtful:
         message = f"This file is not UTF-8, and was read as {encoding.name}."

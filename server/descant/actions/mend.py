@@ -7,6 +7,7 @@ from typing import NamedTuple
 from descant.actions.build import Built, save_and_build
 from descant.actions.check import Checked, Source, check_untried, fix_trials, with_tried_fixes
 from descant.actions.config import Config
+from descant.actions.meant_singers import better_singers, described_singers
 from descant.actions.project.project_file import ProjectFile, read_project_bytes
 from descant.actions.read import SongInput
 from descant.edit.differences import edits_between, mover
@@ -15,6 +16,7 @@ from descant.edit.fixes import ChosenFix, apart
 from descant.edit.guesses.changes import Change, change_by, with_words_as_sung
 from descant.edit.guesses.choosing import rounds_of_fixes
 from descant.edit.guesses.kept import Written
+from descant.edit.guesses.repeated_backing import SHORT_BACKING
 from descant.edit.guesses.whole_lines import is_misread
 from descant.host.locks import locked
 from descant.source.diagnostics import DescantError, Diagnostic, Fix, Label
@@ -151,7 +153,10 @@ class _Mender:
         analysis = self.checked.analysis
         if not self.is_spent:
             trials = fix_trials(self.checked, self._config, _MOST_TRIED)
+            yield described_singers(self.checked, self._config, only_errors=self._only_errors)
             yield from rounds_of_fixes(analysis, trials.to_apply, only_errors=self._only_errors)
+            if analysis.ok and not self._only_errors:
+                yield from better_singers(self.checked, self._config)
 
     def applies(self, chosen: Sequence[ChosenFix]) -> bool:
         """Apply as many of some fixes as are sound together. False if that is none."""
@@ -181,7 +186,9 @@ class _Mender:
             return None
         checked = check_untried(self.checked.source.with_text(text), self._config, hints=True)
         after, written = checked.analysis, Written.of(checked.analysis, is_misread)
-        if after.refusal or (before.ok and not after.ok) or not self._written.is_kept_in(written):
+        repeats = all(found.code == SHORT_BACKING for found, _ in chosen)
+        is_kept = self._written.is_kept_in(written, may_gain_notes=repeats)
+        if after.refusal or (before.ok and not after.ok) or not is_kept:
             return None
         return checked, written
 

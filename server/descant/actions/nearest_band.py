@@ -27,6 +27,8 @@ def nearest_style(analysis: Analysis, name: str, span: Span, known: Catalogue) -
         return line_removal(line.whole_span, "Remove the line, so that no band plays")
     # In `city pop` and `synth pop` it is the other word that counts.
     held = [at for at in re.findall(r"\w+", name.casefold()) if at in known.names() and at != "pop"]
+    # A `jazz ballad` is slow jazz, while a `rock ballad` is a ballad.
+    held = held if "rock" in held else [at for at in held if at != "ballad"] or held
     otherwise = "ballad" if _GENTLE.search(name.casefold()) else "pop"
     instead = held[-1] if held else kindred_style(name, otherwise=otherwise)
     fix = rewrite(span, instead, sure=False)

@@ -130,6 +130,12 @@ def words_of_range(wanted: str) -> dict[str, list[str]]:
     return {word: _TYPES_MEANT[word] for word in _words_of(wanted) if word in _TYPES_MEANT}
 
 
+def is_only_a_type(text: str) -> bool:
+    """Whether a text names a type of voice, such as `male singer`, and says nothing else."""
+    others = set(_words_of(text)) - {*_TYPES_MEANT, *_BESIDE_A_TYPE}
+    return bool(words_of_range(text)) and not others
+
+
 def _words_of(text: str) -> list[str]:
     return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
 

@@ -43,6 +43,7 @@ def with_changes(built: Reply, mended: Mended) -> Reply:
     heading, _, rest = built.text.partition("\n")
     lines, changes = _changes_part(mended, max(_room_beside(built), _LEAST_ROOM))
     if mended.changes:
+        heading = f"{_guesses_first(mended)}{heading}"
         heading += f" The saved text has {_tally(mended.changes)}, and lines refer to it."
     step = ""
     if any(change.guess for change in mended.changes):
@@ -59,7 +60,7 @@ def with_mended_text(checked: Reply, mended: Mended, given: TextOrPath) -> Reply
     heading, _, rest = checked.text.partition("\n")
     if mended.changes:
         heading = (
-            f"With {_tally(mended.changes)}, the song has {tally(left)}. "
+            f"{_guesses_first(mended)}With {_tally(mended.changes)}, the song has {tally(left)}. "
             "Nothing was written, and lines refer to the mended text."
         )
     room = _room_beside(checked) - size_in_reply(song)
@@ -103,6 +104,12 @@ def _room_beside(reply: Reply) -> int:
     return PAGE_CHARACTERS - max(len(reply.text), size_in_reply(reply.data))
 
 
+def _guesses_first(mended: Mended) -> str:
+    """What opens a summary, so that `no problems` is not taken to vouch for a guess."""
+    guesses = sum(change.guess for change in mended.changes)
+    return f"Check {guesses:,} {'guess' if guesses == 1 else 'guesses'}. " if guesses else ""
+
+
 def _tally(changes: Sequence[Change]) -> str:
     guesses = sum(change.guess for change in changes)
     return count(len(changes), "change") + (f" ({guesses:,} guessed)" if guesses else "")
@@ -111,7 +118,8 @@ def _tally(changes: Sequence[Change]) -> str:
 def _changes_part(mended: Mended, room: int) -> ReplyPart:
     """As many changes as fit in so many characters. Guesses are the last to be left out."""
     index, doubts = mended.checked.analysis.index, _harmony_doubts(mended)
-    room -= size_in_reply(doubts)
+    backing = _backing_doubts(mended)
+    room -= size_in_reply([*doubts, *backing])
     shown = []
     for change in sorted(mended.changes, key=lambda at: not at.guess or _is_routine(at.title)):
         data = _as_data(change, index)
@@ -128,7 +136,8 @@ def _changes_part(mended: Mended, room: int) -> ReplyPart:
     if left_out := len(mended.changes) - len(shown):
         lines.append(f"That leaves out {count(left_out, 'more change')}.")
     told = {"changes": shown, "changes_left_out": left_out}
-    return [*lines, *doubts], told | ({"harmony": doubts} if doubts else {})
+    remarks = {key: rows for key, rows in (("harmony", doubts), ("backing", backing)) if rows}
+    return [*lines, *doubts, *backing], told | remarks
 
 
 def _is_routine(title: str) -> bool:
@@ -143,6 +152,13 @@ def _harmony_doubts(mended: Mended) -> list[str]:
     return for_a_tool(harmony_remarks(analysis)) if analysis.ok else []
 
 
+def _backing_doubts(mended: Mended) -> list[str]:
+    from descant.edit.guesses.repeated_backing import backing_remarks
+
+    analysis = mended.checked.analysis
+    return backing_remarks(analysis)[:_MOST_LINES_NAMED] if analysis.ok else []
+
+
 def _as_data(change: Change, index: LineIndex) -> dict[str, Any]:
     return {
         "line": index.locate(change.offset)[0] + 1,
@@ -152,6 +168,7 @@ def _as_data(change: Change, index: LineIndex) -> dict[str, Any]:
         "after": _short(change.after),
         "guess": change.guess,
         "others": list(change.others),
+        **({"why": for_a_tool([change.why])[0]} if change.why else {}),
         **({"sung": list(change.sung)} if change.sung else {}),
     }
 
@@ -163,6 +180,7 @@ def _short(text: str) -> str:
 def _in_words(change: dict[str, Any]) -> str:
     how = "guessed" if change["guess"] else "fixed"
     rows = [f"Line {change['line']}: {how} [{change['code']}]: {change['title']}"]
+    rows += [f"  why: {change['why']}"] if "why" in change else []
     rows += [f"  - {row}" for row in change["before"].splitlines()]
     rows += [f"  + {row}" for row in change["after"].splitlines()]
     rows += [f"  {row}" for row in change.get("sung", ())]

@@ -88,7 +88,9 @@ def requirement_of(voices: Sequence[Voice], singers: Sequence[Singer]) -> Requir
     return None
 
 
-def check_track_count(score: Score, report: Report, band: Span | None = None) -> None:
+def check_track_count(
+    score: Score, singers: Sequence[Singer], report: Report, band: Span | None = None
+) -> None:
     """Warn of more tracks than Studio Basic allows.
 
     `band` is where the song names a style that will be played.
@@ -97,12 +99,14 @@ def check_track_count(score: Score, report: Report, band: Span | None = None) ->
     spans += [band] if band else []
     if len(spans) > BASIC_TRACKS:
         with_band = ", one of them the band's" if band else ""
+        needed = requirement_of(score.voices, singers)
+        advice = _WITH_STUDIO_2 if needed and needed.editions == "Studio 2" else _WITH_PRO
         report.add(
             "too-many-tracks",
             f"The project has {len(spans)} tracks{with_band}, "
             f"and Studio Basic allows {BASIC_TRACKS}.",
             spans[BASIC_TRACKS],
-            help=[_WITH_PRO, "Or turn this off with `ignore: too-many-tracks`."],
+            help=[advice, "Or turn this off with `ignore: too-many-tracks`."],
         )
 
 

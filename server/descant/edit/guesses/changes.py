@@ -1,6 +1,6 @@
 """Says what a fix changed, for the writer to judge."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from descant.source.grouping import rows_while
 from descant.source.text import Edit, LineIndex, Span, apply_edits
 
 _MOST_OTHERS = 3
+# In characters. Of a longer line only the changed words are shown.
+_SHORT_LINE = 100
 _FITS = ("lyrics-count", "lyrics-shifted")
 # In beats: it ends a phrase.
 _REST = 1
@@ -31,6 +33,8 @@ class Change(NamedTuple):
     others: tuple[str, ...] = ()
     # For words that were fitted: each phrase's notes with their syllables.
     sung: tuple[str, ...] = ()
+    # For a guess: what was wrong.
+    why: str = ""
 
 
 def change_by(found: Diagnostic, fix: Fix, index: LineIndex, moved: Callable[[int], int]) -> Change:
@@ -38,15 +42,58 @@ def change_by(found: Diagnostic, fix: Fix, index: LineIndex, moved: Callable[[in
     rows: dict[int, list[Edit]] = {}
     for edit in sorted(fix.edits, key=lambda edit: edit.span):
         rows.setdefault(index.locate(edit.span.end)[0], []).append(edit)
-    shown = [_before_and_after(index.text, edits) for edits in rows.values()]
-    before, after = ("\n".join(filter(None, texts)) for texts in zip(*shown, strict=True))
+    before, after = _shown(index, list(rows.values()))
     others = [other.title for other in found.fixes if other.edits != fix.edits and not fix.sure]
+    if found.code == "unknown-name" and not fix.sure:
+        others += [at.partition(". ")[0] for at in found.help if at.startswith("Choose ")]
     span, text = next(iter(rows.values()))[0]
     # What is inserted lies before its own place, and a new line starts after the line end.
     offset = moved(span.start) - (len(text.lstrip("\r\n")) if span.start == span.end else 0)
-    return Change(
+    change = Change(
         offset, found.code, fix.title, before, after, not fix.sure, tuple(others[:_MOST_OTHERS])
     )
+    return change if fix.sure or found.message in fix.title else change._replace(why=found.message)
+
+
+def _shown(index: LineIndex, rows: Sequence[Sequence[Edit]]) -> tuple[str, str]:
+    """The text before and after a change: words, or whole lines where words would not be clear."""
+
+    def joined(pairs: Iterable[tuple[str, str]]) -> tuple[str, str]:
+        before, after = ("\n".join(filter(None, texts)) for texts in zip(*pairs, strict=True))
+        return before, after
+
+    words = [_before_and_after(index.text, edits) for edits in rows]
+    before, after = joined(words)
+    if before == after:
+        # A line has moved, which only its new neighbour shows.
+        return joined(_whole_lines(index, edits) for edits in rows)
+    if before and "\n" not in before + after:
+        return before, after
+    lines = [_whole_lines(index, edits) for edits in rows]
+    return joined(
+        whole if len(whole[0]) <= _SHORT_LINE and not _adds_lines(edits) else part
+        for edits, part, whole in zip(rows, words, lines, strict=True)
+    )
+
+
+def _whole_lines(index: LineIndex, edits: Sequence[Edit]) -> tuple[str, str]:
+    first, last = edits[0].span.start, max(edit.span.end for edit in edits)
+    start = first - index.locate(first)[1]
+    row, column = index.locate(last)
+    # A line that is taken out ends where the next one starts.
+    end = last if first < last and not column else last - column + len(index.line(row))
+    return _edited(index.text, Span(start, end), edits)
+
+
+def _adds_lines(edits: Sequence[Edit]) -> bool:
+    (start, end), added = edits[0]
+    return start == end and len(edits) == 1 and added.strip("\r\n") != added
+
+
+def _edited(text: str, around: Span, edits: Sequence[Edit]) -> tuple[str, str]:
+    start, end = around
+    inside = [Edit(Span(span.start - start, span.end - start), new) for span, new in edits]
+    return text[start:end].strip(), apply_edits(text[start:end], inside).strip()
 
 
 def with_words_as_sung(changes: Sequence[Change], analysis: Analysis) -> list[Change]:
@@ -98,12 +145,10 @@ def _with_its_syllable(note: LaidNote) -> str:
 def _before_and_after(text: str, edits: Sequence[Edit]) -> tuple[str, str]:
     """The whole words around the edits of one line, or just the lines that they add."""
     start, end = edits[0].span.start, max(edit.span.end for edit in edits)
-    added = edits[0].text
-    if start == end and len(edits) == 1 and added.strip("\r\n") != added:
-        return "", added.strip()
+    if _adds_lines(edits):
+        return "", edits[0].text.strip()
     while start and not (text[start - 1].isspace() or text[start : start + 1] in ("\r", "\n")):
         start -= 1
     while end < len(text) and not text[end].isspace():
         end += 1
-    inside = [Edit(Span(span.start - start, span.end - start), new) for span, new in edits]
-    return text[start:end].strip(), apply_edits(text[start:end], inside).strip()
+    return _edited(text, Span(start, end), edits)

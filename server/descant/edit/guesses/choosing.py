@@ -8,9 +8,11 @@ from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
 from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
 from descant.edit.guesses import broken_words, note_slips, option_slips, whole_lines
+from descant.edit.guesses.joined_names import names_parted
 from descant.edit.guesses.latin_words import english_among_kana
 from descant.edit.guesses.made_voices import MadeVoices
 from descant.edit.guesses.pickups import PickupFixes
+from descant.edit.guesses.repeated_backing import backing_repeated
 from descant.edit.wrong_bars.bar_fixes import BarFixes
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic, Fix
@@ -63,6 +65,8 @@ def rounds_of_fixes(
         read = _read(analysis, doubts)
         yield read + _likely(found for found in doubts if all(found is not at for at, _ in read))
         yield list(broken_words.attached_elisions(analysis))
+        yield list(names_parted(analysis))
+        yield from ([chosen] for chosen in backing_repeated(analysis))
         yield from ([chosen] for chosen in MadeVoices(analysis).fixes())
 
 

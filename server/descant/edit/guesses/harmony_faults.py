@@ -13,7 +13,7 @@ from descant.language.sections import AnalysedSection
 from descant.score.chords import Chord
 from descant.score.model import BREATH, Note, Section, Voice, notes_of_section
 from descant.score.spelling import chord_in, key_at, on_fifths, tone_in
-from descant.score.time import slice_during
+from descant.score.time import Fraction, slice_during
 from descant.source.grouping import grouped
 from descant.source.wording import listed
 
@@ -37,6 +37,11 @@ class MadeNote(NamedTuple):
         """None for `harmonize`."""
         interval = self.window.follow.interval
         return interval.text.lower() if interval else None
+
+    @property
+    def tone(self) -> tuple[Fraction, int]:
+        """Its beat and pitch class, which a note in unison or in octaves with it shares."""
+        return self.note.onset, self.note.pitch % 12
 
     @property
     def bar(self) -> int:
@@ -107,17 +112,19 @@ def _altered_tone(made: MadeNote) -> str | None:
 
 
 def doublings(analysis: Analysis, notes: Sequence[MadeNote]) -> Iterator[HarmonyFault]:
-    """Where `harmonize` mostly lands on another made voice. Two like `follow` lines mean to."""
+    """Where `harmonize` mostly doubles another made voice, in any octave. `follow` means to."""
     found: dict[Line, tuple[list[MadeNote], str]] = {}
     for in_playing in grouped(notes, lambda made: made.playing.start).values():
         parts = grouped(in_playing, lambda made: made.window.line).values()
         for pair in combinations(parts, 2):
             other, own = sorted(pair, key=lambda part: part[0].interval is None)
-            theirs = {(made.note.onset, made.note.pitch) for made in other}
-            same = [made for made in own if (made.note.onset, made.note.pitch) in theirs]
+            theirs = {made.tone: made.note.pitch for made in other}
+            same = [made for made in own if made.tone in theirs]
             if own[0].interval is None and _FEWEST_DOUBLED <= len(same) > len(own) / 2:
+                kinds = {"unison" if theirs[at.tone] == at.note.pitch else "octaves" for at in same}
+                how = " or ".join(sorted(kinds, reverse=True))
                 problem = (
-                    f"{own[0].voice.name} is in unison with {other[0].voice.name} "
+                    f"{own[0].voice.name} is in {how} with {other[0].voice.name} "
                     f"on {len(same)} of {len(own)} notes"
                 )
                 found.setdefault(own[0].window.line, ([], problem))[0].extend(same)

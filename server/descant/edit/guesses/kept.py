@@ -38,10 +38,10 @@ class Written(NamedTuple):
             or any(_is_for_unknown_voices(analysis, found) for found in analysis.errors),
         )
 
-    def is_kept_in(self, later: "Written") -> bool:
+    def is_kept_in(self, later: "Written", *, may_gain_notes: bool = False) -> bool:
         """Whether nothing is dropped, moved or changed. A voice may get its own copy of words."""
         has_its_pitches = self.pitches == later.pitches or (
-            self.has_unread and _is_within(self.pitches, later.pitches)
+            (self.has_unread or may_gain_notes) and _is_within(self.pitches, later.pitches)
         )
         return has_its_pitches and _is_within(self.letters, later.letters)
 

@@ -66,14 +66,14 @@ class MadeVoices:
             own = (at for at in warnings if at.message.startswith(f"{name} sings"))
             found = next((at for at in own if written in at.message), None)
             declared = self._analysis.outline.voices[name_key(name)]
-            fix = Fix(
-                f"Give {name} `{{range={written}}}`, to keep `harmonize` within its singer's notes",
-                tuple(given_to_voice(self._analysis, declared, f"range={written}")),
-                sure=False,
-            )
+            edits = tuple(given_to_voice(self._analysis, declared, f"range={written}"))
+            fix = Fix(f"Give {name} `{{range={written}}}`", edits, sure=False)
             after = self._tried(fix) if found else None
-            if found and after and _outside(made_notes(after), name, compass) < outside:
-                yield found._replace(fixes=()), fix
+            if found and after and (left := _outside(made_notes(after), name, compass)) < outside:
+                effect = "to keep `harmonize` within its singer's notes"
+                if left:
+                    effect = f"though {left} of its {outside} notes that are out of range stay so"
+                yield found._replace(fixes=()), fix._replace(title=f"{fix.title}, {effect}")
 
     def _by_the_chords(self, fault: HarmonyFault) -> Iterator[Fix]:
         """`harmonize` for just the bars that clash, or else for the whole line."""
@@ -141,7 +141,7 @@ def _outside(notes: Sequence[MadeNote], voice: str, compass: tuple[int, int]) ->
 
 
 def _unisons(notes: Sequence[MadeNote]) -> int:
-    return len(notes) - len({(at.note.onset, at.note.pitch) for at in notes})
+    return len(notes) - len({at.tone for at in notes})
 
 
 def _on_the_chord(notes: Sequence[MadeNote]) -> float:

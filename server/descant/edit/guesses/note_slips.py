@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from descant.edit.fixes import ChosenFix
-from descant.edit.options import with_option
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import (
@@ -27,6 +26,9 @@ from descant.source.wording import quoted
 _BEFORE_A_PARTICLE = re.compile(
     r"(?:きみ|ぼく|ぼくら|わたし|あたし|あなた|たち|これ|それ|いま|きょう|あした|こころ|[^\sぁ-ー]\)?)$"
 )
+# In `には` and `では` it is a particle too, unless the next mora may make `はな` or `はいる` of it.
+_FIRST_PARTICLES = ("に", "で", "と", "から")
+_GO_ON_FROM_HA = tuple("いえきくこしじたなねはまらりれん")
 # `きみはしる` may be either, so a `は` that could open one of these words is never rewritten.
 _MAY_OPEN_A_WORD = re.compile(
     r"は(?:し[らりるれろっゃ]|じ[まめけくい]|み[だで]|な[しすせさそればびたや]|や[いくさすま]|る|れ[たてるの]"
@@ -118,33 +120,43 @@ def _continuations(analysis: Analysis, line: Line) -> Iterator[Edit]:
 
 
 def particle_said(analysis: Analysis, found: Diagnostic) -> Fix | None:
-    """For `particle`: keep `は` as it is written, and give it the phonemes of `わ`."""
+    """For `particle`: keep `は` as it is written, and give it the reading `わ`."""
     span = found.primary.span
     line = analysis.line_at(span.start)
     written = analysis.text_of(span)
-    phonemes = {"わ": "w a", "え": "e"}.get(PARTICLES.get(written, ""))
+    sound = PARTICLES.get(written)
     own = (at for at in sung_syllables(line) if line.span(at).end == span.end) if line else ()
     syllable = next(iter(own), None)
-    if not (line and phonemes and syllable) or syllable.text != written or syllable.marks:
+    if (
+        not (line and sound in ("わ", "え") and syllable)
+        or syllable.text != written
+        or syllable.marks
+    ):
         return None
-    if _may_open_a_word(line, syllable):
+    if _may_open_a_word(line, syllable) or not _is_clearly_a_particle(line, syllable):
         return None
     title = f"Sing the particle {quoted(written)} as {quoted(PARTICLES[written])}"
+    return Fix(title, (Edit(span, f"{written}({sound})"),), sure=False)
+
+
+def _is_clearly_a_particle(line: Line, syllable: Syllable) -> bool:
     if isinstance(line.statement, syntax.Lyrics):
-        after = line.plain.text[syllable.end : syllable.end + 1]
-        is_clear = not after.isalpha() or _BEFORE_A_PARTICLE.search(
-            line.plain.text, 0, syllable.start
+        before, after = line.plain.text[: syllable.start], line.plain.text[syllable.end :]
+        ends_phrase = not after[:1].isalpha()
+    else:
+        notes = [at for at in notes_of(line) if at.sound.kind is not SoundKind.HOLD]
+        place = next((at for at, note in enumerate(notes) if note.syllable is syllable), None)
+        if place is None:
+            return False
+        before, after = (
+            "".join(note.syllable.text for note in some if note.syllable).replace("_", "")
+            for some in (notes[:place], notes[place + 1 :])
         )
-        return Fix(title, (Edit.insert(span.end, f"[{phonemes}]"),), False) if is_clear else None
-    notes = [at for at in notes_of(line) if at.sound.kind is not SoundKind.HOLD]
-    place = next((at for at, note in enumerate(notes) if note.syllable is syllable), None)
-    if place is None or notes[place].options:
-        return None
-    before = "".join(note.syllable.text for note in notes[:place] if note.syllable).replace("_", "")
-    ends_phrase = not any(map(is_sung, notes[place + 1 : place + 2]))
-    if not (ends_phrase or _BEFORE_A_PARTICLE.search(before)):
-        return None
-    return Fix(title, (with_option(line, None, syllable.end, f'phonemes="{phonemes}"'),), False)
+        ends_phrase = not any(map(is_sung, notes[place + 1 : place + 2]))
+    is_second = before.endswith(_FIRST_PARTICLES) and not after.startswith(_GO_ON_FROM_HA)
+    return bool(ends_phrase or _BEFORE_A_PARTICLE.search(before)) or (
+        is_second and syllable.text == "は"
+    )
 
 
 def _may_open_a_word(line: Line, syllable: Syllable) -> bool:
