@@ -93,7 +93,7 @@ def test_a_slip_among_notes(written, meant):
         ("chords: Am:2 F:1 |", "chords: Am:2 F:2 |"),
         ("choir: E4=oh r:3 |", "voice choir:\nchoir: E4=oh r:3 |"),
         ("alto: harmonize lead", "alto: harmonize lead below"),
-        ("tenor, bass: C3:4=oh |", "tenor: C3:4=oh |\nbass: C3:4=oh |"),
+        ("soprano, alto: C4:4=oh |", "soprano: C4:4=oh |\nalto: C4:4=oh |"),
     ],
 )
 def test_a_slip_in_a_line(written, meant):

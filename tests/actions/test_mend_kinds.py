@@ -107,7 +107,7 @@ def test_a_singer_is_found_by_the_voices_language(language, tag):
 
 
 def test_the_voice_line_that_is_advised_for_an_older_singer_works():
-    [found] = mended(f'voice lead: "Kevin" italian\n{TUNE}').checked.analysis.diagnostics
+    [found] = mended(f'voice lead: "JUN" italian\n{TUNE}').checked.analysis.diagnostics
     advised = mended(f"{found.help[0].split('`')[1]}\n{TUNE}").checked.analysis
     assert (advised.diagnostics, voice(advised, "lead").language) == ([], "italian")
 
@@ -203,7 +203,7 @@ def test_a_words_first_kana_is_no_particle(words):
 @pytest.mark.parametrize(("words", "is_said"), [("きみはしる", False), ("きみは しる", True)])
 def test_a_particle_that_may_open_a_word_is_left(words, is_said):
     pytest.importorskip("fugashi")
-    assert ("[w a]" in after(f"{FOUR_BARS}lyrics: {words}\n").index.text) is is_said
+    assert ("は(わ)" in after(f"{FOUR_BARS}lyrics: {words}\n").index.text) is is_said
 
 
 def test_a_range_warning_names_the_transposed_copy():

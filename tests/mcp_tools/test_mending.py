@@ -32,7 +32,9 @@ def sung_in(analysis, section):
 
 
 def letters_of_words(text):
-    words = re.findall(r"(?m)(?<==)[^\s{\[)]+|(?<=lyrics).*", re.sub(r"\{.*?\}|\[.*?\]", "", text))
+    words = re.findall(
+        r"(?m)(?<==)[^\s{\[)]+|(?<=lyrics).*", re.sub(r"\{.*?\}|\[.*?\]|\([わえ]\)", "", text)
+    )
     return re.sub(r"[\W_ー]", "", "".join(each.rpartition(":")[2] for each in words))
 
 
@@ -56,8 +58,7 @@ def test_each_phrase_of_a_japanese_verse_starts_where_its_tune_does():
     at = {note.onset: note.lyric for note in sung_in(analysis, "Verse 2")}
     assert [at[beat] for beat in (0.5, 8.5, 16.5, 24)] == list("あてない")
     assert "la" not in [note.lyric for note in analysis.score.voices[0].notes]
-    particle = next(note for note in sung_in(analysis, "Chorus") if note.lyric == "へ")
-    assert particle.options.phonemes == "e"
+    assert "なかえ" in "".join(note.lyric for note in sung_in(analysis, "Chorus"))
 
 
 def test_english_among_kana_is_sung_as_english_and_not_cut_as_romaji():
