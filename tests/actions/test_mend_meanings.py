@@ -92,7 +92,16 @@ def test_a_high_follower_of_a_bass_keeps_its_singer():
     assert singers_of(text) == ["ASTERIAN (Lite)", "SOLARIA (Lite)"]
 
 
-def test_harmonies_in_octaves_are_parted_or_told():
+def test_harmonies_in_octaves_are_parted():
+    data = mended(
+        "key: C\nchords: C | C |\nlead: E4=a E4=b G4=c E4=d | G4=e E4=f E4:2=g |\n"
+        "soprano: harmonize lead above\nalto: harmonize lead below\n"
+    )
+    assert "in octaves" in data["changes"][0]["title"]
+    assert "harmony" not in data
+
+
+def test_harmonies_in_octaves_that_cannot_be_parted_are_told():
     text = (Path(__file__).parent / "barbershop.song").read_text(encoding="utf-8")
     assert "baritone is in octaves with tenor on 28 of 29 notes" in mended(text)["harmony"][0]
 

@@ -89,27 +89,24 @@ def _copied_voices(copy: AnalysedSection) -> set[str]:
 
 
 def _again(copy: AnalysedSection, turn: int) -> Iterator[str]:
-    """The copied lines, placed after so many playings of the source."""
+    """The copied voices, after so many playings of the source. Chords repeat by themselves."""
     assert copy.source
     voices, begun = _copied_voices(copy), set[object]()
-    has_own_chords = bool(copy.written.lines_of(syntax.Chords))
     is_repeated = False
     for line in (line for layer in copy.source.layers for line in layer.lines):
         statement = line.statement
         if isinstance(statement, syntax.Lyrics):
             if voice_key(line) in voices if voice_key(line) else is_repeated:
                 yield _typed(line)
-        elif isinstance(statement, syntax.Notes | syntax.Chords):
-            is_notes = isinstance(statement, syntax.Notes)
-            is_wanted = voice_key(line) in voices if is_notes else not has_own_chords
-            is_repeated = is_wanted if is_notes else is_repeated
+        elif isinstance(statement, syntax.Notes):
+            is_repeated = voice_key(line) in voices
             label, _, body = _typed(line).partition(":")
             name, _, bar = label.partition("@")
-            if is_wanted and (bar.strip().isdecimal() or strand_of(line) not in begun):
+            if is_repeated and (bar.strip().isdecimal() or strand_of(line) not in begun):
                 first = int(bar) if bar.strip().isdecimal() else 1
                 yield f"{name.strip()}@{first + turn * copy.source.length}:{body}"
                 begun.add(strand_of(line))
-            elif is_wanted:
+            elif is_repeated:
                 yield _typed(line)
 
 
