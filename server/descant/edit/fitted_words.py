@@ -177,7 +177,7 @@ class WordFixes:
         notes: Sequence[LaidNote],
     ) -> PhrasedFit:
         rows, tune = self._rows(section, miscount, lines), self._tune(section, miscount, notes)
-        return PhrasedWords(rows, tune).fitted()
+        return PhrasedWords(rows, tune, is_part=len(lines) < len(miscount.lines)).fitted()
 
     def _rows(
         self, section: AnalysedSection, miscount: Miscount, lines: Sequence[Line]

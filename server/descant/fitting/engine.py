@@ -32,7 +32,7 @@ _CUT, _HELD_AFTER_A_REST = -2.0, -2.0
 # A cut costs so much more for each halving of its note, from four times the usual length.
 _CROWDED = -1.5
 # It outweighs any trait, and nothing that is ruled out.
-_OPENS_ITS_PHRASE = 30.0
+_OPENS_ITS_PHRASE = 100.0
 # A long last note is the easiest to cut, but the rhyme then comes late.
 _ENDS_ITS_PHRASE = 6.0
 # A phrase with a note for each syllable is sung as it is written.
@@ -40,6 +40,9 @@ _COMES_OUT_EVEN = 10.0
 # What a writer who miscounted would not do: put a stress on the later part of a weak syllable's
 # note, above all of a pickup, join two Japanese words, or start on `ん` after a rest.
 _STRESS_CUT_IN, _STRESS_IN_A_PICKUP, _WORDS_JOINED, _LEANS_ON_A_REST = -2.0, -6.0, -4.0, -6.0
+# In seconds, the shortest piece of a note that is easily sung. A cut costs so much for each step
+# below that, which soon outweighs a late rhyme.
+_SHORTEST_PIECE, _STEP_BELOW, _HURRIED = 0.1, 0.01, -6.0
 _NEVER_FIRST, _OPEN_VOWELS = frozenset("っッんンー"), frozenset("あおアオ")
 
 
@@ -69,7 +72,7 @@ def fit(
     scorer = Scorer(with_silences(syllables) if may_skip else syllables, tune)
     lattice = _sparing(scorer.lattice(scorer.stored_weights()), scorer)
     if phrases:
-        lattice = _as_a_writer_would(lattice, scorer, phrases)
+        lattice = _unhurried(_as_a_writer_would(lattice, scorer, phrases), scorer, phrases)
     for row, note, worth in _pins(syllables, tune, phrases):
         if 0 <= (column := note + 1 - lattice.first[row]) < lattice.own.shape[1]:
             lattice.own[row, column] += worth
@@ -100,16 +103,27 @@ def _pins(
             yield phrase.syllables.start, phrase.notes.start, _OPENS_ITS_PHRASE
         free = [at for at in phrase.notes if tune.notes[at].slur is not Slur.WRITTEN]
         is_plain = not any(syllables[at].is_faint for at in phrase.syllables)
-        if is_plain and len(free) == len(phrase.syllables):
-            for row, note in zip(phrase.syllables, free, strict=True):
+        unheld = [at for at in free if tune.notes[at].slur is Slur.NONE]
+        taken = free if len(free) == len(phrase.syllables) else unheld
+        if is_plain and len(taken) == len(phrase.syllables):
+            for row, note in zip(phrase.syllables, taken, strict=True):
                 yield row, note, _COMES_OUT_EVEN
         last = syllables[phrase.syllables[-1]]
         has_too_many = phrase.miscount and len(phrase.syllables) > len(phrase.notes)
         is_weak_ending = last.gap is Gap.NOTHING and last.stress is Stress.WEAK
         is_weak_ending |= last.sharing is not Sharing.CUT
         is_slurred = tune.notes[phrase.notes[-1]].slur is not Slur.NONE
-        if has_too_many and not (is_weak_ending or is_slurred):
+        has_too_few = len(phrase.syllables) < len(unheld) and last.sort is not Sort.SIGN
+        # In a phrase of several lines, the spare notes would be pushed into a line that is right.
+        is_one_line = syllables[phrase.syllables.start].row == last.row
+        is_pinned = has_too_many or (has_too_few and is_one_line and _ends_long(phrase, tune))
+        if is_pinned and not (is_weak_ending or is_slurred):
             yield phrase.syllables[-1], phrase.notes[-1], _ENDS_ITS_PHRASE
+
+
+def _ends_long(phrase: PairedPhrase, tune: Tune) -> bool:
+    before, last = (tune.notes[at] for at in phrase.notes[-2:])
+    return last.end - last.onset > before.end - before.onset
 
 
 def _sparing(lattice: Lattice, scorer: Scorer) -> Lattice:
@@ -155,6 +169,21 @@ def _as_a_writer_would(
         + (_STRESS_CUT_IN * cut_in + _WORDS_JOINED * joins_words)[:, None]
         + _STRESS_IN_A_PICKUP * (is_cut & is_stress)[:, None] * scorer.by_note(is_pickup),
     )
+
+
+def _unhurried(lattice: Lattice, scorer: Scorer, phrases: Sequence[PairedPhrase]) -> Lattice:
+    """Keep cuts from notes whose halves are too short to sing, where a longer note is at hand."""
+    notes, clock = scorer.tune.notes, scorer.tune.clock
+    halves = np.array([clock.seconds(at.end) - clock.seconds(at.onset) for at in notes]) / 2
+    costs = _HURRIED * np.maximum(_SHORTEST_PIECE - halves, 0) / _STEP_BELOW
+    is_cut = np.array([each.sharing is Sharing.CUT for each in scorer.syllables])
+    # Heaping syllables on one note is no way out, so a second cut costs as the phrase's worst does.
+    share_after = lattice.share_after.copy()
+    for phrase in phrases:
+        rows = [at for at in phrase.syllables[1:] if is_cut[at] and is_cut[at - 1]]
+        share_after[rows, SHARES] += costs[phrase.notes].min()
+    share = lattice.share + is_cut[:, None] * scorer.by_note(costs)
+    return lattice._replace(share=share, share_after=share_after)
 
 
 def with_silences(syllables: Sequence[FitSyllable]) -> list[FitSyllable]:

@@ -21,6 +21,10 @@ _AT_A_PICKUP, _AT_A_SURE_PICKUP, _LONGEST_PICKUP = 3.0, 4.0, 2
 # How surely a phrase of the tune does. These add up.
 _AFTER_A_REST, _AFTER_A_LONG_REST, _AFTER_A_LONG_NOTE, _ON_A_NEW_LINE = 1.0, 0.25, 0.5, 0.75
 _AT_AN_OLDER_CLAUSE = 0.5
+# Where the tune runs on, a line of words may still start with a bar, after a longer note.
+_AT_A_BAR_LINE = 0.5
+# What a line gains on its own phrase, where there are as many of each, or a whole multiple.
+_IN_ITS_TURN = 9.0
 _REST, _LONG_REST, _LONG_NOTE = Fraction(1, 2), 1, 2
 # What a phrase's miscount costs, by the syllable and by its square.
 _FOR_A_SYLLABLE, _FOR_ITS_SQUARE = 1.3, 0.2
@@ -59,6 +63,7 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
     is_a_habit = any(_has_a_capital(syllables[at]) for at in pickups)
     for at in pickups:
         in_words[at] = _AT_A_SURE_PICKUP if is_a_habit else _AT_A_PICKUP
+    turns = set(_lines_in_turn(syllables, tune, pickups))
     starts = [_Start(0, 0, 0.0, None)]
 
     def reached(syllable: int, note: int, gain: float) -> _Start:
@@ -73,14 +78,21 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
     for note in range(1, len(tune.notes)):
         # Such a line is as good a start as its pickup, and the counts decide between them.
         first = max(note - _MARGIN, 1) if tune.notes[note].opens_words else note
-        if in_tune := max(_opening_of_tune(tune, at) for at in range(first, note + 1)):
+        in_tune = max(_opening_of_tune(tune, at) for at in range(first, note + 1))
+        for_a_line = in_tune or _AT_A_BAR_LINE * _turns_with_a_bar(tune, note)
+        if for_a_line:
             low = counts.free[note] + min(whole, 0) - _MARGIN
             high = counts.free[note] + max(whole, 0) + _MARGIN
             near = range(bisect_left(counts.sung, low), bisect_right(counts.sung, high))
-            starts += [
-                reached(at, note, in_words[at] * in_tune)
+            gains = {
+                at: in_words[at] * (for_a_line if syllables[at].opens_row else in_tune)
                 for at in near
-                if at < len(syllables) and in_words[at]
+                if at < len(syllables)
+            }
+            starts += [
+                reached(at, note, gain + _IN_ITS_TURN * ((at, note) in turns))
+                for at, gain in gains.items()
+                if gain
             ]
     start: _Start | None = reached(len(syllables), len(tune.notes), 0)
     bounds = []
@@ -150,6 +162,42 @@ def _pickups_that_end_lines(syllables: Sequence[FitSyllable]) -> Iterator[int]:
             is_weak_end = each.stress is Stress.WEAK and at == stop - 1
             if is_weak_end or each.gap is Gap.PUNCTUATION or _has_a_capital(each):
                 yield at
+
+
+def _lines_in_turn(
+    syllables: Sequence[FitSyllable], tune: Tune, pickups: Sequence[int]
+) -> Iterator[tuple[int, int]]:
+    """Each line's first syllable and note, if the lines and the rests divide evenly."""
+    notes = tune.notes
+    lines = [at for at, each in enumerate(syllables) if each.opens_row or not at]
+    rests = [
+        0,
+        *(at for at in range(1, len(notes)) if notes[at].onset - notes[at - 1].end >= _REST),
+    ]
+    fewer = min(len(lines), len(rests))
+    if len(lines) % fewer or len(rests) % fewer:
+        return
+    for line, note in zip(
+        lines[:: len(lines) // fewer], rests[:: len(rests) // fewer], strict=True
+    ):
+        # The line before may end with this phrase's pickup.
+        is_led_into = any(0 < line - at <= _LONGEST_PICKUP for at in pickups)
+        is_led_into |= any(each.opens_words for each in notes[note + 1 : note + 1 + _MARGIN])
+        if not (is_led_into or notes[note].goes_on):
+            yield line, note
+
+
+def _turns_with_a_bar(tune: Tune, index: int) -> bool:
+    """Whether a note opens a bar after a longer one, with no likelier start of a phrase near."""
+    before, note = tune.notes[index - 1], tune.notes[index]
+    near = range(max(index - _MARGIN, 1), min(index + _MARGIN + 1, len(tune.notes)))
+    return (
+        note.slur is Slur.NONE
+        and not note.goes_on
+        and before.end - before.onset >= 2 * (note.end - note.onset)
+        and note.onset == tune.bars.start(tune.bars.at(note.onset))
+        and not any(_opening_of_tune(tune, at) for at in near)
+    )
 
 
 def _has_a_capital(syllable: FitSyllable) -> bool:

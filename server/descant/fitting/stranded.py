@@ -30,6 +30,8 @@ class Heard(NamedTuple):
     goes_on: bool
     # A line of the older words started on its note.
     opens_words: bool
+    # Its line has just the syllables that its notes ask for, so its commas show no miscount.
+    is_counted: bool = False
 
 
 class Stranded(NamedTuple):
@@ -57,7 +59,7 @@ def stranded_words(heard: Sequence[Heard]) -> Iterator[Stranded]:
         if rest < _REST or heard[at].gap >= Gap.PUNCTUATION:
             continue
         is_a_break = rest >= _LONG_REST and not heard[at].goes_on
-        least = Gap.PUNCTUATION if is_a_break else Gap.BAR_OR_LINE
+        least = Gap.PUNCTUATION if is_a_break and not heard[at].is_counted else Gap.BAR_OR_LINE
         earlier = () if heard[at].goes_on else _near(heard, at, -1)
         openers = [
             opener

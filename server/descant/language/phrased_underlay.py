@@ -1,14 +1,14 @@
 """Fits words that were written for their tune a phrase at a time, and checks what comes of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 from typing import NamedTuple
 
 from descant.fitting.phrases import PairedPhrase, paired_phrases, phrases_from
 from descant.fitting.stranded import Heard, Stranded, stranded_words
 from descant.fitting.syllables import Sharing, Sort
-from descant.fitting.tune import Slur, Tune
+from descant.fitting.tune import FitNote, Slur, Tune
 from descant.fitting.verdict import FarFromFitting
 from descant.language.underlay import LyricRow, Underlay, fit_words, words_of
 from descant.language.underlay_words import WordToFit
@@ -42,7 +42,8 @@ class PhrasedFit(NamedTuple):
 class PhrasedWords:
     """Some rows of words, paired with the phrases of their tune."""
 
-    def __init__(self, rows: Sequence[LyricRow], tune: Tune) -> None:
+    def __init__(self, rows: Sequence[LyricRow], tune: Tune, *, is_part: bool = False) -> None:
+        """With `is_part`, the verse has other lines than these."""
         self._rows, self._tune = rows, tune
         self._words = words = list(chain.from_iterable(words_of(rows)))
         self._spans = [word.line.span(word.typed[0]) for word in words]
@@ -51,7 +52,15 @@ class PhrasedWords:
         # A writer who splits words has counted them, and may have meant one whole on a note.
         self._is_counted = any(len(word.typed) > 1 or word.goes_on for word in words)
         self._is_counted |= sum(len(word.typed) for word in words) == self._free[-1]
-        self._starts = self._paired()
+        paired = self._paired()
+        # A verse on one line has only its commas to show its phrases, so they outweigh its count.
+        has_lines = is_part or len(rows) > 1
+        self._settled = set(self._rows_that_come_out_even(paired) if has_lines else ())
+        self._starts: _Starts = {
+            at: note
+            for at, note in paired.items()
+            if not at or not self._is_settled(at) or words[at].syllables[0].opens_row
+        }
 
     @property
     def starts(self) -> dict[Span, int]:
@@ -66,6 +75,22 @@ class PhrasedWords:
         word_of = [at for at, word in enumerate(words) for _ in word.syllables]
         phrases = paired_phrases(syllables, self._tune)
         return {word_of[each.syllables.start]: each.notes.start for each in phrases}
+
+    def _rows_that_come_out_even(self, starts: _Starts) -> Iterator[int]:
+        """The rows that are right as written on the phrases that they are paired with."""
+        bounds = {**starts, len(self._words): len(self._tune.notes)}
+        first = 0
+        for row, group in groupby(self._words, lambda word: word.syllables[0].row):
+            words = list(group)
+            stop = first + len(words)
+            if first in bounds and stop in bounds:
+                notes = self._tune.notes[bounds[first] : bounds[stop]]
+                if _comes_out_even(words, notes, self._is_counted):
+                    yield row
+            first = stop
+
+    def _is_settled(self, word: int) -> bool:
+        return self._words[word].syllables[0].row in self._settled
 
     def fitted(self) -> PhrasedFit:
         """Fit them, and again while that brings stranded words home. Raises FarFromFitting."""
@@ -101,7 +126,8 @@ class PhrasedWords:
         for (first, note), (stop, stop_note) in pairwise([*starts.items(), ends]):
             phrase = self._words[first:stop]
             spare = self._free[stop_note] - self._free[note] - sum(len(at.typed) for at in phrase)
-            words += map(_as_typed, phrase) if self._is_counted and spare <= 0 else phrase
+            is_full = spare <= 0 or (bool(phrase) and self._is_settled(first))
+            words += map(_as_typed, phrase) if self._is_counted and is_full else phrase
         syllables = [each for word in words for each in word.syllables]
         before = [0, *accumulate(len(word.syllables) for word in words)]
         bounds = [(before[word], note) for word, note in starts.items()]
@@ -123,11 +149,33 @@ class PhrasedWords:
                 is_bar_line = head.gap is Gap.BAR_OR_LINE and not head.opens_row
                 gap = Gap.NOTHING if each.word == word else Gap.SPACE if is_bar_line else head.gap
                 cues = first.is_first_written, first.goes_on, first.opens_words
-                heard.append(Heard(each.text, gap, first.onset, last.end, head.stress, *cues))
+                sung = Heard(each.text, gap, first.onset, last.end, head.stress, *cues)
+                heard.append(sung._replace(is_counted=head.row in self._settled))
             elif heard:
                 heard[-1] = heard[-1]._replace(end=last.end)
             word = each.word
         return heard
+
+
+def _comes_out_even(words: Sequence[WordToFit], notes: Sequence[FitNote], is_counted: bool) -> bool:
+    """Whether words have a syllable for each note, with or without those that older words held.
+
+    They have not if a rest would then divide a word, where it divided none of the older words.
+    """
+    written = map(_as_typed, words) if is_counted else words
+    syllables = [each for word in written for each in word.syllables]
+    taken = [at for at, note in enumerate(notes) if note.slur is not Slur.WRITTEN]
+    if len(taken) != len(syllables):
+        # A word that is left whole has more need of a spare note than a held vowel has.
+        if sum(not each.is_faint for word in words for each in word.syllables) > len(syllables):
+            return False
+        taken = [at for at in taken if notes[at].slur is Slur.NONE]
+    if len(taken) != len(syllables) or any(each.is_faint for each in syllables):
+        return False
+    return not any(
+        each.gap is Gap.NOTHING and notes[at].onset > notes[at - 1].end and not notes[at].goes_on
+        for each, at in zip(syllables[1:], taken[1:], strict=True)
+    )
 
 
 def _as_typed(word: WordToFit) -> WordToFit:

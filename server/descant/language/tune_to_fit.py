@@ -155,10 +155,22 @@ def stranded_in(section: AnalysedSection, binding: Binding) -> list[tuple[Line, 
     return [(said_on[each.after_rest], each) for each in found]
 
 
+def _lines_unlike(older: Mapping[Span, LaidNote], notes: Sequence[LaidNote]) -> set[Line | None]:
+    """The lines of words that add, cut or hold a note where the older words did not."""
+    unlike, line = set[Line | None](), None
+    for note in notes:
+        line = line if note.holds_vowel else note.words
+        source = older.get(note.span)
+        if not source or note.is_later_piece or (note.holds_vowel and not source.holds_vowel):
+            unlike.add(line)
+    return unlike
+
+
 def _as_heard(section: AnalysedSection, binding: Binding, notes: Sequence[LaidNote]) -> list[Heard]:
     older, language = _older_notes(section, binding.voice), section.language_of(binding.voice)
     heard: list[Heard] = []
     said = None
+    recounted = _lines_unlike(older, notes) if len(binding.lines) > 1 else set(binding.lines)
     for before, note in zip([None, *notes], notes, strict=False):
         if note.syllable and note.words and not note.holds_vowel:
             written = note.words, note.syllable
@@ -170,7 +182,8 @@ def _as_heard(section: AnalysedSection, binding: Binding, notes: Sequence[LaidNo
             source = older.get(before.span) if before else None
             goes_on = _goes_on(source, older.get(note.span), language)
             cues = opens_line, goes_on, _opens_words(before, note, older, binding.lines)
-            heard.append(Heard(note.syllable.text, gap, note.onset, note.end, stress, *cues))
+            sung = Heard(note.syllable.text, gap, note.onset, note.end, stress, *cues)
+            heard.append(sung._replace(is_counted=note.words not in recounted))
             said = written
         elif heard:
             heard[-1] = heard[-1]._replace(end=note.end)
