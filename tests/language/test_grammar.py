@@ -25,7 +25,7 @@ def test_the_vocabulary_has_the_grammars_keywords():
 
 def test_the_vocabulary_has_the_grammars_intervals():
     spelled = {token.lower() for token in tokens_of("INTERVAL", grammar_text())}
-    assert spelled == set(vocabulary.INTERVALS)
+    assert spelled == set(vocabulary.ALL_INTERVALS)
 
 
 def test_a_pattern_can_be_made_of_terminals():

@@ -17,7 +17,7 @@ from descant.score.time import Fraction, slice_during
 from descant.source.grouping import grouped
 from descant.source.wording import listed
 
-_AT_ITS_MODELS_PITCH = ("unison", "octave")
+_AT_ITS_MODELS_PITCH = ("unison", "octave", "15th")
 # Two voices that share fewer notes than this only meet in passing.
 _FEWEST_DOUBLED = 4
 _MOST_BARS_NAMED = 6

@@ -33,6 +33,8 @@ KEYWORDS = (*SETTINGS, *STATEMENTS)
 OTHER_KEYWORDS = ("like", "follow", "harmonize", "except")
 # Each interval's place is its number of steps in the scale.
 INTERVALS = ("unison", "2nd", "3rd", "4th", "5th", "6th", "7th", "octave")
+# With those past the octave, which may be written but are never suggested.
+ALL_INTERVALS = (*INTERVALS, "9th", "10th", "11th", "12th", "13th", "14th", "15th")
 
 DYNAMICS_FORMS = "The marks are `pp`, `p`, `mp`, `mf`, `f` and `ff`; `<` and `>` lead to the next."
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from descant.language.notes import LaidNote, Part, Surroundings, Window, starting_in
 from descant.language.option_values import read_options
 from descant.language.parse.plain_text import name_key
-from descant.language.parse.vocabulary import INTERVALS
+from descant.language.parse.vocabulary import ALL_INTERVALS
 from descant.language.unfold.following.rhythm import RhythmFollower, silent_model
 from descant.language.unfold.scope import Scope
 from descant.score.harmony import TuneNote, harmonize
@@ -90,7 +90,7 @@ class _Follower(RhythmFollower):
                 note.options = note.options._replace(delay=delay + (note.options.delay or 0.0))
         sung = [(note, note.pitch) for note in notes if note.pitch]
         if interval:
-            steps = direction * INTERVALS.index(interval)
+            steps = direction * ALL_INTERVALS.index(interval)
             pitches = [self._moved(pitch, steps) for _, pitch in sung]
         else:
             pitches = self._harmony(voice, window, notes, direction)

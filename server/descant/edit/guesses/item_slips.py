@@ -1,0 +1,53 @@
+"""Reads one note, syllable or chord that is spelled as musicians write it elsewhere."""
+
+import re
+
+from descant.language.analysis import Analysis
+from descant.source.diagnostics import Diagnostic, Fix, rewrite
+from descant.source.text import Span
+
+_SOUND = r"^(~?(?:[A-G][#b]*\d|[rx-]))"
+# By the code of the error: a pattern for the whole item, and what is written in its place.
+_RESPELLINGS = {
+    "bad-note": (
+        (_SOUND + r":1\.(?![\d.])", r"\1:1.5"),
+        (_SOUND + r":2\.(?![\d.])", r"\1:3"),
+        (_SOUND + r":0?\.5\.(?![\d.])", r"\1:.75"),
+        (_SOUND + r":(\d+),(5|25|75)\b", r"\1:\2.\3"),
+        (_SOUND + r":(\d+)\+1/2\b", r"\1:\2.5"),
+        (r"^([A-G])[n♮](\d)", r"\1\2"),
+        (r"(?i)^(?:tacet|silent|silence)$", "r"),
+    ),
+    "bad-lyric": ((r"=\(([^\s()]+)\)", r"=\1"),),
+    "bad-option": ((r"\}\{", " "),),
+    "bad-chord": (
+        (r"^(?:r|rest|tacet|none)$", "N.C."),
+        (r"^H(?=$|[m\d/]|sus|dim)", "B"),
+        (r"^\.$", "/"),
+    ),
+    "nothing-to-hold": ((r"^-", "r"),),
+}
+RESPELLED_CODES = tuple(_RESPELLINGS)
+
+
+def respelled(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """Rewrite the item, from space to space, in which an error starts."""
+    line = analysis.line_at(found.primary.span.start)
+    if line is None or found.code not in _RESPELLINGS:
+        return None
+    column = found.primary.span.start - line.offset
+    items = re.finditer(r"(?:[^\s|(]|(?<==)\()+", line.typed)
+    item = next((at for at in items if at.start() <= column < at.end()), None)
+    if item is None or (item[0].startswith("H") and _has_german_b(analysis)):
+        return None
+    for pattern, meant in _RESPELLINGS[found.code]:
+        if (text := re.sub(pattern, meant, item[0])) != item[0]:
+            span = Span(line.offset + item.start(), line.offset + item.end())
+            return rewrite(span, text, sure=False)
+    return None
+
+
+def _has_german_b(analysis: Analysis) -> bool:
+    """Whether a chord is named `B`, which is B flat to a writer who has `H`."""
+    rows = (line.typed for line in analysis.lines if line.typed.lstrip().startswith("chords"))
+    return any(re.search(r"\bB(?!b)", row) for row in rows)
