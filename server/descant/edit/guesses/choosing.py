@@ -9,6 +9,7 @@ from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
 from descant.edit.guesses import broken_words, note_slips, option_slips, whole_lines
 from descant.edit.guesses.joined_names import names_parted
+from descant.edit.guesses import own_words
 from descant.edit.guesses.latin_words import english_among_kana
 from descant.edit.guesses.made_voices import MadeVoices
 from descant.edit.guesses.pickups import PickupFixes
@@ -50,6 +51,8 @@ def rounds_of_fixes(
         yield list(english_among_kana(analysis))
     yield _read(analysis, slips)
     yield harmless(slips)
+    reworded = ((found, own_words.meant(analysis, found)) for found in slips[:_MOST_AT_ONCE])
+    yield [(found, fix) for found, fix in reworded if fix]
     yield _likely(slips)
     bars = BarFixes(analysis)
     wrong_bars = (found for found in analysis.errors if found.code in WRONG_BARS)
