@@ -1,4 +1,4 @@
-"""Reads a line that makes one voice from another, and is worded or placed as the notation is not."""
+"""Reads a line that makes one voice from another, in other words or the wrong place."""
 
 import re
 from itertools import pairwise

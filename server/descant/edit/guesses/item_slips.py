@@ -17,8 +17,9 @@ _RESPELLINGS = {
         (_SOUND + r":(\d+)\+1/2\b", r"\1:\2.5"),
         (r"^([A-G])[n♮](\d)", r"\1\2"),
         (r"(?i)^(?:tacet|silent|silence)$", "r"),
+        (r"^(?:br|breath)(?=:|$)", "r"),
     ),
-    "bad-lyric": ((r"=\(([^\s()]+)\)", r"=\1"),),
+    "bad-lyric": ((r"=\(([^\s()]+)\)", r"=\1"), (r"=[—–]$", "=_")),
     "bad-option": ((r"\}\{", " "),),
     "bad-chord": (
         (r"^(?:r|rest|tacet|none)$", "N.C."),
@@ -27,6 +28,9 @@ _RESPELLINGS = {
     ),
     "nothing-to-hold": ((r"^-", "r"),),
 }
+_REPEATED_CHORDS = re.compile(
+    r"(?:\|+:? )?(?P<bars>[^|:\s](?:[^:]|:\d)*?) (?P<sign>:)?\|+(?: \(?[x×](?P<times>[2-8])\)?)?"
+)
 RESPELLED_CODES = tuple(_RESPELLINGS)
 
 
@@ -51,3 +55,20 @@ def _has_german_b(analysis: Analysis) -> bool:
     """Whether a chord is named `B`, which is B flat to a writer who has `H`."""
     rows = (line.typed for line in analysis.lines if line.typed.lstrip().startswith("chords"))
     return any(re.search(r"\bB(?!b)", row) for row in rows)
+
+
+def chords_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """A line of chords with repeat signs, which are written out, or with an empty pickup."""
+    line = analysis.line_at(found.primary.span.start)
+    row = re.match(r"\s*chords *: *([^#]*(?:(?<=\w)#[^#]*)*)", line.typed) if line else None
+    if not (line and row):
+        return None
+    typed = row[1].rstrip()
+    span = Span(line.offset + row.start(1), line.offset + row.start(1) + len(typed))
+    if pickup := re.match(r"\.\.\. *(?:N\.?C\.?)? *\| *(?=\S)", typed):
+        return rewrite(span, typed[pickup.end() :], sure=False)
+    repeat = _REPEATED_CHORDS.fullmatch(typed)
+    if repeat is None or not (repeat["times"] or repeat["sign"]):
+        return None
+    times = int(repeat["times"] or 2)
+    return rewrite(span, " ".join([f"{repeat['bars']} |"] * times), sure=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from descant.edit.guesses import following_slips, item_slips, setting_slips
+from descant.edit.guesses import crowded_pickups, following_slips, item_slips, setting_slips
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic, Fix
 
@@ -14,7 +14,11 @@ _READINGS: dict[str, tuple[Callable[[Analysis, Diagnostic], Fix | None], ...]] =
         following_slips.reworded,
         following_slips.model_meant,
     ),
-    "overlap": (following_slips.without_the_pickup,),
+    "bad-chord": (item_slips.chords_meant, item_slips.respelled),
+    "other-notation": (item_slips.chords_meant,),
+    "overlap": (following_slips.without_the_pickup, crowded_pickups.quickened_before),
+    "bad-pickup": (crowded_pickups.as_an_entry,),
+    "misplaced": (setting_slips.style_of_a_section,),
     "unknown-name": (setting_slips.language_meant, setting_slips.like_below_its_heading),
     "bad-value": (setting_slips.language_meant, setting_slips.value_meant),
     "unknown-section": (setting_slips.after_like,),

@@ -25,6 +25,17 @@ class PickupFixes:
 
     def before_a_section(self, found: Diagnostic) -> Fix | None:
         """For `overlap`: end the held note where the pickup starts."""
+        if (before := self.bar_under(found)) is None:
+            return None
+        bar, length = before
+        if not (edits := _cut_short(bar, bar.room - length)):
+            return None
+        edits.append(closing_rest(bar, length))
+        name = quoted(self._analysis.text_of(found.related[0].span))
+        return Fix(f"End {name} early, to leave {beats(length)} for the pickup", (*edits,), False)
+
+    def bar_under(self, found: Diagnostic) -> tuple[WrittenBar, Fraction] | None:
+        """The full bar that a section's pickup runs into, and the pickup's length."""
         analysis, held = self._analysis, found.related[0].span
         line, held_on = analysis.line_at(found.primary.span.start), analysis.line_at(held.start)
         sung = [at for at in analysis.timed(line).items if at.notes] if _is_notes(line) else []
@@ -32,14 +43,7 @@ class PickupFixes:
             return None
         runs = self._runs(analysis.section_at(held.start))
         bar = next((run[-1] for run in runs if any(at.line is held_on for at in run)), None)
-        length = -sung[0].start
-        edits = _cut_short(bar, bar.room - length) if bar and not bar.excess else None
-        if not (bar and edits):
-            return None
-        rest = f"r{length_text(length, bar.unit)} "
-        edits.append(Edit.insert(bar.line.span(bar.bar_line).start, rest))
-        name = quoted(analysis.text_of(held))
-        return Fix(f"End {name} early, to leave {beats(length)} for the pickup", (*edits,), False)
+        return (bar, -sung[0].start) if bar and not bar.excess else None
 
     def inside_a_section(self, found: Diagnostic) -> Fix | None:
         """For `bad-pickup`: let the notes after a later line's `...` end the bar before."""
@@ -59,6 +63,10 @@ class PickupFixes:
                 return None
             edits += [*cuts, Edit(before.span(bar.bar_line), "")]
         return Fix("Put the pickup at the end of the bar before", tuple(edits), sure=False)
+
+
+def closing_rest(bar: WrittenBar, length: Fraction) -> Edit:
+    return Edit.insert(bar.line.span(bar.bar_line).start, f"r{length_text(length, bar.unit)} ")
 
 
 def _is_notes(line: Line | None) -> TypeGuard[Line]:

@@ -3,6 +3,7 @@
 import re
 
 from descant.edit.costly_fixes import WRONG_BARS
+from descant.edit.guesses.whole_lines import CHANGES_THE_MUSIC, LIKE_LINE, NO_BAND
 from descant.edit.lines import insert_after, remove
 from descant.language.analysis import Analysis
 from descant.language.option_values import BadValue, read_language
@@ -10,7 +11,7 @@ from descant.language.parse import syntax
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import READY_VOICES
 from descant.source.diagnostics import Diagnostic, Fix, rewrite
-from descant.source.text import Edit, Span
+from descant.source.text import Edit, Span, letters_key
 
 _KINDS_OF_VOICE = {*READY_VOICES, "baritone", "mezzo", "contralto", "male", "female"}
 _SHIFT = (
@@ -21,9 +22,6 @@ _SHIFT = (
 _SIZES = {"octave": 12, "half": 1, "semitone": 1, "whole": 2, "tone": 2}
 _AFTER_LIKE = re.compile(
     rf"(?P<name>.+?),? +(?:\(?(?=transp|up |down |[+-]){_SHIFT}\)?|(?P<remark>\([^()\d]+\)))", re.I
-)
-CHANGES_THE_MUSIC = re.compile(
-    r"like|same|cop|repeat|again|twice|times|key|up|down|high|low|step|oct|fast|rit|tempo", re.I
 )
 _NUMBER = r"\d+(?:\.\d+)?"
 
@@ -65,7 +63,8 @@ def value_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
         meant = "swing: 50%"
     elif label == "tempo" and value in ("a tempo", "tempo primo", "tempo i"):
         tempos = analysis.score.stated_tempos
-        meant = f"tempo: {tempos[0].bpm:g}" if tempos and section.start else None
+        earlier = {each.bpm for each in tempos if each.beat <= section.start}
+        meant = f"tempo: {tempos[0].bpm:g}" if section.start and len(earlier) == 2 else None
     elif label == "tempo":
         meant = _tempo_with_beats(value, float(section.bars.start(section.length)))
     return rewrite(Span(start, start + len(typed)), meant, sure=False) if meant else None
@@ -109,7 +108,7 @@ def after_like(analysis: Analysis, found: Diagnostic) -> Fix | None:
 def like_below_its_heading(analysis: Analysis, found: Diagnostic) -> Fix | None:
     """`like: Verse` as a line of its own."""
     line = analysis.line_at(found.primary.span.start)
-    like = re.fullmatch(r"(?i)(?:like|copy|same as) *: *(.+)", line.typed.strip()) if line else None
+    like = LIKE_LINE.fullmatch(line.typed.strip()) if line else None
     section = analysis.section_at(found.primary.span.start)
     if not (line and like and (heading := section.written.heading)) or section.source:
         return None
@@ -125,13 +124,19 @@ def range_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
     # A wrong bar moves the ends of lines and sections, so it is mended first.
     if not (line and bars) or any(each.code in WRONG_BARS for each in analysis.errors):
         return None
-    if isinstance(line.statement, syntax.Heading) or found.related:
+    if isinstance(line.statement, syntax.Heading):
+        return next((fix for fix in found.fixes if f"@{bars[1]}-" in fix.title), None)
+    if found.related:
         return None
     section, first, last = analysis.section_at(line.offset), int(bars[1]), int(bars[2])
     earlier = (at for at in analysis.played_sections if at.start < section.start)
     before = sum(at.length * len(at.playings) for at in earlier)
     if isinstance(line.statement, syntax.Notes):
-        return next(iter(found.fixes), None) if first <= last and "notes end" in found.message else None
+        return (
+            next(iter(found.fixes), None)
+            if first <= last and "notes end" in found.message
+            else None
+        )
     if before < first <= last <= before + section.length:
         fix = rewrite(span, f"@{first - before}-{last - before}", sure=False)
         return fix._replace(title=f"{fix.title}, as a section counts its own bars")
@@ -141,11 +146,25 @@ def range_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
 
 
 def bars_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
-    """For `section-too-short`: a section's own notes say how long it is, whatever `bars:` does."""
+    """For `section-too-short`: `bars:` shortens a copy, and gives way to a section's own notes."""
     section = analysis.section_at(found.primary.span.start)
-    if found.fixes or any(each.code in WRONG_BARS for each in analysis.errors):
+    if any(each.code in WRONG_BARS for each in analysis.errors):
         return None
+    if found.fixes:
+        return found.fixes[0]
     stated = next((at for at in section.body if re.match(r"(?i)\s*bars *:", at.typed)), None)
     if stated is None:
         return None
     return Fix("Remove `bars:`, as the notes last longer", (remove(analysis, stated),), sure=False)
+
+
+def style_of_a_section(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """For `misplaced`: a second style, which the band can't change to."""
+    line = analysis.line_at(found.primary.span.start)
+    label, _, value = line.typed.strip().lower().partition(":") if line else ("", "", "")
+    if not line or label != "style" or letters_key(value) in NO_BAND:
+        return None
+    if any(at.typed.lower().startswith("style") for at in analysis.sections[0].body if at != line):
+        title = "Make it a comment: the band keeps the song's style here, as it can't change it"
+        return Fix(title, (Edit.insert(line.whole_span.start, "# "),), sure=False)
+    return None

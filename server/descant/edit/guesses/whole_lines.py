@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from descant.edit.guesses import bare_lines
+from descant.edit.guesses.following_slips import side_of
 from descant.edit.guesses.kept import repeated_words
 from descant.edit.lines import insert_after, remove
 from descant.language.analysis import Analysis
@@ -25,9 +26,10 @@ _ABOUT_THE_SONG = re.compile(
     re.IGNORECASE,
 )
 _REMARK_AFTER_HEADING = re.compile(r"\[[^\]]+\](?P<remark> *(?:\([^()\d]+\)|[-–—:] +[^\d]+))")
-_CHANGES_THE_MUSIC = re.compile(
+CHANGES_THE_MUSIC = re.compile(
     r"like|same|cop|repeat|again|twice|times|key|up|down|high|low|step|oct|fast|rit|tempo", re.I
 )
+LIKE_LINE = re.compile(r"(?i)(?:like|copy|same as) *: *(.+)")
 _SLOWING = re.compile(
     r"(?:tempo *: *)?\(?(?:molto |poco )?(?:rit|rall)[a-z]*\.?\)?(?: +(?:to +)?(?P<bpm>\d+))?",
     re.IGNORECASE,
@@ -41,14 +43,14 @@ _SWING = re.compile(
 )
 _UNAIMED_HARMONY = (
     r"(?i)(?P<voice><NAME>)(?: *<AT>)? *: *"
-    r"(?:harmonize +<NAME>|(?P<plain>follow +<NAME>)(?P<interval> +(?:3rd|6th|octave))?)"
+    r"(?:harmonize +(?!above|below)<NAME>"
+    r"|(?P<plain>follow +<NAME>)(?P<interval> +(?:3rd|6th|octave))?)"
 )
 _BETWEEN_NAMES = r" *[,+&/] *| +and +"
 _SEVERAL_VOICES = re.compile(
     rf"(?P<names>both|all|everyone|tutti|\w+(?:(?:{_BETWEEN_NAMES})\w+)+)(?P<at>@[\d.+-]+)? *:",
     re.I,
 )
-_HIGH_VOICE = re.compile(r"sop|desc|high|top|upper", re.IGNORECASE)
 
 
 def line_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
@@ -67,7 +69,7 @@ def is_misread(line: Line) -> bool:
     typed = line.typed.strip()
     if line.guessed and (_ABOUT_THE_SONG.match(typed) or _SLOWING.fullmatch(typed)):
         return True
-    return bare_lines.is_misread(line)
+    return bool(line.guessed and LIKE_LINE.fullmatch(typed)) or bare_lines.is_misread(line)
 
 
 def _as_a_comment(analysis: Analysis, line: Line) -> Fix | None:
@@ -76,7 +78,7 @@ def _as_a_comment(analysis: Analysis, line: Line) -> Fix | None:
         edit = Edit.insert(line.offset + len(line.indentation), "# ")
         return Fix("Make it a comment", (edit,), sure=False)
     found = _REMARK_AFTER_HEADING.fullmatch(_typed(line))
-    if found and not _CHANGES_THE_MUSIC.search(found["remark"]):
+    if found and not CHANGES_THE_MUSIC.search(found["remark"]):
         remark = rewrite(
             line.between(*found.span("remark")), f" # {found['remark'].strip()}", sure=False
         )
@@ -151,7 +153,7 @@ def _harmony(analysis: Analysis, line: Line) -> Fix | None:
     """A harmony that does not say where it lies, which its voice's name may."""
     if not (found := with_terminals(_UNAIMED_HARMONY).fullmatch(_typed(line))):
         return None
-    side = "above" if _HIGH_VOICE.search(found["voice"]) else "below"
+    side = side_of(found["voice"])
     if found["plain"] and not found["interval"]:
         if not found["voice"].lower().startswith("doub"):
             return None

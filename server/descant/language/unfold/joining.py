@@ -106,7 +106,7 @@ class JoinedParts:
         if scope.reading.swing != STRAIGHT:
             edges = swung(edges, scope.reading.swing, scope.bars)
         written_end = None if self._written_end is None else self._written_end - start
-        last_edge = None
+        last_edge = overlapped = None
 
         for laid, first_edge, edge in zip(laid_notes, edges[::2], edges[1::2], strict=True):
             end = plus(start, edge)
@@ -123,7 +123,9 @@ class JoinedParts:
                 and (laid.onset < written_end or onset < self._ends[-1])
             ):
                 if laid.onset < written_end or onset <= self._onsets[-1]:
-                    report_overlap(scope, self.laid_notes[-1], laid, report)
+                    if overlapped is not self.laid_notes[-1]:
+                        overlapped = self.laid_notes[-1]
+                        report_overlap(scope, overlapped, laid, report)
                     continue
                 # A swung note before a straight pickup gives way.
                 self._ends[-1] = onset

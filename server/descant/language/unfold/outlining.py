@@ -219,6 +219,8 @@ class _Outliner:
         sure = meant is not None and not closest(
             like.text, (each for each in names if each != meant)
         )
+        # `Chorus +2` asks for more than a copy.
+        sure = sure and not re.search(r"\s\(?[+-]\d|\s(?:up|down)\b", like.text)
         message = f"No section above is named {quoted(like.text)}."
         self._report.add_misspelt("unknown-section", message, line.span(like), meant, sure=sure)
         return self._first_named[name_key(meant)] if meant and sure else None

@@ -399,6 +399,14 @@ def report_overlap(scope: Scope, first: LaidNote, second: LaidNote, report: Repo
         into = f" into [{scope.name}]" if scope.name else ""
         message = f"The pickup{into} runs into a note of the section before."
         advice = ["A pickup sounds over the rests that end the section before. Shorten that note."]
+        held, leading = (at.line.statement for at in (first, second))
+        if isinstance(held, syntax.Notes) and isinstance(leading, syntax.Notes):
+            own, model = held.voice.text, leading.voice.text
+            if name_key(own) != name_key(model):
+                advice.append(
+                    f"The note is written for {own} and the pickup for {model}. A voice that "
+                    "follows another takes its pickup too, unless its line says `@1.1`."
+                )
     else:
         message = f"Two notes of one voice overlap in {scope.bar_name_at(second.onset)}."
         advice = ["A voice sings one note at a time. Put the other in a second voice."]
