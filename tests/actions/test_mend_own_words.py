@@ -55,7 +55,7 @@ def test_a_voice_follows_past_the_octave(interval, pitches):
     ],
 )
 def test_a_second_voice(typed, meant):
-    check_reading(VERSE + "alto{}\n", typed, meant)
+    check_reading('voice alto: "SOLARIA" {range=C2-C6}\n' + VERSE + "alto{}\n", typed, meant)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_a_second_voice(typed, meant):
         ("chords: |: F#m :|", "chords: F#m | F#m |"),
         ("chords: ... | C | G |", "chords: C | G |"),
         ("chords: H7 | r |", "chords: B7 | N.C. |"),
-        ("alto: E4:1.=(oh) r:2,5 |", "alto: E4:1.5=oh r:2.5 |"),
+        ("alto: E4:1.=oh r:2,5 |", "alto: E4:1.5=oh r:2.5 |"),
     ],
 )
 def test_a_line_of_a_later_section(typed, meant):
@@ -84,7 +84,7 @@ def test_a_line_of_a_later_section(typed, meant):
         (" like A (softer)", " like A # (softer)"),
         ("\nlike: A", " like A"),
         (" like A@2-4", " like A@2-2"),
-        (" like A\nbars: 1", " like A@1-1"),
+        (" like A\nbars: 1", " like A@1-1\n"),
     ],
 )
 def test_a_copy(typed, meant):

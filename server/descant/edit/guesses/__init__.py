@@ -4,6 +4,8 @@
 suggestions that a check has marked as `likely`. The rest are made here, each from a diagnostic:
 `whole_lines`, `bare_lines`, `note_slips`, `option_slips`, `voice_options`, `broken_words` and
 `pickups`. `latin_words` finds English among kana. `made_voices` mends what `harmony_faults` finds.
+`own_words` lists the readings of `following_slips`, `setting_slips`, `item_slips` and
+`crowded_pickups`.
 
 `kept` proves that a change keeps the words and the pitches. `changes` says what each one did.
 """

@@ -7,9 +7,8 @@ from itertools import islice
 from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
 from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
-from descant.edit.guesses import broken_words, note_slips, option_slips, whole_lines
+from descant.edit.guesses import broken_words, note_slips, option_slips, own_words, whole_lines
 from descant.edit.guesses.joined_names import names_parted
-from descant.edit.guesses import own_words
 from descant.edit.guesses.latin_words import english_among_kana
 from descant.edit.guesses.made_voices import MadeVoices
 from descant.edit.guesses.pickups import PickupFixes

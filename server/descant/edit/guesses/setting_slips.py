@@ -36,10 +36,10 @@ def language_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
     if typed in ("latin", "la", "latina"):
         title = "Sing Latin with Italian's sounds, as Synthesizer V has no Latin"
         return Fix(title, (Edit(span, "italian"),), sure=False)
-    if is_voice and typed in _KINDS_OF_VOICE and '"' in line.typed:
+    if is_voice and typed in _KINDS_OF_VOICE:
         edit = Edit(Span(span.start - 1, span.end), "")
-        return Fix(f"Leave out `{typed}`, as the singer is named", (edit,), sure=False)
-    if found.fixes or not (tag := re.fullmatch(r"([a-z]{2})[-_](?!hk|mo)[a-z]{2}", typed)):
+        return Fix(f"Leave out `{typed}`, which is no singer or language", (edit,), sure=False)
+    if not (tag := re.fullmatch(r"([a-z]{2})[-_](?!hk|mo)[a-z]{2}", typed)):
         return None
     try:
         return rewrite(span, read_language(tag[1]), sure=False)
