@@ -161,7 +161,7 @@ def test_what_may_be_meant_as_it_stands_is_left(text):
         (f"capo: 2\n{OH}", "unknown-name"),
         (f"verse: these are the words\n{OH}", "unknown-name"),
         (f"chords: Gdom7 |\n{OH}", "bad-chord"),
-        ("[A]\nlead: C4=I D4=see E4=the F4=road |" + CHORUS, "overlap"),
+        ("[A]\nlead: " + "C4:.5=la " * 8 + "|" + CHORUS, "overlap"),
         (f"[A]\n{OH}\n[B]\nrit.\n{OH}\n[C]\n{OH}", "bad-line"),
         ("lead: C4=a D4=b E4=c F4=d G4=e A4=f B4=g | C4:4=h |", "long-bar"),
     ],

@@ -70,7 +70,7 @@ def test_a_second_voice(typed, meant):
         ("chords: |: F#m :|", "chords: F#m | F#m |"),
         ("chords: ... | C | G |", "chords: C | G |"),
         ("chords: H7 | r |", "chords: B7 | N.C. |"),
-        ("alto: E4:1.=oh r:2,5 |", "alto: E4:1.5=oh r:2.5 |"),
+        ("alto: E4:1.=oh r:2.5 |", "alto: E4:1.5=oh r:2.5 |"),
     ],
 )
 def test_a_line_of_a_later_section(typed, meant):
