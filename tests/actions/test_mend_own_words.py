@@ -49,6 +49,15 @@ def test_a_voice_follows_past_the_octave(interval, pitches):
         (": double lead", ": follow lead unison"),
         (": follow soprano octave below", ": follow lead octave below"),
         (": follow lead unison\nalto: follow lead unison", ": follow lead unison"),
+        (": follow lead unison @2-2", "@2-2: follow lead unison"),
+        (
+            "@1-2: follow lead unison\nalto@2-2: follow lead octave below",
+            "@1-1: follow lead unison\nalto@2-2: follow lead octave below",
+        ),
+        (
+            ": follow lead unison\nalto lyrics: Ooh",
+            ": follow lead unison\nalto lyrics: Ooh ooh ooh ooh",
+        ),
         ("@2-4: follow lead unison", "@2-2: follow lead unison"),
         ("@1-1: E4:4=ah | F4:4=oh |", "@1-2: E4:4=ah | F4:4=oh |"),
         ("@2: ... E4=oh | F4:4=ah |", "@1.4: E4=oh | F4:4=ah |"),
@@ -63,6 +72,8 @@ def test_a_second_voice(typed, meant):
     [
         ("language: latin", "language: italian"),
         ("transpose: down an octave", "transpose: -12"),
+        ("(instrumental)", "# (instrumental)"),
+        ("meter: 3+3+2/8", "meter: 8/8"),
         ("swing: straight", "swing: 50%"),
         ("tempo: 100:6 100>60", "tempo: 100:6 100>60:2"),
         ("alto@3-4: follow lead unison", "alto@1-2: follow lead unison"),
@@ -151,3 +162,17 @@ def test_one_clash_is_one_error_that_names_the_voices():
 )
 def test_what_has_no_clear_reading_stays(line):
     assert not mended(NEXT.format(line)).checked.analysis.ok
+
+
+@pytest.mark.parametrize("heading", ["[A@2-2]", "[A]@2-2"])
+def test_a_heading_with_a_range_copies_just_those_bars(heading):
+    assert mended(VERSE + heading).checked.analysis.index.text == VERSE + "[A] like A@2-2"
+
+
+def test_two_verses_under_a_repeat_get_a_playing_each():
+    text = (
+        VERSE + "[B] like A x2\ntranspose: 2\nlyrics: we all go home\nlyrics: you all stay here\n"
+    )
+    notes = mended(text).checked.analysis.score.voices[0].notes[4:]
+    assert " ".join(note.lyric for note in notes) == "we all go home you all stay here"
+    assert [note.pitch for note in notes] == [74, 76, 78, 71] * 2

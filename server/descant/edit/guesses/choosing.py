@@ -13,6 +13,8 @@ from descant.edit.guesses.latin_words import english_among_kana
 from descant.edit.guesses.made_voices import MadeVoices
 from descant.edit.guesses.pickups import PickupFixes
 from descant.edit.guesses.repeated_backing import backing_repeated
+from descant.edit.guesses.setting_slips import part_of_a_section
+from descant.edit.guesses.word_totals import far_miscounts
 from descant.edit.wrong_bars.bar_fixes import BarFixes
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic, Fix
@@ -22,6 +24,7 @@ _MOST_AT_ONCE = 100
 _LINE_FAULTS = ("bad-line", "bad-heading", "bad-value", "bad-follow", "unknown-name", "misplaced")
 _READINGS: dict[str, Callable[[Analysis, Diagnostic], Fix | None]] = {
     **dict.fromkeys(_LINE_FAULTS, whole_lines.line_meant),
+    "empty-section": part_of_a_section,
     "duplicate": whole_lines.said_twice,
     "lyrics-without-notes": whole_lines.words_placed,
     "bad-option": option_slips.option_meant,
@@ -58,6 +61,7 @@ def rounds_of_fixes(
     yield _likely(map(bars.with_the_likeliest, islice(wrong_bars, _MOST_AT_ONCE)))
     if not only_errors:
         yield list(note_slips.wordless_notes(analysis))
+    yield list(far_miscounts(analysis))
     words = WordFixes(analysis)
     miscounts = (found for found in analysis.errors if found.code == "lyrics-count")
     yield _likely(map(words.added_to, islice(miscounts, _MOST_AT_ONCE)))

@@ -82,6 +82,17 @@ def reworded(analysis: Analysis, found: Diagnostic) -> Fix | None:
     return rewrite(span, meant, sure=False) if meant != parts["how"].lower() else None
 
 
+def range_moved(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """`alto: harmonize lead below @3-4`, whose range belongs to the voice."""
+    line = analysis.line_at(found.primary.span.start)
+    parts = re.match(r"\s*[^\s:@]+() *:[^@#]*?( *@\d[\d.-]*)", line.typed) if line else None
+    if not (line and parts):
+        return None
+    start, end = (line.offset + column for column in parts.span(2))
+    moved = Edit.insert(line.offset + parts.start(1), parts[2].strip())
+    return Fix("Put the range after the voice", (moved, Edit(Span(start, end), "")), sure=False)
+
+
 def _writers(section: AnalysedSection, but: str) -> list[str]:
     return [key for key, part in section.parts.items() if part.notes and key != but]
 

@@ -16,10 +16,10 @@ _RESPELLINGS = {
         (_SOUND + r":(\d+),(5|25|75)\b", r"\1:\2.\3"),
         (_SOUND + r":(\d+)\+1/2\b", r"\1:\2.5"),
         (r"^([A-G])[n♮](\d)", r"\1\2"),
-        (r"(?i)^(?:tacet|silent|silence)$", "r"),
+        (r"(?i)^(?:tacet|silent|silence|none)$", "r"),
         (r"^(?:br|breath)(?=:|$)", "r"),
     ),
-    "bad-lyric": ((r"=\(([^\s()]+)\)", r"=\1"), (r"=[—–]$", "=_")),
+    "bad-lyric": ((r"=\(([^\s()]+)\)", r"=\1"), (r"=(?:[—–]|__+)$", "=_")),
     "bad-option": ((r"\}\{", " "),),
     "bad-chord": (
         (r"^(?:r|rest|tacet|none)$", "N.C."),

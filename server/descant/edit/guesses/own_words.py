@@ -11,6 +11,7 @@ _READINGS: dict[str, tuple[Callable[[Analysis, Diagnostic], Fix | None], ...]] =
     "bad-note": (following_slips.reworded, item_slips.respelled),
     "bad-follow": (
         following_slips.followed_twice,
+        following_slips.range_moved,
         following_slips.reworded,
         following_slips.model_meant,
     ),
@@ -22,6 +23,7 @@ _READINGS: dict[str, tuple[Callable[[Analysis, Diagnostic], Fix | None], ...]] =
     "unknown-name": (setting_slips.language_meant, setting_slips.like_below_its_heading),
     "bad-value": (setting_slips.language_meant, setting_slips.value_meant),
     "unknown-section": (setting_slips.after_like,),
+    "bad-heading": (setting_slips.part_of_a_section,),
     "bad-range": (setting_slips.range_meant,),
     "section-too-short": (setting_slips.bars_meant,),
 }

@@ -59,6 +59,8 @@ def value_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
     section = analysis.section_at(line.offset)
     if shift and (label == "transpose" or (label == "key" and shift["way"] and section.source)):
         meant = f"transpose: {_semitones(shift)}"
+    elif label == "meter" and (added := re.fullmatch(r"\(?([1-9](?:\+[1-9])+)\)?(/\d+)", value)):
+        meant = f"meter: {sum(map(int, added[1].split('+')))}{added[2]}"
     elif label == "swing" and value in ("straight", "none", "0", "0%"):
         meant = "swing: 50%"
     elif label == "tempo" and value in ("a tempo", "tempo primo", "tempo i"):
@@ -127,7 +129,7 @@ def range_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
     if isinstance(line.statement, syntax.Heading):
         return next((fix for fix in found.fixes if f"@{bars[1]}-" in fix.title), None)
     if found.related:
-        return None
+        return next(iter(found.fixes), None) if type(line.statement) is syntax.Follow else None
     section, first, last = analysis.section_at(line.offset), int(bars[1]), int(bars[2])
     earlier = (at for at in analysis.played_sections if at.start < section.start)
     before = sum(at.length * len(at.playings) for at in earlier)
@@ -168,3 +170,15 @@ def style_of_a_section(analysis: Analysis, found: Diagnostic) -> Fix | None:
         title = "Make it a comment: the band keeps the song's style here, as it can't change it"
         return Fix(title, (Edit.insert(line.whole_span.start, "# "),), sure=False)
     return None
+
+
+def part_of_a_section(analysis: Analysis, found: Diagnostic) -> Fix | None:
+    """A heading such as `[Chorus@5-8]` or `[Chorus]@5-8`, with no `like`."""
+    line = analysis.line_at(found.primary.span.start)
+    parts = re.match(r"\[([^]@]+?) *(?:\] *(@[\d.-]+)|(@[\d.-]+)\])", line.typed) if line else None
+    if not (line and parts) or "like" in line.typed[parts.end() :]:
+        return None
+    if name_key(parts[1]) not in (name_key(at.written.name) for at in analysis.sections):
+        return None
+    meant = f"[{parts[1]}] like {parts[1]}{parts[2] or parts[3]}"
+    return rewrite(Span(line.offset, line.offset + parts.end()), meant, sure=False)

@@ -22,7 +22,8 @@ from descant.source.wording import listed
 # Labels of lines that say something about a song, and hold none of its music.
 _ABOUT_THE_SONG = re.compile(
     r"(?:artist|author|by|composer|lyricist|writer|arranger|album|year|date|copyright|subtitle|mood"
-    r"|theme|description|comment|form|structure|instruments?|instrumentation) *:",
+    r"|theme|description|comment|form|structure|instruments?|instrumentation) *:"
+    r"|\((?:instrumental(?: break)?|(?:guitar|piano|sax|synth|drum) solo)\)$",
     re.IGNORECASE,
 )
 _REMARK_AFTER_HEADING = re.compile(r"\[[^\]]+\](?P<remark> *(?:\([^()\d]+\)|[-–—:] +[^\d]+))")
