@@ -52,7 +52,9 @@ def change_by(found: Diagnostic, fix: Fix, index: LineIndex, moved: Callable[[in
     change = Change(
         offset, found.code, fix.title, before, after, not fix.sure, tuple(others[:_MOST_OTHERS])
     )
-    return change if fix.sure or found.message in fix.title else change._replace(why=found.message)
+    # A count is of one line, and a fit may change another.
+    is_plain = fix.sure or found.message in fix.title or found.code == "lyrics-count"
+    return change if is_plain else change._replace(why=found.message)
 
 
 def _shown(index: LineIndex, rows: Sequence[Sequence[Edit]]) -> tuple[str, str]:
