@@ -176,3 +176,13 @@ def test_two_verses_under_a_repeat_get_a_playing_each():
     notes = mended(text).checked.analysis.score.voices[0].notes[4:]
     assert " ".join(note.lyric for note in notes) == "we all go home you all stay here"
     assert [note.pitch for note in notes] == [74, 76, 78, 71] * 2
+
+
+def test_quoted_speech_keeps_its_notes():
+    check_reading("lead: C4=say {} |\n", 'D4="Stop E4=right F4=now"', "D4=Stop E4=right F4=now")
+
+
+def test_quoted_syllables_are_left_alone():
+    assert not mended('lead: C4="do!" D4=it E4:2="now!" |').changes
+    text = mended('lead: C4="do!" D4=it E4="now!" | C4:4=a |').checked.analysis.index.text
+    assert text.count('"') == 4

@@ -8,6 +8,7 @@ from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
 from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
 from descant.edit.guesses import broken_words, note_slips, option_slips, own_words, whole_lines
+from descant.edit.guesses.item_slips import speech_unquoted
 from descant.edit.guesses.joined_names import names_parted
 from descant.edit.guesses.latin_words import english_among_kana
 from descant.edit.guesses.made_voices import MadeVoices
@@ -51,6 +52,7 @@ def rounds_of_fixes(
     doubts = [found for found in analysis.diagnostics if found.severity != "error"]
     if not only_errors:
         yield list(english_among_kana(analysis))
+    yield list(speech_unquoted(analysis))
     yield _read(analysis, slips)
     yield harmless(slips)
     reworded = ((found, own_words.meant(analysis, found)) for found in slips[:_MOST_AT_ONCE])

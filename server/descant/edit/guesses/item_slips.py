@@ -1,10 +1,12 @@
 """Reads one note, syllable or chord that is spelled as musicians write it elsewhere."""
 
 import re
+from collections.abc import Iterator
 
+from descant.edit.fixes import ChosenFix
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic, Fix, rewrite
-from descant.source.text import Span
+from descant.source.text import Edit, Span
 
 _SOUND = r"^(~?(?:[A-G][#b]*\d|[rx-]))"
 # By the code of the error: a pattern for the whole item, and what is written in its place.
@@ -31,6 +33,8 @@ _RESPELLINGS = {
 _REPEATED_CHORDS = re.compile(
     r"(?:\|+:? )?(?P<bars>[^|:\s](?:[^:]|:\d)*?) (?P<sign>:)?\|+(?: \(?[x×](?P<times>[2-8])\)?)?"
 )
+# Speech in quotes over several notes, which reads as one long syllable.
+SPEECH = re.compile(r'(?<==)"([^"\s][^"]*? \(?(?:[A-G][#b]?\d|x)(?::[\d./]+)?=[^"]*[^"=])"')
 RESPELLED_CODES = tuple(_RESPELLINGS)
 
 
@@ -72,3 +76,12 @@ def chords_meant(analysis: Analysis, found: Diagnostic) -> Fix | None:
         return None
     times = int(repeat["times"] or 2)
     return rewrite(span, " ".join([f"{repeat['bars']} |"] * times), sure=False)
+
+
+def speech_unquoted(analysis: Analysis) -> Iterator[ChosenFix]:
+    """For any error on a line where quotation marks have swallowed notes."""
+    by_line = {analysis.line_at(found.primary.span.start): found for found in analysis.errors}
+    for line, found in by_line.items():
+        if line and (speech := SPEECH.search(line.typed)):
+            edit = Edit(Span(line.offset + speech.start(), line.offset + speech.end()), speech[1])
+            yield found, Fix("Take out the quotes around several notes", (edit,), sure=False)

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from descant.edit.guesses import bare_lines
 from descant.edit.guesses.following_slips import side_of
+from descant.edit.guesses.item_slips import SPEECH
 from descant.edit.guesses.kept import repeated_words
 from descant.edit.lines import insert_after, remove
 from descant.language.analysis import Analysis
@@ -66,8 +67,10 @@ def _typed(line: Line) -> str:
 
 
 def is_misread(line: Line) -> bool:
-    """Whether a line passes for words and has none, or its first note passes for a voice."""
+    """Whether a line passes for words and has none, or its notes pass for a voice or a word."""
     typed = line.typed.strip()
+    if SPEECH.search(typed):
+        return True
     if line.guessed and (_ABOUT_THE_SONG.match(typed) or _SLOWING.fullmatch(typed)):
         return True
     return bool(line.guessed and LIKE_LINE.fullmatch(typed)) or bare_lines.is_misread(line)
