@@ -164,3 +164,29 @@ def test_too_many_tracks_offers_only_the_studio_that_sings_the_song():
     reply = use("check_song", text=text)[0]
     assert "too-many-tracks" in reply
     assert "studio: 1" not in reply
+
+
+def languages(data):
+    [voice] = analyse(data["text"]).score.voices
+    return [note.options.language or voice.language for note in voice.notes]
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "heard"),
+    [
+        ("korean", "바다 let it", ["korean", "korean", "english", "english"]),
+        ("mandarin", "再见 Thank you", ["mandarin", "mandarin", "english", "english"]),
+        ("mandarin", "天 chang 地久", ["mandarin"] * 4),
+        ("korean", "ba da so ri", ["korean"] * 4),
+    ],
+)
+def test_english_among_hangul_or_characters_is_sung_as_english(language, words, heard):
+    data = mended(f"voice lead: {language}\nlead: C4 D4 E4 F4 |\nlyrics: {words}\n")
+    assert languages(data) == heard
+
+
+def test_bars_before_a_stated_swing_stay_straight():
+    song = "style: jazz\n[Intro]\nlead: (C4=Oh D4=my) r:3 |\n[A]\nswing: 64%\nlead: C4=dear r:3 |\n"
+    data = mended(song)
+    assert sung(data, "lead")[1] == (0.5, "my")
+    assert [each["code"] for each in data["diagnostics"]] == ["straight-voice"]

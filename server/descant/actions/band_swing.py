@@ -31,7 +31,8 @@ def check_swing(analysis: Analysis, style: Style, style_span: Span, report: Repo
                 f"The feel {quoted(feel.name)} swings the band's eighths, but not the singers'.",
                 stated.line.body_span if stated else style_span,
                 related=[Label(note.span, "this one is sung straight")],
-                fixes=[likely(fix)],
+                # A writer who starts the swing further on has left these bars straight on purpose.
+                fixes=[likely(fix, not any(at.states_swing for at in analysis.score.sections))],
                 help=["`swing:` sets both, and `swing: 50%` makes the band straight too."],
             )
             return

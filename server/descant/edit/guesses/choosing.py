@@ -10,7 +10,7 @@ from descant.edit.fixes import ChosenFix
 from descant.edit.guesses import broken_words, note_slips, option_slips, own_words, whole_lines
 from descant.edit.guesses.item_slips import speech_unquoted
 from descant.edit.guesses.joined_names import names_parted
-from descant.edit.guesses.latin_words import english_among_kana
+from descant.edit.guesses.latin_words import english_among_other_scripts
 from descant.edit.guesses.made_voices import MadeVoices
 from descant.edit.guesses.pickups import PickupFixes
 from descant.edit.guesses.repeated_backing import backing_repeated
@@ -51,7 +51,7 @@ def rounds_of_fixes(
     slips = [found for found in analysis.errors if found.code not in COSTLY_CODES]
     doubts = [found for found in analysis.diagnostics if found.severity != "error"]
     if not only_errors:
-        yield list(english_among_kana(analysis))
+        yield list(english_among_other_scripts(analysis))
     yield list(speech_unquoted(analysis))
     yield _read(analysis, slips)
     yield harmless(slips)
