@@ -12,6 +12,7 @@ from descant.language.analysis import analyse
 from descant.score.pitch import pitch_name
 
 TUNE = "lead: C4=oh D4=my E4=dear F4=one |\n"
+ATTACHED = "lead: C4=There D4:3=is |\n"
 FOUR_BARS = "lead: C4 D4 E4 F4 | G4:3 r |\n"
 IN_MINOR = (
     "key: Am\n[A]\nchords: Am | E7 | Am |\n"
@@ -53,6 +54,9 @@ def lyrics(analysis):
         (TUNE + "chords: C | F |\n", "chords", ["Am | G7 |", "C:3 G:1 | C |"]),
         ("chords: C |\n" + TUNE, "chords", ["F G | Em7 |"]),
         (FOUR_BARS, "lead", ["G4 A4 B4 C5 |", "1 2 3 r |"]),
+        (ATTACHED, "lead", ["G3=twine G3=hold- A3=ing r |", "B3=shut D4:3=tight |"]),
+        (ATTACHED, "lead", ["F#3=twine G3:3=it |", "Bb3=shut D4:3=tight |", "r:2 C4:2=now |"]),
+        (ATTACHED, "lead", ["x:.5=Whole x:.5=town r:3 |", "(x=Do x=it) r:3 |", "x=now r:3 |"]),
     ],
 )
 def test_bare_lines_go_on_from_the_labelled_one(above, label, bare):

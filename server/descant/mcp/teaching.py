@@ -44,11 +44,11 @@ bar line. (A4 G4) share a beat. `|` checks that the bar is full: 4 beats, 3 in `
 Every note takes one syllable: split words (riv- er); =_ keeps the vowel on a new pitch. Japanese: \
 a kana each (=きょ), no kanji; the particle is は(わ). Chinese, Korean: a character each. Rest \
 to breathe.
-Each voice starts at its section's bar 1, and its lines run on. Voices: lead, harmony, soprano, \
-alto, tenor, bass, or any with a `voice` line. `alto@3:` enters at bar 3; `alto@3-4:` is for those \
-bars. `follow lead 3rd below` (or unison) ignores the chords. A repeated [Name] or `like` copies a \
-section; x2 plays it twice. Write a `lyrics:` line a phrase for a copy, or for bare notes above \
-it: a syllable a note. `alto lyrics:` is one voice's own words.
+Each voice starts at its section's bar 1, and its lines, each labelled, run on. Voices: lead, \
+harmony, soprano, alto, tenor, bass, or any with a `voice` line. `alto@3:` enters at bar 3; \
+`alto@3-4:` is for those bars. `follow lead 3rd below` (or unison) ignores the chords. A repeated \
+[Name] or `like` copies a section; x2 plays it twice. Write a `lyrics:` line a phrase for a copy, \
+or for bare notes above it: a syllable a note. `alto lyrics:` is one voice's own words.
 The only ornaments: {{scoop fall slide accent breath fermata vibrato=1.5 breathiness=.4 \
 tension=.5}}. `dynamics:` has pp to ff, < and >. `tempo: 96:4 96>60:4` is 4 beats at 96, then \
 slowing over 4. `swing: 66%` swings eighths. Key, tempo, meter, swing and dynamics carry on; \

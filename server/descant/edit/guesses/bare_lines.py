@@ -12,9 +12,11 @@ from descant.language.parse.syntax import Line
 from descant.source.diagnostics import Fix
 from descant.source.text import Edit
 
-_NOTE_AS_LABEL = re.compile(r"(?:[A-G]b?[0-9]|r):[0-9.]")
+_NOTE_AS_LABEL = re.compile(r"(?:[A-G]b?[0-9]|r):[0-9.]|(?:[A-G]b?[0-9]|x|x:[0-9./]+)=")
 _CHORD_AS_LABEL = re.compile(r"[A-G]\w*:[0-9.]")
-_OPENS_WITH_A_NOTE = re.compile(r"[(| ]*(?:[A-G][#b]?[1-6](?:[:=]|.*=)|[r-]:[0-9.]|r .*=)")
+_OPENS_WITH_A_NOTE = re.compile(
+    r"[(| ]*(?:[A-G][#b]?[1-6](?:[:=]|.*=)|[r-]:[0-9.]|r .*=|x(?::[0-9./]+)?=)"
+)
 # No chord has these numbers, and `C5 | G6` may be either.
 _ONLY_A_PITCH = re.compile(r"(?<![\w/])[A-G][#b]?[134]\b")
 _PITCH_OR_DEGREE = re.compile(r"\b(?:[A-G][#b]?[1-6]|[1-7])\b")
@@ -30,11 +32,12 @@ _NAME_OF_A_SECTION = re.compile(
 
 
 def is_misread(line: Line) -> bool:
-    """Whether a line's first note passes for a voice, or its chords for notes or words."""
+    """Whether a line's notes pass for a voice or words, or its chords for notes or words."""
     typed = line.typed.strip()
     if (line.guessed or _CHORD_AS_LABEL.match(typed)) and _is_chords(typed):
         return True
-    return isinstance(line.statement, syntax.Notes) and bool(_NOTE_AS_LABEL.match(typed))
+    is_unlabelled = line.guessed or isinstance(line.statement, syntax.Notes)
+    return is_unlabelled and bool(_NOTE_AS_LABEL.match(typed))
 
 
 def continued(analysis: Analysis, line: Line) -> Fix | None:
