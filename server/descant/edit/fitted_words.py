@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import pairwise
+from itertools import dropwhile, islice, pairwise
 from operator import attrgetter
 
 from descant.edit.fixes import ChosenFix
-from descant.edit.lines import aligned, insert_after
+from descant.edit.lines import aligned, insert_after, insert_before, remove
 from descant.fitting.scores import TooMuchToFit
 from descant.fitting.stranded import Stranded
 from descant.fitting.tune import Tune
@@ -24,9 +24,11 @@ from descant.lyrics.syllables import Gap
 from descant.score.time import ZERO, Clock, Tempo, index_at
 from descant.source.diagnostics import Diagnostic, Fix, Label, likely
 from descant.source.grouping import grouped
+from descant.source.text import Span
 from descant.source.wording import listed, quoted
 
 _SHIFTED = "lyrics-shifted"
+_ADDS_UP = "The syllables add up, but a phrase starts early or late."
 _MOST_NAMED = 4
 _MOST_SHOWN = 8
 _DOINGS = {
@@ -90,6 +92,9 @@ class WordFixes:
             return
         around = section.parts[voice].notes if voice in section.parts else notes
         even = Miscount(voice, section.language_of(voice), lines, notes, around, ())
+        if len(bindings) == 1 and (joined := self._with_the_line_before(section, even)):
+            yield Diagnostic(_SHIFTED, _ADDS_UP, Label(lines[0].body_span)), joined[0]
+            return
         rows, tune = self._rows(section, even, lines), self._tune(section, even, notes)
         words = PhrasedWords(rows, tune)
         sung_on = {note.syllable_span: note.onset for note in notes}
@@ -107,10 +112,9 @@ class WordFixes:
             return
         fitted = words.fitted()
         if fitted.is_clear and (underlay := fitted.underlay).edits:
-            message = "The syllables add up, but a phrase starts early or late."
             doings = _doings(underlay, self._analysis)
             title = f"Start each phrase on its own first note: {doings}"
-            found = Diagnostic(_SHIFTED, message, Label(lines[0].body_span))
+            found = Diagnostic(_SHIFTED, _ADDS_UP, Label(lines[0].body_span))
             yield found, Fix(title, tuple(underlay.edits), sure=False)
 
     def _fitted(
@@ -120,6 +124,8 @@ class WordFixes:
         first = miscounts[0]
         singers = {binding.voice for binding in section.bindings_of(line)}
         is_alike = all(len(each.notes) == len(first.notes) for each in miscounts)
+        if len(singers) == 1 and (joined := self._with_the_line_before(section, first)):
+            return joined
         if voice_key(line) or (is_alike and singers <= {each.voice for each in miscounts}):
             fitted = self._in_place(section, line, first)
             underlay = fitted.underlay
@@ -141,6 +147,35 @@ class WordFixes:
         fix = Fix(f"Give {'; and '.join(doings)}", (edit,), sure=False)
         return likely(fix, are_clear), [text for _, text in rows]
 
+    def _with_the_line_before(
+        self, section: AnalysedSection, miscount: Miscount
+    ) -> tuple[Fix, list[str]] | None:
+        """Fit lines with those before that end on a pickup, which must then stand with them."""
+        earlier = [each for each, _ in _ending_on_pickups(section, miscount.voice, miscount.lines)]
+        earlier.reverse()
+        moved = [line for each in earlier for line in each.lines]
+        if not moved or any(len(section.bindings_of(line)) > 1 for line in moved):
+            return None
+        notes = [*(note for each in earlier for note in each.notes), *miscount.notes]
+        whole = miscount._replace(tune=section.parts[miscount.voice].notes)
+        try:
+            fitted = self._underlay(section, whole, [*moved, *miscount.lines], notes)
+        except (FarFromFitting, TooMuchToFit):
+            return None
+        if not fitted.is_clear:
+            return None
+        analysis, rows = self._analysis, fitted.underlay.rows
+        texts = [
+            analysis.text_of(Span(line.whole_span.start, line.body_span.start)) + row.text
+            for line, row in zip(moved, rows, strict=False)
+        ]
+        edits = [remove(analysis, line) for line in moved]
+        edits.append(insert_before(analysis, miscount.lines[0], *texts))
+        edits += [edit for row in rows[len(moved) :] for edit in row.edits]
+        doings = _doings(fitted.underlay, analysis)
+        title = f"Put the lines of words together, so that each starts on its pickup: {doings}"
+        return likely(Fix(title, tuple(edits), sure=False)), [row.text for row in rows]
+
     def _in_place(self, section: AnalysedSection, line: Line, miscount: Miscount) -> PhrasedFit:
         """Fit a line to its own notes if that leaves the others right, and else all the lines."""
         lines, notes = next(each for each in miscount.suspects if each[0][0] is line)
@@ -156,7 +191,10 @@ class WordFixes:
     def _lines_are_phrases(self, section: AnalysedSection, miscount: Miscount) -> bool:
         """Whether each line's phrase starts with the notes that the line was counted against."""
         tune = self._tune(section, miscount, miscount.notes)
-        starts = PhrasedWords(self._rows(section, miscount, miscount.lines), tune).starts
+        words = PhrasedWords(self._rows(section, miscount, miscount.lines), tune)
+        if words.strands_a_line():
+            return False
+        starts = words.starts
         shares = {lines[0]: len(notes) for lines, notes in miscount.suspects}
         taken = 0
         for line in miscount.lines:
@@ -196,8 +234,11 @@ class WordFixes:
 
 def stranded_warnings(analysis: Analysis) -> Iterator[Diagnostic]:
     """A warning for each place where words that come out even are still parted by a rest."""
-    for section, _, bindings in _even_words(analysis):
-        for line, stranded in _stranded_by_accident(section, bindings[0]):
+    for section, lines, bindings in _even_words(analysis):
+        found = _stranded_by_accident(section, bindings[0])
+        for before, end in islice(_ending_on_pickups(section, bindings[0].voice, lines), 1):
+            found.append((before.lines[-1], end))
+        for line, stranded in found:
             message = f"The syllables add up, but {stranded.in_words}."
             advice = "Recount this phrase and its neighbours, or move the rest."
             yield Diagnostic(_SHIFTED, message, Label(line.body_span), help=(advice,))
@@ -223,6 +264,29 @@ def _stranded_by_accident(
         for line, each in stranded_in(section, binding)
         if each.gap is Gap.BAR_OR_LINE or not binding.is_under_its_notes
     ]
+
+
+def _ending_on_pickups(
+    section: AnalysedSection, voice: str, lines: Sequence[Line]
+) -> Iterator[tuple[Binding, Stranded]]:
+    """Going back from some lines, each run of words whose end is sung on the next one's pickup."""
+    own = [each for each in section.bindings if each.voice == voice]
+    for after, before in dropwhile(
+        lambda pair: pair[0].lines[0] is not lines[0], pairwise(reversed(own))
+    ):
+        if not (before.fits and before.is_under_its_notes and after.is_under_its_notes):
+            return
+        both = before._replace(lines=(*before.lines, *after.lines))
+        ends = [
+            each
+            for line, each in stranded_in(section, both)
+            if line is before.lines[-1]
+            and each.gap is Gap.BAR_OR_LINE
+            and each.opener > each.after_rest
+        ]
+        if not ends:
+            return
+        yield before, ends[-1]
 
 
 def _miscounts_by_line(section: AnalysedSection) -> dict[Line, list[Miscount]]:

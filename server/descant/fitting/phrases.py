@@ -63,6 +63,8 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
     is_a_habit = any(_has_a_capital(syllables[at]) for at in pickups)
     for at in pickups:
         in_words[at] = _AT_A_SURE_PICKUP if is_a_habit else _AT_A_PICKUP
+    # Before a capital, a weak word with no other sign may as well end its sentence.
+    doubtful = {at for at in pickups if not is_a_habit and _may_end_a_sentence(syllables, at)}
     turns = set(_lines_in_turn(syllables, tune, pickups))
     starts = [_Start(0, 0, 0.0, None)]
 
@@ -75,11 +77,25 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
         best = max((at for at in earlier if at.syllable < syllable and at.note < note), key=score)
         return _Start(syllable, note, score(best) + gain, best)
 
+    def robs_its_line(start: _Start) -> bool:
+        """Whether a doubtful pickup is just what its own line lacks."""
+        if not start.before or start.syllable not in doubtful:
+            return False
+        line = start.before
+        while line.before and not syllables[line.syllable].opens_row:
+            line = line.before
+        without, whole_line = (
+            counts.phrase(line[:2], (stop, start.note)).miscount
+            for stop in (start.syllable, start.syllable + 1)
+        )
+        return without > whole_line == 0
+
     for note in range(1, len(tune.notes)):
         # Such a line is as good a start as its pickup, and the counts decide between them.
         first = max(note - _MARGIN, 1) if tune.notes[note].opens_words else note
         in_tune = max(_opening_of_tune(tune, at) for at in range(first, note + 1))
         for_a_line = in_tune or _AT_A_BAR_LINE * _turns_with_a_bar(tune, note)
+        is_a_bare_clause = in_tune == _AT_AN_OLDER_CLAUSE and _opens_a_bar(tune, note)
         if for_a_line:
             low = counts.free[note] + min(whole, 0) - _MARGIN
             high = counts.free[note] + max(whole, 0) + _MARGIN
@@ -89,11 +105,16 @@ def paired_phrases(syllables: Sequence[FitSyllable], tune: Tune) -> list[PairedP
                 for at in near
                 if at < len(syllables)
             }
-            starts += [
+            for at in gains:
+                # Only a line's weak ending that would spill onto the downbeat is kept from it.
+                if is_a_bare_clause and counts.sung[at] > counts.free[note] + min(whole, 0):
+                    gains[at] += _AFTER_A_LINE * _AT_A_BAR_LINE * _follows_an_ending(syllables, at)
+            found = [
                 reached(at, note, gain + _IN_ITS_TURN * ((at, note) in turns))
                 for at, gain in gains.items()
                 if gain
             ]
+            starts += [each for each in found if not robs_its_line(each)]
     start: _Start | None = reached(len(syllables), len(tune.notes), 0)
     bounds = []
     while start:
@@ -164,6 +185,18 @@ def _pickups_that_end_lines(syllables: Sequence[FitSyllable]) -> Iterator[int]:
                 yield at
 
 
+def _may_end_a_sentence(syllables: Sequence[FitSyllable], at: int) -> bool:
+    after = syllables[at + 1]
+    return syllables[at].gap is Gap.SPACE and after.opens_row and _has_a_capital(after)
+
+
+def _follows_an_ending(syllables: Sequence[FitSyllable], at: int) -> bool:
+    """Whether a line starts with a capital, after a word's unstressed last syllable."""
+    before, opener = syllables[at - 1], syllables[at]
+    is_ending = before.gap is Gap.NOTHING and before.stress is Stress.WEAK
+    return is_ending and opener.opens_row and _has_a_capital(opener)
+
+
 def _lines_in_turn(
     syllables: Sequence[FitSyllable], tune: Tune, pickups: Sequence[int]
 ) -> Iterator[tuple[int, int]]:
@@ -195,9 +228,14 @@ def _turns_with_a_bar(tune: Tune, index: int) -> bool:
         note.slur is Slur.NONE
         and not note.goes_on
         and before.end - before.onset >= 2 * (note.end - note.onset)
-        and note.onset == tune.bars.start(tune.bars.at(note.onset))
+        and _opens_a_bar(tune, index)
         and not any(_opening_of_tune(tune, at) for at in near)
     )
+
+
+def _opens_a_bar(tune: Tune, index: int) -> bool:
+    onset = tune.notes[index].onset
+    return onset == tune.bars.start(tune.bars.at(onset))
 
 
 def _has_a_capital(syllable: FitSyllable) -> bool:

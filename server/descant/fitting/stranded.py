@@ -13,6 +13,8 @@ from descant.source.wording import quoted
 _REST, _LONG_REST = Fraction(1, 2), 1
 # Beside a whole word, so many syllables may be cut off. More are a phrase of their own.
 _FEW = 2
+# In beats. A pickup lasts no longer, and comes at least so long after the syllable before it.
+_A_PICKUP, _BEFORE_A_PICKUP = 1, 2
 
 
 class Heard(NamedTuple):
@@ -101,12 +103,32 @@ def _near(heard: Sequence[Heard], at: int, step: int) -> range:
 
 def _runs_on(heard: Sequence[Heard], at: int, opener: int) -> bool:
     """Whether the words between a rest and a phrase's start are sung with the wrong phrase."""
-    if _rest_before(heard, opener) >= _REST or heard[opener].opens_words:
+    if _rest_before(heard, opener) >= _REST:
         return False
+    if heard[opener].opens_words:
+        return (
+            opener > at and _is_on_a_pickup(heard, at, opener) and not _leads_on(heard, at, opener)
+        )
     # A line of words may end with the next line's pickup, if the line of notes does.
     is_pickup = heard[at].stress <= (Stress.FREE if heard[at].text[:1].isupper() else Stress.WEAK)
     is_pickup |= opener > _word_edge(heard, at, 1) and heard[at].stress <= Stress.FREE
     return not (opener > at and heard[opener].opens_line and is_pickup)
+
+
+def _is_on_a_pickup(heard: Sequence[Heard], at: int, opener: int) -> bool:
+    """Whether the notes after a rest are too slight to end a phrase."""
+    return (
+        heard[opener].onset - heard[at].onset <= _A_PICKUP
+        and heard[at].onset - heard[at - 1].onset >= _BEFORE_A_PICKUP
+    )
+
+
+def _leads_on(heard: Sequence[Heard], at: int, opener: int) -> bool:
+    """Whether a line's last words may open the next phrase, as `and`, `I` or `Oh` may."""
+    words = [each for each in heard[at:opener] if each.gap is not Gap.NOTHING]
+    return not _is_inside_a_word(heard, at) and (
+        not words or any(each.stress <= Stress.FREE or each.text[:1].isupper() for each in words)
+    )
 
 
 def _text_of(heard: Sequence[Heard]) -> str:

@@ -6,6 +6,7 @@ from itertools import accumulate, chain, groupby, pairwise
 from typing import NamedTuple
 
 from descant.fitting.phrases import PairedPhrase, paired_phrases, phrases_from
+from descant.fitting.scores import TooMuchToFit
 from descant.fitting.stranded import Heard, Stranded, stranded_words
 from descant.fitting.syllables import Sharing, Sort
 from descant.fitting.tune import FitNote, Slur, Tune
@@ -66,6 +67,12 @@ class PhrasedWords:
     def starts(self) -> dict[Span, int]:
         """The first note of each phrase, by where its first syllable is written."""
         return {self._spans[word]: note for word, note in self._starts.items() if self._words}
+
+    def strands_a_line(self) -> bool:
+        """Whether those starts leave the edge of a line on the wrong side of a rest."""
+        with suppress(FarFromFitting, TooMuchToFit):
+            return any(each.gap is Gap.BAR_OR_LINE for each in self._fit(self._starts).stranded)
+        return False
 
     def _paired(self) -> _Starts:
         words = list(map(_open_to_splitting, self._words)) if self._is_counted else self._words
