@@ -1,40 +1,24 @@
 """Takes for each fault the reading that is clearly the likeliest, if one is."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import islice
 
 from descant.edit.costly_fixes import COSTLY_CODES, WRONG_BARS
 from descant.edit.fitted_words import WordFixes
 from descant.edit.fixes import ChosenFix
-from descant.edit.guesses import broken_words, note_slips, option_slips, own_words, whole_lines
+from descant.edit.guesses import broken_words, note_slips, readings
 from descant.edit.guesses.item_slips import speech_unquoted
 from descant.edit.guesses.joined_names import names_parted
 from descant.edit.guesses.latin_words import english_among_other_scripts
 from descant.edit.guesses.made_voices import MadeVoices
-from descant.edit.guesses.pickups import PickupFixes
 from descant.edit.guesses.repeated_backing import backing_repeated
-from descant.edit.guesses.setting_slips import part_of_a_section
 from descant.edit.guesses.word_totals import far_miscounts
 from descant.edit.wrong_bars.bar_fixes import BarFixes
 from descant.language.analysis import Analysis
-from descant.source.diagnostics import Diagnostic, Fix
+from descant.source.diagnostics import Diagnostic
 
 # Of the faults that take work to read. The rest wait for a later round.
 _MOST_AT_ONCE = 100
-_LINE_FAULTS = ("bad-line", "bad-heading", "bad-value", "bad-follow", "unknown-name", "misplaced")
-_READINGS: dict[str, Callable[[Analysis, Diagnostic], Fix | None]] = {
-    **dict.fromkeys(_LINE_FAULTS, whole_lines.line_meant),
-    "empty-section": part_of_a_section,
-    "duplicate": whole_lines.said_twice,
-    "lyrics-without-notes": whole_lines.words_placed,
-    "bad-option": option_slips.option_meant,
-    "bad-lyric": note_slips.misplaced_syllable,
-    "small-kana": note_slips.small_kana_joined,
-    "particle": note_slips.particle_said,
-    **dict.fromkeys(("word-fragments", "lost-hyphen"), broken_words.first_offered),
-    "nothing-to-continue": broken_words.held_through_a_rest,
-}
 
 
 def rounds_of_fixes(
@@ -53,9 +37,9 @@ def rounds_of_fixes(
     if not only_errors:
         yield list(english_among_other_scripts(analysis))
     yield list(speech_unquoted(analysis))
-    yield _read(analysis, slips)
+    yield readings.of_slips(analysis, slips, _MOST_AT_ONCE)
     yield harmless(slips)
-    reworded = ((found, own_words.meant(analysis, found)) for found in slips[:_MOST_AT_ONCE])
+    reworded = ((found, readings.reworded(analysis, found)) for found in slips[:_MOST_AT_ONCE])
     yield [(found, fix) for found, fix in reworded if fix]
     yield _likely(slips)
     bars = BarFixes(analysis)
@@ -70,24 +54,12 @@ def rounds_of_fixes(
     if analysis.ok and not only_errors:
         yield list(words.for_shifted_phrases())
         yield harmless(doubts)
-        read = _read(analysis, doubts)
+        read = readings.of_slips(analysis, doubts, _MOST_AT_ONCE)
         yield read + _likely(found for found in doubts if all(found is not at for at, _ in read))
         yield list(broken_words.attached_elisions(analysis))
         yield list(names_parted(analysis))
         yield from ([chosen] for chosen in backing_repeated(analysis))
         yield from ([chosen] for chosen in MadeVoices(analysis).fixes())
-
-
-def _read(analysis: Analysis, faults: Iterable[Diagnostic]) -> list[ChosenFix]:
-    pickups = PickupFixes(analysis)
-    readings: dict[str, Callable[[Diagnostic], Fix | None]] = {
-        **{code: partial(read, analysis) for code, read in _READINGS.items()},
-        "bad-pickup": pickups.inside_a_section,
-        "overlap": pickups.before_a_section,
-    }
-    known = islice((found for found in faults if found.code in readings), _MOST_AT_ONCE)
-    read = ((found, readings[found.code](found)) for found in known)
-    return [(found, fix) for found, fix in read if fix]
 
 
 def _likely(faults: Iterable[Diagnostic]) -> list[ChosenFix]:
