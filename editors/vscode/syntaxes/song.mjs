@@ -172,7 +172,10 @@ export default {
       [VOICE, NUMERIC, CONTROL, VOICE],
       [
         options,
-        token(re`\b(?i:unison|2nd|3rd|[4-7]th|octave|9th|1[0-5]th|above|below)\b`, "constant.language.song"),
+        token(
+          re`\b(?i:unison|2nd|3rd|[4-7]th|octave|9th|1[0-5]th|above|below)\b`,
+          "constant.language.song",
+        ),
       ],
     ),
     line(re`(${NAME})\s*${AT}\s*${COLON}`, [VOICE, NUMERIC], notes),
