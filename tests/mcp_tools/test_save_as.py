@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from descant.host import files
-from descant.source.diagnostics import DescantError
 from support import tuned
 from support.assistant import refused, use
 from support.commands import write
+from support.faults import songs_not_saved
 from support.projects import loaded
 from support.tuned import END, HEAD, SONG, VERSE
 
@@ -108,18 +107,9 @@ def test_a_dot_names_the_folder_and_no_hidden_song():
     assert Path(told["path"]) == Path("b.song").resolve()
 
 
-def test_a_copy_whose_song_is_not_saved_leaves_its_name_free(monkeypatch):
+def test_a_copy_whose_song_is_not_saved_leaves_its_name_free():
     use("compile_song", text="lead: C4:4=la\n", output="one.svp")
-    save = files.save
-
-    def save_all_but_songs(path, data):
-        if path.suffix == ".song":
-            raise DescantError("the disk is full")
-        save(path, data)
-
-    with monkeypatch.context() as patched:
-        patched.setattr(files, "save", save_all_but_songs)
-        with pytest.raises(AssertionError, match="disk is full"):
-            save_as("two.song", "one.song")
+    with songs_not_saved(), pytest.raises(AssertionError, match="disk is full"):
+        save_as("two.song", "one.song")
     save_as("two.song", "one.song")
     assert Path("two.svp").read_bytes() == Path("one.svp").read_bytes()

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from descant.host import files, records
+from descant.host import records
 from descant.host.roots import Roots
 from descant.mcp import calls
-from descant.source.diagnostics import DescantError
 from support.assistant import refused, use
+from support.faults import songs_not_saved
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -28,17 +28,9 @@ def failed_undo(**arguments):
     return result.content[0].text
 
 
-def test_an_undo_that_is_not_saved_leaves_nothing_to_redo(monkeypatch):
+def test_an_undo_that_is_not_saved_leaves_nothing_to_redo():
     with_tempos("90", "80")
-    save = files.save
-
-    def save_all_but_songs(path, data):
-        if path.suffix == ".song":
-            raise DescantError("the disk is full")
-        save(path, data)
-
-    with monkeypatch.context() as patched:
-        patched.setattr(files, "save", save_all_but_songs)
+    with songs_not_saved():
         assert "disk is full" in failed_undo(steps=2)
     assert "nothing to redo" in refused("edit_song", path="a.song", action="redo")
     _, told = use("edit_song", path="a.song", action="undo", steps=2)

@@ -1,4 +1,4 @@
-"""Makes one step of a save fail."""
+"""Makes a save fail."""
 
 import errno
 import os
@@ -7,6 +7,9 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+
+from descant.host import files
+from descant.source.diagnostics import DescantError
 
 _STEPS = ((Path, "open"), (Path, "mkdir"), (Path, "chmod"), (Path, "replace"), (os, "fsync"))
 
@@ -29,3 +32,18 @@ def failing_at(step):
         for owner, name in _STEPS:
             patch.setattr(owner, name, flaky(getattr(owner, name)))
         yield failed
+
+
+@contextmanager
+def songs_not_saved():
+    """Saving a `.song` fails with "the disk is full", and other files are saved."""
+    save = files.save
+
+    def save_all_but_songs(path, data):
+        if path.suffix == ".song":
+            raise DescantError("the disk is full")
+        save(path, data)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(files, "save", save_all_but_songs)
+        yield

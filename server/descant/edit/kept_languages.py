@@ -21,7 +21,7 @@ from descant.score.model import Note, Voice
 from descant.singers.catalogue import Singer
 from descant.source.grouping import grouped
 from descant.source.text import Edit, apply_edits
-from descant.source.wording import listed
+from descant.source.wording import first_few, listed
 
 _STATED = re.compile(r"(?i)language\s*[:=：＝]\s*\w+")
 _MOST_NAMED = 8
@@ -256,8 +256,7 @@ def _lines_added(before: Analysis, after: Analysis) -> Iterator[str]:
         if had[place] < 0:
             number = after.index.locate(line.offset)[0] + 1
             rows.append(f"`{line.typed.strip()[:200]}` (line {number})")
-    more = [f"{len(rows) - _MOST_NAMED} more"] if len(rows) > _MOST_NAMED else []
     yield (
         "So that each word has its own language and each voice its singer, these lines were added "
-        f"or marked: {listed([*rows[:_MOST_NAMED], *more])}."
+        f"or marked: {first_few(rows, _MOST_NAMED)}."
     )

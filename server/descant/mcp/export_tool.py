@@ -5,7 +5,6 @@ from pathlib import Path
 
 from descant.actions.check import Checked, SongHasErrors
 from descant.actions.export import export
-from descant.actions.library import is_missing
 from descant.actions.output_formats import BUILT_SUFFIXES, FORMATS, PREVIEW_SUFFIXES, format_for
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput, foreign_suffixes, is_project
@@ -14,6 +13,7 @@ from descant.actions.undo import undoable
 from descant.mcp.left_behind_replies import with_its_call
 from descant.mcp.named_calls import call_of
 from descant.mcp.project_steps import build_step
+from descant.mcp.sent_files import sent_file
 from descant.mcp.song_replies import for_a_tool, refusal_of_song
 from descant.mcp.tool import PROJECT, SONG, Arguments, Reply, Workspace, tool
 from descant.source.diagnostics import DescantError, tally
@@ -54,7 +54,7 @@ class _Remarks(Listener):
     f"Write a .song, .svp or other score as the file `output`: {' '.join(_SUFFIXES)}.",
 )
 def _export(workspace: Workspace, given: Export) -> Reply:
-    path = workspace.roots.resolve(given.path, (*SONG, *PROJECT, *foreign_suffixes()))
+    path = sent_file(workspace, given.path, (*SONG, *PROJECT, *foreign_suffixes()))
     output = _output_for(workspace, given, path)
     song, remarks = SongInput(path, workspace.config, must_be_readable=True), _Remarks(workspace)
     step = undoable(output, build_step("export_song", force=given.force), path)
@@ -70,10 +70,9 @@ def _export(workspace: Workspace, given: Export) -> Reply:
             pulling = call_of("import_song", path=given.output, output=given.path)
             advice += f". Or {pulling} takes the project's version"
         raise DescantError(f"{sentence(str(problem))}\n{advice}") from None
-    except DescantError as problem:
-        raise DescantError(
-            f"{sentence(str(problem))} {_way_out(problem, given, path)}".strip()
-        ) from None
+    except TooMuchToSing as problem:
+        part = call_of("preview_song", path=given.path, bars="1-32", output=given.output)
+        raise DescantError(f"{sentence(str(problem))} Call {part}") from None
     said = [*report.remarks, *remarks.said]
     if output.suffix.lower() in set(PREVIEW_SUFFIXES).difference(_PICTURES):
         said.insert(0, "The singing is a guide, and not the Synthesizer V voice.")
@@ -119,14 +118,6 @@ def _refusal_of_errors(problem: SongHasErrors, given: Export) -> Reply:
         return reply._replace(next_step=f"Call {mending} or edit_song, then export again.")
     importing = call_of("import_song", path=given.path)
     return reply._replace(next_step=f"Call {importing}, mend that song, and export it.")
-
-
-def _way_out(problem: DescantError, given: Export, path: Path) -> str:
-    if is_missing(path):
-        return "list_songs() shows the songs and projects"
-    if isinstance(problem, TooMuchToSing):
-        return f"Call {call_of('preview_song', path=given.path, bars='1-32', output=given.output)}"
-    return ""
 
 
 TOOLS = (_export,)

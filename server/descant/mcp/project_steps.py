@@ -7,7 +7,7 @@ from descant.actions.library import song_of
 from descant.actions.undo import Taken, last_change
 from descant.mcp.named_calls import call_of
 from descant.mcp.tool import Reply
-from descant.source.wording import count, listed
+from descant.source.wording import count, first_few
 
 _FORCED_BUILD = "forced build"
 _MOST_NAMED = 8
@@ -21,10 +21,9 @@ def build_step(tool: str, *, force: bool) -> str:
 def steps_part(taken: Taken, path: Path) -> tuple[str, dict[str, object]]:
     """The steps that were taken in a song or a project, in a sentence and as data."""
     changes = taken.changes
-    more = [f"{len(changes) - _MOST_NAMED} more"] if len(changes) > _MOST_NAMED else []
     verb, field = ("Undid", "undone") if taken.direction == "undo" else ("Redid", "redone")
     state = (
-        f"{verb} {listed([*changes[:_MOST_NAMED], *more])} in {path}. "
+        f"{verb} {first_few(changes, _MOST_NAMED)} in {path}. "
         f"{count(taken.undo_steps, 'step')} left to undo, and {taken.redo_steps} to redo."
     )
     return state, {

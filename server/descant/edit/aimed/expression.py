@@ -16,7 +16,7 @@ from descant.language.sung_words import notes_of_words
 from descant.score.options import AT_THE_END, AT_THE_START
 from descant.score.parameters import parameter_of
 from descant.source.diagnostics import DescantError
-from descant.source.wording import listed
+from descant.source.wording import first_few
 
 _MOST_COPIES = 8
 
@@ -59,10 +59,10 @@ def with_mark(original: SungSong, song: SungSong, wish: AimedMark) -> tuple[Sung
 
 def left_out_notice(song: SungSong, aim: Aim, passages: Sequence[Passage]) -> list[str]:
     names = [f"[{name}]" for name in copies_left_out(song, aim, passages)]
-    if len(names) > _MOST_COPIES:
-        names[_MOST_COPIES:] = [f"{len(names) - _MOST_COPIES:,} more"]
+    if not names:
+        return []
     advice = "To change one, aim at it by its own name."
-    return [f"That does not reach the copies in {listed(names)}. {advice}"] if names else []
+    return [f"That does not reach the copies in {first_few(names, _MOST_COPIES)}. {advice}"]
 
 
 def _tune(song: SungSong) -> list[object]:
