@@ -23,7 +23,7 @@ await build({
 });
 await build({
   ...forNode,
-  entryPoints: ["test/*.test.ts", "test/screenshot.ts"],
+  entryPoints: ["test/*.test.ts", "test/*.editor.ts", "test/screenshot.ts"],
   outdir: "dist/test",
   packages: "external",
 });

@@ -78,6 +78,24 @@ export class Workbench {
     await this.page.locator(".editor-instance .view-line").first().waitFor();
   }
 
+  /** A step builds on those before it, so the first failure ends the test. */
+  async step(name: string, body: () => Promise<void>): Promise<void> {
+    const start = Date.now();
+    try {
+      await body();
+      console.log(`ok   ${name} (${Date.now() - start} ms)`);
+    } catch (cause) {
+      throw new Error(`Failed: ${name}. See ${await this.picture("failure")}`, { cause });
+    }
+  }
+
+  /** Saves a screenshot, and gives its path. */
+  async picture(name: string): Promise<string> {
+    const path = join(EXTENSION, "test-results", `${name}.png`);
+    await this.page.screenshot({ path });
+    return path;
+  }
+
   setWorkspaceSettings(settings: object): void {
     mkdirSync(join(this.folder, ".vscode"), { recursive: true });
     writeFileSync(join(this.folder, ".vscode/settings.json"), JSON.stringify(settings));

@@ -14,6 +14,7 @@ from descant.ide.fixes import fixes_of
 from descant.ide.refactor import has_only_settings, refactorings
 from descant.ide.refactor.offer import Refactoring
 from descant.lsp import to_lsp
+from descant.lsp.buffer_edits import versioned
 from descant.lsp.server import Snapshot, SongServer
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span
@@ -92,13 +93,8 @@ def resolve(ls: SongServer, action: types.CodeAction) -> types.CodeAction:
 def apply(ls: SongServer, *ticket: Any) -> None:
     """Apply an action, for a client that can't resolve one and so runs it as a command."""
     edit = _edit_for(ls, ticket)
-    uri, version, *_, title = ticket
-    # With the version, the client can refuse an edit that typing has overtaken.
-    if edit.changes and ls.client_can("workspace.workspace_edit.document_changes"):
-        document = types.OptionalVersionedTextDocumentIdentifier(uri, version)
-        changes = types.TextDocumentEdit(document, edit.changes[uri])
-        edit = types.WorkspaceEdit(document_changes=[changes])
-    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, label=title))
+    _, version, *_, title = ticket
+    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(versioned(ls, edit, version), title))
 
 
 def _edit_for(ls: SongServer, ticket: object) -> types.WorkspaceEdit:

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { EXTENSION } from "./paths";
 import { eventually, Workbench } from "./workbench";
 
 test("a song is mended, completed, built and previewed", { timeout: 280_000 }, async (t) => {
@@ -19,38 +18,27 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
   const hints = page.locator(".view-line [class*='dyn-rule']");
   const built = () => eventually(() => JSON.parse(readFileSync(project, "utf8")));
 
-  /** A step builds on those before it, so the first failure ends the test. */
-  async function step(name: string, body: () => Promise<void>): Promise<void> {
-    const start = Date.now();
-    try {
-      await body();
-      console.log(`ok   ${name} (${Date.now() - start} ms)`);
-    } catch (cause) {
-      const picture = join(EXTENSION, "test-results", "failure.png");
-      mkdirSync(dirname(picture), { recursive: true });
-      await page.screenshot({ path: picture });
-      throw new Error(`Failed: ${name}. See ${picture}`, { cause });
-    }
-  }
-
-  await step("a missing program is explained", async () => {
+  await code.step("a missing program is explained", async () => {
     await code.notice("uv tool install .").waitFor();
   });
 
-  await step("a program that fails is explained once, and a good one is then found", async () => {
-    const broken = join(code.folder, "venv/bin/descant");
-    mkdirSync(dirname(broken), { recursive: true });
-    writeFileSync(broken, "#!/bin/sh\nread request\nexit 1\n", { mode: 0o755 });
-    await code.notice("uv tool install .").getByRole("button", { name: "Try Again" }).click();
-    await code.notice("did not start").waitFor();
-    await eventually(async () =>
-      assert.equal(await page.locator(".notification-list-item .codicon-error").count(), 1),
-    );
-    code.installDescant();
-    await code.notice("did not start").getByRole("button", { name: "Try Again" }).click();
-  });
+  await code.step(
+    "a program that fails is explained once, and a good one is then found",
+    async () => {
+      const broken = join(code.folder, "venv/bin/descant");
+      mkdirSync(dirname(broken), { recursive: true });
+      writeFileSync(broken, "#!/bin/sh\nread request\nexit 1\n", { mode: 0o755 });
+      await code.notice("uv tool install .").getByRole("button", { name: "Try Again" }).click();
+      await code.notice("did not start").waitFor();
+      await eventually(async () =>
+        assert.equal(await page.locator(".notification-list-item .codicon-error").count(), 1),
+      );
+      code.installDescant();
+      await code.notice("did not start").getByRole("button", { name: "Try Again" }).click();
+    },
+  );
 
-  await step("a short bar is an error, and its fix mends it", async () => {
+  await code.step("a short bar is an error, and its fix mends it", async () => {
     await squiggle.waitFor();
     await code.goTo(3, 8);
     // A refresh of the diagnostics closes the menu.
@@ -63,7 +51,7 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     await squiggle.waitFor({ state: "detached" });
   });
 
-  await step("a word is completed", async () => {
+  await code.step("a word is completed", async () => {
     await code.goTo(1, 1);
     await page.keyboard.type("temp");
     await page.keyboard.press("Control+Space");
@@ -80,7 +68,7 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     );
   });
 
-  await step("the palette builds the project", async () => {
+  await code.step("the palette builds the project", async () => {
     await code.runCommand("Descant: Build Project");
     const { tracks, time } = await built();
     const notes: { pitch: number; lyrics: string }[] = tracks[0].mainGroup.notes;
@@ -92,19 +80,19 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     await code.notice("朝 の歌.svp").waitFor();
   });
 
-  await step("a file that is not its own is replaced when asked", async () => {
+  await code.step("a file that is not its own is replaced when asked", async () => {
     writeFileSync(project, "{}");
     await code.runCommand("Descant: Replace Project");
     await eventually(() => assert.match(readFileSync(project, "utf8"), /"tracks"/));
   });
 
-  await step("a lens builds the project", async () => {
+  await code.step("a lens builds the project", async () => {
     rmSync(project);
     await page.locator(".codelens-decoration a", { hasText: "Build" }).click();
     assert.equal((await built()).tracks.length, 1);
   });
 
-  await step("a changed setting reaches the running server", async () => {
+  await code.step("a changed setting reaches the running server", async () => {
     await hints.first().waitFor();
     code.setWorkspaceSettings({ "descant.inlayHints.barNumbers": false });
     await hints.first().waitFor({ state: "detached" });
@@ -113,7 +101,7 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
   const panel = code.panel();
   const marked = () => panel.locator(".marked").getAttribute("data-note");
 
-  await step("the panel draws the song, follows the cursor and jumps to a note", async () => {
+  await code.step("the panel draws the song, follows the cursor and jumps to a note", async () => {
     await code.goTo(3, 8);
     await code.runCommand("Descant: Open Preview");
     await eventually(async () => assert.equal(await marked(), "0"));
@@ -125,13 +113,13 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     assert.equal(await marked(), "3");
   });
 
-  await step("the panel redraws as you type, and lyrics stay text", async () => {
+  await code.step("the panel redraws as you type, and lyrics stay text", async () => {
     await page.keyboard.press("End");
     await page.keyboard.insertText(' C5:4="<b>&" | r:40');
     await panel.locator("text.lyric", { hasText: "<b>&" }).waitFor();
   });
 
-  await step("the panel refuses a script that is not its own", async () => {
+  await code.step("the panel refuses a script that is not its own", async () => {
     const refused = await panel.locator("body").evaluate(`new Promise((resolve) => {
       document.addEventListener("securitypolicyviolation", (e) => resolve(e.effectiveDirective));
       document.body.append(Object.assign(document.createElement("script"), { text: "0" }));
@@ -139,7 +127,7 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     assert.equal(refused, "script-src-elem");
   });
 
-  await step(
+  await code.step(
     "a section's lens plays in the panel, with a moving cursor, until stopped",
     async () => {
       await page.locator(".codelens-decoration a", { hasText: /^Play$/ }).click();
@@ -152,7 +140,7 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     },
   );
 
-  await step("the panel plays from the cursor, and ends by itself", async () => {
+  await code.step("the panel plays from the cursor, and ends by itself", async () => {
     // The focus may be in the panel, where there is no line to go to.
     await page.locator(".monaco-editor .view-line").first().click({ force: true });
     await code.goTo(3, 1);
@@ -173,7 +161,7 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     await page.locator(".statusbar").getByText("Stop playing").waitFor({ state: "hidden" });
   });
 
-  await step("the panel takes the colours of the theme", async () => {
+  await code.step("the panel takes the colours of the theme", async () => {
     const lyric = () => panel.locator("text.lyric").first().getAttribute("fill");
     for (const [theme, colour] of [
       ["Dark Modern", "#12141c"],
@@ -184,7 +172,7 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     }
   });
 
-  await step("the MCP server is offered, and starts", async () => {
+  await code.step("the MCP server is offered, and starts", async () => {
     await code.runCommand("MCP: List Servers");
     await code.choice("Descant").click();
     await code.choice("Start Server").click();
