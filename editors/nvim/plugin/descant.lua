@@ -11,12 +11,12 @@ end
 vim.api.nvim_create_user_command('Descant', function(call)
   require('descant.commands').run(call.args, call.bang)
 end, {
-  desc = 'Play or build the song, open its project, or restart the language server',
-  nargs = 1,
+  desc = 'Work on the song with Descant: see :help :Descant',
+  nargs = '+',
   bang = true,
   bar = true,
-  complete = function(typed)
-    return require('descant.commands').complete(typed)
+  complete = function(typed, line, cursor)
+    return require('descant.commands').complete(typed, line:sub(1, cursor))
   end,
 })
 

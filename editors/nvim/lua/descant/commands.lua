@@ -1,74 +1,88 @@
--- :Descant
+-- :Descant and its sub-commands.
 local server = require('descant.server')
+local song = require('descant.song')
 
 local M = {}
 
-local function warn(message)
-  vim.notify(message, vim.log.levels.WARN)
+---@class descant.Call
+---@field argument string what follows the sub-command's name, or ''
+---@field bang boolean
+
+---@class descant.Subcommand
+---@field run fun(call: descant.Call)
+---@field complete? fun(typed: string): string[] only one that has this takes an argument
+
+local function forceable(command)
+  return {
+    run = function(call)
+      song.execute(command, { force = call.bang or nil })
+    end,
+  }
 end
 
---- `more` gives the argument that follows the song's URI. The server shows the outcome itself.
-local function on_song(command, more)
-  return function(force)
-    local buffer = vim.api.nvim_get_current_buf()
-    if vim.bo[buffer].filetype ~= 'song' then
-      return warn('Open a .song file first.')
-    end
-    if vim.api.nvim_buf_get_name(buffer) == '' then
-      return warn('Save the song first.')
-    end
-    local client = server.client(buffer)
-    if not client then
-      return warn(server.problem() or 'The server is not running. See :checkhealth descant.')
-    end
-    local arguments = { vim.uri_from_bufnr(buffer), more(client, force) }
-    client:exec_cmd({ title = command, command = command, arguments = arguments })
+local function playing(part)
+  return {
+    run = function()
+      song.execute('descant.play', function(client)
+        return { [part] = vim.lsp.util.make_position_params(0, client.offset_encoding).position }
+      end)
+    end,
+  }
+end
+
+local function stop()
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'descant' })) do
+    client:exec_cmd({ title = 'Stop', command = 'descant.stop' })
   end
 end
 
-local function forced(_, force)
-  return force and { force = true } or nil
-end
-
-local function cursor_as(part)
-  return function(client)
-    return { [part] = vim.lsp.util.make_position_params(0, client.offset_encoding).position }
+local function restart()
+  local problem = server.problem()
+  if problem then
+    return song.warn(problem)
   end
+  server.restart()
 end
 
-local actions = {
-  play = on_song('descant.play', cursor_as('position')),
-  section = on_song('descant.play', cursor_as('section')),
-  stop = function()
-    for _, client in ipairs(vim.lsp.get_clients({ name = 'descant' })) do
-      client:exec_cmd({ title = 'Stop', command = 'descant.stop' })
-    end
-  end,
-  build = on_song('descant.build', forced),
-  open = on_song('descant.open', forced),
-  restart = function()
-    local problem = server.problem()
-    if problem then
-      return warn(problem)
-    end
-    server.restart()
-  end,
+---@type table<string, descant.Subcommand>
+local subcommands = {
+  build = forceable('descant.build'),
+  open = forceable('descant.open'),
+  play = playing('position'),
+  restart = { run = restart },
+  section = playing('section'),
+  stop = { run = stop },
 }
 
-function M.complete(typed)
+local function names_from(typed)
   local names = vim.tbl_filter(function(name)
     return vim.startswith(name, typed)
-  end, vim.tbl_keys(actions))
+  end, vim.tbl_keys(subcommands))
   table.sort(names)
   return names
 end
 
-function M.run(name, force)
-  local action = actions[vim.trim(name)]
-  if not action then
-    return warn(':Descant takes one of: ' .. table.concat(M.complete(''), ', '))
+---@param typed string the word at the cursor
+---@param line string the command line up to the cursor
+function M.complete(typed, line)
+  local name = line:match('%f[%a]D%a*!?%s+(%S+)%s')
+  if not name then
+    return names_from(typed)
   end
-  action(force)
+  local subcommand = subcommands[name]
+  return subcommand and subcommand.complete and subcommand.complete(typed) or {}
+end
+
+function M.run(typed, bang)
+  local name, argument = vim.trim(typed):match('^(%S*)%s*(.*)$')
+  local subcommand = subcommands[name]
+  if not subcommand then
+    return song.warn(':Descant takes one of: ' .. table.concat(names_from(''), ', '))
+  end
+  if argument ~= '' and not subcommand.complete then
+    return song.warn((':Descant %s takes nothing after it.'):format(name))
+  end
+  subcommand.run({ argument = argument, bang = bang })
 end
 
 return M
