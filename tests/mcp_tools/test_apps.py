@@ -16,7 +16,7 @@ from mcp.shared.exceptions import MCPError
 from descant.actions.preview import speech
 from descant.host.roots import Roots
 from descant.mcp.server import make_server
-from descant.pictures.page import page_script, page_style
+from descant.pictures.page import page_script, recorded_style
 from support.http_server import served_over_http
 
 SONG = "[A] x12\nchords: C |\nlead: C4 D4 E4 G4 |"
@@ -83,7 +83,7 @@ async def test_the_view_has_the_saved_pages_code_and_asks_for_no_other_policy(fo
         [view] = (await client.read_resource("ui://descant/roll")).contents
     assert (view.mime_type, view.meta) == (APP_MIME_TYPE, {"ui": {"prefersBorder": True}})
     assert page_script() in view.text
-    assert page_style() in view.text
+    assert recorded_style() in view.text
 
 
 @pytest.mark.parametrize("output", ["a.mp3", "a.wav", "a.flac", "a.ogg", "a.html"])

@@ -79,7 +79,7 @@ def contents_at(
 
 def _view_page() -> str:
     """It holds nothing of any song, and needs no more than the extension's default policy."""
-    from descant.pictures.page import page_script, page_style
+    from descant.pictures.page import page_script, recorded_style
 
     return f"""<!doctype html>
 <html lang="en">
@@ -87,7 +87,7 @@ def _view_page() -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Piano roll</title>
-<style>{page_style()}{data_text("mcp/view.css")}</style>
+<style>{recorded_style()}{data_text("mcp/view.css")}</style>
 </head>
 <body>
 <main></main>

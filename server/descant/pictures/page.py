@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from descant.host.installed import data_text
 from descant.pictures.palette import DARK, LIGHT, Palette
+from descant.pictures.scripts import plain_script
 from descant.pictures.shapes import Picture
 from descant.pictures.svg import as_svg
 
@@ -32,20 +33,36 @@ class Recording(NamedTuple):
 
 def page_script() -> str:
     """The script that defines `mountRoll`, and does nothing until that is called."""
-    return data_text("pictures/page.js")
+    return plain_script("recorded.js", "mountRoll")
+
+
+def live_script() -> str:
+    """The script that defines `mountLive`, and does nothing until that is called."""
+    return plain_script("live/mount.js", "mountLive")
 
 
 def page_style() -> str:
-    """The style sheet. It follows the system's theme, unless the root has a `data-theme`."""
+    """The style sheet of a page with `mountLive`."""
+    return _style("live/frame.css", "live/notes.css")
+
+
+def recorded_style() -> str:
+    """The style sheet of a page with `mountRoll`."""
+    return _style("recorded.css")
+
+
+def _style(*sheets: str) -> str:
+    """It follows the system's theme, unless the root has a `data-theme`."""
+    rules = "".join(data_text(f"pictures/web/{sheet}") for sheet in ("roll.css", *sheets))
     inks = "".join(
         f".{ink} {{ fill: var(--{ink}); }} polyline.{ink} {{ fill: none; stroke: var(--{ink}); }}\n"
         for ink in LIGHT
     )
     light, dark = _colours("light", LIGHT), _colours("dark", DARK)
     return (
-        f"{data_text('pictures/page.css')}{inks}:root {light}\n"
+        f"{inks}:root {light}\n"
         f"@media screen and (prefers-color-scheme: dark) {{ :root:not([data-theme]) {dark} }}\n"
-        f':root[data-theme="dark"] {dark}\n'
+        f':root[data-theme="dark"] {dark}\n{rules}'
     )
 
 
@@ -61,7 +78,7 @@ def roll_for_a_page(picture: Picture) -> dict[str, Any]:
 
 def as_page(picture: Picture, recording: Recording) -> str:
     """Write one self-contained page: the roll, its audio, and a cursor that follows the audio."""
-    style, script = page_style(), page_script() + _MOUNT_THE_ONE_ROLL
+    style, script = recorded_style(), page_script() + _MOUNT_THE_ONE_ROLL
     policy = (
         f"default-src 'none'; media-src data:; style-src {_digest(style)}; "
         f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'"
