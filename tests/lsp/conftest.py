@@ -98,7 +98,12 @@ async def editor(tmp_path_factory):
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def bare_editor(tmp_path_factory):
-    """A client that states no capabilities, so UTF-16, and that builds on saving."""
+    """A client that can only take code actions, so UTF-16, and that builds on saving."""
+    literals = types.ClientCodeActionLiteralOptions(types.ClientCodeActionKindOptions([]))
+    actions = types.CodeActionClientCapabilities(code_action_literal_support=literals)
+    can = types.ClientCapabilities(
+        text_document=types.TextDocumentClientCapabilities(code_action=actions)
+    )
     options = {"buildOnSave": True, "inlayHints": {"syllables": False}}
-    async with _editor(tmp_path_factory, types.ClientCapabilities(), options) as started:
+    async with _editor(tmp_path_factory, can, options) as started:
         yield started

@@ -16,8 +16,8 @@ async def test_a_reading_is_offered_and_applied_as_a_guess(editor):
         return await editor.ask("textDocument/codeAction", range=stretch, context=context)
 
     first, second, *_ = await offered("quickfix")
-    assert first["title"] == "Read it as `側(そば)` (a guess)"
-    assert second["title"] == "Read it as `側(がわ)`"
+    assert first["title"] == "Read it as “側(そば)” (a guess)"
+    assert second["title"] == "Read it as “側(がわ)”"
     [fix_all] = await offered("source.fixAll")
     assert fix_all["title"].endswith("and guess where there is none")
     await editor.ask("codeAction/resolve", **fix_all)

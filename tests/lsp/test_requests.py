@@ -141,7 +141,7 @@ async def test_rename(editor):
         {"range": between(0, 1, 2), "newText": "C"},
         {"range": between(3, 9, 10), "newText": "C"},
     ]
-    with pytest.raises(JsonRpcException, match="The song has a section named `B` already"):
+    with pytest.raises(JsonRpcException, match="The song has a section named “B” already"):
         await editor.ask("textDocument/rename", position=at(3, 9), newName="B")
 
 
@@ -299,7 +299,7 @@ async def test_a_client_that_cannot_resolve_gets_only_quick_fixes_unasked(bare_e
 @pytest.mark.parametrize(
     ("text", "line", "title"),
     [
-        ("lead: C4:3 r:2 | D4:4 |", 0, "Shorten `r:2` to `r`"),
+        ("lead: C4:3 r:2 | D4:4 |", 0, "Shorten “r:2” to “r”"),
         ("lead: C4 D4 E4 F4 |\nlyrics: my window", 1, "Fit the words"),
     ],
 )

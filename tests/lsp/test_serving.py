@@ -13,6 +13,12 @@ from descant.lsp.serving import Inbox, dispatch, make_server
 
 URI = "untitled:a"
 START = {"id": 0, "method": "initialize", "params": {"capabilities": {}}}
+LITERALS = {
+    "textDocument": {
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}
+    }
+}
+APPLIES = {"workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}}}
 OPEN = {
     "method": "textDocument/didOpen",
     "params": {"textDocument": {"uri": URI, "languageId": "song", "version": 0, "text": ""}},
@@ -125,7 +131,7 @@ def actions_at_the_first_note(wire):
 
 
 def test_a_client_that_cannot_resolve_gets_commands_that_apply_the_edit():
-    wire = Wire({"workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}}})
+    wire = Wire(LITERALS | APPLIES)
     wire.deliver(framed(edit(1)))
     actions = {each["title"]: each for each in actions_at_the_first_note(wire)}
     assert not any("edit" in each for each in actions.values())
@@ -138,7 +144,38 @@ def test_a_client_that_cannot_resolve_gets_commands_that_apply_the_edit():
     assert (wire.errors[2], wire.errors[3]) == (None, -32801)
 
 
-def test_a_client_that_cannot_wait_for_edits_gets_no_refactorings_of_a_long_song(wire):
+@pytest.mark.parametrize(
+    ("text", "title", "written"),
+    [
+        ("lead: C4:3 |", "Fill the bar with a rest", "r "),
+        ("lead: C4", "Transpose this note up an octave", "C5"),
+        ("lead: C4", "Transpose the song to E major (up 4 semitones)", "E"),
+    ],
+)
+def test_a_client_without_literals_gets_only_commands(text, title, written):
+    wire = Wire(APPLIES)
+    wire.deliver(framed(edit(1, text)))
+    offered = actions_at_the_first_note(wire)
+    assert {tuple(sorted(each)) for each in offered} == {("arguments", "command", "title")}
+    command = next(each for each in offered if each["title"].startswith(title))
+    run = {"method": "workspace/executeCommand", "params": command}
+    wire.deliver(framed(run | {"id": 2}, edit(2), run | {"id": 3}))
+    [asked] = [each for each in wire.sent if each.get("method") == "workspace/applyEdit"]
+    [changes] = asked["params"]["edit"]["documentChanges"]
+    assert any(written in each["newText"] for each in changes["edits"])
+    assert (wire.errors[2], wire.errors[3]) == (None, -32801)
+
+
+def test_a_client_that_takes_no_edits_is_answered_with_one(wire):
+    wire.deliver(framed(edit(1, "lead: C4:3 |")))
+    command = actions_at_the_first_note(wire)[0]
+    wire.deliver(framed({"id": 2, "method": "workspace/executeCommand", "params": command}))
+    assert not any(each.get("method") == "workspace/applyEdit" for each in wire.sent)
+    assert [each["newText"] for each in wire.sent[-1]["result"]["changes"][URI]] == ["r "]
+
+
+def test_a_client_that_cannot_wait_for_edits_gets_no_refactorings_of_a_long_song():
+    wire = Wire(LITERALS)
     wire.deliver(framed(edit(1, "lead: C4 C4 C4 C4 |\n" * 200)))
     assert actions_at_the_first_note(wire) == []
 
@@ -225,5 +262,5 @@ def test_a_refused_rename_is_answered_without_a_traceback():
     sent = framed(START, OPEN, edit(1, "[A]\nlead: C4\n[B]\nlead: D4"), rename)
     command = [sys.executable, "-m", "descant", "lsp"]
     done = subprocess.run(command, input=sent, capture_output=True, timeout=60)
-    assert b"has a section named `B` already" in done.stdout
+    assert rb"has a section named \u201cB\u201d already" in done.stdout
     assert done.stderr == b""

@@ -23,9 +23,9 @@ from descant.singers.catalogue import Singer
 from descant.singers.singability import check_singability
 from descant.source import limits
 from descant.source.diagnostics import DescantError, Report
-from descant.source.encoding import Decoded, decode
+from descant.source.encoding import Decoded, Encoding, decode
 from descant.source.text import Edit, Span
-from descant.source.wording import quoted, sentence
+from descant.source.wording import listed, quoted, sentence
 
 if TYPE_CHECKING:
     from descant.actions.styles import FoundBand
@@ -42,6 +42,8 @@ class Source(NamedTuple):
     path: Path
     # The bytes that the file had when it was read, if it was.
     stored: bytes | None = None
+    # For an editor's text that is garbled: the encoding in which its file should be opened.
+    reopen_in: Encoding | None = None
 
     @staticmethod
     def of_text(text: str, path: Path = Path("untitled.song")) -> "Source":
@@ -183,6 +185,8 @@ def check_untried(
 
     Its fixes are as the checks made them, and must be tried before they are shown or applied.
     """
+    if source.reopen_in:
+        return Checked(source, refusal("wrong-encoding", _needs_reopening(source.reopen_in)))
     analysis = analyse(source.decoded.text, source.path.stem, hints=hints, cache=cache)
     score, report = analysis.score, Report()
     edition = score.edition or config.edition
@@ -233,6 +237,15 @@ def check_untried(
         report.add("legacy-encoding", message, Span(0, 0), help=advice)
     analysis = analysis.adding(report.diagnostics(), config.ignore)
     return Checked(source, analysis, singers, audio, played, edition=edition)
+
+
+def _needs_reopening(encoding: Encoding) -> str:
+    names = listed([encoding.name, *(Encoding(codec).name for codec in encoding.rivals)], "or")
+    saved = "is" if encoding.basis == "certain" else "seems to be"
+    return (
+        f"Reopen this file as {names}: it {saved} saved so, and was opened in another encoding. "
+        "The file is not damaged, but saving it now could lose its words."
+    )
 
 
 def _transposition_of(analysis: Analysis, note: Note) -> list[str]:

@@ -37,6 +37,16 @@ def key_heard(analysis: Analysis, section: AnalysedSection) -> Key:
     return section.reading.key.transposed(section.transposition)
 
 
+def is_key_known(analysis: Analysis, key: Key) -> bool:
+    """Whether the song states a key, or else keeps to the one that it is read in."""
+    sung = (note.pitch % 12 for voice in analysis.score.voices for note in voice.notes)
+    return _states_key(analysis) or set(sung) <= key.tones
+
+
+def _states_key(analysis: Analysis) -> bool:
+    return any("key" in each.written.settings for each in analysis.sections)
+
+
 def semitones_to(analysis: Analysis, section: AnalysedSection, name: str) -> int:
     """The shorter way to a key, and down for a tritone. Raises DescantError."""
     wanted, key = key_named(name), key_heard(analysis, section)
@@ -45,9 +55,7 @@ def semitones_to(analysis: Analysis, section: AnalysedSection, name: str) -> int
             f"{quoted(name)} is no key such as `D`, `F#m` or `E dorian`. Send a number as "
             "`semitones`"
         )
-    is_stated = any("key" in each.written.settings for each in analysis.sections)
-    sung = {note.pitch % 12 for voice in analysis.score.voices for note in voice.notes}
-    if not is_stated and (wanted.mode != key.mode or not sung <= key.tones):
+    if not is_key_known(analysis, key) or (wanted.mode != key.mode and not _states_key(analysis)):
         raise KeyNotStated(f"the song states no key, so the way to {wanted} is not known")
     if wanted.mode != key.mode:
         raise OtherMode(key, wanted)

@@ -91,7 +91,8 @@ class Analysis:
     @property
     def refusal(self) -> Diagnostic | None:
         """The error for which the text was refused whole, as past a limit or as no song."""
-        return next((at for at in self.diagnostics if at.code in ("limit", "not-a-song")), None)
+        codes = ("limit", "not-a-song", "wrong-encoding")
+        return next((at for at in self.diagnostics if at.code in codes), None)
 
     def require_read(self) -> Analysis:
         """Raise DescantError if the text was refused whole."""

@@ -12,15 +12,19 @@ from descant.actions.fix import fix_all, guesses_among
 from descant.edit.differences import edits_between
 from descant.ide.fixes import fixes_of
 from descant.ide.refactor import has_only_settings, refactorings
-from descant.ide.refactor.offer import Refactoring
+from descant.ide.refactor.keys import key_offers
+from descant.ide.refactor.offer import Refactoring, Selection
 from descant.lsp import to_lsp
 from descant.lsp.buffer_edits import versioned
 from descant.lsp.server import Snapshot, SongServer
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span
+from descant.source.wording import without_markup
 
 FIX_ALL = "source.fixAll.descant"
 APPLY = "descant.applyAction"
+TO_A_KEY = "refactor.rewrite.transpose"
+_NOT_OFFERED = "This is not an action that Descant offered."
 _AUTOMATIC = types.CodeActionTriggerKind.Automatic
 # Each refactoring is proved by analysing the song again, so only a short one gets all at once.
 _MOST_CHARACTERS_AT_ONCE = 3000
@@ -30,14 +34,41 @@ _KINDS = {"rewrite": CodeActionKind.RefactorRewrite, "extract": CodeActionKind.R
 
 
 def register(server: SongServer) -> None:
-    kinds = [CodeActionKind.QuickFix, *_KINDS.values(), FIX_ALL]
+    kinds = [CodeActionKind.QuickFix, *_KINDS.values(), FIX_ALL, TO_A_KEY]
     options = types.CodeActionOptions(code_action_kinds=kinds, resolve_provider=True)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(code_actions)
     server.feature(types.CODE_ACTION_RESOLVE)(resolve)
     server.command(APPLY)(apply)
 
 
-def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeAction]:
+def code_actions(
+    ls: SongServer, params: types.CodeActionParams
+) -> Sequence[types.CodeAction | types.Command]:
+    actions = _actions(ls, params)
+    for action in actions:
+        action.title = without_markup(action.title)
+    if _takes_literals(ls):
+        return actions
+    return [_as_command(ls, params.text_document.uri, action) for action in actions]
+
+
+def _takes_literals(ls: SongServer) -> bool:
+    """Whether the client knows code actions as such. Any other takes only commands."""
+    return ls.client_can("text_document.code_action.code_action_literal_support") is not None
+
+
+def _as_command(ls: SongServer, uri: str, action: types.CodeAction) -> types.Command:
+    if action.command:
+        return types.Command(action.title, action.command.command, None, action.command.arguments)
+    document = ls.document(uri)
+    assert document
+    span = document.snapshot().positions.span
+    changes = (action.edit and action.edit.changes) or {}
+    edits = [[*span(each.range), each.new_text] for each in changes.get(uri, ())]
+    return types.Command(action.title, APPLY, None, [uri, document.version, edits, action.title])
+
+
+def _actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, only = params.text_document.uri, params.context.only
     document, doc = ls.document(uri), ls.snapshot(uri)
     if document is None or doc is None:
@@ -60,8 +91,8 @@ def code_actions(ls: SongServer, params: types.CodeActionParams) -> list[types.C
                 for fix in tried.fixes
             ]
     resolvable = ls.client_can("text_document.code_action.resolve_support.properties") or ()
-    resolves = "edit" in resolvable
-    can_wait = resolves or ls.client_can("workspace.apply_edit")
+    resolves = "edit" in resolvable and _takes_literals(ls)
+    can_wait = resolves or ls.client_can("workspace.apply_edit") or not _takes_literals(ls)
     is_unasked = not only and params.context.trigger_kind == _AUTOMATIC
     # On a setting they are all about the whole song, and a light bulb would suggest a fault.
     if is_unasked and has_only_settings(doc.analysis, selection):
@@ -90,29 +121,56 @@ def resolve(ls: SongServer, action: types.CodeAction) -> types.CodeAction:
     return action
 
 
-def apply(ls: SongServer, *ticket: Any) -> None:
-    """Apply an action, for a client that can't resolve one and so runs it as a command."""
+def apply(ls: SongServer, *ticket: Any) -> types.WorkspaceEdit | None:
+    """Apply an action that is run as a command, or return its edit to a client that takes none."""
     edit = _edit_for(ls, ticket)
+    if not ls.client_can("workspace.apply_edit"):
+        return edit
     _, version, *_, title = ticket
-    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(versioned(ls, edit, version), title))
+    label = without_markup(title)
+    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(versioned(ls, edit, version), label))
+    return None
 
 
 def _edit_for(ls: SongServer, ticket: object) -> types.WorkspaceEdit:
-    """An action's edit. It is found again from its ticket, so nothing is kept between requests."""
+    """An action's edit. Its ticket holds it or finds it, so nothing is kept between requests."""
     match ticket:
         case [str(uri), int(version), int(start), int(end), str(title)] if 0 <= start <= end:
-            document, doc = ls.document(uri), ls.snapshot(uri)
+            doc = _as_offered(ls, uri, version, end)
+            offered = _deferred(ls, doc, Span(start, end), None, is_chosen=True)
+            chosen = next((each for _, each in offered if each.title == title), None)
+            if chosen is None:
+                raise _outdated()
+            try:
+                edits = chosen.edits()
+            except DescantError as problem:
+                raise to_lsp.refusal(problem) from None
+        case [str(uri), int(version), list(sent), str()]:
+            edits = [*map(_edit_from, sent)]
+            doc = _as_offered(ls, uri, version, max((at.span.end for at in edits), default=0))
         case _:
-            raise JsonRpcInvalidParams("This is not an action that Descant offered.")
+            raise JsonRpcInvalidParams(_NOT_OFFERED)
+    return to_lsp.workspace_edit(uri, doc.positions, edits)
+
+
+def _edit_from(sent: object) -> Edit:
+    match sent:
+        case [int(start), int(end), str(text)] if 0 <= start <= end:
+            return Edit(Span(start, end), text)
+    raise JsonRpcInvalidParams(_NOT_OFFERED)
+
+
+def _as_offered(ls: SongServer, uri: str, version: int, end: int) -> Snapshot:
+    """The song, if it is still the version for which an action up to offset `end` was offered."""
+    document, doc = ls.document(uri), ls.snapshot(uri)
     if document and doc and document.version == version and end <= len(document.text):
-        for _, each in _deferred(ls, doc, Span(start, end), None, is_chosen=True):
-            if each.title == title:
-                try:
-                    return to_lsp.workspace_edit(uri, doc.positions, each.edits())
-                except DescantError as problem:
-                    raise to_lsp.refusal(problem) from None
+        return doc
+    raise _outdated()
+
+
+def _outdated() -> JsonRpcException:
     message = "The song has changed since this was offered."
-    raise JsonRpcException(message, types.LSPErrorCodes.ContentModified)
+    return JsonRpcException(message, types.LSPErrorCodes.ContentModified)
 
 
 def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
@@ -157,3 +215,9 @@ def _deferred(
         for each in refactorings(analysis, selection):
             if _is_wanted(_KINDS[each.kind], only):
                 yield _KINDS[each.kind], each
+    if _is_wanted(TO_A_KEY, only):
+        # Asked for by their kind, they are offered wherever the cursor is.
+        anywhere = is_chosen or TO_A_KEY in (only or ())
+        yield from (
+            (TO_A_KEY, each) for each in key_offers(Selection(analysis, selection), anywhere)
+        )

@@ -14,6 +14,7 @@ from pygls.uris import to_fs_path
 
 from descant.actions.check import Checked, Source, check_untried
 from descant.actions.config import Config, load_config
+from descant.actions.misread import encoding_to_reopen_in
 from descant.actions.read import SongInput
 from descant.actions.styles import catalogue
 from descant.language.analysis import AnalysisCache
@@ -23,7 +24,7 @@ from descant.lsp.to_lsp import TokenEncoder
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import Decoded
 from descant.source.text import Edit, LineIndex, apply_edits
-from descant.source.wording import sentence
+from descant.source.wording import sentence, without_markup
 
 _log = logging.getLogger(__name__)
 # The editor's settings for Descant stand under this name.
@@ -95,6 +96,9 @@ class SongDocument:
         # Other programs' files are named `.song` too, and are not at fault for it.
         if not doc.is_read and found[0].code == "not-a-song":
             found[0].severity = types.DiagnosticSeverity.Information
+        # For a plug-in, which alone can reopen a file.
+        if encoding := doc.checked.source.reopen_in:
+            found[0].data = {"encodings": [encoding.codec, *encoding.rivals]}
         return found
 
     def to_build(self) -> SongInput:
@@ -107,7 +111,8 @@ class SongDocument:
 
     def _source(self) -> Source:
         # A byte-order mark stays in, since the editor counts it.
-        return Source(Decoded(self.text), self.path or Path("untitled.song"))
+        reopen_in = encoding_to_reopen_in(self.text, self.path) if self.path else None
+        return Source(Decoded(self.text), self.path or Path("untitled.song"), reopen_in=reopen_in)
 
 
 class EditorSettings(NamedTuple):
@@ -222,7 +227,15 @@ class SongServer(LanguageServer):
                 self.note_change(document)
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        self.window_show_message(types.ShowMessageParams(kind, message))
+        self.window_show_message(types.ShowMessageParams(kind, without_markup(message)))
+
+    async def window_show_message_request_async(
+        self, params: types.ShowMessageRequestParams
+    ) -> types.MessageActionItem | None:
+        plain = types.ShowMessageRequestParams(
+            params.type, without_markup(params.message), params.actions
+        )
+        return await super().window_show_message_request_async(plain)
 
     def log_fault(self, fault: Exception) -> None:
         _log.error("A fault in Descant", exc_info=fault)

@@ -15,12 +15,16 @@ from descant.language.parse.syntax import Line
 from descant.lsp.positions import Positions
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit
-from descant.source.wording import sentence
+from descant.source.wording import sentence, without_markup
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
     "hint": types.DiagnosticSeverity.Hint,
+}
+_SEVERITIES_BY_CODE = {
+    # Editors mark a hint with three faint dots and don't list it, but this one changes a word.
+    "particle": types.DiagnosticSeverity.Warning,
 }
 _COMPLETION_KINDS = {
     "setting": types.CompletionItemKind.Property,
@@ -61,20 +65,23 @@ LEGEND = types.SemanticTokensLegend(_TOKEN_NAMES, [])
 
 def refusal(problem: DescantError) -> JsonRpcException:
     """The error for a sound request that can't be met, with the reason for the user."""
-    return JsonRpcException(sentence(str(problem)), types.LSPErrorCodes.RequestFailed)
+    message = without_markup(sentence(str(problem)))
+    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
 
 
 def diagnostic(uri: str, positions: Positions, found: Diagnostic) -> types.Diagnostic:
     label = found.primary.text
     details = [f"{label[0].upper()}{label[1:]}."] if label else []
     related = [
-        types.DiagnosticRelatedInformation(types.Location(uri, positions.range(span)), text)
+        types.DiagnosticRelatedInformation(
+            types.Location(uri, positions.range(span)), without_markup(text)
+        )
         for span, text in found.related
     ]
     return types.Diagnostic(
         positions.range(found.primary.span),
-        "\n".join((found.message, *details, *found.help)),
-        _SEVERITIES[found.severity],
+        without_markup("\n".join((found.message, *details, *found.help))),
+        _SEVERITIES_BY_CODE.get(found.code, _SEVERITIES[found.severity]),
         found.code,
         source="descant",
         related_information=related or None,

@@ -8,6 +8,7 @@ ERRORS = (
     # The file and its lines
     "unreadable",
     "not-a-song",
+    "wrong-encoding",
     "empty-song",
     "limit",
     "bad-line",

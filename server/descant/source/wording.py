@@ -1,5 +1,6 @@
 """Small helpers for messages."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from descant.source.grouping import consecutive
@@ -20,6 +21,11 @@ def ordinal(number: int) -> str:
 def quoted(text: str) -> str:
     """Quote a user's text inside a message, cut short if it is long."""
     return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[:_LONGEST_QUOTE]}…`"
+
+
+def without_markup(message: str) -> str:
+    """A message for a place that shows no Markdown: quotation marks in place of its backticks."""
+    return re.sub(r"`([^`\n]+)`", r"“\1”", message)
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:

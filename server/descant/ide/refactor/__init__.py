@@ -2,7 +2,7 @@
 
 Each of `new_parts`, `split`, `attach`, `bar_lines`, `degrees`, `transpose` and `phrase` yields
 its offers, as `offer` defines them. `own_words` and `respelling` serve more than one of them, and
-`moved_marks` serves `attach`.
+`moved_marks` serves `attach`. `keys` has a list of its own, which an editor can ask for alone.
 """
 
 from descant.ide.refactor import attach, bar_lines, degrees, new_parts, phrase, split, transpose

@@ -116,8 +116,7 @@ def offers(selection: Selection) -> Iterator[Refactoring]:
                 yield Refactoring(f"Transpose {what} {name}", edits)
     if len(selection.lines) == 1 and isinstance(line.statement, syntax.Heading):
         section = analysis.section_at(line.offset)
-        copied = any(other.source is section for other in analysis.sections)
-        what = "this section and its copies" if copied else "this section"
+        what = section_in_words(analysis, section)
         for name, semitones in _intervals_for(analysis.sounded_in(section)):
             edits = partial(transpose_section, analysis, line.offset, semitones)
             yield Refactoring(f"Transpose {what} {name}", edits)
@@ -125,6 +124,12 @@ def offers(selection: Selection) -> Iterator[Refactoring]:
         for name, semitones in _intervals_for(analysis.lines):
             edits = partial(transpose_song, analysis, semitones)
             yield Refactoring(f"Transpose the song {name}", edits)
+
+
+def section_in_words(analysis: Analysis, section: AnalysedSection) -> str:
+    """What `transpose_section` moves, for an offer's title."""
+    is_copied = any(other.source is section for other in analysis.sections)
+    return "this section and its copies" if is_copied else "this section"
 
 
 def _intervals_for(lines: Sequence[Line]) -> list[tuple[str, int]]:
