@@ -19,6 +19,8 @@ _INSTALL = "With Descant's `japanese` extra installed, `descant check --fix` wri
 _SHORT_ENGLISH = "i a me we he she be to do go no so in on an can man men run sun fun ten when win"
 _IN_ENGLISH = "{language=english}"
 _ADVICE = f"Put `{_IN_ENGLISH}` after each English word, or `language: english` under the heading."
+# How each is spelled and said in romaji, and the katakana that keeps it as spelled.
+_PARTICLE_SOUNDS = {"は": ("ha", "wa", "ハ"), "へ": ("he", "e", "ヘ")}
 
 
 def _is_kanji(syllable: Syllable) -> bool:
@@ -95,14 +97,19 @@ def _reading_fixes(line: Line, likeliest: japanese.KanaReading) -> list[Fix]:
 
 
 def _hint_at_particles(line: Line, report: Report) -> None:
-    for start, end, sound in _in_context(line, japanese.particles):
+    from descant.lyrics.particles import plain_particles
+
+    find = japanese.particles if japanese.has_dictionary() else plain_particles
+    for start, end, sound in _in_context(line, find):
         if line.plain.text.startswith((f"({sound})", "[", "{phonemes="), end):
             continue
         span, particle = line.between(start, end), line.plain.text[start:end]
-        message = f"The particle `{particle}` is sung as written, not as `{sound}`."
+        spelled, said, katakana = _PARTICLE_SOUNDS[particle]
+        message = f'The particle `{particle}` will be sung "{spelled}", not "{said}".'
+        advice = f"Write `{particle}({sound})`. If it is no particle, write `{katakana}`."
         is_quoted = line.plain.text.count('"', 0, start) % 2
         fix = rewrite(span, sound if is_quoted else f"{particle}({sound})", sure=False)
-        report.add("particle", message, span, fixes=[fix])
+        report.add("particle", message, span, fixes=[fix], help=[advice])
 
 
 def _in_context(

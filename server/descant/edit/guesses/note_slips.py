@@ -18,23 +18,10 @@ from descant.language.parse.nodes import (
 from descant.language.parse.syntax import Line, NoteItem, SoundKind, Syllable, SyllableKind
 from descant.lyrics import syllables
 from descant.lyrics.japanese import PARTICLES
+from descant.lyrics.particles import follows_a_whole_word, may_open_a_word
 from descant.source.diagnostics import Diagnostic, Fix, rewrite
 from descant.source.text import Edit
 from descant.source.wording import quoted
-
-# Among kana a dictionary finds particles inside words too. After these it is right.
-_BEFORE_A_PARTICLE = re.compile(
-    r"(?:きみ|ぼく|ぼくら|わたし|あたし|あなた|たち|これ|それ|いま|きょう|あした|こころ|[^\sぁ-ー]\)?)$"
-)
-# In `には` and `では` it is a particle too, unless the next mora may make `はな` or `はいる` of it.
-_FIRST_PARTICLES = ("に", "で", "と", "から")
-_GO_ON_FROM_HA = tuple("いえきくこしじたなねはまらりれん")
-# `きみはしる` may be either, so a `は` that could open one of these words is never rewritten.
-_MAY_OPEN_A_WORD = re.compile(
-    r"は(?:し[らりるれろっゃ]|じ[まめけくい]|み[だで]|な[しすせさそればびたや]|や[いくさすま]|る|れ[たてるの]"
-    r"|ず[かむみんれ]|ばた|かな|げ[しま]|て[しな]|だ[しか]|こ[ぶびん]|ぐ[れく]|ね[てるを]|っ)"
-    r"|へ(?:や|い[わき]|ん|た)"
-)
 
 
 def misplaced_syllable(analysis: Analysis, found: Diagnostic) -> Fix | None:
@@ -153,14 +140,11 @@ def _is_clearly_a_particle(line: Line, syllable: Syllable) -> bool:
             for some in (notes[:place], notes[place + 1 :])
         )
         ends_phrase = not any(map(is_sung, notes[place + 1 : place + 2]))
-    is_second = before.endswith(_FIRST_PARTICLES) and not after.startswith(_GO_ON_FROM_HA)
-    return bool(ends_phrase or _BEFORE_A_PARTICLE.search(before)) or (
-        is_second and syllable.text == "は"
-    )
+    return ends_phrase or follows_a_whole_word(before, syllable.text, after)
 
 
 def _may_open_a_word(line: Line, syllable: Syllable) -> bool:
     if type(line.statement) is syntax.Lyrics and line.plain.text.startswith(" ", syllable.end):
         return False
     onward = (at for at in sung_syllables(line) if at.start >= syllable.start and not at.is_sign)
-    return bool(_MAY_OPEN_A_WORD.match("".join(at.text for at in onward)))
+    return may_open_a_word("".join(at.text for at in onward))
