@@ -16,7 +16,8 @@ edited only where all who sing it want the same, and any other change becomes an
 6. `except_lines` states what still differs from the goal, and any mark that a note now lacks.
    `proof` checks the result.
 
-`added_tracks` writes another file's tracks in this way, as new voices.
+`added_tracks` writes another file's tracks in this way, as new voices. `redrawing` starts at step
+3, for the piano roll, whose gestures give the goal exactly.
 
 `layout` reads each version of the text, `note_text` writes items, and `voices_and_bars` makes room.
 

@@ -10,7 +10,7 @@ from descant.pull.breaths import lost_breaths_of_words, with_breaths_as_marks
 from descant.pull.delays import undelayed
 from descant.pull.except_lines import exception_edits, sung_notes, unsound_lines
 from descant.pull.goals import changes_to, goal_of, housed, reunited
-from descant.pull.layout import NoteLayout, WorkingNotes
+from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes
 from descant.pull.lyric_lines import lyric_edits
 from descant.pull.marks import lacking_options, lost_with_its_word, with_marks_handed_on
 from descant.pull.note_lines import (
@@ -27,7 +27,14 @@ from descant.pull.pronunciation import (
     with_pronunciation_of_lines,
 )
 from descant.pull.proof import prove
-from descant.pull.revisions import blameless, mishaps_in, revised, wishes_of, with_whole_words
+from descant.pull.revisions import (
+    NoteWish,
+    blameless,
+    mishaps_in,
+    revised,
+    wishes_of,
+    with_whole_words,
+)
 from descant.pull.shared_text import revisions_of
 from descant.pull.voices_and_bars import (
     as_voices,
@@ -146,32 +153,11 @@ class _Rewriter:
         }
 
     def text(self) -> str:
-        revisions = revisions_of(self._layout.analysis.bars, self._wishes)
-        for _ in range(_MOST_ATTEMPTS):
-            if not (revisions := with_whole_words(self._wishes, revisions)):
-                break
-            written = revised(self._wishes, revisions)
-            layout, diffs = _mended(self._with_count_in(written), written)
-            mishaps = mishaps_in(diffs)
-            if not mishaps and any("&" in line.plain.text for line in layout.analysis.lines):
-                mishaps = mishaps_in(diffs_of(layout, written, layout, as_sung=True))
-            if mishaps:
-                revisions = blameless(self._layout, revisions, mishaps)
-                continue
-            try:
-                return self._finished(layout, written)
-            except DescantError:
-                # Exceptions can say more than the lines can, and if they can't it is refused below.
-                break
+        if found := with_lines_revised(self._layout, self._wishes):
+            # Exceptions can say more than the lines can, and if they can't it is refused below.
+            with suppress(DescantError):
+                return self._finished(*found)
         return self._finished(self._layout, revised(self._wishes, ()))
-
-    def _with_count_in(self, written: Mapping[str, WorkingNotes]) -> NoteLayout:
-        """The layout to edit, with a count-in if these notes no longer fill the pickup's bar."""
-        layout = self._layout
-        first = min((notes[0].onset for notes in written.values() if notes), default=layout.start)
-        if not layout.start or first < layout.analysis.bars.start(1):
-            return layout
-        return layout.edited(count_in(layout), start=ZERO)
 
     def _finished(self, layout: NoteLayout, written: Mapping[str, WorkingNotes]) -> str:
         """Add the exceptions that turn the `written` notes into the goal, and prove the text."""
@@ -210,7 +196,7 @@ class _Rewriter:
             for key, notes in written.items()
             for edit in lapsed_pronunciations(layout, key, self._written[key], notes, targets[key])
         )
-        layout = layout.edited(_once_each(lapsed))
+        layout = layout.edited(once_each(lapsed))
         return layout.edited(lost_breaths_of_words(layout, written, targets))
 
     def _lost_with_words(self, key: str) -> list[Sequence[str]]:
@@ -239,15 +225,46 @@ class _Rewriter:
     ) -> Analysis:
         wanted = {key: changes_to(goal, written[key], layout, key) for key, goal in goals.items()}
         layout = layout.edited(exception_edits(layout, wanted, self._left_unsound))
-
-        # New letters can put a flat degree in doubt.
-        found = layout.analysis.diagnostics
-        flats = [each.primary.span for each in found if each.code == "flat-or-b"]
-        edits = voices_restored(layout.analysis, self._voices) + flats_as_sharps(layout, flats)
+        edits = voices_restored(layout.analysis, self._voices) + doubtful_flats_respelled(layout)
         return layout.edited(edits).analysis
 
 
-def _once_each(removals: Iterable[Edit]) -> list[Edit]:
+def doubtful_flats_respelled(layout: NoteLayout) -> list[Edit]:
+    """Respell the flat degrees that new letters have put in doubt."""
+    found = layout.analysis.diagnostics
+    return flats_as_sharps(
+        layout, [each.primary.span for each in found if each.code == "flat-or-b"]
+    )
+
+
+def with_lines_revised(
+    before: NoteLayout, wishes: Mapping[str, Sequence[NoteWish]]
+) -> tuple[NoteLayout, dict[str, list[WorkingNote]]] | None:
+    """Edit the lines as far as they can meet some wishes, and say which notes they then write."""
+    revisions = revisions_of(before.analysis.bars, wishes)
+    for _ in range(_MOST_ATTEMPTS):
+        if not (revisions := with_whole_words(wishes, revisions)):
+            break
+        written = revised(wishes, revisions)
+        layout, diffs = _mended(_with_count_in(before, written), written)
+        mishaps = mishaps_in(diffs)
+        if not mishaps and any("&" in line.plain.text for line in layout.analysis.lines):
+            mishaps = mishaps_in(diffs_of(layout, written, layout, as_sung=True))
+        if not mishaps:
+            return layout, written
+        revisions = blameless(before, revisions, mishaps)
+    return None
+
+
+def _with_count_in(layout: NoteLayout, written: Mapping[str, WorkingNotes]) -> NoteLayout:
+    """The layout to edit, with a count-in if these notes no longer fill the pickup's bar."""
+    first = min((notes[0].onset for notes in written.values() if notes), default=layout.start)
+    if not layout.start or first < layout.analysis.bars.start(1):
+        return layout
+    return layout.edited(count_in(layout), start=ZERO)
+
+
+def once_each(removals: Iterable[Edit]) -> list[Edit]:
     """Of removals from one place, as the voices that share it ask for them, the largest."""
     by_place = grouped(removals, lambda edit: edit.span)
     return [min(edits, key=lambda edit: len(edit.text)) for edits in by_place.values()]
