@@ -32,7 +32,6 @@ async def test_it_names_the_encoding_to_reopen_in(editor, text, saved, opened, n
     [found] = editor.diagnostics
     assert found.code == "wrong-encoding"
     assert found.message.startswith(f"Reopen this file as {name}")
-    assert found.data["encodings"][0] == saved
     build = types.ExecuteCommandParams("descant.build", [editor.uri])
     assert not (await editor.client.workspace_execute_command_async(build))["ok"]
     assert not path.with_suffix(".svp").exists()

@@ -3,6 +3,12 @@ return {
   cmd = { 'descant', 'lsp', '--stdio' },
   filetypes = { 'song' },
   root_markers = { '.git' },
+  capabilities = { experimental = { descantReopens = true } },
+  commands = {
+    ['descant.reopenInEncoding'] = function(command)
+      require('descant.reopen').reopen(unpack(command.arguments))
+    end,
+  },
   settings = {
     descant = {
       inlayHints = { barNumbers = true, syllables = true, beatsLeft = true },

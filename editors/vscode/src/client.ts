@@ -1,6 +1,16 @@
 // Starts a language client for one program.
 import { type LogOutputChannel, type TextDocument, workspace } from "vscode";
-import { CloseAction, type ErrorHandler, LanguageClient, State } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  type ErrorHandler,
+  LanguageClient,
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  State,
+} from "vscode-languageclient/node";
+import { showWhole, takeOverMessages } from "./messages";
+import { reopening } from "./reopen";
 
 const SCHEMES = ["file", "untitled"];
 const START_SECONDS = 60;
@@ -14,7 +24,10 @@ class QuietClient extends LanguageClient {
   started = false;
 
   override error(message: string, data?: unknown, show?: boolean | "force"): void {
-    super.error(message, data, this.started ? show : false);
+    // A refusal has its reason in the user's terms, and needs no word of requests and codes.
+    const isRefusal = data instanceof ResponseError && data.code === LSPErrorCodes.RequestFailed;
+    if (isRefusal && show) void showWhole(this.outputChannel, MessageType.Warning, data.message);
+    super.error(message, data, this.started && !isRefusal ? show : false);
   }
 }
 
@@ -50,6 +63,8 @@ export async function startClient(
     },
   );
   const afterStart: ErrorHandler = client.createDefaultErrorHandler();
+  client.registerFeature(reopening);
+  takeOverMessages(client, log);
 
   let timer: NodeJS.Timeout | undefined;
   const silence = new Promise<never>((_, reject) => {

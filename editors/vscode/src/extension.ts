@@ -5,7 +5,9 @@ import { registerMcpServer } from "./mcp";
 import { registerPlayback } from "./playback";
 import { Preview } from "./preview";
 import { onDidChangeSurroundings } from "./program";
+import { registerReopening } from "./reopen";
 import { Server } from "./server";
+import { registerTransposing } from "./transpose";
 
 let server: Server | undefined;
 
@@ -31,6 +33,8 @@ export function activate(context: ExtensionContext): void {
     registerCommands(songServer, log),
     preview,
     registerPlayback(songServer, preview),
+    registerReopening(),
+    registerTransposing(),
     registerMcpServer(programChanged.event),
     workspace.onDidOpenTextDocument(startForFirstSong),
     onDidChangeSurroundings(() => {

@@ -16,6 +16,7 @@ from descant.ide.refactor.keys import key_offers
 from descant.ide.refactor.offer import Refactoring, Selection
 from descant.lsp import to_lsp
 from descant.lsp.buffer_edits import versioned
+from descant.lsp.reopening import reopening_fixes
 from descant.lsp.server import Snapshot, SongServer
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit, Span
@@ -71,8 +72,10 @@ def _as_command(ls: SongServer, uri: str, action: types.CodeAction) -> types.Com
 def _actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, only = params.text_document.uri, params.context.only
     document, doc = ls.document(uri), ls.snapshot(uri)
-    if document is None or doc is None:
+    if document is None:
         return []
+    if doc is None:
+        return reopening_fixes(ls, document) if _is_wanted(CodeActionKind.QuickFix, only) else []
     selection = doc.positions.span(params.range)
     actions = []
     if _is_wanted(CodeActionKind.QuickFix, only):

@@ -96,9 +96,6 @@ class SongDocument:
         # Other programs' files are named `.song` too, and are not at fault for it.
         if not doc.is_read and found[0].code == "not-a-song":
             found[0].severity = types.DiagnosticSeverity.Information
-        # For a plug-in, which alone can reopen a file.
-        if encoding := doc.checked.source.reopen_in:
-            found[0].data = {"encodings": [encoding.codec, *encoding.rivals]}
         return found
 
     def to_build(self) -> SongInput:

@@ -52,6 +52,7 @@ local subcommands = {
   restart = { run = restart },
   section = playing('section'),
   stop = { run = stop },
+  transpose = { run = require('descant.transpose').run },
 }
 
 local function names_from(typed)
