@@ -20,7 +20,7 @@ def test_a_missing_extra_says_how_to_get_it_and_is_no_fault(monkeypatch):
     monkeypatch.setattr(speech, "is_installed", lambda _: False)
     ran = descant("doctor")
     assert ran.status == 0
-    assert '".[sing]"' in row(ran, "Guide vocal: espeak-ng")
+    assert '"espeakng-loader>=' in row(ran, "Guide vocal: espeak-ng")
 
 
 def test_a_broken_configuration_is_a_fault():

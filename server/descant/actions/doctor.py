@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from descant.actions.config import load_config
+from descant.actions.extras import install_command
 from descant.actions.preview import speech
 from descant.host import fonts, installed, paths, piper_voice
 from descant.lyrics.scripts import language_of, script_of
@@ -47,7 +48,7 @@ def checkups() -> list[Checkup]:
 
 
 def _extra(name: str, extra: str, is_installed: bool) -> Checkup:
-    advice = f'in a clone, run: uv tool install --reinstall ".[{extra}]"'
+    advice = f"for the `{extra}` extra, run: {install_command(extra)}"
     return Checkup(name, is_installed, "installed" if is_installed else advice)
 
 

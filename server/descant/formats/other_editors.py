@@ -22,6 +22,7 @@ from descant.formats.importing.input_file import InputFile
 from descant.host.programs import run_on_file
 from descant.score.imported import ImportedMusic, PlayedNote
 from descant.score.time import Fraction
+from descant.source import extras
 from descant.source.diagnostics import DescantError
 
 _SECONDS_ALLOWED = 60
@@ -35,9 +36,9 @@ _METERS_A_BAR_LATE = ("mtp", "svip", "svip3", "tsmsln", "tssln")
 def read(file: InputFile) -> ImportedMusic:
     data, suffix = file.data, file.suffix
     if find_spec("libresvip") is None:
+        extras.report(extras.Missing("formats", is_required=True))
         raise DescantError(
-            f"{suffix} files need the `formats` extra. Install Descant again with it, as in "
-            "`pip install '.[formats]'` in its folder"
+            f"{suffix} files need the `formats` extra. `descant doctor` says how to install it"
         )
     # Our limits on archives and XML hold for LibreSVIP too.
     if is_archive(data):

@@ -77,8 +77,15 @@ def _report_kanji(line: Line, syllables: Sequence[Syllable], report: Report) -> 
             f"{quoted(text[start:end])} needs its reading in kana, as in `{example}`.",
             line.between(start, end),
             fixes=fixes,
-            help=[] if japanese.has_dictionary() else [_INSTALL],
+            help=[] if japanese.has_dictionary() else _without_dictionary(),
         )
+
+
+def _without_dictionary() -> list[str]:
+    from descant.source import extras
+
+    extras.report(extras.Missing("japanese"))
+    return [_INSTALL]
 
 
 def _reading_fixes(line: Line, likeliest: japanese.KanaReading) -> list[Fix]:

@@ -23,6 +23,7 @@ from pygls.io_ import StdoutWriter
 from pygls.protocol import JsonRPCProtocol
 
 from descant.lsp import code_actions, commands, features, lifecycle, previews
+from descant.lsp.extras import offering_extras
 from descant.lsp.server import SongServer, field
 
 Message = dict[str, Any]
@@ -129,20 +130,21 @@ async def _listen(server: SongServer, read: Callable[[], bytes]) -> None:
             loop.call_soon_threadsafe(arrived.set)
 
     threading.Thread(target=inbox.read_from, args=(read, wake), daemon=True).start()
-    while True:
-        arrived.clear()
-        was_closed = inbox.closed
-        if (message := inbox.take()) is not None:
-            if message.get("method") == types.EXIT:
+    with offering_extras(server):
+        while True:
+            arrived.clear()
+            was_closed = inbox.closed
+            if (message := inbox.take()) is not None:
+                if message.get("method") == types.EXIT:
+                    return
+                dispatch(server, inbox, message)
+                # A command that has just started sees the text as it was when it was asked for.
+                await asyncio.sleep(0)
+            elif was_closed:
                 return
-            dispatch(server, inbox, message)
-            # A command that has just started sees the text as it was when it was asked for.
-            await asyncio.sleep(0)
-        elif was_closed:
-            return
-        else:
-            await arrived.wait()
-        server.publish_diagnostics(unless=inbox.holds_edits)
+            else:
+                await arrived.wait()
+            server.publish_diagnostics(unless=inbox.holds_edits)
 
 
 def dispatch(server: SongServer, inbox: Inbox, message: Message) -> None:

@@ -20,6 +20,7 @@ from descant.host.cache import Cache, entry_name
 from descant.host.programs import Worker, WorkerFailed
 from descant.score.model import Score, Voice
 from descant.score.performance import performed
+from descant.source import extras
 from descant.source.diagnostics import DescantError
 from descant.source.wording import listed, quoted, sentence
 
@@ -88,6 +89,7 @@ class Speaker:
         for name in self._choices(line.language):
             if reason := self._why_not(name):
                 lacking.append(reason)
+                extras.report(extras.Missing(ENGINES[name].extra, is_only_voice=is_installed(name)))
             elif self._failures[name] < _FAILURES_ALLOWED and (speech := self._spoken(name, line)):
                 self._note(line, ENGINES[name].title, lacking[:1])
                 return speech

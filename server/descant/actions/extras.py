@@ -1,0 +1,27 @@
+"""The command that adds an extra to the Descant that is running."""
+
+import re
+import sys
+from importlib.metadata import distribution
+
+from descant.source.display import command_line
+from descant.source.extras import Missing
+
+
+def install_command(extra: str) -> str:
+    """It names the libraries and this Python, so it needs no clone and keeps the other extras."""
+    installed = distribution("descant")
+    marked = [line.partition(";") for line in installed.requires or ()]
+    wanted = [name.strip() for name, _, marker in marked if re.search(f"['\"]{extra}['\"]", marker)]
+    # An environment that uv made has no pip.
+    if (installed.read_text("INSTALLER") or "").strip() == "uv":
+        start = command_line("uv", "pip", "install", "--python", sys.executable)
+    else:
+        start = command_line(sys.executable, "-m", "pip", "install")
+    # Every shell needs quotes around a `>`, and takes double ones.
+    return " ".join([start, *(f'"{name}"' for name in wanted)])
+
+
+def command_for(missing: Missing) -> str | None:
+    """None for the voice, which `render` and `play` offer to download."""
+    return None if missing.is_only_voice else install_command(missing.extra)
