@@ -59,14 +59,15 @@ def prove(
         if each.length and each.start in now
     ]
     kept = {
-        "voices": [_settings(each) for each in voices] == [_settings(each) for each in new.voices],
+        "voices": [voice_settings(each) for each in voices]
+        == [voice_settings(each) for each in new.voices],
         "curves": all(_curves(one, one) == _curves(other, one) for one, other in pairs),
         "dynamics": all(marks_in(one) == marks_in(other) for one, other in pairs),
         "fermatas": all(_keeps_held_rests(one, other) for one, other in pairs),
         "chords": without_places(old.chords) == without_places(new.chords),
         "tempos": list(old.stated_tempos) == list(new.stated_tempos),
         "meters": list(old.meters) == list(new.meters),
-        "sections": _keeps_sections(old, new),
+        "sections": keeps_sections(old, new),
         "comments": keeps_comments(before, after),
     }
     for what, is_kept in kept.items():
@@ -118,7 +119,7 @@ def _difference(score: Score, note: Note, target: TargetNote) -> str | None:
     return "options" if gained else None
 
 
-def _settings(voice: Voice) -> Voice:
+def voice_settings(voice: Voice) -> Voice:
     return voice._replace(notes=(), curves={}, dynamics=(), span=Span(0, 0), singer_span=None)
 
 
@@ -146,7 +147,7 @@ def _keeps_held_rests(old: AnalysedSection, new: AnalysedSection) -> bool:
     )
 
 
-def _keeps_sections(old: Score, new: Score) -> bool:
+def keeps_sections(old: Score, new: Score) -> bool:
     """Whether each section is as it was. The last may grow, and others may be added outside."""
     now = {section.start: section for section in new.sections}
     return all(

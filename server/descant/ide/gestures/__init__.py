@@ -1,4 +1,17 @@
-"""Turns a gesture in the piano roll into the smallest edit of the text, and proves it."""
+"""Turns a gesture in the piano roll into the smallest edit of the text, and proves it.
+
+`editing` takes a gesture through these steps:
+
+1. `ids` finds its notes, and `room` adds any bars that it needs after the end.
+2. `excerpts` cuts out the few lines that it can concern, so that a long song costs no more.
+3. `planning` says how each note is altered, `typed_lyrics` what typed text sings, and `soundings`
+   which other notes are written by the same text.
+4. `outcomes` gives the notes that result, with their neighbours trimmed. `words` keeps their words
+   whole.
+5. `pull.redrawing` writes those into the excerpt, and `proof` checks the whole song.
+
+Times are written beats, before swing, and a `voice` is a name_key.
+"""
 
 from descant.ide.gestures.editing import edit_for
 from descant.ide.gestures.ids import note_id, written_beats

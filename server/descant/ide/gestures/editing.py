@@ -1,57 +1,222 @@
 """Answers a gesture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from descant.edit.differences import edits_between
 from descant.ide.gestures import kinds
-from descant.ide.gestures.ids import note_id
+from descant.ide.gestures.excerpts import Excerpt, Reach
+from descant.ide.gestures.ids import note_id, notes_named, place_of, written_beats
 from descant.ide.gestures.kinds import Edited, Gesture, Question, Scope
+from descant.ide.gestures.outcomes import Outcome, outcome_of
+from descant.ide.gestures.planning import Plan, plan_for
+from descant.ide.gestures.proof import Unwritable, intention_of, prove
+from descant.ide.gestures.room import room_for
+from descant.ide.gestures.soundings import Sounding, Soundings
+from descant.ide.gestures.telling import label_of, notice_of, question_for
+from descant.ide.gestures.typed_lyrics import syllables_typed
 from descant.language.analysis import Analysis, analyse
-from descant.pull import NoteChange, WantedNote, rewritten
+from descant.language.notes import VoiceNote
+from descant.language.parse.plain_text import name_key
+from descant.language.parse.vocabulary import READY_VOICES
+from descant.pull.layout import NoteLayout
+from descant.pull.redrawing import redrawn
+from descant.pull.voices_and_bars import voices_restored
+from descant.score.model import Origin, Voice
+from descant.score.time import Fraction
+from descant.source import limits
 from descant.source.diagnostics import DescantError
+from descant.source.text import Edit, Span, apply_edits
+from descant.source.wording import quoted
+
+Analyser = Callable[[str], Analysis]
+# In beats: a 256th note.
+_SHORTEST = Fraction(1, 64)
 
 
 def edit_for(
-    analysis: Analysis,
-    gesture: Gesture,
-    scope: Scope | None,
-    analyse: Callable[[str], Analysis] = analyse,
+    analysis: Analysis, gesture: Gesture, scope: Scope | None, analyse: Analyser = analyse
 ) -> Edited | Question:
     """The edits that make a gesture, or the question to answer first. Raises DescantError."""
-    if not analysis.ok:
-        raise DescantError(f"mend this first: {analysis.errors[0].message}")
-    changes: dict[str, list[NoteChange]] = {}
+    if errors := [found for found in analysis.errors if found.code != "empty-song"]:
+        line = analysis.index.locate(errors[0].primary.span.start)[0] + 1
+        raise DescantError(f"mend line {line} first: {errors[0].message}")
+    notes = [] if isinstance(gesture, kinds.Add) else notes_named(analysis, gesture.notes)
+    reaches = list(_reaches(analysis, gesture, notes))
+    editor = _Editor(analysis, gesture, scope, analyse)
+    editor.make_room(reaches)
+    chosen = [(name_key(voice.name), written_beats(analysis, note)[0]) for voice, note in notes]
+    with suppress(Unwritable):
+        return editor.answer(chosen, reaches)
+    return editor.answer(chosen, None)
+
+
+def _reaches(analysis: Analysis, gesture: Gesture, notes: Sequence[VoiceNote]) -> Iterator[Reach]:
+    """Where a gesture takes notes from and puts them. Raises DescantError outside any song."""
     if isinstance(gesture, kinds.Add):
         end = gesture.onset + gesture.length
-        new = WantedNote(gesture.onset, end, gesture.pitch, gesture.lyric or "la")
-        changes[gesture.voice] = [NoteChange(None, new)]
+        _check(analysis, gesture.onset, end, gesture.pitch)
+        if gesture.length < _SHORTEST:
+            raise DescantError("that note is too short to write")
+        yield Reach(_voice_named(analysis, gesture.voice), gesture.onset, end)
+    further = 1 if isinstance(gesture, kinds.Join) else 0
+    if isinstance(gesture, kinds.Lyric) and len(notes) <= len(analysis.score.voices):
+        further = max(len(syllables_typed(gesture.text)) - 1, 0)
+    for voice, note in notes:
+        onset, end = written_beats(analysis, note)
+        start, stop, pitch = onset, end, note.pitch
+        match gesture:
+            case kinds.Move(_, beats, semitones):
+                start, stop, pitch = onset + beats, end + beats, pitch + semitones
+            case kinds.Resize(_, "start", beats):
+                start += beats
+            case kinds.Resize(_, _, beats):
+                stop += beats
+        _check(analysis, start, stop, pitch)
+        yield Reach(voice, min(start, onset, note.onset), max(stop, end, note.end), further)
+
+
+def _check(analysis: Analysis, onset: Fraction, end: Fraction, pitch: int) -> None:
+    if onset < 0:
+        raise DescantError("a note can't start before the song does")
+    if end > analysis.bars.start(limits.MAX_BARS):
+        raise DescantError(f"a song has at most {limits.MAX_BARS:,} bars")
+    if not 0 <= pitch <= 127:
+        raise DescantError("a note must lie between C-1 and G9")
+
+
+def _voice_named(analysis: Analysis, name: str) -> Voice:
     for voice in analysis.score.voices:
-        for at, note in enumerate(voice.notes):
-            if isinstance(gesture, kinds.Add) or note_id(voice, note) not in gesture.notes:
+        if name_key(voice.name) == name_key(name):
+            return voice
+    if name_key(name) not in READY_VOICES:
+        raise DescantError(f"the song has no voice {quoted(name)}. Add a `voice` line for it")
+    return Voice(name_key(name), name, "english", (), {}, {}, Span(0, 0))
+
+
+class _Editor:
+    """One gesture in one song."""
+
+    def __init__(
+        self, analysis: Analysis, gesture: Gesture, scope: Scope | None, analyse: Analyser
+    ) -> None:
+        self._before = analysis
+        # With any empty bars that the gesture needs.
+        self._roomy = analysis
+        self._gesture = gesture
+        self._scope = scope
+        self._analyse = analyse
+
+    def make_room(self, reaches: Sequence[Reach]) -> None:
+        gesture = self._gesture
+        goes_later = isinstance(gesture, kinds.Move | kinds.Resize) and gesture.beats > 0
+        if not (goes_later or isinstance(gesture, kinds.Add)):
+            return
+        last = {reach.voice.name: reach for reach in sorted(reaches, key=lambda at: at.end)}
+        for name, reach in last.items():
+            if edits := room_for(self._roomy, name, reach.start, reach.end):
+                roomy = self._analyse(apply_edits(self._roomy.index.text, edits))
+                self._roomy = roomy if roomy.ok else self._roomy
+        if not self._roomy.score.sections:
+            raise DescantError("the song has no bar to draw in. Write a first bar in the text")
+
+    def answer(
+        self, chosen: Sequence[tuple[str, Fraction]], reaches: Sequence[Reach] | None
+    ) -> Edited | Question:
+        """Make the gesture in an excerpt for some reaches, or with None in the whole song.
+
+        `chosen` has each selected note's voice and written onset.
+        """
+        whole, gesture = self._roomy, self._gesture
+        voices = {name_key(voice.name): voice for voice in whole.score.voices}
+        if isinstance(gesture, kinds.Add):
+            voices[name_key(gesture.voice)] = _voice_named(whole, gesture.voice)
+        excerpt = None
+        if reaches:
+            excerpt = Excerpt(
+                whole, [at._replace(voice=voices[name_key(at.voice.name)]) for at in reaches]
+            )
+        part = analyse(excerpt.text, whole.score.title) if excerpt else whole
+        if not part.ok or not part.score.sections:
+            raise Unwritable("its lines can't be read apart")
+        song = Soundings(NoteLayout(part), list(voices))
+        plan = plan_for(song, gesture, _soundings(song, chosen), self._scope == "everywhere")
+        own = {voice for voice, _ in plan.chosen} | {each.voice for each in plan.added[:1]}
+        if plan.elsewhere and self._scope is None:
+            return question_for(whole, gesture, plan, own)
+
+        sung = _outcomes(song, plan, voices, in_lines=False)
+        written = _outcomes(song, plan, voices, True) if part.outline.has_exceptions else sung
+        intentions = {key: intention_of(song.sung[key], each) for key, each in sung.items()}
+        if not any(each.gone or each.expected for each in intentions.values()):
+            return Edited([], label_of(gesture), _selected(self._before, sung))
+        refusal = Unwritable("the notation has no way to say this")
+        for text in _texts(song, written, sung):
+            edits = excerpt.edits_for(text) if excerpt else edits_between(whole.index, text)
+            try:
+                after = self._analysed(edits)
+                prove(self._before, after, intentions)
+            except Unwritable as failure:
+                # The whole song may allow plainer lines than an excerpt's last resort.
+                if excerpt:
+                    raise
+                refusal = failure
                 continue
-            if scope is None and len(analysis.notes_written_at(note.span)) > 1:
-                return Question("This note is sung more than once.", "Only here", "Everywhere")
-            old, own = WantedNote(note.onset, note.end, *note[2:4]), []
-            match gesture:
-                case kinds.Move(_, beats, semitones):
-                    moved = old.onset + beats, old.end + beats, old.pitch + semitones
-                    own = [NoteChange(at, WantedNote(*moved, old.lyric))]
-                case kinds.Resize(_, "start", beats):
-                    own = [NoteChange(at, old._replace(onset=old.onset + beats))]
-                case kinds.Resize(_, _, beats):
-                    own = [NoteChange(at, old._replace(end=old.end + beats))]
-                case kinds.Delete():
-                    own = [NoteChange(at, None)]
-                case kinds.Split(_, cut):
-                    cut = cut or (old.onset + old.end) / 2
-                    second = old._replace(onset=cut, lyric="-")
-                    own = [NoteChange(at, old._replace(end=cut)), NoteChange(None, second)]
-                case kinds.Join() if at + 1 < len(voice.notes):
-                    whole = old._replace(end=voice.notes[at + 1].end)
-                    own = [NoteChange(at, whole), NoteChange(at + 1, None)]
-                case kinds.Lyric(_, text):
-                    own = [NoteChange(at, old._replace(lyric=text))]
-            changes.setdefault(voice.name, []).extend(own)
-    edits = edits_between(analysis.index, rewritten(analysis, changes))
-    selected = [f"{new.onset} {name}" for name in changes for _, new in changes[name] if new]
-    return Edited(edits, f"{type(gesture).__name__} notes", selected)
+            notice = notice_of(self._before, after, [sung[voice] for voice in own])
+            edits = edits_between(self._before.index, after.index.text)
+            return Edited(edits, label_of(gesture), _selected(after, sung), notice)
+        raise refusal
+
+    def _analysed(self, edits: Sequence[Edit] | None) -> Analysis:
+        """The song with some edits, and with what they took from its voices stated again."""
+        if edits is None:
+            raise Unwritable("its lines can't be edited apart")
+        after = self._analyse(apply_edits(self._roomy.index.text, edits))
+        old = {voice.name: voice for voice in self._before.score.voices if voice.notes}
+        now = {voice.name: voice for voice in after.score.voices}
+        order = [*old, *(name for name in now if name not in old)]
+        if [name for name in now if name in old] == list(old):
+            order = list(now)
+        if after.ok and (lost := voices_restored(after, [old.get(at) or now[at] for at in order])):
+            return self._analyse(apply_edits(after.index.text, lost))
+        return after
+
+
+def _soundings(song: Soundings, chosen: Sequence[tuple[str, Fraction]]) -> list[Sounding]:
+    voices = {voice for voice, _ in chosen}
+    notes = {(voice, note.onset): note for voice in voices for note in song.sung[voice]}
+    if not notes.keys() >= set(chosen):
+        raise Unwritable("this note can't be found in its lines")
+    return [Sounding(voice, notes[voice, onset]) for voice, onset in chosen]
+
+
+def _outcomes(
+    song: Soundings, plan: Plan, voices: Mapping[str, Voice], in_lines: bool
+) -> dict[str, Outcome]:
+    return {key: outcome_of(song, plan, key, at.language, in_lines) for key, at in voices.items()}
+
+
+def _texts(
+    song: Soundings, written: Mapping[str, Outcome], sung: Mapping[str, Outcome]
+) -> Iterator[str]:
+    lines, goals = ({key: at.notes for key, at in each.items()} for each in (written, sung))
+    try:
+        for layout in redrawn(song.layout, lines, goals):
+            yield layout.analysis.index.text
+    except (DescantError, limits.LimitExceeded) as error:
+        raise Unwritable(str(error)) from None
+
+
+def _selected(analysis: Analysis, outcomes: Mapping[str, Outcome]) -> list[str]:
+    """The ids that the notes to select have in a text."""
+    ids = []
+    for voice in analysis.score.voices:
+        outcome = outcomes.get(name_key(voice.name), Outcome())
+        for onset in (note.onset for note in outcome.notes if note.number in outcome.selected):
+            near = voice.notes[place_of(voice, onset - 1) : place_of(voice, onset + 1)]
+            ids += [
+                note_id(voice, note)
+                for note in near
+                if note.origin is not Origin.BREATH and written_beats(analysis, note)[0] == onset
+            ]
+    return ids

@@ -1,0 +1,80 @@
+"""What the user is told of a gesture: its name in the Undo menu, its question and its notice."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from descant.ide.gestures import kinds
+from descant.ide.gestures.outcomes import Outcome
+from descant.ide.gestures.planning import Plan
+from descant.language.analysis import Analysis
+from descant.language.parse import syntax
+from descant.score.time import Fraction
+from descant.source.wording import count, first_few, quoted
+
+# A gesture is expected to bring these, so they are left to the editor's list of problems.
+_UNTOLD = ("no-words",)
+
+
+def label_of(gesture: kinds.Gesture) -> str:
+    if isinstance(gesture, kinds.Add):
+        return "Add Note"
+    if isinstance(gesture, kinds.Lyric):
+        return "Type Lyrics"
+    if isinstance(gesture, kinds.Join):
+        return "Join Notes"
+    notes = "Note" if len(gesture.notes) == 1 else f"{len(gesture.notes)} Notes"
+    return f"{type(gesture).__name__} {notes}"
+
+
+def question_for(
+    analysis: Analysis, gesture: kinds.Gesture, plan: Plan, own: set[str]
+) -> kinds.Question:
+    """Ask where a gesture is meant. `own` are the voices that it is made in."""
+    if isinstance(gesture, kinds.Add):
+        what = "This bar is"
+    elif isinstance(gesture, kinds.Lyric):
+        what = "This syllable is" if len(plan.chosen) == 1 else "These syllables are"
+    else:
+        what = "This note is" if len(plan.chosen) == 1 else "These notes are"
+    places = sorted(plan.elsewhere, key=lambda place: place[1])
+    names = list(dict.fromkeys(_place(analysis, beat) for voice, beat in places if voice in own))
+    others = list(dict.fromkeys(quoted(voice) for voice, _ in places if voice not in own))
+    where = [f"{word} {first_few(each)}" for word, each in (("in", names), ("by", others)) if each]
+    here = "Only here" if names else "Only this voice"
+    return kinds.Question(f"{what} also sung {', and '.join(where)}.", here, "Everywhere")
+
+
+def _place(analysis: Analysis, beat: Fraction) -> str:
+    score = analysis.score
+    name = score.sections[score.section_number_at(beat)].name
+    return f"bar {analysis.bars.at(beat) + 1}" + (f" ({quoted(name)})" if name else "")
+
+
+def notice_of(before: Analysis, after: Analysis, outcomes: Sequence[Outcome]) -> str:
+    """What a gesture did besides the obvious, in the voices that it was made in."""
+    trimmed = len({note.laid and note.laid.span for each in outcomes for note in each.trimmed})
+    covered = len({note.laid and note.laid.span for each in outcomes for note in each.covered})
+    told = []
+    if trimmed:
+        told.append(f"Shortened {count(trimmed, 'note')} to make room.")
+    if covered:
+        told.append(f"Removed {count(covered, 'note')} that lay in the way.")
+    if dropped := list(dict.fromkeys(quoted(word) for each in outcomes for word in each.dropped)):
+        told.append(f"{first_few(dropped)} {'is' if len(dropped) == 1 else 'are'} no longer sung.")
+    told += list(dict.fromkeys(remark for each in outcomes for remark in each.remarks))[:2]
+    if _exceptions(after) > _exceptions(before):
+        told.append("An `except` line holds the change, as other notes share this text.")
+    surplus = Counter(at.code for at in after.diagnostics) - Counter(
+        at.code for at in before.diagnostics
+    )
+    known = {found.message for found in before.diagnostics}
+    fresh = [
+        found.message
+        for found in after.diagnostics
+        if found.severity == "warning" and found.code in surplus and found.code not in _UNTOLD
+    ]
+    return " ".join([*told, *sorted(fresh, key=known.__contains__)[:1]])
+
+
+def _exceptions(analysis: Analysis) -> int:
+    return sum(type(line.statement) is syntax.Except for line in analysis.lines)
