@@ -7,62 +7,26 @@ import argparse
 import hashlib
 import io
 import json
-import os
 import re
-import subprocess
-import sys
-import tempfile
-import tomllib
 import zipfile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import tomlkit
+from contents import (
+    FIRST_UNTRIED_PYTHON,
+    PROJECT,
+    PYTHONS,
+    ROOT,
+    TARGETS,
+    Target,
+    pins_for,
+    requirements,
+    wheel,
+)
 from PIL import Image, ImageDraw
 
 from descant.mcp.calls import all_tools
-
-ROOT = Path(__file__).resolve().parents[1]
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-# uv takes any of these that it finds, and otherwise downloads the newest.
-PYTHONS = ("3.11", "3.12", "3.13")
-FIRST_UNTRIED_PYTHON = "3.14"
-OLDEST_MACOS = "11.0"
-
-
-class Target(NamedTuple):
-    """A kind of computer with a version of Python."""
-
-    # uv's name for the platform, then Python's for its system and its processor.
-    platform: str
-    system: str
-    processor: str
-    python: str
-
-    @property
-    def marker(self) -> str:
-        return (
-            f"sys_platform == '{self.system}' and platform_machine == '{self.processor}' "
-            f"and python_version == '{self.python}'"
-        )
-
-
-TARGETS = [
-    *(Target("x86_64-pc-windows-msvc", "win32", "AMD64", python) for python in PYTHONS),
-    # PyYAML has no wheel for Python 3.11 there.
-    *(Target("aarch64-pc-windows-msvc", "win32", "ARM64", python) for python in PYTHONS[1:]),
-    *(Target("x86_64-apple-darwin", "darwin", "x86_64", python) for python in PYTHONS),
-    *(Target("aarch64-apple-darwin", "darwin", "arm64", python) for python in PYTHONS),
-    *(Target("x86_64-manylinux_2_28", "linux", "x86_64", python) for python in PYTHONS),
-    *(Target("aarch64-manylinux_2_28", "linux", "aarch64", python) for python in PYTHONS),
-]
-
-
-def is_stray(name: str) -> bool:
-    """Whether a file of the wheel is a project, band or record that a build left in examples/."""
-    return name.startswith("descant/mcp/examples/") and not re.fullmatch(
-        r".*/examples/[^/]+\.song", name
-    )
 
 
 def server_files() -> dict[str, bytes]:
@@ -70,10 +34,7 @@ def server_files() -> dict[str, bytes]:
 
     Unpacked, Descant is no requirement, so no setting of uv's can seek its name in an index.
     """
-    with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run(["uv", "build", "--quiet", "--wheel", "-o", scratch, ROOT], check=True)
-        with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
-            files = {name: wheel.read(name) for name in wheel.namelist() if not is_stray(name)}
+    _, files = wheel()
     return files | {"start.py": (ROOT / "bundle" / "start.py").read_bytes()}
 
 
@@ -81,25 +42,6 @@ def folder_for(files: dict[str, bytes]) -> str:
     """A name that changes with the files, so that no update mixes them with an older version's."""
     digest = hashlib.sha256(repr(sorted(files.items())).encode())
     return f"server-{digest.hexdigest()[:8]}"
-
-
-def requirements() -> list[str]:
-    """Descant's own, and the small part of the `sing` extra with which a preview has words."""
-    sing = PROJECT["optional-dependencies"]["sing"]
-    return [*PROJECT["dependencies"], next(each for each in sing if each.startswith("espeakng"))]
-
-
-def pins_for(target: Target) -> list[str]:
-    """The newest version of each library that has a wheel for the target. Fails if one has none."""
-    command = ["uv", "pip", "compile", "-", "--quiet", "--no-header", "--no-annotate"]
-    command += ["--only-binary", ":all:", "--python", sys.executable]
-    command += ["--python-version", target.python, "--python-platform", target.platform]
-    return subprocess.check_output(
-        command,
-        input="\n".join(requirements()),
-        text=True,
-        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS},
-    ).split()
 
 
 def project_file(pins: dict[Target, list[str]]) -> str:
@@ -178,7 +120,9 @@ def build(folder: Path) -> Path:
     home = folder_for(server)
     files: dict[str, str | bytes] = {
         "manifest.json": json.dumps(manifest(f"{home}/start.py"), indent=2),
-        "pyproject.toml": project_file({target: pins_for(target) for target in TARGETS}),
+        "pyproject.toml": project_file(
+            {target: pins_for(target, requirements()) for target in TARGETS}
+        ),
         "icon.png": icon(),
         **{f"{home}/{name}": data for name, data in server.items()},
     }

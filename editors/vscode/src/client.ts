@@ -32,12 +32,14 @@ class QuietClient extends LanguageClient {
 }
 
 export type CommandHandler = (...args: unknown[]) => unknown;
+export type Preparation = (client: LanguageClient) => void;
 
 /** `handlers` take the place of some of the server's commands, such as those behind lenses. */
 export async function startClient(
   program: string,
   log: LogOutputChannel,
   handlers: ReadonlyMap<string, CommandHandler>,
+  preparations: readonly Preparation[],
 ): Promise<LanguageClient> {
   const client: QuietClient = new QuietClient(
     "descant",
@@ -65,6 +67,7 @@ export async function startClient(
   const afterStart: ErrorHandler = client.createDefaultErrorHandler();
   client.registerFeature(reopening);
   takeOverMessages(client, log);
+  for (const prepare of preparations) prepare(client);
 
   let timer: NodeJS.Timeout | undefined;
   const silence = new Promise<never>((_, reject) => {

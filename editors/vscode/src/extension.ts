@@ -2,11 +2,15 @@ import { EventEmitter, type ExtensionContext, Uri, window, workspace } from "vsc
 import { isSong } from "./client";
 import { registerCommands } from "./commands";
 import { registerMcpServer } from "./mcp";
+import { registerNewSong } from "./newSong";
 import { registerPlayback } from "./playback";
 import { Preview } from "./preview";
 import { onDidChangeSurroundings } from "./program";
 import { registerReopening } from "./reopen";
 import { Server } from "./server";
+import { Extras } from "./setup/extras";
+import { Setup } from "./setup/setup";
+import { registerStatus } from "./setup/status";
 import { registerTransposing } from "./transpose";
 
 let server: Server | undefined;
@@ -14,9 +18,12 @@ let server: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Descant", { log: true });
   const programChanged = new EventEmitter<void>();
+  const setup = new Setup(context, log);
   // A start may be the first sign that Descant has been installed.
-  const songServer = new Server(log, () => programChanged.fire());
+  const songServer = new Server(log, setup, () => programChanged.fire());
   server = songServer;
+  const extras = new Extras(setup, context.globalState);
+  songServer.prepareClients((client) => extras.listenTo(client));
   const preview = new Preview(songServer, Uri.joinPath(context.extensionUri, "dist"));
 
   // The MCP provider also activates the extension, in windows that may never hold a song.
@@ -24,6 +31,13 @@ export function activate(context: ExtensionContext): void {
   function startForFirstSong(): void {
     if (hasSeenSong) return;
     hasSeenSong = workspace.textDocuments.some(isSong);
+    if (!hasSeenSong) return;
+    void songServer.running();
+    void setup.update();
+  }
+
+  function followProgram(): void {
+    programChanged.fire();
     if (hasSeenSong) void songServer.running();
   }
 
@@ -35,12 +49,14 @@ export function activate(context: ExtensionContext): void {
     registerPlayback(songServer, preview),
     registerReopening(),
     registerTransposing(),
-    registerMcpServer(programChanged.event),
+    setup,
+    extras,
+    registerNewSong(setup, log),
+    registerStatus(setup, programChanged.event),
+    registerMcpServer(setup, programChanged.event),
     workspace.onDidOpenTextDocument(startForFirstSong),
-    onDidChangeSurroundings(() => {
-      programChanged.fire();
-      if (hasSeenSong) void songServer.running();
-    }),
+    onDidChangeSurroundings(followProgram),
+    setup.onDidChange(followProgram),
   );
   startForFirstSong();
 }

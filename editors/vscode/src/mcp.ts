@@ -1,6 +1,7 @@
 // Offers `descant mcp` to the editor's AI assistant, confined to the workspace's folders.
 import * as vscode from "vscode";
-import { findProgram, localFolders } from "./program";
+import { localFolders } from "./program";
+import type { Setup } from "./setup/setup";
 
 /** What VS Code 1.101 added. The typings are those of the oldest supported version. */
 interface McpApi {
@@ -16,7 +17,7 @@ interface McpApi {
   };
 }
 
-export function registerMcpServer(changed: vscode.Event<void>): vscode.Disposable {
+export function registerMcpServer(setup: Setup, changed: vscode.Event<void>): vscode.Disposable {
   const { lm, McpStdioServerDefinition } = vscode as McpApi;
   if (!lm?.registerMcpServerDefinitionProvider || !McpStdioServerDefinition) {
     return vscode.Disposable.from();
@@ -24,7 +25,7 @@ export function registerMcpServer(changed: vscode.Event<void>): vscode.Disposabl
   return lm.registerMcpServerDefinitionProvider("descant", {
     onDidChangeMcpServerDefinitions: changed,
     provideMcpServerDefinitions() {
-      const program = findProgram();
+      const program = setup.program();
       const roots = localFolders().flatMap((folder) => ["--root", folder]);
       if (!vscode.workspace.isTrusted || program === undefined || roots.length === 0) return [];
       return [new McpStdioServerDefinition("Descant", program, ["mcp", ...roots])];

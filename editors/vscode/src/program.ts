@@ -1,4 +1,4 @@
-// Which descant program this window uses, and what to say when there is none.
+// Which descant program the user has installed, and what to say when there is none.
 import { homedir } from "node:os";
 import { commands, Disposable, env, window, workspace } from "vscode";
 import { locate } from "./locate";
@@ -10,7 +10,7 @@ export function localFolders(): string[] {
   return folders.filter(({ uri }) => uri.scheme === "file").map(({ uri }) => uri.fsPath);
 }
 
-export function findProgram(): string | undefined {
+export function findInstalled(): string | undefined {
   return locate({
     setting: pathSetting(),
     folders: localFolders(),
@@ -21,7 +21,7 @@ export function findProgram(): string | undefined {
   });
 }
 
-/** Calls back whenever `findProgram` may give another answer. */
+/** Calls back whenever `findInstalled` may give another answer. */
 export function onDidChangeSurroundings(listener: () => void): Disposable {
   return Disposable.from(
     workspace.onDidGrantWorkspaceTrust(listener),
@@ -42,8 +42,9 @@ export async function explainMissingProgram(): Promise<void> {
   await offer(problem + trust, setting ? {} : copy);
 }
 
-export function explainFailedProgram(program: string): Promise<void> {
+export function explainFailedProgram(program: string, first: Actions): Promise<void> {
   return offer(`Descant's language server did not start: ${program}`, {
+    ...first,
     "Show Log": () => commands.executeCommand("descant.showLog"),
   });
 }
@@ -60,7 +61,7 @@ async function offer(problem: string, first: Actions): Promise<void> {
   if (choice) await actions[choice]?.();
 }
 
-function pathSetting(): string {
+export function pathSetting(): string {
   const setting = workspace.getConfiguration("descant").get("path");
   return typeof setting === "string" ? setting.trim() : "";
 }

@@ -1,25 +1,27 @@
 // Keeps one language server running, with the program that the surroundings call for.
 import type { LogOutputChannel } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
-import { type CommandHandler, startClient } from "./client";
-import { explainFailedProgram, explainMissingProgram, findProgram } from "./program";
+import { type CommandHandler, type Preparation, startClient } from "./client";
+import type { Setup } from "./setup/setup";
 
 export class Server {
   private client: LanguageClient | undefined;
   private program: string | undefined;
   private readonly handlers = new Map<string, CommandHandler>();
+  private readonly preparations: Preparation[] = [];
   // Starts and stops take turns: two clients at once would register the same commands.
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly log: LogOutputChannel,
+    private readonly setup: Setup,
     private readonly onStarted: () => void,
   ) {}
 
   /** The running client, started if need be. Where there is none, the user has been told why. */
   running(): Promise<LanguageClient | undefined> {
     return this.inTurn(async () => {
-      if (!this.client?.isRunning() || this.program !== findProgram()) await this.replace();
+      if (!this.client?.isRunning() || this.program !== this.setup.program()) await this.replace();
       return this.client;
     });
   }
@@ -31,6 +33,11 @@ export class Server {
 
   takeOver(command: string, handler: CommandHandler): void {
     this.handlers.set(command, handler);
+  }
+
+  /** Calls back with each new client before it starts, so that no notification is missed. */
+  prepareClients(prepare: Preparation): void {
+    this.preparations.push(prepare);
   }
 
   restart(): Promise<void> {
@@ -49,18 +56,18 @@ export class Server {
 
   private async replace(): Promise<void> {
     await this.shutDown();
-    this.program = findProgram();
+    this.program = this.setup.program();
     if (this.program === undefined) {
-      void explainMissingProgram();
+      void this.setup.offer();
       return;
     }
     this.log.info(`Starting ${this.program}`);
     try {
-      this.client = await startClient(this.program, this.log, this.handlers);
+      this.client = await startClient(this.program, this.log, this.handlers, this.preparations);
       this.onStarted();
     } catch (error) {
       this.log.error(`${error}`);
-      void explainFailedProgram(this.program);
+      void this.setup.explainFailure(this.program);
     }
   }
 

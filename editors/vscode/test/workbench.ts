@@ -41,11 +41,14 @@ export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
 }
 
 export class Workbench {
-  private readonly home = mkdtempSync(join(tmpdir(), "descant-"));
+  readonly home = mkdtempSync(join(tmpdir(), "descant-"));
   private server: ChildProcess | undefined;
   private browser: Browser | undefined;
   readonly folder: string;
   page!: Page;
+  /** The package that `start` installs, and variables to add to the editor's environment. */
+  vsix = join(EXTENSION, "descant.vsix");
+  variables: NodeJS.ProcessEnv = {};
 
   constructor(folderName: string) {
     this.folder = join(this.home, folderName);
@@ -150,9 +153,10 @@ export class Workbench {
         .filter((at) => !existsSync(join(at, "descant")))
         .join(delimiter),
       EXTENSIONS_GALLERY: "{}",
+      ...this.variables,
     };
     const folders = ["--user-data-dir", data, "--extensions-dir", join(this.home, "extensions")];
-    const install = ["--install-extension", join(EXTENSION, "descant.vsix")];
+    const install = ["--install-extension", this.vsix];
     execFileSync(program, [...folders, ...install], { env, timeout: PATIENCE });
 
     const off = ["telemetry", "update-check", "workspace-trust", "proxy"];
