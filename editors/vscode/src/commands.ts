@@ -17,10 +17,16 @@ export async function songToActOn(clicked: unknown): Promise<TextDocument | unde
   const song =
     clicked instanceof Uri
       ? await workspace.openTextDocument(clicked)
-      : window.activeTextEditor?.document;
+      : (window.activeTextEditor?.document ?? onlySongInSight());
   if (song && isSong(song)) return song;
   void window.showInformationMessage("Open a .song file first.");
   return undefined;
+}
+
+/** For when the focus is in no text, but in the walkthrough or a panel beside the song. */
+function onlySongInSight(): TextDocument | undefined {
+  const songs = new Set(window.visibleTextEditors.map(({ document }) => document).filter(isSong));
+  return songs.size === 1 ? [...songs][0] : undefined;
 }
 
 export function registerCommands(server: Server, log: LogOutputChannel): Disposable {

@@ -139,7 +139,7 @@ export class Workbench {
   }
 
   private async serve(settings: object): Promise<string> {
-    const program = process.env.CODE_SERVER ?? onPath("code-server");
+    const program = codeServer();
     const data = join(this.home, "data");
     mkdirSync(join(data, "User"), { recursive: true });
     writeFileSync(join(data, "User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
@@ -189,6 +189,10 @@ export class Workbench {
     }
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
+}
+
+export function codeServer(): string {
+  return process.env.CODE_SERVER ?? onPath("code-server");
 }
 
 function searchPath(): string[] {
