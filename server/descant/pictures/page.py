@@ -43,7 +43,7 @@ def live_script() -> str:
 
 def page_style() -> str:
     """The style sheet of a page with `mountLive`."""
-    return _style("live/frame.css", "live/notes.css")
+    return _style("live/theme.css", "live/controls.css", "live/frame.css", "live/notes.css")
 
 
 def recorded_style() -> str:

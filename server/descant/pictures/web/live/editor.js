@@ -1,0 +1,90 @@
+// Sends gestures and undo to Descant, and selects what they leave. Call these from the queue.
+
+// An editor may tell Descant of an undo a little after it has done it.
+const UNDO_PATIENCE = 600;
+const SELECTIONS_KEPT = 200;
+
+export class Editor {
+  #app;
+  // The last answer to "here or everywhere?", and the run of gestures that it holds for.
+  #answered;
+  // What was selected in each text that was left, by its stamp.
+  #selections = new Map();
+  #onNewText;
+
+  constructor(app) {
+    this.#app = app;
+    app.drawing.watch((before) => before.stamp !== app.sheet.roll.stamp && this.#onNewText?.());
+  }
+
+  /** Whether notes can be changed. If not, the user is told. */
+  mayEdit() {
+    const { sheet, notices } = this.#app;
+    if (!sheet.roll.editable) notices.insist("roll");
+    return sheet.roll.editable;
+  }
+
+  /** Makes the next gesture ask its own question. */
+  endRun() {
+    this.#answered = undefined;
+  }
+
+  /**
+   * Answers whether the gesture was made. Gestures of one `run`, such as several presses of a key,
+   * ask "here or everywhere?" only once.
+   */
+  async make(gesture, { run } = {}) {
+    const app = this.#app;
+    const { stamp } = app.sheet.roll;
+    if (!this.mayEdit()) return this.refuse();
+    this.#rememberSelection();
+    if (!run || this.#answered?.run !== run) this.endRun();
+    let answer = await app.drawing.askGesture({ stamp, gesture, scope: this.#answered?.scope });
+    if (answer.question) {
+      const scope = await app.question.ask(answer.question);
+      if (!scope) return this.refuse();
+      this.#answered = { run, scope };
+      answer = await app.drawing.askGesture({ stamp, gesture, scope });
+    }
+    if (answer.error) {
+      app.drawing.refresh();
+      return this.refuse(answer.error);
+    }
+    if (!answer.roll) await app.drawing.refresh();
+    app.notices.set("action", answer.notice);
+    app.selection.set(answer.selected);
+    return true;
+  }
+
+  /** Drops what waits behind a gesture that was not made, since that was meant for its result. */
+  refuse(message = "") {
+    this.endRun();
+    this.#app.queue.clear();
+    this.#app.notices.set("action", message, "error");
+    return false;
+  }
+
+  async undo(redo) {
+    const { ask, drawing, notices, selection, sheet } = this.#app;
+    this.endRun();
+    this.#rememberSelection();
+    const isRedrawn = new Promise((resolve) => {
+      this.#onNewText = resolve;
+    });
+    const { error } = await ask("undo", { redo });
+    if (error) return this.refuse(error);
+    notices.set("action", "");
+    await drawing.refresh();
+    await Promise.race([isRedrawn, new Promise((done) => setTimeout(done, UNDO_PATIENCE))]);
+    selection.set(this.#selections.get(sheet.roll.stamp) ?? selection.ids);
+    if (selection.head) sheet.bringIntoSight(selection.head);
+  }
+
+  #rememberSelection() {
+    const { stamp } = this.#app.sheet.roll;
+    this.#selections.delete(stamp);
+    this.#selections.set(stamp, this.#app.selection.ids);
+    const [oldest] = this.#selections.keys();
+    if (this.#selections.size > SELECTIONS_KEPT) this.#selections.delete(oldest);
+  }
+}

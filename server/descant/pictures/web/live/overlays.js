@@ -1,0 +1,78 @@
+// What the page draws over the rows: the grid's lines, the loop, and the ghosts of a drag.
+import { drawn } from "../elements.js";
+import { pitchName } from "./readout.js";
+import { HAIR, xOfBeat, yOfPitch } from "./roll.js";
+
+const CLOSEST_LINES = 5;
+const LOOP_BAND = 4;
+
+/** Shapes that are replaced together. */
+class Layer {
+  #shapes = [];
+
+  clear() {
+    for (const shape of this.#shapes) shape.remove();
+    this.#shapes = [];
+  }
+
+  add(row, shape) {
+    this.#shapes.push(row.svg.appendChild(shape));
+  }
+
+  /** Adds a box between two beats. */
+  addBox(row, { start, end }, attributes) {
+    const x = xOfBeat(row, start);
+    this.add(row, drawn("rect", { x, width: xOfBeat(row, end) - x, ...attributes }));
+  }
+}
+
+export class Overlays {
+  #sheet;
+  #loop = new Layer();
+  #ghosts = new Layer();
+
+  constructor(sheet) {
+    this.#sheet = sheet;
+  }
+
+  showGrid(step) {
+    for (const row of this.#sheet.roll.rows.filter((each) => each.gridStep !== step)) {
+      row.gridStep = step;
+      row.gridLines?.remove();
+      if (xOfBeat(row, row.start + step) - row.left < CLOSEST_LINES) continue;
+      const lines = row.bars.flatMap(({ beat, beats }) =>
+        Array.from({ length: Math.ceil(beats / step - HAIR) - 1 }, (_, count) => {
+          const x = Math.round(xOfBeat(row, beat + (count + 1) * step)) + 0.5;
+          return `M${x} ${row.top}V${row.bottom}`;
+        }),
+      );
+      row.gridLines = drawn("path", { class: "grid-lines", d: lines.join("") });
+      row.svg.prepend(row.gridLines);
+    }
+  }
+
+  showLoop(loop) {
+    this.#loop.clear();
+    for (const row of loop ? this.#sheet.roll.rowsDuring(loop.start, loop.end) : []) {
+      const { top, bottom } = row;
+      this.#loop.addBox(row, loop, { class: "loop", y: top - LOOP_BAND, height: LOOP_BAND });
+      this.#loop.addBox(row, loop, { class: "looped", y: top, height: bottom - top });
+    }
+  }
+
+  /** Each ghost has a `start`, an `end`, a `pitch` and a `voice`. The first is named. */
+  showGhosts(ghosts) {
+    const { roll } = this.#sheet;
+    this.#ghosts.clear();
+    for (const ghost of ghosts) {
+      for (const row of roll.rowsDuring(ghost.start, ghost.end)) {
+        const y = yOfPitch(row, ghost.pitch);
+        const look = { class: `ghost ${roll.inkOf(ghost.voice)}`, y, height: row.lane, rx: 3 };
+        this.#ghosts.addBox(row, ghost, look);
+        if (ghost !== ghosts[0]) continue;
+        const place = { class: "ghost-name", x: xOfBeat(row, ghost.start) + 2, y: y - 4 };
+        this.#ghosts.add(row, drawn("text", place, pitchName(ghost.pitch)));
+      }
+    }
+  }
+}
