@@ -1,8 +1,8 @@
 // The real `descant mcp`, and Chromium with a chat page that shows its views.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -11,7 +11,7 @@ import {
   RESOURCE_MIME_TYPE,
 } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { buildSync } from "esbuild";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium.js";
 
 export const PATIENCE = 120_000;
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -39,13 +39,6 @@ async function serve(pages, headers = {}) {
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve).unref());
   return `http://127.0.0.1:${server.address().port}/`;
-}
-
-function findChromium() {
-  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const found = process.env.CHROMIUM ?? places.find(existsSync);
-  if (!found) throw new Error("chromium is not on the PATH.");
-  return found;
 }
 
 export class Chat {
@@ -77,16 +70,7 @@ export class Chat {
     this.address = await serve({ "/": CHAT, "/host.js": host.text });
     const sandbox = { "/": readFileSync(here("sandbox.html")) };
     this.sandbox = await serve(sandbox, { "content-security-policy": DEFAULT_POLICY });
-    this.browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: [
-        "--disable-gpu",
-        "--disable-quic",
-        "--mute-audio",
-        "--autoplay-policy=document-user-activation-required",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-      ],
-    });
+    this.browser = await launchChromium();
   }
 
   /** Opens a page in place of the last, and notes its errors, its requests and what it reads. */
