@@ -60,7 +60,8 @@ async def test_the_roll_gives_each_sounding_its_place(editor):
     # This client counts in UTF-8.
     assert [(p.range.start.line, p.range.start.character, p.seconds) for p in second] == [
         *((3, 9, 0.5), (4, 12, 0.5)),
-        *((3, 9, 6.5), (8, 12, 6.5)),
+        # A click goes to a note's first place, which in a copy with new words is its syllable.
+        *((8, 12, 6.5), (3, 9, 6.5)),
     ]
     assert (roll.rows[0].stops[0][0], roll.rows[-1].stops[-1][0], roll.notice) == (0, 10, "")
 
@@ -122,7 +123,7 @@ async def test_playing_ends_by_itself_or_when_stopped_or_replaced(monkeypatch):
     monkeypatch.setattr(playing, "Loudspeaker", partial(loudspeaker.Loudspeaker, silent=True))
     monkeypatch.setattr(speech, "is_installed", lambda _: False)
     monkeypatch.setattr(SongServer, "encoding", "utf-16")
-    server, player = SongServer(), previews.Player()
+    server, player = SongServer(), previews.MachinePlayer()
     server.add_document(types.TextDocumentItem("untitled:a", "song", 1, "lead: C4 r:2000 C4:.25"))
 
     def play(**part):

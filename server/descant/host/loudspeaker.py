@@ -16,6 +16,10 @@ _BLOCKS_AHEAD = 8
 _PATIENCE_SECONDS = 5.0
 
 
+class NoAudioDevice(DescantError):
+    """This machine can't play, though a caller may have a player of its own."""
+
+
 @contextmanager
 def _hushed() -> Iterator[None]:
     """Silence standard error, where ALSA prints dozens of lines for each missing device."""
@@ -45,7 +49,7 @@ class Loudspeaker(AbstractContextManager["Loudspeaker"]):
                     sample_rate=rate, buffersize_msec=int(1000 * _BUFFER_SECONDS), backends=backends
                 )
         except miniaudio.MiniaudioError:
-            raise DescantError(
+            raise NoAudioDevice(
                 "there is no audio device to play on. `descant render` writes the sound to a file"
             ) from None
         self._blocks: queue.Queue[bytes] = queue.Queue(_BLOCKS_AHEAD)

@@ -1,6 +1,8 @@
 """When a place in the text sounds: in its section's bars, or on a beat of the song."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from descant.language.analysis import Analysis
@@ -40,27 +42,37 @@ class SoundingText(NamedTuple):
 def sounding_texts(score: Score, notes: Iterable[Note]) -> Iterator[SoundingText]:
     """Each note, syllable, chord and heading, once for each time that it sounds.
 
-    A note comes before its syllable.
+    A note comes before its syllable, unless the syllable is all that its own section writes of it.
     """
+    headings = sorted({each.span.start for each in score.sections})
     for number, note in enumerate(notes):
-        yield SoundingText(note.span, note.onset, number)
-        if note.lyric_span:
-            yield SoundingText(note.lyric_span, note.onset, number)
+        spans = [note.span, note.lyric_span] if note.lyric_span else [note.span]
+        if bisect_right(headings, spans[-1].start) > bisect_right(headings, spans[0].start):
+            spans.reverse()
+        yield from (SoundingText(span, note.onset, number) for span in spans)
     yield from (SoundingText(change.span, change.onset) for change in score.chords)
     yield from (SoundingText(each.span, each.start) for each in score.sections if each.name)
 
 
-def beat_at(analysis: Analysis, offset: int) -> Fraction:
-    """When what the cursor is on, or the nearest thing on its line, first sounds."""
+def soundings_at(analysis: Analysis, offset: int) -> list[SoundingText]:
+    """Every sounding of what the cursor is on, or of the nearest thing on its line, in order.
+
+    Notes are numbered through the whole score, a voice after another.
+    """
     line = analysis.index.locate(offset)[0]
     first, last = analysis.index.starts[line], analysis.index.ends[line]
     notes = (note for voice in analysis.score.voices for note in voice.notes)
     texts = sounding_texts(analysis.score, notes)
     on_line = [each for each in texts if first <= each.span.start <= last]
-    if not on_line:
-        section = analysis.section_at(offset)
-        is_headed = section is not analysis.sections[0]
-        return section.playings[0].start if is_headed and section.playings else ZERO
     starts = [each.span.start for each in on_line]
-    chosen = max((start for start in starts if start <= offset), default=min(starts))
-    return min(each.beat for each in on_line if each.span.start == chosen)
+    chosen = max((start for start in starts if start <= offset), default=min(starts, default=0))
+    return sorted((each for each in on_line if each.span.start == chosen), key=attrgetter("beat"))
+
+
+def beat_at(analysis: Analysis, offset: int) -> Fraction:
+    """When what the cursor is on first sounds, or else its section."""
+    if soundings := soundings_at(analysis, offset):
+        return soundings[0].beat
+    section = analysis.section_at(offset)
+    is_headed = section is not analysis.sections[0]
+    return section.playings[0].start if is_headed and section.playings else ZERO

@@ -65,6 +65,7 @@ class SongDocument:
         self._encoding = encoding
         self._cache = AnalysisCache()
         self._snapshot: Snapshot | None = None
+        self._foreseen: Checked | None = None
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes:
@@ -80,13 +81,23 @@ class SongDocument:
     def refresh(self, config: Config) -> None:
         """Forget the analysis, since the configuration or a recording may have changed."""
         self.config = config
-        self._snapshot = None
+        self._snapshot = self._foreseen = None
 
     def snapshot(self) -> Snapshot:
         """The text, analysed when it is first asked for, so that a burst of edits costs one."""
         if self._snapshot is None:
-            self._snapshot = Snapshot(self._check(), self._encoding, self.config)
+            self._snapshot = Snapshot(self.foresee(self.text), self._encoding, self.config)
+            self._foreseen = None
         return self._snapshot
+
+    def foresee(self, text: str) -> Checked:
+        """Analyse a text that may come next, and keep the result in case it does."""
+        if self._snapshot and text == self.text:
+            return self._snapshot.checked
+        if self._foreseen is None or self._foreseen.source.decoded.text != text:
+            source = self._source(text)
+            self._foreseen = check_untried(source, self.config, hints=True, cache=self._cache)
+        return self._foreseen
 
     def diagnostics(self) -> list[types.Diagnostic]:
         doc = self.snapshot()
@@ -100,16 +111,13 @@ class SongDocument:
 
     def to_build(self) -> SongInput:
         """The text for a build, which must owe nothing to the analyses of earlier versions."""
-        source = self._source()
+        source = self._source(self.text)
         return SongInput(source.path, self.config, source)
 
-    def _check(self) -> Checked:
-        return check_untried(self._source(), self.config, hints=True, cache=self._cache)
-
-    def _source(self) -> Source:
+    def _source(self, text: str) -> Source:
         # A byte-order mark stays in, since the editor counts it.
-        reopen_in = encoding_to_reopen_in(self.text, self.path) if self.path else None
-        return Source(Decoded(self.text), self.path or Path("untitled.song"), reopen_in=reopen_in)
+        reopen_in = encoding_to_reopen_in(text, self.path) if self.path else None
+        return Source(Decoded(text), self.path or Path("untitled.song"), reopen_in=reopen_in)
 
 
 class EditorSettings(NamedTuple):

@@ -1,15 +1,17 @@
 """Draws what lies behind and above a row's notes: keys, bar lines, sections and chords."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from descant.pictures.lettering import shortened, text_width
 from descant.pictures.palette import SECTION_INKS
-from descant.pictures.shapes import SEMITONE, Box, Frame, Shape, Text
+from descant.pictures.shapes import Box, Frame, Shape, Text
 from descant.score.model import Score, Section
 from descant.score.pitch import pitch_name
-from descant.score.spelling import chord_in, key_at
-from descant.score.time import slice_during
+from descant.score.spelling import chord_in
+from descant.score.time import Meter, index_at, slice_during
 
 SECTION_HEIGHT = 23
 CHORD_HEIGHT = 20
@@ -19,46 +21,27 @@ _NAMED_KEYS = (0, 4, 7)
 _CLOSEST_BEAT_LINES = 12
 
 
+_chord_name = lru_cache(maxsize=1024)(chord_in)
+
+
+class ShownBar(NamedTuple):
+    # Counted from 1.
+    number: int
+    start: float
+    end: float
+    meter: Meter
+    changes_meter: bool
+
+
 class Backdrop:
     def __init__(self, score: Score, text: str) -> None:
         self._score = score
         self._text = text
-        self._bars = score.bars()
         self._section_starts = [float(section.start) for section in score.sections]
         self._chord_onsets = [float(change.onset) for change in score.chords]
         self._section_inks: dict[str, int] = {}
         for section in score.sections:
             self._section_inks.setdefault(_family(section), len(self._section_inks) % SECTION_INKS)
-
-    def grid(self, frame: Frame) -> Iterator[Shape]:
-        width = frame.right - frame.left
-        yield Box(frame.left, frame.top, width, frame.height, "roll")
-        for pitch in frame.pitches:
-            if pitch % 12 in _BLACK_KEYS:
-                yield Box(frame.left, frame.y(pitch) - SEMITONE / 2, width, SEMITONE, "lane")
-        for bar in frame.bars:
-            start, meter = float(self._bars.start(bar)), self._bars.meter(bar)
-            pulse = float(meter.pulse)
-            if pulse * frame.beat_width >= _CLOSEST_BEAT_LINES:
-                beats = (start + count * pulse for count in range(1, round(meter.length / pulse)))
-                yield from (_upright(frame, beat, "beat") for beat in beats if beat > frame.start)
-            yield _upright(frame, start, "bar")
-        yield _upright(frame, frame.end, "bar")
-        yield from _keyboard(frame)
-
-    def marks(self, frame: Frame) -> Iterator[Text]:
-        """Write the bar numbers, and changes of meter, along the top of the grid."""
-        for bar in frame.bars:
-            x, end = (frame.x(float(self._bars.start(each))) for each in (bar, bar + 1))
-            marks = [(str(bar + 1), "quiet")]
-            if self._bars.meter(bar) != self._bars.meter(bar - 1):
-                marks.append((str(self._bars.meter(bar)), "text"))
-            x += 5
-            for text, ink in marks:
-                width = text_width(text, 10, ink == "text")
-                if x + width <= end:
-                    yield Text(x, frame.top + 12, text, 10, ink, ink == "text")
-                    x += width + 8
 
     def sections(self, frame: Frame, top: float) -> Iterator[Shape]:
         shown = slice_during(self._section_starts, frame.start, frame.end)
@@ -82,11 +65,42 @@ class Backdrop:
             if change.chord is None or right <= left:
                 continue
             typed = self._text[change.span.start : change.span.end]
-            name = chord_in(key_at(self._score, change.onset), change.chord, typed)
+            key = self._score.sections[index_at(self._section_starts, onset)].key
+            name = _chord_name(key, change.chord, typed)
             size = 13 if text_width(name, 13, True) <= right - left - 6 else 10
             if name := shortened(name, right - left - 4, size, True):
                 ink = "text" if onset >= frame.start else "quiet"
                 yield Text(left + 3, frame.top - 6, name, size, ink, True)
+
+
+def grid(frame: Frame, bars: Sequence[ShownBar]) -> Iterator[Shape]:
+    width, lane = frame.right - frame.left, frame.semitone
+    yield Box(frame.left, frame.top, width, frame.height, "roll")
+    for pitch in frame.pitches:
+        if pitch % 12 in _BLACK_KEYS:
+            yield Box(frame.left, frame.y(pitch) - lane / 2, width, lane, "lane")
+    for _, start, end, meter, _ in bars:
+        pulse = float(meter.pulse)
+        if pulse * frame.beat_width >= _CLOSEST_BEAT_LINES:
+            beats = (start + count * pulse for count in range(1, round((end - start) / pulse)))
+            yield from (_upright(frame, b, "beat") for b in beats if frame.start < b < frame.end)
+        yield _upright(frame, start, "bar")
+    yield _upright(frame, frame.end, "bar" if frame.end == bars[-1].end else "beat")
+    yield from _keyboard(frame)
+
+
+def bar_marks(frame: Frame, bars: Sequence[ShownBar]) -> Iterator[Text]:
+    """Write the bar numbers, and changes of meter, along the top of the grid."""
+    for bar in bars:
+        x, end = frame.x(bar.start) + 5, frame.x(bar.end)
+        marks = [(str(bar.number), "quiet")]
+        if bar.changes_meter:
+            marks.append((str(bar.meter), "text"))
+        for text, ink in marks:
+            width = text_width(text, 10, ink == "text")
+            if x + width <= end:
+                yield Text(x, frame.top + 12, text, 10, ink, ink == "text")
+                x += width + 8
 
 
 def _family(section: Section) -> str:
@@ -111,8 +125,8 @@ def _keyboard(frame: Frame) -> Iterator[Shape]:
     for pitch in frame.pitches:
         y = frame.y(pitch)
         if pitch % 12 in _BLACK_KEYS:
-            yield Box(left, y - 2.5, _KEYBOARD - 3, 5, "ebony")
+            yield Box(left, y - frame.semitone / 2 + 1, _KEYBOARD - 3, frame.semitone - 2, "ebony")
         elif pitch % 12 in (0, 5):
-            yield Box(left, y + SEMITONE / 2 - 1, _KEYBOARD, 1, "ebony")
+            yield Box(left, y + frame.semitone / 2 - 1, _KEYBOARD, 1, "ebony")
         if pitch % 12 in _NAMED_KEYS:
             yield Text(left - 5, y + 3.3, pitch_name(pitch), 9.5, "quiet", pitch % 12 == 0, "end")

@@ -1,45 +1,32 @@
 """Lays a score out as a piano roll, wrapped into rows."""
 
-from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from operator import attrgetter
 
-from descant.pictures.backdrop import CHORD_HEIGHT, SECTION_HEIGHT, Backdrop
-from descant.pictures.lanes import Lanes, LaneVoice
+from descant.pictures import wrapping
 from descant.pictures.lettering import drawable, shortened, text_width
-from descant.pictures.notes import ShownNote, draw_notes, notes_between
+from descant.pictures.notes import reach_of
 from descant.pictures.palette import VOICE_INKS
+from descant.pictures.passage import Passage
 from descant.pictures.shapes import Box, CursorRow, Frame, Picture, Shape, Text
-from descant.pictures.tempos import TempoStrip
-from descant.score.model import Point, Score
-from descant.score.performance import performed
+from descant.score.model import Score
 from descant.score.spelling import key_at
-from descant.score.sung_curves import bends_of, sung_curves
-from descant.score.time import Bars, Fraction, index_at
+from descant.score.time import Fraction, index_at
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, minutes
 
 MAX_BARS = 1_000
 MAX_NOTES = 20_000
 WIDTH = 1280
+ROW_GAP = 16
 
-_GUTTER = 32
-_ROW_GAP = 16
 # Lanes above the notes, for bar numbers and lyrics, and below them.
 _HEADROOM, _FOOTROOM = 4, 2
 # Within this many semitones every row has the same pitches, so that their heights compare.
 _SHARED_SPAN = 19
 _PICKUP_NOTES = 3
 _MOST_IN_LEGEND = 24
-
-# Rows of these lengths keep four-bar phrases lined up.
-_BARS_IN_A_ROW = (8, 4, 2, 1)
 _NARROWEST_BEAT = 30
-_WIDEST_NEEDED = 110
-# The share of lyrics that should fit inside their notes.
-_FITTING = 0.85
 
 
 def lay_out(
@@ -55,89 +42,67 @@ def lay_out(
     Rows past `max_height` are left out. `text` is the song's, for its own spelling of lyrics and
     chords. Raises DescantError if there is too much to draw.
     """
-    bars, clock = score.bars(), score.clock()
-    shown = range(bars.at(start), bars.needed(end))
-    if max_height:
-        shown = shown[:MAX_BARS]
-    _refuse_past(len(shown), MAX_BARS, "bar")
-    # A pickup joins the first row, which is that much longer than the others.
-    has_pickup = start > bars.start(shown.start) and len(shown) > 1
-    whole = shown[1:] if has_pickup else shown
-    # The beats asked for, widened to whole bars but for that pickup.
-    shown_from = float(start if has_pickup else bars.start(shown.start))
-    shown_to = float(bars.start(shown.stop))
-    bends, lanes = _expression(score)
-    sung = notes_between(score.voices, bends, shown_from, shown_to, text)
-    if not max_height:
-        _refuse_past(len(sung), MAX_NOTES, "note")
-
-    margin = 28 if width >= 900 else 10
-    left, room = margin + _GUTTER, width - 2 * margin - _GUTTER
-    needs = [each.beat_width_needed for each in sung if each.label]
-    row_beats = _beats_in_a_row(bars, whole, room, needs)
-    beat_width = room / (row_beats + float(bars.start(whole.start)) - shown_from)
-    named = [section.first_bar for section in score.sections if section.name]
-    wrapped = _rows_of(bars, whole, named, row_beats)
-    wrapped[0] = range(shown.start, wrapped[0].stop)
-    edges = [shown_from, *(float(bars.start(row.stop)) for row in wrapped)]
-
-    shapes, y = _heading(score, shown, sorted({each.voice for each in sung}), left, room, margin)
-    backdrop, every_pitch = Backdrop(score, text), _pitches(sung)
-    is_narrow = len(every_pitch) <= _SHARED_SPAN + _HEADROOM + _FOOTROOM + 1
-    tempo_beats = [float(tempo.beat) for tempo in score.tempos]
-    tempo_strip = TempoStrip(score)
+    passage = passage_of(score, start, end, text, may_be_cut=bool(max_height))
+    margin, left, room = wrapping.margins(width)
+    frames = frames_of(passage, width)
+    shown = range(frames[0][0].bars.start, frames[-1][0].bars.stop)
+    voices = sorted({each.voice for each in passage.shown})
+    shapes, y = _heading(score, shown, voices, left, room, margin)
     rows: list[CursorRow] = []
     drawn: set[int] = set()
-    for index, (row, notes) in enumerate(zip(wrapped, _by_row(sung, edges), strict=True)):
-        top = y + (SECTION_HEIGHT if named else 0)
-        is_shared = is_narrow and len(notes) > _PICKUP_NOTES
-        pitches = every_pitch if is_shared else _pitches(notes)
-        frame = Frame(row, edges[index], edges[index + 1], beat_width, left, top, pitches)
-        tempos, above = tempo_strip.draw(frame, top)
-        frame = frame._replace(top=top + above + (CHORD_HEIGHT if score.chords else 0))
-        curves, below = lanes.draw(frame, sorted({each.voice for each in notes}))
-        if rows and max_height and frame.bottom + below + margin > max_height:
+    for frame, numbers in frames:
+        row = passage.row(frame, numbers, y)
+        if rows and max_height and row.bottom + margin > max_height:
+            shown = range(shown.start, frame.bars.start)
             break
-        drawn.update(each.number for each in notes)
+        drawn.update(numbers)
         _refuse_past(len(drawn), MAX_NOTES, "note")
-        shapes += (*backdrop.sections(frame, y), *backdrop.chords(frame), *backdrop.grid(frame))
-        marks = list(backdrop.marks(frame))
-        shapes += (*marks, *tempos, *draw_notes(frame, notes, marks), *curves)
-        changes = slice(bisect_right(tempo_beats, frame.start), bisect_left(tempo_beats, frame.end))
-        beats = (frame.start, *tempo_beats[changes], frame.end)
-        stops = [(round(clock.seconds(beat), 3), round(frame.x(beat), 1)) for beat in beats]
-        rows.append(CursorRow(frame.top, frame.bottom + below, stops))
-        y = frame.bottom + below + _ROW_GAP
-    return Picture(
-        drawable(score.title),
-        width,
-        round(y - _ROW_GAP + margin),
-        shapes,
-        rows,
-        [each.note for each in sung],
-        range(shown.start, wrapped[len(rows) - 1].stop),
-        score.voices[0].language if score.voices else "english",
-    )
+        shapes += row.shapes(numbers)
+        rows.append(CursorRow(row.frame.top, row.bottom, row.stops))
+        y = row.bottom + ROW_GAP
+    title, height = drawable(score.title), round(y - ROW_GAP + margin)
+    return Picture(title, width, height, shapes, rows, passage.notes, shown, passage.language)
 
 
-def _expression(score: Score) -> tuple[list[Sequence[Point]], Lanes]:
-    """Give each voice's bends, and the lanes of its other curves."""
-    # A delay is too small to see, and the notes are drawn where they are written.
-    voices = [
-        voice._replace(
-            notes=[n._replace(options=n.options._replace(delay=None)) for n in voice.notes]
-        )
-        if any(note.options.delay for note in voice.notes)
-        else voice
-        for voice in score.voices
-    ]
-    curves = [sung_curves(voice) for voice in performed(score._replace(voices=voices)).voices]
-    clock = score.clock()
-    bends: list[Sequence[Point]] = [
-        bends_of(voice.notes, own["pitch"], clock) if "pitch" in own else ()
-        for voice, own in zip(voices, curves, strict=True)
-    ]
-    return bends, Lanes(list(map(LaneVoice.of, voices, curves)), score.bars())
+def passage_of(
+    score: Score, start: Fraction, end: Fraction, text: str, *, may_be_cut: bool = False
+) -> Passage:
+    """The beats asked for, widened to whole bars but for a pickup. Raises DescantError."""
+    bars = score.bars()
+    shown = range(bars.at(start), bars.needed(end))
+    if may_be_cut:
+        shown = shown[:MAX_BARS]
+    _refuse_past(len(shown), MAX_BARS, "bar")
+    first_beat = start if len(shown) > 1 else bars.start(shown.start)
+    passage = Passage(score, shown, float(first_beat), text)
+    if not may_be_cut:
+        _refuse_past(len(passage.notes), MAX_NOTES, "note")
+    return passage
+
+
+def frames_of(passage: Passage, width: int) -> list[tuple[Frame, list[int]]]:
+    """Wrap a passage for reading. Each row's frame comes with the numbers of its notes."""
+    _, left, room = wrapping.margins(width)
+    # A pickup joins the first row, which is that much longer than the others.
+    first = passage.bars[0]
+    whole = passage.bars[1:] if passage.start > first.start else passage.bars
+    usual = wrapping.usual_length(whole)
+    fits = wrapping.bars_that_fit(usual, room, wrapping.beat_width(passage.shown, _NARROWEST_BEAT))
+    # A short piece spreads out, but one bar does not fill a page.
+    fits = min(fits, max(len(whole), 2))
+    row_beats = max(fits * usual, *(bar.end - bar.start for bar in whole))
+    beat_width = room / (row_beats + whole[0].start - passage.start)
+    lines = wrapping.lines_of(whole, passage.named_bars, row_beats)
+    lines[0] = lines[0].opened_by(first, passage.start)
+
+    every = _pitches(reach_of(passage.shown))
+    is_narrow = len(every) <= _SHARED_SPAN + _HEADROOM + _FOOTROOM + 1
+    frames = []
+    for line, numbers in zip(lines, passage.numbers_by_row(wrapping.edges(lines)), strict=True):
+        is_shared = is_narrow and len(numbers) > _PICKUP_NOTES
+        pitches = every if is_shared else _pitches(reach_of([passage.shown[n] for n in numbers]))
+        frames.append((Frame(*line, beat_width, left, 0, pitches), numbers))
+    return frames
 
 
 def _refuse_past(amount: int, limit: int, noun: str) -> None:
@@ -148,20 +113,9 @@ def _refuse_past(amount: int, limit: int, noun: str) -> None:
         )
 
 
-def _pitches(sung: Sequence[ShownNote]) -> range:
+def _pitches(reach: range) -> range:
     """Give the lanes that some notes need, with room above and below."""
-    pitches = [pitch for each in sung for pitch in each.reach]
-    return range(min(pitches) - _FOOTROOM, max(pitches) + _HEADROOM + 1) if pitches else range(0)
-
-
-def _by_row(sung: Sequence[ShownNote], edges: Sequence[float]) -> list[list[ShownNote]]:
-    """List each row's notes. One that crosses a row's end is in both."""
-    rows: list[list[ShownNote]] = [[] for _ in edges[1:]]
-    for each in sung:
-        first = index_at(edges, each.start)
-        for row in rows[first : max(bisect_left(edges, each.end - 1e-9), first + 1)]:
-            row.append(each)
-    return rows
+    return range(reach.start - _FOOTROOM, reach.stop + _HEADROOM) if reach else reach
 
 
 def _heading(
@@ -194,38 +148,3 @@ def _facts(score: Score, shown: range) -> str:
     extent = count(len(shown), "bar") if is_whole else f"bars {shown.start + 1}–{shown.stop}"
     length = minutes(clock.seconds(end) - clock.seconds(start))
     return " · ".join([*keys, f"{tempo.bpm:.4g} BPM", str(bars.meter(shown.start)), extent, length])
-
-
-def _beats_in_a_row(bars: Bars, shown: range, room: float, needs: Sequence[float]) -> float:
-    """Choose how many beats fill a row that is `room` pixels wide, so that most lyrics fit.
-
-    `needs` holds, for each lyric, the width of a beat at which it fits in its note.
-    """
-    need = sorted(needs)[int(_FITTING * len(needs))] if needs else 0
-    need = min(max(need, _NARROWEST_BEAT), _WIDEST_NEEDED)
-    lengths = Counter(float(bars.length(bar)) for bar in shown)
-    [(usual, _)] = lengths.most_common(1)
-    fits = next((n for n in _BARS_IN_A_ROW if n * usual * need <= room), 1)
-    # A short piece spreads out, but one bar does not fill a page.
-    fits = min(fits, max(len(shown), 2))
-    return max(fits * usual, *lengths)
-
-
-def _rows_of(bars: Bars, shown: range, section_starts: Sequence[int], beats: float) -> list[range]:
-    """Divide bars into rows of at most so many `beats`.
-
-    A section starts a row, unless all of it fits on the one before.
-    """
-
-    def fit(first: int, end: int) -> bool:
-        return bars.start(end) - bars.start(first) <= beats + 1e-6
-
-    edges = sorted({shown.start, shown.stop, *(bar for bar in section_starts if bar in shown)})
-    starts = [shown.start]
-    for first, end in pairwise(edges):
-        if first > starts[-1] and not fit(starts[-1], end):
-            starts.append(first)
-        for bar in range(first, end):
-            if bar > starts[-1] and not fit(starts[-1], bar + 1):
-                starts.append(bar)
-    return [range(*pair) for pair in pairwise([*starts, shown.stop])]

@@ -21,6 +21,7 @@ _WIDTHS = {
 _BOLDER = 1.07
 
 
+@lru_cache(maxsize=8192)
 def drawable(text: str) -> str:
     return _NOT_IN_XML.sub("\ufffd", printable(text[:_LONGEST]))
 

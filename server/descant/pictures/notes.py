@@ -9,6 +9,7 @@ from descant.pictures.lettering import drawable, shortened, text_width
 from descant.pictures.palette import VOICE_INKS
 from descant.pictures.shapes import Box, Frame, Line, Shape, Text
 from descant.score.model import BREATH, HOLD_VOWEL, Note, Origin, Point, Voice
+from descant.score.options import NoteOptions
 from descant.score.sung_curves import curve_between
 
 _NOTE_HEIGHT = 16
@@ -26,53 +27,63 @@ _MOST_AVOIDED = 2 * _CROWDED
 
 
 class ShownNote(NamedTuple):
-    """A note with its number in the picture, its voice's number, its beats and its syllable."""
+    """All that is drawn of a note. It has no place in the text, so other edits leave it equal."""
 
-    note: Note
-    number: int
+    # Its voice's number.
     voice: int
     start: float
     end: float
+    pitch: int
+    # As a project has it, and as it is drawn.
+    lyric: str
     label: str
     # The pitch that its vowel is carried on from.
     held_from: int | None
+    origin: Origin
+    options: NoteOptions
     # The parts of it that are sung off its pitch, in cents.
-    bends: Sequence[Sequence[Point]] = ()
-
-    @property
-    def reach(self) -> tuple[int, int]:
-        """The lowest and the highest lane that it touches."""
-        cents = [0, *(point.value for part in self.bends for point in part)]
-        return self.note.pitch + round(min(cents) / 100), self.note.pitch + round(max(cents) / 100)
+    bends: Sequence[Sequence[Point]]
 
     @property
     def beat_width_needed(self) -> float:
         return (text_width(self.label, _SMALLEST + 1) + _PADDING) / max(self.end - self.start, 0.01)
 
 
+def reach_of(notes: Sequence[ShownNote]) -> range:
+    """The lanes from the lowest to the highest that some notes touch."""
+    pitches = [each.pitch for each in notes]
+    pitches += (
+        each.pitch + round(point.value / 100)
+        for each in notes
+        for part in each.bends
+        for point in part
+    )
+    return range(min(pitches), max(pitches) + 1) if pitches else range(0)
+
+
 def notes_between(
     voices: Sequence[Voice], bends: Sequence[Sequence[Point]], start: float, end: float, text: str
-) -> list[ShownNote]:
-    """List the notes that sound between two beats, by voice.
+) -> tuple[list[Note], list[ShownNote]]:
+    """List the notes that sound between two beats, by voice, and how each is shown.
 
     `bends` has each voice's curve of them, which may be empty. `text` is the song's, or empty.
     """
-    shown: list[ShownNote] = []
-    for number, voice in enumerate(voices):
-        labels = dict(_labels(voice, text))
-        for index, note in enumerate(voice.notes):
+    sounding, shown = [], []
+    for number, (voice, curve) in enumerate(zip(voices, bends, strict=True)):
+        notes = list(voice.notes)
+        labels = dict(_labels(notes, voice.language, text))
+        for index, note in enumerate(notes):
             onset = float(note.onset)
             stop = onset + float(note.duration)
             if onset < end and stop > start + 1e-9:
-                before = voice.notes[index - 1]
-                is_held = index > 0 and note.lyric == HOLD_VOWEL and before.end == note.onset
+                pitch, lyric, before = note.pitch, note.lyric, notes[index - 1]
+                is_held = lyric == HOLD_VOWEL and index > 0 and before.end == note.onset
                 held_from = before.pitch if is_held else None
                 label = drawable(labels.get(index, ""))
-                bent = _bent_parts(note, bends[number])
-                shown.append(
-                    ShownNote(note, len(shown), number, onset, stop, label, held_from, bent)
-                )
-    return shown
+                marks = held_from, note.origin, note.options, _bent_parts(note, curve)
+                sounding.append(note)
+                shown.append(ShownNote(number, onset, stop, pitch, lyric, label, *marks))
+    return sounding, shown
 
 
 def _bent_parts(note: Note, bends: Sequence[Point]) -> Sequence[Sequence[Point]]:
@@ -81,42 +92,47 @@ def _bent_parts(note: Note, bends: Sequence[Point]) -> Sequence[Sequence[Point]]
     return signs.bent_parts(curve_between(bends, note.onset, note.end))
 
 
-def _labels(voice: Voice, text: str) -> Iterator[tuple[int, str]]:
+def _labels(notes: Sequence[Note], usual_language: str, text: str) -> Iterator[tuple[int, str]]:
     """Yield each syllable after the index of its note."""
-    for word in sung_words(voice.notes):
-        language = voice.notes[word.notes[0]].options.language or voice.language
-        typed = as_typed(word, voice.notes, text)
+    for word in sung_words(notes):
+        language = notes[word.notes[0]].options.language or usual_language
+        typed = as_typed(word, notes, text)
         parts = typed or hyphenated(word.text, language, len(word.notes))
         yield from zip(word.notes, parts, strict=True)
 
 
-def draw_notes(frame: Frame, notes: Sequence[ShownNote], avoid: Sequence[Text]) -> list[Shape]:
-    """Draw notes and their syllables, clear of the texts in `avoid`. Earlier voices lie on top."""
+def draw_notes(
+    frame: Frame, notes: Sequence[ShownNote], numbers: Sequence[int], avoid: Sequence[Text]
+) -> list[Shape]:
+    """Draw notes and their syllables, clear of the texts in `avoid`. Earlier voices lie on top.
+
+    Each note's shapes carry its number.
+    """
     stacked: dict[tuple[float, int], int] = {}
     layers: dict[int, list[Shape]] = {}
     taken = [Box(t.x, t.y - 8, text_width(t.text, t.size, t.bold), 8, "") for t in avoid]
     outside, marked, slurs = [], [], []
     last_boxes: dict[int, Box] = {}
-    for sung in notes:
-        place = (sung.start, sung.note.pitch)
+    for sung, number in zip(notes, numbers, strict=True):
+        place = (sung.start, sung.pitch)
         depth = stacked[place] = stacked.get(place, -1) + 1
-        box = _box(frame, sung, min(depth, _DEEPEST_STACK))
+        box = _box(frame, sung, number, min(depth, _DEEPEST_STACK))
         taken.append(box)
         layer = layers.setdefault(sung.voice, [])
         if sung.held_from in frame.pitches and sung.start > frame.start:
             # A stroke joins it to the note whose vowel it holds.
-            top, bottom = sorted((frame.y(sung.held_from or 0), frame.y(sung.note.pitch)))
+            top, bottom = sorted((frame.y(sung.held_from or 0), frame.y(sung.pitch)))
             taken.append(Box(box.x - 2, top - 1.5, 2.5, bottom - top + 3, box.ink, 1))
             layer.append(taken[-1])
-            if sung.note.origin is Origin.SLURRED and not depth:
+            if sung.origin is Origin.SLURRED and not depth:
                 slurs += signs.slur(last_boxes[sung.voice], box)
         last_boxes[sung.voice] = box
         bends = list(_bend_lines(frame, sung))
         # A way in that shows outside the note passes behind it, and so spares its syllable.
         behind = [line for line in bends[:1] if sung.label and _enters(line, box)]
         layer += (*behind, box, *bends[len(behind) :])
-        if sung.note.options.accent or sung.note.options.fermata:
-            marked.append((sung, box._replace(y=frame.y(sung.note.pitch) - _NOTE_HEIGHT / 2)))
+        if sung.options.accent or sung.options.fermata:
+            marked.append((sung, box._replace(y=frame.y(sung.pitch) - _NOTE_HEIGHT / 2)))
         if sung.label and not depth and sung.start >= frame.start:
             if inside := _label_inside(sung.label, box):
                 layer.append(inside)
@@ -154,17 +170,13 @@ def _bend_lines(frame: Frame, sung: ShownNote) -> Iterator[Line]:
         start, end = signs.row_part(frame, part)
         if start < end:
             shown = curve_between(part, start, end)
-            yield signs.bend_line(frame, sung.note, shown, f"bend{sung.voice % VOICE_INKS}")
+            yield signs.bend_line(frame, sung.pitch, shown, f"bend{sung.voice % VOICE_INKS}")
 
 
 def _signs(frame: Frame, marked: Sequence[tuple[ShownNote, Box]], taken: list[Box]) -> list[Shape]:
     """Draw accents and fermatas, each in the first free place above its note, and take it."""
-    accented = [
-        box for sung, box in marked if sung.note.options.accent and sung.start >= frame.start
-    ]
-    held = [
-        box for sung, box in marked if sung.note.options.fermata and sung.end < frame.end + 1e-9
-    ]
+    accented = [box for sung, box in marked if sung.options.accent and sung.start >= frame.start]
+    held = [box for sung, box in marked if sung.options.fermata and sung.end < frame.end + 1e-9]
     shapes: list[Shape] = []
     for draw, boxes in ((signs.accent, accented), (signs.fermata, held)):
         # Notes that lie too close for a sign each share the one above them all.
@@ -190,14 +202,14 @@ def _raised(room: Box, taken: Sequence[Box], top: float, shared: Container[Box])
     return room
 
 
-def _box(frame: Frame, sung: ShownNote, depth: int) -> Box:
+def _box(frame: Frame, sung: ShownNote, number: int, depth: int) -> Box:
     left, right = frame.x(sung.start), frame.x(sung.end)
-    is_breath = sung.note.lyric == BREATH
+    is_breath = sung.lyric == BREATH
     height = _NOTE_HEIGHT / 2 if is_breath else _NOTE_HEIGHT
-    top = frame.y(sung.note.pitch) - height / 2 + depth * _UNISON_STEP
+    top = frame.y(sung.pitch) - height / 2 + depth * _UNISON_STEP
     ink = f"{'faint' if is_breath else 'voice'}{sung.voice % VOICE_INKS}"
     width = max(right - left - 1.5, 1.5)
-    return Box(left + 1, top, width, height, ink, min(4, width / 2), sung.number)
+    return Box(left + 1, top, width, height, ink, min(4, width / 2), number)
 
 
 def _label_inside(label: str, box: Box) -> Text | None:
@@ -208,7 +220,7 @@ def _label_inside(label: str, box: Box) -> Text | None:
     indent = min(_PADDING, (box.width - width * size) / 2)
     baseline = box.y + box.height / 2 + 0.34 * size
     is_tight = indent + 1.2 * width * size > box.width
-    return Text(box.x + indent, baseline, label, size, "lyric", tight=is_tight)
+    return Text(box.x + indent, baseline, label, size, "lyric", tight=is_tight, note=box.note)
 
 
 def _label_outside(frame: Frame, label: str, note: Box, taken: list[Box]) -> Text | None:
@@ -229,7 +241,8 @@ def _label_outside(frame: Frame, label: str, note: Box, taken: list[Box]) -> Tex
             is_in_row = frame.top <= y <= frame.bottom - height + 4
             if is_in_row and not any(_overlap(place, box) for box in near):
                 taken.append(place)
-                return Text(x, y + height - 2.5, label, _OUTSIDE_SIZE, note.ink, True, tight=True)
+                written = Text(x, y + height - 2.5, label, _OUTSIDE_SIZE, note.ink, True)
+                return written._replace(tight=True, note=note.note)
     return None
 
 

@@ -31,6 +31,8 @@ class Text(NamedTuple):
     anchor: Literal["start", "end"] = "start"
     # It has no room to be wider than the layout measured it.
     tight: bool = False
+    # For a syllable, its note's place in `Picture.notes`.
+    note: int | None = None
 
 
 class Line(NamedTuple):
@@ -57,6 +59,8 @@ class Frame(NamedTuple):
     top: float
     # Empty where nobody sings.
     pitches: range
+    # The height of a pitch's lane.
+    semitone: int = SEMITONE
 
     @property
     def beats(self) -> tuple[float, float]:
@@ -68,7 +72,7 @@ class Frame(NamedTuple):
 
     @property
     def height(self) -> float:
-        return max(len(self.pitches), 3) * SEMITONE
+        return max(len(self.pitches), 3) * self.semitone
 
     @property
     def bottom(self) -> float:
@@ -80,7 +84,7 @@ class Frame(NamedTuple):
 
     def y(self, pitch: int) -> float:
         """Give the y of the middle of a pitch's lane."""
-        return self.top + (self.pitches.stop - pitch - 0.5) * SEMITONE
+        return self.top + (self.pitches.stop - pitch - 0.5) * self.semitone
 
 
 class CursorRow(NamedTuple):

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from descant.pictures.shapes import SEMITONE, Box, Frame, Line, Shape
-from descant.score.model import Note, Point
+from descant.pictures.shapes import Box, Frame, Line, Shape
+from descant.score.model import Point
 from descant.score.time import Fraction
 
 _FERMATA_RADIUS = 6
@@ -23,9 +23,9 @@ def bent_parts(curve: Sequence[Point]) -> list[list[Point]]:
     return [[pairs[0][0], *(point for _, point in pairs)] for pairs in parts]
 
 
-def bend_line(frame: Frame, note: Note, part: Sequence[Point], ink: str) -> Line:
-    middle = frame.y(note.pitch)
-    points = [(frame.x(float(beat)), middle - cents / 100 * SEMITONE) for beat, cents in part]
+def bend_line(frame: Frame, pitch: int, part: Sequence[Point], ink: str) -> Line:
+    middle, semitone = frame.y(pitch), frame.semitone
+    points = [(frame.x(float(beat)), middle - cents / 100 * semitone) for beat, cents in part]
     return Line(points, ink, 1.6)
 
 

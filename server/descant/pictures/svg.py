@@ -22,8 +22,9 @@ def as_svg(picture: Picture, palette: Palette = LIGHT, *, paper: bool = True) ->
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{_FONTS}" '
         f'xml:lang="{language_named(picture.language).tag}">',
-        f"<title>{escape(picture.title)}</title>",
     ]
+    if picture.title:
+        lines.append(f"<title>{escape(picture.title)}</title>")
     for shape in shapes:
         if isinstance(shape, Line):
             lines.append(_polyline(shape, palette[shape.ink]))
@@ -62,8 +63,9 @@ def _text(text: Text, paint: str) -> str:
     if text.tight and text.text.isascii():
         width = _short(text_width(text.text, text.size, text.bold))
         style += f' textLength="{width}" lengthAdjust="spacingAndGlyphs"'
+    note = "" if text.note is None else f' data-lyric="{text.note}"'
     place = f'x="{_short(text.x)}" y="{_short(text.y)}" font-size="{text.size:g}"'
-    return f"<text {place}{style} {paint}>{escape(text.text)}</text>"
+    return f"<text {place}{style}{note} {paint}>{escape(text.text)}</text>"
 
 
 def _short(pixels: float) -> str:

@@ -1,16 +1,18 @@
 """Draws a song, or a part of it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from descant.actions.preview.excerpt import Excerpt, select
 from descant.host.fonts import font_files
 from descant.lyrics.scripts import script_of
-from descant.pictures.layout import WIDTH, lay_out
+from descant.pictures.layout import WIDTH, lay_out, passage_of
 from descant.pictures.palette import DARK, LIGHT
+from descant.pictures.separate_rows import separate_rows
 from descant.pictures.shapes import Picture
 from descant.pictures.svg import as_svg
 from descant.score.model import Score
+from descant.score.time import Fraction
 from descant.source.wording import quoted
 
 _MISSING_SHOWN = 8
@@ -31,6 +33,18 @@ def picture_of(
     text: str = "",
 ) -> Picture:
     """Lay out an excerpt as a piano roll. With the song's `text`, words are cut at its hyphens."""
+    score, start = _drawn_part(score, excerpt)
+    return lay_out(score, start, excerpt.end, width, max_height, text)
+
+
+def rows_of(score: Score, excerpt: Excerpt, width: int, *, text: str = "") -> list[dict[str, Any]]:
+    """An excerpt's rows, wrapped to a width and each its own SVG, as JSON data for a page."""
+    score, start = _drawn_part(score, excerpt)
+    return separate_rows(passage_of(score, start, excerpt.end, text), width)
+
+
+def _drawn_part(score: Score, excerpt: Excerpt) -> tuple[Score, Fraction]:
+    """The score with only an excerpt's voices, and the beat from which it is drawn."""
     start = excerpt.start
     if not start and score.sections and 0 < score.sections[0].start < excerpt.end:
         # Of the bar that is added for an opening pickup, only the pickup is drawn.
@@ -44,7 +58,7 @@ def picture_of(
         else each._replace(notes=(), curves={}, dynamics=())
         for each in score.voices
     ]
-    return lay_out(score._replace(voices=voices), start, excerpt.end, width, max_height, text)
+    return score._replace(voices=voices), start
 
 
 def draw_for_panel(score: Score, text: str, width: int, *, dark: bool) -> tuple[Picture, str]:

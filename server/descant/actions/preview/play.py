@@ -10,6 +10,7 @@ from descant.actions.requests import Listener, MixOptions
 from descant.audio.file_formats import pcm_of
 from descant.audio.signals import RATE
 from descant.host.loudspeaker import Loudspeaker
+from descant.host.loudspeaker import NoAudioDevice as NoAudioDevice  # For front ends.
 
 
 class SoundPiece(NamedTuple):
@@ -39,10 +40,13 @@ def play(preview: Preview, excerpt: Excerpt, options: MixOptions, listener: List
         loudspeaker.play(map(pcm_of, mix.blocks(listener.progress)), on_time)
 
 
-def pieces(preview: Preview, excerpt: Excerpt, listener: Listener) -> Iterator[SoundPiece]:
+def pieces(
+    preview: Preview, excerpt: Excerpt, options: MixOptions, listener: Listener, *, is_looped: bool
+) -> Iterator[SoundPiece]:
     """The sound, made only as it is asked for. The last piece is empty, and has every notice."""
-    mix, frames = Mix(preview, excerpt, MixOptions()), 0
-    for block in mix.blocks(listener.progress):
-        yield SoundPiece(pcm_of(block), RATE, mix.start_seconds + frames / RATE, mix.notices)
+    mix, frames = Mix(preview, excerpt, options), 0
+    start = preview.score.clock().seconds(excerpt.start) if is_looped else mix.start_seconds
+    for block in (mix.looped_blocks if is_looped else mix.blocks)(listener.progress):
+        yield SoundPiece(pcm_of(block), RATE, start + frames / RATE, mix.notices)
         frames += block.shape[1]
     yield SoundPiece(b"", 0, 0, mix.notices)

@@ -33,7 +33,7 @@ _LINES_AHEAD = 4
 _POLL_SECONDS = 0.1
 # After the last beat: for the song's last chord, and for anything else.
 _RING_SECONDS, _TAIL_SECONDS = 2.0, 0.5
-_FADE_SECONDS = 0.3
+_FADE_SECONDS, _LOOP_FADE_SECONDS = 0.3, 0.005
 # In dB. A finished recording is far louder than the band, and would bury the guide.
 _RECORDING_LEVEL = -6.0
 _MOST_GAIN = 24.0
@@ -77,6 +77,16 @@ class Mix:
     def blocks(self, progress: Progress = lambda _: None) -> Iterator[Samples]:
         """The sound in blocks, with left and right as two rows, at `signals.RATE`."""
         return limited(self._mixed(progress))
+
+    def looped_blocks(self, progress: Progress) -> Iterator[Samples]:
+        """Only the sound from the excerpt's first beat to its last, so that a loop keeps time."""
+        start, end = self._window
+        whole, frames = Stream(end_to_end(self.blocks(progress))), frames_of(end - start)
+        whole.read(self._frame(start))
+        for done in range(0, frames, _BLOCK_FRAMES):
+            block = whole.read(min(_BLOCK_FRAMES, frames - done))
+            block = block if done else signals.fade_in(block, _LOOP_FADE_SECONDS)
+            yield signals.fade_to_end(block, _LOOP_FADE_SECONDS, frames - done - block.shape[1])
 
     def samples(self, progress: Progress = lambda _: None) -> Samples:
         """The whole sound at once, which takes 21 MB a minute."""

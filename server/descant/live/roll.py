@@ -1,0 +1,129 @@
+"""Draws a song for editing, and after an edit only the rows that it changed."""
+
+import hashlib
+import json
+from collections.abc import Container, Sequence
+from math import ceil
+from typing import Any
+
+from descant.ide.gestures import note_id, written_beats
+from descant.language.analysis import Analysis
+from descant.pictures.editing_layout import EditingLayout
+from descant.pictures.layout import MAX_NOTES
+from descant.pictures.notes import ShownNote
+from descant.pictures.palette import VOICE_INKS
+from descant.pictures.passage import Passage, Row
+from descant.pictures.separate_rows import ROW_TOP, row_as_data
+from descant.score.model import Note, Point
+from descant.score.swing import STRAIGHT, swung
+from descant.score.time import Fraction, index_at, slice_during
+from descant.source.wording import count
+
+RowData = dict[str, Any]
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
+class LiveRoll:
+    """Use one for all versions of a song, from one thread at a time."""
+
+    def __init__(self) -> None:
+        self._layout = EditingLayout()
+        # By the beat at which a row starts: all that it was drawn from, and the result.
+        self._drawn: dict[float, tuple[object, RowData]] = {}
+
+    def draw(
+        self, analysis: Analysis, width: int, zoom: float, have: Container[str]
+    ) -> dict[str, Any]:
+        """The roll as JSON data. A row whose key the page has is only that key."""
+        score = analysis.score
+        passage, frames = self._layout.lay_out(score, analysis.index.text, width, zoom)
+        names = [voice.name for voice in score.voices]
+        starts = [float(section.start) for section in score.sections]
+        swings = [(float(section.start), section.swing) for section in score.sections]
+        drawn: dict[float, tuple[object, RowData]] = {}
+        last_bar = notes = 0
+        for frame, numbers in frames:
+            if (notes := notes + len(numbers)) > MAX_NOTES:
+                break
+            row = passage.row(frame, numbers, ROW_TOP)
+            # A note that lies across an edge, or is a pickup, may have another section's swing.
+            first = min([frame.start, *(each.start for each in row.notes)])
+            near = slice_during(starts, first, max([frame.end, *(n.end for n in row.notes)]) + 1e-6)
+            source = row, width, passage.language, names, swings[near.start : near.stop + 1]
+            earlier, data = self._drawn.get(frame.start, (None, {}))
+            if source != earlier:
+                data = _row_data(analysis, passage, row, [passage.notes[n] for n in numbers], width)
+            drawn[frame.start], last_bar = (source, data), frame.bars.stop
+        self._drawn = drawn
+        return {
+            "title": score.title,
+            "notice": _notice(analysis, last_bar),
+            "editable": analysis.ok or _is_empty(analysis),
+            "voices": [
+                {"name": name, "ink": f"voice{number % VOICE_INKS}"}
+                for number, name in enumerate(names)
+            ],
+            "end": float(score.end_of_sound),
+            "rows": [{"key": r["key"]} if r["key"] in have else r for _, r in drawn.values()],
+        }
+
+
+def _is_empty(analysis: Analysis) -> bool:
+    return all(found.code == "empty-song" for found in analysis.errors)
+
+
+def _notice(analysis: Analysis, bars_drawn: int) -> str:
+    if refusal := analysis.refusal:
+        return refusal.message
+    if not _is_empty(analysis):
+        first = analysis.errors[0]
+        line = analysis.index.locate(first.primary.span.start)[0] + 1
+        return f"Line {line}: {first.message} The roll can be edited once the song has no errors."
+    if bars_drawn < analysis.bars.needed(analysis.score.end_of_sound):
+        return (
+            f"The song is too long to draw whole, so this is its first {count(bars_drawn, 'bar')}."
+        )
+    return "" if analysis.score.end_of_sound else "This song has no notes yet."
+
+
+def _row_data(
+    analysis: Analysis, passage: Passage, row: Row, notes: Sequence[Note], width: int
+) -> RowData:
+    """Draw a row as it is written, so that its notes lie on the grid. Its cursor has the swing."""
+    straight = [_unswung(analysis, *pair) for pair in zip(notes, row.notes, strict=True)]
+    stops = _swung_stops(analysis, passage, row)
+    data = row_as_data(passage, row._replace(notes=straight, stops=stops), width)
+    for fields, note, shown in zip(data["notes"], notes, straight, strict=True):
+        fields["id"] = note_id(analysis.score.voices[shown.voice], note)
+        fields["written"] = [shown.start, shown.end]
+        fields["seconds"] = round(passage.clock.seconds(note.onset), 3)
+    return {"key": digest(json.dumps(data)), **data}
+
+
+def _unswung(analysis: Analysis, note: Note, shown: ShownNote) -> ShownNote:
+    onset, end = written_beats(analysis, note)
+    bends = [
+        [Point(onset + (beat - note.onset) * (end - onset) / note.duration, c) for beat, c in part]
+        for part in shown.bends
+    ]
+    return shown._replace(start=float(onset), end=float(end), bends=bends)
+
+
+def _swung_stops(analysis: Analysis, passage: Passage, row: Row) -> list[tuple[float, float]]:
+    """A row's stops, and where it swings one on each half beat."""
+    sections, frame = analysis.score.sections, row.frame
+    stops = {x: seconds for seconds, x in row.stops}
+    for bar in row.bars if sections else ():
+        swing = sections[index_at(sections, bar.start, lambda each: each.start)].swing
+        if swing == STRAIGHT:
+            continue
+        halves = range(ceil(2 * (bar.end - bar.start)))
+        written = [Fraction(bar.start) + Fraction(half, 2) for half in halves]
+        for drawn, heard in zip(written, swung(written, swing, analysis.bars), strict=True):
+            if frame.start < drawn < frame.end:
+                seconds, x = passage.stop(frame, float(heard), float(drawn))
+                stops[x] = seconds
+    return list(zip(sorted(stops.values()), sorted(stops), strict=True))
