@@ -295,7 +295,9 @@ def _after_one_round(
         return layout
     if (after := layout.edited(edits_in_place(diffs))) is not layout:
         return after
-    restated = [diff for diff in diffs if not before.notes[diff.voice] and is_better_restated(diff)]
+    restated = [
+        diff for diff in diffs if not before.notes.get(diff.voice) and is_better_restated(diff)
+    ]
     if edits := restating_edits(restated, diffs):
         return layout.edited(edits)
     waiting = set(map(id, restated))
