@@ -47,6 +47,7 @@ end
 ---@type table<string, descant.Subcommand>
 local subcommands = {
   build = forceable('descant.build'),
+  new = require('descant.new'),
   open = forceable('descant.open'),
   play = playing('position'),
   restart = { run = restart },
