@@ -216,7 +216,8 @@ def _help_on(name: str, rule: OptionRule) -> OptionHelp:
         return OptionHelp(f"Name={bounds}", f"${{1:Soft}}=${{2:{example}}}", rule.meaning)
     match rule.kind:
         case "number" | "whole" | "beats" | "moment":
-            snippet = f"=${{1:{example}}}"
+            # A name that stands alone is complete, and accepting it must add nothing.
+            snippet = "" if rule.bare else f"=${{1:{example}}}"
             return OptionHelp(f"={rule.unit or bounds}", snippet, rule.meaning, rule.offered)
         case "time":
             snippet = f"=${{1:{rule.example * 1000:g}}}ms"

@@ -1,9 +1,10 @@
-"""Bar numbers, each note's syllable, and the beats left in an unfinished bar."""
+"""Bar numbers, each note's syllable, the beats left in a bar, and how to start a blank song."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from descant.ide.empty_song import INVITATION, invitation_at
 from descant.ide.note_neighbours import is_next_piece, soundings_of
 from descant.ide.timeline import Moment
 from descant.ide.wording import syllable_text
@@ -34,12 +35,14 @@ _SWING_REACH = 4
 class InlayHint(NamedTuple):
     offset: int
     label: str
-    kind: Literal["bar", "syllable", "beats left"]
+    kind: Literal["bar", "syllable", "beats left", "invitation"]
 
 
 def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
     """The hints that lie in a stretch of the text, in order."""
     hints: list[InlayHint] = []
+    if (blank := invitation_at(analysis)) is not None:
+        hints.append(InlayHint(blank, INVITATION, "invitation"))
     for line in analysis.lines_in(within):
         if not isinstance(line.statement, syntax.Notes):
             continue

@@ -18,13 +18,14 @@ from descant.ide.inlay_hints import inlay_hints
 from descant.ide.names import rename
 from descant.ide.structure import lenses
 from descant.language.parse.foreign_files import foreign_notice
-from descant.lsp import to_lsp
+from descant.lsp import to_lsp, typing_help
 from descant.lsp.commands import BUILD, OPEN
 from descant.lsp.positions import Positions
 from descant.lsp.previews import PLAY, STOP
 from descant.lsp.server import Snapshot, SongServer, path_of
 from descant.source.diagnostics import DescantError
 from descant.source.text import LineIndex, Span
+from descant.source.wording import has_letters_of
 
 _MOST_SYMBOLS = 500
 _LENS_COMMANDS = {
@@ -99,7 +100,7 @@ def on_completion(request: _SongRequest) -> types.CompletionList | None:
     )
     abilities = request.server.client_can("text_document.completion.completion_item")
     abilities = abilities or types.ClientCompletionItemOptions()
-    return to_lsp.completion_list(request.positions, found, abilities)
+    return typing_help.completion_list(request.positions, found, abilities)
 
 
 def on_hover(request: _SongRequest) -> types.Hover | None:
@@ -113,23 +114,16 @@ def on_hover(request: _SongRequest) -> types.Hover | None:
 def on_signature_help(request: _SongRequest) -> types.SignatureHelp | None:
     if not (found := signature(request.analysis, request.offset)):
         return None
-    formats = request.server.client_can(
-        "text_document.signature_help.signature_information.documentation_format"
-    )
-    options = [
-        types.ParameterInformation(form, to_lsp.markup(meaning, formats))
-        for form, meaning in found.options
-    ]
-    # Leaving it out would mark the first option; one past the last marks none.
-    active = len(options) if found.active is None else found.active
-    return types.SignatureHelp([types.SignatureInformation(found.label, None, options)], 0, active)
+    abilities = request.server.client_can("text_document.signature_help.signature_information")
+    return typing_help.signature_help(found, abilities or types.ClientSignatureInformationOptions())
 
 
 def on_inlay_hints(request: _SongRequest) -> list[types.InlayHint]:
     wish = request.server.settings
     shown = {"bar": wish.bar_numbers, "syllable": wish.syllables, "beats left": wish.beats_left}
     found = inlay_hints(request.analysis, request.span) if any(shown.values()) else []
-    return [to_lsp.inlay_hint(request.positions, hint) for hint in found if shown[hint.kind]]
+    wanted = [hint for hint in found if shown.get(hint.kind, True)]
+    return [to_lsp.inlay_hint(request.positions, hint) for hint in wanted]
 
 
 def on_code_lenses(request: _SongRequest) -> list[types.CodeLens]:
@@ -257,16 +251,10 @@ async def on_workspace_symbols(
         found += [
             to_lsp.symbol_information(uri, positions, symbol, path.name if path else None)
             for symbol in structure.definitions_in(index)
-            if _matches(params.query, symbol.name)
+            if has_letters_of(symbol.name, params.query)
         ]
         if len(found) >= _MOST_SYMBOLS:
             break
         # Typing goes on meanwhile.
         await asyncio.sleep(0)
     return found[:_MOST_SYMBOLS]
-
-
-def _matches(query: str, name: str) -> bool:
-    """Whether the query's letters appear in the name in order, as the protocol suggests."""
-    letters = iter(name.casefold())
-    return all(letter in letters for letter in "".join(query.casefold().split()))

@@ -7,7 +7,7 @@ from lsprotocol import types
 from lsprotocol.types import SemanticTokenTypes
 from pygls.exceptions import JsonRpcException
 
-from descant.ide.completion.cursor import Completion
+from descant.ide.empty_song import editors_message
 from descant.ide.highlighting import tokens_of
 from descant.ide.inlay_hints import InlayHint
 from descant.ide.structure import Symbol
@@ -23,27 +23,16 @@ _SEVERITIES = {
     "hint": types.DiagnosticSeverity.Hint,
 }
 _SEVERITIES_BY_CODE = {
+    # Every song starts so.
+    "empty-song": types.DiagnosticSeverity.Hint,
     # Editors mark a hint with three faint dots and don't list it, but this one changes a word.
     "particle": types.DiagnosticSeverity.Warning,
-}
-_COMPLETION_KINDS = {
-    "setting": types.CompletionItemKind.Property,
-    "keyword": types.CompletionItemKind.Keyword,
-    "value": types.CompletionItemKind.Value,
-    "voice": types.CompletionItemKind.Variable,
-    "section": types.CompletionItemKind.Module,
-    "phrase": types.CompletionItemKind.Function,
-    "option": types.CompletionItemKind.Field,
-    "note": types.CompletionItemKind.Constant,
-    "chord": types.CompletionItemKind.EnumMember,
-    "snippet": types.CompletionItemKind.Snippet,
 }
 _SYMBOL_KINDS = {
     "section": types.SymbolKind.Module,
     "voice": types.SymbolKind.Variable,
     "phrase": types.SymbolKind.Function,
 }
-_PLACEHOLDER = re.compile(r"\\(.)|\$\{\d+:([^}]*)\}|\$\d+")
 _TOKEN_TYPES = {
     "keyword": SemanticTokenTypes.Keyword,
     "setting": SemanticTokenTypes.Keyword,
@@ -80,7 +69,7 @@ def diagnostic(uri: str, positions: Positions, found: Diagnostic) -> types.Diagn
     ]
     return types.Diagnostic(
         positions.range(found.primary.span),
-        without_markup("\n".join((found.message, *details, *found.help))),
+        without_markup("\n".join((editors_message(found), *details, *found.help))),
         _SEVERITIES_BY_CODE.get(found.code, _SEVERITIES[found.severity]),
         found.code,
         source="descant",
@@ -111,35 +100,6 @@ def markup(text: str, formats: Sequence[types.MarkupKind] | None) -> types.Marku
         plain = re.sub(r"\\(.)|`+ ?(.*?) ?`+|\*\*", r"\1\2", text)
         return types.MarkupContent(types.MarkupKind.PlainText, plain)
     return types.MarkupContent(types.MarkupKind.Markdown, text)
-
-
-def completion_list(
-    positions: Positions, found: Sequence[Completion], abilities: types.ClientCompletionItemOptions
-) -> types.CompletionList:
-    items = []
-    for rank, each in enumerate(found):
-        text = each.text or each.label
-        is_snippet = each.is_snippet and abilities.snippet_support
-        if each.is_snippet and not is_snippet:
-            text = _PLACEHOLDER.sub(r"\1\2", text)
-        item = types.CompletionItem(
-            each.label,
-            kind=_COMPLETION_KINDS[each.kind],
-            detail=each.detail or None,
-            sort_text=f"{rank:04}",
-            # Neovim narrows the list only by this, and does not fall back on the label.
-            filter_text=each.label,
-            insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
-            text_edit=types.TextEdit(positions.range(each.span), text),
-        )
-        if each.documentation:
-            item.documentation = markup(each.documentation, abilities.documentation_format)
-        if each.detail and abilities.label_details_support:
-            item.label_details = types.CompletionItemLabelDetails(description=each.detail)
-        items.append(item)
-    # What is offered depends on the first letter typed: a digit asks for degrees, not letters.
-    is_open = any(each.kind in ("note", "chord") for each in found)
-    return types.CompletionList(is_incomplete=is_open, items=items)
 
 
 def inlay_hint(positions: Positions, hint: InlayHint) -> types.InlayHint:

@@ -81,3 +81,9 @@ def minutes(seconds: float, *, tenths: bool = False) -> str:
         return "{}:{:02}".format(*divmod(round(seconds), 60))
     whole, rest = divmod(round(seconds * 10), 600)
     return f"{whole}:{rest / 10:04.1f}"
+
+
+def has_letters_of(name: str, typed: str) -> bool:
+    """Whether the typed letters appear in the name in order, which is how editors narrow a list."""
+    letters = iter(name.casefold())
+    return all(letter in letters for letter in "".join(typed.casefold().split()))

@@ -2,7 +2,8 @@
 
 `cursor` reads the unfinished line. By where it stands, the offers come from `names` (labels and
 headings), `values` (settings, singers and options), `music` (notes, chords and dynamics),
-`phonemes` or `ranges`. `modes` finds the vocal modes that the first two offer.
+`phonemes`, `ranges` or `snippets`. `modes` finds the vocal modes that the first two offer, and
+`accepting` sees that the first offer can't change what is complete.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from descant.band.styles import Catalogue
 from descant.ide.completion import music, names, phonemes, ranges, values
+from descant.ide.completion.accepting import safe_to_accept
 from descant.ide.completion.cursor import Completion, Cursor, kind_of_line, options_for
 from descant.ide.completion.modes import modes_at
 from descant.ide.glossary import OPTIONS, Styles
@@ -32,6 +34,16 @@ def completions(
     the configuration's, which the song's own outranks.
     """
     cursor = Cursor.at(analysis.index, offset)
+    return safe_to_accept(analysis, _offers(analysis, cursor, styles, cast, edition))
+
+
+def _offers(
+    analysis: Analysis,
+    cursor: Cursor,
+    styles: Styles,
+    cast: Sequence[Singer],
+    edition: Edition | None,
+) -> list[Completion]:
     if cursor.in_comment:
         return []
     if cursor.before.lstrip().startswith("["):

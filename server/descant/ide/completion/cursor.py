@@ -127,3 +127,5 @@ class Completion(NamedTuple):
     # What is inserted, where that is not the label.
     text: str | None = None
     is_snippet: bool = False
+    # Whether it is the ending of an unfinished word, which a key such as Tab may take unasked.
+    is_preselected: bool = False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from descant.ide import glossary
+from descant.ide.completion import snippets
 from descant.ide.completion.cursor import Completion, Cursor
 from descant.language.analysis import Analysis
 from descant.language.outline import SONG_ONLY, said_key
@@ -21,23 +22,6 @@ _USUAL_SECTIONS = ("Intro", "Pre-chorus", "Chorus", "Bridge", "Interlude", "Outr
 _INTERVALS = tuple(dict.fromkeys(("3rd", "6th", "octave", *INTERVALS)))
 _SECTION_ONLY = ("bars",)
 _REPEATABLE = ("audio", "ignore")
-_SNIPPET_MARKUP = re.compile(r"[\\$}]")
-_SONG = """\
-title: ${1:New song}
-key: ${2:C}
-tempo: ${3:100}
-
-[${4:Verse 1}]
-chords: ${5:I | V |}
-lead:   ${6:1 2 3 4 | 5:3 r |}
-lyrics: ${7:Write your first line here}
-"""
-_SECTION = """\
-[${{1:{name}}}]
-chords: ${{2:I}} |
-{voice} ${{3:1}}
-lyrics: ${{4:la}}
-"""
 
 
 def in_label(analysis: Analysis, cursor: Cursor, modes: Sequence[str]) -> list[Completion]:
@@ -135,12 +119,12 @@ def _line_starts(analysis: Analysis, cursor: Cursor, colon: str) -> list[Complet
         keyword("say", "give a word its phonemes", " "),
     ]
     dynamics = keyword("dynamics", "how loud the voices sing", colon)
-    snippets = [] if cursor.after.strip() else _snippets(analysis, cursor, voices[0].label)
+    sections = snippets.of_sections(analysis, cursor, voices[0].label)
+    rare = [*voices[used:], *snippets.of_lines(analysis, cursor, voices[0].label)]
     if is_opening and not above:
-        opening = [*snippets[:-1], *settings, *declarations, *snippets[-1:]]
-        return [*opening, *music, dynamics, *voices[used:]]
+        return [*sections[:-1], *settings, *declarations, *sections[-1:], *music, dynamics, *rare]
     exception = keyword("except", "change a note in this section alone", " ")
-    return [*music, *snippets, dynamics, *settings, *declarations, exception, *voices[used:]]
+    return [*music, *sections, dynamics, *settings, *declarations, exception, *rare]
 
 
 def _setting(name: str, span: Span, colon: str) -> Completion:
@@ -148,23 +132,6 @@ def _setting(name: str, span: Span, colon: str) -> Completion:
     first_sentence = meaning.partition(". ")[0].rstrip(".").replace("`", "")
     detail = first_sentence[:1].lower() + first_sentence[1:]
     return Completion(name, "setting", span, detail, meaning, name + colon)
-
-
-def _snippets(analysis: Analysis, cursor: Cursor, voice: str) -> list[Completion]:
-    span = cursor.back(len(cursor.word()))
-    label = _SNIPPET_MARKUP.sub(r"\\\g<0>", f"{voice}:".ljust(len("chords:")))
-    text = _SECTION.format(name=_next_verse(analysis), voice=label)
-    section = Completion("section", "snippet", span, "a new section", "", text, is_snippet=True)
-    if any(line.statement and line.offset != cursor.line_start for line in analysis.lines):
-        return [section]
-    song = section._replace(label="song", detail="a whole song to start from", text=_SONG)
-    return [song, section]
-
-
-def _next_verse(analysis: Analysis) -> str:
-    names = {name_key(section.name) for section in analysis.outline.headed}
-    numbers = range(2 if "verse" in names else 1, len(names) + 3)
-    return next(f"Verse {n}" for n in numbers if f"verse {n}" not in names)
 
 
 def in_heading(analysis: Analysis, cursor: Cursor) -> list[Completion]:
@@ -178,7 +145,7 @@ def in_heading(analysis: Analysis, cursor: Cursor) -> list[Completion]:
     if not bracket:
         span, close = cursor.back(len(name)), "" if "]" in cursor.after else "]"
         offered = {label: f"again, {length}" for label, length in lengths.items()}
-        for usual in (_next_verse(analysis), *_USUAL_SECTIONS):
+        for usual in (snippets.next_verse(analysis), *_USUAL_SECTIONS):
             if name_key(usual) not in earlier:
                 offered[usual] = "a new section"
         return [
