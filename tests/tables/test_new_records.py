@@ -1,6 +1,5 @@
 """A note option or a language is one record: a copy of the source with new ones works whole."""
 
-import json
 import os
 import re
 import shutil
@@ -137,8 +136,3 @@ def test_the_reference_lists_each_option_and_language():
     assert re.findall(r"(?m)^\| `(\w+)`", rows) == [*NOTE_OPTIONS, "loudness"]
     sentence = page.partition("The languages are")[2].partition(".")[0]
     assert re.findall(r"`(\w+)`", sentence) == list(LANGUAGES)
-
-
-def test_the_snippet_for_a_voice_offers_each_language():
-    snippets = json.loads((ROOT / "editors" / "vscode" / "snippets.json").read_bytes())
-    assert any(f"|{','.join(LANGUAGES)}|" in each["body"] for each in snippets.values())

@@ -11,6 +11,7 @@ import {
 } from "vscode-languageclient/node";
 import { showWhole, takeOverMessages } from "./messages";
 import { reopening } from "./reopen";
+import { provideCompletionItem } from "./typing";
 
 const SCHEMES = ["file", "untitled"];
 const START_SECONDS = 60;
@@ -52,6 +53,7 @@ export async function startClient(
       synchronize: { configurationSection: "descant" },
       outputChannel: log,
       middleware: {
+        provideCompletionItem,
         executeCommand: (command, args, next) => {
           const handler = handlers.get(command);
           return handler ? handler(...args) : next(command, args);

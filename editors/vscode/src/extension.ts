@@ -12,6 +12,7 @@ import { Extras } from "./setup/extras";
 import { Setup } from "./setup/setup";
 import { registerStatus } from "./setup/status";
 import { registerTransposing } from "./transpose";
+import { registerTemplate } from "./typing";
 
 let server: Server | undefined;
 
@@ -49,6 +50,7 @@ export function activate(context: ExtensionContext): void {
     registerPlayback(songServer, preview),
     registerReopening(),
     registerTransposing(),
+    registerTemplate(),
     setup,
     extras,
     registerNewSong(setup, log),
