@@ -112,7 +112,7 @@ test("zoom keeps its place, and a reload keeps the view", async () => {
     .nth(8)
     .evaluate((row) => row.scrollIntoView());
   const usual = roll.rows.length;
-  await roll.press("+", "+", "]", "Shift+S", "l");
+  await roll.press("+", "]", "Shift+S", "l");
   await eventually(() => roll.askedFor("roll").at(-1).zoom, 2);
   await roll.settled();
   assert.ok(roll.rows.length > usual);

@@ -3,7 +3,18 @@
 // `Mod` is Ctrl, or Cmd on a Mac. A command with `run` waits its turn in the queue and is told how
 // many presses it stands for; one with `now` does not wait. `held` lets a held key repeat it.
 // `needs` says when its button is dimmed, and `isOn` makes the button a switch.
-import * as notes from "./note-actions.js";
+import {
+  addNext,
+  move,
+  nextVoice,
+  onSelection,
+  pickEnd,
+  remove,
+  resize,
+  selectAll,
+  split,
+  step,
+} from "./note-actions.js";
 import { spanOf } from "./roll.js";
 
 /** A command and its opposite, which share a line in the list of keys. */
@@ -28,39 +39,37 @@ function toggleLoop({ settings, selection, sheet, playhead }) {
 }
 
 const SELECTING = [
-  ...pair("Previous or next note", across(""), notes.step),
+  ...pair("Previous or next note", across(""), step),
   ...pair("Extend the selection", across("Shift+"), (app, by) =>
-    notes.step(app, by, { extending: true }),
+    step(app, by, { extending: true }),
   ),
-  ...pair("First or last note", [["Home"], ["End"]], (app, by) =>
-    notes.pickEnd(app, by > 0 ? -1 : 0),
-  ),
+  ...pair("First or last note", [["Home"], ["End"]], (app, by) => pickEnd(app, by > 0 ? -1 : 0)),
   ...pair("Extend to there", [["Shift+Home"], ["Shift+End"]], (app, by) =>
-    notes.pickEnd(app, by > 0 ? -1 : 0, { extending: true }),
+    pickEnd(app, by > 0 ? -1 : 0, { extending: true }),
   ),
-  ...pair("Previous or next voice", [["Shift+V"], ["V"]], notes.nextVoice),
+  ...pair("Previous or next voice", [["Shift+V"], ["V"]], nextVoice),
   {
     help: "Select all",
     keys: ["Mod+A"],
-    run: (app) => notes.selectAll(app, app.sheet.roll.notes()),
+    run: (app) => selectAll(app, app.sheet.roll.notes()),
   },
   {
     help: "Select the voice",
     keys: ["A"],
-    run: (app) => notes.selectAll(app, app.sheet.roll.notesOf(app.selection.voice)),
+    run: (app) => selectAll(app, app.sheet.roll.notesOf(app.selection.voice)),
   },
-  { help: "Select nothing", keys: ["Escape"], run: (app) => notes.selectAll(app, []) },
+  { help: "Select nothing", keys: ["Escape"], run: (app) => selectAll(app, []) },
 ];
 
 const CHANGING = [
-  ...pair("Down or up a semitone", upright(""), (app, by) => notes.move(app, { semitones: by })),
+  ...pair("Down or up a semitone", upright(""), (app, by) => move(app, { semitones: by })),
   ...pair("Down or up an octave", upright("Shift+", "Mod+"), (app, by) =>
-    notes.move(app, { semitones: 12 * by }),
+    move(app, { semitones: 12 * by }),
   ),
-  ...pair("Move by the grid", across("Mod+", "Alt+"), (app, steps) => notes.move(app, { steps })),
-  ...pair("Move the end", across("Mod+Shift+"), (app, by) => notes.resize(app, "end", by)),
-  ...pair("Move the start", across("Alt+Shift+"), (app, by) => notes.resize(app, "start", by)),
-  { name: "add", help: "Add a note", keys: ["N", "Insert"], needs: "editing", run: notes.addNext },
+  ...pair("Move by the grid", across("Mod+", "Alt+"), (app, steps) => move(app, { steps })),
+  ...pair("Move the end", across("Mod+Shift+"), (app, by) => resize(app, "end", by)),
+  ...pair("Move the start", across("Alt+Shift+"), (app, by) => resize(app, "start", by)),
+  { name: "add", help: "Add a note", keys: ["N", "Insert"], needs: "editing", run: addNext },
   {
     name: "lyric",
     help: "Type the lyric",
@@ -68,20 +77,20 @@ const CHANGING = [
     needs: "notes",
     now: (app) => app.lyricBox.open(),
   },
-  { name: "split", help: "Split", keys: ["S"], needs: "notes", run: notes.split },
+  { name: "split", help: "Split", keys: ["S"], needs: "notes", run: split },
   {
     name: "join",
     help: "Join",
     keys: ["J"],
     needs: "notes",
-    run: (app) => notes.onSelection(app, { kind: "join" }),
+    run: (app) => onSelection(app, { kind: "join" }),
   },
   {
     name: "delete",
     help: "Delete",
     keys: ["Delete", "Backspace"],
     needs: "notes",
-    run: notes.remove,
+    run: remove,
   },
   { name: "undo", help: "Undo", keys: ["Mod+Z"], run: (app) => app.editor.undo(false) },
   {

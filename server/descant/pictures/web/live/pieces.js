@@ -50,17 +50,6 @@ function softened(piece, from, to) {
   return piece;
 }
 
-/** Adds to a piece whatever part of another sounds at the same time. */
-function mixInto(piece, other) {
-  const shared = trimmed(other, piece.start, endOf(piece));
-  if (!shared) return;
-  const offset = Math.max(Math.round((shared.start - piece.start) * piece.rate), 0);
-  for (const side of [0, 1]) {
-    const into = piece.sides[side].subarray(offset, offset + shared.sides[side].length);
-    for (let at = 0; at < into.length; at++) into[at] += shared.sides[side][at];
-  }
-}
-
 /** Goes on with silence where a sound ends before some second. */
 async function* padded(pieces, to) {
   let last;
@@ -71,17 +60,12 @@ async function* padded(pieces, to) {
   }
 }
 
-/**
- * The sound between two seconds, again and again. Its first consonant comes before its first beat,
- * and so is heard at the end of each round.
- */
+/** The sound between two seconds, again and again. */
 export async function* looped(pieces, from, to) {
-  const [round, leadIn] = [[], []];
+  const round = [];
   for await (const whole of padded(pieces, to)) {
-    const [early, piece] = [trimmed(whole, -Infinity, from), trimmed(whole, from, to)];
-    if (early) leadIn.push({ ...early, start: early.start + to - from });
+    const piece = trimmed(whole, from, to);
     if (!piece) continue;
-    for (const each of leadIn) mixInto(piece, each);
     round.push(softened(piece, from, to));
     yield piece;
   }

@@ -1,7 +1,8 @@
 // How the user has set the view, which the host keeps through a reload.
 import { GRIDS } from "./grid.js";
 
-const ZOOMS = [0.5, 0.7, 1, 1.4, 2, 2.8, 4];
+// A row holds whole bars, so a smaller step would often change nothing.
+const ZOOMS = [0.25, 0.5, 1, 2, 4];
 const USUAL = {
   zoom: 1,
   grid: "1/8",
