@@ -147,9 +147,9 @@ test("the theme and the width can change while it plays", async () => {
   await until(frame, () => document.documentElement.dataset.theme === "light");
   assert.equal(await paper(frame), LIGHT);
 
-  assert.equal(await frame.locator("svg").getAttribute("width"), "760");
+  assert.equal(await frame.locator("svg").getAttribute("width"), "720");
   await chat.page.setViewportSize({ width: 400, height: 800 });
-  await frame.locator('svg[width="420"] #cursor').waitFor();
+  await frame.locator('svg[width="340"] #cursor').waitFor();
   assert.equal(await ofAudio(frame, "paused"), false);
   assertNear(await clickNote(frame, 12), 6.25);
 });
@@ -216,14 +216,26 @@ test("a cancelled call says so, and a teardown stops the sound", async () => {
   await says(waiting.frame, "The preview was cancelled");
 });
 
-test("the saved page plays, and follows the cursor in a narrow window", async () => {
+test("on a phone the saved page is wrapped and readable, and its player stays in sight", async () => {
   const saved = await chat.call("preview_song", { text: LONG, output: "d.html" });
   const address = pathToFileURL(saved.structuredContent.pictures[0].path).href;
-  await chat.open(address, { width: 500, colorScheme: "dark" });
+  await chat.open(address, { width: 390, isMobile: true, colorScheme: "dark" });
   const frame = chat.page.mainFrame();
   await assertPlays(frame);
   assert.equal(await paper(frame), DARK);
-  await seek(frame, 174);
-  await until(frame, () => scrollY > 100 && scrollX > 100);
+  assert.equal(await frame.evaluate(() => document.documentElement.scrollWidth), 390);
+  const lyric = await frame.locator("text.lyric").first().boundingBox();
+  assert.ok(lyric.height >= 13, `A lyric is ${lyric.height} pixels high.`);
+
+  await seek(frame, 100);
+  await until(frame, () => scrollY > 1000);
   await until(frame, cursorIsInSight);
+  const player = await frame.locator("audio").boundingBox();
+  assert.ok(player.x >= 0 && player.x + player.width <= 390);
+  assert.ok(player.y >= 0 && player.y + player.height <= 800);
+
+  await chat.page.setViewportSize({ width: 800, height: 390 });
+  await frame.locator('svg[width="720"] #cursor').waitFor();
+  await until(frame, cursorIsInSight);
+  assert.equal(await ofAudio(frame, "paused"), false);
 });

@@ -221,7 +221,7 @@ def test_a_misplaced_reading_is_moved_and_not_sung_twice(words, fixed):
 
 def test_a_particle_is_a_hint_and_is_built_as_written():
     pytest.importorskip("fugashi")
-    check_problem(song("きみ«は»", 3), "particle", '"ha"', offered=song("きみは(わ)", 3))
+    check_problem(song("きみ«は»", 3), "particle", "as `ha`", offered=song("きみは(わ)", 3))
     check_notes(song("きみは(わ)はな", 5), "C4=き C4=み C4=わ C4=は C4=な")
     check_notes("lead: C4=へ(え) C4=あ", "C4=え C4=あ")
     check_notes(song("きみは", 3), "C4=き C4=み C4=は")

@@ -97,7 +97,7 @@ async def test_the_view_gets_an_mp3_of_the_whole_sound(folder, output):
         rolls = json.loads(gzip.decompress(await joined(client, player["rolls"])))
     assert sound.format == "MP3"
     assert sound.duration == pytest.approx(result.structured_content["seconds"], abs=0.15)
-    assert [(roll["width"], roll["bars"]) for roll in rolls] == [(420, [1, 12]), (760, [1, 12])]
+    assert [(roll["width"], roll["bars"]) for roll in rolls] == [(340, [1, 12]), (720, [1, 12])]
 
 
 async def test_only_a_preview_made_under_the_same_roots_can_be_read(folder):

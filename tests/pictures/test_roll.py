@@ -125,7 +125,7 @@ def test_any_text_stays_text_in_svg():
 
 
 def test_the_page_holds_everything_and_allows_only_its_own_script():
-    page = as_page(hostile(), Recording(b"sound", "audio/mpeg", 1.5))
+    page = as_page([hostile()], Recording(b"sound", "audio/mpeg", 1.5))
     tags = []
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))

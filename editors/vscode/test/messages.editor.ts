@@ -58,7 +58,7 @@ test("a Shift-JIS song is reopened, warned of and transposed", { timeout: 280_00
   await code.step("a particle is listed among the problems, with no backticks", async () => {
     await page.locator(".squiggly-warning").waitFor();
     await code.runCommand("View: Focus Problems");
-    await page.locator(".markers-panel").getByText('The particle “は” will be sung "ha"').waitFor();
+    await page.locator(".markers-panel").getByText("“は” will be sung as “ha”").waitFor();
     await code.picture("messages-particle");
   });
 

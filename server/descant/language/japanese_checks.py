@@ -112,7 +112,7 @@ def _hint_at_particles(line: Line, report: Report) -> None:
             continue
         span, particle = line.between(start, end), line.plain.text[start:end]
         spelled, said, katakana = _PARTICLE_SOUNDS[particle]
-        message = f'The particle `{particle}` will be sung "{spelled}", not "{said}".'
+        message = f"The particle `{particle}` will be sung as `{spelled}`, not `{said}`."
         advice = f"Write `{particle}({sound})`. If it is no particle, write `{katakana}`."
         is_quoted = line.plain.text.count('"', 0, start) % 2
         fix = rewrite(span, sound if is_quoted else f"{particle}({sound})", sure=False)

@@ -1,14 +1,12 @@
 // The view's side of MCP Apps: JSON-RPC with the host, and each result handed to `mountRoll`.
 const TALLEST = 520;
-// A roll is shrunk to no less than this share of its width, if there is a narrower one.
-const SMALLEST_SCALE = 0.8;
 const main = document.querySelector("main");
 const audio = document.querySelector("audio");
 const status = document.querySelector("p");
 
 const answers = new Map();
 let lastId = 0;
-// What is shown: its rolls, the one in use, and the start of its sound once that is loaded.
+// What is shown: its rolls, the file of its sound, and how to unmount it.
 let shown = {};
 
 function send(message) {
@@ -77,22 +75,21 @@ async function showResult({ isError, content = [], structuredContent: data = {},
   try {
     mine.rolls = await unpacked(await bytesOf(rolls));
     if (mine !== shown) return;
-    showRoll();
-    const [first, last] = mine.roll.bars;
+    mount();
+    const [first, last] = mine.rolls[0].bars;
     if (!sound) return say(`Bars ${first}–${last}. No sound was asked for.`);
     status.textContent = "Loading the sound…";
     const mp3 = await bytesOf(sound);
     if (mine !== shown) return;
     // The extension's default policy allows media from `data:`, and not from `blob:`.
     audio.src = `data:audio/mpeg;base64,${mp3}`;
-    mine.start = sound.start;
     setPlayable(true);
-    mount();
+    mount({ audio, start: sound.start });
     status.textContent = "A guide vocal, not Synthesizer V. Click the roll to play from there.";
   } catch (error) {
     if (mine !== shown) return;
     const why = `The player could not be loaded (${error.message}).`;
-    if (mine.roll) say(why);
+    if (mine.rolls) say(why);
     else showImage(content, data, why);
   }
 }
@@ -139,22 +136,9 @@ function unpacked(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(gunzip)).json();
 }
 
-/** Shows the roll that suits the width, unless it is shown already. */
-function showRoll() {
-  const fits = ({ width }) => width * SMALLEST_SCALE <= document.body.clientWidth;
-  const roll = shown.rolls?.findLast(fits) ?? shown.rolls?.[0];
-  if (roll === shown.roll) return;
-  shown.roll = roll;
-  // The server has escaped the song's text, as it does for a saved page.
-  main.innerHTML = roll.svg;
-  if (shown.start !== undefined) mount();
-}
-
-function mount() {
+function mount(sound) {
   shown.unmount?.();
-  const { roll, start } = shown;
-  const svg = main.querySelector("svg");
-  shown.unmount = mountRoll({ svg, rows: roll.rows, audio, start, scroller: main });
+  shown.unmount = mountRoll({ holder: main, rolls: shown.rolls, scroller: main, sound });
 }
 
 function reportHeight() {
@@ -166,8 +150,7 @@ window.addEventListener("message", ({ source, data }) => {
   if (source === window.parent && data?.jsonrpc === "2.0") receive(data);
 });
 audio.addEventListener("error", () => {
-  shown.unmount?.();
-  shown.start = undefined;
+  if (shown.rolls) mount();
   setPlayable(false);
   say("This client did not play the sound.");
 });
@@ -180,4 +163,3 @@ const { hostContext } = await request("ui/initialize", {
 suitHost({ containerDimensions: {}, ...hostContext });
 send({ method: "ui/notifications/initialized", params: {} });
 new ResizeObserver(reportHeight).observe(document.body);
-window.addEventListener("resize", showRoll);

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
 
@@ -12,15 +13,15 @@ from descant.pictures.scripts import plain_script
 from descant.pictures.shapes import Picture
 from descant.pictures.svg import as_svg
 
-_MOUNT_THE_ONE_ROLL = """
-const { dataset } = document.querySelector("main");
-mountRoll({
-  svg: document.querySelector("svg"),
+_MOUNT_THE_SAVED_ROLLS = """
+const holder = document.querySelector("main");
+const rolls = [...document.querySelectorAll("template"), holder].map(({ innerHTML, dataset }) => ({
+  svg: innerHTML,
   rows: JSON.parse(dataset.rows),
-  audio: document.querySelector("audio"),
-  start: Number(dataset.start),
-  scroller: document.scrollingElement,
-});
+  width: Number(dataset.width),
+}));
+const sound = { audio: document.querySelector("audio"), start: Number(holder.dataset.start) };
+mountRoll({ holder, rolls, scroller: document.scrollingElement, sound });
 """
 
 
@@ -72,19 +73,22 @@ def _colours(scheme: str, palette: Palette) -> str:
 
 
 def roll_for_a_page(picture: Picture) -> dict[str, Any]:
-    """A picture's SVG and its cursor's rows, as JSON data."""
-    return {"svg": as_svg(picture, paper=False), "rows": [row._asdict() for row in picture.rows]}
+    """A picture's SVG, its width and its cursor's rows, as JSON data."""
+    rows = [row._asdict() for row in picture.rows]
+    return {"svg": as_svg(picture, paper=False), "width": picture.width, "rows": rows}
 
 
-def as_page(picture: Picture, recording: Recording) -> str:
-    """Write one self-contained page: the roll, its audio, and a cursor that follows the audio."""
-    style, script = recorded_style(), page_script() + _MOUNT_THE_ONE_ROLL
+def as_page(pictures: Sequence[Picture], recording: Recording) -> str:
+    """Write one self-contained page: the roll, its audio, and a cursor that follows the audio.
+
+    `pictures` are the roll at rising widths. The page shows the one that suits the screen.
+    """
+    style, script = recorded_style(), page_script() + _MOUNT_THE_SAVED_ROLLS
     policy = (
         f"default-src 'none'; media-src data:; style-src {_digest(style)}; "
         f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'"
     )
-    roll = roll_for_a_page(picture)
-    rows = escape(json.dumps(roll["rows"], separators=(",", ":")))
+    *narrower, widest = pictures
     sound = f"data:{recording.media_type};base64,{base64.b64encode(recording.data).decode()}"
     return f"""<!doctype html>
 <html lang="en">
@@ -92,20 +96,26 @@ def as_page(picture: Picture, recording: Recording) -> str:
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(picture.title)}</title>
+<title>{escape(widest.title)}</title>
 <style>{style}</style>
 </head>
 <body>
-<main data-rows="{rows}" data-start="{recording.start:.3f}">
-{roll["svg"]}</main>
+{_holding(widest, "main", f' data-start="{recording.start:.3f}"')}
+{"".join(_holding(each, "template") for each in narrower)}
 <footer>
 <audio controls src="{sound}"></audio>
-<p>A guide vocal from Descant. Click the roll to play from there.</p>
+<p id="credit">A guide vocal from Descant. Click the roll to play from there.</p>
 </footer>
 <script>{script}</script>
 </body>
 </html>
 """
+
+
+def _holding(picture: Picture, tag: str, more: str = "") -> str:
+    roll = roll_for_a_page(picture)
+    rows = escape(json.dumps(roll["rows"], separators=(",", ":")))
+    return f'<{tag} data-rows="{rows}"{more} data-width="{picture.width}">\n{roll["svg"]}</{tag}>'
 
 
 def _digest(source: str) -> str:

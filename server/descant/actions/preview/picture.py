@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from descant.actions.preview.excerpt import Excerpt, select
+from descant.actions.preview.excerpt import Excerpt, Preview, select
 from descant.host.fonts import font_files
 from descant.lyrics.scripts import script_of
 from descant.pictures.layout import WIDTH, lay_out, passage_of
@@ -16,6 +16,8 @@ from descant.score.time import Fraction
 from descant.source.wording import quoted
 
 _MISSING_SHOWN = 8
+# For a phone or a side bar, and for a tablet or a chat's usual column.
+_NARROWER_WIDTHS = (340, 720)
 
 
 class Drawn(NamedTuple):
@@ -65,6 +67,13 @@ def draw_for_panel(score: Score, text: str, width: int, *, dark: bool) -> tuple[
     """A whole song's picture, and its SVG with no paper behind it, for an editor to show."""
     picture = picture_of(score, select(score), width, text=text)
     return picture, as_svg(picture, DARK if dark else LIGHT, paper=False)
+
+
+def narrower_pictures(preview: Preview, excerpt: Excerpt) -> list[Picture]:
+    """An excerpt laid out for each smaller kind of screen, for a page to choose among."""
+    return [
+        picture_of(preview.score, excerpt, width, text=preview.text) for width in _NARROWER_WIDTHS
+    ]
 
 
 def draw_png(picture: Picture, scale: int | None = None) -> Drawn:

@@ -11,15 +11,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from descant.actions.preview.excerpt import Excerpt, Preview
-from descant.actions.preview.picture import picture_of
+from descant.actions.preview.picture import narrower_pictures
 from descant.host.cache import Cache, entry_name
 from descant.host.roots import Roots
 from descant.pictures.page import roll_for_a_page
 from descant.pictures.shapes import Picture
 from descant.source.diagnostics import DescantError
 
-# For a side bar or a phone, and for a chat's usual column. The player takes the one that suits it.
-_WIDTHS = (420, 760)
 # As base64 it is 96,000 characters, and some clients refuse a result of 150,000.
 _PIECE_BYTES = 72_000
 _CACHE_BYTES = 200 * 2**20
@@ -33,12 +31,11 @@ class Kept(NamedTuple):
 def packed_rolls(preview: Preview, excerpt: Excerpt, opening: Picture) -> bytes:
     """An excerpt's roll at each width, as gzipped JSON. Past a picture's limits, its `opening`."""
     try:
-        pictures = [picture_of(preview.score, excerpt, each, text=preview.text) for each in _WIDTHS]
+        pictures = narrower_pictures(preview, excerpt)
     except DescantError:
         pictures = [opening]
     rolls = [
-        roll_for_a_page(each) | {"width": each.width, "bars": [each.bars.start + 1, each.bars.stop]}
-        for each in pictures
+        roll_for_a_page(each) | {"bars": [each.bars.start + 1, each.bars.stop]} for each in pictures
     ]
     return gzip.compress(json.dumps(rolls, separators=(",", ":")).encode(), 6, mtime=0)
 

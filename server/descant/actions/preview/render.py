@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from descant.actions.preview.excerpt import Excerpt, Preview
-from descant.actions.preview.picture import Drawn, draw_png, picture_of
+from descant.actions.preview.picture import Drawn, draw_png, narrower_pictures, picture_of
 from descant.actions.preview.speech import prepare_singers
 from descant.actions.project.project_file import WouldOverwrite
 from descant.actions.requests import Listener, MixOptions
@@ -35,7 +35,8 @@ def rendered(
     if suffix == ".html":
         # MP3 is the one small format that every browser plays.
         mix, sound = _mixed(preview, excerpt, ".mp3", options, listener)
-        page = as_page(picture, Recording(sound, "audio/mpeg", mix.start_seconds)).encode()
+        pictures = [*narrower_pictures(preview, excerpt), picture]
+        page = as_page(pictures, Recording(sound, "audio/mpeg", mix.start_seconds)).encode()
         return page, f"{bars}, {minutes(mix.seconds)}, {len(page) / 1e6:.1f} MB"
     drawn = still_picture(picture, suffix)
     listener.notices(drawn.warnings)

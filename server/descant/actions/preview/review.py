@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from descant.actions.preview.advice import advise
 from descant.actions.preview.excerpt import Excerpt, Preview, load_excerpt
-from descant.actions.preview.picture import Drawn, draw_png, picture_of
+from descant.actions.preview.picture import Drawn, draw_png, narrower_pictures, picture_of
 from descant.actions.preview.player import packed_rolls
 from descant.actions.preview.render import (
     PICTURE_SUFFIXES,
@@ -192,7 +192,8 @@ def _made(
     picture = picture_of(preview.score, excerpt, text=preview.text)
     if _suffix(picture_path) == ".html":
         sound = sung()
-        page = as_page(picture, Recording(sound.data, "audio/mpeg", sound.start))
+        pictures = [*narrower_pictures(preview, excerpt), picture]
+        page = as_page(pictures, Recording(sound.data, "audio/mpeg", sound.start))
         return sound, Drawn(page.encode())
     drawn = still_picture(picture, _suffix(picture_path))
     return sung() if sound_path else None, drawn

@@ -2,14 +2,47 @@
 import { Cursor } from "./cursor.js";
 import { RowView } from "./rows.js";
 
+// A roll is shrunk to no less than this share of its width, if there is a narrower one.
+const SMALLEST_SCALE = 0.9;
+const LARGEST_SCALE = 1.35;
+
 /**
- * Joins a roll to its sound: a cursor follows the audio, a click plays from there, and the space
- * bar pauses. Returns a function that parts them again.
+ * Shows in `holder` the one of `rolls` that suits its width. Returns a function that ends this.
  *
- * `svg` is in the document, and `scroller` is the element that scrolls it. Each of `rows` has its
- * top, its bottom, and stops of [seconds, x]. `start` is the song's second at which `audio` starts.
+ * The rolls are one song laid out at rising widths. Each has its `width`, its `svg` as text, and
+ * `rows` with a top, a bottom, and stops of [seconds, x]. `scroller` is the element that scrolls
+ * them. `sound`, if there is one, has the `audio` element and the song's second at its `start`.
  */
-export function mountRoll({ svg, rows, audio, start, scroller }) {
+export function mountRoll({ holder, rolls, scroller, sound }) {
+  let shown;
+  let part;
+
+  function showFitting() {
+    const fits = ({ width }) => width * SMALLEST_SCALE <= document.body.clientWidth;
+    const roll = rolls.findLast(fits) ?? rolls[0];
+    if (roll === shown) return;
+    shown = roll;
+    part?.();
+    // Descant escaped the song's text as it drew the roll.
+    holder.innerHTML = roll.svg;
+    const svg = holder.querySelector("svg");
+    svg.style.maxWidth = `${roll.width * LARGEST_SCALE}px`;
+    part = sound && joinToSound({ svg, rows: roll.rows, scroller, ...sound });
+  }
+
+  showFitting();
+  window.addEventListener("resize", showFitting);
+  return () => {
+    window.removeEventListener("resize", showFitting);
+    part?.();
+  };
+}
+
+/**
+ * Makes a cursor follow the audio, a click play from there, and the space bar pause. Returns a
+ * function that parts them again.
+ */
+function joinToSound({ svg, rows, audio, start, scroller }) {
   const drawnRows = rows.map((row) => ({ ...row, svg }));
   const view = new RowView(scroller, drawnRows);
   const cursor = new Cursor(view);
