@@ -235,6 +235,11 @@ class AnalysedSection:
         sung = {voice: with_extras_cut(notes) for voice, notes in whole.items()}
         return SungParts(sung, scope.work.bindings)
 
+    def following(self, voice: str, notes: list[LaidNote], time: int) -> NotesByVoice:
+        """What its voices would sing in a playing, if one of them had other notes."""
+        parts = {**self.parts, voice: self.parts[voice]._replace(notes=notes)}
+        return self._followed(self._scope(), parts, time)
+
     def _followed(self, scope: Scope, parts: Mapping[str, Part], time: int) -> NotesByVoice:
         heard = ChordsHeard(self._song.score.chords, self._start_of(time), self.transposition)
         voices = {key: declared.voice for key, declared in self._song.outline.voices.items()}

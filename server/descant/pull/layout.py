@@ -8,6 +8,7 @@ from typing import NamedTuple
 from descant.language.analysis import Analysis, analyse
 from descant.language.notes import WORDS, Binding, LaidNote
 from descant.language.parse import syntax
+from descant.language.parse.nodes import notes_of
 from descant.language.parse.syntax import SoundKind, SyllableKind
 from descant.language.sections import AnalysedSection
 from descant.notate.typed import SyllableValue, TypedSyllable, typed_syllable
@@ -278,6 +279,13 @@ class NoteLayout:
         """A voice's name as the text spells it, from its name_key."""
         declared = self.analysis.outline.voices.get(voice)
         return declared.voice.name if declared else voice
+
+    @cached_property
+    def has_zeros_for_rests(self) -> bool:
+        """Whether the text writes most of its rests as `0`, and not as `r`."""
+        lines = self.analysis.lines
+        signs = [at.plain.text[rest.start] for at in lines for rest in notes_of(at, SoundKind.REST)]
+        return 2 * signs.count("0") > len(signs)
 
     @cached_property
     def bound(self) -> set[LaidNote]:

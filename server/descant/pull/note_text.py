@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from descant.language.parse.nodes import notes_among
 from descant.language.parse.parser import parse_line
 from descant.language.parse.syntax import Mark, SoundKind
 from descant.notate.bars import WrittenNote, write_span
@@ -67,6 +68,7 @@ class ItemWriter(NamedTuple):
     notes: WorkingNotes
     # They stay where they are, as long as their note still has them or the voice still rests.
     silent_marks: Sequence[SilentMark] = ()
+    rests_as_zeros: bool = False
 
     def items(self, start: Fraction, end: Fraction, attach_all: bool) -> str:
         """Write a stretch, with a `|` at each bar line, the last included."""
@@ -83,7 +85,8 @@ class ItemWriter(NamedTuple):
             for item in sorted(items, key=lambda item: item.onset)
         ]
         start, end = start - playing.start, end - playing.start
-        return write_span(written, playing.bars, start, end, unit=unit)
+        text = write_span(written, playing.bars, start, end, unit=unit)
+        return _with_zeros(text) if self.rests_as_zeros else text
 
     def _with_ties(self, note: WorkingNote, attach_all: bool) -> Iterator[WrittenNote]:
         """A note, and after it each `-` that has some of its ornaments."""
@@ -114,6 +117,15 @@ class ItemWriter(NamedTuple):
     def pickup(self, attach_all: bool) -> str:
         items = self.items(self.pickup_start(), self.playing.start, attach_all)
         return f"... {without_bar_lines(items)} |"
+
+
+def _with_zeros(items: str) -> str:
+    """Write the rests among some items as numbered notation does."""
+    line = parse_line(f"lead: {items}").statement
+    for rest in notes_among(getattr(line, "items", ()), SoundKind.REST):
+        column = rest.start - len("lead: ")
+        items = f"{items[:column]}0{items[column + 1 :]}"
+    return items
 
 
 def without_bar_lines(items: str) -> str:

@@ -35,7 +35,10 @@ class PartDiff:
     def __post_init__(self) -> None:
         self.section = self.playing.section
         self.part = self.section.parts.get(self.voice)
-        self.writer = ItemWriter(self.playing, self.goal)
+
+    @cached_property
+    def writer(self) -> ItemWriter:
+        return ItemWriter(self.playing, self.goal, rests_as_zeros=self.layout.has_zeros_for_rests)
 
     @cached_property
     def own_lines(self) -> list[Line]:

@@ -8,6 +8,7 @@ from descant.ide.gestures import kinds
 from descant.ide.gestures.excerpts import Excerpt, Reach
 from descant.ide.gestures.ids import note_id, notes_named, place_of, written_beats
 from descant.ide.gestures.kinds import Edited, Gesture, Question, Scope
+from descant.ide.gestures.manner import Manner
 from descant.ide.gestures.outcomes import Outcome, outcome_of
 from descant.ide.gestures.planning import Plan, plan_for
 from descant.ide.gestures.proof import Unwritable, intention_of, prove
@@ -145,8 +146,9 @@ class _Editor:
         if plan.elsewhere and self._scope is None:
             return question_for(whole, gesture, plan, own)
 
-        sung = _outcomes(song, plan, voices, in_lines=False)
-        written = _outcomes(song, plan, voices, True) if part.outline.has_exceptions else sung
+        manners = {key: Manner(whole, voice) for key, voice in voices.items()}
+        sung = _outcomes(song, plan, manners, in_lines=False)
+        written = _outcomes(song, plan, manners, True) if part.outline.has_exceptions else sung
         intentions = {key: intention_of(song.sung[key], each) for key, each in sung.items()}
         if not any(each.gone or each.expected for each in intentions.values()):
             return Edited([], label_of(gesture), _selected(self._before, sung))
@@ -191,9 +193,9 @@ def _soundings(song: Soundings, chosen: Sequence[tuple[str, Fraction]]) -> list[
 
 
 def _outcomes(
-    song: Soundings, plan: Plan, voices: Mapping[str, Voice], in_lines: bool
+    song: Soundings, plan: Plan, manners: Mapping[str, Manner], in_lines: bool
 ) -> dict[str, Outcome]:
-    return {key: outcome_of(song, plan, key, at.language, in_lines) for key, at in voices.items()}
+    return {key: outcome_of(song, plan, key, each, in_lines) for key, each in manners.items()}
 
 
 def _texts(

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
+from descant.ide.gestures.manner import Manner
 from descant.ide.gestures.planning import Addition, Alteration, Plan
 from descant.ide.gestures.soundings import Sounding, Soundings
-from descant.ide.gestures.words import NO_WORD, WordKeeper, holds
+from descant.ide.gestures.words import WordKeeper, holds, la_beside
 from descant.language.parse.syntax import SoundKind, SyllableKind
 from descant.notate.typed import TypedSyllable
 from descant.pull.layout import SLUR, WorkingNote, WorkingNotes, by_onset, during
@@ -33,20 +34,23 @@ class Outcome:
     remarks: list[str] = field(default_factory=list)
 
 
-def outcome_of(song: Soundings, plan: Plan, voice: str, language: str, in_lines: bool) -> Outcome:
+def outcome_of(song: Soundings, plan: Plan, voice: str, manner: Manner, in_lines: bool) -> Outcome:
     """What a voice is to sing, or with `in_lines` what its lines are to write."""
-    return _Reshaper(song, plan, voice, in_lines).outcome(language)
+    return _Reshaper(song, plan, voice, manner, in_lines).outcome()
 
 
 class _Reshaper:
-    def __init__(self, song: Soundings, plan: Plan, voice: str, in_lines: bool) -> None:
+    def __init__(
+        self, song: Soundings, plan: Plan, voice: str, manner: Manner, in_lines: bool
+    ) -> None:
+        self._manner = manner
         self._song, self._plan, self._voice, self._in_lines = song, plan, voice, in_lines
         self._old = (song.written if in_lines else song.sung)[voice]
         # A new note has the same number in the lines and as sung.
         self._first_new = len(song.written[voice]) + len(song.sung[voice])
         self._outcome = Outcome()
 
-    def outcome(self, language: str) -> Outcome:
+    def outcome(self) -> Outcome:
         outcome, plan, voice = self._outcome, self._plan, self._voice
         placed, others, reworded = [], [], set()
         for note in self._old:
@@ -73,7 +77,9 @@ class _Reshaper:
             return outcome
         placed = _apart(by_onset(placed))
         kept = list(self._giving_way(others, placed))
-        keeper = WordKeeper(self._old, by_onset([*self._with_ends_joined(placed), *kept]), language)
+        keeper = WordKeeper(
+            self._old, by_onset([*self._with_ends_joined(placed), *kept]), self._manner.language
+        )
         outcome.notes = keeper.mended(outcome.joined, reworded)
         outcome.dropped, outcome.remarks = keeper.dropped, keeper.remarks
         return outcome
@@ -132,15 +138,13 @@ class _Reshaper:
         written = self._song.as_written(Sounding(self._voice, note))
         if written and self._song.is_sung_to_other_words(written):
             return True
-        return any(each.is_slur for each in self._old) or not any(
-            holds(each.sings) for each in self._old
-        )
+        return self._manner.hold is None
 
     def _hold_after(self, note: WorkingNote) -> TypedSyllable:
-        is_kana = note.sings.kind is SyllableKind.MORA or note.sings.text == "ー"
-        if is_kana and not self._slurs(note):
-            return TypedSyllable(SLUR.sings._replace(text="ー"), "ー")
-        return SLUR
+        hold, is_kana = self._manner.hold, note.sings.kind is SyllableKind.MORA
+        if hold is None or self._slurs(note) or (hold.text == "ー" and not is_kana):
+            return SLUR
+        return hold
 
     def _added(self, addition: Addition, number: int) -> WorkingNote:
         """A new note, in the manner of the nearest."""
@@ -160,8 +164,10 @@ class _Reshaper:
         before = next((at for at in reversed(old[:place]) if not holds(at.sings)), None)
         after = next((at for at in old[place:] if at.end > end and not holds(at.sings)), None)
         if before and after and _goes_on(before, after):
-            return new._replace(syllable=self._hold_after(before), slurred=self._slurs(before))
-        return new._replace(syllable=NO_WORD)
+            # In another verse it may need a syllable, which a slur does not take.
+            is_slur = self._slurs(before) and not self._plan.elsewhere
+            return new._replace(syllable=self._hold_after(before), slurred=is_slur)
+        return new._replace(syllable=la_beside(before or after))
 
     def _giving_way(self, notes: WorkingNotes, placed: WorkingNotes) -> Iterator[WorkingNote]:
         """The notes, each less what the placed ones cover of it."""

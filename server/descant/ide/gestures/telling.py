@@ -63,7 +63,7 @@ def notice_of(before: Analysis, after: Analysis, outcomes: Sequence[Outcome]) ->
         told.append(f"{first_few(dropped)} {'is' if len(dropped) == 1 else 'are'} no longer sung.")
     told += list(dict.fromkeys(remark for each in outcomes for remark in each.remarks))[:2]
     if _exceptions(after) > _exceptions(before):
-        told.append("An `except` line holds the change, as other notes share this text.")
+        told.append("The change is written as an `except` line.")
     surplus = Counter(at.code for at in after.diagnostics) - Counter(
         at.code for at in before.diagnostics
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from descant.language.parse.syntax import SyllableKind
-from descant.lyrics.scripts import ROMANISED_LANGUAGES, language_of_latin
+from descant.lyrics.scripts import ROMANISED_LANGUAGES, language_of_latin, script_of
 from descant.notate.typed import SyllableValue, TypedSyllable
 from descant.pull.goals import word_heads
 from descant.pull.layout import LA, SLUR, WorkingNote, WorkingNotes
@@ -12,10 +12,19 @@ from descant.source.grouping import grouped
 from descant.source.wording import listed, quoted
 
 NO_WORD = TypedSyllable(LA, LA.text)
+_LA_BY_SCRIPT = {"han": "啦", "hangul": "라"}
 
 
 def holds(sings: SyllableValue) -> bool:
     return sings.kind is SyllableKind.VOWEL_ON
+
+
+def la_beside(note: WorkingNote | None) -> TypedSyllable:
+    """The syllable of a new note, in the script of its neighbour's."""
+    if note is None or note.sings.kind not in (SyllableKind.MORA, SyllableKind.CHARACTER):
+        return NO_WORD
+    text = _LA_BY_SCRIPT.get(script_of(note.sings.text), "ら")
+    return TypedSyllable(SyllableValue(note.sings.kind, text), text)
 
 
 def piece(letters: str, goes_on: bool, old: TypedSyllable | None = None) -> TypedSyllable:
