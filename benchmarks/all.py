@@ -9,6 +9,7 @@ _BENCHMARKS = (
     "limits",
     "largest",
     "editor",
+    "roll",
     "growth",
     "assistant",
     "merging",

@@ -19,7 +19,7 @@ from typing import Any
 import tunes
 from measure import DESCANT, Cost, compile_bytecode, meets, process_cost, show_costs
 
-_URI = "untitled:benchmark.song"
+URI = "untitled:benchmark.song"
 _KEYSTROKES = 400
 _KEYSTROKES_A_COMPARISON = 25
 _BURST = 50
@@ -31,7 +31,7 @@ _SETTLED = 2_000
 class Editor:
     """The least that a client can be, so that the times are the server's."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, capabilities: object = None) -> None:
         environment = os.environ | {"DESCANT_CONFIG": str(folder / "config.toml")}
         pipe = subprocess.PIPE
         self._server = subprocess.Popen([DESCANT, "lsp"], stdin=pipe, stdout=pipe, env=environment)
@@ -39,27 +39,25 @@ class Editor:
         assert self._server.stdout
         self._to, self._from = self._server.stdin, self._server.stdout
         self._numbers = count(1)
-        self._ask("initialize", {"capabilities": {}})
+        self._ask("initialize", {"capabilities": capabilities or {}})
 
     def open(self, text: str) -> None:
         version = next(self._numbers)
-        item = {"uri": _URI, "languageId": "song", "version": version, "text": text}
-        self._publish(_framed("textDocument/didOpen", {"textDocument": item}), version)
+        item = {"uri": URI, "languageId": "song", "version": version, "text": text}
+        self._publish(framed("textDocument/didOpen", {"textDocument": item}), version)
 
     def change(self, *texts: str) -> tuple[float, int]:
         """The seconds until the last text's diagnostics, and how many answers there were."""
         data = b""
         for text in texts:
-            version = next(self._numbers)
-            document = {"uri": _URI, "version": version}
-            params = {"textDocument": document, "contentChanges": [{"text": text}]}
-            data += _framed("textDocument/didChange", params)
+            message, version = self._changed(text)
+            data += message
         return self._publish(data, version)
 
     def ask_at(self, method: str, text: str, offset: int) -> float:
         line, column = text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1
         position = {"line": line, "character": column}
-        return self._ask(method, {"textDocument": {"uri": _URI}, "position": position})
+        return self._ask(method, {"textDocument": {"uri": URI}, "position": position})
 
     def megabytes(self) -> float:
         return int(subprocess.check_output(["ps", "-o", "rss=", str(self._server.pid)])) / 1024
@@ -68,9 +66,15 @@ class Editor:
         self._to.close()
         self._server.wait()
 
+    def _changed(self, text: str) -> tuple[bytes, int]:
+        version = next(self._numbers)
+        document = {"uri": URI, "version": version}
+        params = {"textDocument": document, "contentChanges": [{"text": text}]}
+        return framed("textDocument/didChange", params), version
+
     def _ask(self, method: str, params: object) -> float:
         number = next(self._numbers)
-        started = self._send(_framed(method, params, id=number))
+        started = self._send(framed(method, params, id=number))
         while (answer := self._receive()).get("id") != number:
             pass
         if "error" in answer:
@@ -99,8 +103,12 @@ class Editor:
         return json.loads(self._from.read(length))
 
 
-def _framed(method: str, params: object, **more: int) -> bytes:
-    body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+def framed(method: str, params: object, **more: int) -> bytes:
+    return with_header({"method": method, "params": params, **more})
+
+
+def with_header(message: dict[str, object]) -> bytes:
+    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
     return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
 
 

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from descant.language.analysis import Analysis
+from descant.language.notes import VoiceNote
 from descant.language.parse.syntax import Line
 from descant.score.model import Note, Score
 from descant.score.time import ZERO, Bars, Fraction
@@ -54,25 +55,34 @@ def sounding_texts(score: Score, notes: Iterable[Note]) -> Iterator[SoundingText
     yield from (SoundingText(each.span, each.start) for each in score.sections if each.name)
 
 
-def soundings_at(analysis: Analysis, offset: int) -> list[SoundingText]:
-    """Every sounding of what the cursor is on, or of the nearest thing on its line, in order.
+def sounding_at(analysis: Analysis, offset: int) -> tuple[Fraction | None, list[VoiceNote]]:
+    """When what the cursor is on, or the nearest thing on its line, first sounds.
 
-    Notes are numbered through the whole score, a voice after another.
+    For a note or a syllable, every note that sings it is given too, the earliest first.
     """
     line = analysis.index.locate(offset)[0]
-    first, last = analysis.index.starts[line], analysis.index.ends[line]
-    notes = (note for voice in analysis.score.voices for note in voice.notes)
-    texts = sounding_texts(analysis.score, notes)
-    on_line = [each for each in texts if first <= each.span.start <= last]
+    places = range(analysis.index.starts[line], analysis.index.ends[line] + 1)
+    notes = [
+        VoiceNote(voice, note)
+        for voice in analysis.score.voices
+        for note in voice.notes
+        if note.span.start in places or (note.lyric_span and note.lyric_span.start in places)
+    ]
+    texts = sounding_texts(analysis.score, (each.note for each in notes))
+    on_line = [each for each in texts if each.span.start in places]
+    if not on_line:
+        return None, []
     starts = [each.span.start for each in on_line]
-    chosen = max((start for start in starts if start <= offset), default=min(starts, default=0))
-    return sorted((each for each in on_line if each.span.start == chosen), key=attrgetter("beat"))
+    chosen = max((start for start in starts if start <= offset), default=min(starts))
+    found = sorted((each for each in on_line if each.span.start == chosen), key=attrgetter("beat"))
+    return found[0].beat, [notes[each.note] for each in found if each.note is not None]
 
 
 def beat_at(analysis: Analysis, offset: int) -> Fraction:
     """When what the cursor is on first sounds, or else its section."""
-    if soundings := soundings_at(analysis, offset):
-        return soundings[0].beat
+    beat, _ = sounding_at(analysis, offset)
+    if beat is not None:
+        return beat
     section = analysis.section_at(offset)
     is_headed = section is not analysis.sections[0]
     return section.playings[0].start if is_headed and section.playings else ZERO

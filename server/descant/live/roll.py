@@ -3,7 +3,9 @@
 import hashlib
 import json
 from collections.abc import Container, Sequence
+from itertools import groupby
 from math import ceil
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from descant.ide.gestures import note_id, written_beats
@@ -16,7 +18,7 @@ from descant.pictures.passage import Passage, Row
 from descant.pictures.separate_rows import ROW_TOP, row_as_data
 from descant.score.model import Note, Point
 from descant.score.swing import STRAIGHT, swung
-from descant.score.time import Fraction, index_at, slice_during
+from descant.score.time import Fraction, index_at
 from descant.source.wording import count
 
 RowData = dict[str, Any]
@@ -31,8 +33,10 @@ class LiveRoll:
 
     def __init__(self) -> None:
         self._layout = EditingLayout()
-        # By the beat at which a row starts: all that it was drawn from, and the result.
-        self._drawn: dict[float, tuple[object, RowData]] = {}
+        # By the beat at which a row starts: what it holds, and its drawing.
+        self._drawn: dict[float, tuple[Row, RowData]] = {}
+        # What all rows depend on.
+        self._setting: object = None
 
     def draw(
         self, analysis: Analysis, width: int, zoom: float, have: Container[str]
@@ -41,22 +45,21 @@ class LiveRoll:
         score = analysis.score
         passage, frames = self._layout.lay_out(score, analysis.index.text, width, zoom)
         names = [voice.name for voice in score.voices]
-        starts = [float(section.start) for section in score.sections]
-        swings = [(float(section.start), section.swing) for section in score.sections]
-        drawn: dict[float, tuple[object, RowData]] = {}
+        # A note across a row's edge, or a pickup, may swing as another row's section does.
+        swings = [(each.start, each.swing) for each in score.sections]
+        swings = [next(same) for _, same in groupby(swings, itemgetter(1))]
+        if (setting := (width, passage.language, names, swings, score.meters)) != self._setting:
+            self._setting, self._drawn = setting, {}
+        drawn = {}
         last_bar = notes = 0
         for frame, numbers in frames:
             if (notes := notes + len(numbers)) > MAX_NOTES:
                 break
             row = passage.row(frame, numbers, ROW_TOP)
-            # A note that lies across an edge, or is a pickup, may have another section's swing.
-            first = min([frame.start, *(each.start for each in row.notes)])
-            near = slice_during(starts, first, max([frame.end, *(n.end for n in row.notes)]) + 1e-6)
-            source = row, width, passage.language, names, swings[near.start : near.stop + 1]
             earlier, data = self._drawn.get(frame.start, (None, {}))
-            if source != earlier:
-                data = _row_data(analysis, passage, row, [passage.notes[n] for n in numbers], width)
-            drawn[frame.start], last_bar = (source, data), frame.bars.stop
+            if row != earlier:
+                data = _row_data(analysis, passage, row, list(map(passage.note, numbers)), width)
+            drawn[frame.start], last_bar = (row, data), frame.bars.stop
         self._drawn = drawn
         return {
             "title": score.title,
@@ -105,6 +108,8 @@ def _row_data(
 
 def _unswung(analysis: Analysis, note: Note, shown: ShownNote) -> ShownNote:
     onset, end = written_beats(analysis, note)
+    if (onset, end) == (note.onset, note.end):
+        return shown
     bends = [
         [Point(onset + (beat - note.onset) * (end - onset) / note.duration, c) for beat, c in part]
         for part in shown.bends
@@ -115,15 +120,14 @@ def _unswung(analysis: Analysis, note: Note, shown: ShownNote) -> ShownNote:
 def _swung_stops(analysis: Analysis, passage: Passage, row: Row) -> list[tuple[float, float]]:
     """A row's stops, and where it swings one on each half beat."""
     sections, frame = analysis.score.sections, row.frame
-    stops = {x: seconds for seconds, x in row.stops}
+    stops = {beat: seconds for seconds, beat in row.stops}
     for bar in row.bars if sections else ():
-        swing = sections[index_at(sections, bar.start, lambda each: each.start)].swing
+        swing = sections[index_at(sections, bar.start, attrgetter("start"))].swing
         if swing == STRAIGHT:
             continue
         halves = range(ceil(2 * (bar.end - bar.start)))
         written = [Fraction(bar.start) + Fraction(half, 2) for half in halves]
         for drawn, heard in zip(written, swung(written, swing, analysis.bars), strict=True):
             if frame.start < drawn < frame.end:
-                seconds, x = passage.stop(frame, float(heard), float(drawn))
-                stops[x] = seconds
+                stops[float(drawn)] = passage.clock.seconds(heard)
     return list(zip(sorted(stops.values()), sorted(stops), strict=True))

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from descant.ide.gestures import Question, edit_for, gesture_from, note_id
-from descant.ide.timeline import soundings_at
+from descant.ide.gestures.ids import notes_named
+from descant.ide.timeline import sounding_at
 from descant.language.analysis import Analysis
 from descant.live.params import Params, fields_of, flag_in, texts_in, width_in, zoom_in
 from descant.live.parts import part_of
@@ -130,23 +131,27 @@ class LiveSession:
         wanted, part = params.get("note"), params.get("part", "note")
         if not isinstance(wanted, str) or part not in ("note", "syllable"):
             raise DescantError("give a `note` by its id, and as `part` either `note` or `syllable`")
-        voices = (await self._current()).score.voices
-        found = (note for voice in voices for note in voice.notes if note_id(voice, note) == wanted)
-        if (note := await asyncio.to_thread(next, found, None)) is None:
-            raise DescantError("that note is no longer in the song")
+        [(_, note)] = notes_named(await self._current(), [wanted])
         place = await self._song.reveal((part == "syllable" and note.lyric_span) or note.span)
         return {"range": place} if place else {}
 
     async def _at(self, params: Params) -> Answer:
         analysis = await self._current()
         offset = self._song.offset_of(params.get("position"))
-        return await asyncio.to_thread(_sounding_at, analysis, offset)
+        beat, notes = await asyncio.to_thread(sounding_at, analysis, offset)
+        return {
+            "notes": [note_id(*each) for each in notes],
+            "beat": None if beat is None else float(beat),
+            "seconds": None if beat is None else round(analysis.clock.seconds(beat), 3),
+        }
 
     async def _audio(self, params: Params) -> Answer:
         self._player.stop()
         await self._current()
-        self._player.cue(part_of(self._song, params))
-        return await self._player.next_piece()
+        self._player.cue(part := part_of(self._song, params))
+        ends_early = part.is_looped or part.excerpt.end < part.preview.score.end_of_sound
+        until = float(part.excerpt.end) if ends_early else None
+        return await self._player.next_piece() | {"until": until}
 
     async def _more_audio(self, params: Params) -> Answer:
         return await self._player.next_piece()
@@ -154,17 +159,3 @@ class LiveSession:
     async def _stop(self, params: Params) -> Answer:
         self._player.stop()
         return {}
-
-
-def _sounding_at(analysis: Analysis, offset: int) -> Answer:
-    # A text that was refused has no lines.
-    soundings = [] if analysis.refusal else soundings_at(analysis, offset)
-    if not soundings:
-        return {"notes": [], "beat": None, "seconds": None}
-    notes = [(voice, note) for voice in analysis.score.voices for note in voice.notes]
-    beat = soundings[0].beat
-    return {
-        "notes": [note_id(*notes[each.note]) for each in soundings if each.note is not None],
-        "beat": float(beat),
-        "seconds": round(analysis.clock.seconds(beat), 3),
-    }

@@ -1,6 +1,6 @@
 """Divides words in Latin letters into syllables, and puts them back together from their notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -89,14 +89,19 @@ class SungWord(NamedTuple):
 
 
 def sung_words(notes: Sequence[Note]) -> Iterator[SungWord]:
+    return words_among(note.lyric for note in notes)
+
+
+def words_among(lyrics: Iterable[str]) -> Iterator[SungWord]:
+    """The words of some notes, given only their lyrics."""
     word = None
-    for index, note in enumerate(notes):
-        if note.lyric == NEXT_SYLLABLE and word:
+    for index, lyric in enumerate(lyrics):
+        if lyric == NEXT_SYLLABLE and word:
             word.notes.append(index)
-        elif note.lyric not in (HOLD_VOWEL, NEXT_SYLLABLE):
+        elif lyric not in (HOLD_VOWEL, NEXT_SYLLABLE):
             if word:
                 yield word
-            word = None if note.lyric == BREATH else SungWord(note.lyric, [index])
+            word = None if lyric == BREATH else SungWord(lyric, [index])
     if word:
         yield word
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from descant.pictures.lettering import shortened, text_width
 from descant.pictures.palette import SECTION_INKS
 from descant.pictures.shapes import Box, Frame, Shape, Text
-from descant.score.model import Score, Section
-from descant.score.pitch import pitch_name
+from descant.score.model import Score
+from descant.score.pitch import Key, pitch_name
 from descant.score.spelling import chord_in
 from descant.score.time import Meter, index_at, slice_during
 
@@ -33,44 +34,74 @@ class ShownBar(NamedTuple):
     changes_meter: bool
 
 
+class ShownSection(NamedTuple):
+    start: float
+    end: float
+    name: str
+    # Where the key changes.
+    new_key: Key | None
+    ink: int
+
+
+class ShownChord(NamedTuple):
+    start: float
+    end: float
+    # Empty for silence.
+    name: str
+
+
 class Backdrop:
+    """A score's sections and chords."""
+
     def __init__(self, score: Score, text: str) -> None:
-        self._score = score
-        self._text = text
-        self._section_starts = [float(section.start) for section in score.sections]
-        self._chord_onsets = [float(change.onset) for change in score.chords]
-        self._section_inks: dict[str, int] = {}
-        for section in score.sections:
-            self._section_inks.setdefault(_family(section), len(self._section_inks) % SECTION_INKS)
+        inks: dict[str, int] = {}
+        self._sections = [
+            ShownSection(
+                float(section.start),
+                float(section.end),
+                section.name,
+                None if section.key == before.key else section.key,
+                inks.setdefault(_family(section.copy_of or section.name), len(inks) % SECTION_INKS),
+            )
+            for before, section in pairwise([*score.sections[:1], *score.sections])
+        ]
+        self._section_starts = [section.start for section in self._sections]
+        self._chords = []
+        for onset, duration, chord, (first, last) in score.chords:
+            start = onset.numerator / onset.denominator
+            key = score.sections[index_at(self._section_starts, start)].key
+            name = _chord_name(key, chord, text[first:last]) if chord else ""
+            end = start + duration.numerator / duration.denominator
+            self._chords.append(ShownChord(start, end, name))
+        self._chord_starts = [chord.start for chord in self._chords]
 
-    def sections(self, frame: Frame, top: float) -> Iterator[Shape]:
-        shown = slice_during(self._section_starts, frame.start, frame.end)
-        for index, section in enumerate(self._score.sections[shown], shown.start):
-            left, right = frame.x(float(section.start)), frame.x(float(section.end))
-            if not section.name or right <= left:
-                continue
-            ink = self._section_inks[_family(section)]
-            gap = 2 if right < frame.right else -1
-            yield Box(left, top, right - left - gap, SECTION_HEIGHT - 4, f"tint{ink}", 4)
-            name, is_start = section.name, section.start >= frame.start
-            if is_start and index and section.key != self._score.sections[index - 1].key:
-                name += f" · {section.key}"
-            name = shortened(name, right - left - 14, 11.5, is_start)
-            yield Text(left + 7, top + 13.5, name, 11.5, f"section{ink}", is_start)
+    def sections_in(self, frame: Frame) -> list[ShownSection]:
+        return self._sections[slice_during(self._section_starts, frame.start, frame.end)]
 
-    def chords(self, frame: Frame) -> Iterator[Text]:
-        for change in self._score.chords[slice_during(self._chord_onsets, frame.start, frame.end)]:
-            onset = float(change.onset)
-            left, right = frame.x(onset), frame.x(onset + float(change.duration))
-            if change.chord is None or right <= left:
-                continue
-            typed = self._text[change.span.start : change.span.end]
-            key = self._score.sections[index_at(self._section_starts, onset)].key
-            name = _chord_name(key, change.chord, typed)
-            size = 13 if text_width(name, 13, True) <= right - left - 6 else 10
-            if name := shortened(name, right - left - 4, size, True):
-                ink = "text" if onset >= frame.start else "quiet"
-                yield Text(left + 3, frame.top - 6, name, size, ink, True)
+    def chords_in(self, frame: Frame) -> list[ShownChord]:
+        return self._chords[slice_during(self._chord_starts, frame.start, frame.end)]
+
+
+def draw_sections(frame: Frame, sections: Sequence[ShownSection], top: float) -> Iterator[Shape]:
+    for start, end, name, new_key, ink in sections:
+        left, right, is_start = frame.x(start), frame.x(end), start >= frame.start
+        if not name or right <= left:
+            continue
+        gap = 2 if right < frame.right else -1
+        yield Box(left, top, right - left - gap, SECTION_HEIGHT - 4, f"tint{ink}", 4)
+        if is_start and new_key:
+            name += f" · {new_key}"
+        name = shortened(name, right - left - 14, 11.5, is_start)
+        yield Text(left + 7, top + 13.5, name, 11.5, f"section{ink}", is_start)
+
+
+def draw_chords(frame: Frame, chords: Sequence[ShownChord]) -> Iterator[Text]:
+    for start, end, name in chords:
+        left, right = frame.x(start), frame.x(end)
+        size = 13 if text_width(name, 13, True) <= right - left - 6 else 10
+        if right > left and (name := shortened(name, right - left - 4, size, True)):
+            ink = "text" if start >= frame.start else "quiet"
+            yield Text(left + 3, frame.top - 6, name, size, ink, True)
 
 
 def grid(frame: Frame, bars: Sequence[ShownBar]) -> Iterator[Shape]:
@@ -103,12 +134,12 @@ def bar_marks(frame: Frame, bars: Sequence[ShownBar]) -> Iterator[Text]:
                 x += width + 8
 
 
-def _family(section: Section) -> str:
+def _family(name: str) -> str:
     """Give the word that picks a section's colour.
 
     `Verse 1` and `Verse 2` share one, as do `Chorus` and `Last chorus`, and copies.
     """
-    words = re.sub(r"\d+", " ", (section.copy_of or section.name).casefold()).split()
+    words = re.sub(r"\d+", " ", name.casefold()).split()
     return words[-1] if words else ""
 
 

@@ -1,6 +1,7 @@
 """Wraps a song for editing: with room for new notes, and as it was before the last edit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from descant.pictures import wrapping
 from descant.pictures.layout import MAX_BARS
@@ -12,7 +13,7 @@ from descant.score.model import Score
 
 LANE = 12
 # A sixteenth note is then wide enough to take hold of.
-_NARROWEST_BEAT = 44
+_NARROWEST_BEAT = 36
 # The lyrics may need this many times more room, or less, before the rows are wrapped again.
 _LEEWAY = 1.5
 _SPARE_BARS = 2
@@ -53,15 +54,24 @@ class EditingLayout:
         lines = [line for line in _lines(passage, row_beats) if line.bars.start < wanted]
         numbers = passage.numbers_by_row(wrapping.edges(lines))
         reaches = [reach_of([passage.shown[number] for number in own]) for own in numbers]
-        self._pitches = {
-            line.start: _kept(self._pitches.get(line.start), reach, fresh)
-            for line, reach, fresh in zip(lines, reaches, _fresh_pitches(reaches), strict=True)
-        }
+        self._pitches = self._lanes_for(lines, reaches)
         frames = []
         for line, own in zip(lines, numbers, strict=True):
             beat_width = room / max(row_beats, line.end - line.start)
             frames.append((Frame(*line, beat_width, left, 0, self._pitches[line.start], LANE), own))
         return passage, frames
+
+    def _lanes_for(
+        self, lines: Sequence[RowExtent], reaches: Sequence[range]
+    ) -> dict[float, range]:
+        """Each row's lanes, given those that its notes touch. An empty row is like the last."""
+        sung = [reach for reach in reaches if reach] or [_MIDDLE_OCTAVE]
+        every, last, lanes = _spanning(*sung), sung[0], {}
+        for line, reach in zip(lines, reaches, strict=True):
+            last = reach or last
+            model = every if len(every) <= _SHARED_SPAN else last
+            lanes[line.start] = _lanes(self._pitches.get(line.start), reach, model)
+        return lanes
 
     def _row_beats(self, passage: Passage, sung_bars: int, width: int, zoom: float) -> float:
         _, _, room = wrapping.margins(width)
@@ -92,23 +102,20 @@ def _lines(passage: Passage, row_beats: float) -> list[RowExtent]:
     return [opening.opened_by(first, first.start), *later]
 
 
-def _fresh_pitches(reaches: Sequence[range]) -> Iterator[range]:
-    """Each row's lanes, given those that its notes touch. An empty row is like the one before."""
-    sung = [reach for reach in reaches if reach] or [_MIDDLE_OCTAVE]
-    every, last = _spanning(*sung), sung[0]
-    for reach in reaches:
-        last = reach or last
-        pitches = every if len(every) <= _SHARED_SPAN else last
-        lacking = max(_FEWEST_PITCHES - len(pitches), 0) // 2
-        yield _with_room(pitches, _FOOTROOM + lacking, _HEADROOM + lacking)
+def _fresh(reach: range) -> range:
+    lacking = max(_FEWEST_PITCHES - len(reach), 0) // 2
+    return _with_room(reach, _FOOTROOM + lacking, _HEADROOM + lacking)
 
 
-def _kept(earlier: range | None, reach: range, fresh: range) -> range:
-    """A row's lanes: those that it had, with more on a side where its notes have come too near."""
-    if earlier is None:
-        return fresh
-    if not reach:
-        return earlier
+@lru_cache(maxsize=1024)
+def _lanes(earlier: range | None, reach: range, model: range) -> range:
+    """A row's lanes: those that it had, with more on a side where its notes have come too near.
+
+    A new row gets those that suit its `model`, as does one that would have too many.
+    """
+    fresh = _fresh(model)
+    if earlier is None or not reach:
+        return earlier or fresh
     least = _with_room(reach, _LEAST_FOOTROOM, _LEAST_HEADROOM)
     roomy = _with_room(reach, _FOOTROOM, _HEADROOM)
     grown = range(

@@ -1,14 +1,17 @@
 """Draws the lanes under a row: its voices' dynamics, and the curves that they are sung with."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
-from operator import attrgetter
+from functools import lru_cache
+from itertools import accumulate, chain
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from descant.pictures.lettering import shortened, text_width
 from descant.pictures.palette import VOICE_INKS
 from descant.pictures.shapes import Box, Frame, Line, Shape, Text
-from descant.score.model import HAIRPINS, Dynamic, Point, Voice
+from descant.score.model import HAIRPINS, Dynamic, Point
 from descant.score.parameters import PARAMETERS, parameter_of
 from descant.score.sung_curves import curve_between
 from descant.score.time import Bars, Fraction, slice_during
@@ -24,21 +27,65 @@ _GAP = 5
 _MOST_LANES = 12
 
 
+class LaneCurve:
+    """A sung curve, which remembers its parts for the rows of a song's next version."""
+
+    def __init__(self, points: Sequence[Point]) -> None:
+        self._points = points
+        self._beats = [float(point.beat) for point in points]
+        values = [point.value for point in points]
+        self.extent = min(values), max(values)
+        self.between = lru_cache(maxsize=2048)(self._between)
+
+    def _between(self, start: float, end: float) -> "_Course":
+        first, last = bisect_left(self._beats, start), bisect_right(self._beats, end)
+        near = self._points[max(first - 1, 0) : last + 1]
+        part = curve_between(near, Fraction(start), Fraction(end))
+        return tuple((float(beat), value) for beat, value in part)
+
+
+# Beats, each with a value.
+_Course = Sequence[tuple[float, float]]
+
+
 class LaneVoice(NamedTuple):
     """What the lanes show of one voice."""
 
     dynamics: Sequence[Dynamic]
-    curves: Mapping[str, Sequence[Point]]
+    curves: Mapping[str, LaneCurve]
 
-    @staticmethod
-    def of(written: Voice, curves: Mapping[str, Sequence[Point]]) -> "LaneVoice":
-        """Take a voice as it is written, and its sung curves.
 
-        The little tension that comes with dynamics and accents gets no lane.
-        """
-        levels = {name for note in written.notes for name, _ in note.options.levels or ()}
-        stated = {"loudness", *written.drawn_parameters, *levels} - {"pitch"}
-        return LaneVoice(written.dynamics, {n: c for n, c in curves.items() if n in stated})
+class _Mark(NamedTuple):
+    start: float
+    end: float
+    mark: str
+
+
+class RowLanes(NamedTuple):
+    """What lies under one row. Voices are given by their numbers."""
+
+    singing: Sequence[int]
+    marks: Mapping[int, tuple[_Mark, ...]]
+    # For each parameter: its name, its scale, and each voice's course.
+    lanes: Sequence[tuple[str, tuple[float, float], Mapping[int, _Course]]]
+
+    def draw(self, frame: Frame) -> tuple[list[Shape], float]:
+        """Give the shapes, and the y at which they end."""
+        shapes: list[Shape] = []
+        y, marks = frame.bottom, self.marks
+        for numbers in list(grouped(marks, marks.__getitem__).values())[:_MOST_LANES]:
+            is_everyone = len(numbers) == len(self.singing)
+            ink = "text" if is_everyone else f"voice{numbers[0] % VOICE_INKS}"
+            y += _MARKS_HEIGHT
+            shapes += _dynamics(frame, marks[numbers[0]], y - _MARKS_HEIGHT / 2 + 1, ink)
+            if not is_everyone:
+                shapes += _swatches(frame, numbers, y - _MARKS_HEIGHT / 2 + 1)
+        for name, scale, curves in self.lanes[:_MOST_LANES]:
+            height = _LOUDNESS_HEIGHT if name == "loudness" else _CURVE_HEIGHT
+            lane = Box(frame.left, y + _GAP, frame.right - frame.left, height, "roll")
+            shapes += _lane(frame, lane, name, scale, curves)
+            y += _GAP + height
+        return shapes, y
 
 
 class Lanes:
@@ -49,40 +96,27 @@ class Lanes:
         self._scales: dict[str, tuple[float, float]] = {}
         for voice in voices:
             for name, curve in voice.curves.items():
-                values = [point.value for point in curve]
-                values += self._scales.get(name, [parameter_of(name).default])
+                values = [*curve.extent, *self._scales.get(name, [parameter_of(name).default])]
                 self._scales[name] = min(values), max(values)
         self._names = sorted(self._scales, key=lambda n: (n != "loudness", n not in PARAMETERS, n))
 
-    def draw(self, frame: Frame, singing: Sequence[int]) -> tuple[list[Shape], float]:
-        """Give a row's lanes and their height, for the voices that have these numbers."""
-        shapes: list[Shape] = []
-        y = frame.bottom
-        marks = {n: each for n in singing if (each := self._marks_in(frame, n))}
-        for numbers in list(grouped(marks, marks.__getitem__).values())[:_MOST_LANES]:
-            is_everyone = len(numbers) == len(singing)
-            ink = "text" if is_everyone else f"voice{numbers[0] % VOICE_INKS}"
-            y += _MARKS_HEIGHT
-            shapes += _dynamics(frame, marks[numbers[0]], y - _MARKS_HEIGHT / 2 + 1, ink)
-            if not is_everyone:
-                shapes += _swatches(frame, numbers, y - _MARKS_HEIGHT / 2 + 1)
-        lanes = [(name, own) for name in self._names if (own := self._in(frame, name, singing))]
-        for name, curves in lanes[:_MOST_LANES]:
-            height = _LOUDNESS_HEIGHT if name == "loudness" else _CURVE_HEIGHT
-            lane = Box(frame.left, y + _GAP, frame.right - frame.left, height, "roll")
-            shapes += _lane(frame, lane, name, self._scales[name], curves)
-            y += _GAP + height
-        return shapes, y - frame.bottom
+    def under(self, frame: Frame, singing: Sequence[int]) -> RowLanes:
+        """A row's lanes, for the voices that have these numbers."""
+        marks = {n: own for n in singing if self._dynamics[n] and (own := self._marks_in(frame, n))}
+        lanes = [
+            (name, self._scales[name], courses)
+            for name in self._names
+            if (courses := self._in(frame, name, singing))
+        ]
+        return RowLanes(singing, marks, lanes)
 
-    def _marks_in(self, frame: Frame, number: int) -> tuple["_Mark", ...]:
+    def _marks_in(self, frame: Frame, number: int) -> tuple[_Mark, ...]:
         """The dynamics that hold in a row. The first may have begun before it."""
         dynamics = self._dynamics[number]
-        shown = slice_during(dynamics, frame.start, frame.end, attrgetter("beat"))
+        shown = slice_during(dynamics, frame.start, frame.end, itemgetter(0))
         marks = []
-        for index, (beat, mark, _) in enumerate(dynamics[shown], shown.start):
-            following = dynamics[index + 1 : index + 2]
-            until = float(following[0].beat) if following else frame.end
-            start = float(beat)
+        for index, (start, mark) in enumerate(dynamics[shown], shown.start):
+            until = dynamics[index + 1][0] if index + 1 < len(dynamics) else frame.end
             if mark not in HAIRPINS:
                 # How far a level reaches outside the row makes no difference in it.
                 start = start if start >= frame.start else frame.start - 1
@@ -90,45 +124,36 @@ class Lanes:
             marks.append(_Mark(start, until, mark))
         return tuple(marks)
 
-    def _in(self, frame: Frame, name: str, singing: Sequence[int]) -> dict[int, list[Point]]:
+    def _in(self, frame: Frame, name: str, singing: Sequence[int]) -> dict[int, _Course]:
         """Each voice's part of a curve in a row, if it leaves the default there."""
-        start, end, default = Fraction(frame.start), Fraction(frame.end), parameter_of(name).default
-        parts = {
-            number: curve_between(curve, start, end)
-            for number in singing
-            if (curve := self._voices[number].curves.get(name))
-        }
-        # A shape's edge may just reach in from the next row.
-        return {
-            number: part
-            for number, part in parts.items()
-            if any(value != default for _, value in part[:-1]) or _ends_in_a_slope(part, default)
-        }
+        default, parts = parameter_of(name).default, {}
+        for number in singing:
+            if curve := self._voices[number].curves.get(name):
+                part = curve.between(frame.start, frame.end)
+                # A shape's edge may just reach in from the next row.
+                if any(value != default for _, value in part[:-1]) or _ends_in_a_slope(
+                    part, default
+                ):
+                    parts[number] = part
+        return parts
 
 
-def _lined_up(voices: Sequence[Sequence[Dynamic]], bars: Bars) -> list[list[Dynamic]]:
+def _lined_up(voices: Sequence[Sequence[Dynamic]], bars: Bars) -> list[list[tuple[float, str]]]:
     """Move each mark that voices share to where the first reaches it, as with a pickup."""
-
-    def playing_of(each: Dynamic) -> tuple[Span, str, int]:
-        return each.span, each.mark, bars.needed(each.beat)
-
-    shared = grouped((each for marks in voices for each in marks), playing_of)
-    earliest = {key: min(each.beat for each in same) for key, same in shared.items()}
+    playings = [[(each.span, each.mark, bars.needed(each.beat)) for each in own] for own in voices]
+    earliest: dict[tuple[Span, str, int], float] = {}
+    for playing, each in zip(chain(*playings), chain(*voices), strict=True):
+        earliest[playing] = min(float(each.beat), earliest.get(playing, inf))
     lined_up = []
-    for marks in voices:
-        beats = accumulate((earliest[playing_of(each)] for each in marks), max)
-        lined_up.append([each._replace(beat=at) for each, at in zip(marks, beats, strict=True)])
+    for own in playings:
+        beats = accumulate(map(earliest.__getitem__, own), max)
+        lined_up.append([(beat, mark) for beat, (_, mark, _) in zip(beats, own, strict=True)])
     return lined_up
 
 
-def _ends_in_a_slope(part: Sequence[Point], default: float) -> bool:
-    return part[-1].value != default and part[-1].beat - part[-2].beat > 1 / 4
-
-
-class _Mark(NamedTuple):
-    start: float
-    end: float
-    mark: str
+def _ends_in_a_slope(part: _Course, default: float) -> bool:
+    (before, _), (end, value) = part[-2:]
+    return value != default and end - before > 1 / 4
 
 
 def _dynamics(frame: Frame, marks: Sequence[_Mark], middle: float, ink: str) -> Iterator[Shape]:
@@ -172,7 +197,7 @@ def _lane(
     lane: Box,
     name: str,
     scale: tuple[float, float],
-    curves: Mapping[int, Sequence[Point]],
+    curves: Mapping[int, _Course],
 ) -> Iterator[Shape]:
     low, high = scale
     parameter = parameter_of(name)
@@ -186,11 +211,11 @@ def _lane(
     for value, baseline in ((high, lane.y + 8), (low, lane.y + lane.height - 1)):
         yield Text(lane.x - 4, baseline, f"{value:.3g}", 8.5, "quiet", anchor="end")
     # Voices that have the same curve show as a stack.
-    for same in reversed(grouped(curves, lambda number: tuple(curves[number])).values()):
+    for same in reversed(grouped(curves, curves.__getitem__).values()):
         for depth, number in reversed(list(enumerate(same[:3]))):
-            points = [(frame.x(float(b)), y(value) + 1.3 * depth) for b, value in curves[number]]
+            points = [(frame.x(b), y(value) + 1.3 * depth) for b, value in curves[number]]
             yield Line(points, f"voice{number % VOICE_INKS}", 1.4)
     title = shortened(f"{name}, {parameter.unit}" if parameter.unit else name, lane.width - 8, 9)
     # The name takes the corner that the curves are further from.
-    is_top_free = max(curve[0].value for curve in curves.values()) < (low + high) / 2
+    is_top_free = max(curve[0][1] for curve in curves.values()) < (low + high) / 2
     yield Text(lane.x + 4, lane.y + (9 if is_top_free else lane.height - 3), title, 9, "quiet")

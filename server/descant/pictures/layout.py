@@ -52,16 +52,19 @@ def lay_out(
     drawn: set[int] = set()
     for frame, numbers in frames:
         row = passage.row(frame, numbers, y)
-        if rows and max_height and row.bottom + margin > max_height:
+        _, bottom = row.lanes.draw(row.frame)
+        if rows and max_height and bottom + margin > max_height:
             shown = range(shown.start, frame.bars.start)
             break
         drawn.update(numbers)
         _refuse_past(len(drawn), MAX_NOTES, "note")
-        shapes += row.shapes(numbers)
-        rows.append(CursorRow(row.frame.top, row.bottom, row.stops))
-        y = row.bottom + ROW_GAP
+        own, cursor_row = row.draw(numbers)
+        shapes += own
+        rows.append(cursor_row)
+        y = bottom + ROW_GAP
+    notes = [passage.note(number) for number in range(len(passage.shown))]
     title, height = drawable(score.title), round(y - ROW_GAP + margin)
-    return Picture(title, width, height, shapes, rows, passage.notes, shown, passage.language)
+    return Picture(title, width, height, shapes, rows, notes, shown, passage.language)
 
 
 def passage_of(
@@ -76,7 +79,7 @@ def passage_of(
     first_beat = start if len(shown) > 1 else bars.start(shown.start)
     passage = Passage(score, shown, float(first_beat), text)
     if not may_be_cut:
-        _refuse_past(len(passage.notes), MAX_NOTES, "note")
+        _refuse_past(len(passage.shown), MAX_NOTES, "note")
     return passage
 
 

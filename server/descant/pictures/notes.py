@@ -1,14 +1,17 @@
 """Draws a row's notes, each with its syllable inside it if that fits, or else beside it."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import repeat
+from operator import attrgetter
 from typing import NamedTuple
 
-from descant.lyrics.syllables import as_typed, hyphenated, sung_words
+from descant.lyrics.syllables import as_typed, hyphenated, words_among
 from descant.pictures import signs
 from descant.pictures.lettering import drawable, shortened, text_width
 from descant.pictures.palette import VOICE_INKS
 from descant.pictures.shapes import Box, Frame, Line, Shape, Text
-from descant.score.model import BREATH, HOLD_VOWEL, Note, Origin, Point, Voice
+from descant.score.columns import Columns
+from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Origin, Point, Voice
 from descant.score.options import NoteOptions
 from descant.score.sung_curves import curve_between
 
@@ -24,6 +27,8 @@ _DEEPEST_STACK = 3
 # Among more notes than this, a row has no free places to search for.
 _CROWDED = 400
 _MOST_AVOIDED = 2 * _CROWDED
+_NO_WORD = (HOLD_VOWEL, NEXT_SYLLABLE, BREATH)
+_BENDS = attrgetter("bends")
 
 
 class ShownNote(NamedTuple):
@@ -39,66 +44,62 @@ class ShownNote(NamedTuple):
     label: str
     # The pitch that its vowel is carried on from.
     held_from: int | None
-    origin: Origin
+    is_slurred: bool
     options: NoteOptions
     # The parts of it that are sung off its pitch, in cents.
     bends: Sequence[Sequence[Point]]
 
-    @property
-    def beat_width_needed(self) -> float:
-        return (text_width(self.label, _SMALLEST + 1) + _PADDING) / max(self.end - self.start, 0.01)
+
+def beat_widths_needed(notes: Sequence[ShownNote]) -> list[float]:
+    """For each syllable, the width of a beat at which it fits in its note."""
+    labels = {each.label for each in notes}
+    widths = {label: text_width(label, _SMALLEST + 1) + _PADDING for label in labels}
+    return [widths[each.label] / (each.end - each.start or 0.01) for each in notes if each.label]
 
 
 def reach_of(notes: Sequence[ShownNote]) -> range:
     """The lanes from the lowest to the highest that some notes touch."""
     pitches = [each.pitch for each in notes]
-    pitches += (
-        each.pitch + round(point.value / 100)
-        for each in notes
-        for part in each.bends
-        for point in part
-    )
+    for each in filter(_BENDS, notes):
+        pitches += (each.pitch + round(cents / 100) for part in each.bends for _, cents in part)
     return range(min(pitches), max(pitches) + 1) if pitches else range(0)
 
 
-def notes_between(
-    voices: Sequence[Voice], bends: Sequence[Sequence[Point]], start: float, end: float, text: str
-) -> tuple[list[Note], list[ShownNote]]:
-    """List the notes that sound between two beats, by voice, and how each is shown.
+def shown_notes(
+    voice: Voice,
+    number: int,
+    columns: Columns,
+    bends: Mapping[int, Sequence[Sequence[Point]]],
+    text: str,
+) -> list[ShownNote]:
+    """How each note of the voice with a number is shown. `text` is the song's, or empty.
 
-    `bends` has each voice's curve of them, which may be empty. `text` is the song's, or empty.
+    They are made from its columns, since an editor's analysis makes a `Note` only when asked.
     """
-    sounding, shown = [], []
-    for number, (voice, curve) in enumerate(zip(voices, bends, strict=True)):
-        notes = list(voice.notes)
-        labels = dict(_labels(notes, voice.language, text))
-        for index, note in enumerate(notes):
-            onset = float(note.onset)
-            stop = onset + float(note.duration)
-            if onset < end and stop > start + 1e-9:
-                pitch, lyric, before = note.pitch, note.lyric, notes[index - 1]
-                is_held = lyric == HOLD_VOWEL and index > 0 and before.end == note.onset
-                held_from = before.pitch if is_held else None
-                label = drawable(labels.get(index, ""))
-                marks = held_from, note.origin, note.options, _bent_parts(note, curve)
-                sounding.append(note)
-                shown.append(ShownNote(number, onset, stop, pitch, lyric, label, *marks))
-    return sounding, shown
+    onsets, ends, pitches, lyrics, options = columns
+    held_from: list[int | None] = [None] * len(lyrics)
+    is_slurred = [False] * len(lyrics)
+    for index, lyric in enumerate(lyrics):
+        if lyric == HOLD_VOWEL and index and ends[index - 1] == onsets[index]:
+            held_from[index] = pitches[index - 1]
+            is_slurred[index] = voice.notes[index].origin is Origin.SLURRED
+    labels = map(drawable, _labels(voice, columns, text))
+    bent = (bends.get(index, ()) for index in range(len(lyrics)))
+    fields = repeat(number), onsets, ends, pitches, lyrics, labels, held_from, is_slurred, options
+    return list(map(ShownNote, *fields, bent))
 
 
-def _bent_parts(note: Note, bends: Sequence[Point]) -> Sequence[Sequence[Point]]:
-    if not bends or note.lyric == BREATH:
-        return ()
-    return signs.bent_parts(curve_between(bends, note.onset, note.end))
-
-
-def _labels(notes: Sequence[Note], usual_language: str, text: str) -> Iterator[tuple[int, str]]:
-    """Yield each syllable after the index of its note."""
-    for word in sung_words(notes):
-        language = notes[word.notes[0]].options.language or usual_language
-        typed = as_typed(word, notes, text)
-        parts = typed or hyphenated(word.text, language, len(word.notes))
-        yield from zip(word.notes, parts, strict=True)
+def _labels(voice: Voice, columns: Columns, text: str) -> list[str]:
+    """Each note's syllable. A word on one note is its lyric, and a longer one is cut."""
+    labels = ["" if each in _NO_WORD else each for each in columns.lyrics]
+    for word in words_among(columns.lyrics) if NEXT_SYLLABLE in columns.lyrics else ():
+        if len(word.notes) > 1:
+            language = columns.options[word.notes[0]].language or voice.language
+            typed = as_typed(word, voice.notes, text)
+            parts = typed or hyphenated(word.text, language, len(word.notes))
+            for index, part in zip(word.notes, parts, strict=True):
+                labels[index] = part
+    return labels
 
 
 def draw_notes(
@@ -124,7 +125,7 @@ def draw_notes(
             top, bottom = sorted((frame.y(sung.held_from or 0), frame.y(sung.pitch)))
             taken.append(Box(box.x - 2, top - 1.5, 2.5, bottom - top + 3, box.ink, 1))
             layer.append(taken[-1])
-            if sung.origin is Origin.SLURRED and not depth:
+            if sung.is_slurred and not depth:
                 slurs += signs.slur(last_boxes[sung.voice], box)
         last_boxes[sung.voice] = box
         bends = list(_bend_lines(frame, sung))

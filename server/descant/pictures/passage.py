@@ -2,46 +2,53 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from descant.pictures.backdrop import (
-    CHORD_HEIGHT,
-    SECTION_HEIGHT,
-    Backdrop,
-    ShownBar,
-    bar_marks,
-    grid,
-)
-from descant.pictures.lanes import Lanes, LaneVoice
-from descant.pictures.notes import ShownNote, draw_notes, notes_between
-from descant.pictures.shapes import Frame, Shape
+from descant.pictures import backdrop
+from descant.pictures.backdrop import Backdrop, ShownBar, ShownChord, ShownSection
+from descant.pictures.expression import performer_for
+from descant.pictures.lanes import Lanes, RowLanes
+from descant.pictures.notes import ShownNote, draw_notes, shown_notes
+from descant.pictures.shapes import CursorRow, Frame, Shape
 from descant.pictures.tempos import TempoStrip
-from descant.score.model import Point, Score
-from descant.score.performance import performed
-from descant.score.sung_curves import bends_of, sung_curves
-from descant.score.time import Bars, index_at
+from descant.score.columns import columns_of
+from descant.score.model import Note, Score
+from descant.score.time import Bars
 
 
 class Row(NamedTuple):
     """All that a row shows. Two that are equal are drawn alike, and comparing costs far less."""
 
     frame: Frame
+    # Where it starts, above its sections.
+    y: float
     bars: Sequence[ShownBar]
     notes: Sequence[ShownNote]
-    headings: Sequence[Shape]
+    sections: Sequence[ShownSection]
+    chords: Sequence[ShownChord]
     tempos: Sequence[Shape]
-    curves: Sequence[Shape]
-    # Of the lanes under the grid.
-    bottom: float
-    # As a `CursorRow` has them.
+    lanes: RowLanes
+    # The seconds and the beat of each place where the cursor changes its pace.
     stops: Sequence[tuple[float, float]]
 
-    def shapes(self, numbers: Sequence[int]) -> list[Shape]:
+    def draw(self, numbers: Sequence[int]) -> tuple[list[Shape], CursorRow]:
         """Draw it, with a number for each note."""
-        marks = list(bar_marks(self.frame, self.bars))
-        notes = draw_notes(self.frame, self.notes, numbers, marks)
-        behind = *self.headings, *grid(self.frame, self.bars), *marks, *self.tempos
-        return [*behind, *notes, *self.curves]
+        frame = self.frame
+        marks = list(backdrop.bar_marks(frame, self.bars))
+        curves, bottom = self.lanes.draw(frame)
+        shapes = [
+            *backdrop.draw_sections(frame, self.sections, self.y),
+            *backdrop.draw_chords(frame, self.chords),
+            *backdrop.grid(frame, self.bars),
+            *marks,
+            *self.tempos,
+            *draw_notes(frame, self.notes, numbers, marks),
+            *curves,
+        ]
+        stops = [(round(seconds, 3), round(frame.x(beat), 1)) for seconds, beat in self.stops]
+        return shapes, CursorRow(frame.top, bottom, stops)
 
 
 class Passage:
@@ -54,39 +61,57 @@ class Passage:
         self.bars = list(_shown_bars(score.bars(), bars))
         self.language = score.voices[0].language if score.voices else "english"
         self.named_bars = [section.first_bar for section in score.sections if section.name]
-        bends, self._lanes = _expression(score)
-        self.notes, self.shown = notes_between(score.voices, bends, start, self.bars[-1].end, text)
-        self._first_bar = bars.start
+        # The notes that sound in it, by voice. A note's number is its place here.
+        self.shown: list[ShownNote] = []
+        # For each voice: its notes' numbers, and what to add to one for its index in the voice.
+        self._voices: list[tuple[range, int]] = []
+        performer, lanes = performer_for(tuple(score.tempos)), []
+        for number, voice in enumerate(score.voices):
+            columns = columns_of(voice.notes)
+            bends, own_lanes = performer.expression(voice, columns)
+            first = bisect_right(columns.ends, start + 1e-9)
+            sounding = slice(first, bisect_left(columns.onsets, self.bars[-1].end))
+            before = len(self.shown)
+            self.shown += shown_notes(voice, number, columns, bends, text)[sounding]
+            self._voices.append((range(before, len(self.shown)), first - before))
+            lanes.append(own_lanes)
+        self._first_bar, self._lanes = bars.start, Lanes(lanes, score.bars())
         self._backdrop, self._tempo_strip = Backdrop(score, text), TempoStrip(score)
         self._tempo_beats = [float(tempo.beat) for tempo in score.tempos]
 
+    def note(self, number: int) -> Note:
+        voice = self.shown[number].voice
+        return self.score.voices[voice].notes[number + self._voices[voice][1]]
+
     def numbers_by_row(self, edges: Sequence[float]) -> list[list[int]]:
-        """Which of `notes` lie between each two beats. One across an edge is on both sides."""
-        rows: list[list[int]] = [[] for _ in edges]
-        for number, each in enumerate(self.shown):
-            row = index_at(edges, each.start)
-            rows[row].append(number)
-            while (row := row + 1) < len(edges) and edges[row] < each.end - 1e-9:
-                rows[row].append(number)
-        return rows[:-1]
+        """The notes that lie between each two beats. One across an edge is on both sides."""
+        starts, ends = (list(map(attrgetter(edge), self.shown)) for edge in ("start", "end"))
+        rows: list[list[int]] = [[] for _ in edges[1:]]
+        for own, _ in self._voices:
+            for row, (start, end) in zip(rows, pairwise(edges), strict=True) if own else ():
+                first = bisect_right(ends, start + 1e-9, own.start, own.stop)
+                row += range(first, bisect_left(starts, end, first, own.stop))
+        return rows
 
     def row(self, frame: Frame, numbers: Sequence[int], y: float) -> Row:
         """Fill a frame with these notes. The row starts at `y`, which decides the frame's top."""
         notes = [self.shown[number] for number in numbers]
-        top = y + (SECTION_HEIGHT if self.named_bars else 0)
+        top = y + (backdrop.SECTION_HEIGHT if self.named_bars else 0)
         tempos, above = self._tempo_strip.draw(frame, top)
-        frame = frame._replace(top=top + above + (CHORD_HEIGHT if self.score.chords else 0))
-        curves, below = self._lanes.draw(frame, sorted({each.voice for each in notes}))
-        headings = [*self._backdrop.sections(frame, y), *self._backdrop.chords(frame)]
-        bars = self.bars[frame.bars.start - self._first_bar : frame.bars.stop - self._first_bar]
+        top += above + (backdrop.CHORD_HEIGHT if self.score.chords else 0)
         every = self._tempo_beats
         changes = every[bisect_right(every, frame.start) : bisect_left(every, frame.end)]
-        stops = [self.stop(frame, beat, beat) for beat in (frame.start, *changes, frame.end)]
-        return Row(frame, bars, notes, headings, tempos, curves, frame.bottom + below, stops)
-
-    def stop(self, frame: Frame, heard: float, drawn: float) -> tuple[float, float]:
-        """The second of one beat and the x of another, for a cursor."""
-        return round(self.clock.seconds(heard), 3), round(frame.x(drawn), 1)
+        return Row(
+            frame._replace(top=top),
+            y,
+            self.bars[frame.bars.start - self._first_bar : frame.bars.stop - self._first_bar],
+            notes,
+            self._backdrop.sections_in(frame),
+            self._backdrop.chords_in(frame),
+            tempos,
+            self._lanes.under(frame, sorted({each.voice for each in notes})),
+            [(self.clock.seconds(beat), beat) for beat in (frame.start, *changes, frame.end)],
+        )
 
 
 def _shown_bars(bars: Bars, shown: range) -> Iterator[ShownBar]:
@@ -97,23 +122,3 @@ def _shown_bars(bars: Bars, shown: range) -> Iterator[ShownBar]:
         end = start + 4 * meter.numerator / meter.denominator
         yield ShownBar(bar + 1, start, end, meter, meter != before)
         start, before = end, meter
-
-
-def _expression(score: Score) -> tuple[list[Sequence[Point]], Lanes]:
-    """Give each voice's bends, and the lanes of its other curves."""
-    # A delay is too small to see, and the notes are drawn where they are written.
-    voices = [
-        voice._replace(
-            notes=[n._replace(options=n.options._replace(delay=None)) for n in voice.notes]
-        )
-        if any(note.options.delay for note in voice.notes)
-        else voice
-        for voice in score.voices
-    ]
-    curves = [sung_curves(voice) for voice in performed(score._replace(voices=voices)).voices]
-    clock = score.clock()
-    bends: list[Sequence[Point]] = [
-        bends_of(voice.notes, own["pitch"], clock) if "pitch" in own else ()
-        for voice, own in zip(voices, curves, strict=True)
-    ]
-    return bends, Lanes(list(map(LaneVoice.of, voices, curves)), score.bars())

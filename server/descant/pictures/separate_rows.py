@@ -20,8 +20,8 @@ def separate_rows(passage: Passage, width: int) -> list[dict[str, Any]]:
 
 def row_as_data(passage: Passage, row: Row, width: int) -> dict[str, Any]:
     """A row as JSON data. Its shapes number their notes by their place in its own list."""
-    frame, shapes = row.frame, row.shapes(range(len(row.notes)))
-    height = ceil(row.bottom + ROW_GAP - ROW_TOP)
+    frame, (shapes, cursor_row) = row.frame, row.draw(range(len(row.notes)))
+    height = ceil(cursor_row.bottom + ROW_GAP - ROW_TOP)
     picture = Picture("", width, height, shapes, (), (), frame.bars, passage.language)
     return {
         "svg": as_svg(picture, paper=False),
@@ -37,7 +37,7 @@ def row_as_data(passage: Passage, row: Row, width: int) -> dict[str, Any]:
             {"number": bar.number, "beat": bar.start, "beats": bar.end - bar.start}
             for bar in row.bars
         ],
-        "stops": row.stops,
+        "stops": cursor_row.stops,
         "notes": [
             {
                 "voice": passage.score.voices[each.voice].name,

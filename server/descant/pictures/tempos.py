@@ -46,6 +46,8 @@ class TempoStrip:
 
     def draw(self, frame: Frame, top: float) -> tuple[list[Shape], float]:
         """Give a row's strip and its height. Only the beats and the xs of `frame` count."""
+        if not (self._changes or self._held):
+            return [], 0
         changes = self._changes[_during(self._change_beats, frame)]
         holds = [frame.x(beat) for beat in self._held[_during(self._held, frame)]]
         labels = [*_labels(frame, changes), *(_Label(x, "hold", "quiet") for x in holds)]

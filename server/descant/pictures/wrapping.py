@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from descant.pictures.backdrop import ShownBar
-from descant.pictures.notes import ShownNote
+from descant.pictures.notes import ShownNote, beat_widths_needed
 
 _GUTTER = 32
 # Rows of these lengths keep four-bar phrases lined up.
@@ -37,7 +37,7 @@ def margins(width: int) -> tuple[int, int, int]:
 
 def beat_width(notes: Sequence[ShownNote], narrowest: float) -> float:
     """The pixels that a beat needs, so that most lyrics fit in their notes."""
-    needs = sorted(each.beat_width_needed for each in notes if each.label)
+    needs = sorted(beat_widths_needed(notes))
     need = needs[int(_FITTING * len(needs))] if needs else 0
     return min(max(need, narrowest), _WIDEST_NEEDED)
 
