@@ -155,15 +155,17 @@ export class Workbench {
       EXTENSIONS_GALLERY: "{}",
       ...this.variables,
     };
-    const folders = ["--user-data-dir", data, "--extensions-dir", join(this.home, "extensions")];
+    // From the home folder, since conda-forge's script splits its arguments at spaces.
+    const folders = ["--user-data-dir", "data", "--extensions-dir", "extensions"];
     const install = ["--install-extension", this.vsix];
-    execFileSync(program, [...folders, ...install], { env, timeout: PATIENCE });
+    execFileSync(program, [...folders, ...install], { env, cwd: this.home, timeout: PATIENCE });
 
     const off = ["telemetry", "update-check", "workspace-trust", "proxy"];
     const listen = ["--bind-addr", "127.0.0.1:0", "--auth", "none"];
     // In a process group of its own, so that its extension host and descant end with it.
     this.server = spawn(program, [...folders, ...listen, ...off.map((it) => `--disable-${it}`)], {
       env,
+      cwd: this.home,
       detached: true,
     });
     let log = "";
