@@ -37,7 +37,7 @@ CONTENTS = {
     ".txt": "Row for home",
 }
 # These wait for a client or a person, and have tests of their own.
-_WAITING = {"lsp", "mcp", "--guided"}
+_WAITING = {"lsp", "mcp", "preview", "--guided"}
 
 
 def documented():

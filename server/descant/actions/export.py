@@ -151,3 +151,10 @@ def open_output(path: Path) -> None:
     from descant.host.programs import open_in_its_program
 
     open_in_its_program(path)
+
+
+def open_page(url: str) -> None:
+    """Show a page that Descant serves, in the system's browser."""
+    from descant.host.programs import open_in_its_program
+
+    open_in_its_program(url)

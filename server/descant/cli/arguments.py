@@ -212,6 +212,18 @@ def make_parser(for_command: str | None = None) -> argparse.ArgumentParser:
     )
     _add_preview(play)
 
+    preview = command(
+        "preview",
+        "play and edit a song's piano roll in a browser",
+        "song.song",
+        "song.song --port 8080 --no-open",
+    )
+    preview.add_argument("song", metavar="SONG", type=Path, help="a .song file")
+    text = "serve on this port of 127.0.0.1; any free one if left out"
+    preview.add_argument("--port", metavar="N", type=_port, help=text)
+    _add_flag(preview, "--no-open", "print the page's address, and start no browser")
+    _add_encoding(preview)
+
     styles = command("styles", "list the band's styles and their options", "rock", "--json")
     styles.add_argument("style", metavar="STYLE", nargs="?", help="show this style alone")
     _add_flag(styles, "--json", "write JSON")

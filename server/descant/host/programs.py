@@ -25,10 +25,10 @@ _IDLE_SECONDS = 600
 _OPENING_SECONDS = 2
 
 
-def open_in_its_program(path: Path) -> None:
-    """Hand a file to the program that the system opens it with."""
+def open_in_its_program(path: Path | str) -> None:
+    """Hand a file, or a page's address, to the program that the system opens it with."""
     # An absolute path can't be taken for an option.
-    target = path.absolute()
+    target = path.absolute() if isinstance(path, Path) else path
     if sys.platform == "win32":
         with explained(f"open {path}"):
             os.startfile(target)

@@ -1,8 +1,9 @@
 """Notices when files are saved."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import watchfiles
 
@@ -13,6 +14,13 @@ from descant.host.files import explained
 _LOOK_EVERY_MS = 1000
 # In a folder that is never quiet, changes are gathered for no longer than this.
 _GATHER_MS = 200
+_WATCHING: dict[str, Any] = {
+    "watch_filter": None,
+    "recursive": False,
+    "debounce": _GATHER_MS,
+    "rust_timeout": _LOOK_EVERY_MS,
+    "yield_on_timeout": True,
+}
 
 
 class Watcher:
@@ -28,14 +36,7 @@ class Watcher:
         # Many editors save by renaming another file over the song, which only its folder sees.
         folders = {paths.real(path).parent for path in self._stamps}
         with explained("watch for changes"):
-            for _ in watchfiles.watch(
-                *filter(paths.is_folder, folders),
-                watch_filter=None,
-                recursive=False,
-                debounce=_GATHER_MS,
-                rust_timeout=_LOOK_EVERY_MS,
-                yield_on_timeout=True,
-            ):
+            for _ in watchfiles.watch(*filter(paths.is_folder, folders), **_WATCHING):
                 yield from self._changed()
 
     def _changed(self) -> Iterator[Path]:
@@ -59,6 +60,17 @@ class Watcher:
     def repeat(self, path: Path) -> None:
         """Have a file come up as changed."""
         self._stamps[path] = None
+
+
+async def changes_to(path: Path) -> AsyncIterator[None]:
+    """Once at the start, then whenever a file has been changed, removed or put back. Never ends."""
+    stamp = _stamp(path)
+    yield
+    with explained("watch for changes"):
+        async for _ in watchfiles.awatch(paths.real(path).parent, **_WATCHING):
+            if (now := _stamp(path)) != stamp:
+                stamp = now
+                yield
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:
