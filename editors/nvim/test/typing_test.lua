@@ -81,7 +81,7 @@ t.step('an empty song invites, and is no error', function()
   t.equal(run('return vim.diagnostic.get(0)[1].severity'), vim.diagnostic.severity.HINT)
   t.eventually('the invitation', function()
     local hint = run('return vim.lsp.inlay_hint.get({ bufnr = 0 })')[1]
-    return hint and hint.inlay_hint.label:find('Type song')
+    return hint and hint.inlay_hint.label:find('take the suggestion')
   end)
 end)
 

@@ -3,7 +3,7 @@
 from descant.language.analysis import Analysis
 from descant.source.diagnostics import Diagnostic
 
-INVITATION = "Type song and take the suggestion, or start with lead: C4 E4 G4 C5"
+INVITATION = "To start, type “song” and take the suggestion"
 
 
 def editors_message(found: Diagnostic) -> str:
