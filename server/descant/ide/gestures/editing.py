@@ -47,8 +47,9 @@ def edit_for(
     editor = _Editor(analysis, gesture, scope, analyse)
     editor.make_room(reaches)
     chosen = [(name_key(voice.name), written_beats(analysis, note)[0]) for voice, note in notes]
-    with suppress(Unwritable):
-        return editor.answer(chosen, reaches)
+    for excerpt in editor.excerpts(reaches):
+        with suppress(Unwritable):
+            return editor.answer(chosen, excerpt)
     return editor.answer(chosen, None)
 
 
@@ -121,22 +122,30 @@ class _Editor:
         if not self._roomy.score.sections:
             raise DescantError("the song has no bar to draw in. Write a first bar in the text")
 
+    def excerpts(self, reaches: Sequence[Reach]) -> Iterator[Excerpt]:
+        """The excerpts to try, the cheapest first."""
+        voices = self._voices()
+        reaches = [at._replace(voice=voices[name_key(at.voice.name)]) for at in reaches]
+        excerpt = Excerpt(self._roomy, reaches, is_lean=self._scope != "here")
+        yield excerpt
+        if excerpt.left_to_follow:
+            yield Excerpt(self._roomy, reaches, is_lean=False)
+
+    def _voices(self) -> dict[str, Voice]:
+        voices = {name_key(voice.name): voice for voice in self._roomy.score.voices}
+        if isinstance(self._gesture, kinds.Add):
+            voices[name_key(self._gesture.voice)] = _voice_named(self._roomy, self._gesture.voice)
+        return voices
+
     def answer(
-        self, chosen: Sequence[tuple[str, Fraction]], reaches: Sequence[Reach] | None
+        self, chosen: Sequence[tuple[str, Fraction]], excerpt: Excerpt | None
     ) -> Edited | Question:
-        """Make the gesture in an excerpt for some reaches, or with None in the whole song.
+        """Make the gesture in an excerpt, or else in the whole song. Raises Unwritable.
 
         `chosen` has each selected note's voice and written onset.
         """
-        whole, gesture = self._roomy, self._gesture
-        voices = {name_key(voice.name): voice for voice in whole.score.voices}
-        if isinstance(gesture, kinds.Add):
-            voices[name_key(gesture.voice)] = _voice_named(whole, gesture.voice)
-        excerpt = None
-        if reaches:
-            excerpt = Excerpt(
-                whole, [at._replace(voice=voices[name_key(at.voice.name)]) for at in reaches]
-            )
+        whole, gesture, voices = self._roomy, self._gesture, self._voices()
+        left_to_follow = excerpt.left_to_follow if excerpt else set()
         part = analyse(excerpt.text, whole.score.title) if excerpt else whole
         if not part.ok or not part.score.sections:
             raise Unwritable("its lines can't be read apart")
@@ -152,8 +161,12 @@ class _Editor:
         intentions = {key: intention_of(song.sung[key], each) for key, each in sung.items()}
         if not any(each.gone or each.expected for each in intentions.values()):
             return Edited([], label_of(gesture), _selected(self._before, sung))
+        intentions |= {key: intentions[key]._replace(follows_freely=True) for key in left_to_follow}
         refusal = Unwritable("the notation has no way to say this")
-        for text in _texts(song, written, sung):
+        for result in _results(song, written, sung):
+            if left_to_follow and _exceptions_of(result) != _exceptions_of(part):
+                raise Unwritable("a voice that follows would not take an `except` line")
+            text = result.index.text
             edits = excerpt.edits_for(text) if excerpt else edits_between(whole.index, text)
             try:
                 after = self._analysed(edits)
@@ -179,7 +192,7 @@ class _Editor:
         order = [*old, *(name for name in now if name not in old)]
         if [name for name in now if name in old] == list(old):
             order = list(now)
-        if after.ok and (lost := voices_restored(after, [old.get(at) or now[at] for at in order])):
+        if lost := voices_restored(after, [old.get(at) or now[at] for at in order]):
             return self._analyse(apply_edits(after.index.text, lost))
         return after
 
@@ -198,13 +211,17 @@ def _outcomes(
     return {key: outcome_of(song, plan, key, each, in_lines) for key, each in manners.items()}
 
 
-def _texts(
+def _exceptions_of(analysis: Analysis) -> list[str]:
+    return [line.typed for section in analysis.outline.sections for line in section.exceptions]
+
+
+def _results(
     song: Soundings, written: Mapping[str, Outcome], sung: Mapping[str, Outcome]
-) -> Iterator[str]:
+) -> Iterator[Analysis]:
     lines, goals = ({key: at.notes for key, at in each.items()} for each in (written, sung))
     try:
         for layout in redrawn(song.layout, lines, goals):
-            yield layout.analysis.index.text
+            yield layout.analysis
     except (DescantError, limits.LimitExceeded) as error:
         raise Unwritable(str(error)) from None
 

@@ -20,11 +20,12 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
 from descant.notate.values import exact_number
-from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
+from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
 from descant.score.time import Fraction
 from descant.source.text import Edit, LineIndex, Span
 
 _DECLARATIONS = (syntax.Phrase, syntax.VoiceDeclaration, syntax.Saying)
+_GOING_ON = (HOLD_VOWEL, NEXT_SYLLABLE)
 _TUNE = (syntax.Notes, syntax.Lyrics)
 _BESIDE_THE_TUNE = (syntax.Chords, syntax.Curve, syntax.Dynamics)
 
@@ -51,9 +52,12 @@ class _Row(NamedTuple):
 class Excerpt:
     """The excerpt's text, and the way back from it into the song."""
 
-    def __init__(self, analysis: Analysis, reaches: Sequence[Reach]) -> None:
+    def __init__(self, analysis: Analysis, reaches: Sequence[Reach], is_lean: bool) -> None:
+        """One that `is_lean` lacks the `follow` lines whose notes can be left to their rule."""
         self._newline = newline = analysis.index.newline
-        self._rows = list(_rows(analysis, reaches))
+        rows = list(_rows(analysis, reaches))
+        self.left_to_follow = _mere_followers(rows, reaches) if is_lean else set()
+        self._rows = [row for row in rows if _follower_in(row) not in self.left_to_follow]
         self._starts = [0, *accumulate(len(row.text) + len(newline) for row in self._rows)]
         self.text = newline.join(row.text for row in self._rows)
 
@@ -96,10 +100,33 @@ class Excerpt:
         return [Edit.insert(line.end, "".join(self._newline + text for text in texts))]
 
 
+def _follower_in(row: _Row) -> str | None:
+    return voice_key(row.line) if row.line and type(row.line.statement) is syntax.Follow else None
+
+
+def _mere_followers(rows: Sequence[_Row], reaches: Sequence[Reach]) -> set[str]:
+    """The voices that follow others, with no words or exceptions that would need mending."""
+    lines = [row.line for row in rows if row.line]
+    needed = {name_key(reach.voice.name) for reach in reaches}
+    needed.update(
+        voice_key(line) or ""
+        for line in lines
+        if type(line.statement) in (syntax.Lyrics, syntax.Except)
+    )
+    follows = [
+        (name_key(statement.voice.text), name_key(statement.model.text))
+        for line in lines
+        if type(statement := line.statement) is syntax.Follow
+    ]
+    while models := {model for voice, model in follows if voice in needed} - needed:
+        needed |= models
+    return {voice for voice, _ in follows} - needed
+
+
 def _rows(analysis: Analysis, reaches: Sequence[Reach]) -> Iterator[_Row]:
-    notes = [(reach, _notes_around(reach)) for reach in reaches]
+    notes = [(reach, _words_in(reach, margin=1)) for reach in reaches]
     touched = {section for reach in reaches for section in _sections_under(analysis, reach)}
-    touched.update(analysis.section_of(note) for _, around in notes for note in around)
+    touched.update(analysis.section_of(note) for reach in reaches for note in _words_in(reach))
     kept = _with_sharers(analysis, touched)
     opening, *headed = analysis.sections
     reading = opening.reading.after(opening.length)
@@ -138,27 +165,28 @@ def _of_the_song(section: AnalysedSection, kinds: tuple[type, ...]) -> Iterator[
             yield line
 
 
-def _notes_around(reach: Reach) -> Sequence[Note]:
-    """The notes in a reach, with a whole word more on either side."""
+def _words_in(reach: Reach, margin: int = 0) -> Sequence[Note]:
+    """The notes of the words that sound in a reach, and `margin` more on either side."""
     notes = reach.voice.notes
-    first = max(place_of(reach.voice, reach.start) - 1, 0)
-    last = place_of(reach.voice, reach.end)
-    if first and notes[first].end > reach.start:
+    first, stop = place_of(reach.voice, reach.start), place_of(reach.voice, reach.end)
+    if first and notes[first - 1].end > reach.start:
         first -= 1
-    while first and notes[first].lyric in (HOLD_VOWEL, NEXT_SYLLABLE):
+    while 0 < first < len(notes) and notes[first].lyric in _GOING_ON:
         first -= 1
     for _ in range(reach.further):
-        last += 1
-        while last < len(notes) and notes[last].lyric == HOLD_VOWEL:
-            last += 1
-    while last < len(notes) and notes[last].lyric in (HOLD_VOWEL, NEXT_SYLLABLE):
-        last += 1
-    return notes[first : last + 1]
+        while stop < len(notes) and notes[stop].lyric in (HOLD_VOWEL, BREATH):
+            stop += 1
+        stop += 1
+    while stop < len(notes) and notes[stop].lyric in _GOING_ON:
+        stop += 1
+    return notes[max(first - margin, 0) : stop + margin]
 
 
 def _sections_under(analysis: Analysis, reach: Reach) -> list[AnalysedSection]:
     score = analysis.score
     first, last = map(score.section_number_at, (reach.start, reach.end))
+    if last > first and score.sections[last].start == reach.end:
+        last -= 1
     return [analysis.section_at(each.span.start) for each in score.sections[first : last + 1]]
 
 

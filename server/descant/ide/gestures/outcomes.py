@@ -80,7 +80,7 @@ class _Reshaper:
         keeper = WordKeeper(
             self._old, by_onset([*self._with_ends_joined(placed), *kept]), self._manner.language
         )
-        outcome.notes = keeper.mended(outcome.joined, reworded)
+        outcome.notes = keeper.mended(reworded)
         outcome.dropped, outcome.remarks = keeper.dropped, keeper.remarks
         return outcome
 

@@ -51,6 +51,8 @@ class Intention(NamedTuple):
     # The written onsets of the notes that go or change.
     gone: Collection[Fraction] = ()
     expected: Sequence[Expected] = ()
+    # The notes that it takes from another voice may be whatever their rule now gives.
+    follows_freely: bool = False
 
 
 def intention_of(old: WorkingNotes, outcome: Outcome) -> Intention:
@@ -69,7 +71,7 @@ def intention_of(old: WorkingNotes, outcome: Outcome) -> Intention:
         old_word = old_words[note.number]
         is_same = word.syllables == old_word.syllables
         open_options: Collection[str] | None = ()
-        if word.numbers != old_word.numbers:
+        if word.numbers != old_word.numbers or note.options != was.options:
             open_options = ORNAMENTS if word.numbers[0] == old_word.numbers[0] else None
         if not is_same and open_options is not None:
             open_options = (*open_options, *OF_THE_WORD)
@@ -186,6 +188,9 @@ def _check_voice(voice: str, before: _Side, after: _Side, intention: Intention) 
     if before.columns != after.columns:
         beats.update(before.beats_unlike(after), after.beats_unlike(before))
     old, new = before.written_in(beats), after.written_in(beats)
+    if intention.follows_freely:
+        old = {onset: note for onset, note in old.items() if not before.is_derived(voice, note)}
+        new = {onset: note for onset, note in new.items() if not after.is_derived(voice, note)}
     expected = {each.note.onset: each for each in intention.expected}
     for onset in sorted({*old, *new, *expected}):
         note, wanted = new.get(onset), expected.get(onset)

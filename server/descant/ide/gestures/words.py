@@ -1,7 +1,7 @@
 """Keeps words whole where their notes go, move apart or get other syllables."""
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from descant.language.parse.syntax import SyllableKind
 from descant.lyrics.scripts import ROMANISED_LANGUAGES, language_of_latin, script_of
@@ -61,9 +61,9 @@ class WordKeeper:
         self.dropped: list[str] = []
         self.remarks: list[str] = []
 
-    def mended(self, joined: Collection[tuple[int, int]], reworded: set[int]) -> list[WorkingNote]:
-        """`joined` pairs a note with each that it takes in, and `reworded` have new syllables."""
-        self._hand_on(joined)
+    def mended(self, reworded: set[int]) -> list[WorkingNote]:
+        """`reworded` are the numbers of the notes on which a syllable was typed."""
+        self._hand_on()
         words = [word for word in words_in(self._old) if word[0].syllable]
         if reworded:
             self._close_words(reworded)
@@ -75,24 +75,17 @@ class WordKeeper:
             self._close_words({at.number for at in self._notes.values() if at.laid is None})
         return list(self._notes.values())
 
-    def _hand_on(self, joined: Collection[tuple[int, int]]) -> None:
+    def _hand_on(self) -> None:
         """Give the syllable of a note that goes to one that would be left holding nothing."""
-        takers = {taken: taker for taker, taken in joined}
         for place, note in enumerate(self._old):
             if note.number in self._notes or holds(note.sings):
                 continue
-            heirs = [takers[note.number]] if note.number in takers else []
-            for later in self._old[place + 1 :]:
-                if not holds(later.sings):
-                    break
-                heirs.append(later.number)
-            for number in heirs:
-                if (heir := self._notes.get(number)) and holds(heir.sings):
-                    self._sing(number, note.syllable)
-                    self._heirs[note.number] = number
-                    if note.syllable and number != takers.get(note.number):
-                        self.remarks.append(f"{quoted(note.sings.text)} goes to the next note.")
-                    break
+            holding = takewhile(lambda later: holds(later.sings), self._old[place + 1 :])
+            if heir := next((each for each in holding if each.number in self._notes), None):
+                self._sing(heir.number, note.syllable)
+                self._heirs[note.number] = heir.number
+                if note.syllable:
+                    self.remarks.append(f"{quoted(note.sings.text)} goes to the next note.")
 
     def _sing(self, number: int, syllable: TypedSyllable | None) -> None:
         note = self._notes[number]
