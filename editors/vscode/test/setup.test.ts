@@ -70,6 +70,9 @@ test("two windows at once agree on one, and forget neither's extra", async (t) =
   await Promise.all([one.add(["sing"], fill), two.add(["japanese"], fill)]);
   assert.equal(one.current()?.build, "1");
   assert.deepEqual(one.current(), two.current());
+  await one.add([], fill);
+  closeWindows(storage);
+  await two.sweep();
   assert.deepEqual(one.chosenExtras(), ["japanese", "sing"]);
 });
 

@@ -4,6 +4,7 @@
 // So no window meets a half-made one, none needs a lock, and no file in use is ever replaced.
 import { randomBytes } from "node:crypto";
 import {
+  accessSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -45,7 +46,7 @@ export class Environments {
   /** The one to use: the newest of this build, or failing that of any. */
   current(): Environment | undefined {
     const whole = this.ready().filter(
-      ({ folder, python }) => existsSync(python) && existsSync(programIn(folder, "descant")),
+      ({ folder, python }) => isThere(python) && existsSync(programIn(folder, "descant")),
     );
     return whole.find(({ build }) => build === this.build) ?? whole[0];
   }
@@ -92,7 +93,7 @@ export class Environments {
     const current = this.current();
     for (const folder of folders.filter((each) => !held.has(basename(each)))) {
       const ready = readyIn(folder);
-      if (ready && !(current && ready.made < current.made)) continue;
+      if (ready && !(current && replaces(current, ready))) continue;
       // First, so that what Windows will not let go of does not pass for an environment.
       await remove(join(folder, READY));
       await remove(folder);
@@ -116,6 +117,21 @@ export class Environments {
 
   private names(): string[] {
     return existsSync(this.storage) ? readdirSync(this.storage) : [];
+  }
+}
+
+/** One with an extra that the newer lacks is all that remembers it, until an update has both. */
+function replaces(newer: Ready, older: Ready): boolean {
+  return older.made < newer.made && older.extras.every((extra) => newer.extras.includes(extra));
+}
+
+/** A Python from the Microsoft Store is a link that `existsSync` can't follow. */
+function isThere(program: string): boolean {
+  try {
+    accessSync(program);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -104,10 +104,15 @@ export class Setup implements Disposable {
     return explainFailedProgram(program, this.inUse() ? again : {});
   }
 
-  /** Follows an update of the extension. The user agreed to the downloads at the first set-up. */
+  /**
+   * Follows an update of the extension, and joins the extras that two windows installed at once.
+   * The user has agreed to both downloads before.
+   */
   async update(): Promise<void> {
-    const build = this.inUse()?.build;
-    if (build && this.carried && build !== this.carried.build) await this.make(UPDATE);
+    const environment = this.inUse();
+    if (!environment || !this.carried) return;
+    const lacksExtra = this.wantedExtras().some((extra) => !environment.extras.includes(extra));
+    if (lacksExtra || environment.build !== this.carried.build) await this.make(UPDATE);
   }
 
   async addExtra(extra: string, title: string): Promise<boolean> {
@@ -121,6 +126,11 @@ export class Setup implements Disposable {
 
   private inUse(): Environment | undefined {
     return pathSetting() || findInstalled() ? undefined : this.environments.current();
+  }
+
+  private wantedExtras(asked?: string): string[] {
+    const chosen = [...this.environments.chosenExtras(), asked];
+    return Object.keys(this.carried?.extras ?? {}).filter((name) => chosen.includes(name));
   }
 
   private canSetUp(): boolean {
@@ -167,7 +177,7 @@ export class Setup implements Disposable {
       const choice = await window.showErrorMessage(asNotice(problem).text, "Retry", "Show Log");
       if (choice !== "Show Log") return choice === "Retry";
       // A click closes the message, and Retry should still be there after a look at the log.
-      this.log.show();
+      this.log.show(true);
     }
   }
 
@@ -175,8 +185,7 @@ export class Setup implements Disposable {
   private async attempt({ title, extra: asked }: Job): Promise<boolean> {
     const { carried, environments } = this;
     if (!carried) return false;
-    const chosen = [...environments.chosenExtras(), asked];
-    const extras = Object.keys(carried.extras).filter((name) => chosen.includes(name));
+    const extras = this.wantedExtras(asked);
     const cancelling = new AbortController();
     const signal = AbortSignal.any([cancelling.signal, this.closing.signal]);
     const options = { title, location: ProgressLocation.Notification, cancellable: true };
