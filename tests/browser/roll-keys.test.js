@@ -122,6 +122,20 @@ test("a lyric is typed in place, Tab goes on however fast, and Escape keeps the 
   await roll.becomes(written.replace("sun two moon", "red blue gold"));
 });
 
+test("words past the last note are left out, and their letters do not become commands", async () => {
+  const roll = await open(PLAIN);
+  await roll.press("End", "Enter");
+  await roll.beforeAnyAnswer(async () => {
+    await roll.keyboard.type("end");
+    await roll.press("Tab");
+    await roll.keyboard.type("more");
+  });
+  await roll.says("the last words were left out");
+  await roll.keyboard.type("sins");
+  await roll.press("Backspace", "Tab", "Enter", "ArrowUp");
+  await roll.becomes(PLAIN.replace("four", "end").replace("G4", "G#4"));
+});
+
 test("the Enter that ends a composition does not end the lyric", async () => {
   const roll = await open(withLead("C4 D4 r:2 | r:4 |", "あ さ"));
   const device = await roll.page.context().newCDPSession(roll.page);

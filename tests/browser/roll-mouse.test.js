@@ -147,12 +147,11 @@ test("on a phone a finger scrolls, taps, drags a selected note and opens a lyric
   await roll.becomes(long(16).replace("D4", "F#4"));
 
   const [x, y] = await roll.at(2.5, 64);
-  await device.send("Input.synthesizeTapGesture", {
-    x,
-    y,
-    tapCount: 2,
-    gestureSourceType: "touch",
-  });
+  const timestamp = Date.now() / 1000;
+  for (const type of ["touchStart", "touchEnd", "touchStart", "touchEnd"]) {
+    const touchPoints = type === "touchEnd" ? [] : [{ x, y }];
+    await device.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
+  }
   await roll.page.getByRole("textbox", { name: "Lyric" }).waitFor();
   await roll.press("Escape");
 

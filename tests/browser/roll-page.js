@@ -107,9 +107,18 @@ export class RollPage {
     writeFileSync(this.served.song, text);
   }
 
+  #explained(waiting) {
+    return waiting.catch(async (error) => {
+      const said = await this.page.locator("footer").innerText();
+      throw new Error(
+        `${error.message}\nThe page says: ${said}\nThe song is:\n${this.served.text}`,
+      );
+    });
+  }
+
   /** Waits for the song's text. */
   async becomes(text) {
-    await eventually(() => this.served.text, text);
+    await this.#explained(eventually(() => this.served.text, text));
     await this.settled();
   }
 
@@ -121,7 +130,7 @@ export class RollPage {
       const told = notes.map((n) => `${n.written.map(short).join("-")} ${n.pitch} ${n.lyric}`);
       return [...new Set(told)];
     };
-    await eventually(read, wanted);
+    await this.#explained(eventually(read, wanted));
     await this.settled();
   }
 
@@ -130,7 +139,7 @@ export class RollPage {
     const number = this.rows.findLastIndex(({ start }) => start <= beat);
     const { start, end, left, right, top, highest, lane } = this.rows[number];
     const { x, y } = await this.page.locator(".sheet > svg").nth(number).boundingBox();
-    const down = pitch === undefined ? top - 6 : top + (highest - pitch + 0.5) * lane;
+    const down = pitch === undefined ? top + lane / 2 : top + (highest - pitch + 0.5) * lane;
     return [x + left + ((beat - start) / (end - start)) * (right - left), y + down];
   }
 

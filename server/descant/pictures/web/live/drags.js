@@ -15,14 +15,13 @@ function carried({ selection }, held) {
 }
 
 /** Makes a gesture on notes that were picked up, unless they have changed in the meantime. */
-function dropOn({ queue, editor, sheet, selection, playhead }, notes, gesture) {
+function dropOn({ queue, editor, sheet }, notes, gesture) {
   queue.add(async () => {
     const ids = notes.map(({ id }) => id);
     if (outline(ids.flatMap((id) => sheet.roll.notes([id]))) !== outline(notes)) {
       return editor.refuse("The song changed during the drag, so nothing was moved.");
     }
-    const isMade = await editor.make({ ...gesture, notes: ids });
-    if (isMade && selection.head) playhead.put(spanOf(selection.notes).start);
+    await editor.make({ ...gesture, notes: ids });
   });
 }
 

@@ -1,5 +1,7 @@
 // Sends gestures and undo to Descant, and selects what they leave. Call these from the queue.
 
+import { onsetOf } from "./roll.js";
+
 // An editor may tell Descant of an undo a little after it has done it.
 const UNDO_PATIENCE = 600;
 const SELECTIONS_KEPT = 200;
@@ -53,6 +55,7 @@ export class Editor {
     if (!answer.roll) await app.drawing.refresh();
     app.notices.set("action", answer.notice);
     app.selection.set(answer.selected);
+    if (app.selection.head) app.playhead.put(onsetOf(app.selection.notes[0]));
     return true;
   }
 

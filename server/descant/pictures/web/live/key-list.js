@@ -16,7 +16,7 @@ export function keyList() {
   const close = html("button", { class: "worded" }, "Close");
   const mouse =
     "Drag a note to move it, or its edge to resize it. Double-click a note to type its lyric, " +
-    "or the grid to add one. Drag above the grid to loop.";
+    "or the grid to add one. Drag along the bar numbers to loop.";
   const dialog = html(
     "dialog",
     { "aria-label": "Keys" },

@@ -4,7 +4,7 @@
 // when its turn comes; the box catches up with the selection when the queue is empty.
 import { html } from "../elements.js";
 import { onSelection } from "./note-actions.js";
-import { clamp } from "./roll.js";
+import { clamp, onsetOf } from "./roll.js";
 
 // The key that ends a composition has this code in Safari, which has cleared `isComposing` by then.
 const IME_KEY = 229;
@@ -48,6 +48,7 @@ export class LyricBox {
     if (this.isOpen || !editor.mayEdit()) return;
     if (!queue.isBusy && !selection.head) return editor.refuse("Select a note first.");
     this.#empty();
+    this.element.readOnly = false;
     this.element.hidden = false;
     this.#place();
     this.element.focus({ preventScroll: true });
@@ -76,8 +77,16 @@ export class LyricBox {
 
   async #write(text) {
     const isMade = await onSelection(this.#app, { kind: "lyric", text }, { run: "lyrics" });
-    // What has been typed since was meant for the next note.
-    if (!isMade) this.close({ keeping: false });
+    if (!isMade) this.#halt();
+  }
+
+  /**
+   * Takes no more words, since they would go to the wrong note. The box stays, or the letters of
+   * someone who is still typing would become commands.
+   */
+  #halt() {
+    this.#isTyped = false;
+    this.element.readOnly = true;
   }
 
   #onKey(event) {
@@ -91,6 +100,7 @@ export class LyricBox {
 
   #goOn(step) {
     const { queue, selection, editor, playhead } = this.#app;
+    if (this.element.readOnly) return;
     const text = this.#typed();
     this.#empty();
     if (text) queue.add(() => this.#write(text));
@@ -99,13 +109,13 @@ export class LyricBox {
       const next = from && selection.neighbourOf(from, step);
       if (next) {
         selection.set([next.id]);
-        playhead.put(next.written[0]);
+        playhead.put(onsetOf(next));
         return;
       }
-      // More words would replace the last one.
-      this.close({ keeping: false });
+      const isLeftOut = !queue.isEmpty || this.#typed();
+      this.#halt();
       editor.refuse(
-        queue.isEmpty ? "" : "There are no more notes, so the last words were left out.",
+        `There are no more notes${isLeftOut ? ", so the last words were left out" : ""}.`,
       );
     });
   }

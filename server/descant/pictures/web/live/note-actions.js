@@ -94,11 +94,9 @@ export function lengthWithRoom(app, onset, wanted = Math.max(USUAL_LENGTH, app.s
 }
 
 export async function add(app, { onset, length, pitch }) {
-  const { editor, selection, sheet, playhead } = app;
+  const { editor, selection, sheet } = app;
   const isMade = await editor.make({ kind: "add", voice: selection.voice, onset, length, pitch });
-  if (!isMade || !selection.head) return;
-  playhead.put(onset);
-  sheet.bringIntoSight(selection.head);
+  if (isMade && selection.head) sheet.bringIntoSight(selection.head);
 }
 
 /** Adds a note like the one before it, in the first rest after the selection or the playhead. */

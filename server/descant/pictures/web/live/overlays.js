@@ -1,10 +1,9 @@
-// What the page draws over the rows: the grid's lines, the loop, and the ghosts of a drag.
+// What the page draws over the rows: the ruler, the grid's lines, the loop, and the ghosts of a drag.
 import { drawn } from "../elements.js";
 import { pitchName } from "./readout.js";
 import { HAIR, xOfBeat, yOfPitch } from "./roll.js";
 
 const CLOSEST_LINES = 5;
-const LOOP_BAND = 4;
 
 /** Shapes that are replaced together. */
 class Layer {
@@ -26,10 +25,15 @@ class Layer {
   }
 }
 
+function rulerOf({ left, right, top, lane }) {
+  return drawn("rect", { class: "ruler", x: left, y: top, width: right - left, height: lane });
+}
+
 export class Overlays {
   #sheet;
   #loop = new Layer();
   #ghosts = new Layer();
+  #isLifting = false;
 
   constructor(sheet) {
     this.#sheet = sheet;
@@ -37,6 +41,7 @@ export class Overlays {
 
   showGrid(step) {
     for (const row of this.#sheet.roll.rows.filter((each) => each.gridStep !== step)) {
+      if (!row.gridStep) row.svg.prepend(rulerOf(row));
       row.gridStep = step;
       row.gridLines?.remove();
       if (xOfBeat(row, row.start + step) - row.left < CLOSEST_LINES) continue;
@@ -55,15 +60,18 @@ export class Overlays {
     this.#loop.clear();
     for (const row of loop ? this.#sheet.roll.rowsDuring(loop.start, loop.end) : []) {
       const { top, bottom } = row;
-      this.#loop.addBox(row, loop, { class: "loop", y: top - LOOP_BAND, height: LOOP_BAND });
+      this.#loop.addBox(row, loop, { class: "loop", y: top, height: row.lane });
       this.#loop.addBox(row, loop, { class: "looped", y: top, height: bottom - top });
     }
   }
 
-  /** Each ghost has a `start`, an `end`, a `pitch` and a `voice`. The first is named. */
+  /** Each ghost has a `start`, an `end`, a `pitch` and a `voice`, and its note's `id`. The first is named. */
   showGhosts(ghosts) {
     const { roll } = this.#sheet;
     this.#ghosts.clear();
+    const lifted = new Set(ghosts.map(({ id }) => id));
+    if (lifted.size || this.#isLifting) this.#sheet.mark("lifted", ({ id }) => lifted.has(id));
+    this.#isLifting = lifted.size > 0;
     for (const ghost of ghosts) {
       for (const row of roll.rowsDuring(ghost.start, ghost.end)) {
         const y = yOfPitch(row, ghost.pitch);

@@ -22,8 +22,9 @@ export class Player {
     this.#app = app;
     app.settings.watch(["solo"], () => this.#renew());
     app.settings.watch(["loop"], () => this.#renew({ keepsEnd: false }));
-    app.drawing.watch(() => {
+    app.drawing.watch((before) => {
       const { stamp, editable } = app.sheet.roll;
+      if (this.state === "idle" && before.stamp !== stamp) app.notices.set("sound", "");
       // While the text has errors, the last good sound plays on.
       if (editable && this.#wanted?.roll && this.#wanted.roll.stamp !== stamp) this.#renew();
     });
@@ -90,9 +91,10 @@ export class Player {
     const { part, loop, until } = this.#wanted;
     const { beat } = this;
     const from = beat === undefined ? part : { beat };
-    this.#run(
-      keepsEnd ? { part: from, loop, until } : { part: from, loop: this.#app.settings.loop },
-    );
+    const next = keepsEnd ? { loop, until } : { loop: this.#app.settings.loop };
+    const isOver = !next.loop && beat >= (next.until ?? this.#app.sheet.roll.end) - HAIR;
+    if (isOver) this.stop();
+    else this.#run({ part: from, ...next });
   }
 
   #silence() {

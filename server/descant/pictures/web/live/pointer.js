@@ -4,7 +4,9 @@ import { hitAt } from "./hits.js";
 import { clamp } from "./roll.js";
 
 // In pixels: how far a press may stray and still be a click.
-const SLACK = { mouse: 4, touch: 9 };
+const slackOf = ({ pointerType }) => (pointerType === "touch" ? 9 : 4);
+// In milliseconds.
+const DOUBLE_TAP = 400;
 // A drag this near to the top or the bottom scrolls.
 const SCROLLING_EDGE = 16;
 const WHEEL_PER_ZOOM = 60;
@@ -27,7 +29,11 @@ export class Pointer {
     on("pointermove", (event) => this.#move(event));
     on("pointerup", (event) => this.#up(event));
     on("pointercancel", () => this.cancel());
-    on("dblclick", (event) => this.#double(event));
+    on(
+      "dblclick",
+      (event) => this.#clicks.at(-1)?.event.pointerType !== "touch" && this.#double(event),
+    );
+    on("touchend", (event) => this.#isTwice() && this.#double(event));
     on("touchmove", (event) => this.#holdsTouch() && event.cancelable && event.preventDefault());
     on("wheel", (event) => this.#wheel(event));
   }
@@ -74,7 +80,7 @@ export class Pointer {
     press.last = event;
     if (press.drag) return this.#follow();
     const strayed = Math.hypot(event.x - press.event.x, event.y - press.event.y);
-    if (strayed < (SLACK[event.pointerType] ?? SLACK.mouse)) return;
+    if (strayed < slackOf(event)) return;
     const isUpright = Math.abs(event.y - press.event.y) >= Math.abs(event.x - press.event.x);
     if (event.pointerType === "touch" && isUpright && !this.#holdsTouch()) return this.cancel();
     this.#clicks = [];
@@ -117,22 +123,27 @@ export class Pointer {
     if (press.drag) {
       press.drag.drop();
     } else {
-      // A second click of the pencil must not add a second note.
-      const isRepeat = this.#app.queue.isBusy && this.#app.settings.isDrawing && !press.hit.note;
-      this.#clicks = [this.#clicks.at(-1), press.hit];
-      if (!(isRepeat && this.#isTwice())) click(this.#app, press.hit, press.event);
+      this.#clicks = [this.#clicks.at(-1), press];
+      // The pencil's second click must not add a second note.
+      const isEcho = this.#isTwice() && this.#app.settings.isDrawing && !press.hit.note;
+      if (!isEcho) click(this.#app, press.hit, press.event);
     }
     this.cancel();
   }
 
+  /** Whether the last two clicks were one double click. Not every phone tells of those. */
   #isTwice() {
-    const [first, second] = this.#clicks;
-    return first && Math.hypot(first.x - second.x, first.y - second.y) < SLACK.touch;
+    const [first, second] = this.#clicks.map((press) => press?.event);
+    if (!first || second.timeStamp - first.timeStamp > DOUBLE_TAP) return false;
+    return Math.hypot(first.x - second.x, first.y - second.y) < 2 * slackOf(second);
   }
 
   #double(event) {
-    const hit = this.#clicks.at(-1);
-    if (hit) doubleClick(this.#app, hit, event);
+    const press = this.#clicks.at(-1);
+    this.#clicks = [];
+    // The click that follows a tap would take the focus from the lyric's box.
+    event.preventDefault();
+    if (press) doubleClick(this.#app, press.hit, event);
   }
 
   /** The shape is set on one row, as setting it on the sheet would restyle every note. */

@@ -1,7 +1,8 @@
 // Says what is selected, for the eye and for a screen reader.
 import { endOf, onsetOf } from "./roll.js";
 
-const NAMES = ["C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
+// The text spells a black key by the song's key, which the page does not know.
+const NAMES = "C C♯/D♭ D D♯/E♭ E F F♯/G♭ G G♯/A♭ A A♯/B♭ B".split(" ");
 const short = (number) => Number(number.toFixed(2));
 
 export const pitchName = (pitch) => `${NAMES.at(pitch % 12)}${Math.floor(pitch / 12) - 1}`;

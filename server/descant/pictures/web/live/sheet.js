@@ -16,6 +16,13 @@ function withElement(row) {
   return { ...row, svg };
 }
 
+/** The ruler is the top lane, which has the bar numbers, and all above it. */
+function zoneOf(row, x, y) {
+  if (y < row.top + row.lane) return "ruler";
+  if (y >= row.bottom) return "gap";
+  return x < row.left ? "keys" : "grid";
+}
+
 export class Sheet {
   element = html("div", {
     class: "sheet",
@@ -68,7 +75,7 @@ export class Sheet {
   /** Where a pointer is in a row. The pitch goes on past the row's lanes. */
   placeOf(pointer, row = this.rowAtHeight(pointer.clientY)) {
     const { x, y } = pointIn(row, pointer);
-    const zone = y < row.top ? "ruler" : y >= row.bottom ? "gap" : x < row.left ? "keys" : "grid";
+    const zone = zoneOf(row, x, y);
     return { row, x, y, zone, beat: beatOfX(row, x), pitch: clamp(pitchOfY(row, y), 0, 127) };
   }
 
