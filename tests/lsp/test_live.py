@@ -5,7 +5,9 @@ import asyncio
 import pytest
 from lsprotocol import types
 
+from descant.actions.config import Config
 from descant.lsp.positions import Positions
+from descant.lsp.server import SongDocument
 from descant.source.text import Edit, LineIndex, apply_edits
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -105,3 +107,16 @@ async def test_the_page_comes_from_the_server(editor):
     page = await request(editor, "descant/page")
     assert "mountLive" in page.script
     assert "--voice0" in page.style
+
+
+async def test_a_foreseen_text_is_analysed_once_unless_the_configuration_changes():
+    document = SongDocument("untitled:a", "lead: C4", 1, "utf-16", Config())
+    for version, text in enumerate(("lead: D4", "lead: E4"), 2):
+        foreseen = document.foresee(text)
+        assert document.snapshot().analysis.index.text != text
+        if version == 3:
+            document.refresh(Config())
+        name = types.VersionedTextDocumentIdentifier(version, document.uri)
+        change = types.TextDocumentContentChangeWholeDocument(text)
+        document.change(types.DidChangeTextDocumentParams(name, [change]))
+        assert (document.snapshot().checked is foreseen) == (version == 2)

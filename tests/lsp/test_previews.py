@@ -135,3 +135,20 @@ async def test_playing_ends_by_itself_or_when_stopped_or_replaced(monkeypatch):
     player.stop()
     assert (await asyncio.wait_for(second, 60))["ok"]
     assert (await asyncio.wait_for(play(beat=2003.9), 60))["ok"]
+
+
+@pytest.mark.parametrize(("options", "is_told"), [(None, True), ({"canPlay": True}, False)])
+async def test_a_client_with_a_player_is_not_shown_a_lack_of_device(monkeypatch, options, is_told):
+    def missing(rate):
+        raise loudspeaker.NoAudioDevice("there is no audio device")
+
+    told = []
+    monkeypatch.setattr(playing, "Loudspeaker", missing)
+    monkeypatch.setattr(SongServer, "encoding", "utf-16")
+    monkeypatch.setattr(SongServer, "tell", lambda _, message, kind: told.append(message))
+    server, player = SongServer(), previews.MachinePlayer()
+    server.add_document(types.TextDocumentItem("untitled:a", "song", 1, "lead: C4"))
+    answer = await player.play(server, "untitled:a", None, options)
+    assert (answer["ok"], answer["noDevice"], bool(told)) == (False, True, is_told)
+    other = await player.play(server, "untitled:a", {"beat": 99}, options)
+    assert ("noDevice" in other, told[-1]) == (False, other["message"])

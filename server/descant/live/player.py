@@ -8,8 +8,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from descant.actions.requests import Listener
-from descant.source.diagnostics import DescantError
-from descant.source.wording import sentence
 
 if TYPE_CHECKING:
     from descant.live.parts import Part
@@ -62,7 +60,7 @@ class Player:
         self._pieces = _pieces(part, _UntilStopped(self._start()))
 
     async def next_piece(self) -> SoundReply:
-        """Make the next piece of sound. None is made ahead, so a long song starts at once."""
+        """Make the next piece only now, so a long song starts at once. Raises DescantError."""
         # Taken out while a thread works on it, so that no other request can.
         pieces, self._pieces, stop = self._pieces, None, self._stop
         if pieces is None:
@@ -71,8 +69,6 @@ class Player:
             piece = await _in_thread(lambda: next(pieces, last_piece()), stop)
         except _Stopped:
             return last_piece()
-        except DescantError as problem:
-            return last_piece(sentence(str(problem)))
         if not stop.is_set():
             self._pieces = pieces
         return piece

@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Container, Sequence
 from itertools import groupby
 from math import ceil
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any
 
 from descant.ide.gestures import note_id, written_beats
@@ -19,9 +20,12 @@ from descant.pictures.separate_rows import ROW_TOP, row_as_data
 from descant.score.model import Note, Point
 from descant.score.swing import STRAIGHT, swung
 from descant.score.time import Fraction, index_at
+from descant.source.diagnostics import Diagnostic
 from descant.source.wording import count
 
 RowData = dict[str, Any]
+
+_SWING = attrgetter("swing")
 
 
 def digest(text: str) -> str:
@@ -29,60 +33,69 @@ def digest(text: str) -> str:
 
 
 class LiveRoll:
-    """Use one for all versions of a song, from one thread at a time."""
+    """Use one for all versions of a song."""
 
     def __init__(self) -> None:
+        # A request that is cancelled leaves its thread drawing.
+        self._lock = threading.Lock()
         self._layout = EditingLayout()
-        # By the beat at which a row starts: what it holds, and its drawing.
-        self._drawn: dict[float, tuple[Row, RowData]] = {}
+        self._asked: tuple[Analysis, int, float] | None = None
         # What all rows depend on.
         self._setting: object = None
+        # By the beat at which a row starts: what it holds, and its drawing.
+        self._drawn: dict[float, tuple[Row, RowData]] = {}
 
     def draw(
         self, analysis: Analysis, width: int, zoom: float, have: Container[str]
     ) -> dict[str, Any]:
         """The roll as JSON data. A row whose key the page has is only that key."""
+        with self._lock:
+            if (analysis, width, zoom) != self._asked:
+                self._redraw(analysis, width, zoom)
+                self._asked = analysis, width, zoom
+            drawn = list(self._drawn.values())
+        score, last_bar = analysis.score, drawn[-1][0].frame.bars.stop if drawn else 0
+        return {
+            "title": score.title,
+            "notice": _notice(analysis, last_bar),
+            "editable": not _faults(analysis),
+            "voices": [
+                {"name": voice.name, "ink": f"voice{number % VOICE_INKS}"}
+                for number, voice in enumerate(score.voices)
+            ],
+            "end": float(score.end_of_sound),
+            "rows": [{"key": row["key"]} if row["key"] in have else row for _, row in drawn],
+        }
+
+    def _redraw(self, analysis: Analysis, width: int, zoom: float) -> None:
         score = analysis.score
         passage, frames = self._layout.lay_out(score, analysis.index.text, width, zoom)
         names = [voice.name for voice in score.voices]
         # A note across a row's edge, or a pickup, may swing as another row's section does.
-        swings = [(each.start, each.swing) for each in score.sections]
-        swings = [next(same) for _, same in groupby(swings, itemgetter(1))]
-        if (setting := (width, passage.language, names, swings, score.meters)) != self._setting:
-            self._setting, self._drawn = setting, {}
-        drawn = {}
-        last_bar = notes = 0
+        swings = [(swing, next(at).start) for swing, at in groupby(score.sections, _SWING)]
+        setting = width, passage.language, names, swings, score.meters
+        kept, drawn, notes = self._drawn if setting == self._setting else {}, {}, 0
         for frame, numbers in frames:
             if (notes := notes + len(numbers)) > MAX_NOTES:
                 break
             row = passage.row(frame, numbers, ROW_TOP)
-            earlier, data = self._drawn.get(frame.start, (None, {}))
+            earlier, data = kept.get(frame.start, (None, {}))
             if row != earlier:
                 data = _row_data(analysis, passage, row, list(map(passage.note, numbers)), width)
-            drawn[frame.start], last_bar = (row, data), frame.bars.stop
-        self._drawn = drawn
-        return {
-            "title": score.title,
-            "notice": _notice(analysis, last_bar),
-            "editable": analysis.ok or _is_empty(analysis),
-            "voices": [
-                {"name": name, "ink": f"voice{number % VOICE_INKS}"}
-                for number, name in enumerate(names)
-            ],
-            "end": float(score.end_of_sound),
-            "rows": [{"key": r["key"]} if r["key"] in have else r for _, r in drawn.values()],
-        }
+            drawn[frame.start] = row, data
+        self._setting, self._drawn = setting, drawn
 
 
-def _is_empty(analysis: Analysis) -> bool:
-    return all(found.code == "empty-song" for found in analysis.errors)
+def _faults(analysis: Analysis) -> list[Diagnostic]:
+    """The errors that stop a gesture. A song with no notes is waiting for its first."""
+    return [found for found in analysis.errors if found.code != "empty-song"]
 
 
 def _notice(analysis: Analysis, bars_drawn: int) -> str:
     if refusal := analysis.refusal:
         return refusal.message
-    if not _is_empty(analysis):
-        first = analysis.errors[0]
+    if faults := _faults(analysis):
+        first = faults[0]
         line = analysis.index.locate(first.primary.span.start)[0] + 1
         return f"Line {line}: {first.message} The roll can be edited once the song has no errors."
     if bars_drawn < analysis.bars.needed(analysis.score.end_of_sound):

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from descant.ide.gestures import Question, edit_for, gesture_from, note_id
+from descant.ide.gestures import Edited, Question, edit_for, gesture_from, note_id
 from descant.ide.gestures.ids import notes_named
 from descant.ide.timeline import sounding_at
 from descant.language.analysis import Analysis
@@ -100,17 +100,19 @@ class LiveSession:
             made = await asyncio.to_thread(edit_for, analysis, gesture, scope, analyse)
             if isinstance(made, Question):
                 return {"question": made._asdict()}
-            if (after := apply_edits(before, made.edits)) != before:
-                await self._song.apply(before, made.edits, made.label)
-                self._outdated = before, time.monotonic() + _NEW_TEXT_SECONDS
-            answer: Answer = {
-                "selected": list(made.selected),
-                "notice": made.notice,
-                "label": made.label,
-            }
-            if view:
-                answer["roll"] = await self._drawn(self._song.analyse(after), view)
-            return answer
+            answer = {"selected": list(made.selected), "notice": made.notice, "label": made.label}
+            if view is None:
+                await self._apply(before, made)
+                return answer
+            # The new rows are drawn while the editor makes the edit.
+            after = self._song.analyse(apply_edits(before, made.edits))
+            _, roll = await asyncio.gather(self._apply(before, made), self._drawn(after, view))
+            return {**answer, "roll": roll}
+
+    async def _apply(self, before: str, made: Edited) -> None:
+        if made.edits:
+            await self._song.apply(before, made.edits, made.label)
+            self._outdated = before, time.monotonic() + _NEW_TEXT_SECONDS
 
     def _analysed_on(self, loop: asyncio.AbstractEventLoop, text: str) -> Analysis:
         """Analyse for another thread. The song's cache is only for the loop's own."""

@@ -74,10 +74,13 @@ def register(server: SongServer) -> None:
             player.cue(_part(ls, sent_uri(params), params))
         except DescantError as problem:
             return last_piece(sentence(str(problem)))
-        return await player.next_piece()
+        return await more_audio(ls, params)
 
     async def more_audio(ls: SongServer, params: Any) -> SoundReply:
-        return await player.next_piece()
+        try:
+            return await player.next_piece()
+        except DescantError as problem:
+            return last_piece(sentence(str(problem)))
 
     server.command(PLAY)(play)
     server.command(STOP)(stop)

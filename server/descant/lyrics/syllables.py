@@ -10,6 +10,7 @@ from descant.lyrics.languages import language_named
 from descant.lyrics.scripts import SIGNS, is_romanised
 from descant.lyrics.spelling import hyphens_among
 from descant.lyrics.stress import Stress
+from descant.score.columns import lyric_span_of
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note
 
 _LONGEST_WORD = 40
@@ -134,7 +135,7 @@ def as_typed(word: SungWord, notes: Sequence[Note], text: str) -> tuple[str, ...
 
     None if the text does not cut it.
     """
-    spans = (notes[index].lyric_span for index in word.notes)
+    spans = (lyric_span_of(notes, index) for index in word.notes)
     parts = [text[span.start : span.end].strip("-－‐ ") if span else "" for span in spans]
     if not all(parts) or "".join(parts) != word.text:
         return None

@@ -16,6 +16,8 @@ LANE = 12
 _NARROWEST_BEAT = 36
 # The lyrics may need this many times more room, or less, before the rows are wrapped again.
 _LEEWAY = 1.5
+# So that a new song is not wrapped again for each of its first words.
+_FEWEST_LYRICS = 32
 _SPARE_BARS = 2
 # More than any row holds, so that the last one can be filled.
 _FILLING_BARS = 64
@@ -76,7 +78,7 @@ class EditingLayout:
     def _row_beats(self, passage: Passage, sung_bars: int, width: int, zoom: float) -> float:
         _, _, room = wrapping.margins(width)
         usual = wrapping.usual_length(passage.bars[:sung_bars])
-        need = wrapping.beat_width(passage.shown, _NARROWEST_BEAT)
+        need = wrapping.beat_width(passage.shown, _NARROWEST_BEAT, _FEWEST_LYRICS)
         fewest, best, most = (
             wrapping.bars_that_fit(usual, room, need * share) for share in (_LEEWAY, 1, 1 / _LEEWAY)
         )

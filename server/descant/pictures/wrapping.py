@@ -35,11 +35,14 @@ def margins(width: int) -> tuple[int, int, int]:
     return margin, margin + _GUTTER, width - 2 * margin - _GUTTER
 
 
-def beat_width(notes: Sequence[ShownNote], narrowest: float) -> float:
-    """The pixels that a beat needs, so that most lyrics fit in their notes."""
-    needs = sorted(beat_widths_needed(notes))
-    need = needs[int(_FITTING * len(needs))] if needs else 0
-    return min(max(need, narrowest), _WIDEST_NEEDED)
+def beat_width(notes: Sequence[ShownNote], narrowest: float, fewest: int = 1) -> float:
+    """The pixels that a beat needs, so that most lyrics fit in their notes.
+
+    With fewer lyrics than `fewest`, those still to come are taken to fit.
+    """
+    needs = beat_widths_needed(notes)
+    needs = sorted(needs + [0] * (fewest - len(needs)))
+    return min(max(needs[int(_FITTING * len(needs))], narrowest), _WIDEST_NEEDED)
 
 
 def usual_length(bars: Sequence[ShownBar]) -> float:

@@ -34,6 +34,9 @@ class LazyNotes(Sequence[Note]):
     def columns(self) -> Columns: ...
 
     @abstractmethod
+    def lyric_span(self, index: int) -> Span | None: ...
+
+    @abstractmethod
     def written_at(self, field: SpanField, span: Span) -> list[Note]:
         """The notes that have a span in one of their fields, in order of time."""
 
@@ -43,6 +46,10 @@ def columns_of(notes: Sequence[Note]) -> Columns:
         return notes.columns()
     edges = [top / bottom for top, bottom in edges_of(notes)]
     return Columns(edges[::2], edges[1::2], *_untimed(notes))
+
+
+def lyric_span_of(notes: Sequence[Note], index: int) -> Span | None:
+    return notes.lyric_span(index) if isinstance(notes, LazyNotes) else notes[index].lyric_span
 
 
 def columns_in(ticks_a_beat: int, notes: Sequence[Note]) -> TickColumns:

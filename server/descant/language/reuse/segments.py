@@ -237,6 +237,11 @@ class PlacedNotes(LazyNotes):
             options += own.options
         return whole
 
+    def lyric_span(self, index: int) -> Span | None:
+        place = bisect_right(self._firsts, index) - 1
+        anchored = self.segments[place][1].notes[index - self._firsts[place]].lyric_span
+        return anchored and self._places.span(anchored)
+
     def written_at(self, field: SpanField, span: Span) -> list[Note]:
         anchored = self._places.anchored(span)
         return [
