@@ -112,8 +112,8 @@ async def test_the_page_comes_from_the_server(editor):
 async def test_a_foreseen_text_is_analysed_once_unless_the_configuration_changes():
     document = SongDocument("untitled:a", "lead: C4", 1, "utf-16", Config())
     for version, text in enumerate(("lead: D4", "lead: E4"), 2):
-        foreseen = document.foresee(text)
-        assert document.snapshot().analysis.index.text != text
+        now, foreseen = document.snapshot(), document.foresee(text)
+        assert document.snapshot() is now
         if version == 3:
             document.refresh(Config())
         name = types.VersionedTextDocumentIdentifier(version, document.uri)
