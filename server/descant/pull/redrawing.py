@@ -1,6 +1,8 @@
 """Writes notes that are already in the terms of the text, so that nothing has to be snapped."""
 
+import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from descant.language.notes import LaidNote
 from descant.pull.except_lines import Changes, exception_edits, unsound_lines
@@ -12,12 +14,19 @@ from descant.pull.rewriting import doubtful_flats_respelled, once_each, with_lin
 from descant.pull.voices_and_bars import lengthened, stretched
 from descant.score.spelling import on_fifths
 from descant.score.time import ZERO, Fraction
+from descant.source.text import apply_edits
 
 # By each voice's name_key.
 Voices = Mapping[str, WorkingNotes]
+_FLAT_DEGREE = re.compile(r"(?<![A-Ga-g])[b♭][1-7]")
 
 
-def redrawn(layout: NoteLayout, written: Voices, sung: Voices) -> Iterator[NoteLayout]:
+class Redrawn(NamedTuple):
+    text: str
+    changes_exceptions: bool
+
+
+def redrawn(layout: NoteLayout, written: Voices, sung: Voices) -> Iterator[Redrawn]:
     """Yield texts that are to sing some notes, the plainest first. The caller proves them.
 
     `written` is what the lines should give, and `sung` the same after the exceptions. Both keep
@@ -31,7 +40,7 @@ def redrawn(layout: NoteLayout, written: Voices, sung: Voices) -> Iterator[NoteL
     layout = layout.edited(lengthened(layout, end))
     goals = {key: housed(notes, layout) for key, notes in sung.items()}
 
-    def finished(layout: NoteLayout, lines: Voices) -> NoteLayout:
+    def finished(layout: NoteLayout, lines: Voices) -> Redrawn:
         layout = layout.edited(stretched(layout, end))
         lapsed = (lapsed_pronunciations(layout, key, old[key], lines[key], {}) for key in lines)
         layout = layout.edited(once_each(edit for edits in lapsed for edit in edits))
@@ -45,8 +54,13 @@ def redrawn(layout: NoteLayout, written: Voices, sung: Voices) -> Iterator[NoteL
                 for at in given[key]
             ]
             changes[key] = changes_to(goal, lines[key], layout, key)
-        layout = layout.edited(exception_edits(layout, changes, left_unsound))
-        return layout.edited(doubtful_flats_respelled(layout))
+        edits = exception_edits(layout, changes, left_unsound)
+        text = apply_edits(layout.analysis.index.text, edits)
+        # Reading the text again is a third of the work, and only a flat degree needs it.
+        if _FLAT_DEGREE.search(text):
+            layout = layout.edited(edits)
+            text = apply_edits(text, doubtful_flats_respelled(layout))
+        return Redrawn(text, bool(edits))
 
     wishes = {}
     for key, notes in old.items():

@@ -21,7 +21,7 @@ from descant.language.notes import VoiceNote
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.vocabulary import READY_VOICES
 from descant.pull.layout import NoteLayout
-from descant.pull.redrawing import redrawn
+from descant.pull.redrawing import Redrawn, redrawn
 from descant.pull.voices_and_bars import voices_restored
 from descant.score.model import Origin, Voice
 from descant.score.time import Fraction
@@ -163,10 +163,9 @@ class _Editor:
             return Edited([], label_of(gesture), _selected(self._before, sung))
         intentions |= {key: intentions[key]._replace(follows_freely=True) for key in left_to_follow}
         refusal = Unwritable("the notation has no way to say this")
-        for result in _results(song, written, sung):
-            if left_to_follow and _exceptions_of(result) != _exceptions_of(part):
+        for text, changes_exceptions in _results(song, written, sung):
+            if left_to_follow and changes_exceptions:
                 raise Unwritable("a voice that follows would not take an `except` line")
-            text = result.index.text
             edits = excerpt.edits_for(text) if excerpt else edits_between(whole.index, text)
             try:
                 after = self._analysed(edits)
@@ -211,17 +210,12 @@ def _outcomes(
     return {key: outcome_of(song, plan, key, each, in_lines) for key, each in manners.items()}
 
 
-def _exceptions_of(analysis: Analysis) -> list[str]:
-    return [line.typed for section in analysis.outline.sections for line in section.exceptions]
-
-
 def _results(
     song: Soundings, written: Mapping[str, Outcome], sung: Mapping[str, Outcome]
-) -> Iterator[Analysis]:
+) -> Iterator[Redrawn]:
     lines, goals = ({key: at.notes for key, at in each.items()} for each in (written, sung))
     try:
-        for layout in redrawn(song.layout, lines, goals):
-            yield layout.analysis
+        yield from redrawn(song.layout, lines, goals)
     except (DescantError, limits.LimitExceeded) as error:
         raise Unwritable(str(error)) from None
 

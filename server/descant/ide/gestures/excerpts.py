@@ -45,7 +45,7 @@ class _Row(NamedTuple):
     text: str
     # The song's line that it is. None if it is made up.
     line: Line | None = None
-    # For one that is made up: the song's line below which goes what is added below it.
+    # A line of the song that is left out, below which goes what is added below this one.
     stands_for: Line | None = None
 
 
@@ -57,7 +57,12 @@ class Excerpt:
         self._newline = newline = analysis.index.newline
         rows = list(_rows(analysis, reaches))
         self.left_to_follow = _mere_followers(rows, reaches) if is_lean else set()
-        self._rows = [row for row in rows if _follower_in(row) not in self.left_to_follow]
+        self._rows: list[_Row] = []
+        for row in rows:
+            if _follower_in(row) not in self.left_to_follow:
+                self._rows.append(row)
+            elif self._rows:
+                self._rows[-1] = self._rows[-1]._replace(stands_for=row.line)
         self._starts = [0, *accumulate(len(row.text) + len(newline) for row in self._rows)]
         self.text = newline.join(row.text for row in self._rows)
 
@@ -94,7 +99,7 @@ class Excerpt:
         return None if more is None else edits + more
 
     def _below(self, number: int, texts: Sequence[str]) -> list[Edit] | None:
-        line = self._rows[number].line or self._rows[number].stands_for
+        line = self._rows[number].stands_for or self._rows[number].line
         if number < 0 or line is None:
             return None
         return [Edit.insert(line.end, "".join(self._newline + text for text in texts))]
@@ -184,8 +189,9 @@ def _words_in(reach: Reach, margin: int = 0) -> Sequence[Note]:
 
 def _sections_under(analysis: Analysis, reach: Reach) -> list[AnalysedSection]:
     score = analysis.score
-    first, last = map(score.section_number_at, (reach.start, reach.end))
-    if last > first and score.sections[last].start == reach.end:
+    end = max([reach.end, *(note.end for note in _words_in(reach)[-1:])])
+    first, last = map(score.section_number_at, (reach.start, end))
+    if last > first and score.sections[last].start == end:
         last -= 1
     return [analysis.section_at(each.span.start) for each in score.sections[first : last + 1]]
 

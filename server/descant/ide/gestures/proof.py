@@ -125,6 +125,7 @@ def prove(before: Analysis, after: Analysis, intentions: Mapping[str, Intention]
         "tempos": list(old.stated_tempos) == list(new.stated_tempos),
         "meters": list(old.meters) == list(new.meters),
         "sections": keeps_sections(old, new),
+        "harmonies": _follow_lines(before) == _follow_lines(after),
         "comments": keeps_comments(before, after),
     }
     for what, is_kept in kept.items():
@@ -133,6 +134,12 @@ def prove(before: Analysis, after: Analysis, intentions: Mapping[str, Intention]
     for key in {**was, **voices, **intentions}:
         sides = _Side(before, was.get(key)), _Side(after, voices.get(key))
         _check_voice(key, *sides, intentions.get(key, Intention()))
+
+
+def _follow_lines(analysis: Analysis) -> list[tuple[Fraction, str]]:
+    """Each `follow` and `harmonize` line, with the beat at which its section starts."""
+    lines = (line for line in analysis.lines if type(line.statement) is syntax.Follow)
+    return [(analysis.section_at(line.offset).start, line.typed) for line in lines]
 
 
 class _Side:

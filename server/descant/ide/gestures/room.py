@@ -20,6 +20,8 @@ def room_for(analysis: Analysis, voice: str, start: Fraction, end: Fraction) -> 
         return []
     written, bars = section.written, section.bars
     stop = bars.needed(end - section.start)
+    if section is not analysis.sections[-1]:
+        stop = min(stop, section.length)
     is_fixed = written.lines_of(syntax.Chords, syntax.Dynamics) or "bars" in written.settings
     if stop > section.length and (is_fixed or written.times > 1):
         return []
