@@ -154,10 +154,29 @@ class _RunEditor:
             return edits
         if self._has_pickup:
             self._fit_pickup(edits)
+        if words := self._words_for_an_empty_line():
+            edits[self._slots[-1].place].append(words)
         for (place, is_mark), found in groupby(self._slots, attrgetter("place", "is_mark")):
             if not is_mark:
                 edits[place] += self._between_marks(list(found))
         return edits
+
+    def _words_for_an_empty_line(self) -> Edit | None:
+        """A `lyrics:` line for the first notes of a line of rests that ends its section."""
+        diff, line = self._diff, self._slots[-1].place.voice_line if self._slots else None
+        tune = diff.section.written.lines_of(syntax.Notes, syntax.Lyrics)
+        if line is not tune[-1] or any(not (at.syllable or at.held_in) for at in diff.current):
+            return None
+        own = [slot for slot in self._slots if slot.place.voice_line is line]
+        start, end = own[0].start, own[-1].end
+        notes = [note for note in struck(diff.goal, start, end) if not note.is_slur]
+        sung = [note.syllable for note in notes if note.syllable and not note.attached]
+        if not sung or len(sung) < len(notes) or struck(diff.current, start, end):
+            return None
+        diff.unattached_lines.add(line)
+        is_alone = len(diff.section.parts) == 1
+        label = "lyrics" if is_alone else f"{diff.layout.name_of(diff.voice)} lyrics"
+        return insert_after(diff.layout.analysis, line, *aligned([(label, joined(sung))], line))
 
     def _fit_pickup(self, edits: dict[LineUse, list[Edit]]) -> None:
         """Make room for a pickup that grows, or remove one that has no notes left."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descant.language.notes import LaidNote
 from descant.pull.except_lines import Changes, exception_edits, unsound_lines
-from descant.pull.goals import changes_to, housed
+from descant.pull.goals import changes_to, housed, reunited
 from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes, WorkingPlaying
 from descant.pull.pronunciation import lapsed_pronunciations, with_pronunciation_of_lines
 from descant.pull.revisions import wishes_of
@@ -47,13 +47,15 @@ def redrawn(layout: NoteLayout, written: Voices, sung: Voices) -> Iterator[Redra
         given = {key: _as_given(goal, lines[key], layout, key) for key, goal in goals.items()}
         changes = {key: changes_to(goal, lines[key], layout, key) for key, goal in given.items()}
         for key, pitches in _pitches_under_exceptions(layout, changes).items():
-            goal = [
+            given[key] = [
                 at._replace(pitch=pitches.get(at.onset, at.pitch))
                 if at.follows and at.changed
                 else at
                 for at in given[key]
             ]
-            changes[key] = changes_to(goal, lines[key], layout, key)
+        for key, goal in given.items():
+            if any(note.changed for note in goal):
+                changes[key] = changes_to(reunited(goal, lines[key]), lines[key], layout, key)
         edits = exception_edits(layout, changes, left_unsound)
         text = apply_edits(layout.analysis.index.text, edits)
         # Reading the text again is a third of the work, and only a flat degree needs it.

@@ -8,7 +8,7 @@ from descant.ide.gestures import kinds
 from descant.ide.gestures.excerpts import Excerpt, Reach
 from descant.ide.gestures.ids import note_id, notes_named, place_of, written_beats
 from descant.ide.gestures.kinds import Edited, Gesture, Question, Scope
-from descant.ide.gestures.manner import Manner
+from descant.ide.gestures.manner import Manner, has_words
 from descant.ide.gestures.outcomes import Outcome, outcome_of
 from descant.ide.gestures.planning import Plan, plan_for
 from descant.ide.gestures.proof import Unwritable, intention_of, prove
@@ -186,12 +186,18 @@ class _Editor:
         if edits is None:
             raise Unwritable("its lines can't be edited apart")
         after = self._analyse(apply_edits(self._roomy.index.text, edits))
-        old = {voice.name: voice for voice in self._before.score.voices if voice.notes}
         now = {voice.name: voice for voice in after.score.voices}
-        order = [*old, *(name for name in now if name not in old)]
-        if [name for name in now if name in old] == list(old):
-            order = list(now)
-        if lost := voices_restored(after, [old.get(at) or now[at] for at in order]):
+        old = {
+            voice.name: voice
+            if has_words(voice)
+            else voice._replace(language=now[voice.name].language)
+            for voice in self._before.score.voices
+            if voice.notes and voice.name in now
+        }
+        order = (
+            list(now) if [name for name in now if name in old] == list(old) else [*{**old, **now}]
+        )
+        if lost := voices_restored(after, [old.get(name) or now[name] for name in order]):
             return self._analyse(apply_edits(after.index.text, lost))
         return after
 

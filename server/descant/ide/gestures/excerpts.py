@@ -12,12 +12,13 @@ from descant.edit.differences import edits_between
 from descant.edit.lines import last_statement
 from descant.edit.settings import settings_of
 from descant.ide.gestures.ids import place_of
+from descant.ide.gestures.manner import rest_sign
 from descant.language.analysis import Analysis
 from descant.language.outline import Reading
 from descant.language.parse import syntax
-from descant.language.parse.nodes import notes_of, stated_bar, voice_key
+from descant.language.parse.nodes import stated_bar, voice_key
 from descant.language.parse.plain_text import name_key
-from descant.language.parse.syntax import Line, SoundKind
+from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
 from descant.notate.values import exact_number
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
@@ -268,12 +269,6 @@ def _is_words(line: Line) -> bool:
     return type(line.statement) is syntax.Lyrics
 
 
-def _rest_sign(analysis: Analysis) -> str:
-    """How the song writes its first rest, which new ones take after."""
-    rests = ((line, rest) for line in analysis.lines for rest in notes_of(line, SoundKind.REST))
-    return next((line.plain.text[rest.start] for line, rest in rests), "r")
-
-
 def _shortened(
     analysis: Analysis, section: AnalysedSection, passage: Sequence[Line]
 ) -> Iterator[_Row]:
@@ -292,7 +287,7 @@ def _shortened(
         if line in kept and not _is_words(line) and voice_key(line) not in begun:
             begun.add(voice_key(line))
             if section.before_in_voice(line) and (start := section.timed(line).start):
-                yield _Row(f"{voice_key(line)}: {_rest_sign(analysis)}:{exact_number(start)}")
+                yield _Row(f"{voice_key(line)}: {rest_sign(analysis)}:{exact_number(start)}")
         if line in kept or (line.statement and type(line.statement) not in left_out):
             yield _Row(line.typed, line)
     if "bars" not in written.settings and not may_grow:

@@ -9,7 +9,7 @@ from descant.ide.gestures.manner import Manner
 from descant.ide.gestures.planning import Addition, Alteration, Plan
 from descant.ide.gestures.soundings import Sounding, Soundings
 from descant.ide.gestures.words import WordKeeper, holds, la_beside
-from descant.language.parse.syntax import SoundKind, SyllableKind
+from descant.language.parse.syntax import SyllableKind
 from descant.notate.typed import TypedSyllable
 from descant.pull.layout import SLUR, WorkingNote, WorkingNotes, by_onset, during
 from descant.score.options import AT_THE_END, NO_OPTIONS, OF_THE_WORD
@@ -88,6 +88,8 @@ class _Reshaper:
         """Whether a note's pitch is left to the rule of its voice."""
         sounding = Sounding(self._voice, note)
         written = self._song.as_written(sounding)
+        if alteration and alteration.is_followed and sounding.key in self._plan.excepted:
+            return bool(alteration.semitones)
         if written is None or not Sounding(self._voice, written).is_derived:
             return False
         is_asked = alteration and alteration.semitones and not alteration.is_followed
@@ -97,7 +99,7 @@ class _Reshaper:
         """An alteration of the lines, less what an exception states for this sounding."""
         sounding = Sounding(self._voice, note)
         written = self._song.as_written(sounding)
-        if written is None or sounding.key in self._plan.chosen:
+        if written is None or sounding.key in self._plan.chosen | self._plan.excepted:
             return alteration
         if note.pitch != written.pitch:
             alteration = alteration._replace(semitones=0)
@@ -149,16 +151,11 @@ class _Reshaper:
     def _added(self, addition: Addition, number: int) -> WorkingNote:
         """A new note, in the manner of the nearest."""
         _, onset, end, pitch, syllable, follows = addition
-        song, old = self._song, self._old
-        new = WorkingNote(onset, end, pitch, NO_OPTIONS, syllable, onset, None, changed=True)
-        new = new._replace(number=number, is_added=True, follows=follows)
-        models = old or [note for notes in song.written.values() for note in notes]
-        if not models:
-            return new
-        model = min(models, key=lambda note: max(note.onset - end, onset - note.end))
-        kind = SoundKind.DEGREE if model.kind is SoundKind.DEGREE else SoundKind.PITCH
-        new = new._replace(kind=kind, attached=model.attached)
-        if syllable or not any(note.syllable and not note.is_slur for note in old):
+        old, manner = self._old, self._manner.near(onset)
+        new = WorkingNote(onset, end, pitch, NO_OPTIONS, syllable, onset, None, manner.kind)
+        new = new._replace(number=number, is_added=True, changed=True, follows=follows)
+        new = new._replace(attached=manner.is_attached)
+        if syllable or manner.lyric_beside is None:
             return new
         place = bisect_left(old, onset, key=lambda note: note.onset)
         before = next((at for at in reversed(old[:place]) if not holds(at.sings)), None)
@@ -167,7 +164,7 @@ class _Reshaper:
             # In another verse it may need a syllable, which a slur does not take.
             is_slur = self._slurs(before) and not self._plan.elsewhere
             return new._replace(syllable=self._hold_after(before), slurred=is_slur)
-        return new._replace(syllable=la_beside(before or after))
+        return new._replace(syllable=la_beside(manner.lyric_beside))
 
     def _giving_way(self, notes: WorkingNotes, placed: WorkingNotes) -> Iterator[WorkingNote]:
         """The notes, each less what the placed ones cover of it."""

@@ -83,6 +83,9 @@ def plan_for(
             continue
         if not written or (note.sings != written.sings if is_lyric else note[:3] != written[:3]):
             plan.excepted.add(sounding.key)
+            for follower in song.followers_as_sung(sounding, is_lyric):
+                plan.altered.setdefault(follower.key, alteration._replace(is_followed=True))
+                plan.excepted.add(follower.key)
             continue
         own = Sounding(sounding.voice, written)
         in_lines.append((own, alteration))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from descant.edit.proof import keeps_comments
 from descant.ide.gestures.ids import written_beats
+from descant.ide.gestures.manner import has_words
 from descant.ide.gestures.outcomes import Outcome
 from descant.ide.gestures.words import holds, spelling, words_in
 from descant.language.analysis import Analysis
@@ -29,8 +30,8 @@ from descant.source.wording import quoted
 class Unwritable(DescantError):
     """One way of writing a gesture does not give what was meant."""
 
-    def __init__(self, why: str) -> None:
-        super().__init__(f"the song is left as it is, as {why}. Make this change in the text")
+    def __init__(self, why: str, advice: str = ". Make this change in the text") -> None:
+        super().__init__(f"the song is left as it is, as {why}{advice}")
 
 
 class Expected(NamedTuple):
@@ -114,13 +115,13 @@ def _words_by_number(notes: WorkingNotes) -> dict[int, _Word]:
 def prove(before: Analysis, after: Analysis, intentions: Mapping[str, Intention]) -> None:
     """Raise Unwritable unless just the intended notes differ. `intentions` are by voice."""
     if errors := after.errors:
-        raise Unwritable(as_reason(errors[0]))
+        raise Unwritable(as_reason(errors[0]), advice="")
     old, new = before.score, after.score
     voices = {name_key(voice.name): voice for voice in new.voices}
     was = {name_key(voice.name): voice for voice in old.voices}
     kept = {
-        "voices": [voice_settings(at) for at in old.voices if at.notes]
-        == [voice_settings(at) for key, at in voices.items() if key in was and was[key].notes],
+        "voices": [_settings(at, at) for at in old.voices if at.notes]
+        == [_settings(at, was[key]) for key, at in voices.items() if key in was and was[key].notes],
         "chords": [at[:3] for at in old.chords] == [at[:3] for at in new.chords],
         "tempos": list(old.stated_tempos) == list(new.stated_tempos),
         "meters": list(old.meters) == list(new.meters),
@@ -134,6 +135,11 @@ def prove(before: Analysis, after: Analysis, intentions: Mapping[str, Intention]
     for key in {**was, **voices, **intentions}:
         sides = _Side(before, was.get(key)), _Side(after, voices.get(key))
         _check_voice(key, *sides, intentions.get(key, Intention()))
+
+
+def _settings(voice: Voice, was: Voice) -> Voice:
+    """A voice's settings. Its first words may decide its language."""
+    return voice_settings(voice if has_words(was) else voice._replace(language=""))
 
 
 def _follow_lines(analysis: Analysis) -> list[tuple[Fraction, str]]:

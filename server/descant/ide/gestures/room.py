@@ -1,6 +1,8 @@
 """Adds empty bars to a voice's lines where a gesture reaches past them, to be written into."""
 
 from descant.edit.lines import aligned, insert_after, last_statement
+from descant.edit.settings import state_settings
+from descant.ide.gestures.manner import rest_sign
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import is_bar_line, tune_of, voice_key
@@ -9,41 +11,52 @@ from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
 from descant.notate.bars import write_bars
 from descant.pull.note_text import BARS_TO_A_LINE
-from descant.score.time import Fraction
+from descant.score.time import ZERO, Fraction
 from descant.source.text import Edit
 
 
 def room_for(analysis: Analysis, voice: str, start: Fraction, end: Fraction) -> list[Edit]:
     """Carry a voice's lines on to a beat, where that is plainer than a line with `@bar`."""
     section = _section_to_write_in(analysis, start, end)
-    if section.source or start < section.start:
+    if section.source or end <= section.start:
         return []
-    written, bars = section.written, section.bars
-    stop = bars.needed(end - section.start)
+    written, stop = section.written, section.bars.needed(end - section.start)
     if section is not analysis.sections[-1]:
         stop = min(stop, section.length)
-    is_fixed = written.lines_of(syntax.Chords, syntax.Dynamics) or "bars" in written.settings
-    if stop > section.length and (is_fixed or written.times > 1):
+    grows = stop > section.length
+    # Chords would repeat into the new bars, dynamics spread over them, and each playing grow.
+    if grows and (written.lines_of(syntax.Chords, syntax.Dynamics) or written.times > 1):
         return []
-    tunes = written.lines_of(syntax.Notes, syntax.Follow)
+    first = section.bars.at(max(start - section.start, ZERO))
+    edits = _rests(analysis, section, voice, range(first, stop))
+    if edits and grows and "bars" in written.settings:
+        return [*state_settings(analysis, section, {"bars": str(stop)}), *edits]
+    return edits
+
+
+def _rests(analysis: Analysis, section: AnalysedSection, voice: str, needed: range) -> list[Edit]:
+    """Give a voice rests from where its lines end to the end of some bars."""
+
+    def rests_from(bar: int) -> str:
+        rests = write_bars([], section.bars, bar, needed.stop, unit=section.reading.unit)
+        return rests.replace("r", rest_sign(analysis))
+
+    tunes = section.written.lines_of(syntax.Notes, syntax.Follow)
     own = [line for line in tunes if voice_key(line) == name_key(voice)]
     if any(type(line.statement) is syntax.Follow for line in own):
         return []
     reached = _bar_reached(section, own[-1]) if own else 0
-    if reached is None or reached >= stop:
+    if reached is None or reached >= needed.stop:
         return []
-    first = bars.at(start - section.start)
-    if first - reached >= BARS_TO_A_LINE:
-        # An empty section has to be played, for a note to be written into it.
-        rests = write_bars([], bars, first, stop, unit=section.reading.unit)
-        return (
-            [] if section.length else [_new_line(analysis, section, f"{voice}@{first + 1}", rests)]
-        )
-    rests = write_bars([], bars, reached, stop, unit=section.reading.unit)
-    if own and sum(map(is_bar_line, tune_of(own[-1]))) + stop - reached <= BARS_TO_A_LINE:
-        check = "" if is_bar_line(tune_of(own[-1])[-1]) else " |"
-        return [Edit.insert(own[-1].body_span.end, f"{check} {rests}")]
-    return [_new_line(analysis, section, voice, rests)]
+    if needed.start - reached >= BARS_TO_A_LINE:
+        return [
+            _new_line(analysis, section, f"{voice}@{needed.start + 1}", rests_from(needed.start))
+        ]
+    items = tune_of(own[-1]) if own else ()
+    if items and sum(map(is_bar_line, items)) + needed.stop - reached <= BARS_TO_A_LINE:
+        check = "" if is_bar_line(items[-1]) else " |"
+        return [Edit.insert(own[-1].body_span.end, f"{check} {rests_from(reached)}")]
+    return [_new_line(analysis, section, voice, rests_from(reached))]
 
 
 def _section_to_write_in(analysis: Analysis, start: Fraction, end: Fraction) -> AnalysedSection:

@@ -104,6 +104,17 @@ class Soundings:
             if not of_syllable or _syllable_of(each.note) == _syllable_of(note)
         ]
 
+    def followers_as_sung(self, sung: Sounding, of_syllable: bool) -> list[Sounding]:
+        """As `followers`, for a note with an exception: those that have its times as they sound."""
+        onset, end = sung.note.onset, sung.note.end
+        return [
+            Sounding(voice, note)
+            for voice in self.voices_following(sung.voice, onset)
+            for note in during(self.sung[voice], onset, end)
+            if (note.onset, note.end) == (onset, end)
+            if not of_syllable or note.sings == sung.note.sings
+        ]
+
     def voices_following(self, voice: str, onset: Fraction) -> Iterator[str]:
         """The voices that would follow a new note of a voice, through any voices between."""
         playing = self.layout.playing_at(onset)

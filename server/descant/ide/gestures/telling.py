@@ -12,7 +12,7 @@ from descant.score.time import Fraction
 from descant.source.wording import count, first_few, quoted
 
 # A gesture is expected to bring these, so they are left to the editor's list of problems.
-_UNTOLD = ("no-words",)
+_UNTOLD = ("no-words", "broken-word")
 
 
 def label_of(gesture: kinds.Gesture) -> str:
@@ -64,6 +64,8 @@ def notice_of(before: Analysis, after: Analysis, outcomes: Sequence[Outcome]) ->
     told += list(dict.fromkeys(remark for each in outcomes for remark in each.remarks))[:2]
     if _exceptions(after) > _exceptions(before):
         told.append("The change is written as an `except` line.")
+    if any(after.score.sections[0].start < first.start for first in before.score.sections[:1]):
+        told.append("An empty first section keeps the bar of the pickup.")
     surplus = Counter(at.code for at in after.diagnostics) - Counter(
         at.code for at in before.diagnostics
     )

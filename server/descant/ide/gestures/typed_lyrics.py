@@ -16,7 +16,7 @@ from descant.source.wording import count, quoted
 
 _STOPS = ",.;:!?、。，！？"
 # Letters, with the signs that a word has inside it, or kanji with their reading.
-_WORDS = re.compile(r"(?:[^\W_]|['’-]|(?<=[^\x00-\x7f])[(（][ぁ-ー]+[)）])+")
+_WORDS = re.compile(r"(?!-)(?:[^\W_]|['’-]|(?<=[^\x00-\x7f])[(（][ぁ-ー]+[)）])+")
 _HOLDS = ("-", "_", "ー", "－")
 
 
@@ -50,6 +50,9 @@ def syllables_on_notes(
         first = notes.index(chosen[0].note)
         chosen = [Sounding(voice, note) for note in notes[first:]]
         if len(typed) == 1:
+            goes_on = any(notes[first] in word[1:] for word in words_in(notes))
+            if goes_on and typed[0].sings.kind is SyllableKind.NEXT_SYLLABLE:
+                return [(chosen[0], notes[first].syllable or NO_WORD)]
             word = next((each for each in words_in(notes) if each[0] is notes[first]), [])
             language = song.layout.playing_at(notes[first].home).section.language_of(voice)
             if parts := _over_the_word(typed[0], len(word), language):

@@ -12,19 +12,20 @@ from descant.source.grouping import grouped
 from descant.source.wording import listed, quoted
 
 NO_WORD = TypedSyllable(LA, LA.text)
-_LA_BY_SCRIPT = {"han": "啦", "hangul": "라"}
+_LA_BY_SCRIPT = {
+    "kana": TypedSyllable(SyllableValue(SyllableKind.MORA, "ら"), "ら"),
+    "han": TypedSyllable(SyllableValue(SyllableKind.CHARACTER, "啦"), "啦"),
+    "hangul": TypedSyllable(SyllableValue(SyllableKind.CHARACTER, "라"), "라"),
+}
 
 
 def holds(sings: SyllableValue) -> bool:
     return sings.kind is SyllableKind.VOWEL_ON
 
 
-def la_beside(note: WorkingNote | None) -> TypedSyllable:
-    """The syllable of a new note, in the script of its neighbour's."""
-    if note is None or note.sings.kind not in (SyllableKind.MORA, SyllableKind.CHARACTER):
-        return NO_WORD
-    text = _LA_BY_SCRIPT.get(script_of(note.sings.text), "ら")
-    return TypedSyllable(SyllableValue(note.sings.kind, text), text)
+def la_beside(lyric: str) -> TypedSyllable:
+    """The syllable of a new note, in the script of a neighbour's lyric."""
+    return _LA_BY_SCRIPT.get(script_of(lyric), NO_WORD)
 
 
 def piece(letters: str, goes_on: bool, old: TypedSyllable | None = None) -> TypedSyllable:
@@ -152,7 +153,9 @@ class WordKeeper:
                 continue
             sings = self._notes[note.number].sings
             is_word = after and after.syllable and after.sings.kind is SyllableKind.WORD
-            if sings.kind is SyllableKind.WORD and sings.joins_next and not is_word:
+            # A hyphen may wait for a syllable that is still to be typed.
+            is_closed = after and after.syllable and not is_word
+            if sings.kind is SyllableKind.WORD and sings.joins_next and is_closed:
                 self._sing(note.number, piece(sings.text, False, note.syllable))
             if after and is_word and after.sings.joins_previous:
                 letters, goes_on = after.sings.text, after.sings.joins_next
