@@ -20,7 +20,7 @@ _NOTES = 2_000
 _ROUNDS = 30
 _WIDTH = 800
 _GOAL_MILLISECONDS = 100
-# abc2midi takes about 3 ms for this song on a machine like the one in the docs.
+# abc2midi takes about 3 ms for this song on the machine of the docs, so this is the same goal.
 _GOAL_RATIO = 33
 
 Data = dict[str, Any]

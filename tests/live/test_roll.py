@@ -151,9 +151,9 @@ def test_a_note_in_the_spare_bars_moves_no_row():
     assert after[:-1] == before
 
 
-def test_zoom_changes_the_beats_in_a_row_down_to_one():
-    ends = [drawn(SONG, zoom=zoom)["rows"][0]["end"] for zoom in (0.5, 0.7, 1, 1.4, 2, 4, 8)]
-    assert ends == [32, 24, 16, 12, 8, 4, 2]
+def test_each_step_of_zoom_changes_the_beats_in_a_row_down_to_one():
+    ends = [drawn(SONG, zoom=zoom)["rows"][0]["end"] for zoom in (0.5, 0.7, 1, 1.4, 2, 2.8, 4, 8)]
+    assert ends == [32, 24, 16, 12, 8, 4, 2, 1]
     second = drawn(SONG, 320, zoom=8)["rows"][1]
     assert (second["start"], second["end"]) == (1, 2)
     assert second["bars"] == [{"number": 1, "beat": 0, "beats": 4}]

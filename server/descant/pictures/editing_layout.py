@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import log2
 
 from descant.pictures import wrapping
 from descant.pictures.layout import MAX_BARS
@@ -18,6 +19,8 @@ _NARROWEST_BEAT = 36
 _LEEWAY = 1.5
 # So that a new song is not wrapped again for each of its first words.
 _FEWEST_LYRICS = 32
+# What a row may hold: so many bars, or one of so many parts of a bar.
+_ZOOMED_BARS, _ZOOMED_PARTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32), (2, 4, 8)
 _SPARE_BARS = 2
 # More than any row holds, so that the last one can be filled.
 _FILLING_BARS = 64
@@ -86,11 +89,12 @@ class EditingLayout:
             self._wrapped_for, self._bars_in_a_row, self._pitches = (width, zoom, usual), best, {}
         elif not fewest <= self._bars_in_a_row <= most:
             self._bars_in_a_row, self._pitches = best, {}
-        bars = self._bars_in_a_row / zoom
-        if bars > 2 / 3:
-            return round(bars) * usual
         model = next(bar for bar in passage.bars if bar.end - bar.start == usual)
-        return min(wrapping.part_length(model, round(1 / bars)), usual)
+        parts = (min(wrapping.part_length(model, each), usual) for each in _ZOOMED_PARTS)
+        lengths = sorted({*parts, *(bars * usual for bars in _ZOOMED_BARS)})
+        # Two steps double the zoom, and each must be seen to do something.
+        step = lengths.index(self._bars_in_a_row * usual) - round(2 * log2(zoom))
+        return lengths[min(max(step, 0), len(lengths) - 1)]
 
 
 def _lines(passage: Passage, row_beats: float) -> list[RowExtent]:
