@@ -1,6 +1,8 @@
 // Editing the live roll with the keyboard alone, lyrics too.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { inRepository } from "./chat.js";
 import { eventually, rollOpener } from "./roll-page.js";
 import { COPIED, DUET, PLAIN, PLAIN_NOTES, withLead } from "./roll-songs.js";
 
@@ -25,6 +27,12 @@ test("keys walk among notes and voices, extend the selection and select all", as
   }
   await roll.press("?");
   await roll.page.getByRole("dialog").getByText("Down or up an octave").waitFor();
+  const manual = readFileSync(inRepository("docs/roll.md"), "utf8");
+  const listed = await roll.page.locator("kbd").allTextContents();
+  const undocumented = listed.filter(
+    (key) => !manual.includes(`\`${key.replace(/^Shift\+(?=[←-↓HE])/, "")}\``),
+  );
+  assert.deepEqual(undocumented, []);
   await roll.press("Delete", "Escape");
   assert.equal(await roll.page.getByRole("dialog").count(), 0);
   assert.deepEqual(roll.askedFor("gesture"), []);

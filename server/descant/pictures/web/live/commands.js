@@ -31,6 +31,14 @@ const flip = (name) => ({
   isOn: ({ settings }) => settings[name],
 });
 
+function undoing(redo) {
+  async function run({ editor }, times) {
+    let left = times;
+    while (left && (await editor.undo(redo))) left--;
+  }
+  return { held: true, run };
+}
+
 function toggleLoop({ settings, selection, sheet, playhead }) {
   if (settings.loop || !sheet.roll.rows.length) return settings.set({ loop: null });
   if (selection.ids.length > 1) return settings.set({ loop: spanOf(selection.notes) });
@@ -92,12 +100,12 @@ const CHANGING = [
     needs: "notes",
     run: remove,
   },
-  { name: "undo", help: "Undo", keys: ["Mod+Z"], run: (app) => app.editor.undo(false) },
+  { name: "undo", help: "Undo", keys: ["Mod+Z"], ...undoing(false) },
   {
     name: "redo",
     help: "Redo",
     keys: ["Mod+Shift+Z", "Mod+Y"],
-    run: (app) => app.editor.undo(true),
+    ...undoing(true),
   },
 ];
 

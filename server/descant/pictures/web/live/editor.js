@@ -67,6 +67,7 @@ export class Editor {
     return false;
   }
 
+  /** Answers whether there was anything to undo. */
   async undo(redo) {
     const { ask, drawing, notices, selection, sheet } = this.#app;
     this.endRun();
@@ -81,6 +82,7 @@ export class Editor {
     await Promise.race([isRedrawn, new Promise((done) => setTimeout(done, UNDO_PATIENCE))]);
     selection.set(this.#selections.get(sheet.roll.stamp) ?? selection.ids);
     if (selection.head) sheet.bringIntoSight(selection.head);
+    return true;
   }
 
   #rememberSelection() {

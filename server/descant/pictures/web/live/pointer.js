@@ -28,7 +28,7 @@ export class Pointer {
     on("pointerdown", (event) => this.#down(event));
     on("pointermove", (event) => this.#move(event));
     on("pointerup", (event) => this.#up(event));
-    on("pointercancel", () => this.cancel());
+    for (const name of ["pointercancel", "contextmenu"]) on(name, () => this.cancel());
     on(
       "dblclick",
       (event) => this.#clicks.at(-1)?.event.pointerType !== "touch" && this.#double(event),

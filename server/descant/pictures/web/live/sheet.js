@@ -19,7 +19,7 @@ function withElement(row) {
 /** The ruler is the top lane, which has the bar numbers, and all above it. */
 function zoneOf(row, x, y) {
   if (y < row.top + row.lane) return "ruler";
-  if (y >= row.bottom) return "gap";
+  if (y >= row.bottom || x >= row.right) return "gap";
   return x < row.left ? "keys" : "grid";
 }
 
@@ -55,6 +55,7 @@ export class Sheet {
       y: box.shape.y.baseVal.value,
       height: box.shape.height.baseVal.value,
       note: row.notes[box.shape.dataset.note],
+      marks: {},
     }));
     return row.noteBoxes;
   }
@@ -62,7 +63,11 @@ export class Sheet {
   /** Gives a class to the shapes of the notes that pass a test, and takes it from the others. */
   mark(name, isMarked) {
     for (const row of this.roll.rows) {
-      for (const { shape, note } of this.boxesOf(row)) shape.classList.toggle(name, isMarked(note));
+      for (const { shape, note, marks } of this.boxesOf(row)) {
+        const is = isMarked(note);
+        // Asking the shape would take longer than all else in a redraw.
+        if (is !== Boolean(marks[name])) marks[name] = shape.classList.toggle(name, is);
+      }
     }
   }
 

@@ -8,6 +8,7 @@ export class TextLink {
   #app;
   #marked = new Set();
   #position;
+  #revealed;
   #actedAt = -Infinity;
 
   constructor(app) {
@@ -18,8 +19,16 @@ export class TextLink {
     });
   }
 
-  reveal(note, part) {
-    this.#app.ask("reveal", { note: note.id, part });
+  /** Of the notes that a held key runs over, only the latest waits to be shown. */
+  async reveal(note, part) {
+    const isAsking = Boolean(this.#revealed);
+    this.#revealed = { note: note.id, part };
+    if (isAsking) return;
+    for (let asked; asked !== this.#revealed; ) {
+      asked = this.#revealed;
+      await this.#app.ask("reveal", asked);
+    }
+    this.#revealed = undefined;
   }
 
   forget() {
