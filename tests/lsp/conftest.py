@@ -96,6 +96,13 @@ async def editor(tmp_path_factory):
         yield started
 
 
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def own_editor(tmp_path_factory):
+    """The same, for a module that gives the client handlers of its own."""
+    async with _editor(tmp_path_factory, client_capabilities("neovim@v0.11.0")) as started:
+        yield started
+
+
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def bare_editor(tmp_path_factory):
     """A client that can only take code actions, so UTF-16, and that builds on saving."""

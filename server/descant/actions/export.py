@@ -52,8 +52,10 @@ def export(
         listener.song_read(song.path, checked)
         if row.translate:
             data, remarks = row.translate(without_errors(checked))
+            listener.about_to_export()
             built = Built(checked, path, *_save(Output(path), data, manner), remarks=remarks)
         else:
+            listener.about_to_export()
             built = build_checked(checked, song.path, path, manner)
     summary = summary_of(built, dry_run=manner.dry_run)
     # An ordinary build looks at no other project.
@@ -110,6 +112,7 @@ def render(
     output = output_for(preview, path, force=manner.force)
     data, contents = rendered(preview, excerpt, path.suffix.lower(), mix, listener)
     with locked(path):
+        listener.about_to_export()
         changed, backup = _save(output, data, manner)
     verb = "Would write" if manner.dry_run else "Wrote"
     state = f"{verb} {path}" if changed else f"{path} is up to date"

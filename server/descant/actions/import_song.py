@@ -23,7 +23,7 @@ from descant.actions.read import (
     read_project,
 )
 from descant.actions.requests import WrongCall
-from descant.formats.importing.regrid import regridded, tempo_suggestions
+from descant.formats.importing.regrid import better_tempo, regridded, tempo_suggestion
 from descant.host import files, paths, recordings
 from descant.host.backups import back_up
 from descant.host.locks import locked
@@ -34,6 +34,7 @@ from descant.score.imported import ImportedMusic
 from descant.source import limits
 from descant.source.diagnostics import DescantError, tally
 from descant.source.encoding import Encoding
+from descant.source.wording import count
 from descant.svp import document, reader
 from descant.svp.importing import music_in
 from descant.svp.shapes import Json
@@ -50,10 +51,26 @@ class Imported(NamedTuple):
     project_elsewhere: Path | None = None
 
     @property
+    def contents(self) -> str:
+        """How much music it has, in words."""
+        score = self.checked.analysis.score
+        notes = count(sum(len(voice.notes) for voice in score.voices), "note")
+        sections = count(len(score.sections), "section")
+        return f"{notes}, {count(len(score.voices), 'voice')}, {sections}"
+
+    @property
     def problems(self) -> str:
         """How many errors and warnings its text has, in words. Empty if it has none."""
         found = [each for each in self.checked.analysis.diagnostics if each.severity != "hint"]
         return tally(found) if found else ""
+
+
+class Unsaved(NamedTuple):
+    """An import whose text has not been saved."""
+
+    imported: Imported
+    # Call it once the text is the song's. It ties a project to that, and returns any remarks.
+    record: Callable[[], list[str]] = list
 
 
 class Notation(NamedTuple):
@@ -102,9 +119,34 @@ def import_file(
     if is_project(given.path):
         return import_project(given.path, song, given.config, exact=exact, force=force)
     # Another program's file is never built back into, so no record is kept.
-    cover = read_cover(given, song, exact=exact)
-    remarks = [*cover.remarks, *miscast(cover)]
-    return Imported(cover, remarks, save_song(cover.source, force=force))
+    cover = unsaved_import(given, song, exact=exact).imported
+    return cover._replace(backup=save_song(cover.checked.source, force=force))
+
+
+def unsaved_import(given: SongInput, song: Path, *, exact: bool = False) -> Unsaved:
+    """The song that a file becomes, for one who has its text in hand. Nothing is written."""
+    _refuse_wrong_call(given, song)
+    if not is_project(given.path):
+        cover = read_cover(given, song, exact=exact)
+        return Unsaved(Imported(cover, [*cover.remarks, *miscast(cover)]))
+    if given.tempo is not None or given.lyrics:
+        raise WrongCall("a project with another tempo or other words needs a new song's name")
+    return _unsaved_project(given.path, song, given.config, exact=exact)
+
+
+def import_copy(given: SongInput, song: Path, *, exact: bool = False) -> Imported:
+    """Copy a project to a new song's name in its own folder, and import the copy."""
+    _refuse_wrong_call(given, song)
+    copy = song.with_suffix(".svp")
+    with locked(given.path, song):
+        if taken := next(filter(paths.is_taken, (song, copy)), None):
+            raise WouldOverwrite(f"{taken} exists already, so it is left as it is")
+        files.save(copy, files.read(given.path, document.MAX_PROJECT_BYTES))
+        try:
+            return import_project(copy, song, given.config, exact=exact, force=False)
+        except DescantError:
+            files.withdraw(copy)
+            raise
 
 
 def _import_with_lyrics(given: SongInput, song: Path, *, exact: bool, force: bool) -> Imported:
@@ -185,23 +227,39 @@ def import_project(
     `extended` changes the song and its remarks before it is saved, as an edit would afterwards.
     """
     with locked(path, song):
-        data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
-        project = document.load(data)
-        music = seen_from(song.parent, music_in(project, path.stem), path.parent)
-        notated = notate(music, exact=exact)
-        checked = check(Source.of_text(notated.text, song), config)
-        base = _base(checked, notated, project, path.parent)
-        notes = [note for part in music.parts for note in part.notes]
-        remarks = [*notated.remarks, *tempo_suggestions(notes, music.tempos), *miscast(checked)]
+        imported, record = _unsaved_project(path, song, config, exact=exact)
+        checked, remarks = imported.checked, imported.remarks
         if extended:
             checked, remarks = extended(checked, remarks)
         backup = save_song(checked.source, force=force)
+        return Imported(checked, [*remarks, *record()], backup, imported.project_elsewhere)
+
+
+def _unsaved_project(path: Path, song: Path, config: Config, *, exact: bool) -> Unsaved:
+    data = read_project_bytes(path) or files.read(path, document.MAX_PROJECT_BYTES)
+    project = document.load(data)
+    music = seen_from(song.parent, music_in(project, path.stem), path.parent)
+    notated = notate(music, exact=exact)
+    checked = check(Source.of_text(notated.text, song), config)
+    base = _base(checked, notated, project, path.parent)
+    better = tempo_for(music)
+    remarks = [*notated.remarks, *([tempo_suggestion(better)] if better else []), *miscast(checked)]
+
+    def record() -> list[str]:
         try:
-            ProjectFile(path, data, song, notated.text).begin_line(Build(notated.text, base))
+            with locked(path, song):
+                ProjectFile(path, data, song, notated.text).begin_line(Build(notated.text, base))
         except DescantError as problem:
-            remarks.append(f"No record was kept ({problem}). Import a copy in a folder of yours.")
+            return [f"No record was kept ({problem}). Import a copy in a folder of yours."]
+        return []
+
     is_beside = paths.real(song.with_suffix(path.suffix)) == paths.real(path)
-    return Imported(checked, remarks, backup, None if is_beside else path)
+    return Unsaved(Imported(checked, remarks, None, None if is_beside else path), record)
+
+
+def tempo_for(music: ImportedMusic) -> float | None:
+    """A tempo that a project's notes fit far better than its own."""
+    return better_tempo([note for part in music.parts for note in part.notes], music.tempos)
 
 
 def save_song(source: Source, *, force: bool) -> Path | None:

@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 
 class OutputFormat(NamedTuple):
-    """A row. The project's has only its suffix, since it is merged into and not just written."""
+    """A row. The project's has no writer, since it is merged into and not just written."""
 
     # The first is the one that help shows.
     suffixes: tuple[str, ...]
+    # For a list to choose from: what it is called, and what it is good for.
+    name: str
+    use: str
     # Writes the whole song for another program.
     translate: "Callable[[Checked], Exported] | None" = None
     # `preview.render` makes it, of a song or a project, or of a part of one.
@@ -74,19 +77,34 @@ def _text_of(analysis: "Analysis") -> "SongText":
 
 
 FORMATS = (
-    OutputFormat((".svp",)),
-    OutputFormat((".mid", ".midi"), translate=_midi),
-    OutputFormat((".musicxml",), translate=_musicxml),
-    OutputFormat((".ustx",), translate=_ustx),
-    OutputFormat((".lrc",), translate=_lrc),
-    OutputFormat((".srt",), translate=_srt),
-    OutputFormat((".wav",), is_preview=True),
-    OutputFormat((".flac",), is_preview=True),
-    OutputFormat((".ogg",), is_preview=True),
-    OutputFormat((".mp3",), is_preview=True),
-    OutputFormat((".png",), is_preview=True),
-    OutputFormat((".svg",), is_preview=True),
-    OutputFormat((".html",), is_preview=True),
+    OutputFormat((".svp",), "Synthesizer V project", "To sing and tune"),
+    OutputFormat(
+        (".mid", ".midi"), "MIDI", "Voices, lyrics and the band, for a DAW", translate=_midi
+    ),
+    OutputFormat(
+        (".musicxml",), "MusicXML", "A lead sheet, for a notation program", translate=_musicxml
+    ),
+    OutputFormat((".ustx",), "OpenUtau project", "Notes, words and curves", translate=_ustx),
+    OutputFormat((".lrc",), "LRC lyrics", "Timed lines, for a music player", translate=_lrc),
+    OutputFormat((".srt",), "SRT subtitles", "Timed lines, for a video", translate=_srt),
+    OutputFormat(
+        (".wav",), "WAV sound", "The guide vocal and the band, uncompressed", is_preview=True
+    ),
+    OutputFormat(
+        (".flac",), "FLAC sound", "The guide vocal and the band, lossless", is_preview=True
+    ),
+    OutputFormat((".ogg",), "Ogg sound", "The guide vocal and the band, small", is_preview=True),
+    OutputFormat(
+        (".mp3",), "MP3 sound", "The guide vocal and the band, for any player", is_preview=True
+    ),
+    OutputFormat((".png",), "PNG picture", "The piano roll", is_preview=True),
+    OutputFormat((".svg",), "SVG picture", "The piano roll, sharp at any size", is_preview=True),
+    OutputFormat(
+        (".html",),
+        "Web page",
+        "The piano roll and its sound, in one file to share",
+        is_preview=True,
+    ),
 )
 BUILT_SUFFIXES = [row.suffixes[0] for row in FORMATS if not row.is_preview]
 PREVIEW_SUFFIXES = [row.suffixes[0] for row in FORMATS if row.is_preview]

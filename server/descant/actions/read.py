@@ -10,12 +10,14 @@ from descant.actions.config import Config
 from descant.actions.requests import WrongCall
 from descant.host import files, paths, recordings
 from descant.source.diagnostics import DescantError
+from descant.source.encoding import UnknownEncoding, decode
 from descant.source.wording import quoted, sentence
 from descant.svp import document
 from descant.svp.shapes import Json
 
 if TYPE_CHECKING:
     from descant.actions.lyric_input import LyricInput
+    from descant.score.alternatives import Alternatives
     from descant.score.imported import ImportedMusic, LooseWords
 
 LYRICS = ".txt"
@@ -181,6 +183,20 @@ def _track_for_words(music: "ImportedMusic", given: SongInput) -> int | None:
         return tracks_named(given.tracks[:1], names)[0]
     wanted = given.tracks[0].strip().casefold()
     return next((at for at, name in enumerate(names) if name.casefold() == wanted), None)
+
+
+def alternatives_in(given: SongInput, song: Path) -> "Alternatives":
+    """What else an import of another program's file, or of plain lyrics, could take."""
+    from descant.score.alternatives import Alternatives, Guess
+
+    data = _bytes_of(given)
+    try:
+        if not _is_plain_lyrics(given.path, data):
+            return _music_in(data, given, song).alternatives
+        encoding = decode(data, given.encoding).encoding
+    except UnknownEncoding as problem:
+        return Alternatives(Guess(problem.guess, problem.data))
+    return Alternatives(Guess(encoding, data) if encoding.is_doubtful else None)
 
 
 def read_music(given: SongInput, song: Path) -> "ImportedMusic":

@@ -66,6 +66,9 @@ class Listener:
     def progress(self, done: float) -> None:
         """The share of a sound that is made, several times a second. Raise to cancel."""
 
+    def about_to_export(self) -> None:
+        """An export is ready to be saved. Raise to cancel, which leaves every file as it is."""
+
     def playing(self, seconds: float, total: float) -> None:
         """How much has been heard, from before the first sound. Raise to stop."""
 

@@ -32,10 +32,16 @@ def state_of_file(
             return None
         if name.suffix.lower() == ".svp":
             return state_within_limits(document.load(data))
-        checked = check(Source(decode(data, encoding), name), config, band=False)
+        source = Source(decode(data, encoding), name)
     except DescantError as problem:
         raise DescantError(f"{name}: {problem}") from None
-    listener.notices(checked.source.notices())
+    listener.notices(source.notices())
+    return state_of_source(source, config)
+
+
+def state_of_source(source: Source, config: Config) -> State:
+    """The music of a song's text, which must have no errors."""
+    checked, name = check(source, config, band=False), source.path
     if errors := checked.analysis.errors:
         line = checked.analysis.index.locate(errors[0].primary.span.start)[0] + 1
         raise DescantError(f"{name} has an error on line {line}: {errors[0].message}")
@@ -85,6 +91,14 @@ def restore(path: Path, number: int) -> Path | None:
         backup = back_up(path, now) if now != data else None
         files.save(path, data)
     return backup
+
+
+def keep_text(song: Path, text: str) -> Path | None:
+    """Back up a text that an editor holds. A blank one is not kept."""
+    if not text.strip():
+        return None
+    with locked(song):
+        return back_up(song, text.encode(errors="replace"))
 
 
 def diff_of(old: str, new: str) -> str:

@@ -18,7 +18,7 @@ from descant.cli.lyric_options import lyrics_of
 from descant.score.time import FASTEST_BPM, SLOWEST_BPM
 from descant.source.diagnostics import DescantError
 from descant.source.display import command_line
-from descant.source.wording import count, listed, quoted
+from descant.source.wording import listed, quoted
 
 
 def run_import(options: Namespace) -> int:
@@ -53,12 +53,8 @@ def run_import(options: Namespace) -> int:
     except DescantError as problem:
         output.complain(str(problem), None if options.into or len(every) > 1 else path)
         return 1
-    score = imported.checked.analysis.score
-    notes = sum(len(voice.notes) for voice in score.voices)
-    size = f"{count(notes, 'note')}, {count(len(score.voices), 'voice')}"
     kept = f" (the old song is in {imported.backup})" if imported.backup else ""
-    sections = count(len(score.sections), "section")
-    output.say(f"Wrote {song}: {size}, {sections}{kept}", imported.remarks)
+    output.say(f"Wrote {song}: {imported.contents}{kept}", imported.remarks)
     if imported.problems:
         command = command_line("descant", "check", song)
         output.say(f"The text has {imported.problems}. To see more: {command}")

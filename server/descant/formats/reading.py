@@ -103,7 +103,7 @@ def read_music(
         )
     music: ImportedMusic = resolve_name(f"{__package__}.{found.reader}")(file)
     faults = word_faults(music, file.report, is_whole=not tracks)
-    music = music._replace(remarks=[*music.remarks, *faults])
+    music = music._replace(remarks=[*music.remarks, *faults], alternatives=file.report.alternatives)
     if file.suffix in found.suffixes:
         return music
     despite = ", which it holds despite its name" if found.suffixes else ""

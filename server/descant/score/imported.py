@@ -6,6 +6,7 @@ from itertools import pairwise
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from descant.score.alternatives import Alternatives
 from descant.score.chords import Chord
 from descant.score.model import NO_WORDS
 from descant.score.options import NO_OPTIONS, NoteOptions
@@ -129,6 +130,7 @@ class ImportedMusic(NamedTuple):
     # The start and end of each fermata over a rest. One over a note is among the note's options.
     rest_fermatas: Sequence[tuple[Fraction, Fraction]] = ()
     loose_words: LooseWords | None = None
+    alternatives: Alternatives = Alternatives()
 
 
 def without_overlaps(notes: Sequence[PlayedNote]) -> list[list[PlayedNote]]:

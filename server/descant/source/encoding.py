@@ -93,6 +93,14 @@ class Encoding(NamedTuple):
         )
 
 
+class UnknownEncoding(DescantError):
+    """Some bytes read naturally in no encoding, so that there is only a wild guess."""
+
+    def __init__(self, message: str, guess: Encoding, data: bytes) -> None:
+        super().__init__(message)
+        self.guess, self.data = guess, data
+
+
 class Decoded(NamedTuple):
     text: str
     encoding: Encoding = Encoding()
@@ -129,7 +137,8 @@ def decode(data: bytes, given: str | None = None, declared: str | None = None) -
     encoding = encoding_of(data, given, declared)
     if encoding.basis == "wild guess":
         guess = f"{encoding.name} (--encoding {encoding.codec})"
-        raise DescantError(f"this is not UTF-8; it may be {guess}. Save the file as UTF-8")
+        why = f"this is not UTF-8; it may be {guess}. Save the file as UTF-8"
+        raise UnknownEncoding(why, encoding, data)
     body = data.removeprefix(encoding.mark)
     try:
         return Decoded(body.decode(encoding.codec), encoding)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from descant.formats.abc.escapes import unescaped
 from descant.formats.importing.input_file import InputFile
 from descant.formats.text_formats import is_abc_music
+from descant.score.alternatives import Alternative
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, first_few, quoted
 
@@ -136,6 +137,8 @@ def _choose(tunes: Sequence[AbcTune], file: InputFile) -> AbcTune:
             )
     else:
         found = [at for at in every if tunes[at].first("w")] or [0]
+    offered = [Alternative(labels[at], tunes[at].title, at == found[0]) for at in every]
+    file.report.alternatives = file.report.alternatives._replace(tunes=offered)
     others = named([at for at in every if at != found[0]])
     file.report.say(
         f"Of the file's {count(len(tunes), 'tune')}, {named(found[:1])} is taken. Left out: "

@@ -7,7 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from descant.formats.importing.input_file import ImportReport, InputFile, numbered
-from descant.formats.importing.regrid import Regrid, tempo_suggestions
+from descant.formats.importing.regrid import Regrid, better_tempo, tempo_suggestion
 from descant.formats.importing.source_words import SourcePiece, note_words
 from descant.formats.importing.words import bare_lyric, report_unknown_language, with_lyrics
 from descant.lyrics.guessing import guess_sung_language, is_unknown_language
@@ -91,10 +91,9 @@ def _on_grid(beat: Fraction) -> Fraction:
 def _wanted(tracks: Sequence[SequencedTrack], file: InputFile) -> list[SequencedTrack]:
     """Keep the tracks that have notes and are wanted, and report the others."""
     sung = [track for track in tracks if track.notes]
-    if not (sung and file.tracks):
-        return sung
     names = [track.name for track in sung]
-    kept = file.chosen_tracks(names)
+    kept = file.chosen_tracks(names) if sung and file.tracks else range(len(sung))
+    file.report.offer_tracks(names, [len(track.notes) for track in sung], kept)
     if others := [at for at in range(len(sung)) if at not in kept]:
         file.report.say(f"Tracks left out: {numbered(names, others)}.")
     return [sung[at] for at in kept]
@@ -118,8 +117,9 @@ def assemble(
         if file.tempo:
             regrid = Regrid(notes, tempos, bars, file.tempo)
             return _assemble_regridded(file, tracks, timing, title, regrid)
-        for suggestion in tempo_suggestions(notes, tempos):
-            report.say(suggestion)
+        if better := better_tempo(notes, tempos):
+            report.say(tempo_suggestion(better))
+            report.alternatives = report.alternatives._replace(tempo=better)
     if not any(bar <= 0 and is_meter(*meter) for bar, *meter in timing.meters):
         report.say("The file gives no meter at its start, so it is 4/4.")
     for bar, *meter in timing.meters:

@@ -1,14 +1,15 @@
 """What every reader is given: a file, the user's choices, and a report for its guesses."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from descant.formats.importing.source_words import SourcePiece
+from descant.score.alternatives import Alternative, Alternatives, Guess
 from descant.score.remarks import OnWords
 from descant.score.time import Bars, Fraction, number
 from descant.source.diagnostics import DescantError
-from descant.source.encoding import decode
+from descant.source.encoding import Encoding, decode
 from descant.source.grouping import grouped
 from descant.source.wording import bar_list, count, listed, quoted
 
@@ -36,12 +37,29 @@ class ImportReport:
         # The file's lines of words, which `word_check` compares with those that are sung.
         self.source: list[Sequence[SourcePiece]] = []
         self.rewritten_beats: set[Fraction] = set()
+        self.alternatives = Alternatives()
         self._facts: dict[str, _PrintedPlaces] = {}
         self._timed: dict[tuple[str, str, str], list[tuple[Fraction, str]]] = {}
 
     def say(self, sentence: str) -> None:
         """Note a fact about the whole file. It is said once, however often it is noted."""
         self._facts.setdefault(sentence, _PrintedPlaces())
+
+    def offer_tracks(
+        self, names: Sequence[str], notes: Sequence[int], taken: Container[int]
+    ) -> None:
+        """Note the tracks that the user can choose among, unless a reader has done so already."""
+        tracks = self.alternatives.tracks or [
+            Alternative(str(at + 1), name, at in taken, notes[at])
+            for at, name in enumerate(names)
+            if notes[at]
+        ]
+        self.alternatives = self.alternatives._replace(tracks=tracks)
+
+    def offer_encodings(self, encoding: Encoding, data: bytes) -> None:
+        """Note that some text could be in another encoding, if this one is a guess."""
+        if encoding.is_doubtful:
+            self.alternatives = self.alternatives._replace(guess=Guess(encoding, data))
 
     def of_track(self, track: str, of_one: str, of_several: str) -> None:
         """Note a fact about a track, as the rest of a sentence that all such tracks share."""
@@ -159,6 +177,7 @@ class InputFile(NamedTuple):
         """Decode the file or a member of it, and report the encoding."""
         text, encoding = decode(data, self.encoding, declared)
         self.report.say(encoding.remark())
+        self.report.offer_encodings(encoding, data)
         return text
 
     def chosen_tracks(self, names: Sequence[str]) -> list[int]:

@@ -182,16 +182,17 @@ def regridded(music: ImportedMusic, bpm: float) -> ImportedMusic:
     )
 
 
-def tempo_suggestions(notes: Sequence[PlayedNote], tempos: Sequence[Tempo]) -> list[str]:
-    """Return a remark if the notes plainly keep to another tempo than the file's."""
+def better_tempo(notes: Sequence[PlayedNote], tempos: Sequence[Tempo]) -> float | None:
+    """Return the tempo that the notes plainly keep to, if that is not the file's."""
     beats = sorted({float(note.onset) for note in notes})
-    better = _better_tempo(beats, Clock(tempos).seconds_of_all(beats)) if beats else None
-    if better is None:
-        return []
-    return [
+    return _better_tempo(beats, Clock(tempos).seconds_of_all(beats)) if beats else None
+
+
+def tempo_suggestion(better: float) -> str:
+    return (
         f"The notes fit a tempo of {better:g} far better than the file's. `--tempo {better:g}` "
         "counts them in that, and keeps their times."
-    ]
+    )
 
 
 def _better_tempo(beats: Sequence[float], seconds: Sequence[float]) -> float | None:

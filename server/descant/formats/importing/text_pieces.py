@@ -37,6 +37,7 @@ def lyric_codec(
         file.report.say(OnWords("The lyrics are read as UTF-16."))
     else:
         file.report.say(OnWords(encoding.remark("The lyrics are")))
+        file.report.offer_encodings(encoding, data)
     return encoding.codec
 
 

@@ -54,6 +54,7 @@ def read(file: InputFile) -> ImportedMusic:
 
     names = [lane.name for lane in lanes]
     words = singers_of(lanes, sources, file.chosen_tracks(names), report)
+    report.offer_tracks(names, [len(lane.notes) for lane in lanes], words)
     if others := [at for at in range(len(lanes)) if at not in words]:
         why = ""
         if not file.tracks:

@@ -55,6 +55,8 @@ def sung_parts(parts: Sequence[PrintedPart], file: InputFile) -> list[ChosenPart
     if playing and not chosen:
         chosen = playing[:1]
         file.report.say(wordless_tune_remark(names[chosen[0]]))
+    notes = [sum(len(voice.notes) for voice in part.voices) for part in parts]
+    file.report.offer_tracks(names, notes, chosen)
     if others := [f"{quoted(names[at])} ({at + 1})" for at in playing if at not in chosen]:
         why = "not asked for" if file.tracks else "not sung"
         file.report.say(f"Left out as {why}: {listed(others)}. `--track` picks parts.")

@@ -179,6 +179,8 @@ def _keep(
 
 
 def _report(lines: Sequence[int], others: Sequence[str], chosen: int, file: InputFile) -> None:
+    offered = [name.title() if name in LANGUAGES else "" for name in others]
+    file.report.alternatives = file.report.alternatives._replace(translations=offered)
     if chosen:
         file.report.say("The translation is sung, and the other lines of words are left out.")
         return

@@ -1,0 +1,64 @@
+"""The commands that import, export, compare and restore.
+
+Each is a function of a `Call`, in a module of its own. It answers with an outcome, or with a
+question: a list whose choices carry the options for the next call. So the server keeps nothing
+between two calls, and an editor needs one loop for all four. `calls` reads the arguments, `answers`
+has what goes back, `work` runs the slow part, and `wording` takes the terminal out of messages.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from pkgutil import resolve_name
+from typing import Any
+
+from lsprotocol import types
+
+from descant.actions.check import SongHasErrors
+from descant.lsp.files.answers import Answer, as_json
+from descant.lsp.files.calls import Call, Kind
+from descant.lsp.files.work import Cancelled
+from descant.lsp.server import SongServer, field
+from descant.source.diagnostics import DescantError
+from descant.source.wording import count, sentence
+
+# Each is imported when it first runs, so that the server starts without the readers and writers.
+_MODULES = {
+    "descant.import": "importing",
+    "descant.export": "exporting",
+    "descant.compare": "comparing",
+    "descant.restore": "restoring",
+}
+
+
+def register(server: SongServer) -> None:
+    for command, module in _MODULES.items():
+        server.command(command)(_handler(f"{__name__}.{module}"))
+
+
+def _handler(module: str) -> Callable[..., Awaitable[dict[str, Any]]]:
+    async def handle(ls: SongServer, *arguments: Any) -> dict[str, Any]:
+        file, options, *_ = (*arguments, None, None)
+        known: Mapping[str, Kind] = resolve_name(f"{module}:OPTIONS")
+        ls.reload_config()
+        try:
+            answer: Answer = await resolve_name(f"{module}:run")(Call(ls, file, options, known))
+        except Cancelled:
+            answer = Answer("Cancelled. Nothing was written.", ok=False, is_cancelled=True)
+        except SongHasErrors as problem:
+            answer = Answer(_first_error(problem), ok=False)
+        except DescantError as problem:
+            answer = Answer(sentence(str(problem)), ok=False)
+        sent = as_json(answer)
+        if field(options, "interactive") is not True:
+            kind = types.MessageType.Info if answer.ok else types.MessageType.Error
+            ls.tell(" ".join([sent["message"], *sent["remarks"]]), kind)
+        return sent
+
+    return handle
+
+
+def _first_error(problem: SongHasErrors) -> str:
+    analysis, name = problem.checked.analysis, problem.checked.source.path.name
+    first = analysis.errors[0]
+    line = analysis.index.locate(first.primary.span.start)[0] + 1
+    tally = f"{name} has {count(len(analysis.errors), 'error')}, so nothing was written."
+    return f"{tally} Line {line}: {first.message}"
