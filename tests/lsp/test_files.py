@@ -1,6 +1,7 @@
 """Import, export, compare and restore, as an editor calls them."""
 
 import asyncio
+import json
 import re
 from itertools import count
 
@@ -11,12 +12,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcRequestCancelled
 
 from descant.actions.output_formats import FORMATS
+from descant.actions.read import foreign_suffixes
 from descant.lsp.files.wording import in_editor_words
 from descant.lsp.positions import Positions
 from descant.source.text import Edit, LineIndex, apply_edits
 from support.commands import descant
-from support.files import shared
-from support.projects import loaded, notes_of
+from support.files import ROOT, shared
+from support.projects import loaded
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -136,13 +138,16 @@ def tuned(user, text=TUNE):
     """Leave only a project, with a setting of the user's on each note."""
     user.song.write_text(text, encoding="utf-8")
     descant("build", user.song)
-    data = user.project.read_bytes().replace(b'"attributes":{', b'"attributes":{"dF0Vbr":0.75,')
-    user.project.write_bytes(data.replace(b",}", b"}"))
+    project = loaded(user.project)
+    for note in project["tracks"][0]["mainGroup"]["notes"]:
+        note["attributes"]["dF0Vbr"] = 0.75
+    user.project.write_text(json.dumps(project))
     user.song.unlink()
 
 
 def sung(project):
-    return [(at["pitch"], at["attributes"].get("dF0Vbr")) for at in notes_of(loaded(project))]
+    notes = loaded(project)["tracks"][0]["mainGroup"]["notes"]
+    return [(note["pitch"], note["attributes"].get("dF0Vbr")) for note in notes]
 
 
 async def test_an_import_asks_for_tracks_and_takes_those_picked(user):
@@ -177,9 +182,9 @@ async def test_an_encoding_is_picked_by_the_words_that_it_gives(user):
 
 
 async def test_lyrics_that_the_command_line_refuses_get_a_list_of_encodings(user):
-    file = user.write(".txt", "Во поле берёза стояла\n".encode("koi8-r"))
-    assert (await user.run("import", file, "берёза"))["ok"]
-    assert "поле" in user.song.read_text(encoding="utf-8").replace("-", "")
+    file = user.write(".txt", "Příliš žluťoučký kůň\n".encode("cp1250"))
+    assert (await user.run("import", file, "žluťoučký"))["ok"]
+    assert "kůň" in user.song.read_text(encoding="utf-8").replace("-", "")
 
 
 async def test_a_tune_is_picked_from_a_book(user):
@@ -334,7 +339,7 @@ async def test_a_slow_export_shows_progress_lets_typing_on_and_can_be_cancelled(
 
 async def test_cancelling_the_request_ends_an_export_too(user):
     await user.open(LONG)
-    user.on_progress = lambda _: user.client.protocol.notify("$/cancelRequest", {"id": "slow"})
+    user.on_progress = lambda _: user.client.cancel_request(types.CancelParams("slow"))
     params = types.ExecuteCommandParams("descant.export", [user.song.as_uri(), {"format": "ogg"}])
     with pytest.raises(JsonRpcRequestCancelled):
         await user.client.protocol.send_request_async("workspace/executeCommand", params, "slow")
@@ -446,3 +451,14 @@ async def test_wrong_choices_change_nothing(user, command, suffix, options, said
 async def test_a_way_back_names_the_editors_command():
     said = "To get back the project as it was before: descant restore 'a b.svp' 2"
     assert in_editor_words(said).endswith("before, use Descant's Restore command.")
+
+
+async def test_the_plug_ins_offer_every_format():
+    manifest = json.loads((ROOT / "editors/vscode/package.json").read_text(encoding="utf-8"))
+    menu = manifest["contributes"]["menus"]["explorer/context"]
+    [when] = [each["when"] for each in menu if each["command"] == "descant.importFile"]
+    offered = {f".{each}" for each in re.search(r"\((.*)\)", when)[1].split("|")}
+    assert offered == {".svp", *foreign_suffixes()}
+    lua = (ROOT / "editors/nvim/lua/descant/files.lua").read_text(encoding="utf-8")
+    completed = re.search(r"FORMATS = vim.split\('(.*?)'", lua)[1].split()
+    assert completed == sorted(row.suffixes[0][1:] for row in FORMATS)

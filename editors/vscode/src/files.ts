@@ -1,7 +1,6 @@
 // Import, export, compare and restore. The server does the work, and says what there is to ask.
 import { basename, extname } from "node:path";
-import { commands, Disposable, env, Uri, ViewColumn, window, workspace } from "vscode";
-import { contributes } from "../package.json";
+import { commands, Disposable, env, extensions, Uri, ViewColumn, window, workspace } from "vscode";
 import { songToActOn } from "./commands";
 import { type Answer, converse } from "./questions";
 import { Reports } from "./reports";
@@ -9,9 +8,9 @@ import type { Server } from "./server";
 
 /** The Explorer's menu is the one list of the formats here, and a test holds it to the server's. */
 function importableExtensions(): string[] {
-  const item = contributes.menus["explorer/context"].find(
-    (each) => each.command === "descant.importFile",
-  );
+  const { contributes } = extensions.getExtension("descant.descant")?.packageJSON ?? {};
+  const menu: { command: string; when: string }[] = contributes.menus["explorer/context"];
+  const item = menu.find((each) => each.command === "descant.importFile");
   return item?.when.match(/\((.*)\)/)?.[1]?.split("|") ?? [];
 }
 

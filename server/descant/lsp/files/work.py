@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 
 from descant.actions.requests import Listener
 from descant.lsp.files.calls import Call
+from descant.lsp.server import SongServer
 
 T = TypeVar("T")
 
@@ -42,6 +43,13 @@ class Work(Listener):
 
     def notice(self, sentence: str) -> None:
         self.remarks.append(sentence)
+
+
+def end_with_request(ls: SongServer) -> None:
+    """Have the running command cancelled when its request is. pygls only answers the request."""
+    task, request = asyncio.current_task(), ls.protocol.msg_id
+    if task and request is not None and (answer := ls.protocol._request_futures.get(request)):
+        answer.add_done_callback(lambda _: answer.cancelled() and task.cancel())
 
 
 async def in_background(
