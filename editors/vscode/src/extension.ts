@@ -1,6 +1,7 @@
 import { EventEmitter, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { isSong } from "./client";
 import { registerCommands } from "./commands";
+import { registerFileCommands } from "./files";
 import { registerMcpServer } from "./mcp";
 import { registerNewSong } from "./newSong";
 import { registerPlayback } from "./playback";
@@ -55,6 +56,7 @@ export function activate(context: ExtensionContext): void {
     extras,
     registerNewSong(setup, log),
     registerStatus(setup, programChanged.event),
+    registerFileCommands(songServer),
     registerMcpServer(setup, programChanged.event),
     workspace.onDidOpenTextDocument(startForFirstSong),
     onDidChangeSurroundings(followProgram),
