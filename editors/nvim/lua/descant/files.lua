@@ -25,25 +25,21 @@ local function completing(words)
   end
 end
 
---- The running server, or a new one, since there may be no song open yet.
-local function any_client()
+--- The server that a song beside this file has or would get. There may be no song open yet.
+local function client_for(file)
+  local id
+  if not server.problem() and vim.g.descant_lsp ~= false then
+    local config = vim.deepcopy(vim.lsp.config.descant)
+    config.root_dir = type(config.root_dir) == 'string' and config.root_dir
+      or vim.fs.root(file, config.root_markers or {})
+    id = vim.lsp.start(config, { attach = false })
+  end
   local function ready()
-    return vim.lsp.get_clients({ name = 'descant' })[1]
+    return vim.lsp.get_clients({ name = 'descant', id = id })[1]
   end
-  if not ready() and not server.problem() and vim.g.descant_lsp ~= false then
-    vim.lsp.start(vim.deepcopy(vim.lsp.config.descant), { attach = false })
-    vim.wait(20000, ready, 20)
-  end
+  vim.wait(id and 20000 or 0, ready, 20)
   return ready()
     or song.warn(server.problem() or 'The server is not running. See :checkhealth descant.')
-end
-
---- A song that another server has, as one for another folder does, would pass for not open.
-local function client_for(file)
-  local buffer = vim.iter(vim.api.nvim_list_bufs()):find(function(each)
-    return vim.api.nvim_buf_get_name(each) == vim.fn.fnamemodify(file, ':r') .. '.song'
-  end)
-  return buffer and vim.lsp.get_clients({ name = 'descant', bufnr = buffer })[1] or any_client()
 end
 
 local function open_imported(answer)

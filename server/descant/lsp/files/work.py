@@ -48,7 +48,8 @@ class Work(Listener):
 def end_with_request(ls: SongServer) -> None:
     """Have the running command cancelled when its request is. pygls only answers the request."""
     task, request = asyncio.current_task(), ls.protocol.msg_id
-    if task and request is not None and (answer := ls.protocol._request_futures.get(request)):
+    pending = ls.protocol._request_futures  # noqa: SLF001  # pygls has no other way to them.
+    if task and request is not None and (answer := pending.get(request)):
         answer.add_done_callback(lambda _: answer.cancelled() and task.cancel())
 
 
