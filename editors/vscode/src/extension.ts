@@ -56,7 +56,7 @@ export function activate(context: ExtensionContext): void {
     extras,
     registerNewSong(setup, log),
     registerStatus(setup, programChanged.event),
-    registerFileCommands(songServer),
+    registerFileCommands(songServer, log),
     registerMcpServer(setup, programChanged.event),
     workspace.onDidOpenTextDocument(startForFirstSong),
     onDidChangeSurroundings(followProgram),

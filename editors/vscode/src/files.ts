@@ -1,7 +1,19 @@
 // Import, export, compare and restore. The server does the work, and says what there is to ask.
 import { basename, extname } from "node:path";
-import { commands, Disposable, env, extensions, Uri, ViewColumn, window, workspace } from "vscode";
+import {
+  commands,
+  Disposable,
+  env,
+  extensions,
+  type LogOutputChannel,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from "vscode";
+import { MessageType } from "vscode-languageclient/node";
 import { songToActOn } from "./commands";
+import { showWhole } from "./messages";
 import { type Answer, converse } from "./questions";
 import { Reports } from "./reports";
 import type { Server } from "./server";
@@ -23,8 +35,15 @@ async function fileToImport(): Promise<Uri | undefined> {
   return chosen?.[0];
 }
 
-export function registerFileCommands(server: Server): Disposable {
+export function registerFileCommands(server: Server, log: LogOutputChannel): Disposable {
   const reports = new Reports();
+  const tell = (message: string, ...titles: string[]) =>
+    showWhole(
+      log,
+      MessageType.Info,
+      message,
+      titles.map((title) => ({ title })),
+    );
 
   async function importFile(clicked: unknown): Promise<void> {
     const file = clicked instanceof Uri ? clicked : await fileToImport();
@@ -33,7 +52,7 @@ export function registerFileCommands(server: Server): Disposable {
     const song = await workspace.openTextDocument(Uri.parse(answer.uri));
     await window.showTextDocument(song, { preview: false, viewColumn: ViewColumn.One });
     if (answer.inBuffer) await song.save();
-    if (answer.remarks.length === 0) void window.showInformationMessage(answer.message);
+    if (answer.remarks.length === 0) void tell(answer.message);
     else reports.show(`Import of ${basename(file?.fsPath ?? "")}`, answer);
   }
 
@@ -45,8 +64,8 @@ export function registerFileCommands(server: Server): Disposable {
   async function offerToOpen(file: Uri, answer: Answer): Promise<void> {
     const title = `Export of ${basename(file.fsPath)}`;
     if (answer.remarks.length > 0) reports.show(title, answer);
-    const chosen = await window.showInformationMessage(answer.message, "Open", "Show in Folder");
-    if (chosen === "Open") await open(file);
+    const chosen = await tell(answer.message, "Open", "Show in Folder");
+    if (chosen?.title === "Open") await open(file);
     else if (chosen) {
       await commands.executeCommand(env.remoteName ? "revealInExplorer" : "revealFileInOS", file);
     }
@@ -58,14 +77,14 @@ export function registerFileCommands(server: Server): Disposable {
     if (answer.earlier) await reports.showChanges(answer.earlier, song);
     if (answer.differences?.length || answer.remarks.length > 0) {
       reports.show(`Differences: ${basename(song.fsPath)}`, answer);
-    } else void window.showInformationMessage(answer.message);
+    } else void tell(answer.message);
   }
 
   async function restore(song: Uri): Promise<void> {
     const answer = await converse(server, "descant.restore", song);
     if (!answer) return;
     if (answer.inBuffer) await window.showTextDocument(song, { preview: false });
-    void window.showInformationMessage([answer.message, ...answer.remarks].join(" "));
+    void tell([answer.message, ...answer.remarks].join(" "));
   }
 
   const onSong = (act: (song: Uri) => Promise<void>) => async (clicked: unknown) => {

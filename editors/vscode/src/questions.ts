@@ -5,9 +5,11 @@ import { ProgressLocation, type QuickPickItem, Uri, window } from "vscode";
 import {
   ExecuteCommandRequest,
   type LanguageClient,
+  MessageType,
   WorkDoneProgress,
   WorkDoneProgressCancelNotification,
 } from "vscode-languageclient/node";
+import { showWhole } from "./messages";
 import type { Server } from "./server";
 
 type Options = Record<string, unknown>;
@@ -49,7 +51,8 @@ export async function converse(
     const answer = await callWithProgress(client, command, file, options);
     if (answer.ok) return answer;
     if (!answer.question) {
-      if (!answer.cancelled) void window.showErrorMessage(answer.message);
+      if (!answer.cancelled)
+        void showWhole(client.outputChannel, MessageType.Error, answer.message);
       return undefined;
     }
     const chosen = await ask(answer.message, answer.question);
