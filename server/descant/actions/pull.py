@@ -70,13 +70,13 @@ def pull(
     """Write a project's changes into its song. Where both changed a place, the project wins."""
     with locked(song, project):
         checked = without_errors(check_file(song, config, encoding))
-        updater, band_audio = _updater_for(checked, project)
+        updater, band_audio = updater_for(checked, project)
         update = updater.plan(_PROJECT_WINS)
         if update.findings.has_unexplained_loss:
             raise DescantError(report.refusal_by_check(project, update, updater.held))
         held = state_of_project(update.project) if update.is_changed else updater.held
         remarks = checked.source.notices() + _remarks(update, updater)
-        after, base = _caught_up(checked, update, held, config, band_audio, project, remarks)
+        after, base = caught_up(checked, update, held, config, band_audio, project, remarks)
         old_text, text = checked.source.decoded.text, after.source.decoded.text
         # A conflict over tuning, which stays out of the text, is settled by the record.
         had_conflicts = bool(update.merged.log.conflicts)
@@ -116,7 +116,10 @@ def has_band(held: State) -> bool:
     return any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts)
 
 
-def _updater_for(checked: Checked, path: Path) -> tuple[Updater, BandAudio | None]:
+def updater_for(
+    checked: Checked, path: Path, *, is_from_editor: bool = False
+) -> tuple[Updater, BandAudio | None]:
+    """Read a song's project, to find what the text lacks of it."""
     data, text = read_project_bytes(path), checked.source.decoded.text
     if data is None:
         raise DescantError(f"there is no project {path} to pull from")
@@ -124,7 +127,7 @@ def _updater_for(checked: Checked, path: Path) -> tuple[Updater, BandAudio | Non
     held = state_within_limits(project)
     band_audio = band_audio_for(checked, path) if has_band(held) else None
     compiled = compile_song(checked, path.parent, band_audio)
-    version = SongVersion(text, state_of_song(checked.analysis.score, compiled))
+    version = SongVersion(text, state_of_song(checked.analysis.score, compiled), is_from_editor)
     file = ProjectFile(path, data, checked.source.path, text)
     updater = Updater(file, version, compiled, project, held)
     if updater.is_another_song and any(part.notes for part in version.song.parts):
@@ -200,7 +203,7 @@ def _remarks(update: Update, updater: Updater) -> list[str]:
     return remarks
 
 
-def _caught_up(
+def caught_up(
     checked: Checked,
     update: Update,
     held: State,

@@ -109,8 +109,12 @@ class Shelf:
         return removed
 
 
+def shelf_folder(project: Path, kind: str) -> Path:
+    return folder_of(project) / f"{paths.real(project).name}.{kind}"
+
+
 def shelf_of(project: Path, kind: str) -> Shelf:
-    return Shelf(folder_of(project) / f"{paths.real(project).name}.{kind}")
+    return Shelf(shelf_folder(project, kind))
 
 
 def shelves_in(store: Path, kind: str) -> Iterator[Shelf]:

@@ -1,5 +1,6 @@
 """Notices when files are saved."""
 
+import os
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from pathlib import Path
@@ -27,7 +28,7 @@ class Watcher:
     """Remembers how some files were when it was made, so that no later save is missed."""
 
     def __init__(self, files: Iterable[Path]) -> None:
-        self._stamps = {path: _stamp(path) for path in files}
+        self._stamps = {path: stamp(path) for path in files}
         self._noticed = time.monotonic()
 
     def changes(self) -> Iterator[Path]:
@@ -42,7 +43,7 @@ class Watcher:
     def _changed(self) -> Iterator[Path]:
         for path in self._stamps:
             # Some editors remove a file for a moment as they save it.
-            while (now := _stamp(path)) not in (None, self._stamps[path]):
+            while (now := stamp(path)) not in (None, self._stamps[path]):
                 self._stamps[path], self._noticed = now, time.monotonic()
                 yield path
 
@@ -52,7 +53,7 @@ class Watcher:
         If it is not, it will come up as changed.
         """
         time.sleep(max(self._noticed + seconds - time.monotonic(), 0))
-        if _stamp(path) == self._stamps[path]:
+        if stamp(path) == self._stamps[path]:
             return True
         self.repeat(path)
         return False
@@ -64,16 +65,25 @@ class Watcher:
 
 async def changes_to(path: Path) -> AsyncIterator[None]:
     """Once at the start, then whenever a file has been changed, removed or put back. Never ends."""
-    stamp = _stamp(path)
+    last = stamp(path)
     yield
     with explained("watch for changes"):
         async for _ in watchfiles.awatch(paths.real(path).parent, **_WATCHING):
-            if (now := _stamp(path)) != stamp:
-                stamp = now
+            if (now := stamp(path)) != last:
+                last = now
                 yield
 
 
-def _stamp(path: Path) -> tuple[int, int, int] | None:
+def names_in(folder: Path) -> frozenset[str]:
+    """What changes when a folder gains a file. On some disks, its own time does not."""
+    try:
+        return frozenset(os.listdir(folder))  # noqa: PTH208  # Path is slow
+    except OSError:
+        return frozenset()
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """What changes when a file is saved, even by renaming. None if it is not there."""
     try:
         status = path.stat()
     except OSError:

@@ -196,6 +196,8 @@ WARNINGS = {
     "unknown-phoneme": "a phoneme is not one of its language's",
     "drifting-audio": "an MP3 recording may play out of step",
     "missing-audio": "a recording can't be found",
+    "project-ahead": "the project has a change that the text lacks",
+    "project-conflict": "the text and the project both changed one place",
     "particle": "a Japanese particle is sung as it is spelled",
 }
 # Loads the styles, which is slow enough to wait until one is asked for.

@@ -110,7 +110,7 @@ class Analysis:
             return found.severity == "error" or not (
                 found.code in off
                 or self._line_number(found) in faulty
-                or self._is_ignored(found.code, found.primary.span.start)
+                or self.is_ignored(found.code, found.primary.span.start)
             )
 
         return self.with_diagnostics(in_order(filter(wanted, every)))
@@ -123,9 +123,9 @@ class Analysis:
     def ignores(self, code: str, note: Note) -> bool:
         """Whether the section that sings a note, which may be a copy, turns a warning off."""
         playing = self.score.section_of(note)
-        return playing is not None and self._is_ignored(code, playing.span.start)
+        return playing is not None and self.is_ignored(code, playing.span.start)
 
-    def _is_ignored(self, code: str, offset: int) -> bool:
+    def is_ignored(self, code: str, offset: int) -> bool:
         """Whether the song, or the section that holds an offset, has a code under `ignore:`."""
         opening, headed = self.outline.opening, self.outline.headed
         place = bisect_right(headed, offset, key=attrgetter("span.start"))

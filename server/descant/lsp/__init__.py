@@ -3,4 +3,6 @@
 `serving` is the loop, which reads ahead so that a burst of edits is answered once. `server` holds
 the settings and the open documents, and `lifecycle` keeps them current. `features`,
 `code_actions`, `commands` and `previews` answer requests. `positions` and `to_lsp` convert.
+`ahead` watches each song's project, `ahead_marks` and `ahead_offers` show what it finds, and
+`pulling` writes that into the text.
 """

@@ -15,6 +15,7 @@ from descant.ide.refactor import has_only_settings, refactorings
 from descant.ide.refactor.keys import key_offers
 from descant.ide.refactor.offer import Refactoring, Selection
 from descant.lsp import to_lsp
+from descant.lsp.ahead_offers import ahead_fixes
 from descant.lsp.buffer_edits import versioned
 from descant.lsp.reopening import reopening_fixes
 from descant.lsp.server import Snapshot, SongServer
@@ -93,6 +94,7 @@ def _actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeA
                 )
                 for fix in tried.fixes
             ]
+        actions += ahead_fixes(document, selection)
     resolvable = ls.client_can("text_document.code_action.resolve_support.properties") or ()
     resolves = "edit" in resolvable and _takes_literals(ls)
     can_wait = resolves or ls.client_can("workspace.apply_edit") or not _takes_literals(ls)

@@ -19,6 +19,7 @@ from descant.ide.names import rename
 from descant.ide.structure import lenses
 from descant.language.parse.foreign_files import foreign_notice
 from descant.lsp import to_lsp, typing_help
+from descant.lsp.ahead_offers import ahead_lenses
 from descant.lsp.commands import BUILD, OPEN
 from descant.lsp.positions import Positions
 from descant.lsp.previews import PLAY, STOP
@@ -127,7 +128,8 @@ def on_inlay_hints(request: _SongRequest) -> list[types.InlayHint]:
 
 
 def on_code_lenses(request: _SongRequest) -> list[types.CodeLens]:
-    found = []
+    document = request.server.document(request.uri)
+    found = ahead_lenses(document) if document else []
     for span, title, action in lenses(request.analysis):
         place = request.positions.range(span)
         part = [{"section": place.start}] if action == "play section" else []

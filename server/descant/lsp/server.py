@@ -1,6 +1,7 @@
 """The server's state: its open documents, its settings, and what its client can do."""
 
 import logging
+from asyncio import Task
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -19,6 +20,7 @@ from descant.actions.read import SongInput
 from descant.actions.styles import catalogue
 from descant.language.analysis import AnalysisCache
 from descant.lsp import to_lsp
+from descant.lsp.ahead_marks import AheadMarks, diagnostic_of
 from descant.lsp.positions import Positions
 from descant.lsp.to_lsp import TokenEncoder
 from descant.source.diagnostics import DescantError
@@ -62,6 +64,9 @@ class SongDocument:
         self.version = version
         self.config = config
         self.tokens = TokenEncoder()
+        self.ahead = AheadMarks()
+        # While the text has errors, this one is compared with the project in its place.
+        self.last_sound_text: str | None = None
         self._encoding = encoding
         self._cache = AnalysisCache()
         self._snapshot: Snapshot | None = None
@@ -88,6 +93,8 @@ class SongDocument:
         if self._snapshot is None:
             self._snapshot = Snapshot(self.foresee(self.text), self._encoding, self.config)
             self._foreseen = None
+            if self._snapshot.analysis.ok:
+                self.last_sound_text = self.text
         return self._snapshot
 
     def foresee(self, text: str) -> Checked:
@@ -107,7 +114,7 @@ class SongDocument:
         # Other programs' files are named `.song` too, and are not at fault for it.
         if not doc.is_read and found[0].code == "not-a-song":
             found[0].severity = types.DiagnosticSeverity.Information
-        return found
+        return found + [diagnostic_of(each, doc.positions) for each in self.ahead.within(self.text)]
 
     def to_build(self) -> SongInput:
         """The text for a build, which must owe nothing to the analyses of earlier versions."""
@@ -154,6 +161,7 @@ class SongServer(LanguageServer):
         self.config = Config()
         self.is_started = False
         self.is_shut_down = False
+        self.project_watch: Task[None] | None = None
         # By unquoted URI, since one client may write both `c%3A` and `c:`.
         self.documents: dict[str, SongDocument] = {}
         self._unpublished: dict[SongDocument, None] = {}

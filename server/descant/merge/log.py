@@ -17,6 +17,8 @@ class Choices(NamedTuple):
     by_bar: Mapping[int, Side] = MappingProxyType({})
     # The text's notes, tempo and meter are taken even where only the project changed them.
     overrules: bool = False
+    # Single conflicts, each by its words, so that a choice lapses when either side changes again.
+    settled: Mapping[str, Side] = MappingProxyType({})
 
 
 class CurveOverDrawing(NamedTuple):
@@ -109,8 +111,10 @@ class MergeLog:
         curve: CurveOverDrawing | None = None,
     ) -> bool:
         """Log a conflict, and return whether the text wins. An open one counts as lost."""
-        winner = self.winner_in(bar)
-        self.conflicts.append(Conflict(where, in_text, in_project, bar, winner, is_tuning, curve))
+        conflict, choices = Conflict(where, in_text, in_project, bar), self.choices
+        named = choices.by_bar.get(bar or 0) or choices.settled.get(str(conflict))
+        winner = named or choices.everywhere
+        self.conflicts.append(conflict._replace(winner=winner, is_tuning=is_tuning, curve=curve))
         return winner == "text"
 
     def say(self, remark: str, *, lost: bool = False) -> None:

@@ -105,6 +105,9 @@ WARNINGS = (
     "unknown-phoneme",
     "drifting-audio",
     "missing-audio",
+    # Only in an editor
+    "project-ahead",
+    "project-conflict",
 )
 
 HINTS = ("particle",)

@@ -166,6 +166,8 @@ _WORTH_OF_A_NAME = 0.15
 _MOST_TEXTS = 6
 # So few notes can all have been rewritten in the program.
 _A_SKETCH = 16
+# A pull in an editor can be undone for so many records. After that, going back is an edit.
+_AGE_OF_A_PULL = 30
 
 
 class Lineage:
@@ -224,6 +226,16 @@ class Lineage:
             for each in self._read.values()
             if each.parent is record and each.head and each.head.is_pull
         )
+
+    def editor_pulls(self, record: Record) -> list[Record]:
+        """The recent pulls in an editor that a record goes on from or is, the oldest first."""
+        if record.build is None:
+            return []
+        names = record.build.earlier_pulls
+        entries = Shelf(record.entry.folder).entries if names else []
+        oldest = record.entry.number - _AGE_OF_A_PULL
+        recent = (at for at in reversed(entries) if at.name in names and at.number > oldest)
+        return [each for each in (*self._whole(recent), record) if each.build and each.build.pull]
 
     @property
     def obvious(self) -> Record | None:

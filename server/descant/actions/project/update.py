@@ -1,5 +1,6 @@
 """Merges a song into a project that holds work of its own, and checks the result in memory."""
 
+from collections.abc import Mapping
 from functools import cache, cached_property
 from itertools import starmap
 from pathlib import Path, PurePosixPath
@@ -12,7 +13,7 @@ from descant.actions.project.project_file import ProjectFile, Saving
 from descant.actions.project.unsaved import SongVersion
 from descant.actions.read import is_foreign
 from descant.audit.comparing import AuditFindings, Claim, Intended, Spot, altered_on_return, audit
-from descant.merge.log import Choices
+from descant.merge.log import Choices, Side
 from descant.merge.records.builds import Build
 from descant.merge.records.cuts import SetAside
 from descant.merge.records.marks import Marks, marks_between
@@ -63,8 +64,27 @@ class Updater:
         self._last = self.record.build if self.record else None
         # None if nothing says which side changed.
         self.base = version.base_in(self._last) if self._last else None
+        self.settled: Mapping[str, Side] = self._last.settled if self._last else {}
+        self._pulls = file.lineage.editor_pulls(self.record) if self.record else []
+        self._is_pull_undone = False
+        if self._pulls and self.base:
+            self._go_back_before_undone_pull(self.base)
         self._cuts = cache(lambda: file.cuts(self.record))
         self._reread = cache(self._base_as_read_now)
+
+    def _go_back_before_undone_pull(self, base: State) -> None:
+        """See to it that undoing an editor's pull is no edit, which a build would pass on."""
+        from descant.merge.base.editor_pulls import base_before, is_undone
+
+        pulls = (each.build.pull for each in self._pulls if each.build and each.build.pull)
+        if undone := next((at for at in pulls if is_undone(at, self.version.song, base)), None):
+            self.base, self.settled = base_before(undone, base, self.held), undone.settled
+            self._is_pull_undone = True
+
+    @property
+    def earlier_pulls(self) -> list[str]:
+        """For the next record: the names of those whose pulls may still be undone."""
+        return [record.entry.name for record in self._pulls]
 
     def _base_as_read_now(self) -> State | None:
         """The state of the base's text, which an earlier release may have read otherwise."""
@@ -96,6 +116,8 @@ class Updater:
     @property
     def lacks_a_pull(self) -> bool:
         """Whether the text is from before a pull, or has been changed back since."""
+        if self._is_pull_undone:
+            return True
         lineage = self.file.lineage
         return bool(self.record and lineage.lacks_pull_after(self.record, self.version.song))
 
@@ -115,6 +137,7 @@ class Updater:
         aside = SetAside(self._cuts, last.returned, last.words) if last else SetAside(self._cuts)
         project = document.copied(self._project)
         sides = Sides(self.held, base, self.version.song, self._frame, self._reread)
+        choices = choices._replace(settled={**self.settled, **choices.settled})
         merged = merge(project, sides, choices, aside)
         is_changed = project != self._project
         if merged.log.unsettled or not (is_changed or merged.claims.lifted != merged.claims.laid):
@@ -159,6 +182,7 @@ class Updater:
         other = self.version.other_after(self._last)
         foreign = self._last.foreign_cuts if self._last else ()
         build = Build(text, base, other, merged.returned, merged.words, foreign)
+        build = build._replace(earlier_pulls=self.earlier_pulls)
         marks: Marks = {}
         if self._last:
             behind = merged.log.behind

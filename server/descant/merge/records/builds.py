@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from descant.merge.records.marks import Marks
 from descant.merge.shares.model import CurveShare, Dip, Gesture, NoteShare
@@ -10,6 +10,9 @@ from descant.merge.state import NoteState, PartState, Points, SectionPlace, Stat
 from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.time import Meter
 from descant.svp.shapes import Json
+
+if TYPE_CHECKING:
+    from descant.merge.log import Side
 
 # How many note options the first release had.
 _FIRST_OPTIONS = 5
@@ -51,6 +54,17 @@ class ReplacedWord(NamedTuple):
     settings: Json
 
 
+class EditorPull(NamedTuple):
+    """A pull into an editor's text, which the user can undo or close without saving."""
+
+    # The text's music before and after it.
+    before: State
+    after: State
+    # What the record said before it, and says again for a text that lacks it.
+    base: State
+    settled: Mapping[str, "Side"]
+
+
 class Build(NamedTuple):
     """What a build, a pull or an import leaves for the next merge."""
 
@@ -62,10 +76,20 @@ class Build(NamedTuple):
     words: Sequence[ReplacedWord] = ()
     # The names of the cuts that were made from another song, which this one replaced.
     foreign_cuts: Sequence[str] = ()
+    # The conflicts that were settled in an editor, as `Choices` has them, until the next build.
+    settled: Mapping[str, "Side"] = MappingProxyType({})
+    # The pull that left this record, and the names of the recent records that hold others.
+    pull: EditorPull | None = None
+    earlier_pulls: Sequence[str] = ()
 
 
 def build_as_json(build: Build) -> Json:
-    other = build.other
+    other, pull = build.other, build.pull
+    from_editor = {
+        "settled": dict(build.settled),
+        "pull": pull and [*map(_state_as_json, pull[:3]), dict(pull.settled)],
+        "earlier_pulls": list(build.earlier_pulls),
+    }
     return {
         "text": build.text,
         "base": _state_as_json(build.base),
@@ -74,6 +98,7 @@ def build_as_json(build: Build) -> Json:
         "returned": dict(build.returned),
         "words": build.words,
         "foreign_cuts": list(build.foreign_cuts),
+        **{name: value for name, value in from_editor.items() if value},
     }
 
 
@@ -124,7 +149,14 @@ def build_from(data: Json) -> Build:
         {name: [(row, note) for row, note in spots] for name, spots in returned.items()},
         [ReplacedWord(voice, SectionPlace(*at), word, each) for voice, at, word, each in words],
         data.get("foreign_cuts", ()),
+        dict(data.get("settled", ())),
+        _pull_from(*data["pull"]) if "pull" in data else None,
+        data.get("earlier_pulls", ()),
     )
+
+
+def _pull_from(before: Json, after: Json, base: Json, settled: Json) -> EditorPull:
+    return EditorPull(_state_from(before), _state_from(after), _state_from(base), dict(settled))
 
 
 def _state_from(data: Json) -> State:
