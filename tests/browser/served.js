@@ -1,4 +1,4 @@
-// Programs that serve the live page, and a Chromium to open it in.
+// Runs `descant preview` for a test.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

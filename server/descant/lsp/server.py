@@ -157,6 +157,8 @@ class SongServer(LanguageServer):
         super().__init__("descant", version("descant"), types.TextDocumentSyncKind.Full)
         # By method: the notifications that `serving` handles without pygls.
         self.direct_handlers: dict[str, Callable[[SongServer, Any], None]] = {}
+        # Each is given the URI of a document that has been opened, changed or closed.
+        self.text_listeners: list[Callable[[str], None]] = []
         self.settings = EditorSettings()
         self.config = Config()
         self.is_started = False
@@ -196,9 +198,15 @@ class SongServer(LanguageServer):
     def remove_document(self, uri: str) -> None:
         if document := self.documents.pop(unquote(uri), None):
             self._unpublished.pop(document, None)
+            self._tell_listeners(uri)
 
     def note_change(self, document: SongDocument) -> None:
         self._unpublished[document] = None
+        self._tell_listeners(document.uri)
+
+    def _tell_listeners(self, uri: str) -> None:
+        for listener in self.text_listeners:
+            listener(uri)
 
     def look_for_recordings(self, document: SongDocument) -> None:
         """Check a song again if it has recordings, which may have come, gone or changed."""

@@ -50,6 +50,7 @@ local subcommands = {
   new = require('descant.new'),
   open = forceable('descant.open'),
   play = playing('position'),
+  preview = { run = require('descant.preview').open },
   restart = { run = restart },
   section = playing('section'),
   stop = { run = stop },
