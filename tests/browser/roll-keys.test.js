@@ -77,6 +77,13 @@ test("a tune is entered, split, joined and thinned by keys", async () => {
   await roll.sings(["1-2 62 la", "2-3 62 sun"]);
 });
 
+test("the loss of a note is still told after the next key", async () => {
+  const roll = await open(PLAIN);
+  await roll.beforeAnyAnswer(() => roll.press("[", "[", "Home", "Control+ArrowRight", "ArrowUp"));
+  await roll.sings(["1-2 61 one", ...PLAIN_NOTES.slice(2)]);
+  await roll.says("no longer sung");
+});
+
 test("a refusal is shown, and drops the keys that counted on the gesture", async () => {
   const roll = await open(PLAIN);
   await roll.beforeAnyAnswer(() => roll.press("End", "j", "Delete"));

@@ -2,8 +2,9 @@
 
 import { onsetOf } from "./roll.js";
 
-// An editor may tell Descant of an undo a little after it has done it.
+// In milliseconds. An editor may tell Descant of an undo a little after it has done it.
 const UNDO_PATIENCE = 600;
+const READING_TIME = 5000;
 const SELECTIONS_KEPT = 200;
 
 export class Editor {
@@ -13,6 +14,8 @@ export class Editor {
   // What was selected in each text that was left, by its stamp.
   #selections = new Map();
   #onNewText;
+  // When each notice of the last few gestures came.
+  #told = new Map();
 
   constructor(app) {
     this.#app = app;
@@ -53,7 +56,7 @@ export class Editor {
       return this.refuse(answer.error);
     }
     if (!answer.roll) await app.drawing.refresh();
-    app.notices.set("action", answer.notice);
+    this.#tell(answer.notice);
     app.selection.set(answer.selected);
     if (app.selection.head) app.playhead.put(onsetOf(app.selection.notes[0]));
     return true;
@@ -63,7 +66,7 @@ export class Editor {
   refuse(message = "") {
     this.endRun();
     this.#app.queue.clear();
-    this.#app.notices.set("action", message, "error");
+    this.#tell(message, message ? "error" : "note");
     return false;
   }
 
@@ -77,12 +80,22 @@ export class Editor {
     });
     const { error } = await ask("undo", { redo });
     if (error) return this.refuse(error);
+    this.#told.clear();
     notices.set("action", "");
     await drawing.refresh();
     await Promise.race([isRedrawn, new Promise((done) => setTimeout(done, UNDO_PATIENCE))]);
     selection.set(this.#selections.get(sheet.roll.stamp) ?? selection.ids);
     if (selection.head) sheet.bringIntoSight(selection.head);
     return true;
+  }
+
+  /** A notice that a note was lost must not be wiped away by the next of some quick keys. */
+  #tell(message, weight = "note") {
+    const now = performance.now();
+    for (const [told, at] of this.#told) if (now - at > READING_TIME) this.#told.delete(told);
+    const lines = new Set([...this.#told.keys(), message].filter(Boolean));
+    if (message && weight === "note") this.#told.set(message, now);
+    this.#app.notices.set("action", [...lines].join("\n"), weight);
   }
 
   #rememberSelection() {

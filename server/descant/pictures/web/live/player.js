@@ -17,6 +17,7 @@ export class Player {
   // The sound that was asked for last, and the one that is heard until that one's first piece.
   #wanted;
   #heard;
+  #stopping;
 
   constructor(app) {
     this.#app = app;
@@ -78,7 +79,7 @@ export class Player {
     if (this.state === "idle") return;
     this.#silence();
     this.#enter("idle");
-    this.#app.ask("stop", {});
+    this.#stopping = this.#app.ask("stop", {});
   }
 
   #playFrom(beat) {
@@ -114,6 +115,8 @@ export class Player {
     const isWanted = () => this.#wanted === take;
     this.#wanted = take;
     take.speaker = new Speaker();
+    // A request to stop that came late would stop this sound.
+    await this.#stopping;
     await drawing.settled;
     if (!isWanted()) return;
     take.roll = sheet.roll;
