@@ -1,4 +1,5 @@
 -- :Descant and its sub-commands.
+local files = require('descant.files')
 local server = require('descant.server')
 local song = require('descant.song')
 
@@ -47,12 +48,18 @@ end
 ---@type table<string, descant.Subcommand>
 local subcommands = {
   build = forceable('descant.build'),
+  cancel = files.cancel,
+  compare = files.compare,
+  export = files.export,
+  import = files.import,
   new = require('descant.new'),
   open = forceable('descant.open'),
   play = playing('position'),
   preview = { run = require('descant.preview').open },
   restart = { run = restart },
+  restore = files.restore,
   section = playing('section'),
+  show = files.show,
   stop = { run = stop },
   transpose = { run = require('descant.transpose').run },
 }
