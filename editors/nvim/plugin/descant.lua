@@ -28,6 +28,13 @@ vim.api.nvim_create_autocmd('LspAttach', {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'descant' then
       require('descant.display').attach(event.buf)
+      -- Without this Neovim expands no snippet. Only a buffer's first call sets its options, so
+      -- the user's own goes first.
+      vim.schedule(function()
+        if vim.lsp.buf_is_attached(event.buf, client.id) then
+          vim.lsp.completion.enable(true, client.id, event.buf)
+        end
+      end)
     end
   end,
 })

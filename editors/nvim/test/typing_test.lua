@@ -61,28 +61,34 @@ local function accept_first(label)
   press('<C-n><C-y>')
 end
 
+local function new_song()
+  return vim.fn.tempname() .. '.song'
+end
+
+local function is_invited()
+  local hint = run('return vim.lsp.inlay_hint.get({ bufnr = 0 })')[1]
+  return hint and hint.inlay_hint.label:find('take the suggestion')
+end
+
 t.step('an empty song invites, and is no error', function()
-  local song = vim.fn.tempname() .. '.song'
   run(
     [[
     vim.o.shortmess = vim.o.shortmess .. 'c'
     vim.api.nvim_create_autocmd('LspAttach', {
+      group = vim.api.nvim_create_augroup('user', {}),
       callback = function(event)
         vim.lsp.completion.enable(true, event.data.client_id, event.buf, { autotrigger = true })
       end,
     })
     vim.cmd.edit(...)
   ]],
-    song
+    new_song()
   )
   t.eventually('a diagnostic', function()
     return #run('return vim.diagnostic.get(0)') > 0
   end)
   t.equal(run('return vim.diagnostic.get(0)[1].severity'), vim.diagnostic.severity.HINT)
-  t.eventually('the invitation', function()
-    local hint = run('return vim.lsp.inlay_hint.get({ bufnr = 0 })')[1]
-    return hint and hint.inlay_hint.label:find('take the suggestion')
-  end)
+  t.eventually('the invitation', is_invited)
 end)
 
 local ENDINGS = {
@@ -149,6 +155,23 @@ t.step('Tab walks through the song snippet', function()
     text(),
     'title: Rain\nkey: G\ntempo: 96\n\n[Verse]\nchords: G | D\nlead:   G4 B4:1\nlyrics: one more line\n'
   )
+end)
+
+t.step('the menu opens by itself for one who has asked for that', function()
+  start_afresh()
+  press('style:')
+  offers('jazz')
+end)
+
+t.step('snippets expand with no set-up of completion', function()
+  press('<Esc><Esc>')
+  run('vim.api.nvim_del_augroup_by_name("user"); vim.cmd.edit({ ..., bang = true })', new_song())
+  t.eventually('the invitation', is_invited)
+  press('isong')
+  accept_first('song')
+  t.eventually('the snippet', function()
+    return vim.startswith(text(), 'title: New song')
+  end)
 end)
 
 vim.fn.jobstop(child)

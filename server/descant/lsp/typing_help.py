@@ -62,7 +62,7 @@ def _inserted(offer: Completion, takes_snippets: bool) -> tuple[str, bool]:
     if offer.is_snippet:
         return text, True
     # Neovim inserts plain text only as far as its first space.
-    return (escaped(text), True) if " " in text else (text, False)
+    return (escaped(text), True) if " " in text.rstrip() else (text, False)
 
 
 def _without_placeholders(snippet: str) -> str:
