@@ -47,6 +47,7 @@ export function registerCommands(server: Server, log: LogOutputChannel): Disposa
     commands.registerCommand("descant.buildSong", onSong("descant.build")),
     commands.registerCommand("descant.forceBuildSong", onSong("descant.build", { force: true })),
     commands.registerCommand("descant.openSong", onSong("descant.open")),
+    commands.registerCommand("descant.pullSong", onSong("descant.pull")),
     commands.registerCommand("descant.restartServer", () => server.restart()),
     commands.registerCommand("descant.showLog", () => log.show()),
   );

@@ -3,6 +3,7 @@ import { isSong } from "./client";
 import { registerCommands } from "./commands";
 import { registerFileCommands } from "./files";
 import { registerMcpServer } from "./mcp";
+import { registerMoving } from "./moving";
 import { registerNewSong } from "./newSong";
 import { registerPlayback } from "./playback";
 import { Preview } from "./preview";
@@ -50,6 +51,7 @@ export function activate(context: ExtensionContext): void {
     preview,
     registerPlayback(songServer, preview),
     registerReopening(),
+    registerMoving(songServer),
     registerTransposing(),
     registerTemplate(),
     setup,

@@ -122,7 +122,7 @@ def _copy_project(
     if record is None and not are_related(state.parts, held.parts):
         return None, [f"{path} was not copied, since it holds another song."]
     notices = []
-    if _rename_recordings(project, path.parent, output.parent):
+    if rename_recordings(project, path.parent, output.parent):
         data = document.dump_over(project, data)
         notices.append("In the copy of the project, the audio tracks lead to the same files.")
     if any(part.is_audio and part.key.endswith(BAND_ENDING) for part in held.parts):
@@ -138,7 +138,7 @@ def _copy_project(
     return (path, target), notices
 
 
-def _rename_recordings(project: Json, origin: Path, folder: Path) -> bool:
+def rename_recordings(project: Json, origin: Path, folder: Path) -> bool:
     """Name a project's recordings, but for its band, from another folder. True if any changed."""
     changed = False
     for track in reader.tracks_of(project) if origin != folder else ():

@@ -52,6 +52,12 @@ def backups_of(path: Path) -> list[Backup]:
     return listing[::-1]
 
 
+def keep_out_of_git(path: Path) -> None:
+    # Two branches that each replace the same old backup would clash over it.
+    if not paths.is_taken(ignored := folder_of(path) / ".gitignore"):
+        files.save(ignored, _IGNORED_BY_GIT)
+
+
 def back_up(path: Path, data: bytes) -> Path:
     """Keep a file's bytes, and let its oldest backup go if there are too many."""
     older = backups_of(path)
@@ -62,9 +68,7 @@ def back_up(path: Path, data: bytes) -> Path:
     number = older[0].number + 1 if older else 1
     backup = _folder(path) / f"{stem}.{number}.{time.strftime('%Y-%m-%d_%H-%M-%S')}{suffix}"
     files.save(backup, data)
-    # Two branches that each replace the same old backup would clash over it.
-    if not paths.is_taken(ignored := folder_of(path) / ".gitignore"):
-        files.save(ignored, _IGNORED_BY_GIT)
+    keep_out_of_git(path)
     for each in older[BACKUPS_KEPT - 1 :]:
         with suppress(OSError):
             each.path.unlink()

@@ -56,6 +56,12 @@ local subcommands = {
   open = forceable('descant.open'),
   play = playing('position'),
   preview = { run = require('descant.preview').open },
+  pull = {
+    run = function()
+      song.execute('descant.pull')
+    end,
+  },
+  rename = require('descant.rename'),
   restart = { run = restart },
   restore = files.restore,
   section = playing('section'),

@@ -185,6 +185,15 @@ class ProjectFile:
         head = record.head._replace(parent=record.entry.name, line=record.line, marks={}, found=tag)
         self.lineage.shelf.add(tag, {"head": head._asdict(), "build": build_as_json(build)})
 
+    def pass_to_its_song(self, name: str, foreign_cuts: Sequence[str]) -> None:
+        """Follow the record of this name with one that knows its song by the song's new name."""
+        entry = next(each for each in self.lineage.shelf.entries if each.name == name)
+        record = Record(entry, is_own=True)
+        if record.head and record.build and not record.is_old:
+            record.head = record.head._replace(song=self.lineage.song_name, is_pull=False)
+            foreign = [*record.build.foreign_cuts, *foreign_cuts]
+            self.amend(record, record.build._replace(foreign_cuts=foreign))
+
     def _is_recorded(self, saving: Saving) -> bool:
         parent = saving.parent
         if not (parent and parent.head and parent.build and self.lineage.is_of_this_song(parent)):
