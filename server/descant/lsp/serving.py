@@ -22,7 +22,16 @@ from pygls.exceptions import (
 from pygls.io_ import StdoutWriter
 from pygls.protocol import JsonRPCProtocol
 
-from descant.lsp import code_actions, commands, features, files, lifecycle, moving, previews
+from descant.lsp import (
+    browser,
+    code_actions,
+    commands,
+    features,
+    files,
+    lifecycle,
+    moving,
+    previews,
+)
 from descant.lsp.extras import offering_extras
 from descant.lsp.server import SongServer, field
 
@@ -100,7 +109,7 @@ class Inbox:
 
 def make_server() -> SongServer:
     server = SongServer()
-    for part in (lifecycle, features, code_actions, commands, files, moving, previews):
+    for part in (lifecycle, features, code_actions, commands, files, moving, previews, browser):
         part.register(server)
     return server
 
