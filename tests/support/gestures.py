@@ -59,10 +59,16 @@ def faults(before, after, gesture, scope):
 
 
 def _table(analysis):
+    """Each note by voice and written onset. In a word that `~` leaves in pieces, they go on."""
     table = {}
     for voice in analysis.score.voices:
+        is_open = False
         for note in without_breaths(voice.notes):
             onset, end = written_beats(analysis, note)
+            if note.lyric != "-" and note.lyric_span:
+                is_piece = is_open and voice.language in ("spanish", "italian", "portuguese")
+                is_open = analysis.text_of(note.lyric_span).endswith("-")
+                note = note._replace(lyric="+") if is_piece else note
             table[voice.name, onset] = voice, note, end
     return table
 

@@ -71,6 +71,8 @@ class WorkingNote(NamedTuple):
     lost: tuple[str, ...] = ()
     # In a goal: an added note that is to stand in the pickup of the next section.
     leads_in: bool = False
+    # In a goal: an added note that others are likely to follow, so that its bar is worth a line.
+    is_drawn: bool = False
     # Only once it is `uncut`.
     extras: SharedNote = SharedNote()
 

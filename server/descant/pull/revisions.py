@@ -193,7 +193,7 @@ def _revised(
     if wish.written is None:
         follows = Aspect.RHYTHM in aspects and wish.anchor is not None and wish.anchor.is_derived
         attached = wanted.attached or wish.needs_own_word
-        added = wanted._replace(changed=True, attached=attached, follows=follows)
+        added = wanted._replace(changed=True, attached=attached, follows=follows or wanted.follows)
         added = added._replace(options=wish.shared_options)
         return _as_cut(added, wish.cut_from) if is_retimed else None
     if note.pitch != wanted.pitch and wish.is_derived:

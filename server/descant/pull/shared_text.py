@@ -243,7 +243,8 @@ def _free_bars(bars: Bars, voices: Mapping[str, Sequence[NoteWish]]) -> set[tupl
                 added.setdefault(bar, []).append(wish)
         for bar, (first, *others) in added.items():
             is_empty = not during(kept, bars.start(bar), bars.start(bar + 1))
-            if is_empty and (others or first.anchor is None or first.note.leads_in):
+            needs_a_line = first.anchor is None or first.note.leads_in or first.note.is_drawn
+            if is_empty and (others or needs_a_line):
                 free.add((voice, bar))
     return free
 

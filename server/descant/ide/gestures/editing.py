@@ -23,7 +23,7 @@ from descant.language.parse.vocabulary import READY_VOICES
 from descant.pull.layout import NoteLayout
 from descant.pull.redrawing import Redrawn, redrawn
 from descant.pull.voices_and_bars import voices_restored
-from descant.score.model import Origin, Voice
+from descant.score.model import Note, Origin, Voice
 from descant.score.time import Fraction
 from descant.source import limits
 from descant.source.diagnostics import DescantError
@@ -43,9 +43,15 @@ def edit_for(
         line = analysis.index.locate(errors[0].primary.span.start)[0] + 1
         raise DescantError(f"mend line {line} first: {errors[0].message}")
     notes = [] if isinstance(gesture, kinds.Add) else notes_named(analysis, gesture.notes)
-    reaches = list(_reaches(analysis, gesture, notes))
     editor = _Editor(analysis, gesture, scope, analyse)
-    editor.make_room(reaches)
+    if isinstance(gesture, kinds.Add):
+        reaches = [_place_of_new_note(analysis, gesture)]
+        editor.make_room(reaches)
+    else:
+        places = [_place_after(analysis, gesture, each) for each in notes]
+        pairs = list(zip(notes, places, strict=True))
+        reaches = [_reach(gesture, *pair, len(notes)) for pair in pairs]
+        editor.make_room([place for at, place in pairs if _needs_room(analysis, at.note, place)])
     chosen = [(name_key(voice.name), written_beats(analysis, note)[0]) for voice, note in notes]
     for excerpt in editor.excerpts(reaches):
         with suppress(Unwritable):
@@ -53,29 +59,42 @@ def edit_for(
     return editor.answer(chosen, None)
 
 
-def _reaches(analysis: Analysis, gesture: Gesture, notes: Sequence[VoiceNote]) -> Iterator[Reach]:
-    """Where a gesture takes notes from and puts them. Raises DescantError outside any song."""
-    if isinstance(gesture, kinds.Add):
-        end = gesture.onset + gesture.length
-        _check(analysis, gesture.onset, end, gesture.pitch)
-        if gesture.length < _SHORTEST:
-            raise DescantError("that note is too short to write")
-        yield Reach(_voice_named(analysis, gesture.voice), gesture.onset, end)
+def _place_of_new_note(analysis: Analysis, gesture: kinds.Add) -> Reach:
+    end = gesture.onset + gesture.length
+    _check(analysis, gesture.onset, end, gesture.pitch)
+    if gesture.length < _SHORTEST:
+        raise DescantError("that note is too short to write")
+    return Reach(_voice_named(analysis, gesture.voice), gesture.onset, end)
+
+
+def _place_after(analysis: Analysis, gesture: Gesture, chosen: VoiceNote) -> Reach:
+    """Where a note lies after a gesture. Raises DescantError if that is outside any song."""
+    (onset, end), pitch = written_beats(analysis, chosen.note), chosen.note.pitch
+    match gesture:
+        case kinds.Move(_, beats, semitones):
+            onset, end, pitch = onset + beats, end + beats, pitch + semitones
+        case kinds.Resize(_, "start", beats):
+            onset += beats
+        case kinds.Resize(_, _, beats):
+            end += beats
+    _check(analysis, onset, end, pitch)
+    return Reach(chosen.voice, onset, end)
+
+
+def _reach(gesture: Gesture, chosen: VoiceNote, place: Reach, selected: int) -> Reach:
+    """All from where a note is to where it goes, and the notes that it joins or gives words."""
     further = 1 if isinstance(gesture, kinds.Join) else 0
-    if isinstance(gesture, kinds.Lyric) and len(notes) <= len(analysis.score.voices):
+    if isinstance(gesture, kinds.Lyric) and selected == 1:
         further = max(len(syllables_typed(gesture.text)) - 1, 0)
-    for voice, note in notes:
-        onset, end = written_beats(analysis, note)
-        start, stop, pitch = onset, end, note.pitch
-        match gesture:
-            case kinds.Move(_, beats, semitones):
-                start, stop, pitch = onset + beats, end + beats, pitch + semitones
-            case kinds.Resize(_, "start", beats):
-                start += beats
-            case kinds.Resize(_, _, beats):
-                stop += beats
-        _check(analysis, start, stop, pitch)
-        yield Reach(voice, min(start, onset, note.onset), max(stop, end, note.end), further)
+    note = chosen.note
+    return Reach(chosen.voice, min(place.start, note.onset), max(place.end, note.end), further)
+
+
+def _needs_room(analysis: Analysis, note: Note, place: Reach) -> bool:
+    """Whether a note goes later, or so much earlier that it is no pickup of its own section."""
+    section, bars = analysis.score.section_of(note), analysis.bars
+    is_far = section is not None and bars.at(place.start) < section.first_bar - 1
+    return is_far or place.end > written_beats(analysis, note)[1]
 
 
 def _check(analysis: Analysis, onset: Fraction, end: Fraction, pitch: int) -> None:
@@ -109,14 +128,11 @@ class _Editor:
         self._scope = scope
         self._analyse = analyse
 
-    def make_room(self, reaches: Sequence[Reach]) -> None:
-        gesture = self._gesture
-        goes_later = isinstance(gesture, kinds.Move | kinds.Resize) and gesture.beats > 0
-        if not (goes_later or isinstance(gesture, kinds.Add)):
-            return
-        last = {reach.voice.name: reach for reach in sorted(reaches, key=lambda at: at.end)}
-        for name, reach in last.items():
-            if edits := room_for(self._roomy, name, reach.start, reach.end):
+    def make_room(self, places: Sequence[Reach]) -> None:
+        """Give each voice bars for the last of the places that its notes go to."""
+        last = {place.voice.name: place for place in sorted(places, key=lambda at: at.end)}
+        for name, place in last.items():
+            if edits := room_for(self._roomy, name, place.start, place.end):
                 roomy = self._analyse(apply_edits(self._roomy.index.text, edits))
                 self._roomy = roomy if roomy.ok else self._roomy
         if not self._roomy.score.sections:
@@ -158,7 +174,10 @@ class _Editor:
         manners = {key: Manner(whole, voice) for key, voice in voices.items()}
         sung = _outcomes(song, plan, manners, in_lines=False)
         written = _outcomes(song, plan, manners, True) if part.outline.has_exceptions else sung
-        intentions = {key: intention_of(song.sung[key], each) for key, each in sung.items()}
+        intentions = {
+            key: intention_of(song.sung[key], each, manners[key].is_verbatim)
+            for key, each in sung.items()
+        }
         if not any(each.gone or each.expected for each in intentions.values()):
             return Edited([], label_of(gesture), _selected(self._before, sung))
         intentions |= {key: intentions[key]._replace(follows_freely=True) for key in left_to_follow}

@@ -4,7 +4,7 @@ Other sections give way to empty ones of their length, and other lines of a sect
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -16,13 +16,14 @@ from descant.ide.gestures.manner import rest_sign
 from descant.language.analysis import Analysis
 from descant.language.outline import Reading
 from descant.language.parse import syntax
-from descant.language.parse.nodes import stated_bar, voice_key
+from descant.language.parse.nodes import beat_of, exception_of, notes_of, stated_bar, voice_key
 from descant.language.parse.plain_text import name_key
-from descant.language.parse.syntax import Line
+from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
 from descant.notate.values import exact_number
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
 from descant.score.time import Fraction
+from descant.source.grouping import grouped
 from descant.source.text import Edit, LineIndex, Span
 
 _DECLARATIONS = (syntax.Phrase, syntax.VoiceDeclaration, syntax.Saying)
@@ -150,6 +151,8 @@ def _rows(analysis: Analysis, reaches: Sequence[Reach]) -> Iterator[_Row]:
         first_bar = analysis.bars.at(section.start)
         if section is not analysis.played_sections[0] and first_bar > reached:
             yield from _gap(analysis, range(reached, first_bar), readings[section])
+            beats = exact_number(section.start - analysis.bars.start(reached))
+            yield from (_Row(f"{voice}: r:{beats}") for voice in _holding_on(analysis, section))
         reached = first_bar + section.length * section.written.times
         yield from _as_rows(filter(None, [section.written.heading]))
         is_alone = not section.source and section not in sources
@@ -223,16 +226,22 @@ def _gap(analysis: Analysis, bars: range, after: Reading) -> Iterator[_Row]:
             yield _Row(f"{name}: {value}")
 
 
+def _holding_on(analysis: Analysis, section: AnalysedSection) -> list[str | None]:
+    """The voices that open a section with a `-`, which needs something before it."""
+    tunes = (line for line in analysis.sounded_in(section) if type(line.statement) is syntax.Notes)
+    openings = (
+        (voice, next(notes_of(lines[0]), None))
+        for voice, lines in grouped(tunes, voice_key).items()
+    )
+    return [voice for voice, first in openings if first and first.sound.kind is SoundKind.HOLD]
+
+
 def _passage(
     analysis: Analysis, section: AnalysedSection, notes: Sequence[tuple[Reach, Sequence[Note]]]
 ) -> Sequence[Line] | None:
     """The lines of notes and words that are needed of a section. None if all may be."""
     written = section.written
     tune = written.lines_of(*_TUNE)
-    followers = {voice_key(line) for line in written.lines_of(syntax.Follow)}
-    has_places = any(map(stated_bar, written.lines_of(syntax.Notes, syntax.Follow)))
-    if not tune or written.exceptions or has_places or followers & set(map(voice_key, tune)):
-        return None
     places = {line: at for at, line in enumerate(tune)}
     end = section.start + section.bars.start(section.length)
     needed = []
@@ -278,17 +287,35 @@ def _shortened(
     if len(passage) == len(tune):
         yield from _as_rows(section.body)
         return
+    by_voice = grouped((line for line in passage if not _is_words(line)), voice_key)
+    kept = {*passage, *(at for at in written.exceptions if _concerns(section, at, by_voice))}
     may_grow = section is analysis.sections[-1] and passage[-1] is tune[-1]
     is_heard_whole = may_grow or written.lines_of(syntax.Follow)
-    left_out = _TUNE if is_heard_whole else (*_TUNE, *_BESIDE_THE_TUNE)
-    begun: set[str | None] = set()
-    kept = set(passage)
+    left_out = (*_TUNE, syntax.Except, *(() if is_heard_whole else _BESIDE_THE_TUNE))
+    firsts = {lines[0] for lines in by_voice.values()}
     for line in section.body:
-        if line in kept and not _is_words(line) and voice_key(line) not in begun:
-            begun.add(voice_key(line))
-            if section.before_in_voice(line) and (start := section.timed(line).start):
-                yield _Row(f"{voice_key(line)}: {rest_sign(analysis)}:{exact_number(start)}")
+        if line in firsts and section.before_in_voice(line) and not stated_bar(line):
+            yield _Row(f"{voice_key(line)}: {_lead_in(analysis, section, line)}")
         if line in kept or (line.statement and type(line.statement) not in left_out):
             yield _Row(line.typed, line)
     if "bars" not in written.settings and not may_grow:
         yield _Row(f"{last.indentation}bars: {section.length}", stands_for=last)
+
+
+def _lead_in(analysis: Analysis, section: AnalysedSection, line: Line) -> str:
+    """The items that bring a voice to where a line starts."""
+    start = section.timed(line).start
+    rest = f"{rest_sign(analysis)}:{exact_number(start)}" if start else ""
+    if section is not analysis.played_sections[0] or not section.start:
+        return rest
+    # Only a note in the pickup keeps the bar that the song has for it.
+    return f"... C4:{exact_number(section.start)}=la | {rest}"
+
+
+def _concerns(
+    section: AnalysedSection, exception: Line, lines: Mapping[str | None, Sequence[Line]]
+) -> bool:
+    """Whether an `except` line is for a beat of some lines of notes, which are by voice."""
+    beat = beat_of(exception_of(exception).position, section.bars)
+    timed = (section.timed(line).items for line in lines.get(voice_key(exception), ()))
+    return any(items and items[0].start <= beat < items[-1].end for items in timed)

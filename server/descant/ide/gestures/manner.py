@@ -7,6 +7,7 @@ from descant.ide.gestures.ids import place_of
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
 from descant.language.parse.nodes import notes_of
+from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import SoundKind, SyllableKind
 from descant.notate.typed import TypedSyllable, sung_by
 from descant.score.columns import words_and_options
@@ -34,6 +35,7 @@ class Manner:
         self._analysis = analysis
         self._voice = voice
         self.language = voice.language
+        self.is_verbatim = is_verbatim(analysis, voice.name)
 
     @cached_property
     def hold(self) -> TypedSyllable | None:
@@ -67,6 +69,11 @@ class Manner:
         degrees = notes_of(line, SoundKind.DEGREE) if line else ()
         is_degree = line and any(line.span(item).start == note.span.start for item in degrees)
         return SoundKind.DEGREE if is_degree else SoundKind.PITCH
+
+
+def is_verbatim(analysis: Analysis, voice: str) -> bool:
+    declared = analysis.outline.voices.get(name_key(voice))
+    return declared is not None and declared.rules.is_verbatim
 
 
 def has_words(voice: Voice) -> bool:

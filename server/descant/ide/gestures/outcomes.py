@@ -78,7 +78,7 @@ class _Reshaper:
         placed = _apart(by_onset(placed))
         kept = list(self._giving_way(others, placed))
         keeper = WordKeeper(
-            self._old, by_onset([*self._with_ends_joined(placed), *kept]), self._manner.language
+            self._old, by_onset([*self._with_ends_joined(placed), *kept]), self._manner
         )
         outcome.notes = keeper.mended(reworded)
         outcome.dropped, outcome.remarks = keeper.dropped, keeper.remarks
@@ -154,7 +154,7 @@ class _Reshaper:
         old, manner = self._old, self._manner.near(onset)
         new = WorkingNote(onset, end, pitch, NO_OPTIONS, syllable, onset, None, manner.kind)
         new = new._replace(number=number, is_added=True, changed=True, follows=follows)
-        new = new._replace(attached=manner.is_attached)
+        new = new._replace(attached=manner.is_attached, is_drawn=True)
         if syllable or manner.lyric_beside is None:
             return new
         place = bisect_left(old, onset, key=lambda note: note.onset)

@@ -56,11 +56,11 @@ class Intention(NamedTuple):
     follows_freely: bool = False
 
 
-def intention_of(old: WorkingNotes, outcome: Outcome) -> Intention:
+def intention_of(old: WorkingNotes, outcome: Outcome, is_verbatim: bool) -> Intention:
     if len(old) == len(outcome.notes) and not any(note.changed for note in outcome.notes):
         return Intention()
     before = {note.number: note for note in old}
-    old_words, new_words = _words_by_number(old), _words_by_number(outcome.notes)
+    old_words, new_words = (_words_by_number(at, is_verbatim) for at in (old, outcome.notes))
     expected = []
     for note in outcome.notes:
         was, word = before.pop(note.number, None), new_words[note.number]
@@ -95,11 +95,12 @@ class _Word(NamedTuple):
         if holds(note.sings):
             return {HOLD_VOWEL}
         is_first = note.number == self.numbers[0]
-        return {note.sings.text, self.spelling if is_first else NEXT_SYLLABLE}
+        own = "-" * (is_first and note.sings.joins_previous) + note.sings.text
+        return {own, self.spelling if is_first else NEXT_SYLLABLE}
 
 
-def _words_by_number(notes: WorkingNotes) -> dict[int, _Word]:
-    starts = {word[0].number: word for word in words_in(notes)}
+def _words_by_number(notes: WorkingNotes, is_verbatim: bool) -> dict[int, _Word]:
+    starts = {word[0].number: word for word in words_in(notes, is_verbatim)}
     found = {}
     numbers: list[int] = []
     word = _Word(numbers, [], "")

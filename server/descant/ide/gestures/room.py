@@ -5,11 +5,11 @@ from descant.edit.settings import state_settings
 from descant.ide.gestures.manner import rest_sign
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
-from descant.language.parse.nodes import is_bar_line, tune_of, voice_key
+from descant.language.parse.nodes import is_bar_line, voice_key
 from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line
 from descant.language.sections import AnalysedSection
-from descant.notate.bars import write_bars
+from descant.notate.bars import write_span
 from descant.pull.note_text import BARS_TO_A_LINE
 from descant.score.time import ZERO, Fraction
 from descant.source.text import Edit
@@ -17,17 +17,20 @@ from descant.source.text import Edit
 
 def room_for(analysis: Analysis, voice: str, start: Fraction, end: Fraction) -> list[Edit]:
     """Carry a voice's lines on to a beat, where that is plainer than a line with `@bar`."""
-    section = _section_to_write_in(analysis, start, end)
-    if section.source or end <= section.start:
+    section = _section_ending(analysis, end)
+    if section.source and (end <= analysis.score.end or section.is_partial_copy):
         return []
     written, stop = section.written, section.bars.needed(end - section.start)
-    if section is not analysis.sections[-1]:
-        stop = min(stop, section.length)
+    if end <= analysis.score.end and stop > section.length:
+        # A later playing of a repeat has its place in the lines of the first.
+        return []
     grows = stop > section.length
     # Chords would repeat into the new bars, dynamics spread over them, and each playing grow.
-    if grows and (written.lines_of(syntax.Chords, syntax.Dynamics) or written.times > 1):
+    if grows and (section.chords or section.dynamics or written.times > 1):
         return []
     first = section.bars.at(max(start - section.start, ZERO))
+    if section.source:
+        first = max(first, section.length)
     edits = _rests(analysis, section, voice, range(first, stop))
     if edits and grows and "bars" in written.settings:
         return [*state_settings(analysis, section, {"bars": str(stop)}), *edits]
@@ -36,41 +39,38 @@ def room_for(analysis: Analysis, voice: str, start: Fraction, end: Fraction) -> 
 
 def _rests(analysis: Analysis, section: AnalysedSection, voice: str, needed: range) -> list[Edit]:
     """Give a voice rests from where its lines end to the end of some bars."""
+    bars, unit = section.bars, section.reading.unit
 
-    def rests_from(bar: int) -> str:
-        rests = write_bars([], section.bars, bar, needed.stop, unit=section.reading.unit)
+    def rests_from(beat: Fraction) -> str:
+        rests = write_span([], bars, beat, bars.start(needed.stop), unit=unit)
         return rests.replace("r", rest_sign(analysis))
 
     tunes = section.written.lines_of(syntax.Notes, syntax.Follow)
     own = [line for line in tunes if voice_key(line) == name_key(voice)]
     if any(type(line.statement) is syntax.Follow for line in own):
         return []
-    reached = _bar_reached(section, own[-1]) if own else 0
-    if reached is None or reached >= needed.stop:
+    items = section.timed(own[-1]).items if own else ()
+    reached = items[-1].end if items else ZERO
+    if bars.needed(reached) >= needed.stop:
         return []
-    if needed.start - reached >= BARS_TO_A_LINE:
-        return [
-            _new_line(analysis, section, f"{voice}@{needed.start + 1}", rests_from(needed.start))
-        ]
-    items = tune_of(own[-1]) if own else ()
-    if items and sum(map(is_bar_line, items)) + needed.stop - reached <= BARS_TO_A_LINE:
-        check = "" if is_bar_line(items[-1]) else " |"
+    # In a copy, rests would take the place of the notes that it copies.
+    hides_notes = section.source and reached < bars.start(section.length)
+    if hides_notes or needed.start - bars.at(reached) >= BARS_TO_A_LINE:
+        label = f"{voice}@{needed.start + 1}"
+        return [_new_line(analysis, section, label, rests_from(bars.start(needed.start)))]
+    bar_lines = sum(is_bar_line(each.item) for each in items)
+    if items and (
+        bars.place(reached) or bar_lines + needed.stop - bars.at(reached) <= BARS_TO_A_LINE
+    ):
+        check = "" if bars.place(reached) or is_bar_line(items[-1].item) else " |"
         return [Edit.insert(own[-1].body_span.end, f"{check} {rests_from(reached)}")]
     return [_new_line(analysis, section, voice, rests_from(reached))]
 
 
-def _section_to_write_in(analysis: Analysis, start: Fraction, end: Fraction) -> AnalysedSection:
-    score = analysis.score
-    if end > score.end:
-        return analysis.sections[-1]
-    return analysis.section_at(score.sections[score.section_number_at(start)].span.start)
-
-
-def _bar_reached(section: AnalysedSection, line: Line) -> int | None:
-    """The bar that comes after a line. None if it ends inside one."""
-    timed = section.timed(line)
-    end = timed.items[-1].end if timed.items else None
-    return None if end is None or section.bars.place(end) else section.bars.at(end)
+def _section_ending(analysis: Analysis, end: Fraction) -> AnalysedSection:
+    """The section in which a note would end."""
+    playing = next((each for each in analysis.score.sections if end <= each.end), None)
+    return analysis.section_at(playing.span.start) if playing else analysis.sections[-1]
 
 
 def _new_line(analysis: Analysis, section: AnalysedSection, label: str, items: str) -> Edit:

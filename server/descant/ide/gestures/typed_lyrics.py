@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
+from descant.ide.gestures.manner import is_verbatim
 from descant.ide.gestures.soundings import Sounding, Soundings
 from descant.ide.gestures.words import NO_WORD, holds, piece, words_in
 from descant.language.parse.syntax import SyllableKind
@@ -35,7 +36,7 @@ def _syllables_of(typed: str) -> Iterator[TypedSyllable]:
         if each.kind is SyllableKind.WORD:
             yield piece(each.text, each.joins_next)
         elif each.kind is SyllableKind.VOWEL_ON:
-            yield TypedSyllable(each, "ー") if each.text == "ー" else SLUR
+            yield TypedSyllable(each, "ー") if "ー" in word else SLUR
         else:
             yield TypedSyllable(each._replace(joins_next=False), tied_morae(each.text) or each.text)
 
@@ -50,10 +51,11 @@ def syllables_on_notes(
         first = notes.index(chosen[0].note)
         chosen = [Sounding(voice, note) for note in notes[first:]]
         if len(typed) == 1:
-            goes_on = any(notes[first] in word[1:] for word in words_in(notes))
+            words = words_in(notes, is_verbatim(song.layout.analysis, voice))
+            goes_on = any(notes[first] in word[1:] for word in words)
             if goes_on and typed[0].sings.kind is SyllableKind.NEXT_SYLLABLE:
                 return [(chosen[0], notes[first].syllable or NO_WORD)]
-            word = next((each for each in words_in(notes) if each[0] is notes[first]), [])
+            word = next((each for each in words if each[0] is notes[first]), [])
             language = song.layout.playing_at(notes[first].home).section.language_of(voice)
             if parts := _over_the_word(typed[0], len(word), language):
                 return [(Sounding(voice, at), new) for at, new in zip(word, parts, strict=True)]

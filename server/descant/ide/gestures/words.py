@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from descant.ide.gestures.manner import Manner
 from descant.language.parse.syntax import SyllableKind
 from descant.lyrics.scripts import ROMANISED_LANGUAGES, language_of_latin, script_of
 from descant.notate.typed import SyllableValue, TypedSyllable
 from descant.pull.goals import word_heads
 from descant.pull.layout import LA, SLUR, WorkingNote, WorkingNotes
-from descant.source.grouping import grouped
 from descant.source.wording import listed, quoted
 
 NO_WORD = TypedSyllable(LA, LA.text)
@@ -37,12 +37,20 @@ def piece(letters: str, goes_on: bool, old: TypedSyllable | None = None) -> Type
     return old if old.sings == sings else old._replace(sings=sings, text=text)
 
 
-def words_in(notes: WorkingNotes) -> list[list[WorkingNote]]:
+def words_in(notes: WorkingNotes, is_verbatim: bool) -> list[list[WorkingNote]]:
     """The notes of each word, less those that only hold a vowel."""
-    pairs = (
-        pair for pair in zip(word_heads(notes), notes, strict=True) if not holds(pair[1].sings)
-    )
-    return [[note for _, note in word] for word in grouped(pairs, lambda pair: pair[0]).values()]
+    words: list[list[WorkingNote]] = []
+    last = None
+    for head, note in zip(word_heads(notes), notes, strict=True):
+        if holds(note.sings):
+            continue
+        # In a `verbatim` voice, `go -ing` is two lyrics.
+        is_ending = is_verbatim and note.sings.joins_previous
+        if head != last or (is_ending and not words[-1][-1].sings.joins_next):
+            words.append([])
+        words[-1].append(note)
+        last = head
+    return words
 
 
 def spelling(word: WorkingNotes) -> str:
@@ -52,9 +60,9 @@ def spelling(word: WorkingNotes) -> str:
 class WordKeeper:
     """Mends the words of one voice's new notes, which have the numbers of the old."""
 
-    def __init__(self, old: WorkingNotes, new: WorkingNotes, language: str) -> None:
+    def __init__(self, old: WorkingNotes, new: WorkingNotes, manner: Manner) -> None:
         self._old = old
-        self._language = language
+        self._manner = manner
         self._notes = {note.number: note for note in new}
         # For each old note whose syllable another has taken, that one's number.
         self._heirs: dict[int, int] = {}
@@ -65,7 +73,7 @@ class WordKeeper:
     def mended(self, reworded: set[int]) -> list[WorkingNote]:
         """`reworded` are the numbers of the notes on which a syllable was typed."""
         self._hand_on()
-        words = [word for word in words_in(self._old) if word[0].syllable]
+        words = [word for word in words_in(self._old, self._manner.is_verbatim) if word[0].syllable]
         if reworded:
             self._close_words(reworded)
         else:
@@ -134,7 +142,7 @@ class WordKeeper:
     ) -> list[str]:
         """The letters for each note that is left. In romaji and pinyin, each sings only its own."""
         parts = [spelling([note]) for note in word]
-        is_romanised = language_of_latin(parts, self._language) in ROMANISED_LANGUAGES
+        is_romanised = language_of_latin(parts, self._manner.language) in ROMANISED_LANGUAGES
         letters = dict.fromkeys(left, "")
         taker = left[0]
         for number, part in zip(numbers, parts, strict=True):
@@ -157,7 +165,7 @@ class WordKeeper:
             is_closed = after and after.syllable and not is_word
             if sings.kind is SyllableKind.WORD and sings.joins_next and is_closed:
                 self._sing(note.number, piece(sings.text, False, note.syllable))
-            if after and is_word and after.sings.joins_previous:
+            if after and is_word and after.sings.joins_previous and not self._manner.is_verbatim:
                 letters, goes_on = after.sings.text, after.sings.joins_next
                 self._sing(after.number, piece(letters, goes_on, after.syllable))
         is_open = False
