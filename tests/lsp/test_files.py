@@ -13,7 +13,6 @@ from pygls.exceptions import JsonRpcRequestCancelled
 
 from descant.actions.output_formats import FORMATS
 from descant.actions.read import foreign_suffixes
-from descant.lsp.files.wording import in_editor_words
 from descant.lsp.positions import Positions
 from descant.source.text import Edit, LineIndex, apply_edits
 from support.commands import descant
@@ -446,11 +445,6 @@ async def test_wrong_choices_change_nothing(user, command, suffix, options, said
     answer = await user.run(command, user.song.with_suffix(suffix), **options)
     assert (answer["ok"], said in answer["message"]) == (False, True), answer
     assert (len(list(user.folder.iterdir())), user.song.read_text()) == (2, TUNE)
-
-
-async def test_a_way_back_names_the_editors_command():
-    said = "To get back the project as it was before: descant restore 'a b.svp' 2"
-    assert in_editor_words(said).endswith("before, use Descant's Restore command.")
 
 
 async def test_the_plug_ins_offer_every_format():

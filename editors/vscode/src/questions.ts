@@ -107,10 +107,11 @@ function asText(text: string): string {
 }
 
 async function ask(title: string, { choices, several }: Question): Promise<Options | undefined> {
+  // Short details fit beside their labels, so that more of a list shows.
+  const place = choices.some(({ detail }) => detail.length > 52) ? "detail" : "description";
   const items = choices.map((choice): QuickPickItem & { choice: Choice } => ({
     label: asText(choice.label),
-    // A short one fits beside its label, so that more of a list shows.
-    [choice.detail.length > 48 ? "detail" : "description"]: asText(choice.detail),
+    [place]: asText(choice.detail),
     picked: choice.picked,
     choice,
   }));

@@ -4,5 +4,5 @@
 the settings and the open documents, and `lifecycle` keeps them current. `features`,
 `code_actions`, `commands` and `previews` answer requests. `positions` and `to_lsp` convert.
 `ahead` watches each song's project, `ahead_marks` and `ahead_offers` show what it finds, and
-`pulling` writes that into the text.
+`pulling` writes that into the text. `files` imports, exports, compares and restores.
 """

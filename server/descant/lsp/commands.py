@@ -10,16 +10,15 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from descant.actions.build import build, overruling, project_beside, summary_of
-from descant.actions.check import SongHasErrors
 from descant.actions.export import open_output
 from descant.actions.project.project_file import InConflict, WouldOverwrite
 from descant.actions.read import SongInput
 from descant.actions.requests import Manner
-from descant.lsp.editor_terms import in_editor_terms
+from descant.lsp.editor_terms import explanation_of, in_editor_terms
 from descant.lsp.pulling import pull_into
 from descant.lsp.server import SongDocument, SongServer, field, path_of
 from descant.source.diagnostics import DescantError
-from descant.source.wording import count, sentence
+from descant.source.wording import sentence
 
 BUILD = "descant.build"
 OPEN = "descant.open"
@@ -175,14 +174,8 @@ def _build(given: SongInput, manner: Manner) -> _Answer:
 
 
 def _failure(problem: DescantError) -> _Answer:
-    if isinstance(problem, SongHasErrors):
-        song, analysis = problem.checked.source.path, problem.checked.analysis
-        errors = analysis.errors
-        line = analysis.index.locate(errors[0].primary.span.start)[0] + 1
-        tally = f"{song.name} has {count(len(errors), 'error')}, so nothing was written."
-        return _Answer(f"{tally} Line {line}: {errors[0].message}")
     refusal = problem if isinstance(problem, WouldOverwrite) else None
-    return _Answer(sentence(in_editor_terms(str(problem))), refusal=refusal)
+    return _Answer(explanation_of(problem), refusal=refusal)
 
 
 def _seen_from(folder: Path, path: Path) -> Path:

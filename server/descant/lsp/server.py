@@ -21,6 +21,7 @@ from descant.actions.styles import catalogue
 from descant.language.analysis import AnalysisCache
 from descant.lsp import to_lsp
 from descant.lsp.ahead_marks import AheadMarks, diagnostic_of
+from descant.lsp.editor_terms import in_editor_terms
 from descant.lsp.positions import Positions
 from descant.lsp.to_lsp import TokenEncoder
 from descant.source.diagnostics import DescantError
@@ -248,7 +249,8 @@ class SongServer(LanguageServer):
                 self.note_change(document)
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        self.window_show_message(types.ShowMessageParams(kind, without_markup(message)))
+        plain = without_markup(in_editor_terms(message))
+        self.window_show_message(types.ShowMessageParams(kind, plain))
 
     async def window_show_message_request_async(
         self, params: types.ShowMessageRequestParams

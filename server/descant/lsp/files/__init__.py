@@ -3,7 +3,7 @@
 Each is a function of a `Call`, in a module of its own. It answers with an outcome, or with a
 question: a list whose choices carry the options for the next call. So the server keeps nothing
 between two calls, and an editor needs one loop for all four. `calls` reads the arguments, `answers`
-has what goes back, `work` runs the slow part, and `wording` takes the terminal out of messages.
+has what goes back, and `work` runs the slow part.
 """
 
 from collections.abc import Awaitable, Callable, Mapping
@@ -12,13 +12,12 @@ from typing import Any
 
 from lsprotocol import types
 
-from descant.actions.check import SongHasErrors
+from descant.lsp.editor_terms import explanation_of
 from descant.lsp.files.answers import Answer, as_json
 from descant.lsp.files.calls import Call, Kind
 from descant.lsp.files.work import Cancelled, end_with_request
 from descant.lsp.server import SongServer, field
 from descant.source.diagnostics import DescantError
-from descant.source.wording import count, sentence
 
 # Each is imported when it first runs, so that the server starts without the readers and writers.
 _MODULES = {
@@ -44,10 +43,8 @@ def _handler(module: str) -> Callable[..., Awaitable[dict[str, Any]]]:
             answer: Answer = await resolve_name(f"{module}:run")(Call(ls, file, options, known))
         except Cancelled:
             answer = Answer("Cancelled. Nothing was written.", ok=False, is_cancelled=True)
-        except SongHasErrors as problem:
-            answer = Answer(_first_error(problem), ok=False)
         except DescantError as problem:
-            answer = Answer(sentence(str(problem)), ok=False)
+            answer = Answer(explanation_of(problem), ok=False)
         sent = as_json(answer)
         if field(options, "interactive") is not True:
             kind = types.MessageType.Info if answer.ok else types.MessageType.Error
@@ -55,11 +52,3 @@ def _handler(module: str) -> Callable[..., Awaitable[dict[str, Any]]]:
         return sent
 
     return handle
-
-
-def _first_error(problem: SongHasErrors) -> str:
-    analysis, name = problem.checked.analysis, problem.checked.source.path.name
-    first = analysis.errors[0]
-    line = analysis.index.locate(first.primary.span.start)[0] + 1
-    tally = f"{name} has {count(len(analysis.errors), 'error')}, so nothing was written."
-    return f"{tally} Line {line}: {first.message}"

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from descant.host.paths import uri_of
-from descant.lsp.files.wording import in_editor_words
+from descant.lsp.editor_terms import in_editor_terms
+from descant.source.wording import without_markup
 
 
 class Choice(NamedTuple):
@@ -56,14 +57,14 @@ def as_json(answer: Answer) -> dict[str, Any]:
     question, differences = answer.question, answer.differences
     return {
         "ok": answer.ok,
-        "message": in_editor_words(answer.message),
-        "remarks": [said for each in answer.remarks if (said := in_editor_words(each))],
+        "message": _plain(answer.message),
+        "remarks": [said for each in answer.remarks if (said := _plain(each))],
         "uri": answer.path and uri_of(answer.path),
         "inBuffer": answer.is_in_buffer,
         "cancelled": answer.is_cancelled,
         "question": question
         and {"choices": [*map(_choice_as_json, question.choices)], "several": question.several},
-        "differences": None if differences is None else [*map(in_editor_words, differences)],
+        "differences": None if differences is None else [*map(_plain, differences)],
         "earlier": answer.earlier and answer.earlier._asdict(),
     }
 
@@ -71,8 +72,12 @@ def as_json(answer: Answer) -> dict[str, Any]:
 def _choice_as_json(choice: Choice) -> dict[str, Any]:
     return {
         "label": choice.label,
-        "detail": in_editor_words(choice.detail),
+        "detail": _plain(choice.detail),
         "options": choice.options,
         "picked": choice.is_picked,
         "browse": choice.browse,
     }
+
+
+def _plain(message: str) -> str:
+    return without_markup(in_editor_terms(message)).replace(" -> ", " → ")
