@@ -50,7 +50,8 @@ def edit_for(
     else:
         places = [_place_after(analysis, gesture, each) for each in notes]
         pairs = list(zip(notes, places, strict=True))
-        reaches = [_reach(gesture, *pair, len(notes)) for pair in pairs]
+        further = _notes_beyond(gesture)
+        reaches = _merged([_reach(at.note, place, further) for at, place in pairs])
         editor.make_room([place for at, place in pairs if _needs_room(analysis, at.note, place)])
     chosen = [(name_key(voice.name), written_beats(analysis, note)[0]) for voice, note in notes]
     for excerpt in editor.excerpts(reaches):
@@ -81,13 +82,27 @@ def _place_after(analysis: Analysis, gesture: Gesture, chosen: VoiceNote) -> Rea
     return Reach(chosen.voice, onset, end)
 
 
-def _reach(gesture: Gesture, chosen: VoiceNote, place: Reach, selected: int) -> Reach:
-    """All from where a note is to where it goes, and the notes that it joins or gives words."""
-    further = 1 if isinstance(gesture, kinds.Join) else 0
-    if isinstance(gesture, kinds.Lyric) and selected == 1:
-        further = max(len(syllables_typed(gesture.text)) - 1, 0)
-    note = chosen.note
-    return Reach(chosen.voice, min(place.start, note.onset), max(place.end, note.end), further)
+def _notes_beyond(gesture: Gesture) -> int:
+    """How many notes after a selected one a gesture may join or give words."""
+    if isinstance(gesture, kinds.Lyric):
+        return max(len(syllables_typed(gesture.text)) - 1, 0)
+    return 1 if isinstance(gesture, kinds.Join) else 0
+
+
+def _reach(note: Note, place: Reach, further: int) -> Reach:
+    """All from where a note is to where it goes."""
+    return Reach(place.voice, min(place.start, note.onset), max(place.end, note.end), further)
+
+
+def _merged(reaches: Sequence[Reach]) -> list[Reach]:
+    """One reach for each stretch of a voice, however many notes are selected in it."""
+    merged: list[Reach] = []
+    for reach in sorted(reaches, key=lambda each: (each.voice.name, each.start)):
+        if merged and merged[-1].voice is reach.voice and reach.start <= merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(merged[-1].end, reach.end))
+        else:
+            merged.append(reach)
+    return merged
 
 
 def _needs_room(analysis: Analysis, note: Note, place: Reach) -> bool:

@@ -99,7 +99,8 @@ class _Reshaper:
         """An alteration of the lines, less what an exception states for this sounding."""
         sounding = Sounding(self._voice, note)
         written = self._song.as_written(sounding)
-        if written is None or sounding.key in self._plan.chosen | self._plan.excepted:
+        plan = self._plan
+        if written is None or sounding.key in plan.chosen or sounding.key in plan.excepted:
             return alteration
         if note.pitch != written.pitch:
             alteration = alteration._replace(semitones=0)
