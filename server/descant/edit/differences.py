@@ -18,7 +18,9 @@ def edits_between(old: LineIndex, new_text: str) -> list[Edit]:
         lines = after[new_first:new_last]
         if last - first == len(lines):
             edits += [
-                smallest_edit(starts[at], before[at], line) for at, line in enumerate(lines, first)
+                smallest_edit(starts[at], before[at], line)
+                for at, line in enumerate(lines, first)
+                if line != before[at]
             ]
         else:
             edits.append(smallest_edit(starts[first], "".join(before[first:last]), "".join(lines)))

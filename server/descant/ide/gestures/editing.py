@@ -49,9 +49,10 @@ def edit_for(
         editor.make_room(reaches)
     else:
         places = [_place_after(analysis, gesture, each) for each in notes]
-        pairs = list(zip(notes, places, strict=True))
+        pairs = zip(notes, places, strict=True)
         further = _notes_beyond(gesture)
-        reaches = _merged([_reach(at.note, place, further) for at, place in pairs])
+        origins = [Reach(voice, note.onset, note.end, further) for voice, note in notes]
+        reaches = _merged([*origins, *(place for place in places if place.start < place.end)])
         editor.make_room([place for at, place in pairs if _needs_room(analysis, at.note, place)])
     chosen = [(name_key(voice.name), written_beats(analysis, note)[0]) for voice, note in notes]
     for excerpt in editor.excerpts(reaches):
@@ -89,17 +90,13 @@ def _notes_beyond(gesture: Gesture) -> int:
     return 1 if isinstance(gesture, kinds.Join) else 0
 
 
-def _reach(note: Note, place: Reach, further: int) -> Reach:
-    """All from where a note is to where it goes."""
-    return Reach(place.voice, min(place.start, note.onset), max(place.end, note.end), further)
-
-
 def _merged(reaches: Sequence[Reach]) -> list[Reach]:
     """One reach for each stretch of a voice, however many notes are selected in it."""
     merged: list[Reach] = []
     for reach in sorted(reaches, key=lambda each: (each.voice.name, each.start)):
         if merged and merged[-1].voice is reach.voice and reach.start <= merged[-1].end:
-            merged[-1] = merged[-1]._replace(end=max(merged[-1].end, reach.end))
+            end, further = max(merged[-1].end, reach.end), max(merged[-1].further, reach.further)
+            merged[-1] = merged[-1]._replace(end=end, further=further)
         else:
             merged.append(reach)
     return merged
