@@ -1,8 +1,8 @@
-// Playing: in the panel where that shows the song, and otherwise by the server.
-import { commands, Disposable, StatusBarAlignment, window } from "vscode";
+// Playing: in the panel if that shows the song, and otherwise by the server, if it has a device.
+import { commands, Disposable, StatusBarAlignment, Uri, window } from "vscode";
 import { songToActOn } from "./commands";
 import type { Preview } from "./preview";
-import { type Part, PLAY, STOP } from "./protocol";
+import { type Part, PLAY, type Played, STOP } from "./protocol";
 import type { Server } from "./server";
 
 export function registerPlayback(server: Server, preview: Preview): Disposable {
@@ -24,7 +24,12 @@ export function registerPlayback(server: Server, preview: Preview): Disposable {
     const turn = ++plays;
     note("server", true);
     // The server answers when the sound has ended, and shows any problem itself.
-    await server.execute(PLAY, uri, part).finally(() => turn === plays && note("server", false));
+    const answer = (await server
+      .execute(PLAY, uri, part, { canPlay: true })
+      .finally(() => turn === plays && note("server", false))) as Played | undefined;
+    if (!answer?.noDevice || turn !== plays) return;
+    preview.open(Uri.parse(uri));
+    preview.play(part);
   }
 
   async function stop(): Promise<void> {
@@ -48,7 +53,7 @@ export function registerPlayback(server: Server, preview: Preview): Disposable {
     }),
     commands.registerCommand("descant.showPreview", async (clicked: unknown) => {
       const song = await songToActOn(clicked);
-      if (song) preview.open(song);
+      if (song) preview.open(song.uri);
     }),
   );
 }

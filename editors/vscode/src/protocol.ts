@@ -1,6 +1,8 @@
 // What the server adds to the protocol, and what the extension and its panel say to each other.
 export const PLAY = "descant.play";
 export const STOP = "descant.stop";
+export const PAGE = "descant/page";
+export const LIVE = "descant/live";
 
 export interface Position {
   line: number;
@@ -12,29 +14,6 @@ export interface Range {
   end: Position;
 }
 
-/** Some text, and one time at which it sounds. */
-export interface Place {
-  range: Range;
-  beat: number;
-  seconds: number;
-  /** The `data-note` of its shapes. A note's own text comes before its syllable's. */
-  note?: number;
-}
-
-export interface Row {
-  top: number;
-  bottom: number;
-  stops: [seconds: number, x: number][];
-}
-
-/** The answer to `descant/roll`. */
-export interface Roll {
-  svg: string | null;
-  rows: Row[];
-  places: Place[];
-  notice: string;
-}
-
 /** With none of these, the whole song. */
 export interface Part {
   position?: Position;
@@ -42,27 +21,47 @@ export interface Part {
   beat?: number;
 }
 
-/** The answer to `descant/audio` and `descant/moreAudio`. */
-export interface Piece {
-  /** Base64 of 16-bit samples, left and right in turn. */
-  pcm: string;
-  rate: number;
-  /** The second of the song at which it starts. */
-  start: number;
-  done: boolean;
-  notice: string;
+/** The answer to `descant.play`. */
+export interface Played {
+  noDevice?: boolean;
+}
+
+/** The answer to `descant/page`. The script defines `mountLive`. */
+export interface Page {
+  script: string;
+  style: string;
+}
+
+/** One of the page's questions, which `descant/live` answers. */
+export interface Question {
+  method: string;
+  params: { redo?: boolean };
+}
+
+/** Only the fields that the extension reads. The rest is between the server and its page. */
+export interface Answer {
+  error?: string;
+  range?: Range;
+}
+
+export type PageEvent =
+  | { kind: "changed" }
+  | { kind: "song" }
+  | { kind: "cursor"; position: Position }
+  | { kind: "play"; part: Part }
+  | { kind: "stop" };
+
+/** What VS Code keeps of the panel while the window reloads. */
+export interface PanelState {
+  song?: string;
+  view?: unknown;
 }
 
 export type ToPanel =
-  | { kind: "roll"; roll: Roll; isNewSong: boolean }
-  | { kind: "cursor"; position: Position }
-  | { kind: "preparing" }
-  | { kind: "piece"; piece: Piece }
-  | { kind: "stop" };
+  PageEvent | { kind: "showing"; song: string } | { kind: "answer"; id: number; answer: Answer };
 
 export type FromPanel =
-  | { kind: "look"; width: number; dark: boolean }
-  | { kind: "reveal"; range: Range }
-  | { kind: "play"; beat: number }
-  | { kind: "more" }
-  | { kind: "stopped" };
+  | { kind: "ready" }
+  | { kind: "ask"; id: number; question: Question }
+  | { kind: "playing"; isPlaying: boolean }
+  | { kind: "save" };

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { eventually, Workbench } from "./workbench";
 
-test("a song is mended, completed, built and previewed", { timeout: 280_000 }, async (t) => {
+test("a song is mended, completed and built", { timeout: 280_000 }, async (t) => {
   const code = new Workbench("私の songs");
   t.after(() => code.stop());
   const song = join(code.folder, "朝 の歌.song");
@@ -96,80 +96,6 @@ test("a song is mended, completed, built and previewed", { timeout: 280_000 }, a
     await hints.first().waitFor();
     code.setWorkspaceSettings({ "descant.inlayHints.barNumbers": false });
     await hints.first().waitFor({ state: "detached" });
-  });
-
-  const panel = code.panel();
-  const marked = () => panel.locator(".marked").getAttribute("data-note");
-
-  await code.step("the panel draws the song, follows the cursor and jumps to a note", async () => {
-    await code.goTo(3, 8);
-    await code.runCommand("Descant: Open Preview");
-    await eventually(async () => assert.equal(await marked(), "0"));
-    for (let moves = 0; moves < 5; moves++) await page.keyboard.press("ArrowRight");
-    await eventually(async () => assert.equal(await marked(), "1"));
-    assert.deepEqual(await panel.locator("text.lyric").allTextContents(), [..."あさだよ"]);
-    await panel.locator("[data-note='3']").click();
-    await page.locator(".statusbar").getByText("Ln 3, Col 30").waitFor();
-    assert.equal(await marked(), "3");
-  });
-
-  await code.step("the panel redraws as you type, and lyrics stay text", async () => {
-    await page.keyboard.press("End");
-    await page.keyboard.insertText(' C5:4="<b>&" | r:40');
-    await panel.locator("text.lyric", { hasText: "<b>&" }).waitFor();
-  });
-
-  await code.step("the panel refuses a script that is not its own", async () => {
-    const refused = await panel.locator("body").evaluate(`new Promise((resolve) => {
-      document.addEventListener("securitypolicyviolation", (e) => resolve(e.effectiveDirective));
-      document.body.append(Object.assign(document.createElement("script"), { text: "0" }));
-    })`);
-    assert.equal(refused, "script-src-elem");
-  });
-
-  await code.step(
-    "a section's lens plays in the panel, with a moving cursor, until stopped",
-    async () => {
-      await page.locator(".codelens-decoration a", { hasText: /^Play$/ }).click();
-      await panel.locator("[data-state='playing']").waitFor();
-      const x = () => panel.locator("#cursor").getAttribute("x");
-      const first = await x();
-      await eventually(async () => assert.notEqual(await x(), first));
-      await page.locator(".statusbar").getByText("Stop playing").click();
-      await panel.locator("[data-state='idle']").waitFor();
-    },
-  );
-
-  await code.step("the panel plays from the cursor, and ends by itself", async () => {
-    // The focus may be in the panel, where there is no line to go to.
-    await page.locator(".monaco-editor .view-line").first().click({ force: true });
-    await code.goTo(3, 1);
-    await page.keyboard.press("End");
-    await page.keyboard.insertText(" C4");
-    await eventually(async () => assert.equal(await marked(), "5"));
-    // The sound is short, so the states are recorded as they pass.
-    const body = panel.locator("body");
-    await body.evaluate(`window.states = [];
-      new MutationObserver(() => {
-        const { state } = document.body.dataset;
-        if (state !== (states.at(-1) ?? "idle") && state !== "held") states.push(state);
-      }).observe(document.body, { attributes: true })`);
-    await page.keyboard.press("Shift+Alt+Enter");
-    await eventually(async () =>
-      assert.equal(await body.evaluate("[...new Set(states)].join()"), "preparing,playing,idle"),
-    );
-    await page.locator(".statusbar").getByText("Stop playing").waitFor({ state: "hidden" });
-  });
-
-  await code.step("the panel takes the colours of the theme", async () => {
-    const lyric = () => panel.locator("text.lyric").first().getAttribute("fill");
-    for (const [theme, colour] of [
-      ["Dark Modern", "#12141c"],
-      ["Light Modern", "#ffffff"],
-    ]) {
-      code.setWorkspaceSettings({ "workbench.colorTheme": theme });
-      await eventually(async () => assert.equal(await lyric(), colour));
-    }
   });
 
   await code.step("the MCP server is offered, and starts", async () => {

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXTENSION, REPOSITORY } from "./paths";
+import { PanelRoll } from "./roll";
 import { Workbench } from "./workbench";
 
 const SONG = "paper-boats.song";
@@ -54,14 +55,14 @@ async function main(): Promise<void> {
     await page.keyboard.press("ArrowLeft");
     await page.keyboard.insertText("r ");
     await code.runCommand("Descant: Open Preview");
-    const panel = code.panel();
-    await panel.locator("[data-note='16']").click();
-    await panel.locator("#play").click();
-    await panel.locator("[data-state='playing']").waitFor();
+    const roll = new PanelRoll(code);
+    await roll.click(roll.note(16));
+    await roll.button("Play").click();
+    await roll.isIn("playing");
     await page.waitForTimeout(1500);
     await page.screenshot({ path: join(REPOSITORY, "docs/images/preview.png"), scale: "css" });
     code.setWorkspaceSettings({ "workbench.colorTheme": "Light Modern" });
-    await panel.locator("text.lyric[fill='#ffffff']").first().waitFor();
+    await roll.frame.locator("html[data-theme=light]").waitFor();
     await page.screenshot({ path: join(EXTENSION, "test-results/preview-light.png") });
   } finally {
     await code.stop();
