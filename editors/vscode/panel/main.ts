@@ -53,7 +53,7 @@ function routeKey(event: KeyboardEvent): void {
   if (event.defaultPrevented) event.stopPropagation();
 }
 
-/** The Edit menu's Undo and Redo reach a panel only as this call. */
+/** VS Code's own Undo and Redo commands reach a panel only as this call. */
 function routeUndo(): void {
   const inTextBox = document.execCommand.bind(document);
   document.execCommand = (command, ...rest) => {

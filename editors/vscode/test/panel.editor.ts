@@ -21,10 +21,11 @@ const PLAIN_TEXT = {
   "[song]": { "editor.wordWrap": "off" },
   "workbench.colorTheme": "Light Modern",
 };
-// The roll uses the first of these keys, and not the second.
+// The roll uses the first of these keys, and not the others.
 const KEYS = [
   { key: "w", command: "workbench.action.toggleSidebarVisibility" },
   { key: "q", command: "workbench.action.toggleStatusbarVisibility" },
+  { key: "u", command: "undo" },
 ].map((binding) => ({ ...binding, when: "activeWebviewPanelId == descant.preview" }));
 // Descant as it was before it had a page for the panel.
 const OLDER_DESCANT = `#!/bin/sh
@@ -136,9 +137,7 @@ test("the roll edits the text", { timeout: 450_000 }, async (t) => {
       await roll.textBecomes(verse("C4 D4 r E4 | r:1.5 G4 r:1.5 |"));
       await keyboard.press("Control+s");
       await eventually(() => assert.match(readFileSync(join(code.folder, NAME), "utf8"), /r:1\.5/));
-      await page.getByRole("menuitem", { name: "Application Menu" }).click();
-      await page.getByRole("menuitem", { name: "Edit", exact: true }).click();
-      await page.getByRole("menuitem", { name: "Undo" }).click({ delay: 300 });
+      await keyboard.press("u");
       await roll.textBecomes(verse());
     },
   );

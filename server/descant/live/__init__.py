@@ -2,5 +2,5 @@
 
 `session` answers what the page asks, about a `LiveSong` that an editor or a file stands behind.
 `params` checks what was sent. `roll` draws the rows that have changed. `parts` chooses what to
-hear, and `player` makes its sound. `web` serves the page to a browser. `web` serves the page and a session to a browser.
+hear, and `player` makes its sound. `web` serves the page and a session to a browser.
 """
