@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import sys
 from itertools import count
 
 import mido
@@ -312,6 +313,12 @@ async def test_an_export_into_a_project_keeps_its_tuning(user):
     assert sung(user.project) == [(pitch, 0.75) for pitch in (60, 62, 64, 69)]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no opener to leave off the PATH")
+async def test_an_export_that_the_system_cannot_open_says_so(user):
+    answer = await user.run("openExport", user.write(".lrc", "[00:00.00]la"))
+    assert (answer["ok"], answer["message"][:10]) == (False, "Can't open")
+
+
 async def test_errors_stop_an_export(user):
     await user.open("\nlead: C4 |")
     for name in ("mid", "wav"):
@@ -434,6 +441,8 @@ async def test_bad_arguments_are_explained(user, command, arguments, said):
         ("import", ".abc", {"tempo": 1e9}, "beats a minute"),
         ("export", ".song", {"format": "pdf"}, "is no format to export"),
         ("export", ".abc", {"format": "mid"}, "Import it first"),
+        ("openExport", ".abc", {}, "in no format that Descant exports"),
+        ("openExport", ".mid", {}, "There is no file"),
         ("compare", ".song", {"project": True}, "There is no file"),
         ("restore", ".song", {"version": 3}, "has no version 3"),
         ("restore", ".abc", {}, "is no .song or .svp"),

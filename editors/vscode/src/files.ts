@@ -65,7 +65,7 @@ export function registerFileCommands(server: Server, log: LogOutputChannel): Dis
     const title = `Export of ${basename(file.fsPath)}`;
     if (answer.remarks.length > 0) reports.show(title, answer);
     const chosen = await tell(answer.message, "Open", "Show in Folder");
-    if (chosen?.title === "Open") await open(file);
+    if (chosen?.title === "Open") await open(server, file);
     else if (chosen) {
       await commands.executeCommand(env.remoteName ? "revealInExplorer" : "revealFileInOS", file);
     }
@@ -104,8 +104,8 @@ export function registerFileCommands(server: Server, log: LogOutputChannel): Dis
 const SHOWN_BY_VS_CODE = [".png", ".lrc", ".srt"];
 
 /** In the system's program for it, unless VS Code shows it well or it is on another machine. */
-async function open(file: Uri): Promise<void> {
+async function open(server: Server, file: Uri): Promise<void> {
   if (env.remoteName || SHOWN_BY_VS_CODE.includes(extname(file.fsPath).toLowerCase())) {
     await commands.executeCommand("vscode.open", file, ViewColumn.Beside);
-  } else await env.openExternal(file);
+  } else await converse(server, "descant.openExport", file);
 }

@@ -130,8 +130,19 @@ async function ask(title: string, { choices, several }: Question): Promise<Optio
 async function browse(option: string, defaultUri: Uri): Promise<Uri | undefined> {
   if (option === "with") {
     const filters = { "Songs and projects": ["song", "svp"] };
-    return (await window.showOpenDialog({ defaultUri, filters, openLabel: "Compare" }))?.[0];
+    return (
+      await window.showOpenDialog({
+        title: "Compare With",
+        defaultUri,
+        filters,
+        openLabel: "Compare",
+      })
+    )?.[0];
   }
   const extension = extname(defaultUri.path).slice(1);
-  return window.showSaveDialog({ defaultUri, filters: { [extension.toUpperCase()]: [extension] } });
+  return window.showSaveDialog({
+    title: "Save As",
+    defaultUri,
+    filters: { [extension.toUpperCase()]: [extension] },
+  });
 }

@@ -2,7 +2,7 @@
 
 Each is a function of a `Call`, in a module of its own. It answers with an outcome, or with a
 question: a list whose choices carry the options for the next call. So the server keeps nothing
-between two calls, and an editor needs one loop for all four. `calls` reads the arguments, `answers`
+between two calls, and an editor needs one loop for them all. `calls` reads the arguments, `answers`
 has what goes back, and `work` runs the slow part.
 """
 
@@ -23,6 +23,7 @@ from descant.source.diagnostics import DescantError
 _MODULES = {
     "descant.import": "importing",
     "descant.export": "exporting",
+    "descant.openExport": "opening",
     "descant.compare": "comparing",
     "descant.restore": "restoring",
 }
