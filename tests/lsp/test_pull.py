@@ -8,7 +8,7 @@ import pytest
 from support.project_session import SONG, session_in
 from support.projects import loaded
 from support.sessions import tags
-from support.tuned import change, pitch_of, store, succeeds, tuning
+from support.tuned import build, change, pitch_of, store, succeeds, tuning, words
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -100,7 +100,10 @@ async def test_whatever_follows_a_pull_the_project_keeps_its_notes_and_tuning(se
         check_project(session)
         if step == "cli-pull":
             await session.reopen()
-        await session.shows(*(() if "B4:2 G4" in session.text else ("A4:2", "E4:2")))
+        # The unsaved edit is the project's too, if it was built and then given up.
+        is_given_up = "rose" in session.text and "rows" in words()
+        lacking = ["A4:2", *["C5:3"] * is_given_up, "E4:2"]
+        await session.shows(*(() if "B4:2 G4" in session.text else lacking))
 
 
 async def test_an_edit_from_before_the_pull_is_still_built(session):
@@ -173,6 +176,18 @@ async def test_a_tempo_and_a_track_outlast_an_undone_pull(session):
     await session.shows("tempo: 90", "tempo: 90")
     await session.build()
     assert (loaded("a.svp")["time"]["tempo"][0]["bpm"], tuning()) == (100, before)
+
+
+async def test_a_pull_can_be_undone_where_the_project_is_just_the_pulled_text(session):
+    build("lead: C4=a D4=b E4=c")
+    await session.reopen()
+    session.project.write_text(session.project.read_text().replace('"pitch": 62', '"pitch": 63'))
+    await session.pull()
+    await session.build()
+    await session.undo()
+    await session.shows("D4")
+    await session.build()
+    assert pitch_of("b") == 63
 
 
 async def test_a_pull_with_no_record_can_be_undone(session):
@@ -259,13 +274,13 @@ async def test_a_choice_lapses_when_the_project_changes_that_note_again(session)
 
 async def test_a_conflict_over_tuning_is_settled_in_the_record(session):
     await session.start(SONG.replace("A4:2", "A4:2{vibrato=1}"))
-    change("five", attributes={"dF0Vbr": 1.5})
+    change("five", attributes={"dF0VbrMod": 1.5})
     await session.type("vibrato=1", "vibrato=0.5")
     await session.shows("!A4:2{vibrato=0.5}")
     assert "never written into the text" in await session.fix(session.warnings[0], PROJECTS)
     await session.shows()
     await session.build()
-    assert '"dF0Vbr": 1.5' in session.project.read_text()
+    assert '"dF0VbrMod": 1.5' in session.project.read_text()
 
 
 async def test_a_refused_build_offers_to_pull_and_names_no_flag(session):

@@ -145,7 +145,11 @@ def _propose(
             version.is_the_other(before)
             or (keeps_version and not edition and has_former_default(before.base, version.song))
         )
-        if file.data in (None, data) or not (needs_a_merge or _is_anothers(file, version, parent)):
+        # What an editor pulled stays the project's own work for as long as that can be undone.
+        has_pulls = file.data is not None and before and (before.pull or before.earlier_pulls)
+        if not has_pulls and (
+            file.data in (None, data) or not (needs_a_merge or _is_anothers(file, version, parent))
+        ):
             if before:
                 marks, foreign = marks_between(before.base, version.song), before.foreign_cuts
             else:
