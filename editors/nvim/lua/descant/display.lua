@@ -11,10 +11,15 @@ local function show_lenses(buffer)
       vim.lsp.codelens.refresh({ bufnr = buffer })
     end
   end
-  vim.api.nvim_create_autocmd({ 'TextChanged', 'InsertLeave' }, {
+  vim.api.nvim_create_autocmd({ 'TextChanged', 'InsertLeave', 'DiagnosticChanged' }, {
     group = vim.api.nvim_create_augroup('descant.lenses.' .. buffer, {}),
     buffer = buffer,
-    callback = refresh,
+    callback = function(event)
+      -- A saved project brings a lens with its diagnostics, but so would each key that is typed.
+      if event.event ~= 'DiagnosticChanged' or vim.fn.mode() ~= 'i' then
+        refresh()
+      end
+    end,
   })
   refresh()
 end
