@@ -229,11 +229,14 @@ def _gap(analysis: Analysis, bars: range, after: Reading) -> Iterator[_Row]:
 def _holding_on(analysis: Analysis, section: AnalysedSection) -> list[str | None]:
     """The voices that open a section with a `-`, which needs something before it."""
     tunes = (line for line in analysis.sounded_in(section) if type(line.statement) is syntax.Notes)
-    openings = (
-        (voice, next(notes_of(lines[0]), None))
-        for voice, lines in grouped(tunes, voice_key).items()
-    )
-    return [voice for voice, first in openings if first and first.sound.kind is SoundKind.HOLD]
+    return [
+        voice for voice, lines in grouped(tunes, voice_key).items() if _opens_with_a_tie(lines[0])
+    ]
+
+
+def _opens_with_a_tie(line: Line) -> bool:
+    first = next(notes_of(line), None)
+    return first is not None and first.sound.kind is SoundKind.HOLD
 
 
 def _passage(
@@ -255,6 +258,8 @@ def _passage(
             return None
         if any(line and voice_key(line) != key for line in lines):
             return None
+        if lines[0] and _opens_with_a_tie(lines[0]):
+            lines.append(section.before_in_voice(lines[0]))
         needed += [places[line] for line in lines if line]
         if reach.start < own[0].onset and reach.end > section.start:
             needed.append(0)
