@@ -18,7 +18,7 @@ from descant.lsp.positions import Positions
 from descant.source.text import Edit, LineIndex, apply_edits
 from support.commands import descant
 from support.files import ROOT, shared
-from support.projects import loaded
+from support.projects import BEAT, loaded
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -36,6 +36,7 @@ K:C
 G2A2B2c2|
 w: sing a new song
 """
+PLAYED = [1, 0.5, 0.5, 1, 1, 2, 1.5, 0.5] * 8
 _NUMBERS = count()
 _TERMINAL = re.compile(r"(?<![\w-])--[a-z]|`|descant (build|check|import|pull|restore)| -o\b")
 
@@ -212,17 +213,34 @@ async def test_a_translation_can_be_sung(user):
     assert "you and I" in user.song.read_text(encoding="utf-8")
 
 
-async def test_a_better_tempo_is_offered(user):
+def played_at_107(user):
     file = mido.MidiFile()
     track = file.add_track("Tune")
-    for at, beats in enumerate([1, 0.5, 0.5, 1, 1, 2, 1.5, 0.5] * 8):
+    for at, beats in enumerate(PLAYED):
         track.append(mido.Message("note_on", note=60 + at % 5))
         track.append(
             mido.Message("note_off", note=60 + at % 5, time=round(beats * 480 * 120 / 107))
         )
     file.save(path := user.folder / f"{NAME}.mid")
-    await user.run("import", path, "Count the beats at 107")
+    return path
+
+
+async def test_a_better_tempo_is_offered(user):
+    await user.run("import", played_at_107(user), "Count the beats at 107")
     assert "tempo: 107" in user.song.read_text(encoding="utf-8")
+
+
+async def test_a_project_in_another_tempo_is_a_song_apart(user):
+    descant("build", played_at_107(user), "-o", user.project)
+    project = loaded(user.project)
+    onset = 0
+    for note, beats in zip(project["tracks"][0]["mainGroup"]["notes"], PLAYED, strict=True):
+        note |= {"onset": onset, "duration": round(beats * BEAT * 120 / 107)}
+        onset += note["duration"]
+    user.project.write_text(json.dumps(project))
+    await user.run("import", user.project, "Count the beats at 107")
+    assert "tempo: 107" in (user.folder / f"{NAME} 2.song").read_text(encoding="utf-8")
+    assert list(user.folder.glob("*.svp")) == [user.project]
 
 
 async def test_a_song_on_the_disk_is_replaced_only_if_asked_and_can_come_back(user):

@@ -80,4 +80,4 @@ def _choice_as_json(choice: Choice) -> dict[str, Any]:
 
 
 def _plain(message: str) -> str:
-    return without_markup(in_editor_terms(message)).replace(" -> ", " → ")
+    return without_markup(in_editor_terms(message).replace("``", "none")).replace(" -> ", " → ")

@@ -13,7 +13,10 @@ from descant.source.diagnostics import DescantError
 from descant.source.wording import count
 
 OPTIONS = {**versions.OPTIONS, "with": TEXT}
-_NOT_COMPARED = "A vibrato's shape, the timing of phonemes and takes are not compared."
+_OF_A_PROJECT = (
+    "Curves and exact timing that only a project has count as differences. "
+    "A vibrato's shape, the timing of phonemes and takes are not compared."
+)
 
 
 async def run(call: Call) -> Answer:
@@ -67,7 +70,7 @@ async def _compare(
         else:
             message = f"No difference in the music was found between {old_name} and {new_name}."
         if not are_texts:
-            remarks.append(_NOT_COMPARED)
+            remarks.append(_OF_A_PROJECT)
         elif not has_other_text:
             message = f"{old_name} and {new_name} have the same text."
         earlier = Side(old_name, old.source.decoded.text) if has_other_text else None

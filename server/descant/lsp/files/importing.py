@@ -165,13 +165,12 @@ def _open_question(call: Call, song: Path, found: Alternatives) -> Answer | None
     if found.guess and "encoding" not in stated:
         return _which_encoding(name, found.guess)
     if found.tunes and "tune" not in stated:
-        tunes = sorted(found.tunes, key=lambda tune: not tune.is_taken)
-        choices = [Choice(_numbered(each), {"tune": each.key}) for each in tunes]
+        choices = [Choice(_numbered(at), {"tune": at.key}) for at in _taken_first(found.tunes)]
         return asking(f"Which tune of {name}?", choices)
     if not all(each.is_taken for each in found.tracks) and "tracks" not in stated:
         choices = [
             Choice(_numbered(at), {"tracks": [at.key]}, count(at.notes, "note"), at.is_taken)
-            for at in found.tracks
+            for at in _taken_first(found.tracks)
         ]
         return asking(f"Which tracks of {name} are sung?", choices, several="tracks")
     if found.translations and "translation" not in stated:
@@ -184,6 +183,10 @@ def _open_question(call: Call, song: Path, found: Alternatives) -> Answer | None
     if found.tempo and "tempo" not in stated:
         return _which_tempo(call.path, song, found.tempo)
     return None
+
+
+def _taken_first(offered: Sequence[Alternative]) -> list[Alternative]:
+    return sorted(offered, key=lambda each: not each.is_taken)
 
 
 def _numbered(each: Alternative) -> str:
@@ -206,7 +209,8 @@ def _which_tempo(path: Path, song: Path, better: float) -> Answer:
     options: dict[str, object] = {"tempo": better}
     detail = "The notes keep their times, and the rhythm is simpler"
     if is_project(path):
-        options |= {"song": paths.uri_of(other := free_name(song)), "replace": False}
+        other = free_name(song) if song == song_for(path) else song
+        options["song"] = paths.uri_of(other)
         detail += f". It becomes {other.name}, without the project's tuning"
     return asking(
         f"The notes of {path.name} fit a tempo of {better:g} far better than its own.",
