@@ -276,7 +276,7 @@ async def test_a_conflict_over_tuning_is_settled_in_the_record(session):
     await session.start(SONG.replace("A4:2", "A4:2{vibrato=1}"))
     change("five", attributes={"dF0VbrMod": 1.5})
     await session.type("vibrato=1", "vibrato=0.5")
-    await session.shows("!A4:2{vibrato=0.5}")
+    await session.shows("!A4:2{vibrato=0.5} G4 E4")
     assert "never written into the text" in await session.fix(session.warnings[0], PROJECTS)
     await session.shows()
     await session.build()

@@ -99,7 +99,7 @@ class _Puller:
             summary = f"There is nothing{' else' * bool(self.conflicts)} to pull from {name}."
         remarks += report.on_tuning_in_conflict([self.conflicts[each] for each in winners])
         if is_changed and self.updater.base is None:
-            remarks.append("There was no record of which is the newer, so every note is its own.")
+            remarks.append("No record said which is the newer, so all its notes were taken.")
         return PulledText(text, [summary, *remarks], len(self.conflicts) - len(winners))
 
     def keep_the_text(self, conflict: str) -> PulledText:

@@ -10,6 +10,7 @@ _REPLACE = "Replacing the project"
 _AGAIN = "import the file again"
 _REWORDED = (
     (r"A build with --force replaces all of it", f"{_REPLACE} keeps none of it but a backup"),
+    (r"would make all its notes the text's", "would give those places the text's version"),
     (r"A build with --force", _REPLACE),
     (r"build with --force", "take the text's"),
     (r", --force takes", f", {_REPLACE.lower()} takes"),

@@ -1,0 +1,114 @@
+"""Each kind of change, and each release's records, through an editor's pull and its undoing."""
+
+from pathlib import Path
+
+import pytest
+
+from descant.actions.ahead.finding import differences_in
+from descant.actions.build import build
+from descant.actions.check import Source
+from descant.actions.config import Config
+from descant.actions.pull_in_editor import pull_text
+from descant.actions.read import SongInput
+from descant.actions.requests import Manner
+from descant.merge.state import state_of_project
+from released.releases import RELEASES, read
+from released.stored import unpack
+from support import tuned
+from support.projects import BEAT, loaded
+from support.studio import opened
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+PROJECT = Path("a.svp")
+MARKED = tuned.SONG.replace("A4:2", "A4:2{scoop}").replace("C5:3", "C5:3{fall}")
+
+
+def in_editor(text):
+    return SongInput(Path("a.song"), Config(), Source.of_text(text, Path("a.song")))
+
+
+def differences(text):
+    return [each.message for each in differences_in(PROJECT, in_editor(text).read())]
+
+
+def built(text):
+    build(in_editor(text), PROJECT, Manner(is_from_editor=True))
+    held = state_of_project(loaded(PROJECT))
+    return [(list(part.notes), part.curves) for part in held.parts]
+
+
+def check_round_trip(text):
+    """Returns what the text was said to lack."""
+    ahead = differences(text)
+    pulled = pull_text(in_editor(text), PROJECT).text
+    assert (differences(pulled), differences(text)) == ([], ahead)
+    with_pull = built(pulled)
+    assert [notes for notes, _ in built(text)] == [notes for notes, _ in with_pull]
+    assert differences(text) == ahead
+    assert (built(pulled), differences(pulled)) == (with_pull, [])
+    return ahead
+
+
+def split(voices):
+    note = voices[0][4]
+    note["duration"] //= 2
+    voices[0].insert(5, note | {"onset": note["onset"] + note["duration"], "lyrics": "-"})
+
+
+def with_new_bars(voices):
+    for note in (note for notes in voices for note in notes if note["onset"] >= 16 * BEAT):
+        note["onset"] += 8 * BEAT
+
+
+def transposed(voices):
+    for note in (note for notes in voices for note in notes):
+        note["pitch"] += 2
+
+
+@pytest.mark.parametrize(
+    ("alter", "first"),
+    [
+        (lambda voices: voices[0][4].update(pitch=71), "Bar 2, lead: the project has B4;"),
+        (lambda voices: voices[1][0].update(lyrics="won"), "Bar 1, alto: the project has `won`;"),
+        (lambda voices: voices[0].pop(1), "Bar 1, lead: the project lacks the note D4"),
+        (split, "Bar 2, lead: the project has A4 `five` on beat 1, 1 long;"),
+        (with_new_bars, "The project has bars put in, removed or moved, from bar 5 on."),
+        (transposed, "Bar 1, lead: the project has D4;"),
+    ],
+)
+def test_an_undone_pull_takes_nothing_from_the_project(alter, first):
+    tuned.build(MARKED)
+    with opened() as project:
+        alter([track["mainGroup"]["notes"] for track in project["tracks"]])
+    assert check_round_trip(MARKED)[0].startswith(first)
+
+
+def test_a_pulled_deletion_is_not_made_again_when_the_note_is_put_back():
+    tuned.build(MARKED)
+    with opened() as project:
+        note = project["tracks"][0]["mainGroup"]["notes"].pop(1)
+    pulled = pull_text(in_editor(MARKED), PROJECT).text
+    with opened() as project:
+        project["tracks"][0]["mainGroup"]["notes"].insert(1, note)
+    assert differences(pulled)[0].startswith("Bar 1, lead: the project has a new note, D4")
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        each / "histories" / name
+        for each in RELEASES
+        for name in read(each, "expected")["histories"]
+    ],
+    ids=lambda path: f"{path.parent.parent.name}/{path.name}",
+)
+def test_a_pull_goes_on_from_the_records_of_a_release(history):
+    unpack(history)
+    text = Source.of_file(Path("a.song")).decoded.text
+    with opened() as project:
+        groups = [project["tracks"][0]["mainGroup"], *project["library"]]
+        next(group for group in groups if group["notes"])["notes"][-1]["pitch"] += 1
+    ahead = check_round_trip(text)
+    assert ahead
+    assert not any("No record" in message for message in ahead)
