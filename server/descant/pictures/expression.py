@@ -18,11 +18,13 @@ from descant.score.options import NoteOptions
 from descant.score.parameters import ADDED
 from descant.score.performance import performed
 from descant.score.sung_curves import bends_of, curve_between, sung_curves
-from descant.score.time import COMMON_TIME, Clock, Tempo
+from descant.score.time import COMMON_TIME, Clock, Fraction, Tempo
 from descant.source.text import Span
 
 # The parts of a note that are sung off its pitch, in cents.
 Bends = Sequence[Sequence[Point]]
+# A note as `Columns` has it. Unlike fractions, these are quick to look up.
+_Fields = tuple[float, float, int, str, NoteOptions]
 
 _NOWHERE = Span(0, 0)
 _PITCH = ("pitch", f"pitch{ADDED}")
@@ -30,12 +32,13 @@ _PITCH = ("pitch", f"pitch{ADDED}")
 _NOTES_BEFORE, _NOTES_AFTER = 2, 1
 # Beyond a run, so that the curve's course into it and out of it is known.
 _SPARE_POINTS = 3
+_FINEST_DIVISION = 10**6
 
 
 class _Written(NamedTuple):
     """What a performance depends on, with no place in the text."""
 
-    notes: tuple[Note, ...]
+    notes: tuple[_Fields, ...]
     curves: tuple[tuple[str, tuple[Point, ...]], ...]
     levels: tuple[tuple[str, float], ...]
     dynamics: tuple[Dynamic, ...] = ()
@@ -55,9 +58,9 @@ class Performer:
         pitch = {name: tuple(each) for name, each in voice.curves.items() if name in _PITCH}
         beats = {name: [float(point.beat) for point in each] for name, each in pitch.items()}
         bends: dict[int, Bends] = {}
-        in_lanes: list[Note] = []
+        in_lanes: list[_Fields] = []
         for run in _runs(columns, pitch, beats):
-            notes = tuple(map(_placeless, voice.notes[run.start : run.stop]))
+            notes = tuple(zip(*(each[run.start : run.stop] for each in columns), strict=True))
             start, end = columns.onsets[run.start], columns.ends[run.stop - 1]
             near = tuple((name, pitch[name][_near(beats[name], start, end)]) for name in pitch)
             own, shapes_lanes = self._run(_Written(notes, near, ()))
@@ -70,15 +73,16 @@ class Performer:
 
     def _perform_run(self, run: _Written) -> tuple[list[Bends], bool]:
         """Each note's bends, and whether the run changes any curve but the pitch."""
-        curves = self._sung(_voice_of(run))
-        whole = bends_of(run.notes, curves["pitch"], self._clock) if "pitch" in curves else ()
+        voice = _voice_of(run)
+        curves = self._sung(voice)
+        whole = bends_of(voice.notes, curves["pitch"], self._clock) if "pitch" in curves else ()
         bends: list[Bends] = [
             signs.bent_parts(curve_between(whole, note.onset, note.end)) or ()
             if whole and note.lyric != BREATH
             else ()
-            for note in run.notes
+            for note in voice.notes
         ]
-        has_levels = any(note.options.levels for note in run.notes)
+        has_levels = any(note.options.levels for note in voice.notes)
         return bends, has_levels or bool(curves.keys() - {"pitch"})
 
     def _perform_lanes(self, written: _Written) -> dict[str, LaneCurve]:
@@ -99,14 +103,16 @@ def performer_for(tempos: tuple[Tempo, ...]) -> Performer:
 
 
 def _voice_of(written: _Written) -> Voice:
-    voice = Voice("", "", "", written.notes, dict(written.curves), {}, _NOWHERE)
+    voice = Voice(
+        "", "", "", list(map(_note_of, written.notes)), dict(written.curves), {}, _NOWHERE
+    )
     return voice._replace(dynamics=written.dynamics, levels=dict(written.levels))
 
 
-def _placeless(note: Note) -> Note:
-    lyric = BREATH if note.lyric == BREATH else ""
-    options = _undelayed(note.options)
-    return Note(note.onset, note.duration, note.pitch, lyric, options, _NOWHERE, None)
+def _note_of(fields: _Fields) -> Note:
+    start, stop, pitch, lyric, options = fields
+    onset, end = (Fraction(each).limit_denominator(_FINEST_DIVISION) for each in (start, stop))
+    return Note(onset, end - onset, pitch, lyric, _undelayed(options), _NOWHERE, None)
 
 
 def _undelayed(options: NoteOptions) -> NoteOptions:
