@@ -1,5 +1,6 @@
 """The rows of the live roll, and how little of them an edit changes."""
 
+import gc
 import json
 import random
 import re
@@ -206,3 +207,18 @@ def test_an_excerpts_rows_have_nothing_to_spare():
         (64, 11),
     ]
     assert [len(shapes(row, "data-note")) for row in rows] == [6, 5]
+
+
+def test_an_old_version_is_freed_without_the_collector_of_cycles():
+    """Whole analyses that wait for it make every few gestures pause."""
+    song, cache, roll = f"[A]\ndynamics: p\n{SONG * 10}", AnalysisCache(), LiveRoll()
+    gc.collect()
+    gc.disable()
+    try:
+        for pitch in ("D4", "E4", "F4", "G4"):
+            analysis = analyse(song.replace("C4", pitch, 1), cache=cache)
+            analysis.timed(analysis.lines[3])
+            roll.draw(analysis, 800, 1, ())
+        assert gc.collect() < 100
+    finally:
+        gc.enable()

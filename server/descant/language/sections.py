@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from descant.language.notes import (
@@ -39,7 +39,7 @@ from descant.language.unfold.words.cutting import with_extras_cut
 from descant.language.unfold.words.lyrics_count import suspects
 from descant.score.model import ChordChange, Point, Score, Section
 from descant.score.sums import bars_of
-from descant.score.time import Fraction
+from descant.score.time import Bars, Fraction
 from descant.source.diagnostics import Report
 from descant.source.grouping import grouped
 from descant.source.text import Span
@@ -307,21 +307,9 @@ class AnalysedSection:
 
     @cached_property
     def _timer(self) -> LineTimer:
-        return LineTimer(self._scope(), self.written.lines_of(syntax.Notes), self._bar_opened)
-
-    def _bar_opened(self, line: Line) -> int | None:
-        """The bar that a line opens, if the score shows it. That spares reading the lines above."""
-        items = tune_of(line)
-        if not self.playings or not items or not isinstance(items[0], syntax.NoteItem):
-            return None
-        playing, sung = self.playings[0], self._song.notes.matching("span", line.span(items[0]))
-        note = next((note for voice, note in sung if name_key(voice.name) == voice_key(line)), None)
-        # An exception may have moved the note from where its line has it.
-        if note is None or note.replaces or not playing.start <= note.onset < playing.end:
-            return None
-        beat = note.onset - playing.start
-        bar = self.bars.at(beat)
-        return bar if self.bars.start(bar) == beat else None
+        # With a method here, the whole analysis would wait for the collector of cycles.
+        bar_opened = partial(_bar_opened, self.playings, self._song.notes, self.bars)
+        return LineTimer(self._scope(), self.written.lines_of(syntax.Notes), bar_opened)
 
     def _scope(self) -> Scope:
         """Make a scope whose diagnostics go nowhere, as the analysis has them already."""
@@ -384,3 +372,20 @@ def _with_phrases(outline: Outline, lines: list[Line]) -> list[Line]:
                 seen.add(used)
                 lines.append(used)
     return lines
+
+
+def _bar_opened(
+    playings: Sequence[Section], notes: NoteIndex, bars: Bars, line: Line
+) -> int | None:
+    """The bar that a line opens, if the score shows it. That spares reading the lines above."""
+    items = tune_of(line)
+    if not playings or not items or not isinstance(items[0], syntax.NoteItem):
+        return None
+    playing, sung = playings[0], notes.matching("span", line.span(items[0]))
+    note = next((note for voice, note in sung if name_key(voice.name) == voice_key(line)), None)
+    # An exception may have moved the note from where its line has it.
+    if note is None or note.replaces or not playing.start <= note.onset < playing.end:
+        return None
+    beat = note.onset - playing.start
+    bar = bars.at(beat)
+    return bar if bars.start(bar) == beat else None

@@ -197,19 +197,19 @@ def _as_played(playing: SectionPlaying, song: Mapping[str, Stated]) -> Section:
 
 def _pickups_in(section: LaidSection) -> list[tuple[str, Fraction]]:
     """List each voice's pickup. One that follows from the section's start has its model's."""
-    lengths: dict[str, Fraction] = {}
+    return [(voice, length) for voice in section.parts if (length := _pickup_of(voice, section))]
 
-    def length_of(voice: str) -> Fraction:
-        if voice not in lengths and (part := section.parts.get(voice)):
-            # Set first, since voices may wrongly follow one another in a circle.
-            lengths[voice] = ZERO
-            if part.notes and part.notes[0].onset.numerator < 0:
-                lengths[voice] = -part.notes[0].onset
-            elif first := next((each for each in part.windows if each.start is None), None):
-                lengths[voice] = length_of(name_key(first.follow.model.text))
-        return lengths.get(voice, ZERO)
 
-    return [(voice, length) for voice in section.parts if (length := length_of(voice))]
+def _pickup_of(voice: str, section: LaidSection) -> Fraction:
+    # Voices may wrongly follow one another in a circle.
+    seen = set()
+    while voice not in seen and (part := section.parts.get(voice)):
+        seen.add(voice)
+        if part.notes and part.notes[0].onset.numerator < 0:
+            return -part.notes[0].onset
+        if first := next((each for each in part.windows if each.start is None), None):
+            voice = name_key(first.follow.model.text)
+    return ZERO
 
 
 def _original(written: WrittenSection) -> WrittenSection:

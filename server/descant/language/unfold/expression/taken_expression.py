@@ -1,7 +1,7 @@
 """What a following voice with `{expression}` takes of its model's curves and dynamics."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
@@ -73,18 +73,21 @@ def models_first(
     Voices may follow one another by turns, in different sections. One then takes what is the
     other's `own`.
     """
-    found, seen = dict(own), set()
+    found = dict(own)
+    for voice in _after_their_models(borrowings, borrowings, set()):
+        found[voice] = made(voice, found)
+    return found
 
-    def visit(voice: str) -> None:
+
+def _after_their_models(
+    voices: Iterable[str], borrowings: Mapping[str, Sequence[Borrowing]], seen: set[str]
+) -> Iterator[str]:
+    for voice in voices:
         if voice not in seen and borrowings[voice]:
             seen.add(voice)
-            for each in borrowings[voice]:
-                visit(each.model)
-            found[voice] = made(voice, found)
-
-    for voice in borrowings:
-        visit(voice)
-    return found
+            models = (each.model for each in borrowings[voice])
+            yield from _after_their_models(models, borrowings, seen)
+            yield voice
 
 
 def taken_stroke(curve: Sequence[Point], borrowing: Borrowing) -> list[Point]:
