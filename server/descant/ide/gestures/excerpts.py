@@ -13,6 +13,7 @@ from descant.edit.lines import last_statement
 from descant.edit.settings import settings_of
 from descant.ide.gestures.ids import place_of
 from descant.ide.gestures.manner import rest_sign
+from descant.ide.gestures.reaches import Reach
 from descant.language.analysis import Analysis
 from descant.language.outline import Reading
 from descant.language.parse import syntax
@@ -21,8 +22,7 @@ from descant.language.parse.plain_text import name_key
 from descant.language.parse.syntax import Line, SoundKind
 from descant.language.sections import AnalysedSection
 from descant.notate.values import exact_number
-from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note, Voice
-from descant.score.time import Fraction
+from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Note
 from descant.source.grouping import grouped
 from descant.source.text import Edit, LineIndex, Span
 
@@ -30,15 +30,6 @@ _DECLARATIONS = (syntax.Phrase, syntax.VoiceDeclaration, syntax.Saying)
 _GOING_ON = (HOLD_VOWEL, NEXT_SYLLABLE)
 _TUNE = (syntax.Notes, syntax.Lyrics)
 _BESIDE_THE_TUNE = (syntax.Chords, syntax.Curve, syntax.Dynamics)
-
-
-class Reach(NamedTuple):
-    """The beats of one voice that a gesture touches, and how many notes after those."""
-
-    voice: Voice
-    start: Fraction
-    end: Fraction
-    further: int = 0
 
 
 class _Row(NamedTuple):
