@@ -96,7 +96,7 @@ def descriptions(
 ) -> list[str]:
     """For each version, its size and what going back to it from its `present` file would change."""
     now = {each.path: each for each in present}
-    described = []
+    described: list[str] = []
     for version in versions:
         listener.progress(len(described) / len(versions))
         then = Compared(version.file, config, copy=version.copy)
