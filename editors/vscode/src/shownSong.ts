@@ -16,6 +16,8 @@ import {
 } from "vscode";
 import type * as protocol from "./protocol";
 
+const GROUPS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"];
+
 export class ShownSong {
   readonly name: string;
   private undoing: Promise<unknown> = Promise.resolve();
@@ -87,16 +89,26 @@ export class ShownSong {
     return step;
   }
 
-  /** VS Code undoes only in the editor that has the focus. */
+  /**
+   * VS Code undoes only in the editor that has the focus. The window lends it that and takes it back
+   * in one call, since a key that was pressed between two calls would be typed into the text.
+   */
   private async runInText(command: string): Promise<void> {
     const document = await this.document();
     const { version } = document;
+    const behind = { viewColumn: this.place(), preserveFocus: true };
     this.hasBorrowedFocus = true;
     try {
-      await window.showTextDocument(document, this.place());
-      if (window.activeTextEditor?.document === document) await commands.executeCommand(command);
+      const { viewColumn } = await window.showTextDocument(document, behind);
+      const [text, roll] = [viewColumn, this.panel.viewColumn].map((at) => GROUPS[(at ?? 0) - 1]);
+      if (!text || !roll) throw new Error(`From this place, ${command} works only in the text.`);
+      const focus = (group: string) => `workbench.action.focus${group}EditorGroup`;
+      await commands.executeCommand("runCommands", {
+        commands: [focus(text), command, focus(roll)],
+      });
     } finally {
-      this.panel.reveal();
+      // The text's tab may have covered it.
+      if (!this.panel.visible) this.panel.reveal();
       this.hasBorrowedFocus = false;
     }
     if (document.version === version) throw new Error(`There is nothing to ${command}.`);

@@ -84,6 +84,15 @@ test("the roll edits the text", { timeout: 450_000 }, async (t) => {
     await makes(verse("C4 r F4 E4 | r G4 r:2 |"));
   });
 
+  await code.step("keys that follow an undo at once are not typed into the text", async () => {
+    await keyboard.press("ArrowUp");
+    await roll.textBecomes(verse("C4 Eb4 r E4 | r G4 r:2 |"));
+    await keyboard.press("Control+z");
+    await keyboard.type("x".repeat(40), { delay: 5 });
+    await roll.textBecomes(verse());
+    await roll.hasFocus();
+  });
+
   await code.step("a note is resized", async () => {
     await roll.drag(roll.note(1), 0.98, 1.98);
     await makes(verse("C4 D4:2 E4 | r G4 r:2 |"));
@@ -169,7 +178,7 @@ test("the roll edits the text", { timeout: 450_000 }, async (t) => {
       roll.lyric("green").evaluate((text) => text.computedStyleMap().get("fill").toString());
     const light = await ink();
     code.setWorkspaceSettings({ "workbench.colorTheme": "Dark Modern" });
-    await roll.frame.locator("html[data-theme=dark]").waitFor();
+    await roll.frame.locator("html[data-theme=dark]").waitFor({ state: "attached" });
     assert.notEqual(await ink(), light);
     await code.picture("panel-dark");
   });
@@ -187,8 +196,8 @@ test("the panel stays with its song", { timeout: 450_000 }, async (t) => {
   const code = new Workbench("私の songs");
   t.after(() => code.stop());
   writeFileSync(join(code.folder, "other.song"), "lead: C4:4=other |\n");
-  // It lasts 144 seconds.
-  const slow = verse().replace("120", "20").replace("[Verse]", "[Verse] x6");
+  // It lasts 288 seconds.
+  const slow = verse().replace("120", "20").replace("[Verse]", "[Verse] x12");
   const roll = await started(slow, code);
   const { page } = code;
   const { keyboard } = page;
@@ -216,7 +225,7 @@ test("the panel stays with its song", { timeout: 450_000 }, async (t) => {
     await roll.isIn("playing");
     // At the old tempo the song lasts longer than this test waits.
     await code.goTo(1, 8);
-    await keyboard.insertText("4");
+    await keyboard.insertText("9");
     await roll.isIn("idle");
     await stopButton.waitFor({ state: "hidden" });
     assert.equal(await roll.frame.locator(".notices .error").count(), 0);

@@ -62,7 +62,7 @@ async function main(): Promise<void> {
     await page.waitForTimeout(1500);
     await page.screenshot({ path: join(REPOSITORY, "docs/images/preview.png"), scale: "css" });
     code.setWorkspaceSettings({ "workbench.colorTheme": "Light Modern" });
-    await roll.frame.locator("html[data-theme=light]").waitFor();
+    await roll.frame.locator("html[data-theme=light]").waitFor({ state: "attached" });
     await page.screenshot({ path: join(EXTENSION, "test-results/preview-light.png") });
   } finally {
     await code.stop();

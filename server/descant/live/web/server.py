@@ -164,7 +164,8 @@ class PageServer:
             return _json({"error": "That failed through a fault in Descant."}, 500)
 
     def _session_of(self, tab: str) -> LiveSession:
-        self._sessions[tab] = self._sessions.pop(tab, None) or LiveSession(self._song)
+        known = self._sessions.pop(tab, None)
+        self._sessions[tab] = known or LiveSession(self._song)
         if len(self._sessions) > _MOST_TABS:
             del self._sessions[next(iter(self._sessions))]
         return self._sessions[tab]
