@@ -30,6 +30,12 @@ class QuietClient extends LanguageClient {
     if (isRefusal && show) void showWhole(this.outputChannel, MessageType.Warning, data.message);
     super.error(message, data, this.started && !isRefusal ? show : false);
   }
+
+  /** A new `descant.path` ends the client just as it tries to send the changed settings. */
+  override dispose(timeout?: number): Promise<void> {
+    this.started = false;
+    return super.dispose(timeout);
+  }
 }
 
 export type CommandHandler = (...args: unknown[]) => unknown;

@@ -202,6 +202,7 @@ test("the panel stays with its song", { timeout: 450_000 }, async (t) => {
   const { page } = code;
   const { keyboard } = page;
   const stopButton = page.locator(".statusbar").getByText("Stop playing");
+  const errors = page.locator(".notification-list-item .codicon-error");
   const playLens = page.locator(".codelens-decoration a", { hasText: /^Play$/ }).last();
   const tab = (name: string) => page.getByRole("tab", { name: new RegExp(`^${name}`) });
   const enterText = () =>
@@ -213,7 +214,7 @@ test("the panel stays with its song", { timeout: 450_000 }, async (t) => {
     const x = () => roll.frame.locator("#cursor").getAttribute("x");
     const first = await x();
     await eventually(async () => assert.notEqual(await x(), first));
-    assert.equal(await page.locator(".notification-list-item .codicon-error").count(), 0);
+    assert.equal(await errors.count(), 0);
     await stopButton.click();
     await roll.isIn("idle");
   });
@@ -260,6 +261,7 @@ test("the panel stays with its song", { timeout: 450_000 }, async (t) => {
       await roll.says("older than this extension");
       code.setWorkspaceSettings({});
       await roll.lyric("four").waitFor();
+      assert.equal(await errors.count(), 0);
     },
   );
 
