@@ -8,6 +8,7 @@ import { version } from "../package.json";
 import { Environments } from "../src/setup/environments";
 import { REPOSITORY } from "./paths";
 import { networkVariables, PythonMirror, withoutPython } from "./pythonless";
+import { PanelRoll } from "./roll";
 import { codeServer, eventually, Workbench } from "./workbench";
 
 const VSIX = join(
@@ -140,10 +141,13 @@ test("one file and one click are enough", { timeout: 900_000 }, async (t) => {
     const { tracks } = await eventually(() => JSON.parse(readFileSync(project, "utf8")));
     assert.equal(tracks[0].mainGroup.notes[0].lyrics, "Here");
     await code.runCommand("Descant: Open Preview");
+    const roll = new PanelRoll(code);
+    await roll.settled();
     await page
       .locator(".codelens-decoration a", { hasText: /^Play$/ })
       .first()
       .click();
+    await roll.isIn("playing");
     await code.notice("sing its words more clearly").waitFor();
     await code.picture("install-voice");
   });
