@@ -8,7 +8,7 @@ from descant.actions.ahead.finding import differences_in
 from descant.actions.build import build
 from descant.actions.check import Source
 from descant.actions.config import Config
-from descant.actions.pull_in_editor import pull_text
+from descant.actions.pull_in_editor import pull_text, settle_conflict
 from descant.actions.read import SongInput
 from descant.actions.requests import Manner
 from descant.merge.state import state_of_project
@@ -112,3 +112,33 @@ def test_a_pull_goes_on_from_the_records_of_a_release(history):
     ahead = check_round_trip(text)
     assert ahead
     assert not any("No record" in message for message in ahead)
+
+
+def without_the_chorus(project):
+    for track in project["tracks"]:
+        notes = track["mainGroup"]["notes"]
+        notes[:] = [note for note in notes if not 16 * BEAT <= note["onset"] < 32 * BEAT]
+        for note in notes:
+            note["onset"] -= 16 * BEAT * (note["onset"] >= 32 * BEAT)
+
+
+@pytest.mark.parametrize("side", ["text", "project"])
+@pytest.mark.parametrize(
+    ("alter", "edit", "marked"),
+    [
+        (lambda project: project["time"]["tempo"][0].update(bpm=100), ("90", "80"), "tempo: 80"),
+        (without_the_chorus, ("C5:2 B4", "D5:2 B4"), "D5:2 B4 A4"),
+    ],
+)
+def test_a_conflict_with_no_one_note_is_settled_either_way(alter, edit, marked, side):
+    text = "tempo: 90\n" + tuned.SONG
+    tuned.build(text)
+    with opened() as project:
+        alter(project)
+    theirs, text = state_of_project(loaded(PROJECT)), text.replace(*edit)
+    [conflict] = [at for at in differences_in(PROJECT, in_editor(text).read()) if at.conflict]
+    assert text[slice(*conflict.span)] == marked
+    settled = settle_conflict(in_editor(text), PROJECT, conflict.conflict, side)
+    built(settled.text)
+    assert (differences(settled.text), settled.text == text) == ([], side == "text")
+    assert (state_of_project(loaded(PROJECT)) == theirs) == (side == "project")

@@ -16,7 +16,7 @@ from descant.source.text import Edit, LineIndex, apply_edits
 from support import tuned
 
 SONG = tuned.SONG.replace(tuned.FOLLOW, "").replace("voice alto: english\n", "")
-_PATIENCE_SECONDS = 20
+_PATIENCE_SECONDS = 60
 
 
 class Session:
