@@ -53,7 +53,12 @@ export function registerPlayback(server: Server, preview: Preview): Disposable {
     }),
     commands.registerCommand("descant.showPreview", async (clicked: unknown) => {
       const song = await songToActOn(clicked);
-      if (song) preview.open(song.uri);
+      if (!song) return;
+      // The panel opens beside the focus, which from the walkthrough would be on top of the song.
+      const editor = window.visibleTextEditors.find(({ document }) => document === song);
+      if (editor && !window.activeTextEditor)
+        await window.showTextDocument(song, editor.viewColumn);
+      preview.open(song.uri);
     }),
   );
 }
