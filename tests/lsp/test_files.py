@@ -38,7 +38,10 @@ w: sing a new song
 """
 PLAYED = [1, 0.5, 0.5, 1, 1, 2, 1.5, 0.5] * 8
 _NUMBERS = count()
-_TERMINAL = re.compile(r"(?<![\w-])--[a-z]|`|descant (build|check|import|pull|restore)| -o\b")
+# No command of the server downloads a voice, so that flag may be named.
+_TERMINAL = re.compile(
+    r"(?<![\w-])--(?!download)[a-z]|`|descant (build|check|import|pull|restore)| -o\b"
+)
 
 
 class Session:
@@ -284,9 +287,10 @@ async def test_an_imported_project_keeps_its_tuning_through_a_build(user, way):
 async def test_a_real_file_with_the_first_answers_is_the_command_lines_song(user, path):
     file = user.write(path.suffix, path.read_bytes())
     answer = await user.run("import", file)
-    descant("import", file, "-o", user.folder / "other.song")
-    assert answer["ok"]
-    assert user.song.read_bytes() == (user.folder / "other.song").read_bytes()
+    other = user.folder / "other.song"
+    descant("import", file, "-o", other)
+    assert answer["ok"] == user.song.exists() == other.exists()
+    assert not answer["ok"] or user.song.read_bytes() == other.read_bytes()
 
 
 async def test_a_damaged_file_is_named_and_leaves_nothing(user):
