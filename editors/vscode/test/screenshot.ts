@@ -59,6 +59,8 @@ async function main(): Promise<void> {
     await roll.click(roll.note(16));
     await roll.button("Play").click();
     await roll.isIn("playing");
+    // What it says of the singers depends on the machine.
+    for (const dismiss of await roll.button("Dismiss").all()) await dismiss.click();
     await page.waitForTimeout(1500);
     await page.screenshot({ path: join(REPOSITORY, "docs/images/preview.png"), scale: "css" });
     code.setWorkspaceSettings({ "workbench.colorTheme": "Light Modern" });
