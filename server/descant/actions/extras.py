@@ -2,19 +2,19 @@
 
 import re
 import sys
-from importlib.metadata import distribution
+from importlib.metadata import requires
 
+from descant.host.installed import installer
 from descant.source.display import command_line
 from descant.source.extras import Missing
 
 
 def install_command(extra: str) -> str:
     """It names the libraries and this Python, so it needs no clone and keeps the other extras."""
-    installed = distribution("descant")
-    marked = [line.partition(";") for line in installed.requires or ()]
+    marked = [line.partition(";") for line in requires("descant") or ()]
     wanted = [name.strip() for name, _, marker in marked if re.search(f"['\"]{extra}['\"]", marker)]
     # An environment that uv made has no pip.
-    if (installed.read_text("INSTALLER") or "").strip() == "uv":
+    if installer() == "uv":
         start = command_line("uv", "pip", "install", "--python", sys.executable)
     else:
         start = command_line(sys.executable, "-m", "pip", "install")

@@ -37,6 +37,13 @@ def module_file(name: str) -> Path | None:
     return Path(spec.origin) if spec and spec.origin else None
 
 
+def installer() -> str:
+    """The program that installed Descant, such as `uv` or `pip`, if it left its name."""
+    from importlib.metadata import distribution
+
+    return (distribution("descant").read_text("INSTALLER") or "").strip()
+
+
 def parse_tables_path() -> Path | None:
     """A file in which the parser may keep its tables between runs, if any place can be written."""
     # The tables are a pickle, so they stay out of the shared temporary folder, Lark's default.
