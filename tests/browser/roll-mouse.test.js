@@ -9,7 +9,7 @@ const open = rollOpener();
 test("clicks and a band select, sound the pitch and reveal the text", async () => {
   const roll = await open(COPIED);
   await roll.click(1.7, 62);
-  await roll.reads("two · D4 · bar 1 + 1/4 · 1/4 long · lead");
+  await roll.reads("two · D4 · bar 1, beat 2 · 1 beat long · lead");
   await roll.click(5.6, 67, "Shift");
   await roll.reads("3 notes");
   await roll.click(3.6, 64, "Control");
@@ -55,6 +55,8 @@ test("either edge resizes, a selection goes together, and a triplet grid gives t
   await roll.page.getByLabel("Grid", { exact: true }).last().selectOption("1/8 triplet");
   await roll.drag([5.95, 67], [6.3, 67]);
   await roll.sings([...PLAIN_NOTES.slice(0, 2), "2.5-4.33 64 three", "5-6.33 67 four"]);
+  await roll.click(3.3, 64);
+  await roll.reads("bar 1, beat 3.5 · 1 5/6 beats long");
 });
 
 test("a note is dragged into another row", async () => {
@@ -62,6 +64,21 @@ test("a note is dragged into another row", async () => {
   const { start } = roll.rows.find((row) => row.start >= 8);
   await roll.drag([5.5, 67], [start + 1.5, 65]);
   await roll.sings(PLAIN_NOTES.with(3, `${start + 1}-${start + 2} 65 four`));
+});
+
+test("a drag past a row's edge reaches into the bar before", async () => {
+  const roll = await open(`key: Eb\n${long(8)}`.replaceAll("C4", "Ab4"), { height: 1200 });
+  const { start } = roll.rows.find((row) => row.start >= 8);
+  const [[x, y], [later]] = [await roll.at(start + 0.03, 68), await roll.at(start + 0.53, 68)];
+  await roll.mouse.move(x, y);
+  await roll.mouse.down();
+  await roll.mouse.move(2 * x - later, y, { steps: 4 });
+  await roll.mouse.up();
+  await roll.reads(`A♭4 · bar ${start / 4}, beat 4.5 · 1.5 beats long`);
+  await roll.says("Shortened 1 note");
+  await roll.press("ArrowUp");
+  await roll.reads("A4 ·");
+  assert.doesNotMatch(await roll.page.locator(".notices").innerText(), /^Shortened/);
 });
 
 test("a double click or the pencil adds a note to the chosen voice", async () => {

@@ -113,7 +113,7 @@ test("zoom keeps its place, and a reload keeps the view", async () => {
     .evaluate((row) => row.scrollIntoView());
   const usual = roll.rows.length;
   await roll.press("+", "]", "Shift+S", "l");
-  await eventually(() => roll.askedFor("roll").at(-1).zoom, 2);
+  await eventually(() => roll.askedFor("roll").at(-1).zoom, 1.4);
   await roll.settled();
   assert.ok(roll.rows.length > usual);
   assert.ok(await isInSight(roll, start));

@@ -17,15 +17,17 @@ from descant.pictures.notes import ShownNote
 from descant.pictures.palette import VOICE_INKS
 from descant.pictures.passage import Passage, Row
 from descant.pictures.separate_rows import ROW_TOP, row_as_data
-from descant.score.model import Note, Point
+from descant.score.model import Note, Point, Score
+from descant.score.spelling import on_fifths
 from descant.score.swing import STRAIGHT, swung
-from descant.score.time import Fraction, index_at
+from descant.score.time import ZERO, Fraction, index_at
 from descant.source.diagnostics import Diagnostic
 from descant.source.wording import count
 
 RowData = dict[str, Any]
 
 _SWING = attrgetter("swing")
+_SIGNS = str.maketrans("#b", "♯♭")
 
 
 def digest(text: str) -> str:
@@ -63,6 +65,7 @@ class LiveRoll:
                 {"name": voice.name, "ink": f"voice{number % VOICE_INKS}"}
                 for number, voice in enumerate(score.voices)
             ],
+            "keys": _spellings(score),
             "end": float(score.end_of_sound),
             "rows": [{"key": row["key"]} if row["key"] in have else row for _, row in drawn],
         }
@@ -84,6 +87,18 @@ class LiveRoll:
                 data = _row_data(analysis, passage, row, list(map(passage.note, numbers)), width)
             drawn[frame.start] = row, data
         self._setting, self._drawn = setting, drawn
+
+
+def _spellings(score: Score) -> list[dict[str, Any]]:
+    """From the beat of each change of key, how the twelve pitches from middle C are named."""
+    changes = [(next(at).start, key) for key, at in groupby(score.sections, attrgetter("key"))]
+    return [
+        {
+            "beat": float(beat),
+            "names": [str(on_fifths(midi, key)).translate(_SIGNS) for midi in range(60, 72)],
+        }
+        for beat, key in changes or [(ZERO, None)]
+    ]
 
 
 def _faults(analysis: Analysis) -> list[Diagnostic]:

@@ -33,7 +33,7 @@ export function moving(app, from) {
   let [beats, semitones] = [0, 0];
   return {
     move(place) {
-      const pull = place.beat - from.beat;
+      const pull = place.reach - from.beat;
       beats = Math.max(snappedShift(sheet.roll, onsetOf(from.note), pull, settings.step), -start);
       // A note may be held outside its lane. In its own row it goes by how far it was pulled.
       const lanes = Math.round((from.y - place.y) / place.row.lane);
@@ -65,7 +65,7 @@ export function resizing(app, from) {
   return {
     move(place) {
       const { step } = settings;
-      beats = snappedShift(sheet.roll, held, place.beat - from.beat, step);
+      beats = snappedShift(sheet.roll, held, place.reach - from.beat, step);
       // No note shrinks to nothing.
       if (beats * inwards > shortest - HAIR) beats = inwards * Math.max(shortest - step, 0);
       if (edge === "start") beats = Math.max(beats, -spanOf(notes).start);
@@ -83,11 +83,11 @@ export function drawingNote(app, from) {
   let end;
   app.tone.sound(pitch);
   return {
-    move({ beat }) {
+    move({ reach }) {
       const { roll } = sheet;
-      start = lineBefore(roll, Math.min(from.beat, beat), settings.step);
+      start = lineBefore(roll, Math.min(from.beat, reach), settings.step);
       const least = lineAfter(roll, from.beat, settings.step);
-      end = Math.max(nearestLine(roll, beat, settings.step), least);
+      end = Math.max(nearestLine(roll, reach, settings.step), least);
       overlays.showGhosts([{ start, end, pitch, voice: selection.voice }]);
     },
     drop: () => queue.add(() => add(app, { onset: start, length: end - start, pitch })),

@@ -93,9 +93,10 @@ export class Editor {
   #tell(message, weight = "note") {
     const now = performance.now();
     for (const [told, at] of this.#told) if (now - at > READING_TIME) this.#told.delete(told);
-    const lines = new Set([...this.#told.keys(), message].filter(Boolean));
+    const earlier = [...this.#told.keys()].filter((told) => told !== message);
+    const lines = [...earlier.map((told) => `Earlier: ${told}`), message].filter(Boolean);
     if (message && weight === "note") this.#told.set(message, now);
-    this.#app.notices.set("action", [...lines].join("\n"), weight);
+    this.#app.notices.set("action", lines.join("\n"), weight);
   }
 
   #rememberSelection() {

@@ -1,6 +1,5 @@
 // What the page draws over the rows: the ruler, the grid's lines, the loop, and the ghosts of a drag.
 import { drawn } from "../elements.js";
-import { pitchName } from "./readout.js";
 import { HAIR, xOfBeat, yOfPitch } from "./roll.js";
 
 const CLOSEST_LINES = 5;
@@ -79,7 +78,7 @@ export class Overlays {
         this.#ghosts.addBox(row, ghost, look);
         if (ghost !== ghosts[0]) continue;
         const place = { class: "ghost-name", x: xOfBeat(row, ghost.start) + 2, y: y - 4 };
-        this.#ghosts.add(row, drawn("text", place, pitchName(ghost.pitch)));
+        this.#ghosts.add(row, drawn("text", place, roll.pitchName(ghost.pitch, ghost.start)));
       }
     }
   }

@@ -1,19 +1,16 @@
 // Says what is selected, for the eye and for a screen reader.
-import { endOf, onsetOf } from "./roll.js";
+import { endOf, HAIR, onsetOf } from "./roll.js";
 
-// The text spells a black key by the song's key, which the page does not know.
-const NAMES = "C C♯/D♭ D D♯/E♭ E F F♯/G♭ G G♯/A♭ A A♯/B♭ B".split(" ");
-const short = (number) => Number(number.toFixed(2));
+const FINEST_SHARE = 48;
 
-export const pitchName = (pitch) => `${NAMES.at(pitch % 12)}${Math.floor(pitch / 12) - 1}`;
-
-/** Beats as a fraction of a whole note, such as 3/8. */
-function noteValue(beats) {
-  for (let below = 1; below <= 192; below++) {
-    const above = (beats / 4) * below;
-    if (Math.abs(above - Math.round(above)) < 1e-6) return `${Math.round(above)}/${below}`;
-  }
-  return `${short(beats / 4)}/1`;
+/** A number of beats as a musician counts it: 2, 1.5, 2/3 or 1 1/3. */
+function counted(beats) {
+  const isWhole = (number) => Math.abs(number - Math.round(number)) < HAIR;
+  const shares = Array.from({ length: FINEST_SHARE }, (_, at) => at + 1);
+  const below = shares.find((each) => isWhole(beats * each));
+  if (!below || 8 % below === 0) return `${Number(beats.toFixed(3))}`;
+  const whole = Math.floor(beats);
+  return `${whole || ""} ${Math.round((beats - whole) * below)}/${below}`.trim();
 }
 
 export function readout(roll, notes) {
@@ -25,8 +22,9 @@ export function readout(roll, notes) {
     return `${notes.length.toLocaleString("en")} notes · ${bars}`;
   }
   const [note] = notes;
-  const into = onsetOf(note) - first.beat;
-  const place = `bar ${first.number}${short(into) ? ` + ${noteValue(into)}` : ""}`;
-  const length = `${noteValue(endOf(note) - onsetOf(note))} long`;
-  return [note.lyric, pitchName(note.pitch), place, length, note.voice].filter(Boolean).join(" · ");
+  const place = `bar ${first.number}, beat ${counted(onsetOf(note) - first.beat + 1)}`;
+  const beats = endOf(note) - onsetOf(note);
+  const length = `${counted(beats)} ${beats > 1 + HAIR ? "beats" : "beat"} long`;
+  const pitch = roll.pitchName(note.pitch, onsetOf(note));
+  return [note.lyric, pitch, place, length, note.voice].filter(Boolean).join(" · ");
 }

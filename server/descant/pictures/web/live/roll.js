@@ -19,8 +19,9 @@ export function spanOf(notes) {
 const beatWidth = (row) => (row.right - row.left) / (row.end - row.start);
 export const xOfBeat = (row, beat) =>
   row.left + (clamp(beat, row.start, row.end) - row.start) * beatWidth(row);
-export const beatOfX = (row, x) =>
-  clamp(row.start + (x - row.left) / beatWidth(row), row.start, row.end);
+/** The beat at an x, as if the row went on to either side. */
+export const reachOfX = (row, x) => row.start + (x - row.left) / beatWidth(row);
+export const beatOfX = (row, x) => clamp(reachOfX(row, x), row.start, row.end);
 /** The top of a pitch's lane. */
 export const yOfPitch = (row, pitch) => row.top + (row.highest - pitch) * row.lane;
 export const pitchOfY = (row, y) => row.highest - Math.floor((y - row.top) / row.lane);
@@ -28,8 +29,8 @@ export const pitchOfY = (row, y) => row.highest - Math.floor((y - row.top) / row
 export class Roll {
   #notes = new Map();
 
-  constructor({ stamp, editable = false, voices = [], end = 0, rows = [] } = {}) {
-    Object.assign(this, { stamp, editable, voices, end, rows });
+  constructor({ stamp, editable = false, voices = [], keys = [], end = 0, rows = [] } = {}) {
+    Object.assign(this, { stamp, editable, voices, keys, end, rows });
     for (const row of rows) for (const note of row.notes) this.#notes.set(note.id, note);
   }
 
@@ -45,6 +46,13 @@ export class Roll {
 
   inkOf(voice) {
     return this.voices.find(({ name }) => name === voice)?.ink ?? "voice0";
+  }
+
+  /** A pitch's name, as the key at a beat spells it. */
+  pitchName(pitch, beat) {
+    const { names } = this.keys.findLast((key) => key.beat <= beat + HAIR) ?? this.keys[0];
+    const octaves = Math.floor(pitch / 12) - 5;
+    return names[pitch % 12].replace(/\d$/, (octave) => Number(octave) + octaves);
   }
 
   rowAt(beat) {

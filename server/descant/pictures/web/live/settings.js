@@ -2,7 +2,8 @@
 import { GRIDS } from "./grid.js";
 
 // A row holds whole bars, so a smaller step would often change nothing.
-const ZOOMS = [0.25, 0.5, 1, 2, 4];
+// Each gives rows of another length.
+const ZOOMS = [0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 2.8, 4];
 const USUAL = {
   zoom: 1,
   grid: "1/8",

@@ -1,7 +1,17 @@
 // The rows in the page: what lies where, and which part of them is in sight.
 import { html } from "../elements.js";
 import { pointIn, pointOnScreen, RowView } from "../rows.js";
-import { beatOfX, clamp, HAIR, onsetOf, pitchOfY, Roll, xOfBeat, yOfPitch } from "./roll.js";
+import {
+  beatOfX,
+  clamp,
+  HAIR,
+  onsetOf,
+  pitchOfY,
+  Roll,
+  reachOfX,
+  xOfBeat,
+  yOfPitch,
+} from "./roll.js";
 
 const CLEARANCE = 24;
 
@@ -77,11 +87,13 @@ export class Sheet {
     return rows.find(({ svg }) => svg.getBoundingClientRect().bottom > clientY) ?? rows.at(-1);
   }
 
-  /** Where a pointer is in a row. The pitch goes on past the row's lanes. */
+  /** Where a pointer is in a row. The pitch goes on past its lanes, and `reach` past its ends. */
   placeOf(pointer, row = this.rowAtHeight(pointer.clientY)) {
     const { x, y } = pointIn(row, pointer);
     const zone = zoneOf(row, x, y);
-    return { row, x, y, zone, beat: beatOfX(row, x), pitch: clamp(pitchOfY(row, y), 0, 127) };
+    const reach = clamp(reachOfX(row, x), 0, this.roll.rows.at(-1).end);
+    const pitch = clamp(pitchOfY(row, y), 0, 127);
+    return { row, x, y, zone, beat: beatOfX(row, x), reach, pitch };
   }
 
   /** The corner of a note, in the window. */
