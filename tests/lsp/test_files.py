@@ -14,6 +14,7 @@ from pygls.exceptions import JsonRpcRequestCancelled
 
 from descant.actions.output_formats import FORMATS
 from descant.actions.read import foreign_suffixes
+from descant.host.backups import backups_of
 from descant.lsp.positions import Positions
 from descant.source.text import Edit, LineIndex, apply_edits
 from support.commands import descant
@@ -38,10 +39,7 @@ w: sing a new song
 """
 PLAYED = [1, 0.5, 0.5, 1, 1, 2, 1.5, 0.5] * 8
 _NUMBERS = count()
-# No command of the server downloads a voice, so that flag may be named.
-_TERMINAL = re.compile(
-    r"(?<![\w-])--(?!download)[a-z]|`|descant (build|check|import|pull|restore)| -o\b"
-)
+_TERMINAL = re.compile(r"(?<![\w-])--[a-z]|`|descant (build|check|import|pull|restore)| -o\b")
 
 
 class Session:
@@ -487,3 +485,12 @@ async def test_the_plug_ins_offer_every_format():
     lua = (ROOT / "editors/nvim/lua/descant/files.lua").read_text(encoding="utf-8")
     completed = re.search(r"FORMATS = vim.split\('(.*?)'", lua)[1].split()
     assert completed == sorted(row.suffixes[0][1:] for row in FORMATS)
+
+
+async def test_a_song_that_is_open_in_the_wrong_encoding_is_kept_as_its_file_has_it(user):
+    stored = "lead: C4 D4 E4 F4 | G4 A4 B4 C5\nlyrics: さくらさく はるの\n".encode("cp932")
+    user.song.write_bytes(stored)
+    await user.open(stored.decode(errors="replace"))
+    (book := user.song.with_suffix(".abc")).write_text(BOOK)
+    assert "Restore brings back" in (await user.run("import", book, replace=True))["message"]
+    assert [each.path.read_bytes() for each in backups_of(user.song)] == [stored]

@@ -1,10 +1,15 @@
 """A project follows its song to another name or folder."""
 
+import errno
+import os
+import shutil
 from pathlib import Path
 
 import pytest
 
+from descant.host import moving
 from descant.host.backups import backups_of
+from descant.source.diagnostics import DescantError
 from support.projects import loaded, write_silence
 from support.tuned import CHORUS, SONG, build, change, pitch_of, tuned, tuning
 
@@ -101,3 +106,19 @@ async def test_a_project_in_another_folder_still_finds_its_audio(editor):
     assert played == ["../take.wav", "a.band.wav"]
     assert all(Path("album", name).is_file() for name in played)
     assert len(backups_of(Path("album/b.svp"))) == 1
+
+
+async def test_a_move_that_fails_leaves_no_part_of_the_project_under_the_new_name(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EXDEV, "another disk")
+
+    def fill_the_disk(source, target, **_):
+        Path(target).write_bytes(b"{")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Path("a.svp").write_text("{}")
+    monkeypatch.setattr(os, "rename", refuse)
+    monkeypatch.setattr(shutil, "copyfile", fill_the_disk)
+    with pytest.raises(DescantError):
+        moving.move(Path("a.svp"), Path("b.svp"))
+    assert files_but_songs() == {Path("a.svp"): b"{}"}

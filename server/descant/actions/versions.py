@@ -5,6 +5,7 @@ from pathlib import Path
 
 from descant.actions.check import Source, check
 from descant.actions.config import Config
+from descant.actions.misread import encoding_to_reopen_in
 from descant.actions.project.compile import compile_song
 from descant.actions.requests import Listener
 from descant.host import files, paths
@@ -12,6 +13,7 @@ from descant.host.backups import Backup, back_up, backups_of
 from descant.host.locks import locked
 from descant.merge.diff import compare
 from descant.merge.state import BAND_ENDING, PartState, State, state_of_song, state_within_limits
+from descant.source import limits
 from descant.source.diagnostics import DescantError
 from descant.source.encoding import decode
 from descant.source.wording import listed
@@ -98,6 +100,9 @@ def keep_text(song: Path, text: str) -> Path | None:
     if not text.strip():
         return None
     with locked(song):
+        # Of a song that was opened in the wrong encoding, only the file has the words.
+        if encoding_to_reopen_in(text, song):
+            return back_up(song, files.read(song, limits.MAX_TEXT_BYTES))
         return back_up(song, text.encode(errors="replace"))
 
 

@@ -20,7 +20,14 @@ def move(path: Path, target: Path) -> None:
         raise DescantError(f"{target} exists already, so {path.name} was not moved")
     files.make_folder_for(target)
     with files.explained(f"move {path} to {target}"):
-        shutil.move(path, target)
+        try:
+            shutil.move(path, target)
+        except OSError:
+            # Where it can't rename, it copies: to another disk, or on Windows if the file is open.
+            # A copy that stayed would pass for the file.
+            if paths.is_file(path) and not paths.are_one_file(path, target):
+                files.withdraw(target)
+            raise
 
 
 def move_stored(path: Path, target: Path) -> None:
