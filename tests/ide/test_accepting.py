@@ -110,14 +110,16 @@ def test_snippets_are_offered_only_on_a_line_of_their_own(line):
 
 
 def test_snippets_wait_for_what_they_name_and_are_offered_once():
-    assert list(snippets("‸")) == ["song", "section", "line"]
+    assert " ".join(snippets("‸")) == "song section line voice… dynamics… say… phrase…"
     labels = [each.label for each in offers("voice double\n" + SONG + "‸")]
     assert len(labels) == len(set(labels))
 
 
 def test_each_snippet_left_as_it_is_compiles():
     found = snippets(SONG + "‸")
-    assert " ".join(found) == "section line like tag harmonize follow range double curve"
+    assert " ".join(found) == (
+        "section line like tag harmonize follow range double curve voice… dynamics… say… phrase…"
+    )
     for label, text in found.items():
         assert view(SONG + re.sub(r"\$\{\d:([^}]*)\}", r"\1", text)).ok, label
 

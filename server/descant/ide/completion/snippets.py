@@ -47,6 +47,14 @@ _LINES = {
         "${1:<free>}: follow ${2:<model>} unison {expression delay=${3:15}ms}",
     ),
     "curve": ("a voice's expression over time", "${1:<model>}.${2:tension}: ${3:0:2 0.5:2 0}"),
+    # Each of these is a keyword too, which is offered bare.
+    "voice…": (
+        "a track and its singer",
+        'voice ${1:<undeclared>}: "${2:Kasane Teto}" ${3:english}',
+    ),
+    "dynamics…": ("how loud the voices sing, with a hairpin", "dynamics: ${1:p} < ${2:f}"),
+    "say…": ("a word's phonemes in the whole song", "say ${1:the}: ${2:dh ax}"),
+    "phrase…": ("some notes to use again as $name", "phrase ${1:hook}: ${2:G4 A4 B4 -}"),
 }
 _NAME = re.compile(r"<(\w+)>")
 
@@ -87,6 +95,9 @@ def _names(analysis: Analysis, cursor: Cursor, voice: str) -> dict[str, str]:
         verses = [name for name in sung if name_key(name).startswith("verse")]
         names |= {"first": (verses or sung)[0], "last": sung[-1]}
     voices = analysis.outline.voices
+    declared = {key for key, each in voices.items() if each.line}
+    if undeclared := [name for name in (voice, *READY_VOICES) if name_key(name) not in declared]:
+        names["undeclared"] = undeclared[0]
     if name_key(voice) in voices:
         others = [each.voice.name for key, each in voices.items() if key != name_key(voice)]
         unused = [name for name in READY_VOICES[2:] if name not in voices]
