@@ -10,8 +10,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from descant.actions.preview.excerpt import select
-from descant.actions.preview.picture import rows_of
 from descant.language.analysis import AnalysisCache, analyse
 from descant.live import roll as live_roll
 from descant.live.roll import LiveRoll
@@ -196,17 +194,6 @@ def test_a_song_that_is_too_long_is_drawn_in_part():
     roll = drawn("lead: C4 r:4799 C4")
     assert (roll["rows"][-1]["end"], roll["editable"]) == (4000, True)
     assert "first 1,000 bars" in roll["notice"]
-
-
-def test_an_excerpts_rows_have_nothing_to_spare():
-    score = analyse(SONG).score
-    rows = rows_of(score, select(score, bars=(5, 8)), 390)
-    assert [(row["start"], row["end"]) for row in rows] == [(16, 24), (24, 32)]
-    assert [(note["pitch"], note["seconds"]) for note in rows[0]["notes"][4:]] == [
-        (69, 10),
-        (64, 11),
-    ]
-    assert [len(shapes(row, "data-note")) for row in rows] == [6, 5]
 
 
 def test_an_old_version_is_freed_without_the_collector_of_cycles():

@@ -3,19 +3,13 @@
 from math import ceil
 from typing import Any
 
-from descant.pictures.layout import ROW_GAP, frames_of
+from descant.pictures.layout import ROW_GAP
 from descant.pictures.passage import Passage, Row
 from descant.pictures.shapes import Picture
 from descant.pictures.svg import as_svg
 
 # The y at which a row starts in its own picture.
 ROW_TOP = 4
-
-
-def separate_rows(passage: Passage, width: int) -> list[dict[str, Any]]:
-    """A passage wrapped for reading."""
-    rows = (passage.row(frame, numbers, ROW_TOP) for frame, numbers in frames_of(passage, width))
-    return [row_as_data(passage, row, width) for row in rows]
 
 
 def row_as_data(passage: Passage, row: Row, width: int) -> dict[str, Any]:

@@ -1,14 +1,13 @@
 """Draws a song, or a part of it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from descant.actions.preview.excerpt import Excerpt, Preview, select
 from descant.host.fonts import font_files
 from descant.lyrics.scripts import script_of
-from descant.pictures.layout import WIDTH, lay_out, passage_of
+from descant.pictures.layout import WIDTH, lay_out
 from descant.pictures.palette import DARK, LIGHT
-from descant.pictures.separate_rows import separate_rows
 from descant.pictures.shapes import Picture
 from descant.pictures.svg import as_svg
 from descant.score.model import Score
@@ -37,12 +36,6 @@ def picture_of(
     """Lay out an excerpt as a piano roll. With the song's `text`, words are cut at its hyphens."""
     score, start = _drawn_part(score, excerpt)
     return lay_out(score, start, excerpt.end, width, max_height, text)
-
-
-def rows_of(score: Score, excerpt: Excerpt, width: int, *, text: str = "") -> list[dict[str, Any]]:
-    """An excerpt's rows, wrapped to a width and each its own SVG, as JSON data for a page."""
-    score, start = _drawn_part(score, excerpt)
-    return separate_rows(passage_of(score, start, excerpt.end, text), width)
 
 
 def _drawn_part(score: Score, excerpt: Excerpt) -> tuple[Score, Fraction]:
