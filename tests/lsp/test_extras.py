@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shlex
+import subprocess
 import sys
 import tomllib
 from contextlib import asynccontextmanager
@@ -89,6 +90,14 @@ def test_a_format_requires_its_extra(monkeypatch):
     monkeypatch.setattr(extras, "watchers", [heard.append])
     assert descant("import", write("a.acep", "{}")).status == 1
     assert heard == [extras.Missing("formats", is_required=True)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="reads the command as a POSIX shell does")
+def test_the_command_for_the_voice_downloads_it(tmp_path):
+    (tmp_path / "huggingface_hub.py").write_text("def hf_hub_download(_, name, **__): print(name)")
+    words = shlex.split(commands.command_for(extras.Missing("sing", is_only_voice=True)))
+    ran = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert [name.partition(".")[2] for name in ran.stdout.split()] == ["onnx", "onnx.json"]
 
 
 def test_every_extra_is_described():

@@ -1,5 +1,7 @@
 import asyncio
 import base64
+import io
+import threading
 from functools import partial
 
 import numpy as np
@@ -12,6 +14,7 @@ from descant.host import loudspeaker
 from descant.ide.timeline import beat_at
 from descant.lsp import previews
 from descant.lsp.server import SongServer
+from descant.lsp.serving import Inbox, dispatch, make_server
 from support.ide import view
 
 SONG = """\
@@ -152,3 +155,34 @@ async def test_a_client_with_a_player_is_not_shown_a_lack_of_device(monkeypatch,
     assert (answer["ok"], answer["noDevice"], bool(told)) == (False, True, is_told)
     other = await player.play(server, "untitled:a", {"beat": 99}, options)
     assert ("noDevice" in other, told[-1]) == (False, other["message"])
+
+
+async def test_playing_ends_when_its_request_is_cancelled(monkeypatch):
+    has_begun, has_ended = threading.Event(), threading.Event()
+
+    def play(preview, excerpt, options, listener):
+        has_begun.set()
+        try:
+            while not has_ended.wait(0.01):
+                listener.progress(0)
+        finally:
+            has_ended.set()
+
+    monkeypatch.setattr(playing, "play", play)
+    server, inbox = make_server(), Inbox()
+    server.protocol.set_writer(io.BytesIO())
+    song = {"uri": "untitled:a", "languageId": "song", "version": 1, "text": "lead: C4"}
+    command = {"command": "descant.play", "arguments": [song["uri"]]}
+
+    def send(method, params, **request):
+        dispatch(server, inbox, {"jsonrpc": "2.0", "method": method, "params": params, **request})
+
+    send("initialize", {"capabilities": {}}, id=1)
+    send("textDocument/didOpen", {"textDocument": song})
+    send("workspace/executeCommand", command, id=2)
+    try:
+        assert await asyncio.to_thread(has_begun.wait, 60)
+        send("$/cancelRequest", {"id": 2})
+        assert await asyncio.to_thread(has_ended.wait, 10)
+    finally:
+        has_ended.set()

@@ -22,6 +22,7 @@ def install_command(extra: str) -> str:
     return " ".join([start, *(f'"{name}"' for name in wanted)])
 
 
-def command_for(missing: Missing) -> str | None:
-    """None for the voice, which `render` and `play` offer to download."""
-    return None if missing.is_only_voice else install_command(missing.extra)
+def command_for(missing: Missing) -> str:
+    if missing.is_only_voice:
+        return command_line(sys.executable, "-m", "descant.host.piper_voice")
+    return install_command(missing.extra)

@@ -85,3 +85,10 @@ def preparing(prepared: Path) -> Iterator[Path]:
         # Another process may have been quicker.
         with suppress(OSError):
             Path(unfinished).rename(prepared)
+
+
+if __name__ == "__main__":
+    try:
+        download()
+    except DescantError as error:
+        raise SystemExit(f"error: {error}") from None

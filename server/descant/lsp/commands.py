@@ -62,6 +62,7 @@ async def pull_command(ls: SongServer, *arguments: Any) -> dict[str, Any]:
     from descant.actions.pull_in_editor import pull_text
 
     uri, *_ = (*arguments, None)
+    ls.end_with_request()
     try:
         pulled = await pull_into(ls, _open_song(ls, uri), pull_text)
     except DescantError as problem:

@@ -8,43 +8,56 @@ from descant.source.wording import count, sentence
 
 _REPLACE = "Replacing the project"
 _AGAIN = "import the file again"
-_REWORDED = (
+# Each pattern has enough of its sentence that no file's name is taken for it.
+REWORDED = (
     (r"A build with --force replaces all of it", f"{_REPLACE} keeps none of it but a backup"),
-    (r"would make all its notes the text's", "would give those places the text's version"),
-    (r"A build with --force", _REPLACE),
-    (r"build with --force", "take the text's"),
-    (r", --force takes", f", {_REPLACE.lower()} takes"),
-    (r"--force", _REPLACE),
-    (r", or build with --no-band", ""),
-    (r"`descant pull`", "A pull"),
-    (r"(?<=as it was before): descant restore .*", ", restore its newest backup."),
-    (r"with --no-band, or without", "without"),
-    (r"(another (?:name|file)) with -o\b", r"\1"),
-    (r"`descant render` writes the sound", "An export writes the sound"),
+    (
+        r"A build with --force would make all its notes the text's",
+        f"{_REPLACE} would give those places the text's version",
+    ),
+    (r"A build with --force(?= would keep all)", _REPLACE),
+    (r"(?<=try again, or )build with --force", "take the text's"),
+    (r"(?<=on purpose, )--force(?= takes)", _REPLACE.lower()),
+    (r"--force(?= takes the text's| draws what is missing)", _REPLACE),
+    (r"(?<=Move it away), or build with --no-band", ""),
+    (r"`descant pull`(?= writes that into)", "A pull"),
+    (
+        r"""(?<=as it was before): descant restore (?:'.*?'|".*?"|\S+) \d+""",
+        ", restore its newest backup.",
+    ),
+    (r"(?<=Build it )with --no-band, or without", "without"),
+    (r"(?<=another name|another file) with -o\b", ""),
+    (r"`descant render`(?= writes the sound)", "An export"),
     (r" `descant doctor` says how to install it\.?", ""),
+    (r" `descant styles` says what each does\.", ""),
+    (r"`descant check --fix`(?= writes the readings)", "a quick fix"),
+    (r"For a clearer voice, run `descant render` once .*? Face\.", "A clearer voice can be added."),
     # An import asks for these with a list.
     (r"Left out, unless --track names them:", "Left out:"),
     (r" `--track` picks parts\.", ""),
     (r" The first `--track` picks a tune, and any further ones its voices\.", ""),
     (r"`--track translation` sings it instead[^.]*", f"To sing it, {_AGAIN} and pick it"),
     (r"import with `--track [^`]*`", f"{_AGAIN} and pick them too"),
-    (r" \(`--track \d+`\)", ""),
-    (r"`--tempo [\d.]+` counts them in that, and .*", f"To count them in that, {_AGAIN}."),
-    (r"--tempo is for", "Another tempo is for"),
+    (r"(?<=is left out) \(`--track \d+`\)", ""),
+    (
+        r"`--tempo [\d.]+` counts them in that, and keeps their times",
+        f"To count them in that, {_AGAIN}",
+    ),
+    (r"--tempo(?= is for timed notes)", "Another tempo"),
     (r"--track and --encoding are for", "Tracks and encodings can be chosen only for"),
     (r"The encoding is left to LibreSVIP, so --encoding has no effect\.", ""),
-    (r" \(--encoding \S+\)", ""),
+    (r" \(--encoding [\w-]+\)(?=,| or |\.(?!\w))", ""),
     (r" If the words look wrong, name another with --encoding\.", ""),
     # No editor does these, so the flag needs its command.
-    (r"`--tempo` gives another", "In a terminal, `descant import --tempo` gives another"),
-    (r"(it|them) to `--lyrics`", r"\1 to `descant import --lyrics` in a terminal"),
+    (r"`--tempo`(?= gives another)", "In a terminal, `descant import --tempo`"),
+    (r"(?:(?<=it to )|(?<=them to ))`--lyrics`", "`descant import --lyrics` in a terminal"),
 )
+# The last choice passes over anything else in backticks, which is where a song's words stand.
+_ANY = re.compile("|".join([*(f"({pattern})" for pattern, _ in REWORDED), r"`[^`\n]*`"]))
 
 
 def in_editor_terms(message: str) -> str:
-    for pattern, words in _REWORDED:
-        message = re.sub(pattern, words, message)
-    return message
+    return _ANY.sub(lambda at: REWORDED[at.lastindex - 1][1] if at.lastindex else at[0], message)
 
 
 def explanation_of(problem: DescantError) -> str:

@@ -36,5 +36,5 @@ def _tell(ls: SongServer, missing: extras.Missing) -> None:
     if field(ls.client_can("experimental"), "missingExtra") is True:
         facts = {"extra": missing.extra, "required": missing.is_required, "command": command}
         ls.protocol.notify(MISSING_EXTRA, facts | extra._asdict())
-    elif command:
+    else:
         ls.tell(f"{extra.gives} For that, run this and restart the server: {command}")

@@ -9,6 +9,7 @@ from descant.ide.timeline import sounding_texts
 from descant.live.params import width_in
 from descant.live.player import Player, SoundReply, last_piece
 from descant.lsp import live
+from descant.lsp.editor_terms import in_editor_terms
 from descant.lsp.live import EditorSong, range_of, sent_fields, sent_uri
 from descant.lsp.server import Snapshot, SongServer, field
 from descant.source.diagnostics import DescantError
@@ -25,11 +26,15 @@ ROLL = "descant/roll"
 
 
 class MachinePlayer(Player):
-    """Also answers the command that plays on this machine."""
+    """An editor's player, which also answers the command that plays on this machine."""
 
     def __init__(self) -> None:
         super().__init__()
         self._told: set[str] = set()
+
+    async def next_piece(self) -> SoundReply:
+        piece = await super().next_piece()
+        return piece | {"notice": in_editor_terms(piece["notice"])}
 
     async def play(
         self, ls: SongServer, uri: object, wanted: object, options: object = None
@@ -63,6 +68,7 @@ def register(server: SongServer) -> None:
 
     async def play(ls: SongServer, *arguments: Any) -> dict[str, Any]:
         uri, part, options, *_ = (*arguments, None, None, None)
+        ls.end_with_request()
         return await player.play(ls, uri, part, options)
 
     def stop(ls: SongServer, *arguments: Any) -> None:

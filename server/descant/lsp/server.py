@@ -1,7 +1,7 @@
 """The server's state: its open documents, its settings, and what its client can do."""
 
 import logging
-from asyncio import Task
+from asyncio import Task, current_task
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -247,6 +247,13 @@ class SongServer(LanguageServer):
             for document in self.documents.values():
                 document.refresh(config)
                 self.note_change(document)
+
+    def end_with_request(self) -> None:
+        """Have the running command cancelled when its request is. pygls only answers that."""
+        task, request = current_task(), self.protocol.msg_id
+        pending = self.protocol._request_futures  # noqa: SLF001  # pygls has no other way to them.
+        if task and request is not None and (answer := pending.get(request)):
+            answer.add_done_callback(lambda _: answer.cancelled() and task.cancel())
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         plain = without_markup(in_editor_terms(message))

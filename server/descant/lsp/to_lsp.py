@@ -12,6 +12,7 @@ from descant.ide.highlighting import tokens_of
 from descant.ide.inlay_hints import InlayHint
 from descant.ide.structure import Symbol
 from descant.language.parse.syntax import Line
+from descant.lsp.editor_terms import in_editor_terms
 from descant.lsp.positions import Positions
 from descant.source.diagnostics import DescantError, Diagnostic
 from descant.source.text import Edit
@@ -61,6 +62,7 @@ def refusal(problem: DescantError) -> JsonRpcException:
 def diagnostic(uri: str, positions: Positions, found: Diagnostic) -> types.Diagnostic:
     label = found.primary.text
     details = [f"{label[0].upper()}{label[1:]}."] if label else []
+    advice = map(in_editor_terms, found.help)
     related = [
         types.DiagnosticRelatedInformation(
             types.Location(uri, positions.range(span)), without_markup(text)
@@ -69,7 +71,7 @@ def diagnostic(uri: str, positions: Positions, found: Diagnostic) -> types.Diagn
     ]
     return types.Diagnostic(
         positions.range(found.primary.span),
-        without_markup("\n".join((editors_message(found), *details, *found.help))),
+        without_markup("\n".join((editors_message(found), *details, *advice))),
         _SEVERITIES_BY_CODE.get(found.code, _SEVERITIES[found.severity]),
         found.code,
         source="descant",

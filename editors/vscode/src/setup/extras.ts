@@ -18,8 +18,8 @@ interface MissingExtra extends Extra {
   extra: string;
   /** What the user asked for could not be done without it. */
   required: boolean;
-  /** What adds it to a user's own installation. Null if only a voice is to be downloaded. */
-  command: string | null;
+  /** What adds it to a user's own installation. */
+  command: string;
 }
 
 const MISSING_EXTRA = new NotificationType<MissingExtra>("descant/missingExtra");
@@ -86,7 +86,6 @@ export class Extras implements Disposable {
   }
 
   private async tellCommand({ gives, command }: MissingExtra, others: string[]) {
-    if (command === null) return undefined;
     const message = `${gives} For that, run this in a terminal, and then “Descant: Restart Language Server”: ${command}`;
     const choice = await window.showInformationMessage(message, COPY, ...others);
     if (choice === COPY) await env.clipboard.writeText(command);

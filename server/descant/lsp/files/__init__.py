@@ -15,7 +15,7 @@ from lsprotocol import types
 from descant.lsp.editor_terms import explanation_of
 from descant.lsp.files.answers import Answer, as_json
 from descant.lsp.files.calls import Call, Kind
-from descant.lsp.files.work import Cancelled, end_with_request
+from descant.lsp.files.work import Cancelled
 from descant.lsp.server import SongServer, field
 from descant.source.diagnostics import DescantError
 
@@ -38,7 +38,7 @@ def _handler(module: str) -> Callable[..., Awaitable[dict[str, Any]]]:
     async def handle(ls: SongServer, *arguments: Any) -> dict[str, Any]:
         file, options, *_ = (*arguments, None, None)
         known: Mapping[str, Kind] = resolve_name(f"{module}:OPTIONS")
-        end_with_request(ls)
+        ls.end_with_request()
         ls.reload_config()
         try:
             answer: Answer = await resolve_name(f"{module}:run")(Call(ls, file, options, known))

@@ -12,7 +12,6 @@ from pygls.exceptions import JsonRpcException
 
 from descant.actions.requests import Listener
 from descant.lsp.files.calls import Call
-from descant.lsp.server import SongServer
 
 T = TypeVar("T")
 
@@ -43,14 +42,6 @@ class Work(Listener):
 
     def notice(self, sentence: str) -> None:
         self.remarks.append(sentence)
-
-
-def end_with_request(ls: SongServer) -> None:
-    """Have the running command cancelled when its request is. pygls only answers the request."""
-    task, request = asyncio.current_task(), ls.protocol.msg_id
-    pending = ls.protocol._request_futures  # noqa: SLF001  # pygls has no other way to them.
-    if task and request is not None and (answer := pending.get(request)):
-        answer.add_done_callback(lambda _: answer.cancelled() and task.cancel())
 
 
 async def in_background(
