@@ -19,6 +19,7 @@ from descant.score.time import ONE, Bars, Fraction
 # The notation refuses an item shorter than this.
 SHORTEST = Fraction(1, 1_000_000)
 _LARGEST_TUPLET = 15
+_MOST_DASHES = 16
 _REST, _HOLD = "r", "-"
 _RAP_ALONE = ("{rap}", "{rap=off}")
 _FEWEST_IN_A_RUN = 3
@@ -73,9 +74,13 @@ def write_span(
     *,
     unit: Fraction = ONE,
     pickup: bool = False,
+    dashes: bool = False,
 ) -> str:
-    """As `write_bars`, from one beat to another. Either may lie inside a bar."""
-    return " ".join(span_items(notes, bars, start, end, unit=unit, pickup=pickup))
+    """As `write_bars`, from one beat to another. Either may lie inside a bar.
+
+    With `dashes`, whole units are counted out, as in `C4 - r r`.
+    """
+    return " ".join(span_items(notes, bars, start, end, unit=unit, pickup=pickup, dashes=dashes))
 
 
 def span_items(
@@ -86,6 +91,7 @@ def span_items(
     *,
     unit: Fraction,
     pickup: bool,
+    dashes: bool = False,
 ) -> list[str]:
     """The items, groups and bar lines that `write_span` joins."""
     words = []
@@ -121,7 +127,7 @@ def span_items(
     if position < last:
         items.append(_Item(position, last, _REST))
 
-    writer = _BarWriter(beat, ticks(unit))
+    writer = _BarWriter(beat, ticks(unit), dashes)
     checks = [ticks(line) for line in lines]
     kept = None if downbeat is None else ticks(downbeat)
     # A pickup runs to its downbeat with no other bar line, and a bar line a hair from a note's
@@ -155,9 +161,10 @@ def _cut(items: Sequence[_Item], cuts: Sequence[int]) -> Iterator[list[_Item]]:
 class _BarWriter:
     """Chooses how a bar's rhythm is written. `beat` and `unit`, the pulse, are in ticks."""
 
-    def __init__(self, beat: int, unit: int) -> None:
+    def __init__(self, beat: int, unit: int, dashes: bool) -> None:
         self._beat = beat
         self._unit = unit
+        self._dashes = dashes
 
     def clear_of(self, items: Sequence[_Item], cuts: Sequence[int]) -> list[int]:
         """The cuts that leave no piece of an item too short to write."""
@@ -226,10 +233,21 @@ class _BarWriter:
                 words.append(self._group(tuplet))
                 index += size
             else:
-                length = self._length(item.end - item.start)
-                words.append(f"{item.head}{length}{item.syllable}{item.options}")
+                words += self._alone(item)
                 index += 1
         return words
+
+    def _alone(self, item: _Item) -> list[str]:
+        """Write an item with its length, or else with a sign for each further unit."""
+        units, over = divmod(item.end - item.start, self._unit)
+        # The fermata of a rest or a `-` holds just the beats of its own item.
+        is_marked = item.options and item.head in (_REST, _HOLD)
+        if not self._dashes or over or is_marked or units > _MOST_DASHES:
+            return [
+                f"{item.head}{self._length(item.end - item.start)}{item.syllable}{item.options}"
+            ]
+        further = _REST if item.head == _REST else _HOLD
+        return [f"{item.head}{item.syllable}{item.options}", *[further] * (units - 1)]
 
     def _length(self, ticks: int) -> str:
         return "" if ticks == self._unit else f":{exact_number(Fraction(ticks, self._beat))}"

@@ -1,11 +1,13 @@
 """Writes notes as the items of a line, in the manner of the song."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from descant.language.parse.nodes import notes_among
+from descant.language.parse.nodes import notes_among, tune_of
 from descant.language.parse.parser import parse_line
-from descant.language.parse.syntax import Mark, SoundKind
+from descant.language.parse.syntax import Mark, NoteItem, Notes, SoundKind
+from descant.language.sections import AnalysedSection
 from descant.notate.bars import WrittenNote, write_span
 from descant.pull.layout import NoteLayout, WorkingNote, WorkingNotes, WorkingPlaying, during
 from descant.score.options import NoteOptions
@@ -69,6 +71,7 @@ class ItemWriter(NamedTuple):
     # They stay where they are, as long as their note still has them or the voice still rests.
     silent_marks: Sequence[SilentMark] = ()
     rests_as_zeros: bool = False
+    holds_as_dashes: bool = False
 
     def items(self, start: Fraction, end: Fraction, attach_all: bool) -> str:
         """Write a stretch, with a `|` at each bar line, the last included."""
@@ -85,7 +88,7 @@ class ItemWriter(NamedTuple):
             for item in sorted(items, key=lambda item: item.onset)
         ]
         start, end = start - playing.start, end - playing.start
-        text = write_span(written, playing.bars, start, end, unit=unit)
+        text = write_span(written, playing.bars, start, end, unit=unit, dashes=self.holds_as_dashes)
         return _with_zeros(text) if self.rests_as_zeros else text
 
     def _with_ties(self, note: WorkingNote, attach_all: bool) -> Iterator[WrittenNote]:
@@ -117,6 +120,20 @@ class ItemWriter(NamedTuple):
     def pickup(self, attach_all: bool) -> str:
         items = self.items(self.pickup_start(), self.playing.start, attach_all)
         return f"... {without_bar_lines(items)} |"
+
+
+def counts_in_dashes(section: AnalysedSection) -> bool:
+    """Whether a section writes most of its long notes as `C4 -`, and not as `C4:2`."""
+    unit, lead = section.reading.unit, 0
+    for line in (line for layer in section.layers for line in layer.lines_of(Notes)):
+        for before, item in pairwise((None, *tune_of(line))):
+            if type(item) is not NoteItem:
+                continue
+            if length := item.sound.length:
+                lead -= item.sound.is_sung and length > unit and length % unit == 0
+            elif item.sound.kind is SoundKind.HOLD and type(before) is NoteItem:
+                lead += before.sound.is_sung
+    return lead > 0
 
 
 def _with_zeros(items: str) -> str:

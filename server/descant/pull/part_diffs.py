@@ -17,7 +17,7 @@ from descant.pull.layout import (
     during,
     struck,
 )
-from descant.pull.note_text import ItemWriter
+from descant.pull.note_text import ItemWriter, counts_in_dashes
 from descant.score.sums import minus
 from descant.score.time import Fraction, index_at
 
@@ -38,7 +38,8 @@ class PartDiff:
 
     @cached_property
     def writer(self) -> ItemWriter:
-        return ItemWriter(self.playing, self.goal, rests_as_zeros=self.layout.has_zeros_for_rests)
+        zeros, dashes = self.layout.has_zeros_for_rests, counts_in_dashes(self.section)
+        return ItemWriter(self.playing, self.goal, rests_as_zeros=zeros, holds_as_dashes=dashes)
 
     @cached_property
     def own_lines(self) -> list[Line]:

@@ -134,3 +134,14 @@ def test_a_note_that_is_drawn_again_needs_no_exception():
 def test_the_first_note_of_a_section_is_followed_too():
     song = "[A]\nlead: C4:4=oh\n[B]\nlead: «r:4→G4=la r:3» |\nalto: follow lead 3rd below\n"
     check(song, add(4), scope="here")
+
+
+def test_a_note_that_gives_way_out_of_sight_is_named():
+    text = (
+        "[Intro]\nbars: 1\n[Chorus]\nlead: C4=oh r:3 |\nalto: follow lead 3rd below\n"
+        "[Bridge]\n{}: A3:4=ah |\n[Chorus]\n"
+    )
+    early = resize(4, beats=-0.5, edge="start")
+    for voice, place in (("alto", "bar 3 of `alto`"), ("lead", "bar 3")):
+        notice = answer(text.format(voice), early, "everywhere").notice
+        assert notice == f"Shortened 1 note (in {place}) to make room."

@@ -151,3 +151,17 @@ def test_a_swung_note_is_selected_by_where_it_sounds():
 )
 def test_what_cannot_be_done_is_refused_with_its_reason(text, gesture, reason):
     assert refusal(text, gesture).startswith(reason)
+
+
+@pytest.mark.parametrize(
+    ("marked", "gesture"),
+    [
+        ("unit: .5\nlead: 3 - - - «0→-» 0 0 0 |", resize(0, beats=0.5)),
+        ("lead: 1 - «2→-» 3 | 5 - 0 0 |", join(0)),
+        ("lead: C4 - «D4 -→r r» | E4 - - - |", delete(2)),
+        ("lead: «C4 - D4→C4:1.5 r:.5 D4» - |", resize(0, beats=-0.5)),
+        ("lead: C4:2 D4:2 | «E4 - r→E4:3» r |", resize(4, beats=1)),
+    ],
+)
+def test_lengths_are_counted_in_dashes_where_the_section_mostly_does(marked, gesture):
+    check(marked, gesture)

@@ -95,6 +95,10 @@ def test_a_word_that_passes_another_keeps_its_phonemes():
         ("a «b→la» c d", lyric(1, text=" ")),
         ("«read[r eh d]→red» b c d", lyric(0, text="red")),
         ("«海(うみ)の→きょうは» 木(き)", lyric(0, text="きょうは")),
+        ("«走(はし)れ→飛(と)べよ» 木(き)", lyric(0, text="飛(と)べよ")),
+        ("さ«くら→海(うみ)»へ", lyric(1, text="海(うみ)")),
+        ("a «b c,→oh, my!» d", lyric(1, text="oh, my!")),
+        ("a «b→oh»{fall} «c→my» d", lyric(1, text="oh, my")),
         ("さ«く→ー»らへ", lyric(1, text="ー")),
         ("春«天来→风吹»了", lyric(1, text="风吹")),
     ],
@@ -120,11 +124,27 @@ def test_words_pass_over_a_slur_and_the_notes_that_took_them_are_selected():
 
 
 def test_a_word_can_be_typed_a_syllable_at_a_time():
-    check("lead: C4«→=riv-» D4«→=er»", lyric(0, text="riv-"), lyric(1, text="er"))
+    check("lead: C4 D4«→\nlyrics: riv-er»", lyric(0, text="riv-"), lyric(1, text="er"))
+
+
+@pytest.mark.parametrize(
+    ("marked", "gesture"),
+    [
+        ("lead:   C4 D4 E4 r | # hum«→\nlyrics: Oh, my la»\n", lyric(0, text="Oh, my")),
+        ("lead: C4{fall} ~D4 E4 r |«→\r\nlyrics: la my»\r\nlead: C4\r\n", lyric(2, text="my")),
+        ("lead: C4 D4:3 |«→\nlyrics: la la»\nlead: E4«→\nlyrics: my»", lyric(4, text="my")),
+        ("lead: C4 D4\nalto: A3 B3«→\nalto lyrics: oh la»", lyric("0 alto", text="oh")),
+        ("lead: C4 D4 E4«→\nlyrics: 海(うみ) la»", lyric(0, text="海(うみ)")),
+        ("lead: C4=oh D4«→=my» E4", lyric(1, text="my")),
+        ("lead: C4:4=oh |\nlead: D4«→=my» E4", lyric(4, text="my")),
+    ],
+)
+def test_first_words_get_a_lyrics_line_unless_the_song_attaches_them(marked, gesture):
+    check(marked, gesture)
 
 
 def test_first_words_decide_the_language_and_later_ones_do_not():
-    check("lead: C4«→=さ» D4«→=く»", lyric(0, text="さく"))
+    check("lead: C4 D4«→\nlyrics: さく»", lyric(0, text="さく"))
     check("«→voice lead: english\n»lead: C4 D4\nlyrics: oh «my→さ»", lyric(1, text="さ"))
 
 

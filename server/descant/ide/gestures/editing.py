@@ -8,6 +8,7 @@ from descant.ide.gestures import kinds
 from descant.ide.gestures.excerpts import Excerpt
 from descant.ide.gestures.ids import note_id, notes_named, place_of, written_beats
 from descant.ide.gestures.kinds import Edited, Gesture, Question, Scope
+from descant.ide.gestures.lyrics_lines import with_plainer_words
 from descant.ide.gestures.manner import Manner, has_words
 from descant.ide.gestures.outcomes import Outcome, outcome_of
 from descant.ide.gestures.planning import Plan, plan_for
@@ -128,9 +129,11 @@ class _Editor:
                     raise
                 refusal = failure
                 continue
-            notice = notice_of(self._before, after, [sung[voice] for voice in own])
+            selected = _selected(after, sung)
+            after = with_plainer_words(self._before, after, gesture, selected, self._analyse)
+            notice = notice_of(self._before, after, sung, own)
             edits = edits_between(self._before.index, after.index.text)
-            return Edited(edits, label_of(gesture), _selected(after, sung), notice)
+            return Edited(edits, label_of(gesture), selected, notice)
         raise refusal
 
     def _analysed(self, edits: Sequence[Edit] | None) -> Analysis:

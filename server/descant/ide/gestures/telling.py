@@ -1,14 +1,17 @@
 """What the user is told of a gesture: its name in the Undo menu, its question and its notice."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping
 
 from descant.ide.gestures import kinds
 from descant.ide.gestures.outcomes import Outcome
 from descant.ide.gestures.planning import Plan
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
+from descant.language.parse.plain_text import name_key
+from descant.pull.layout import WorkingNotes, during
 from descant.score.time import Fraction
+from descant.source.grouping import grouped
 from descant.source.wording import count, first_few, quoted
 
 # A gesture is expected to bring these, so they are left to the editor's list of problems.
@@ -50,15 +53,49 @@ def _place(analysis: Analysis, beat: Fraction) -> str:
     return f"bar {analysis.bars.at(beat) + 1}" + (f" ({quoted(name)})" if name else "")
 
 
-def notice_of(before: Analysis, after: Analysis, outcomes: Sequence[Outcome]) -> str:
-    """What a gesture did besides the obvious, in the voices that it was made in."""
-    trimmed = len({note.laid and note.laid.span for each in outcomes for note in each.trimmed})
-    covered = len({note.laid and note.laid.span for each in outcomes for note in each.covered})
+def _gave_way(
+    song: Analysis,
+    sung: Mapping[str, Outcome],
+    own: Collection[str],
+    notes: Callable[[Outcome], WorkingNotes],
+) -> str:
+    """Count the written notes that gave way, and name the places of those that are out of sight.
+
+    A note is out of sight if it gave way only to a copy or a follower of the selected ones.
+    """
+    names = {name_key(voice.name): voice.name for voice in song.score.voices}
+    casualties = [(voice, note) for voice, each in sung.items() for note in notes(each)]
+    by_span = grouped(casualties, lambda pair: pair[1].laid and pair[1].laid.span)
+    chosen = {
+        voice: [note for note in sung[voice].notes if note.number in sung[voice].selected]
+        for voice in (own if casualties else ())
+    }
+    far = [
+        soundings[0]
+        for soundings in by_span.values()
+        if not any(during(chosen.get(voice, []), at.onset, at.end) for voice, at in soundings)
+    ]
+    places = dict.fromkeys(
+        f"bar {song.bars.at(note.onset) + 1}"
+        + ("" if voice in own else f" of {quoted(names.get(voice, voice))}")
+        for voice, note in far
+    )
+    if not far:
+        return count(len(by_span), "note") if by_span else ""
+    share = "" if len(far) == len(by_span) else f"{len(far)} "
+    return f"{count(len(by_span), 'note')} ({share}in {first_few(list(places))})"
+
+
+def notice_of(
+    before: Analysis, after: Analysis, sung: Mapping[str, Outcome], own: Collection[str]
+) -> str:
+    """What a gesture did besides the obvious. `own` are the voices that it was made in."""
     told = []
-    if trimmed:
-        told.append(f"Shortened {count(trimmed, 'note')} to make room.")
-    if covered:
-        told.append(f"Removed {count(covered, 'note')} that lay in the way.")
+    if trimmed := _gave_way(after, sung, own, lambda each: each.trimmed):
+        told.append(f"Shortened {trimmed} to make room.")
+    if covered := _gave_way(after, sung, own, lambda each: each.covered):
+        told.append(f"Removed {covered} that lay in the way.")
+    outcomes = [each for voice, each in sung.items() if voice in own or each.covered]
     if dropped := list(dict.fromkeys(quoted(word) for each in outcomes for word in each.dropped)):
         told.append(f"{first_few(dropped)} {'is' if len(dropped) == 1 else 'are'} no longer sung.")
     told += list(dict.fromkeys(remark for each in outcomes for remark in each.remarks))[:2]

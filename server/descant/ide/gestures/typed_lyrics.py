@@ -15,7 +15,7 @@ from descant.pull.layout import SLUR
 from descant.source.diagnostics import DescantError
 from descant.source.wording import count, quoted
 
-_STOPS = ",.;:!?、。，！？"
+STOPS = ",.;:!?、。，！？"
 # Letters, with the signs that a word has inside it, or kanji with their reading.
 _WORDS = re.compile(r"(?!-)(?:[^\W_]|['’-]|(?<=[^\x00-\x7f])[(（][ぁ-ー]+[)）])+")
 _HOLDS = ("-", "_", "ー", "－")
@@ -28,7 +28,7 @@ def syllables_typed(text: str) -> list[TypedSyllable]:
 
 
 def _syllables_of(typed: str) -> Iterator[TypedSyllable]:
-    word = typed.rstrip(_STOPS) or typed
+    word = typed.rstrip(STOPS) or typed
     sung = sung_by(word) if word in (*_HOLDS, "+", "＋") or _WORDS.fullmatch(word) else None
     if not sung:
         yield TypedSyllable.quoted(typed)
