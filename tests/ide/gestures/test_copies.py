@@ -145,3 +145,24 @@ def test_a_note_that_gives_way_out_of_sight_is_named():
     for voice, place in (("alto", "bar 3 of `alto`"), ("lead", "bar 3")):
         notice = answer(text.format(voice), early, "everywhere").notice
         assert notice == f"Shortened 1 note (in {place}) to make room."
+
+
+@pytest.mark.parametrize(
+    ("marked", "gesture"),
+    [
+        (
+            "[A]\nlead: C4 D4 E4 «r→F4» |\nlyrics: a b c«→ sta-»\n"
+            "lead: «F4→-» G4 A4 r |\nlyrics: «sta-→»tion clock\n"
+            "[B] like A\nlyrics: x y z,«→ stran-» # two\nlyrics: «stran-→»ger hums",
+            resize(4, beats=-1, edge="start"),
+        ),
+        (
+            "[A]\nlead: C4 D4 «r E4→r:2» |\nlyrics: あい« う→»\n"
+            "lead: «r→E4» G4 A4 r |\nlyrics: «→う»えお\n"
+            "[B] like A\nlyrics: 海(うみ)«の→»\nlyrics: «→の»空(そら)",
+            move(3, beats=1),
+        ),
+    ],
+)
+def test_a_syllable_that_passes_to_another_line_does_so_in_each_verse(marked, gesture):
+    assert check(marked, gesture, scope="everywhere").notice == ""

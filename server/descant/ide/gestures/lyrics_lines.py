@@ -10,6 +10,7 @@ from descant.edit.proof import keeps_comments, same_score
 from descant.ide.gestures import kinds
 from descant.ide.gestures.ids import notes_named
 from descant.ide.gestures.typed_lyrics import STOPS
+from descant.ide.gestures.verse_lines import rebroken
 from descant.ide.gestures.words import NO_WORD
 from descant.language.analysis import Analysis
 from descant.language.parse import syntax
@@ -19,6 +20,8 @@ from descant.language.parse.syntax import Line
 from descant.notate.typed import joined, typed_syllable
 from descant.source.text import Edit, Span, apply_edits
 
+# Each reads the song again.
+_MOST_LINES_REBROKEN = 8
 # Punctuation, and the bracket of a reading.
 _UNSUNG = re.compile(f"[{STOPS}(（]")
 _NOTATION = re.compile(r"[|｜&＆()（）\[\]{}]")
@@ -44,6 +47,11 @@ def with_plainer_words(
         after = tried(after, list(_under_their_notes(before, after)))
     if isinstance(gesture, kinds.Lyric) and selected and _UNSUNG.search(gesture.text):
         after = tried(after, list(_as_typed(after, selected, " ".join(gesture.text.split()))))
+    # A verse is warned of its first such line alone.
+    for _ in range(_MOST_LINES_REBROKEN):
+        if (new := tried(after, list(rebroken(before, after)))) is after:
+            break
+        after = new
     return after
 
 
