@@ -2,6 +2,7 @@
 
 import gc
 import random
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -102,13 +103,23 @@ def _edited(dice, text):
     return "\n".join(lines)
 
 
+def _sung_in(section, time):
+    notes, bindings = section.sung_parts(time)
+    facts = attrgetter("onset", "end", "pitch", "options", "span", "syllable_span")
+    return (
+        {voice: list(map(facts, each)) for voice, each in notes.items()},
+        [(each.voice, list(map(facts, each.notes))) for each in bindings],
+    )
+
+
 def _facts_of(section):
     notes = {
         voice: [(note.onset, note.end, note.span, note.syllable_span) for note in part.notes]
         for voice, part in section.parts.items()
     }
+    sung = [_sung_in(section, time) for time in range(1, len(section.playings) + 1)]
     frame = section.reading, section.transposition, section.start, section.length
-    return section.extent, section.written.ignored, frame, notes, list(section.chords)
+    return section.extent, section.written.ignored, frame, notes, sung, list(section.chords)
 
 
 def check_equal(text, cache):

@@ -116,6 +116,25 @@ def test_remembered_rows_are_those_of_a_fresh_drawing(seed):
         text = text[: at.start()] + dice.choice(["C5", "A3", "r", "X"]) + text[at.end() :]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("riv-er", "ri-ver"),
+        ("[A]", "[Z]\nlead: r:4 |\n[A]"),
+        ("[A]", "voice alto:\nvoice lead:\n[A]"),
+        ("lyrics: day", 'lyrics: "+"'),
+        ("lyrics: day", 'lyrics: "-"'),
+        ("G4:2", "G4:2{scoop}"),
+    ],
+)
+def test_notes_that_are_kept_between_versions_are_shown_as_fresh_ones(old, new):
+    song = "[A]\nlead: C4 D4 E4:2 |\nlyrics: riv-er window\n[B] x2\nlead: G4:2 A4 B4 |\n"
+    song += "lyrics: day o-ver\n[C]\nlead: C4:2 ~D4:2 |\nlyrics: now\n"
+    cache = AnalysisCache()
+    for text in (song, song.replace(old, new), song):
+        assert LiveRoll().draw(analyse(text, cache=cache), 800, 1, ()) == drawn(text)
+
+
 def test_rows_stand_still_until_a_note_nears_their_edge():
     roll = LiveRoll()
     first = frames(drawn(SONG, roll=roll))
@@ -196,9 +215,20 @@ def test_a_song_that_is_too_long_is_drawn_in_part():
     assert "first 1,000 bars" in roll["notice"]
 
 
-def test_an_old_version_is_freed_without_the_collector_of_cycles():
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "",
+        "[B]\nlead: C4 r D4:2 |\nlyrics: riv-er\n",
+        "[B]\nlead: C4 D4 E4:2 |\nlyrics: one short\n",
+        "alto: harmonize lead below\n[B] like A@2-3\n",
+    ],
+)
+def test_an_old_version_is_freed_without_the_collector_of_cycles(ending):
     """Whole analyses that wait for it make every few gestures pause."""
-    song, cache, roll = f"[A]\ndynamics: p\n{SONG * 10}", AnalysisCache(), LiveRoll()
+    song, cache, roll = f"[A]\ndynamics: p\n{SONG * 10}{ending}", AnalysisCache(), LiveRoll()
+    # The first reading imports modules.
+    roll.draw(analyse(song), 800, 1, ())
     gc.collect()
     gc.disable()
     try:

@@ -5,12 +5,15 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from descant.source.grouping import unlike_parts
 from descant.source.text import Edit, LineIndex, Span
 
 
 def edits_between(old: LineIndex, new_text: str) -> list[Edit]:
     before, after = _lines(old), _lines(LineIndex(new_text))
     starts = [*old.starts, len(old.text)]
+    old_part, new_part = unlike_parts(before, after)
+    before, after, starts = before[old_part], after[new_part], starts[old_part.start :]
     edits = []
     # Lines are matched without their spacing, which is what most often differs.
     matcher = SequenceMatcher(None, [*map(_unspaced, before)], [*map(_unspaced, after)])

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING
 
 from descant.language.notes import NoteIndex, VoiceNote
@@ -24,6 +24,7 @@ from descant.language.unfold.song import Unfolded, unfold
 from descant.score.model import Note
 from descant.score.time import Bars, Clock
 from descant.source.diagnostics import DescantError, Diagnostic, Label, Report, has_errors, in_order
+from descant.source.grouping import grouped
 from descant.source.limits import LimitExceeded, refuse_if_too_long
 from descant.source.text import LineIndex, Span
 
@@ -160,14 +161,16 @@ class Analysis:
         phrases = Phrases(outline, Report())
         song = WholeSong(self.lines, self.index.newline, outline, phrases, self.score, self._notes)
         laid = {section.written: section for section in self._unfolded.laid}
+        followed = grouped(self._unfolded.followed, itemgetter(0))
         next_headings = [*(section.heading for section in outline.headed), None]
         sections: dict[WrittenSection, AnalysedSection] = {}
         for written, following, frame in zip(
             (outline.opening, *outline.headed), next_headings, self._unfolded.frames, strict=True
         ):
             source = sections[written.source] if written.source else None
+            parts = [each for _, each in followed.get(written, ())]
             sections[written] = AnalysedSection(
-                song, written, following, frame, source, laid.get(written)
+                song, written, following, frame, source, laid.get(written), parts
             )
         return list(sections.values())
 

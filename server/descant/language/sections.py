@@ -34,7 +34,7 @@ from descant.language.unfold.laying import (
 from descant.language.unfold.phrases import Phrases
 from descant.language.unfold.scope import Scope, Work
 from descant.language.unfold.song import SectionFrame
-from descant.language.unfold.voices import carried_notes
+from descant.language.unfold.voices import FollowedParts, carried_notes
 from descant.language.unfold.words.cutting import with_extras_cut
 from descant.language.unfold.words.lyrics_count import suspects
 from descant.score.model import ChordChange, Point, Score, Section
@@ -85,10 +85,13 @@ class AnalysedSection:
         frame: SectionFrame,
         source: "AnalysedSection | None",
         laid: LaidSection | None,
+        followed: Sequence[FollowedParts],
     ) -> None:
+        """`laid`, and `followed` for each playing, spare it work that the analysis has done."""
         self._song = song
         self._next_heading = next_heading
         self._laid_already = laid
+        self._followed_already = dict(enumerate(followed, 1))
         self.written = written
         self.source = source
         # What its text means, before any transposition.
@@ -230,10 +233,15 @@ class AnalysedSection:
 
     def sung_parts(self, time: int) -> SungParts:
         """The voices' notes in one of its playings, counted from 1, but for `carried_notes`."""
-        scope = self._scope()
-        whole = self._followed(scope, self.parts, time)
-        sung = {voice: with_extras_cut(notes) for voice, notes in whole.items()}
-        return SungParts(sung, scope.work.bindings)
+        whole, bindings = self._followed_in(time)
+        return SungParts({voice: with_extras_cut(each) for voice, each in whole.items()}, bindings)
+
+    def _followed_in(self, time: int) -> FollowedParts:
+        if time not in self._followed_already:
+            scope = self._scope()
+            notes = self._followed(scope, self.parts, time)
+            self._followed_already[time] = FollowedParts(notes, scope.work.bindings)
+        return self._followed_already[time]
 
     def following(self, voice: str, notes: list[LaidNote], time: int) -> NotesByVoice:
         """What its voices would sing in a playing, if one of them had other notes."""
@@ -263,7 +271,8 @@ class AnalysedSection:
         }
         song = sections[0]._song
         voices = {key: declared.voice for key, declared in song.outline.voices.items()}
-        carried = carried_notes(list(turns.values()), song.score.chords, voices)
+        followed = [section._followed_in(time) for section, time in turns]
+        carried = carried_notes(list(turns.values()), followed, song.score.chords, voices)
         return dict(zip(turns, carried, strict=True))
 
     def exceptions_by_turn(self) -> Iterator[tuple[int, str, list[Line]]]:

@@ -94,9 +94,14 @@ def sounding(notes: Sequence[LyricNote]) -> dict[int, LyricNote]:
 
 def words_with_rests(notes: Sequence[LyricNote]) -> Iterator[tuple[int, int]]:
     """Where each word that goes on after a rest starts and stops among the notes."""
-    starts = [index for index, note in enumerate(notes) if note.lyric not in _SIGNS]
-    for first, stop in zip(starts, [*starts[1:], len(notes)], strict=False):
-        if notes[first].lyric != BREATH and any(at.after_rest for at in notes[first + 1 : stop]):
+    return words_across([note.lyric for note in notes], [note.after_rest for note in notes])
+
+
+def words_across(lyrics: Sequence[str], after_rest: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    """As `words_with_rests`, given each note's lyric and whether a rest comes before it."""
+    starts = [index for index, lyric in enumerate(lyrics) if lyric not in _SIGNS]
+    for first, stop in pairwise([*starts, len(lyrics)]):
+        if any(after_rest[first + 1 : stop]) and lyrics[first] != BREATH:
             yield first, stop
 
 

@@ -93,10 +93,10 @@ def sung_words(notes: Sequence[Note]) -> Iterator[SungWord]:
     return words_among(note.lyric for note in notes)
 
 
-def words_among(lyrics: Iterable[str]) -> Iterator[SungWord]:
-    """The words of some notes, given only their lyrics."""
+def words_among(lyrics: Iterable[str], first: int = 0) -> Iterator[SungWord]:
+    """The words of some notes, given only their lyrics and the index of the first."""
     word = None
-    for index, lyric in enumerate(lyrics):
+    for index, lyric in enumerate(lyrics, first):
         if lyric == NEXT_SYLLABLE and word:
             word.notes.append(index)
         elif lyric not in (HOLD_VOWEL, NEXT_SYLLABLE):

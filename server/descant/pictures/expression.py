@@ -14,7 +14,7 @@ from descant.pictures import signs
 from descant.pictures.lanes import LaneCurve, LaneVoice
 from descant.score.columns import Columns
 from descant.score.model import BREATH, Band, Dynamic, Note, Point, Score, Voice
-from descant.score.options import NoteOptions
+from descant.score.options import NO_OPTIONS, NoteOptions
 from descant.score.parameters import ADDED
 from descant.score.performance import performed
 from descant.score.sung_curves import bends_of, curve_between, sung_curves
@@ -124,10 +124,9 @@ def _runs(
     columns: Columns, pitch: Mapping[str, Sequence[Point]], beats: Mapping[str, Sequence[float]]
 ) -> Iterator[range]:
     """The indexes of the notes that have a mark or lie under a bend, with their neighbours."""
-    marks = {each for each in set(columns.options) if _undelayed(each) != each.stored()}
-    shaped = (
-        {index for index, each in enumerate(columns.options) if each in marks} if marks else set()
-    )
+    stated = {index: each for index, each in enumerate(columns.options) if each is not NO_OPTIONS}
+    marks = {each for each in set(stated.values()) if _undelayed(each) != each.stored()}
+    shaped = {index for index, each in stated.items() if each in marks} if marks else set()
     for name, curve in pitch.items():
         # Beyond its ends a curve is level.
         values = [each.value for each in (*curve[:1], *curve, *curve[-1:])]

@@ -4,13 +4,14 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from descant.lyrics.syllables import as_typed, hyphenated, words_among
 from descant.pictures import signs
 from descant.pictures.lettering import drawable, shortened, text_width
 from descant.pictures.palette import VOICE_INKS
 from descant.pictures.shapes import Box, Frame, Line, Shape, Text
-from descant.score.columns import Columns
+from descant.score.columns import Columns, LazyNotes
 from descant.score.model import BREATH, HOLD_VOWEL, NEXT_SYLLABLE, Origin, Point, Voice
 from descant.score.options import NoteOptions
 from descant.score.sung_curves import curve_between
@@ -50,6 +51,10 @@ class ShownNote(NamedTuple):
     bends: Sequence[Sequence[Point]]
 
 
+# By the token of a stretch of an editor's notes: all else that decided how it was shown, and how.
+_shown_before: WeakKeyDictionary[object, tuple[object, list[ShownNote]]] = WeakKeyDictionary()
+
+
 def beat_widths_needed(notes: Sequence[ShownNote]) -> list[float]:
     """For each syllable, the width of a beat at which it fits in its note."""
     labels = {each.label for each in notes}
@@ -76,29 +81,53 @@ def shown_notes(
 
     They are made from its columns, since an editor's analysis makes a `Note` only when asked.
     """
-    onsets, ends, pitches, lyrics, options = columns
+    stretches = voice.notes.stretches() if isinstance(voice.notes, LazyNotes) else []
+    openings = {columns.lyrics[stretch.start] for _, stretch in stretches[1:]}
+    # A `"+"` in quotes may open a stretch, and is drawn as part of the word before.
+    if stretches and openings.isdisjoint((HOLD_VOWEL, NEXT_SYLLABLE)):
+        shown: list[ShownNote] = []
+        for token, stretch in stretches:
+            setting = number, columns.onsets[stretch.start], voice.language, bool(text)
+            earlier, notes = _shown_before.get(token, (None, []))
+            if setting != earlier:
+                notes = _unbent(voice, number, columns, stretch, text)
+                _shown_before[token] = setting, notes
+            shown += notes
+    else:
+        shown = _unbent(voice, number, columns, slice(0, len(voice.notes)), text)
+    for index, parts in bends.items():
+        if parts:
+            shown[index] = shown[index]._replace(bends=parts)
+    return shown
+
+
+def _unbent(
+    voice: Voice, number: int, columns: Columns, stretch: slice, text: str
+) -> list[ShownNote]:
+    """How a stretch of whole words is shown, but for its bends."""
+    onsets, ends, pitches, lyrics, options = (column[stretch] for column in columns)
     held_from: list[int | None] = [None] * len(lyrics)
     is_slurred = [False] * len(lyrics)
     for index, lyric in enumerate(lyrics):
         if lyric == HOLD_VOWEL and index and ends[index - 1] == onsets[index]:
             held_from[index] = pitches[index - 1]
-            is_slurred[index] = voice.notes[index].origin is Origin.SLURRED
-    labels = map(drawable, _labels(voice, columns, text))
-    bent = (bends.get(index, ()) for index in range(len(lyrics)))
+            is_slurred[index] = voice.notes[stretch.start + index].origin is Origin.SLURRED
+    labels = map(drawable, _labels(voice, columns, stretch, text))
     fields = repeat(number), onsets, ends, pitches, lyrics, labels, held_from, is_slurred, options
-    return list(map(ShownNote, *fields, bent))
+    return list(map(ShownNote, *fields, repeat(())))
 
 
-def _labels(voice: Voice, columns: Columns, text: str) -> list[str]:
+def _labels(voice: Voice, columns: Columns, stretch: slice, text: str) -> list[str]:
     """Each note's syllable. A word on one note is its lyric, and a longer one is cut."""
-    labels = ["" if each in _NO_WORD else each for each in columns.lyrics]
-    for word in words_among(columns.lyrics) if NEXT_SYLLABLE in columns.lyrics else ():
+    lyrics = columns.lyrics[stretch]
+    labels = ["" if each in _NO_WORD else each for each in lyrics]
+    for word in words_among(lyrics, stretch.start) if NEXT_SYLLABLE in lyrics else ():
         if len(word.notes) > 1:
             language = columns.options[word.notes[0]].language or voice.language
             typed = as_typed(word, voice.notes, text)
             parts = typed or hyphenated(word.text, language, len(word.notes))
             for index, part in zip(word.notes, parts, strict=True):
-                labels[index] = part
+                labels[index - stretch.start] = part
     return labels
 
 

@@ -17,6 +17,7 @@ from descant.pull.note_text import BARS_TO_A_LINE, ItemWriter, SilentMark, head_
 from descant.score.model import NO_WORDS
 from descant.score.options import NO_OPTIONS, NoteOptions, switched_off
 from descant.score.pitch import LETTERS
+from descant.score.sums import minus
 from descant.score.time import ZERO, Fraction
 from descant.source.grouping import grouped, rows_while
 from descant.source.text import Edit
@@ -83,7 +84,7 @@ def _applied_exceptions(layout: NoteLayout) -> Iterator[_AppliedException]:
 def _whole(note: WorkingNote) -> LaidNote:
     """A note's laid note, lengthened by any ties that hold it on."""
     assert note.laid
-    return note.laid.ending_at(note.end - note.home)
+    return note.laid.ending_at(minus(note.end, note.home))
 
 
 def _change(

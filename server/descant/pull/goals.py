@@ -133,7 +133,7 @@ def _added(target: TargetNote, models: WorkingNotes) -> WorkingNote:
 def housed(notes: WorkingNotes, layout: NoteLayout) -> list[WorkingNote]:
     """Give each note its home: the section where it starts, or the next if it is in a pickup."""
     playings = layout.playings
-    numbers = [layout.playing_number_at(note.onset) for note in notes]
+    numbers = layout.playing_numbers_at(note.onset for note in notes)
     homes = [playings[max(number, 0)].start for number in numbers]
     # Backwards, since all that lies between a pickup and its downbeat belongs to it.
     is_open = False

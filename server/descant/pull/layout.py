@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from math import lcm
 from typing import NamedTuple
 
 from descant.language.analysis import Analysis, analyse
@@ -75,6 +76,9 @@ class WorkingNote(NamedTuple):
     is_drawn: bool = False
     # Only once it is `uncut`.
     extras: SharedNote = SharedNote()
+
+    def at_pitch(self, pitch: int) -> "WorkingNote":
+        return self if pitch == self.pitch else self._replace(pitch=pitch)
 
     @property
     def is_slur(self) -> bool:
@@ -272,6 +276,13 @@ class NoteLayout:
     def playing_number_at(self, beat: Fraction) -> int:
         """The number of the playing that holds a beat, or -1 in a bar added for a pickup."""
         return bisect_right(self.playings, beat, key=lambda playing: playing.start) - 1
+
+    def playing_numbers_at(self, beats: Iterable[Fraction]) -> list[int]:
+        """`playing_number_at` for many beats. Whole numbers compare far faster than fractions."""
+        unit = lcm(*(playing.start.denominator for playing in self.playings))
+        starts = [int(playing.start * unit) for playing in self.playings]
+        ratios = (beat.as_integer_ratio() for beat in beats)
+        return [bisect_right(starts, over * unit // under) - 1 for over, under in ratios]
 
     def playing_at(self, beat: Fraction) -> WorkingPlaying:
         """The playing that holds a beat, or else the nearest."""

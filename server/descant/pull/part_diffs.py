@@ -159,7 +159,7 @@ def _with_pitches_followed(goal: WorkingNotes, current: WorkingNotes) -> Working
         return goal
     pitches = {note.onset: note.pitch for note in current if not note.held_in}
     return [
-        note._replace(pitch=pitches.get(note.onset, note.pitch)) if note.follows else note
+        note.at_pitch(pitches.get(note.onset, note.pitch)) if note.follows else note
         for note in goal
     ]
 
@@ -167,8 +167,12 @@ def _with_pitches_followed(goal: WorkingNotes, current: WorkingNotes) -> Working
 def _shared_out(notes: WorkingNotes, starts: Sequence[Fraction]) -> list[list[WorkingNote]]:
     """Divide notes among the playings. One that is held into the next is cut in two there."""
     shares: list[list[WorkingNote]] = [[] for _ in starts]
+    home, first = None, 0
     for note in notes:
-        number = index_at(starts, note.home)
+        # Notes come in long rows that have one home.
+        if note.home is not home:
+            home, first = note.home, index_at(starts, note.home)
+        number = first
         while number + 1 < len(starts) and note.end > starts[number + 1]:
             shares[number].append(note._replace(end=starts[number + 1]))
             number += 1

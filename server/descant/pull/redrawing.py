@@ -120,6 +120,6 @@ def _as_given(
     now = layout.notes.get(voice, [])
     pitches = {note.number: laid.pitch for note, laid in zip(lines, now, strict=True)}
     return [
-        note._replace(pitch=pitches.get(note.number, note.pitch)) if note.follows else note
+        note.at_pitch(pitches.get(note.number, note.pitch)) if note.follows else note
         for note in with_pronunciation_of_lines(goal, [note.lost for note in goal], lines, now)
     ]

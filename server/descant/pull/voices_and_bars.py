@@ -47,7 +47,7 @@ def voices_restored(analysis: Analysis, voices: Sequence[Voice]) -> list[Edit]:
             words.append(voice.language)
         if words or not is_in_order:
             lost[voice.name] = " ".join(words)
-    return declare_voices(analysis, lost, [voice.name for voice in voices])
+    return declare_voices(analysis, lost, [voice.name for voice in voices]) if lost else []
 
 
 def new_declarations(analysis: Analysis, added: Sequence[Voice]) -> list[Edit]:

@@ -43,6 +43,8 @@ class Chord(NamedTuple):
         return frozenset((self.root + interval) % 12 for interval in self.intervals)
 
     def transposed(self, semitones: int) -> "Chord":
+        if not semitones:
+            return self
         return self._replace(root=(self.root + semitones) % 12, bass=(self.bass + semitones) % 12)
 
     def __str__(self) -> str:

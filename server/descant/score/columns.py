@@ -13,7 +13,7 @@ SpanField = Literal["span", "lyric_span"]
 
 
 class Columns(NamedTuple):
-    """A voice's notes, with a list for each field."""
+    """A voice's notes, with a list for each field. The lists may be shared, so never change one."""
 
     # In beats, each the nearest float to the exact one.
     onsets: list[float]
@@ -32,6 +32,14 @@ class LazyNotes(Sequence[Note]):
 
     @abstractmethod
     def columns(self) -> Columns: ...
+
+    @abstractmethod
+    def stretches(self) -> list[tuple[object, slice]]:
+        """All its notes in stretches that no written word runs across, each after a token.
+
+        A token that comes again, as in a later analysis, stands for the same notes written by the
+        same text, though they may start on another beat.
+        """
 
     @abstractmethod
     def lyric_span(self, index: int) -> Span | None: ...
@@ -102,4 +110,4 @@ def has_phonemes(notes: Sequence[Note]) -> bool:
 def languages_in(notes: Sequence[Note]) -> set[str]:
     """The languages that notes state for themselves, apart from their voice's."""
     _, options = words_and_options(notes)
-    return {each.language for each in options if each.language}
+    return set(filter(None, map(attrgetter("language"), options)))

@@ -12,6 +12,7 @@ from descant.score.editions import Edition
 from descant.score.options import NoteOptions
 from descant.score.parameters import ADDED
 from descant.score.pitch import Key
+from descant.score.sums import bars_with
 from descant.score.time import ZERO, Bars, Clock, Fraction, Meter, Tempo, index_at
 from descant.source.text import Span
 
@@ -254,7 +255,7 @@ class Score(NamedTuple):
         return self._replace(voices=[changed(voice) for voice in self.voices])
 
     def bars(self) -> Bars:
-        return Bars(self.meters)
+        return bars_with(self.meters)
 
     def clock(self) -> Clock:
         return Clock(self.tempos)

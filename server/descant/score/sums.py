@@ -1,5 +1,6 @@
 """Exact sums for the loops that meet every note. A song asks for the same few again and again."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from descant.score.time import Bars, Fraction, Meter
@@ -34,6 +35,9 @@ class _EvenBars(Bars):
         super().__init__([(0, meter)])
         self._over, self._under = meter.length.as_integer_ratio()
 
+    def meter(self, bar: int) -> Meter:
+        return self.changes[0][1]
+
     def length(self, bar: int) -> Fraction:
         return self._lengths[0]
 
@@ -50,6 +54,12 @@ class _EvenBars(Bars):
 
 
 _even_bars = lru_cache(maxsize=64)(_EvenBars)
+
+
+def bars_with(changes: Sequence[tuple[int, Meter]]) -> Bars:
+    """Each meter from the bar of its number."""
+    is_even = len(changes) == 1 and changes[0][0] == 0
+    return _even_bars(changes[0][1]) if is_even else Bars(changes)
 
 
 def bars_of(meters: tuple[Meter, ...]) -> Bars:

@@ -1,7 +1,8 @@
 """Sorts things into rows, whose items follow one another, and into groups."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import compress, count, groupby
+from operator import ne
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -33,6 +34,15 @@ def consecutive(items: Iterable[T], number: Callable[[T], int]) -> Iterator[list
     """The rows of items whose numbers rise by one."""
     for _, row in groupby(enumerate(items), lambda pair: number(pair[1]) - pair[0]):
         yield [item for _, item in row]
+
+
+def unlike_parts(one: Sequence[object], other: Sequence[object]) -> tuple[slice, slice]:
+    """What is left of two sequences without the items that both start with, and end with."""
+    shorter = min(len(one), len(other))
+    first = next(compress(count(), map(ne, one, other)), shorter)
+    ending = next(compress(count(), map(ne, reversed(one), reversed(other))), shorter)
+    ending = min(ending, shorter - first)
+    return slice(first, len(one) - ending), slice(first, len(other) - ending)
 
 
 def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:

@@ -170,9 +170,10 @@ class _Reshaper:
     def _giving_way(self, notes: WorkingNotes, placed: WorkingNotes) -> Iterator[WorkingNote]:
         """The notes, each less what the placed ones cover of it."""
         outcome = self._outcome
+        touched = {note.number for each in placed for note in during(notes, each.onset, each.end)}
         for note in notes:
             onset, end, cover = note.onset, note.end, None
-            for cover in during(placed, onset, end):
+            for cover in during(placed, onset, end) if note.number in touched else ():
                 if cover.onset > onset:
                     end = cover.onset
                     break

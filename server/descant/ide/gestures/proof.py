@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from math import floor
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Origin, Voice
 from descant.score.options import OF_THE_WORD, NoteOptions
 from descant.score.time import Fraction
 from descant.source.diagnostics import DescantError
+from descant.source.grouping import unlike_parts
 from descant.source.wording import quoted
 
 
@@ -157,10 +159,15 @@ class _Side:
         self.notes = voice.notes if voice else ()
         self.columns: Columns = columns_of(self.notes)
 
+    @cached_property
+    def _rows(self) -> list[tuple[object, ...]]:
+        return list(zip(*self.columns, strict=True))
+
     def beats_unlike(self, other: "_Side") -> Iterator[int]:
         """The whole beat in which each note is written that the other side lacks."""
-        theirs = set(zip(*other.columns, strict=True))
-        for at, row in enumerate(zip(*self.columns, strict=True)):
+        own_part, their_part = unlike_parts(self._rows, other._rows)
+        theirs = set(other._rows[their_part])
+        for at, row in enumerate(self._rows[own_part], own_part.start):
             if row not in theirs:
                 note = self.notes[at]
                 # A breath is told by the note that makes it.

@@ -70,6 +70,5 @@ def record(scope: Scope, step: Callable[[Scope], T]) -> RecordedStep[T]:
     """Run a step apart, so that what it reports and spends can be replayed."""
     work = Work(scope.work.phrases, Report())
     result = step(Scope(scope.name, scope.reading, work))
-    return RecordedStep(
-        result, work.report.diagnostics(), work.uneven_words, work.marks_are_sung, work.items.spent
-    )
+    found, uneven_words = work.report.diagnostics(), work.take_uneven_words()
+    return RecordedStep(result, found, uneven_words, work.marks_are_sung, work.items.spent)

@@ -6,7 +6,7 @@ A segment counts its beats from its own start, so it is kept wherever an edit mo
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import overload
 
 from descant.language.notes import LaidNote, NextSound, Pause
@@ -227,6 +227,10 @@ class PlacedNotes(LazyNotes):
         return repr(self._all)
 
     def columns(self) -> Columns:
+        return self._columns
+
+    @cached_property
+    def _columns(self) -> Columns:
         onsets, ends, pitches, lyrics, options = whole = Columns([], [], [], [], [])
         for start, segment in self.segments:
             own = segment.columns_from(start)
@@ -236,6 +240,10 @@ class PlacedNotes(LazyNotes):
             lyrics += own.lyrics
             options += own.options
         return whole
+
+    def stretches(self) -> list[tuple[object, slice]]:
+        edges = zip(self.segments, pairwise(self._firsts), strict=True)
+        return [(segment, slice(*indexes)) for (_, segment), indexes in edges if segment.notes]
 
     def lyric_span(self, index: int) -> Span | None:
         place = bisect_right(self._firsts, index) - 1

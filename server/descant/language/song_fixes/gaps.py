@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from operator import ne
 
 from descant.language.notes import VoiceNote
 from descant.language.parse import syntax
 from descant.language.parse.nodes import full_span, nodes_of, pitch_end
 from descant.language.song_fixes.singings import Singing, Singings
-from descant.lyrics.gaps import LyricNote, lyric_notes, sounding, words_with_rests
+from descant.lyrics.gaps import LyricNote, lyric_notes, sounding, words_across
+from descant.score.columns import columns_of
 from descant.score.model import HOLD_VOWEL, NEXT_SYLLABLE, Note, Origin
 from descant.score.time import written_length
 from descant.source.diagnostics import Fix, likely
@@ -136,12 +138,14 @@ class GapFixes:
         """Each word that goes on after a rest, by the syllables that follow its rests."""
         words = {}
         for voice in reversed(self._analysis.score.voices):
-            notes = list(voice.notes)
-            sung = lyric_notes(voice, self._as_typed)
-            for first, stop in words_with_rests(sung):
-                if stop - first > _MOST_NOTES_IN_A_WORD:
+            onsets, ends, _, lyrics, _ = columns_of(voice.notes)
+            for first, stop in words_across(lyrics, [True, *map(ne, onsets[1:], ends)]):
+                if (length := stop - first) > _MOST_NOTES_IN_A_WORD:
                     continue
-                word = notes[first:stop], sung[first:stop]
+                # An editor's notes are made as they are asked for. The one before shows a rest.
+                notes = list(voice.notes[max(first - 1, 0) : stop])
+                sung = lyric_notes(voice._replace(notes=notes), self._as_typed)
+                word = notes[-length:], sung[-length:]
                 for note, lyric in zip(*word, strict=True):
                     if lyric.after_rest:
                         words[note.lyric_span] = word

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from descant.language.notes import LaidNote, VoiceNote, with_ties_joined
@@ -39,19 +39,13 @@ class Singings:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self._parts = cache(_first_playing)
-        self._by_span = cache(self._indexed)
+        # With a method here, the whole analysis would wait for the collector of cycles.
+        self._by_span = cache(partial(_indexed, cache(_first_playing)))
 
     def of(self, sung: Iterable[VoiceNote], span: Span) -> list[Singing]:
         """The notes with a span, or whose syllable has it, in the sections and voices of `sung`."""
         places = dict.fromkeys((self.analysis.section_of(note), voice.name) for voice, note in sung)
         return [each for place in places for each in self._by_span(*place).get(span, ())]
-
-    def _indexed(self, section: AnalysedSection, voice: str) -> dict[Span | None, list[Singing]]:
-        notes = with_ties_joined(self._parts(section).notes.get(name_key(voice), ()))
-        singings = [Singing(section, voice, notes, place) for place in range(len(notes))]
-        by_syllable = grouped(singings, lambda each: each.note.syllable_span)
-        return by_syllable | grouped(singings, lambda each: each.note.span)
 
     def has_exception(self, section: AnalysedSection, written: Span) -> bool:
         """Whether an `except` line of a section changes a written note, in any voice."""
@@ -74,6 +68,15 @@ class Singings:
             Edit.insert(section.extent.end, "".join(newline + text for _, text in own))
             for section, own in grouped(rows, lambda row: row[0]).items()
         )
+
+
+def _indexed(
+    parts_of: Callable[[AnalysedSection], SungParts], section: AnalysedSection, voice: str
+) -> dict[Span | None, list[Singing]]:
+    notes = with_ties_joined(parts_of(section).notes.get(name_key(voice), ()))
+    singings = [Singing(section, voice, notes, place) for place in range(len(notes))]
+    by_syllable = grouped(singings, lambda each: each.note.syllable_span)
+    return by_syllable | grouped(singings, lambda each: each.note.span)
 
 
 def _first_playing(section: AnalysedSection) -> SungParts:

@@ -50,6 +50,11 @@ class Work:
         # Each line with `[…]` or `{…}` on a word, and whether a voice has notes to sing those too.
         self.marks_are_sung: list[tuple[Line, bool]] = []
 
+    def take_uneven_words(self) -> list[UnevenWords]:
+        """Hand them over. Left here, they would form a cycle with their scopes."""
+        taken, self.uneven_words = self.uneven_words, []
+        return taken
+
 
 class Scope:
     """The section that lines are read in. Beats and bars count from 0 at its first downbeat."""

@@ -13,7 +13,7 @@ from descant.language.unfold.outlining import read_outline
 from descant.language.unfold.phrases import Phrases
 from descant.language.unfold.scope import Work
 from descant.language.unfold.settings import Pace
-from descant.language.unfold.voices import sung_voices
+from descant.language.unfold.voices import FollowedParts, followed_parts, sung_voices
 from descant.score.model import Audio, Band, ChordChange, Score, Section
 from descant.score.sums import plus
 from descant.score.time import DEFAULT_BPM, RAMP_STEP, ZERO, Bars, Fraction, Meter, Tempo
@@ -42,6 +42,8 @@ class Unfolded(NamedTuple):
     # None and empty where their spans are not the text's own, as when work is reused.
     outline: Outline | None = None
     laid: Sequence[LaidSection] = ()
+    # Each playing's section with its parts. Empty when `laid` is.
+    followed: Sequence[tuple[WrittenSection, FollowedParts]] = ()
     # The indexes of the lines whose `[…]` and `{…}` are to be read as more words, and not as marks.
     with_sung_marks: Sequence[int] = ()
 
@@ -65,7 +67,8 @@ def unfold(document: Document, title: str, hints: bool, steps: CostlySteps) -> U
     ]
     played = [_as_played(playing, song) for playing in playings if playing.section.length]
     end = played[-1].end if played else ZERO
-    voices, pauses = sung_voices(outline, playings, chords, end, work, steps, hints)
+    followed = list(followed_parts(outline, playings, chords, steps))
+    voices, pauses = sung_voices(outline, playings, followed, chords, end, work, steps, hints)
     score = Score(
         title=value_of(song, "title", title),
         voices=voices,
@@ -95,6 +98,7 @@ def unfold(document: Document, title: str, hints: bool, steps: CostlySteps) -> U
         _frames(outline, playings),
         outline,
         sections,
+        [(at.section.written, parts) for at, parts in zip(playings, followed, strict=True)],
         _with_sung_marks(document, work),
     )
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from descant.language.notes import NextSound, NotesByVoice, Pause
+from descant.language.notes import Binding, NextSound, NotesByVoice, Pause
 from descant.language.outline import (
     USUAL_RULES,
     DeclaredVoice,
@@ -33,9 +33,37 @@ if TYPE_CHECKING:
     from descant.language.unfold.following.pitches import ChordsHeard
 
 
+class FollowedParts(NamedTuple):
+    """One playing of a section, once its voices have taken their notes from one another."""
+
+    notes: NotesByVoice
+    # Of the words that following voices have of their own.
+    bindings: Sequence[Binding]
+
+
+def followed_parts(
+    outline: Outline,
+    playings: Sequence[SectionPlaying],
+    chords: Sequence[ChordChange],
+    steps: CostlySteps,
+) -> Iterator[FollowedParts]:
+    """Yield the parts of each playing."""
+    voices = {key: each.voice for key, each in outline.voices.items()}
+    for place, section in enumerate(playing.section for playing in playings):
+        scope, parts = section.scope, section.parts
+        bound_before = len(scope.work.bindings)
+        notes = (
+            steps.with_followers(scope, parts, _heard(chords, playings, place), voices)
+            if any(part.windows for part in parts.values())
+            else {voice: part.notes for voice, part in parts.items()}
+        )
+        yield FollowedParts(notes, scope.work.bindings[bound_before:])
+
+
 def sung_voices(
     outline: Outline,
     playings: Sequence[SectionPlaying],
+    followed: Sequence[FollowedParts],
     chords: Sequence[ChordChange],
     song_end: Fraction,
     work: Work,
@@ -45,8 +73,7 @@ def sung_voices(
     """Make the score's voices, in the order of their tracks, and list their fermatas."""
     declared = outline.voices or {"lead": undeclared("lead", Span(0, 0))}
     stated = {key: each.voice for key, each in declared.items()}
-    sung = _with_followers(playings, chords, stated, steps)
-    sung = _with_ranges_finished(playings, sung, chords, stated)
+    sung = _with_ranges_finished(playings, _giving_way(playings, followed), chords, stated)
     added_rests: Mapping[int, Sequence[Pause]] = {}
     if outline.has_exceptions:
         from descant.language.unfold.exceptions import with_exceptions
@@ -103,11 +130,11 @@ def sung_voices(
             singer=cast.singer,
             singer_span=cast.singer_span,
         )
-    if work.uneven_words:
+    if uneven_words := work.take_uneven_words():
         from descant.language.unfold.words.lyrics_count import report_uneven_words
 
         verbatim = [key for key in rules if rules[key].is_verbatim]
-        report_uneven_words(work.uneven_words, voices, of_sections, verbatim)
+        report_uneven_words(uneven_words, voices, of_sections, verbatim)
     if sayings:
         from descant.language.unfold.pronunciation.said_words import warn_of_unused
 
@@ -135,19 +162,11 @@ def _is_settled(syllable: Syllable, rules: LyricRules) -> bool:
     return rules.is_verbatim and syllable.kind is SyllableKind.CHARACTER
 
 
-def _with_followers(
-    playings: Sequence[SectionPlaying],
-    chords: Sequence[ChordChange],
-    voices: Mapping[str, Voice],
-    steps: CostlySteps,
+def _giving_way(
+    playings: Sequence[SectionPlaying], followed: Sequence[FollowedParts]
 ) -> Sequence[NotesByVoice]:
-    """The voices' notes in each playing, with those that they take from one another."""
-    sung: Sequence[NotesByVoice] = [
-        steps.with_followers(section.scope, section.parts, _heard(chords, playings, place), voices)
-        if any(part.windows for part in section.parts.values())
-        else {voice: part.notes for voice, part in section.parts.items()}
-        for place, section in enumerate(playing.section for playing in playings)
-    ]
+    """The voices' notes in each playing, with none ringing on into its voice's next."""
+    sung = [each.notes for each in followed]
     if any(playing.section.copied_bars for playing in playings):
         from descant.language.unfold.ranges.held_over import with_held_notes_giving_way
 
@@ -172,10 +191,13 @@ def _with_ranges_finished(
 
 
 def carried_notes(
-    playings: Sequence[SectionPlaying], chords: Sequence[ChordChange], voices: Mapping[str, Voice]
+    playings: Sequence[SectionPlaying],
+    followed: Sequence[FollowedParts],
+    chords: Sequence[ChordChange],
+    voices: Mapping[str, Voice],
 ) -> list[NotesByVoice]:
     """The notes that open each playing, on which voices finish a range of the one before."""
-    sung = _with_followers(playings, chords, voices, CostlySteps())
+    sung = _giving_way(playings, followed)
     return [
         {
             voice: notes[:added]

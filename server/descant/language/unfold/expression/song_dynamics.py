@@ -10,6 +10,7 @@ from descant.language.unfold.expression.section_edges import SectionEdges
 from descant.language.unfold.laying import SectionPlaying
 from descant.language.unfold.scope import Work
 from descant.score.model import DYNAMIC_MARKS, HAIRPINS, UNMARKED, Dynamic
+from descant.score.sums import plus
 from descant.score.swing import STRAIGHT, swung
 from descant.score.time import ZERO
 from descant.source.diagnostics import Fix, Label, Report, line_removal
@@ -62,7 +63,7 @@ def _add(
     beats = [each.beat for each in laid]
     if scope.reading.swing != STRAIGHT:
         beats = [swung([beat], scope.reading.swing, scope.bars)[0] for beat in beats]
-    beats = [max(start + beat, entry) for beat in beats]
+    beats = [max(plus(start, beat), entry) for beat in beats]
     if laid[0].beat < 0 or (laid[0].beat == 0 and laid[0].mark in DYNAMIC_MARKS):
         beats[0] = entry
 
@@ -72,7 +73,7 @@ def _add(
         late -= 1
     marks[late:] = [each._replace(beat=beats[0]) for each in marks[late:]]
     for beat, (_, mark, span, end) in zip(beats, laid, strict=True):
-        marks.append(LaidMark(beat, mark, span, max(start + end, beat)))
+        marks.append(LaidMark(beat, mark, span, max(plus(start, end), beat)))
 
 
 def _hairpins(marks: Sequence[LaidMark]) -> Iterator[tuple[str, list[LaidMark], LaidMark | None]]:

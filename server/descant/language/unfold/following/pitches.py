@@ -14,6 +14,7 @@ from descant.score.harmony import TuneNote, harmonize
 from descant.score.model import PART_RANGES, ChordChange, Voice
 from descant.score.options import FOLLOW_OPTIONS
 from descant.score.pitch import Pitch
+from descant.score.sums import minus, plus
 from descant.score.time import Bars, Fraction, slice_during
 from descant.source.diagnostics import rewrite
 from descant.source.text import Span
@@ -154,12 +155,12 @@ def tune_to_harmonize(
         if tune and note.is_later_piece:
             continue
         whole = note.cut_from or note
-        onset, end = start + note.onset, start + whole.end
+        onset, end = plus(start, note.onset), plus(start, whole.end)
         under = slice_during(changes, onset, end, lambda change: change.onset)
         near = changes[under][: _MOST_CHORDS + 1]
-        heard = [each for each in near if each.onset + each.duration > onset][:_MOST_CHORDS]
+        heard = [each for each in near if plus(each.onset, each.duration) > onset][:_MOST_CHORDS]
         bar = bars.at(note.onset)
-        strong = bars.meter(bar).is_strong(note.onset - bars.start(bar))
+        strong = bars.meter(bar).is_strong(minus(note.onset, bars.start(bar)))
         # A note that comes just ahead of a chord change belongs to the new chord.
         early = (
             not strong
@@ -169,7 +170,7 @@ def tune_to_harmonize(
         own = heard[1:] if early else heard
         chords = [change.chord.transposed(-transposition) for change in own if change.chord]
         on_change = bool(heard) and heard[0].onset == onset
-        accented = strong or early or on_change or end - onset >= _LONG
+        accented = strong or early or on_change or minus(end, onset) >= _LONG
         tune.append(TuneNote(pitch, tuple(chords), accented, note.onset != last_end))
         last_end = whole.end
     return tune
