@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from descant.actions.check import check_untried
 from descant.lsp import features
 from descant.lsp.server import Snapshot, SongDocument
 from descant.lsp.serving import Inbox, dispatch, make_server
@@ -77,8 +78,11 @@ def wire():
 
 
 def on_analysis(monkeypatch, listener):
-    check = SongDocument._check
-    monkeypatch.setattr(SongDocument, "_check", lambda *args: (listener(), check(*args))[1])
+    def heard(*arguments, **options):
+        listener()
+        return check_untried(*arguments, **options)
+
+    monkeypatch.setattr("descant.lsp.server.check_untried", heard)
 
 
 def test_a_burst_of_edits_is_analysed_and_answered_once(wire, monkeypatch):

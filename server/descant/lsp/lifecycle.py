@@ -1,6 +1,5 @@
 """Starting and stopping, opening and changing documents, and changes to the settings."""
 
-import asyncio
 from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import partial
@@ -10,7 +9,6 @@ from lsprotocol import types
 
 from descant.actions.project.unsaved import note_that_editor_saved
 from descant.lsp import commands
-from descant.lsp.ahead import watch_projects
 from descant.lsp.server import SECTION, SongServer
 
 
@@ -36,7 +34,6 @@ def initialize(ls: SongServer, params: types.InitializeParams) -> None:
 
 def initialized(ls: SongServer, params: types.InitializedParams) -> None:
     _ask_for_settings(ls)
-    ls.project_watch = asyncio.create_task(watch_projects(ls))
 
 
 def shutdown(ls: SongServer, params: None) -> None:

@@ -32,6 +32,7 @@ from descant.lsp import (
     moving,
     previews,
 )
+from descant.lsp.ahead import watch_projects
 from descant.lsp.extras import offering_extras
 from descant.lsp.server import SongServer, field
 
@@ -139,6 +140,7 @@ async def _listen(server: SongServer, read: Callable[[], bytes]) -> None:
             loop.call_soon_threadsafe(arrived.set)
 
     threading.Thread(target=inbox.read_from, args=(read, wake), daemon=True).start()
+    server.project_watch = asyncio.create_task(watch_projects(server))
     with offering_extras(server):
         while True:
             arrived.clear()
