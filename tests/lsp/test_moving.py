@@ -48,12 +48,12 @@ async def test_the_project_goes_along_with_all_that_is_kept_of_it(editor, name):
     assert (tuning(project), pitch_of("five", path=project)) == (before, 71)
 
 
-@pytest.mark.parametrize("answer", [LEAVE, None])
-async def test_declining_changes_nothing(editor, answer):
+@pytest.mark.parametrize(("answer", "warnings"), [(LEAVE, 0), (None, 1)])
+async def test_declining_changes_nothing_and_no_answer_is_warned_of(editor, answer, warnings):
     tuned()
     before = files_but_songs()
     assert not (await moved(editor, "b.song", answer))["ok"]
-    assert (files_but_songs(), editor.client.messages) == (before, [])
+    assert (files_but_songs(), len(editor.client.messages)) == (before, warnings)
 
 
 async def test_another_project_is_never_replaced(editor):

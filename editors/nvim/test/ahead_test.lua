@@ -141,3 +141,45 @@ t.step(':Descant rename takes the project along, and the song stays watched', fu
   save_project({ [1] = 60 })
   shows({ 'project-ahead D4' })
 end)
+
+--- As another program would, without Neovim's noticing.
+local function write_behind_its_back(lines)
+  local path = vim.api.nvim_buf_get_name(0)
+  local later = vim.uv.fs_stat(path).mtime.sec + 5
+  vim.fn.writefile(lines, path)
+  assert(vim.uv.fs_utime(path, later, later))
+end
+
+t.step('a command works on the file as another program left it', function()
+  write_behind_its_back({ '[朝]', 'lead: C4=あ F4=さ G4=だ B4=よ |' })
+  vim.cmd('Descant build')
+  told('Updated 朝 の歌.svp')
+  t.equal(pitches(project), { 60, 65, 67, 71 })
+end)
+
+t.step('a rename keeps a newer file, and a build on save does not take the project’s place', function()
+  local client = vim.lsp.get_clients({ name = 'descant', bufnr = 0 })[1]
+  client.settings = { descant = { buildOnSave = true } }
+  client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+  save_project({ [2] = 64 })
+  shows({ 'project-ahead F4' })
+  write_behind_its_back({ '[朝] # newer', 'lead: C4=あ F4=さ G4=だ B4=よ |' })
+  vim.fn.chdir(folder)
+  vim.cmd('Descant rename old/%:t:r 100%')
+  told('The project is now old/朝 の歌 100%.svp')
+  project = vim.fn.expand('%:p:r') .. '.svp'
+  t.equal(vim.fs.basename(project), '朝 の歌 100%.svp')
+  t.equal(vim.fn.readfile(vim.fn.expand('%'))[1], '[朝] # newer')
+  t.equal(pitches(project), { 60, 64, 67, 71 })
+  shows({ 'project-ahead F4' })
+end)
+
+t.step('a song that can not be saved is not renamed', function()
+  local path = vim.api.nvim_buf_get_name(0)
+  local saved = vim.fn.readfile(path)
+  vim.bo.fileencoding = 'cp932'
+  set_line(1, '[바다]')
+  vim.cmd('Descant rename c')
+  told('not saved, and so not renamed')
+  t.equal({ vim.api.nvim_buf_get_name(0), vim.fn.readfile(path) }, { path, saved })
+end)

@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types
 
 from descant.actions.build import project_beside
+from descant.host import paths
 from descant.lsp.commands import chosen_of
 from descant.lsp.server import SongServer, field, path_of
 from descant.source.diagnostics import DescantError
@@ -45,13 +46,19 @@ async def _offer(ls: SongServer, old_song: Path, song: Path) -> str | None:
     left, old, new = left_behind_by(old_song, song), *map(project_beside, (old_song, song))
     if left is None:
         return None
-    shown = new.name if new.parent == old.parent else str(Path(new.parent.name, new.name))
+    shown = paths.seen_from(old.parent, paths.real(new.parent) / new.name)
     if left == old:
         question = f"Take the project {old.name} along, as {shown}, with its records and backups?"
         done = f"The project is now {shown}. If it is open in Synthesizer V, open it from there."
     else:
         question = f"Take the history of {old.name}, its records and backups, along to {shown}?"
         done = f"The records and backups are now with {shown}."
-    if await chosen_of(ls, question, [TAKE_ALONG, LEAVE], types.MessageType.Info) != TAKE_ALONG:
+    answer = await chosen_of(ls, question, [TAKE_ALONG, LEAVE], types.MessageType.Info)
+    if answer is None and left == old:
+        raise DescantError(
+            f"{old.name} stays where it is, with its tuning. A build of {song.name} makes a new "
+            "project"
+        )
+    if answer != TAKE_ALONG:
         return None
     return " ".join([done, *await asyncio.to_thread(move_project, old_song, song)])

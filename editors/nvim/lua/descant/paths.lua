@@ -1,13 +1,19 @@
 -- File names on the command line of :Descant.
 local M = {}
 
---- The full path that an argument names. Its spaces may be typed with or without a backslash.
-function M.named(argument)
+--- The name that an argument gives. Its spaces may be typed with or without a backslash.
+--- `%` is the current file only at the start or with a modifier, so `100% love` stays as it is.
+function M.expanded(argument)
   local name = argument:gsub('\\ ', ' ')
-  if name:find('^%%') and not vim.uv.fs_stat(name) then
-    name = vim.fn.expandcmd(name)
+  if vim.uv.fs_stat(name) then
+    return name
   end
-  return vim.fn.fnamemodify(name, ':p')
+  return vim.fn.substitute(name, [[\C%\(:[phtre]\)\+\|^%<\=]], [[\=expand(submatch(0))]], 'g')
+end
+
+--- The full path that an argument names.
+function M.named(argument)
+  return vim.fn.fnamemodify(M.expanded(argument), ':p')
 end
 
 --- The files and folders whose names begin with what was typed, as they are to be typed.

@@ -17,6 +17,8 @@ function M.current()
   if vim.api.nvim_buf_get_name(buffer) == '' then
     return M.warn('Save the song first.')
   end
+  -- Neovim looks at the file only now and then, and the server must not act on an outdated text.
+  vim.cmd.checktime(tostring(buffer))
   local client = server.client(buffer)
   if not client then
     return M.warn(server.problem() or 'The server is not running. See :checkhealth descant.')
