@@ -59,3 +59,10 @@ def test_a_slur_has_no_syllable_and_a_cut_note_has_all_of_its_own():
         "[A] x2\nlead: ⟨@1⟩C4⟨and I⟩ ~D4 E4⟨may-⟩ ~F4⟨be⟩ | ⟨@2⟩G4:4⟨go home⟩ |\n"
         "lyrics: &and I may-&be go &home"
     )
+
+
+def test_a_note_under_an_exception_shows_its_own_verses_word():
+    verse = "[A]\nlead: ... G3⟨oh⟩ | ⟨@1⟩C4⟨one⟩ D4⟨two⟩ E4 r |\nlyrics: oh one two three\n"
+    exceptions = "except lead@0.4: G3 -> A3\nexcept lead@1.2: D4 -> F4\nexcept lead@1.3: E4 -> r\n"
+    check_hints(verse + exceptions)
+    check_hints(verse + exceptions + "[B] like A\nlyrics: ah four five six")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from descant.ide.empty_song import INVITATION, invitation_at
@@ -47,7 +48,7 @@ def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
         if not isinstance(line.statement, syntax.Notes):
             continue
         section = analysis.section_at(line.offset)
-        hints += _syllables(analysis, line)
+        hints += _syllables(analysis, section, line)
         if section.reading.timing_known:
             hints += _bar_numbers(section, line)
             hints += _beats_left(section, line)
@@ -57,22 +58,47 @@ def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
     return sorted(shown, key=lambda hint: hint.offset)
 
 
-def _syllables(analysis: Analysis, line: Line) -> Iterator[InlayHint]:
+def _syllables(analysis: Analysis, section: AnalysedSection, line: Line) -> Iterator[InlayHint]:
     """Show after each note the syllable that it takes from a `lyrics:` line."""
     for item in notes_of(line):
         if item.syllable is None:
             span = line.span(item)
-            pieces = [at for first in soundings_of(analysis, span)[:1] for at in first.pieces]
-            if words := [syllable_text(analysis, at.lyric_span) for at in pieces if at.lyric_span]:
+            places = _syllables_here(analysis, section, line, span)
+            if words := [syllable_text(analysis, place) for place in places if place]:
                 yield InlayHint(span.end, " ".join(words), "syllable")
+
+
+def _syllables_here(
+    analysis: Analysis, section: AnalysedSection, line: Line, span: Span
+) -> list[Span | None]:
+    """Where the words are that a written note takes in its own section, and not in a copy."""
+    pieces = [at for first in soundings_of(analysis, span)[:1] for at in first.pieces]
+    if not section.playings:
+        return [note.lyric_span for note in pieces]
+    start, end = section.playings[0].start, section.playings[0].end
+    if pieces and pieces[0].onset + pieces[0].until_downbeat < end:
+        return [note.lyric_span for note in pieces]
+    # An `except` line has changed the note here, or removed it.
+    notes = _voices_notes(analysis, line)
+    last = bisect_left(notes, end, key=lambda note: note.onset)
+    here = takewhile(
+        lambda note: note.end + note.until_downbeat > start,
+        (notes[at] for at in reversed(range(last))),
+    )
+    changed = (at.replaces for at in here if at.replaces and at.onset + at.until_downbeat < end)
+    return [*dict.fromkeys(each.lyric_span for each in changed if each.span == span)][::-1]
+
+
+def _voices_notes(analysis: Analysis, line: Line) -> Sequence[Note]:
+    key = voice_key(line)
+    return next((each.notes for each in analysis.score.voices if name_key(each.name) == key), ())
 
 
 def _phrases_syllables(
     analysis: Analysis, section: AnalysedSection, line: Line
 ) -> Iterator[InlayHint]:
     """Show after each use of a phrase its words, which differ from one use to the next."""
-    key = voice_key(line)
-    notes = next((each.notes for each in analysis.score.voices if name_key(each.name) == key), ())
+    notes = _voices_notes(analysis, line)
     for timed in section.timed(line).items:
         for use, laid_notes in timed.phrase_uses:
             own = [note for note in laid_notes if note.pitch]
