@@ -8,6 +8,7 @@ from descant.actions.ahead.finding import differences_in
 from descant.actions.build import build
 from descant.actions.check import Source
 from descant.actions.config import Config
+from descant.actions.pull import pull
 from descant.actions.pull_in_editor import pull_text, settle_conflict
 from descant.actions.read import SongInput
 from descant.actions.requests import Manner
@@ -142,3 +143,103 @@ def test_a_conflict_with_no_one_note_is_settled_either_way(alter, edit, marked, 
     built(settled.text)
     assert (differences(settled.text), settled.text == text) == ([], side == "text")
     assert (state_of_project(loaded(PROJECT)) == theirs) == (side == "project")
+
+
+def lead_of(project):
+    return project["tracks"][0]["mainGroup"]["notes"]
+
+
+def with_a_note_in_the_rest(project):
+    notes = lead_of(project)
+    notes.append(notes[-1] | {"onset": 7 * BEAT, "duration": BEAT, "lyrics": "oh"})
+
+
+SHORT = "tempo: 90\nlead: C4 D4 E4 F4 | G4 A4:2 r |\nlyrics: one two three four five six\n"
+
+
+@pytest.mark.parametrize("is_built_unsaved", [False, True])
+@pytest.mark.parametrize(
+    ("alter", "edit"),
+    [
+        (lambda project: lead_of(project)[4].update(pitch=71), ("G4", "F#4")),
+        (lambda project: lead_of(project)[4].update(lyrics="fife"), ("five", "hive")),
+        (lambda project: lead_of(project)[5].update(duration=BEAT), ("A4:2 r", "A4:3")),
+        (lambda project: lead_of(project).pop(4), ("G4", "F#4")),
+        (
+            lambda project: lead_of(project)[5].update(pitch=71),
+            (
+                "A4:2 r |\nlyrics: one two three four five six",
+                "r:3 |\nlyrics: one two three four five",
+            ),
+        ),
+        (with_a_note_in_the_rest, ("A4:2 r", "A4:2 C5=ah")),
+        (lambda project: project["time"]["tempo"][0].update(bpm=100), ("90", "80")),
+    ],
+    ids=["pitch", "word", "length", "deleted there", "deleted here", "added", "tempo"],
+)
+def test_the_text_from_before_a_conflict_does_not_undo_the_projects_win(
+    alter, edit, is_built_unsaved
+):
+    tuned.build(SHORT)
+    with opened() as project:
+        alter(project)
+    theirs, ahead = state_of_project(loaded(PROJECT)), differences(SHORT)
+    edited = SHORT.replace(*edit)
+    [conflict] = [at for at in differences_in(PROJECT, in_editor(edited).read()) if at.conflict]
+    settled = settle_conflict(in_editor(edited), PROJECT, conflict.conflict, "project").text
+    if is_built_unsaved:
+        built(settled.replace("one", "won"))
+        theirs = state_of_project(loaded(PROJECT))
+    assert ahead
+    assert set(ahead) <= set(differences(SHORT))
+    tuned.build(SHORT)
+    built(SHORT)
+    assert state_of_project(loaded(PROJECT)) == theirs
+
+
+def test_an_edit_from_before_a_pull_can_be_typed_back_after_it():
+    tuned.build(SHORT)
+    with opened() as project:
+        lead_of(project)[4]["pitch"] = 71
+    pulled = pull_text(in_editor(SHORT.replace("D4", "Eb4")), PROJECT).text
+    built(pulled)
+    [(notes, _)] = built(pulled.replace("Eb4", "D4"))
+    assert [note.pitch for note in notes] == [60, 62, 64, 65, 71, 69]
+
+
+@pytest.mark.parametrize("is_built_since", [False, True])
+@pytest.mark.parametrize("song", [SHORT, SHORT.replace("G4", "G4{scoop}")], ids=["plain", "marked"])
+def test_an_editor_that_missed_a_pull_of_the_file_does_not_undo_it(song, is_built_since):
+    tuned.build(song)
+    with opened() as project:
+        lead_of(project)[4]["pitch"] = 71
+        lead_of(project)[4]["onset"] += BEAT // 2
+        lead_of(project)[4]["duration"] //= 2
+    pull(Path("a.song"), PROJECT, Config())
+    if is_built_since:
+        tuned.build(Path("a.song").read_text().replace("one", "won"))
+    [(notes, _)] = built(song.replace("D4", "Eb4"))
+    assert [note.pitch for note in notes] == [60, 63, 64, 65, 71, 69]
+
+
+def test_a_pull_names_the_tempo_that_it_takes_with_some_notes():
+    tuned.build(SHORT)
+    with opened() as project:
+        lead_of(project)[4]["pitch"] = 71
+        project["time"]["tempo"][0]["bpm"] = 100
+    assert pull_text(in_editor(SHORT), PROJECT).remarks == [
+        "Pulled 1 note from a.svp, in bar 2.",
+        "The text takes the project's tempo of 100 BPM.",
+    ]
+
+
+def test_a_later_verses_word_is_marked_in_that_verse():
+    text = "[A]\nlead: C4 D4 E4 F4 |\nlyrics: one two three four\n[B] like A\nlyrics: a b c d\n"
+    tuned.build(text)
+    with opened() as project:
+        for number in (0, 4, 5):
+            lead_of(project)[number]["lyrics"] = "oh"
+        lead_of(project)[7]["pitch"] = 67
+    text = text.replace(" b ", " bee ")
+    found = differences_in(PROJECT, in_editor(text).read())
+    assert [text[slice(*each.span)] for each in found] == ["bee", "C4", "a", "F4"]

@@ -23,6 +23,7 @@ from descant.host.locks import locked
 from descant.language.analysis import analyse
 from descant.merge.align.bars import bar_order
 from descant.merge.base.anchors import anchored_to_project, with_anchors_of, with_shares_of
+from descant.merge.base.editor_pulls import pull_between
 from descant.merge.log import Choices
 from descant.merge.records.cuts import SetAside
 from descant.merge.shares.dips import dipped
@@ -101,7 +102,20 @@ def pull(
         if dry_run:
             return pulled
         saving = updater.saving(update, text, base)._replace(is_pull=True)
+        if text != old_text and updater.base:
+            saving = _with_way_back(saving, updater, after, band_audio)
         return _saved(pulled, updater.file, saving, band_audio)
+
+
+def _with_way_back(
+    saving: Saving, updater: Updater, after: Checked, band: BandAudio | None
+) -> Saving:
+    """Record the pull too, for an editor that goes on with the text from before it."""
+    assert updater.base
+    compiled = compile_song(after, updater.file.path.parent, band)
+    song = state_of_song(after.analysis.score, compiled)
+    made = pull_between(updater.version.song, song, updater.base, updater.settled)
+    return saving._replace(build=saving.build._replace(pull=made._replace(is_saved=True)))
 
 
 def _has_more_than_the_text(update: Update, held: State) -> bool:
@@ -306,6 +320,8 @@ def _with_their_notes(
     if not log.is_tempo_behind:
         return text
     if edited := with_their_tempo(text, merged, held):
+        tempo = analyse(edited).score.stated_tempos[0].bpm
+        remarks += [f"The text takes the project's tempo of {tempo:g} BPM."] * (edited != text)
         return edited
     remarks.append("The project's changes of tempo stay out of the text, and stay in the project.")
     return text

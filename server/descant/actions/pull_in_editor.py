@@ -17,10 +17,10 @@ from descant.actions.pull import caught_up, updater_for
 from descant.actions.read import SongInput
 from descant.host.locks import locked
 from descant.merge.align.bars import bar_order
-from descant.merge.base.editor_pulls import base_after
+from descant.merge.base.editor_pulls import base_after, pull_between
 from descant.merge.log import Choices, Conflict, Side
-from descant.merge.records.builds import Build, EditorPull
-from descant.merge.state import State, state_of_project, state_of_song
+from descant.merge.records.builds import Build
+from descant.merge.state import state_of_project, state_of_song
 from descant.source.diagnostics import DescantError
 from descant.source.wording import bar_list, count
 
@@ -117,7 +117,7 @@ class _Puller:
         if after:
             compiled = compile_song(after, self._path.parent, self._band)
             song = state_of_song(after.analysis.score, compiled)
-            pull = EditorPull(_notes_of(version.song), _notes_of(song), base, updater.settled)
+            pull = pull_between(version.song, song, base, updater.settled)
             base = base_after(base, song, updater.held)
             # A text with edits that the project lacks is not the one that the base is of.
             text = after.source.decoded.text if text == version.text else text
@@ -130,9 +130,3 @@ class _Puller:
         )
         assert file.data is not None
         file.save(Saving(file.data, build, record, {}, is_pull=pull is not None))
-
-
-def _notes_of(song: State) -> State:
-    """A song with no more than it takes to follow its notes into another version."""
-    parts = [part._replace(curves={}, note_shares={}, curve_shares={}) for part in song.parts]
-    return song._replace(parts=parts)

@@ -7,7 +7,9 @@ from descant.language.analysis import Analysis
 from descant.merge.log import ChangeNotInText, Conflict
 from descant.merge.state import State
 from descant.merge.wording import note_in_bar
+from descant.score.model import Note
 from descant.source.text import Span
+from descant.source.wording import quoted
 
 
 class Places:
@@ -31,7 +33,9 @@ class Places:
         """The changed note, or for a new one the note that it follows or else leads to."""
         voice, notes = self._voices[change.part], self.song.parts[change.part].notes
         if change.note is not None:
-            return voice.notes[change.note].span
+            written, wanted = notes[change.note], change.wanted
+            is_a_word = wanted and (wanted.pitch, wanted.edges) == (written.pitch, written.edges)
+            return self._note(voice.notes[change.note], is_for_its_word=bool(is_a_word))
         assert change.wanted
         after = bisect_right(notes, change.wanted.onset, key=lambda note: note.onset)
         around = (at for at in (after - 1, after) if 0 <= at < len(notes))
@@ -46,9 +50,22 @@ class Places:
         if conflict.bar is None:
             return self.setting(conflict.where.removeprefix("The "))
         for part, index in self._notes_in(conflict.bar, parts):
-            if note_in_bar(self.song.parts[part].notes[index], self.song) == conflict.in_text:
-                return self._voices[part].notes[index].span
+            written = self.song.parts[part].notes[index]
+            if note_in_bar(written, self.song) == conflict.in_text:
+                pitch, _, timing = conflict.in_text.partition(quoted(written.lyric))
+                theirs = conflict.in_project
+                is_a_word = theirs.startswith(pitch) and theirs.endswith(timing)
+                return self._note(self._voices[part].notes[index], is_for_its_word=is_a_word)
         return self.bar(conflict.bar, parts)
+
+    def _note(self, note: Note, *, is_for_its_word: bool) -> Span:
+        """A note's place. A later verse's word is marked itself, as its note shows another."""
+        if not (is_for_its_word and note.lyric_span):
+            return note.span
+        of_note, of_word = (
+            self.analysis.section_at(at.start) for at in (note.span, note.lyric_span)
+        )
+        return note.span if of_note is of_word else note.lyric_span
 
     def bar(self, bar: int, parts: Sequence[int] = ()) -> Span:
         """A bar's notes in some voices or else in any, or the heading of the bar's section."""

@@ -76,7 +76,13 @@ class Updater:
         """See to it that undoing an editor's pull is no edit, which a build would pass on."""
         from descant.merge.base.editor_pulls import base_before, is_undone
 
-        pulls = (each.build.pull for each in self._pulls if each.build and each.build.pull)
+        # A file that lacks an earlier pull into it was changed back on purpose.
+        pulls = (
+            pull
+            for each in self._pulls
+            if (pull := each.build and each.build.pull)
+            and (self.version.is_from_editor or each is self.record or not pull.is_saved)
+        )
         if undone := next((at for at in pulls if is_undone(at, self.version.song, base)), None):
             self.base, self.settled = base_before(undone, base, self.held), undone.settled
             self._is_pull_undone = True

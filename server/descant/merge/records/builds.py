@@ -63,6 +63,8 @@ class EditorPull(NamedTuple):
     # What the record said before it, and says again for a text that lacks it.
     base: State
     settled: Mapping[str, "Side"]
+    # It was made in the song's file instead, which an editor may have failed to load again.
+    is_saved: bool = False
 
 
 class Build(NamedTuple):
@@ -87,7 +89,7 @@ def build_as_json(build: Build) -> Json:
     other, pull = build.other, build.pull
     from_editor = {
         "settled": dict(build.settled),
-        "pull": pull and [*map(_state_as_json, pull[:3]), dict(pull.settled)],
+        "pull": pull and [*map(_state_as_json, pull[:3]), dict(pull.settled), pull.is_saved],
         "earlier_pulls": list(build.earlier_pulls),
     }
     return {
@@ -155,8 +157,11 @@ def build_from(data: Json) -> Build:
     )
 
 
-def _pull_from(before: Json, after: Json, base: Json, settled: Json) -> EditorPull:
-    return EditorPull(_state_from(before), _state_from(after), _state_from(base), dict(settled))
+def _pull_from(
+    before: Json, after: Json, base: Json, settled: Json, is_saved: bool = False
+) -> EditorPull:
+    states = _state_from(before), _state_from(after), _state_from(base)
+    return EditorPull(*states, dict(settled), is_saved)
 
 
 def _state_from(data: Json) -> State:
