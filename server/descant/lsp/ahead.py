@@ -26,8 +26,8 @@ class _Versions(NamedTuple):
 
 
 class _Watch:
-    def __init__(self, ls: SongServer) -> None:
-        self._ls, self._comparer = ls, ProjectComparer()
+    def __init__(self, ls: SongServer, comparer: ProjectComparer) -> None:
+        self._ls, self._comparer = ls, comparer
         self._seen = WeakKeyDictionary[SongDocument, _Versions]()
         self._compared = WeakKeyDictionary[SongDocument, _Versions]()
 
@@ -58,12 +58,17 @@ class _Watch:
 
 async def watch_projects(ls: SongServer) -> None:
     """Runs until the server is shut down."""
-    watch = _Watch(ls)
-    while not ls.is_shut_down:
-        for document in list(ls.documents.values()):
-            if document.path:
-                await watch.look_at(document, document.path)
-        await asyncio.sleep(_LOOK_EVERY_SECONDS)
+    comparer = ProjectComparer()
+    watch = _Watch(ls, comparer)
+    try:
+        while not ls.is_shut_down:
+            for document in list(ls.documents.values()):
+                if document.path:
+                    await watch.look_at(document, document.path)
+            await asyncio.sleep(_LOOK_EVERY_SECONDS)
+    finally:
+        # The server can't leave while a thread waits for a long song's comparison.
+        comparer.stop()
 
 
 def show(ls: SongServer, document: SongDocument, marks: AheadMarks) -> None:

@@ -30,6 +30,10 @@ class ProjectComparer:
     def __init__(self) -> None:
         self._worker = Worker(__name__)
 
+    def stop(self) -> None:
+        """End the process, and with it a comparison that another thread is waiting for."""
+        self._worker.stop()
+
     def differences(self, song: Path, text: str) -> list[Difference]:
         """As `differences_in`, but none for a project that can't be compared.
 
