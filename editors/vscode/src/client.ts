@@ -8,13 +8,24 @@ import {
   MessageType,
   ResponseError,
   State,
+  type StaticFeature,
 } from "vscode-languageclient/node";
 import { showWhole, takeOverMessages } from "./messages";
-import { reopening } from "./reopen";
 import { provideCompletionItem } from "./typing";
 
 const SCHEMES = ["file", "untitled"];
 const START_SECONDS = 60;
+
+/** Tells the server that the extension reopens songs in another encoding, and offers extras. */
+const OWN_CAPABILITIES: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    const own = { descantReopens: true, missingExtra: true };
+    capabilities.experimental = { ...capabilities.experimental, ...own };
+  },
+  initialize() {},
+  getState: () => ({ kind: "static" }),
+  clear() {},
+};
 
 export function isSong(document: TextDocument): boolean {
   return document.languageId === "song" && SCHEMES.includes(document.uri.scheme);
@@ -73,7 +84,7 @@ export async function startClient(
     },
   );
   const afterStart: ErrorHandler = client.createDefaultErrorHandler();
-  client.registerFeature(reopening);
+  client.registerFeature(OWN_CAPABILITIES);
   takeOverMessages(client, log);
   for (const prepare of preparations) prepare(client);
 

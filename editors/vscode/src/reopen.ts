@@ -1,6 +1,5 @@
 // Reopens a song in another encoding, for the server's quick fix.
 import { commands, type Disposable, Uri, window, workspace } from "vscode";
-import type { StaticFeature } from "vscode-languageclient/node";
 
 const NAMES: Record<string, string> = { cp932: "shiftjis", cp949: "euckr", cp950: "cp950" };
 
@@ -24,13 +23,3 @@ async function reopen(address: string, codec: string): Promise<void> {
 export function registerReopening(): Disposable {
   return commands.registerCommand("descant.reopenInEncoding", reopen);
 }
-
-/** Tells the server that the command is there. */
-export const reopening: StaticFeature = {
-  fillClientCapabilities(capabilities) {
-    capabilities.experimental = { ...capabilities.experimental, descantReopens: true };
-  },
-  initialize() {},
-  getState: () => ({ kind: "static" }),
-  clear() {},
-};

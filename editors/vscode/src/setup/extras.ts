@@ -53,14 +53,6 @@ export class Extras implements Disposable {
     // A new server says again what it lacks.
     this.missing.clear();
     client.onNotification(MISSING_EXTRA, (missing) => void this.offer(missing));
-    client.registerFeature({
-      fillClientCapabilities(capabilities) {
-        capabilities.experimental = { ...capabilities.experimental, missingExtra: true };
-      },
-      initialize() {},
-      getState: () => ({ kind: "static" }),
-      clear() {},
-    });
   }
 
   private async offer(missing: MissingExtra): Promise<void> {
