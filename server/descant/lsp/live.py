@@ -98,7 +98,7 @@ def register(server: SongServer, player: Player) -> None:
             sessions[name] = LiveSession(song, player)
         if method == "audio" and name in ls.documents:
             song.look_for_recordings()
-        return await sessions[name].answer(method, _as_json(field(params, "params")))
+        return await sessions[name].answer(method, field(params, "params"))
 
     def page(ls: SongServer, params: Any) -> dict[str, str]:
         from descant.pictures.page import live_script, page_style
@@ -115,14 +115,7 @@ def sent_uri(params: object) -> object:
 
 def sent_fields(sent: object) -> dict[str, Any]:
     """The fields of a request or of a command's argument. Anything but an object has none."""
-    return fields if isinstance(fields := _as_json(sent), dict) else {}
-
-
-def _as_json(sent: Any) -> Any:
-    """What a client sent, as it was. pygls makes each object of a request a named tuple."""
-    if isinstance(sent, tuple):
-        return dict(zip(field(sent, "_fields"), map(_as_json, sent), strict=True))
-    return [_as_json(each) for each in sent] if isinstance(sent, list) else sent
+    return sent if isinstance(sent, dict) else {}
 
 
 def range_of(doc: Snapshot, span: Span) -> dict[str, dict[str, int]]:

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, default_converter
 from pygls.uris import to_fs_path
 
 from descant.actions.check import Checked, Source, check_untried
@@ -149,13 +150,25 @@ class EditorSettings(NamedTuple):
 
 
 def field(sent: object, name: str) -> Any:
-    """A field of what a client sent. pygls gives a command dictionaries, and a request objects."""
+    """A field of what a client sent. Only the protocol's own messages come as objects."""
     return sent.get(name) if isinstance(sent, dict) else getattr(sent, name, None)
+
+
+def _converter() -> Any:
+    """pygls's converter, but that the parameters of Descant's own methods stay JSON data.
+
+    pygls would define a class for each object in them, which only the collector of cycles frees.
+    """
+    converter = default_converter()
+    for kind in (JsonRPCRequestMessage, JsonRPCNotification):
+        converter.register_structure_hook(kind, lambda fields, cls: cls(**fields))
+    return converter
 
 
 class SongServer(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("descant", version("descant"), types.TextDocumentSyncKind.Full)
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__("descant", version("descant"), sync, converter_factory=_converter)
         # By method: the notifications that `serving` handles without pygls.
         self.direct_handlers: dict[str, Callable[[SongServer, Any], None]] = {}
         # Each is given the URI of a document that has been opened, changed or closed.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from descant.edit.differences import edits_between
 from descant.ide.gestures import kinds
@@ -96,10 +97,8 @@ class _Editor:
         """
         whole, gesture, voices = self._roomy, self._gesture, self._voices()
         left_to_follow = excerpt.left_to_follow if excerpt else set()
-        part = analyse(excerpt.text, whole.score.title) if excerpt else whole
-        if not part.ok or not part.score.sections:
-            raise Unwritable("its lines can't be read apart")
-        song = Soundings(NoteLayout(part), list(voices))
+        layout = _read_apart(excerpt.text, whole.score.title) if excerpt else _layout_of(whole)
+        song = Soundings(layout, list(voices))
         plan = plan_for(song, gesture, _soundings(song, chosen), self._scope == "everywhere")
         own = {voice for voice, _ in plan.chosen} | {each.voice for each in plan.added[:1]}
         if plan.elsewhere and self._scope is None:
@@ -107,7 +106,8 @@ class _Editor:
 
         manners = {key: Manner(whole, voice) for key, voice in voices.items()}
         sung = _outcomes(song, plan, manners, in_lines=False)
-        written = _outcomes(song, plan, manners, True) if part.outline.has_exceptions else sung
+        has_exceptions = layout.analysis.outline.has_exceptions
+        written = _outcomes(song, plan, manners, in_lines=True) if has_exceptions else sung
         intentions = {
             key: intention_of(song.sung[key], each, manners[key].is_verbatim)
             for key, each in sung.items()
@@ -155,6 +155,18 @@ class _Editor:
         if lost := voices_restored(after, [old.get(name) or now[name] for name in order]):
             return self._analyse(apply_edits(after.index.text, lost))
         return after
+
+
+@lru_cache(maxsize=1)
+def _read_apart(excerpt: str, title: str) -> NoteLayout:
+    """An excerpt's notes. A gesture that asks a question needs them again for its answer."""
+    return _layout_of(analyse(excerpt, title))
+
+
+def _layout_of(analysis: Analysis) -> NoteLayout:
+    if not analysis.ok or not analysis.score.sections:
+        raise Unwritable("its lines can't be read apart")
+    return NoteLayout(analysis)
 
 
 def _soundings(song: Soundings, chosen: Sequence[tuple[str, Fraction]]) -> list[Sounding]:
