@@ -150,6 +150,10 @@ t.step('Tab walks through the song snippet', function()
   start_afresh()
   press('song')
   accept_first('song')
+  -- Neovim selects a field by keys of its own, which wait behind any that have been sent already.
+  t.eventually('the first field', function()
+    return run('return vim.fn.mode()') == 's'
+  end)
   type_in('Rain\tG\t96\tVerse\tG | D\tG4 B4:1\tone more line', SPEEDS[3][2])
   t.equal(
     text(),
