@@ -110,7 +110,7 @@ def _unbent(
     is_slurred = [False] * len(lyrics)
     for index, lyric in enumerate(lyrics):
         if lyric == HOLD_VOWEL and index and ends[index - 1] == onsets[index]:
-            held_from[index] = pitches[index - 1]
+            held_from[index] = columns.pitches[stretch.start + index - 1]
             is_slurred[index] = voice.notes[stretch.start + index].origin is Origin.SLURRED
     labels = map(drawable, _labels(voice, columns, stretch, text))
     fields = repeat(number), onsets, ends, pitches, lyrics, labels, held_from, is_slurred, options
