@@ -1,7 +1,9 @@
 // One open panel: carries the page's questions to the server, and the editor's events to the page.
+
 import { type Uri, type WebviewPanel, window, workspace } from "vscode";
 import { ErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { isSong } from "./client";
+import { TOO_OLD } from "./execute";
 import { panelHtml } from "./panelHtml";
 import {
   type Answer,
@@ -19,10 +21,6 @@ import { ShownSong } from "./shownSong";
 const TYPING_PAUSE = 150;
 const NOT_RUNNING =
   "Descant is not running, so there is no roll. “Descant: Restart Language Server” starts it.";
-const TOO_OLD =
-  "The descant program on this computer is older than this extension, and has no roll for it. " +
-  "Update it, then run “Descant: Restart Language Server”. " +
-  "“Descant: Show Log” says which program is in use.";
 const FAILED = "That failed. “Descant: Show Log” may say why.";
 
 export class Panel {

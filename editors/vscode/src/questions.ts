@@ -3,12 +3,12 @@ import { randomUUID } from "node:crypto";
 import { extname } from "node:path";
 import { ProgressLocation, type QuickPickItem, Uri, window } from "vscode";
 import {
-  ExecuteCommandRequest,
   type LanguageClient,
   MessageType,
   WorkDoneProgress,
   WorkDoneProgressCancelNotification,
 } from "vscode-languageclient/node";
+import { execute } from "./execute";
 import { showWhole } from "./messages";
 import type { Server } from "./server";
 
@@ -93,8 +93,7 @@ async function callWithProgress(
   });
   try {
     const uri = client.code2ProtocolConverter.asUri(file);
-    const params = { command, arguments: [uri, { ...options, progress: token }] };
-    return await client.sendRequest(ExecuteCommandRequest.type, params);
+    return await execute<Answer>(client, command, [uri, { ...options, progress: token }]);
   } finally {
     end();
     listening.dispose();

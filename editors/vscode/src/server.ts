@@ -1,7 +1,8 @@
 // Keeps one language server running, with the program that the surroundings call for.
 import type { LogOutputChannel } from "vscode";
-import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import type { LanguageClient } from "vscode-languageclient/node";
 import { type CommandHandler, type Preparation, startClient } from "./client";
+import { execute } from "./execute";
 import type { Setup } from "./setup/setup";
 
 export class Server {
@@ -28,7 +29,7 @@ export class Server {
 
   async execute(command: string, ...args: unknown[]): Promise<unknown> {
     const client = await this.running();
-    return client?.sendRequest(ExecuteCommandRequest.type, { command, arguments: args });
+    return client && execute(client, command, args);
   }
 
   takeOver(command: string, handler: CommandHandler): void {
