@@ -104,3 +104,8 @@ def test_what_follows_a_reworded_sentence_stays():
     tempo = "`--tempo 96` counts them in that, and keeps their times."
     for first in (way_back, tempo):
         assert in_editor_terms(f"{first} Bar 3 lost a note.").endswith(". Bar 3 lost a note.")
+
+
+def test_a_missing_voice_is_named_by_what_it_gives():
+    said = "English is sung by espeak-ng. For Piper, install Descant with its `sing` extra."
+    assert in_editor_terms(said) == "English is sung by espeak-ng. An extra adds a clearer voice."

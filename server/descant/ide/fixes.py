@@ -16,11 +16,22 @@ def fixes_of(analysis: Analysis, found: Diagnostic) -> Sequence[Fix]:
         wider = (fix for fix in found.fixes if _reaches_past(fix, found.primary.span))
         return [Fix("Sing as English", edits, sure=False), *wider]
     if found.code == "particle":
-        alike = [each for each in analysis.diagnostics if each.code == found.code]
-        edits = tuple(edit for each in alike for edit in each.fixes[0].edits)
-        whole = Fix(f"Give all {len(alike):,} particles their sound", edits, sure=False)
-        return [*found.fixes, whole] if len(alike) > 1 else found.fixes
+        alike = [each.fixes[0] for each in analysis.diagnostics if each.code == found.code]
+        return [*found.fixes, *_together(alike, "Give {} particles their sound")]
+    if found.code == "kanji-reading":
+        unread = (each for each in analysis.diagnostics if each.code == found.code)
+        guesses = [fix for each in unread for fix in each.fixes[:1] if fix.is_guess]
+        return [*found.fixes, *_together(guesses, "Guess {} readings in the song")]
     return found.fixes
+
+
+def _together(fixes: Sequence[Fix], title: str) -> list[Fix]:
+    """One fix that makes them all, if they are several. Their number goes into `title`."""
+    if len(fixes) < 2:
+        return []
+    edits = tuple(edit for fix in fixes for edit in fix.edits)
+    how_many = "both" if len(fixes) == 2 else f"all {len(fixes):,}"
+    return [Fix(title.format(how_many), edits, sure=False)]
 
 
 def _reaches_past(fix: Fix, words: Span) -> bool:

@@ -19,7 +19,7 @@ from descant.lsp.ahead_offers import ahead_fixes
 from descant.lsp.buffer_edits import versioned
 from descant.lsp.reopening import reopening_fixes
 from descant.lsp.server import Snapshot, SongServer
-from descant.source.diagnostics import DescantError, Diagnostic
+from descant.source.diagnostics import DescantError, Diagnostic, Fix
 from descant.source.text import Edit, Span
 from descant.source.wording import without_markup
 
@@ -83,6 +83,8 @@ def _actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeA
         trials = fix_trials(doc.checked, ls.config, _MOST_TRIED)
         near = _diagnostics_near(doc, selection)
         offered = [found._replace(fixes=tuple(fixes_of(doc.analysis, found))) for found in near]
+        # A fix for the whole song comes with each of its diagnostics.
+        listed: set[Fix] = set()
         for found, tried in zip(near, trials.tried(offered), strict=True):
             actions += [
                 types.CodeAction(
@@ -93,7 +95,9 @@ def _actions(ls: SongServer, params: types.CodeActionParams) -> list[types.CodeA
                     edit=to_lsp.workspace_edit(uri, doc.positions, fix.edits),
                 )
                 for fix in tried.fixes
+                if fix not in listed
             ]
+            listed.update(tried.fixes)
         actions += ahead_fixes(document, selection)
     resolvable = ls.client_can("text_document.code_action.resolve_support.properties") or ()
     resolves = "edit" in resolvable and _takes_literals(ls)

@@ -32,6 +32,7 @@ REWORDED = (
     (r" `descant styles` says what each does\.", ""),
     (r"`descant check --fix`(?= writes the readings)", "a quick fix"),
     (r"For a clearer voice, run `descant render` once .*? Face\.", "A clearer voice can be added."),
+    (r"For [\w -]+, install Descant with its `\w+` extra\.", "An extra adds a clearer voice."),
     # An import asks for these with a list.
     (r"Left out, unless --track names them:", "Left out:"),
     (r" `--track` picks parts\.", ""),

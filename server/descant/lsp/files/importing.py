@@ -211,7 +211,8 @@ def _which_tempo(path: Path, song: Path, better: float) -> Answer:
     if is_project(path):
         other = free_name(song) if song == song_for(path) else song
         options["song"] = paths.uri_of(other)
-        detail += f". It becomes {other.name}, without the project's tuning"
+        # A list cuts a long line off, so the loss comes first.
+        detail = f"Without the project's tuning, as {other.name}. {detail}"
     return asking(
         f"The notes of {path.name} fit a tempo of {better:g} far better than its own.",
         [
