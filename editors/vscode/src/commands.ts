@@ -1,33 +1,8 @@
 // The palette's commands. `descant.build` and `descant.open` are the server's own ids.
-import {
-  commands,
-  Disposable,
-  type LogOutputChannel,
-  type TextDocument,
-  Uri,
-  window,
-  workspace,
-} from "vscode";
+import { commands, Disposable, type LogOutputChannel } from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
-import { isSong } from "./client";
 import type { Server } from "./server";
-
-/** Menus pass the file that was clicked; the palette and keys pass nothing. */
-export async function songToActOn(clicked: unknown): Promise<TextDocument | undefined> {
-  const song =
-    clicked instanceof Uri
-      ? await workspace.openTextDocument(clicked)
-      : (window.activeTextEditor?.document ?? onlySongInSight());
-  if (song && isSong(song)) return song;
-  void window.showInformationMessage("Open a .song file first.");
-  return undefined;
-}
-
-/** For when the focus is in no text, but in the walkthrough or a panel beside the song. */
-function onlySongInSight(): TextDocument | undefined {
-  const songs = new Set(window.visibleTextEditors.map(({ document }) => document).filter(isSong));
-  return songs.size === 1 ? [...songs][0] : undefined;
-}
+import { songToActOn } from "./songs";
 
 export function registerCommands(server: Server, log: LogOutputChannel): Disposable {
   const onSong =

@@ -12,11 +12,11 @@ import {
   workspace,
 } from "vscode";
 import { MessageType } from "vscode-languageclient/node";
-import { songToActOn } from "./commands";
 import { showWhole } from "./messages";
 import { type Answer, converse } from "./questions";
 import { Reports } from "./reports";
 import type { Server } from "./server";
+import { bringToFront, songToActOn } from "./songs";
 
 /** The Explorer's menu is the one list of the formats here, and a test holds it to the server's. */
 function importableExtensions(): string[] {
@@ -83,7 +83,7 @@ export function registerFileCommands(server: Server, log: LogOutputChannel): Dis
   async function restore(song: Uri): Promise<void> {
     const answer = await converse(server, "descant.restore", song);
     if (!answer) return;
-    if (answer.inBuffer) await window.showTextDocument(song, { preview: false });
+    if (answer.inBuffer) await bringToFront(song);
     void tell([answer.message, ...answer.remarks].join(" "));
   }
 
@@ -105,7 +105,17 @@ const SHOWN_BY_VS_CODE = [".png", ".lrc", ".srt"];
 
 /** In the system's program for it, unless VS Code shows it well or it is on another machine. */
 async function open(server: Server, file: Uri): Promise<void> {
-  if (env.remoteName || SHOWN_BY_VS_CODE.includes(extname(file.fsPath).toLowerCase())) {
+  const kind = extname(file.fsPath).toLowerCase();
+  if (env.remoteName && kind === ".html") await showPage(file);
+  else if (env.remoteName || SHOWN_BY_VS_CODE.includes(kind)) {
     await commands.executeCommand("vscode.open", file, ViewColumn.Beside);
   } else await converse(server, "descant.openExport", file);
+}
+
+/** VS Code itself would show the page's source. */
+async function showPage(file: Uri): Promise<void> {
+  const page = new TextDecoder().decode(await workspace.fs.readFile(file));
+  const options = { enableScripts: true, localResourceRoots: [] };
+  const title = basename(file.fsPath);
+  window.createWebviewPanel("descant.page", title, ViewColumn.Beside, options).webview.html = page;
 }

@@ -7,6 +7,7 @@ import {
   ShowMessageRequest,
 } from "vscode-languageclient/node";
 import { asNotice } from "./notice";
+import { TAKE_ALONG } from "./protocol";
 
 const READ_ALL = "Read It All";
 
@@ -49,8 +50,12 @@ export function takeOverMessages(client: LanguageClient, log: LogOutputChannel):
   client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
     void showWhole(log, type, message);
   });
-  client.onRequest(
-    ShowMessageRequest.type,
-    async ({ type, message, actions }) => (await showWhole(log, type, message, actions)) ?? null,
-  );
+  client.onRequest(ShowMessageRequest.type, async ({ type, message, actions = [] }) => {
+    // A notification hides itself, and a build would then leave the tuned project behind.
+    const mustBeAnswered = actions.some(({ title }) => title === TAKE_ALONG);
+    const answer = mustBeAnswered
+      ? window.showInformationMessage(asNotice(message).text, { modal: true }, ...actions)
+      : showWhole(log, type, message, actions);
+    return (await answer) ?? null;
+  });
 }

@@ -1,9 +1,9 @@
 // Playing: in the panel if that shows the song, and otherwise by the server, if it has a device.
 import { commands, Disposable, StatusBarAlignment, Uri, window } from "vscode";
-import { songToActOn } from "./commands";
 import type { Preview } from "./preview";
 import { type Part, PLAY, type Played, STOP } from "./protocol";
 import type { Server } from "./server";
+import { songToActOn } from "./songs";
 
 export function registerPlayback(server: Server, preview: Preview): Disposable {
   const stopButton = window.createStatusBarItem("descant.stop", StatusBarAlignment.Left);
@@ -56,8 +56,7 @@ export function registerPlayback(server: Server, preview: Preview): Disposable {
       if (!song) return;
       // The panel opens beside the focus, which from the walkthrough would be on top of the song.
       const editor = window.visibleTextEditors.find(({ document }) => document === song);
-      if (editor && !window.activeTextEditor)
-        await window.showTextDocument(song, editor.viewColumn);
+      if (!window.activeTextEditor) await window.showTextDocument(song, editor?.viewColumn);
       preview.open(song.uri);
     }),
   );

@@ -4,6 +4,7 @@ import { State } from "vscode-languageclient/node";
 import { Panel } from "./panel";
 import type { PanelState, Part } from "./protocol";
 import type { Server } from "./server";
+import { letRollNameItsSong } from "./songs";
 
 const VIEW_TYPE = "descant.preview";
 
@@ -17,6 +18,7 @@ export class Preview implements Disposable {
     private readonly server: Server,
     private readonly assets: Uri,
   ) {
+    letRollNameItsSong(() => (this.panel?.view.active ? this.panel.song.uri : undefined));
     // A server that has just started may be another version of Descant, with another page.
     server.prepareClients((client) => {
       client.onDidChangeState(({ newState }) => newState === State.Running && this.panel?.load());

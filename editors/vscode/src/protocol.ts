@@ -3,6 +3,8 @@ export const PLAY = "descant.play";
 export const STOP = "descant.stop";
 export const PAGE = "descant/page";
 export const LIVE = "descant/live";
+/** The answer that moves a renamed song's project too. */
+export const TAKE_ALONG = "Take it along";
 
 export interface Position {
   line: number;

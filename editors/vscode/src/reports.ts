@@ -18,7 +18,7 @@ function page({ message, remarks, differences }: Answer): string {
   return `<!doctype html><html lang="en"><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
     <style>${STYLE}</style>
-    <h1>${escaped(message)}</h1><ul>${items.join("")}</ul>${asides.join("")}</html>`;
+    <h1>${escaped(message)}</h1>${asides.join("")}<ul>${items.join("")}</ul></html>`;
 }
 
 export class Reports {

@@ -138,8 +138,8 @@ test("a project's changes are shown, pulled and settled", { timeout: 400_000 }, 
     await page.keyboard.press("Enter");
     await page.locator(".explorer-item input").fill("朝 の歌.song");
     await page.keyboard.press("Enter");
-    const takeAlong = code
-      .notice("Take the project")
+    const takeAlong = page
+      .locator(".monaco-dialog-box", { hasText: "Take the project" })
       .getByRole("button", { name: "Take it along" });
     await takeAlong.waitFor();
     await code.picture("ahead-rename");

@@ -111,6 +111,19 @@ test("a file is imported, exported, compared and restored", { timeout: 450_000 }
     await code.notice("Wrote words.lrc").waitFor();
   });
 
+  await code.step("a web page opens as a page, with its sound", async () => {
+    await onSong("Descant: Export");
+    await code.choice("Web page").click();
+    await code.choice("Save as").click();
+    await code.notice(`Wrote ${name}.html`).getByRole("button", { name: "Open" }).click();
+    await eventually(async () => {
+      const loaded = "document.querySelector('audio')?.duration > 1";
+      assert.ok((await Promise.all(page.frames().map((at) => at.evaluate(loaded)))).includes(true));
+    });
+    await pictures("page");
+    await code.runCommand("View: Close Editor");
+  });
+
   await code.step("the palette imports over unsaved text only when told to", async () => {
     await code.runCommand("Descant: Import");
     await code.choice(`${name}.abc`).click();

@@ -18,3 +18,8 @@ test("one that VS Code would cut off ends with a whole sentence", () => {
 test("a song's words make no link", () => {
   assert.doesNotMatch(asNotice("Line 2: [la](command:descant.showLog)").text, /\]\(/);
 });
+
+test("lines do not run into each other", () => {
+  const { text } = asNotice("Both changed:\n  Bar 2: F4\n  Bar 3: G4\nNothing was written.\n");
+  assert.equal(text, "Both changed: Bar 2: F4. Bar 3: G4. Nothing was written.");
+});

@@ -93,6 +93,20 @@ test("the roll edits the text", { timeout: 450_000 }, async (t) => {
     await roll.hasFocus();
   });
 
+  await code.step("the roll's song is built from its title bar and the palette", async () => {
+    const group = page.locator(".editor-group-container.active", { hasText: "Preview" });
+    for (const build of [
+      () => group.getByRole("button", { name: "Build Project" }).click(),
+      () => code.runCommand("Descant: Build Project"),
+    ]) {
+      await roll.click(roll.note(1));
+      await build();
+      await code.notice("Wrote 朝 の歌.svp").waitFor();
+      rmSync(join(code.folder, "朝 の歌.svp"));
+      await code.runCommand("Notifications: Clear All");
+    }
+  });
+
   await code.step("a note is resized", async () => {
     await roll.drag(roll.note(1), 0.98, 1.98);
     await makes(verse("C4 D4:2 E4 | r G4 r:2 |"));

@@ -48,4 +48,16 @@ test("the walkthrough makes, shows and builds a song", { timeout: 400_000 }, asy
     await eventually(() => assert.ok(existsSync(join(code.folder, "My Song.svp"))));
     await code.picture("walkthrough");
   });
+
+  await code.step("the roll opens too where the walkthrough covers the song", async () => {
+    await code.runCommand("View: Close All Editors");
+    await page.getByRole("treeitem", { name: "My Song.song" }).dblclick();
+    await title.waitFor();
+    await code.runCommand("Welcome: Open Walkthrough");
+    await code.choice("Get Started with Descant").click();
+    await title.waitFor({ state: "hidden" });
+    await press("roll", "Open the Piano Roll");
+    await page.getByRole("tab", { name: "Preview My Song.song" }).waitFor();
+    await title.waitFor();
+  });
 });
