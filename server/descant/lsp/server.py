@@ -159,7 +159,7 @@ def _converter() -> Any:
 
     pygls would define a class for each object in them, which only the collector of cycles frees.
     """
-    converter = default_converter()
+    converter = default_converter()  # type: ignore[no-untyped-call]
     for kind in (JsonRPCRequestMessage, JsonRPCNotification):
         converter.register_structure_hook(kind, lambda fields, cls: cls(**fields))
     return converter

@@ -105,7 +105,7 @@ def _unbent(
     voice: Voice, number: int, columns: Columns, stretch: slice, text: str
 ) -> list[ShownNote]:
     """How a stretch of whole words is shown, but for its bends."""
-    onsets, ends, pitches, lyrics, options = (column[stretch] for column in columns)
+    onsets, ends, pitches, lyrics, options = Columns._make(at[stretch] for at in columns)
     held_from: list[int | None] = [None] * len(lyrics)
     is_slurred = [False] * len(lyrics)
     for index, lyric in enumerate(lyrics):
