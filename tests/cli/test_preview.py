@@ -1,12 +1,14 @@
 """`descant preview`, as a real process."""
 
 import json
+import os
 import re
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
@@ -22,7 +24,11 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals a
 def previewing(song, *options):
     command = [sys.executable, "-m", "descant", "preview", song, *options]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdout=pipe, stderr=pipe, encoding="utf-8") as process:
+    # A test run in the background ignores Ctrl+C, and so would the programs that it starts.
+    heeds = partial(signal.signal, signal.SIGINT, signal.SIG_DFL) if os.name == "posix" else None
+    with subprocess.Popen(
+        command, stdout=pipe, stderr=pipe, encoding="utf-8", preexec_fn=heeds
+    ) as process:
         try:
             yield LivePage(process.stdout.readline().strip()), process
         finally:

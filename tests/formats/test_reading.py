@@ -149,7 +149,7 @@ def test_too_many_elements_are_refused(monkeypatch):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(other_editors, "find_spec", lambda _: None)
-    with pytest.raises(DescantError, match=r"need the `formats` extra.*descant doctor"):
+    with pytest.raises(DescantError, match="need the `formats` extra"):
         read_music(b"{}", "a.s5p")
 
 

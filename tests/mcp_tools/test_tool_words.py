@@ -17,7 +17,9 @@ _NOT_FOR_TOOLS = (
     "mcp/",
     "pictures/",
     "actions/doctor.py",
+    "actions/extras.py",
     "actions/fit_song.py",
+    "actions/followed_song.py",
     "actions/singers.py",
     "host/loudspeaker.py",
 )

@@ -38,7 +38,7 @@ def read(file: InputFile) -> ImportedMusic:
     if find_spec("libresvip") is None:
         extras.report(extras.Missing("formats", is_required=True))
         raise DescantError(
-            f"{suffix} files need the `formats` extra. `descant doctor` says how to install it"
+            f"{suffix} files need the `formats` extra. Install Descant again with it"
         )
     # Our limits on archives and XML hold for LibreSVIP too.
     if is_archive(data):

@@ -28,7 +28,6 @@ REWORDED = (
     (r"(?<=Build it )with --no-band, or without", "without"),
     (r"(?<=another name|another file) with -o\b", ""),
     (r"`descant render`(?= writes the sound)", "An export"),
-    (r" `descant doctor` says how to install it\.?", ""),
     (r" `descant styles` says what each does\.", ""),
     (r"`descant check --fix`(?= writes the readings)", "a quick fix"),
     (r"For a clearer voice, run `descant render` once .*? Face\.", "A clearer voice can be added."),
