@@ -8,7 +8,7 @@ import pytest
 from support.project_session import SONG, session_in
 from support.projects import loaded
 from support.sessions import tags
-from support.tuned import build, change, pitch_of, store, succeeds, tuning, words
+from support.tuned import build, change, notes, pitch_of, store, succeeds, tuning, words
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -280,7 +280,8 @@ async def test_a_conflict_over_tuning_is_settled_in_the_record(session):
     assert "never written into the text" in await session.fix(session.warnings[0], PROJECTS)
     await session.shows()
     await session.build()
-    assert '"dF0VbrMod": 1.5' in session.project.read_text()
+    [note] = [each for each in notes(track="lead") if each.word == "five"]
+    assert note.data["attributes"]["dF0VbrMod"] == 1.5
 
 
 async def test_a_refused_build_offers_to_pull_and_names_no_flag(session):
