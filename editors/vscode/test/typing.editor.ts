@@ -77,9 +77,12 @@ test("typing never changes what was typed", { timeout: 3_000_000 }, async (t) =>
   /** Types, and waits for the list to open by itself. One that the keys overtook does not open. */
   async function typeUntilOffered(text: string, label: string): Promise<void> {
     await type(text);
+    // VS Code opens no list for a digit, so a length is typed again from its colon.
+    const ending = text.slice(/:\d$/.test(text) ? -2 : -1);
     await eventually(async () => {
-      for (const key of ["Escape", "Backspace"]) await keyboard.press(key);
-      await keyboard.type(text.slice(-1));
+      await keyboard.press("Escape");
+      for (const _ of ending) await keyboard.press("Backspace");
+      await keyboard.type(ending, { delay: SPEEDS["with pauses"].pause });
       await offer(label).waitFor({ timeout: 5000 });
     });
   }
