@@ -1,6 +1,5 @@
 // The palette's commands. `descant.build` and `descant.open` are the server's own ids.
 import { commands, Disposable, type LogOutputChannel } from "vscode";
-import { ExecuteCommandRequest } from "vscode-languageclient/node";
 import type { Server } from "./server";
 import { songToActOn } from "./songs";
 
@@ -10,12 +9,8 @@ export function registerCommands(server: Server, log: LogOutputChannel): Disposa
     async (clicked: unknown) => {
       const song = await songToActOn(clicked);
       if (!song) return undefined;
-      const client = await server.running();
       // The server shows the outcome itself.
-      return client?.sendRequest(ExecuteCommandRequest.type, {
-        command,
-        arguments: [client.code2ProtocolConverter.asUri(song.uri), ...options],
-      });
+      return server.execute(command, song.uri.toString(), ...options);
     };
 
   return Disposable.from(

@@ -30,6 +30,7 @@ const KEYS = [
 // Descant as it was before it had a page for the panel.
 const OLDER_DESCANT = `#!/bin/sh
 exec "${PYTHON}" -c "import descant.lsp.live as live; live.PAGE = 'unused'
+import descant.lsp.commands as commands; commands.PULL = 'unused'
 from descant.cli.main import main; main()" "$@"
 `;
 
@@ -273,6 +274,9 @@ test("the panel stays with its song", { timeout: 450_000 }, async (t) => {
       writeFileSync(older, OLDER_DESCANT, { mode: 0o755 });
       code.setWorkspaceSettings({ "descant.path": older });
       await roll.says("older than this extension");
+      await code.runCommand("Descant: Pull Changes from Project");
+      const dialog = page.locator(".monaco-dialog-box", { hasText: "older than this extension" });
+      await dialog.getByRole("button", { name: "OK" }).click();
       code.setWorkspaceSettings({});
       await roll.lyric("four").waitFor();
       assert.equal(await errors.count(), 0);
