@@ -290,6 +290,9 @@ test("the panel stays with its song", { timeout: 450_000 }, async (t) => {
       await tab("other.song").click({ button: "middle" });
       await tab(NAME).click({ button: "middle" });
       await tab(NAME).waitFor({ state: "detached" });
+      // The panel takes the room of the closed tabs, and its notes move as it is drawn again.
+      const row = roll.frame.locator(".sheet > svg").first();
+      await eventually(async () => assert.ok(Number(await row.getAttribute("width")) > 900));
       await roll.drag(roll.note(1), 0.5, 0.5, 3);
       await roll.textBecomes(verse("C4 F4 r E4 | r G4 r:2 |"));
       await code.picture("panel-reopened");
