@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from descant.lsp.server import SongDocument, SongServer
+from descant.lsp.server import SongDocument, SongServer, field
 from descant.source.encoding import Encoding
 
 # The client's own command, which takes the URI and Python's name for the encoding.
@@ -12,8 +12,7 @@ REOPEN = "descant.reopenInEncoding"
 def reopening_fixes(ls: SongServer, document: SongDocument) -> list[types.CodeAction]:
     """One for each likely encoding, if the client says that it has the command."""
     encoding = document.snapshot().checked.source.reopen_in
-    extras = ls.client_can("experimental")
-    if not (encoding and isinstance(extras, dict) and extras.get("descantReopens")):
+    if not (encoding and field(ls.client_can("experimental"), "descantReopens")):
         return []
     fixes = []
     for codec in (encoding.codec, *encoding.rivals):

@@ -1,4 +1,5 @@
 -- :Descant new. `descant new` writes the song, so that there is one first song for every front end.
+local paths = require('descant.paths')
 local server = require('descant.server')
 local song = require('descant.song')
 
@@ -34,8 +35,6 @@ function M.run(call)
   end)
 end
 
-function M.complete(typed)
-  return vim.fn.getcompletion(typed, 'dir')
-end
+M.complete = paths.complete_folder
 
 return M

@@ -23,4 +23,9 @@ function M.complete(typed)
   end, vim.fn.getcompletion(typed, 'file'))
 end
 
+--- The folders whose names begin with what was typed.
+function M.complete_folder(typed)
+  return vim.fn.getcompletion(typed, 'dir')
+end
+
 return M

@@ -59,8 +59,6 @@ function M.run(call)
   client:exec_cmd({ title = 'Move project', command = 'descant.moveProject', arguments = arguments })
 end
 
-function M.complete(typed)
-  return vim.fn.getcompletion(typed, 'dir')
-end
+M.complete = paths.complete_folder
 
 return M
